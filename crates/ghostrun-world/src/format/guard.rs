@@ -1,0 +1,181 @@
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Point, is_default, is_one, one};
+
+/// A guard or a camera.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Guard {
+    /// A name that no other guard has.
+    #[schemars(length(min = 1))]
+    pub id: String,
+    /// Where he is at t = 0.
+    pub at: Point,
+    /// Where he looks at t = 0, in degrees.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub facing: f64,
+    /// The full angle of his cone, in degrees.
+    #[schemars(range(min = 0, max = 360))]
+    pub fov: f64,
+    /// The length of his cone.
+    #[schemars(range(min = 0))]
+    pub range: f64,
+    /// The shape of his cone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cone: ConeShape,
+    /// His walking speed.
+    #[serde(default = "one", skip_serializing_if = "is_one")]
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub speed: f64,
+    /// Degrees per unit of time. Without it he turns instantly.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub turn_speed: Option<f64>,
+    /// How a `move` step changes his facing.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub turning: Turning,
+    /// Whether he cannot be taken down, as a camera cannot.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub invulnerable: bool,
+    /// Steps done once, before the patrol.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub intro: Vec<PatrolStep>,
+    /// Steps repeated for ever.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub patrol: Vec<PatrolStep>,
+    /// Free-form data of your own, kept but never read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub meta: Option<Value>,
+}
+
+impl Guard {
+    /// A guard who stands at `at` and faces +x, with every other default.
+    pub fn new(id: impl Into<String>, at: Point, fov: f64, range: f64) -> Self {
+        Self {
+            id: id.into(),
+            at,
+            facing: 0.0,
+            fov,
+            range,
+            cone: ConeShape::default(),
+            speed: 1.0,
+            turn_speed: None,
+            turning: Turning::default(),
+            invulnerable: false,
+            intro: Vec::new(),
+            patrol: Vec::new(),
+            meta: None,
+        }
+    }
+}
+
+/// The shape of a guard's cone.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ConeShape {
+    /// A slice of a disc.
+    #[default]
+    Sector,
+    /// A triangle with two sides of length `range`. It needs a `fov` under 180.
+    Triangle,
+}
+
+/// How a `move` step changes a guard's facing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Turning {
+    /// He turns, then walks.
+    #[default]
+    InPlace,
+    /// He turns as he walks. The step ends on arrival, even if the turn has not.
+    WhileWalking,
+    /// He keeps his facing.
+    Never,
+}
+
+/// One step of a guard's routine: exactly one of `move`, `face`, `turn` and `wait`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+#[schemars(extend("oneOf" = [
+    {"required": ["move"]}, {"required": ["face"]}, {"required": ["turn"]}, {"required": ["wait"]}
+]))]
+pub struct PatrolStep {
+    /// Walk to this place in a straight line.
+    #[serde(rename = "move", default, skip_serializing_if = "Option::is_none")]
+    pub move_to: Option<Point>,
+    /// Turn the short way to face this angle. A half turn goes counter-clockwise.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub face: Option<f64>,
+    /// Turn by this many degrees, counter-clockwise if positive.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub turn: Option<f64>,
+    /// Stand for this long.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 0))]
+    pub wait: Option<f64>,
+    /// Replaces the guard's `speed` for this step.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub speed: Option<f64>,
+    /// Replaces the guard's `turn_speed` for this step.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub turn_speed: Option<f64>,
+    /// Free-form data of your own, kept but never read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub meta: Option<Value>,
+}
+
+impl PatrolStep {
+    const BLANK: Self =
+        Self { move_to: None, face: None, turn: None, wait: None, speed: None, turn_speed: None, meta: None };
+
+    /// Walk to `place` in a straight line.
+    pub fn move_to(place: Point) -> Self {
+        Self { move_to: Some(place), ..Self::BLANK }
+    }
+
+    /// Turn the short way to face `degrees`.
+    pub fn face(degrees: f64) -> Self {
+        Self { face: Some(degrees), ..Self::BLANK }
+    }
+
+    /// Turn by `degrees`, counter-clockwise if positive.
+    pub fn turn(degrees: f64) -> Self {
+        Self { turn: Some(degrees), ..Self::BLANK }
+    }
+
+    /// Stand for `time`.
+    pub fn wait(time: f64) -> Self {
+        Self { wait: Some(time), ..Self::BLANK }
+    }
+}
+
+/// Something that the player may set off once, to lure guards away.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Distraction {
+    /// A name that no other distraction has.
+    #[schemars(length(min = 1))]
+    pub id: String,
+    /// Where it is set off.
+    pub at: Point,
+    /// How near the player must be.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(range(min = 0))]
+    pub radius: f64,
+    /// For each guard's id, the steps that he does before starting his patrol again.
+    pub responses: BTreeMap<String, Vec<PatrolStep>>,
+    /// Free-form data of your own, kept but never read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub meta: Option<Value>,
+}

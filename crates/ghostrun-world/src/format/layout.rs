@@ -1,0 +1,50 @@
+//! JSON laid out as a person would write it: one line for each wall, guard or step.
+
+use serde::Serialize;
+use serde_json::Value;
+
+/// The text of a JSON file that holds `data`, whose maps have text keys only.
+pub fn to_json(data: &impl Serialize) -> String {
+    spread(&serde_json::to_value(data).expect("every key is text"), 0) + "\n"
+}
+
+/// Puts each item of `value` on its own line.
+fn spread(value: &Value, depth: usize) -> String {
+    let inner = |item: &Value| if holds_records(item) { spread(item, depth + 1) } else { on_one_line(item) };
+    let (brackets, lines): (_, Vec<_>) = match value {
+        Value::Array(items) if depth == 0 => (['[', ']'], items.iter().map(|item| spread(item, 1)).collect()),
+        Value::Array(items) => (['[', ']'], items.iter().map(on_one_line).collect()),
+        Value::Object(entries) => {
+            (['{', '}'], entries.iter().map(|(key, item)| entry(key, &inner(item))).collect())
+        }
+        other => return on_one_line(other),
+    };
+    let indent = "  ".repeat(depth);
+    format!("{}\n{indent}  {}\n{indent}{}", brackets[0], lines.join(&format!(",\n{indent}  ")), brackets[1])
+}
+
+fn holds_records(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(Value::is_object),
+        Value::Object(entries) => entries.values().any(holds_records),
+        _ => false,
+    }
+}
+
+fn on_one_line(value: &Value) -> String {
+    let joined = |parts: Vec<String>| parts.join(", ");
+    match value {
+        Value::Array(items) => format!("[{}]", joined(items.iter().map(on_one_line).collect())),
+        Value::Object(entries) => {
+            format!(
+                "{{{}}}",
+                joined(entries.iter().map(|(key, item)| entry(key, &on_one_line(item))).collect())
+            )
+        }
+        other => other.to_string(),
+    }
+}
+
+fn entry(key: &str, shown: &str) -> String {
+    format!("{}: {shown}", Value::from(key))
+}

@@ -1,0 +1,59 @@
+//! The files' contents as plain data.
+
+mod guard;
+mod layout;
+mod level;
+mod plan;
+
+pub use guard::{ConeShape, Distraction, Guard, PatrolStep, Turning};
+pub use layout::to_json;
+pub use level::{Bodies, Goal, LevelDef, Player, Rules, Shape};
+pub use plan::{Action, Plan, PlanStep};
+
+use crate::input::{Document, InputError, Path};
+
+/// A place, `[x, y]`, with x to the right and y up.
+pub type Point = [f64; 2];
+
+/// The version of the level and plan formats that this release writes.
+const VERSION: u32 = 1;
+
+fn current_version() -> u32 {
+    VERSION
+}
+
+fn one() -> f64 {
+    1.0
+}
+
+fn is_one(value: &f64) -> bool {
+    *value == 1.0
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+pub(crate) fn check_version(version: u32) -> Result<(), InputError> {
+    let error = match version {
+        1..=VERSION => return Ok(()),
+        0 => InputError::new("there is no version 0", format!("write \"version\": {VERSION}")),
+        _ => InputError::new(
+            format!("version {version} is newer than this ghostrun reads, which is up to {VERSION}"),
+            "upgrade ghostrun",
+        ),
+    };
+    Err(error.in_key("version"))
+}
+
+/// Reads the object at `path`. Its version comes first, since a newer file's keys are no spelling mistakes.
+pub(crate) fn read_versioned<T: serde::de::DeserializeOwned>(
+    document: &Document<'_>,
+    path: &Path,
+) -> Result<T, InputError> {
+    let version = path.then("version");
+    if document.has(&version) {
+        check_version(document.read(&version)?).map_err(|error| document.locate(error.within(path)))?;
+    }
+    document.read(path)
+}

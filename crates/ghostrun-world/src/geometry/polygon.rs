@@ -1,0 +1,100 @@
+use super::{Rect, Segment, Span, Spans, Vec2};
+
+/// A closed outline, counter-clockwise. It may have no area, as a rect with no width has none.
+#[derive(Clone, Debug)]
+pub struct Polygon {
+    corners: Vec<Vec2>,
+    extent: Rect,
+}
+
+impl Polygon {
+    /// Takes either winding, and drops repeated points. `corners` is not empty.
+    pub fn new(mut corners: Vec<Vec2>) -> Self {
+        corners.dedup();
+        if corners.len() > 1 && corners.first() == corners.last() {
+            corners.pop();
+        }
+        let mut polygon = Self { extent: Rect::enclosing(corners.iter().copied()), corners };
+        let anchor = polygon.extent.min;
+        if polygon.edges().map(|edge| edge.side(anchor)).sum::<f64>() < 0.0 {
+            polygon.corners.reverse();
+        }
+        // One fixed first corner makes results the same however the outline was written.
+        let key = |index: &usize| polygon.corners[*index].to_array();
+        let first = (0..polygon.corners.len()).reduce(|a, b| if key(&b) < key(&a) { b } else { a });
+        polygon.corners.rotate_left(first.unwrap_or(0));
+        polygon
+    }
+
+    pub fn corners(&self) -> &[Vec2] {
+        &self.corners
+    }
+
+    pub fn extent(&self) -> Rect {
+        self.extent
+    }
+
+    pub fn edges(&self) -> impl Iterator<Item = Segment> + Clone {
+        let next = self.corners.iter().cycle().skip(1);
+        self.corners.iter().zip(next).map(|(&from, &to)| Segment::new(from, to))
+    }
+
+    /// Whether `point` is inside, or within `slack` of the outline.
+    pub fn contains(&self, point: Vec2, slack: f64) -> bool {
+        self.extent.grown(slack).contains(point)
+            && (self.encloses(point)
+                || self.edges().any(|edge| edge.distance_squared(point) <= slack * slack))
+    }
+
+    /// The even-odd rule, which may go either way on the outline itself.
+    fn encloses(&self, point: Vec2) -> bool {
+        let passes_on_the_right = |edge: &Segment| {
+            (edge.from.y > point.y) != (edge.to.y > point.y)
+                && (edge.side(point) > 0.0) == (edge.to.y > point.y)
+        };
+        self.edges().filter(passes_on_the_right).count() % 2 == 1
+    }
+
+    /// The fractions of `path` that are inside, or within `slack` of the outline.
+    pub fn clip(&self, path: Segment, slack: f64) -> Spans {
+        let mut inside = Spans::default();
+        let near_path = path.extent().grown(slack);
+        for edge in self.edges().filter(|edge| edge.extent().overlaps(&near_path)) {
+            if let Some(span) = path.within(edge, slack) {
+                inside.add(span);
+            }
+        }
+        // Between two meetings with the outline, the path is all inside or all outside.
+        let mut from = 0.0;
+        for meeting in inside.clone().iter().chain([&Span::new(1.0, 1.0)]) {
+            let between = Span::new(std::mem::replace(&mut from, meeting.to), meeting.from);
+            if between.length() > 0.0 && self.encloses(path.at(between.middle())) {
+                inside.add(between);
+            }
+        }
+        inside
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn polygon(corners: &[[f64; 2]]) -> Polygon {
+        Polygon::new(corners.iter().copied().map(Vec2::from).collect())
+    }
+
+    #[test]
+    fn every_way_of_writing_an_outline_gives_one_polygon() {
+        let plain = polygon(&[[0.0, 0.0], [2.0, 0.0], [1.0, 1.0]]);
+        let reversed_and_closed = polygon(&[[2.0, 0.0], [0.0, 0.0], [1.0, 1.0], [1.0, 1.0], [2.0, 0.0]]);
+        assert_eq!(plain.corners(), reversed_and_closed.corners());
+    }
+
+    #[test]
+    fn a_path_is_clipped_to_both_arms_of_a_concave_shape() {
+        let cup = polygon(&[[0., 0.], [3., 0.], [3., 2.], [2., 2.], [2., 1.], [1., 1.], [1., 2.], [0., 2.]]);
+        let inside = cup.clip(Segment::new(Vec2::new(-0.5, 1.5), Vec2::new(3.5, 1.5)), 0.0);
+        assert_eq!(*inside, [Span::new(0.125, 0.375), Span::new(0.625, 0.875)]);
+    }
+}

@@ -1,0 +1,121 @@
+use super::{Rect, Span, Vec2};
+
+/// A straight line between two points, which may be the same point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Segment {
+    pub from: Vec2,
+    pub to: Vec2,
+}
+
+impl Segment {
+    #[inline]
+    pub const fn new(from: Vec2, to: Vec2) -> Self {
+        Self { from, to }
+    }
+
+    #[inline]
+    pub const fn point(at: Vec2) -> Self {
+        Self::new(at, at)
+    }
+
+    #[inline]
+    pub fn delta(self) -> Vec2 {
+        self.to - self.from
+    }
+
+    #[inline]
+    pub fn length(self) -> f64 {
+        self.delta().length()
+    }
+
+    #[inline]
+    pub fn is_point(self) -> bool {
+        self.from == self.to
+    }
+
+    #[inline]
+    pub fn at(self, fraction: f64) -> Vec2 {
+        if fraction >= 1.0 { self.to } else { self.from + self.delta() * fraction }
+    }
+
+    #[inline]
+    pub fn part(self, fractions: Span) -> Self {
+        Self::new(self.at(fractions.from), self.at(fractions.to))
+    }
+
+    #[inline]
+    pub fn extent(self) -> Rect {
+        Rect::spanning(self.from, self.to)
+    }
+
+    /// Positive when `point` is to the left: its distance from the line, times the segment's length.
+    #[inline]
+    pub fn side(self, point: Vec2) -> f64 {
+        self.delta().perp_dot(point - self.from)
+    }
+
+    #[inline]
+    pub fn nearest(self, point: Vec2) -> Vec2 {
+        let (along, full) = (self.delta().dot(point - self.from), self.delta().length_squared());
+        if along <= 0.0 { self.from } else { self.at(along / full) }
+    }
+
+    #[inline]
+    pub fn distance_squared(self, point: Vec2) -> f64 {
+        self.nearest(point).distance_squared(point)
+    }
+
+    /// Whether each passes from one side of the other to the other side, by more than `margin`.
+    #[inline]
+    pub fn crosses(self, other: Self, margin: f64) -> bool {
+        let splits = |line: Self, ends: Self| {
+            let (a, b) = (line.side(ends.from), line.side(ends.to));
+            a * b < 0.0 && (a * a).min(b * b) > margin * margin * line.delta().length_squared()
+        };
+        splits(self, other) && splits(other, self)
+    }
+
+    /// Whether the two come within `gap` of each other.
+    #[inline]
+    pub fn comes_within(self, other: Self, gap: f64) -> bool {
+        let near = |line: Self, point| line.distance_squared(point) <= gap * gap;
+        self.extent().grown(gap).overlaps(&other.extent())
+            && (self.crosses(other, 0.0)
+                || near(self, other.from)
+                || near(self, other.to)
+                || near(other, self.from)
+                || near(other, self.to))
+    }
+
+    /// The fractions of `self` that lie within `radius` of `centre`.
+    #[inline]
+    pub fn within_disc(self, centre: Vec2, radius: f64) -> Option<Span> {
+        let (offset, delta) = (self.from - centre, self.delta());
+        let full = delta.length_squared();
+        if full == 0.0 {
+            return (offset.length_squared() <= radius * radius).then_some(Span::WHOLE);
+        }
+        // Working from the closest approach stays accurate when the radius is tiny.
+        let closest = -offset.dot(delta) / full;
+        let spare = radius * radius - (offset + delta * closest).length_squared();
+        if spare < 0.0 {
+            return None;
+        }
+        Span::new(closest, closest).grown((spare / full).sqrt()).overlap(Span::WHOLE)
+    }
+
+    /// The fractions of `self` that lie within `gap` of `other`.
+    pub fn within(self, other: Self, gap: f64) -> Option<Span> {
+        let beside = other.delta().try_normalize().and_then(|along| {
+            let local =
+                |point: Vec2| Vec2::new(along.dot(point - other.from), along.perp_dot(point - other.from));
+            Rect { min: Vec2::new(0.0, -gap), max: Vec2::new(other.length(), gap) }
+                .clip(Self::new(local(self.from), local(self.to)))
+        });
+        // The three pieces make one convex shape, so their spans join up.
+        [beside, self.within_disc(other.from, gap), self.within_disc(other.to, gap)]
+            .into_iter()
+            .flatten()
+            .reduce(|a, b| Span::new(a.from.min(b.from), a.to.max(b.to)))
+    }
+}

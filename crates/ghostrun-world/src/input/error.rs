@@ -1,0 +1,185 @@
+use std::fmt;
+
+use jsonc_parser::ast::Value;
+use jsonc_parser::common::Ranged;
+
+use crate::text::{printable, quoted};
+
+/// Why a level or plan was refused, where, and how to mend it.
+///
+/// `Display` gives all of that in a few lines, with the line of the file if there was one.
+#[derive(Clone, Debug, PartialEq)]
+pub struct InputError(Box<Details>);
+
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Details {
+    problem: String,
+    help: String,
+    path: Path,
+    owner_id: Option<String>,
+    place: Option<Place>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Place {
+    line: usize,
+    column: usize,
+    /// The line's text on either side of the fault, cut to fit a terminal.
+    before: String,
+    after: String,
+}
+
+impl InputError {
+    /// What is wrong.
+    pub fn problem(&self) -> &str {
+        &self.0.problem
+    }
+
+    /// How to mend it.
+    pub fn help(&self) -> &str {
+        &self.0.help
+    }
+
+    /// The element at fault, such as `guards[2].range`, unless it is the file as a whole.
+    pub fn element(&self) -> Option<String> {
+        (!self.0.path.is_root()).then(|| self.0.path.to_string())
+    }
+
+    /// The line of the file, from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.0.place.as_ref().map(|place| place.line)
+    }
+
+    /// The character in that line, from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.0.place.as_ref().map(|place| place.column)
+    }
+
+    pub(crate) fn new(problem: impl Into<String>, help: impl Into<String>) -> Self {
+        Self(Box::new(Details { problem: problem.into(), help: help.into(), ..Details::default() }))
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.0.path
+    }
+
+    /// Puts `outer` in front of the path, as the error passes up to an enclosing element.
+    pub(crate) fn within(mut self, outer: &Path) -> Self {
+        self.0.path.0.splice(0..0, outer.0.iter().cloned());
+        self
+    }
+
+    pub(crate) fn in_key(self, key: &str) -> Self {
+        self.within(&Path::key(key))
+    }
+
+    pub(crate) fn in_item(self, index: usize) -> Self {
+        self.within(&Path(vec![Part::Index(index)]))
+    }
+
+    /// Names the guard or distraction that the fault is in.
+    pub(crate) fn of(mut self, id: &str) -> Self {
+        self.0.owner_id = Some(quoted(id));
+        self
+    }
+
+    pub(crate) fn placed(mut self, text: &str, offset: usize) -> Self {
+        const CONTEXT: usize = 48;
+        let (head, tail) = text.split_at_checked(offset).unwrap_or((text, ""));
+        let before = head.rsplit('\n').next().unwrap_or_default();
+        let after = tail.split('\n').next().unwrap_or_default();
+        let column = before.chars().count() + 1;
+        let shown = |characters: String| printable(&characters.replace('\t', " "));
+        let cut = |is_cut: bool| if is_cut { "…" } else { "" };
+        self.0.place = Some(Place {
+            line: head.matches('\n').count() + 1,
+            column,
+            before: cut(column > CONTEXT + 1).to_owned()
+                + &shown(before.chars().skip(column.saturating_sub(CONTEXT + 1)).collect()),
+            after: shown(after.chars().take(CONTEXT).collect()) + cut(after.chars().nth(CONTEXT).is_some()),
+        });
+        self
+    }
+}
+
+impl fmt::Display for InputError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Details { problem, help, path, owner_id, place } = &*self.0;
+        if let Some(place) = place {
+            write!(out, "line {}: ", place.line)?;
+        }
+        match owner_id {
+            Some(id) => write!(out, "{path} (id {id}): ")?,
+            None if !path.is_root() => write!(out, "{path}: ")?,
+            None => {}
+        }
+        writeln!(out, "{problem}")?;
+        if let Some(Place { line, before, after, .. }) = place {
+            writeln!(out, "{line:>6} | {before}{after}")?;
+            writeln!(out, "{:>6} | {}^", "", " ".repeat(before.chars().count()))?;
+        }
+        write!(out, "help: {help}")
+    }
+}
+
+impl std::error::Error for InputError {}
+
+/// The way from the top of a document to one value.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Path(Vec<Part>);
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Part {
+    Key(String),
+    Index(usize),
+}
+
+impl Path {
+    pub const ROOT: Self = Self(Vec::new());
+
+    pub fn key(key: &str) -> Self {
+        Self::ROOT.then(key)
+    }
+
+    pub fn then(&self, key: &str) -> Self {
+        Self(self.0.iter().cloned().chain([Part::Key(key.into())]).collect())
+    }
+
+    pub fn is_root(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = &Part> {
+        self.0.iter()
+    }
+}
+
+impl Part {
+    /// The value that this part names, and the offset at which it or its key starts.
+    pub fn within<'v, 'a>(&self, outer: &'v Value<'a>) -> Option<(usize, &'v Value<'a>)> {
+        match self {
+            Self::Index(index) => outer.as_array()?.elements.get(*index).map(|item| (item.start(), item)),
+            Self::Key(key) => {
+                // The last, so that a key given twice is reported at the repeat.
+                let entry = outer.as_object()?.properties.iter().rfind(|entry| entry.name.as_str() == key)?;
+                Some((entry.start(), &entry.value))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Path {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const MOST_SHOWN: usize = 8;
+        for (position, part) in self.0.iter().enumerate().take(MOST_SHOWN) {
+            match part {
+                Part::Index(index) => write!(out, "[{index}]")?,
+                Part::Key(key) => {
+                    let key = quoted(key);
+                    write!(out, "{}{}", if position == 0 { "" } else { "." }, &key[1..key.len() - 1])?;
+                }
+            }
+        }
+        out.write_str(if self.0.len() > MOST_SHOWN { "…" } else { "" })
+    }
+}

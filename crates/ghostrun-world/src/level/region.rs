@@ -1,0 +1,95 @@
+use super::barriers::Comparisons;
+use crate::format::Shape;
+use crate::geometry::{BoxTree, Polygon, Rect, Segment, Spans, Vec2};
+use crate::input::InputError;
+use crate::text::point;
+
+/// The union of one of a level's lists of shapes.
+#[derive(Debug)]
+pub struct Region {
+    polygons: Vec<Polygon>,
+    tree: BoxTree<usize>,
+}
+
+impl Region {
+    pub(super) fn new(
+        shapes: &[Shape],
+        epsilon: f64,
+        comparisons: &mut Comparisons,
+    ) -> Result<Self, InputError> {
+        let polygons = (shapes.iter().enumerate())
+            .map(|(index, shape)| outline(shape, epsilon, comparisons).map_err(|error| error.in_item(index)))
+            .collect::<Result<Vec<_>, _>>()?;
+        let tree =
+            BoxTree::new(polygons.iter().enumerate().map(|(index, polygon)| (polygon.extent(), index)));
+        Ok(Self { polygons, tree })
+    }
+
+    /// In the level's order.
+    pub fn polygons(&self) -> &[Polygon] {
+        &self.polygons
+    }
+
+    pub fn edges(&self) -> impl Iterator<Item = Segment> {
+        self.polygons.iter().flat_map(Polygon::edges)
+    }
+
+    pub fn near(&self, area: Rect) -> impl Iterator<Item = &Polygon> {
+        self.tree.near(area).map(|&index| &self.polygons[index])
+    }
+
+    /// The indices of the shapes that hold `point`, or come within `slack` of it.
+    pub fn shapes_at(&self, point: Vec2, slack: f64) -> impl Iterator<Item = usize> {
+        let nearby = self.tree.near(Rect::around(point, slack)).copied();
+        nearby.filter(move |&index| self.polygons[index].contains(point, slack))
+    }
+
+    /// The work of asking about `point`, which is great only among outlines of very many corners.
+    pub fn work_at(&self, point: Vec2) -> usize {
+        self.near(Rect::around(point, 0.0)).map(|polygon| polygon.corners().len() / 4).sum()
+    }
+
+    pub fn contains(&self, point: Vec2, slack: f64) -> bool {
+        self.shapes_at(point, slack).next().is_some()
+    }
+
+    /// Takes the fractions of `path` that are within `slack` of the region out of `fractions`, and
+    /// returns how many edges that took.
+    pub fn remove_from(&self, fractions: &mut Spans, path: Segment, slack: f64) -> u64 {
+        let mut edges = 0;
+        for polygon in self.near(path.extent().grown(slack)) {
+            edges += polygon.corners().len() as u64;
+            polygon.clip(path, slack).iter().for_each(|&inside| fractions.remove(inside));
+            if fractions.is_empty() {
+                break;
+            }
+        }
+        edges
+    }
+}
+
+fn outline(shape: &Shape, epsilon: f64, comparisons: &mut Comparisons) -> Result<Polygon, InputError> {
+    if let Some(corners) = shape.rect {
+        return Ok(Polygon::new(Rect::from_corners(corners).corners().into()));
+    }
+    let corners: Vec<_> = shape.polygon.iter().flatten().copied().map(Vec2::from).collect();
+    let Some(polygon) =
+        (!corners.is_empty()).then(|| Polygon::new(corners)).filter(|it| it.corners().len() >= 3)
+    else {
+        let problem = "a polygon needs at least 3 different corners";
+        return Err(InputError::new(problem, "add corners, or use a \"rect\"").in_key("polygon"));
+    };
+    let edges = BoxTree::new(polygon.edges().map(|edge| (edge.extent(), edge)));
+    for edge in polygon.edges() {
+        for &other in edges.near(edge.extent()) {
+            comparisons.spend()?;
+            if edge.crosses(other, epsilon) {
+                let crossing = edge.at(other.side(edge.from) / (other.side(edge.from) - other.side(edge.to)));
+                let problem = format!("the polygon crosses itself at {}", point(crossing.into()));
+                let help = "list its corners in order around the outline, or split it into two shapes";
+                return Err(InputError::new(problem, help).in_key("polygon"));
+            }
+        }
+    }
+    Ok(polygon)
+}

@@ -1,0 +1,182 @@
+use std::collections::HashMap;
+
+use super::barriers::Comparisons;
+use super::{Barriers, Region};
+use crate::format::LevelDef;
+use crate::geometry::{BoxTree, Polygon, Rect, Segment, Vec2};
+use crate::input::InputError;
+use crate::patrol::Timeline;
+use crate::sight::Cone;
+
+/// A level's geometry and timelines, and the rules that ask about nothing else.
+#[derive(Debug)]
+pub struct World {
+    pub def: LevelDef,
+    pub bounds: Rect,
+    /// The rules' ε: the slack in speed, reach, clearance and arrival.
+    pub epsilon: f64,
+    /// Lines nearer than this touch. It only absorbs rounding.
+    pub touch: f64,
+    pub walls: Region,
+    pub fences: Region,
+    pub cover: Region,
+    pub hiding_spots: Region,
+    /// What stops sight.
+    pub opaque: Barriers,
+    /// What stops movement.
+    pub solid: Barriers,
+    /// In the order of `def.guards`. A guard's index here is his name throughout the engine.
+    pub guards: Vec<Watcher>,
+    guards_by_area: BoxTree<usize>,
+    guards_by_id: HashMap<String, usize>,
+}
+
+/// A guard as sight knows him.
+#[derive(Debug)]
+pub struct Watcher {
+    pub cone: Cone,
+    pub timeline: Timeline,
+    /// He never steps outside this.
+    pub beat: Rect,
+    /// He sees nothing outside this, ever.
+    pub area: Rect,
+}
+
+impl World {
+    pub(super) fn new(def: LevelDef) -> Result<Self, InputError> {
+        let bounds = Rect::from_corners(def.bounds);
+        let epsilon = 1e-8 * bounds.size().length();
+        let rounding = 2.0 * f64::EPSILON * bounds.min.abs().max(bounds.max.abs()).max_element();
+        let touch = rounding.max(1e-4 * epsilon);
+
+        let mut comparisons = Comparisons::new();
+        let mut region =
+            |key, shapes| Region::new(shapes, epsilon, &mut comparisons).map_err(|error| error.in_key(key));
+        let walls = region("walls", &def.walls)?;
+        let fences = region("fences", &def.fences)?;
+        let cover = region("cover", &def.cover)?;
+        let hiding_spots = region("hiding_spots", &def.hiding_spots)?;
+        let frame: Vec<_> = Polygon::new(bounds.corners().into()).edges().collect();
+        let opaque = Barriers::new(walls.edges(), &[], epsilon, touch, &mut comparisons)?;
+        let solid =
+            Barriers::new(walls.edges().chain(fences.edges()), &frame, epsilon, touch, &mut comparisons)?;
+
+        let guards: Vec<_> = (def.guards.iter())
+            .map(|guard| {
+                let timeline = Timeline::new(guard, epsilon);
+                let beat = Rect::enclosing(timeline.all_legs().flat_map(|leg| [leg.path.from, leg.path.to]));
+                Watcher { cone: Cone::of(guard), timeline, beat, area: beat.grown(guard.range) }
+            })
+            .collect();
+        Ok(Self {
+            guards_by_area: BoxTree::new(guards.iter().enumerate().map(|(index, guard)| (guard.area, index))),
+            guards_by_id: def
+                .guards
+                .iter()
+                .enumerate()
+                .map(|(index, guard)| (guard.id.clone(), index))
+                .collect(),
+            def,
+            bounds,
+            epsilon,
+            touch,
+            walls,
+            fences,
+            cover,
+            hiding_spots,
+            opaque,
+            solid,
+            guards,
+        })
+    }
+
+    pub fn start(&self) -> Vec2 {
+        self.def.player.start.into()
+    }
+
+    pub fn goal(&self) -> Vec2 {
+        self.def.goal.at.into()
+    }
+
+    pub fn is_at_goal(&self, point: Vec2) -> bool {
+        point.distance(self.goal()) <= self.def.goal.radius + self.epsilon
+    }
+
+    pub fn top_speed(&self, carrying: bool) -> f64 {
+        self.def.player.carry_speed.filter(|_| carrying).unwrap_or(self.def.player.speed)
+    }
+
+    /// The latest time at which a plan may end, slack included.
+    pub fn latest_finish(&self) -> f64 {
+        let slack = (self.epsilon / self.def.player.speed).min(1e-6);
+        self.def.rules.time_limit.map_or(f64::INFINITY, |limit| limit + slack)
+    }
+
+    pub fn guard_index(&self, id: &str) -> Option<usize> {
+        self.guards_by_id.get(id).copied()
+    }
+
+    pub fn guard_id(&self, guard: usize) -> &str {
+        &self.def.guards[guard].id
+    }
+
+    /// The guards who might ever see into `area`.
+    pub fn guards_near(&self, area: Rect) -> impl Iterator<Item = usize> {
+        self.guards_by_area.near(area).copied()
+    }
+
+    pub fn can_take_down(&self, guard: usize) -> bool {
+        self.def.rules.takedown_radius > 0.0 && !self.def.guards[guard].invulnerable
+    }
+
+    /// The guards whom `clear_all` demands.
+    pub fn guards_to_clear(&self) -> impl Iterator<Item = usize> {
+        let demanded = if self.def.rules.clear_all { self.guards.len() } else { 0 };
+        (0..demanded).filter(|&guard| !self.def.guards[guard].invulnerable)
+    }
+
+    /// A guard who is this near to a face of a wall stands on it, and that face does not shut him in.
+    pub fn face_depth(&self) -> f64 {
+        10.0 * self.epsilon
+    }
+
+    pub fn is_in_reach(&self, player: Vec2, guard: Vec2) -> bool {
+        player.distance(guard) <= self.def.rules.takedown_radius + self.epsilon
+    }
+
+    /// Whether a wall or fence lies between the player and a guard.
+    pub fn is_shielded(&self, player: Vec2, guard: Vec2) -> bool {
+        let off_the_face = guard.move_towards(player, self.face_depth());
+        self.solid.met_by(Segment::new(off_the_face, player), self.touch).next().is_some()
+    }
+
+    pub fn hides_a_body(&self, point: Vec2) -> bool {
+        self.hiding_spots.contains(point, self.epsilon)
+    }
+
+    /// Where the player's centre may be, slack included.
+    pub fn confines(&self) -> Rect {
+        self.bounds.grown(self.epsilon - self.def.player.radius)
+    }
+
+    /// The player's centre must stay farther than this from walls and fences.
+    pub fn clearance(&self) -> f64 {
+        (self.def.player.radius - self.epsilon).max(self.touch)
+    }
+
+    /// The fraction of `path` at which the player first touches a wall or fence.
+    pub fn first_contact(&self, path: Segment) -> Option<f64> {
+        // The slack in the bounds is no way around a wall that ends on them.
+        let path = Segment::new(self.bounds.nearest(path.from), self.bounds.nearest(path.to));
+        let contact =
+            |edge| path.within(edge, 2.0 * self.touch + self.clearance()).map_or(0.0, |span| span.from);
+        self.solid.met_by(path, self.clearance()).map(contact).min_by(f64::total_cmp)
+    }
+
+    /// The name of a wall or fence that is within `gap` of `point`, such as `walls[3]`.
+    pub fn obstacle_near(&self, point: Vec2, gap: f64) -> Option<String> {
+        let name =
+            |key, region: &Region| region.shapes_at(point, gap).min().map(|index| format!("{key}[{index}]"));
+        name("walls", &self.walls).or_else(|| name("fences", &self.fences))
+    }
+}

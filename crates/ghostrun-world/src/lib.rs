@@ -1,0 +1,33 @@
+//! Levels, patrols, sight and the exact check of a plan.
+//!
+//! Depend on the `ghostrun` crate, which re-exports the stable part of this one. The hidden modules
+//! are shared between ghostrun's own crates and may change in any release.
+
+#[doc(hidden)]
+pub mod check;
+mod format;
+#[doc(hidden)]
+pub mod geometry;
+mod input;
+#[doc(hidden)]
+pub mod level;
+#[doc(hidden)]
+pub mod limits;
+#[doc(hidden)]
+pub mod patrol;
+#[doc(hidden)]
+pub mod sight;
+#[doc(hidden)]
+pub mod situation;
+#[doc(hidden)]
+pub mod text;
+
+pub use check::{Fault, FaultKind, verify};
+#[doc(hidden)]
+pub use format::to_json;
+pub use format::{
+    Action, Bodies, ConeShape, Distraction, Goal, Guard, LevelDef, PatrolStep, Plan, PlanStep, Player, Point,
+    Rules, Shape, Turning,
+};
+pub use input::InputError;
+pub use level::{Level, Warning};

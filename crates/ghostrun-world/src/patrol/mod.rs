@@ -1,0 +1,53 @@
+//! Where each guard is and where he looks, at any time.
+
+mod drift;
+mod timeline;
+mod walker;
+
+pub use timeline::{Rhythm, Timeline};
+
+use crate::geometry::{Segment, Span, Vec2};
+
+/// Later than anything happens. It is finite so that arithmetic on spans needs no special case.
+pub const FOREVER: f64 = 1e100;
+
+/// The relative error of a time that is a sum of steps. Two times this close are the same instant.
+pub const TIME_ROUNDING: f64 = 1e-14;
+
+/// A stretch of a guard's routine over which his position and heading both change steadily.
+#[derive(Clone, Copy, Debug)]
+pub struct Leg {
+    /// It has no length for a pose that is held for an instant only.
+    pub time: Span,
+    pub path: Segment,
+    /// Radians, at the start.
+    pub heading: f64,
+    /// The unit vector of `heading`.
+    pub facing: Vec2,
+    /// Radians, over the whole leg.
+    pub turn: f64,
+}
+
+impl Leg {
+    /// The fractions of this leg that pass during `time`.
+    #[inline]
+    pub fn fractions(&self, time: Span) -> Span {
+        fractions_of(self.time, time)
+    }
+}
+
+/// Where `part` lies in `whole`, from 0 to 1. All of an instant lies in any part of it.
+#[inline]
+pub fn fractions_of(whole: Span, part: Span) -> Span {
+    if whole.length() <= 0.0 {
+        return Span::WHOLE;
+    }
+    let fraction = |time: f64| ((time - whole.from) / whole.length()).clamp(0.0, 1.0);
+    Span::new(fraction(part.from), fraction(part.to))
+}
+
+/// `time`, widened by its own rounding.
+#[inline]
+pub fn blurred(time: Span) -> Span {
+    Span::new(time.from * (1.0 - TIME_ROUNDING), time.to * (1.0 + TIME_ROUNDING))
+}

@@ -1,0 +1,128 @@
+//! What each patrol step does.
+
+use super::Leg;
+use crate::format::{Guard, PatrolStep, Turning};
+use crate::geometry::{Segment, Span, Vec2, bearing, direction};
+
+/// A turn this near to 180° is a half turn.
+const HALF_TURN_SLACK: f64 = 1e-6;
+
+/// A guard's position, and his heading in degrees from 0 to 360.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pose {
+    pub at: Vec2,
+    pub heading: f64,
+}
+
+impl Pose {
+    pub fn new(at: Vec2, heading: f64) -> Self {
+        Self { at, heading: heading.rem_euclid(360.0) }
+    }
+
+    /// Equal but for the rounding of a few turns.
+    pub fn matches(self, other: Self) -> bool {
+        self.at == other.at && shortest_turn(self.heading, other.heading).abs() <= 1e-12
+    }
+
+    pub fn held(self, time: Span) -> Leg {
+        let heading = self.heading.to_radians();
+        Leg { time, path: Segment::point(self.at), heading, facing: direction(heading), turn: 0.0 }
+    }
+}
+
+/// One pass through a list of steps, timed from 0.
+#[derive(Clone, Debug)]
+pub(super) struct Pass {
+    pub legs: Vec<Leg>,
+    pub duration: f64,
+    pub end: Pose,
+    pub turns_instantly: bool,
+}
+
+/// Has `guard` do `steps` from the pose `start`. A move of `epsilon` or less does nothing.
+pub(super) fn walk(guard: &Guard, steps: &[PatrolStep], start: Pose, epsilon: f64) -> Pass {
+    let pass = Pass { legs: Vec::new(), duration: 0.0, end: start, turns_instantly: false };
+    let mut walker = Walker { pass, is_pose_recorded: false };
+    for step in steps {
+        let turn_speed = step.turn_speed.or(guard.turn_speed).unwrap_or(f64::INFINITY);
+        let Pose { at, heading } = walker.pass.end;
+        if let Some(wait) = step.wait {
+            walker.advance(wait, at, 0.0, heading);
+        } else if let Some(turn) = step.turn {
+            walker.advance(turn.abs() / turn_speed, at, turn, heading + turn % 360.0);
+        } else if let Some(target) = step.face {
+            walker.face(target, turn_speed);
+        } else if let Some(to) = step.move_to.map(Vec2::from).filter(|to| to.distance(at) > epsilon) {
+            walker.move_to(to, step.speed.unwrap_or(guard.speed), turn_speed, guard.turning);
+        }
+    }
+    if walker.pass.turns_instantly {
+        walker.record_pose();
+    }
+    walker.pass
+}
+
+/// Degrees in (-180, 180]. A half turn goes counter-clockwise.
+fn shortest_turn(heading: f64, target: f64) -> f64 {
+    let turn = (target - heading).rem_euclid(360.0);
+    if turn > 180.0 + HALF_TURN_SLACK { turn - 360.0 } else { turn }
+}
+
+struct Walker {
+    pass: Pass,
+    /// Whether some leg holds the current pose.
+    is_pose_recorded: bool,
+}
+
+impl Walker {
+    fn face(&mut self, target: f64, turn_speed: f64) {
+        let turn = shortest_turn(self.pass.end.heading, target);
+        self.advance(turn.abs() / turn_speed, self.pass.end.at, turn, target);
+    }
+
+    fn move_to(&mut self, to: Vec2, speed: f64, turn_speed: f64, turning: Turning) {
+        let Pose { at, heading } = self.pass.end;
+        let walk_time = at.distance(to) / speed;
+        let course = bearing(to - at).to_degrees();
+        let turn = shortest_turn(heading, course);
+        let turn_time = turn.abs() / turn_speed;
+        match turning {
+            Turning::Never => self.advance(walk_time, to, 0.0, heading),
+            Turning::InPlace => {
+                self.face(course, turn_speed);
+                self.advance(walk_time, to, 0.0, course);
+            }
+            Turning::WhileWalking if turn_time < walk_time => {
+                self.advance(turn_time, Segment::new(at, to).at(turn_time / walk_time), turn, course);
+                self.advance(walk_time - turn_time, to, 0.0, course);
+            }
+            Turning::WhileWalking => {
+                let done = turn * walk_time / turn_time;
+                self.advance(walk_time, to, done, heading + done);
+            }
+        }
+    }
+
+    /// `heading` is the result of `turn`, given apart so that a lap that repeats does so to the last bit.
+    fn advance(&mut self, duration: f64, to: Vec2, turn: f64, heading: f64) {
+        let (now, before, after) = (self.pass.duration, self.pass.end, Pose::new(to, heading));
+        if duration > 0.0 {
+            let held = before.held(Span::new(now, now + duration));
+            self.pass.legs.push(Leg { path: Segment::new(before.at, to), turn: turn.to_radians(), ..held });
+            self.is_pose_recorded = true;
+        } else if shortest_turn(before.heading, after.heading).abs() > 1e-9 {
+            // The poses on both sides of an instant turn count, even if neither is held.
+            self.record_pose();
+            self.is_pose_recorded = false;
+            self.pass.turns_instantly = true;
+        }
+        self.pass.duration += duration;
+        self.pass.end = after;
+    }
+
+    fn record_pose(&mut self) {
+        if !std::mem::replace(&mut self.is_pose_recorded, true) {
+            self.pass.legs.push(self.pass.end.held(Span::new(self.pass.duration, self.pass.duration)));
+        }
+    }
+}

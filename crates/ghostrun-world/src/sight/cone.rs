@@ -1,0 +1,170 @@
+use std::f64::consts::{FRAC_PI_2, PI};
+
+use smallvec::{SmallVec, smallvec};
+
+use crate::format::{ConeShape, Guard};
+use crate::geometry::{Segment, Span, Spans, Vec2, direction};
+use crate::patrol::Leg;
+
+/// A field of view in its guard's own frame, where he stands at the origin and looks along +x.
+#[derive(Clone, Debug)]
+pub struct Cone {
+    pub range: f64,
+    /// Radians.
+    pub half_angle: f64,
+    /// How far ahead a triangle's base is.
+    pub depth: Option<f64>,
+    /// Within `range`, the cone is the union of these convex pieces.
+    pieces: SmallVec<[Piece; 2]>,
+}
+
+/// The points on the inner side of every one of these.
+type Piece = SmallVec<[Side; 4]>;
+
+/// A half-plane: `inward · point + offset` is the distance inside it.
+#[derive(Clone, Copy, Debug)]
+struct Side {
+    inward: Vec2,
+    offset: f64,
+}
+
+impl Cone {
+    pub fn of(guard: &Guard) -> Self {
+        let half_angle = (guard.fov / 2.0).to_radians();
+        let depth = (guard.cone == ConeShape::Triangle).then(|| guard.range * direction(half_angle).x);
+        Self::new(guard.range, half_angle, depth)
+    }
+
+    fn new(range: f64, half_angle: f64, depth: Option<f64>) -> Self {
+        let edge = direction(half_angle);
+        let through_apex = |x, y| Side { inward: Vec2::new(x, y), offset: 0.0 };
+        let (left, right) = (through_apex(edge.y, -edge.x), through_apex(edge.y, edge.x));
+        let pieces = if half_angle >= PI {
+            smallvec![Piece::new()]
+        } else if half_angle > FRAC_PI_2 {
+            smallvec![smallvec![left], smallvec![right]]
+        } else {
+            // Without the third side, slack would grow a long spike behind a narrow cone.
+            let base = depth.map(|depth| Side { inward: Vec2::NEG_X, offset: depth });
+            smallvec![[left, right, through_apex(1.0, 0.0)].into_iter().chain(base).collect()]
+        };
+        Self { range, half_angle, depth, pieces }
+    }
+
+    /// A cone that holds this one throughout a turn of `radians`, when aimed at the middle of the turn.
+    pub(super) fn swept(&self, radians: f64) -> Self {
+        Self::new(self.range, self.half_angle + radians.abs() / 2.0, self.depth.filter(|_| radians == 0.0))
+    }
+
+    /// Whether the cone, aimed along `facing`, holds all within `radius` of `offset`. It may miss that it does.
+    pub(super) fn holds_disc(&self, facing: Vec2, offset: Vec2, radius: f64) -> bool {
+        let centre = Segment::point(to_frame(facing, offset));
+        offset.length() + radius <= self.range
+            && self.pieces.iter().any(|piece| clip(piece, centre, -radius).is_some())
+    }
+
+    /// The fractions at which a point is in the cone, as its `offset` from the guard runs along a segment
+    /// and he does the `part` of his `leg`.
+    ///
+    /// They include every fraction within half of `slack` of the cone, and none beyond three times `slack`.
+    #[inline]
+    pub(super) fn holds(&self, offset: Segment, leg: &Leg, part: Span, slack: f64, work: &mut u64) -> Spans {
+        let mut inside = Spans::default();
+        let Some(in_range) = offset.within_disc(Vec2::ZERO, self.range + slack) else { return inside };
+        if leg.turn == 0.0 || self.half_angle >= PI {
+            let local = Segment::new(to_frame(leg.facing, offset.from), to_frame(leg.facing, offset.to));
+            (self.pieces.iter().filter_map(|piece| clip(piece, local, slack)?.overlap(in_range)))
+                .for_each(|span| inside.add(span));
+            return inside;
+        }
+        let turn = leg.turn * part.length();
+        let ends = offset.part(in_range);
+        let farthest = ends.from.length_squared().max(ends.to.length_squared()).sqrt();
+        let mut sweep = Sweep {
+            offset,
+            heading: leg.heading + leg.turn * part.from,
+            turn,
+            bend: turn * turn * farthest + 2.0 * turn.abs() * offset.length(),
+            // The floor covers the rounding of angles at a great distance.
+            slack: slack.max(1e-11 * farthest),
+            inside,
+            work,
+        };
+        let chord = Segment::new(sweep.local(in_range.from), sweep.local(in_range.to));
+        for piece in &self.pieces {
+            sweep.trace(piece, in_range, chord);
+        }
+        sweep.inside
+    }
+}
+
+#[inline]
+fn to_frame(facing: Vec2, offset: Vec2) -> Vec2 {
+    Vec2::new(facing.dot(offset), facing.perp_dot(offset))
+}
+
+/// The fractions of `path` inside `piece`, with every side pushed out by `growth`.
+#[inline]
+fn clip(piece: &[Side], path: Segment, growth: f64) -> Option<Span> {
+    piece.iter().try_fold(Span::WHOLE, |span, side| {
+        let inside_by = |point: Vec2| side.inward.dot(point) + side.offset + growth;
+        span.where_not_negative(inside_by(path.from), inside_by(path.to))
+    })
+}
+
+/// A point's path in the frame of a guard who is turning, which is a curve.
+///
+/// The curve is q(s) = R(−θ(s))·d(s) with θ and d linear, so |q″| ≤ θ′²·|d| + 2·|θ′|·|d′|, and over a
+/// span of length L it strays from its chord by at most |q″|·L²/8. Where the chord is outside the cone by
+/// more than that, so is the curve, and likewise inside. What is left shrinks quadratically.
+struct Sweep<'a> {
+    offset: Segment,
+    heading: f64,
+    turn: f64,
+    /// The bound on |q″|.
+    bend: f64,
+    slack: f64,
+    inside: Spans,
+    work: &'a mut u64,
+}
+
+impl Sweep<'_> {
+    fn local(&mut self, fraction: f64) -> Vec2 {
+        *self.work += 1;
+        to_frame(direction(self.heading + self.turn * fraction), self.offset.at(fraction))
+    }
+
+    fn trace(&mut self, piece: &[Side], span: Span, chord: Segment) {
+        let stray = self.bend * span.length() * span.length() / 8.0;
+        if stray <= self.slack / 2.0 || span.length() <= 4.0 * f64::EPSILON {
+            if let Some(fractions) = clip(piece, chord, self.slack.max(2.0 * stray)) {
+                self.inside.add(span.part(fractions));
+            }
+            return;
+        }
+        let Some(perhaps) = clip(piece, chord, self.slack + stray) else { return };
+        let Some(surely) = clip(piece, chord, self.slack - stray) else {
+            return self.narrow(piece, span, chord, perhaps);
+        };
+        if perhaps.from < surely.from {
+            self.narrow(piece, span, chord, Span::new(perhaps.from, surely.from));
+        }
+        self.inside.add(span.part(surely));
+        if surely.to < perhaps.to {
+            self.narrow(piece, span, chord, Span::new(surely.to, perhaps.to));
+        }
+    }
+
+    /// Looks closer at the `doubt` fractions of `span`, in halves if they are most of it.
+    fn narrow(&mut self, piece: &[Side], span: Span, chord: Segment, doubt: Span) {
+        let part = span.part(doubt);
+        let from = if doubt.from == 0.0 { chord.from } else { self.local(part.from) };
+        let to = if doubt.to == 1.0 { chord.to } else { self.local(part.to) };
+        if doubt.length() <= 0.6 {
+            return self.trace(piece, part, Segment::new(from, to));
+        }
+        let middle = self.local(part.middle());
+        self.trace(piece, Span::new(part.from, part.middle()), Segment::new(from, middle));
+        self.trace(piece, Span::new(part.middle(), part.to), Segment::new(middle, to));
+    }
+}

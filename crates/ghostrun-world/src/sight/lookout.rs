@@ -1,0 +1,215 @@
+use std::f64::consts::TAU;
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::shadow::shadow;
+use crate::geometry::{Segment, Span, Spans, Vec2, direction};
+use crate::level::{Watcher, World};
+use crate::limits;
+use crate::patrol::{Leg, Rhythm, blurred, fractions_of};
+
+/// Over more laps than this, the ground that a guard ever sees is ruled on first, with no regard to time.
+const MANY_LAPS: f64 = 8.0;
+
+/// A question would take more work than is allowed, so it has no answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Overload;
+
+/// A point that moves steadily along `path` during `time`.
+#[derive(Clone, Copy, Debug)]
+pub struct Track {
+    pub path: Segment,
+    pub time: Span,
+}
+
+impl Track {
+    pub fn still(at: Vec2, time: Span) -> Self {
+        Self { path: Segment::point(at), time }
+    }
+
+    #[inline]
+    pub fn part(self, fractions: Span) -> Self {
+        Self { path: self.path.part(fractions), time: self.time.part(fractions) }
+    }
+
+    #[inline]
+    pub fn during(self, time: Span) -> Self {
+        Self { path: self.path.part(fractions_of(self.time, time)), time }
+    }
+
+    pub fn position(self, time: f64) -> Vec2 {
+        self.during(Span::new(time, time)).path.from
+    }
+}
+
+/// Answers when guards see a point, erring only towards "seen", and only within its slack of a cone.
+pub struct Lookout<'w> {
+    world: &'w World,
+    slack: f64,
+    /// Legs, edges and angles looked at so far.
+    pub work: u64,
+    /// Questions are answered with `Overload` once `work` has passed this.
+    pub work_limit: u64,
+}
+
+impl<'w> Lookout<'w> {
+    /// The judge of plans, which is wrong only within the rules' ε of a cone.
+    pub fn exact(world: &'w World) -> Self {
+        let mut lookout = Self { world, slack: 0.0, work: 0, work_limit: limits::CHECK_WORK };
+        lookout.set_slack(0.0);
+        lookout
+    }
+
+    /// Counts what is within about `slack` of a cone as seen. With 0 it is exact.
+    pub fn set_slack(&mut self, slack: f64) {
+        self.slack = slack.max(self.world.epsilon / 3.0);
+    }
+
+    pub fn world(&self) -> &'w World {
+        self.world
+    }
+
+    /// The fractions of the player's `path` that are outside cover.
+    pub fn out_of_cover(&mut self, path: Segment) -> Spans {
+        let mut exposed = Spans::from(Span::WHOLE);
+        // Half of ε on each side closes any gap narrower than ε.
+        self.work += self.world.cover.remove_from(&mut exposed, path, self.world.epsilon / 2.0);
+        exposed
+    }
+
+    /// The first guard to see the player on `track`, among those who are up, with the start of that
+    /// sighting. `is_up` is asked about the guards near the track.
+    pub fn first_to_see(
+        &mut self,
+        track: Track,
+        is_up: impl Fn(usize) -> bool,
+    ) -> Result<Option<(usize, Span)>, Overload> {
+        for &fractions in self.out_of_cover(track.path).iter() {
+            let exposed = track.part(fractions);
+            let mut first: Option<(usize, Span)> = None;
+            for guard in self.guards_near(exposed.path).filter(|&guard| is_up(guard)) {
+                if let Some(seen) = self.first_sighting(guard, exposed)?
+                    && first.is_none_or(|(rival, earlier)| (seen.from, guard) < (earlier.from, rival))
+                {
+                    first = Some((guard, seen));
+                }
+            }
+            if first.is_some() {
+                return Ok(first);
+            }
+        }
+        Ok(None)
+    }
+
+    /// The guards who might ever see some of `path`.
+    pub fn guards_near(&self, path: Segment) -> impl Iterator<Item = usize> + use<'w> {
+        self.world.guards_near(path.extent().grown(self.slack))
+    }
+
+    /// The start of the first time that `guard` sees `track`, cover or no cover. He may go on seeing it.
+    pub fn first_sighting(&mut self, guard: usize, mut track: Track) -> Result<Option<Span>, Overload> {
+        let timeline = &self.world.guards[guard].timeline;
+        if let (true, Rhythm::Repeats(period)) = (track.path.is_point(), timeline.rhythm()) {
+            track.time.to = track.time.to.min(track.time.from.max(timeline.opening_end()) + period);
+        }
+        self.visit_sightings(guard, track, Break)
+    }
+
+    /// Calls `visit` in order with the times at which `guard` sees `track`, cover or no cover, until it
+    /// breaks with a value. One sighting may come in several parts.
+    pub fn visit_sightings<T>(
+        &mut self,
+        guard: usize,
+        track: Track,
+        mut visit: impl FnMut(Span) -> ControlFlow<T>,
+    ) -> Result<Option<T>, Overload> {
+        let watcher = &self.world.guards[guard];
+        let timeline = &watcher.timeline;
+        let in_cycle = Span::new(track.time.from.max(timeline.opening_end()), track.time.to);
+        if timeline.rhythm() == Rhythm::Rests || in_cycle.length() <= MANY_LAPS * timeline.period() {
+            return self.leg_by_leg(watcher, track, &mut visit);
+        }
+        let cycling = track.during(in_cycle);
+        let opening = (track.time.from < in_cycle.from)
+            .then(|| track.during(Span::new(track.time.from, in_cycle.from)));
+        let at_risk = self.ever_in_view(guard, cycling.path)?;
+        for part in opening.into_iter().chain(at_risk.iter().map(|&fractions| cycling.part(fractions))) {
+            if let Some(found) = self.leg_by_leg(watcher, part, &mut visit)? {
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Fractions of `path` that include all that `guard` sees at any time after his opening.
+    pub fn ever_in_view(&mut self, guard: usize, path: Segment) -> Result<Spans, Overload> {
+        let Watcher { cone, timeline, .. } = &self.world.guards[guard];
+        let mut in_view = Spans::default();
+        for leg in timeline.cycle() {
+            self.spend()?;
+            let turn = if matches!(timeline.rhythm(), Rhythm::Drifts(_)) { TAU } else { leg.turn };
+            let aimed = Leg { facing: direction(leg.heading + turn / 2.0), turn: 0.0, ..*leg };
+            let centre = leg.path.at(0.5);
+            let offset = Segment::new(path.from - centre, path.to - centre);
+            let slack = 2.0 * self.slack + leg.path.length() / 2.0;
+            let mut seen = cone.swept(turn).holds(offset, &aimed, Span::WHOLE, slack, &mut self.work);
+            for edge in self.world.opaque.near(leg.path.extent().union(path.extent()).grown(self.world.touch))
+            {
+                let Some(within) = seen.hull() else { break };
+                self.work += 1;
+                // An edge's shadow is convex, so what it hides from both ends of a walk it hides from all of it.
+                let [first, last] = [leg.path.from, leg.path.to].map(Segment::point);
+                shadow(self.world, edge, first, path, within, |from_first| {
+                    shadow(self.world, edge, last, path, from_first, |from_both| seen.remove(from_both));
+                });
+            }
+            seen.iter().for_each(|&span| in_view.add(span));
+        }
+        Ok(in_view)
+    }
+
+    #[inline]
+    fn spend(&mut self) -> Result<(), Overload> {
+        self.work += 1;
+        if self.work > self.work_limit { Err(Overload) } else { Ok(()) }
+    }
+
+    fn leg_by_leg<T>(
+        &mut self,
+        watcher: &Watcher,
+        track: Track,
+        visit: &mut impl FnMut(Span) -> ControlFlow<T>,
+    ) -> Result<Option<T>, Overload> {
+        let found = watcher.timeline.visit_legs(track.time, |leg| {
+            if let Err(overload) = self.spend() {
+                return Break(Err(overload));
+            }
+            // The leg may touch the track only once rounding is allowed for.
+            let within_track = |time: f64| time.max(track.time.from).min(track.time.to);
+            let time = Span::new(within_track(leg.time.from), within_track(leg.time.to));
+            let seen = self.seen_on_leg(watcher, leg, leg.fractions(blurred(time)), track.during(time).path);
+            match seen.iter().try_for_each(|&fractions| visit(time.part(fractions))) {
+                Break(value) => Break(Ok(value)),
+                Continue(()) => Continue(()),
+            }
+        });
+        found?.transpose()
+    }
+
+    /// The fractions at which `target` is seen, as it and the `part` of `leg` run their course together.
+    #[inline]
+    fn seen_on_leg(&mut self, watcher: &Watcher, leg: &Leg, part: Span, target: Segment) -> Spans {
+        let eye = leg.path.part(part);
+        let offset = Segment::new(target.from - eye.from, target.to - eye.to);
+        let mut seen = watcher.cone.holds(offset, leg, part, self.slack, &mut self.work);
+        let Some(within) = seen.hull() else { return seen };
+        let sight_lines = eye.part(within).extent().union(target.part(within).extent());
+        for edge in self.world.opaque.near(sight_lines.grown(self.world.touch)) {
+            self.work += 1;
+            shadow(self.world, edge, eye, target, within, |blocked| seen.remove(blocked));
+            if seen.is_empty() {
+                break;
+            }
+        }
+        seen
+    }
+}

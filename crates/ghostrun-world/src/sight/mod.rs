@@ -1,0 +1,15 @@
+//! What a guard sees, in continuous time. Everything that needs to know asks here.
+//!
+//! While a guard is on one leg and a point moves steadily, the times at which he sees it are those when
+//! it is in his cone (`cone`), less those when an edge of a wall is in between (`shadow`).
+
+mod certain;
+mod cone;
+mod lookout;
+mod outline;
+mod shadow;
+
+pub use certain::surely_sees;
+pub use cone::Cone;
+pub use lookout::{Lookout, Overload, Track};
+pub use outline::visible_outline;

@@ -1,0 +1,78 @@
+//! Numbers and users' names as messages show them.
+
+/// `value` with about five significant digits and no trailing zeros, whatever its unit.
+pub fn number(value: f64) -> String {
+    if value == 0.0 {
+        return "0".into();
+    }
+    if !(1e-6..1e12).contains(&value.abs()) {
+        return format!("{value:e}");
+    }
+    // Large values keep two decimals, because a small level may lie far from the origin.
+    let decimals = (4.0 - value.abs().log10().floor()).max(2.0) as usize;
+    format!("{value:.decimals$}").trim_end_matches('0').trim_end_matches('.').into()
+}
+
+pub fn point([x, y]: [f64; 2]) -> String {
+    format!("({}, {})", number(x), number(y))
+}
+
+/// `text` with every character that could steer a terminal or break XML written as an escape.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        let reorders_text = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if character.is_control() || reorders_text || matches!(character, '\u{fffe}' | '\u{ffff}') {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
+/// A user's name or key in quotes, cut short if it is long.
+pub fn quoted(text: &str) -> String {
+    const LONGEST: usize = 60;
+    match text.char_indices().nth(LONGEST) {
+        Some((cut, _)) => format!("\"{}…\"", printable(&text[..cut])),
+        None => format!("\"{}\"", printable(text)),
+    }
+}
+
+/// "1 guard", "2 guards".
+pub fn count(amount: usize, noun: &str) -> String {
+    format!("{amount} {noun}{}", if amount == 1 { "" } else { "s" })
+}
+
+/// The candidate that `word` is most likely a slip for, if any is close.
+pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word: String = word.chars().take(100).flat_map(char::to_lowercase).collect();
+    let likeness = |candidate: &str| {
+        let candidate = candidate.to_lowercase();
+        strsim::jaro_winkler(&word, &candidate)
+            .max(strsim::normalized_damerau_levenshtein(&word, &candidate) + 0.2)
+    };
+    candidates
+        .into_iter()
+        .map(|candidate| (likeness(candidate), candidate))
+        .filter(|(likeness, _)| *likeness > 0.8)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, candidate)| candidate)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_keep_their_meaning_at_any_scale() {
+        let shown = [12.0, 22.04123, -0.00123456, 100_003.25, 100.0, 1e-9].map(number);
+        assert_eq!(shown, ["12", "22.041", "-0.0012346", "100003.25", "100", "1e-9"]);
+    }
+
+    #[test]
+    fn control_characters_are_escaped() {
+        assert_eq!(printable("é\u{1b}[2J\n"), "é\\u{1b}[2J\\n");
+    }
+}
