@@ -1,0 +1,271 @@
+//! One best-first search over a roadmap.
+//!
+//! A state is a node, a stretch of time in which it is unseen, and a stage: the situation that the player's
+//! actions have brought about. Only the earliest arrival in a stretch is kept, since waiting is free. A
+//! move is queued on hope and checked against the guards only when it comes to the front.
+
+mod actions;
+mod headway;
+mod moves;
+mod queue;
+mod settings;
+mod stages;
+
+use ghostrun_world::geometry::{Span, Vec2};
+use ghostrun_world::level::World;
+use ghostrun_world::{Action, PlanStep};
+use rustc_hash::FxHashMap;
+
+use crate::effort::Effort;
+use crate::guide::Hazards;
+use crate::roadmap::{Grain, NodeId, PerNode, Roadmap};
+use crate::safety::Safety;
+use headway::Headway;
+use queue::{Choice, Queue};
+pub use settings::{Settings, Takedowns};
+use stages::{StageId, Stages};
+
+/// The most states, queue entries and cached sightings that an attempt may hold. It bounds memory.
+const MOST_ENTRIES: usize = 12_000_000;
+/// Where an attempt got stuck reaches this many spacings behind its closest approach.
+const FRONT_DEPTH: f64 = 8.0;
+
+/// A roadmap with what is known about it. Several attempts can share one.
+pub struct Terrain<'w> {
+    pub roadmap: Roadmap<'w>,
+    pub hazards: Hazards<'w>,
+    safety: Safety<'w>,
+}
+
+impl<'w> Terrain<'w> {
+    /// Also makes `effort` keep the grain's slack from cones.
+    pub async fn new(
+        world: &'w World,
+        grain: Grain,
+        route: Option<&[Vec2]>,
+        effort: &mut Effort<'_>,
+    ) -> Option<Self> {
+        effort.lookout.set_slack(grain.slack);
+        let roadmap = Roadmap::new(world, grain, route, effort).await?;
+        Some(Self { roadmap, hazards: Hazards::new(world), safety: Safety::new(world, grain.slack) })
+    }
+}
+
+type StateId = u32;
+
+#[derive(Clone, Copy)]
+struct State {
+    node: NodeId,
+    stage: StageId,
+    /// From the arrival to the end of the stretch in which the node is unseen.
+    stay: Span,
+    parent: StateId,
+    via: Via,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Via {
+    Start,
+    Walk { departure: f64 },
+    Takedown(u32),
+    Drop,
+}
+
+struct Attempt<'a, 'w> {
+    world: &'w World,
+    settings: &'a Settings,
+    terrain: &'a mut Terrain<'w>,
+    effort: &'a mut Effort<'w>,
+    stages: Stages,
+    states: Vec<State>,
+    queue: Queue,
+    /// The earliest arrival for a node, a stage's signature there, and the bits of a stretch's end.
+    arrivals: FxHashMap<(NodeId, u64, u64), f64>,
+    /// The stretches entered for a node and a signature.
+    stretches: FxHashMap<(NodeId, u64), u32>,
+    /// The last signature and stay at each node, which weeds out most moves before they are queued.
+    last_visit: PerNode<Option<(u64, Span)>>,
+    drops: actions::Drops,
+    headway: Headway,
+    /// For each node that a walk has been tried to, the least estimate of the way left from it.
+    tried: FxHashMap<NodeId, f64>,
+}
+
+/// Why an attempt found nothing.
+#[derive(Default)]
+pub struct Failure {
+    /// Whether it stopped with choices still untried.
+    pub gave_up: bool,
+    /// The nodes near its closest approach that it tried to reach and never did.
+    pub stuck_at: Vec<NodeId>,
+}
+
+/// The steps of a plan, one for each link walked.
+pub async fn run<'w>(
+    world: &'w World,
+    settings: &Settings,
+    terrain: &mut Terrain<'w>,
+    effort: &mut Effort<'w>,
+) -> Result<Vec<PlanStep>, Failure> {
+    let headway = Headway::new(settings, effort.spent());
+    let started = effort.spent();
+    let stages = Stages::new(world, settings, terrain, effort).await.ok_or_else(Failure::default)?;
+    let mut attempt = Attempt {
+        world,
+        settings,
+        terrain,
+        effort,
+        stages,
+        states: Vec::new(),
+        queue: Queue::default(),
+        arrivals: FxHashMap::default(),
+        stretches: FxHashMap::default(),
+        last_visit: PerNode::new(None),
+        drops: actions::Drops::default(),
+        headway,
+        tried: FxHashMap::default(),
+    };
+    let last = attempt.search().await;
+    if std::env::var_os("TRACE").is_some() {
+        eprintln!(
+            "attempt {} g={:.2} cap={:?} h={:.3} found={:?} states={} stages={} work={} closest={:.1}",
+            settings.agenda.as_ref().map_or(-1, |a| a.len() as i32),
+            settings.greed,
+            settings.most_stretches,
+            attempt.terrain.roadmap.grain.spacing,
+            last.map(|l| attempt.states[l as usize].stay.from),
+            attempt.states.len(),
+            attempt.stages.count(),
+            attempt.effort.spent() - started,
+            attempt.headway.closest
+        );
+    }
+    last.map(|last| attempt.steps_to(last)).ok_or_else(|| attempt.failure())
+}
+
+impl Attempt<'_, '_> {
+    async fn search(&mut self) -> Option<StateId> {
+        let start = self.terrain.roadmap.start;
+        let stay = self.window(start, Stages::FIRST, 0.0).filter(|stay| stay.from == 0.0)?;
+        let mut reached = Some(State { node: start, stage: Stages::FIRST, stay, parent: 0, via: Via::Start });
+        loop {
+            if let Some(state) = reached {
+                let id = self.enter(state);
+                if self.is_finish(state) {
+                    return Some(id);
+                }
+                self.expand(id).await;
+            }
+            self.effort.breathe(3).await;
+            let size = self.states.len() + self.queue.len() + self.terrain.safety.size() + self.stages.size();
+            if size > MOST_ENTRIES || self.headway.is_time_to_give_up(self.settings, self.effort.spent()) {
+                return None;
+            }
+            if let Some(more) = self.headway.grow_greedier(self.settings, self.effort.spent()) {
+                self.queue.reorder(|choice| more * choice.left());
+                self.effort.spend(self.queue.len() / 4);
+            }
+            reached = match self.queue.pop()? {
+                Choice::Walk(walk) => self.try_walk(walk),
+                Choice::Act(act) => self.try_act(act).await,
+            };
+        }
+    }
+
+    fn failure(&self) -> Failure {
+        let near = self.headway.closest + FRONT_DEPTH * self.terrain.roadmap.grain.spacing;
+        let unreached =
+            self.tried.iter().filter(|&(&node, &left)| left < near && self.last_visit[node].is_none());
+        Failure { gave_up: self.queue.len() > 0, stuck_at: unreached.map(|(&node, _)| node).collect() }
+    }
+
+    fn is_finish(&self, state: State) -> bool {
+        let situation = &self.stages[state.stage].situation;
+        self.world.is_at_goal(self.at(state.node))
+            && situation.carrying.is_none()
+            && situation.left_to_clear(self.world).is_none()
+    }
+
+    async fn expand(&mut self, id: StateId) {
+        let state = self.states[id as usize];
+        let left = self.stages.way_left(state.stage, state.node, self.terrain, self.effort).await;
+        self.headway.note(self.settings, left, self.terrain.roadmap.grain.spacing, self.effort.spent());
+        if self.queue_actions(id, left) {
+            self.queue_walks(id).await;
+        }
+    }
+
+    fn enter(&mut self, state: State) -> StateId {
+        let signature = self.signature(state.stage, state.node);
+        let earlier = self.arrivals.insert((state.node, signature, state.stay.to.to_bits()), state.stay.from);
+        if earlier.is_none() && self.settings.most_stretches.is_some() {
+            *self.stretches.entry((state.node, signature)).or_default() += 1;
+        }
+        self.last_visit[state.node] = Some((signature, state.stay));
+        self.states.push(state);
+        self.states.len() as StateId - 1
+    }
+
+    /// Whether the search has been here, in this stretch, about as early or earlier.
+    fn is_known(&self, node: NodeId, signature: u64, stay: Span) -> bool {
+        let earliest = self.arrivals.get(&(node, signature, stay.to.to_bits()));
+        earliest.is_some_and(|&earliest| earliest <= stay.from + self.negligible_time())
+    }
+
+    fn negligible_time(&self) -> f64 {
+        self.settings.negligible * self.terrain.roadmap.grain.spacing / self.world.def.player.speed
+    }
+
+    /// The place in the queue of something that happens at `time` with `left` still to go, unless that is too late.
+    fn priority(&self, stage: StageId, node: NodeId, time: f64, left: f64) -> Option<f64> {
+        let stage = &self.stages[stage];
+        let speed = self.world.top_speed(false).max(self.world.top_speed(true));
+        let least_left = match self.settings.is_guided() {
+            true => {
+                self.at(node).distance(self.world.goal()) - self.world.def.goal.radius - self.world.epsilon
+            }
+            false => left,
+        };
+        let is_in_time =
+            time < stage.deadline && time + least_left.max(0.0) / speed <= self.settings.finish_by;
+        (is_in_time && left.is_finite()).then(|| time * speed + self.headway.weigh(left) + stage.penalty)
+    }
+
+    fn at(&self, node: NodeId) -> Vec2 {
+        self.terrain.roadmap.at(node)
+    }
+
+    fn signature(&self, stage: StageId, node: NodeId) -> u64 {
+        self.stages[stage].signature(self.world, self.at(node), self.settings.memory)
+    }
+
+    fn window(&mut self, node: NodeId, stage: StageId, time: f64) -> Option<Span> {
+        let place = (node, self.at(node));
+        self.terrain.safety.window(place, time, &self.stages[stage].situation, &mut self.effort.lookout)
+    }
+
+    fn steps_to(&self, last: StateId) -> Vec<PlanStep> {
+        let mut steps = Vec::new();
+        let mut state = self.states[last as usize];
+        loop {
+            let step = PlanStep::new(state.stay.from, self.at(state.node).into());
+            let parent = self.states[state.parent as usize];
+            match state.via {
+                Via::Start => {
+                    steps.push(step);
+                    steps.reverse();
+                    return steps;
+                }
+                Via::Walk { departure } if departure > parent.stay.from => {
+                    steps.extend([step, PlanStep::new(departure, self.at(parent.node).into())]);
+                }
+                Via::Walk { .. } => steps.push(step),
+                Via::Takedown(guard) => {
+                    steps.push(step.doing(Action::Takedown(self.world.guard_id(guard as usize).into())))
+                }
+                Via::Drop => steps.push(step.doing(Action::Drop)),
+            }
+            state = parent;
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Walking from one node to another, and choosing when to set out.
+
+use std::ops::ControlFlow;
+
+use ghostrun_world::geometry::{Segment, Span};
+use ghostrun_world::patrol::FOREVER;
+use ghostrun_world::sight::{Overload, Track};
+
+use super::queue::Choice;
+use super::{Attempt, State, StateId, Via};
+use crate::roadmap::{NodeId, is_walkable};
+
+/// Departures tried for one walk before it is given up.
+const MOST_TRIES: u8 = 12;
+/// The least delay before another try, as a share of the time to walk one spacing.
+const LEAST_DELAY: f64 = 0.05;
+
+#[derive(Clone, Copy)]
+pub struct Walk {
+    from: StateId,
+    to: NodeId,
+    /// The earliest arrival that has not been ruled out.
+    arrival: f64,
+    /// The estimate of the way left from `to`.
+    pub left: f64,
+    tries: u8,
+    /// Whether it goes straight from the state before `from`.
+    is_shortcut: bool,
+}
+
+impl Attempt<'_, '_> {
+    pub(super) async fn queue_walks(&mut self, from: StateId) {
+        let state = self.states[from as usize];
+        let may_cut = self.settings.cuts_corners && matches!(state.via, Via::Walk { .. });
+        for index in self.terrain.roadmap.links(state.node, self.effort) {
+            let to = self.terrain.roadmap.link(index).to;
+            let mut walk = Walk { from, to, arrival: 0.0, left: 0.0, tries: 0, is_shortcut: may_cut };
+            walk.arrival = self.earliest_arrival(walk);
+            if let Some((signature, stay)) = self.last_visit[to]
+                && (stay.from - self.negligible_time()..stay.to).contains(&walk.arrival)
+                && signature == self.signature(state.stage, to)
+            {
+                (walk.arrival, walk.is_shortcut) = (stay.to.max(self.plain_arrival(walk)), false);
+            }
+            if self.can_set_out(walk) && !self.is_under_sentry(state, to) {
+                walk.left = self.stages.way_left(state.stage, to, self.terrain, self.effort).await;
+                self.queue_walk(walk);
+            }
+        }
+    }
+
+    /// The state that `walk` leads to, if it works as queued. Otherwise the next best timing is queued.
+    pub(super) fn try_walk(&mut self, walk: Walk) -> Option<State> {
+        let stage = self.states[walk.from as usize].stage;
+        if self.last_visit[walk.to].is_none() {
+            self.tried.entry(walk.to).and_modify(|left| *left = left.min(walk.left)).or_insert(walk.left);
+        }
+        let stay = self.window(walk.to, stage, walk.arrival)?;
+        if stay.from > walk.arrival {
+            return self.postpone(walk, stay.from);
+        }
+        let signature = self.signature(stage, walk.to);
+        if self
+            .settings
+            .most_stretches
+            .is_some_and(|most| self.stretches.get(&(walk.to, signature)) >= Some(&most))
+        {
+            return None;
+        }
+        if self.is_known(walk.to, signature, stay) {
+            return self.postpone(Walk { is_shortcut: false, ..walk }, stay.to);
+        }
+        let parent = self.origin(walk);
+        let origin = self.states[parent as usize];
+        let path = Segment::new(self.at(origin.node), self.at(walk.to));
+        let departure = (walk.arrival - self.duration(origin, walk.to)).max(origin.stay.from);
+        // Rounding alone must not make a wait.
+        let departure = if walk.arrival <= origin.stay.from + self.duration(origin, walk.to) {
+            origin.stay.from
+        } else {
+            departure
+        };
+        let track = Track { path, time: Span::new(departure, walk.arrival) };
+        self.effort.spend(3);
+        if walk.is_shortcut && !is_walkable(self.world, path) {
+            return self.postpone(Walk { is_shortcut: false, ..walk }, walk.arrival);
+        }
+        let situation = &self.stages[stage].situation;
+        match self.effort.lookout.first_to_see(track, |guard| situation.is_up(guard)) {
+            Ok(None) => {
+                self.postpone(Walk { is_shortcut: false, tries: 0, ..walk }, stay.to);
+                Some(State { node: walk.to, stage, stay, parent, via: Via::Walk { departure } })
+            }
+            _ if walk.is_shortcut => self.postpone(Walk { is_shortcut: false, ..walk }, walk.arrival),
+            Ok(Some((guard, seen))) if walk.tries < MOST_TRIES => {
+                let delay = self.delay_after(guard, track, seen, walk.tries).ok()?;
+                self.postpone(Walk { tries: walk.tries + 1, ..walk }, walk.arrival + delay)
+            }
+            _ => None,
+        }
+    }
+
+    /// How much later to set out, after `guard` has `seen` the player on `track`: at least until he stops
+    /// watching the spot where that happened.
+    fn delay_after(&mut self, guard: usize, track: Track, seen: Span, tries: u8) -> Result<f64, Overload> {
+        let timeline = &self.world.guards[guard].timeline;
+        let margin = self.terrain.safety.margin;
+        let spotted = seen.at(0.1);
+        let a_lap_on = match timeline.period() {
+            0.0 => FOREVER,
+            period => spotted.max(timeline.opening_end()) + period,
+        };
+        let mut watched_until = spotted;
+        let spot = Track::still(track.position(spotted), Span::new(spotted, a_lap_on));
+        let mut legs_left = 8;
+        self.effort.lookout.visit_sightings(guard, spot, |span| {
+            legs_left -= 1;
+            if span.from > watched_until + margin || legs_left == 0 {
+                return ControlFlow::Break(());
+            }
+            watched_until = span.to;
+            ControlFlow::Continue(())
+        })?;
+        let least = LEAST_DELAY * self.terrain.roadmap.grain.spacing / self.world.def.player.speed;
+        Ok((watched_until - spotted + 2.0 * margin).max(least * f64::from(1u32 << tries)))
+    }
+
+    /// Queues `walk` again to arrive no sooner than `arrival`. There is no state yet.
+    fn postpone(&mut self, mut walk: Walk, arrival: f64) -> Option<State> {
+        let plain_arrival = self.plain_arrival(walk);
+        walk.arrival = arrival;
+        walk.is_shortcut &= arrival < plain_arrival && self.can_set_out(walk);
+        if !walk.is_shortcut {
+            walk.arrival = arrival.max(plain_arrival);
+        }
+        if self.can_set_out(walk) {
+            self.queue_walk(walk);
+        }
+        None
+    }
+
+    fn queue_walk(&mut self, walk: Walk) {
+        self.effort.spend(1);
+        if let Some(priority) =
+            self.priority(self.states[walk.from as usize].stage, walk.to, walk.arrival, walk.left)
+        {
+            self.queue.push(priority, Choice::Walk(walk));
+        }
+    }
+
+    fn is_under_sentry(&mut self, state: State, node: NodeId) -> bool {
+        let at = self.at(node);
+        let watchers = self.terrain.hazards.watching(node, at, &mut self.effort.lookout);
+        watchers.iter().any(|&guard| self.stages[state.stage].situation.is_up(guard))
+    }
+
+    /// Whether the player can wait unseen until it is time to leave.
+    fn can_set_out(&self, walk: Walk) -> bool {
+        let origin = self.states[self.origin(walk) as usize];
+        walk.arrival < FOREVER && walk.arrival - self.duration(origin, walk.to) <= origin.stay.to
+    }
+
+    fn origin(&self, walk: Walk) -> StateId {
+        if walk.is_shortcut { self.states[walk.from as usize].parent } else { walk.from }
+    }
+
+    fn earliest_arrival(&self, walk: Walk) -> f64 {
+        match self.states[walk.from as usize].via {
+            Via::Walk { departure } if walk.is_shortcut => {
+                departure + self.duration(self.states[self.origin(walk) as usize], walk.to)
+            }
+            _ => self.plain_arrival(walk),
+        }
+    }
+
+    fn plain_arrival(&self, walk: Walk) -> f64 {
+        let from = self.states[walk.from as usize];
+        from.stay.from + self.duration(from, walk.to)
+    }
+
+    fn duration(&self, from: State, to: NodeId) -> f64 {
+        self.at(from.node).distance(self.at(to)) / self.stages[from.stage].speed
+    }
+}

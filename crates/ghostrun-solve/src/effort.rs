@@ -1,0 +1,56 @@
+//! Counts work, and lets a search be paused.
+//!
+//! The solver is written as `async` code only so that it can stop anywhere and go on later. It waits for
+//! nothing and needs no runtime: `Search` polls it. Its decisions depend on work counted here and never on
+//! the clock, which is what makes it repeatable.
+
+use std::task::{Context, Poll, Waker};
+
+use ghostrun_world::level::World;
+use ghostrun_world::sight::Lookout;
+
+/// Work between pauses. A unit takes some tens of nanoseconds.
+const SLICE: u64 = 4_000;
+/// The most work that sight may do between two breaths. Beyond it, a place counts as seen.
+const SIGHT_PER_BREATH: u64 = 2_000_000;
+
+pub struct Effort<'w> {
+    pub lookout: Lookout<'w>,
+    next_pause: u64,
+}
+
+impl<'w> Effort<'w> {
+    pub fn new(world: &'w World) -> Self {
+        let mut lookout = Lookout::exact(world);
+        lookout.work_limit = SIGHT_PER_BREATH;
+        Self { lookout, next_pause: SLICE }
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.lookout.work
+    }
+
+    #[inline]
+    pub fn spend(&mut self, work: usize) {
+        self.lookout.work += work as u64;
+    }
+
+    /// Counts `work`, and pauses if a slice is used up. Every loop of unknown length calls this.
+    #[inline]
+    pub fn breathe(&mut self, work: usize) -> impl Future<Output = ()> + use<> {
+        self.spend(work);
+        self.lookout.work_limit = self.spent() + SIGHT_PER_BREATH;
+        let mut is_due = self.spent() >= self.next_pause;
+        if is_due {
+            self.next_pause = self.spent() + SLICE;
+        }
+        std::future::poll_fn(
+            move |_| if std::mem::take(&mut is_due) { Poll::Pending } else { Poll::Ready(()) },
+        )
+    }
+}
+
+/// Runs `task` up to its next pause.
+pub fn run_slice<T>(task: std::pin::Pin<&mut (impl Future<Output = T> + ?Sized)>) -> Poll<T> {
+    task.poll(&mut Context::from_waker(Waker::noop()))
+}

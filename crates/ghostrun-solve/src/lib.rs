@@ -1,0 +1,21 @@
+//! Finds a plan that beats a stealth level unseen.
+//!
+//! Depend on the `ghostrun` crate, which re-exports everything here.
+
+mod attempt;
+mod effort;
+mod guide;
+mod options;
+mod outcome;
+mod polish;
+mod proofs;
+mod roadmap;
+mod safety;
+mod search;
+mod strategy;
+mod warnings;
+
+pub use options::{Objective, Options};
+pub use outcome::{Optimality, Outcome, Verdict};
+pub use search::{Canceller, Search, solve};
+pub use warnings::warnings;

@@ -1,0 +1,40 @@
+use std::time::Duration;
+
+use ghostrun_world::Plan;
+
+/// What a search came to.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// Whether the level can be beaten.
+    pub verdict: Verdict,
+    /// The plan, if the level is solved. It has passed the exact check.
+    pub plan: Option<Plan>,
+    /// Why there is no plan, if there is none.
+    pub reason: Option<String>,
+    /// How good the plan is known to be, if the objective asked for a best one.
+    pub optimality: Option<Optimality>,
+    /// The time spent preparing the level, searching and checking.
+    pub elapsed: Duration,
+}
+
+/// Whether a level can be beaten unseen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// A plan passed the exact check.
+    Solved,
+    /// It is proved that no plan exists.
+    Impossible,
+    /// No plan was found, and none was ruled out.
+    Unknown,
+}
+
+/// How good a plan is known to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Optimality {
+    /// No plan has fewer take-downs, or finishes more than 0.1% sooner, whichever was asked for.
+    Proved,
+    /// The search found no better plan, but one may exist.
+    BestFound,
+}

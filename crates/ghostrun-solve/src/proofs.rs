@@ -1,0 +1,92 @@
+//! What can be proved about a level without searching it. Each proof gives the player every slack.
+
+use ghostrun_world::Plan;
+use ghostrun_world::geometry::{Rect, Segment, Vec2};
+use ghostrun_world::level::World;
+use ghostrun_world::patrol::Leg;
+use ghostrun_world::sight::surely_sees;
+use ghostrun_world::text::{number, quoted};
+
+use crate::Objective;
+
+/// A finish this near to the bound counts as the fastest.
+const FASTEST_PRECISION: f64 = 1e-3;
+
+/// Why no plan exists, if the cause is plain.
+pub fn impossibility(world: &World) -> Option<String> {
+    let name = |guard| quoted(world.guard_id(guard));
+    let first_pose = |guard: usize| world.guards[guard].timeline.all_legs().next();
+    if let Some(guard) = surely_seeing(world, world.start(), 0.0, first_pose).min() {
+        return Some(format!("guard {} sees the start at t = 0", name(guard)));
+    }
+    if let Some(guard) = must_go_down(world).find(|&guard| !world.can_take_down(guard)) {
+        return Some(match world.guards_to_clear().any(|demanded| demanded == guard) {
+            true => format!("clear_all demands guard {}, but the rules forbid take-downs", name(guard)),
+            false => format!("guard {} always sees the goal and cannot be taken down", name(guard)),
+        });
+    }
+    let arrival = world.def.goal.radius + 2.0 * world.epsilon;
+    if world.confines().distance(world.goal()) > arrival {
+        return Some("the goal is outside the ground that the bounds allow".into());
+    }
+    if let Some(obstacle) = obstacle_over(world, world.goal(), arrival) {
+        return Some(format!("the goal is in or against {obstacle}"));
+    }
+    let limit = world.def.rules.time_limit.filter(|_| least_time(world) > world.latest_finish())?;
+    let least = number(least_time(world));
+    Some(format!(
+        "the time limit is {} s, and even a straight run to the goal takes {least} s",
+        number(limit)
+    ))
+}
+
+/// Whether no plan beats `plan` by the measure of `objective`.
+pub fn is_best(world: &World, objective: Objective, plan: &Plan) -> bool {
+    match objective {
+        Objective::Any => true,
+        Objective::Fastest => plan.duration() <= least_time(world) * (1.0 + FASTEST_PRECISION),
+        Objective::FewestTakedowns => plan.takedowns().count() <= must_go_down(world).count(),
+    }
+}
+
+fn least_time(world: &World) -> f64 {
+    // A plan may gain ε at each end, and at each step on the top speed.
+    let slack = 100.0 * world.epsilon;
+    let speed = world.top_speed(false).max(world.top_speed(world.def.rules.takedown_radius > 0.0));
+    (world.start().distance(world.goal()) - world.def.goal.radius - slack).max(0.0) / speed
+}
+
+/// Guards who are taken down in every plan.
+fn must_go_down(world: &World) -> impl Iterator<Item = usize> {
+    let may_be_lured =
+        |guard| world.def.distractions.iter().any(|it| it.responses.contains_key(world.guard_id(guard)));
+    let lasting_pose =
+        |guard: usize| world.guards[guard].timeline.fixed_pose().filter(|_| !may_be_lured(guard));
+    let at_the_goal = surely_seeing(world, world.goal(), world.def.goal.radius, lasting_pose);
+    let mut guards: Vec<_> = at_the_goal.chain(world.guards_to_clear()).collect();
+    guards.sort_unstable();
+    guards.dedup();
+    guards.into_iter()
+}
+
+/// The guards who, in the `pose` given for each, see all of a disc and the slack around it.
+fn surely_seeing<'w>(
+    world: &'w World,
+    centre: Vec2,
+    radius: f64,
+    pose: impl Fn(usize) -> Option<&'w Leg>,
+) -> impl Iterator<Item = usize> {
+    let sees = move |guard, leg| surely_sees(world, guard, leg, centre, radius + world.epsilon);
+    world
+        .guards_near(Rect::around(centre, 0.0))
+        .filter(move |&guard| pose(guard).is_some_and(|leg| sees(guard, leg)))
+}
+
+/// A wall or fence that keeps the player out of all of a disc.
+fn obstacle_over(world: &World, centre: Vec2, radius: f64) -> Option<String> {
+    if radius < world.clearance() {
+        return world.obstacle_near(centre, world.clearance() - radius);
+    }
+    let is_off_every_edge = world.solid.met_by(Segment::point(centre), radius).next().is_none();
+    world.obstacle_near(centre, 0.0).filter(|_| is_off_every_edge)
+}

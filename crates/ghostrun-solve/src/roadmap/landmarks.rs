@@ -1,0 +1,229 @@
+//! The places that matter and that a lattice would miss: along walls, in cover, behind guards.
+
+use std::f64::consts::{FRAC_PI_2, PI, TAU};
+
+use ghostrun_world::geometry::{Polygon, Rect, Segment, Vec2, bearing, direction};
+use ghostrun_world::level::World;
+
+use super::Grain;
+use super::lattice::Lattice;
+use crate::effort::Effort;
+
+const MOST_LANDMARKS: usize = 3_000_000;
+/// The most points on one arc.
+const MOST_ON_ARC: f64 = 4_096.0;
+
+/// The landmarks, most important first and the start before all, unless there are too many.
+pub async fn of(
+    world: &World,
+    grain: Grain,
+    lattice: &Lattice,
+    effort: &mut Effort<'_>,
+) -> Option<Vec<Vec2>> {
+    let (ground, stride) = (lattice.ground, lattice.stride());
+    let mut marks =
+        Marks { world, ground, stride, slack: grain.slack, points: vec![world.start()], counted: 0 };
+    marks.goal();
+    for guard in 0..world.guards.len() {
+        marks.within_reach_of(guard);
+        marks.account(effort).await?;
+    }
+    for shape in world.hiding_spots.polygons().iter().chain(world.cover.polygons()) {
+        for edge in shape.edges() {
+            marks.inside(edge);
+            marks.account(effort).await?;
+        }
+    }
+    for obstacle in world.walls.polygons().iter().chain(world.fences.polygons()) {
+        for (edge, next) in edge_pairs(obstacle) {
+            let edges_compared = marks.around(edge, next);
+            effort.spend(edges_compared);
+            marks.account(effort).await?;
+        }
+    }
+    for guard in 0..world.guards.len() {
+        marks.beside_cone_of(guard);
+        marks.account(effort).await?;
+    }
+    Some(marks.points)
+}
+
+fn edge_pairs(polygon: &Polygon) -> impl Iterator<Item = (Segment, Segment)> {
+    polygon.edges().zip(polygon.edges().cycle().skip(1))
+}
+
+struct Marks<'w> {
+    world: &'w World,
+    ground: Rect,
+    stride: f64,
+    slack: f64,
+    points: Vec<Vec2>,
+    counted: usize,
+}
+
+impl Marks<'_> {
+    async fn account(&mut self, effort: &mut Effort<'_>) -> Option<()> {
+        let added = self.points.len() - std::mem::replace(&mut self.counted, self.points.len());
+        effort.breathe(1 + added).await;
+        (self.points.len() <= MOST_LANDMARKS).then_some(())
+    }
+
+    fn goal(&mut self) {
+        let (goal, radius) = (self.world.goal(), self.world.def.goal.radius);
+        self.point(goal);
+        self.point(self.ground.nearest(goal));
+        // A goal on the face of a wall is reached through the slack in arrival.
+        if radius > 0.0 || !super::is_walkable(self.world, Segment::point(goal)) {
+            let rim = radius.max(self.world.epsilon / 2.0);
+            self.point(goal.move_towards(self.world.start(), rim));
+            self.arc(goal, rim, 0.0, TAU, 8.0);
+        }
+    }
+
+    fn within_reach_of(&mut self, guard: usize) {
+        if !self.world.can_take_down(guard) {
+            return;
+        }
+        let reach = self.world.def.rules.takedown_radius * 0.98;
+        let timeline = &self.world.guards[guard].timeline;
+        let is_easily_missed = reach < self.stride;
+        for leg in timeline.lasting_legs() {
+            if self.points.len() > MOST_LANDMARKS {
+                return;
+            }
+            if timeline.lasting_legs().len() == 1 && leg.path.is_point() {
+                self.arc(leg.path.from, reach, leg.heading + PI, TAU, 8.0);
+            } else if is_easily_missed && leg.path.is_point() {
+                self.point(leg.path.from - leg.facing * reach);
+            } else if is_easily_missed {
+                self.line(leg.path);
+            }
+        }
+    }
+
+    fn inside(&mut self, edge: Segment) {
+        let along = edge.delta().normalize_or_zero();
+        let inset = self.slack.min(edge.length() / 4.0);
+        self.line(Segment::new(
+            edge.from + (along.perp() + along) * inset,
+            edge.to + (along.perp() - along) * inset,
+        ));
+    }
+
+    /// Follows the outside of `edge` and rounds the corner to `next`. Returns the edges that it looked at.
+    fn around(&mut self, edge: Segment, next: Segment) -> usize {
+        let radius = self.world.def.player.radius;
+        // At exactly his radius, the player fits a passage that is exactly his width.
+        let berth = if radius > 100.0 * self.world.epsilon { radius } else { radius + self.slack };
+        let [outward, next_outward] = [edge, next].map(|edge| -edge.delta().normalize_or_zero().perp());
+        let turn = match Vec2::new(outward.dot(next_outward), outward.perp_dot(next_outward)) {
+            _ if edge.is_point() => TAU,
+            doubling_back if doubling_back.x < 0.0 && doubling_back.y.abs() < 1e-9 => PI,
+            change => bearing(change),
+        };
+        // The corners of a polygon drawn around the arc, so that the walks between them stay clear.
+        let widest = FRAC_PI_2.min(self.stride / berth / 1.5);
+        let sides = (turn / widest - 1e-6).ceil().clamp(1.0, MOST_ON_ARC);
+        let mitre = berth / direction(turn / sides / 2.0).x;
+        if turn > -0.9 * PI {
+            for side in 0..sides as usize {
+                self.point(
+                    edge.to + direction(bearing(outward) + turn * (side as f64 + 0.5) / sides) * mitre,
+                );
+            }
+        }
+        let beside = Segment::new(edge.from + outward * berth, edge.to + outward * berth);
+        self.between_ends(beside);
+        if radius > self.stride / 8.0 {
+            self.point(beside.from);
+            self.point(beside.to);
+        }
+        if turn > 0.0 { self.through_narrows(edge.to, outward, next_outward, mitre + berth) } else { 0 }
+    }
+
+    /// Threads the gaps at `corner` that the player fits, but not by way of the corner's own landmarks.
+    fn through_narrows(
+        &mut self,
+        corner: Vec2,
+        outward: Vec2,
+        next_outward: Vec2,
+        wide_enough: f64,
+    ) -> usize {
+        const MOST_EDGES: usize = 64;
+        let (world, radius) = (self.world, self.world.def.player.radius);
+        let frame = world.bounds.corners();
+        let sides = (0..4).map(|index| Segment::new(frame[index], frame[(index + 1) % 4]));
+        let edges =
+            world.solid.near(Rect::around(corner, wide_enough)).map(|edge| edge.segment).take(MOST_EDGES);
+        let mut compared = 0;
+        for other in edges.chain(sides) {
+            compared += 1;
+            let gap = other.nearest(corner) - corner;
+            let is_narrow =
+                ((2.0 * radius - world.epsilon).max(world.epsilon)..wide_enough).contains(&gap.length());
+            if is_narrow && gap.dot(outward + next_outward) >= 0.0 {
+                let (middle, across) = (corner + gap / 2.0, gap.normalize().perp());
+                for distance in [0.0, 0.5, -0.5] {
+                    self.point(middle + across * distance * self.stride.min(wide_enough));
+                }
+            }
+        }
+        compared
+    }
+
+    /// Follows the rim of a cone that stays where it is, since the way may be a slit beside it.
+    fn beside_cone_of(&mut self, guard: usize) {
+        let watcher = &self.world.guards[guard];
+        let Some(pose) = watcher.timeline.fixed_pose() else { return };
+        let (eye, half, clear) = (pose.path.from, watcher.cone.half_angle, 2.0 * self.slack);
+        let range = watcher.cone.range + clear;
+        let [left, right] = [1.0, -1.0].map(|side| {
+            let along = direction(pose.heading + side * half);
+            let shift = along.perp() * side * clear;
+            Segment::new(eye + shift - along * clear, eye + shift + along * (range + clear))
+        });
+        if half < PI {
+            self.line(left);
+            self.line(right);
+        }
+        match watcher.cone.depth {
+            Some(_) => {
+                self.between_ends(Segment::new(left.to + pose.facing * clear, right.to + pose.facing * clear))
+            }
+            None => {
+                let sides = (2.0 * half * range / self.stride * 1.2).ceil().clamp(8.0, MOST_ON_ARC);
+                self.arc(eye, range / direction(half / sides).x, pose.heading - half, 2.0 * half, sides);
+            }
+        }
+    }
+
+    fn point(&mut self, at: Vec2) {
+        if self.ground.grown(self.world.epsilon / 2.0).contains(at) {
+            self.points.push(self.ground.nearest(at));
+        }
+    }
+
+    fn line(&mut self, line: Segment) {
+        self.point(line.from);
+        self.between_ends(line);
+        self.point(line.to);
+    }
+
+    fn between_ends(&mut self, line: Segment) {
+        let Some(inside) = self.ground.grown(self.world.epsilon / 4.0).clip(line) else { return };
+        let pieces = (line.length() * inside.length() / self.stride * 1.05).ceil().max(1.0) as usize;
+        for piece in 0..=pieces {
+            let fraction = inside.at(piece as f64 / pieces as f64);
+            if fraction > 0.0 && fraction < 1.0 {
+                self.point(line.at(fraction));
+            }
+        }
+    }
+
+    fn arc(&mut self, centre: Vec2, radius: f64, first: f64, sweep: f64, least_sides: f64) {
+        let sides = (sweep * radius / self.stride).ceil().clamp(least_sides, MOST_ON_ARC);
+        for corner in 0..sides as usize + usize::from(sweep < TAU) {
+            self.point(centre + direction(first + sweep * corner as f64 / sides) * radius);
+        }
+    }
+}

@@ -1,0 +1,138 @@
+use std::pin::Pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, channel};
+use std::task::Poll;
+use std::time::{Duration, Instant};
+
+use ghostrun_world::text::number;
+use ghostrun_world::{Level, Plan};
+
+use crate::effort::run_slice;
+use crate::strategy::{self, Ending};
+use crate::{Objective, Optimality, Options, Outcome, Verdict, proofs};
+
+/// Looks for a plan that beats `level` unseen. To pause or cancel it, use a [`Search`].
+pub fn solve(level: &Level, options: &Options) -> Outcome {
+    Search::new(level, options).finish()
+}
+
+/// A solve in progress, which runs only when it is asked to.
+///
+/// However it is sliced, it comes to the same plan as [`solve`]. Only time spent inside its methods counts
+/// against the budget.
+pub struct Search {
+    level: Level,
+    options: Options,
+    task: Pin<Box<dyn Future<Output = Ending> + Send>>,
+    improvements: Receiver<Plan>,
+    best: Option<Plan>,
+    elapsed: Duration,
+    canceller: Canceller,
+    outcome: Option<Outcome>,
+}
+
+/// Cancels a [`Search`], from any thread.
+#[derive(Clone, Debug, Default)]
+pub struct Canceller(Arc<AtomicBool>);
+
+impl Canceller {
+    /// Makes the search end at its next pause, with the best plan that it has or else as unknown.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
+
+impl Search {
+    /// A search that has not yet done any work.
+    pub fn new(level: &Level, options: &Options) -> Self {
+        let (publish, improvements) = channel();
+        let (shared, objective) = (level.clone(), options.objective);
+        Self {
+            level: level.clone(),
+            options: options.clone(),
+            task: Box::pin(async move { strategy::run(shared.world(), objective, publish).await }),
+            improvements,
+            best: None,
+            elapsed: level.preparation(),
+            canceller: Canceller::default(),
+            outcome: None,
+        }
+    }
+
+    /// Works for about `slice`, and returns the outcome once there is one. Even a slice of zero makes
+    /// progress, by a fixed amount of work that typically takes a fraction of a millisecond.
+    pub fn run_for(&mut self, slice: Duration) -> Option<&Outcome> {
+        let (started, elapsed_before) = (Instant::now(), self.elapsed);
+        while self.outcome.is_none() {
+            let progress = if self.canceller.0.load(Ordering::Relaxed) {
+                Poll::Ready(Ending::Unproved("the search was cancelled".into()))
+            } else {
+                run_slice(self.task.as_mut())
+            };
+            self.best = self.improvements.try_iter().last().or(self.best.take());
+            self.elapsed = elapsed_before + started.elapsed();
+            match progress {
+                Poll::Ready(ending) => self.conclude(ending),
+                Poll::Pending if self.elapsed >= self.options.budget => {
+                    let budget = number(self.options.budget.as_secs_f64());
+                    self.conclude(Ending::Unproved(format!("the budget of {budget} s ran out")));
+                }
+                Poll::Pending if self.elapsed - elapsed_before >= slice => break,
+                Poll::Pending => {}
+            }
+        }
+        self.outcome.as_ref()
+    }
+
+    /// Works until there is an outcome.
+    pub fn finish(mut self) -> Outcome {
+        loop {
+            if let Some(outcome) = self.run_for(Duration::MAX) {
+                return outcome.clone();
+            }
+        }
+    }
+
+    /// The best plan so far, which has passed the exact check.
+    pub fn best_plan(&self) -> Option<&Plan> {
+        self.best.as_ref()
+    }
+
+    /// A handle that cancels this search. Dropping the search also ends it.
+    pub fn canceller(&self) -> Canceller {
+        self.canceller.clone()
+    }
+
+    fn conclude(&mut self, ending: Ending) {
+        let (verdict, reason) = match ending {
+            _ if self.best.is_some() => (Verdict::Solved, None),
+            Ending::Impossible(reason) => (Verdict::Impossible, Some(reason)),
+            Ending::Unproved(reason) if self.level.def().distractions.is_empty() => {
+                (Verdict::Unknown, Some(reason))
+            }
+            Ending::Unproved(reason) => {
+                (Verdict::Unknown, Some(format!("distractions are not supported, and without them {reason}")))
+            }
+        };
+        let objective = self.options.objective;
+        let optimality = self.best.as_ref().filter(|_| objective != Objective::Any).map(|plan| {
+            if proofs::is_best(self.level.world(), objective, plan) {
+                Optimality::Proved
+            } else {
+                Optimality::BestFound
+            }
+        });
+        self.outcome =
+            Some(Outcome { verdict, plan: self.best.clone(), reason, optimality, elapsed: self.elapsed });
+    }
+}
+
+impl std::fmt::Debug for Search {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Search")
+            .field("options", &self.options)
+            .field("outcome", &self.outcome)
+            .finish_non_exhaustive()
+    }
+}

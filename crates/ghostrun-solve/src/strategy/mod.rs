@@ -1,0 +1,248 @@
+//! Which attempts to make, in what order, for each objective.
+
+mod schedule;
+
+use std::sync::mpsc::Sender;
+
+use ghostrun_world::geometry::Vec2;
+use ghostrun_world::level::World;
+use ghostrun_world::{Plan, PlanStep, limits};
+
+use crate::attempt::{self, Failure, Settings, Takedowns, Terrain};
+use crate::effort::Effort;
+use crate::guide::agenda;
+use crate::polish::{passes, polish};
+use crate::roadmap::Grain;
+use crate::{Objective, proofs};
+use schedule::{PROHIBITIVE_TOLL, Round};
+
+/// The most times in a round that the guides are redrawn around a place where the search got stuck.
+const MOST_DETOURS: usize = 12;
+/// Rounds, beyond the one that first finds a plan, in which to look for a better one.
+const ROUNDS_FOR_FASTEST: usize = 4;
+const ROUNDS_FOR_FEWEST: usize = 2;
+/// Each corridor's spacing, as a share of the one before.
+const CORRIDOR_REFINEMENTS: [f64; 2] = [0.4, 0.4];
+
+/// How a search ended. It matters only if there is no plan.
+pub enum Ending {
+    Impossible(String),
+    Unproved(String),
+}
+
+/// Sends each plan that is better than the last to `publish`.
+pub async fn run(world: &World, objective: Objective, publish: Sender<Plan>) -> Ending {
+    if let Some(reason) = proofs::impossibility(world) {
+        return Ending::Impossible(reason);
+    }
+    let mut solver = Solver { world, objective, effort: Effort::new(world), best: None, publish };
+    if let Some(round) = solver.find_any().await {
+        match objective {
+            Objective::Any => {}
+            Objective::Fastest => solver.find_fastest(round).await,
+            Objective::FewestTakedowns => solver.find_fewest_takedowns(round).await,
+        }
+    }
+    Ending::Unproved("the finest search found no plan".into())
+}
+
+struct Solver<'w> {
+    world: &'w World,
+    objective: Objective,
+    effort: Effort<'w>,
+    best: Option<Plan>,
+    publish: Sender<Plan>,
+}
+
+impl<'w> Solver<'w> {
+    /// Searches ever finer and more patiently. Returns the round that found a plan.
+    async fn find_any(&mut self) -> Option<Round<'w>> {
+        for round in Round::all(self.world) {
+            let mut terrain = self.terrain(round.grain(), None).await?;
+            let Some(agenda) = self.agenda(&mut terrain, round.toll_in_spacings()).await else { continue };
+            let may_mislead = !agenda.is_empty() || self.world.def.rules.time_limit.is_some();
+            if self
+                .search_with_detours(
+                    round,
+                    round.toll_in_spacings(),
+                    &mut terrain,
+                    Some(agenda.clone()),
+                    |it| it,
+                )
+                .await
+                || self.attempt(&round.steady(agenda), &mut terrain).await.is_ok()
+                || may_mislead && self.attempt(&round.unguided(), &mut terrain).await.is_ok()
+            {
+                return Some(round);
+            }
+        }
+        None
+    }
+
+    /// Makes keen attempts, each steering clear of the places where those before it got stuck.
+    async fn search_with_detours(
+        &mut self,
+        round: Round<'w>,
+        toll: f32,
+        terrain: &mut Terrain<'w>,
+        mut agenda: Option<Vec<usize>>,
+        adjust: impl Fn(Settings) -> Settings,
+    ) -> bool {
+        let mut is_found = false;
+        for _ in 0..=MOST_DETOURS {
+            let Some(guards) = agenda else { break };
+            match self.attempt(&adjust(round.keen(guards)), terrain).await {
+                Err(Failure { stuck_at, .. }) if !stuck_at.is_empty() => terrain.hazards.shun(stuck_at),
+                outcome => {
+                    is_found = outcome.is_ok();
+                    break;
+                }
+            }
+            agenda = self.agenda(terrain, toll).await;
+        }
+        terrain.hazards.forgive();
+        is_found
+    }
+
+    async fn find_fewest_takedowns(&mut self, solved_in: Round<'w>) {
+        for round in solved_in.with_those_before_and(ROUNDS_FOR_FEWEST) {
+            if self.is_proved_best() {
+                return;
+            }
+            let Some(mut terrain) = self.terrain(round.grain(), None).await else { return };
+            let Some(agenda) = self.agenda(&mut terrain, PROHIBITIVE_TOLL).await else { continue };
+            for takedowns in [Takedowns::AgendaOnly, Takedowns::Anyone] {
+                // The agenda is the least that this roadmap allows, as far as one flood can tell.
+                while let Some(most_takedowns) =
+                    self.fewest_so_far().checked_sub(1).filter(|&most| most >= agenda.len())
+                {
+                    let fewer =
+                        |settings| Settings { takedowns: takedowns.clone(), most_takedowns, ..settings };
+                    let sparing =
+                        |settings: Settings| Settings { toll: 20.0 * settings.toll, ..fewer(settings) };
+                    if !self
+                        .search_with_detours(
+                            round,
+                            PROHIBITIVE_TOLL,
+                            &mut terrain,
+                            Some(agenda.clone()),
+                            sparing,
+                        )
+                        .await
+                        && self.attempt(&fewer(round.steady(agenda.clone())), &mut terrain).await.is_err()
+                    {
+                        break;
+                    }
+                }
+            }
+        }
+    }
+
+    async fn find_fastest(&mut self, solved_in: Round<'w>) {
+        self.tighten(solved_in).await;
+        for round in solved_in.with_those_before_and(ROUNDS_FOR_FASTEST) {
+            if self.is_proved_best() {
+                return;
+            }
+            let Some(mut terrain) = self.terrain(round.tight(round.grain().spacing), None).await else {
+                return;
+            };
+            match self.attempt(&round.exhaustive(self.fastest_so_far()), &mut terrain).await {
+                Ok(()) => self.tighten(round).await,
+                Err(Failure { gave_up: false, .. }) => {}
+                Err(Failure { gave_up: true, .. }) => return self.hasten(round, &mut terrain).await,
+            }
+        }
+    }
+
+    /// For a level too large to search exhaustively: guided attempts that are ever less greedy.
+    async fn hasten(&mut self, round: Round<'w>, terrain: &mut Terrain<'w>) {
+        let Some(agenda) = self.agenda(terrain, 0.0).await else { return };
+        let before = self.fastest_so_far();
+        for greed in [2.0, 1.5, 1.25, 1.1] {
+            let settings = round.hasty(agenda.clone(), greed, self.fastest_so_far());
+            if self.attempt(&settings, terrain).await.is_err_and(|failure| failure.gave_up) {
+                break;
+            }
+        }
+        if self.fastest_so_far() < before {
+            self.tighten(round).await;
+        }
+    }
+
+    /// Searches ever finer corridors along the best plan, with its take-downs in their order.
+    async fn tighten(&mut self, round: Round<'w>) {
+        let mut spacing = round.grain().spacing;
+        for refinement in CORRIDOR_REFINEMENTS {
+            let Some(plan) = self.best.as_ref().filter(|_| !self.is_proved_best()) else { return };
+            let route: Vec<Vec2> = plan.steps.iter().map(|step| step.at.into()).collect();
+            let order = plan.takedowns().filter_map(|id| self.world.guard_index(id)).collect();
+            let settings = round.along_corridor(order, plan.duration());
+            spacing *= refinement;
+            let Some(mut terrain) = self.terrain(round.tight(spacing), Some(&route)).await else { return };
+            if self.attempt(&settings, &mut terrain).await.is_err_and(|failure| failure.gave_up) {
+                return;
+            }
+        }
+    }
+
+    async fn terrain(&mut self, grain: Grain, route: Option<&[Vec2]>) -> Option<Terrain<'w>> {
+        Terrain::new(self.world, grain, route, &mut self.effort).await
+    }
+
+    async fn agenda(&mut self, terrain: &mut Terrain<'w>, toll: f32) -> Option<Vec<usize>> {
+        if self.world.def.rules.clear_all
+            || !terrain.hazards.sentries().any(|guard| self.world.can_take_down(guard))
+        {
+            return Some(self.world.guards_to_clear().collect());
+        }
+        agenda(self.world, toll, &mut terrain.roadmap, &mut terrain.hazards, &mut self.effort).await
+    }
+
+    fn fewest_so_far(&self) -> usize {
+        self.best.as_ref().map_or(usize::MAX, |plan| plan.takedowns().count())
+    }
+
+    fn fastest_so_far(&self) -> f64 {
+        self.best.as_ref().map_or(f64::INFINITY, Plan::duration)
+    }
+
+    fn is_proved_best(&self) -> bool {
+        self.best.as_ref().is_some_and(|plan| proofs::is_best(self.world, self.objective, plan))
+    }
+
+    /// Searches, polishes what is found, and publishes it if it is the best yet.
+    async fn attempt(&mut self, settings: &Settings, terrain: &mut Terrain<'w>) -> Result<(), Failure> {
+        let slack = terrain.roadmap.grain.slack;
+        let rough = attempt::run(self.world, settings, terrain, &mut self.effort).await?;
+        // Published first, so that a budget that runs out during the polish still leaves a plan.
+        let mut is_valid = self.submit(rough.clone()).await;
+        self.effort.lookout.set_slack(slack / 4.0);
+        let polished = polish(self.world, rough, &mut self.effort).await;
+        is_valid |= self.submit(polished).await;
+        self.effort.lookout.set_slack(slack);
+        is_valid.then_some(()).ok_or_else(Failure::default)
+    }
+
+    /// The only way for a plan to leave the solver, and it leads through the exact check.
+    async fn submit(&mut self, steps: Vec<PlanStep>) -> bool {
+        self.effort.lookout.set_slack(0.0);
+        if steps.len() > limits::PLAN_STEPS || !passes(self.world, &steps, 0, &mut self.effort).await {
+            if std::env::var_os("TRACE").is_some() {
+                eprintln!("REFUSED");
+            }
+            return false;
+        }
+        let plan = Plan::new(steps);
+        let score = |plan: &Plan| match self.objective {
+            Objective::Fastest => (0, plan.duration()),
+            _ => (plan.takedowns().count(), plan.duration()),
+        };
+        if self.best.as_ref().is_none_or(|best| score(&plan) <= score(best)) {
+            self.best = Some(plan.clone());
+            // The receiver lives as long as this task does.
+            let _ = self.publish.send(plan);
+        }
+        true
+    }
+}

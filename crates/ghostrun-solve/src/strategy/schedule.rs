@@ -1,0 +1,130 @@
+//! The solver's tuning: how fine each round is, and the settings of each kind of attempt.
+
+use ghostrun_world::level::World;
+use ghostrun_world::limits;
+
+use crate::attempt::{Settings, Takedowns};
+use crate::roadmap::{Grain, cell_count, natural_spacing};
+
+/// Each round's spacing, as a share of the one before.
+const REFINEMENT: f64 = 0.65;
+/// No roadmap of the whole level has more cells.
+const MOST_CELLS: f64 = 1_500_000.0;
+/// A take-down is worth a detour of this many natural spacings.
+const TOLL: f64 = 50.0;
+/// A toll that no detour outweighs.
+pub const PROHIBITIVE_TOLL: f32 = 20_000.0;
+/// The first round's composure and patience. They grow fourfold with each round.
+const COMPOSURE: u64 = 20_000;
+const PATIENCE: u64 = 400_000;
+/// The most work for one attempt at a faster plan.
+const WORK_FOR_FASTEST: u64 = 40_000_000;
+
+/// One degree of thoroughness. Every length in it scales with the level.
+#[derive(Clone, Copy)]
+pub struct Round<'w> {
+    world: &'w World,
+    natural_spacing: f64,
+    number: i32,
+}
+
+impl<'w> Round<'w> {
+    pub fn all(world: &'w World) -> impl Iterator<Item = Self> {
+        Self { world, natural_spacing: natural_spacing(world) * env("H", 1.0), number: 0 }.restarted()
+    }
+
+    pub fn with_those_before_and(self, more: usize) -> impl Iterator<Item = Self> {
+        self.restarted().take(self.number as usize + 1 + more)
+    }
+
+    fn restarted(self) -> impl Iterator<Item = Self> {
+        let rounds = (0..).map(move |number| Self { number, ..self });
+        rounds.take_while(|round| {
+            round.number == 0 || cell_count(round.world, round.grain().spacing) <= MOST_CELLS
+        })
+    }
+
+    pub fn grain(self) -> Grain {
+        let spacing = self.natural_spacing * REFINEMENT.powi(self.number);
+        let reach =
+            Some(self.world.def.rules.takedown_radius).filter(|&reach| reach > 0.0).unwrap_or(spacing);
+        let slack = spacing.min(reach) * 0.03 * 0.1f64.powi(self.number);
+        Grain { spacing, slack: slack.max(2.0 * self.world.epsilon) }
+    }
+
+    /// A grain whose slack costs no time to speak of.
+    pub fn tight(self, spacing: f64) -> Grain {
+        Grain { spacing, slack: self.grain().slack.min(spacing * 1e-3).max(2.0 * self.world.epsilon) }
+    }
+
+    pub fn toll_in_spacings(self) -> f32 {
+        (TOLL * self.natural_spacing / self.grain().spacing) as f32
+    }
+
+    /// Follows the guides, and when stuck would rather wait than turn back.
+    pub fn keen(self, agenda: Vec<usize>) -> Settings {
+        let (halved, patience) = (0.5f64.powi(self.number), 4u64.pow(self.number.min(12) as u32));
+        Settings {
+            takedowns: Takedowns::Anyone,
+            most_takedowns: usize::MAX,
+            agenda: Some(agenda),
+            toll: TOLL * self.natural_spacing,
+            greed: 1.0 + env("W", 3.0) * halved,
+            composure: COMPOSURE * patience,
+            cuts_corners: self.number >= 2,
+            negligible: 0.5 * halved,
+            memory: 5.0 * self.natural_spacing * 3f64.powi(self.number),
+            most_stretches: None,
+            finish_by: self.world.latest_finish().min(limits::LARGEST),
+            patience: PATIENCE * patience,
+            work: u64::MAX,
+        }
+    }
+
+    /// Follows the guides, and when stuck combs the ground behind it. It tries each place only a few times,
+    /// and so can also sit out a very long wait.
+    pub fn steady(self, agenda: Vec<usize>) -> Settings {
+        Settings { composure: u64::MAX, most_stretches: Some(3 << self.number.min(20)), ..self.keen(agenda) }
+    }
+
+    /// Heads straight for the goal and wastes no time, for when an agenda misleads or a time limit is tight.
+    pub fn unguided(self) -> Settings {
+        let keen = self.keen(Vec::new());
+        let greed = 1.0 + (keen.greed - 1.0) / 3.0;
+        Settings {
+            agenda: None,
+            greed,
+            composure: u64::MAX,
+            cuts_corners: true,
+            negligible: keen.negligible / 5.0,
+            ..keen
+        }
+    }
+
+    /// Finds the roadmap's fastest plan, if it ends before `to_beat`.
+    pub fn exhaustive(self, to_beat: f64) -> Settings {
+        let unguided = self.unguided();
+        Settings {
+            toll: 1e-3 * self.natural_spacing,
+            greed: 1.0,
+            negligible: 0.02,
+            finish_by: unguided.finish_by.min(to_beat),
+            patience: u64::MAX,
+            work: WORK_FOR_FASTEST,
+            ..unguided
+        }
+    }
+
+    pub fn hasty(self, agenda: Vec<usize>, greed: f64, to_beat: f64) -> Settings {
+        let exhaustive = self.exhaustive(to_beat);
+        Settings { agenda: Some(agenda), greed, negligible: 0.1, work: exhaustive.work / 4, ..exhaustive }
+    }
+
+    pub fn along_corridor(self, order: Vec<usize>, to_beat: f64) -> Settings {
+        Settings { takedowns: Takedowns::InOrder(order), memory: f64::INFINITY, ..self.exhaustive(to_beat) }
+    }
+}
+
+fn env(name: &str, default: f64) -> f64 {
+    std::env::var(name).ok().and_then(|it| it.parse().ok()).unwrap_or(default)
+}

@@ -1,0 +1,52 @@
+use std::pin::pin;
+use std::task::Poll;
+
+use ghostrun_world::level::{World, lint};
+use ghostrun_world::{Level, Warning};
+
+use crate::effort::{Effort, run_slice};
+use crate::roadmap::{Grain, PerNode, Roadmap, natural_spacing};
+
+/// Slices of work, some tens of milliseconds in all, after which the hiding spots are left unjudged.
+const MOST_SLICES: usize = 600;
+
+/// Likely mistakes in a level: things that are allowed, but that its author probably did not mean.
+pub fn warnings(level: &Level) -> Vec<Warning> {
+    let mut warnings = lint(level.world());
+    let mut task = pin!(unreachable_spots(level.world()));
+    let unreachable = (0..MOST_SLICES).find_map(|_| match run_slice(task.as_mut()) {
+        Poll::Ready(spots) => Some(spots),
+        Poll::Pending => None,
+    });
+    warnings.extend(unreachable.flatten().into_iter().flatten().map(|spot| {
+        let message =
+            "the player cannot walk into this hiding spot, even with no guards; move it, or open a way";
+        Warning::new(format!("hiding_spots[{spot}]"), message)
+    }));
+    warnings.sort_by_key(|warning| warning.is_note);
+    warnings
+}
+
+async fn unreachable_spots(world: &World) -> Option<Vec<usize>> {
+    let spots = &world.hiding_spots;
+    let mut is_reached = vec![false; spots.polygons().len()];
+    if is_reached.is_empty() {
+        return None;
+    }
+    let mut effort = Effort::new(world);
+    let grain = Grain { spacing: natural_spacing(world), slack: 2.0 * world.epsilon };
+    let mut roadmap = Roadmap::new(world, grain, None, &mut effort).await?;
+    let mut is_queued = PerNode::new(false);
+    let mut queue = vec![roadmap.start];
+    while let Some(node) = queue.pop() {
+        effort.breathe(2 + spots.work_at(roadmap.at(node))).await;
+        spots.shapes_at(roadmap.at(node), world.epsilon).for_each(|spot| is_reached[spot] = true);
+        for index in roadmap.links(node, &mut effort) {
+            let to = roadmap.link(index).to;
+            if !std::mem::replace(&mut is_queued[to], true) {
+                queue.push(to);
+            }
+        }
+    }
+    Some((0..is_reached.len()).filter(|&spot| !is_reached[spot]).collect())
+}
