@@ -1,0 +1,184 @@
+//! The command line's words and its help.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+use ghostrun::{Bodies, Objective};
+
+/// Says whether a stealth level can be beaten unseen, and how.
+#[derive(Parser)]
+#[command(
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  ghostrun solve example:aventa-alley --svg plan.svg   Solve a built-in level and draw the plan
+  ghostrun examples aventa-alley --out mine.json       Write that level out, to edit it
+  ghostrun solve mine.json --json > plan.json          Solve your own level and keep the plan
+  ghostrun verify mine.json plan.json                  Check that a plan still works
+
+Exit codes:
+  0 solved or valid, 1 impossible or invalid, 2 bad input, 3 unknown"
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Find a plan that beats a level unseen
+    #[command(after_help = "\
+Examples:
+  ghostrun solve level.json --svg plan.svg
+  ghostrun solve level.json --objective fastest --json > plan.json
+  ghostrun solve example:three-guards --bodies hiding_spots
+  ghostrun solve levels/*.json --budget 5")]
+    Solve(Solve),
+    /// Check a plan exactly, and name its first fault
+    #[command(after_help = "\
+Examples:
+  ghostrun verify level.json plan.json
+  ghostrun solve level.json --json | ghostrun verify level.json -")]
+    Verify(Verify),
+    /// List the built-in levels, or write one out
+    #[command(
+        visible_alias = "example",
+        after_help = "\
+Examples:
+  ghostrun examples
+  ghostrun examples three-guards --out mine.json"
+    )]
+    Examples(Examples),
+    /// Print the JSON Schema of a level file
+    #[command(after_help = "\
+Examples:
+  ghostrun schema > level.schema.json
+  Then put \"$schema\": \"level.schema.json\" in a level, and your editor completes its keys.")]
+    Schema,
+    /// Print a script that completes ghostrun's words in a shell
+    #[command(after_help = "\
+Examples:
+  source <(ghostrun completions bash)
+  ghostrun completions fish > ~/.config/fish/completions/ghostrun.fish")]
+    Completions {
+        /// The shell to write it for
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Command {
+    pub fn wants_json(&self) -> bool {
+        matches!(self, Self::Solve(Solve { json: true, .. }) | Self::Verify(Verify { json: true, .. }))
+    }
+}
+
+#[derive(Args)]
+pub struct Solve {
+    /// A level file, example:NAME for a built-in level, or - for standard input
+    #[arg(required = true, value_name = "LEVEL", value_hint = ValueHint::FilePath)]
+    pub levels: Vec<PathBuf>,
+    /// Print the result as JSON: an object, or an array for several levels
+    #[arg(long)]
+    pub json: bool,
+    /// Draw the level and the plan in this file
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub svg: Option<PathBuf>,
+    /// What becomes of bodies, in place of the level's own rule
+    #[arg(long, value_name = "MODE")]
+    pub bodies: Option<BodiesWord>,
+    /// What makes one plan better than another
+    #[arg(long, default_value = "any")]
+    pub objective: ObjectiveWord,
+    /// How to search
+    #[arg(long, default_value = "auto")]
+    pub solver: SolverWord,
+    /// Seeds a solver's random numbers. auto draws none, so its plan is always the same
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// Stop after this long on each level, with the best plan so far or else as unknown
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds, allow_negative_numbers = true)]
+    pub budget: Duration,
+    /// How many levels to solve at once. It never changes a plan [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = threads)]
+    pub threads: Option<NonZeroUsize>,
+}
+
+#[derive(Args)]
+pub struct Verify {
+    /// A level file, example:NAME for a built-in level, or - for standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub level: PathBuf,
+    /// A plan file or a result of `solve --json`, or - for standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub plan: PathBuf,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// What becomes of bodies, in place of the level's own rule
+    #[arg(long, value_name = "MODE")]
+    pub bodies: Option<BodiesWord>,
+}
+
+#[derive(Args)]
+pub struct Examples {
+    /// The level to write out. Without it, they are listed
+    #[arg(value_parser = crate::examples::names())]
+    pub name: Option<String>,
+    /// Write it to this new file, not to standard output
+    #[arg(long, value_name = "FILE", requires = "name", value_hint = ValueHint::FilePath)]
+    pub out: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+#[value(rename_all = "snake_case")]
+pub enum BodiesWord {
+    Vanish,
+    #[value(alias = "hiding-spots")]
+    HidingSpots,
+    Anywhere,
+}
+
+impl From<BodiesWord> for Bodies {
+    fn from(word: BodiesWord) -> Self {
+        match word {
+            BodiesWord::Vanish => Self::Vanish,
+            BodiesWord::HidingSpots => Self::HidingSpots,
+            BodiesWord::Anywhere => Self::Anywhere,
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ObjectiveWord {
+    Any,
+    Fastest,
+    FewestTakedowns,
+}
+
+impl From<ObjectiveWord> for Objective {
+    fn from(word: ObjectiveWord) -> Self {
+        match word {
+            ObjectiveWord::Any => Self::Any,
+            ObjectiveWord::Fastest => Self::Fastest,
+            ObjectiveWord::FewestTakedowns => Self::FewestTakedowns,
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum SolverWord {
+    Auto,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse::<f64>().ok().filter(|&seconds| seconds >= 0.0);
+    let seconds = seconds.ok_or("write a number of seconds, such as 10 or 0.5")?;
+    Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+}
+
+fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {
+    text.parse().map_err(|_| "write a whole number, 1 or more")
+}

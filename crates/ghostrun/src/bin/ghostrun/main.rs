@@ -1,0 +1,77 @@
+//! The `ghostrun` command.
+
+mod arguments;
+mod examples;
+mod failure;
+mod files;
+mod output;
+mod solve;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use arguments::{Arguments, Command};
+use failure::Failure;
+
+/// An exit code. When several levels are solved, the greatest status is the one reported.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Done,
+    Refuted,
+    Unknown,
+    BadInput,
+}
+
+fn main() -> ExitCode {
+    let command = match Arguments::try_parse() {
+        Ok(arguments) => arguments.command,
+        Err(error) => return usage_error(&error),
+    };
+    let wants_json = command.wants_json();
+    let status = run(command).unwrap_or_else(|failure| {
+        output::diagnose(&failure.to_string());
+        if wants_json {
+            // If this fails too, the failure has already been reported.
+            let _ = output::print_json(&failure.to_json());
+        }
+        Status::BadInput
+    });
+    ExitCode::from(match status {
+        Status::Done => 0,
+        Status::Refuted => 1,
+        Status::BadInput => 2,
+        Status::Unknown => 3,
+    })
+}
+
+fn run(command: Command) -> Result<Status, Failure> {
+    match command {
+        Command::Solve(arguments) => return solve::run(&arguments),
+        Command::Verify(arguments) => return verify::run(&arguments),
+        Command::Examples(arguments) => examples::run(&arguments)?,
+        Command::Schema => output::print(&ghostrun::LevelDef::json_schema())?,
+        Command::Completions { shell } => {
+            // Through a buffer, because the generator panics if it cannot write.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "ghostrun", &mut script);
+            output::print(&String::from_utf8_lossy(&script))?;
+        }
+    }
+    Ok(Status::Done)
+}
+
+/// Also how `--help` and `--version` end.
+fn usage_error(error: &clap::Error) -> ExitCode {
+    let _ = error.print();
+    if !error.use_stderr() {
+        return ExitCode::SUCCESS;
+    }
+    if std::env::args_os().any(|argument| argument == "--json") {
+        let rendered = error.render().to_string();
+        let problem = rendered.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+        let _ = output::print_json(&Failure::new(problem, "see `ghostrun --help`").to_json());
+    }
+    ExitCode::from(2)
+}

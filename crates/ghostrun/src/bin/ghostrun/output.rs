@@ -1,0 +1,27 @@
+//! Standard output and standard error, either of which may be closed.
+
+use std::io::{ErrorKind, Write};
+
+use serde_json::Value;
+
+use crate::failure::Failure;
+
+/// A reader that has stopped listening, as `head` does, is no failure.
+pub fn print(text: &str) -> Result<(), Failure> {
+    let mut out = std::io::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Failure::new(format!("cannot write the output: {error}"), "check where it is sent"))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn print_json(value: &Value) -> Result<(), Failure> {
+    print(&ghostrun_world::to_json(value))
+}
+
+/// Writes a warning or an error. If that fails, there is nowhere left to say so.
+pub fn diagnose(message: &str) {
+    let _ = writeln!(std::io::stderr().lock(), "{message}");
+}

@@ -1,0 +1,36 @@
+//! Says whether a stealth level can be beaten unseen, and how.
+//!
+//! Build a [`LevelDef`] in code or read a file with [`Level::from_json`], then [`solve`] it. Any plan, the
+//! solver's or your own, can be checked exactly with [`verify`].
+//!
+//! ```
+//! use ghostrun::{Guard, Level, LevelDef, Options, Shape, solve, verify};
+//!
+//! let mut def = LevelDef::new([0.0, 0.0, 20.0, 10.0], [1.0, 1.0], [19.0, 5.0]);
+//! def.walls.push(Shape::rect([8.0, 0.0, 9.0, 6.0]));
+//! def.guards.push(Guard::new("porter", [14.0, 5.0], 70.0, 8.0));
+//! def.rules.takedown_radius = 1.0;
+//! let level = Level::new(def)?;
+//!
+//! let plan = solve(&level, &Options::default()).plan.ok_or("no plan")?;
+//! verify(&level, &plan)?;
+//! assert_eq!(plan.takedowns().collect::<Vec<_>>(), ["porter"]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A [`Search`] does the same work a slice at a time, and can be cancelled.
+//!
+//! What this crate exports keeps working in later releases. The crates that it is built from are internal.
+
+mod itinerary;
+mod picture;
+
+pub use ghostrun_solve::{
+    Canceller, Objective, Optimality, Options, Outcome, Search, Verdict, solve, warnings,
+};
+pub use ghostrun_world::{
+    Action, Bodies, ConeShape, Distraction, Fault, FaultKind, Goal, Guard, InputError, Level, LevelDef,
+    PatrolStep, Plan, PlanStep, Player, Point, Rules, Shape, Turning, Warning, verify,
+};
+pub use itinerary::describe;
+pub use picture::draw_svg;

@@ -1,0 +1,116 @@
+//! SVG elements, in pixels. The map and the legend draw their symbols with the same calls.
+
+use std::fmt::Write;
+
+use ghostrun_world::geometry::{Rect, Vec2};
+use ghostrun_world::text::printable;
+
+use crate::itinerary::StopKind;
+
+/// The radius of a numbered marker.
+pub const MARKER: f64 = 9.5;
+
+#[derive(Default)]
+pub struct Canvas(String);
+
+impl Canvas {
+    pub fn finish(self) -> String {
+        self.0
+    }
+
+    /// What is drawn by `inside` is cut to `area`.
+    pub fn clipped(&mut self, area: Rect, inside: impl FnOnce(&mut Self)) {
+        self.0.push_str("<clipPath id=\"map\">");
+        self.polygon("", area.corners());
+        self.0.push_str("</clipPath>\n<g clip-path=\"url(#map)\">\n");
+        inside(self);
+        self.0.push_str("</g>\n");
+    }
+
+    pub fn polygon(&mut self, class: &str, corners: impl IntoIterator<Item = Vec2>) {
+        self.through("polygon", class, corners);
+    }
+
+    pub fn line(&mut self, class: &str, points: impl IntoIterator<Item = Vec2>) {
+        self.through("polyline", class, points);
+    }
+
+    pub fn circle(&mut self, class: &str, centre: Vec2, radius: f64) {
+        let _ = writeln!(
+            self.0,
+            "<circle class=\"{class}\" cx=\"{:.1}\" cy=\"{:.1}\" r=\"{radius:.1}\"/>",
+            centre.x, centre.y
+        );
+    }
+
+    /// `at` is on the left, halfway up the letters.
+    pub fn text(&mut self, class: &str, at: Vec2, text: &str) {
+        let _ = writeln!(
+            self.0,
+            "<text class=\"{class}\" x=\"{:.1}\" y=\"{:.1}\">{}</text>",
+            at.x,
+            at.y + 4.0,
+            escaped(text)
+        );
+    }
+
+    pub fn guard(&mut self, at: Vec2, is_invulnerable: bool) {
+        match is_invulnerable {
+            true => self.polygon("guard", Rect::around(at, 5.0).corners()),
+            false => self.circle("guard", at, 5.5),
+        }
+    }
+
+    pub fn goal(&mut self, at: Vec2, radius: f64) {
+        self.circle("goal", at, radius);
+        self.circle("end", at, 3.5);
+    }
+
+    pub fn start(&mut self, at: Vec2) {
+        self.polygon(
+            "end",
+            [Vec2::new(-5.0, -7.0), Vec2::new(8.0, 0.0), Vec2::new(-5.0, 7.0)].map(|corner| at + corner),
+        );
+    }
+
+    pub fn marker(&mut self, kind: StopKind, at: Vec2, label: &str) {
+        match kind {
+            StopKind::End => self.circle("end", at, MARKER),
+            StopKind::Wait => self.circle("wait", at, MARKER),
+            StopKind::Drop => self.polygon("drop", Rect::around(at, MARKER).corners()),
+            StopKind::Takedown => {
+                self.polygon(
+                    "takedown",
+                    [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|tip| at + tip * 1.35 * MARKER),
+                );
+            }
+        }
+        let class = if kind == StopKind::Wait { "number on-white" } else { "number" };
+        let small = if label.len() > 2 { " style=\"font-size:8px\"" } else { "" };
+        let _ = writeln!(
+            self.0,
+            "<text class=\"{class}\"{small} x=\"{:.1}\" y=\"{:.1}\">{label}</text>",
+            at.x,
+            at.y + 3.7
+        );
+    }
+
+    fn through(&mut self, element: &str, class: &str, points: impl IntoIterator<Item = Vec2>) {
+        let _ = write!(self.0, "<{element} class=\"{class}\" points=\"");
+        for (index, point) in points.into_iter().enumerate() {
+            let _ = write!(self.0, "{}{:.1},{:.1}", if index == 0 { "" } else { " " }, point.x, point.y);
+        }
+        self.0.push_str("\"/>\n");
+    }
+}
+
+pub fn escaped(text: &str) -> String {
+    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+pub fn shortened(text: &str, most_characters: usize) -> String {
+    match text.char_indices().nth(most_characters) {
+        Some((cut, _)) => format!("{}…", &text[..cut]),
+        None => text.into(),
+    }
+}

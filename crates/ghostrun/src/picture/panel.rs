@@ -1,0 +1,99 @@
+//! The legend and the list of stops, beside the map.
+
+use ghostrun_world::geometry::{Rect, Vec2};
+
+use super::MARGIN;
+use super::canvas::{Canvas, shortened};
+use crate::itinerary::{Stop, StopKind};
+use crate::{Bodies, Level, Plan};
+
+pub const WIDTH: f64 = 290.0;
+const ROW: f64 = 25.0;
+/// The list of stops may run this long, or to the foot of the map if that is lower.
+const LEAST_ROWS: usize = 16;
+
+/// Returns how far down the panel reaches.
+pub fn draw(canvas: &mut Canvas, level: &Level, plan: Option<&Plan>, stops: &[Stop], map: Rect) -> f64 {
+    let mut panel = Panel { canvas, corner: Vec2::new(map.max.x + MARGIN, map.min.y) };
+    panel.legend(level, plan);
+    if !stops.is_empty() {
+        panel.corner.y += ROW / 2.0;
+        panel.heading("Plan");
+        let rows = LEAST_ROWS.max(((map.max.y - panel.corner.y) / ROW) as usize);
+        let listed = if stops.len() > rows { rows - 1 } else { rows };
+        for (number, stop) in (1..).zip(stops).take(listed) {
+            let line = shortened(&format!("{}: {}", stop.time, stop.what), 36);
+            panel.row(&line, |canvas, at| canvas.marker(stop.kind, at, &number.to_string()));
+        }
+        if stops.len() > listed {
+            panel.row(&format!("and {} more", stops.len() - listed), |_, _| {});
+        }
+    }
+    panel.corner.y
+}
+
+struct Panel<'c> {
+    canvas: &'c mut Canvas,
+    /// The top left of the next row.
+    corner: Vec2,
+}
+
+impl Panel<'_> {
+    fn heading(&mut self, text: &str) {
+        self.canvas.text("heading", self.corner + Vec2::Y * 8.0, text);
+        self.corner.y += ROW;
+    }
+
+    fn row(&mut self, label: &str, symbol: impl FnOnce(&mut Canvas, Vec2)) {
+        symbol(self.canvas, self.corner + Vec2::new(14.0, 8.0));
+        self.canvas.text("", self.corner + Vec2::new(38.0, 8.0), label);
+        self.corner.y += ROW;
+    }
+
+    fn line_row(&mut self, label: &str, class: &str) {
+        self.row(label, |canvas, at| canvas.line(class, [at - Vec2::X * 13.0, at + Vec2::X * 13.0]));
+    }
+
+    /// Lists only what the picture holds.
+    fn legend(&mut self, level: &Level, plan: Option<&Plan>) {
+        let def = level.def();
+        self.heading("Legend");
+        self.row("Start", Canvas::start);
+        self.row("Goal", |canvas, at| canvas.goal(at, 8.0));
+        for (shapes, class, label) in [
+            (&def.walls, "wall", "Wall"),
+            (&def.fences, "fence", "Fence: blocks movement only"),
+            (&def.cover, "cover", "Cover: hides the player"),
+            (&def.hiding_spots, "spot", "Hiding spot: hides a body"),
+        ] {
+            if !shapes.is_empty() {
+                let half = Vec2::new(13.0, 7.0);
+                self.row(label, |canvas, at| {
+                    canvas.polygon(class, Rect::spanning(at - half, at + half).corners())
+                });
+            }
+        }
+        for (is_invulnerable, label) in [(false, "Guard at t = 0"), (true, "Camera or invulnerable guard")] {
+            if def.guards.iter().any(|guard| guard.invulnerable == is_invulnerable) {
+                self.row(label, |canvas, at| canvas.guard(at, is_invulnerable));
+            }
+        }
+        if !def.guards.is_empty() {
+            let corners = [Vec2::new(-13.0, 0.0), Vec2::new(13.0, -9.0), Vec2::new(13.0, 9.0)];
+            self.row("What is seen at t = 0", |canvas, at| {
+                canvas.polygon("cone", corners.map(|corner| at + corner))
+            });
+        }
+        if level.world().guards.iter().any(|guard| guard.beat.min != guard.beat.max) {
+            self.line_row("Patrol", "patrol");
+        }
+        let Some(plan) = plan else { return };
+        self.line_row("Route", "route");
+        if plan.takedowns().next().is_some() {
+            if def.rules.bodies != Bodies::Vanish {
+                self.line_row("Route with a body", "carry");
+            }
+            self.row("Take-down", |canvas, at| canvas.marker(StopKind::Takedown, at, ""));
+        }
+    }
+}
