@@ -12,7 +12,7 @@ use ghostrun_world::sight::Lookout;
 /// Work between pauses. A unit takes some tens of nanoseconds.
 const SLICE: u64 = 4_000;
 /// The most work that sight may do between two breaths. Beyond it, a place counts as seen.
-const SIGHT_PER_BREATH: u64 = 2_000_000;
+const SIGHT_PER_BREATH: u64 = 500_000;
 
 pub struct Effort<'w> {
     pub lookout: Lookout<'w>,

@@ -5,9 +5,10 @@
 use ghostrun_world::check::Audit;
 use ghostrun_world::geometry::{Segment, Span, Vec2};
 use ghostrun_world::level::World;
+use ghostrun_world::patrol::TIME_ROUNDING;
 use ghostrun_world::sight::Track;
 use ghostrun_world::situation::Situation;
-use ghostrun_world::{Action, PlanStep};
+use ghostrun_world::{Action, Bodies, PlanStep};
 
 use crate::effort::Effort;
 use crate::roadmap::is_walkable;
@@ -21,28 +22,37 @@ const WAIT_HALVINGS: usize = 4;
 /// A wait is a mere hesitation if it is shorter than this share of a walk beside it.
 const HESITATION: f64 = 0.25;
 
-pub async fn polish<'w>(world: &'w World, steps: Vec<PlanStep>, effort: &mut Effort<'w>) -> Vec<PlanStep> {
+/// New runs keep about `slack` away from cones.
+pub async fn polish<'w>(
+    world: &'w World,
+    steps: Vec<PlanStep>,
+    slack: f64,
+    effort: &mut Effort<'w>,
+) -> Vec<PlanStep> {
     let mut polisher = Polisher { world, steps, effort };
     for pass in 0..MOST_PASSES {
         let before = polisher.steps.len();
-        polisher.straighten().await;
-        let spared = polisher.spare_guards().await;
-        let hurried = polisher.hurry(pass == 0).await;
-        if !spared && !hurried && polisher.steps.len() >= before {
+        polisher.straighten(slack).await;
+        polisher.spare_guards().await;
+        polisher.hurry(pass == 0).await;
+        if polisher.steps.len() >= before {
             break;
         }
     }
     polisher.smooth_over_hesitations().await;
+    // Each of these can make room for the other.
+    while polisher.spare_guards().await | polisher.hurry(false).await {}
     polisher.steps
 }
 
-/// Whether `steps` is a valid plan, given that those before `first_changed` are sound.
+/// Whether `steps` passes the exact check, given that those before `first_changed` are sound.
 pub async fn passes(
     world: &World,
     steps: &[PlanStep],
     first_changed: usize,
     effort: &mut Effort<'_>,
 ) -> bool {
+    effort.lookout.set_slack(0.0);
     let mut audit = Audit::new(world, steps);
     for index in 0.. {
         let (checked, work) = match index < first_changed {
@@ -67,7 +77,8 @@ struct Polisher<'a, 'w> {
 impl Polisher<'_, '_> {
     /// Replaces stretches between actions with single runs. Time that a run saves is spent waiting at its
     /// end, and the next run uses it if it can, so waits gather where they are needed.
-    async fn straighten(&mut self) {
+    async fn straighten(&mut self, slack: f64) {
+        self.effort.lookout.set_slack(slack);
         let old = std::mem::take(&mut self.steps);
         let mut situation = Situation::default();
         let mut index = 0;
@@ -117,7 +128,7 @@ impl Polisher<'_, '_> {
             return world.hides_a_body(at) || !world.cover.contains(at, world.epsilon);
         };
         let pose = world.guard_index(id).and_then(|guard| world.guards[guard].timeline.pose(last.t).ok());
-        pose.is_some_and(|(position, _)| world.is_in_reach(at, position) && !world.is_shielded(at, position))
+        pose.is_some_and(|(position, _)| world.can_strike(at, position))
     }
 
     fn act(&mut self, action: &Action, situation: &mut Situation) {
@@ -174,10 +185,10 @@ impl Polisher<'_, '_> {
             let (before, step) = (&self.steps[index - 1], &self.steps[index]);
             let last_action = self.steps[..index].iter().rev().find_map(|step| step.action.as_ref());
             let is_carrying = matches!(last_action, Some(Action::Takedown(_)))
-                && self.world.def.rules.bodies != ghostrun_world::Bodies::Vanish;
+                && self.world.def.rules.bodies != Bodies::Vanish;
             let distance = Vec2::from(before.at).distance(step.at.into());
             let idle = step.t - before.t - distance / self.world.top_speed(is_carrying);
-            if distance > 0.0 && idle <= self.negligible_time() || idle <= 0.0 {
+            if idle <= if distance > 0.0 { self.negligible_time() + TIME_ROUNDING * step.t } else { 0.0 } {
                 continue;
             }
             if self.try_sooner(index, idle, distance == 0.0).await {
@@ -193,6 +204,7 @@ impl Polisher<'_, '_> {
 
     /// Brings the step at `index` and all after it forward `by`, which may use up a wait.
     async fn try_sooner(&mut self, index: usize, by: f64, ends_wait: bool) -> bool {
+        self.effort.spend(self.steps.len() / 4);
         let mut steps = self.steps.clone();
         let earliest = steps[index - 1].t;
         steps[index..].iter_mut().for_each(|step| step.t = (step.t - by).max(earliest));

@@ -20,7 +20,7 @@ pub const ANGLE: f64 = 1e6;
 pub const DIAGONALS_FROM_ORIGIN: f64 = 1e7;
 
 /// Comparisons between outlines while preparing a level. Only heaps of overlapping shapes reach it.
-pub const OUTLINE_COMPARISONS: u64 = 60_000_000;
+pub const OUTLINE_COMPARISONS: u64 = 30_000_000;
 /// Patrol steps followed for a guard whose facing never repeats and has no closed form.
 pub const DRIFTING_STEPS: u64 = 500_000;
 /// Work, in the units of `Lookout::work`, after which `verify` gives up as undecided.

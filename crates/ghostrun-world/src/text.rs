@@ -6,7 +6,7 @@ pub fn number(value: f64) -> String {
         return "0".into();
     }
     if !(1e-6..1e12).contains(&value.abs()) {
-        return format!("{value:e}");
+        return format!("{:e}", format!("{value:.4e}").parse().unwrap_or(value));
     }
     // Large values keep two decimals, because a small level may lie far from the origin.
     let decimals = (4.0 - value.abs().log10().floor()).max(2.0) as usize;

@@ -97,7 +97,7 @@ impl Attempt<'_, '_> {
             };
             let is_exposed = |&time: &f64| {
                 let position = leg.path.at(leg.fractions(Span::new(time, time)).from);
-                time < state.stay.to && world.is_in_reach(at, position) && !world.is_shielded(at, position)
+                time < state.stay.to && world.can_strike(at, position)
             };
             let mut moments = [0.0, 0.25, 0.5, 0.75, 0.99].into_iter().map(|fraction| times.at(fraction));
             moments.find(is_exposed).map_or(ControlFlow::Continue(()), ControlFlow::Break)

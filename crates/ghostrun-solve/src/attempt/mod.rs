@@ -22,7 +22,7 @@ use crate::roadmap::{Grain, NodeId, PerNode, Roadmap};
 use crate::safety::Safety;
 use headway::Headway;
 use queue::{Choice, Queue};
-pub use settings::{Settings, Takedowns};
+pub use settings::{Ration, Settings, Takedowns};
 use stages::{StageId, Stages};
 
 /// The most states, queue entries and cached sightings that an attempt may hold. It bounds memory.
@@ -81,14 +81,15 @@ struct Attempt<'a, 'w> {
     queue: Queue,
     /// The earliest arrival for a node, a stage's signature there, and the bits of a stretch's end.
     arrivals: FxHashMap<(NodeId, u64, u64), f64>,
-    /// The stretches entered for a node and a signature.
-    stretches: FxHashMap<(NodeId, u64), u32>,
+    /// The stretches entered for a node and a signature, before and after the ration is renewed.
+    stretches: FxHashMap<(NodeId, u64, bool), u32>,
     /// The last signature and stay at each node, which weeds out most moves before they are queued.
     last_visit: PerNode<Option<(u64, Span)>>,
     drops: actions::Drops,
     headway: Headway,
-    /// For each node that a walk has been tried to, the least estimate of the way left from it.
-    tried: FxHashMap<NodeId, f64>,
+    /// For each node that a walk has been tried to, the least estimate of the way left from it, and the
+    /// latest time at which a stretch there was found to begin.
+    tried: FxHashMap<NodeId, (f64, f64)>,
 }
 
 /// Why an attempt found nothing.
@@ -98,6 +99,8 @@ pub struct Failure {
     pub gave_up: bool,
     /// The nodes near its closest approach that it tried to reach and never did.
     pub stuck_at: Vec<NodeId>,
+    /// The first time, well after all that it searched, at which one of those is unseen.
+    pub opens_at: f64,
 }
 
 /// The steps of a plan, one for each link walked.
@@ -108,7 +111,7 @@ pub async fn run<'w>(
     effort: &mut Effort<'w>,
 ) -> Result<Vec<PlanStep>, Failure> {
     let headway = Headway::new(settings, effort.spent());
-    let started = effort.spent();
+
     let stages = Stages::new(world, settings, terrain, effort).await.ok_or_else(Failure::default)?;
     let mut attempt = Attempt {
         world,
@@ -125,22 +128,7 @@ pub async fn run<'w>(
         headway,
         tried: FxHashMap::default(),
     };
-    let last = attempt.search().await;
-    if std::env::var_os("TRACE").is_some() {
-        eprintln!(
-            "attempt {} g={:.2} cap={:?} h={:.3} found={:?} states={} stages={} work={} closest={:.1}",
-            settings.agenda.as_ref().map_or(-1, |a| a.len() as i32),
-            settings.greed,
-            settings.most_stretches,
-            attempt.terrain.roadmap.grain.spacing,
-            last.map(|l| attempt.states[l as usize].stay.from),
-            attempt.states.len(),
-            attempt.stages.count(),
-            attempt.effort.spent() - started,
-            attempt.headway.closest
-        );
-    }
-    last.map(|last| attempt.steps_to(last)).ok_or_else(|| attempt.failure())
+    attempt.search().await.map(|last| attempt.steps_to(last)).ok_or_else(|| attempt.failure())
 }
 
 impl Attempt<'_, '_> {
@@ -175,8 +163,15 @@ impl Attempt<'_, '_> {
     fn failure(&self) -> Failure {
         let near = self.headway.closest + FRONT_DEPTH * self.terrain.roadmap.grain.spacing;
         let unreached =
-            self.tried.iter().filter(|&(&node, &left)| left < near && self.last_visit[node].is_none());
-        Failure { gave_up: self.queue.len() > 0, stuck_at: unreached.map(|(&node, _)| node).collect() }
+            self.tried.iter().filter(|&(&node, &(left, _))| left < near && self.last_visit[node].is_none());
+        let searched_until = self.states.iter().map(|state| state.stay.from).fold(0.0, f64::max);
+        let openings =
+            unreached.clone().map(|(_, &(_, time))| time).filter(|&time| time > 1.1 * searched_until);
+        Failure {
+            gave_up: self.queue.len() > 0,
+            stuck_at: unreached.map(|(&node, _)| node).collect(),
+            opens_at: openings.min_by(f64::total_cmp).unwrap_or(0.0),
+        }
     }
 
     fn is_finish(&self, state: State) -> bool {
@@ -198,8 +193,11 @@ impl Attempt<'_, '_> {
     fn enter(&mut self, state: State) -> StateId {
         let signature = self.signature(state.stage, state.node);
         let earlier = self.arrivals.insert((state.node, signature, state.stay.to.to_bits()), state.stay.from);
-        if earlier.is_none() && self.settings.most_stretches.is_some() {
-            *self.stretches.entry((state.node, signature)).or_default() += 1;
+        if let (None, Some(ration)) = (earlier, self.settings.ration) {
+            *self
+                .stretches
+                .entry((state.node, signature, state.stay.from >= ration.renewed_at))
+                .or_default() += 1;
         }
         self.last_visit[state.node] = Some((signature, state.stay));
         self.states.push(state);

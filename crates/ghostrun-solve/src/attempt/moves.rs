@@ -52,20 +52,23 @@ impl Attempt<'_, '_> {
     /// The state that `walk` leads to, if it works as queued. Otherwise the next best timing is queued.
     pub(super) fn try_walk(&mut self, walk: Walk) -> Option<State> {
         let stage = self.states[walk.from as usize].stage;
+        let stay = self.window(walk.to, stage, walk.arrival);
         if self.last_visit[walk.to].is_none() {
-            self.tried.entry(walk.to).and_modify(|left| *left = left.min(walk.left)).or_insert(walk.left);
+            let (left, opens_at) = self.tried.entry(walk.to).or_insert((walk.left, 0.0));
+            (*left, *opens_at) = (left.min(walk.left), opens_at.max(stay.map_or(0.0, |stay| stay.from)));
         }
-        let stay = self.window(walk.to, stage, walk.arrival)?;
+        let stay = stay?;
         if stay.from > walk.arrival {
             return self.postpone(walk, stay.from);
         }
         let signature = self.signature(stage, walk.to);
-        if self
-            .settings
-            .most_stretches
-            .is_some_and(|most| self.stretches.get(&(walk.to, signature)) >= Some(&most))
-        {
-            return None;
+        if let Some(ration) = self.settings.ration {
+            let is_late = walk.arrival >= ration.renewed_at;
+            if self.stretches.get(&(walk.to, signature, is_late))
+                >= Some(&ration.stretches[usize::from(is_late)])
+            {
+                return if is_late { None } else { self.postpone(walk, ration.renewed_at) };
+            }
         }
         if self.is_known(walk.to, signature, stay) {
             return self.postpone(Walk { is_shortcut: false, ..walk }, stay.to);
@@ -73,13 +76,10 @@ impl Attempt<'_, '_> {
         let parent = self.origin(walk);
         let origin = self.states[parent as usize];
         let path = Segment::new(self.at(origin.node), self.at(walk.to));
-        let departure = (walk.arrival - self.duration(origin, walk.to)).max(origin.stay.from);
-        // Rounding alone must not make a wait.
-        let departure = if walk.arrival <= origin.stay.from + self.duration(origin, walk.to) {
-            origin.stay.from
-        } else {
-            departure
-        };
+        let (ready, duration) = (origin.stay.from, self.duration(origin, walk.to));
+        // Compared this way round so that rounding alone makes no wait.
+        let departure =
+            if walk.arrival <= ready + duration { ready } else { (walk.arrival - duration).max(ready) };
         let track = Track { path, time: Span::new(departure, walk.arrival) };
         self.effort.spend(3);
         if walk.is_shortcut && !is_walkable(self.world, path) {

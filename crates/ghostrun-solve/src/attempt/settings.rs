@@ -18,13 +18,20 @@ pub struct Settings {
     pub negligible: f64,
     /// A take-down off the agenda tells two states apart only this near to the guard's ground.
     pub memory: f64,
-    /// The most stretches of time to enter at one node in one situation.
-    pub most_stretches: Option<u32>,
+    pub ration: Option<Ration>,
     pub finish_by: f64,
     /// The work after which the attempt gives up if it has come no closer.
     pub patience: u64,
     /// The work after which it gives up in any case.
     pub work: u64,
+}
+
+/// The most stretches of time to enter at one node in one situation.
+#[derive(Clone, Copy, Debug)]
+pub struct Ration {
+    /// Before `renewed_at`, and from then on.
+    pub stretches: [u32; 2],
+    pub renewed_at: f64,
 }
 
 /// Who may be taken down.

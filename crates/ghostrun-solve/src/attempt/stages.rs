@@ -19,6 +19,9 @@ const TARGETS_AT_ONCE: usize = 3;
 /// A walk over the lattice is at most this much longer than the straight line.
 const LATTICE_DETOUR: f64 = 1.0824;
 
+/// Times at which a body is found are told apart by the time to walk this many spacings.
+const DEADLINE_ERA: f64 = 20.0;
+
 pub type StageId = u32;
 
 pub struct Stage {
@@ -111,10 +114,6 @@ impl Stages {
         stages.way_left(Self::FIRST, start, terrain, effort).await.is_finite().then_some(stages)
     }
 
-    pub fn count(&self) -> usize {
-        self.stages.len()
-    }
-
     /// What the stages and their fields hold, in entries of about the size of a state.
     pub fn size(&self) -> usize {
         8 * self.stages.len() + self.field_entries
@@ -186,10 +185,15 @@ impl Stages {
         let takedowns = situation.down.count();
         let done: GuardSet = situation.down.iter().filter(|&guard| self.is_on_agenda(guard)).collect();
         // Hiding a body may lead far from its guard's ground, and the way back must still count as new.
-        let last_body = extras.last().filter(|_| world.def.rules.bodies != Bodies::Vanish);
+        let last_body =
+            extras.last().filter(|_| settings.is_guided() && world.def.rules.bodies != Bodies::Vanish);
         let counted = (settings.most_takedowns < world.guards.len()).then_some(takedowns);
+        // Bodies that the same guards will find at about the same time come to the same thing.
+        let witnesses: GuardSet = situation.discoveries.iter().map(|found| found.witness).collect();
+        let era = DEADLINE_ERA * terrain.roadmap.grain.spacing / world.def.player.speed;
+        let found_in = situation.discoveries.first().map(|found| (found.time / era) as u64);
         self.stages.push(Stage {
-            identity: scrambled((done, key.1, bodies, last_body, counted)),
+            identity: scrambled((done, key.1, witnesses, found_in, last_body, counted)),
             speed: world.top_speed(situation.carrying.is_some()),
             deadline: situation
                 .discoveries

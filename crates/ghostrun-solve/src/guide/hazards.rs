@@ -1,15 +1,51 @@
+use std::f64::consts::{PI, TAU};
 use std::ops::Range;
 
-use ghostrun_world::geometry::{BoxTree, Rect, Segment, Span, Vec2};
-use ghostrun_world::level::World;
-use ghostrun_world::sight::{Lookout, Track};
+use ghostrun_world::geometry::{BoxTree, Rect, Segment, Span, Vec2, direction};
+use ghostrun_world::level::{Watcher, World};
+use ghostrun_world::patrol::Rhythm;
+use ghostrun_world::sight::{Cone, Lookout, Track};
 
 use crate::roadmap::{NodeId, PerNode};
+
+/// A guard who never leaves his post, and turns so little that some ground is always in his cone.
+struct Sentry {
+    guard: usize,
+    post: Vec2,
+    facing: Vec2,
+    core: Cone,
+}
+
+impl Sentry {
+    fn of(world: &World, guard: usize) -> Option<Self> {
+        let Watcher { cone, timeline, beat, .. } = &world.guards[guard];
+        if beat.min != beat.max {
+            return None;
+        }
+        let first = timeline.all_legs().next()?.heading;
+        let mut sway = Span::new(0.0, if matches!(timeline.rhythm(), Rhythm::Drifts(_)) { TAU } else { 0.0 });
+        for leg in timeline.all_legs() {
+            let from = (leg.heading - first + PI).rem_euclid(TAU) - PI;
+            sway =
+                Span::new(sway.from.min(from).min(from + leg.turn), sway.to.max(from).max(from + leg.turn));
+        }
+        Some(Self {
+            guard,
+            post: beat.min,
+            facing: direction(first + sway.middle()),
+            core: cone.core(sway.length())?,
+        })
+    }
+
+    fn always_faces(&self, point: Vec2) -> bool {
+        self.core.holds_disc(self.facing, point - self.post, 0.0)
+    }
+}
 
 /// What makes a node impassable at any time: the view of a sentry, or a search having got stuck there.
 pub struct Hazards<'w> {
     world: &'w World,
-    by_area: BoxTree<usize>,
+    by_area: BoxTree<Sentry>,
     watchers_of: PerNode<Option<Range<u32>>>,
     watchers: Vec<usize>,
     shunned: PerNode<bool>,
@@ -17,9 +53,8 @@ pub struct Hazards<'w> {
 
 impl<'w> Hazards<'w> {
     pub fn new(world: &'w World) -> Self {
-        let sentries =
-            world.guards.iter().enumerate().filter(|(_, guard)| guard.timeline.fixed_pose().is_some());
-        let by_area = BoxTree::new(sentries.map(|(index, guard)| (guard.area, index)));
+        let sentries = (0..world.guards.len()).filter_map(|guard| Sentry::of(world, guard));
+        let by_area = BoxTree::new(sentries.map(|sentry| (world.guards[sentry.guard].area, sentry)));
         Self {
             world,
             by_area,
@@ -29,8 +64,8 @@ impl<'w> Hazards<'w> {
         }
     }
 
-    pub fn shun(&mut self, nodes: Vec<NodeId>) {
-        nodes.into_iter().for_each(|node| self.shunned[node] = true);
+    pub fn shun(&mut self, nodes: &[NodeId]) {
+        nodes.iter().for_each(|&node| self.shunned[node] = true);
     }
 
     pub fn forgive(&mut self) {
@@ -43,7 +78,7 @@ impl<'w> Hazards<'w> {
     }
 
     pub fn sentries(&self) -> impl Iterator<Item = usize> {
-        self.by_area.items().copied()
+        self.by_area.items().map(|sentry| sentry.guard)
     }
 
     #[inline]
@@ -59,17 +94,21 @@ impl<'w> Hazards<'w> {
     /// The sentries whom a player at `at` can take down.
     pub fn in_reach_of(&self, at: Vec2) -> impl Iterator<Item = usize> {
         let world = self.world;
-        self.by_area.near(Rect::around(at, world.def.rules.takedown_radius)).copied().filter(move |&guard| {
-            let post = world.guards[guard].beat.min;
-            world.can_take_down(guard) && world.is_in_reach(at, post) && !world.is_shielded(at, post)
-        })
+        let nearby = self.by_area.near(Rect::around(at, world.def.rules.takedown_radius));
+        nearby
+            .filter(move |it| world.can_take_down(it.guard) && world.can_strike(at, it.post))
+            .map(|it| it.guard)
     }
 
     fn find_watchers(&mut self, node: NodeId, at: Vec2, lookout: &mut Lookout<'_>) -> Range<u32> {
         let first = self.watchers.len();
-        let later = Track::still(at, Span::new(1.0, 1.0));
-        let nearby = self.by_area.near(Rect::around(at, 0.0)).copied();
-        self.watchers.extend(nearby.filter(|&guard| lookout.first_sighting(guard, later) != Ok(None)));
+        let at_first = Track::still(at, Span::new(0.0, 0.0));
+        let nearby = self
+            .by_area
+            .near(Rect::around(at, 0.0))
+            .filter(|sentry| sentry.always_faces(at))
+            .map(|sentry| sentry.guard);
+        self.watchers.extend(nearby.filter(|&guard| lookout.first_sighting(guard, at_first) != Ok(None)));
         if self.watchers.len() > first && lookout.out_of_cover(Segment::point(at)).is_empty() {
             self.watchers.truncate(first);
         }

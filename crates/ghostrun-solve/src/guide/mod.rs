@@ -1,6 +1,7 @@
 //! Where a search should head, worked out with no regard to time.
 //!
-//! Of the guards, only sentries, who never stir, are known here.
+//! Of the guards, only sentries, who keep their post and always watch some of the same ground,
+//! are known here.
 
 mod agenda;
 mod field;

@@ -87,13 +87,14 @@ impl Marks<'_> {
         let reach = self.world.def.rules.takedown_radius * 0.98;
         let timeline = &self.world.guards[guard].timeline;
         let is_easily_missed = reach < self.stride;
+        let keeps_his_post = self.world.guards[guard].beat.size() == Vec2::ZERO;
         for leg in timeline.lasting_legs() {
             if self.points.len() > MOST_LANDMARKS {
                 return;
             }
             if timeline.lasting_legs().len() == 1 && leg.path.is_point() {
                 self.arc(leg.path.from, reach, leg.heading + PI, TAU, 8.0);
-            } else if is_easily_missed && leg.path.is_point() {
+            } else if (is_easily_missed || keeps_his_post) && leg.path.is_point() {
                 self.point(leg.path.from - leg.facing * reach);
             } else if is_easily_missed {
                 self.line(leg.path);

@@ -14,13 +14,14 @@ use crate::guide::agenda;
 use crate::polish::{passes, polish};
 use crate::roadmap::Grain;
 use crate::{Objective, proofs};
-use schedule::{PROHIBITIVE_TOLL, Round};
+use schedule::{PROHIBITIVE_TOLL, Round, WORK_FOR_FASTEST};
 
 /// The most times in a round that the guides are redrawn around a place where the search got stuck.
-const MOST_DETOURS: usize = 12;
+const MOST_DETOURS: usize = 8;
 /// Rounds, beyond the one that first finds a plan, in which to look for a better one.
-const ROUNDS_FOR_FASTEST: usize = 4;
+const ROUNDS_FOR_FASTEST: usize = 5;
 const ROUNDS_FOR_FEWEST: usize = 2;
+const HASTY_GREEDS: [f64; 4] = [3.0, 2.0, 1.5, 1.2];
 /// Each corridor's spacing, as a share of the one before.
 const CORRIDOR_REFINEMENTS: [f64; 2] = [0.4, 0.4];
 
@@ -62,15 +63,8 @@ impl<'w> Solver<'w> {
             let Some(agenda) = self.agenda(&mut terrain, round.toll_in_spacings()).await else { continue };
             let may_mislead = !agenda.is_empty() || self.world.def.rules.time_limit.is_some();
             if self
-                .search_with_detours(
-                    round,
-                    round.toll_in_spacings(),
-                    &mut terrain,
-                    Some(agenda.clone()),
-                    |it| it,
-                )
+                .follow_guides(round, round.toll_in_spacings(), &mut terrain, agenda, |settings| settings)
                 .await
-                || self.attempt(&round.steady(agenda), &mut terrain).await.is_ok()
                 || may_mislead && self.attempt(&round.unguided(), &mut terrain).await.is_ok()
             {
                 return Some(round);
@@ -79,26 +73,30 @@ impl<'w> Solver<'w> {
         None
     }
 
-    /// Makes keen attempts, each steering clear of the places where those before it got stuck.
-    async fn search_with_detours(
+    /// A keen attempt, a steady one, then keen ones that steer clear of where those before them got stuck.
+    async fn follow_guides(
         &mut self,
         round: Round<'w>,
         toll: f32,
         terrain: &mut Terrain<'w>,
-        mut agenda: Option<Vec<usize>>,
+        agenda: Vec<usize>,
         adjust: impl Fn(Settings) -> Settings,
     ) -> bool {
-        let mut is_found = false;
-        for _ in 0..=MOST_DETOURS {
-            let Some(guards) = agenda else { break };
-            match self.attempt(&adjust(round.keen(guards)), terrain).await {
-                Err(Failure { stuck_at, .. }) if !stuck_at.is_empty() => terrain.hazards.shun(stuck_at),
-                outcome => {
-                    is_found = outcome.is_ok();
-                    break;
-                }
+        let Err(mut failure) = self.attempt(&adjust(round.keen(agenda.clone())), terrain).await else {
+            return true;
+        };
+        let mut is_found =
+            self.attempt(&adjust(round.steady(agenda, failure.opens_at)), terrain).await.is_ok();
+        for _ in 0..MOST_DETOURS {
+            if is_found || failure.stuck_at.is_empty() {
+                break;
             }
-            agenda = self.agenda(terrain, toll).await;
+            terrain.hazards.shun(&failure.stuck_at);
+            let Some(agenda) = self.agenda(terrain, toll).await else { break };
+            match self.attempt(&adjust(round.keen(agenda)), terrain).await {
+                Ok(()) => is_found = true,
+                Err(next) => failure = next,
+            }
         }
         terrain.hazards.forgive();
         is_found
@@ -118,18 +116,7 @@ impl<'w> Solver<'w> {
                 {
                     let fewer =
                         |settings| Settings { takedowns: takedowns.clone(), most_takedowns, ..settings };
-                    let sparing =
-                        |settings: Settings| Settings { toll: 20.0 * settings.toll, ..fewer(settings) };
-                    if !self
-                        .search_with_detours(
-                            round,
-                            PROHIBITIVE_TOLL,
-                            &mut terrain,
-                            Some(agenda.clone()),
-                            sparing,
-                        )
-                        .await
-                        && self.attempt(&fewer(round.steady(agenda.clone())), &mut terrain).await.is_err()
+                    if !self.follow_guides(round, PROHIBITIVE_TOLL, &mut terrain, agenda.clone(), fewer).await
                     {
                         break;
                     }
@@ -139,6 +126,7 @@ impl<'w> Solver<'w> {
     }
 
     async fn find_fastest(&mut self, solved_in: Round<'w>) {
+        self.hasten(solved_in).await;
         self.tighten(solved_in).await;
         for round in solved_in.with_those_before_and(ROUNDS_FOR_FASTEST) {
             if self.is_proved_best() {
@@ -147,26 +135,32 @@ impl<'w> Solver<'w> {
             let Some(mut terrain) = self.terrain(round.tight(round.grain().spacing), None).await else {
                 return;
             };
-            match self.attempt(&round.exhaustive(self.fastest_so_far()), &mut terrain).await {
-                Ok(()) => self.tighten(round).await,
-                Err(Failure { gave_up: false, .. }) => {}
-                Err(Failure { gave_up: true, .. }) => return self.hasten(round, &mut terrain).await,
+            let started = self.effort.spent();
+            let is_faster =
+                self.attempt(&round.exhaustive(self.fastest_so_far()), &mut terrain).await.is_ok();
+            // The next round has more than twice the nodes.
+            let is_last = 2 * (self.effort.spent() - started) > WORK_FOR_FASTEST;
+            if is_faster {
+                self.tighten(round).await;
+            }
+            if is_last {
+                return;
             }
         }
     }
 
-    /// For a level too large to search exhaustively: guided attempts that are ever less greedy.
-    async fn hasten(&mut self, round: Round<'w>, terrain: &mut Terrain<'w>) {
-        let Some(agenda) = self.agenda(terrain, 0.0).await else { return };
-        let before = self.fastest_so_far();
-        for greed in [2.0, 1.5, 1.25, 1.1] {
+    /// Guided attempts that are ever less greedy. They give the exhaustive ones a time to beat, and in a
+    /// level too large for those, they give the answer.
+    async fn hasten(&mut self, round: Round<'w>) {
+        let Some(mut terrain) = self.terrain(round.tight(round.grain().spacing), None).await else { return };
+        let Some(agenda) = self.agenda(&mut terrain, 0.0).await else { return };
+        for greed in HASTY_GREEDS {
             let settings = round.hasty(agenda.clone(), greed, self.fastest_so_far());
-            if self.attempt(&settings, terrain).await.is_err_and(|failure| failure.gave_up) {
-                break;
+            if self.is_proved_best()
+                || self.attempt(&settings, &mut terrain).await.is_err_and(|it| it.gave_up)
+            {
+                return;
             }
-        }
-        if self.fastest_so_far() < before {
-            self.tighten(round).await;
         }
     }
 
@@ -217,8 +211,7 @@ impl<'w> Solver<'w> {
         let rough = attempt::run(self.world, settings, terrain, &mut self.effort).await?;
         // Published first, so that a budget that runs out during the polish still leaves a plan.
         let mut is_valid = self.submit(rough.clone()).await;
-        self.effort.lookout.set_slack(slack / 4.0);
-        let polished = polish(self.world, rough, &mut self.effort).await;
+        let polished = polish(self.world, rough, slack / 4.0, &mut self.effort).await;
         is_valid |= self.submit(polished).await;
         self.effort.lookout.set_slack(slack);
         is_valid.then_some(()).ok_or_else(Failure::default)
@@ -226,11 +219,7 @@ impl<'w> Solver<'w> {
 
     /// The only way for a plan to leave the solver, and it leads through the exact check.
     async fn submit(&mut self, steps: Vec<PlanStep>) -> bool {
-        self.effort.lookout.set_slack(0.0);
         if steps.len() > limits::PLAN_STEPS || !passes(self.world, &steps, 0, &mut self.effort).await {
-            if std::env::var_os("TRACE").is_some() {
-                eprintln!("REFUSED");
-            }
             return false;
         }
         let plan = Plan::new(steps);

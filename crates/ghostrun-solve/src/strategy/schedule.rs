@@ -3,7 +3,7 @@
 use ghostrun_world::level::World;
 use ghostrun_world::limits;
 
-use crate::attempt::{Settings, Takedowns};
+use crate::attempt::{Ration, Settings, Takedowns};
 use crate::roadmap::{Grain, cell_count, natural_spacing};
 
 /// Each round's spacing, as a share of the one before.
@@ -14,11 +14,17 @@ const MOST_CELLS: f64 = 1_500_000.0;
 const TOLL: f64 = 50.0;
 /// A toll that no detour outweighs.
 pub const PROHIBITIVE_TOLL: f32 = 20_000.0;
+/// The first round's greed. It falls towards 1 with each round.
+const GREED: f64 = 4.0;
 /// The first round's composure and patience. They grow fourfold with each round.
 const COMPOSURE: u64 = 20_000;
 const PATIENCE: u64 = 400_000;
+/// After a long wait, the player sets out in time to walk this many natural spacings.
+const RUN_UP: f64 = 30.0;
 /// The most work for one attempt at a faster plan.
-const WORK_FOR_FASTEST: u64 = 40_000_000;
+pub const WORK_FOR_FASTEST: u64 = 24_000_000;
+/// With no more guards than this, an exhaustive attempt tells every set of take-downs apart everywhere.
+const FEW_GUARDS: usize = 6;
 
 /// One degree of thoroughness. Every length in it scales with the level.
 #[derive(Clone, Copy)]
@@ -30,7 +36,7 @@ pub struct Round<'w> {
 
 impl<'w> Round<'w> {
     pub fn all(world: &'w World) -> impl Iterator<Item = Self> {
-        Self { world, natural_spacing: natural_spacing(world) * env("H", 1.0), number: 0 }.restarted()
+        Self { world, natural_spacing: natural_spacing(world), number: 0 }.restarted()
     }
 
     pub fn with_those_before_and(self, more: usize) -> impl Iterator<Item = Self> {
@@ -69,12 +75,12 @@ impl<'w> Round<'w> {
             most_takedowns: usize::MAX,
             agenda: Some(agenda),
             toll: TOLL * self.natural_spacing,
-            greed: 1.0 + env("W", 3.0) * halved,
+            greed: 1.0 + (GREED - 1.0) * halved,
             composure: COMPOSURE * patience,
             cuts_corners: self.number >= 2,
             negligible: 0.5 * halved,
             memory: 5.0 * self.natural_spacing * 3f64.powi(self.number),
-            most_stretches: None,
+            ration: None,
             finish_by: self.world.latest_finish().min(limits::LARGEST),
             patience: PATIENCE * patience,
             work: u64::MAX,
@@ -82,9 +88,16 @@ impl<'w> Round<'w> {
     }
 
     /// Follows the guides, and when stuck combs the ground behind it. It tries each place only a few times,
-    /// and so can also sit out a very long wait.
-    pub fn steady(self, agenda: Vec<usize>) -> Settings {
-        Settings { composure: u64::MAX, most_stretches: Some(3 << self.number.min(20)), ..self.keen(agenda) }
+    /// and again shortly before the way `opens_at`, so it can also sit out a very long wait.
+    pub fn steady(self, agenda: Vec<usize>, opens_at: f64) -> Settings {
+        let few = 3 << self.number.min(20);
+        let run_up = RUN_UP * self.natural_spacing * f64::from(self.number + 1) / self.world.def.player.speed;
+        let renewed_at = if opens_at > 2.0 * run_up { opens_at - run_up } else { f64::INFINITY };
+        Settings {
+            composure: u64::MAX,
+            ration: Some(Ration { stretches: [few, 8 * few], renewed_at }),
+            ..self.keen(agenda)
+        }
     }
 
     /// Heads straight for the goal and wastes no time, for when an agenda misleads or a time limit is tight.
@@ -108,6 +121,7 @@ impl<'w> Round<'w> {
             toll: 1e-3 * self.natural_spacing,
             greed: 1.0,
             negligible: 0.02,
+            memory: if self.world.guards.len() <= FEW_GUARDS { f64::INFINITY } else { 0.0 },
             finish_by: unguided.finish_by.min(to_beat),
             patience: u64::MAX,
             work: WORK_FOR_FASTEST,
@@ -123,8 +137,4 @@ impl<'w> Round<'w> {
     pub fn along_corridor(self, order: Vec<usize>, to_beat: f64) -> Settings {
         Settings { takedowns: Takedowns::InOrder(order), memory: f64::INFINITY, ..self.exhaustive(to_beat) }
     }
-}
-
-fn env(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|it| it.parse().ok()).unwrap_or(default)
 }

@@ -3,6 +3,7 @@ use crate::format::{Action, PlanStep};
 use crate::geometry::{Segment, Span, Vec2};
 use crate::level::World;
 use crate::limits;
+use crate::patrol::blurred;
 use crate::sight::{Lookout, Overload, Track};
 use crate::situation::Situation;
 use crate::text::{number, quoted};
@@ -94,11 +95,9 @@ impl<'a> Audit<'a> {
             );
             return Some(along(0.0, FaultKind::TooFast, message));
         }
-        let leaving = (!world.confines().contains(path.to)).then(|| {
-            let fraction = world.confines().clip(path).map_or(0.0, |inside| inside.to);
-            along(fraction, FaultKind::OutOfBounds, "the player leaves the bounds".into())
-        });
         let inside = world.confines().clip(path).map_or(0.0, |inside| inside.to);
+        let leaving = (!world.confines().contains(path.to))
+            .then(|| along(inside, FaultKind::OutOfBounds, "the player leaves the bounds".into()));
         let contact = world.first_contact(path.part(Span::new(0.0, inside))).map(|fraction| {
             let name =
                 world.obstacle_near(path.at(fraction * inside), world.clearance() + 4.0 * world.epsilon);
@@ -126,11 +125,8 @@ impl<'a> Audit<'a> {
     }
 
     fn body_seen(&self, by: f64) -> Option<Fault> {
-        let found = self
-            .situation
-            .discoveries
-            .first()
-            .filter(|found| found.time <= crate::patrol::blurred(Span::new(by, by)).to)?;
+        let found =
+            self.situation.discoveries.first().filter(|found| found.time <= blurred(Span::new(by, by)).to)?;
         let message =
             format!("guard {} sees the body of {}", self.name(found.witness), self.name(found.body));
         Some(self.blaming(found.witness, self.fault(FaultKind::BodySeen, found.time, found.at, message)))

@@ -25,14 +25,16 @@ impl Comparisons {
     }
 
     pub fn spend(&mut self) -> Result<(), InputError> {
-        self.0 = self.0.checked_sub(1).ok_or_else(|| {
-            InputError::new(
-                "too many outlines lie on top of each other",
-                "merge overlapping shapes, or remove copies",
-            )
-        })?;
+        self.0 = self.0.checked_sub(1).ok_or_else(tangled)?;
         Ok(())
     }
+}
+
+fn tangled() -> InputError {
+    InputError::new(
+        "too many outlines lie on top of each other",
+        "merge overlapping shapes, or remove copies",
+    )
 }
 
 impl Barriers {
@@ -59,7 +61,7 @@ impl Barriers {
                 }
             }
             if plugs.len() > 4 * limits::CORNERS {
-                Comparisons(0).spend()?;
+                return Err(tangled());
             }
         }
         if plugs.is_empty() {

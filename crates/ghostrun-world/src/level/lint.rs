@@ -8,8 +8,8 @@ use crate::geometry::{Segment, Span, Spans, Vec2};
 use crate::sight::{Lookout, Track};
 use crate::text::{count, point, quoted};
 
-/// The work after which patrols are no longer compared with walls, so that a huge level stays quick.
-const PATROL_CHECK_WORK: u64 = 5_000_000;
+/// The work after which a question is left unanswered, so that a huge level stays quick.
+const MOST_WORK: u64 = 1_000_000;
 
 /// Something in a level that is allowed, but is probably not what its author meant.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,7 +60,9 @@ pub fn lint(world: &World) -> Vec<Warning> {
 
 fn start_in_view(world: &World) -> Option<Warning> {
     let at_the_start = Track::still(world.start(), Span::new(0.0, 0.0));
-    let (guard, _) = Lookout::exact(world).first_to_see(at_the_start, |_| true).ok()??;
+    let mut lookout = Lookout::exact(world);
+    lookout.work_limit = MOST_WORK;
+    let (guard, _) = lookout.first_to_see(at_the_start, |_| true).ok()??;
     let id = quoted(world.guard_id(guard));
     Some(Warning::new(
         "player.start",
@@ -90,7 +92,7 @@ fn route_through_wall(world: &World, guard: &Guard, work: &mut u64) -> Option<St
         let walk = Segment::new(std::mem::replace(&mut from, to), to);
         for wall in world.walls.near(walk.extent()) {
             *work += wall.corners().len() as u64;
-            if *work > PATROL_CHECK_WORK {
+            if *work > MOST_WORK {
                 return None;
             }
             let mut inside: Spans = wall.clip(walk, world.touch);

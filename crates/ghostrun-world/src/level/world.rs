@@ -150,6 +150,11 @@ impl World {
         self.solid.met_by(Segment::new(off_the_face, player), self.touch).next().is_some()
     }
 
+    /// Whether the player is placed to take down a guard at `guard`.
+    pub fn can_strike(&self, player: Vec2, guard: Vec2) -> bool {
+        self.is_in_reach(player, guard) && !self.is_shielded(player, guard)
+    }
+
     pub fn hides_a_body(&self, point: Vec2) -> bool {
         self.hiding_spots.contains(point, self.epsilon)
     }

@@ -56,8 +56,17 @@ impl Cone {
         Self::new(self.range, self.half_angle + radians.abs() / 2.0, self.depth.filter(|_| radians == 0.0))
     }
 
+    /// A cone that this one holds throughout a turn of `radians`, when aimed at the middle of the turn.
+    pub fn core(&self, radians: f64) -> Option<Self> {
+        if radians == 0.0 || self.half_angle >= PI {
+            return Some(self.clone());
+        }
+        let half_angle = self.half_angle - radians.abs() / 2.0;
+        (half_angle > 0.0).then(|| Self::new(self.depth.unwrap_or(self.range), half_angle, None))
+    }
+
     /// Whether the cone, aimed along `facing`, holds all within `radius` of `offset`. It may miss that it does.
-    pub(super) fn holds_disc(&self, facing: Vec2, offset: Vec2, radius: f64) -> bool {
+    pub fn holds_disc(&self, facing: Vec2, offset: Vec2, radius: f64) -> bool {
         let centre = Segment::point(to_frame(facing, offset));
         offset.length() + radius <= self.range
             && self.pieces.iter().any(|piece| clip(piece, centre, -radius).is_some())

@@ -9,6 +9,8 @@ use crate::patrol::{Leg, Rhythm, blurred, fractions_of};
 
 /// Over more laps than this, the ground that a guard ever sees is ruled on first, with no regard to time.
 const MANY_LAPS: f64 = 8.0;
+/// Of more laps than the work allows, this many are still looked at.
+const LAPS_SAMPLED: f64 = 1000.0;
 
 /// A question would take more work than is allowed, so it has no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -132,9 +134,19 @@ impl<'w> Lookout<'w> {
         let opening = (track.time.from < in_cycle.from)
             .then(|| track.during(Span::new(track.time.from, in_cycle.from)));
         let at_risk = self.ever_in_view(guard, cycling.path)?;
-        for part in opening.into_iter().chain(at_risk.iter().map(|&fractions| cycling.part(fractions))) {
-            if let Some(found) = self.leg_by_leg(watcher, part, &mut visit)? {
-                return Ok(Some(found));
+        for mut part in opening.into_iter().chain(at_risk.iter().map(|&fractions| cycling.part(fractions))) {
+            let laps = (part.time.to - part.time.from.max(in_cycle.from)) / timeline.period();
+            // If there are too many laps to clear the track, the first few may still convict it.
+            let is_too_long =
+                self.work as f64 + laps * timeline.cycle().len() as f64 > self.work_limit as f64;
+            if is_too_long && laps > LAPS_SAMPLED {
+                part =
+                    part.during(Span::new(part.time.from, part.time.from + LAPS_SAMPLED * timeline.period()));
+            }
+            match self.leg_by_leg(watcher, part, &mut visit)? {
+                None if is_too_long => return Err(Overload),
+                None => {}
+                found => return Ok(found),
             }
         }
         Ok(None)

@@ -16,8 +16,8 @@ const LEAST_SIDE: f64 = 760.0;
 const MOST_SIDE: f64 = 3000.0;
 /// Among more guards than this, only those who are taken down are named.
 const MOST_NAMES: usize = 40;
-/// The work after which further cones are left out, so that a picture never takes more than a second or so.
-const CONE_WORK: u64 = 30_000_000;
+/// The work after which further cones are left out, so that a picture of any level stays quick.
+const CONE_WORK: u64 = 5_000_000;
 /// A marker keeps clear of this many of those before it.
 const MARKERS_AVOIDED: usize = 400;
 

@@ -1,4 +1,5 @@
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use ghostrun::Search;
@@ -12,7 +13,7 @@ const QUIET_TIME: Duration = Duration::from_millis(250);
 pub struct Progress {
     bar: ProgressBar,
     started: Instant,
-    finished: std::sync::atomic::AtomicU64,
+    finished: AtomicU64,
 }
 
 impl Progress {
@@ -44,7 +45,7 @@ impl Progress {
     }
 
     pub fn finish_level(&self) {
-        let finished = self.finished.fetch_add(1, std::sync::atomic::Ordering::Relaxed) + 1;
+        let finished = self.finished.fetch_add(1, Ordering::Relaxed) + 1;
         if self.started.elapsed() >= QUIET_TIME {
             self.bar.set_position(finished);
         }

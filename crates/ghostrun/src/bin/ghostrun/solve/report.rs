@@ -77,8 +77,7 @@ fn verdict(Answer { outcome, .. }: &Answer, objective: ObjectiveWord) -> String 
         (ObjectiveWord::FewestTakedowns, false) => " The fewest found, not proved.",
     };
     let (time, takedowns) = (number(plan.duration()), count(plan.takedowns().count(), "take-down"));
-    let elapsed = outcome.elapsed.as_secs_f64() * 1e3;
-    format!("Solved: unseen in {time} s, with {takedowns}.{quality} (The search took {elapsed:.1} ms.)")
+    format!("Solved: unseen in {time} s, with {takedowns}.{quality}")
 }
 
 fn severity(warning: &Warning) -> &'static str {

@@ -1,0 +1,261 @@
+//! The built command, run in an empty folder.
+
+use std::fs;
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::support::{EXAMPLES, dash, gate, planted, room_json};
+
+struct Desk(TempDir);
+
+struct Run {
+    code: i32,
+    out: String,
+    err: String,
+}
+
+impl Desk {
+    /// Holds a level with each verdict, and a bad one.
+    fn new() -> Self {
+        let desk = Self(TempDir::new().unwrap());
+        desk.write("solved.json", room_json(gate(7.0)));
+        desk.write("unknown.json", room_json(gate(5.0)));
+        desk.write("impossible.json", room_json(json!({"rules": {"time_limit": 1}})));
+        desk.write("bad.json", room_json(json!({"wals": []})));
+        desk
+    }
+
+    fn write(&self, name: &str, text: impl ToString) {
+        fs::write(self.0.path().join(name), text.to_string()).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_ghostrun"));
+        command.args(line.split_whitespace()).current_dir(self.0.path());
+        command
+    }
+
+    fn run(&self, line: &str) -> Run {
+        self.run_with_input(line, "")
+    }
+
+    fn run_with_input(&self, line: &str, input: &str) -> Run {
+        let mut child = self
+            .command(line)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        let output = child.wait_with_output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Run { code: output.status.code().unwrap(), out, err }
+    }
+}
+
+impl Run {
+    fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("{}{}", self.out, self.err))
+    }
+}
+
+#[test]
+fn an_example_is_listed_written_out_solved_drawn_and_verified() {
+    let desk = Desk::new();
+    let list = desk.run("examples").out;
+    assert!(EXAMPLES.iter().all(|name| list.contains(name)), "{list}");
+    assert_eq!(desk.run("examples three-guards --out mine.json").code, 0);
+    let solved = desk.run("solve mine.json --svg plan.svg --bodies hiding_spots");
+    assert!(
+        solved.out.starts_with("Solved: ") && solved.out.contains(" s: hide the body of "),
+        "{}",
+        solved.out
+    );
+    assert_eq!(
+        solved.out,
+        desk.run("solve example:three-guards --bodies hiding_spots --solver auto --seed 7").out
+    );
+    assert!(desk.read("plan.svg").starts_with("<svg"));
+
+    let result = desk.run("solve mine.json --json --bodies anywhere").out;
+    assert!(desk.run_with_input("verify mine.json - --bodies anywhere", &result).out.starts_with("Valid: "));
+    assert_eq!(desk.run_with_input("verify mine.json -", &result).code, 1);
+}
+
+#[test]
+fn each_verdict_has_its_exit_code_and_keys() {
+    let desk = Desk::new();
+    for (verdict, code, key, budget) in
+        [("solved", 0, "plan", 600.0), ("impossible", 1, "reason", 600.0), ("unknown", 3, "reason", 0.05)]
+    {
+        let run = desk.run(&format!("solve {verdict}.json --json --budget {budget}"));
+        assert_eq!((run.code, &run.json()["verdict"]), (code, &json!(verdict)));
+        assert!(run.json()["elapsed_ms"].is_number() && !run.json()[key].is_null(), "{}", run.out);
+    }
+    let noted = desk.run("solve solved.json --json");
+    assert!(noted.err.starts_with("note: solved.json: guards[0]: "), "{}", noted.err);
+    assert_eq!(
+        (&noted.json()["warnings"][0]["severity"], &noted.json()["plan"]["version"]),
+        (&json!("note"), &json!(1))
+    );
+}
+
+#[test]
+fn an_objective_says_whether_its_result_is_proved() {
+    let desk = Desk::new();
+    assert!(desk.run("solve solved.json --objective fastest").out.contains("The fastest found, not proved."));
+    assert_eq!(
+        desk.run("solve solved.json --objective fewest-takedowns --json").json()["optimality"],
+        "proved"
+    );
+}
+
+#[test]
+fn bad_input_and_usage_exit_with_2_and_still_print_json() {
+    let desk = Desk::new();
+    for (line, words) in [
+        ("solve bad.json", "bad.json: line 1: wals: unknown key"),
+        ("solve missing.json", "missing.json: cannot read it"),
+        ("solve three-guards", "write example:three-guards"),
+        ("solve example:three-gaurds", "write example:three-guards"),
+        ("solve solved.json --budget -1", "number of seconds"),
+        ("solve solved.json --budget NaN", "number of seconds"),
+        ("solve solved.json --threads 0", "1 or more"),
+        ("solve solved.json solved.json --svg a.svg", "one level"),
+        ("verify solved.json bad.json", "bad.json: line 1"),
+    ] {
+        let run = desk.run(&format!("{line} --json"));
+        assert!(
+            run.code == 2 && run.err.contains(words) && run.json()["error"].is_string(),
+            "{line}: {}",
+            run.err
+        );
+    }
+}
+
+#[test]
+fn several_levels_give_results_in_order_and_the_gravest_exit_code() {
+    let desk = Desk::new();
+    for (names, code) in [
+        ("impossible.json solved.json", 1),
+        ("unknown.json impossible.json", 3),
+        ("unknown.json bad.json", 2),
+    ] {
+        let run = desk.run(&format!("solve {names} --json --budget 0.2"));
+        let files: Vec<_> =
+            run.json().as_array().unwrap().iter().map(|it| it["file"].as_str().unwrap().to_owned()).collect();
+        assert_eq!((run.code, files.join(" ").as_str()), (code, names));
+    }
+}
+
+#[test]
+fn one_thread_and_two_give_the_same_plans() {
+    let desk = Desk::new();
+    let names = (0..8).map(|seed| {
+        desk.write(
+            &format!("{seed}.json"),
+            planted::level(seed, 2, Some(ghostrun::Bodies::Anywhere)).0.def().to_json(),
+        );
+        format!("{seed}.json ")
+    });
+    let names: String = names.collect();
+    let [one, two] = [1, 2].map(|threads| {
+        let results = desk.run(&format!("solve {names} --json --threads {threads}")).json();
+        results.as_array().unwrap().iter().map(|result| result["plan"].clone()).collect::<Vec<_>>()
+    });
+    assert!(one == two && one.iter().all(Value::is_object));
+}
+
+#[test]
+fn verify_names_the_first_fault() {
+    let desk = Desk::new();
+    desk.write("dash.json", dash(0.0).to_json());
+    let run = desk.run("verify solved.json dash.json");
+    let words = "Invalid: guard \"camera\" sees the player at t = 5.5714 s, at (6.5714, 1) (steps[2]).\n";
+    assert_eq!((run.code, run.out.as_str()), (1, words));
+    let fault = &desk.run("verify solved.json dash.json --json").json()["fault"];
+    assert_eq!(
+        (&fault["kind"], &fault["guard"], &fault["at"][1]),
+        (&json!("seen"), &json!("camera"), &json!(1.0))
+    );
+}
+
+#[test]
+fn no_file_of_the_user_is_lost() {
+    let desk = Desk::new();
+    let level = desk.read("solved.json");
+    desk.write("level.txt", &level);
+    for line in [
+        "solve level.txt --svg ./level.txt",
+        "solve --svg solved.json bad.json",
+        "examples three-guards --out solved.json",
+    ] {
+        assert_eq!(desk.run(line).code, 2, "{line}");
+    }
+    assert_eq!([desk.read("solved.json"), desk.read("level.txt")], [level.as_str(); 2]);
+    let run = desk.run("solve solved.json --json --svg no/such/folder.svg");
+    assert_eq!((run.code, &run.json()["verdict"]), (2, &json!("solved")));
+}
+
+#[test]
+fn a_file_is_replaced_whole_and_not_written_over() {
+    let desk = Desk::new();
+    desk.write("plan.svg", "old");
+    // A second name for the old bytes, which writing in place would change.
+    fs::hard_link(desk.0.path().join("plan.svg"), desk.0.path().join("witness")).unwrap();
+    assert_eq!(desk.run("solve solved.json --svg plan.svg").code, 0);
+    assert!(desk.read("witness") == "old" && desk.read("plan.svg").ends_with("</svg>\n"));
+    assert_eq!(fs::read_dir(desk.0.path()).unwrap().count(), 6);
+}
+
+#[test]
+fn a_closed_pipe_is_no_panic() {
+    let desk = Desk::new();
+    for line in
+        ["solve solved.json", "solve solved.json --json", "schema", "completions bash", "examples", "--help"]
+    {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let status = desk.command(line).stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap();
+        assert_eq!(status.code(), Some(0), "{line}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn long_work_shows_progress_on_a_terminal_only() {
+    let desk = Desk::new();
+    let line = "solve unknown.json --budget 0.8";
+    assert!(!desk.run(line).err.contains("searching"));
+    let on_terminal = format!("stty cols 100; '{}' {line}", env!("CARGO_BIN_EXE_ghostrun"));
+    let mut script = Command::new("script");
+    script
+        .args(["-qc", &on_terminal, "/dev/null"])
+        .env("TERM", "xterm")
+        .env_remove("NO_COLOR")
+        .current_dir(desk.0.path());
+    match script.output() {
+        Ok(output) => assert!(String::from_utf8_lossy(&output.stdout).contains("searching, for up to 0.8 s")),
+        Err(_) => eprintln!("the terminal half of this test needs `script`, from util-linux"),
+    }
+}
+
+#[test]
+fn help_has_examples_and_shells_have_completions() {
+    let desk = Desk::new();
+    for command in ["", "solve", "verify", "examples", "schema", "completions"] {
+        assert!(desk.run(&format!("{command} --help")).out.contains("Examples:\n"), "{command}");
+    }
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert!(desk.run(&format!("completions {shell}")).out.contains("objective"), "{shell}");
+    }
+    assert_eq!(desk.run("schema").json()["title"], "ghostrun level");
+}

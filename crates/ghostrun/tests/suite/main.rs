@@ -1,0 +1,14 @@
+//! Tests through the public library and the built command. They share one binary to keep linking quick.
+
+mod bad_input;
+#[cfg(feature = "cli")]
+mod command_line;
+mod file_formats;
+mod hard_levels;
+mod pictures;
+mod properties;
+mod rules;
+mod sight;
+mod solving;
+mod support;
+mod warnings;

@@ -1,0 +1,76 @@
+//! Moving, turning and rescaling a whole level.
+
+use ghostrun::{Guard, LevelDef, Point, Shape};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Transform {
+    pub degrees: f64,
+    pub scale: f64,
+    pub shift: Point,
+    /// How many new units of time make one old one.
+    pub clock: f64,
+}
+
+impl Transform {
+    pub const NONE: Self = Self { degrees: 0.0, scale: 1.0, shift: [0.0, 0.0], clock: 1.0 };
+
+    pub fn point(self, [x, y]: Point) -> Point {
+        let (sine, cosine) = self.degrees.to_radians().sin_cos();
+        [
+            (x * cosine - y * sine) * self.scale + self.shift[0],
+            (x * sine + y * cosine) * self.scale + self.shift[1],
+        ]
+    }
+
+    pub fn guard(self, guard: &mut Guard) {
+        let pace = self.scale / self.clock;
+        guard.at = self.point(guard.at);
+        guard.facing += self.degrees;
+        guard.range *= self.scale;
+        guard.speed *= pace;
+        guard.turn_speed = guard.turn_speed.map(|it| it / self.clock);
+        for step in guard.intro.iter_mut().chain(&mut guard.patrol) {
+            step.move_to = step.move_to.map(|it| self.point(it));
+            step.face = step.face.map(|it| it + self.degrees);
+            step.wait = step.wait.map(|it| it * self.clock);
+            step.speed = step.speed.map(|it| it * pace);
+            step.turn_speed = step.turn_speed.map(|it| it / self.clock);
+        }
+    }
+
+    /// Bounds cannot tilt, so at an odd angle fences take their place.
+    pub fn level(self, mut def: LevelDef) -> LevelDef {
+        let [x0, y0, x1, y1] = def.bounds;
+        if self.degrees % 90.0 != 0.0 {
+            let sides =
+                [[x0 - 1., y0, x0, y1], [x1, y0, x1 + 1., y1], [x0, y0 - 1., x1, y0], [x0, y1, x1, y1 + 1.]];
+            def.fences.extend(sides.map(Shape::rect));
+        }
+        let frame = corners(&Shape::rect(def.bounds)).into_iter().map(|corner| self.point(corner));
+        def.bounds = frame.fold([f64::MAX, f64::MAX, f64::MIN, f64::MIN], |[x0, y0, x1, y1], [x, y]| {
+            [x0.min(x), y0.min(y), x1.max(x), y1.max(y)]
+        });
+        for shape in
+            [&mut def.walls, &mut def.fences, &mut def.cover, &mut def.hiding_spots].into_iter().flatten()
+        {
+            *shape = Shape::polygon(corners(shape).into_iter().map(|corner| self.point(corner)));
+        }
+        def.guards.iter_mut().for_each(|guard| self.guard(guard));
+        def.player.start = self.point(def.player.start);
+        def.player.speed *= self.scale / self.clock;
+        def.player.carry_speed = def.player.carry_speed.map(|it| it * self.scale / self.clock);
+        def.player.radius *= self.scale;
+        def.goal.at = self.point(def.goal.at);
+        def.goal.radius *= self.scale;
+        def.rules.takedown_radius *= self.scale;
+        def.rules.time_limit = def.rules.time_limit.map(|it| it * self.clock);
+        def
+    }
+}
+
+pub fn corners(shape: &Shape) -> Vec<Point> {
+    match shape.rect {
+        Some([x0, y0, x1, y1]) => vec![[x0, y0], [x1, y0], [x1, y1], [x0, y1]],
+        None => shape.polygon.clone().unwrap(),
+    }
+}
