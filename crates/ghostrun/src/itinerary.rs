@@ -111,7 +111,10 @@ impl Style {
         format!("{time:.*} s", self.time_decimals.max(decimals(time, 1)))
     }
 
-    fn place(&self, [x, y]: Point) -> String {
+    fn place(&self, point: Point) -> String {
+        // Adding zero keeps a small negative number from showing as -0.0.
+        let unit = 10f64.powi(self.place_decimals as i32);
+        let [x, y] = point.map(|value| (value * unit).round() / unit + 0.0);
         format!("({x:.0$}, {y:.0$})", self.place_decimals)
     }
 

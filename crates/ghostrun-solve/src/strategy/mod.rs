@@ -109,20 +109,22 @@ impl<'w> Solver<'w> {
             }
             let Some(mut terrain) = self.terrain(round.grain(), None).await else { return };
             let Some(agenda) = self.agenda(&mut terrain, PROHIBITIVE_TOLL).await else { continue };
-            for takedowns in [Takedowns::AgendaOnly, Takedowns::Anyone] {
-                // The agenda is the least that this roadmap allows, as far as one flood can tell.
-                while let Some(most_takedowns) =
-                    self.fewest_so_far().checked_sub(1).filter(|&most| most >= agenda.len())
-                {
-                    let fewer =
-                        |settings| Settings { takedowns: takedowns.clone(), most_takedowns, ..settings };
-                    if !self.follow_guides(round, PROHIBITIVE_TOLL, &mut terrain, agenda.clone(), fewer).await
-                    {
-                        break;
-                    }
-                }
+            if agenda.len() < self.fewest_so_far() {
+                let strictly = |settings| Settings { takedowns: Takedowns::AgendaOnly, ..settings };
+                self.follow_guides(round, PROHIBITIVE_TOLL, &mut terrain, agenda.clone(), strictly).await;
             }
+            while !self.is_proved_best() && self.find_fewer(round, &mut terrain, &agenda).await {}
         }
+    }
+
+    async fn find_fewer(&mut self, round: Round<'w>, terrain: &mut Terrain<'w>, agenda: &[usize]) -> bool {
+        let most_takedowns = self.fewest_so_far().saturating_sub(1);
+        let fewer = |settings| Settings { most_takedowns, ..settings };
+        if agenda.len() <= most_takedowns {
+            return self.follow_guides(round, PROHIBITIVE_TOLL, terrain, agenda.into(), fewer).await;
+        }
+        // One flood does not always find the shortest agenda.
+        self.attempt(&fewer(round.steady(Vec::new(), 0.0)), terrain).await.is_ok()
     }
 
     async fn find_fastest(&mut self, solved_in: Round<'w>) {

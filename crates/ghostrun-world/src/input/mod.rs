@@ -79,6 +79,10 @@ impl<'a> Document<'a> {
 fn syntax_error(error: &ParseError) -> InputError {
     match error.kind() {
         ParseErrorKind::NestingDepthExceeded => nested_too_deeply(),
+        ParseErrorKind::NonFiniteNumbersNotAllowed => InputError::new(
+            "JSON has no NaN or Infinity",
+            "write a number, or leave the key out for its default",
+        ),
         kind => InputError::new(
             format!("this is not valid JSON: {}", crate::text::printable(&kind.to_string().to_lowercase())),
             "look for a missing comma, bracket or straight double quote here or just before",

@@ -87,6 +87,7 @@ fn each_kind_of_mistake_is_placed_and_explained() {
 fn broken_text_is_refused() {
     assert_eq!(error_after("[19, 9]", "[19 9]").line(), Some(5));
     assert_eq!(error_after("\"ann\"", "“ann”").line(), Some(9));
+    assert!(error_after("70", "NaN").help().starts_with("write a number"));
     for (bytes, words) in [
         (&b""[..], "empty"),
         (b"[]", "an object"),

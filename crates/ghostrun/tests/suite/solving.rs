@@ -29,7 +29,8 @@ fn the_examples_are_solved_whatever_becomes_of_bodies() {
             let plan = plan_for(&Level::new(def).unwrap(), Objective::Any);
             let drops = plan.steps.iter().filter(|step| step.action == Some(Action::Drop)).count();
             assert_eq!(drops, if bodies == Bodies::Vanish { 0 } else { plan.takedowns().count() }, "{name}");
-            assert!(plan.steps.len() <= 25, "{name} takes {} steps", plan.steps.len());
+            let errands = 1 + plan.steps.iter().filter(|step| step.action.is_some()).count();
+            assert!(plan.steps.len() <= 8 * errands, "{name} jitters: {}", plan.to_json());
         }
     }
 }
@@ -101,6 +102,20 @@ fn fewest_takedowns_would_rather_wait() {
         (outcome.plan.unwrap().takedowns().count(), outcome.optimality),
         (0, Some(Optimality::Proved))
     );
+}
+
+#[test]
+fn fewest_takedowns_crosses_one_cone_twice_to_spare_two_guards() {
+    let level = room(json!({
+        "goal": {"at": [1, 9]}, "rules": {"takedown_radius": 1},
+        "fences": [{"rect": [0, 4, 2, 4.2]}, {"rect": [3, 4, 16, 4.2]}],
+        "guards": [
+            {"id": "left", "at": [1.5, 2.5], "facing": 58, "fov": 50, "range": 2.6},
+            {"id": "right", "at": [3.5, 2.5], "facing": 122, "fov": 50, "range": 2.6},
+            {"id": "far", "at": [8, 0], "facing": 90, "fov": 30, "range": 12}
+        ]
+    }));
+    assert_eq!(plan_for(&level, Objective::FewestTakedowns).takedowns().collect::<Vec<_>>(), ["far"]);
 }
 
 #[test]
