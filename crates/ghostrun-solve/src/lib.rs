@@ -13,6 +13,7 @@ mod roadmap;
 mod safety;
 mod search;
 mod strategy;
+mod timing;
 mod warnings;
 
 pub use options::{Objective, Options};

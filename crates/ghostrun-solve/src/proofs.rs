@@ -1,11 +1,11 @@
 //! What can be proved about a level without searching it. Each proof gives the player every slack.
 
-use ghostrun_world::Plan;
 use ghostrun_world::geometry::{Rect, Segment, Vec2};
 use ghostrun_world::level::World;
 use ghostrun_world::patrol::Leg;
 use ghostrun_world::sight::surely_sees;
 use ghostrun_world::text::{number, quoted};
+use ghostrun_world::{Plan, limits};
 
 use crate::Objective;
 
@@ -32,8 +32,11 @@ pub fn impossibility(world: &World) -> Option<String> {
     if let Some(obstacle) = obstacle_over(world, world.goal(), arrival) {
         return Some(format!("the goal is in or against {obstacle}"));
     }
-    let limit = world.def.rules.time_limit.filter(|_| least_time(world) > world.latest_finish())?;
-    let least = number(least_time(world));
+    // Each step of a plan may gain ε on the top speed.
+    let most_gained = (limits::PLAN_STEPS + 2) as f64 * world.epsilon;
+    let limit =
+        world.def.rules.time_limit.filter(|_| least_time(world, most_gained) > world.latest_finish())?;
+    let least = number(least_time(world, 0.0));
     Some(format!(
         "the time limit is {} s, and even a straight run to the goal takes {least} s",
         number(limit)
@@ -44,14 +47,13 @@ pub fn impossibility(world: &World) -> Option<String> {
 pub fn is_best(world: &World, objective: Objective, plan: &Plan) -> bool {
     match objective {
         Objective::Any => true,
-        Objective::Fastest => plan.duration() <= least_time(world) * (1.0 + FASTEST_PRECISION),
+        Objective::Fastest => plan.duration() <= least_time(world, 0.0) * (1.0 + FASTEST_PRECISION),
         Objective::FewestTakedowns => plan.takedowns().count() <= must_go_down(world).count(),
     }
 }
 
-fn least_time(world: &World) -> f64 {
-    // A plan may gain ε at each end, and at each step on the top speed.
-    let slack = 100.0 * world.epsilon;
+/// The time of a straight run to within `slack` of the goal.
+fn least_time(world: &World, slack: f64) -> f64 {
     let speed = world.top_speed(false).max(world.top_speed(world.def.rules.takedown_radius > 0.0));
     (world.start().distance(world.goal()) - world.def.goal.radius - slack).max(0.0) / speed
 }

@@ -90,7 +90,9 @@ impl Attempt<'_, '_> {
         let a_lap_on = state.stay.from.max(timeline.opening_end()) + timeline.period();
         let stay = Span::new(state.stay.from, a_lap_on.min(state.stay.to));
         let chance = timeline.visit_legs(stay, |leg| {
-            self.effort.spend(1);
+            if self.effort.lookout.spend().is_err() {
+                return ControlFlow::Break(None);
+            }
             let in_reach = leg.path.within_disc(at, world.def.rules.takedown_radius + world.epsilon / 4.0);
             let Some(times) = in_reach.and_then(|fractions| leg.time.part(fractions).overlap(stay)) else {
                 return ControlFlow::Continue(());
@@ -100,9 +102,9 @@ impl Attempt<'_, '_> {
                 time < state.stay.to && world.can_strike(at, position)
             };
             let mut moments = [0.0, 0.25, 0.5, 0.75, 0.99].into_iter().map(|fraction| times.at(fraction));
-            moments.find(is_exposed).map_or(ControlFlow::Continue(()), ControlFlow::Break)
+            moments.find(is_exposed).map_or(ControlFlow::Continue(()), |time| ControlFlow::Break(Some(time)))
         });
-        chance.ok().flatten()
+        chance.ok()??
     }
 
     /// Returns whether the body can be left here with no more to fear from it.

@@ -9,6 +9,7 @@ use ghostrun_world::sight::{Overload, Track};
 use super::queue::Choice;
 use super::{Attempt, State, StateId, Via};
 use crate::roadmap::{NodeId, is_walkable};
+use crate::timing::{earlier_by, later_by};
 
 /// Departures tried for one walk before it is given up.
 const MOST_TRIES: u8 = 12;
@@ -78,8 +79,11 @@ impl Attempt<'_, '_> {
         let path = Segment::new(self.at(origin.node), self.at(walk.to));
         let (ready, duration) = (origin.stay.from, self.duration(origin, walk.to));
         // Compared this way round so that rounding alone makes no wait.
-        let departure =
-            if walk.arrival <= ready + duration { ready } else { (walk.arrival - duration).max(ready) };
+        let departure = if walk.arrival <= later_by(ready, duration) {
+            ready
+        } else {
+            earlier_by(walk.arrival, duration).max(ready)
+        };
         let track = Track { path, time: Span::new(departure, walk.arrival) };
         self.effort.spend(3);
         if walk.is_shortcut && !is_walkable(self.world, path) {
@@ -167,7 +171,7 @@ impl Attempt<'_, '_> {
     fn earliest_arrival(&self, walk: Walk) -> f64 {
         match self.states[walk.from as usize].via {
             Via::Walk { departure } if walk.is_shortcut => {
-                departure + self.duration(self.states[self.origin(walk) as usize], walk.to)
+                later_by(departure, self.duration(self.states[self.origin(walk) as usize], walk.to))
             }
             _ => self.plain_arrival(walk),
         }
@@ -175,7 +179,7 @@ impl Attempt<'_, '_> {
 
     fn plain_arrival(&self, walk: Walk) -> f64 {
         let from = self.states[walk.from as usize];
-        from.stay.from + self.duration(from, walk.to)
+        later_by(from.stay.from, self.duration(from, walk.to))
     }
 
     fn duration(&self, from: State, to: NodeId) -> f64 {

@@ -36,7 +36,7 @@ pub async fn takedown_nodes(
         for node in roadmap.nodes_near(leg.path, world.def.rules.takedown_radius, effort).await {
             effort.breathe(2).await;
             let at = roadmap.at(node);
-            nodes.extend((!world.is_shielded(at, leg.path.nearest(at))).then_some(node));
+            nodes.extend((!world.is_shielded(at, at + leg.path.gap_from(at))).then_some(node));
         }
     }
     nodes

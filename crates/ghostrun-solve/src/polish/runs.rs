@@ -7,6 +7,7 @@ use ghostrun_world::{Action, PlanStep};
 
 use super::Polisher;
 use crate::roadmap::is_walkable;
+use crate::timing::{earlier_by, later_by};
 
 /// A run stops growing after this many steps in a row that it cannot reach.
 const MOST_MISSES: usize = 6;
@@ -107,8 +108,8 @@ impl Polisher<'_, '_> {
         if !is_walkable(self.world, path) {
             return None;
         }
-        let at_full_speed = |departure: f64| Span::new(departure, (departure + duration).min(due));
-        let latest = (due - duration).max(here.from);
+        let at_full_speed = |departure: f64| Span::new(departure, later_by(departure, duration).min(due));
+        let latest = earlier_by(due, duration).max(here.from);
         let has_time_to_spare = latest - here.from > self.negligible_time();
         let others = [
             (here.from < here.to && here.to < latest).then(|| at_full_speed(here.to)),

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
-use ghostrun_world::geometry::{Polygon, Rect, Segment, Vec2, bearing, direction};
+use ghostrun_world::geometry::{Rect, Segment, Vec2, bearing, direction};
 use ghostrun_world::level::World;
 
 use super::Grain;
@@ -35,7 +35,7 @@ pub async fn of(
         }
     }
     for obstacle in world.walls.polygons().iter().chain(world.fences.polygons()) {
-        for (edge, next) in edge_pairs(obstacle) {
+        for (edge, next) in obstacle.edge_pairs() {
             let edges_compared = marks.around(edge, next);
             effort.spend(edges_compared);
             marks.account(effort).await?;
@@ -46,10 +46,6 @@ pub async fn of(
         marks.account(effort).await?;
     }
     Some(marks.points)
-}
-
-fn edge_pairs(polygon: &Polygon) -> impl Iterator<Item = (Segment, Segment)> {
-    polygon.edges().zip(polygon.edges().cycle().skip(1))
 }
 
 struct Marks<'w> {
@@ -159,7 +155,7 @@ impl Marks<'_> {
         let mut compared = 0;
         for other in edges.chain(sides) {
             compared += 1;
-            let gap = other.nearest(corner) - corner;
+            let gap = other.gap_from(corner);
             let is_narrow =
                 ((2.0 * radius - world.epsilon).max(world.epsilon)..wide_enough).contains(&gap.length());
             if is_narrow && gap.dot(outward + next_outward) >= 0.0 {

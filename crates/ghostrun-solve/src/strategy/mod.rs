@@ -124,7 +124,7 @@ impl<'w> Solver<'w> {
             return self.follow_guides(round, PROHIBITIVE_TOLL, terrain, agenda.into(), fewer).await;
         }
         // One flood does not always find the shortest agenda.
-        self.attempt(&fewer(round.steady(Vec::new(), 0.0)), terrain).await.is_ok()
+        self.attempt(&fewer(round.without_agenda()), terrain).await.is_ok()
     }
 
     async fn find_fastest(&mut self, solved_in: Round<'w>) {

@@ -21,6 +21,7 @@ const COMPOSURE: u64 = 20_000;
 const PATIENCE: u64 = 400_000;
 /// After a long wait, the player sets out in time to walk this many natural spacings.
 const RUN_UP: f64 = 30.0;
+const WORK_WITHOUT_AGENDA: u64 = 1_500_000;
 /// The most work for one attempt at a faster plan.
 pub const WORK_FOR_FASTEST: u64 = 24_000_000;
 /// With no more guards than this, an exhaustive attempt tells every set of take-downs apart everywhere.
@@ -98,6 +99,11 @@ impl<'w> Round<'w> {
             ration: Some(Ration { stretches: [few, 8 * few], renewed_at }),
             ..self.keen(agenda)
         }
+    }
+
+    /// Tries take-downs as they come, for a limited time.
+    pub fn without_agenda(self) -> Settings {
+        Settings { work: WORK_WITHOUT_AGENDA, ..self.steady(Vec::new(), 0.0) }
     }
 
     /// Heads straight for the goal and wastes no time, for when an agenda misleads or a time limit is tight.

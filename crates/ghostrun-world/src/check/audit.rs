@@ -78,7 +78,9 @@ impl<'a> Audit<'a> {
                 self.fault_here(FaultKind::Malformed, format!("time runs back from {} s", number(before.t)))
             );
         }
-        Ok(Track { path: Segment::new(before.at.into(), step.at.into()), time: Span::new(before.t, step.t) })
+        // The slack at the start is no way into a wall.
+        let from = if self.index == 0 { self.world.start() } else { before.at.into() };
+        Ok(Track { path: Segment::new(from, step.at.into()), time: Span::new(before.t, step.t) })
     }
 
     /// The first fault on `track` that has nothing to do with guards.
@@ -86,9 +88,7 @@ impl<'a> Audit<'a> {
         let (world, Track { path, time }) = (self.world, track);
         let along = |fraction, kind, message| self.fault(kind, time.at(fraction), path.at(fraction), message);
         let top_speed = world.top_speed(self.situation.carrying.is_some());
-        // Late in a long plan, the times themselves are rounded by more than ε allows for.
-        let most_time = time.length() + 2.0 * f64::EPSILON * time.to;
-        if path.length() > top_speed * most_time + world.epsilon {
+        if path.length() > top_speed * time.length() + world.epsilon {
             let (far, soon, top) = (number(path.length()), number(time.length()), number(top_speed));
             let message = format!(
                 "the player is too fast: with a top speed of {top} he sets out to go {far} in {soon} s"

@@ -39,6 +39,23 @@ impl Polygon {
         self.corners.iter().zip(next).map(|(&from, &to)| Segment::new(from, to))
     }
 
+    /// Each edge with the one after it.
+    pub fn edge_pairs(&self) -> impl Iterator<Item = (Segment, Segment)> {
+        self.edges().zip(self.edges().cycle().skip(1))
+    }
+
+    /// Crosses, with arms of length `arm`, at the corners where the outline doubles back and has no width.
+    pub fn tips(&self, arm: f64) -> impl Iterator<Item = Segment> {
+        let doubles_back = move |(edge, next): &(Segment, Segment)| {
+            let [along, back] = [edge.delta(), next.delta()].map(Vec2::normalize_or_zero);
+            along.dot(back) <= 0.0 && along.perp_dot(back).abs() < 1e-9
+        };
+        let tips = self.edge_pairs().filter(doubles_back).map(|(edge, _)| edge.to);
+        tips.flat_map(move |tip| {
+            [Vec2::X, Vec2::Y].map(|axis| Segment::new(tip - axis * arm, tip + axis * arm))
+        })
+    }
+
     /// Whether `point` is inside, or within `slack` of the outline.
     pub fn contains(&self, point: Vec2, slack: f64) -> bool {
         self.extent.grown(slack).contains(point)

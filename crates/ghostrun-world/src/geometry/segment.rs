@@ -54,15 +54,24 @@ impl Segment {
         self.delta().perp_dot(point - self.from)
     }
 
+    /// The way from `point` to the nearest place on the segment.
+    ///
+    /// It is worked out across the segment and not along it, so it stays accurate when the ends are far away.
     #[inline]
-    pub fn nearest(self, point: Vec2) -> Vec2 {
-        let (along, full) = (self.delta().dot(point - self.from), self.delta().length_squared());
-        if along <= 0.0 { self.from } else { self.at(along / full) }
+    pub fn gap_from(self, point: Vec2) -> Vec2 {
+        let delta = self.delta();
+        if delta.dot(point - self.from) <= 0.0 {
+            self.from - point
+        } else if delta.dot(point - self.to) >= 0.0 {
+            self.to - point
+        } else {
+            delta.perp() * (-self.side(point) / delta.length_squared())
+        }
     }
 
     #[inline]
     pub fn distance_squared(self, point: Vec2) -> f64 {
-        self.nearest(point).distance_squared(point)
+        self.gap_from(point).length_squared()
     }
 
     /// Whether each passes from one side of the other to the other side, by more than `margin`.
@@ -75,12 +84,23 @@ impl Segment {
         splits(self, other) && splits(other, self)
     }
 
+    /// Whether the two cross, or one ends on the other. A point is on the same side of a segment however it
+    /// is asked, so no chain of segments slips across by rounding.
+    #[inline]
+    fn meets(self, other: Self) -> bool {
+        let straddles = |line: Self, ends: Self| {
+            let (a, b) = (line.side(ends.from), line.side(ends.to));
+            a * b <= 0.0 && a != b
+        };
+        straddles(self, other) && straddles(other, self)
+    }
+
     /// Whether the two come within `gap` of each other.
     #[inline]
     pub fn comes_within(self, other: Self, gap: f64) -> bool {
         let near = |line: Self, point| line.distance_squared(point) <= gap * gap;
         self.extent().grown(gap).overlaps(&other.extent())
-            && (self.crosses(other, 0.0)
+            && (self.meets(other)
                 || near(self, other.from)
                 || near(self, other.to)
                 || near(other, self.from)
@@ -107,10 +127,11 @@ impl Segment {
     /// The fractions of `self` that lie within `gap` of `other`.
     pub fn within(self, other: Self, gap: f64) -> Option<Span> {
         let beside = other.delta().try_normalize().and_then(|along| {
-            let local =
-                |point: Vec2| Vec2::new(along.dot(point - other.from), along.perp_dot(point - other.from));
-            Rect { min: Vec2::new(0.0, -gap), max: Vec2::new(other.length(), gap) }
-                .clip(Self::new(local(self.from), local(self.to)))
+            let past = |end: Vec2, axis: Vec2, span: Span, by: f64| {
+                span.where_not_negative(axis.dot(self.from - end) + by, axis.dot(self.to - end) + by)
+            };
+            let between_ends = past(other.to, -along, past(other.from, along, Span::WHOLE, 0.0)?, 0.0)?;
+            past(other.from, -along.perp(), past(other.from, along.perp(), between_ends, gap)?, gap)
         });
         // The three pieces make one convex shape, so their spans join up.
         [beside, self.within_disc(other.from, gap), self.within_disc(other.to, gap)]

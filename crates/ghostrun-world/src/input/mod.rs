@@ -79,13 +79,15 @@ impl<'a> Document<'a> {
 fn syntax_error(error: &ParseError) -> InputError {
     match error.kind() {
         ParseErrorKind::NestingDepthExceeded => nested_too_deeply(),
-        ParseErrorKind::NonFiniteNumbersNotAllowed => InputError::new(
-            "JSON has no NaN or Infinity",
-            "write a number, or leave the key out for its default",
+        ParseErrorKind::UnexpectedToken
+        | ParseErrorKind::UnexpectedWord
+        | ParseErrorKind::NonFiniteNumbersNotAllowed => InputError::new(
+            "this is not valid JSON: unexpected word or symbol",
+            "write a finite number like 2.5, text in straight double quotes, true or false",
         ),
         kind => InputError::new(
             format!("this is not valid JSON: {}", crate::text::printable(&kind.to_string().to_lowercase())),
-            "look for a missing comma, bracket or straight double quote here or just before",
+            "look for a missing comma, bracket or double quote here or just before",
         ),
     }
 }

@@ -54,7 +54,7 @@ impl Barriers {
             let nearby = open.near(Rect::around(corner, epsilon)).map(|edge| &edge.segment);
             for other in nearby.chain(frame) {
                 comparisons.spend()?;
-                let gap = other.nearest(corner) - corner;
+                let gap = other.gap_from(corner);
                 if gap.length_squared() > touch * touch / 4.0 && gap.length_squared() < epsilon * epsilon {
                     let overlap = gap.normalize() * touch;
                     plugs.push(Segment::new(corner - overlap, corner + gap + overlap));

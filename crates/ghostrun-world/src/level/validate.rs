@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 use super::World;
-use crate::format::{ConeShape, Distraction, Guard, LevelDef, PatrolStep, Player, Shape, check_version};
+use crate::format::{
+    ConeShape, Distraction, Guard, LevelDef, PatrolStep, Player, Point, Shape, check_version,
+};
 use crate::geometry::{Rect, Segment};
 use crate::input::InputError;
 use crate::limits;
@@ -16,16 +18,17 @@ pub(super) fn values(def: &LevelDef) -> Checked {
     check_version(def.version)?;
     counts(def)?;
     bounds(def.bounds).map_err(|error| error.in_key("bounds"))?;
-    player(&def.player).map_err(|error| error.in_key("player"))?;
-    sized("at", &def.goal.at)
+    let farthest = farthest(def.bounds);
+    player(&def.player, farthest).map_err(|error| error.in_key("player"))?;
+    places("at", &[def.goal.at], farthest)
         .and(not_negative("radius", def.goal.radius))
         .map_err(|error| error.in_key("goal"))?;
     for (key, shapes) in shape_lists(def) {
-        each(key, shapes, shape)?;
+        each(key, shapes, |item| shape(item, farthest))?;
     }
     let mut guard_ids = HashSet::new();
     each("guards", &def.guards, |item| {
-        id(&item.id, &mut guard_ids).and(guard(item)).map_err(|e| e.of(&item.id))
+        id(&item.id, &mut guard_ids).and(guard(item, farthest)).map_err(|e| e.of(&item.id))
     })?;
     let mut distraction_ids = HashSet::new();
     each("distractions", &def.distractions, |item| {
@@ -93,11 +96,12 @@ fn counts(def: &LevelDef) -> Checked {
 
 fn bounds(corners: [f64; 4]) -> Checked {
     corners.iter().try_for_each(|&value| at_most(value, limits::LARGEST))?;
-    let size = Rect::from_corners(corners).size();
-    if size.min_element() < limits::SMALLEST {
-        return Err(InputError::new("the bounds have no area", "write them as [xmin, ymin, xmax, ymax]"));
+    let [x0, y0, x1, y1] = corners;
+    if (x1 - x0).min(y1 - y0) < limits::SMALLEST {
+        let help = "write them as [xmin, ymin, xmax, ymax], with each max above its min";
+        return Err(InputError::new("the bounds have no area", help));
     }
-    if corners.iter().any(|value| value.abs() > size.length() * limits::DIAGONALS_FROM_ORIGIN) {
+    if corners.iter().any(|value| value.abs() > farthest(corners)) {
         let problem =
             "the level is too far from the origin for its size, so rounding could change the verdict";
         return Err(InputError::new(problem, "move the whole level nearer to (0, 0)"));
@@ -105,17 +109,23 @@ fn bounds(corners: [f64; 4]) -> Checked {
     Ok(())
 }
 
-fn player(player: &Player) -> Checked {
-    sized("start", &player.start)?;
+/// The largest coordinate that is still exact to well within the rules' ε.
+fn farthest(bounds: [f64; 4]) -> f64 {
+    (Rect::from_corners(bounds).size().length() * limits::DIAGONALS_FROM_ORIGIN).min(limits::LARGEST)
+}
+
+fn player(player: &Player, farthest: f64) -> Checked {
+    places("start", &[player.start], farthest)?;
     positive("speed", player.speed)?;
     positive("carry_speed", player.carry_speed)?;
     not_negative("radius", player.radius)
 }
 
-fn shape(shape: &Shape) -> Checked {
+fn shape(shape: &Shape, farthest: f64) -> Checked {
     match (&shape.rect, &shape.polygon) {
+        // A rect's sides are exact however far off its corners are.
         (Some(corners), None) => sized("rect", corners),
-        (None, Some(corners)) => sized("polygon", corners.as_flattened()),
+        (None, Some(corners)) => places("polygon", corners, farthest),
         _ => Err(InputError::new(
             "a shape needs exactly one of \"rect\" and \"polygon\"",
             "write {\"rect\": [x0, y0, x1, y1]} or {\"polygon\": [[x, y], …]}",
@@ -136,8 +146,8 @@ fn id<'a>(id: &'a str, taken: &mut HashSet<&'a str>) -> Checked {
     Err(InputError::new(problem, "give it a short name of its own").in_key("id"))
 }
 
-fn guard(guard: &Guard) -> Checked {
-    sized("at", &guard.at)?;
+fn guard(guard: &Guard, farthest: f64) -> Checked {
+    places("at", &[guard.at], farthest)?;
     angle("facing", guard.facing)?;
     not_negative("fov", guard.fov)?;
     let too_wide = match guard.cone {
@@ -155,11 +165,11 @@ fn guard(guard: &Guard) -> Checked {
     not_negative("range", guard.range)?;
     positive("speed", guard.speed)?;
     positive("turn_speed", guard.turn_speed)?;
-    each("intro", &guard.intro, step)?;
-    each("patrol", &guard.patrol, step)
+    each("intro", &guard.intro, |item| step(item, farthest))?;
+    each("patrol", &guard.patrol, |item| step(item, farthest))
 }
 
-fn step(step: &PatrolStep) -> Checked {
+fn step(step: &PatrolStep, farthest: f64) -> Checked {
     let kinds = [step.move_to.is_some(), step.face.is_some(), step.turn.is_some(), step.wait.is_some()];
     if kinds.iter().filter(|&&is_given| is_given).count() != 1 {
         return Err(InputError::new(
@@ -167,7 +177,7 @@ fn step(step: &PatrolStep) -> Checked {
             "give each its own step, like {\"move\": [4, 2]}, {\"wait\": 1}",
         ));
     }
-    sized("move", step.move_to.as_slice().as_flattened())?;
+    places("move", step.move_to.as_slice(), farthest)?;
     angle("face", step.face)?;
     angle("turn", step.turn)?;
     not_negative("wait", step.wait)?;
@@ -176,7 +186,8 @@ fn step(step: &PatrolStep) -> Checked {
 }
 
 fn distraction(distraction: &Distraction, def: &LevelDef, guard_ids: &HashSet<&str>) -> Checked {
-    sized("at", &distraction.at)?;
+    let farthest = farthest(def.bounds);
+    places("at", &[distraction.at], farthest)?;
     not_negative("radius", distraction.radius)?;
     for (guard, steps) in &distraction.responses {
         if !guard_ids.contains(guard.as_str()) {
@@ -187,7 +198,7 @@ fn distraction(distraction: &Distraction, def: &LevelDef, guard_ids: &HashSet<&s
             let error = InputError::new(format!("no guard has the id {}", quoted(guard)), help);
             return Err(error.in_key(guard).in_key("responses"));
         }
-        each(guard, steps, step).map_err(|error| error.in_key("responses"))?;
+        each(guard, steps, |item| step(item, farthest)).map_err(|error| error.in_key("responses"))?;
     }
     Ok(())
 }
@@ -203,12 +214,20 @@ fn at_most(value: f64, limit: f64) -> Checked {
     }
     Err(InputError::new(
         format!("{} is out of range", number(value)),
-        format!("use a number within ±{limit:e}"),
+        format!("use a number within ±{limit:.0e}"),
     ))
 }
 
 fn sized(key: &str, values: &[f64]) -> Checked {
     values.iter().try_for_each(|&value| at_most(value, limits::LARGEST)).map_err(|error| error.in_key(key))
+}
+
+fn places(key: &str, points: &[Point], farthest: f64) -> Checked {
+    points
+        .as_flattened()
+        .iter()
+        .try_for_each(|&value| at_most(value, farthest))
+        .map_err(|error| error.in_key(key))
 }
 
 fn angle(key: &str, degrees: impl Into<Option<f64>>) -> Checked {

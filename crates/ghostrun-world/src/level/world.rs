@@ -57,7 +57,9 @@ impl World {
         let cover = region("cover", &def.cover)?;
         let hiding_spots = region("hiding_spots", &def.hiding_spots)?;
         let frame: Vec<_> = Polygon::new(bounds.corners().into()).edges().collect();
-        let opaque = Barriers::new(walls.edges(), &[], epsilon, touch, &mut comparisons)?;
+        // A wall with no thickness has no edge to stop a look along it, so its tips are given some.
+        let tips = walls.polygons().iter().flat_map(|wall| wall.tips(touch));
+        let opaque = Barriers::new(walls.edges().chain(tips), &[], epsilon, touch, &mut comparisons)?;
         let solid =
             Barriers::new(walls.edges().chain(fences.edges()), &frame, epsilon, touch, &mut comparisons)?;
 

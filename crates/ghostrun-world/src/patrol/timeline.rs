@@ -2,7 +2,7 @@ use std::ops::ControlFlow;
 
 use super::drift::Drift;
 use super::walker::{Pass, Pose, walk};
-use super::{FOREVER, Leg, blurred};
+use super::{FOREVER, Leg, TIME_ROUNDING, blurred};
 use crate::format::Guard;
 use crate::geometry::{Span, Vec2};
 use crate::sight::Overload;
@@ -11,8 +11,8 @@ use crate::sight::Overload;
 const LAPS_TO_REPEAT: usize = 24;
 const STEPS_TO_REPEAT: usize = 128;
 
-/// Past this, a lap's number no longer fits in an `f64`.
-const LAST_LAP: f64 = (1u64 << 52) as f64;
+/// Once the rounding of a time spans more laps than this, where the guard is then cannot be told.
+const MOST_LAPS_IN_AN_INSTANT: f64 = 32.0;
 
 /// A guard's whole future: an opening, then a cycle without end.
 #[derive(Debug)]
@@ -149,11 +149,11 @@ impl Timeline {
                 return Ok(found);
             }
         }
-        let lap_at = |time: f64| ((time - self.opening_end) / self.period).clamp(0.0, LAST_LAP) as u64;
+        let lap_at = |time: f64| ((time - self.opening_end) / self.period) as u64;
         for lap in lap_at(time.from)..=lap_at(time.to) {
             let offset = self.opening_end + lap as f64 * self.period;
             let found = match &self.drift {
-                _ if lap as f64 >= LAST_LAP => return Err(Overload),
+                _ if offset * TIME_ROUNDING > MOST_LAPS_IN_AN_INSTANT * self.period => return Err(Overload),
                 None => visit_from(&self.cycle, offset),
                 Some(drift) => visit_from(&drift.lap(lap).ok_or(Overload)?, offset),
             };

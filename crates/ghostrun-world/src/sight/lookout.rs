@@ -5,7 +5,7 @@ use super::shadow::shadow;
 use crate::geometry::{Segment, Span, Spans, Vec2, direction};
 use crate::level::{Watcher, World};
 use crate::limits;
-use crate::patrol::{Leg, Rhythm, blurred, fractions_of};
+use crate::patrol::{Leg, Rhythm, fractions_of};
 
 /// Over more laps than this, the ground that a guard ever sees is ruled on first, with no regard to time.
 const MANY_LAPS: f64 = 8.0;
@@ -36,6 +36,17 @@ impl Track {
     #[inline]
     pub fn during(self, time: Span) -> Self {
         Self { path: self.path.part(fractions_of(self.time, time)), time }
+    }
+
+    /// How far the point moves within the rounding of its times, which late in a long plan exceeds ε.
+    #[inline]
+    fn rounding(self) -> f64 {
+        let error = 2.0 * f64::EPSILON * self.time.to;
+        if self.path.is_point() || error == 0.0 {
+            0.0
+        } else {
+            self.path.length() * (error / self.time.length()).min(1.0)
+        }
     }
 
     pub fn position(self, time: f64) -> Vec2 {
@@ -179,8 +190,9 @@ impl<'w> Lookout<'w> {
         Ok(in_view)
     }
 
+    /// Counts one unit of work, unless the limit is passed.
     #[inline]
-    fn spend(&mut self) -> Result<(), Overload> {
+    pub fn spend(&mut self) -> Result<(), Overload> {
         self.work += 1;
         if self.work > self.work_limit { Err(Overload) } else { Ok(()) }
     }
@@ -191,6 +203,7 @@ impl<'w> Lookout<'w> {
         track: Track,
         visit: &mut impl FnMut(Span) -> ControlFlow<T>,
     ) -> Result<Option<T>, Overload> {
+        let slack = self.slack + track.rounding();
         let found = watcher.timeline.visit_legs(track.time, |leg| {
             if let Err(overload) = self.spend() {
                 return Break(Err(overload));
@@ -198,7 +211,7 @@ impl<'w> Lookout<'w> {
             // The leg may touch the track only once rounding is allowed for.
             let within_track = |time: f64| time.max(track.time.from).min(track.time.to);
             let time = Span::new(within_track(leg.time.from), within_track(leg.time.to));
-            let seen = self.seen_on_leg(watcher, leg, leg.fractions(blurred(time)), track.during(time).path);
+            let seen = self.seen_on_leg(watcher, leg, leg.fractions(time), track.during(time).path, slack);
             match seen.iter().try_for_each(|&fractions| visit(time.part(fractions))) {
                 Break(value) => Break(Ok(value)),
                 Continue(()) => Continue(()),
@@ -209,10 +222,17 @@ impl<'w> Lookout<'w> {
 
     /// The fractions at which `target` is seen, as it and the `part` of `leg` run their course together.
     #[inline]
-    fn seen_on_leg(&mut self, watcher: &Watcher, leg: &Leg, part: Span, target: Segment) -> Spans {
+    fn seen_on_leg(
+        &mut self,
+        watcher: &Watcher,
+        leg: &Leg,
+        part: Span,
+        target: Segment,
+        slack: f64,
+    ) -> Spans {
         let eye = leg.path.part(part);
         let offset = Segment::new(target.from - eye.from, target.to - eye.to);
-        let mut seen = watcher.cone.holds(offset, leg, part, self.slack, &mut self.work);
+        let mut seen = watcher.cone.holds(offset, leg, part, slack, &mut self.work);
         let Some(within) = seen.hull() else { return seen };
         let sight_lines = eye.part(within).extent().union(target.part(within).extent());
         for edge in self.world.opaque.near(sight_lines.grown(self.world.touch)) {

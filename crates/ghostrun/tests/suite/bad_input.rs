@@ -66,6 +66,8 @@ fn each_kind_of_mistake_is_placed_and_explained() {
         ("[1, 1]", "[-1, 1]", 4, "player.start", "outside the bounds"),
         ("[1, 1]", "[1, 1, 0]", 4, "player.start", "[x, y]"),
         ("{\"at\": [19, 9]}", "[19, 9]", 5, "goal", "{\"at\": …}"),
+        ("[0, 0, 20, 10]", "[20, 0, 0, 10]", 3, "bounds", "each max above its min"),
+        ("[16, 8]", "[16, 1e12]", 11, "guards[1].patrol[0].move", "within ±2e8"),
         ("[0, 0, 20, 10]", "[0, 0, 20, 0]", 3, "bounds", "no area"),
         ("[0, 0, 20, 10]", "[1e12, 0, 1000000000020, 10]", 3, "bounds", "too far from the origin"),
         ("\"version\": 1", "\"lasers\": [], \"version\": 2", 2, "version", "upgrade ghostrun"),
@@ -87,7 +89,7 @@ fn each_kind_of_mistake_is_placed_and_explained() {
 fn broken_text_is_refused() {
     assert_eq!(error_after("[19, 9]", "[19 9]").line(), Some(5));
     assert_eq!(error_after("\"ann\"", "“ann”").line(), Some(9));
-    assert!(error_after("70", "NaN").help().starts_with("write a number"));
+    assert!(error_after("70", "NaN").help().starts_with("write a finite number"));
     for (bytes, words) in [
         (&b""[..], "empty"),
         (b"[]", "an object"),

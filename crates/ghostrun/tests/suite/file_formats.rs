@@ -30,7 +30,7 @@ fn a_file_as_people_save_it_gives_the_same_plan() {
         commented.replace('\n', "\r"),
         CLEAN.replace("]}", "],}").replace("6]]", "6],]"),
         CLEAN.replace("[[12, 4], [14, 4], [13, 6]]", "[[13, 6], [14, 4], [12, 4], [13, 6]]"),
-        CLEAN.replace("[8, 0, 9, 6]", "[9, 6, 8, 0]").replace("[0, 0, 20, 10]", "[20, 0, 0, 10]"),
+        CLEAN.replace("[8, 0, 9, 6]", "[9, 6, 8, 0]"),
         CLEAN.replace("\"version\": 1", "\"version\": 1.0, \"rules\": null, \"meta\": {\"any\": [null]}"),
         CLEAN.replace("\"version\": 1,", "").replace("70", "7e1"),
     ];

@@ -106,6 +106,21 @@ fn a_body_too_heavy_to_move_is_left_where_it_will_be_found_too_late() {
 }
 
 #[test]
+fn a_tiny_lap_after_an_opening_of_ages_does_not_hang() {
+    let routine = [json!([{"wait": 1e15}]), json!([{"turn": 1e-6}])];
+    let guard = json!({"id": "a", "at": [10, 1], "fov": 60, "range": 0, "turn_speed": 90, "intro": routine[0], "patrol": routine[1]});
+    let level = room(json!({"guards": [guard], "rules": {"takedown_radius": 1}}));
+    assert!(solve_within(&level, Objective::Any, SLICES).plan.is_some());
+}
+
+#[test]
+fn a_wait_of_ten_billion_seconds_leaves_no_walk_too_fast_by_rounding() {
+    let mut changes = gate(9.0);
+    changes["guards"][0]["patrol"][0] = json!({"wait": 1e10});
+    assert!(solved(changes).duration() > 1e10);
+}
+
+#[test]
 fn laps_of_a_microsecond_under_a_limit_of_a_billion_seconds_are_walked_around() {
     for routine in [
         json!({"patrol": [{"wait": 5e-7}, {"face": 180}, {"wait": 5e-7}, {"face": 0}]}),

@@ -1,10 +1,10 @@
 //! The rules other than sight, each on both sides of its boundary.
 
 use ghostrun::FaultKind::*;
-use ghostrun::{Action, Level, Plan, Point, verify};
+use ghostrun::{Action, Level, Objective, Plan, Point, verify};
 use serde_json::{Value, json};
 
-use crate::support::{dash, fault_kind, plan, room};
+use crate::support::{dash, fault_kind, plan, room, solve_within};
 
 const START: (f64, Point, &str) = (0.0, [1.0, 1.0], "");
 
@@ -85,6 +85,26 @@ fn a_point_player_passes_no_seam_corner_or_gap_under_epsilon() {
             Some(Obstacle)
         );
     }
+}
+
+#[test]
+fn a_wall_that_overhangs_without_end_is_not_crossed_by_stopping_on_its_faces() {
+    let steps = [[1.0, 1.0], [8.0, 3.3], [9.0, 3.3], [19.0, 1.0]];
+    let through = plan(&[0, 1, 2, 3].map(|index| (20.0 * index as f64, steps[index], "")));
+    for far in [1e3, 1e6, 1e8, 1e15] {
+        let level = room(json!({"walls": [{"rect": [8, -far, 9, far]}]}));
+        let fault = verify(&level, &through).unwrap_err();
+        assert!(fault.kind == Obstacle && (fault.t - 20.0).abs() < 1e-6, "{fault}");
+        assert_eq!(solve_within(&level, Objective::Any, 200).plan, None);
+    }
+}
+
+#[test]
+fn slack_and_rounding_open_no_way_through_a_wall_or_past_top_speed() {
+    let level = room(json!({"walls": [{"rect": [1.0000001, 0, 20, 2]}]}));
+    assert_eq!(fault_kind(&level, &plan(&[(0.0, [1.0000002, 1.0], ""), finish(18.0)])), Some(Obstacle));
+    let late_hop = plan(&[START, (1e15, [18.8, 1.0], ""), finish(1e15)]);
+    assert_eq!(fault_kind(&room(json!({})), &late_hop), Some(TooFast));
 }
 
 #[test]

@@ -129,6 +129,34 @@ fn a_guard_on_a_wall_sees_out_but_not_in() {
 }
 
 #[test]
+fn a_wall_with_no_thickness_blocks_a_look_along_it() {
+    let still = plan(&[(0.0, [1.0, 1.0], ""), (5.0, [1.0, 1.0], "")]);
+    for (rect, kind) in [([3, 1, 6, 1], None), ([3, 1, 3, 1], None), ([3, 2, 6, 2], Some(FaultKind::Seen))] {
+        let others = json!({"goal": {"at": [1, 1]}, "walls": [{"rect": rect}]});
+        assert_eq!(fault_kind(&with_guard(json!({"at": [10, 1], "facing": 180}), others), &still), kind);
+    }
+}
+
+#[test]
+fn a_graze_of_a_walking_guard_is_seen_however_late_it_is() {
+    for wait in [0.0, 1e6, 1e9] {
+        let kind = |depth: f64| {
+            let guard =
+                json!({"at": [5, 1], "fov": 360, "range": 1, "intro": [{"wait": wait}, {"move": [20, 1]}]});
+            let level = with_guard(
+                guard,
+                json!({"player": {"start": [1, 1], "speed": 3}, "goal": {"at": [7.0 + depth, 1]}}),
+            );
+            fault_kind(
+                &level,
+                &plan(&[(0.0, [1.0, 1.0], ""), (wait, [1.0, 1.0], ""), (wait + 3.0, [7.0 + depth, 1.0], "")]),
+            )
+        };
+        assert_eq!([kind(1e-6), kind(-1e-5)], [Some(FaultKind::Seen), None], "{wait}");
+    }
+}
+
+#[test]
 fn fences_bounds_and_hiding_spots_do_not_block_sight() {
     let see_through = json!({"fences": [{"rect": [0, 3, 20, 4]}], "hiding_spots": [{"rect": [0, 0, 20, 2]}]});
     assert_eq!(seen_at(&with_guard(json!({}), see_through), 0.0), Some(4.0));

@@ -5,7 +5,7 @@ use std::time::Duration;
 use ghostrun::{Action, Bodies, Level, Objective, Optimality, Options, Search, Verdict, solve};
 use serde_json::{Value, json};
 
-use crate::support::{EXAMPLES, assert_sound, example, gate, options, plan_for, room, solve_within};
+use crate::support::{EXAMPLES, assert_sound, example, gate, options, plan, plan_for, room, solve_within};
 
 /// Each guard watches the back of the next, and the last watches the goal.
 fn chain() -> Value {
@@ -158,6 +158,7 @@ fn near_misses_of_those_proofs_are_solved() {
         json!({"walls": [{"rect": [18, 0, 20, 2]}], "goal": {"at": [19, 1], "radius": 1.01}}),
         json!({"goal": {"at": [25, 1], "radius": 5}}),
         json!({"rules": {"time_limit": 18}}),
+        json!({"guards": guard(3.0, 5.0), "cover": [{"rect": [-1e10, -1, 1e10, 1]}]}),
     ] {
         assert_eq!(
             solve_within(&room(changes.clone()), Objective::Any, 5000).verdict,
@@ -165,6 +166,16 @@ fn near_misses_of_those_proofs_are_solved() {
             "{changes}"
         );
     }
+}
+
+#[test]
+fn a_time_limit_that_only_the_slack_of_many_steps_meets_is_not_impossible() {
+    let level = room(json!({"rules": {"time_limit": 17.9999}}));
+    let steps = (0..=1000)
+        .map(|step| f64::from(step) / 1e3)
+        .map(|part| (17.9999 * part, [1.0 + 18.0 * part, 1.0], ""));
+    assert_sound(&level, &plan(&steps.collect::<Vec<_>>()));
+    assert_eq!(solve_within(&level, Objective::Any, 20).verdict, Verdict::Unknown);
 }
 
 #[test]
