@@ -54,8 +54,7 @@ pub fn is_best(world: &World, objective: Objective, plan: &Plan) -> bool {
 
 /// The time of a straight run to within `slack` of the goal.
 fn least_time(world: &World, slack: f64) -> f64 {
-    let speed = world.top_speed(false).max(world.top_speed(world.def.rules.takedown_radius > 0.0));
-    (world.start().distance(world.goal()) - world.def.goal.radius - slack).max(0.0) / speed
+    (world.straight_way_to_goal(world.start()) - slack).max(0.0) / world.fastest_speed()
 }
 
 /// Guards who are taken down in every plan.

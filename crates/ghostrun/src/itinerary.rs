@@ -119,15 +119,17 @@ impl Style {
     }
 
     fn walk(&self, points: &[Point], is_slow: bool) -> Option<String> {
-        let (&end, turns) = points.split_last()?;
+        let mut places: Vec<_> = points.iter().map(|&point| self.place(point)).collect();
+        places.dedup();
+        let (end, turns) = places.split_last()?;
         let way = match turns.len() {
             0 => String::new(),
             1..=MOST_TURNS_LISTED => {
-                format!(" via {}", turns.iter().map(|&turn| self.place(turn)).collect::<Vec<_>>().join(", "))
+                format!(" via {}", turns.join(", "))
             }
             many => format!(" with {}", count(many, "turn")),
         };
-        Some(format!("go to {}{way}{}", self.place(end), if is_slow { ", below top speed" } else { "" }))
+        Some(format!("go to {end}{way}{}", if is_slow { ", below top speed" } else { "" }))
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use ghostrun_world::geometry::{Rect, Span};
-use ghostrun_world::situation::Situation;
+use ghostrun_world::geometry::{Rect, Span, Vec2};
+use ghostrun_world::situation::{Discovery, Situation};
 use rustc_hash::FxHashMap;
 
 use super::queue::Choice;
@@ -136,17 +136,27 @@ impl Attempt<'_, '_> {
         false
     }
 
-    /// The situation after dropping the body on arrival, unless it would be seen there and then.
+    /// The situation after dropping the body on arrival, unless it is sure to be found.
     fn after_drop(&mut self, state: State) -> Option<Situation> {
         let mut situation = self.stages[state.stage].situation.clone();
         let (at, lying) = (self.at(state.node), Span::new(state.stay.from, self.settings.finish_by));
         self.effort.spend(3);
         situation.drop_body(&mut self.effort.lookout, at, lying).ok()?;
-        let margin = self.terrain.safety.margin;
         situation
             .discoveries
-            .first()
-            .is_none_or(|found| found.time - margin > lying.from)
+            .iter()
+            .all(|found| self.might_forestall(found, at, lying.from))
             .then_some(situation)
+    }
+
+    /// Whether a player who is at `at` at `time` could reach the goal or the witness before a discovery.
+    fn might_forestall(&self, found: &Discovery, at: Vec2, time: f64) -> bool {
+        let world = self.world;
+        let to_witness = match world.can_take_down(found.witness) {
+            true => world.guards[found.witness].beat.distance(at) - world.def.rules.takedown_radius,
+            false => f64::INFINITY,
+        };
+        let way = to_witness.min(world.straight_way_to_goal(at)).max(0.0);
+        time + way / world.fastest_speed() < found.time - self.terrain.safety.margin
     }
 }

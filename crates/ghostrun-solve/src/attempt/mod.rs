@@ -217,15 +217,12 @@ impl Attempt<'_, '_> {
     /// The place in the queue of something that happens at `time` with `left` still to go, unless that is too late.
     fn priority(&self, stage: StageId, node: NodeId, time: f64, left: f64) -> Option<f64> {
         let stage = &self.stages[stage];
-        let speed = self.world.top_speed(false).max(self.world.top_speed(true));
+        let speed = self.world.fastest_speed();
         let least_left = match self.settings.is_guided() {
-            true => {
-                self.at(node).distance(self.world.goal()) - self.world.def.goal.radius - self.world.epsilon
-            }
+            true => self.world.straight_way_to_goal(self.at(node)),
             false => left,
         };
-        let is_in_time =
-            time < stage.deadline && time + least_left.max(0.0) / speed <= self.settings.finish_by;
+        let is_in_time = time < stage.deadline && time + least_left / speed <= self.settings.finish_by;
         (is_in_time && left.is_finite()).then(|| time * speed + self.headway.weigh(left) + stage.penalty)
     }
 

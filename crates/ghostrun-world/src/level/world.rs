@@ -101,11 +101,21 @@ impl World {
     }
 
     pub fn is_at_goal(&self, point: Vec2) -> bool {
-        point.distance(self.goal()) <= self.def.goal.radius + self.epsilon
+        self.straight_way_to_goal(point) == 0.0
     }
 
     pub fn top_speed(&self, carrying: bool) -> f64 {
         self.def.player.carry_speed.filter(|_| carrying).unwrap_or(self.def.player.speed)
+    }
+
+    /// The greater of the player's speeds, if he can ever carry a body.
+    pub fn fastest_speed(&self) -> f64 {
+        self.top_speed(false).max(self.top_speed(self.def.rules.takedown_radius > 0.0))
+    }
+
+    /// The distance from `point` to the goal's rim, slack included and walls ignored.
+    pub fn straight_way_to_goal(&self, point: Vec2) -> f64 {
+        (point.distance(self.goal()) - self.def.goal.radius - self.epsilon).max(0.0)
     }
 
     /// The latest time at which a plan may end, slack included.

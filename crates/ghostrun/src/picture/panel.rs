@@ -7,7 +7,7 @@ use super::canvas::{Canvas, shortened};
 use crate::itinerary::{Stop, StopKind};
 use crate::{Bodies, Level, Plan};
 
-pub const WIDTH: f64 = 290.0;
+pub const WIDTH: f64 = 340.0;
 const ROW: f64 = 25.0;
 /// The list of stops may run this long, or to the foot of the map if that is lower.
 const LEAST_ROWS: usize = 16;
@@ -22,7 +22,7 @@ pub fn draw(canvas: &mut Canvas, level: &Level, plan: Option<&Plan>, stops: &[St
         let rows = LEAST_ROWS.max(((map.max.y - panel.corner.y) / ROW) as usize);
         let listed = if stops.len() > rows { rows - 1 } else { rows };
         for (number, stop) in (1..).zip(stops).take(listed) {
-            let line = shortened(&format!("{}: {}", stop.time, stop.what), 36);
+            let line = shortened(&format!("{}: {}", stop.time, stop.what), 44);
             panel.row(&line, |canvas, at| canvas.marker(stop.kind, at, &number.to_string()));
         }
         if stops.len() > listed {
