@@ -87,9 +87,15 @@ struct Attempt<'a, 'w> {
     last_visit: PerNode<Option<(u64, Span)>>,
     drops: actions::Drops,
     headway: Headway,
-    /// For each node that a walk has been tried to, the least estimate of the way left from it, and the
-    /// latest time at which a stretch there was found to begin.
-    tried: FxHashMap<NodeId, (f64, f64)>,
+    tried: FxHashMap<NodeId, Tried>,
+}
+
+/// What the walks tried to a node have shown, up to the first that reached it.
+struct Tried {
+    /// The least estimate of the way left from it.
+    left: f64,
+    /// The latest time at which a stretch there was found to begin.
+    opens_at: f64,
 }
 
 /// Why an attempt found nothing.
@@ -111,7 +117,6 @@ pub async fn run<'w>(
     effort: &mut Effort<'w>,
 ) -> Result<Vec<PlanStep>, Failure> {
     let headway = Headway::new(settings, effort.spent());
-
     let stages = Stages::new(world, settings, terrain, effort).await.ok_or_else(Failure::default)?;
     let mut attempt = Attempt {
         world,
@@ -163,10 +168,10 @@ impl Attempt<'_, '_> {
     fn failure(&self) -> Failure {
         let near = self.headway.closest + FRONT_DEPTH * self.terrain.roadmap.grain.spacing;
         let unreached =
-            self.tried.iter().filter(|&(&node, &(left, _))| left < near && self.last_visit[node].is_none());
+            self.tried.iter().filter(|&(&node, tried)| tried.left < near && self.last_visit[node].is_none());
         let searched_until = self.states.iter().map(|state| state.stay.from).fold(0.0, f64::max);
         let openings =
-            unreached.clone().map(|(_, &(_, time))| time).filter(|&time| time > 1.1 * searched_until);
+            unreached.clone().map(|(_, tried)| tried.opens_at).filter(|&time| time > 1.1 * searched_until);
         Failure {
             gave_up: self.queue.len() > 0,
             stuck_at: unreached.map(|(&node, _)| node).collect(),
@@ -194,10 +199,8 @@ impl Attempt<'_, '_> {
         let signature = self.signature(state.stage, state.node);
         let earlier = self.arrivals.insert((state.node, signature, state.stay.to.to_bits()), state.stay.from);
         if let (None, Some(ration)) = (earlier, self.settings.ration) {
-            *self
-                .stretches
-                .entry((state.node, signature, state.stay.from >= ration.renewed_at))
-                .or_default() += 1;
+            let is_late = state.stay.from >= ration.renewed_at;
+            *self.stretches.entry((state.node, signature, is_late)).or_default() += 1;
         }
         self.last_visit[state.node] = Some((signature, state.stay));
         self.states.push(state);

@@ -7,7 +7,7 @@ use ghostrun_world::patrol::FOREVER;
 use ghostrun_world::sight::{Overload, Track};
 
 use super::queue::Choice;
-use super::{Attempt, State, StateId, Via};
+use super::{Attempt, State, StateId, Tried, Via};
 use crate::roadmap::{NodeId, is_walkable};
 use crate::timing::{earlier_by, later_by};
 
@@ -55,8 +55,9 @@ impl Attempt<'_, '_> {
         let stage = self.states[walk.from as usize].stage;
         let stay = self.window(walk.to, stage, walk.arrival);
         if self.last_visit[walk.to].is_none() {
-            let (left, opens_at) = self.tried.entry(walk.to).or_insert((walk.left, 0.0));
-            (*left, *opens_at) = (left.min(walk.left), opens_at.max(stay.map_or(0.0, |stay| stay.from)));
+            let tried = self.tried.entry(walk.to).or_insert(Tried { left: walk.left, opens_at: 0.0 });
+            tried.left = tried.left.min(walk.left);
+            tried.opens_at = tried.opens_at.max(stay.map_or(0.0, |stay| stay.from));
         }
         let stay = stay?;
         if stay.from > walk.arrival {
