@@ -71,7 +71,7 @@ impl Situation {
 
     pub fn take_down(&mut self, world: &World, guard: usize) {
         self.down.insert(guard);
-        self.carrying = (world.def.rules.bodies != Bodies::Vanish).then_some(guard);
+        self.carrying = world.leaves_bodies().then_some(guard);
         self.discoveries.retain(|discovery| discovery.witness != guard);
     }
 

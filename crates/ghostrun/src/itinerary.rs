@@ -5,7 +5,7 @@ use std::fmt::Write;
 use ghostrun_world::geometry::Vec2;
 use ghostrun_world::text::{count, printable};
 
-use crate::{Action, Bodies, Level, Plan, PlanStep, Point};
+use crate::{Action, Level, Plan, PlanStep, Point};
 
 /// A walk with more turns than this lists none of them.
 const MOST_TURNS_LISTED: usize = 3;
@@ -75,7 +75,7 @@ pub(crate) fn stops(level: &Level, plan: &Plan) -> Vec<Stop> {
         }
         let (kind, what) = match &step.action {
             Some(Action::Takedown(guard)) => {
-                body = Some(printable(guard)).filter(|_| level.def().rules.bodies != Bodies::Vanish);
+                body = Some(printable(guard)).filter(|_| level.world().leaves_bodies());
                 (StopKind::Takedown, format!("take down {}", printable(guard)))
             }
             Some(Action::Drop) => {

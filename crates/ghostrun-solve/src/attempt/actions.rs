@@ -54,11 +54,14 @@ impl Attempt<'_, '_> {
     /// The state that `act` leads to, if it is new.
     pub(super) async fn try_act(&mut self, act: Act) -> Option<State> {
         let from = self.states[act.from as usize];
-        let mut situation = self.stages[from.stage].situation.clone();
-        match act.via {
-            Via::Takedown(guard) => situation.take_down(self.world, guard as usize),
-            _ => situation = self.after_drop(from)?,
-        }
+        let situation = match act.via {
+            Via::Takedown(guard) => {
+                let mut situation = self.stages[from.stage].situation.clone();
+                situation.take_down(self.world, guard as usize);
+                situation
+            }
+            _ => self.after_drop(from)?,
+        };
         self.effort.spend(10);
         let stage =
             self.stages.after(self.world, self.settings, from, situation, self.terrain, self.effort).await;
@@ -87,8 +90,7 @@ impl Attempt<'_, '_> {
     fn first_chance(&mut self, state: State, guard: usize) -> Option<f64> {
         let (world, at) = (self.world, self.at(state.node));
         let timeline = &world.guards[guard].timeline;
-        let a_lap_on = state.stay.from.max(timeline.opening_end()) + timeline.period();
-        let stay = Span::new(state.stay.from, a_lap_on.min(state.stay.to));
+        let stay = Span::new(state.stay.from, timeline.a_lap_after(state.stay.from).min(state.stay.to));
         let chance = timeline.visit_legs(stay, |leg| {
             if self.effort.lookout.spend().is_err() {
                 return ControlFlow::Break(None);
@@ -123,8 +125,7 @@ impl Attempt<'_, '_> {
         };
         let square =
             ((at - self.world.bounds.min) / (DROP_SQUARE * self.terrain.roadmap.grain.spacing)).to_array();
-        let worth_trying =
-            self.negligible_time() + self.terrain.roadmap.grain.spacing / self.world.def.player.speed;
+        let worth_trying = self.negligible_time() + self.terrain.roadmap.time_to_walk(1.0);
         let latest =
             self.drops.entry((state.stage, square.map(|it| it as i64), found.witness)).or_insert(f64::MIN);
         if self.world.is_at_goal(at) {

@@ -214,7 +214,7 @@ impl Attempt<'_, '_> {
     }
 
     fn negligible_time(&self) -> f64 {
-        self.settings.negligible * self.terrain.roadmap.grain.spacing / self.world.def.player.speed
+        self.terrain.roadmap.time_to_walk(self.settings.negligible)
     }
 
     /// The place in the queue of something that happens at `time` with `left` still to go, unless that is too late.

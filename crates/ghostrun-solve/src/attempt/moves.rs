@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use ghostrun_world::geometry::{Segment, Span};
-use ghostrun_world::patrol::FOREVER;
+use ghostrun_world::patrol::{FOREVER, Rhythm};
 use ghostrun_world::sight::{Overload, Track};
 
 use super::queue::Choice;
@@ -111,10 +111,8 @@ impl Attempt<'_, '_> {
         let timeline = &self.world.guards[guard].timeline;
         let margin = self.terrain.safety.margin;
         let spotted = seen.at(0.1);
-        let a_lap_on = match timeline.period() {
-            0.0 => FOREVER,
-            period => spotted.max(timeline.opening_end()) + period,
-        };
+        let a_lap_on =
+            if timeline.rhythm() == Rhythm::Rests { FOREVER } else { timeline.a_lap_after(spotted) };
         let mut watched_until = spotted;
         let spot = Track::still(track.position(spotted), Span::new(spotted, a_lap_on));
         let mut legs_left = 8;
@@ -126,7 +124,7 @@ impl Attempt<'_, '_> {
             watched_until = span.to;
             ControlFlow::Continue(())
         })?;
-        let least = LEAST_DELAY * self.terrain.roadmap.grain.spacing / self.world.def.player.speed;
+        let least = self.terrain.roadmap.time_to_walk(LEAST_DELAY);
         Ok((watched_until - spotted + 2.0 * margin).max(least * f64::from(1u32 << tries)))
     }
 

@@ -185,12 +185,11 @@ impl Stages {
         let takedowns = situation.down.count();
         let done: GuardSet = situation.down.iter().filter(|&guard| self.is_on_agenda(guard)).collect();
         // Hiding a body may lead far from its guard's ground, and the way back must still count as new.
-        let last_body =
-            extras.last().filter(|_| settings.is_guided() && world.def.rules.bodies != Bodies::Vanish);
+        let last_body = extras.last().filter(|_| settings.is_guided() && world.leaves_bodies());
         let counted = (settings.most_takedowns < world.guards.len()).then_some(takedowns);
         // Bodies that the same guards will find at about the same time come to the same thing.
         let witnesses: GuardSet = situation.discoveries.iter().map(|found| found.witness).collect();
-        let era = DEADLINE_ERA * terrain.roadmap.grain.spacing / world.def.player.speed;
+        let era = terrain.roadmap.time_to_walk(DEADLINE_ERA);
         let found_in = situation.discoveries.first().map(|found| (found.time / era) as u64);
         self.stages.push(Stage {
             identity: scrambled((done, key.1, witnesses, found_in, last_body, counted)),

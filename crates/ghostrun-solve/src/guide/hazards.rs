@@ -19,7 +19,7 @@ struct Sentry {
 impl Sentry {
     fn of(world: &World, guard: usize) -> Option<Self> {
         let Watcher { cone, timeline, beat, .. } = &world.guards[guard];
-        if beat.min != beat.max {
+        if !world.guards[guard].keeps_his_post() {
             return None;
         }
         let first = timeline.all_legs().next()?.heading;

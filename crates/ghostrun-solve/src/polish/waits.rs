@@ -1,8 +1,8 @@
 //! Cutting out the time that a plan does not need.
 
+use ghostrun_world::Action;
 use ghostrun_world::geometry::Vec2;
 use ghostrun_world::patrol::TIME_ROUNDING;
-use ghostrun_world::{Action, Bodies};
 
 use super::Polisher;
 
@@ -20,8 +20,7 @@ impl Polisher<'_, '_> {
             self.effort.breathe(1).await;
             let (before, step) = (&self.steps[index - 1], &self.steps[index]);
             let last_action = self.steps[..index].iter().rev().find_map(|step| step.action.as_ref());
-            let is_carrying = matches!(last_action, Some(Action::Takedown(_)))
-                && self.world.def.rules.bodies != Bodies::Vanish;
+            let is_carrying = matches!(last_action, Some(Action::Takedown(_))) && self.world.leaves_bodies();
             let distance = Vec2::from(before.at).distance(step.at.into());
             let idle = step.t - before.t - distance / self.world.top_speed(is_carrying);
             if idle <= if distance > 0.0 { self.negligible_time() + TIME_ROUNDING * step.t } else { 0.0 } {

@@ -83,7 +83,7 @@ impl Marks<'_> {
         let reach = self.world.def.rules.takedown_radius * 0.98;
         let timeline = &self.world.guards[guard].timeline;
         let is_easily_missed = reach < self.stride;
-        let keeps_his_post = self.world.guards[guard].beat.size() == Vec2::ZERO;
+        let keeps_his_post = self.world.guards[guard].keeps_his_post();
         for leg in timeline.lasting_legs() {
             if self.points.len() > MOST_LANDMARKS {
                 return;

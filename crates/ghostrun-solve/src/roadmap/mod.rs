@@ -136,6 +136,12 @@ impl<'w> Roadmap<'w> {
         self.links[index as usize]
     }
 
+    /// How long the player takes to walk this many spacings, with no body.
+    #[inline]
+    pub fn time_to_walk(&self, spacings: f64) -> f64 {
+        spacings * self.grain.spacing / self.world.def.player.speed
+    }
+
     /// The indices of the links from `node`. Every link has a twin that runs the other way.
     #[inline]
     pub fn links(&mut self, node: NodeId, effort: &mut Effort<'_>) -> Range<u32> {

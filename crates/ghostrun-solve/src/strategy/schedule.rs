@@ -1,4 +1,4 @@
-//! The solver's tuning: how fine each round is, and the settings of each kind of attempt.
+//! How fine each round is, and the settings of each kind of attempt.
 
 use ghostrun_world::level::World;
 use ghostrun_world::limits;

@@ -2,7 +2,7 @@ use std::collections::HashMap;
 
 use super::barriers::Comparisons;
 use super::{Barriers, Region};
-use crate::format::LevelDef;
+use crate::format::{Bodies, LevelDef};
 use crate::geometry::{BoxTree, Polygon, Rect, Segment, Vec2};
 use crate::input::InputError;
 use crate::patrol::Timeline;
@@ -40,6 +40,13 @@ pub struct Watcher {
     pub beat: Rect,
     /// He sees nothing outside this, ever.
     pub area: Rect,
+}
+
+impl Watcher {
+    /// Whether he never walks, though he may turn.
+    pub fn keeps_his_post(&self) -> bool {
+        self.beat.min == self.beat.max
+    }
 }
 
 impl World {
@@ -165,6 +172,11 @@ impl World {
     /// Whether the player is placed to take down a guard at `guard`.
     pub fn can_strike(&self, player: Vec2, guard: Vec2) -> bool {
         self.is_in_reach(player, guard) && !self.is_shielded(player, guard)
+    }
+
+    /// Whether a take-down leaves the player with a body to carry.
+    pub fn leaves_bodies(&self) -> bool {
+        self.def.rules.bodies != Bodies::Vanish
     }
 
     pub fn hides_a_body(&self, point: Vec2) -> bool {

@@ -96,6 +96,13 @@ impl Timeline {
         self.period
     }
 
+    /// When his opening is over and a whole cycle has passed since `time`. Unless he drifts, he does
+    /// nothing after that which he has not done since `time`.
+    #[inline]
+    pub fn a_lap_after(&self, time: f64) -> f64 {
+        time.max(self.opening_end) + self.period
+    }
+
     /// The one pose of a guard who holds it from start to finish.
     pub fn fixed_pose(&self) -> Option<&Leg> {
         self.opening.last().filter(|rest| rest.time == Span::new(0.0, FOREVER))

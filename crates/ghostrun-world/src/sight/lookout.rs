@@ -121,8 +121,8 @@ impl<'w> Lookout<'w> {
     /// The start of the first time that `guard` sees `track`, cover or no cover. He may go on seeing it.
     pub fn first_sighting(&mut self, guard: usize, mut track: Track) -> Result<Option<Span>, Overload> {
         let timeline = &self.world.guards[guard].timeline;
-        if let (true, Rhythm::Repeats(period)) = (track.path.is_point(), timeline.rhythm()) {
-            track.time.to = track.time.to.min(track.time.from.max(timeline.opening_end()) + period);
+        if track.path.is_point() && matches!(timeline.rhythm(), Rhythm::Repeats(_)) {
+            track.time.to = track.time.to.min(timeline.a_lap_after(track.time.from));
         }
         self.visit_sightings(guard, track, Break)
     }

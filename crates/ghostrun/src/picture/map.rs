@@ -9,7 +9,7 @@ use ghostrun_world::sight::visible_outline;
 use super::canvas::{Canvas, MARKER, shortened};
 use super::{HEADER, MARGIN};
 use crate::itinerary::Stop;
-use crate::{Action, Bodies, Level, Plan};
+use crate::{Action, Level, Plan};
 
 /// The longer side of the map, in pixels, for a few guards and for a crowd.
 const LEAST_SIDE: f64 = 760.0;
@@ -60,7 +60,7 @@ pub fn draw(canvas: &mut Canvas, level: &Level, plan: Option<&Plan>, stops: &[St
         region(canvas, &view, "cover", &world.cover);
         region(canvas, &view, "fence", &world.fences);
         region(canvas, &view, "wall", &world.walls);
-        for guard in world.guards.iter().filter(|guard| guard.beat.min != guard.beat.max) {
+        for guard in world.guards.iter().filter(|guard| !guard.keeps_his_post()) {
             patrol(canvas, &view, guard.timeline.all_legs().map(|leg| (leg.path.from, leg.path.to)));
         }
         canvas.circle("goal", view.pixel(world.goal()), world.def.goal.radius * view.scale);
@@ -124,7 +124,7 @@ fn route(canvas: &mut Canvas, view: &View, world: &World, plan: &Plan) {
         stretch.push(view.pixel(step.at));
         if let Some(action) = &step.action {
             canvas.line(class, std::mem::replace(&mut stretch, vec![view.pixel(step.at)]));
-            let picks_up = matches!(action, Action::Takedown(_)) && world.def.rules.bodies != Bodies::Vanish;
+            let picks_up = matches!(action, Action::Takedown(_)) && world.leaves_bodies();
             class = if picks_up { "carry" } else { "route" };
         }
     }

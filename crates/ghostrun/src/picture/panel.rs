@@ -5,7 +5,7 @@ use ghostrun_world::geometry::{Rect, Vec2};
 use super::MARGIN;
 use super::canvas::{Canvas, shortened};
 use crate::itinerary::{Stop, StopKind};
-use crate::{Bodies, Level, Plan};
+use crate::{Level, Plan};
 
 pub const WIDTH: f64 = 340.0;
 const ROW: f64 = 25.0;
@@ -84,13 +84,13 @@ impl Panel<'_> {
                 canvas.polygon("cone", corners.map(|corner| at + corner))
             });
         }
-        if level.world().guards.iter().any(|guard| guard.beat.min != guard.beat.max) {
+        if level.world().guards.iter().any(|guard| !guard.keeps_his_post()) {
             self.line_row("Patrol", "patrol");
         }
         let Some(plan) = plan else { return };
         self.line_row("Route", "route");
         if plan.takedowns().next().is_some() {
-            if def.rules.bodies != Bodies::Vanish {
+            if level.world().leaves_bodies() {
                 self.line_row("Route with a body", "carry");
             }
             self.row("Take-down", |canvas, at| canvas.marker(StopKind::Takedown, at, ""));
