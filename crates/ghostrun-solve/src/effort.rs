@@ -54,3 +54,13 @@ impl<'w> Effort<'w> {
 pub fn run_slice<T>(task: std::pin::Pin<&mut (impl Future<Output = T> + ?Sized)>) -> Poll<T> {
     task.poll(&mut Context::from_waker(Waker::noop()))
 }
+
+/// Runs `task` with no pause.
+pub fn run_to_the_end<T>(task: impl Future<Output = T>) -> T {
+    let mut task = std::pin::pin!(task);
+    loop {
+        if let Poll::Ready(value) = run_slice(task.as_mut()) {
+            return value;
+        }
+    }
+}

@@ -3,6 +3,7 @@
 //! Depend on the `ghostrun` crate, which re-exports everything here.
 
 mod attempt;
+mod best;
 mod effort;
 mod guide;
 mod options;
@@ -11,12 +12,16 @@ mod polish;
 mod proofs;
 mod roadmap;
 mod safety;
+mod sampling;
 mod search;
 mod strategy;
 mod timing;
 mod warnings;
 
-pub use options::{Objective, Options};
+pub use options::{Objective, Options, Solver};
 pub use outcome::{Optimality, Outcome, Verdict};
+pub use sampling::{Approach, HidingZones, Sampling};
+#[doc(hidden)]
+pub use sampling::{Sampler, Spots, Try};
 pub use search::{Canceller, Search, solve};
 pub use warnings::warnings;

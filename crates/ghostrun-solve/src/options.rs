@@ -1,5 +1,7 @@
 use std::time::Duration;
 
+use crate::Sampling;
+
 /// What to look for, and for how long.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -9,6 +11,10 @@ pub struct Options {
     /// The search stops after this much time, with the best that it has. A search that ends sooner gives
     /// the same plan whatever the budget.
     pub budget: Duration,
+    /// How to search.
+    pub solver: Solver,
+    /// Seeds a sampling search. The main solver draws no random numbers.
+    pub seed: u64,
 }
 
 impl Options {
@@ -23,12 +29,24 @@ impl Options {
     pub fn with_budget(self, budget: Duration) -> Self {
         Self { budget, ..self }
     }
+
+    /// The same options with another solver.
+    #[must_use]
+    pub fn with_solver(self, solver: Solver) -> Self {
+        Self { solver, ..self }
+    }
+
+    /// The same options with another seed.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
 }
 
 impl Default for Options {
     /// Any plan, within 30 seconds.
     fn default() -> Self {
-        Self { objective: Objective::Any, budget: Duration::from_secs(30) }
+        Self { objective: Objective::Any, budget: Duration::from_secs(30), solver: Solver::Auto, seed: 0 }
     }
 }
 
@@ -43,4 +61,15 @@ pub enum Objective {
     Fastest,
     /// The least number of take-downs.
     FewestTakedowns,
+}
+
+/// How to search.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Solver {
+    /// The main solver, which is by far the fastest and can prove a level impossible.
+    #[default]
+    Auto,
+    /// A random tree. Its routes vary with the seed, and when it finds none the verdict is unknown.
+    Sampling(Sampling),
 }

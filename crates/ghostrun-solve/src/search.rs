@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 use ghostrun_world::text::number;
 use ghostrun_world::{Level, Plan};
 
+use crate::best::Best;
 use crate::effort::run_slice;
-use crate::strategy::{self, Ending};
-use crate::{Objective, Optimality, Options, Outcome, Verdict, proofs};
+use crate::{Objective, Optimality, Options, Outcome, Solver, Verdict, proofs, sampling, strategy};
 
 /// Looks for a plan that beats `level` unseen. To pause or cancel it, use a [`Search`].
 pub fn solve(level: &Level, options: &Options) -> Outcome {
@@ -32,6 +32,12 @@ pub struct Search {
     outcome: Option<Outcome>,
 }
 
+/// How a search ended. It matters only if there is no plan.
+pub(crate) enum Ending {
+    Impossible(String),
+    Unproved(String),
+}
+
 /// Cancels a [`Search`], from any thread.
 #[derive(Clone, Debug, Default)]
 pub struct Canceller(Arc<AtomicBool>);
@@ -47,11 +53,19 @@ impl Search {
     /// A search that has not yet done any work.
     pub fn new(level: &Level, options: &Options) -> Self {
         let (publish, improvements) = channel();
-        let (shared, objective) = (level.clone(), options.objective);
+        let (shared, Options { objective, solver, seed, .. }) = (level.clone(), options.clone());
+        let task = async move {
+            let world = shared.world();
+            let best = Best::new(world, objective, publish);
+            match solver {
+                Solver::Auto => strategy::run(world, best).await,
+                Solver::Sampling(settings) => sampling::run(world, settings, seed, best).await,
+            }
+        };
         Self {
             level: level.clone(),
             options: options.clone(),
-            task: Box::pin(async move { strategy::run(shared.world(), objective, publish).await }),
+            task: Box::pin(task),
             improvements,
             best: None,
             elapsed: level.preparation(),

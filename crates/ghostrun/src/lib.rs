@@ -26,7 +26,8 @@ mod itinerary;
 mod picture;
 
 pub use ghostrun_solve::{
-    Canceller, Objective, Optimality, Options, Outcome, Search, Verdict, solve, warnings,
+    Approach, Canceller, HidingZones, Objective, Optimality, Options, Outcome, Sampling, Search, Solver,
+    Verdict, solve, warnings,
 };
 pub use ghostrun_world::{
     Action, Bodies, ConeShape, Distraction, Fault, FaultKind, Goal, Guard, InputError, Level, LevelDef,

@@ -44,8 +44,7 @@ pub struct Lattice {
 
 impl Lattice {
     pub fn new(world: &World, spacing: f64) -> Self {
-        let inset = world.bounds.grown(-world.def.player.radius);
-        let ground = Rect { min: inset.min.min(inset.centre()), max: inset.max.max(inset.centre()) };
+        let ground = world.floor();
         // The nudge keeps rounding from changing the count when a level is moved or rescaled.
         let steps = (ground.size() / spacing - 1e-6).ceil().max(Vec2::ZERO);
         let step = Vec2::select(steps.cmpgt(Vec2::ZERO), ground.size() / steps, Vec2::splat(spacing));

@@ -63,7 +63,7 @@ pub struct Roadmap<'w> {
 
 /// The player can walk `path`, with a little more room than the check asks for.
 pub fn is_walkable(world: &World, path: Segment) -> bool {
-    world.solid.met_by(path, berth(world)).next().is_none()
+    !world.solid.is_met_by(path, berth(world))
 }
 
 fn berth(world: &World) -> f64 {

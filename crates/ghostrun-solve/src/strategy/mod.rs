@@ -2,17 +2,17 @@
 
 mod schedule;
 
-use std::sync::mpsc::Sender;
-
+use ghostrun_world::PlanStep;
 use ghostrun_world::geometry::Vec2;
 use ghostrun_world::level::World;
-use ghostrun_world::{Plan, PlanStep, limits};
 
 use crate::attempt::{self, Failure, Settings, Takedowns, Terrain};
+use crate::best::{Best, checked};
 use crate::effort::Effort;
 use crate::guide::agenda;
-use crate::polish::{passes, polish};
+use crate::polish::polish;
 use crate::roadmap::Grain;
+use crate::search::Ending;
 use crate::{Objective, proofs};
 use schedule::{PROHIBITIVE_TOLL, Round, WORK_FOR_FASTEST};
 
@@ -25,20 +25,13 @@ const HASTY_GREEDS: [f64; 4] = [3.0, 2.0, 1.5, 1.2];
 /// Each corridor's spacing, as a share of the one before.
 const CORRIDOR_REFINEMENTS: [f64; 2] = [0.4, 0.4];
 
-/// How a search ended. It matters only if there is no plan.
-pub enum Ending {
-    Impossible(String),
-    Unproved(String),
-}
-
-/// Sends each plan that is better than the last to `publish`.
-pub async fn run(world: &World, objective: Objective, publish: Sender<Plan>) -> Ending {
+pub async fn run<'w>(world: &'w World, best: Best<'w>) -> Ending {
     if let Some(reason) = proofs::impossibility(world) {
         return Ending::Impossible(reason);
     }
-    let mut solver = Solver { world, objective, effort: Effort::new(world), best: None, publish };
+    let mut solver = Solver { world, effort: Effort::new(world), best };
     if let Some(round) = solver.find_any().await {
-        match objective {
+        match solver.best.objective {
             Objective::Any => {}
             Objective::Fastest => solver.find_fastest(round).await,
             Objective::FewestTakedowns => solver.find_fewest_takedowns(round).await,
@@ -49,10 +42,8 @@ pub async fn run(world: &World, objective: Objective, publish: Sender<Plan>) -> 
 
 struct Solver<'w> {
     world: &'w World,
-    objective: Objective,
     effort: Effort<'w>,
-    best: Option<Plan>,
-    publish: Sender<Plan>,
+    best: Best<'w>,
 }
 
 impl<'w> Solver<'w> {
@@ -104,21 +95,21 @@ impl<'w> Solver<'w> {
 
     async fn find_fewest_takedowns(&mut self, solved_in: Round<'w>) {
         for round in solved_in.with_those_before_and(ROUNDS_FOR_FEWEST) {
-            if self.is_proved_best() {
+            if self.best.is_proved() {
                 return;
             }
             let Some(mut terrain) = self.terrain(round.grain(), None).await else { return };
             let Some(agenda) = self.agenda(&mut terrain, PROHIBITIVE_TOLL).await else { continue };
-            if agenda.len() < self.fewest_so_far() {
+            if agenda.len() < self.best.takedowns() {
                 let strictly = |settings| Settings { takedowns: Takedowns::AgendaOnly, ..settings };
                 self.follow_guides(round, PROHIBITIVE_TOLL, &mut terrain, agenda.clone(), strictly).await;
             }
-            while !self.is_proved_best() && self.find_fewer(round, &mut terrain, &agenda).await {}
+            while !self.best.is_proved() && self.find_fewer(round, &mut terrain, &agenda).await {}
         }
     }
 
     async fn find_fewer(&mut self, round: Round<'w>, terrain: &mut Terrain<'w>, agenda: &[usize]) -> bool {
-        let most_takedowns = self.fewest_so_far().saturating_sub(1);
+        let most_takedowns = self.best.takedowns().saturating_sub(1);
         let fewer = |settings| Settings { most_takedowns, ..settings };
         if agenda.len() <= most_takedowns {
             return self.follow_guides(round, PROHIBITIVE_TOLL, terrain, agenda.into(), fewer).await;
@@ -131,15 +122,14 @@ impl<'w> Solver<'w> {
         self.hasten(solved_in).await;
         self.tighten(solved_in).await;
         for round in solved_in.with_those_before_and(ROUNDS_FOR_FASTEST) {
-            if self.is_proved_best() {
+            if self.best.is_proved() {
                 return;
             }
             let Some(mut terrain) = self.terrain(round.tight(round.grain().spacing), None).await else {
                 return;
             };
             let started = self.effort.spent();
-            let is_faster =
-                self.attempt(&round.exhaustive(self.fastest_so_far()), &mut terrain).await.is_ok();
+            let is_faster = self.attempt(&round.exhaustive(self.best.duration()), &mut terrain).await.is_ok();
             // The next round has more than twice the nodes.
             let is_last = 2 * (self.effort.spent() - started) > WORK_FOR_FASTEST;
             if is_faster {
@@ -157,8 +147,8 @@ impl<'w> Solver<'w> {
         let Some(mut terrain) = self.terrain(round.tight(round.grain().spacing), None).await else { return };
         let Some(agenda) = self.agenda(&mut terrain, 0.0).await else { return };
         for greed in HASTY_GREEDS {
-            let settings = round.hasty(agenda.clone(), greed, self.fastest_so_far());
-            if self.is_proved_best()
+            let settings = round.hasty(agenda.clone(), greed, self.best.duration());
+            if self.best.is_proved()
                 || self.attempt(&settings, &mut terrain).await.is_err_and(|it| it.gave_up)
             {
                 return;
@@ -170,7 +160,7 @@ impl<'w> Solver<'w> {
     async fn tighten(&mut self, round: Round<'w>) {
         let mut spacing = round.grain().spacing;
         for refinement in CORRIDOR_REFINEMENTS {
-            let Some(plan) = self.best.as_ref().filter(|_| !self.is_proved_best()) else { return };
+            let Some(plan) = self.best.plan.as_ref().filter(|_| !self.best.is_proved()) else { return };
             let route: Vec<Vec2> = plan.steps.iter().map(|step| step.at.into()).collect();
             let order = plan.takedowns().filter_map(|id| self.world.guard_index(id)).collect();
             let settings = round.along_corridor(order, plan.duration());
@@ -195,18 +185,6 @@ impl<'w> Solver<'w> {
         agenda(self.world, toll, &mut terrain.roadmap, &mut terrain.hazards, &mut self.effort).await
     }
 
-    fn fewest_so_far(&self) -> usize {
-        self.best.as_ref().map_or(usize::MAX, |plan| plan.takedowns().count())
-    }
-
-    fn fastest_so_far(&self) -> f64 {
-        self.best.as_ref().map_or(f64::INFINITY, Plan::duration)
-    }
-
-    fn is_proved_best(&self) -> bool {
-        self.best.as_ref().is_some_and(|plan| proofs::is_best(self.world, self.objective, plan))
-    }
-
     /// Searches, polishes what is found, and publishes it if it is the best yet.
     async fn attempt(&mut self, settings: &Settings, terrain: &mut Terrain<'w>) -> Result<(), Failure> {
         let slack = terrain.roadmap.grain.slack;
@@ -219,21 +197,7 @@ impl<'w> Solver<'w> {
         is_valid.then_some(()).ok_or_else(Failure::default)
     }
 
-    /// The only way for a plan to leave the solver, and it leads through the exact check.
     async fn submit(&mut self, steps: Vec<PlanStep>) -> bool {
-        if steps.len() > limits::PLAN_STEPS || !passes(self.world, &steps, 0, &mut self.effort).await {
-            return false;
-        }
-        let plan = Plan::new(steps);
-        let score = |plan: &Plan| match self.objective {
-            Objective::Fastest => (0, plan.duration()),
-            _ => (plan.takedowns().count(), plan.duration()),
-        };
-        if self.best.as_ref().is_none_or(|best| score(&plan) <= score(best)) {
-            self.best = Some(plan.clone());
-            // The receiver lives as long as this task does.
-            let _ = self.publish.send(plan);
-        }
-        true
+        checked(self.world, steps, &mut self.effort).await.map(|plan| self.best.offer(plan)).is_some()
     }
 }

@@ -81,6 +81,11 @@ impl Barriers {
         self.edges.near(area)
     }
 
+    /// Whether `path` comes within `gap` of an edge.
+    pub fn is_met_by(&self, path: Segment, gap: f64) -> bool {
+        self.met_by(path, gap).next().is_some()
+    }
+
     /// The edges that `path` comes within `gap` of.
     pub fn met_by(&self, path: Segment, gap: f64) -> impl Iterator<Item = Segment> {
         self.near(path.extent().grown(gap))

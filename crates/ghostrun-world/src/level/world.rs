@@ -188,6 +188,12 @@ impl World {
         self.bounds.grown(self.epsilon - self.def.player.radius)
     }
 
+    /// Where the player's centre may be, with no slack. It is a line or a point if he only just fits.
+    pub fn floor(&self) -> Rect {
+        let inset = self.bounds.grown(-self.def.player.radius);
+        Rect { min: inset.min.min(inset.centre()), max: inset.max.max(inset.centre()) }
+    }
+
     /// The player's centre must stay farther than this from walls and fences.
     pub fn clearance(&self) -> f64 {
         (self.def.player.radius - self.epsilon).max(self.touch)

@@ -113,6 +113,23 @@ impl<'w> Lookout<'w> {
         Ok(None)
     }
 
+    /// As `first_to_see`, but with the first sighting that is found, which is quicker.
+    pub fn any_to_see(
+        &mut self,
+        track: Track,
+        is_up: impl Fn(usize) -> bool,
+    ) -> Result<Option<(usize, Span)>, Overload> {
+        for &fractions in self.out_of_cover(track.path).iter() {
+            let exposed = track.part(fractions);
+            for guard in self.guards_near(exposed.path).filter(|&guard| is_up(guard)) {
+                if let Some(seen) = self.first_sighting(guard, exposed)? {
+                    return Ok(Some((guard, seen)));
+                }
+            }
+        }
+        Ok(None)
+    }
+
     /// The guards who might ever see some of `path`.
     pub fn guards_near(&self, path: Segment) -> impl Iterator<Item = usize> + use<'w> {
         self.world.guards_near(path.extent().grown(self.slack))

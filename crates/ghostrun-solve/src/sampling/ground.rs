@@ -1,0 +1,79 @@
+//! Drawing places and times.
+
+use ghostrun_world::geometry::{Rect, Span, Vec2};
+use ghostrun_world::level::World;
+use ghostrun_world::limits;
+
+use super::Sampling;
+use super::chance::Chance;
+use crate::effort::Effort;
+
+/// With no time limit, the horizon allows for this many walks along the level's diagonal.
+const CROSSINGS: f64 = 10.0;
+/// The share of the diagonal within which a focused sample lies of its guard or the goal.
+const FOCUS_RADIUS: f64 = 0.08;
+/// Draws that may fall on obstacles before a sample is given up.
+const MOST_DRAWS: usize = 200;
+
+/// A place and a time.
+#[derive(Clone, Copy)]
+pub struct Event {
+    pub at: Vec2,
+    pub time: f64,
+}
+
+pub struct Ground<'w> {
+    world: &'w World,
+    pub floor: Rect,
+    pub horizon: f64,
+    focus: f64,
+}
+
+impl<'w> Ground<'w> {
+    pub fn new(world: &'w World, settings: &Sampling) -> Self {
+        let ample = || {
+            let routine =
+                world.guards.iter().map(|guard| guard.timeline.a_lap_after(0.0)).fold(0.0, f64::max);
+            routine + CROSSINGS * world.bounds.size().length() / world.def.player.speed
+        };
+        let horizon = settings.horizon.or(world.def.rules.time_limit).unwrap_or_else(ample);
+        let horizon = horizon.min(world.latest_finish()).min(limits::LARGEST);
+        Self { world, floor: world.floor(), horizon, focus: settings.focus }
+    }
+
+    pub fn is_free(&self, at: Vec2) -> bool {
+        let (world, gap) = (self.world, self.world.def.player.radius);
+        self.floor.contains(at) && !world.walls.contains(at, gap) && !world.fences.contains(at, gap)
+    }
+
+    /// A free place, and a time between the earliest arrival there and the horizon.
+    ///
+    /// Drawing again after hitting an obstacle is as even as choosing among triangles by their area.
+    pub fn sample(&self, chance: &mut Chance, effort: &mut Effort<'_>) -> Option<Event> {
+        let is_focused = chance.happens(self.focus);
+        for _ in 0..MOST_DRAWS {
+            let (at, time) = match is_focused {
+                true => self.near_a_focus(chance)?,
+                false => (chance.in_rect(self.floor), None),
+            };
+            effort.spend(2 + self.world.walls.work_at(at) / 4);
+            if self.is_free(at) {
+                let times =
+                    Span::new(self.world.start().distance(at) / self.world.fastest_speed(), self.horizon);
+                let time = time.unwrap_or_else(|| times.at(chance.fraction()));
+                return (times.from..=times.to).contains(&time).then_some(Event { at, time });
+            }
+        }
+        None
+    }
+
+    /// A place near the goal, or near where a guard is at a time that comes with it.
+    fn near_a_focus(&self, chance: &mut Chance) -> Option<(Vec2, Option<f64>)> {
+        let radius = FOCUS_RADIUS * self.world.bounds.size().length();
+        let Some(guard) = self.world.guards.get(chance.index(self.world.guards.len() + 1)) else {
+            return Some((chance.in_disc(self.world.goal(), radius), None));
+        };
+        let time = self.horizon * chance.fraction();
+        Some((chance.in_disc(guard.timeline.pose(time).ok()?.0, radius), Some(time)))
+    }
+}

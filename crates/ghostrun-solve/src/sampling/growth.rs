@@ -1,0 +1,129 @@
+//! What becomes of one sample: the node, its actions, and the way to a hiding zone.
+
+use ghostrun_world::geometry::Rect;
+use smallvec::SmallVec;
+
+use super::Approach;
+use super::ground::Event;
+use super::tree::{Deed, NodeId, Refusal, Tree};
+
+/// Candidates looked at in choosing a blind spot or a hiding zone that can be walked to.
+const CANDIDATES: usize = 8;
+
+impl Tree<'_, '_> {
+    pub fn grow_towards(&mut self, sample: Event) -> Option<()> {
+        let parent = self.parent_for(sample)?;
+        match (self.check(parent, sample), self.sampler.settings.approach) {
+            (Ok(()), _) => self.grow(parent, sample),
+            (Err(Refusal::Seen(guard, time)), Approach::Correction) => {
+                let corrected = self.corrected(parent, sample, guard, time)?;
+                let parent = self.parent_for(corrected)?;
+                self.check(parent, corrected).ok()?;
+                self.grow(parent, corrected);
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    /// Adds a walk that has been checked, or one that the approach puts in its place.
+    fn grow(&mut self, parent: NodeId, sample: Event) {
+        let approach = self.sampler.settings.approach;
+        let deed = self.deed_at(parent, sample);
+        if deed.is_none()
+            && approach == Approach::Bias
+            && let Some((spot, guard)) = self.biased(parent, sample)
+        {
+            self.settle(parent, spot, Some(Deed::Takedown(guard)));
+            return;
+        }
+        let node = self.settle(parent, sample, deed);
+        if deed.is_none()
+            && approach == Approach::Prediction
+            && let Some((spot, guard)) = self.predicted(node, self.event(parent).time)
+        {
+            self.settle(node, spot, Some(Deed::Takedown(guard)));
+        }
+    }
+
+    /// Adds a node and does `deed` there. Returns the node as it is after that.
+    fn settle(&mut self, parent: NodeId, event: Event, deed: Option<Deed>) -> NodeId {
+        let arrival = self.add(parent, event);
+        let node = deed.and_then(|deed| self.act(arrival, deed)).unwrap_or(arrival);
+        if self.sampler.settings.acts_anywhere && node != arrival {
+            let mut last = node;
+            while let Some(next) = self.deed_at(last, event).and_then(|deed| self.act(last, deed)) {
+                last = next;
+            }
+            self.open(arrival);
+        } else {
+            self.open(node);
+        }
+        self.make_for_a_zone(node);
+        node
+    }
+
+    /// What the player does on coming to `event`, with things as they are at `node`.
+    fn deed_at(&mut self, node: NodeId, event: Event) -> Option<Deed> {
+        if self.situation(node).carrying.is_some() {
+            let sampler = &mut *self.sampler;
+            let drops = sampler.chance.happens(sampler.settings.drop_probability)
+                && sampler.zones.admits(event.at, &mut sampler.effort.lookout);
+            return drops.then_some(Deed::Drop);
+        }
+        let mut guards = self.prey_near(node, event, 0.0).into_iter();
+        guards.find(|&guard| self.can_strike(event, guard)).map(Deed::Takedown)
+    }
+
+    fn make_for_a_zone(&mut self, node: NodeId) -> Option<NodeId> {
+        self.situation(node).carrying?;
+        self.sampler.chance.happens(self.sampler.settings.hiding_bias).then_some(())?;
+        let event = self.choose(node, |tree| {
+            let sampler = &mut *tree.sampler;
+            let at = sampler.zones.target(&mut sampler.chance)?;
+            sampler.zones.admits(at, &mut sampler.effort.lookout).then(|| tree.dash(node, at))
+        })?;
+        let arrival = self.add(node, event);
+        let dropped = self.act(arrival, Deed::Drop)?;
+        self.open(dropped);
+        Some(dropped)
+    }
+
+    /// A `candidate` that the player gets to unseen from `node`. Only one is tried against the guards.
+    pub(super) fn choose(
+        &mut self,
+        node: NodeId,
+        mut candidate: impl FnMut(&mut Self) -> Option<Event>,
+    ) -> Option<Event> {
+        let event = match self.sampler.settings.chooses_reachable {
+            true => (0..CANDIDATES).find_map(|_| candidate(self).filter(|&it| self.can_walk(node, it))),
+            false => candidate(self),
+        };
+        event.filter(|&event| self.check(node, event).is_ok())
+    }
+
+    /// The guards whom the player considers taking down, within a walk of `distance` from `event`.
+    pub(super) fn prey_near(&mut self, node: NodeId, event: Event, distance: f64) -> SmallVec<[usize; 8]> {
+        let (world, situation) = (self.world, self.situation(node));
+        let reach = distance + world.def.rules.takedown_radius;
+        if world.def.rules.takedown_radius == 0.0 || situation.carrying.is_some() {
+            return SmallVec::new();
+        }
+        let is_prey = |&guard: &usize| {
+            situation.is_up(guard)
+                && world.can_take_down(guard)
+                && world.guards[guard].beat.distance(event.at) <= reach
+        };
+        let mut guards: SmallVec<_> =
+            world.guards_near(Rect::around(event.at, reach)).filter(is_prey).collect();
+        guards.sort_unstable();
+        guards.retain(|_| self.sampler.chance.happens(self.sampler.settings.takedown_probability));
+        self.sampler.effort.spend(1 + guards.len());
+        guards
+    }
+
+    pub(super) fn can_strike(&self, event: Event, guard: usize) -> bool {
+        let pose = self.world.guards[guard].timeline.pose(event.time);
+        pose.is_ok_and(|(position, _)| self.world.can_strike(event.at, position))
+    }
+}

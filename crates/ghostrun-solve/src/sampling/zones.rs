@@ -1,0 +1,121 @@
+//! Where bodies may be left, and what earlier tries have taught about that.
+
+use ghostrun_world::Bodies;
+use ghostrun_world::geometry::{Span, Vec2};
+use ghostrun_world::level::World;
+use ghostrun_world::sight::Lookout;
+use ghostrun_world::situation::Situation;
+
+use super::chance::Chance;
+use super::ground::Ground;
+use super::{HidingZones, Sampling};
+use crate::effort::Effort;
+
+/// The default hiding radius, as a share of the level's diagonal.
+const HIDING_RADIUS: f64 = 0.02;
+/// Places tried in looking for ground that no guard ever sees.
+const PLACES_SURVEYED: usize = 1_500;
+/// Spots of each kind that are remembered. Only a tiny hiding radius reaches it.
+const MOST_SPOTS: usize = 4_000;
+/// Draws within a hiding spot's box before it is given up.
+const MOST_DRAWS: usize = 8;
+
+/// The places that a search knows to hide a body, or to expose one.
+#[derive(Clone, Debug, Default)]
+pub struct Spots {
+    /// Where a body stayed hidden in a plan. For calculated zones, a sample of the ground that is never seen.
+    pub safe: Vec<Vec2>,
+    /// Where a body was found.
+    pub exposed: Vec<Vec2>,
+    /// How far around each the same is assumed.
+    pub radius: f64,
+}
+
+pub struct Zones<'w> {
+    world: &'w World,
+    kind: HidingZones,
+    horizon: f64,
+    pub spots: Spots,
+}
+
+impl<'w> Zones<'w> {
+    pub async fn new(
+        world: &'w World,
+        settings: &Sampling,
+        ground: &Ground<'_>,
+        chance: &mut Chance,
+        effort: &mut Effort<'_>,
+    ) -> Self {
+        let kind = match (world.def.rules.bodies, settings.hiding_zones) {
+            (Bodies::Anywhere, None) => HidingZones::Learned,
+            (Bodies::Anywhere, Some(kind)) | (_, Some(kind @ HidingZones::Learned)) => kind,
+            // Of the places where a drop is allowed, none is ever seen.
+            _ => HidingZones::Preset,
+        };
+        let radius = settings.hiding_radius.unwrap_or(HIDING_RADIUS * world.bounds.size().length());
+        let mut zones =
+            Self { world, kind, horizon: ground.horizon, spots: Spots { radius, ..Spots::default() } };
+        for _ in (0..PLACES_SURVEYED).filter(|_| kind == HidingZones::Calculated) {
+            let at = chance.in_rect(ground.floor);
+            effort.breathe(3 + world.walls.work_at(at)).await;
+            if ground.is_free(at) && zones.admits(at, &mut effort.lookout) {
+                zones.spots.safe.push(at);
+            }
+        }
+        zones
+    }
+
+    /// Whether a body may be dropped at `at`.
+    pub fn admits(&self, at: Vec2, lookout: &mut Lookout<'_>) -> bool {
+        self.world.hides_a_body(at)
+            || match self.kind {
+                HidingZones::Preset => false,
+                HidingZones::Calculated => {
+                    let mut trial = Situation { carrying: Some(0), ..Situation::default() };
+                    trial.drop_body(lookout, at, Span::new(0.0, self.horizon)).is_ok()
+                        && trial.discoveries.is_empty()
+                }
+                HidingZones::Learned => {
+                    lookout.work += self.spots.exposed.len() as u64 / 32;
+                    Situation::may_drop_at(self.world, at) && !self.is_near(&self.spots.exposed, at)
+                }
+            }
+    }
+
+    /// A place in a zone that is chosen at random.
+    pub fn target(&self, chance: &mut Chance) -> Option<Vec2> {
+        match self.kind {
+            HidingZones::Preset => {
+                let spot = chance.pick(self.world.hiding_spots.polygons())?;
+                (0..MOST_DRAWS).map(|_| chance.in_rect(spot.extent())).find(|&at| spot.contains(at, 0.0))
+            }
+            HidingZones::Calculated => chance.pick(&self.spots.safe).copied(),
+            HidingZones::Learned => {
+                let centre = *chance.pick(&self.spots.safe)?;
+                Some(chance.in_disc(centre, self.spots.radius))
+            }
+        }
+    }
+
+    pub fn note_hidden(&mut self, at: Vec2) {
+        if self.is_news(&self.spots.safe, at) {
+            self.spots.safe.push(at);
+        }
+    }
+
+    pub fn note_found(&mut self, at: Vec2) {
+        if self.is_news(&self.spots.exposed, at) {
+            let radius = self.spots.radius;
+            self.spots.safe.retain(|safe| safe.distance(at) > radius);
+            self.spots.exposed.push(at);
+        }
+    }
+
+    fn is_news(&self, known: &[Vec2], at: Vec2) -> bool {
+        self.kind == HidingZones::Learned && known.len() < MOST_SPOTS && !self.is_near(known, at)
+    }
+
+    fn is_near(&self, spots: &[Vec2], at: Vec2) -> bool {
+        spots.iter().any(|spot| spot.distance_squared(at) <= self.spots.radius * self.spots.radius)
+    }
+}
