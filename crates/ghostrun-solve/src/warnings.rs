@@ -35,7 +35,7 @@ async fn unreachable_spots(world: &World) -> Option<Vec<usize>> {
     }
     let mut effort = Effort::new(world);
     let grain = Grain { spacing: natural_spacing(world), slack: 2.0 * world.epsilon };
-    let mut roadmap = Roadmap::new(world, grain, None, &mut effort).await?;
+    let mut roadmap = Roadmap::mesh(world, grain, None, &mut effort).await?;
     let mut is_queued = PerNode::new(false);
     let mut queue = vec![roadmap.start];
     while let Some(node) = queue.pop() {

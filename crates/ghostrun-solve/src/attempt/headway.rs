@@ -1,4 +1,5 @@
 use super::Settings;
+use crate::roadmap::NodeId;
 
 /// Greed grows no further than this.
 const MOST_GREED: f64 = 100.0;
@@ -12,6 +13,9 @@ const BREAKTHROUGH: f64 = 6.0;
 pub struct Headway {
     /// The least estimate of the way left.
     pub closest: f64,
+    pub closest_node: NodeId,
+    /// Whether the roadmap has been patched there.
+    is_patched: bool,
     /// The work spent at the start, and when `closest` was reached.
     started: u64,
     improved: u64,
@@ -25,7 +29,16 @@ pub struct Headway {
 impl Headway {
     pub fn new(settings: &Settings, spent: u64) -> Self {
         let (closest, stuck_at) = (f64::INFINITY, f64::NEG_INFINITY);
-        Self { closest, started: spent, improved: spent, greed: settings.greed, stuck_at, bias: 0.0 }
+        Self {
+            closest,
+            closest_node: 0,
+            is_patched: false,
+            started: spent,
+            improved: spent,
+            greed: settings.greed,
+            stuck_at,
+            bias: 0.0,
+        }
     }
 
     /// What an estimate of the way `left` adds to a priority.
@@ -34,9 +47,9 @@ impl Headway {
         self.greed * left + self.bias
     }
 
-    pub fn note(&mut self, settings: &Settings, left: f64, spacing: f64, spent: u64) {
+    pub fn note(&mut self, settings: &Settings, (node, left): (NodeId, f64), spacing: f64, spent: u64) {
         if left < self.closest {
-            (self.closest, self.improved) = (left, spent);
+            (self.closest, self.closest_node, self.improved, self.is_patched) = (left, node, spent, false);
         }
         if self.greed > settings.greed && left < self.stuck_at - BREAKTHROUGH * spacing {
             self.bias += (std::mem::replace(&mut self.greed, settings.greed) - settings.greed) * left;
@@ -52,6 +65,12 @@ impl Headway {
             self.stuck_at = self.closest;
             deserved - std::mem::replace(&mut self.greed, deserved)
         })
+    }
+
+    #[inline]
+    pub fn wants_a_patch(&mut self, settings: &Settings, spent: u64, is_out_of_choices: bool) -> bool {
+        (is_out_of_choices || spent - self.improved > settings.patches_after)
+            && !std::mem::replace(&mut self.is_patched, true)
     }
 
     /// Patience grows with the work already done, which a fresh start would have to do again.

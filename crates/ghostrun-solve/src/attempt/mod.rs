@@ -10,6 +10,7 @@ mod moves;
 mod queue;
 mod settings;
 mod stages;
+mod terrain;
 
 use ghostrun_world::geometry::{Span, Vec2};
 use ghostrun_world::level::World;
@@ -17,39 +18,19 @@ use ghostrun_world::{Action, PlanStep};
 use rustc_hash::FxHashMap;
 
 use crate::effort::Effort;
-use crate::guide::Hazards;
-use crate::roadmap::{Grain, NodeId, PerNode, Roadmap};
-use crate::safety::Safety;
+
+use crate::roadmap::{NodeId, PerNode};
+
 use headway::Headway;
 use queue::{Choice, Queue};
 pub use settings::{Ration, Settings, Takedowns};
 use stages::{StageId, Stages};
+pub use terrain::Terrain;
 
 /// The most states, queue entries and cached sightings that an attempt may hold. It bounds memory.
 const MOST_ENTRIES: usize = 12_000_000;
 /// Where an attempt got stuck reaches this many spacings behind its closest approach.
 const FRONT_DEPTH: f64 = 8.0;
-
-/// A roadmap with what is known about it. Several attempts can share one.
-pub struct Terrain<'w> {
-    pub roadmap: Roadmap<'w>,
-    pub hazards: Hazards<'w>,
-    safety: Safety<'w>,
-}
-
-impl<'w> Terrain<'w> {
-    /// Also makes `effort` keep the grain's slack from cones.
-    pub async fn new(
-        world: &'w World,
-        grain: Grain,
-        route: Option<&[Vec2]>,
-        effort: &mut Effort<'_>,
-    ) -> Option<Self> {
-        effort.lookout.set_slack(grain.slack);
-        let roadmap = Roadmap::new(world, grain, route, effort).await?;
-        Some(Self { roadmap, hazards: Hazards::new(world), safety: Safety::new(world, grain.slack) })
-    }
-}
 
 type StateId = u32;
 
@@ -154,6 +135,9 @@ impl Attempt<'_, '_> {
             if size > MOST_ENTRIES || self.headway.is_time_to_give_up(self.settings, self.effort.spent()) {
                 return None;
             }
+            if self.headway.wants_a_patch(self.settings, self.effort.spent(), self.queue.len() == 0) {
+                self.patch().await;
+            }
             if let Some(more) = self.headway.grow_greedier(self.settings, self.effort.spent()) {
                 self.queue.reorder(|choice| more * choice.left());
                 self.effort.spend(self.queue.len() / 4);
@@ -189,9 +173,28 @@ impl Attempt<'_, '_> {
     async fn expand(&mut self, id: StateId) {
         let state = self.states[id as usize];
         let left = self.stages.way_left(state.stage, state.node, self.terrain, self.effort).await;
-        self.headway.note(self.settings, left, self.terrain.roadmap.grain.spacing, self.effort.spent());
+        self.headway.note(
+            self.settings,
+            (state.node, left),
+            self.terrain.roadmap.grain.spacing,
+            self.effort.spent(),
+        );
         if self.queue_actions(id, left) {
-            self.queue_walks(id).await;
+            self.queue_walks(id, 0).await;
+        }
+    }
+
+    /// Makes the roadmap finer where the search is stuck, and offers the new nodes to the states near them.
+    async fn patch(&mut self) {
+        let centre = self.at(self.headway.closest_node);
+        let (first_new, changed) = self.terrain.roadmap.patch(self.world, centre, self.effort);
+        let mut is_changed = PerNode::new(false);
+        changed.iter().for_each(|&node| is_changed[node] = true);
+        for id in (0..self.states.len()).filter(|_| !changed.is_empty()) {
+            if is_changed[self.states[id].node] {
+                self.effort.breathe(1).await;
+                self.queue_walks(id as StateId, first_new).await;
+            }
         }
     }
 

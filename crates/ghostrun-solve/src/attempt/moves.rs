@@ -8,13 +8,11 @@ use ghostrun_world::sight::{Overload, Track};
 
 use super::queue::Choice;
 use super::{Attempt, State, StateId, Tried, Via};
-use crate::roadmap::{NodeId, is_walkable};
+use crate::roadmap::{Link, NodeId, is_walkable};
 use crate::timing::{earlier_by, later_by};
 
 /// Departures tried for one walk before it is given up.
 const MOST_TRIES: u8 = 12;
-/// The least delay before another try, as a share of the time to walk one spacing.
-const LEAST_DELAY: f64 = 0.05;
 
 #[derive(Clone, Copy)]
 pub struct Walk {
@@ -25,16 +23,24 @@ pub struct Walk {
     /// The estimate of the way left from `to`.
     pub left: f64,
     tries: u8,
+
     /// Whether it goes straight from the state before `from`.
     is_shortcut: bool,
 }
 
 impl Attempt<'_, '_> {
-    pub(super) async fn queue_walks(&mut self, from: StateId) {
+    /// Queues the walks to nodes from `least` on.
+    pub(super) async fn queue_walks(&mut self, from: StateId, least: NodeId) {
         let state = self.states[from as usize];
         let may_cut = self.settings.cuts_corners && matches!(state.via, Via::Walk { .. });
         for index in self.terrain.roadmap.links(state.node, self.effort) {
-            let to = self.terrain.roadmap.link(index).to;
+            let link @ Link { to, .. } = self.terrain.roadmap.link(index);
+            if to < least
+                || to == state.node
+                || link.sentries().any(|guard| self.stages[state.stage].situation.is_up(guard))
+            {
+                continue;
+            }
             let mut walk = Walk { from, to, arrival: 0.0, left: 0.0, tries: 0, is_shortcut: may_cut };
             walk.arrival = self.earliest_arrival(walk);
             if let Some((signature, stay)) = self.last_visit[to]
@@ -92,6 +98,7 @@ impl Attempt<'_, '_> {
         }
         let situation = &self.stages[stage].situation;
         match self.effort.lookout.first_to_see(track, |guard| situation.is_up(guard)) {
+            Ok(None) if self.terrain.roadmap.is_sketch() && !is_walkable(self.world, path) => None,
             Ok(None) => {
                 self.postpone(Walk { is_shortcut: false, tries: 0, ..walk }, stay.to);
                 Some(State { node: walk.to, stage, stay, parent, via: Via::Walk { departure } })
@@ -124,7 +131,7 @@ impl Attempt<'_, '_> {
             watched_until = span.to;
             ControlFlow::Continue(())
         })?;
-        let least = self.terrain.roadmap.time_to_walk(LEAST_DELAY);
+        let least = self.terrain.roadmap.time_to_walk(self.settings.least_delay);
         Ok((watched_until - spotted + 2.0 * margin).max(least * f64::from(1u32 << tries)))
     }
 

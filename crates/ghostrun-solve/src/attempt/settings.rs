@@ -12,8 +12,12 @@ pub struct Settings {
     pub greed: f64,
     /// Once the attempt has come no closer for this much work, its greed grows.
     pub composure: u64,
+    /// Once it has come no closer for this much work, a sketch is made finer there.
+    pub patches_after: u64,
     /// Whether a walk may skip nodes, and so run at any angle.
     pub cuts_corners: bool,
+    /// The least delay before a walk that was seen is tried again, as the time to walk this many spacings.
+    pub least_delay: f64,
     /// An arrival earlier by less than the time to walk this many spacings is no better.
     pub negligible: f64,
     /// A take-down off the agenda tells two states apart only this near to the guard's ground.

@@ -24,7 +24,7 @@ pub async fn agenda(
 ) -> Option<Vec<usize>> {
     let mut flood = Flood {
         toll,
-        best: PerNode::new((f32::INFINITY, roadmap.start)),
+        best: PerNode::new((f32::INFINITY, roadmap.start, 0)),
         frontier: Frontier::default(),
         reached: FxHashMap::default(),
         waiting: FxHashMap::default(),
@@ -56,8 +56,8 @@ pub async fn agenda(
 
 struct Flood {
     toll: f32,
-    /// The least cost of each node, and the node before it.
-    best: PerNode<(f32, NodeId)>,
+    /// The least cost of each node, and the node and link before it.
+    best: PerNode<(f32, NodeId, u32)>,
     frontier: Frontier,
     /// For each sentry who has been reached, how many were reached before him, and from where.
     reached: FxHashMap<usize, (usize, NodeId)>,
@@ -80,9 +80,9 @@ impl Flood {
         if cost >= self.best[to].0 || hazards.is_shunned(to) {
             return;
         }
-        let watchers = SmallVec::<[usize; 4]>::from_slice(hazards.watching(to, at, &mut effort.lookout));
+
         let mut tolls = 0.0;
-        for guard in watchers {
+        for guard in watching(to, link, roadmap, hazards, effort) {
             let Some(&(_, behind_him)) = self.reached.get(&guard) else {
                 return self.waiting.entry(guard).or_default().push((from, link));
             };
@@ -93,7 +93,7 @@ impl Flood {
             }
         }
         if cost + tolls < self.best[to].0 {
-            self.best[to] = (cost + tolls, from);
+            self.best[to] = (cost + tolls, from, link);
             self.frontier.push(cost + tolls, to);
         }
     }
@@ -114,9 +114,9 @@ impl Flood {
                 continue;
             }
             to_trace.push(self.best[node].1);
-            for guard in hazards.watching(node, roadmap.at(node), &mut effort.lookout) {
-                let (order, behind_him) = self.reached[guard];
-                needed.push((order, *guard));
+            for guard in watching(node, self.best[node].2, roadmap, hazards, effort) {
+                let (order, behind_him) = self.reached[&guard];
+                needed.push((order, guard));
                 to_trace.push(behind_him);
             }
         }
@@ -124,4 +124,22 @@ impl Flood {
         needed.dedup();
         needed.into_iter().map(|(_, guard)| guard).collect()
     }
+}
+
+/// The sentries who see `node`, or the `link` to it.
+#[inline]
+fn watching(
+    node: NodeId,
+    link: u32,
+    roadmap: &Roadmap<'_>,
+    hazards: &mut Hazards<'_>,
+    effort: &mut Effort<'_>,
+) -> SmallVec<[usize; 4]> {
+    let mut watchers = SmallVec::from_slice(hazards.watching(node, roadmap.at(node), &mut effort.lookout));
+    for guard in roadmap.link(link).sentries() {
+        if !watchers.contains(&guard) {
+            watchers.push(guard);
+        }
+    }
+    watchers
 }

@@ -5,7 +5,7 @@ use ghostrun_world::situation::GuardSet;
 
 use super::Hazards;
 use crate::effort::Effort;
-use crate::roadmap::{NodeId, Roadmap};
+use crate::roadmap::{Link, NodeId, Roadmap};
 
 const PAGE: usize = 128;
 
@@ -63,11 +63,26 @@ impl Field {
         hazards: &mut Hazards<'_>,
         effort: &mut Effort<'_>,
     ) -> f32 {
-        while self.known(node) > self.frontier.least() {
-            self.spread(roadmap, hazards, effort);
-            effort.breathe(2).await;
+        if !roadmap.is_patched(node) {
+            while self.known(node) > self.frontier.least() {
+                self.spread(roadmap, hazards, effort);
+                effort.breathe(2).await;
+            }
+            return self.known(node);
         }
-        self.known(node)
+        // The field does not spread through patches, so that adding one leaves it as it is.
+        let mut least = f32::INFINITY;
+        for link in roadmap.links(node, effort).map(|index| roadmap.link(index)) {
+            if !roadmap.is_patched(link.to) && self.may_cross(link) {
+                least = least.min(self.known(link.to) + link.length);
+            }
+        }
+        least
+    }
+
+    #[inline]
+    fn may_cross(&self, link: Link) -> bool {
+        link.sentries().all(|guard| self.harmless.contains(guard))
     }
 
     fn spread(&mut self, roadmap: &mut Roadmap<'_>, hazards: &mut Hazards<'_>, effort: &mut Effort<'_>) {
@@ -83,7 +98,9 @@ impl Field {
                 .all(|&it| self.harmless.contains(it))
         {
             for link in roadmap.links(node, effort).map(|index| roadmap.link(index)) {
-                self.offer(link.to, distance + link.length);
+                if !roadmap.is_patched(link.to) && self.may_cross(link) {
+                    self.offer(link.to, distance + link.length);
+                }
             }
         }
     }

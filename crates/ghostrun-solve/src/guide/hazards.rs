@@ -4,14 +4,19 @@ use std::ops::Range;
 use ghostrun_world::geometry::{BoxTree, Rect, Segment, Span, Vec2, direction};
 use ghostrun_world::level::{Watcher, World};
 use ghostrun_world::patrol::Rhythm;
-use ghostrun_world::sight::{Cone, Lookout, Track};
+use ghostrun_world::sight::{Cone, Lookout, Track, unblocked};
 
-use crate::roadmap::{NodeId, PerNode};
+use crate::effort::Effort;
+use crate::roadmap::{NodeId, PerNode, Tripwire};
+
+/// The widest angle between two rays of a tripwire, in radians.
+const BETWEEN_RAYS: f64 = 0.7;
 
 /// A guard who never leaves his post, and turns so little that some ground is always in his cone.
 struct Sentry {
     guard: usize,
     post: Vec2,
+    heading: f64,
     facing: Vec2,
     core: Cone,
 }
@@ -32,6 +37,7 @@ impl Sentry {
         Some(Self {
             guard,
             post: beat.min,
+            heading: first + sway.middle(),
             facing: direction(first + sway.middle()),
             core: cone.core(sway.length())?,
         })
@@ -64,6 +70,27 @@ impl<'w> Hazards<'w> {
         }
     }
 
+    /// For each sentry, rays across the ground that he always sees.
+    pub async fn tripwires(&self, effort: &mut Effort<'_>) -> Vec<Tripwire> {
+        let mut tripwires = Vec::new();
+        for Sentry { guard, post, heading, core, .. } in self.by_area.items() {
+            let gaps = (2.0 * core.half_angle / BETWEEN_RAYS).ceil().max(1.0);
+            let mut lines = Vec::new();
+            for ray in 0..=gaps as usize {
+                let angle = core.half_angle * (2.0 * ray as f64 / gaps - 1.0);
+                let length = core
+                    .range_at(angle)
+                    .min(self.world.bounds.distance(*post) + self.world.bounds.size().length());
+                let ray = Segment::new(*post, *post + direction(heading + angle) * length);
+                let ray = unblocked(self.world, ray, &mut effort.lookout.work);
+                lines.extend(effort.lookout.out_of_cover(ray).iter().map(|&exposed| ray.part(exposed)));
+                effort.breathe(3).await;
+            }
+            tripwires.extend((!lines.is_empty()).then_some(Tripwire { guard: *guard, lines }));
+        }
+        tripwires
+    }
+
     pub fn shun(&mut self, nodes: &[NodeId]) {
         nodes.iter().for_each(|&node| self.shunned[node] = true);
     }
@@ -78,12 +105,12 @@ impl<'w> Hazards<'w> {
     }
 
     pub fn sentries(&self) -> impl Iterator<Item = usize> {
-        self.by_area.items().map(|sentry| sentry.guard)
+        self.by_area.items().iter().map(|sentry| sentry.guard)
     }
 
     #[inline]
     pub fn watching(&mut self, node: NodeId, at: Vec2, lookout: &mut Lookout<'_>) -> &[usize] {
-        if self.by_area.items().len() == 0 {
+        if self.by_area.items().is_empty() {
             return &[];
         }
         let watchers =

@@ -18,21 +18,28 @@ pub async fn polish<'w>(
     world: &'w World,
     steps: Vec<PlanStep>,
     slack: f64,
+    passes_wanted: usize,
     effort: &mut Effort<'w>,
 ) -> Vec<PlanStep> {
     let mut polisher = Polisher { world, steps, effort };
+    let mut is_settled = false;
     for pass in 0..MOST_PASSES {
-        let before = polisher.steps.len();
+        let before = polisher.steps.clone();
         polisher.straighten(slack).await;
+        if is_settled && polisher.steps == before {
+            break;
+        }
+        let straightened = polisher.steps.clone();
         polisher.spare_guards().await;
         polisher.hurry(pass == 0).await;
-        if polisher.steps.len() >= before {
+        is_settled = polisher.steps == straightened;
+        if polisher.steps.len() >= before.len() || is_settled && pass + 1 >= passes_wanted {
             break;
         }
     }
-    polisher.smooth_over_hesitations().await;
+    is_settled &= !polisher.smooth_over_hesitations().await;
     // Each of these can make room for the other.
-    while polisher.spare_guards().await | polisher.hurry(false).await {}
+    while !is_settled && polisher.spare_guards().await | polisher.hurry(false).await {}
     polisher.steps
 }
 

@@ -29,8 +29,10 @@ impl Polisher<'_, '_> {
             let mut best = (index + 1, Span::new(here.to, old[index + 1].t));
             for (next, step) in old.iter().enumerate().skip(index + 1) {
                 self.effort.breathe(5).await;
-                if let Some(run) = self.run_time(Segment::new(from, step.at.into()), here, step.t, &situation)
-                {
+                let path = Segment::new(from, step.at.into());
+                let is_unchanged =
+                    next == index + 1 && self.is_tight(path, Span::new(here.from, step.t), &situation);
+                if !is_unchanged && let Some(run) = self.run_time(path, here, step.t, &situation) {
                     best = (next, run);
                 }
                 if step.action.is_some() || next >= best.0 + MOST_MISSES {
@@ -102,6 +104,12 @@ impl Polisher<'_, '_> {
         }
     }
 
+    /// Whether running `path` takes all of `time`.
+    fn is_tight(&self, path: Segment, time: Span, situation: &Situation) -> bool {
+        time.length() - path.length() / self.world.top_speed(situation.carrying.is_some())
+            <= self.negligible_time()
+    }
+
     /// When to run `path` so as to be at its end, unseen, until `due`. Staying at its start is safe during `here`.
     fn run_time(&mut self, path: Segment, here: Span, due: f64, situation: &Situation) -> Option<Span> {
         let duration = path.length() / self.world.top_speed(situation.carrying.is_some());
@@ -127,7 +135,7 @@ impl Polisher<'_, '_> {
                 .map(|(at, time)| Track::still(at, time));
             let mut tracks = [Track { path, time: run }].into_iter().chain(waits);
             tracks.all(|track| {
-                self.effort.lookout.first_to_see(track, |guard| situation.is_up(guard)) == Ok(None)
+                self.effort.lookout.any_to_see(track, |guard| situation.is_up(guard)) == Ok(None)
             })
         })
     }

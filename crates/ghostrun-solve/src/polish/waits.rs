@@ -53,8 +53,9 @@ impl Polisher<'_, '_> {
         self.adopt(steps, index).await
     }
 
-    /// Replaces each brief wait with a slightly slower walk to or from it.
-    pub(super) async fn smooth_over_hesitations(&mut self) {
+    /// Replaces each brief wait with a slightly slower walk to or from it. Returns whether there was one.
+    pub(super) async fn smooth_over_hesitations(&mut self) -> bool {
+        let before = self.steps.len();
         for end in (1..self.steps.len()).rev() {
             let time_to = |index: usize| {
                 self.steps
@@ -74,5 +75,6 @@ impl Polisher<'_, '_> {
                 }
             }
         }
+        self.steps.len() < before
     }
 }

@@ -3,7 +3,7 @@
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use ghostrun_world::geometry::{Rect, Segment, Vec2, bearing, direction};
-use ghostrun_world::level::World;
+use ghostrun_world::level::{Watcher, World};
 
 use super::Grain;
 use super::lattice::Lattice;
@@ -14,26 +14,14 @@ const MOST_LANDMARKS: usize = 3_000_000;
 const MOST_ON_ARC: f64 = 4_096.0;
 
 /// The landmarks, most important first and the start before all, unless there are too many.
-pub async fn of(
+pub async fn for_mesh(
     world: &World,
     grain: Grain,
     lattice: &Lattice,
     effort: &mut Effort<'_>,
 ) -> Option<Vec<Vec2>> {
-    let (ground, stride) = (lattice.ground, lattice.stride());
-    let mut marks =
-        Marks { world, ground, stride, slack: grain.slack, points: vec![world.start()], counted: 0 };
-    marks.goal();
-    for guard in 0..world.guards.len() {
-        marks.within_reach_of(guard);
-        marks.account(effort).await?;
-    }
-    for shape in world.hiding_spots.polygons().iter().chain(world.cover.polygons()) {
-        for edge in shape.edges() {
-            marks.inside(edge);
-            marks.account(effort).await?;
-        }
-    }
+    let mut marks = Marks::new(world, grain.slack, lattice.stride(), 8.0);
+    marks.for_errands(true, |_| true, effort).await?;
     for obstacle in world.walls.polygons().iter().chain(world.fences.polygons()) {
         for (edge, next) in obstacle.edge_pairs() {
             let edges_compared = marks.around(edge, next);
@@ -41,11 +29,25 @@ pub async fn of(
             marks.account(effort).await?;
         }
     }
-    for guard in 0..world.guards.len() {
-        marks.beside_cone_of(guard);
-        marks.account(effort).await?;
-    }
-    Some(marks.points)
+    marks.beside_cones(effort).await
+}
+
+/// Fewer landmarks, with none along walls, and none on a patrol unless its guard must go down.
+pub async fn for_sketch(
+    world: &World,
+    slack: f64,
+    stride: f64,
+    effort: &mut Effort<'_>,
+) -> Option<Vec<Vec2>> {
+    let mut marks = Marks::new(world, slack, stride, 3.0);
+    marks
+        .for_errands(
+            world.leaves_bodies(),
+            |guard| guard.keeps_his_post() || world.def.rules.clear_all,
+            effort,
+        )
+        .await?;
+    marks.beside_cones(effort).await
 }
 
 struct Marks<'w> {
@@ -53,11 +55,50 @@ struct Marks<'w> {
     ground: Rect,
     stride: f64,
     slack: f64,
+    /// The fewest sides of a polygon that stands for an arc.
+    least_sides: f64,
     points: Vec<Vec2>,
     counted: usize,
 }
 
-impl Marks<'_> {
+impl<'w> Marks<'w> {
+    fn new(world: &'w World, slack: f64, stride: f64, least_sides: f64) -> Self {
+        let mut points = Vec::with_capacity(128);
+        points.push(world.start());
+        Self { world, ground: world.floor(), stride, slack, least_sides, points, counted: 0 }
+    }
+
+    /// The goal, and the places for taking guards down, hiding bodies and taking cover.
+    async fn for_errands(
+        &mut self,
+        wants_spots: bool,
+        is_prey: impl Fn(&Watcher) -> bool,
+        effort: &mut Effort<'_>,
+    ) -> Option<()> {
+        let world = self.world;
+        self.goal();
+        for guard in (0..world.guards.len()).filter(|&guard| is_prey(&world.guards[guard])) {
+            self.within_reach_of(guard);
+            self.account(effort).await?;
+        }
+        let spots = if wants_spots { world.hiding_spots.polygons() } else { &[] };
+        for shape in spots.iter().chain(world.cover.polygons()) {
+            for edge in shape.edges() {
+                self.inside(edge);
+                self.account(effort).await?;
+            }
+        }
+        Some(())
+    }
+
+    async fn beside_cones(mut self, effort: &mut Effort<'_>) -> Option<Vec<Vec2>> {
+        for guard in 0..self.world.guards.len() {
+            self.beside_cone_of(guard);
+            self.account(effort).await?;
+        }
+        Some(self.points)
+    }
+
     async fn account(&mut self, effort: &mut Effort<'_>) -> Option<()> {
         let added = self.points.len() - std::mem::replace(&mut self.counted, self.points.len());
         effort.breathe(1 + added).await;
@@ -67,12 +108,14 @@ impl Marks<'_> {
     fn goal(&mut self) {
         let (goal, radius) = (self.world.goal(), self.world.def.goal.radius);
         self.point(goal);
-        self.point(self.ground.nearest(goal));
+        if !self.ground.contains(goal) {
+            self.point(self.ground.nearest(goal));
+        }
         // A goal on the face of a wall is reached through the slack in arrival.
         if radius > 0.0 || !super::is_walkable(self.world, Segment::point(goal)) {
             let rim = radius.max(self.world.epsilon / 2.0);
             self.point(goal.move_towards(self.world.start(), rim));
-            self.arc(goal, rim, 0.0, TAU, 8.0);
+            self.arc(goal, rim, 0.0, TAU, self.least_sides);
         }
     }
 
@@ -89,7 +132,7 @@ impl Marks<'_> {
                 return;
             }
             if timeline.lasting_legs().len() == 1 && leg.path.is_point() {
-                self.arc(leg.path.from, reach, leg.heading + PI, TAU, 8.0);
+                self.arc(leg.path.from, reach, leg.heading + PI, TAU, self.least_sides);
             } else if (is_easily_missed || keeps_his_post) && leg.path.is_point() {
                 self.point(leg.path.from - leg.facing * reach);
             } else if is_easily_missed {
@@ -148,12 +191,11 @@ impl Marks<'_> {
     ) -> usize {
         const MOST_EDGES: usize = 64;
         let (world, radius) = (self.world, self.world.def.player.radius);
-        let frame = world.bounds.corners();
-        let sides = (0..4).map(|index| Segment::new(frame[index], frame[(index + 1) % 4]));
+
         let edges =
             world.solid.near(Rect::around(corner, wide_enough)).map(|edge| edge.segment).take(MOST_EDGES);
         let mut compared = 0;
-        for other in edges.chain(sides) {
+        for other in edges.chain(world.bounds.sides()) {
             compared += 1;
             let gap = other.gap_from(corner);
             let is_narrow =
@@ -188,7 +230,8 @@ impl Marks<'_> {
                 self.between_ends(Segment::new(left.to + pose.facing * clear, right.to + pose.facing * clear))
             }
             None => {
-                let sides = (2.0 * half * range / self.stride * 1.2).ceil().clamp(8.0, MOST_ON_ARC);
+                let sides =
+                    (2.0 * half * range / self.stride * 1.2).ceil().clamp(self.least_sides, MOST_ON_ARC);
                 self.arc(eye, range / direction(half / sides).x, pose.heading - half, 2.0 * half, sides);
             }
         }

@@ -44,11 +44,39 @@ pub struct Lattice {
 
 impl Lattice {
     pub fn new(world: &World, spacing: f64) -> Self {
-        let ground = world.floor();
         // The nudge keeps rounding from changing the count when a level is moved or rescaled.
-        let steps = (ground.size() / spacing - 1e-6).ceil().max(Vec2::ZERO);
+        Self::with_steps(world, (world.floor().size() / spacing - 1e-6).ceil(), spacing)
+    }
+
+    /// A lattice whose spacing is no less than `spacing`.
+    pub fn at_least(world: &World, spacing: f64) -> Self {
+        Self::with_steps(world, (world.floor().size() / spacing + 1e-6).floor(), spacing)
+    }
+
+    /// One cell for the whole level.
+    pub fn whole(world: &World) -> Self {
+        Self::with_steps(world, Vec2::ZERO, world.bounds.size().length())
+    }
+
+    fn with_steps(world: &World, steps: Vec2, spacing: f64) -> Self {
+        let (ground, steps) = (world.floor(), steps.max(Vec2::ZERO));
         let step = Vec2::select(steps.cmpgt(Vec2::ZERO), ground.size() / steps, Vec2::splat(spacing));
         Self { ground, step, last: (steps.x as i32, steps.y as i32) }
+    }
+
+    pub fn cells(&self) -> usize {
+        self.index_of(self.last) + 1
+    }
+
+    #[inline]
+    pub fn index_of(&self, (column, row): Cell) -> usize {
+        row as usize * (self.last.0 as usize + 1) + column as usize
+    }
+
+    /// The points at which four cells meet.
+    pub fn inner_corners(self) -> impl Iterator<Item = Vec2> {
+        block((0, 0), (self.last.0 - 1, self.last.1 - 1))
+            .map(move |cell| self.centre_of(cell) + self.step / 2.0)
     }
 
     #[inline]

@@ -1,30 +1,32 @@
 //! The places that a search may stand, and the straight walks between them.
 //!
-//! A square lattice covers open ground, and landmarks add the places that a lattice would miss. Lattice
-//! nodes and all links are made on first use, so ground that no search visits costs nothing.
+//! A roadmap is a `sketch`, with few nodes and long links, or a `mesh`, which covers all the ground. Links
+//! are made on first use, so ground that no search visits costs little.
 
 mod landmarks;
 mod lattice;
+mod mesh;
+mod per_node;
+mod sketch;
 
 use std::ops::Range;
 
-use ghostrun_world::geometry::{Rect, Segment, Vec2};
+use ghostrun_world::geometry::{Segment, Vec2};
 use ghostrun_world::level::World;
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::effort::Effort;
-use lattice::{Cell, Lattice};
 pub use lattice::{cell_count, natural_spacing};
+use mesh::Mesh;
+pub use per_node::PerNode;
+use sketch::Sketch;
+pub use sketch::{Sparseness, Tripwire};
 
 pub type NodeId = u32;
-
-/// The most landmarks in one cell. More would be clutter that makes linking slow.
-const LANDMARKS_PER_CELL: usize = 24;
 
 /// How fine a roadmap is.
 #[derive(Clone, Copy, Debug)]
 pub struct Grain {
-    /// The distance between neighbouring nodes.
+    /// The distance between neighbouring nodes of a mesh, and the unit of length in a search.
     pub spacing: f64,
     /// How far the player keeps from cones, and a player with no radius from walls.
     pub slack: f64,
@@ -35,30 +37,42 @@ pub struct Link {
     pub to: NodeId,
     /// In units of the spacing.
     pub length: f32,
+    /// Up to two sentries whose view it is known to cross.
+    sentries: [u16; 2],
 }
 
-struct Node {
-    at: Vec2,
-    links: Option<Range<u32>>,
+impl Link {
+    const NO_SENTRY: u16 = u16::MAX;
+
+    #[inline]
+    fn new(to: NodeId, length: f32) -> Self {
+        Self { to, length, sentries: [Self::NO_SENTRY; 2] }
+    }
+
+    fn crosses_view_of(&mut self, guard: usize) {
+        self.sentries = [guard as u16, self.sentries[0]];
+    }
+
+    #[inline]
+    pub fn sentries(self) -> impl Iterator<Item = usize> {
+        self.sentries.into_iter().take_while(|&guard| guard != Self::NO_SENTRY).map(usize::from)
+    }
 }
 
-#[derive(Clone, Default)]
-struct Occupants {
-    landmarks: Range<NodeId>,
-    lattice_node: Option<NodeId>,
+enum Layout<'w> {
+    Sketch(Sketch),
+    Mesh(Mesh<'w>),
 }
 
 pub struct Roadmap<'w> {
-    world: &'w World,
     pub grain: Grain,
     pub start: NodeId,
-    lattice: Lattice,
-    /// When there is a corridor, only cells that are in this map exist.
-    cells: FxHashMap<Cell, Occupants>,
-    has_corridor: bool,
-    nodes: Vec<Node>,
+    layout: Layout<'w>,
+    places: Vec<Vec2>,
+    links_of: PerNode<Option<Range<u32>>>,
     links: Vec<Link>,
-    nearby_edges: Vec<Segment>,
+    /// How long the player takes to walk one spacing, with no body.
+    pace: f64,
 }
 
 /// The player can walk `path`, with a little more room than the check asks for.
@@ -71,64 +85,61 @@ fn berth(world: &World) -> f64 {
 }
 
 impl<'w> Roadmap<'w> {
-    /// A roadmap of the whole level, or of a narrow corridor along `route`, unless it would be too large.
-    pub async fn new(
+    /// A mesh of the whole level, or of a narrow corridor along `route`, unless it would be too large.
+    pub async fn mesh(
         world: &'w World,
         grain: Grain,
         route: Option<&[Vec2]>,
         effort: &mut Effort<'_>,
     ) -> Option<Self> {
-        let lattice = Lattice::new(world, grain.spacing);
-        let corridor = match route {
-            Some(route) => Some(lattice.corridor(route, effort).await?),
-            None => None,
-        };
-        let mut by_cell: FxHashMap<Cell, Vec<Vec2>> = FxHashMap::default();
-        let mut filled = Vec::new();
-        let is_wanted =
-            |cell: &Cell| corridor.as_ref().is_none_or(|cells: &FxHashSet<Cell>| cells.contains(cell));
-        let landmarks = landmarks::of(world, grain, &lattice, effort).await?;
-        for at in landmarks {
-            effort.breathe(1).await;
-            let cell = lattice.cell_of(at);
-            if !is_wanted(&cell) {
-                continue;
-            }
-            let held = by_cell.entry(cell).or_insert_with(|| {
-                filled.push(cell);
-                Vec::new()
-            });
-            if held.len() < LANDMARKS_PER_CELL && held.iter().all(|other| other.distance(at) > world.touch) {
-                held.push(at);
-            }
-        }
-        let mut cells: FxHashMap<Cell, Occupants> =
-            corridor.iter().flatten().map(|&cell| (cell, Occupants::default())).collect();
-        let mut nodes = Vec::new();
-        for cell in filled {
-            effort.breathe(1).await;
-            let first = nodes.len() as NodeId;
-            nodes.extend(by_cell[&cell].iter().map(|&at| Node { at, links: None }));
-            cells.entry(cell).or_default().landmarks = first..nodes.len() as NodeId;
-        }
+        let (mesh, places) = Mesh::new(world, grain, route, effort).await?;
+        Some(Self::new(world, grain, Layout::Mesh(mesh), places))
+    }
+
+    /// `None` if the level is too intricate to sketch.
+    pub async fn sketch(
+        world: &'w World,
+        grain: Grain,
+        sparseness: Sparseness,
+        tripwires: Vec<Tripwire>,
+        effort: &mut Effort<'_>,
+    ) -> Option<Self> {
+        let (sketch, places) = Sketch::new(world, grain, sparseness, tripwires, effort).await?;
+        Some(Self::new(world, grain, Layout::Sketch(sketch), places))
+    }
+
+    fn new(world: &World, grain: Grain, layout: Layout<'w>, places: Vec<Vec2>) -> Self {
+        let (links, pace) = (Vec::with_capacity(512), grain.spacing / world.def.player.speed);
         // The start is the first landmark.
-        let (start, has_corridor) = (0, corridor.is_some());
-        Some(Self {
-            world,
-            grain,
-            start,
-            lattice,
-            cells,
-            has_corridor,
-            nodes,
-            links: Vec::new(),
-            nearby_edges: Vec::new(),
-        })
+        Self { grain, start: 0, layout, places, links_of: PerNode::new(None), links, pace }
+    }
+
+    /// Whether a link may, rarely, touch an obstacle.
+    #[inline]
+    pub fn is_sketch(&self) -> bool {
+        matches!(self.layout, Layout::Sketch(_))
+    }
+
+    /// Whether `node` was added by `patch`. Such a node links to all the older ones in sight, but only the
+    /// nearest of those link back.
+    #[inline]
+    pub fn is_patched(&self, node: NodeId) -> bool {
+        matches!(&self.layout, Layout::Sketch(sketch) if node >= sketch.first_patched)
+    }
+
+    /// Makes a sketch finer around `centre`. Returns the first new node, and the nodes that may link to new ones.
+    pub fn patch(&mut self, world: &World, centre: Vec2, effort: &mut Effort<'_>) -> (NodeId, Vec<NodeId>) {
+        let first = self.places.len() as NodeId;
+        let Layout::Sketch(sketch) = &mut self.layout else { return (first, Vec::new()) };
+        let changed = sketch.patch(world, centre, &mut self.places);
+        changed.iter().for_each(|&node| self.links_of[node] = None);
+        effort.spend(50 + 2 * (self.places.len() - first as usize));
+        (first, changed)
     }
 
     #[inline]
     pub fn at(&self, node: NodeId) -> Vec2 {
-        self.nodes[node as usize].at
+        self.places[node as usize]
     }
 
     #[inline]
@@ -139,97 +150,47 @@ impl<'w> Roadmap<'w> {
     /// How long the player takes to walk this many spacings, with no body.
     #[inline]
     pub fn time_to_walk(&self, spacings: f64) -> f64 {
-        spacings * self.grain.spacing / self.world.def.player.speed
+        spacings * self.pace
     }
 
-    /// The indices of the links from `node`. Every link has a twin that runs the other way.
+    /// The indices of the links from `node`. In a mesh, every link has a twin that runs the other way.
     #[inline]
     pub fn links(&mut self, node: NodeId, effort: &mut Effort<'_>) -> Range<u32> {
-        self.nodes[node as usize].links.clone().unwrap_or_else(|| self.connect(node, effort))
+        self.links_of[node].clone().unwrap_or_else(|| self.connect(node, effort))
     }
 
-    /// The nodes within `radius` of `path`.
+    /// The nodes within `radius` of `path`, but for those in patches.
     pub async fn nodes_near(&mut self, path: Segment, radius: f64, effort: &mut Effort<'_>) -> Vec<NodeId> {
         let mut found = Vec::new();
-        for cell in self.lattice.cells_near(path, radius) {
-            effort.breathe(1).await;
-            let nodes = self.nodes_in(cell);
-            found.extend(nodes.filter(|&node| path.distance_squared(self.at(node)) <= radius * radius));
+        let lattice = match &self.layout {
+            Layout::Sketch(sketch) => sketch.tiles,
+            Layout::Mesh(mesh) => mesh.lattice,
+        };
+        for cell in lattice.cells_near(path, radius) {
+            let before = found.len();
+            match &mut self.layout {
+                Layout::Sketch(sketch) => {
+                    found.extend(sketch.nodes_in(cell).iter().filter(|&&node| node < sketch.first_patched))
+                }
+                Layout::Mesh(mesh) => found.extend(mesh.nodes_in(cell, &mut self.places)),
+            }
+            effort.breathe(1 + (found.len() - before) / 8).await;
+            let is_far = |node: &mut NodeId| path.distance_squared(self.at(*node)) > radius * radius;
+            found.extract_if(before.., is_far).for_each(drop);
         }
         found.sort_unstable();
         found.dedup();
         found
     }
 
-    fn nodes_in(&mut self, cell: Cell) -> impl Iterator<Item = NodeId> + use<> {
-        let occupants = match self.has_corridor {
-            true => self.cells.get_mut(&cell),
-            false => Some(self.cells.entry(cell).or_default()),
-        };
-        let Occupants { landmarks, lattice_node } = occupants.map_or_else(Occupants::default, |occupants| {
-            occupants.lattice_node.get_or_insert_with(|| {
-                self.nodes.push(Node { at: self.lattice.centre_of(cell), links: None });
-                self.nodes.len() as NodeId - 1
-            });
-            occupants.clone()
-        });
-        landmarks.chain(lattice_node)
-    }
-
     fn connect(&mut self, node: NodeId, effort: &mut Effort<'_>) -> Range<u32> {
-        let (at, longest, berth) = (self.at(node), self.lattice.longest_link(), berth(self.world));
-        let reach = longest + berth;
-        let edges = self.world.solid.near(Rect::around(at, reach)).map(|edge| edge.segment);
-        self.nearby_edges.clear();
-        self.nearby_edges.extend(edges.filter(|edge| edge.distance_squared(at) <= reach * reach));
-
         let first = self.links.len() as u32;
-        for cell in self.lattice.cells_around(self.lattice.cell_of(at)) {
-            for to in self.nodes_in(cell) {
-                let walk = Segment::new(at, self.at(to));
-                let length = walk.length();
-                if to != node
-                    && length <= longest
-                    && !self.nearby_edges.iter().any(|&edge| walk.comes_within(edge, berth))
-                {
-                    self.links.push(Link { to, length: (length / self.grain.spacing) as f32 });
-                }
-            }
-        }
-        effort.spend(10 + 2 * self.nearby_edges.len());
+        effort.spend(match &mut self.layout {
+            Layout::Sketch(sketch) => sketch.connect(node, &self.places, &mut self.links),
+            Layout::Mesh(mesh) => mesh.connect(node, &mut self.places, &mut self.links),
+        });
         let links = first..self.links.len() as u32;
-        self.nodes[node as usize].links = Some(links.clone());
+        self.links_of[node] = Some(links.clone());
         links
-    }
-}
-
-/// A value for each node, growing as the roadmap does.
-pub struct PerNode<T> {
-    values: Vec<T>,
-    blank: T,
-}
-
-impl<T: Clone> PerNode<T> {
-    pub fn new(blank: T) -> Self {
-        Self { values: Vec::new(), blank }
-    }
-}
-
-impl<T> std::ops::Index<NodeId> for PerNode<T> {
-    type Output = T;
-
-    #[inline]
-    fn index(&self, node: NodeId) -> &T {
-        self.values.get(node as usize).unwrap_or(&self.blank)
-    }
-}
-
-impl<T: Clone> std::ops::IndexMut<NodeId> for PerNode<T> {
-    #[inline]
-    fn index_mut(&mut self, node: NodeId) -> &mut T {
-        if self.values.len() <= node as usize {
-            self.values.resize(node as usize + 64, self.blank.clone());
-        }
-        &mut self.values[node as usize]
     }
 }

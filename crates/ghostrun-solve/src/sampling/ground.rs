@@ -41,11 +41,6 @@ impl<'w> Ground<'w> {
         Self { world, floor: world.floor(), horizon, focus: settings.focus }
     }
 
-    pub fn is_free(&self, at: Vec2) -> bool {
-        let (world, gap) = (self.world, self.world.def.player.radius);
-        self.floor.contains(at) && !world.walls.contains(at, gap) && !world.fences.contains(at, gap)
-    }
-
     /// A free place, and a time between the earliest arrival there and the horizon.
     ///
     /// Drawing again after hitting an obstacle is as even as choosing among triangles by their area.
@@ -57,7 +52,7 @@ impl<'w> Ground<'w> {
                 false => (chance.in_rect(self.floor), None),
             };
             effort.spend(2 + self.world.walls.work_at(at) / 4);
-            if self.is_free(at) {
+            if self.world.has_room_at(at) {
                 let times =
                     Span::new(self.world.start().distance(at) / self.world.fastest_speed(), self.horizon);
                 let time = time.unwrap_or_else(|| times.at(chance.fraction()));

@@ -58,7 +58,7 @@ impl<'w> Zones<'w> {
         for _ in (0..PLACES_SURVEYED).filter(|_| kind == HidingZones::Calculated) {
             let at = chance.in_rect(ground.floor);
             effort.breathe(3 + world.walls.work_at(at)).await;
-            if ground.is_free(at) && zones.admits(at, &mut effort.lookout) {
+            if world.has_room_at(at) && zones.admits(at, &mut effort.lookout) {
                 zones.spots.safe.push(at);
             }
         }

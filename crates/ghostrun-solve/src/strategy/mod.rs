@@ -14,13 +14,15 @@ use crate::polish::polish;
 use crate::roadmap::Grain;
 use crate::search::Ending;
 use crate::{Objective, proofs};
-use schedule::{PROHIBITIVE_TOLL, Round, WORK_FOR_FASTEST};
+use schedule::{PROHIBITIVE_TOLL, Round, SPARSENESS, WORK_FOR_FASTEST};
 
 /// The most times in a round that the guides are redrawn around a place where the search got stuck.
 const MOST_DETOURS: usize = 8;
 /// Rounds, beyond the one that first finds a plan, in which to look for a better one.
 const ROUNDS_FOR_FASTEST: usize = 5;
 const ROUNDS_FOR_FEWEST: usize = 2;
+/// A plan with more steps takes long enough to polish that a budget may run out first.
+const LONG_PLAN: usize = 200;
 const HASTY_GREEDS: [f64; 4] = [3.0, 2.0, 1.5, 1.2];
 /// Each corridor's spacing, as a share of the one before.
 const CORRIDOR_REFINEMENTS: [f64; 2] = [0.4, 0.4];
@@ -50,6 +52,9 @@ impl<'w> Solver<'w> {
     /// Searches ever finer and more patiently. Returns the round that found a plan.
     async fn find_any(&mut self) -> Option<Round<'w>> {
         for round in Round::all(self.world) {
+            if round.is_first() && self.find_on_a_sketch(round).await {
+                return Some(round);
+            }
             let mut terrain = self.terrain(round.grain(), None).await?;
             let Some(agenda) = self.agenda(&mut terrain, round.toll_in_spacings()).await else { continue };
             let may_mislead = !agenda.is_empty() || self.world.def.rules.time_limit.is_some();
@@ -62,6 +67,13 @@ impl<'w> Solver<'w> {
             }
         }
         None
+    }
+
+    async fn find_on_a_sketch(&mut self, round: Round<'w>) -> bool {
+        let terrain = Terrain::sketch(self.world, round.grain(), SPARSENESS, &mut self.effort).await;
+        let Some(mut terrain) = terrain else { return false };
+        let Some(agenda) = self.agenda(&mut terrain, round.toll_in_spacings()).await else { return false };
+        self.attempt(&round.sketchy(agenda), &mut terrain).await.is_ok()
     }
 
     /// A keen attempt, a steady one, then keen ones that steer clear of where those before them got stuck.
@@ -173,7 +185,7 @@ impl<'w> Solver<'w> {
     }
 
     async fn terrain(&mut self, grain: Grain, route: Option<&[Vec2]>) -> Option<Terrain<'w>> {
-        Terrain::new(self.world, grain, route, &mut self.effort).await
+        Terrain::mesh(self.world, grain, route, &mut self.effort).await
     }
 
     async fn agenda(&mut self, terrain: &mut Terrain<'w>, toll: f32) -> Option<Vec<usize>> {
@@ -189,10 +201,11 @@ impl<'w> Solver<'w> {
     async fn attempt(&mut self, settings: &Settings, terrain: &mut Terrain<'w>) -> Result<(), Failure> {
         let slack = terrain.roadmap.grain.slack;
         let rough = attempt::run(self.world, settings, terrain, &mut self.effort).await?;
-        // Published first, so that a budget that runs out during the polish still leaves a plan.
-        let mut is_valid = self.submit(rough.clone()).await;
-        let polished = polish(self.world, rough, slack / 4.0, &mut self.effort).await;
-        is_valid |= self.submit(polished).await;
+        // A long plan is published first, so that a budget that runs out during the polish still leaves it.
+        let mut is_valid = rough.len() > LONG_PLAN && self.submit(rough.clone()).await;
+        let passes = if terrain.roadmap.is_sketch() { 1 } else { usize::MAX };
+        let polished = polish(self.world, rough.clone(), slack / 4.0, passes, &mut self.effort).await;
+        is_valid = self.submit(polished).await || is_valid || self.submit(rough).await;
         self.effort.lookout.set_slack(slack);
         is_valid.then_some(()).ok_or_else(Failure::default)
     }

@@ -4,8 +4,11 @@ use ghostrun_world::level::World;
 use ghostrun_world::limits;
 
 use crate::attempt::{Ration, Settings, Takedowns};
-use crate::roadmap::{Grain, cell_count, natural_spacing};
+use crate::roadmap::{Grain, Sparseness, cell_count, natural_spacing};
 
+/// The sketch that is tried before any mesh.
+pub const SPARSENESS: Sparseness =
+    Sparseness { stride: 4.0, reach: 6.0, patch_stride: 1.5, patch_radius: 7.0 };
 /// Each round's spacing, as a share of the one before.
 const REFINEMENT: f64 = 0.65;
 /// No roadmap of the whole level has more cells.
@@ -40,6 +43,10 @@ impl<'w> Round<'w> {
         Self { world, natural_spacing: natural_spacing(world), number: 0 }.restarted()
     }
 
+    pub fn is_first(self) -> bool {
+        self.number == 0
+    }
+
     pub fn with_those_before_and(self, more: usize) -> impl Iterator<Item = Self> {
         self.restarted().take(self.number as usize + 1 + more)
     }
@@ -68,6 +75,17 @@ impl<'w> Round<'w> {
         (TOLL * self.natural_spacing / self.grain().spacing) as f32
     }
 
+    /// A keen attempt on a sketch, which soon gives way to a mesh.
+    pub fn sketchy(self, agenda: Vec<usize>) -> Settings {
+        Settings {
+            composure: 3_000,
+            patches_after: 12_000,
+            patience: 40_000,
+            least_delay: 0.3,
+            ..self.keen(agenda)
+        }
+    }
+
     /// Follows the guides, and when stuck would rather wait than turn back.
     pub fn keen(self, agenda: Vec<usize>) -> Settings {
         let (halved, patience) = (0.5f64.powi(self.number), 4u64.pow(self.number.min(12) as u32));
@@ -79,6 +97,8 @@ impl<'w> Round<'w> {
             greed: 1.0 + (GREED - 1.0) * halved,
             composure: COMPOSURE * patience,
             cuts_corners: self.number >= 2,
+            least_delay: 0.05,
+            patches_after: u64::MAX,
             negligible: 0.5 * halved,
             memory: 5.0 * self.natural_spacing * 3f64.powi(self.number),
             ration: None,

@@ -1,77 +1,146 @@
 use super::Rect;
 
-const LEAF_SIZE: usize = 4;
+/// The children of a node. Their boxes are compared at once, and the answers fill a byte.
+const WIDTH: usize = 8;
+/// So few items are left in the order given, which for outlines already keeps neighbours together.
+const FEW_ITEMS: usize = WIDTH * WIDTH;
 
 /// A fixed set of items, found by their boxes.
 ///
-/// Nodes lie in depth-first order, each with the index to skip to, so a query needs neither stack nor
-/// allocation. Every sight line makes one.
+/// Every node but the last of its level is full, so a child's place follows from its parent's and a query
+/// needs neither stack nor allocation. Every sight line makes one.
 #[derive(Clone, Debug)]
 pub struct BoxTree<T> {
+    /// The leaves, then each level above them. The root is last.
     nodes: Vec<Node>,
-    items: Vec<(Rect, T)>,
+    /// Where each level starts in `nodes`.
+    levels: [u32; u64::BITS as usize / WIDTH],
+    height: usize,
+    items: Vec<T>,
 }
 
+/// The boxes of the children, a row for each coordinate so that they compare as vectors.
 #[derive(Clone, Debug)]
 struct Node {
-    extent: Rect,
-    skip_to: u32,
-    /// Empty unless the node is a leaf.
-    items: std::ops::Range<u32>,
+    min: [[f64; WIDTH]; 2],
+    max: [[f64; WIDTH]; 2],
+}
+
+impl Node {
+    fn of(children: &[Rect]) -> Self {
+        let mut node = Self { min: [[f64::INFINITY; WIDTH]; 2], max: [[f64::NEG_INFINITY; WIDTH]; 2] };
+        for (lane, Rect { min, max }) in children.iter().enumerate() {
+            (node.min[0][lane], node.min[1][lane]) = (min.x, min.y);
+            (node.max[0][lane], node.max[1][lane]) = (max.x, max.y);
+        }
+        node
+    }
+
+    /// A bit for each child that overlaps `area`.
+    #[inline]
+    fn overlapping(&self, area: &Rect) -> u64 {
+        let mut bits = 0;
+        for lane in 0..WIDTH {
+            let overlaps = (self.min[0][lane] <= area.max.x)
+                & (area.min.x <= self.max[0][lane])
+                & (self.min[1][lane] <= area.max.y)
+                & (area.min.y <= self.max[1][lane]);
+            bits |= u64::from(overlaps) << lane;
+        }
+        bits
+    }
 }
 
 impl<T> BoxTree<T> {
     pub fn new(items: impl IntoIterator<Item = (Rect, T)>) -> Self {
-        let mut items: Vec<_> = items.into_iter().collect();
-        let mut nodes = Vec::new();
-        if !items.is_empty() {
-            split(&mut items, 0, &mut nodes);
+        let (mut boxes, mut items): (Vec<Rect>, Vec<T>) = items.into_iter().unzip();
+        if items.len() > FEW_ITEMS {
+            let centre = |(index, extent): (usize, &Rect)| (extent.centre().to_array(), index);
+            let mut order: Vec<_> = boxes.iter().enumerate().map(centre).collect();
+            cluster(&mut order);
+            let mut unplaced: Vec<_> = items.into_iter().map(Some).collect();
+            items = order.iter().filter_map(|&(_, index)| unplaced[index].take()).collect();
+            boxes = order.iter().map(|&(_, index)| boxes[index]).collect();
         }
-        Self { nodes, items }
+        let nodes = Vec::with_capacity(items.len().div_ceil(WIDTH - 1) + usize::from(items.len() > WIDTH));
+        let mut tree = Self { nodes, levels: Default::default(), height: 0, items };
+        while !boxes.is_empty() {
+            tree.levels[tree.height] = tree.nodes.len() as u32;
+            tree.height += 1;
+            let parents = boxes.len().div_ceil(WIDTH);
+            for parent in 0..parents {
+                let children = &boxes[parent * WIDTH..boxes.len().min((parent + 1) * WIDTH)];
+                tree.nodes.push(Node::of(children));
+                boxes[parent] = children.iter().fold(Rect::EMPTY, |all, &child| all.union(child));
+            }
+            boxes.truncate(if parents == 1 { 0 } else { parents });
+        }
+        tree
     }
 
-    pub fn items(&self) -> impl ExactSizeIterator<Item = &T> {
-        self.items.iter().map(|(_, item)| item)
+    pub fn items(&self) -> &[T] {
+        &self.items
     }
 
-    /// The items whose boxes overlap `area`.
+    /// The items whose boxes overlap `area`, which is finite.
     #[inline]
     pub fn near(&self, area: Rect) -> impl Iterator<Item = &T> {
-        let mut next_node = 0;
-        let mut leaf = [].iter();
+        let (mut level, mut node) = (self.height.saturating_sub(1), 0);
+        // The children still to visit, a byte for each level from this one up.
+        let mut pending = self.nodes.last().map_or(0, |root| root.overlapping(&area));
         std::iter::from_fn(move || {
-            loop {
-                if let Some((_, item)) = leaf.find(|(extent, _): &&(Rect, T)| extent.overlaps(&area)) {
-                    return Some(item);
+            while pending != 0 {
+                let lane = pending.trailing_zeros() as usize;
+                if lane >= WIDTH {
+                    (pending, level, node) = (pending >> WIDTH, level + 1, node / WIDTH);
+                    continue;
                 }
-                let node = self.nodes.get(next_node)?;
-                if node.extent.overlaps(&area) {
-                    leaf = self.items[node.items.start as usize..node.items.end as usize].iter();
-                    next_node += 1;
-                } else {
-                    next_node = node.skip_to as usize;
+                let child = node * WIDTH + lane;
+                pending &= pending - 1;
+                if level == 0 {
+                    return self.items.get(child);
                 }
+                (level, node) = (level - 1, child);
+                pending =
+                    pending << WIDTH | self.nodes[self.levels[level] as usize + node].overlapping(&area);
             }
+            None
         })
     }
 }
 
-fn split<T>(items: &mut [(Rect, T)], offset: usize, nodes: &mut Vec<Node>) {
-    let index = nodes.len();
-    nodes.push(Node { extent: Rect::EMPTY, skip_to: 0, items: 0..0 });
-    if items.len() <= LEAF_SIZE {
-        nodes[index].items = offset as u32..(offset + items.len()) as u32;
-        nodes[index].extent = items.iter().fold(Rect::EMPTY, |all, (extent, _)| all.union(*extent));
-    } else {
-        let spread = Rect::enclosing(items.iter().map(|(extent, _)| extent.centre())).size();
-        let axis = usize::from(spread.y > spread.x);
-        let middle = items.len() / 2;
-        items.select_nth_unstable_by(middle, |a, b| a.0.centre()[axis].total_cmp(&b.0.centre()[axis]));
-        let (low, high) = items.split_at_mut(middle);
-        split(low, offset, nodes);
-        let second = nodes.len();
-        split(high, offset + middle, nodes);
-        nodes[index].extent = nodes[index + 1].extent.union(nodes[second].extent);
+/// Orders points so that those which will share a node are close together.
+fn cluster(points: &mut [([f64; 2], usize)]) {
+    if points.len() <= WIDTH {
+        return;
     }
-    nodes[index].skip_to = nodes.len() as u32;
+    let spread = Rect::enclosing(points.iter().map(|&(point, _)| point.into())).size();
+    let axis = usize::from(spread.y > spread.x);
+    let subtree = WIDTH.pow((points.len() - 1).ilog(WIDTH));
+    let middle = points.len().div_ceil(subtree) / 2 * subtree;
+    points.select_nth_unstable_by(middle, |a, b| a.0[axis].total_cmp(&b.0[axis]));
+    let (low, high) = points.split_at_mut(middle);
+    cluster(low);
+    cluster(high);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Vec2;
+    use super::*;
+
+    #[test]
+    fn a_tree_of_any_size_finds_what_a_scan_does() {
+        let scattered = |index: usize| {
+            Rect::around(Vec2::new((index * 37 % 101) as f64, (index * 53 % 89) as f64), (index % 7) as f64)
+        };
+        for count in [0, 1, 8, 9, 64, 65, 513, 5000] {
+            let tree = BoxTree::new((0..count).map(|index| (scattered(index), index)));
+            for area in (0..40).map(scattered) {
+                let mut found: Vec<_> = tree.near(area).copied().collect();
+                found.sort_unstable();
+                assert_eq!(found, (0..count).filter(|&it| scattered(it).overlaps(&area)).collect::<Vec<_>>());
+            }
+        }
+    }
 }

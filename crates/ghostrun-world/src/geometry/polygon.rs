@@ -34,21 +34,36 @@ impl Polygon {
         self.extent
     }
 
-    pub fn edges(&self) -> impl Iterator<Item = Segment> + Clone {
-        let next = self.corners.iter().cycle().skip(1);
-        self.corners.iter().zip(next).map(|(&from, &to)| Segment::new(from, to))
+    pub fn edges(&self) -> impl ExactSizeIterator<Item = Segment> + Clone {
+        (0..self.corners.len()).map(|index| self.edge(index))
     }
 
     /// Each edge with the one after it.
     pub fn edge_pairs(&self) -> impl Iterator<Item = (Segment, Segment)> {
-        self.edges().zip(self.edges().cycle().skip(1))
+        (0..self.corners.len()).map(|index| (self.edge(index), self.edge(self.after(index))))
+    }
+
+    #[inline]
+    fn edge(&self, index: usize) -> Segment {
+        Segment::new(self.corners[index], self.corners[self.after(index)])
+    }
+
+    #[inline]
+    fn after(&self, index: usize) -> usize {
+        if index + 1 == self.corners.len() { 0 } else { index + 1 }
+    }
+
+    /// Whether it turns left at every corner, and has too few of them to wind round twice.
+    pub fn is_plainly_convex(&self) -> bool {
+        self.corners.len() <= 4 && self.edge_pairs().all(|(edge, next)| edge.side(next.to) > 0.0)
     }
 
     /// Crosses, with arms of length `arm`, at the corners where the outline doubles back and has no width.
     pub fn tips(&self, arm: f64) -> impl Iterator<Item = Segment> {
         let doubles_back = move |(edge, next): &(Segment, Segment)| {
-            let [along, back] = [edge.delta(), next.delta()].map(Vec2::normalize_or_zero);
-            along.dot(back) <= 0.0 && along.perp_dot(back).abs() < 1e-9
+            let (along, back) = (edge.delta(), next.delta());
+            let sine_bound = 1e-9 * (along.length_squared() * back.length_squared()).sqrt();
+            along.dot(back) <= 0.0 && along.perp_dot(back).abs() <= sine_bound
         };
         let tips = self.edge_pairs().filter(doubles_back).map(|(edge, _)| edge.to);
         tips.flat_map(move |tip| {

@@ -74,6 +74,11 @@ impl Rect {
         [self.min, Vec2::new(self.max.x, self.min.y), self.max, Vec2::new(self.min.x, self.max.y)]
     }
 
+    pub fn sides(&self) -> [Segment; 4] {
+        let corners = self.corners();
+        [0, 1, 2, 3].map(|index| Segment::new(corners[index], corners[(index + 1) % 4]))
+    }
+
     /// The fractions of `segment` that lie inside.
     pub fn clip(&self, Segment { from, to }: Segment) -> Option<Span> {
         Span::WHOLE

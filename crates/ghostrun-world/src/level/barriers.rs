@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use crate::geometry::{BoxTree, Rect, Segment, Vec2};
 use crate::input::InputError;
 use crate::limits;
@@ -11,9 +13,9 @@ pub struct Edge {
 }
 
 /// The edges that stop one thing, sight or movement, with every gap narrower than ε closed.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Barriers {
-    edges: BoxTree<Edge>,
+    edges: Arc<BoxTree<Edge>>,
 }
 
 /// Bounds the time that preparing a level can take.
@@ -38,42 +40,61 @@ fn tangled() -> InputError {
 }
 
 impl Barriers {
-    /// Gaps between the outlines and `frame` are closed too, though `frame` itself stops nothing.
+    /// The edges of `outlines`, with the gaps between them closed.
     pub(super) fn new(
-        outlines: impl Iterator<Item = Segment>,
-        frame: &[Segment],
+        outlines: Vec<Segment>,
         epsilon: f64,
         touch: f64,
         comparisons: &mut Comparisons,
     ) -> Result<Self, InputError> {
-        let mut segments: Vec<_> = outlines.collect();
-        let open = Self::of(&segments);
+        let open = Self::of(&outlines);
         let mut plugs = Vec::new();
         // The narrowest place between two outlines is always at a corner of one of them.
-        for corner in segments.iter().map(|segment| segment.from) {
-            let nearby = open.near(Rect::around(corner, epsilon)).map(|edge| &edge.segment);
-            for other in nearby.chain(frame) {
+        for corner in outlines.iter().map(|segment| segment.from) {
+            for other in open.near(Rect::around(corner, epsilon)) {
                 comparisons.spend()?;
-                let gap = other.gap_from(corner);
-                if gap.length_squared() > touch * touch / 4.0 && gap.length_squared() < epsilon * epsilon {
-                    let overlap = gap.normalize() * touch;
-                    plugs.push(Segment::new(corner - overlap, corner + gap + overlap));
+                if other.segment.from != corner && other.segment.to != corner {
+                    plugs.extend(plug(corner, other.segment, epsilon, touch));
                 }
             }
             if plugs.len() > 4 * limits::CORNERS {
                 return Err(tangled());
             }
         }
-        if plugs.is_empty() {
-            return Ok(open);
+        Ok(open.with(plugs))
+    }
+
+    /// The same, with the gaps between `corners` and the sides of `frame` closed too.
+    pub(super) fn framed(
+        self,
+        corners: impl Iterator<Item = Vec2>,
+        frame: Rect,
+        epsilon: f64,
+        touch: f64,
+    ) -> Self {
+        let (inner, outer) = (frame.grown(-2.0 * epsilon), frame.grown(2.0 * epsilon));
+        let corners = corners.filter(|&at| outer.contains(at) && !inner.contains(at));
+        let plugs = corners.flat_map(|at| frame.sides().map(|side| plug(at, side, epsilon, touch))).flatten();
+        self.with(plugs.collect())
+    }
+
+    fn with(self, mut more: Vec<Segment>) -> Self {
+        if more.is_empty() {
+            return self;
         }
-        segments.extend(plugs);
-        Ok(Self::of(&segments))
+        more.extend(self.edges.items().iter().map(|edge| edge.segment));
+        Self::of(&more)
     }
 
     fn of(segments: &[Segment]) -> Self {
         let edge = |&segment: &Segment| Edge { segment, normal: segment.delta().normalize_or_zero().perp() };
-        Self { edges: BoxTree::new(segments.iter().map(|segment| (segment.extent(), edge(segment)))) }
+        Self {
+            edges: Arc::new(BoxTree::new(segments.iter().map(|segment| (segment.extent(), edge(segment))))),
+        }
+    }
+
+    pub fn edge_count(&self) -> usize {
+        self.edges.items().len()
     }
 
     #[inline]
@@ -92,4 +113,13 @@ impl Barriers {
             .map(|edge| edge.segment)
             .filter(move |&edge| path.comes_within(edge, gap))
     }
+}
+
+/// A tiny edge that closes the gap between `corner` and `other`, if that is narrower than `epsilon`.
+fn plug(corner: Vec2, other: Segment, epsilon: f64, touch: f64) -> Option<Segment> {
+    let gap = other.gap_from(corner);
+    (gap.length_squared() > touch * touch / 4.0 && gap.length_squared() < epsilon * epsilon).then(|| {
+        let overlap = gap.normalize() * touch;
+        Segment::new(corner - overlap, corner + gap + overlap)
+    })
 }

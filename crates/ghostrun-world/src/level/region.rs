@@ -79,6 +79,9 @@ fn outline(shape: &Shape, epsilon: f64, comparisons: &mut Comparisons) -> Result
         let problem = "a polygon needs at least 3 different corners";
         return Err(InputError::new(problem, "add corners, or use a \"rect\"").in_key("polygon"));
     };
+    if polygon.is_plainly_convex() {
+        return Ok(polygon);
+    }
     let edges = BoxTree::new(polygon.edges().map(|edge| (edge.extent(), edge)));
     for edge in polygon.edges() {
         for &other in edges.near(edge.extent()) {

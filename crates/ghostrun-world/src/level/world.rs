@@ -3,9 +3,9 @@ use std::collections::HashMap;
 use super::barriers::Comparisons;
 use super::{Barriers, Region};
 use crate::format::{Bodies, LevelDef};
-use crate::geometry::{BoxTree, Polygon, Rect, Segment, Vec2};
+use crate::geometry::{BoxTree, Rect, Segment, Vec2};
 use crate::input::InputError;
-use crate::patrol::Timeline;
+use crate::patrol::{Rhythm, Timeline};
 use crate::sight::Cone;
 
 /// A level's geometry and timelines, and the rules that ask about nothing else.
@@ -63,18 +63,29 @@ impl World {
         let fences = region("fences", &def.fences)?;
         let cover = region("cover", &def.cover)?;
         let hiding_spots = region("hiding_spots", &def.hiding_spots)?;
-        let frame: Vec<_> = Polygon::new(bounds.corners().into()).edges().collect();
+        let mut outlines = Vec::with_capacity(4 * walls.polygons().len());
+        outlines.extend(walls.edges());
+        let wall_edges = outlines.len();
         // A wall with no thickness has no edge to stop a look along it, so its tips are given some.
-        let tips = walls.polygons().iter().flat_map(|wall| wall.tips(touch));
-        let opaque = Barriers::new(walls.edges().chain(tips), &[], epsilon, touch, &mut comparisons)?;
-        let solid =
-            Barriers::new(walls.edges().chain(fences.edges()), &frame, epsilon, touch, &mut comparisons)?;
+        outlines.extend(walls.polygons().iter().flat_map(|wall| wall.tips(touch)));
+        let is_walls_alone = outlines.len() == wall_edges && fences.polygons().is_empty();
+        let opaque = Barriers::new(outlines, epsilon, touch, &mut comparisons)?;
+        let obstacles = || walls.edges().chain(fences.edges());
+        let solid = match is_walls_alone {
+            true => opaque.clone(),
+            false => Barriers::new(obstacles().collect(), epsilon, touch, &mut comparisons)?,
+        };
+        let solid = solid.framed(obstacles().map(|edge| edge.from), bounds, epsilon, touch);
 
         let guards: Vec<_> = (def.guards.iter())
             .map(|guard| {
                 let timeline = Timeline::new(guard, epsilon);
                 let beat = Rect::enclosing(timeline.all_legs().flat_map(|leg| [leg.path.from, leg.path.to]));
-                Watcher { cone: Cone::of(guard), timeline, beat, area: beat.grown(guard.range) }
+                let area = match timeline.rhythm() {
+                    Rhythm::Drifts(_) => beat.grown(guard.range),
+                    _ => timeline.all_legs().fold(beat, |area, leg| area.union(leg.view)),
+                };
+                Watcher { cone: Cone::of(guard), timeline, beat, area }
             })
             .collect();
         Ok(Self {
@@ -192,6 +203,12 @@ impl World {
     pub fn floor(&self) -> Rect {
         let inset = self.bounds.grown(-self.def.player.radius);
         Rect { min: inset.min.min(inset.centre()), max: inset.max.max(inset.centre()) }
+    }
+
+    /// Whether the player fits at `point`.
+    pub fn has_room_at(&self, point: Vec2) -> bool {
+        let gap = self.def.player.radius;
+        self.floor().contains(point) && !self.walls.contains(point, gap) && !self.fences.contains(point, gap)
     }
 
     /// The player's centre must stay farther than this from walls and fences.

@@ -6,7 +6,7 @@ mod walker;
 
 pub use timeline::{Rhythm, Timeline};
 
-use crate::geometry::{Segment, Span, Vec2};
+use crate::geometry::{Rect, Segment, Span, Vec2};
 
 /// Later than anything happens. It is finite so that arithmetic on spans needs no special case.
 pub const FOREVER: f64 = 1e100;
@@ -26,6 +26,8 @@ pub struct Leg {
     pub facing: Vec2,
     /// Radians, over the whole leg.
     pub turn: f64,
+    /// He sees nothing outside this during the leg.
+    pub view: Rect,
 }
 
 impl Leg {

@@ -49,13 +49,13 @@ impl Timeline {
             let stands_still =
                 lap.legs.iter().all(|leg| leg.path.is_point() && leg.turn == 0.0) && !lap.turns_instantly;
             if stands_still {
-                return Self::resting(&passes);
+                return Self::resting(guard, &passes);
             }
             let first_repeat = passes.iter().position(|pass| pass.end.matches(lap.end));
             let takes_no_time = lap.duration == 0.0;
             passes.push(lap);
             if takes_no_time {
-                return Self::resting(&passes);
+                return Self::resting(guard, &passes);
             }
             if let Some(last_of_opening) = first_repeat {
                 return Self::cycling(&passes, last_of_opening + 1);
@@ -72,9 +72,11 @@ impl Timeline {
         Self { opening, opening_end, cycle, period, drift: None, turns_instantly }
     }
 
-    fn resting(passes: &[Pass]) -> Self {
+    fn resting(guard: &Guard, passes: &[Pass]) -> Self {
         let mut timeline = Self::cycling(passes, passes.len());
-        timeline.opening.push(passes[passes.len() - 1].end.held(Span::new(timeline.opening_end, FOREVER)));
+        timeline
+            .opening
+            .push(passes[passes.len() - 1].end.held(guard, Span::new(timeline.opening_end, FOREVER)));
         timeline
     }
 
@@ -173,7 +175,7 @@ impl Timeline {
 }
 
 fn end_to_end(passes: &[Pass]) -> (Vec<Leg>, f64) {
-    let (mut legs, mut now) = (Vec::new(), 0.0);
+    let (mut legs, mut now) = (Vec::with_capacity(passes.iter().map(|pass| pass.legs.len()).sum()), 0.0);
     for pass in passes {
         legs.extend(pass.legs.iter().map(|leg| Leg { time: leg.time.shifted(now), ..*leg }));
         now += pass.duration;

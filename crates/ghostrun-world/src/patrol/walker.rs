@@ -1,8 +1,10 @@
 //! What each patrol step does.
 
+use std::f64::consts::FRAC_PI_2;
+
 use super::Leg;
 use crate::format::{Guard, PatrolStep, Turning};
-use crate::geometry::{Segment, Span, Vec2, bearing, direction};
+use crate::geometry::{Rect, Segment, Span, Vec2, bearing, direction, quick_direction};
 
 /// A turn this near to 180° is a half turn.
 const HALF_TURN_SLACK: f64 = 1e-6;
@@ -24,10 +26,31 @@ impl Pose {
         self.at == other.at && shortest_turn(self.heading, other.heading).abs() <= 1e-12
     }
 
-    pub fn held(self, time: Span) -> Leg {
-        let heading = self.heading.to_radians();
-        Leg { time, path: Segment::point(self.at), heading, facing: direction(heading), turn: 0.0 }
+    pub fn held(self, guard: &Guard, time: Span) -> Leg {
+        self.leg(guard, time, self.at, 0.0)
     }
+
+    /// The leg from this pose that ends at `to`, after a `turn` in degrees.
+    fn leg(self, guard: &Guard, time: Span, to: Vec2, turn: f64) -> Leg {
+        let (path, heading, turn) = (Segment::new(self.at, to), self.heading.to_radians(), turn.to_radians());
+        let sweep =
+            Span::new(heading + turn.min(0.0), heading + turn.max(0.0)).grown(guard.fov.to_radians() / 2.0);
+        let (sector, walked) = (sector_extent(sweep), path.extent());
+        let view =
+            Rect { min: walked.min + sector.min * guard.range, max: walked.max + sector.max * guard.range };
+        Leg { time, path, heading, facing: direction(heading), turn, view }
+    }
+}
+
+/// A box around the sector of the unit circle between two angles, with room for rounding.
+fn sector_extent(angles: Span) -> Rect {
+    let quarters = (angles.from / FRAC_PI_2) as i64 - 1..=(angles.to / FRAC_PI_2) as i64;
+    let passed = quarters
+        .take(7)
+        .map(|quarter| quarter as f64 * FRAC_PI_2)
+        .filter(|it| (angles.from..=angles.to).contains(it));
+    let rim = [angles.from, angles.to].into_iter().chain(passed).map(quick_direction);
+    Rect::enclosing(rim.chain([Vec2::ZERO])).grown(1e-9)
 }
 
 /// One pass through a list of steps, timed from 0.
@@ -41,8 +64,9 @@ pub(super) struct Pass {
 
 /// Has `guard` do `steps` from the pose `start`. A move of `epsilon` or less does nothing.
 pub(super) fn walk(guard: &Guard, steps: &[PatrolStep], start: Pose, epsilon: f64) -> Pass {
-    let pass = Pass { legs: Vec::new(), duration: 0.0, end: start, turns_instantly: false };
-    let mut walker = Walker { pass, is_pose_recorded: false };
+    let pass =
+        Pass { legs: Vec::with_capacity(2 * steps.len()), duration: 0.0, end: start, turns_instantly: false };
+    let mut walker = Walker { guard, pass, is_pose_recorded: false };
     for step in steps {
         let turn_speed = step.turn_speed.or(guard.turn_speed).unwrap_or(f64::INFINITY);
         let Pose { at, heading } = walker.pass.end;
@@ -68,13 +92,14 @@ fn shortest_turn(heading: f64, target: f64) -> f64 {
     if turn > 180.0 + HALF_TURN_SLACK { turn - 360.0 } else { turn }
 }
 
-struct Walker {
+struct Walker<'g> {
+    guard: &'g Guard,
     pass: Pass,
     /// Whether some leg holds the current pose.
     is_pose_recorded: bool,
 }
 
-impl Walker {
+impl Walker<'_> {
     fn face(&mut self, target: f64, turn_speed: f64) {
         let turn = shortest_turn(self.pass.end.heading, target);
         self.advance(turn.abs() / turn_speed, self.pass.end.at, turn, target);
@@ -107,8 +132,7 @@ impl Walker {
     fn advance(&mut self, duration: f64, to: Vec2, turn: f64, heading: f64) {
         let (now, before, after) = (self.pass.duration, self.pass.end, Pose::new(to, heading));
         if duration > 0.0 {
-            let held = before.held(Span::new(now, now + duration));
-            self.pass.legs.push(Leg { path: Segment::new(before.at, to), turn: turn.to_radians(), ..held });
+            self.pass.legs.push(before.leg(self.guard, Span::new(now, now + duration), to, turn));
             self.is_pose_recorded = true;
         } else if shortest_turn(before.heading, after.heading).abs() > 1e-9 {
             // The poses on both sides of an instant turn count, even if neither is held.
@@ -122,7 +146,9 @@ impl Walker {
 
     fn record_pose(&mut self) {
         if !std::mem::replace(&mut self.is_pose_recorded, true) {
-            self.pass.legs.push(self.pass.end.held(Span::new(self.pass.duration, self.pass.duration)));
+            self.pass
+                .legs
+                .push(self.pass.end.held(self.guard, Span::new(self.pass.duration, self.pass.duration)));
         }
     }
 }

@@ -1,9 +1,9 @@
-use std::f64::consts::{FRAC_PI_2, PI};
+use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use smallvec::{SmallVec, smallvec};
 
 use crate::format::{ConeShape, Guard};
-use crate::geometry::{Segment, Span, Spans, Vec2, direction};
+use crate::geometry::{Segment, Span, Spans, Vec2, bearing, direction, quick_direction};
 use crate::patrol::Leg;
 
 /// A field of view in its guard's own frame, where he stands at the origin and looks along +x.
@@ -51,6 +51,11 @@ impl Cone {
         Self { range, half_angle, depth, pieces }
     }
 
+    /// How far it reaches at `angle` from straight ahead.
+    pub fn range_at(&self, angle: f64) -> f64 {
+        self.depth.map_or(self.range, |depth| self.range.min(depth / direction(angle).x))
+    }
+
     /// A cone that holds this one throughout a turn of `radians`, when aimed at the middle of the turn.
     pub(super) fn swept(&self, radians: f64) -> Self {
         Self::new(self.range, self.half_angle + radians.abs() / 2.0, self.depth.filter(|_| radians == 0.0))
@@ -89,13 +94,17 @@ impl Cone {
         let turn = leg.turn * part.length();
         let ends = offset.part(in_range);
         let farthest = ends.from.length_squared().max(ends.to.length_squared()).sqrt();
+        // The floor covers the rounding of angles at a great distance.
+        let (heading, slack) = (leg.heading + leg.turn * part.from, slack.max(1e-11 * farthest));
+        if offset.is_point() && turn != 0.0 {
+            return self.passes_over(offset.from, heading, turn, slack, work);
+        }
         let mut sweep = Sweep {
             offset,
-            heading: leg.heading + leg.turn * part.from,
+            heading,
             turn,
             bend: turn * turn * farthest + 2.0 * turn.abs() * offset.length(),
-            // The floor covers the rounding of angles at a great distance.
-            slack: slack.max(1e-11 * farthest),
+            slack,
             inside,
             work,
         };
@@ -104,6 +113,35 @@ impl Cone {
             sweep.trace(piece, in_range, chord);
         }
         sweep.inside
+    }
+
+    /// The fractions of a `turn` from `heading` at which the cone holds a point that is in range and keeps
+    /// its `offset`.
+    fn passes_over(&self, offset: Vec2, heading: f64, turn: f64, slack: f64, work: &mut u64) -> Spans {
+        let distance = offset.length();
+        if distance <= slack {
+            return Span::WHOLE.into();
+        }
+        // The point is held while it is between these two angles off the facing. A triangle's base cuts off
+        // the middle of the cone.
+        let widest = self.half_angle + slack / distance;
+        let narrowest = self
+            .depth
+            .filter(|depth| depth + slack < distance)
+            .map_or(0.0, |depth| libm::acos((depth + slack) / distance));
+        // How far he has turned when he faces it, for the first pass that is not over before the turn begins.
+        let ahead = (bearing(offset) - heading) * turn.signum();
+        let mut faced = ahead - ((ahead + widest) / TAU).floor() * TAU;
+        let mut inside = Spans::default();
+        while faced - widest <= turn.abs() && narrowest <= widest {
+            *work += 1;
+            for (from, to) in [(-widest, -narrowest), (narrowest, widest)] {
+                let fractions = Span::new((faced + from) / turn.abs(), (faced + to) / turn.abs());
+                fractions.overlap(Span::WHOLE).into_iter().for_each(|span| inside.add(span));
+            }
+            faced += TAU;
+        }
+        inside
     }
 }
 
@@ -140,7 +178,7 @@ struct Sweep<'a> {
 impl Sweep<'_> {
     fn local(&mut self, fraction: f64) -> Vec2 {
         *self.work += 1;
-        to_frame(direction(self.heading + self.turn * fraction), self.offset.at(fraction))
+        to_frame(quick_direction(self.heading + self.turn * fraction), self.offset.at(fraction))
     }
 
     fn trace(&mut self, piece: &[Side], span: Span, chord: Segment) {

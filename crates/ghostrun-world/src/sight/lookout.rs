@@ -221,9 +221,13 @@ impl<'w> Lookout<'w> {
         visit: &mut impl FnMut(Span) -> ControlFlow<T>,
     ) -> Result<Option<T>, Overload> {
         let slack = self.slack + track.rounding();
+        let extent = track.path.extent().grown(slack);
         let found = watcher.timeline.visit_legs(track.time, |leg| {
             if let Err(overload) = self.spend() {
                 return Break(Err(overload));
+            }
+            if !leg.view.overlaps(&extent) {
+                return Continue(());
             }
             // The leg may touch the track only once rounding is allowed for.
             let within_track = |time: f64| time.max(track.time.from).min(track.time.to);

@@ -12,4 +12,4 @@ mod shadow;
 pub use certain::surely_sees;
 pub use cone::Cone;
 pub use lookout::{Lookout, Overload, Track};
-pub use outline::visible_outline;
+pub use outline::{unblocked, visible_outline};

@@ -31,16 +31,20 @@ pub fn visible_outline(world: &World, guard: usize, eye: Vec2, heading: f64, wor
     angles.sort_by(f64::total_cmp);
 
     let ray_end = |angle: f64| {
-        let length = cone.depth.map_or(range, |depth| range.min(depth / direction(angle).x));
-        let ray = Segment::new(eye, eye + direction(heading + angle) * length);
-        let mut clear = Span::WHOLE;
-        for edge in world.opaque.near(ray.extent()) {
-            *work += 1;
-            shadow(world, edge, Segment::point(eye), ray, clear, |blocked| {
-                clear.to = clear.to.min(blocked.from)
-            });
-        }
-        ray.at(clear.to)
+        let length = cone.range_at(angle).min(range);
+        unblocked(world, Segment::new(eye, eye + direction(heading + angle) * length), work).to
     };
     (half < PI).then_some(eye).into_iter().chain(angles.into_iter().map(ray_end)).collect()
+}
+
+/// A line of sight, up to the first wall. It adds the edges that it looks at to `work`.
+pub fn unblocked(world: &World, ray: Segment, work: &mut u64) -> Segment {
+    let mut clear = Span::WHOLE;
+    for edge in world.opaque.near(ray.extent()) {
+        *work += 1;
+        shadow(world, edge, Segment::point(ray.from), ray, clear, |blocked| {
+            clear.to = clear.to.min(blocked.from)
+        });
+    }
+    ray.part(clear)
 }

@@ -1,0 +1,82 @@
+//! Times ghostrun beside its peers and prints Markdown tables. `benchmarks/run` builds and starts it.
+
+mod against_ompl;
+mod against_rrt;
+mod levels;
+mod measure;
+mod ompl;
+mod scaling;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Parser, ValueEnum};
+
+use levels::Levels;
+
+#[derive(Parser)]
+struct Arguments {
+    /// The parts to run [default: all]
+    parts: Vec<Part>,
+    /// The folder that holds classic, mcgill and planted
+    #[arg(long, default_value = "../shared/levels")]
+    levels: PathBuf,
+    /// The library built from ompl/strrt.cpp
+    #[arg(long, default_value = "target/ompl/libstrrt.so")]
+    harness: PathBuf,
+    /// A release build of the command
+    #[arg(long, default_value = "target/release/ghostrun")]
+    ghostrun: PathBuf,
+    /// Seeds OMPL
+    #[arg(long, default_value_t = 1)]
+    seed: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    Size,
+    Ompl,
+    Rrt,
+    Threads,
+}
+
+fn main() -> Result<()> {
+    let arguments = Arguments::parse();
+    let levels = Levels(arguments.levels);
+    let begin = |part: Part, title: &str| {
+        let is_wanted = arguments.parts.is_empty() || arguments.parts.contains(&part);
+        if is_wanted {
+            println!("\n## {title}\n");
+        }
+        is_wanted
+    };
+    if begin(Part::Size, "Against level size") {
+        let pair = |kind: &str| -> Result<_> {
+            Ok([levels.named(&format!("planted/{kind}-05"))?, levels.named(&format!("planted/{kind}-12"))?])
+        };
+        scaling::by_size(&[pair("ghost")?, pair("takedown")?])?;
+    }
+    if begin(Part::Ompl, "Against ST-RRT*") {
+        let mut chosen = levels.without_takedowns("mcgill")?;
+        chosen.extend(levels.all_named(&[
+            "classic/aventa-station",
+            "planted/ghost-02",
+            "planted/ghost-03",
+        ])?);
+        against_ompl::run(&ompl::Ompl::load(&arguments.harness, arguments.seed)?, &chosen)?;
+    }
+    if begin(Part::Rrt, "Against rrt-bias") {
+        against_rrt::run(&levels.all_named(&[
+            "classic/albarca-baths",
+            "classic/aventa-station",
+            "mcgill/thief-courtyard",
+            "planted/ghost-02",
+            "planted/spots-02",
+        ])?)?;
+    }
+    if begin(Part::Threads, "Against one thread") {
+        let files = [levels.files("classic")?, levels.files("mcgill")?, levels.files("planted")?].concat();
+        scaling::by_threads(&arguments.ghostrun, &files)?;
+    }
+    Ok(())
+}

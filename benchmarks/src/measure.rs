@@ -1,0 +1,84 @@
+//! Timing ghostrun's own solvers, and summing up times.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use ghostrun::{Level, LevelDef, Options, Plan, solve, verify};
+
+/// The time from a parsed level to a plan, and that plan, checked again.
+pub fn timed_solve(def: &LevelDef, options: &Options) -> Result<(Duration, Option<Plan>)> {
+    let def = def.clone();
+    let started = Instant::now();
+    let level = Level::new(def)?;
+    let plan = solve(&level, options).plan;
+    let elapsed = started.elapsed();
+    if let Some(plan) = &plan {
+        verify(&level, plan).context("a plan failed its second check")?;
+    }
+    Ok((elapsed, plan))
+}
+
+/// The runs of one solver on one level.
+#[derive(Default)]
+pub struct Tally {
+    milliseconds: Vec<f64>,
+    pub plans: usize,
+}
+
+impl Tally {
+    pub fn add(&mut self, elapsed: Duration, is_solved: bool) {
+        self.milliseconds.push(elapsed.as_secs_f64() * 1e3);
+        self.plans += usize::from(is_solved);
+    }
+
+    /// Adds one run of `options`.
+    pub fn solve(&mut self, def: &LevelDef, options: &Options) -> Result<()> {
+        let (elapsed, plan) = timed_solve(def, options)?;
+        self.add(elapsed, plan.is_some());
+        Ok(())
+    }
+
+    pub fn runs(&self) -> usize {
+        self.milliseconds.len()
+    }
+
+    pub fn total(&self) -> f64 {
+        self.milliseconds.iter().sum()
+    }
+
+    /// Milliseconds for each valid plan, failed runs included. With no plan it is a lower bound.
+    pub fn per_plan(&self) -> f64 {
+        self.total() / self.plans.max(1) as f64
+    }
+
+    pub fn median(&self) -> f64 {
+        median(self.milliseconds.clone())
+    }
+}
+
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values.get(values.len() / 2).copied().unwrap_or(f64::NAN)
+}
+
+pub fn geometric_mean(values: &[f64]) -> f64 {
+    (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp()
+}
+
+pub fn judged(is_met: bool) -> &'static str {
+    if is_met { "met" } else { "MISSED" }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn failed_runs_are_charged_to_the_plans() {
+        let mut tally = Tally::default();
+        for (milliseconds, is_solved) in [(10, true), (100, false), (10, true)] {
+            tally.add(Duration::from_millis(milliseconds), is_solved);
+        }
+        assert_eq!((tally.per_plan(), tally.median()), (60.0, 10.0));
+    }
+}

@@ -1,0 +1,146 @@
+//! Which of many points lie behind some edge, eight points at a time.
+//!
+//! The vector instructions are chosen at run time. They only add, subtract, multiply and compare, which
+//! every instruction set and the portable fallback do alike, so the answer is the same on every machine.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8};
+
+pub const LANES: usize = 8;
+
+pub type Point = [f32; 2];
+
+/// A row of x and a row of y. They are NaN in a lane that is empty, so that every comparison fails.
+type Group = [[f32; LANES]; 2];
+
+#[derive(Default)]
+pub struct Points(Vec<Group>);
+
+impl Points {
+    pub fn new(points: impl ExactSizeIterator<Item = Point>) -> Self {
+        let mut groups = vec![[[f32::NAN; LANES]; 2]; points.len().div_ceil(LANES)];
+        for (index, [x, y]) in points.enumerate() {
+            let group = &mut groups[index / LANES];
+            (group[0][index % LANES], group[1][index % LANES]) = (x, y);
+        }
+        Self(groups)
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> Point {
+        self.0[index / LANES].map(|row| row[index % LANES])
+    }
+}
+
+/// Each hides things only from an eye on its right.
+#[derive(Default)]
+pub struct Edges([Points; 2]);
+
+impl Edges {
+    pub fn new(edges: &[[Point; 2]]) -> Self {
+        Self([0, 1].map(|end| Points::new(edges.iter().map(|edge| edge[end]))))
+    }
+}
+
+/// An edge that faces the eye, with its ends measured from the eye, and twice the area that they span.
+struct Shade {
+    a: Point,
+    b: Point,
+    area: f32,
+}
+
+/// Holds the choice of instructions, and space to work in.
+pub struct Shader {
+    level: Level,
+    shades: Vec<Shade>,
+    /// The last answer: a bit for each point, in words of eight.
+    pub clear: Vec<u8>,
+}
+
+impl Shader {
+    pub fn new() -> Self {
+        Self { level: Level::new(), shades: Vec::with_capacity(64), clear: Vec::new() }
+    }
+
+    /// Finds the points within `reach` of `eye` that no edge hides, and returns the work done.
+    pub fn find_clear(&mut self, eye: Point, reach: f32, edges: &Edges, points: &Points) -> usize {
+        dispatch!(self.level, simd => self.find_clear_with(simd, eye, reach, edges, points));
+        (edges.0[0].0.len() + points.0.len() * (2 + self.shades.len())) / 32
+    }
+
+    #[inline]
+    pub fn is_clear(&self, index: usize) -> bool {
+        self.clear[index / LANES] >> (index % LANES) & 1 == 1
+    }
+
+    #[inline(always)]
+    fn find_clear_with<S: Simd>(&mut self, simd: S, eye: Point, reach: f32, edges: &Edges, points: &Points) {
+        self.shades.clear();
+        for (from, to) in edges.0[0].0.iter().zip(&edges.0[1].0) {
+            let ([ax, ay], [bx, by]) = (seen_from(simd, eye, from), seen_from(simd, eye, to));
+            let area = ay * bx - ax * by;
+            let is_near = (ax.simd_lt(reach) | bx.simd_lt(reach))
+                & (ay.simd_lt(reach) | by.simd_lt(reach))
+                & (ax.simd_gt(-reach) | bx.simd_gt(-reach))
+                & (ay.simd_gt(-reach) | by.simd_gt(-reach));
+            let mut lanes = (area.simd_gt(0.0) & is_near).to_bitmask();
+            while lanes != 0 {
+                let lane = lanes.trailing_zeros() as usize % LANES;
+                lanes &= lanes - 1;
+                self.shades.push(Shade {
+                    a: [ax[lane], ay[lane]],
+                    b: [bx[lane], by[lane]],
+                    area: area[lane],
+                });
+            }
+        }
+        self.clear.clear();
+        for group in &points.0 {
+            let [x, y] = seen_from(simd, eye, group);
+            let mut is_clear = (x * x + y * y).simd_lt(reach * reach);
+            if is_clear.any_true() {
+                for &Shade { a, b, area } in &self.shades {
+                    // The point is (u·b + v·a) / area, so it is hidden if u and v are positive and add up to more.
+                    let (u, v) = (x * a[1] - y * a[0], y * b[0] - x * b[1]);
+                    is_clear &= u.simd_lt(0.0) | v.simd_lt(0.0) | (u + v).simd_lt(area);
+                }
+            }
+            self.clear.push(is_clear.to_bitmask() as u8);
+        }
+    }
+}
+
+#[inline(always)]
+fn seen_from<S: Simd>(simd: S, eye: Point, [x, y]: &Group) -> [f32x8<S>; 2] {
+    [f32x8::from_slice(simd, x) - eye[0], f32x8::from_slice(simd, y) - eye[1]]
+}
+
+#[cfg(test)]
+mod tests {
+    use ghostrun_world::geometry::{Segment, Vec2};
+
+    use super::*;
+
+    #[test]
+    fn the_chosen_instructions_and_the_portable_ones_agree_with_plain_geometry() {
+        let place = |index: usize| [(index * 37 % 101) as f32 + 0.3, (index * 53 % 89) as f32 * 1.01];
+        let edges: Vec<_> = (0..5).map(|index| [place(200 + 2 * index), place(201 + 2 * index)]).collect();
+        let exact = |[x, y]: Point| Vec2::new(x.into(), y.into());
+        for (eye, level) in
+            (100..140).flat_map(|it| [(place(it), Level::new()), (place(it), Level::baseline())])
+        {
+            let mut shader = Shader { level, ..Shader::new() };
+            shader.find_clear(eye, 70.0, &Edges::new(&edges), &Points::new((0..60).map(place)));
+            for index in 0..64 {
+                let walk = Segment::new(exact(eye), exact(place(index)));
+                let hides = |edge: Segment| edge.side(walk.from) < 0.0 && edge.crosses(walk, 0.0);
+                let is_hidden = edges.iter().any(|&[from, to]| hides(Segment::new(exact(from), exact(to))));
+                assert_eq!(
+                    shader.is_clear(index),
+                    index < 60 && walk.length() < 70.0 && !is_hidden,
+                    "{eye:?}"
+                );
+            }
+        }
+    }
+}
