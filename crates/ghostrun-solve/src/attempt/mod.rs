@@ -18,9 +18,7 @@ use ghostrun_world::{Action, PlanStep};
 use rustc_hash::FxHashMap;
 
 use crate::effort::Effort;
-
 use crate::roadmap::{NodeId, PerNode};
-
 use headway::Headway;
 use queue::{Choice, Queue};
 pub use settings::{Ration, Settings, Takedowns};

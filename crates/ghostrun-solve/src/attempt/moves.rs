@@ -23,7 +23,6 @@ pub struct Walk {
     /// The estimate of the way left from `to`.
     pub left: f64,
     tries: u8,
-
     /// Whether it goes straight from the state before `from`.
     is_shortcut: bool,
 }

@@ -6,19 +6,29 @@ mod runs;
 mod waits;
 
 use ghostrun_world::check::Audit;
+use ghostrun_world::geometry::Vec2;
 use ghostrun_world::level::World;
 use ghostrun_world::{Action, PlanStep};
 
 use crate::effort::Effort;
 
 const MOST_PASSES: usize = 6;
+/// A corner at which the route turns by less than about 3° looks like a slip.
+const SLIGHT_BEND: f64 = 0.9985;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Finish {
+    /// One pass, unless that leaves a visible flaw.
+    Quick,
+    Thorough,
+}
 
 /// New runs keep about `slack` away from cones.
 pub async fn polish<'w>(
     world: &'w World,
     steps: Vec<PlanStep>,
     slack: f64,
-    passes_wanted: usize,
+    finish: Finish,
     effort: &mut Effort<'w>,
 ) -> Vec<PlanStep> {
     let mut polisher = Polisher { world, steps, effort };
@@ -33,7 +43,8 @@ pub async fn polish<'w>(
         polisher.spare_guards().await;
         polisher.hurry(pass == 0).await;
         is_settled = polisher.steps == straightened;
-        if polisher.steps.len() >= before.len() || is_settled && pass + 1 >= passes_wanted {
+        let is_good_enough = finish == Finish::Quick && is_settled && !polisher.has_a_slight_bend();
+        if is_good_enough || polisher.steps.len() >= before.len() {
             break;
         }
     }
@@ -88,6 +99,12 @@ impl Polisher<'_, '_> {
             has_spared |= self.adopt(steps, index).await;
         }
         has_spared
+    }
+
+    fn has_a_slight_bend(&self) -> bool {
+        let course = |from: &PlanStep, to: &PlanStep| (Vec2::from(to.at) - Vec2::from(from.at)).normalize_or_zero();
+        (self.steps.windows(3))
+            .any(|it| it[1].action.is_none() && course(&it[0], &it[1]).dot(course(&it[1], &it[2])) > SLIGHT_BEND)
     }
 
     async fn adopt(&mut self, steps: Vec<PlanStep>, first_changed: usize) -> bool {

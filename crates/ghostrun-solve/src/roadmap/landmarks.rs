@@ -77,8 +77,11 @@ impl<'w> Marks<'w> {
     ) -> Option<()> {
         let world = self.world;
         self.goal();
-        for guard in (0..world.guards.len()).filter(|&guard| is_prey(&world.guards[guard])) {
-            self.within_reach_of(guard);
+        for guard in (0..world.guards.len()).filter(|&guard| world.can_take_down(guard)) {
+            if is_prey(&world.guards[guard]) {
+                self.within_reach_of(guard);
+            }
+            self.behind_long_stands_of(guard);
             self.account(effort).await?;
         }
         let spots = if wants_spots { world.hiding_spots.polygons() } else { &[] };
@@ -120,10 +123,7 @@ impl<'w> Marks<'w> {
     }
 
     fn within_reach_of(&mut self, guard: usize) {
-        if !self.world.can_take_down(guard) {
-            return;
-        }
-        let reach = self.world.def.rules.takedown_radius * 0.98;
+        let reach = self.reach();
         let timeline = &self.world.guards[guard].timeline;
         let is_easily_missed = reach < self.stride;
         let keeps_his_post = self.world.guards[guard].keeps_his_post();
@@ -139,6 +139,21 @@ impl<'w> Marks<'w> {
                 self.line(leg.path);
             }
         }
+    }
+
+    /// A player would not sit out a stand that lasts longer than crossing the level.
+    fn behind_long_stands_of(&mut self, guard: usize) {
+        let (world, watcher) = (self.world, &self.world.guards[guard]);
+        let crossing = world.bounds.size().length() / world.def.player.speed;
+        for leg in watcher.timeline.all_legs().filter(|_| !watcher.keeps_his_post()) {
+            if leg.path.is_point() && leg.time.length() > crossing {
+                self.point(leg.path.from - leg.facing * self.reach());
+            }
+        }
+    }
+
+    fn reach(&self) -> f64 {
+        0.98 * self.world.def.rules.takedown_radius
     }
 
     fn inside(&mut self, edge: Segment) {

@@ -10,7 +10,7 @@ use crate::attempt::{self, Failure, Settings, Takedowns, Terrain};
 use crate::best::{Best, checked};
 use crate::effort::Effort;
 use crate::guide::agenda;
-use crate::polish::polish;
+use crate::polish::{Finish, polish};
 use crate::roadmap::Grain;
 use crate::search::Ending;
 use crate::{Objective, proofs};
@@ -203,8 +203,8 @@ impl<'w> Solver<'w> {
         let rough = attempt::run(self.world, settings, terrain, &mut self.effort).await?;
         // A long plan is published first, so that a budget that runs out during the polish still leaves it.
         let mut is_valid = rough.len() > LONG_PLAN && self.submit(rough.clone()).await;
-        let passes = if terrain.roadmap.is_sketch() { 1 } else { usize::MAX };
-        let polished = polish(self.world, rough.clone(), slack / 4.0, passes, &mut self.effort).await;
+        let finish = if terrain.roadmap.is_sketch() { Finish::Quick } else { Finish::Thorough };
+        let polished = polish(self.world, rough.clone(), slack / 4.0, finish, &mut self.effort).await;
         is_valid = self.submit(polished).await || is_valid || self.submit(rough).await;
         self.effort.lookout.set_slack(slack);
         is_valid.then_some(()).ok_or_else(Failure::default)

@@ -123,7 +123,8 @@ mod tests {
 
     #[test]
     fn the_chosen_instructions_and_the_portable_ones_agree_with_plain_geometry() {
-        let place = |index: usize| [(index * 37 % 101) as f32 + 0.3, (index * 53 % 89) as f32 * 1.01];
+        // Scattered, since a line through a corner may be counted either way.
+        let place = |index: usize| [1.3, 2.9].map(|rate| ((index * index) as f64 * rate).sin() as f32 * 50.0);
         let edges: Vec<_> = (0..5).map(|index| [place(200 + 2 * index), place(201 + 2 * index)]).collect();
         let exact = |[x, y]: Point| Vec2::new(x.into(), y.into());
         for (eye, level) in
