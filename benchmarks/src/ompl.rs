@@ -108,8 +108,8 @@ unsafe extern "C" fn is_clear(context: *mut c_void, from: &Event, to: &Event) ->
     let world = judge.level.world();
     let path = Segment::new(Vec2::new(from[0], from[1]), Vec2::new(to[0], to[1]));
     let is_in_an_obstacle = || world.walls.contains(path.to, 0.0) || world.fences.contains(path.to, 0.0);
-    !(path.is_point() && is_in_an_obstacle())
-        && !world.solid.is_met_by(path, world.clearance())
+    let is_blocked = path.is_point() && is_in_an_obstacle() || world.solid.is_met_by(path, world.clearance());
+    !is_blocked
         && judge.lookout.any_to_see(Track { path, time: Span::new(from[2], to[2]) }, |_| true) == Ok(None)
 }
 

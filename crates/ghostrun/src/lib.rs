@@ -22,9 +22,7 @@
 //!
 //! What this crate exports keeps working in later releases. The crates that it is built from are internal.
 
-mod itinerary;
-mod picture;
-
+pub use ghostrun_draw::{describe, draw_svg};
 pub use ghostrun_solve::{
     Approach, Canceller, HidingZones, Objective, Optimality, Options, Outcome, Sampling, Search, Solver,
     Verdict, solve, warnings,
@@ -33,5 +31,3 @@ pub use ghostrun_world::{
     Action, Bodies, ConeShape, Distraction, Fault, FaultKind, Goal, Guard, InputError, Level, LevelDef,
     PatrolStep, Plan, PlanStep, Player, Point, Rules, Shape, Turning, Warning, verify,
 };
-pub use itinerary::describe;
-pub use picture::draw_svg;

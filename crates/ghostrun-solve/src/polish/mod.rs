@@ -102,9 +102,11 @@ impl Polisher<'_, '_> {
     }
 
     fn has_a_slight_bend(&self) -> bool {
-        let course = |from: &PlanStep, to: &PlanStep| (Vec2::from(to.at) - Vec2::from(from.at)).normalize_or_zero();
-        (self.steps.windows(3))
-            .any(|it| it[1].action.is_none() && course(&it[0], &it[1]).dot(course(&it[1], &it[2])) > SLIGHT_BEND)
+        let course =
+            |from: &PlanStep, to: &PlanStep| (Vec2::from(to.at) - Vec2::from(from.at)).normalize_or_zero();
+        (self.steps.windows(3)).any(|it| {
+            it[1].action.is_none() && course(&it[0], &it[1]).dot(course(&it[1], &it[2])) > SLIGHT_BEND
+        })
     }
 
     async fn adopt(&mut self, steps: Vec<PlanStep>, first_changed: usize) -> bool {

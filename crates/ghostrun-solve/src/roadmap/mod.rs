@@ -60,7 +60,7 @@ impl Link {
 }
 
 enum Layout<'w> {
-    Sketch(Sketch),
+    Sketch(Box<Sketch>),
     Mesh(Mesh<'w>),
 }
 
@@ -105,7 +105,7 @@ impl<'w> Roadmap<'w> {
         effort: &mut Effort<'_>,
     ) -> Option<Self> {
         let (sketch, places) = Sketch::new(world, grain, sparseness, tripwires, effort).await?;
-        Some(Self::new(world, grain, Layout::Sketch(sketch), places))
+        Some(Self::new(world, grain, Layout::Sketch(sketch.into()), places))
     }
 
     fn new(world: &World, grain: Grain, layout: Layout<'w>, places: Vec<Vec2>) -> Self {

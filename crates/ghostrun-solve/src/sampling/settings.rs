@@ -1,3 +1,5 @@
+use ghostrun_world::Bodies;
+
 /// A random-tree search from Morales Díaz (2019). Each seed gives another route.
 ///
 /// Start from [`Sampling::new`] and change fields. Probabilities run from 0 to 1.
@@ -59,6 +61,17 @@ impl Sampling {
             prefers_fewer_guards: false,
             chooses_reachable: false,
             acts_anywhere: false,
+        }
+    }
+
+    /// The zones that are used under a level's rule for `bodies`. Bodies that vanish need none.
+    pub fn hiding_zones_for(&self, bodies: Bodies) -> Option<HidingZones> {
+        match (bodies, self.hiding_zones) {
+            (Bodies::Vanish, _) => None,
+            (Bodies::Anywhere, None) => Some(HidingZones::Learned),
+            (Bodies::Anywhere, chosen) | (_, chosen @ Some(HidingZones::Learned)) => chosen,
+            // Of the places where a drop is allowed, none is ever seen.
+            _ => Some(HidingZones::Preset),
         }
     }
 }

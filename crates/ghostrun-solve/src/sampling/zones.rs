@@ -1,6 +1,5 @@
 //! Where bodies may be left, and what earlier tries have taught about that.
 
-use ghostrun_world::Bodies;
 use ghostrun_world::geometry::{Span, Vec2};
 use ghostrun_world::level::World;
 use ghostrun_world::sight::Lookout;
@@ -46,12 +45,7 @@ impl<'w> Zones<'w> {
         chance: &mut Chance,
         effort: &mut Effort<'_>,
     ) -> Self {
-        let kind = match (world.def.rules.bodies, settings.hiding_zones) {
-            (Bodies::Anywhere, None) => HidingZones::Learned,
-            (Bodies::Anywhere, Some(kind)) | (_, Some(kind @ HidingZones::Learned)) => kind,
-            // Of the places where a drop is allowed, none is ever seen.
-            _ => HidingZones::Preset,
-        };
+        let kind = settings.hiding_zones_for(world.def.rules.bodies).unwrap_or(HidingZones::Preset);
         let radius = settings.hiding_radius.unwrap_or(HIDING_RADIUS * world.bounds.size().length());
         let mut zones =
             Self { world, kind, horizon: ground.horizon, spots: Spots { radius, ..Spots::default() } };

@@ -63,7 +63,8 @@ impl Polygon {
         let doubles_back = move |(edge, next): &(Segment, Segment)| {
             let (along, back) = (edge.delta(), next.delta());
             let sine_bound = 1e-9 * (along.length_squared() * back.length_squared()).sqrt();
-            along.dot(back) <= 0.0 && along.perp_dot(back).abs() <= sine_bound
+            // An edge too short to square has no direction, and stops nothing itself.
+            along.dot(back) <= 0.0 && (sine_bound == 0.0 || along.perp_dot(back).abs() <= sine_bound)
         };
         let tips = self.edge_pairs().filter(doubles_back).map(|(edge, _)| edge.to);
         tips.flat_map(move |tip| {

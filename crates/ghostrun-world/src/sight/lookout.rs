@@ -222,7 +222,10 @@ impl<'w> Lookout<'w> {
     ) -> Result<Option<T>, Overload> {
         let slack = self.slack + track.rounding();
         let extent = track.path.extent().grown(slack);
+        // The legs of a guard who drifts are made anew for each lap.
+        let making = if matches!(watcher.timeline.rhythm(), Rhythm::Drifts(_)) { 2 } else { 0 };
         let found = watcher.timeline.visit_legs(track.time, |leg| {
+            self.work += making;
             if let Err(overload) = self.spend() {
                 return Break(Err(overload));
             }

@@ -1,71 +1,12 @@
-//! The built command, run in an empty folder.
+//! `solve`, `verify` and the lesser commands.
 
 use std::fs;
-use std::io::Write;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
-use crate::support::{EXAMPLES, dash, gate, planted, room_json};
-
-struct Desk(TempDir);
-
-struct Run {
-    code: i32,
-    out: String,
-    err: String,
-}
-
-impl Desk {
-    /// Holds a level with each verdict, and a bad one.
-    fn new() -> Self {
-        let desk = Self(TempDir::new().unwrap());
-        desk.write("solved.json", room_json(gate(7.0)));
-        desk.write("unknown.json", room_json(gate(5.0)));
-        desk.write("impossible.json", room_json(json!({"rules": {"time_limit": 1}})));
-        desk.write("bad.json", room_json(json!({"wals": []})));
-        desk
-    }
-
-    fn write(&self, name: &str, text: impl ToString) {
-        fs::write(self.0.path().join(name), text.to_string()).unwrap();
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
-    }
-
-    fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_ghostrun"));
-        command.args(line.split_whitespace()).current_dir(self.0.path());
-        command
-    }
-
-    fn run(&self, line: &str) -> Run {
-        self.run_with_input(line, "")
-    }
-
-    fn run_with_input(&self, line: &str, input: &str) -> Run {
-        let mut child = self
-            .command(line)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-        let output = child.wait_with_output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Run { code: output.status.code().unwrap(), out, err }
-    }
-}
-
-impl Run {
-    fn json(&self) -> Value {
-        serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("{}{}", self.out, self.err))
-    }
-}
+use crate::support::desk::Desk;
+use crate::support::{EXAMPLES, dash, planted};
 
 #[test]
 fn an_example_is_listed_written_out_solved_drawn_and_verified() {
@@ -233,29 +174,59 @@ fn a_closed_pipe_is_no_panic() {
 #[test]
 fn long_work_shows_progress_on_a_terminal_only() {
     let desk = Desk::new();
-    let line = "solve unknown.json --budget 0.8";
-    assert!(!desk.run(line).err.contains("searching"));
-    let on_terminal = format!("stty cols 100; '{}' {line}", env!("CARGO_BIN_EXE_ghostrun"));
-    let mut script = Command::new("script");
-    script
-        .args(["-qc", &on_terminal, "/dev/null"])
-        .env("TERM", "xterm")
-        .env_remove("NO_COLOR")
-        .current_dir(desk.0.path());
-    match script.output() {
-        Ok(output) => assert!(String::from_utf8_lossy(&output.stdout).contains("searching, for up to 0.8 s")),
-        Err(_) => eprintln!("the terminal half of this test needs `script`, from util-linux"),
+    let sweep =
+        "experiment unknown.json --solver auto --vary player-speed=0.9,1 --budget 0.5 --threads 1 --out out";
+    for (line, progress) in
+        [("solve unknown.json --budget 0.8", "searching, for up to 0.8 s"), (sweep, "1/2 tries")]
+    {
+        assert!(!desk.run(line).err.contains(progress));
+        let on_terminal = format!("stty cols 100; '{}' {line}", env!("CARGO_BIN_EXE_ghostrun"));
+        let mut script = Command::new("script");
+        script
+            .args(["-qc", &on_terminal, "/dev/null"])
+            .env("TERM", "xterm")
+            .env_remove("NO_COLOR")
+            .current_dir(desk.0.path());
+        match script.output() {
+            Ok(output) => assert!(String::from_utf8_lossy(&output.stdout).contains(progress), "{line}"),
+            Err(_) => eprintln!("the terminal half of this test needs `script`, from util-linux"),
+        }
     }
 }
 
 #[test]
 fn help_has_examples_and_shells_have_completions() {
     let desk = Desk::new();
-    for command in ["", "solve", "verify", "examples", "schema", "completions"] {
+    for command in ["", "solve", "verify", "experiment", "examples", "schema", "completions"] {
         assert!(desk.run(&format!("{command} --help")).out.contains("Examples:\n"), "{command}");
     }
     for shell in ["bash", "zsh", "fish", "powershell"] {
         assert!(desk.run(&format!("completions {shell}")).out.contains("objective"), "{shell}");
     }
     assert_eq!(desk.run("schema").json()["title"], "ghostrun level");
+}
+
+#[test]
+fn a_random_solver_follows_its_seed_and_its_options() {
+    let desk = Desk::new();
+    let plan =
+        |flags: &str| desk.run(&format!("solve example:three-guards --json {flags}")).json()["plan"].clone();
+    let first = plan("--solver rrt-bias --seed 1");
+    assert_eq!(plan("--solver rrt-bias --seed 1 --threads 2"), first);
+    for flags in
+        ["--solver rrt-bias --seed 2", "--solver rrt-prediction --seed 1", "--solver rrt-correction --seed 1"]
+    {
+        assert!(plan(flags).is_object() && plan(flags) != first, "{flags}");
+    }
+    let run =
+        desk.run("solve impossible.json --solver rrt-naive --samples 50 --restarts 2 --hiding-zones learned");
+    assert_eq!(run.code, 3);
+    assert!(run.out.contains("3 random trees of 50 samples found no plan"), "{}", run.out);
+    assert!(run.err.contains("--hiding-zones learned changes nothing, since bodies vanish"), "{}", run.err);
+    for (flags, problem) in
+        [("--samples 5", "is given to auto"), ("--solver rrt-bias --focus 1.5", "from 0 to 1")]
+    {
+        let run = desk.run(&format!("solve solved.json {flags}"));
+        assert!(run.code == 2 && run.err.contains(problem), "{}", run.err);
+    }
 }

@@ -3,11 +3,14 @@
 mod bad_input;
 #[cfg(feature = "cli")]
 mod command_line;
+#[cfg(feature = "cli")]
+mod experiments;
 mod file_formats;
 mod hard_levels;
 mod pictures;
 mod properties;
 mod rules;
+mod sampling;
 mod sight;
 mod solving;
 mod support;

@@ -189,3 +189,29 @@ fn a_check_that_cannot_be_finished_is_undecided_and_never_valid() {
     let past_him = plan(&[(0.0, [1.0, 1.0], ""), (12.0, [11.5, 4.5], ""), (24.0, [19.0, 1.0], "")]);
     assert_eq!(fault_kind(&level, &past_him), Some(FaultKind::Undecided));
 }
+
+#[test]
+fn a_wall_whose_thickness_underflows_blocks_a_look_along_it() {
+    let level = room(json!({
+        "player": {"start": [0, 6]}, "goal": {"at": [0, 6]}, "walls": [{"rect": [0, 0, 1e-170, 5]}],
+        "guards": [{"id": "g", "at": [0, -1], "facing": 90, "fov": 60, "range": 9}]
+    }));
+    assert_eq!(verify(&level, &plan(&[(0.0, [0.0, 6.0], ""), (1.0, [0.0, 6.0], "")])), Ok(()));
+}
+
+#[test]
+fn a_player_who_stands_is_seen_when_a_turning_cone_reaches_him() {
+    // He is 5 away, straight behind. A triangle with sides of 5.5 reaches him with its leading corner.
+    for (cone, range, turn, seen) in [
+        ("sector", 5.5, 720, Some(15.0)),
+        ("sector", 5.5, -720, Some(15.0)),
+        ("sector", 5.5, 149, None),
+        ("sector", 4.9, 720, None),
+        ("triangle", 5.5, 720, Some(15.0)),
+    ] {
+        let guard = json!({"id": "g", "at": [6, 1], "fov": 60, "range": range, "cone": cone, "turn_speed": 10, "intro": [{"turn": turn}]});
+        let level = room(json!({"goal": {"at": [1, 1]}, "guards": [guard]}));
+        let fault = verify(&level, &plan(&[(0.0, [1.0, 1.0], ""), (100.0, [1.0, 1.0], "")])).err();
+        assert_eq!(fault.map(|fault| (fault.t * 1e4).round() / 1e4), seen, "{cone} {range} {turn}");
+    }
+}

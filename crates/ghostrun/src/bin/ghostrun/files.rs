@@ -2,15 +2,28 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use ghostrun::{Bodies, Level, Plan};
 use ghostrun_world::limits;
+use ghostrun_world::text::printable;
 
 use crate::examples;
 use crate::failure::Failure;
 
 pub const STANDARD_INPUT: &str = "-";
+
+pub fn check_sources(sources: &[PathBuf]) -> Result<(), Failure> {
+    match sources.iter().filter(|&source| source == Path::new(STANDARD_INPUT)).count() {
+        0 | 1 => Ok(()),
+        _ => Err(Failure::new("standard input is named twice", "give - once")),
+    }
+}
+
+/// A path as messages show it.
+pub fn name(source: &Path) -> String {
+    printable(&source.display().to_string())
+}
 
 pub fn read_level(source: &Path, bodies: Option<impl Into<Bodies>>) -> Result<Level, Failure> {
     let read = || {
@@ -56,6 +69,14 @@ fn read(source: &Path) -> Result<Vec<u8>, Failure> {
 
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
     matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
+}
+
+/// Makes sure that files can be written in `folder`, before time is spent on what goes in them.
+pub fn make_folder(folder: &Path) -> Result<(), Failure> {
+    fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder)).map(drop).map_err(|error| {
+        Failure::new(format!("cannot write in it: {}", error.kind()), "name a folder that is writable")
+            .in_file(folder)
+    })
 }
 
 /// Replaces the file at `path` in one step, through a temporary file beside it.

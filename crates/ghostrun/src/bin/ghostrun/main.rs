@@ -2,11 +2,14 @@
 
 mod arguments;
 mod examples;
+mod experiment;
 mod failure;
 mod files;
 mod output;
+mod progress;
 mod solve;
 mod verify;
+mod workers;
 
 use std::process::ExitCode;
 
@@ -50,6 +53,7 @@ fn run(command: Command) -> Result<Status, Failure> {
     match command {
         Command::Solve(arguments) => return solve::run(&arguments),
         Command::Verify(arguments) => return verify::run(&arguments),
+        Command::Experiment(arguments) => experiment::run(&arguments)?,
         Command::Examples(arguments) => examples::run(&arguments)?,
         Command::Schema => output::print(&ghostrun::LevelDef::json_schema())?,
         Command::Completions { shell } => {
@@ -69,9 +73,9 @@ fn usage_error(error: &clap::Error) -> ExitCode {
         return ExitCode::SUCCESS;
     }
     if std::env::args_os().any(|argument| argument == "--json") {
-        let rendered = error.render().to_string();
-        let problem = rendered.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
-        let _ = output::print_json(&Failure::new(problem, "see `ghostrun --help`").to_json());
+        let _ = output::print_json(
+            &Failure::new(arguments::problem_in(error), "see `ghostrun --help`").to_json(),
+        );
     }
     ExitCode::from(2)
 }

@@ -1,10 +1,12 @@
 //! Standard output and standard error, either of which may be closed.
 
 use std::io::{ErrorKind, Write};
+use std::path::Path;
 
 use serde_json::Value;
 
 use crate::failure::Failure;
+use crate::files;
 
 /// A reader that has stopped listening, as `head` does, is no failure.
 pub fn print(text: &str) -> Result<(), Failure> {
@@ -24,4 +26,8 @@ pub fn print_json(value: &Value) -> Result<(), Failure> {
 /// Writes a warning or an error. If that fails, there is nowhere left to say so.
 pub fn diagnose(message: &str) {
     let _ = writeln!(std::io::stderr().lock(), "{message}");
+}
+
+pub fn warn(source: &Path, message: &str) {
+    diagnose(&format!("warning: {}: {message}", files::name(source)));
 }

@@ -1,5 +1,7 @@
 //! Levels to test on, and a second opinion on plans.
 
+#[cfg(feature = "cli")]
+pub mod desk;
 pub mod planted;
 pub mod random;
 pub mod sampled;

@@ -1,11 +1,8 @@
 //! `ghostrun solve`.
 
-mod progress;
 mod report;
 
-use std::num::NonZeroUsize;
 use std::path::Path;
-use std::time::Duration;
 
 use ghostrun::{Level, Options, Outcome, Search, Verdict, Warning, draw_svg, warnings};
 use rayon::prelude::*;
@@ -13,11 +10,8 @@ use serde_json::Value;
 
 use crate::arguments::Solve;
 use crate::failure::Failure;
-use crate::{Status, files, output};
-use progress::Progress;
-
-/// The work between two updates of the progress line.
-const SLICE: Duration = Duration::from_millis(100);
+use crate::progress::{Progress, TICK};
+use crate::{Status, files, output, workers};
 
 /// One level with its outcome.
 struct Answer {
@@ -28,28 +22,27 @@ struct Answer {
 
 pub fn run(arguments: &Solve) -> Result<Status, Failure> {
     check_usage(arguments)?;
-    let progress = Progress::new(arguments.levels.len());
+    let progress = Progress::new(arguments.levels.len() as u64);
     let answer = |source: &Path| answer(source, arguments, &progress);
     if let [source] = &arguments.levels[..] {
         let answer = answer(source);
         drop(progress);
         return present_one(source, &answer?, arguments);
     }
-    let cores = std::thread::available_parallelism().ok();
-    let threads = arguments.threads.or(cores).map_or(1, NonZeroUsize::get).min(arguments.levels.len());
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    let pool = pool.map_err(|error| {
-        Failure::new(format!("cannot start threads: {error}"), "ask for fewer with --threads")
-    })?;
+    let pool = workers::pool(arguments.threads, arguments.levels.len())?;
     let answers: Vec<_> =
         pool.install(|| arguments.levels.par_iter().with_max_len(1).map(|it| answer(it)).collect());
     drop(progress);
     present_many(&answers, arguments)
 }
 
-fn check_usage(Solve { levels, svg, .. }: &Solve) -> Result<(), Failure> {
-    if levels.iter().filter(|&source| source == Path::new(files::STANDARD_INPUT)).count() > 1 {
-        return Err(Failure::new("standard input is named twice", "give - once"));
+fn check_usage(Solve { levels, svg, search, .. }: &Solve) -> Result<(), Failure> {
+    files::check_sources(levels)?;
+    if search.has_idle_options() {
+        return Err(Failure::new(
+            "an option of the rrt solvers is given to auto",
+            "add --solver rrt-bias, or leave it out",
+        ));
     }
     match svg {
         Some(_) if levels.len() > 1 => {
@@ -70,14 +63,21 @@ fn check_usage(Solve { levels, svg, .. }: &Solve) -> Result<(), Failure> {
 }
 
 fn answer(source: &Path, arguments: &Solve, progress: &Progress) -> Result<Answer, Failure> {
-    let level = files::read_level(source, arguments.bodies).inspect_err(|_| progress.finish_level())?;
-    let options = Options::default().with_objective(arguments.objective.into()).with_budget(arguments.budget);
+    let level = files::read_level(source, arguments.bodies).inspect_err(|_| progress.finish_job())?;
+    let options = Options::default()
+        .with_objective(arguments.objective.into())
+        .with_budget(arguments.budget)
+        .with_solver(arguments.search.to_solver())
+        .with_seed(arguments.seed);
+    if let Some(warning) = arguments.search.zones_warning(level.def().rules.bodies) {
+        progress.pause(|| output::warn(source, &warning));
+    }
     let mut search = Search::new(&level, &options);
-    while search.run_for(SLICE).is_none() {
-        progress.show(source, &search, options.budget);
+    while search.run_for(TICK).is_none() {
+        progress.show(|| report::progress(source, &search, options.budget));
     }
     let outcome = search.finish();
-    progress.finish_level();
+    progress.finish_job();
     Ok(Answer { warnings: warnings(&level), level, outcome })
 }
 

@@ -1,13 +1,15 @@
 //! An answer in words and as JSON.
 
 use std::path::Path;
+use std::time::Duration;
 
-use ghostrun::{Optimality, Verdict, Warning, describe};
-use ghostrun_world::text::{count, number, printable};
+use ghostrun::{Optimality, Search, Verdict, Warning, describe};
+use ghostrun_world::text::{count, number};
 use serde_json::{Value, json};
 
 use super::Answer;
 use crate::arguments::ObjectiveWord;
+use crate::files::name;
 use crate::output;
 
 /// More warnings than this are only counted on standard error. The JSON result has them all.
@@ -18,7 +20,7 @@ pub fn warn(source: &Path, warnings: &[Warning]) {
         output::diagnose(&format!("{}: {}: {warning}", severity(warning), name(source)));
     }
     if let Some(rest @ 1..) = warnings.len().checked_sub(MOST_WARNINGS_SHOWN) {
-        output::diagnose(&format!("warning: {}: and {rest} more, which --json lists", name(source)));
+        output::warn(source, &format!("and {rest} more, which --json lists"));
     }
 }
 
@@ -84,6 +86,10 @@ fn severity(warning: &Warning) -> &'static str {
     if warning.is_note { "note" } else { "warning" }
 }
 
-fn name(source: &Path) -> String {
-    printable(&source.display().to_string())
+pub fn progress(source: &Path, search: &Search, budget: Duration) -> String {
+    let state = match search.best_plan() {
+        Some(plan) => format!("improving on a plan of {} s", number(plan.duration())),
+        None => "searching".into(),
+    };
+    format!("{state}, for up to {} s: {}", number(budget.as_secs_f64()), name(source))
 }

@@ -1,17 +1,13 @@
-//! A level and its plan as one SVG picture.
+//! What every picture has around it: the title, the styles, and a legend in a row.
 
-mod canvas;
-mod map;
-mod panel;
+use ghostrun_world::geometry::Vec2;
 
-use ghostrun_world::text::{count, number};
+use crate::canvas::{Canvas, escaped, shortened};
 
-use crate::itinerary::stops;
-use crate::{Level, Plan};
-use canvas::{Canvas, escaped, shortened};
-
-const MARGIN: f64 = 24.0;
-const HEADER: f64 = 72.0;
+pub const MARGIN: f64 = 24.0;
+pub const HEADER: f64 = 72.0;
+/// A generous width of one letter of plain text.
+pub const LETTER: f64 = 7.4;
 
 /// Colours are from Okabe and Ito's palette, and every kind of thing also has its own shape or pattern.
 const STYLE: &str = "\
@@ -33,7 +29,12 @@ text{font-family:system-ui,'Segoe UI','DejaVu Sans',Arial,sans-serif;font-size:1
 .end,.wait,.takedown,.drop{stroke:#fff;stroke-width:1.2}.end{fill:#0072b2}.wait{fill:#fff;stroke:#0072b2;stroke-width:1.6}\
 .takedown{fill:#1f2430}.drop{fill:#8c2f6b}\
 .number{font-size:11px;font-weight:700;text-anchor:middle;fill:#fff}.on-white{fill:#005a8d}\
-.leader{stroke:#1f2430;stroke-width:1}.pin{fill:#1f2430}";
+.leader{stroke:#1f2430;stroke-width:1}.pin{fill:#1f2430}\
+.trail{fill:none;stroke:#0072b2;stroke-opacity:.45;stroke-width:1.2;stroke-linejoin:round}\
+.safe{fill:#0072b2;fill-opacity:.5;stroke:#005a8d}.exposed{stroke:#b34f00;stroke-width:1.6}\
+.grid{stroke:#dfe2e8}.centred{text-anchor:middle}.right{text-anchor:end}.curve{fill:none!important;stroke-width:1.8}\
+.series0{fill:#5b6270;stroke:#5b6270}.series1{fill:#0072b2;stroke:#0072b2}.series2{fill:#d55e00;stroke:#d55e00}\
+.series3{fill:#009e73;stroke:#009e73}.series4{fill:#cc79a7;stroke:#cc79a7}.series5{fill:#e69f00;stroke:#e69f00}";
 
 const PATTERNS: &str = "\
 <pattern id=\"slats\" width=\"5\" height=\"5\" patternUnits=\"userSpaceOnUse\" patternTransform=\"rotate(45)\">\
@@ -41,32 +42,47 @@ const PATTERNS: &str = "\
 <pattern id=\"dots\" width=\"7\" height=\"7\" patternUnits=\"userSpaceOnUse\">\
 <rect width=\"7\" height=\"7\" fill=\"#f6e6ef\"/><circle cx=\"3.5\" cy=\"3.5\" r=\"1.1\" fill=\"#cc79a7\"/></pattern>";
 
-/// An SVG picture of a level: its shapes, its guards with their patrols and what they see at t = 0, and
-/// `plan` with its stops numbered, beside a legend.
-pub fn draw_svg(level: &Level, plan: Option<&Plan>) -> String {
-    let stops = plan.map_or(Vec::new(), |plan| stops(level, plan));
-    let mut body = Canvas::default();
-    let map = map::draw(&mut body, level, plan, &stops);
-    let panel_bottom = panel::draw(&mut body, level, plan, &stops, map);
-    let (width, height) =
-        ((map.max.x + panel::WIDTH + 2.0 * MARGIN).ceil(), (map.max.y.max(panel_bottom) + MARGIN).ceil());
-
-    let name = level.def().name.as_deref().unwrap_or("Untitled level");
-    let title = escaped(&shortened(name, (width / 14.0) as usize));
-    let summary = plan.map_or("No plan".into(), |plan| {
-        format!(
-            "A plan of {} s with {}",
-            number(plan.duration()),
-            count(plan.takedowns().count(), "take-down")
-        )
-    });
+/// A whole SVG file, whose `body` reaches right and down to `corner`.
+pub fn page(title: &str, summary: &str, corner: Vec2, body: Canvas) -> String {
+    let [width, height] = (corner + MARGIN).ceil().to_array();
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" role=\"img\">\n\
          <title>{}</title>\n<style>{STYLE}</style>\n<defs>{PATTERNS}</defs>\n\
          <rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n\
-         <text class=\"title\" x=\"{MARGIN}\" y=\"36\">{title}</text>\n\
-         <text class=\"muted\" x=\"{MARGIN}\" y=\"57\">{summary}</text>\n{}</svg>\n",
-        escaped(&shortened(name, 200)),
+         <text class=\"title\" x=\"{MARGIN}\" y=\"36\">{}</text>\n\
+         <text class=\"muted\" x=\"{MARGIN}\" y=\"57\">{}</text>\n{}</svg>\n",
+        escaped(&shortened(title, 200)),
+        escaped(&shortened(title, (width / 13.0) as usize)),
+        escaped(&shortened(summary, (width / LETTER) as usize)),
         body.finish()
     )
+}
+
+/// A legend under the header, which wraps at `right`.
+pub struct Key {
+    next: Vec2,
+    right: f64,
+}
+
+impl Key {
+    const ROW: f64 = 24.0;
+
+    pub fn new(right: f64) -> Self {
+        Self { next: Vec2::new(MARGIN, HEADER + Self::ROW / 2.0), right }
+    }
+
+    pub fn add(&mut self, canvas: &mut Canvas, label: &str, symbol: impl FnOnce(&mut Canvas, Vec2)) {
+        let label = shortened(label, 40);
+        let width = 34.0 + LETTER * label.chars().count() as f64;
+        if self.next.x + width > self.right {
+            self.next = Vec2::new(MARGIN, self.next.y + Self::ROW);
+        }
+        symbol(canvas, self.next + Vec2::X * 13.0);
+        canvas.text("", self.next + Vec2::X * 32.0, &label);
+        self.next.x += width + 12.0;
+    }
+
+    pub fn bottom(&self) -> f64 {
+        self.next.y + Self::ROW
+    }
 }

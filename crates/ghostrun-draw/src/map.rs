@@ -5,11 +5,11 @@ use std::f64::consts::TAU;
 use ghostrun_world::geometry::{Rect, Vec2, direction};
 use ghostrun_world::level::{Region, World};
 use ghostrun_world::sight::visible_outline;
+use ghostrun_world::{Action, Level, Plan};
 
-use super::canvas::{Canvas, MARKER, shortened};
-use super::{HEADER, MARGIN};
+use crate::canvas::{Canvas, MARKER, shortened};
 use crate::itinerary::Stop;
-use crate::{Action, Level, Plan};
+use crate::page::{HEADER, MARGIN};
 
 /// The longer side of the map, in pixels, for a few guards and for a crowd.
 const LEAST_SIDE: f64 = 760.0;
@@ -22,25 +22,30 @@ const CONE_WORK: u64 = 5_000_000;
 const MARKERS_AVOIDED: usize = 400;
 
 /// From the level's coordinates to pixels, where y points down.
-struct View {
+pub struct View {
     shown: Rect,
-    scale: f64,
+    corner: Vec2,
+    pub scale: f64,
 }
 
 impl View {
-    fn new(world: &World) -> Self {
+    /// Fits the level into a square of pixels, at its top left `corner`.
+    pub fn new(world: &World, corner: Vec2, side: f64) -> Self {
         // Guards may stand outside the bounds, but one far away must not shrink the level to a dot.
         let farthest = world.bounds.grown(world.bounds.size().max_element() / 4.0);
         let beats = world.guards.iter().flat_map(|guard| [guard.beat.min, guard.beat.max]);
         let shown = Rect::enclosing(beats.map(|point| farthest.nearest(point))).union(world.bounds);
-        let side = (125.0 * (world.guards.len() as f64).sqrt()).clamp(LEAST_SIDE, MOST_SIDE);
-        Self { shown, scale: side / shown.size().max_element() }
+        Self { shown, corner, scale: side / shown.size().max_element() }
     }
 
-    fn pixel(&self, point: impl Into<Vec2>) -> Vec2 {
+    pub fn pixel(&self, point: impl Into<Vec2>) -> Vec2 {
         let point = point.into();
-        Vec2::new(MARGIN, HEADER)
-            + Vec2::new(point.x - self.shown.min.x, self.shown.max.y - point.y) * self.scale
+        self.corner + Vec2::new(point.x - self.shown.min.x, self.shown.max.y - point.y) * self.scale
+    }
+
+    /// The pixels that the map covers.
+    pub fn area(&self) -> Rect {
+        self.pixels(self.shown)
     }
 
     fn pixels(&self, rect: Rect) -> Rect {
@@ -51,30 +56,42 @@ impl View {
 /// Returns the pixels that the map covers.
 pub fn draw(canvas: &mut Canvas, level: &Level, plan: Option<&Plan>, stops: &[Stop]) -> Rect {
     let world = level.world();
-    let view = View::new(world);
-    let (area, floor) = (view.pixels(view.shown), view.pixels(world.bounds));
+    let side = (125.0 * (world.guards.len() as f64).sqrt()).clamp(LEAST_SIDE, MOST_SIDE);
+    let view = View::new(world, Vec2::new(MARGIN, HEADER), side);
+    ground(canvas, &view, world);
+    if let Some(plan) = plan {
+        route(canvas, &view, world, plan);
+    }
+    let taken = figures(canvas, &view, world, plan);
+    markers(canvas, &view, stops, view.area(), &taken);
+    view.area()
+}
+
+/// The shapes, the cones and the patrols.
+pub fn ground(canvas: &mut Canvas, view: &View, world: &World) {
+    let floor = view.pixels(world.bounds);
     canvas.polygon("floor", floor.corners());
-    canvas.clipped(area, |canvas| {
-        region(canvas, &view, "spot", &world.hiding_spots);
-        cones(canvas, &view, world);
-        region(canvas, &view, "cover", &world.cover);
-        region(canvas, &view, "fence", &world.fences);
-        region(canvas, &view, "wall", &world.walls);
+    canvas.clipped(view.area(), |canvas| {
+        region(canvas, view, "spot", &world.hiding_spots);
+        cones(canvas, view, world);
+        region(canvas, view, "cover", &world.cover);
+        region(canvas, view, "fence", &world.fences);
+        region(canvas, view, "wall", &world.walls);
         for guard in world.guards.iter().filter(|guard| !guard.keeps_his_post()) {
-            patrol(canvas, &view, guard.timeline.all_legs().map(|leg| (leg.path.from, leg.path.to)));
+            patrol(canvas, view, guard.timeline.all_legs().map(|leg| (leg.path.from, leg.path.to)));
         }
         canvas.circle("goal", view.pixel(world.goal()), world.def.goal.radius * view.scale);
     });
     canvas.polygon("frame", floor.corners());
-    if let Some(plan) = plan {
-        route(canvas, &view, world, plan);
-    }
-    let mut taken = guards(canvas, &view, world, plan);
+}
+
+/// The guards, the goal and the start. Returns the places that markers should leave readable.
+pub fn figures(canvas: &mut Canvas, view: &View, world: &World, plan: Option<&Plan>) -> Vec<Vec2> {
+    let mut taken = guards(canvas, view, world, plan);
     canvas.goal(view.pixel(world.goal()), 8.0);
     canvas.start(view.pixel(world.start()));
     taken.extend([view.pixel(world.goal()), view.pixel(world.start())]);
-    markers(canvas, &view, stops, area, &taken);
-    area
+    taken
 }
 
 fn region(canvas: &mut Canvas, view: &View, class: &str, region: &Region) {
@@ -131,10 +148,9 @@ fn route(canvas: &mut Canvas, view: &View, world: &World, plan: &Plan) {
     canvas.line(class, stretch);
 }
 
-/// Returns the places that markers should leave readable.
 fn guards(canvas: &mut Canvas, view: &View, world: &World, plan: Option<&Plan>) -> Vec<Vec2> {
     let victims: std::collections::HashSet<_> = plan.iter().flat_map(|plan| plan.takedowns()).collect();
-    let area = view.pixels(view.shown);
+    let area = view.area();
     let mut taken = Vec::new();
     for guard in world.def.guards.iter().filter(|guard| view.shown.contains(guard.at.into())) {
         let at = view.pixel(guard.at);

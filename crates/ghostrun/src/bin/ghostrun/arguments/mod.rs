@@ -1,11 +1,19 @@
 //! The command line's words and its help.
 
+mod experiment;
+mod search;
+pub mod values;
+
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use ghostrun::{Bodies, Objective};
+
+pub use experiment::{Conditions, Edits, Experiment};
+pub use search::{SearchFlags, SolverWord, ZonesWord};
+use values::{seconds, threads};
 
 /// Says whether a stealth level can be beaten unseen, and how.
 #[derive(Parser)]
@@ -35,7 +43,8 @@ Examples:
   ghostrun solve level.json --svg plan.svg
   ghostrun solve level.json --objective fastest --json > plan.json
   ghostrun solve example:three-guards --bodies hiding_spots
-  ghostrun solve levels/*.json --budget 5")]
+  ghostrun solve levels/*.json --budget 5
+  ghostrun solve example:aventa-alley --solver rrt-bias --seed 7")]
     Solve(Solve),
     /// Check a plan exactly, and name its first fault
     #[command(after_help = "\
@@ -43,6 +52,14 @@ Examples:
   ghostrun verify level.json plan.json
   ghostrun solve level.json --json | ghostrun verify level.json -")]
     Verify(Verify),
+    /// Measure how often the random searches succeed as settings vary
+    #[command(after_help = "\
+Examples:
+  ghostrun experiment example:three-guards --vary takedown-radius=1..5 --sets 2 --out results
+  ghostrun experiment level.json --solver rrt-bias --vary remove-guard=none,A,B,A+B --out results
+  ghostrun experiment level.json --bodies anywhere --vary drop-probability=0.2..1:0.2 --out results
+  ghostrun experiment --thesis --out thesis")]
+    Experiment(Experiment),
     /// List the built-in levels, or write one out
     #[command(
         visible_alias = "example",
@@ -92,9 +109,6 @@ pub struct Solve {
     /// What makes one plan better than another
     #[arg(long, default_value = "any")]
     pub objective: ObjectiveWord,
-    /// How to search
-    #[arg(long, default_value = "auto")]
-    pub solver: SolverWord,
     /// Seeds a solver's random numbers. auto draws none, so its plan is always the same
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
@@ -104,6 +118,8 @@ pub struct Solve {
     /// How many levels to solve at once. It never changes a plan [default: one for each core]
     #[arg(long, value_name = "N", value_parser = threads)]
     pub threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    pub search: SearchFlags,
 }
 
 #[derive(Args)]
@@ -168,17 +184,14 @@ impl From<ObjectiveWord> for Objective {
     }
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub enum SolverWord {
-    Auto,
+/// How the command line spells a value.
+pub fn word(value: impl ValueEnum) -> String {
+    value.to_possible_value().map_or(String::new(), |it| it.get_name().into())
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse::<f64>().ok().filter(|&seconds| seconds >= 0.0);
-    let seconds = seconds.ok_or("write a number of seconds, such as 10 or 0.5")?;
-    Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
-}
-
-fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {
-    text.parse().map_err(|_| "write a whole number, 1 or more")
+/// The first paragraph of one of clap's errors, on one line.
+pub fn problem_in(error: &clap::Error) -> String {
+    let rendered = error.render().to_string();
+    let paragraph = rendered.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+    paragraph.lines().map(str::trim).collect::<Vec<_>>().join(" ")
 }

@@ -20,9 +20,10 @@ impl Canvas {
 
     /// What is drawn by `inside` is cut to `area`.
     pub fn clipped(&mut self, area: Rect, inside: impl FnOnce(&mut Self)) {
-        self.0.push_str("<clipPath id=\"map\">");
+        let id = self.0.len();
+        let _ = write!(self.0, "<clipPath id=\"clip{id}\">");
         self.polygon("", area.corners());
-        self.0.push_str("</clipPath>\n<g clip-path=\"url(#map)\">\n");
+        let _ = writeln!(self.0, "</clipPath>\n<g clip-path=\"url(#clip{id})\">");
         inside(self);
         self.0.push_str("</g>\n");
     }
@@ -52,6 +53,29 @@ impl Canvas {
             at.y + 4.0,
             escaped(text)
         );
+    }
+
+    /// A sample of a line, for a legend.
+    pub fn dash(&mut self, class: &str, at: Vec2) {
+        self.line(class, [at - Vec2::X * 13.0, at + Vec2::X * 13.0]);
+    }
+
+    /// A sample of an area, for a legend.
+    pub fn swatch(&mut self, class: &str, at: Vec2) {
+        let half = Vec2::new(13.0, 7.0);
+        self.polygon(class, Rect::spanning(at - half, at + half).corners());
+    }
+
+    /// A sample of a cone, for a legend.
+    pub fn cone(&mut self, at: Vec2) {
+        let corners = [Vec2::new(-13.0, 0.0), Vec2::new(13.0, -9.0), Vec2::new(13.0, 9.0)];
+        self.polygon("cone", corners.map(|corner| at + corner));
+    }
+
+    pub fn cross(&mut self, class: &str, at: Vec2, arm: f64) {
+        for tip in [Vec2::new(arm, arm), Vec2::new(arm, -arm)] {
+            self.line(class, [at - tip, at + tip]);
+        }
     }
 
     pub fn guard(&mut self, at: Vec2, is_invulnerable: bool) {

@@ -1,11 +1,11 @@
 //! The legend and the list of stops, beside the map.
 
 use ghostrun_world::geometry::{Rect, Vec2};
+use ghostrun_world::{Level, Plan};
 
-use super::MARGIN;
-use super::canvas::{Canvas, shortened};
+use crate::canvas::{Canvas, shortened};
 use crate::itinerary::{Stop, StopKind};
-use crate::{Level, Plan};
+use crate::page::MARGIN;
 
 pub const WIDTH: f64 = 340.0;
 const ROW: f64 = 25.0;
@@ -51,7 +51,7 @@ impl Panel<'_> {
     }
 
     fn line_row(&mut self, label: &str, class: &str) {
-        self.row(label, |canvas, at| canvas.line(class, [at - Vec2::X * 13.0, at + Vec2::X * 13.0]));
+        self.row(label, |canvas, at| canvas.dash(class, at));
     }
 
     /// Lists only what the picture holds.
@@ -67,10 +67,7 @@ impl Panel<'_> {
             (&def.hiding_spots, "spot", "Hiding spot: hides a body"),
         ] {
             if !shapes.is_empty() {
-                let half = Vec2::new(13.0, 7.0);
-                self.row(label, |canvas, at| {
-                    canvas.polygon(class, Rect::spanning(at - half, at + half).corners())
-                });
+                self.row(label, |canvas, at| canvas.swatch(class, at));
             }
         }
         for (is_invulnerable, label) in [(false, "Guard at t = 0"), (true, "Camera or invulnerable guard")] {
@@ -79,10 +76,7 @@ impl Panel<'_> {
             }
         }
         if !def.guards.is_empty() {
-            let corners = [Vec2::new(-13.0, 0.0), Vec2::new(13.0, -9.0), Vec2::new(13.0, 9.0)];
-            self.row("What is seen at t = 0", |canvas, at| {
-                canvas.polygon("cone", corners.map(|corner| at + corner))
-            });
+            self.row("What is seen at t = 0", Canvas::cone);
         }
         if level.world().guards.iter().any(|guard| !guard.keeps_his_post()) {
             self.line_row("Patrol", "patrol");

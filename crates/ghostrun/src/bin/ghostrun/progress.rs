@@ -1,11 +1,10 @@
-use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use ghostrun::Search;
-use ghostrun_world::text::{number, printable};
 use indicatif::{ProgressBar, ProgressStyle};
 
+/// The time between two updates.
+pub const TICK: Duration = Duration::from_millis(100);
 /// Work that ends sooner than this shows no progress at all.
 const QUIET_TIME: Duration = Duration::from_millis(250);
 
@@ -17,38 +16,34 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn new(levels: usize) -> Self {
-        let template = if levels > 1 {
+    pub fn new(jobs: u64) -> Self {
+        let template = if jobs > 1 {
             "{spinner} {elapsed} {bar:20} {pos}/{len} {wide_msg}"
         } else {
             "{spinner} {elapsed} {wide_msg}"
         };
         let style = ProgressStyle::with_template(template).expect("the template is well formed");
-        Self {
-            bar: ProgressBar::new(levels as u64).with_style(style),
-            started: Instant::now(),
-            finished: 0.into(),
+        Self { bar: ProgressBar::new(jobs).with_style(style), started: Instant::now(), finished: 0.into() }
+    }
+
+    pub fn show(&self, message: impl FnOnce() -> String) {
+        if self.started.elapsed() >= QUIET_TIME {
+            self.bar.set_position(self.finished.load(Ordering::Relaxed));
+            self.bar.set_message(message());
+            self.bar.tick();
         }
     }
 
-    pub fn show(&self, source: &Path, search: &Search, budget: Duration) {
-        if self.started.elapsed() < QUIET_TIME {
-            return;
-        }
-        let state = match search.best_plan() {
-            Some(plan) => format!("improving on a plan of {} s", number(plan.duration())),
-            None => "searching".into(),
-        };
-        let (name, budget) = (printable(&source.display().to_string()), number(budget.as_secs_f64()));
-        self.bar.set_message(format!("{state}, for up to {budget} s: {name}"));
-        self.bar.tick();
-    }
-
-    pub fn finish_level(&self) {
+    pub fn finish_job(&self) {
         let finished = self.finished.fetch_add(1, Ordering::Relaxed) + 1;
         if self.started.elapsed() >= QUIET_TIME {
             self.bar.set_position(finished);
         }
+    }
+
+    /// Takes the line away while `write` uses the terminal.
+    pub fn pause<T>(&self, write: impl FnOnce() -> T) -> T {
+        if self.started.elapsed() >= QUIET_TIME { self.bar.suspend(write) } else { write() }
     }
 }
 

@@ -4,8 +4,7 @@ use std::fmt::Write;
 
 use ghostrun_world::geometry::Vec2;
 use ghostrun_world::text::{count, printable};
-
-use crate::{Action, Level, Plan, PlanStep, Point};
+use ghostrun_world::{Action, Level, Plan, PlanStep, Point};
 
 /// A walk with more turns than this lists none of them.
 const MOST_TURNS_LISTED: usize = 3;

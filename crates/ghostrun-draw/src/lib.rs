@@ -1,0 +1,18 @@
+//! Pictures and descriptions of levels, plans and experiments.
+//!
+//! Depend on the `ghostrun` crate, which re-exports the stable part of this one. The hidden modules
+//! are shared between ghostrun's own crates and may change in any release.
+
+mod canvas;
+#[doc(hidden)]
+pub mod chart;
+#[doc(hidden)]
+pub mod gallery;
+mod itinerary;
+mod map;
+mod page;
+mod panel;
+mod plan;
+
+pub use itinerary::describe;
+pub use plan::draw_svg;

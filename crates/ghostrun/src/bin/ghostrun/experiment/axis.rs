@@ -1,0 +1,109 @@
+//! One thing that an experiment varies.
+
+use clap::{CommandFactory, Parser};
+use ghostrun_world::text::{closest, printable, quoted};
+
+use crate::arguments::{Conditions, problem_in};
+use crate::failure::Failure;
+
+pub const SOLVER: &str = "solver";
+/// The value that leaves a flag as it is.
+const NONE: &str = "none";
+const MOST_IN_A_RANGE: f64 = 1_000.0;
+
+#[derive(Clone)]
+pub struct Axis {
+    pub name: String,
+    pub values: Vec<Value>,
+}
+
+#[derive(Clone)]
+pub struct Value {
+    pub label: String,
+    flags: Vec<String>,
+}
+
+impl Value {
+    /// `flags` are separated by spaces.
+    pub fn new(label: &str, flags: &str) -> Self {
+        Self { label: label.into(), flags: flags.split_whitespace().map(Into::into).collect() }
+    }
+
+    /// It goes through the command line's own parser, so a value means the same there and here.
+    pub fn apply_to(&self, conditions: &mut Conditions) -> Result<(), Failure> {
+        let words = ["ghostrun"].into_iter().chain(self.flags.iter().map(String::as_str));
+        conditions.try_update_from(words).map_err(|error| {
+            Failure::new(
+                format!("--vary: {}", printable(&problem_in(&error))),
+                "see `ghostrun experiment --help`",
+            )
+        })
+    }
+}
+
+impl Axis {
+    /// From the text after `--vary`.
+    pub fn parse(text: &str) -> Result<Self, Failure> {
+        let Some((name, values)) = text.split_once('=') else {
+            return Err(Failure::new(
+                format!("--vary {} has no values", quoted(text)),
+                "write such as --vary takedown-radius=1,2,5",
+            ));
+        };
+        let name = name.trim().trim_start_matches('-').replace('_', "-");
+        let command = Conditions::command();
+        let names: Vec<_> = command.get_arguments().filter_map(|it| it.get_long()).collect();
+        if !names.contains(&name.as_str()) {
+            let help = match closest(&name, names.iter().copied()) {
+                Some(likely) => format!("write {likely} if that is what you meant"),
+                None => format!("choose from {}", names.join(", ")),
+            };
+            return Err(Failure::new(format!("--vary cannot vary {}", quoted(&name)), help));
+        }
+        let mut labels = Vec::new();
+        for item in values.split(',').map(str::trim) {
+            labels.extend(range(item)?.unwrap_or_else(|| vec![item.into()]));
+        }
+        let value = |label: String| Value {
+            flags: Vec::from_iter((label != NONE).then(|| format!("--{name}={label}"))),
+            label,
+        };
+        Ok(Self { values: labels.into_iter().map(value).collect(), name })
+    }
+
+    pub fn random_solvers() -> Result<Self, Failure> {
+        Self::parse(&format!("{SOLVER}=rrt-naive,rrt-bias,rrt-prediction,rrt-correction"))
+    }
+
+    pub fn labels(&self) -> Vec<String> {
+        self.values.iter().map(|value| value.label.clone()).collect()
+    }
+}
+
+/// The numbers of `FIRST..LAST` or `FIRST..LAST:STEP`, or `None` if `text` is no range.
+fn range(text: &str) -> Result<Option<Vec<String>>, Failure> {
+    let numbers = text.split_once("..").and_then(|(first, rest)| {
+        let (last, step) = rest.split_once(':').unwrap_or((rest, "1"));
+        // `1...5` would be read as far as 0.5.
+        Some([
+            first.parse::<f64>().ok()?,
+            last.parse().ok().filter(|_| !last.starts_with('.'))?,
+            step.parse().ok()?,
+        ])
+    });
+    let Some([first, last, step]) = numbers else { return Ok(None) };
+    let steps = (last - first) / step;
+    if !(0.0..MOST_IN_A_RANGE).contains(&steps) || !step.is_finite() || (steps - steps.round()).abs() > 1e-6 {
+        return Err(Failure::new(
+            format!(
+                "--vary: the range {} does not land on its end within {MOST_IN_A_RANGE} steps",
+                quoted(text)
+            ),
+            "write FIRST..LAST:STEP, such as 0..1:0.25",
+        ));
+    }
+    // Twelve digits, so that 0.1 + 0.2 is 0.3.
+    let tidy = |value: f64| format!("{value:.11e}").parse().unwrap_or(value).to_string();
+    let before_last = (0..steps.round() as u32).map(|index| first + f64::from(index) * step);
+    Ok(Some(before_last.chain([last]).map(tidy).collect()))
+}
