@@ -12,8 +12,9 @@ use crate::ompl::{Ompl, Settings};
 /// The time bounds tried, as multiples of the earliest finish known. A user of OMPL would have to guess them.
 const TIME_BOUNDS: [f64; 5] = [2.0, 1.4, 3.0, 6.0, f64::INFINITY];
 const RANGES: [f64; 3] = [1.0, 0.5, 3.0];
-const PILOT_RUNS: usize = 9;
-const RUNS: usize = 41;
+/// Each heat of the pilot: the most runs and milliseconds for one setting, and how many settings go on.
+const HEATS: [(usize, f64, usize); 3] = [(30, 100.0, 10), (100, 400.0, 3), (300, 1500.0, 1)];
+const RUNS: usize = 101;
 /// A run that takes longer has failed.
 const LIMIT: Duration = Duration::from_secs(2);
 /// The time that each side gets to improve its plan, and how often ST-RRT* does so with each setting.
@@ -65,28 +66,36 @@ pub fn run(ompl: &Ompl, levels: &[Named]) -> Result<()> {
     Ok(())
 }
 
-/// The settings that are quickest to a first plan in a pilot. Those that fall behind are dropped early.
+/// The settings that are quickest to a first plan, in a pilot that spends the most on those that lead.
 fn best_settings(ompl: &Ompl, def: &LevelDef, finish: f64) -> Result<Settings> {
     let time_limit = def.rules.time_limit.unwrap_or(f64::INFINITY);
-    let mut best: Option<(f64, Settings)> = None;
+    let mut field = Vec::new();
     for (bound, range) in TIME_BOUNDS.into_iter().flat_map(|bound| RANGES.map(|range| (bound, range))) {
-        for rewires in [false, true] {
-            let settings = Settings { time_bound: (bound * finish).min(time_limit), range, rewires };
-            let to_beat =
-                best.map_or(LIMIT.as_secs_f64() * 1e3 * PILOT_RUNS as f64 / 3.0, |(total, _)| total);
-            let mut pilot = Tally::default();
-            while pilot.plans < PILOT_RUNS && pilot.total() < to_beat {
-                let limit = LIMIT.min(Duration::from_secs_f64((to_beat - pilot.total()) / 1e3));
-                let run = ompl.run(def, settings, limit, true)?;
-                pilot.add(run.elapsed, run.best_finish.is_some());
+        let time_bound = (bound * finish).min(time_limit);
+        field
+            .extend([false, true].map(|rewires| (Settings { time_bound, range, rewires }, Tally::default())));
+    }
+    for (runs, mut milliseconds, survivors) in HEATS {
+        loop {
+            for (settings, tally) in &mut field {
+                while tally.runs() < runs && tally.total() < milliseconds {
+                    let limit = LIMIT.min(Duration::from_secs_f64(milliseconds / 1e3));
+                    let run = ompl.run(def, *settings, limit, true)?;
+                    tally.add(run.elapsed, run.best_finish.is_some());
+                }
             }
-            let total = pilot.per_plan() * PILOT_RUNS as f64;
-            if best.is_none_or(|(least, _)| total < least) {
-                best = Some((total, settings));
+            // On a hard level, a heat goes on until it can tell the settings apart.
+            let placed = field.iter().filter(|(_, tally)| tally.plans >= 2).count();
+            milliseconds *= 3.0;
+            if 2 * placed >= survivors || milliseconds > 3e3 {
+                break;
             }
         }
+        let score = |tally: &Tally| if tally.plans == 0 { f64::INFINITY } else { tally.per_plan() };
+        field.sort_by(|a, b| score(&a.1).total_cmp(&score(&b.1)));
+        field.truncate(survivors);
     }
-    best.map(|(_, settings)| settings).context("no settings were tried")
+    Ok(field[0].0)
 }
 
 /// The earliest finish in several runs, with and without rewiring, or infinity if none found a plan.

@@ -180,15 +180,15 @@ fn each_improvement_helps_where_it_should() {
     };
     assert!(bias(true) > bias(false) + 20, "{} against {}", bias(true), bias(false));
 
-    // Passing him is the only way, and his body could go nowhere.
-    let doorway = room(json!({
-        "walls": [{"rect": [9, 0, 11, 4]}, {"rect": [9, 6, 11, 10]}],
-        "guards": [{"id": "g", "at": [10, 5.9], "facing": 90, "fov": 20, "range": 1}],
+    // He is in reach of every node, and his body could go nowhere.
+    let spotless = room(json!({
+        "guards": [{"id": "g", "at": [10, 0], "facing": 90, "fov": 20, "range": 4}],
         "rules": {"takedown_radius": 30, "bodies": "hiding_spots"}
     }));
-    let passing =
-        |anywhere| successes(&doorway, Approach::Naive, |it| (it.samples, it.acts_anywhere) = (40, anywhere));
-    assert!(passing(true) > 2 * passing(false), "{} against {}", passing(true), passing(false));
+    let passing = |anywhere| {
+        successes(&spotless, Approach::Naive, |it| (it.samples, it.acts_anywhere) = (40, anywhere))
+    };
+    assert_eq!((passing(false), passing(true) > 100), (0, true));
 }
 
 #[test]
