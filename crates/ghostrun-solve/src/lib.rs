@@ -3,6 +3,7 @@
 //! Depend on the `ghostrun` crate, which re-exports everything here.
 
 mod attempt;
+mod beeline;
 mod best;
 mod effort;
 mod guide;

@@ -6,6 +6,7 @@
 mod landmarks;
 mod lattice;
 mod mesh;
+mod outlines;
 mod per_node;
 mod sketch;
 
@@ -17,6 +18,7 @@ use ghostrun_world::level::World;
 use crate::effort::Effort;
 pub use lattice::{cell_count, natural_spacing};
 use mesh::Mesh;
+pub use outlines::Outlines;
 pub use per_node::PerNode;
 use sketch::Sketch;
 pub use sketch::{Sparseness, Tripwire};
@@ -80,7 +82,7 @@ pub fn is_walkable(world: &World, path: Segment) -> bool {
     !world.solid.is_met_by(path, berth(world))
 }
 
-fn berth(world: &World) -> f64 {
+pub fn berth(world: &World) -> f64 {
     (world.def.player.radius - world.epsilon / 2.0).max(2.0 * world.touch)
 }
 

@@ -7,6 +7,7 @@ use ghostrun_world::geometry::Vec2;
 use ghostrun_world::level::World;
 
 use crate::attempt::{self, Failure, Settings, Takedowns, Terrain};
+use crate::beeline::beeline;
 use crate::best::{Best, checked};
 use crate::effort::Effort;
 use crate::guide::agenda;
@@ -52,7 +53,7 @@ impl<'w> Solver<'w> {
     /// Searches ever finer and more patiently. Returns the round that found a plan.
     async fn find_any(&mut self) -> Option<Round<'w>> {
         for round in Round::all(self.world) {
-            if round.is_first() && self.find_on_a_sketch(round).await {
+            if round.is_first() && (self.find_a_beeline(round).await || self.find_on_a_sketch(round).await) {
                 return Some(round);
             }
             let mut terrain = self.terrain(round.grain(), None).await?;
@@ -67,6 +68,11 @@ impl<'w> Solver<'w> {
             }
         }
         None
+    }
+
+    async fn find_a_beeline(&mut self, round: Round<'w>) -> bool {
+        let Some(steps) = beeline(self.world, round.grain().slack, &mut self.effort) else { return false };
+        self.submit(steps).await
     }
 
     async fn find_on_a_sketch(&mut self, round: Round<'w>) -> bool {

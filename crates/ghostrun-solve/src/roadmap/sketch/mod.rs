@@ -4,7 +4,6 @@
 //! ones that it takes. A sketch misses narrow ways, but most levels can be solved on one in a fraction of the
 //! time that a mesh needs.
 
-mod outlines;
 mod shading;
 
 use ghostrun_world::geometry::{BoxTree, Rect, Segment, Vec2};
@@ -12,9 +11,9 @@ use ghostrun_world::level::World;
 use rustc_hash::FxHashSet;
 
 use super::lattice::{Cell, Lattice};
+use super::outlines::Outlines;
 use super::{Grain, Link, NodeId, landmarks};
 use crate::effort::Effort;
-use outlines::Outlines;
 use shading::{Edges, LANES, Point, Points, Shader};
 
 /// A level with more edges, or a tile with more nodes and edges around it, is not sketched.

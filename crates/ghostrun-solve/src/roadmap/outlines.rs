@@ -1,4 +1,4 @@
-//! The obstacles as a sketch knows them: grown by the player's radius, with a place at each outer corner.
+//! The obstacles, roughly grown by the player's radius, with a place at each outer corner.
 
 use ghostrun_world::geometry::{Polygon, Segment, Vec2};
 use ghostrun_world::level::World;
@@ -24,7 +24,7 @@ impl Outlines {
         outlines
     }
 
-    fn add(&mut self, world: &World, obstacle: &Polygon, slack: f64) {
+    pub fn add(&mut self, world: &World, obstacle: &Polygon, slack: f64) {
         let (radius, floor) = (world.def.player.radius, world.floor());
         let outward = |edge: Segment| -edge.delta().normalize_or_zero().perp();
         let mut before = obstacle.edges().last().map_or(Vec2::ZERO, outward);
