@@ -3,6 +3,7 @@
 //! It builds no roadmap, so it answers an easy level in less time than building one would take.
 
 use std::f64::consts::TAU;
+use std::ops::ControlFlow;
 
 use ghostrun_world::PlanStep;
 use ghostrun_world::geometry::{Polygon, Segment, Span, Vec2, quick_direction};
@@ -31,13 +32,15 @@ pub fn beeline(world: &World, slack: f64, effort: &mut Effort<'_>) -> Option<Vec
         Ok(steps) => return Some(steps),
         Err(sighting) => sighting?,
     };
-    // Once more, keeping out of his range.
-    let (eye, _) = world.guards[guard].timeline.pose(time).ok()?;
-    let step = TAU / f64::from(SIDES);
-    let radius = world.guards[guard].cone.range / quick_direction(step / 2.0).x + slack;
-    let range =
-        Polygon::new((0..SIDES).map(|side| eye + quick_direction(step * f64::from(side)) * radius).collect());
-    timed(world, &short_way(world, slack, Some(&range), effort)?, effort).ok()
+    // Again, keeping out of his range, or failing that out of the box that he sees in that part of his routine.
+    let (watcher, instant) = (&world.guards[guard], Span::new(time, time));
+    let leg = watcher.timeline.visit_legs(instant, |leg| ControlFlow::Break(*leg)).ok()??;
+    let (eye, step) = (leg.path.at(leg.fractions(instant).from), TAU / f64::from(SIDES));
+    let radius = watcher.cone.range / quick_direction(step / 2.0).x + slack;
+    let range = (0..SIDES).map(|side| eye + quick_direction(step * f64::from(side)) * radius);
+    [range.collect(), leg.view.corners().into()].into_iter().find_map(|corners| {
+        timed(world, &short_way(world, slack, Some(&Polygon::new(corners)), effort)?, effort).ok()
+    })
 }
 
 /// The steps along `way` after the least wait that works, or else who sees it with no wait, and when.

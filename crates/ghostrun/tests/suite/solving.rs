@@ -45,6 +45,17 @@ fn open_ground_is_one_straight_run() {
 }
 
 #[test]
+fn easy_levels_take_one_slice_of_work() {
+    let walls: Vec<_> = (0..40)
+        .map(|it| json!({"rect": [2 + it % 8 * 2, 3 + it / 8, 3 + it % 8 * 2, 3.5 + f64::from(it / 8)]}))
+        .collect();
+    let sentry = json!([{"id": "a", "at": [10, 0], "facing": 90, "fov": 90, "range": 2}]);
+    for changes in [gate(9.0), json!({"walls": walls, "guards": sentry})] {
+        assert_sound(&room(changes.clone()), &solve_within(&room(changes), Objective::Any, 1).plan.unwrap());
+    }
+}
+
+#[test]
 fn a_chain_is_taken_down_in_order() {
     assert_eq!(
         plan_for(&room(chain()), Objective::Any).takedowns().collect::<Vec<_>>(),
