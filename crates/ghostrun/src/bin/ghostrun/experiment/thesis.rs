@@ -22,6 +22,18 @@ const ZONES: Vary = Vary::Named(
     &[("preset", "--bodies=hiding_spots"), ("learned", "--bodies=anywhere --hiding-zones=learned")],
 );
 
+const IMPROVEMENTS: Vary = Vary::Named(
+    "improvement",
+    &[
+        ("none", ""),
+        ("focus", "--focus=0.3"),
+        ("fewer", "--prefer-fewer-guards"),
+        ("reachable", "--choose-reachable"),
+        ("anywhere", "--act-anywhere"),
+        ("all", "--focus=0.3 --prefer-fewer-guards --choose-reachable --act-anywhere"),
+    ],
+);
+
 #[derive(Clone, Copy)]
 enum Vary {
     /// As after `--vary`.
@@ -63,11 +75,10 @@ const DESIGNS: &[Design] = &[
     Design(Kind::Table(&[]),
         "improvements", "Section 6.1: rrt-bias with each improvement", &[THIEF, STATION, ALLEY, BATHS],
         "--solver=rrt-bias --bodies=hiding_spots",
-        &[Vary::Named("improvement", &[
-            ("none", ""), ("focus", "--focus=0.3"), ("fewer", "--prefer-fewer-guards"),
-            ("reachable", "--choose-reachable"), ("anywhere", "--act-anywhere"),
-            ("all", "--focus=0.3 --prefer-fewer-guards --choose-reachable --act-anywhere"),
-        ])]),
+        &[IMPROVEMENTS]),
+    Design(Kind::Table(&[]),
+        "improvements-small", "Section 6.1: the same with small trees and no bodies", &[TEST, THIEF, ALLEY],
+        "--solver=rrt-bias --samples=100", &[IMPROVEMENTS]),
     Design(Kind::Curves,
         "calculated-zones", "Calculated zones", &[THIEF, STATION, ALLEY, BATHS], "--bodies=anywhere --hiding-zones=calculated", &[]),
     Design(Kind::Curves,
