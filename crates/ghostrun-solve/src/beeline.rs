@@ -98,7 +98,7 @@ fn short_way(
         Line { after, to, gone, estimate: gone + 1.2 * to.distance(goal) }
     };
     let to_goal =
-        |clear: &[Line], after: usize| line(clear, after, goal.move_towards(clear[after].to, radius));
+        |clear: &[Line], after: usize| line(clear, after, Segment::new(goal, clear[after].to).along(radius));
     let (mut open, mut met, mut outlines) = (Vec::with_capacity(64), Vec::new(), Outlines::default());
     open.push(to_goal(&clear, 0));
     for _ in 0..MOST_LINES_TRIED {

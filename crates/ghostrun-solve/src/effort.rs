@@ -40,14 +40,22 @@ impl<'w> Effort<'w> {
     pub fn breathe(&mut self, work: usize) -> impl Future<Output = ()> + use<> {
         self.spend(work);
         self.lookout.work_limit = self.spent() + SIGHT_PER_BREATH;
-        let mut is_due = self.spent() >= self.next_pause;
+        let is_due = self.spent() >= self.next_pause;
         if is_due {
             self.next_pause = self.spent() + SLICE;
         }
-        std::future::poll_fn(
-            move |_| if std::mem::take(&mut is_due) { Poll::Pending } else { Poll::Ready(()) },
-        )
+        pause_if(is_due)
     }
+}
+
+/// Ends a slice.
+pub fn pause() -> impl Future<Output = ()> {
+    pause_if(true)
+}
+
+#[inline]
+fn pause_if(mut is_due: bool) -> impl Future<Output = ()> {
+    std::future::poll_fn(move |_| if std::mem::take(&mut is_due) { Poll::Pending } else { Poll::Ready(()) })
 }
 
 /// Runs `task` up to its next pause.
@@ -63,4 +71,15 @@ pub fn run_to_the_end<T>(task: impl Future<Output = T>) -> T {
             return value;
         }
     }
+}
+
+/// Runs `task` for as long as `may_go_on`, which is asked before each slice.
+pub fn run_while<T>(task: impl Future<Output = T>, mut may_go_on: impl FnMut() -> bool) -> Option<T> {
+    let mut task = std::pin::pin!(task);
+    while may_go_on() {
+        if let Poll::Ready(value) = run_slice(task.as_mut()) {
+            return Some(value);
+        }
+    }
+    None
 }

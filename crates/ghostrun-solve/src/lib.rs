@@ -15,14 +15,19 @@ mod roadmap;
 mod safety;
 mod sampling;
 mod search;
+mod sentry;
 mod strategy;
 mod timing;
 mod warnings;
 
 pub use options::{Objective, Options, Solver};
 pub use outcome::{Optimality, Outcome, Verdict};
+#[doc(hidden)]
+pub use proofs::{Proof, prove, reachable_ground};
 pub use sampling::{Approach, HidingZones, Sampling};
 #[doc(hidden)]
 pub use sampling::{Sampler, Spots, Try};
+#[doc(hidden)]
+pub use search::cautious;
 pub use search::{Canceller, Search, solve};
 pub use warnings::warnings;

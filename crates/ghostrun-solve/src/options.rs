@@ -15,6 +15,11 @@ pub struct Options {
     pub solver: Solver,
     /// Seeds a sampling search. The main solver draws no random numbers.
     pub seed: u64,
+    /// The player keeps off any spot that a guard sees within this long before or after. It may be infinite.
+    /// With this or a clearance, `Impossible` means that no plan has that much to spare.
+    pub min_margin: f64,
+    /// The player keeps this much farther from walls, fences, the bounds and all that guards see.
+    pub clearance: f64,
 }
 
 impl Options {
@@ -41,12 +46,31 @@ impl Options {
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
+
+    /// The same options with another least margin.
+    #[must_use]
+    pub fn with_min_margin(self, min_margin: f64) -> Self {
+        Self { min_margin, ..self }
+    }
+
+    /// The same options with another clearance.
+    #[must_use]
+    pub fn with_clearance(self, clearance: f64) -> Self {
+        Self { clearance, ..self }
+    }
 }
 
 impl Default for Options {
     /// Any plan, within 30 seconds.
     fn default() -> Self {
-        Self { objective: Objective::Any, budget: Duration::from_secs(30), solver: Solver::Auto, seed: 0 }
+        Self {
+            objective: Objective::Any,
+            budget: Duration::from_secs(30),
+            solver: Solver::Auto,
+            seed: 0,
+            min_margin: 0.0,
+            clearance: 0.0,
+        }
     }
 }
 

@@ -44,7 +44,7 @@ impl<'w> Safety<'w> {
     pub fn new(world: &'w World, slack: f64) -> Self {
         Self {
             world,
-            margin: slack / world.def.player.speed,
+            margin: slack / world.def.player.speed + world.supposition.margin,
             exposures_of: PerNode::new(None),
             exposures: Vec::new(),
             drifting_laps: FxHashMap::default(),

@@ -5,11 +5,14 @@ use std::sync::mpsc::{Receiver, channel};
 use std::task::Poll;
 use std::time::{Duration, Instant};
 
+use ghostrun_world::level::Supposition;
+use ghostrun_world::patrol::FOREVER;
 use ghostrun_world::text::number;
-use ghostrun_world::{Level, Plan};
+use ghostrun_world::{InputError, Level, Plan};
 
 use crate::best::Best;
 use crate::effort::run_slice;
+use crate::proofs::Proof;
 use crate::{Objective, Optimality, Options, Outcome, Solver, Verdict, proofs, sampling, strategy};
 
 /// Looks for a plan that beats `level` unseen. To pause or cancel it, use a [`Search`].
@@ -30,11 +33,12 @@ pub struct Search {
     elapsed: Duration,
     canceller: Canceller,
     outcome: Option<Outcome>,
+    proof: Option<Proof>,
 }
 
 /// How a search ended. It matters only if there is no plan.
 pub(crate) enum Ending {
-    Impossible(String),
+    Impossible(Proof),
     Unproved(String),
 }
 
@@ -53,9 +57,13 @@ impl Search {
     /// A search that has not yet done any work.
     pub fn new(level: &Level, options: &Options) -> Self {
         let (publish, improvements) = channel();
-        let (shared, Options { objective, solver, seed, .. }) = (level.clone(), options.clone());
+        let (shared, options_kept) = (level.clone(), options.clone());
         let task = async move {
-            let world = shared.world();
+            let cautious = match cautious(shared, &options_kept) {
+                Ok(level) => level,
+                Err(error) => return Ending::Unproved(demands(&options_kept) + error.problem()),
+            };
+            let (world, Options { objective, solver, seed, .. }) = (cautious.world(), options_kept);
             let best = Best::new(world, objective, publish);
             match solver {
                 Solver::Auto => strategy::run(world, best).await,
@@ -71,6 +79,7 @@ impl Search {
             elapsed: level.preparation(),
             canceller: Canceller::default(),
             outcome: None,
+            proof: None,
         }
     }
 
@@ -113,6 +122,12 @@ impl Search {
         self.best.as_ref()
     }
 
+    /// Why the level is impossible, once that is the outcome.
+    #[doc(hidden)]
+    pub fn proof(&self) -> Option<&Proof> {
+        self.proof.as_ref()
+    }
+
     /// A handle that cancels this search. Dropping the search also ends it.
     pub fn canceller(&self) -> Canceller {
         self.canceller.clone()
@@ -121,7 +136,10 @@ impl Search {
     fn conclude(&mut self, ending: Ending) {
         let (verdict, reason) = match ending {
             _ if self.best.is_some() => (Verdict::Solved, None),
-            Ending::Impossible(reason) => (Verdict::Impossible, Some(reason)),
+            Ending::Impossible(proof) => {
+                let reason = self.proof.insert(proof).reason.clone();
+                (Verdict::Impossible, Some(demands(&self.options) + &reason))
+            }
             Ending::Unproved(reason) if self.level.def().distractions.is_empty() => {
                 (Verdict::Unknown, Some(reason))
             }
@@ -140,6 +158,28 @@ impl Search {
         self.outcome =
             Some(Outcome { verdict, plan: self.best.clone(), reason, optimality, elapsed: self.elapsed });
     }
+}
+
+/// `level` as it is for a player who wants the margin and the clearance in `options`.
+#[doc(hidden)]
+pub fn cautious(level: Level, options: &Options) -> Result<Level, InputError> {
+    let [margin, clearance] =
+        [options.min_margin, options.clearance].map(|it| if it > 0.0 { it.min(FOREVER) } else { 0.0 });
+    if margin == 0.0 && clearance == 0.0 {
+        return Ok(level);
+    }
+    let mut def = level.def().clone();
+    def.player.radius += clearance;
+    Level::supposing(def, Supposition { margin, clearance, ..level.world().supposition })
+}
+
+/// The start of a reason, which says that it is not about the level as it stands.
+fn demands(options: &Options) -> String {
+    let wanted = [("margin", options.min_margin), ("clearance", options.clearance)]
+        .into_iter()
+        .filter(|it| it.1 > 0.0);
+    let wanted: Vec<_> = wanted.map(|(what, amount)| format!("a {what} of {}", number(amount))).collect();
+    if wanted.is_empty() { String::new() } else { format!("with {}, ", wanted.join(" and ")) }
 }
 
 impl std::fmt::Debug for Search {

@@ -1,10 +1,7 @@
-use std::pin::pin;
-use std::task::Poll;
-
 use ghostrun_world::level::{World, lint};
 use ghostrun_world::{Level, Warning};
 
-use crate::effort::{Effort, run_slice};
+use crate::effort::{Effort, run_while};
 use crate::roadmap::{Grain, PerNode, Roadmap, natural_spacing};
 
 /// Slices of work, some tens of milliseconds in all, after which the hiding spots are left unjudged.
@@ -13,11 +10,8 @@ const MOST_SLICES: usize = 600;
 /// Likely mistakes in a level: things that are allowed, but that its author probably did not mean.
 pub fn warnings(level: &Level) -> Vec<Warning> {
     let mut warnings = lint(level.world());
-    let mut task = pin!(unreachable_spots(level.world()));
-    let unreachable = (0..MOST_SLICES).find_map(|_| match run_slice(task.as_mut()) {
-        Poll::Ready(spots) => Some(spots),
-        Poll::Pending => None,
-    });
+    let mut slices = 0..MOST_SLICES;
+    let unreachable = run_while(unreachable_spots(level.world()), || slices.next().is_some());
     warnings.extend(unreachable.flatten().into_iter().flatten().map(|spot| {
         let message =
             "the player cannot walk into this hiding spot, even with no guards; move it, or open a way";

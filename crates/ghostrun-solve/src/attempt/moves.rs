@@ -116,22 +116,23 @@ impl Attempt<'_, '_> {
     fn delay_after(&mut self, guard: usize, track: Track, seen: Span, tries: u8) -> Result<f64, Overload> {
         let timeline = &self.world.guards[guard].timeline;
         let margin = self.terrain.safety.margin;
-        let spotted = seen.at(0.1);
+        let (spotted, wanted) = (seen.at(0.1), self.world.supposition.margin);
         let a_lap_on =
             if timeline.rhythm() == Rhythm::Rests { FOREVER } else { timeline.a_lap_after(spotted) };
-        let mut watched_until = spotted;
-        let spot = Track::still(track.position(spotted), Span::new(spotted, a_lap_on));
+        let mut watched_until = spotted - wanted;
+        let earliest = watched_until.max(spotted - timeline.a_lap_after(0.0)).max(0.0);
+        let spot = Track::still(track.position(spotted), Span::new(earliest, a_lap_on));
         let mut legs_left = 8;
         self.effort.lookout.visit_sightings(guard, spot, |span| {
             legs_left -= 1;
-            if span.from > watched_until + margin || legs_left == 0 {
+            if span.from > watched_until + wanted + margin || legs_left == 0 {
                 return ControlFlow::Break(());
             }
             watched_until = span.to;
             ControlFlow::Continue(())
         })?;
         let least = self.terrain.roadmap.time_to_walk(self.settings.least_delay);
-        Ok((watched_until - spotted + 2.0 * margin).max(least * f64::from(1u32 << tries)))
+        Ok((watched_until - spotted + 2.0 * margin - wanted).max(least * f64::from(1u32 << tries)))
     }
 
     /// Queues `walk` again to arrive no sooner than `arrival`. There is no state yet.

@@ -1,52 +1,12 @@
-use std::f64::consts::{PI, TAU};
 use std::ops::Range;
 
-use ghostrun_world::geometry::{BoxTree, Rect, Segment, Span, Vec2, direction};
-use ghostrun_world::level::{Watcher, World};
-use ghostrun_world::patrol::Rhythm;
-use ghostrun_world::sight::{Cone, Lookout, Track, unblocked};
+use ghostrun_world::geometry::{BoxTree, Rect, Segment, Span, Vec2};
+use ghostrun_world::level::World;
+use ghostrun_world::sight::{Lookout, Track};
 
 use crate::effort::Effort;
 use crate::roadmap::{NodeId, PerNode, Tripwire};
-
-/// The widest angle between two rays of a tripwire, in radians.
-const BETWEEN_RAYS: f64 = 0.7;
-
-/// A guard who never leaves his post, and turns so little that some ground is always in his cone.
-struct Sentry {
-    guard: usize,
-    post: Vec2,
-    heading: f64,
-    facing: Vec2,
-    core: Cone,
-}
-
-impl Sentry {
-    fn of(world: &World, guard: usize) -> Option<Self> {
-        let Watcher { cone, timeline, beat, .. } = &world.guards[guard];
-        if !world.guards[guard].keeps_his_post() {
-            return None;
-        }
-        let first = timeline.all_legs().next()?.heading;
-        let mut sway = Span::new(0.0, if matches!(timeline.rhythm(), Rhythm::Drifts(_)) { TAU } else { 0.0 });
-        for leg in timeline.all_legs() {
-            let from = (leg.heading - first + PI).rem_euclid(TAU) - PI;
-            sway =
-                Span::new(sway.from.min(from).min(from + leg.turn), sway.to.max(from).max(from + leg.turn));
-        }
-        Some(Self {
-            guard,
-            post: beat.min,
-            heading: first + sway.middle(),
-            facing: direction(first + sway.middle()),
-            core: cone.core(sway.length())?,
-        })
-    }
-
-    fn always_faces(&self, point: Vec2) -> bool {
-        self.core.holds_disc(self.facing, point - self.post, 0.0)
-    }
-}
+use crate::sentry::Sentry;
 
 /// What makes a node impassable at any time: the view of a sentry, or a search having got stuck there.
 pub struct Hazards<'w> {
@@ -73,20 +33,13 @@ impl<'w> Hazards<'w> {
     /// For each sentry, rays across the ground that he always sees.
     pub async fn tripwires(&self, effort: &mut Effort<'_>) -> Vec<Tripwire> {
         let mut tripwires = Vec::new();
-        for Sentry { guard, post, heading, core, .. } in self.by_area.items() {
-            let gaps = (2.0 * core.half_angle / BETWEEN_RAYS).ceil().max(1.0);
-            let mut lines = Vec::new();
-            for ray in 0..=gaps as usize {
-                let angle = core.half_angle * (2.0 * ray as f64 / gaps - 1.0);
-                let length = core
-                    .range_at(angle)
-                    .min(self.world.bounds.distance(*post) + self.world.bounds.size().length());
-                let ray = Segment::new(*post, *post + direction(heading + angle) * length);
-                let ray = unblocked(self.world, ray, &mut effort.lookout.work);
+        for sentry in self.by_area.items() {
+            let (mut lines, mut work) = (Vec::new(), 0);
+            for ray in sentry.rays(self.world, &mut work) {
                 lines.extend(effort.lookout.out_of_cover(ray).iter().map(|&exposed| ray.part(exposed)));
-                effort.breathe(3).await;
             }
-            tripwires.extend((!lines.is_empty()).then_some(Tripwire { guard: *guard, lines }));
+            effort.breathe(work as usize + 3 * lines.len()).await;
+            tripwires.extend((!lines.is_empty()).then_some(Tripwire { guard: sentry.guard, lines }));
         }
         tripwires
     }

@@ -117,7 +117,7 @@ impl<'w> Marks<'w> {
         // A goal on the face of a wall is reached through the slack in arrival.
         if radius > 0.0 || !super::is_walkable(self.world, Segment::point(goal)) {
             let rim = radius.max(self.world.epsilon / 2.0);
-            self.point(goal.move_towards(self.world.start(), rim));
+            self.point(Segment::new(goal, self.world.start()).along(rim));
             self.arc(goal, rim, 0.0, TAU, self.least_sides);
         }
     }
@@ -158,7 +158,7 @@ impl<'w> Marks<'w> {
 
     fn inside(&mut self, edge: Segment) {
         let along = edge.delta().normalize_or_zero();
-        let inset = self.slack.min(edge.length() / 4.0);
+        let inset = (self.slack + self.world.supposition.clearance).min(edge.length() / 2.0);
         self.line(Segment::new(
             edge.from + (along.perp() + along) * inset,
             edge.to + (along.perp() - along) * inset,
@@ -229,7 +229,8 @@ impl<'w> Marks<'w> {
     fn beside_cone_of(&mut self, guard: usize) {
         let watcher = &self.world.guards[guard];
         let Some(pose) = watcher.timeline.fixed_pose() else { return };
-        let (eye, half, clear) = (pose.path.from, watcher.cone.half_angle, 2.0 * self.slack);
+        let (eye, half, clear) =
+            (pose.path.from, watcher.cone.half_angle, 2.0 * self.slack + self.world.supposition.clearance);
         let range = watcher.cone.range + clear;
         let [left, right] = [1.0, -1.0].map(|side| {
             let along = direction(pose.heading + side * half);

@@ -171,7 +171,7 @@ impl<'a, 'w> Tree<'a, 'w> {
         if self.finish.is_some() || situation.carrying.is_some() || situation.left_to_clear(world).is_some() {
             return;
         }
-        let rim = world.goal().move_towards(self.event(node).at, world.def.goal.radius);
+        let rim = Segment::new(world.goal(), self.event(node).at).along(world.def.goal.radius);
         let arrival = self.dash(node, self.sampler.ground.floor.nearest(rim));
         if world.is_at_goal(arrival.at) && self.check(node, arrival).is_ok() {
             self.finish = Some(self.add(node, arrival));

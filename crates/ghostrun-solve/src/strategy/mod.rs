@@ -2,6 +2,10 @@
 
 mod schedule;
 
+use std::pin::pin;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::task::Poll;
+
 use ghostrun_world::PlanStep;
 use ghostrun_world::geometry::Vec2;
 use ghostrun_world::level::World;
@@ -9,7 +13,7 @@ use ghostrun_world::level::World;
 use crate::attempt::{self, Failure, Settings, Takedowns, Terrain};
 use crate::beeline::beeline;
 use crate::best::{Best, checked};
-use crate::effort::Effort;
+use crate::effort::{Effort, pause, run_slice};
 use crate::guide::agenda;
 use crate::polish::{Finish, polish};
 use crate::roadmap::Grain;
@@ -28,34 +32,55 @@ const HASTY_GREEDS: [f64; 4] = [3.0, 2.0, 1.5, 1.2];
 /// Each corridor's spacing, as a share of the one before.
 const CORRIDOR_REFINEMENTS: [f64; 2] = [0.4, 0.4];
 
+/// Searches, and while that is not going well spends every other slice on a proof that it never will.
 pub async fn run<'w>(world: &'w World, best: Best<'w>) -> Ending {
-    if let Some(reason) = proofs::impossibility(world) {
-        return Ending::Impossible(reason);
+    if let Some(reason) = proofs::plain_cause(world) {
+        return Ending::Impossible(reason.into());
     }
-    let mut solver = Solver { world, effort: Effort::new(world), best };
-    if let Some(round) = solver.find_any().await {
-        match solver.best.objective {
-            Objective::Any => {}
-            Objective::Fastest => solver.find_fastest(round).await,
-            Objective::FewestTakedowns => solver.find_fewest_takedowns(round).await,
+    let is_struggling = AtomicBool::new(false);
+    let mut search =
+        pin!(Solver { world, effort: Effort::new(world), best, is_struggling: &is_struggling }.run());
+    let mut proof = Some(Box::pin(proofs::by_exhaustion(world)));
+    let mut is_searching = true;
+    loop {
+        is_searching = is_searching && run_slice(search.as_mut()).is_pending();
+        let is_wanted = is_struggling.load(Ordering::Relaxed);
+        match proof.as_mut().filter(|_| is_wanted).map(|proof| run_slice(proof.as_mut())) {
+            Some(Poll::Ready(Some(proof))) => return Ending::Impossible(proof),
+            Some(Poll::Ready(None)) => proof = None,
+            None if !is_searching => return Ending::Unproved("the finest search found no plan".into()),
+            _ => {}
         }
+        pause().await;
     }
-    Ending::Unproved("the finest search found no plan".into())
 }
 
-struct Solver<'w> {
+struct Solver<'a, 'w> {
     world: &'w World,
     effort: Effort<'w>,
     best: Best<'w>,
+    /// From when the quick searches have failed until there is a plan.
+    is_struggling: &'a AtomicBool,
 }
 
-impl<'w> Solver<'w> {
+impl<'w> Solver<'_, 'w> {
+    async fn run(mut self) {
+        let Some(round) = self.find_any().await else { return };
+        self.is_struggling.store(false, Ordering::Relaxed);
+        match self.best.objective {
+            Objective::Any => {}
+            Objective::Fastest => self.find_fastest(round).await,
+            Objective::FewestTakedowns => self.find_fewest_takedowns(round).await,
+        }
+    }
+
     /// Searches ever finer and more patiently. Returns the round that found a plan.
     async fn find_any(&mut self) -> Option<Round<'w>> {
         for round in Round::all(self.world) {
             if round.is_first() && (self.find_a_beeline(round).await || self.find_on_a_sketch(round).await) {
                 return Some(round);
             }
+            self.is_struggling.store(true, Ordering::Relaxed);
             let mut terrain = self.terrain(round.grain(), None).await?;
             let Some(agenda) = self.agenda(&mut terrain, round.toll_in_spacings()).await else { continue };
             let may_mislead = !agenda.is_empty() || self.world.def.rules.time_limit.is_some();

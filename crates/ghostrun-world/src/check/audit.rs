@@ -112,7 +112,12 @@ impl<'a> Audit<'a> {
     }
 
     fn player_seen(&self, lookout: &mut Lookout<'_>, track: Track) -> Option<Fault> {
-        match lookout.first_to_see(track, |guard| self.situation.is_up(guard)) {
+        let inside = Track { path: self.world.pulled_inside(track.path), ..track };
+        let mut sighting = lookout.first_to_see(track, |guard| self.situation.is_up(guard));
+        if sighting == Ok(None) && inside.path != track.path {
+            sighting = lookout.first_to_see(inside, |guard| self.situation.is_up(guard));
+        }
+        match sighting {
             Ok(sighting) => sighting.map(|(guard, seen)| {
                 let message = format!("guard {} sees the player", self.name(guard));
                 self.blaming(

@@ -2,6 +2,7 @@
 
 mod angle;
 mod box_tree;
+mod convex;
 mod polygon;
 mod rect;
 mod segment;
@@ -9,6 +10,7 @@ mod span;
 
 pub use angle::{bearing, direction, quick_direction};
 pub use box_tree::BoxTree;
+pub use convex::{Convex, HalfPlane};
 pub use glam::DVec2 as Vec2;
 pub use polygon::Polygon;
 pub use rect::Rect;

@@ -61,6 +61,10 @@ impl Rect {
         self.nearest(point).distance(point)
     }
 
+    pub fn shifted(self, by: Vec2) -> Self {
+        Self { min: self.min + by, max: self.max + by }
+    }
+
     pub fn size(&self) -> Vec2 {
         self.max - self.min
     }

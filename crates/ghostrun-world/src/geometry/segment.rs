@@ -38,9 +38,21 @@ impl Segment {
         if fraction >= 1.0 { self.to } else { self.from + self.delta() * fraction }
     }
 
+    /// The point this far from `from`, or `to` if that is nearer.
+    #[inline]
+    pub fn along(self, distance: f64) -> Vec2 {
+        let length = self.length();
+        if length <= distance { self.to } else { self.at(distance / length) }
+    }
+
     #[inline]
     pub fn part(self, fractions: Span) -> Self {
         Self::new(self.at(fractions.from), self.at(fractions.to))
+    }
+
+    #[inline]
+    pub fn shifted(self, by: Vec2) -> Self {
+        Self::new(self.from + by, self.to + by)
     }
 
     #[inline]

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 pub use barriers::{Barriers, Edge};
 pub use lint::{Warning, lint};
 pub use region::Region;
-pub use world::{Watcher, World};
+pub use world::{Supposition, Watcher, World};
 
 use crate::format::{LevelDef, read_versioned};
 use crate::input::{Document, InputError, Path, decode};
@@ -27,9 +27,14 @@ pub struct Level {
 impl Level {
     /// Validates and prepares a level that was built in code.
     pub fn new(def: LevelDef) -> Result<Self, InputError> {
+        Self::supposing(def, Supposition::default())
+    }
+
+    #[doc(hidden)]
+    pub fn supposing(def: LevelDef, supposition: Supposition) -> Result<Self, InputError> {
         let started = Instant::now();
         validate::values(&def)?;
-        let world = World::new(def)?;
+        let world = World::new(def, supposition)?;
         validate::start(&world)?;
         Ok(Self { world: Arc::new(world), preparation: started.elapsed() })
     }

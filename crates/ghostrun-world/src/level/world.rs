@@ -12,6 +12,7 @@ use crate::sight::Cone;
 #[derive(Debug)]
 pub struct World {
     pub def: LevelDef,
+    pub supposition: Supposition,
     pub bounds: Rect,
     /// The rules' ε: the slack in speed, reach, clearance and arrival.
     pub epsilon: f64,
@@ -29,6 +30,17 @@ pub struct World {
     pub guards: Vec<Watcher>,
     guards_by_area: BoxTree<usize>,
     guards_by_id: HashMap<String, usize>,
+}
+
+/// Changes to a level that its file cannot state. Searches, proofs and the check all honour them.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Supposition {
+    /// The player counts as seen on a spot that is seen this long before or after. Up to `FOREVER`.
+    pub margin: f64,
+    /// He also counts as seen if a spot this near to him is.
+    pub clearance: f64,
+    /// The guards are this far into their routines at t = 0.
+    pub head_start: f64,
 }
 
 /// A guard as sight knows him.
@@ -50,7 +62,7 @@ impl Watcher {
 }
 
 impl World {
-    pub(super) fn new(def: LevelDef) -> Result<Self, InputError> {
+    pub(super) fn new(def: LevelDef, supposition: Supposition) -> Result<Self, InputError> {
         let bounds = Rect::from_corners(def.bounds);
         let epsilon = 1e-8 * bounds.size().length();
         let rounding = 2.0 * f64::EPSILON * bounds.min.abs().max(bounds.max.abs()).max_element();
@@ -79,7 +91,10 @@ impl World {
 
         let guards: Vec<_> = (def.guards.iter())
             .map(|guard| {
-                let timeline = Timeline::new(guard, epsilon);
+                let mut timeline = Timeline::new(guard, epsilon);
+                if supposition.head_start > 0.0 {
+                    timeline = timeline.from_time(supposition.head_start);
+                }
                 let beat = Rect::enclosing(timeline.all_legs().flat_map(|leg| [leg.path.from, leg.path.to]));
                 let area = match timeline.rhythm() {
                     Rhythm::Drifts(_) => beat.grown(guard.range),
@@ -97,6 +112,7 @@ impl World {
                 .map(|(index, guard)| (guard.id.clone(), index))
                 .collect(),
             def,
+            supposition,
             bounds,
             epsilon,
             touch,
@@ -176,7 +192,7 @@ impl World {
 
     /// Whether a wall or fence lies between the player and a guard.
     pub fn is_shielded(&self, player: Vec2, guard: Vec2) -> bool {
-        let off_the_face = guard.move_towards(player, self.face_depth());
+        let off_the_face = Segment::new(guard, player).along(self.face_depth());
         self.solid.met_by(Segment::new(off_the_face, player), self.touch).next().is_some()
     }
 
@@ -216,10 +232,15 @@ impl World {
         (self.def.player.radius - self.epsilon).max(self.touch)
     }
 
+    /// `path` within the bounds. Their slack is no way around a wall or a cone that ends on them.
+    #[inline]
+    pub fn pulled_inside(&self, path: Segment) -> Segment {
+        Segment::new(self.bounds.nearest(path.from), self.bounds.nearest(path.to))
+    }
+
     /// The fraction of `path` at which the player first touches a wall or fence.
     pub fn first_contact(&self, path: Segment) -> Option<f64> {
-        // The slack in the bounds is no way around a wall that ends on them.
-        let path = Segment::new(self.bounds.nearest(path.from), self.bounds.nearest(path.to));
+        let path = self.pulled_inside(path);
         let contact =
             |edge| path.within(edge, 2.0 * self.touch + self.clearance()).map_or(0.0, |span| span.from);
         self.solid.met_by(path, self.clearance()).map(contact).min_by(f64::total_cmp)

@@ -53,3 +53,17 @@ pub fn fractions_of(whole: Span, part: Span) -> Span {
 pub fn blurred(time: Span) -> Span {
     Span::new(time.from * (1.0 - TIME_ROUNDING), time.to * (1.0 + TIME_ROUNDING))
 }
+
+/// Whether `whole` is a whole number of `period`s, but for rounding.
+pub fn is_multiple(whole: f64, period: f64) -> bool {
+    let laps = (whole / period).round();
+    laps >= 1.0 && (whole - laps * period).abs() <= 0.4 * TIME_ROUNDING * whole
+}
+
+/// The least time that is a multiple of all `periods`, unless that is many times the longest. It is 0 for none.
+pub fn common_period(periods: &[f64]) -> Option<f64> {
+    const MOST_LAPS: u32 = 60;
+    let longest = periods.iter().copied().fold(0.0, f64::max);
+    let mut multiples = (1..=MOST_LAPS).map(|laps| f64::from(laps) * longest);
+    multiples.find(|&whole| periods.iter().all(|&period| period == 0.0 || is_multiple(whole, period)))
+}

@@ -4,7 +4,7 @@ use super::drift::Drift;
 use super::walker::{Pass, Pose, walk};
 use super::{FOREVER, Leg, TIME_ROUNDING, blurred};
 use crate::format::Guard;
-use crate::geometry::{Span, Vec2};
+use crate::geometry::{Span, Vec2, direction};
 use crate::sight::Overload;
 
 /// Laps tried, and steps taken after the third lap, in looking for a pose that repeats.
@@ -80,6 +80,44 @@ impl Timeline {
         timeline
     }
 
+    /// What is left of his routine at `time`, timed from then. A facing that drifts is taken to repeat.
+    pub fn from_time(mut self, time: f64) -> Self {
+        self.drift = None;
+        let laps = if self.cycle.is_empty() {
+            0.0
+        } else {
+            ((time - self.opening_end) / self.period).ceil().max(0.0)
+        };
+        let lap_start = self.opening_end + (laps - 1.0) * self.period;
+        let last_lap = self
+            .cycle
+            .iter()
+            .filter(|_| laps > 0.0)
+            .map(|leg| Leg { time: leg.time.shifted(lap_start), ..*leg });
+        let rest_of = |leg: Leg| {
+            let part = leg.fractions(Span::new(time, FOREVER));
+            let heading = leg.heading + leg.turn * part.from;
+            let time = Span::new((leg.time.from - time).max(0.0), leg.time.to - time);
+            Leg {
+                time,
+                path: leg.path.part(part),
+                heading,
+                facing: direction(heading),
+                turn: leg.turn * part.length(),
+                ..leg
+            }
+        };
+        let opening = self
+            .opening
+            .iter()
+            .copied()
+            .chain(last_lap)
+            .filter(|leg| leg.time.to >= time)
+            .map(rest_of)
+            .collect();
+        Self { opening, opening_end: (self.opening_end + laps * self.period - time).max(0.0), ..self }
+    }
+
     /// When the cycle or the rest begins.
     pub fn opening_end(&self) -> f64 {
         self.opening_end
@@ -112,6 +150,11 @@ impl Timeline {
 
     pub fn turns_instantly(&self) -> bool {
         self.turns_instantly
+    }
+
+    /// The legs before the cycle. A guard who rests does so on the last of them.
+    pub fn opening(&self) -> &[Leg] {
+        &self.opening
     }
 
     /// The legs of the first cycle, timed from its start.
@@ -217,6 +260,18 @@ mod tests {
         assert_pose(&timeline, 6.0, [2.0, 0.0], 20.0);
         assert_pose(&timeline, 8.0, [0.0, 0.0], 40.0);
         assert_pose(&timeline, 10.0, [2.0, 0.0], 20.0);
+    }
+
+    #[test]
+    fn what_is_left_of_a_routine_agrees_with_the_whole() {
+        let whole = || timeline(Some(90.0), Turning::InPlace, there_and_back());
+        for (skipped, time) in [0.0, 4.5, 10.0, 23.0, 34.0]
+            .into_iter()
+            .flat_map(|it| [0.0, 0.7, 9.1, 40.3].map(|time| (it, time)))
+        {
+            let (at, heading) = whole().pose(skipped + time).unwrap();
+            assert_pose(&whole().from_time(skipped), time, at.into(), heading.to_degrees());
+        }
     }
 
     #[test]

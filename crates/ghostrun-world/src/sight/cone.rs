@@ -72,9 +72,29 @@ impl Cone {
 
     /// Whether the cone, aimed along `facing`, holds all within `radius` of `offset`. It may miss that it does.
     pub fn holds_disc(&self, facing: Vec2, offset: Vec2, radius: f64) -> bool {
-        let centre = Segment::point(to_frame(facing, offset));
-        offset.length() + radius <= self.range
-            && self.pieces.iter().any(|piece| clip(piece, centre, -radius).is_some())
+        self.depths(facing, [offset].into_iter()).from >= radius
+    }
+
+    /// For a convex shape with corners at `offsets`: no point of it is less deep in the cone than the first
+    /// figure, and if the second is negative it is outside one of the cone's sides by that much. Neither
+    /// changes faster than the corners move.
+    pub(super) fn depths(&self, facing: Vec2, offsets: impl Iterator<Item = Vec2> + Clone) -> Span {
+        let corners = offsets.map(|offset| to_frame(facing, offset));
+        let in_piece = |piece: &Piece| {
+            piece.iter().fold(Span::new(f64::INFINITY, f64::INFINITY), |depths, side| {
+                let heights = corners.clone().map(|corner| side.inward.dot(corner) + side.offset);
+                let deepest = heights.clone().fold(f64::NEG_INFINITY, f64::max);
+                Span::new(heights.fold(depths.from, f64::min), depths.to.min(deepest))
+            })
+        };
+        let worst = Span::new(f64::NEG_INFINITY, f64::NEG_INFINITY);
+        let best = self
+            .pieces
+            .iter()
+            .map(in_piece)
+            .fold(worst, |a, b| Span::new(a.from.max(b.from), a.to.max(b.to)));
+        let farthest = corners.clone().map(Vec2::length_squared).fold(0.0, f64::max).sqrt();
+        Span::new(best.from.min(self.range - farthest), best.to)
     }
 
     /// The fractions at which a point is in the cone, as its `offset` from the guard runs along a segment

@@ -3,7 +3,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::shadow::shadow;
 use crate::geometry::{Segment, Span, Spans, Vec2, direction};
-use crate::level::{Watcher, World};
+use crate::level::{Supposition, Watcher, World};
 use crate::limits;
 use crate::patrol::{Leg, Rhythm, fractions_of};
 
@@ -56,8 +56,11 @@ impl Track {
 
 /// Answers when guards see a point, erring only towards "seen", and only within its slack of a cone.
 pub struct Lookout<'w> {
-    world: &'w World,
-    slack: f64,
+    pub(super) world: &'w World,
+    pub(super) slack: f64,
+    /// As in `Supposition`, where they come from. The margin applies to the player alone.
+    pub margin: f64,
+    pub(super) clearance: f64,
     /// Legs, edges and angles looked at so far.
     pub work: u64,
     /// Questions are answered with `Overload` once `work` has passed this.
@@ -67,7 +70,9 @@ pub struct Lookout<'w> {
 impl<'w> Lookout<'w> {
     /// The judge of plans, which is wrong only within the rules' ε of a cone.
     pub fn exact(world: &'w World) -> Self {
-        let mut lookout = Self { world, slack: 0.0, work: 0, work_limit: limits::CHECK_WORK };
+        let Supposition { margin, clearance, .. } = world.supposition;
+        let mut lookout =
+            Self { world, slack: 0.0, margin, clearance, work: 0, work_limit: limits::CHECK_WORK };
         lookout.set_slack(0.0);
         lookout
     }
@@ -83,6 +88,9 @@ impl<'w> Lookout<'w> {
 
     /// The fractions of the player's `path` that are outside cover.
     pub fn out_of_cover(&mut self, path: Segment) -> Spans {
+        if self.clearance > 0.0 {
+            return self.nearly_out_of_cover(path);
+        }
         let mut exposed = Spans::from(Span::WHOLE);
         // Half of ε on each side closes any gap narrower than ε.
         self.work += self.world.cover.remove_from(&mut exposed, path, self.world.epsilon / 2.0);
@@ -100,7 +108,7 @@ impl<'w> Lookout<'w> {
             let exposed = track.part(fractions);
             let mut first: Option<(usize, Span)> = None;
             for guard in self.guards_near(exposed.path).filter(|&guard| is_up(guard)) {
-                if let Some(seen) = self.first_sighting(guard, exposed)?
+                if let Some(seen) = self.sighting_of_player(guard, exposed)?
                     && first.is_none_or(|(rival, earlier)| (seen.from, guard) < (earlier.from, rival))
                 {
                     first = Some((guard, seen));
@@ -122,7 +130,7 @@ impl<'w> Lookout<'w> {
         for &fractions in self.out_of_cover(track.path).iter() {
             let exposed = track.part(fractions);
             for guard in self.guards_near(exposed.path).filter(|&guard| is_up(guard)) {
-                if let Some(seen) = self.first_sighting(guard, exposed)? {
+                if let Some(seen) = self.sighting_of_player(guard, exposed)? {
                     return Ok(Some((guard, seen)));
                 }
             }
@@ -130,9 +138,15 @@ impl<'w> Lookout<'w> {
         Ok(None)
     }
 
+    /// With a margin it is some moment that is too tight, and not always the first.
+    #[inline]
+    pub fn sighting_of_player(&mut self, guard: usize, track: Track) -> Result<Option<Span>, Overload> {
+        if self.margin > 0.0 { self.near_miss(guard, track) } else { self.first_sighting(guard, track) }
+    }
+
     /// The guards who might ever see some of `path`.
     pub fn guards_near(&self, path: Segment) -> impl Iterator<Item = usize> + use<'w> {
-        self.world.guards_near(path.extent().grown(self.slack))
+        self.world.guards_near(path.extent().grown(self.slack + self.clearance))
     }
 
     /// The start of the first time that `guard` sees `track`, cover or no cover. He may go on seeing it.
@@ -147,6 +161,21 @@ impl<'w> Lookout<'w> {
     /// Calls `visit` in order with the times at which `guard` sees `track`, cover or no cover, until it
     /// breaks with a value. One sighting may come in several parts.
     pub fn visit_sightings<T>(
+        &mut self,
+        guard: usize,
+        track: Track,
+        mut visit: impl FnMut(Span) -> ControlFlow<T>,
+    ) -> Result<Option<T>, Overload> {
+        if self.clearance > 0.0 {
+            return Ok(self
+                .sightings_around(guard, track)?
+                .iter()
+                .find_map(|&seen| visit(seen).break_value()));
+        }
+        self.visit_plain_sightings(guard, track, visit)
+    }
+
+    pub(super) fn visit_plain_sightings<T>(
         &mut self,
         guard: usize,
         track: Track,
@@ -190,7 +219,7 @@ impl<'w> Lookout<'w> {
             let aimed = Leg { facing: direction(leg.heading + turn / 2.0), turn: 0.0, ..*leg };
             let centre = leg.path.at(0.5);
             let offset = Segment::new(path.from - centre, path.to - centre);
-            let slack = 2.0 * self.slack + leg.path.length() / 2.0;
+            let slack = 2.0 * self.slack + self.clearance + leg.path.length() / 2.0;
             let mut seen = cone.swept(turn).holds(offset, &aimed, Span::WHOLE, slack, &mut self.work);
             for edge in self.world.opaque.near(leg.path.extent().union(path.extent()).grown(self.world.touch))
             {
@@ -246,7 +275,7 @@ impl<'w> Lookout<'w> {
 
     /// The fractions at which `target` is seen, as it and the `part` of `leg` run their course together.
     #[inline]
-    fn seen_on_leg(
+    pub(super) fn seen_on_leg(
         &mut self,
         watcher: &Watcher,
         leg: &Leg,

@@ -3,13 +3,16 @@
 //! While a guard is on one leg and a point moves steadily, the times at which he sees it are those when
 //! it is in his cone (`cone`), less those when an edge of a wall is in between (`shadow`).
 
+mod caution;
 mod certain;
 mod cone;
 mod lookout;
 mod outline;
+mod plot;
 mod shadow;
 
 pub use certain::surely_sees;
 pub use cone::Cone;
 pub use lookout::{Lookout, Overload, Track};
 pub use outline::{unblocked, visible_outline};
+pub use plot::{Plot, Share, Watch};

@@ -3,7 +3,7 @@
 use ghostrun::{Level, Objective, Plan};
 use serde_json::{Value, json};
 
-use crate::support::{assert_sound, gate, room, solve_within};
+use crate::support::{assert_sound, gate, plug, room, solve_within};
 
 /// The work allowed, which takes a second or two when it is all used.
 const SLICES: usize = 4000;
@@ -41,9 +41,7 @@ fn a_window_or_a_time_limit_with_under_one_percent_to_spare_is_met() {
 
 #[test]
 fn a_guard_who_plugs_a_corridor_is_dodged_in_an_alcove() {
-    let plug = json!([{"id": "plug", "at": [6, 1], "fov": 360, "range": 3, "patrol": [{"move": [15, 1]}, {"move": [6, 1]}]}]);
-    let plan =
-        solved(json!({"guards": plug, "walls": [{"rect": [0, 2, 10, 10]}, {"rect": [11, 2, 20, 10]}]}));
+    let plan = solved(plug(Some(10.0)));
     assert!(plan.steps.iter().any(|step| step.at[1] > 2.0));
 }
 

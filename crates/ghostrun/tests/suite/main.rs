@@ -8,6 +8,7 @@ mod experiments;
 mod file_formats;
 mod hard_levels;
 mod pictures;
+mod proofs;
 mod properties;
 mod rules;
 mod sampling;

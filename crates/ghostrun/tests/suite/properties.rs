@@ -1,11 +1,11 @@
 //! Seeded properties over random levels.
 
-use ghostrun::{Action, Bodies, FaultKind, Level, Objective, Plan, PlanStep, Verdict, verify};
+use ghostrun::{Action, Bodies, FaultKind, Level, Objective, Plan, PlanStep, Verdict, solve, verify};
 
 use crate::support::random::{self, Dice};
 use crate::support::sampled::{Model, first_sighting, position};
-use crate::support::transform::Transform;
-use crate::support::{EXAMPLES, assert_sound, distance, example, plan_for, planted, solve_within};
+use crate::support::transform::TRANSFORMS;
+use crate::support::{EXAMPLES, assert_sound, distance, example, options, plan_for, planted, solve_within};
 
 /// Work enough for nearly every random level that has a plan.
 const SLICES: usize = 60;
@@ -107,13 +107,6 @@ fn no_plan_has_a_takedown_or_a_wait_that_it_could_do_without() {
     assert!(takedowns > 20 && waits > 20, "{takedowns} take-downs, {waits} waits");
 }
 
-const TRANSFORMS: [Transform; 4] = [
-    Transform { degrees: 0.0, scale: 1.0, shift: [1e5, -1e5], clock: 1.0 },
-    Transform { degrees: 90.0, scale: 64.0, shift: [0.0, 0.0], clock: 60.0 },
-    Transform { degrees: 33.0, scale: 1.0, shift: [-7.0, 3.0], clock: 1.0 },
-    Transform { degrees: 217.0, scale: 1e-4, shift: [0.0, 0.0], clock: 0.01 },
-];
-
 #[test]
 fn turning_moving_or_rescaling_a_level_keeps_its_verdict() {
     let examples = EXAMPLES.map(|name| Level::new(example(name)).unwrap());
@@ -125,7 +118,7 @@ fn turning_moving_or_rescaling_a_level_keeps_its_verdict() {
             match outcome.verdict {
                 Verdict::Solved => solved += plan_for(&moved, Objective::Any).steps.len().min(1),
                 Verdict::Impossible => {
-                    assert_eq!(solve_within(&moved, Objective::Any, SLICES).verdict, Verdict::Impossible);
+                    assert_eq!(solve(&moved, &options(Objective::Any)).verdict, Verdict::Impossible);
                     impossible += 1;
                 }
                 Verdict::Unknown => {}

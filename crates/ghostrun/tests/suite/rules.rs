@@ -4,6 +4,7 @@ use ghostrun::FaultKind::*;
 use ghostrun::{Action, Level, Objective, Plan, Point, verify};
 use serde_json::{Value, json};
 
+use crate::support::transform::Transform;
 use crate::support::{dash, fault_kind, plan, room, solve_within};
 
 const START: (f64, Point, &str) = (0.0, [1.0, 1.0], "");
@@ -192,4 +193,17 @@ fn a_plan_that_sets_off_a_distraction_is_left_undecided() {
     let level = room(json!({"distractions": [{"id": "bell", "at": [1, 1], "responses": {}}]}));
     assert_eq!(fault_kind(&level, &lured), Some(Undecided));
     assert_eq!(fault_kind(&room(json!({})), &lured), Some(BadAction));
+}
+
+#[test]
+fn a_fence_shields_a_guard_in_any_units() {
+    let guards = json!([{"id": "a", "at": [1.5, 1], "fov": 10, "range": 1}]);
+    let def = room(
+        json!({"goal": {"at": [1, 1]}, "guards": guards, "fences": [{"rect": [1.2, 0, 1.3, 2]}], "rules": {"takedown_radius": 1}}),
+    );
+    for scale in [1.0, 1e-4, 1e-9] {
+        let transform = Transform { scale, ..Transform::NONE };
+        let level = Level::new(transform.level(def.def().clone())).unwrap();
+        assert_eq!(fault_kind(&level, &transform.plan(plan(&[(0.0, [1.0, 1.0], "a")]))), Some(BadAction));
+    }
 }

@@ -5,7 +5,9 @@ use std::time::Duration;
 use ghostrun::{Action, Bodies, Level, Objective, Optimality, Options, Search, Verdict, solve};
 use serde_json::{Value, json};
 
-use crate::support::{EXAMPLES, assert_sound, example, gate, options, plan, plan_for, room, solve_within};
+use crate::support::{
+    EXAMPLES, assert_sound, example, gate, options, plan, plan_for, room, solve_within, undecidable,
+};
 
 /// Each guard watches the back of the next, and the last watches the goal.
 fn chain() -> Value {
@@ -13,11 +15,6 @@ fn chain() -> Value {
         .map(|it| json!({"id": format!("g{it}"), "at": [4 + 4 * it, 5], "fov": 70, "range": 5.5}))
         .collect();
     json!({"goal": {"at": [19, 5]}, "guards": guards, "rules": {"takedown_radius": 1}})
-}
-
-/// A level with no plan that no proof here covers, so a search of it goes on and on.
-fn endless() -> Level {
-    room(gate(5.0))
 }
 
 #[test]
@@ -191,7 +188,7 @@ fn a_time_limit_that_only_the_slack_of_many_steps_meets_is_not_impossible() {
 
 #[test]
 fn a_search_that_finds_nothing_is_unknown() {
-    let outcome = solve(&endless(), &Options::default().with_budget(Duration::from_millis(20)));
+    let outcome = solve(&room(undecidable()), &Options::default().with_budget(Duration::from_millis(20)));
     assert_eq!(
         (outcome.verdict, outcome.reason.as_deref()),
         (Verdict::Unknown, Some("the budget of 0.02 s ran out"))
@@ -218,7 +215,7 @@ fn slices_come_to_the_same_plan() {
 
 #[test]
 fn a_search_is_cancelled_from_another_thread() {
-    let search = Search::new(&endless(), &options(Objective::Any));
+    let search = Search::new(&room(undecidable()), &options(Objective::Any));
     let canceller = search.canceller();
     let running = std::thread::spawn(move || search.finish());
     canceller.cancel();

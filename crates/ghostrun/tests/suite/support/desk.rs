@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::{gate, room_json};
+use super::{gate, room_json, undecidable};
 
 pub struct Desk(pub TempDir);
 
@@ -22,7 +22,7 @@ impl Desk {
     pub fn new() -> Self {
         let desk = Self(TempDir::new().unwrap());
         desk.write("solved.json", room_json(gate(7.0)));
-        desk.write("unknown.json", room_json(gate(5.0)));
+        desk.write("unknown.json", room_json(undecidable()));
         desk.write("impossible.json", room_json(json!({"rules": {"time_limit": 1}})));
         desk.write("bad.json", room_json(json!({"wals": []})));
         desk

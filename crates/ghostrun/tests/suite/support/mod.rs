@@ -45,6 +45,20 @@ pub fn gate(gap: f64) -> Value {
     })
 }
 
+/// A corridor that a guard who sees all round him paces, with an alcove from this x to the next if there is one.
+pub fn plug(alcove: Option<f64>) -> Value {
+    let x = alcove.unwrap_or(20.0);
+    json!({
+        "walls": [{"rect": [0, 2, x, 10]}, {"rect": [x + 1.0, 2, 22, 10]}],
+        "guards": [{"id": "plug", "at": [6, 1], "fov": 360, "range": 3, "patrol": [{"move": [15, 1]}, {"move": [6, 1]}]}]
+    })
+}
+
+/// A gate whose gap is too short by less than any proof can tell, so a search of it goes on and on.
+pub fn undecidable() -> Value {
+    gate(5.999)
+}
+
 /// A budget that no slow machine runs out of.
 pub fn options(objective: Objective) -> Options {
     Options::default().with_objective(objective).with_budget(Duration::from_secs(600))

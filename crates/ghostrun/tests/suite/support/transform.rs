@@ -1,6 +1,6 @@
 //! Moving, turning and rescaling a whole level.
 
-use ghostrun::{Guard, LevelDef, Point, Shape};
+use ghostrun::{Guard, LevelDef, Plan, Point, Shape};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Transform {
@@ -11,6 +11,13 @@ pub struct Transform {
     pub clock: f64,
 }
 
+pub const TRANSFORMS: [Transform; 4] = [
+    Transform { degrees: 0.0, scale: 1.0, shift: [1e5, -1e5], clock: 1.0 },
+    Transform { degrees: 90.0, scale: 64.0, shift: [0.0, 0.0], clock: 60.0 },
+    Transform { degrees: 33.0, scale: 1.0, shift: [-7.0, 3.0], clock: 1.0 },
+    Transform { degrees: 217.0, scale: 1e-4, shift: [0.0, 0.0], clock: 0.01 },
+];
+
 impl Transform {
     pub const NONE: Self = Self { degrees: 0.0, scale: 1.0, shift: [0.0, 0.0], clock: 1.0 };
 
@@ -20,6 +27,11 @@ impl Transform {
             (x * cosine - y * sine) * self.scale + self.shift[0],
             (x * sine + y * cosine) * self.scale + self.shift[1],
         ]
+    }
+
+    pub fn plan(self, mut plan: Plan) -> Plan {
+        plan.steps.iter_mut().for_each(|step| (step.t, step.at) = (step.t * self.clock, self.point(step.at)));
+        plan
     }
 
     pub fn guard(self, guard: &mut Guard) {
@@ -70,6 +82,10 @@ impl Transform {
 
 pub fn corners(shape: &Shape) -> Vec<Point> {
     match shape.rect {
+        // A polygon needs three different corners, even if it has no width.
+        Some([x0, y0, x1, y1]) if x0 == x1 || y0 == y1 => {
+            vec![[x0, y0], [x0.midpoint(x1), y0.midpoint(y1)], [x1, y1]]
+        }
         Some([x0, y0, x1, y1]) => vec![[x0, y0], [x1, y0], [x1, y1], [x0, y1]],
         None => shape.polygon.clone().unwrap(),
     }

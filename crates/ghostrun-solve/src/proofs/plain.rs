@@ -1,19 +1,20 @@
 //! What can be proved about a level without searching it. Each proof gives the player every slack.
 
+use ghostrun_world::Plan;
 use ghostrun_world::geometry::{Rect, Segment, Vec2};
 use ghostrun_world::level::World;
 use ghostrun_world::patrol::Leg;
 use ghostrun_world::sight::surely_sees;
 use ghostrun_world::text::{number, quoted};
-use ghostrun_world::{Plan, limits};
 
+use super::{may_be_lured, most_gained};
 use crate::Objective;
 
 /// A finish this near to the bound counts as the fastest.
 const FASTEST_PRECISION: f64 = 1e-3;
 
 /// Why no plan exists, if the cause is plain.
-pub fn impossibility(world: &World) -> Option<String> {
+pub fn plain_cause(world: &World) -> Option<String> {
     let name = |guard| quoted(world.guard_id(guard));
     let first_pose = |guard: usize| world.guards[guard].timeline.all_legs().next();
     if let Some(guard) = surely_seeing(world, world.start(), 0.0, first_pose).min() {
@@ -32,10 +33,11 @@ pub fn impossibility(world: &World) -> Option<String> {
     if let Some(obstacle) = obstacle_over(world, world.goal(), arrival) {
         return Some(format!("the goal is in or against {obstacle}"));
     }
-    // Each step of a plan may gain ε on the top speed.
-    let most_gained = (limits::PLAN_STEPS + 2) as f64 * world.epsilon;
-    let limit =
-        world.def.rules.time_limit.filter(|_| least_time(world, most_gained) > world.latest_finish())?;
+    let limit = world
+        .def
+        .rules
+        .time_limit
+        .filter(|_| least_time(world, most_gained(world)) > world.latest_finish())?;
     let least = number(least_time(world, 0.0));
     Some(format!(
         "the time limit is {} s, and even a straight run to the goal takes {least} s",
@@ -59,10 +61,8 @@ fn least_time(world: &World, slack: f64) -> f64 {
 
 /// Guards who are taken down in every plan.
 fn must_go_down(world: &World) -> impl Iterator<Item = usize> {
-    let may_be_lured =
-        |guard| world.def.distractions.iter().any(|it| it.responses.contains_key(world.guard_id(guard)));
     let lasting_pose =
-        |guard: usize| world.guards[guard].timeline.fixed_pose().filter(|_| !may_be_lured(guard));
+        |guard: usize| world.guards[guard].timeline.fixed_pose().filter(|_| !may_be_lured(world, guard));
     let at_the_goal = surely_seeing(world, world.goal(), world.def.goal.radius, lasting_pose);
     let mut guards: Vec<_> = at_the_goal.chain(world.guards_to_clear()).collect();
     guards.sort_unstable();

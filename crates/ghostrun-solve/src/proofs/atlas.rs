@@ -1,0 +1,238 @@
+//! The cells of a proof, divided as a flood comes to them, and what the guards see of each.
+
+use ghostrun_world::geometry::{BoxTree, HalfPlane, Rect, Segment, Span, Spans, Vec2};
+use ghostrun_world::level::World;
+use ghostrun_world::patrol::Rhythm;
+use ghostrun_world::sight::{Plot, Share};
+use ghostrun_world::situation::GuardSet;
+
+use super::clock::{Clock, Vigil};
+use super::partition::{CellId, Partition};
+use crate::effort::Effort;
+use crate::sentry::Sentry;
+
+/// Bounds the memory of a proof.
+const MOST_CELLS: usize = 300_000;
+/// A cell with more barriers than this in it is halved before it is cut along them.
+const FEW_BARRIERS: usize = 6;
+/// No cell is halved below this share of the level's size.
+const FINEST: f64 = 1e-6;
+
+/// The proof needs more cells or states than are allowed.
+pub struct TooFine;
+
+pub struct Atlas<'w> {
+    world: &'w World,
+    partition: Partition,
+    /// For each cell, once it is asked for.
+    surveys: Vec<Option<Survey>>,
+    /// Lines that a guard watches for as long as he is up.
+    rays: BoxTree<(Segment, usize)>,
+    start: CellId,
+    /// A cell that is in doubt is halved down to this size.
+    pub grain: f64,
+    /// Whether a finer grain would have divided some cell.
+    pub has_doubts: bool,
+}
+
+/// What is known of a cell that no wall crosses.
+struct Survey {
+    cover: Share,
+    /// Whether the player's radius keeps him out of some of it.
+    is_cramped: bool,
+    vigils: Vec<Vigil>,
+}
+
+impl<'w> Atlas<'w> {
+    pub async fn new(world: &'w World, effort: &mut Effort<'_>) -> Self {
+        let mut rays = Vec::new();
+        for sentry in (0..world.guards.len()).filter_map(|guard| Sentry::of(world, guard)) {
+            let (mut work, mut in_cover) = (1, 0);
+            for ray in sentry.rays(world, &mut work) {
+                let mut exposed = Spans::from(Span::WHOLE);
+                in_cover += world.cover.remove_from(&mut exposed, ray, 3.0 * world.epsilon);
+                let parts = exposed.iter().map(|&part| ray.shifted(-Plot::origin(world)).part(part));
+                rays.extend(parts.map(|part| (part.extent(), (part, sentry.guard))));
+            }
+            effort.breathe((work + in_cover) as usize).await;
+        }
+        let confines = world.confines();
+        let ground =
+            Rect { min: world.bounds.nearest(confines.min), max: world.bounds.nearest(confines.max) };
+        let partition = Partition::new(ground.shifted(-Plot::origin(world)), Plot::tolerance(world));
+        Self {
+            world,
+            partition,
+            surveys: vec![None],
+            rays: BoxTree::new(rays),
+            start: 0,
+            grain: f64::INFINITY,
+            has_doubts: false,
+        }
+    }
+
+    pub fn partition(&self) -> &Partition {
+        &self.partition
+    }
+
+    pub fn plot(&self, cell: CellId) -> Plot<'_> {
+        Plot::new(self.world, self.partition.outline(cell))
+    }
+
+    pub fn start(&self) -> CellId {
+        self.start
+    }
+
+    /// Where the player starts, in the cells' terms.
+    pub fn start_point(&self) -> Vec2 {
+        self.world.bounds.nearest(self.world.start()) - Plot::origin(self.world)
+    }
+
+    /// In the level's own terms.
+    pub fn outlines(&self, cells: &[CellId]) -> Vec<Vec<Vec2>> {
+        let origin = Plot::origin(self.world);
+        cells
+            .iter()
+            .map(|&cell| self.partition.outline(cell).0.iter().map(|&it| it + origin).collect())
+            .collect()
+    }
+
+    /// Splits `cell` once if it is too coarse to be entered, and returns whether it did.
+    pub fn refine(
+        &mut self,
+        cell: CellId,
+        gone: &GuardSet,
+        effort: &mut Effort<'_>,
+    ) -> Result<bool, TooFine> {
+        let extent = self.partition.outline(cell).extent();
+        let axis = if extent.size().x >= extent.size().y { Vec2::X } else { Vec2::Y };
+        let halving = Some(HalfPlane { on: extent.centre(), inward: axis })
+            .filter(|_| extent.size().max_element() > FINEST * self.world.bounds.size().length());
+        let barriers = self.barriers_in(cell, gone, effort);
+        let line = match barriers[..] {
+            [] if !self.is_doubtful(cell, gone, effort) => None,
+            [] if extent.size().max_element() > self.grain => halving,
+            [] => {
+                self.has_doubts = true;
+                None
+            }
+            [first, ..] => halving.filter(|_| barriers.len() > FEW_BARRIERS).or(Some(first)),
+        };
+        let Some(line) = line.filter(|&line| self.partition.is_divided_by(cell, line)) else {
+            return Ok(false);
+        };
+        if self.partition.len() >= MOST_CELLS {
+            return Err(TooFine);
+        }
+        let rest = self.partition.split(cell, line);
+        if self.start == cell && line.height(self.start_point()) < 0.0 {
+            self.start = rest;
+        }
+        self.surveys[cell] = None;
+        self.surveys.push(None);
+        effort.spend(12);
+        Ok(true)
+    }
+
+    /// The lines of some of the walls, fences and rays that cross `cell`.
+    fn barriers_in(&self, cell: CellId, gone: &GuardSet, effort: &mut Effort<'_>) -> Vec<HalfPlane> {
+        let (world, outline) = (self.world, self.partition.outline(cell));
+        let edges = world
+            .solid
+            .near(self.plot(cell).surroundings(0.0))
+            .map(|edge| Plot::local(world, edge.segment).0);
+        let barriers = edges.chain(self.rays_near(outline.extent(), gone)).inspect(|_| effort.spend(2));
+        let crossing = barriers.filter(|&barrier| outline.may_meet(barrier, -Plot::tolerance(world)));
+        let lines =
+            crossing.filter_map(HalfPlane::left_of).filter(|&line| self.partition.is_divided_by(cell, line));
+        lines.take(FEW_BARRIERS + 1).collect()
+    }
+
+    fn rays_near(&self, area: Rect, gone: &GuardSet) -> impl Iterator<Item = Segment> {
+        self.rays
+            .near(area.grown(self.world.touch))
+            .filter(|(_, guard)| !gone.contains(*guard))
+            .map(|&(ray, _)| ray)
+    }
+
+    /// The fractions of `border` at which the player can be.
+    pub fn open_parts(&self, border: Segment, gone: &GuardSet, effort: &mut Effort<'_>) -> Spans {
+        let (world, mut open) = (self.world, Spans::from(Span::WHOLE));
+        let around = border.extent().shifted(Plot::origin(world)).grown(world.clearance() + world.epsilon);
+        let edges = world.solid.near(around).map(|edge| Plot::local(world, edge.segment));
+        let walls = edges.map(|(edge, rounding)| (edge, world.clearance() - rounding));
+        for (barrier, radius) in
+            walls.chain(self.rays_near(border.extent(), gone).map(|ray| (ray, world.touch)))
+        {
+            effort.spend(2);
+            let radius = radius - 8.0 * Plot::tolerance(world);
+            if let Some(shut) = border.within(barrier, radius).filter(|_| radius > 0.0) {
+                open.remove(shut);
+            }
+            if open.is_empty() {
+                break;
+            }
+        }
+        effort.spend(2);
+        open
+    }
+
+    /// The stretches of the clock's time in which some of `cell` may be unseen.
+    pub fn windows(
+        &mut self,
+        cell: CellId,
+        clock: &Clock,
+        gone: &GuardSet,
+        effort: &mut Effort<'_>,
+    ) -> Spans {
+        let world = self.world;
+        let Survey { cover, vigils, .. } = self.survey(cell, effort);
+        let vigils = vigils.iter().filter(|vigil| *cover == Share::None && !gone.contains(vigil.guard));
+        clock.windows(world, vigils, effort)
+    }
+
+    fn is_doubtful(&mut self, cell: CellId, gone: &GuardSet, effort: &mut Effort<'_>) -> bool {
+        let world = self.world;
+        let Survey { cover, is_cramped, vigils } = self.survey(cell, effort);
+        let mut vigils = vigils.iter().filter(|vigil| !gone.contains(vigil.guard));
+        let by_sight = match cover {
+            Share::All => false,
+            Share::Part => vigils.next().is_some(),
+            Share::None if vigils.clone().any(|vigil| vigil.is_unbroken(world)) => return false,
+            Share::None => vigils.any(|vigil| vigil.is_doubtful),
+        };
+        let (reach, is_cramped) = (world.def.rules.takedown_radius, *is_cramped);
+        let around = self.plot(cell).surroundings(reach);
+        let is_prey = |guard| {
+            world.can_take_down(guard) && !gone.contains(guard) && world.guards[guard].beat.overlaps(&around)
+        };
+        by_sight || is_cramped || world.guards_near(around).any(is_prey)
+    }
+
+    fn survey(&mut self, cell: CellId, effort: &mut Effort<'_>) -> &Survey {
+        let (world, plot) = (self.world, Plot::new(self.world, self.partition.outline(cell)));
+        self.surveys[cell].get_or_insert_with(|| {
+            let work = &mut effort.lookout.work;
+            let mut vigils = Vec::new();
+            for guard in world.guards_near(plot.surroundings(0.0)) {
+                let timeline = &world.guards[guard].timeline;
+                let is_predictable =
+                    !matches!(timeline.rhythm(), Rhythm::Drifts(_)) || world.def.guards[guard].fov == 360.0;
+                let opening = plot.watch(guard, timeline.opening());
+                let cycle = plot.watch(guard, if is_predictable { timeline.cycle() } else { &[] });
+                *work += 2 + opening.work + cycle.work;
+                let is_doubtful = opening.is_doubtful || cycle.is_doubtful;
+                if is_doubtful || !opening.times.is_empty() || !cycle.times.is_empty() {
+                    vigils.push(Vigil { guard, opening: opening.times, cycle: cycle.times, is_doubtful });
+                }
+            }
+            let radius = world.def.player.radius;
+            let is_cramped = radius > 0.0
+                && world
+                    .solid
+                    .near(plot.surroundings(radius))
+                    .any(|edge| plot.comes_within(edge.segment, radius));
+            Survey { cover: plot.share_in(&world.cover, work), is_cramped, vigils }
+        })
+    }
+}

@@ -1,0 +1,226 @@
+//! When a guard sees every point of a plot of ground.
+//!
+//! Proofs rest on this, so it errs only towards "not all of it". `docs/proofs.md` has the argument.
+
+use smallvec::SmallVec;
+
+use crate::geometry::{Convex, HalfPlane, Rect, Segment, Span, Spans, Vec2, direction};
+use crate::level::{Barriers, Region, World};
+use crate::patrol::Leg;
+
+/// A wall that the plot touches is known not to hide it only if the eye is this steeply in front of the wall.
+const STEEP: f64 = 1e-3;
+/// Time is divided until the cone moves by less than this share of the plot's size.
+const GRAIN: f64 = 1.0 / 16.0;
+/// The work on one leg after which the rest of it is left in doubt.
+const MOST_WORK: u64 = 20_000;
+
+/// A convex piece of ground. Its corners are measured from the middle of the bounds, which keeps them
+/// accurate in a level that is far from the origin.
+pub struct Plot<'a> {
+    world: &'a World,
+    outline: &'a Convex,
+    extent: Rect,
+}
+
+/// How much of a plot something applies to.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Share {
+    None,
+    /// Or not known to be either of the others.
+    Part,
+    All,
+}
+
+/// What one guard sees of a plot.
+#[derive(Default)]
+pub struct Watch {
+    /// When he sees all of it, cover or no cover.
+    pub times: Spans,
+    /// Whether a smaller plot might be seen for longer.
+    pub is_doubtful: bool,
+    pub work: u64,
+}
+
+impl<'a> Plot<'a> {
+    pub fn new(world: &'a World, outline: &'a Convex) -> Self {
+        Self { world, outline, extent: outline.extent() }
+    }
+
+    pub fn origin(world: &World) -> Vec2 {
+        world.bounds.centre()
+    }
+
+    /// How far a corner may be from where it should be. It is far above rounding and far below `touch`.
+    pub fn tolerance(world: &World) -> f64 {
+        world.touch / 32.0
+    }
+
+    /// `edge` in a plot's terms, and how far rounding may then put its line from the true one.
+    pub fn local(world: &World, edge: Segment) -> (Segment, f64) {
+        let edge = edge.shifted(-Self::origin(world));
+        let is_exact = edge.from.x == edge.to.x || edge.from.y == edge.to.y;
+        (
+            edge,
+            if is_exact {
+                0.0
+            } else {
+                4.0 * f64::EPSILON * edge.from.abs().max(edge.to.abs()).max_element()
+            },
+        )
+    }
+
+    /// The box around the plot and all within `gap` of it, in the level's own terms.
+    pub fn surroundings(&self, gap: f64) -> Rect {
+        self.extent.shifted(Self::origin(self.world)).grown(gap + self.world.epsilon)
+    }
+
+    /// `path` is in the level's own terms.
+    pub fn comes_within(&self, path: Segment, gap: f64) -> bool {
+        let (path, rounding) = Self::local(self.world, path);
+        self.outline.comes_within(path, gap + rounding)
+    }
+
+    /// `None` only if no point of the plot is within a few ε of `region`.
+    pub fn share_in(&self, region: &Region, work: &mut u64) -> Share {
+        let (gap, mut share) = (3.0 * self.world.epsilon, Share::None);
+        for shape in region.near(self.surroundings(gap)) {
+            *work += shape.corners().len() as u64;
+            if shape.edges().any(|edge| self.comes_within(edge, gap)) {
+                share = Share::Part;
+            } else if shape.contains(self.outline.0[0] + Self::origin(self.world), 0.0) {
+                return Share::All;
+            }
+        }
+        share
+    }
+
+    /// Whether one of `barriers` lies between all of `path` and all of the plot.
+    pub fn is_screened_from(&self, path: Segment, barriers: &Barriers, work: &mut u64) -> bool {
+        let (world, eye) = (self.world, path.shifted(-Self::origin(self.world)));
+        barriers.near(self.surroundings(0.0).union(path.extent())).any(|edge| {
+            *work += 1;
+            let (edge, rounding) = Self::local(world, edge.segment);
+            let Some(line) = HalfPlane::left_of(edge) else { return false };
+            let front = if line.height(eye.from) < 0.0 { line.flipped() } else { line };
+            let crosses = |sight: Segment| {
+                let ends = HalfPlane::left_of(sight).map(|line| line.heights(&[edge.from, edge.to]));
+                ends.is_some_and(|ends| ends.from < -3.0 * world.epsilon && ends.to > 3.0 * world.epsilon)
+            };
+            front.heights(&[eye.from, eye.to]).from > 2.0 * world.face_depth() + rounding
+                && front.heights(&self.outline.0).to + rounding <= 4.0 * Self::tolerance(world)
+                && self.sight_lines(eye).all(crosses)
+        })
+    }
+
+    /// What `guard` sees of the plot during `legs`.
+    pub fn watch(&self, guard: usize, legs: &[Leg]) -> Watch {
+        let (mut watch, around) = (Watch::default(), self.surroundings(0.0));
+        for leg in legs.iter().filter(|leg| leg.time.length() > 0.0 && leg.view.overlaps(&around)) {
+            let work_limit = watch.work + MOST_WORK;
+            self.follow(guard, leg, Span::WHOLE, Share::Part, work_limit, &mut watch);
+        }
+        watch.work += legs.len() as u64 / 4;
+        watch
+    }
+
+    /// `in_line` is how much of the plot is known to have no wall before it during the `part` of `leg`.
+    fn follow(
+        &self,
+        guard: usize,
+        leg: &Leg,
+        part: Span,
+        mut in_line: Share,
+        work_limit: u64,
+        watch: &mut Watch,
+    ) {
+        watch.work += 3;
+        let (cone, path, margin) =
+            (&self.world.guards[guard].cone, leg.path.part(part), 2.0 * self.world.epsilon);
+        let eye = path.at(0.5) - Self::origin(self.world);
+        let offsets = self.outline.0.iter().map(|&corner| corner - eye);
+        let farthest = offsets.clone().map(Vec2::length_squared).fold(0.0, f64::max).sqrt() + path.length();
+        let turn = if cone.half_angle >= std::f64::consts::PI { 0.0 } else { leg.turn.abs() * part.length() };
+        // No corner is ever farther than this from where it is, in his frame, in the middle of the part.
+        let sway = (path.length() + turn * farthest) / 2.0;
+        let depths = cone.depths(direction(leg.heading + leg.turn * part.middle()), offsets);
+        if depths.to + sway < 0.0 || self.extent.distance(eye) > cone.range + sway {
+            return;
+        }
+        let is_held = depths.from - sway > margin + 1e-11 * farthest;
+        if in_line == Share::Part && (part == Span::WHOLE || is_held && !path.is_point()) {
+            in_line = self.share_in_line_with(path, &mut watch.work);
+        }
+        let is_hopeless = depths.from + sway <= margin || in_line == Share::Part && path.is_point();
+        match in_line {
+            Share::None => {}
+            Share::All if is_held => watch.times.add(leg.time.part(part)),
+            _ if is_hopeless
+                || sway <= GRAIN * self.extent.size().max_element()
+                || watch.work > work_limit =>
+            {
+                watch.is_doubtful = true;
+            }
+            _ => {
+                watch.is_doubtful = true;
+                for half in [Span::new(part.from, part.middle()), Span::new(part.middle(), part.to)] {
+                    self.follow(guard, leg, half, in_line, work_limit, watch);
+                }
+            }
+        }
+    }
+
+    /// How much of the plot has no wall between it and any point of `path`.
+    fn share_in_line_with(&self, path: Segment, work: &mut u64) -> Share {
+        let (world, eye) = (self.world, path.shifted(-Self::origin(self.world)));
+        let mut points: SmallVec<[Vec2; 8]> = self.outline.0.iter().copied().collect();
+        points.extend([eye.from, eye.to]);
+        let hull_sides =
+            self.sight_lines(eye).chain(self.outline.sides()).chain([eye]).filter_map(HalfPlane::left_of);
+        let hull: SmallVec<[_; 20]> = hull_sides.map(|line| (line, line.heights(&points))).collect();
+        let backs = self.backs(eye);
+        *work += 8;
+        let is_harmless = |edge: Segment, rounding: f64| {
+            let (ends, margin) = ([edge.from, edge.to], world.epsilon + rounding);
+            let is_apart = |a: Span, b: Span| a.from > b.to + margin || b.from > a.to + margin;
+            let by_its_own_line = HalfPlane::left_of(edge).is_some_and(|line| {
+                let eyes = line.heights(&[eye.from, eye.to]);
+                let is_stood_on = eyes.from.abs().max(eyes.to.abs()) + margin < world.face_depth();
+                is_stood_on || is_apart(line.heights(&points), Span::new(0.0, 0.0))
+            });
+            by_its_own_line
+                || hull.iter().any(|&(line, heights)| is_apart(heights, line.heights(&ends)))
+                || backs.iter().any(|back| back.heights(&ends).to + rounding <= 8.0 * Self::tolerance(world))
+        };
+        let mut nearby = world.opaque.near(self.surroundings(0.0).union(path.extent().grown(world.epsilon)));
+        let is_clear = nearby.all(|edge| {
+            *work += 2;
+            let (edge, rounding) = Self::local(world, edge.segment);
+            is_harmless(edge, rounding)
+        });
+        match is_clear {
+            true => Share::All,
+            false if self.is_screened_from(path, &world.opaque, work) => Share::None,
+            false => Share::Part,
+        }
+    }
+
+    /// Half-planes that the plot touches from inside, with `eye` well inside. No sight line leaves them.
+    fn backs(&self, eye: Segment) -> SmallVec<[HalfPlane; 8]> {
+        let world = self.world;
+        let walls =
+            world.opaque.near(self.surroundings(0.0)).take(16).map(|edge| Self::local(world, edge.segment).0);
+        let lines = self.outline.sides().chain(walls).filter_map(HalfPlane::left_of);
+        let least = STEEP * self.extent.union(eye.extent()).size().length() + world.face_depth();
+        let is_back = |line: &HalfPlane| {
+            line.heights(&[eye.from, eye.to]).from > least
+                && line.heights(&self.outline.0).from >= -4.0 * Self::tolerance(world)
+        };
+        lines.flat_map(|line| [line, line.flipped()]).filter(is_back).collect()
+    }
+
+    fn sight_lines(&self, eye: Segment) -> impl Iterator<Item = Segment> {
+        let eyes = [eye.from, eye.to].into_iter().take(if eye.is_point() { 1 } else { 2 });
+        eyes.flat_map(|eye| self.outline.0.iter().map(move |&corner| Segment::new(eye, corner)))
+    }
+}
