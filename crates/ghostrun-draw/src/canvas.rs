@@ -32,6 +32,19 @@ impl Canvas {
         self.through("polygon", class, corners);
     }
 
+    /// One shape made of many, so that no seams show between them.
+    pub fn patchwork(&mut self, class: &str, shapes: impl Iterator<Item = Vec<Vec2>>) {
+        let _ = write!(self.0, "<path class=\"{class}\" d=\"");
+        for shape in shapes {
+            for (index, corner) in shape.iter().enumerate() {
+                let _ =
+                    write!(self.0, "{}{:.1},{:.1}", if index == 0 { 'M' } else { 'L' }, corner.x, corner.y);
+            }
+            self.0.push('Z');
+        }
+        self.0.push_str("\"/>\n");
+    }
+
     pub fn line(&mut self, class: &str, points: impl IntoIterator<Item = Vec2>) {
         self.through("polyline", class, points);
     }
@@ -128,8 +141,9 @@ impl Canvas {
     }
 }
 
+/// `text` as it is safe to put in XML or HTML, between tags or in double quotes.
 pub fn escaped(text: &str) -> String {
-    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
 pub fn shortened(text: &str, most_characters: usize) -> String {

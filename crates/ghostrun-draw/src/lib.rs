@@ -13,6 +13,13 @@ mod map;
 mod page;
 mod panel;
 mod plan;
+#[doc(hidden)]
+pub mod report;
+mod scene;
 
+#[doc(hidden)]
+pub use canvas::escaped;
 pub use itinerary::describe;
+#[doc(hidden)]
+pub use plan::draw_refutation;
 pub use plan::draw_svg;

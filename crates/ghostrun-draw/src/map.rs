@@ -53,8 +53,8 @@ impl View {
     }
 }
 
-/// Returns the pixels that the map covers.
-pub fn draw(canvas: &mut Canvas, level: &Level, plan: Option<&Plan>, stops: &[Stop]) -> Rect {
+/// Returns the view that it is drawn in.
+pub fn draw(canvas: &mut Canvas, level: &Level, plan: Option<&Plan>, stops: &[Stop]) -> View {
     let world = level.world();
     let side = (125.0 * (world.guards.len() as f64).sqrt()).clamp(LEAST_SIDE, MOST_SIDE);
     let view = View::new(world, Vec2::new(MARGIN, HEADER), side);
@@ -64,7 +64,7 @@ pub fn draw(canvas: &mut Canvas, level: &Level, plan: Option<&Plan>, stops: &[St
     }
     let taken = figures(canvas, &view, world, plan);
     markers(canvas, &view, stops, view.area(), &taken);
-    view.area()
+    view
 }
 
 /// The shapes, the cones and the patrols.

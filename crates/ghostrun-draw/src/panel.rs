@@ -14,7 +14,7 @@ const LEAST_ROWS: usize = 16;
 
 /// Returns how far down the panel reaches.
 pub fn draw(canvas: &mut Canvas, level: &Level, plan: Option<&Plan>, stops: &[Stop], map: Rect) -> f64 {
-    let mut panel = Panel { canvas, corner: Vec2::new(map.max.x + MARGIN, map.min.y) };
+    let mut panel = Panel::beside(canvas, map);
     panel.legend(level, plan);
     if !stops.is_empty() {
         panel.corner.y += ROW / 2.0;
@@ -32,13 +32,25 @@ pub fn draw(canvas: &mut Canvas, level: &Level, plan: Option<&Plan>, stops: &[St
     panel.corner.y
 }
 
+pub fn draw_for_refutation(canvas: &mut Canvas, level: &Level, map: Rect) -> f64 {
+    let mut panel = Panel::beside(canvas, map);
+    panel.legend(level, None);
+    panel.row("All that the player can reach", |canvas, at| canvas.swatch("reach", at));
+    panel.row("Solvable without these guards", |canvas, at| canvas.circle("blocker", at, 8.0));
+    panel.corner.y
+}
+
 struct Panel<'c> {
     canvas: &'c mut Canvas,
     /// The top left of the next row.
     corner: Vec2,
 }
 
-impl Panel<'_> {
+impl<'c> Panel<'c> {
+    fn beside(canvas: &'c mut Canvas, map: Rect) -> Self {
+        Self { canvas, corner: Vec2::new(map.max.x + MARGIN, map.min.y) }
+    }
+
     fn heading(&mut self, text: &str) {
         self.canvas.text("heading", self.corner + Vec2::Y * 8.0, text);
         self.corner.y += ROW;

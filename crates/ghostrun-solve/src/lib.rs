@@ -23,7 +23,9 @@ mod warnings;
 pub use options::{Objective, Options, Solver};
 pub use outcome::{Optimality, Outcome, Verdict};
 #[doc(hidden)]
-pub use proofs::{Proof, prove, reachable_ground};
+pub use proofs::{Proof, guards_within_reach, prove, reachable_ground};
+#[doc(hidden)]
+pub use roadmap::natural_spacing;
 pub use sampling::{Approach, HidingZones, Sampling};
 #[doc(hidden)]
 pub use sampling::{Sampler, Spots, Try};

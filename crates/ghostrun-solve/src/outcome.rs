@@ -29,6 +29,17 @@ pub enum Verdict {
     Unknown,
 }
 
+impl Verdict {
+    /// `solved`, `impossible` or `unknown`, as JSON results spell it.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Solved => "solved",
+            Self::Impossible => "impossible",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
 /// How good a plan is known to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -26,8 +26,10 @@ pub use check::{Fault, FaultKind, verify};
 #[doc(hidden)]
 pub use format::to_json;
 pub use format::{
-    Action, Bodies, ConeShape, Distraction, Goal, Guard, LevelDef, PatrolStep, Plan, PlanStep, Player, Point,
-    Rules, Shape, Turning,
+    Action, Bodies, ConeShape, Distraction, Goal, Guard, Intent, LevelDef, PatrolStep, Plan, PlanStep,
+    Player, Point, Rules, Shape, Turning,
 };
 pub use input::InputError;
+#[doc(hidden)]
+pub use input::decode;
 pub use level::{Level, Warning};

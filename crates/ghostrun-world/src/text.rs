@@ -45,6 +45,25 @@ pub fn count(amount: usize, noun: &str) -> String {
     format!("{amount} {noun}{}", if amount == 1 { "" } else { "s" })
 }
 
+/// "a, b and c". A long list ends with how many more there are.
+pub fn listed(items: impl IntoIterator<Item = String>) -> String {
+    const MOST_NAMED: usize = 8;
+    let mut items: Vec<_> = items.into_iter().collect();
+    if items.len() > MOST_NAMED {
+        let more = items.drain(MOST_NAMED - 1..).count();
+        items.push(format!("{more} more"));
+    }
+    match items.split_last() {
+        Some((last, rest @ [_, ..])) => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// `value` with three significant digits, for a figure that is no more exact than that.
+pub fn rough(value: f64) -> String {
+    number(format!("{value:.2e}").parse().unwrap_or(value))
+}
+
 /// The candidate that `word` is most likely a slip for, if any is close.
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word: String = word.chars().take(100).flat_map(char::to_lowercase).collect();

@@ -18,16 +18,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! A [`Search`] does the same work a slice at a time, and can be cancelled.
+//! A [`Search`] does the same work a slice at a time, and can be cancelled. [`analyze`] says what a level
+//! demands of a player and how hard it is.
 //!
 //! What this crate exports keeps working in later releases. The crates that it is built from are internal.
 
+pub use ghostrun_analyze::{Analysis, AnalysisOptions, Proved, analyze};
 pub use ghostrun_draw::{describe, draw_svg};
 pub use ghostrun_solve::{
     Approach, Canceller, HidingZones, Objective, Optimality, Options, Outcome, Sampling, Search, Solver,
     Verdict, solve, warnings,
 };
 pub use ghostrun_world::{
-    Action, Bodies, ConeShape, Distraction, Fault, FaultKind, Goal, Guard, InputError, Level, LevelDef,
-    PatrolStep, Plan, PlanStep, Player, Point, Rules, Shape, Turning, Warning, verify,
+    Action, Bodies, ConeShape, Distraction, Fault, FaultKind, Goal, Guard, InputError, Intent, Level,
+    LevelDef, PatrolStep, Plan, PlanStep, Player, Point, Rules, Shape, Turning, Warning, verify,
 };

@@ -142,9 +142,13 @@ impl<'w> Atlas<'w> {
             .near(self.plot(cell).surroundings(0.0))
             .map(|edge| Plot::local(world, edge.segment).0);
         let barriers = edges.chain(self.rays_near(outline.extent(), gone)).inspect(|_| effort.spend(2));
+        // Heights that are measured from a far end would be mostly rounding.
+        let anchored = |line: HalfPlane| HalfPlane { on: -line.inward * line.height(Vec2::ZERO), ..line };
         let crossing = barriers.filter(|&barrier| outline.may_meet(barrier, -Plot::tolerance(world)));
-        let lines =
-            crossing.filter_map(HalfPlane::left_of).filter(|&line| self.partition.is_divided_by(cell, line));
+        let lines = crossing
+            .filter_map(HalfPlane::left_of)
+            .map(anchored)
+            .filter(|&line| self.partition.is_divided_by(cell, line));
         lines.take(FEW_BARRIERS + 1).collect()
     }
 

@@ -155,7 +155,8 @@ impl Flood<'_, '_> {
         for exit in exits {
             let (border, states) = self.exits[exit].clone();
             let first = states.start
-                + self.states[states.clone()].partition_point(|it| it.window.to < front.earliest);
+                + self.states[states.clone()]
+                    .partition_point(|it| it.window.to < front.earliest.max(window.from));
             for next in first..states.end {
                 let Some(shared) = self.states[next].window.overlap(window) else { break };
                 self.effort.breathe(12).await;

@@ -71,18 +71,26 @@ pub fn prove(level: &Level, may_go_on: impl FnMut() -> bool) -> Option<Proof> {
 
 /// The `ground` of a proof that is fine enough to draw, if one as coarse as that holds.
 pub fn reachable_ground(level: &Level, may_go_on: impl FnMut() -> bool) -> Option<Vec<Vec<Vec2>>> {
-    let world = level.world();
+    fine_proof(level.world(), may_go_on).map(|proof| proof.ground)
+}
+
+fn fine_proof(world: &World, may_go_on: impl FnMut() -> bool) -> Option<Proof> {
     let task = async {
         let mut prover = Prover::new(world).await;
         prover.atlas.grain = PICTURE_GRAIN * world.bounds.size().length();
         for clock in Clock::all(world, prover.atlas.grain) {
             if let Some(proof) = prover.attempt(&clock).await.ok()? {
-                return Some(proof.ground);
+                return Some(proof);
             }
         }
         None
     };
     run_while(task, may_go_on)?
+}
+
+/// No other guard can ever be taken down.
+pub fn guards_within_reach(level: &Level, may_go_on: impl FnMut() -> bool) -> Option<GuardSet> {
+    fine_proof(level.world(), may_go_on)?.within_reach
 }
 
 struct Prover<'w> {

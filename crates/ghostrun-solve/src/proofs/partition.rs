@@ -1,6 +1,6 @@
 //! The ground as convex cells, with a portal wherever two of them share a border.
 
-use ghostrun_world::geometry::{Convex, HalfPlane, Rect, Segment};
+use ghostrun_world::geometry::{Convex, HalfPlane, Rect, Segment, Span};
 
 pub type CellId = usize;
 
@@ -48,7 +48,8 @@ impl Partition {
         heights.from < -self.tolerance && heights.to > self.tolerance
     }
 
-    /// Leaves `cell` the part inside `line`, which divides it, and returns a new cell for the rest.
+    /// Leaves `cell` the part inside `line`, which divides it and is anchored within the level, and returns a
+    /// new cell for the rest.
     pub fn split(&mut self, cell: CellId, line: HalfPlane) -> CellId {
         let (rest, whole) = (self.cells.len(), std::mem::take(&mut self.cells[cell].outline));
         self.cells[cell].outline = whole.clipped(|point| line.height(point));
@@ -57,16 +58,16 @@ impl Partition {
             let Portal { border, between } = self.portals[index];
             let other = between[usize::from(between[0] == cell)];
             let [from, to] = [border.from, border.to].map(|end| line.height(end));
-            let (inside, outside) = match (from.max(to) > self.tolerance, from.min(to) < -self.tolerance) {
-                (true, false) => (Some(border), None),
-                (false, true) => (None, Some(border)),
-                (false, false) => (Some(border), Some(border)),
-                (true, true) => {
-                    let cut = border.at(from / (from - to));
-                    let (near, far) =
-                        if from > 0.0 { (border.from, border.to) } else { (border.to, border.from) };
-                    (Some(Segment::new(near, cut)), Some(Segment::new(cut, far)))
-                }
+            // The parts overlap a little, since a border that is nearly along the line has no clear crossing.
+            let part = |sign: f64| {
+                let fractions = Span::WHOLE
+                    .where_not_negative(sign * from + self.tolerance, sign * to + self.tolerance)?;
+                Some(border.part(fractions))
+                    .filter(|part| fractions == Span::WHOLE || part.length() > 3.0 * self.tolerance)
+            };
+            let (inside, outside) = match (part(1.0), part(-1.0)) {
+                (None, None) => (Some(border), Some(border)),
+                parts => parts,
             };
             let mut parts = [(inside, cell), (outside, rest)]
                 .into_iter()
@@ -89,5 +90,49 @@ impl Partition {
     fn join(&mut self, border: Segment, between: [CellId; 2]) {
         between.iter().for_each(|&cell| self.cells[cell].portals.push(self.portals.len()));
         self.portals.push(Portal { border, between });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ghostrun_world::geometry::{Spans, Vec2, direction};
+
+    use super::*;
+
+    #[test]
+    fn portals_cover_every_inner_side_even_after_cuts_that_nearly_coincide() {
+        const TOLERANCE: f64 = 1e-13;
+        let scatter = |index: u32| (f64::from(index * index) * 1.7).sin();
+        for round in 0..300 {
+            let mut partition = Partition::new(Rect::around(Vec2::ZERO, 1.0), TOLERANCE);
+            for cut in 0..12 {
+                let (family, nudge) = (12 * round + cut / 4, 12 * round + cut);
+                let on = Vec2::new(scatter(family), scatter(family + 1)) / 2.0
+                    + 2.0 * TOLERANCE * scatter(nudge + 2);
+                let line = HalfPlane {
+                    on,
+                    inward: direction(9.0 * scatter(family + 3) + 4.0 * TOLERANCE * scatter(nudge)),
+                };
+                for cell in 0..partition.len() {
+                    if partition.is_divided_by(cell, line) {
+                        partition.split(cell, line);
+                    }
+                }
+            }
+            for cell in 0..partition.len() {
+                for side in partition
+                    .outline(cell)
+                    .sides()
+                    .filter(|side| side.at(0.5).abs().max_element() < 1.0 - 1e-9)
+                {
+                    let mut bare = Spans::from(Span::WHOLE);
+                    let borders = (0..).map_while(|index| partition.neighbour(cell, index));
+                    borders
+                        .filter_map(|(border, _)| side.within(border, 8.0 * TOLERANCE))
+                        .for_each(|it| bare.remove(it));
+                    assert!(bare.is_empty(), "round {round}: {bare:?} of {side:?}");
+                }
+            }
+        }
     }
 }

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Distraction, Guard, Point, VERSION, current_version, is_default, is_one, one};
+use super::{Distraction, Guard, Intent, Point, VERSION, current_version, is_default, is_one, one};
 
 /// A stealth level as plain data, exactly as its file has it.
 ///
@@ -50,6 +50,9 @@ pub struct LevelDef {
     /// What the player may and must do.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rules: Rules,
+    /// What `ghostrun check` holds the level to.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub intent: Intent,
     /// Free-form data of your own, kept but never read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub meta: Option<Value>,
@@ -72,6 +75,7 @@ impl LevelDef {
             guards: Vec::new(),
             distractions: Vec::new(),
             rules: Rules::default(),
+            intent: Intent::default(),
             meta: None,
         }
     }
@@ -79,6 +83,13 @@ impl LevelDef {
     /// The text of a level file, with defaults left out.
     pub fn to_json(&self) -> String {
         super::to_json(self)
+    }
+
+    /// Takes out the guards whose ids `is_removed` picks, and every mention of them.
+    pub fn remove_guards(&mut self, is_removed: impl Fn(&str) -> bool) {
+        self.guards.retain(|guard| !is_removed(&guard.id));
+        self.distractions.iter_mut().for_each(|it| it.responses.retain(|id, _| !is_removed(id)));
+        self.intent.required_takedowns.retain(|id| !is_removed(id));
     }
 
     /// The JSON Schema of a level file.

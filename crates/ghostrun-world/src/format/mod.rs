@@ -1,11 +1,13 @@
 //! The files' contents as plain data.
 
 mod guard;
+mod intent;
 mod layout;
 mod level;
 mod plan;
 
 pub use guard::{ConeShape, Distraction, Guard, PatrolStep, Turning};
+pub use intent::Intent;
 pub use layout::to_json;
 pub use level::{Bodies, Goal, LevelDef, Player, Rules, Shape};
 pub use plan::{Action, Plan, PlanStep};

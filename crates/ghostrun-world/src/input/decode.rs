@@ -4,7 +4,7 @@ use crate::limits;
 const SAVE_AS_UTF8: &str = "save the file as JSON text in UTF-8";
 
 /// The text of a file in UTF-8 or UTF-16, with or without a byte-order mark, with `\n` ending each line.
-pub(crate) fn decode(bytes: &[u8]) -> Result<String, InputError> {
+pub fn decode(bytes: &[u8]) -> Result<String, InputError> {
     if bytes.len() > limits::FILE_BYTES {
         return Err(InputError::new(
             format!("the file is larger than the limit of {} MiB", limits::FILE_BYTES >> 20),

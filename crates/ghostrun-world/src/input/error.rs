@@ -55,7 +55,8 @@ impl InputError {
         self.0.place.as_ref().map(|place| place.column)
     }
 
-    pub(crate) fn new(problem: impl Into<String>, help: impl Into<String>) -> Self {
+    #[doc(hidden)]
+    pub fn new(problem: impl Into<String>, help: impl Into<String>) -> Self {
         Self(Box::new(Details { problem: problem.into(), help: help.into(), ..Details::default() }))
     }
 
@@ -83,7 +84,8 @@ impl InputError {
         self
     }
 
-    pub(crate) fn placed(mut self, text: &str, offset: usize) -> Self {
+    #[doc(hidden)]
+    pub fn placed(mut self, text: &str, offset: usize) -> Self {
         const CONTEXT: usize = 48;
         let (head, tail) = text.split_at_checked(offset).unwrap_or((text, ""));
         let before = head.rsplit('\n').next().unwrap_or_default();

@@ -10,7 +10,7 @@ use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::{CollectOptions, ParseOptions};
 use serde::de::DeserializeOwned;
 
-pub(crate) use decode::decode;
+pub use decode::decode;
 pub use error::InputError;
 pub(crate) use error::Path;
 

@@ -36,7 +36,29 @@ pub(super) fn values(def: &LevelDef) -> Checked {
     })?;
     not_negative("takedown_radius", def.rules.takedown_radius)
         .and(not_negative("time_limit", def.rules.time_limit))
-        .map_err(|error| error.in_key("rules"))
+        .map_err(|error| error.in_key("rules"))?;
+    intent(def, &guard_ids).map_err(|error| error.in_key("intent"))
+}
+
+fn intent(def: &LevelDef, guard_ids: &HashSet<&str>) -> Checked {
+    let (intent, farthest) = (&def.intent, farthest(def.bounds));
+    each("required_takedowns", &intent.required_takedowns, |id| known_guard(id, def, guard_ids))?;
+    not_negative("min_margin", intent.min_margin)?;
+    not_negative("fastest_at_least", intent.fastest_at_least)?;
+    not_negative("fastest_at_most", intent.fastest_at_most)?;
+    each("never_seen", &intent.never_seen, |item| shape(item, farthest))?;
+    places("checkpoints", &intent.checkpoints, farthest)
+}
+
+fn known_guard(id: &str, def: &LevelDef, guard_ids: &HashSet<&str>) -> Checked {
+    if guard_ids.contains(id) {
+        return Ok(());
+    }
+    let likely = closest(id, def.guards.iter().map(|guard| guard.id.as_str()));
+    let help = likely.map_or("use the id of a guard".into(), |id| {
+        format!("write {} if that is who you meant", quoted(id))
+    });
+    Err(InputError::new(format!("no guard has the id {}", quoted(id)), help))
 }
 
 /// The player must fit where he starts.
@@ -70,7 +92,7 @@ fn shape_lists(def: &LevelDef) -> [(&str, &[Shape]); 4] {
 }
 
 fn counts(def: &LevelDef) -> Checked {
-    let shapes = shape_lists(def).into_iter().flat_map(|(_, shapes)| shapes);
+    let shapes = shape_lists(def).into_iter().flat_map(|(_, shapes)| shapes).chain(&def.intent.never_seen);
     let corners = shapes.map(|shape| shape.polygon.as_ref().map_or(4, Vec::len)).sum();
     let routines = def.guards.iter().flat_map(|guard| [&guard.intro, &guard.patrol]);
     let responses = def.distractions.iter().flat_map(|distraction| distraction.responses.values());
@@ -190,14 +212,7 @@ fn distraction(distraction: &Distraction, def: &LevelDef, guard_ids: &HashSet<&s
     places("at", &[distraction.at], farthest)?;
     not_negative("radius", distraction.radius)?;
     for (guard, steps) in &distraction.responses {
-        if !guard_ids.contains(guard.as_str()) {
-            let help = closest(guard, def.guards.iter().map(|guard| guard.id.as_str()))
-                .map_or("use the id of a guard".into(), |id| {
-                    format!("write {} if that is who you meant", quoted(id))
-                });
-            let error = InputError::new(format!("no guard has the id {}", quoted(guard)), help);
-            return Err(error.in_key(guard).in_key("responses"));
-        }
+        known_guard(guard, def, guard_ids).map_err(|error| error.in_key(guard).in_key("responses"))?;
         each(guard, steps, |item| step(item, farthest)).map_err(|error| error.in_key("responses"))?;
     }
     Ok(())

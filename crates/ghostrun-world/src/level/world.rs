@@ -22,6 +22,8 @@ pub struct World {
     pub fences: Region,
     pub cover: Region,
     pub hiding_spots: Region,
+    /// The shapes of the level's intent. They have no part in the rules.
+    pub meant_unseen: Region,
     /// What stops sight.
     pub opaque: Barriers,
     /// What stops movement.
@@ -75,6 +77,8 @@ impl World {
         let fences = region("fences", &def.fences)?;
         let cover = region("cover", &def.cover)?;
         let hiding_spots = region("hiding_spots", &def.hiding_spots)?;
+        let meant_unseen =
+            region("never_seen", &def.intent.never_seen).map_err(|error| error.in_key("intent"))?;
         let mut outlines = Vec::with_capacity(4 * walls.polygons().len());
         outlines.extend(walls.edges());
         let wall_edges = outlines.len();
@@ -120,6 +124,7 @@ impl World {
             fences,
             cover,
             hiding_spots,
+            meant_unseen,
             opaque,
             solid,
             guards,
@@ -192,8 +197,12 @@ impl World {
 
     /// Whether a wall or fence lies between the player and a guard.
     pub fn is_shielded(&self, player: Vec2, guard: Vec2) -> bool {
-        let off_the_face = Segment::new(guard, player).along(self.face_depth());
-        self.solid.met_by(Segment::new(off_the_face, player), self.touch).next().is_some()
+        let is_screened = |player| {
+            let off_the_face = Segment::new(guard, player).along(self.face_depth());
+            self.solid.is_met_by(Segment::new(off_the_face, player), self.touch)
+        };
+        // The slack in the bounds is no way through a fence that runs along them.
+        is_screened(player) || !self.bounds.contains(player) && is_screened(self.bounds.nearest(player))
     }
 
     /// Whether the player is placed to take down a guard at `guard`.

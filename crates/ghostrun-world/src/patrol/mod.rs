@@ -6,7 +6,7 @@ mod walker;
 
 pub use timeline::{Rhythm, Timeline};
 
-use crate::geometry::{Rect, Segment, Span, Vec2};
+use crate::geometry::{Rect, Segment, Span, Vec2, direction};
 
 /// Later than anything happens. It is finite so that arithmetic on spans needs no special case.
 pub const FOREVER: f64 = 1e100;
@@ -31,6 +31,13 @@ pub struct Leg {
 }
 
 impl Leg {
+    pub fn part(&self, fractions: Span) -> Self {
+        let heading = self.heading + self.turn * fractions.from;
+        let (time, path, turn) =
+            (self.time.part(fractions), self.path.part(fractions), self.turn * fractions.length());
+        Self { time, path, heading, facing: direction(heading), turn, view: self.view }
+    }
+
     /// The fractions of this leg that pass during `time`.
     #[inline]
     pub fn fractions(&self, time: Span) -> Span {

@@ -4,7 +4,7 @@ use super::drift::Drift;
 use super::walker::{Pass, Pose, walk};
 use super::{FOREVER, Leg, TIME_ROUNDING, blurred};
 use crate::format::Guard;
-use crate::geometry::{Span, Vec2, direction};
+use crate::geometry::{Span, Vec2};
 use crate::sight::Overload;
 
 /// Laps tried, and steps taken after the third lap, in looking for a pose that repeats.
@@ -94,18 +94,9 @@ impl Timeline {
             .iter()
             .filter(|_| laps > 0.0)
             .map(|leg| Leg { time: leg.time.shifted(lap_start), ..*leg });
-        let rest_of = |leg: Leg| {
-            let part = leg.fractions(Span::new(time, FOREVER));
-            let heading = leg.heading + leg.turn * part.from;
-            let time = Span::new((leg.time.from - time).max(0.0), leg.time.to - time);
-            Leg {
-                time,
-                path: leg.path.part(part),
-                heading,
-                facing: direction(heading),
-                turn: leg.turn * part.length(),
-                ..leg
-            }
+        let rest_of = |leg: Leg| Leg {
+            time: Span::new((leg.time.from - time).max(0.0), leg.time.to - time),
+            ..leg.part(leg.fractions(Span::new(time, FOREVER)))
         };
         let opening = self
             .opening

@@ -211,29 +211,34 @@ impl<'w> Lookout<'w> {
 
     /// Fractions of `path` that include all that `guard` sees at any time after his opening.
     pub fn ever_in_view(&mut self, guard: usize, path: Segment) -> Result<Spans, Overload> {
-        let Watcher { cone, timeline, .. } = &self.world.guards[guard];
+        let timeline = &self.world.guards[guard].timeline;
         let mut in_view = Spans::default();
         for leg in timeline.cycle() {
-            self.spend()?;
             let turn = if matches!(timeline.rhythm(), Rhythm::Drifts(_)) { TAU } else { leg.turn };
-            let aimed = Leg { facing: direction(leg.heading + turn / 2.0), turn: 0.0, ..*leg };
-            let centre = leg.path.at(0.5);
-            let offset = Segment::new(path.from - centre, path.to - centre);
-            let slack = 2.0 * self.slack + self.clearance + leg.path.length() / 2.0;
-            let mut seen = cone.swept(turn).holds(offset, &aimed, Span::WHOLE, slack, &mut self.work);
-            for edge in self.world.opaque.near(leg.path.extent().union(path.extent()).grown(self.world.touch))
-            {
-                let Some(within) = seen.hull() else { break };
-                self.work += 1;
-                // An edge's shadow is convex, so what it hides from both ends of a walk it hides from all of it.
-                let [first, last] = [leg.path.from, leg.path.to].map(Segment::point);
-                shadow(self.world, edge, first, path, within, |from_first| {
-                    shadow(self.world, edge, last, path, from_first, |from_both| seen.remove(from_both));
-                });
-            }
-            seen.iter().for_each(|&span| in_view.add(span));
+            self.in_view_on(guard, &Leg { turn, ..*leg }, path)?.iter().for_each(|&span| in_view.add(span));
         }
         Ok(in_view)
+    }
+
+    /// Fractions of `path` that include all that `guard` sees during `leg`. The shorter it is, the less else.
+    pub fn in_view_on(&mut self, guard: usize, leg: &Leg, path: Segment) -> Result<Spans, Overload> {
+        self.spend()?;
+        let (cone, turn) = (&self.world.guards[guard].cone, leg.turn);
+        let aimed = Leg { facing: direction(leg.heading + turn / 2.0), turn: 0.0, ..*leg };
+        let centre = leg.path.at(0.5);
+        let offset = Segment::new(path.from - centre, path.to - centre);
+        let slack = 2.0 * self.slack + self.clearance + leg.path.length() / 2.0;
+        let mut seen = cone.swept(turn).holds(offset, &aimed, Span::WHOLE, slack, &mut self.work);
+        for edge in self.world.opaque.near(leg.path.extent().union(path.extent()).grown(self.world.touch)) {
+            let Some(within) = seen.hull() else { break };
+            self.work += 1;
+            // An edge's shadow is convex, so what it hides from both ends of a walk it hides from all of it.
+            let [first, last] = [leg.path.from, leg.path.to].map(Segment::point);
+            shadow(self.world, edge, first, path, within, |from_first| {
+                shadow(self.world, edge, last, path, from_first, |from_both| seen.remove(from_both));
+            });
+        }
+        Ok(seen)
     }
 
     /// Counts one unit of work, unless the limit is passed.

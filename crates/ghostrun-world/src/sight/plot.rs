@@ -12,7 +12,7 @@ use crate::patrol::Leg;
 const STEEP: f64 = 1e-3;
 /// Time is divided until the cone moves by less than this share of the plot's size.
 const GRAIN: f64 = 1.0 / 16.0;
-/// The work on one leg after which the rest of it is left in doubt.
+/// The work on one guard after which no more of his time is divided, and the rest is left in doubt.
 const MOST_WORK: u64 = 20_000;
 
 /// A convex piece of ground. Its corners are measured from the middle of the bounds, which keeps them
@@ -117,23 +117,14 @@ impl<'a> Plot<'a> {
     pub fn watch(&self, guard: usize, legs: &[Leg]) -> Watch {
         let (mut watch, around) = (Watch::default(), self.surroundings(0.0));
         for leg in legs.iter().filter(|leg| leg.time.length() > 0.0 && leg.view.overlaps(&around)) {
-            let work_limit = watch.work + MOST_WORK;
-            self.follow(guard, leg, Span::WHOLE, Share::Part, work_limit, &mut watch);
+            self.follow(guard, leg, Span::WHOLE, Share::Part, &mut watch);
         }
         watch.work += legs.len() as u64 / 4;
         watch
     }
 
     /// `in_line` is how much of the plot is known to have no wall before it during the `part` of `leg`.
-    fn follow(
-        &self,
-        guard: usize,
-        leg: &Leg,
-        part: Span,
-        mut in_line: Share,
-        work_limit: u64,
-        watch: &mut Watch,
-    ) {
+    fn follow(&self, guard: usize, leg: &Leg, part: Span, mut in_line: Share, watch: &mut Watch) {
         watch.work += 3;
         let (cone, path, margin) =
             (&self.world.guards[guard].cone, leg.path.part(part), 2.0 * self.world.epsilon);
@@ -157,14 +148,14 @@ impl<'a> Plot<'a> {
             Share::All if is_held => watch.times.add(leg.time.part(part)),
             _ if is_hopeless
                 || sway <= GRAIN * self.extent.size().max_element()
-                || watch.work > work_limit =>
+                || watch.work > MOST_WORK =>
             {
                 watch.is_doubtful = true;
             }
             _ => {
                 watch.is_doubtful = true;
                 for half in [Span::new(part.from, part.middle()), Span::new(part.middle(), part.to)] {
-                    self.follow(guard, leg, half, in_line, work_limit, watch);
+                    self.follow(guard, leg, half, in_line, watch);
                 }
             }
         }

@@ -231,3 +231,70 @@ fn the_slack_in_the_bounds_is_no_way_behind_a_guard_who_stands_on_them() {
     ]);
     assert!(verify(&level, &behind).is_err() && is_proved(&level, 100));
 }
+
+#[test]
+fn a_window_that_is_entered_first_after_the_clock_wraps_round_is_not_skipped() {
+    let beam = |id: &str, x: f64, facing: f64, waits: [f64; 3]| {
+        let patrol = json!([{"wait": waits[0]}, {"turn": 180}, {"wait": waits[1]}, {"turn": -180}, {"wait": waits[2]}]);
+        json!({"id": id, "at": [x, -100], "facing": facing, "fov": 1.5, "range": 101.2, "patrol": patrol})
+    };
+    let level = room(json!({
+        "player": {"start": [8, 0.5]}, "goal": {"at": [13, 0.5]},
+        "fences": [{"rect": [0.5, 1, 12, 1]}, {"rect": [12.5, 1, 20, 1]}, {"rect": [2, 1, 2, 9]}],
+        "guards": [beam("a", 11.25, 90.0, [1.0, 1.0, 2.0]), beam("b", 13.75, 270.0, [0.1, 1.4, 2.5])]
+    }));
+    let times = [0.0, 8.0, 18.0, 24.0, 36.0, 37.1, 37.55, 38.5];
+    let places = [
+        [8.0, 0.5],
+        [0.25, 0.5],
+        [0.25, 9.5],
+        [5.0, 9.5],
+        [12.2, 1.3],
+        [12.2, 1.3],
+        [12.3, 0.9],
+        [13.0, 0.5],
+    ];
+    assert_unproved(
+        level.def().clone(),
+        &plan(&Vec::from_iter(times.into_iter().zip(places).map(|(t, at)| (t, at, "")))),
+        500,
+    );
+}
+
+#[test]
+fn a_door_stays_open_between_walls_that_are_nearly_in_line_or_reach_far_out() {
+    let door = room(
+        json!({"goal": {"at": [1, 7]}, "walls": [{"rect": [-40, 4, 0.5, 4.2]}, {"rect": [1.5, 4, 80, 4.2]}]}),
+    );
+    let through = plan(&[(0.0, [1.0, 1.0], ""), (7.0, [1.0, 7.0], "")]);
+    let over = plan(&[
+        (0.0, [1.0, 1.0], ""),
+        (7.0, [1.0, 8.0], ""),
+        (25.0, [19.0, 8.0], ""),
+        (32.0, [19.0, 1.0], ""),
+    ]);
+    for seed in 0..3000 {
+        let mut dice = Dice::new(seed);
+        let shift = [10f64.powf(dice.between(2.0, 6.0)); 2];
+        let transform = Transform { degrees: dice.between(0.0, 360.0), shift, ..Transform::NONE };
+        assert_unproved(transform.level(door.def().clone()), &transform.plan(through.clone()), 1);
+        let tips = [0.0, 5.0].map(|by| {
+            toward([8.0, 6.0], dice.between(225.0, 230.0) + by, 10f64.powf(dice.between(4.0, 6.0)))
+        });
+        assert_unproved(
+            room(json!({"walls": [{"polygon": [[8, 6], tips[0], tips[1]]}]})).def().clone(),
+            &over,
+            1,
+        );
+    }
+}
+
+#[test]
+fn the_slack_in_the_bounds_is_no_way_to_strike_through_a_fence_along_them() {
+    let level = room(json!({
+        "fences": [{"rect": [-5, -1e-7, 25, -1e-7]}], "rules": {"takedown_radius": 1, "clear_all": true},
+        "guards": [{"id": "a", "at": [10, -0.5], "facing": 270, "fov": 10, "range": 1}]
+    }));
+    let strike = plan(&[(0.0, [1.0, 1.0], ""), (10.0, [10.0, -2e-7], "a"), (20.0, [19.0, 1.0], "")]);
+    assert!(verify(&level, &strike).is_err() && is_proved(&level, 100));
+}

@@ -5,16 +5,17 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use ghostrun::{Bodies, Level, Plan};
+use ghostrun_analyze::route;
 use ghostrun_world::limits;
 use ghostrun_world::text::printable;
 
-use crate::examples;
 use crate::failure::Failure;
+use crate::{Status, examples, output};
 
-pub const STANDARD_INPUT: &str = "-";
+const STANDARD_INPUT: &str = "-";
 
-pub fn check_sources(sources: &[PathBuf]) -> Result<(), Failure> {
-    match sources.iter().filter(|&source| source == Path::new(STANDARD_INPUT)).count() {
+pub fn check_sources<'a>(sources: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), Failure> {
+    match sources.into_iter().filter(|&source| source == Path::new(STANDARD_INPUT)).count() {
         0 | 1 => Ok(()),
         _ => Err(Failure::new("standard input is named twice", "give - once")),
     }
@@ -45,7 +46,26 @@ pub fn read_plan(source: &Path) -> Result<Plan, Failure> {
     read(source).and_then(|bytes| Ok(Plan::from_json(bytes)?)).map_err(|failure| failure.in_file(source))
 }
 
-fn read(source: &Path) -> Result<Vec<u8>, Failure> {
+/// The routes in each of `sources`, named after their files.
+pub fn read_routes(sources: &[PathBuf], level: &Level) -> Result<Vec<(String, Plan)>, Failure> {
+    let mut routes = Vec::new();
+    for source in sources {
+        let found = read(source)
+            .and_then(|bytes| Ok(route::read(&bytes, level)?))
+            .map_err(|it| it.in_file(source))?;
+        let named = |part: String| {
+            if part.is_empty() {
+                source.display().to_string()
+            } else {
+                format!("{}: {part}", source.display())
+            }
+        };
+        routes.extend(found.into_iter().map(|(part, plan)| (named(part), plan)));
+    }
+    Ok(routes)
+}
+
+pub fn read(source: &Path) -> Result<Vec<u8>, Failure> {
     // One byte past the limit is enough to refuse the file, however long it is.
     let most = limits::FILE_BYTES as u64 + 1;
     let mut bytes = Vec::new();
@@ -67,8 +87,36 @@ fn read(source: &Path) -> Result<Vec<u8>, Failure> {
     })
 }
 
-pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
+/// Refuses to write `output` over one of `inputs` or over any JSON file, as `--svg *.json` would. `example`
+/// is a name that would do.
+pub fn check_output<'a>(
+    flag: &str,
+    output: &Path,
+    inputs: impl IntoIterator<Item = &'a PathBuf>,
+    example: &str,
+) -> Result<(), Failure> {
+    let is_same =
+        |input: &PathBuf| matches!((input.canonicalize(), output.canonicalize()), (Ok(a), Ok(b)) if a == b);
+    if is_json(output) || inputs.into_iter().any(is_same) {
+        let problem = format!("{flag} would write in place of a level, a plan or a route");
+        return Err(Failure::new(problem, format!("name another file, such as {example}")).in_file(output));
+    }
+    Ok(())
+}
+
+pub fn is_json(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"))
+}
+
+/// Writes a file after the result has been printed, so that a failure costs only the file.
+pub fn write_afterwards(path: Option<&PathBuf>, status: Status, text: impl FnOnce() -> String) -> Status {
+    match path.map(|path| write(path, &text())) {
+        Some(Err(failure)) => {
+            output::diagnose(&failure.to_string());
+            Status::BadInput
+        }
+        _ => status,
+    }
 }
 
 /// Makes sure that files can be written in `folder`, before time is spent on what goes in them.

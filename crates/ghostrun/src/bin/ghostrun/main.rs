@@ -1,12 +1,16 @@
 //! The `ghostrun` command.
 
+mod analyze;
 mod arguments;
+mod check;
+mod diff;
 mod examples;
 mod experiment;
 mod failure;
 mod files;
 mod output;
 mod progress;
+mod risk;
 mod solve;
 mod verify;
 mod workers;
@@ -14,6 +18,7 @@ mod workers;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
+use ghostrun::Verdict;
 
 use arguments::{Arguments, Command};
 use failure::Failure;
@@ -25,6 +30,16 @@ enum Status {
     Refuted,
     Unknown,
     BadInput,
+}
+
+impl From<Verdict> for Status {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Solved => Self::Done,
+            Verdict::Impossible => Self::Refuted,
+            Verdict::Unknown => Self::Unknown,
+        }
+    }
 }
 
 fn main() -> ExitCode {
@@ -53,6 +68,10 @@ fn run(command: Command) -> Result<Status, Failure> {
     match command {
         Command::Solve(arguments) => return solve::run(&arguments),
         Command::Verify(arguments) => return verify::run(&arguments),
+        Command::Analyze(arguments) => return analyze::run(&arguments),
+        Command::Check(arguments) => return check::run(&arguments),
+        Command::Diff(arguments) => return diff::run(&arguments),
+        Command::Risk(arguments) => risk::run(&arguments)?,
         Command::Experiment(arguments) => experiment::run(&arguments)?,
         Command::Examples(arguments) => examples::run(&arguments)?,
         Command::Schema => output::print(&ghostrun::LevelDef::json_schema())?,

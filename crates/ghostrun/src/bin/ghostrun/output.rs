@@ -3,7 +3,8 @@
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 
-use serde_json::Value;
+use ghostrun::Warning;
+use serde_json::{Value, json};
 
 use crate::failure::Failure;
 use crate::files;
@@ -30,4 +31,27 @@ pub fn diagnose(message: &str) {
 
 pub fn warn(source: &Path, message: &str) {
     diagnose(&format!("warning: {}: {message}", files::name(source)));
+}
+
+/// More warnings than this are only counted on standard error. The JSON result has them all.
+const MOST_WARNINGS_SHOWN: usize = 10;
+
+pub fn warn_all(source: &Path, warnings: &[Warning]) {
+    for warning in warnings.iter().take(MOST_WARNINGS_SHOWN) {
+        diagnose(&format!("{}: {}: {warning}", severity(warning), files::name(source)));
+    }
+    if let Some(rest @ 1..) = warnings.len().checked_sub(MOST_WARNINGS_SHOWN) {
+        warn(source, &format!("and {rest} more, which --json lists"));
+    }
+}
+
+fn severity(warning: &Warning) -> &'static str {
+    if warning.is_note { "note" } else { "warning" }
+}
+
+pub fn warnings_as_json(warnings: &[Warning]) -> Value {
+    warnings
+        .iter()
+        .map(|it| json!({"severity": severity(it), "element": it.element, "message": it.message}))
+        .collect()
 }

@@ -13,6 +13,7 @@ pub struct Progress {
     bar: ProgressBar,
     started: Instant,
     finished: AtomicU64,
+    last_tick: AtomicU64,
 }
 
 impl Progress {
@@ -23,11 +24,18 @@ impl Progress {
             "{spinner} {elapsed} {wide_msg}"
         };
         let style = ProgressStyle::with_template(template).expect("the template is well formed");
-        Self { bar: ProgressBar::new(jobs).with_style(style), started: Instant::now(), finished: 0.into() }
+        Self {
+            bar: ProgressBar::new(jobs).with_style(style),
+            started: Instant::now(),
+            finished: 0.into(),
+            last_tick: 0.into(),
+        }
     }
 
     pub fn show(&self, message: impl FnOnce() -> String) {
-        if self.started.elapsed() >= QUIET_TIME {
+        // It may be called thousands of times a second.
+        let tick = (self.started.elapsed().as_millis() / TICK.as_millis()) as u64;
+        if self.started.elapsed() >= QUIET_TIME && self.last_tick.swap(tick, Ordering::Relaxed) != tick {
             self.bar.set_position(self.finished.load(Ordering::Relaxed));
             self.bar.set_message(message());
             self.bar.tick();

@@ -1,7 +1,5 @@
 //! `ghostrun verify`.
 
-use std::path::Path;
-
 use ghostrun::{FaultKind, verify};
 use ghostrun_world::text::{count, number};
 use serde_json::json;
@@ -11,12 +9,7 @@ use crate::failure::Failure;
 use crate::{Status, files, output};
 
 pub fn run(arguments: &Verify) -> Result<Status, Failure> {
-    if [&arguments.level, &arguments.plan].iter().all(|&source| source == Path::new(files::STANDARD_INPUT)) {
-        return Err(Failure::new(
-            "the level and the plan cannot both be standard input",
-            "give a file for one of them",
-        ));
-    }
+    files::check_sources([&arguments.level, &arguments.plan])?;
     let level = files::read_level(&arguments.level, arguments.bodies)?;
     let plan = files::read_plan(&arguments.plan)?;
     let fault = verify(&level, &plan).err();

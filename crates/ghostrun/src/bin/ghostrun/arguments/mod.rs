@@ -1,5 +1,6 @@
 //! The command line's words and its help.
 
+mod analysis;
 mod experiment;
 mod search;
 pub mod values;
@@ -11,9 +12,10 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use ghostrun::{Bodies, Objective};
 
+pub use analysis::{Analyze, Check, Diff, Risk};
 pub use experiment::{Conditions, Edits, Experiment};
 pub use search::{SearchFlags, SolverWord, ZonesWord};
-use values::{seconds, threads};
+use values::{length, seconds, threads};
 
 /// Says whether a stealth level can be beaten unseen, and how.
 #[derive(Parser)]
@@ -24,6 +26,7 @@ use values::{seconds, threads};
 Examples:
   ghostrun solve example:aventa-alley --svg plan.svg   Solve a built-in level and draw the plan
   ghostrun examples aventa-alley --out mine.json       Write that level out, to edit it
+  ghostrun analyze mine.json --html report.html        See what it demands and how hard it is
   ghostrun solve mine.json --json > plan.json          Solve your own level and keep the plan
   ghostrun verify mine.json plan.json                  Check that a plan still works
 
@@ -52,6 +55,36 @@ Examples:
   ghostrun verify level.json plan.json
   ghostrun solve level.json --json | ghostrun verify level.json -")]
     Verify(Verify),
+    /// Say what a level demands and how hard it is, or why it cannot be beaten
+    #[command(
+        visible_alias = "analyse",
+        after_help = "\
+Examples:
+  ghostrun analyze example:aventa-station --html report.html
+  ghostrun analyze level.json --route playtest.csv --html report.html
+  ghostrun analyze level.json --effort 5 --json"
+    )]
+    Analyze(Analyze),
+    /// Hold levels to the intent that they state, as a game's CI would
+    #[command(after_help = "\
+Examples:
+  ghostrun check levels/
+  ghostrun check levels/ --junit results.xml --budget 10
+  A level states its intent like this, and with none is only meant to be solvable:
+  \"intent\": {\"ghostable\": false, \"required_takedowns\": [\"porter\"], \"min_margin\": 0.5}")]
+    Check(Check),
+    /// Tell what an edit changed in a level's answers
+    #[command(after_help = "\
+Examples:
+  ghostrun diff old.json new.json
+  git show HEAD:level.json | ghostrun diff - level.json")]
+    Diff(Diff),
+    /// Measure the risk of routes from a playtest, seen or not
+    #[command(after_help = "\
+Examples:
+  ghostrun risk level.json playtest.csv
+  ghostrun risk level.json plan.json --json")]
+    Risk(Risk),
     /// Measure how often the random searches succeed as settings vary
     #[command(after_help = "\
 Examples:
@@ -88,7 +121,15 @@ Examples:
 
 impl Command {
     pub fn wants_json(&self) -> bool {
-        matches!(self, Self::Solve(Solve { json: true, .. }) | Self::Verify(Verify { json: true, .. }))
+        match self {
+            Self::Solve(Solve { json, .. })
+            | Self::Verify(Verify { json, .. })
+            | Self::Analyze(Analyze { json, .. })
+            | Self::Check(Check { json, .. })
+            | Self::Diff(Diff { json, .. })
+            | Self::Risk(Risk { json, .. }) => *json,
+            _ => false,
+        }
     }
 }
 
@@ -109,6 +150,12 @@ pub struct Solve {
     /// What makes one plan better than another
     #[arg(long, default_value = "any")]
     pub objective: ObjectiveWord,
+    /// Keep off any spot that a guard sees within this long before or after
+    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = length, allow_negative_numbers = true)]
+    pub min_margin: f64,
+    /// Keep this much farther from obstacles, the bounds and all that guards see
+    #[arg(long, value_name = "LENGTH", default_value_t = 0.0, value_parser = length, allow_negative_numbers = true)]
+    pub clearance: f64,
     /// Seeds a solver's random numbers. auto draws none, so its plan is always the same
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,

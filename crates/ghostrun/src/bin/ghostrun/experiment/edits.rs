@@ -60,8 +60,7 @@ fn remove_guards(def: &mut LevelDef, list: &str) -> Result<(), Failure> {
         };
         return Err(Failure::new(format!("there is no guard {} to remove", quoted(id)), help));
     }
-    def.guards.retain(|guard| !ids.contains(&guard.id.as_str()));
-    def.distractions.iter_mut().for_each(|it| it.responses.retain(|id, _| !ids.contains(&id.as_str())));
+    def.remove_guards(|id| ids.contains(&id));
     Ok(())
 }
 

@@ -4,7 +4,13 @@ mod report;
 
 use std::path::Path;
 
-use ghostrun::{Level, Options, Outcome, Search, Verdict, Warning, draw_svg, warnings};
+use ghostrun::{Level, Options, Outcome, Search, Warning, draw_svg, warnings};
+use ghostrun_analyze::explain::{Explanation, explain};
+use ghostrun_analyze::inquiry::Inquiry;
+use ghostrun_analyze::route::{Moment, tightest};
+use ghostrun_draw::draw_refutation;
+use ghostrun_solve::cautious;
+use ghostrun_world::sight::Overload;
 use rayon::prelude::*;
 use serde_json::Value;
 
@@ -18,6 +24,9 @@ struct Answer {
     level: Level,
     outcome: Outcome,
     warnings: Vec<Warning>,
+    /// The plan's tightest moment, if it has one and that could be worked out.
+    tightest: Result<Option<Moment>, Overload>,
+    explanation: Option<Explanation>,
 }
 
 pub fn run(arguments: &Solve) -> Result<Status, Failure> {
@@ -48,17 +57,8 @@ fn check_usage(Solve { levels, svg, search, .. }: &Solve) -> Result<(), Failure>
         Some(_) if levels.len() > 1 => {
             Err(Failure::new("--svg draws one level", "solve the levels one at a time"))
         }
-        // `--svg *.json` would otherwise overwrite the first level with a picture of the second.
-        Some(svg)
-            if files::is_same_file(svg, &levels[0]) || svg.extension().is_some_and(|it| it == "json") =>
-        {
-            Err(Failure::new(
-                "--svg would put a picture in place of a level or plan",
-                "name a picture, such as plan.svg",
-            )
-            .in_file(svg))
-        }
-        _ => Ok(()),
+        Some(svg) => files::check_output("--svg", svg, levels, "plan.svg"),
+        None => Ok(()),
     }
 }
 
@@ -68,7 +68,9 @@ fn answer(source: &Path, arguments: &Solve, progress: &Progress) -> Result<Answe
         .with_objective(arguments.objective.into())
         .with_budget(arguments.budget)
         .with_solver(arguments.search.to_solver())
-        .with_seed(arguments.seed);
+        .with_seed(arguments.seed)
+        .with_min_margin(arguments.min_margin)
+        .with_clearance(arguments.clearance);
     if let Some(warning) = arguments.search.zones_warning(level.def().rules.bodies) {
         progress.pause(|| output::warn(source, &warning));
     }
@@ -76,42 +78,43 @@ fn answer(source: &Path, arguments: &Solve, progress: &Progress) -> Result<Answe
     while search.run_for(TICK).is_none() {
         progress.show(|| report::progress(source, &search, options.budget));
     }
-    let outcome = search.finish();
+    let (proof, outcome) = (search.proof().cloned(), search.finish());
+    let explanation = proof.zip(cautious(level.clone(), &options).ok()).map(|(proof, level)| {
+        let on_progress =
+            |_: &str| progress.show(|| format!("looking for the cause: {}", files::name(source)));
+        explain(
+            &level,
+            &proof,
+            &Inquiry::new(options.budget.saturating_sub(outcome.elapsed), 1.0, &on_progress),
+        )
+    });
+    let tightest = outcome.plan.as_ref().map_or(Ok(None), |plan| tightest(&level, plan));
     progress.finish_job();
-    Ok(Answer { warnings: warnings(&level), level, outcome })
-}
-
-fn status(answer: &Answer) -> Status {
-    match answer.outcome.verdict {
-        Verdict::Solved => Status::Done,
-        Verdict::Impossible => Status::Refuted,
-        Verdict::Unknown => Status::Unknown,
-    }
+    Ok(Answer { warnings: warnings(&level), level, outcome, tightest, explanation })
 }
 
 fn present_one(source: &Path, answer: &Answer, arguments: &Solve) -> Result<Status, Failure> {
-    report::warn(source, &answer.warnings);
+    output::warn_all(source, &answer.warnings);
     match arguments.json {
         true => output::print_json(&report::json(source, answer))?,
         false => output::print(&report::text(answer, arguments.objective))?,
     }
-    // After the result, so that a picture that cannot be written does not cost the plan.
-    let drawn = arguments
-        .svg
-        .as_ref()
-        .map(|svg| files::write(svg, &draw_svg(&answer.level, answer.outcome.plan.as_ref())));
-    if let Some(Err(failure)) = drawn {
-        output::diagnose(&failure.to_string());
-        return Ok(Status::BadInput);
-    }
-    Ok(status(answer))
+    let Answer { level, outcome, explanation, .. } = answer;
+    Ok(files::write_afterwards(arguments.svg.as_ref(), outcome.verdict.into(), || {
+        match (explanation, &outcome.reason) {
+            (Some(it), Some(reason)) => {
+                draw_refutation(level, reason, &it.ground, it.blockers.as_deref().unwrap_or_default())
+            }
+            _ => draw_svg(level, outcome.plan.as_ref()),
+        }
+    }))
 }
 
 fn present_many(answers: &[Result<Answer, Failure>], arguments: &Solve) -> Result<Status, Failure> {
     let mut documents = Vec::new();
     for (source, answer) in arguments.levels.iter().zip(answers) {
         match answer {
-            Ok(answer) => report::warn(source, &answer.warnings),
+            Ok(answer) => output::warn_all(source, &answer.warnings),
             Err(failure) => output::diagnose(&failure.to_string()),
         }
         match answer {
@@ -125,7 +128,7 @@ fn present_many(answers: &[Result<Answer, Failure>], arguments: &Solve) -> Resul
     }
     Ok(answers
         .iter()
-        .map(|answer| answer.as_ref().map_or(Status::BadInput, status))
+        .map(|answer| answer.as_ref().map_or(Status::BadInput, |it| it.outcome.verdict.into()))
         .max()
         .unwrap_or(Status::Done))
 }

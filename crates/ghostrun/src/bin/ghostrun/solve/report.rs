@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use ghostrun::{Optimality, Search, Verdict, Warning, describe};
+use ghostrun::{Optimality, Search, Verdict, describe};
 use ghostrun_world::text::{count, number};
 use serde_json::{Value, json};
 
@@ -12,26 +12,18 @@ use crate::arguments::ObjectiveWord;
 use crate::files::name;
 use crate::output;
 
-/// More warnings than this are only counted on standard error. The JSON result has them all.
-const MOST_WARNINGS_SHOWN: usize = 10;
-
-pub fn warn(source: &Path, warnings: &[Warning]) {
-    for warning in warnings.iter().take(MOST_WARNINGS_SHOWN) {
-        output::diagnose(&format!("{}: {}: {warning}", severity(warning), name(source)));
-    }
-    if let Some(rest @ 1..) = warnings.len().checked_sub(MOST_WARNINGS_SHOWN) {
-        output::warn(source, &format!("and {rest} more, which --json lists"));
-    }
-}
-
 /// The verdict, then the plan.
 pub fn text(answer: &Answer, objective: ObjectiveWord) -> String {
-    let plan = answer
-        .outcome
-        .plan
-        .as_ref()
-        .map_or(String::new(), |plan| format!("\n{}", describe(&answer.level, plan)));
-    format!("{}\n{plan}", verdict(answer, objective))
+    let mut text = verdict(answer, objective) + "\n";
+    if let Some(plan) = &answer.outcome.plan {
+        text += &format!("\n{}", describe(&answer.level, plan));
+        text += &match &answer.tightest {
+            Ok(Some(moment)) => format!("\nTightest: {moment}.\n"),
+            Ok(None) => "\nIt keeps to ground that no guard who is still up ever sees.\n".into(),
+            Err(_) => String::new(),
+        };
+    }
+    text + &answer.explanation.iter().flat_map(|it| it.sentences()).map(|it| it + "\n").collect::<String>()
 }
 
 /// The verdict alone, for one of many levels.
@@ -39,24 +31,20 @@ pub fn line(source: &Path, answer: &Answer, objective: ObjectiveWord) -> String 
     format!("{}: {}\n", name(source), verdict(answer, objective))
 }
 
-pub fn json(source: &Path, Answer { outcome, warnings, .. }: &Answer) -> Value {
-    let verdict = match outcome.verdict {
-        Verdict::Solved => "solved",
-        Verdict::Impossible => "impossible",
-        Verdict::Unknown => "unknown",
-    };
-    let warnings = warnings
-        .iter()
-        .map(|it| json!({"severity": severity(it), "element": it.element, "message": it.message}));
+pub fn json(source: &Path, Answer { outcome, warnings, tightest, explanation, .. }: &Answer) -> Value {
     let mut result = json!({
-        "verdict": verdict,
+        "verdict": outcome.verdict.as_str(),
         "reason": outcome.reason,
+        "causes": explanation.as_ref().map(|it| &it.causes),
+        "blockers": explanation.as_ref().map(|it| &it.blockers),
+        "blockers_proved": explanation.as_ref().map(|it| it.are_blockers_minimal),
         "file": source.display().to_string(),
         "elapsed_ms": outcome.elapsed.as_micros() as f64 / 1e3,
         "duration": outcome.plan.as_ref().map(|plan| plan.duration()),
         "takedowns": outcome.plan.as_ref().map(|plan| plan.takedowns().collect::<Vec<_>>()),
         "optimality": outcome.optimality.map(|it| if it == Optimality::Proved { "proved" } else { "best_found" }),
-        "warnings": warnings.collect::<Vec<_>>(),
+        "tightest": tightest.as_ref().ok(),
+        "warnings": output::warnings_as_json(warnings),
         "plan": outcome.plan,
     });
     result.as_object_mut().into_iter().for_each(|keys| keys.retain(|_, value| !value.is_null()));
@@ -80,10 +68,6 @@ fn verdict(Answer { outcome, .. }: &Answer, objective: ObjectiveWord) -> String 
     };
     let (time, takedowns) = (number(plan.duration()), count(plan.takedowns().count(), "take-down"));
     format!("Solved: unseen in {time} s, with {takedowns}.{quality}")
-}
-
-fn severity(warning: &Warning) -> &'static str {
-    if warning.is_note { "note" } else { "warning" }
 }
 
 pub fn progress(source: &Path, search: &Search, budget: Duration) -> String {

@@ -1,0 +1,153 @@
+//! An analysis in plain sentences.
+
+use ghostrun_solve::Verdict;
+use ghostrun_world::Level;
+use ghostrun_world::text::{count, listed, quoted, rough};
+
+use crate::margin::hair;
+use crate::report::Analysis;
+
+impl Analysis {
+    /// The verdict, as one sentence.
+    #[doc(hidden)]
+    pub fn headline(&self) -> String {
+        let reason = self.reason.as_deref().unwrap_or_default();
+        match self.verdict {
+            Verdict::Solved => "This level can be beaten unseen.".into(),
+            Verdict::Impossible => format!("This level cannot be beaten: {reason}."),
+            Verdict::Unknown => format!("No plan was found, and none was ruled out: {reason}."),
+        }
+    }
+}
+
+pub fn of(level: &Level, report: &Analysis) -> Vec<String> {
+    let details = &report.details;
+    let hairline = (details.hairline == Some(true)).then(|| {
+        let (verb, hair) = (if report.proved.hairline { "has" } else { "was found with" }, hair(level));
+        let time = rough(hair / level.def().player.speed);
+        format!("It takes a hairline trick: no plan {verb} {} units and {time} s to spare.", rough(hair))
+    });
+    let idle = details.idle_guards.as_ref().filter(|idle| !idle.is_empty()).map(|idle| {
+        let (who, whom) = if idle.len() == 1 { ("makes", "him") } else { ("make", "any one of them") };
+        format!(
+            "{} {who} no difference: no faster, gentler or more forgiving plan was found without {whom}.",
+            capitalised(&guards(idle))
+        )
+    });
+    let routes = details.route_groups.first().filter(|_| details.route_groups.len() > 1).map(|group| {
+        let name = &group.typical.name;
+        format!(
+            "Of {} varied routes, {} go the commonest way: {}{}.",
+            details.route_count,
+            percent(group.share),
+            name[..1].to_lowercase(),
+            &name[1..]
+        )
+    });
+    let ground = details.ground.as_ref().map(|ground| {
+        let (watched, unseen) = (percent(ground.mean_watched), percent(ground.never_seen_share));
+        format!(
+            "The average spot is watched {watched} of the time, and {unseen} of the ground is never seen."
+        )
+    });
+    let recorded = (!details.recorded_routes.is_empty()).then(|| {
+        let seen = details
+            .recorded_routes
+            .iter()
+            .filter(|it| it.tightest.as_ref().is_some_and(|it| it.margin == 0.0));
+        format!(
+            "The player is seen on {} of {}.",
+            seen.count(),
+            count(details.recorded_routes.len(), "recorded route")
+        )
+    });
+    let cut_short =
+        (!details.complete).then(|| "The budget ran out before every question was settled.".into());
+    let sentences = [
+        hairline,
+        takedowns(report),
+        required(report),
+        order(report),
+        pace(report),
+        margin(report),
+        idle,
+        routes,
+        ground,
+        recorded,
+        cut_short,
+    ];
+    sentences.into_iter().flatten().collect()
+}
+
+fn takedowns(report: &Analysis) -> Option<String> {
+    let fewest = count(report.fewest_takedowns?, "take-down");
+    Some(match (report.ghostable, report.proved.fewest_takedowns) {
+        (Some(true), _) => "It can be ghosted: no guard need be taken down.".into(),
+        (_, true) => format!("It cannot be ghosted: it takes at least {fewest}."),
+        (Some(false), false) => {
+            format!("It cannot be ghosted. The best plan found has {fewest}, but fewer are not ruled out.")
+        }
+        (None, false) => format!("The best plan found has {fewest}. A way with none is not ruled out."),
+    })
+}
+
+fn required(report: &Analysis) -> Option<String> {
+    let (sure, perhaps) = (&report.details.surely_required, &report.details.perhaps_required);
+    let sentences = [
+        (!sure.is_empty()).then(|| format!("Every plan takes down {}.", guards(sure))),
+        (!perhaps.is_empty())
+            .then(|| format!("No plan was found that spares {}, but one is not ruled out.", guards(perhaps))),
+        (report.ghostable == Some(false) && report.required_takedowns == Some(Vec::new()))
+            .then(|| "No one guard must go down, so the player has a choice.".into()),
+    ];
+    sentences.into_iter().flatten().reduce(|first, second| format!("{first} {second}"))
+}
+
+fn order(report: &Analysis) -> Option<String> {
+    let pairs = &report.details.takedown_order;
+    let is_a_chain = pairs.len() > 1 && pairs.windows(2).all(|it| it[0][1] == it[1][0]);
+    let order = match is_a_chain {
+        true => {
+            listed([&pairs[0][0]].into_iter().chain(pairs.iter().map(|[_, next]| next)).map(|id| quoted(id)))
+                + " go down in that order"
+        }
+        false => listed(
+            pairs.iter().map(|[first, second]| format!("{} goes before {}", quoted(first), quoted(second))),
+        ),
+    };
+    (!pairs.is_empty()).then(|| format!("In every plan, {order}."))
+}
+
+fn pace(report: &Analysis) -> Option<String> {
+    let time = rough(report.fastest?);
+    Some(match report.proved.fastest {
+        true => format!("The fastest plan takes {time} s, proved to within 3%."),
+        false => format!("The fastest plan found takes {time} s."),
+    })
+}
+
+fn margin(report: &Analysis) -> Option<String> {
+    let Some(margin) = report.margin else {
+        return report.margin_unbounded.map(|_| {
+            "Timing does not matter: one plan keeps to ground that no guard who is still up ever sees.".into()
+        });
+    };
+    let (found, quality) = if report.proved.margin { ("", ", proved to within 15%") } else { (" found", "") };
+    let moment = report.details.plans.most_forgiving.as_ref().and_then(|route| route.tightest.as_ref());
+    let moment = moment.map_or(String::new(), |it| {
+        format!(" It is tightest at {} s, with guard {}.", rough(it.t), quoted(&it.guard))
+    });
+    Some(format!("The most forgiving plan{found} has a margin of {} s{quality}.{moment}", rough(margin)))
+}
+
+fn guards(ids: &[String]) -> String {
+    format!("{} {}", if ids.len() == 1 { "guard" } else { "guards" }, listed(ids.iter().map(|id| quoted(id))))
+}
+
+fn capitalised(words: &str) -> String {
+    words[..1].to_uppercase() + &words[1..]
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.0}%", 100.0 * share)
+}

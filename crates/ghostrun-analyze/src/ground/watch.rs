@@ -1,0 +1,127 @@
+//! How much of the time each spot is watched.
+
+use std::ops::ControlFlow;
+
+use ghostrun_world::Bodies;
+use ghostrun_world::geometry::{Segment, Span, Spans, Vec2};
+use ghostrun_world::level::World;
+use ghostrun_world::patrol::{FOREVER, Rhythm, common_period};
+use ghostrun_world::sight::{Lookout, Overload, Track};
+
+use super::Grid;
+use crate::inquiry::Inquiry;
+
+/// Laps of the slowest guard that are looked at, if the guards have no common period.
+const LAPS: f64 = 6.0;
+/// A guard who makes more laps than this is taken to look at times that have nothing to do with the others'.
+const MOST_LAPS: f64 = 100.0;
+/// Laps that stand for all those of a guard who drifts.
+const DRIFTING_LAPS: f64 = 12.0;
+const WORK_PER_SPOT: u64 = 200_000;
+
+/// One figure for each cell, or `None` where the player cannot walk.
+pub struct Watch {
+    pub spots: Vec<Option<Spot>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Spot {
+    /// The share of the time in which a player here would be seen.
+    pub watched: f64,
+    pub is_never_seen: bool,
+    pub hides_a_body: bool,
+}
+
+impl Watch {
+    /// `None` if time runs out.
+    pub fn survey(world: &World, grid: &Grid, is_walkable: &[bool], inquiry: &Inquiry<'_>) -> Option<Self> {
+        let (mut lookout, horizon) = (Lookout::exact(world), horizon(world));
+        let mut spots = vec![None; grid.len()];
+        for cell in (0..grid.len()).filter(|&cell| is_walkable[cell]) {
+            inquiry.has_time().then_some(())?;
+            let at = grid.centre(cell);
+            lookout.work_limit = lookout.work + WORK_PER_SPOT;
+            let watched = watched_share(&mut lookout, at, horizon).unwrap_or(1.0);
+            let is_unseen = watched == 0.0 && is_never_seen(&mut lookout, at) == Ok(true);
+            let is_in_cover = lookout.out_of_cover(Segment::point(at)).is_empty();
+            spots[cell] = Some(Spot {
+                watched: if is_in_cover { 0.0 } else { watched },
+                is_never_seen: is_in_cover || is_unseen,
+                hides_a_body: world.hides_a_body(at)
+                    || is_unseen && world.def.rules.bodies != Bodies::HidingSpots,
+            });
+        }
+        Some(Self { spots })
+    }
+
+    /// The mean of `value` over the walkable ground.
+    pub fn mean(&self, value: impl Fn(Spot) -> f64) -> f64 {
+        let spots = self.spots.iter().flatten();
+        spots.clone().map(|&spot| value(spot)).sum::<f64>() / spots.count().max(1) as f64
+    }
+}
+
+/// Whether it is certain that no guard ever sees `at`, cover or no cover.
+pub fn is_never_seen(lookout: &mut Lookout<'_>, at: Vec2) -> Result<bool, Overload> {
+    for guard in lookout.guards_near(Segment::point(at)) {
+        let timeline = &lookout.world().guards[guard].timeline;
+        let drifts = matches!(timeline.rhythm(), Rhythm::Drifts(_));
+        let known = Span::new(0.0, if drifts { timeline.opening_end() } else { FOREVER });
+        if lookout.first_sighting(guard, Track::still(at, known))?.is_some()
+            || drifts && !lookout.ever_in_view(guard, Segment::point(at))?.is_empty()
+        {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// The guards' openings, and then whole laps for at least as long as crossing the level takes.
+fn horizon(world: &World) -> f64 {
+    let timelines = || world.guards.iter().map(|guard| &guard.timeline);
+    let periods: Vec<_> = timelines().map(|it| it.period()).collect();
+    let lap = common_period(&periods).unwrap_or(LAPS * periods.iter().copied().fold(0.0, f64::max));
+    let crossing = world.bounds.size().length() / world.def.player.speed;
+    let laps = if lap == 0.0 { crossing } else { lap * (crossing / lap).ceil() };
+    let horizon = timelines().map(|it| it.opening_end()).fold(0.0, f64::max) + laps;
+    world.def.rules.time_limit.filter(|&limit| limit > 0.0).map_or(horizon, |limit| limit.min(horizon))
+}
+
+fn watched_share(lookout: &mut Lookout<'_>, at: Vec2, horizon: f64) -> Result<f64, Overload> {
+    let (mut seen, mut missed_by_the_quick) = (Spans::default(), 1.0);
+    for guard in lookout.guards_near(Segment::point(at)) {
+        let timeline = &lookout.world().guards[guard].timeline;
+        let mut sightings = |time: Span| {
+            let mut spans = Spans::default();
+            let add = |span| {
+                spans.add(span);
+                ControlFlow::<()>::Continue(())
+            };
+            lookout.visit_sightings(guard, Track::still(at, time), add).map(|_| spans)
+        };
+        let (start, period) = match timeline.rhythm() {
+            Rhythm::Rests => (horizon, 0.0),
+            Rhythm::Repeats(period) => (timeline.opening_end().min(horizon), period),
+            Rhythm::Drifts(period) => (timeline.opening_end().min(horizon), DRIFTING_LAPS * period),
+        };
+        sightings(Span::new(0.0, start))?.iter().for_each(|&span| seen.add(span));
+        if start == horizon {
+            continue;
+        }
+        let (lap, laps) = (sightings(Span::new(start, start + period))?, (horizon - start) / period);
+        if laps > MOST_LAPS {
+            missed_by_the_quick *= 1.0 - total(&lap) / period * (horizon - start) / horizon;
+            continue;
+        }
+        for shift in (0..laps.ceil() as u32).map(|lap| f64::from(lap) * period) {
+            lap.iter()
+                .filter_map(|span| span.shifted(shift).overlap(Span::new(0.0, horizon)))
+                .for_each(|span| seen.add(span));
+        }
+    }
+    Ok((1.0 - (1.0 - total(&seen) / horizon) * missed_by_the_quick).clamp(0.0, 1.0))
+}
+
+fn total(spans: &Spans) -> f64 {
+    spans.iter().map(|span| span.length()).sum()
+}

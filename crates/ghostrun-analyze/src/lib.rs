@@ -1,0 +1,30 @@
+//! What a level demands of a player, how hard it is, and whether it is as its author means it.
+//!
+//! Depend on the `ghostrun` crate, which re-exports the stable part of this one. The hidden modules
+//! are shared between ghostrun's own crates and may change in any release.
+
+mod analysis;
+#[doc(hidden)]
+pub mod check;
+#[doc(hidden)]
+pub mod diff;
+mod difficulty;
+#[doc(hidden)]
+pub mod explain;
+mod findings;
+mod ground;
+mod idle;
+#[doc(hidden)]
+pub mod inquiry;
+mod margin;
+mod pace;
+mod report;
+#[doc(hidden)]
+pub mod route;
+mod takedowns;
+mod variety;
+
+#[doc(hidden)]
+pub use analysis::analyze_with;
+pub use analysis::{AnalysisOptions, analyze};
+pub use report::{Analysis, Proved};

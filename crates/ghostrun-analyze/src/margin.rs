@@ -1,0 +1,107 @@
+//! How much a level forgives: the greatest margin of any plan, and whether every plan is a hairline trick.
+
+use ghostrun_solve::{Options, natural_spacing, prove};
+use ghostrun_world::geometry::Segment;
+use ghostrun_world::level::Supposition;
+use ghostrun_world::patrol::FOREVER;
+use ghostrun_world::{Level, Plan};
+
+use crate::inquiry::{Answer, Inquiry};
+use crate::route::tightest;
+
+const WORK: f64 = 120.0;
+const WORK_FOR_A_PROOF: f64 = 300.0;
+const WORK_FOR_HAIRLINES: f64 = 1_000.0;
+const MOST_TRIES: usize = 12;
+/// The search ends when the margins that were and were not found are within this ratio.
+const CLOSE_ENOUGH: f64 = 1.03;
+/// A margin counts as proved when no plan has this many times as much.
+pub const PRECISION: f64 = 1.15;
+/// A hair's breadth, in natural spacings.
+const HAIR: f64 = 0.08;
+
+pub struct Margin {
+    /// The most forgiving plan that is known, and its margin, which is infinite if it is never at risk.
+    pub plan: Plan,
+    pub value: f64,
+    /// No plan has this much.
+    pub refuted: Option<f64>,
+}
+
+/// The time to walk a couple of the distances at which a level's cones and walls just show.
+pub fn comfortable(level: &Level) -> f64 {
+    2.0 * natural_spacing(level.world()) / level.def().player.speed
+}
+
+impl Margin {
+    pub fn look_for(level: &Level, plans: &[Plan], inquiry: &Inquiry<'_>) -> Self {
+        let mut best = Self { plan: plans[0].clone(), value: 0.0, refuted: None };
+        plans.iter().take_while(|_| inquiry.has_time()).for_each(|plan| best.consider(level, plan.clone()));
+        let mut missed = f64::INFINITY;
+        for attempt in 0..MOST_TRIES {
+            let wanted = match best.value {
+                f64::INFINITY => return best,
+                _ if attempt == 0 => f64::INFINITY,
+                found if missed <= CLOSE_ENOUGH * found || missed < 1e-3 * comfortable(level) => break,
+                found if missed == f64::INFINITY => (2.0 * found).max(comfortable(level) / 2.0),
+                found => (found.max(missed / 8.0) * missed).sqrt(),
+            };
+            match inquiry.ask_with(level, Options::default().with_min_margin(wanted), WORK) {
+                Answer::Plan(plan, _) => best.consider(level, plan),
+                Answer::Impossible(_) => (missed, best.refuted) = (wanted, Some(wanted)),
+                Answer::Unknown(_) => missed = wanted,
+            }
+            if missed < best.value {
+                missed = best.refuted.unwrap_or(f64::INFINITY);
+            }
+        }
+        let margin = PRECISION * best.value;
+        let is_refuted = |level: Level| prove(&level, inquiry.allowance(WORK_FOR_A_PROOF)).is_some();
+        if !best.is_proved()
+            && Level::supposing(
+                level.def().clone(),
+                Supposition { margin: margin.min(FOREVER), ..Supposition::default() },
+            )
+            .is_ok_and(is_refuted)
+        {
+            best.refuted = Some(margin);
+        }
+        best
+    }
+
+    pub fn is_proved(&self) -> bool {
+        self.value == f64::INFINITY || self.refuted.is_some_and(|refuted| refuted <= PRECISION * self.value)
+    }
+
+    fn consider(&mut self, level: &Level, plan: Plan) {
+        let margin =
+            tightest(level, &plan).map_or(0.0, |moment| moment.map_or(f64::INFINITY, |it| it.margin));
+        if margin > self.value {
+            (self.plan, self.value) = (plan, margin);
+        }
+    }
+}
+
+pub fn hair(level: &Level) -> f64 {
+    HAIR * natural_spacing(level.world())
+}
+
+/// Asks for a plan with a hair to spare, in space and in time.
+pub fn ask_for_a_hair(level: &Level, inquiry: &Inquiry<'_>) -> Answer {
+    let (world, hair) = (level.world(), hair(level));
+    // A start or a goal that is hard by a wall is no trick of the player's.
+    let fits = |extra: f64| {
+        let radius = world.def.player.radius + 2.0 * extra;
+        let has_room = |at| {
+            world.bounds.grown(-radius).contains(at) && !world.solid.is_met_by(Segment::point(at), radius)
+        };
+        has_room(world.start()) && (world.def.goal.radius > hair || has_room(world.goal()))
+    };
+    let mut def = level.def().clone();
+    def.player.radius += [hair, hair / 4.0].into_iter().find(|&extra| fits(extra)).unwrap_or(0.0);
+    let supposition = Supposition { margin: hair / def.player.speed, clearance: hair, head_start: 0.0 };
+    match Level::supposing(def, supposition) {
+        Ok(level) => inquiry.ask_with(&level, Options::default(), WORK_FOR_HAIRLINES),
+        Err(error) => Answer::Unknown(error.problem().into()),
+    }
+}

@@ -1,0 +1,117 @@
+//! Tremblay's three measures of a route's risk, as integrals that depend on neither step size nor units.
+
+use std::f64::consts::PI;
+use std::ops::ControlFlow;
+
+use ghostrun_world::Plan;
+use ghostrun_world::geometry::{Rect, Segment, Span, Spans, Vec2, bearing, direction};
+use ghostrun_world::level::World;
+use ghostrun_world::sight::{Lookout, Track, unblocked};
+use ghostrun_world::situation::GuardSet;
+use serde::Serialize;
+
+use super::tracks;
+use crate::ground::{Distances, Grid};
+
+/// Lengths are in cells of a grid this many across, as in the original tool, and no distance is under one.
+const CELLS_ACROSS: f64 = 60.0;
+/// A near miss counts for as long as it takes to walk this many cells.
+const WINDOW: f64 = 50.0;
+/// Guards who never come within this many cells add too little to count.
+const NEGLIGIBLE: f64 = 40.0;
+/// A route is sampled once for each cell's walking time, but about this often at most.
+const MOST_SAMPLES: f64 = 600.0;
+const MOST_ON_THE_CURVE: usize = 300;
+const WORK_PER_SAMPLE: u64 = 20_000;
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Risk {
+    pub dist: f64,
+    pub los: f64,
+    pub nm: f64,
+    /// The time, and what each of the three integrates then.
+    pub curve: Vec<[f64; 4]>,
+}
+
+pub struct RiskGauge<'a> {
+    world: &'a World,
+    distances: Distances<'a>,
+    lookout: Lookout<'a>,
+    cell: f64,
+}
+
+impl<'a> RiskGauge<'a> {
+    pub(crate) fn new(world: &'a World, grid: &'a Grid) -> Self {
+        let cell = world.bounds.size().element_product().sqrt() / CELLS_ACROSS;
+        Self { world, distances: Distances::new(world, grid), lookout: Lookout::exact(world), cell }
+    }
+
+    pub fn measure(&mut self, plan: &Plan) -> Risk {
+        let tick = self.cell / self.world.def.player.speed;
+        let spacing =
+            tick.max((plan.duration() - plan.steps.first().map_or(0.0, |step| step.t)) / MOST_SAMPLES);
+        let (mut sums, mut length, mut curve) = ([0.0; 3], 0.0, Vec::new());
+        for (track, down) in tracks(self.world, plan).filter(|(track, _)| track.time.length() > 0.0) {
+            let (ticks, cells) = (track.time.length() / tick, track.path.length() / self.cell);
+            length += ticks.hypot(cells);
+            // A long wait elsewhere must not leave a walk with too few samples.
+            let samples = (track.time.length() / spacing).max((cells / 2.0).min(MOST_SAMPLES)).ceil();
+            for part in (0..samples as u32).map(|sample| (f64::from(sample) + 0.5) / samples) {
+                let time = track.time.at(part);
+                let rates = self.rates(track.path.at(part), time, &down, WINDOW * tick);
+                sums.iter_mut().zip(rates).for_each(|(sum, rate)| *sum += rate * ticks / samples);
+                curve.push([time, rates[0], rates[1], rates[2]]);
+            }
+        }
+        let peaks = |run: &[[f64; 4]]| {
+            run.iter().fold([run[run.len() / 2][0], 0.0, 0.0, 0.0], |a, b| {
+                [a[0], a[1].max(b[1]), a[2].max(b[2]), a[3].max(b[3])]
+            })
+        };
+        let curve = curve.chunks(curve.len().div_ceil(MOST_ON_THE_CURVE).max(1)).map(peaks).collect();
+        let per_length = |sum: f64| if length > 0.0 { sum / length } else { 0.0 };
+        Risk { dist: per_length(sums[0]), los: per_length(sums[1]), nm: sums[2] / WINDOW, curve }
+    }
+
+    fn rates(&mut self, at: Vec2, time: f64, down: &GuardSet, window: f64) -> [f64; 3] {
+        let (world, cell) = (self.world, self.cell);
+        let nearness = |distance: f64| (distance / cell).max(1.0).powi(-3);
+        let is_exposed = !self.lookout.out_of_cover(Segment::point(at)).is_empty();
+        let (mut dist, mut los, mut seen) = (0.0, 0.0, Spans::default());
+        self.lookout.work_limit = self.lookout.work + WORK_PER_SAMPLE;
+        for guard in world.guards_near(Rect::around(at, NEGLIGIBLE * cell)).filter(|&it| !down.contains(it)) {
+            let Ok((eye, heading)) = world.guards[guard].timeline.pose(time) else { continue };
+            dist += nearness(self.distances.between(eye, at));
+            if is_exposed && unblocked(world, Segment::new(eye, at), &mut 0).to == at {
+                let (cost, distance) = self.bearing_on(guard, direction(-heading).rotate(at - eye));
+                los += cost * nearness(distance);
+            }
+            if is_exposed && world.guards[guard].area.contains(at) {
+                let around = Track::still(at, Span::new((time - window).max(0.0), time + window));
+                // Of a guard who makes too many laps to follow, those that were followed count.
+                let _ = self.lookout.visit_sightings(guard, around, |span| {
+                    seen.add(span);
+                    ControlFlow::<()>::Continue(())
+                });
+            }
+        }
+        // The integral of (1 − |δ|)², scaled so that a spot that is always seen has 1.
+        let up_to = |moment: f64| {
+            ((1.0 - (1.0 - ((moment - time) / window).abs()).powi(3)) / 2.0).copysign(moment - time)
+        };
+        [dist, los, seen.iter().fold(0.0, |sum, span| sum + up_to(span.to) - up_to(span.from))]
+    }
+
+    /// The cost of the angle to a player at `offset` in the guard's frame, and the distance to his cone.
+    fn bearing_on(&self, guard: usize, offset: Vec2) -> (f64, f64) {
+        let (cone, angle) = (&self.world.guards[guard].cone, bearing(offset).abs());
+        if angle <= cone.half_angle {
+            return (1.0, offset.length() - cone.range_at(angle));
+        }
+        let side = Segment::new(Vec2::ZERO, direction(cone.half_angle) * cone.range);
+        (
+            1.0 - 0.5 * (angle - cone.half_angle) / (PI - cone.half_angle),
+            side.gap_from(Vec2::new(offset.x, offset.y.abs())).length(),
+        )
+    }
+}

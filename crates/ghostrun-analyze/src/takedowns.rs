@@ -1,0 +1,136 @@
+//! Who must be taken down, how many, and in what order.
+
+use ghostrun_solve::{Objective, Optimality, prove};
+use ghostrun_world::situation::GuardSet;
+use ghostrun_world::{Level, LevelDef, Plan};
+
+use crate::inquiry::{Answer, Inquiry, edited, unarmed};
+
+const WORK: f64 = 2_000.0;
+const WORK_FOR_FEWEST: f64 = 400.0;
+const WORK_FOR_A_PROOF: f64 = 300.0;
+/// The most sets of guards that are ruled out, one by one, to prove a number the fewest.
+const MOST_SETS: usize = 30;
+
+#[derive(Default)]
+pub struct Takedowns {
+    pub is_ghost_refuted: bool,
+    is_fewest_proved: bool,
+    /// Each guard who is proved to go down in every plan, and who can be reached while he is up, if that is known.
+    pub required: Vec<(usize, Option<GuardSet>)>,
+}
+
+pub fn fewest_in(plans: &[Plan]) -> usize {
+    plans.iter().map(|plan| plan.takedowns().count()).min().unwrap_or(0)
+}
+
+/// The guards whom all of `plans` take down.
+pub fn common_to(level: &Level, plans: &[Plan]) -> Vec<usize> {
+    let is_in_all = |id: &&str| plans.iter().all(|plan| plan.takedowns().any(|other| other == *id));
+    plans[0].takedowns().filter(is_in_all).filter_map(|id| level.world().guard_index(id)).collect()
+}
+
+/// Whether some plan leaves `guard` standing.
+pub fn ask_to_spare(level: &Level, guard: usize, inquiry: &Inquiry<'_>, slices: f64) -> Answer {
+    match level.world().guards_to_clear().any(|demanded| demanded == guard) {
+        true => Answer::Impossible(String::from("clear_all demands him").into()),
+        false => inquiry.ask_if(level, slices, |def| def.guards[guard].invulnerable = true),
+    }
+}
+
+impl Takedowns {
+    /// Adds to `plans`, of which there is at least one, any that get by with fewer.
+    pub fn look_for_fewer(&mut self, level: &Level, plans: &mut Vec<Plan>, inquiry: &Inquiry<'_>) {
+        if fewest_in(plans) > 0 {
+            let answer = inquiry.ask_if(level, WORK, unarmed);
+            self.is_ghost_refuted = answer.is_impossible();
+            plans.extend(answer.plan());
+        }
+        if fewest_in(plans) > 1
+            && let Answer::Plan(plan, optimality) =
+                inquiry.ask(level, Objective::FewestTakedowns, WORK_FOR_FEWEST)
+        {
+            self.is_fewest_proved = optimality == Some(Optimality::Proved);
+            plans.push(plan);
+        }
+    }
+
+    pub fn look_for_required(&mut self, level: &Level, plans: &mut Vec<Plan>, inquiry: &Inquiry<'_>) {
+        for guard in common_to(level, plans) {
+            if plans.iter().all(|plan| plan.takedowns().any(|id| id == level.world().guard_id(guard))) {
+                match ask_to_spare(level, guard, inquiry, WORK) {
+                    Answer::Plan(plan, _) => plans.push(plan),
+                    Answer::Impossible(proof) => self.required.push((guard, proof.within_reach)),
+                    Answer::Unknown(_) => {}
+                }
+            }
+        }
+        self.is_ghost_refuted |= !self.required.is_empty();
+        if self.required.len() > 1 {
+            self.sharpen_order(level, inquiry);
+        }
+        self.is_fewest_proved =
+            self.is_fewest(plans) || self.rules_out_fewer(level, fewest_in(plans), inquiry);
+    }
+
+    pub fn is_fewest(&self, plans: &[Plan]) -> bool {
+        self.is_fewest_proved || fewest_in(plans) <= self.required.len().max(self.is_ghost_refuted.into())
+    }
+
+    /// A proof stops at the coarsest grain that holds, where more guards seem within reach than are.
+    fn sharpen_order(&mut self, level: &Level, inquiry: &Inquiry<'_>) {
+        for (guard, within_reach) in self.required.iter_mut().filter(|_| inquiry.has_time()) {
+            let standing =
+                edited(level, |def| (def.guards[*guard].invulnerable, def.rules.clear_all) = (true, false));
+            let finer = standing
+                .ok()
+                .and_then(|it| ghostrun_solve::guards_within_reach(&it, inquiry.allowance(WORK_FOR_A_PROOF)));
+            *within_reach = match (within_reach.take(), finer) {
+                (Some(coarse), Some(fine)) => Some(coarse.iter().filter(|&it| fine.contains(it)).collect()),
+                (coarse, fine) => coarse.or(fine),
+            };
+        }
+    }
+
+    /// Pairs of required guards of whom the first goes down before the second in every plan, less those
+    /// that follow from the others.
+    pub fn order(&self) -> Vec<[usize; 2]> {
+        let count = self.required.len();
+        let precedes = |a: usize, b: usize| {
+            a != b && self.required[a].1.as_ref().is_some_and(|it| !it.contains(self.required[b].0))
+        };
+        let pairs = (0..count).flat_map(|a| (0..count).map(move |b| (a, b)));
+        let direct = pairs
+            .filter(|&(a, b)| precedes(a, b) && !(0..count).any(|via| precedes(a, via) && precedes(via, b)));
+        direct.map(|(a, b)| [self.required[a].0, self.required[b].0]).collect()
+    }
+
+    /// Whether every set of one guard less than `fewest` is proved not to be enough.
+    fn rules_out_fewer(&self, level: &Level, fewest: usize, inquiry: &Inquiry<'_>) -> bool {
+        let required: Vec<_> = self.required.iter().map(|(guard, _)| *guard).collect();
+        let world = level.world();
+        let others: Vec<_> = (0..world.guards.len())
+            .filter(|&it| world.can_take_down(it) && !required.contains(&it))
+            .collect();
+        let mut sets = vec![(required.clone(), 0)];
+        for _ in required.len()..fewest - 1 {
+            let grown = |(set, next): &(Vec<usize>, usize)| {
+                (*next..others.len())
+                    .map(|at| ([&set[..], &[others[at]]].concat(), at + 1))
+                    .collect::<Vec<_>>()
+            };
+            sets = sets.iter().flat_map(grown).take(MOST_SETS + 1).collect();
+            if sets.len() > MOST_SETS {
+                return false;
+            }
+        }
+        let is_too_few = |(set, _): &(Vec<usize>, usize)| {
+            let spare_the_rest = |def: &mut LevelDef| {
+                (0..).zip(&mut def.guards).for_each(|(index, it)| it.invulnerable |= !set.contains(&index))
+            };
+            edited(level, spare_the_rest)
+                .is_ok_and(|level| prove(&level, inquiry.allowance(WORK_FOR_A_PROOF)).is_some())
+        };
+        sets.iter().all(is_too_few)
+    }
+}

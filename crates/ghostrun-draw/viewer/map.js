@@ -1,0 +1,135 @@
+// The level from above.
+
+import { attachCamera } from "./camera.js";
+import { fill, html, pathOf, shortened, svg } from "./dom.js";
+import { layersOf } from "./layers.js";
+import { downTimes, marksOf, playerAt, poseOf, viewOf } from "./motion.js";
+
+/** The longer side of the map, in its own units. */
+const MAP_SIDE = 1000;
+/** Among more guards than this, cones are drawn more coarsely and names only when zoomed in. */
+const CROWD = 40;
+const SYMBOLS = {
+  start: "M-5,-7L8,0L-5,7Z",
+  goal: "M-8,0a8,8 0 1 0 16,0a8,8 0 1 0 -16,0M-3,0a3,3 0 1 0 6,0a3,3 0 1 0 -6,0",
+  player: "M-7,0a7,7 0 1 0 14,0a7,7 0 1 0 -14,0",
+  guard: "M-5.5,0a5.5,5.5 0 1 0 11,0a5.5,5.5 0 1 0 -11,0",
+  camera: "M-5,-5h10v10h-10Z",
+  blocker: "M-11,0a11,11 0 1 0 22,0a11,11 0 1 0 -22,0",
+  takedown: "M0,-8L8,0L0,8L-8,0Z",
+  drop: "M-5.5,-5.5h11v11h-11Z",
+  tightest: "M0,-9L8.5,6.5H-8.5Z",
+};
+
+/** @param {keyof typeof SYMBOLS} kind */
+export function symbolOf(kind) {
+  return svg("path", { class: `symbol ${kind}`, d: SYMBOLS[kind] });
+}
+
+/**
+ * Something that keeps its size on the screen.
+ * @param {Point} at
+ * @param {Node[]} children
+ */
+function pin(at, ...children) {
+  return moved(svg("g", {}, svg("g", { class: "pin" }, ...children)), at);
+}
+
+/**
+ * @param {SVGGElement} element
+ * @param {Point} at
+ */
+function moved(element, [x, y]) {
+  return fill(element, { transform: `translate(${x} ${y})` });
+}
+
+/** Fences and hiding spots differ from walls by pattern, and not by colour alone. */
+function patterns() {
+  const pattern = (/** @type {string} */ id, /** @type {SVGElement} */ shape) =>
+    svg("pattern", { id, width: 9, height: 9, patternUnits: "userSpaceOnUse", patternTransform: "rotate(45)" }, shape);
+  return svg(
+    "defs",
+    {},
+    pattern("slats", svg("rect", { width: 4, height: 9, class: "slat" })),
+    pattern("dots", svg("circle", { cx: 4.5, cy: 4.5, r: 1.7, class: "dot" })),
+  );
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Analysis} analysis
+ * @returns {Part & { layers: import("./layers.js").Layer[] }}
+ */
+export function createMap(scene, analysis) {
+  const [x0, y0, x1, y1] = scene.bounds;
+  const scale = MAP_SIDE / Math.max(x1 - x0, y1 - y0);
+  /** @type {(point: Point) => Point} */
+  const place = ([x, y]) => [(x - x0) * scale, (y1 - y) * scale];
+  const size = place([x1, y0]);
+  const area = (/** @type {string} */ kind, /** @type {Point[][]} */ shapes) =>
+    svg("path", { class: kind, d: pathOf(shapes.map((shape) => shape.map(place)), "Z") });
+  const isCrowd = scene.guards.length > CROWD;
+
+  const guards = scene.guards.map((guard) => {
+    const figure = pin([0, 0], symbolOf(guard.invulnerable ? "camera" : "guard"));
+    figure.firstElementChild?.append(svg("text", { class: "name", x: 9, y: -9 }, shortened(guard.id, 16)));
+    if (analysis.blockers?.includes(guard.id)) figure.firstElementChild?.append(symbolOf("blocker"));
+    return { guard, figure, cone: svg("path", { class: "cone" }), view: viewOf(scene, guard, isCrowd ? 12 : 60) };
+  });
+  const walks = new Map(scene.guards.flatMap((guard) => guard.legs).map(([, , ax, ay, bx, by]) => {
+    // Each walk once and one way round, since dashes drawn over each other fill in.
+    const ends = [place([ax, ay]), place([bx, by])].sort((a, b) => a[0] - b[0] || a[1] - b[1]);
+    return [String(ends), ends];
+  }));
+  const cones = fill(svg("g"), {}, guards.map(({ cone }) => cone));
+  const patrols = svg("path", { class: "patrol", d: pathOf([...walks.values()]) });
+  const [layers, route] = [layersOf(analysis, place, size), svg("g")];
+  const player = pin(place(scene.start), symbolOf("player"));
+  const floor = { width: size[0], height: size[1] };
+  const [goalX, goalY] = place(scene.goal);
+  const clipped = svg(
+    "svg",
+    floor,
+    svg("rect", { class: "floor", ...floor }),
+    ...layers.filter(({ key }) => key !== "groups").map(({ element }) => element),
+    area("spot", scene.hidingSpots),
+    cones,
+    area("cover", scene.cover),
+    area("fence", scene.fences),
+    area("wall", scene.walls),
+    svg("circle", { class: "goal-area", cx: goalX, cy: goalY, r: scene.goalRadius * scale }),
+    patrols,
+    ...layers.filter(({ key }) => key === "groups").map(({ element }) => element),
+  );
+  const label = "The level from above. When zoomed in, the arrow keys move it.";
+  const map = svg("svg", { class: isCrowd ? "map crowd" : "map", tabindex: 0, role: "img", "aria-label": label }, patterns(), clipped);
+  map.append(svg("rect", { class: "frame", ...floor }), route, pin(place(scene.goal), symbolOf("goal")), pin(place(scene.start), symbolOf("start")));
+  fill(map, {}, [...guards.map(({ figure }) => figure), player]);
+
+  /** @type {Route | undefined} */
+  let chosen;
+  let [down, playerPlace] = [downTimes(undefined), place(scene.start)];
+  return {
+    element: html("div", { class: "stage" }, map, attachCamera(map, size, () => playerPlace)),
+    layers: [
+      { key: "cones", label: "Cones", isOn: true, element: cones },
+      { key: "patrols", label: "Patrols", isOn: true, element: patrols },
+      ...layers,
+    ],
+    showRoute(next) {
+      [chosen, down] = [next, downTimes(next)];
+      const d = next ? pathOf([next.plan.steps.map((step) => place(step.at))]) : "";
+      const marks = marksOf(next).map(({ at, kind, label }) => pin(place(at), svg("title", {}, label), symbolOf(kind)));
+      route.replaceChildren(svg("path", { class: "casing", d }), svg("path", { class: "route", d }), ...marks);
+      player.classList.toggle("off", !next);
+    },
+    showTime(time) {
+      for (const { guard, figure, cone, view } of guards) {
+        const downAt = down.get(guard.id) ?? Infinity;
+        moved(figure, place(poseOf(guard, Math.min(time, downAt)).at)).classList.toggle("down", time >= downAt);
+        cone.setAttribute("d", time >= downAt ? "" : pathOf([view(time).map(place)], "Z"));
+      }
+      if (chosen) moved(player, (playerPlace = place(playerAt(chosen, time))));
+    },
+  };
+}

@@ -1,0 +1,53 @@
+// The take-downs that every plan has, as a graph of which comes before which.
+
+import { html, shortened, svg } from "./dom.js";
+
+const [NODE_WIDTH, NODE_HEIGHT, COLUMN, ROW] = [104, 32, 144, 46];
+
+/**
+ * Each guard's column: the length of the longest chain that leads to him.
+ * @param {string[]} ids
+ * @param {[string, string][]} order
+ */
+function columnsOf(ids, order) {
+  const columns = new Map(ids.map((id) => [id, 0]));
+  for (let pass = 0; pass < ids.length; pass++) {
+    for (const [first, second] of order) {
+      columns.set(second, Math.max(columns.get(second) ?? 0, (columns.get(first) ?? 0) + 1));
+    }
+  }
+  return columns;
+}
+
+/** @param {Analysis} analysis */
+export function createOrder({ surely_required: sure, perhaps_required: perhaps, takedown_order: order }) {
+  const ids = [...sure, ...perhaps];
+  if (ids.length === 0) return html("p", { class: "muted" }, "No one guard has to be taken down, so there is no order to keep.");
+  const columns = columnsOf(ids, order);
+  /** @type {number[]} */
+  const heights = [];
+  const places = new Map(ids.map((id) => {
+    const column = columns.get(id) ?? 0;
+    heights[column] = (heights[column] ?? 0) + 1;
+    return [id, [2 + column * COLUMN, 2 + (heights[column] - 1) * ROW]];
+  }));
+  const arrows = order.map((pair) => {
+    const [[ax, ay], [bx, by]] = pair.map((id) => places.get(id) ?? [0, 0]);
+    const [x0, y0, x1, y1] = [ax + NODE_WIDTH, ay + NODE_HEIGHT / 2, bx - 2, by + NODE_HEIGHT / 2];
+    return svg("path", { class: "arrow", d: `M${x0},${y0}C${x0 + 20},${y0} ${x1 - 26},${y1} ${x1},${y1}m-7,-5l7,5l-7,5` });
+  });
+  const nodes = [...places].map(([id, [x, y]]) =>
+    svg(
+      "g",
+      { class: perhaps.includes(id) ? "node perhaps" : "node" },
+      svg("title", {}, id),
+      svg("rect", { x, y, width: NODE_WIDTH, height: NODE_HEIGHT, rx: 8 }),
+      svg("text", { x: x + NODE_WIDTH / 2, y: y + 21 }, shortened(id, 11)),
+    ),
+  );
+  const words = order.map(([first, second]) => `${first} before ${second}`).join(", ") || `In any order: ${ids.join(", ")}`;
+  const size = { width: heights.length * COLUMN - 36, height: Math.max(...heights) * ROW - 10 };
+  const note = `An arrow means that one goes down before the other in every plan.${perhaps.length > 0 ? " A dashed guard goes down in every plan found, but that is not proved." : ""}`;
+  const graph = svg("svg", { ...size, role: "img", "aria-label": words }, ...arrows, ...nodes);
+  return html("div", {}, html("p", { class: "muted" }, note), html("div", { class: "order", tabindex: 0 }, graph));
+}

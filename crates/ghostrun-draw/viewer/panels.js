@@ -1,0 +1,112 @@
+// The figures at the top, and the choices and the legend beside the map.
+
+import { html, rough, svg } from "./dom.js";
+import { symbolOf } from "./map.js";
+
+/** @typedef {{ route: Route, heading: string, title: string, group?: number }} Choice */
+
+/** @param {Analysis} analysis */
+export function createFigures({ verdict, difficulty, fastest, margin, margin_unbounded: isUnbounded, fewest_takedowns: fewest, proved }) {
+  const figure = (/** @type {string} */ name, /** @type {string} */ value, /** @type {Node | string} */ note) =>
+    html("div", {}, html("dt", {}, name), html("dd", {}, html("strong", {}, value), html("small", {}, note)));
+  const quality = (/** @type {string} */ key, precision = "") => (proved[key] ? `✓ proved${precision}` : "best found");
+  const figures = html("dl", { class: "figures" });
+  if (verdict !== "solved") return figures;
+  if (difficulty !== null) {
+    const bar = html("span", { class: "bar", role: "img", "aria-label": "from 0 to 1" }, html("span", { style: `width:${100 * difficulty}%` }));
+    figures.append(figure("Difficulty, 0 to 1", difficulty.toFixed(2), bar));
+  }
+  figures.append(
+    figure("Fewest take-downs", String(fewest), quality("fewest_takedowns")),
+    figure("Fastest", `${rough(fastest ?? 0)} s`, quality("fastest", " to 3%")),
+    figure("Margin", isUnbounded ? "Unbounded" : `${rough(margin ?? 0)} s`, quality("margin", isUnbounded ? "" : " to 15%")),
+  );
+  return figures;
+}
+
+/**
+ * @param {Analysis} analysis
+ * @returns {Choice[]}
+ */
+export function choicesOf({ plans, route_groups: groups, route_count: count, recorded_routes: recorded }) {
+  return [
+    ...recorded.map((route) => ({ route, heading: "Recorded", title: route.name })),
+    ...Object.values(plans).flatMap((route) => (route ? [{ route, heading: "Best plans", title: route.name }] : [])),
+    ...groups.map(({ share, typical: route }, group) => ({ route, group, heading: `Groups among ${count} routes`, title: `${Math.round(100 * share)}% · ${route.name}` })),
+  ];
+}
+
+/** @param {SVGElement} shape */
+function swatch(shape) {
+  return svg("svg", { class: "swatch", viewBox: "-14 -11 28 22", "aria-hidden": "true" }, shape);
+}
+
+/** @param {string} kind */
+function patch(kind) {
+  return swatch(svg("rect", { class: kind, x: -12, y: -8, width: 24, height: 16, rx: 2 }));
+}
+
+/** @param {string} kind */
+function stroke(kind) {
+  return swatch(svg("path", { class: kind, d: "M-13,0H13" }));
+}
+
+/**
+ * @param {Choice[]} choices
+ * @param {(route: Route) => void} choose
+ */
+export function createRouteList(choices, choose) {
+  const list = html("div", { class: "routes" });
+  choices.forEach(({ route, heading, title, group }, index) => {
+    if (heading !== choices[index - 1]?.heading) list.append(html("h3", {}, heading));
+    const input = html("input", { type: "radio", name: "route" });
+    input.checked = index === 0;
+    input.addEventListener("change", () => choose(route));
+    const margin = route.tightest ? (route.tightest.margin > 0 ? `margin ${rough(route.tightest.margin)} s` : "seen") : route.margin_unbounded ? "never at risk" : "margin unknown";
+    const facts = html("small", {}, `${rough(route.duration)} s · ${margin} · NM ${route.risk.nm.toFixed(2)}`);
+    list.append(html("label", {}, input, html("span", {}, title, facts), group === undefined ? "" : stroke(`typical group${group}`)));
+  });
+  return html("fieldset", { class: choices.length > 0 ? "" : "off" }, html("legend", {}, "Route"), list);
+}
+
+/** @param {import("./layers.js").Layer[]} layers */
+export function createLayerList(layers) {
+  /** @type {Record<string, SVGElement | undefined>} */
+  const swatches = { cones: patch("cone"), patrols: stroke("patrol"), reach: patch("reach"), groups: stroke("typical group0") };
+  const rows = layers.map(({ key, label, isOn, element }) => {
+    const input = html("input", { type: "checkbox", name: key });
+    const show = () => element.classList.toggle("off", !input.checked);
+    input.checked = isOn;
+    input.addEventListener("change", show);
+    show();
+    return html("label", {}, input, swatches[key] ?? patch(`cells ${key}`), label);
+  });
+  return html("fieldset", { class: "layers" }, html("legend", {}, "Layers"), ...rows);
+}
+
+/**
+ * Lists only what the map can hold.
+ * @param {Scene} scene
+ * @param {Analysis} analysis
+ * @param {Route[]} routes
+ */
+export function createLegend(scene, analysis, routes) {
+  const hasTakedowns = routes.some((route) => route.takedowns.length > 0);
+  /** @type {[boolean, SVGElement, string][]} */
+  const entries = [
+    [true, swatch(symbolOf("start")), "Start"],
+    [true, swatch(symbolOf("goal")), "Goal"],
+    [routes.length > 0, swatch(symbolOf("player")), "Player"],
+    [scene.guards.some((it) => !it.invulnerable), swatch(symbolOf("guard")), "Guard"],
+    [scene.guards.some((it) => it.invulnerable), swatch(symbolOf("camera")), "Camera"],
+    [Boolean(analysis.blockers?.length), swatch(symbolOf("blocker")), "Blocker"],
+    [hasTakedowns, swatch(symbolOf("takedown")), "Take-down"],
+    [hasTakedowns && scene.leavesBodies, swatch(symbolOf("drop")), "Body"],
+    [routes.some((it) => it.tightest), swatch(symbolOf("tightest")), "Tightest moment"],
+    [scene.walls.length > 0, patch("wall"), "Wall"],
+    [scene.fences.length > 0, patch("fence"), "Fence"],
+    [scene.cover.length > 0, patch("cover"), "Cover"],
+    [scene.hidingSpots.length > 0, patch("spot"), "Hiding spot"],
+  ];
+  return html("ul", { class: "legend" }, ...entries.filter(([isShown]) => isShown).map(([, icon, name]) => html("li", {}, icon, name)));
+}

@@ -1,0 +1,61 @@
+//! `ghostrun analyze`.
+
+use ghostrun::{Analysis, warnings};
+use ghostrun_analyze::analyze_with;
+use ghostrun_draw::report;
+use serde_json::json;
+
+use crate::arguments::Analyze;
+use crate::failure::Failure;
+use crate::progress::Progress;
+use crate::{Status, files, output, risk};
+
+pub fn run(arguments: &Analyze) -> Result<Status, Failure> {
+    let inputs = || [&arguments.level].into_iter().chain(&arguments.route);
+    files::check_sources(inputs())?;
+    arguments
+        .html
+        .iter()
+        .try_for_each(|html| files::check_output("--html", html, inputs(), "report.html"))?;
+    let level = files::read_level(&arguments.level, arguments.depth.bodies)?;
+    let (recorded, warnings) = (files::read_routes(&arguments.route, &level)?, warnings(&level));
+    output::warn_all(&arguments.level, &warnings);
+
+    let progress = Progress::new(1);
+    let on_progress = |phase: &str| progress.show(|| format!("looking for {phase}"));
+    let analysis = analyze_with(&level, &arguments.depth.options(arguments.seed), recorded, &on_progress);
+    drop(progress);
+
+    let mut document = json!(analysis);
+    if arguments.json {
+        (document["file"], document["warnings"]) =
+            (json!(arguments.level.display().to_string()), output::warnings_as_json(&warnings));
+        output::print_json(&document)?;
+    } else {
+        output::print(&text(&analysis))?;
+    }
+    let draw = || report::draw(&level, &analysis.headline(), &json!(analysis));
+    Ok(files::write_afterwards(arguments.html.as_ref(), analysis.verdict.into(), draw))
+}
+
+fn text(analysis: &Analysis) -> String {
+    let mut text = format!("{}\n\n", analysis.headline());
+    text.extend(analysis.findings.iter().map(|finding| format!("- {finding}\n")));
+    text.extend(analysis.difficulty.map(|it| format!("\nDifficulty: {it:.2}, from 0 to 1.\n")));
+    let details = &analysis.details;
+    let plans = [&details.plans.most_forgiving, &details.plans.fastest, &details.plans.fewest_takedowns];
+    let groups =
+        details.route_groups.iter().map(|group| (format!("{:.0}%: ", 100.0 * group.share), &group.typical));
+    let unlabelled = |route| (String::new(), route);
+    let routes: Vec<_> = plans
+        .into_iter()
+        .flatten()
+        .map(unlabelled)
+        .chain(groups)
+        .chain(details.recorded_routes.iter().map(unlabelled))
+        .collect();
+    if !routes.is_empty() {
+        text += &format!("\n{}", risk::table(routes));
+    }
+    text
+}

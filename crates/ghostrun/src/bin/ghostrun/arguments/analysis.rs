@@ -1,0 +1,100 @@
+//! The flags of `analyze`, `check`, `diff` and `risk`.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, ValueHint};
+use ghostrun::AnalysisOptions;
+
+use super::BodiesWord;
+use super::values::{positive, seconds, threads};
+
+#[derive(Args)]
+pub struct Analyze {
+    /// A level file, example:NAME for a built-in level, or - for standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub level: PathBuf,
+    /// Print the analysis as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Write a report with maps and playback, as one file that works offline
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub html: Option<PathBuf>,
+    /// Also measure the routes in this recording of a playtest, in CSV or JSON
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub route: Vec<PathBuf>,
+    /// Seeds the many routes. No other answer depends on it
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    #[command(flatten)]
+    pub depth: Depth,
+}
+
+#[derive(Args)]
+pub struct Depth {
+    /// What becomes of bodies, in place of the level's own rule
+    #[arg(long, value_name = "MODE")]
+    pub bodies: Option<BodiesWord>,
+    /// Stop after about this long, with the answers so far
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds, allow_negative_numbers = true)]
+    pub budget: Duration,
+    /// Multiplies the work on each question, for closer figures and more proofs
+    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = positive, allow_negative_numbers = true)]
+    pub effort: f64,
+}
+
+impl Depth {
+    pub fn options(&self, seed: u64) -> AnalysisOptions {
+        let mut options = AnalysisOptions::default();
+        (options.budget, options.effort, options.seed) = (self.budget, self.effort, seed);
+        options
+    }
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// Level files, or folders to look through for them
+    #[arg(required = true, value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    pub paths: Vec<PathBuf>,
+    /// Print the results as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Write the results in this file as JUnit XML
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub junit: Option<PathBuf>,
+    /// A claim that is not settled in this long is undecided, and does not pass
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds, allow_negative_numbers = true)]
+    pub budget: Duration,
+    /// How many levels to check at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = threads)]
+    pub threads: Option<NonZeroUsize>,
+}
+
+#[derive(Args)]
+pub struct Diff {
+    /// The level before the edit, or - for standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub old: PathBuf,
+    /// The level after it
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub new: PathBuf,
+    /// Print the changes as JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub depth: Depth,
+}
+
+#[derive(Args)]
+pub struct Risk {
+    /// A level file, example:NAME for a built-in level, or - for standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub level: PathBuf,
+    /// CSV with the columns t, x and y, or JSON with such points, or a plan
+    #[arg(required = true, value_name = "ROUTE", value_hint = ValueHint::FilePath)]
+    pub routes: Vec<PathBuf>,
+    /// Print a JSON list, with each route's risk over time
+    #[arg(long)]
+    pub json: bool,
+}
