@@ -44,7 +44,7 @@ pub fn of(level: &Level, report: &Analysis) -> Vec<String> {
             &name[1..]
         )
     });
-    let ground = details.ground.as_ref().map(|ground| {
+    let ground = details.ground.as_ref().filter(|_| !level.def().guards.is_empty()).map(|ground| {
         let (watched, unseen) = (percent(ground.mean_watched), percent(ground.never_seen_share));
         format!(
             "The average spot is watched {watched} of the time, and {unseen} of the ground is never seen."

@@ -14,7 +14,10 @@ const WORK_FOR_A_PROOF: f64 = 300.0;
 const WORK_FOR_HAIRLINES: f64 = 1_000.0;
 const MOST_TRIES: usize = 12;
 /// The search ends when the margins that were and were not found are within this ratio.
-const CLOSE_ENOUGH: f64 = 1.03;
+const CLOSE_ENOUGH: f64 = 1.06;
+/// Then it tries for these multiples of what it has, each with this much work, for as long as that succeeds.
+const LAST_STEPS: [f64; 2] = [1.05, 1.015];
+const WORK_FOR_A_LAST_STEP: f64 = 450.0;
 /// A margin counts as proved when no plan has this many times as much.
 pub const PRECISION: f64 = 1.15;
 /// A hair's breadth, in natural spacings.
@@ -28,9 +31,9 @@ pub struct Margin {
     pub refuted: Option<f64>,
 }
 
-/// The time to walk a couple of the distances at which a level's cones and walls just show.
+/// The time to walk about the length of a typical cone, or a quarter of the level's width if that is less.
 pub fn comfortable(level: &Level) -> f64 {
-    2.0 * natural_spacing(level.world()) / level.def().player.speed
+    6.0 * natural_spacing(level.world()) / level.def().player.speed
 }
 
 impl Margin {
@@ -42,18 +45,19 @@ impl Margin {
             let wanted = match best.value {
                 f64::INFINITY => return best,
                 _ if attempt == 0 => f64::INFINITY,
-                found if missed <= CLOSE_ENOUGH * found || missed < 1e-3 * comfortable(level) => break,
-                found if missed == f64::INFINITY => (2.0 * found).max(comfortable(level) / 2.0),
+                found if missed <= CLOSE_ENOUGH * found || missed < 3e-4 * comfortable(level) => break,
+                found if missed == f64::INFINITY => (2.0 * found).max(comfortable(level) / 4.0),
                 found => (found.max(missed / 8.0) * missed).sqrt(),
             };
-            match inquiry.ask_with(level, Options::default().with_min_margin(wanted), WORK) {
-                Answer::Plan(plan, _) => best.consider(level, plan),
-                Answer::Impossible(_) => (missed, best.refuted) = (wanted, Some(wanted)),
-                Answer::Unknown(_) => missed = wanted,
+            if !best.try_for(wanted, level, inquiry, WORK) {
+                missed = wanted;
             }
             if missed < best.value {
                 missed = best.refuted.unwrap_or(f64::INFINITY);
             }
+        }
+        for step in LAST_STEPS {
+            let _ = (0..3).all(|_| best.try_for(step * best.value, level, inquiry, WORK_FOR_A_LAST_STEP));
         }
         let margin = PRECISION * best.value;
         let is_refuted = |level: Level| prove(&level, inquiry.allowance(WORK_FOR_A_PROOF)).is_some();
@@ -71,6 +75,16 @@ impl Margin {
 
     pub fn is_proved(&self) -> bool {
         self.value == f64::INFINITY || self.refuted.is_some_and(|refuted| refuted <= PRECISION * self.value)
+    }
+
+    /// Returns whether a plan with the `wanted` margin was found.
+    fn try_for(&mut self, wanted: f64, level: &Level, inquiry: &Inquiry<'_>, slices: f64) -> bool {
+        if wanted <= self.value || self.refuted.is_some_and(|refuted| wanted >= refuted) {
+            return false;
+        }
+        let answer = inquiry.ask_with(level, Options::default().with_min_margin(wanted), slices);
+        self.refuted = Some(wanted).filter(|_| answer.is_impossible()).or(self.refuted);
+        answer.plan().map(|plan| self.consider(level, plan)).is_some()
     }
 
     fn consider(&mut self, level: &Level, plan: Plan) {

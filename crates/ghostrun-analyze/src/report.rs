@@ -91,9 +91,9 @@ pub struct Details {
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Plans {
-    pub most_forgiving: Option<Route>,
     pub fastest: Option<Route>,
     pub fewest_takedowns: Option<Route>,
+    pub most_forgiving: Option<Route>,
 }
 
 #[derive(Clone, Debug, Serialize)]

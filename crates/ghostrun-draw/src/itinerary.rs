@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use ghostrun_world::geometry::Vec2;
-use ghostrun_world::text::{count, printable};
+use ghostrun_world::geometry::{Rect, Vec2};
+use ghostrun_world::text::{count, decimals, place, printable};
 use ghostrun_world::{Action, Level, Plan, PlanStep, Point};
 
 /// A walk with more turns than this lists none of them.
@@ -93,13 +93,12 @@ pub(crate) fn stops(level: &Level, plan: &Plan) -> Vec<Stop> {
 /// Shows times and places to a precision that suits the level's units.
 struct Style {
     time_decimals: usize,
-    place_decimals: usize,
+    bounds: Rect,
 }
 
 impl Style {
     fn new(level: &Level, plan: &Plan) -> Self {
-        let place_decimals = decimals(level.world().bounds.size().length(), 3);
-        Self { time_decimals: decimals(plan.duration(), 3), place_decimals }
+        Self { time_decimals: decimals(plan.duration(), 3), bounds: level.world().bounds }
     }
 
     fn time(&self, time: f64) -> String {
@@ -111,10 +110,7 @@ impl Style {
     }
 
     fn place(&self, point: Point) -> String {
-        // Adding zero keeps a small negative number from showing as -0.0.
-        let unit = 10f64.powi(self.place_decimals as i32);
-        let [x, y] = point.map(|value| (value * unit).round() / unit + 0.0);
-        format!("({x:.0$}, {y:.0$})", self.place_decimals)
+        place(self.bounds, point)
     }
 
     fn walk(&self, points: &[Point], is_slow: bool) -> Option<String> {
@@ -130,9 +126,4 @@ impl Style {
         };
         Some(format!("go to {end}{way}{}", if is_slow { ", below top speed" } else { "" }))
     }
-}
-
-/// The decimals, at least one, that show `size` to this many significant `digits`.
-fn decimals(size: f64, digits: i32) -> usize {
-    if size > 0.0 { (f64::from(digits - 1) - size.log10().floor()).clamp(1.0, 20.0) as usize } else { 1 }
 }

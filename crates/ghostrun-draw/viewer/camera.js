@@ -33,5 +33,10 @@ export function attachCamera(map, [width, height], focus) {
   });
   update();
   new ResizeObserver(update).observe(map);
-  return html("div", { class: "zoom" }, button("Zoom in", "+", () => zoomBy(2)), button("Zoom out", "−", () => zoomBy(0.5)));
+  return html(
+    "div",
+    { class: "zoom" },
+    button("Zoom in", "+", () => zoomBy(2)),
+    button("Zoom out", "−", () => zoomBy(0.5)),
+  );
 }

@@ -4,7 +4,7 @@ import { pathOf, svg } from "./dom.js";
 
 /** @typedef {{ key: string, label: string, isOn: boolean, element: SVGElement }} Layer */
 
-const SHADES = 5;
+export const SHADES = 5;
 
 /**
  * Cells shaded by a value from 0 to 1, as one path for each shade with each run of cells merged.
@@ -36,18 +36,33 @@ function shaded(key, { columns, rows }, values, [width, height]) {
 export function layersOf({ ground, route_groups: groups, route_count: count, reachable_ground: reach }, place, size) {
   /** @type {Layer[]} */
   const layers = [];
-  const addCells = (/** @type {string} */ key, /** @type {string} */ label, /** @type {(number | null)[]} */ values) => {
-    if (ground && values.length > 0) layers.push({ key, label, isOn: false, element: shaded(key, ground, values, size) });
+  const addCells = (
+    /** @type {string} */ key,
+    /** @type {string} */ label,
+    /** @type {(number | null)[]} */ values,
+  ) => {
+    if (ground && values.length > 0)
+      layers.push({ key, label, isOn: false, element: shaded(key, ground, values, size) });
   };
   if (reach.length > 0) {
-    const element = svg("path", { class: "reach", d: pathOf(reach.map((shape) => shape.map(place)), "Z") });
+    const element = svg("path", {
+      class: "reach",
+      d: pathOf(
+        reach.map((shape) => shape.map(place)),
+        "Z",
+      ),
+    });
     layers.push({ key: "reach", label: "All that the player can reach", isOn: true, element });
   }
-  addCells("coverage", "Coverage: share of time watched", ground?.watched ?? []);
+  addCells("coverage", "Coverage: watched rarely to always", ground?.watched ?? []);
   addCells("unseen", "Never seen", ground?.never_seen ?? []);
   addCells("bodies", "Where a body is safe", ground?.body_safe ?? []);
   // The root shows the ways that few routes take.
-  addCells("heat", `Heatmap of ${count} routes`, ground?.heat.map((routes) => Math.sqrt(routes / count)) ?? []);
+  addCells(
+    "heat",
+    `Heatmap: few to all of ${count} routes`,
+    ground?.heat.map((routes) => Math.sqrt(routes / count)) ?? [],
+  );
   if (groups.length > 0) {
     const lines = groups.flatMap(({ paths, typical }, index) => [
       svg("path", { class: `member group${index}`, d: pathOf(paths.map((path) => path.map(place))) }),

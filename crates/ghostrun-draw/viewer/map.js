@@ -67,7 +67,13 @@ export function createMap(scene, analysis) {
   const place = ([x, y]) => [(x - x0) * scale, (y1 - y) * scale];
   const size = place([x1, y0]);
   const area = (/** @type {string} */ kind, /** @type {Point[][]} */ shapes) =>
-    svg("path", { class: kind, d: pathOf(shapes.map((shape) => shape.map(place)), "Z") });
+    svg("path", {
+      class: kind,
+      d: pathOf(
+        shapes.map((shape) => shape.map(place)),
+        "Z",
+      ),
+    });
   const isCrowd = scene.guards.length > CROWD;
 
   const guards = scene.guards.map((guard) => {
@@ -76,12 +82,20 @@ export function createMap(scene, analysis) {
     if (analysis.blockers?.includes(guard.id)) figure.firstElementChild?.append(symbolOf("blocker"));
     return { guard, figure, cone: svg("path", { class: "cone" }), view: viewOf(scene, guard, isCrowd ? 12 : 60) };
   });
-  const walks = new Map(scene.guards.flatMap((guard) => guard.legs).map(([, , ax, ay, bx, by]) => {
-    // Each walk once and one way round, since dashes drawn over each other fill in.
-    const ends = [place([ax, ay]), place([bx, by])].sort((a, b) => a[0] - b[0] || a[1] - b[1]);
-    return [String(ends), ends];
-  }));
-  const cones = fill(svg("g"), {}, guards.map(({ cone }) => cone));
+  const walks = new Map(
+    scene.guards
+      .flatMap((guard) => guard.legs)
+      .map(([, , ax, ay, bx, by]) => {
+        // Each walk once and one way round, since dashes drawn over each other fill in.
+        const ends = [place([ax, ay]), place([bx, by])].sort((a, b) => a[0] - b[0] || a[1] - b[1]);
+        return [String(ends), ends];
+      }),
+  );
+  const cones = fill(
+    svg("g"),
+    {},
+    guards.map(({ cone }) => cone),
+  );
   const patrols = svg("path", { class: "patrol", d: pathOf([...walks.values()]) });
   const [layers, route] = [layersOf(analysis, place, size), svg("g")];
   const player = pin(place(scene.start), symbolOf("player"));
@@ -102,15 +116,30 @@ export function createMap(scene, analysis) {
     ...layers.filter(({ key }) => key === "groups").map(({ element }) => element),
   );
   const label = "The level from above. When zoomed in, the arrow keys move it.";
-  const map = svg("svg", { class: isCrowd ? "map crowd" : "map", tabindex: 0, role: "img", "aria-label": label }, patterns(), clipped);
-  map.append(svg("rect", { class: "frame", ...floor }), route, pin(place(scene.goal), symbolOf("goal")), pin(place(scene.start), symbolOf("start")));
+  const map = svg(
+    "svg",
+    { class: isCrowd ? "map crowd" : "map", tabindex: 0, role: "img", "aria-label": label },
+    patterns(),
+    clipped,
+  );
+  map.append(
+    svg("rect", { class: "frame", ...floor }),
+    route,
+    pin(place(scene.goal), symbolOf("goal")),
+    pin(place(scene.start), symbolOf("start")),
+  );
   fill(map, {}, [...guards.map(({ figure }) => figure), player]);
 
   /** @type {Route | undefined} */
   let chosen;
   let [down, playerPlace] = [downTimes(undefined), place(scene.start)];
   return {
-    element: html("div", { class: "stage" }, map, attachCamera(map, size, () => playerPlace)),
+    element: html(
+      "div",
+      { class: "stage" },
+      map,
+      attachCamera(map, size, () => playerPlace),
+    ),
     layers: [
       { key: "cones", label: "Cones", isOn: true, element: cones },
       { key: "patrols", label: "Patrols", isOn: true, element: patrols },

@@ -92,7 +92,9 @@ export function viewOf({ walls, bounds }, guard, density) {
       const [least, most] = [beat.reduce((a, b) => Math.min(a, b)), beat.reduce((a, b) => Math.max(a, b))];
       return wall.some((it) => it[axis] >= least - range) && wall.some((it) => it[axis] <= most + range);
     });
-  const edges = walls.filter(isNear).flatMap((wall) => wall.map((from, index) => [from, wall[(index + 1) % wall.length]]));
+  const edges = walls
+    .filter(isNear)
+    .flatMap((wall) => wall.map((from, index) => [from, wall[(index + 1) % wall.length]]));
   const gaps = Math.max(2, Math.ceil(2 * halfAngle * density));
   return (/** @type {number} */ time) => {
     const { at, heading } = poseOf(guard, time);

@@ -22,19 +22,25 @@ function columnsOf(ids, order) {
 /** @param {Analysis} analysis */
 export function createOrder({ surely_required: sure, perhaps_required: perhaps, takedown_order: order }) {
   const ids = [...sure, ...perhaps];
-  if (ids.length === 0) return html("p", { class: "muted" }, "No one guard has to be taken down, so there is no order to keep.");
+  if (ids.length === 0)
+    return html("p", { class: "muted" }, "No one guard has to be taken down, so there is no order to keep.");
   const columns = columnsOf(ids, order);
   /** @type {number[]} */
   const heights = [];
-  const places = new Map(ids.map((id) => {
-    const column = columns.get(id) ?? 0;
-    heights[column] = (heights[column] ?? 0) + 1;
-    return [id, [2 + column * COLUMN, 2 + (heights[column] - 1) * ROW]];
-  }));
+  const places = new Map(
+    ids.map((id) => {
+      const column = columns.get(id) ?? 0;
+      heights[column] = (heights[column] ?? 0) + 1;
+      return [id, [2 + column * COLUMN, 2 + (heights[column] - 1) * ROW]];
+    }),
+  );
   const arrows = order.map((pair) => {
     const [[ax, ay], [bx, by]] = pair.map((id) => places.get(id) ?? [0, 0]);
     const [x0, y0, x1, y1] = [ax + NODE_WIDTH, ay + NODE_HEIGHT / 2, bx - 2, by + NODE_HEIGHT / 2];
-    return svg("path", { class: "arrow", d: `M${x0},${y0}C${x0 + 20},${y0} ${x1 - 26},${y1} ${x1},${y1}m-7,-5l7,5l-7,5` });
+    return svg("path", {
+      class: "arrow",
+      d: `M${x0},${y0}C${x0 + 20},${y0} ${x1 - 26},${y1} ${x1},${y1}m-7,-5l7,5l-7,5`,
+    });
   });
   const nodes = [...places].map(([id, [x, y]]) =>
     svg(
@@ -45,9 +51,14 @@ export function createOrder({ surely_required: sure, perhaps_required: perhaps, 
       svg("text", { x: x + NODE_WIDTH / 2, y: y + 21 }, shortened(id, 11)),
     ),
   );
-  const words = order.map(([first, second]) => `${first} before ${second}`).join(", ") || `In any order: ${ids.join(", ")}`;
+  const words =
+    order.map(([first, second]) => `${first} before ${second}`).join(", ") || `In any order: ${ids.join(", ")}`;
   const size = { width: heights.length * COLUMN - 36, height: Math.max(...heights) * ROW - 10 };
-  const note = `An arrow means that one goes down before the other in every plan.${perhaps.length > 0 ? " A dashed guard goes down in every plan found, but that is not proved." : ""}`;
+  const meaning =
+    order.length > 0
+      ? "An arrow means that one goes down before the other in every plan."
+      : "These go down in every plan, in no order that is proved.";
+  const note = `${meaning}${perhaps.length > 0 ? " A dashed guard goes down in every plan found, but that is not proved." : ""}`;
   const graph = svg("svg", { ...size, role: "img", "aria-label": words }, ...arrows, ...nodes);
   return html("div", {}, html("p", { class: "muted" }, note), html("div", { class: "order", tabindex: 0 }, graph));
 }

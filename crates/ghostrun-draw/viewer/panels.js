@@ -1,25 +1,42 @@
 // The figures at the top, and the choices and the legend beside the map.
 
 import { html, rough, svg } from "./dom.js";
+import { SHADES } from "./layers.js";
 import { symbolOf } from "./map.js";
 
 /** @typedef {{ route: Route, heading: string, title: string, group?: number }} Choice */
 
 /** @param {Analysis} analysis */
-export function createFigures({ verdict, difficulty, fastest, margin, margin_unbounded: isUnbounded, fewest_takedowns: fewest, proved }) {
+export function createFigures({
+  verdict,
+  difficulty,
+  fastest,
+  margin,
+  margin_unbounded: isUnbounded,
+  fewest_takedowns: fewest,
+  proved,
+}) {
   const figure = (/** @type {string} */ name, /** @type {string} */ value, /** @type {Node | string} */ note) =>
     html("div", {}, html("dt", {}, name), html("dd", {}, html("strong", {}, value), html("small", {}, note)));
   const quality = (/** @type {string} */ key, precision = "") => (proved[key] ? `✓ proved${precision}` : "best found");
   const figures = html("dl", { class: "figures" });
   if (verdict !== "solved") return figures;
   if (difficulty !== null) {
-    const bar = html("span", { class: "bar", role: "img", "aria-label": "from 0 to 1" }, html("span", { style: `width:${100 * difficulty}%` }));
+    const bar = html(
+      "span",
+      { class: "bar", role: "img", "aria-label": "from 0 to 1" },
+      html("span", { style: `width:${100 * difficulty}%` }),
+    );
     figures.append(figure("Difficulty, 0 to 1", difficulty.toFixed(2), bar));
   }
   figures.append(
     figure("Fewest take-downs", String(fewest), quality("fewest_takedowns")),
     figure("Fastest", `${rough(fastest ?? 0)} s`, quality("fastest", " to 3%")),
-    figure("Margin", isUnbounded ? "Unbounded" : `${rough(margin ?? 0)} s`, quality("margin", isUnbounded ? "" : " to 15%")),
+    figure(
+      "Margin",
+      isUnbounded ? "Unbounded" : `${rough(margin ?? 0)} s`,
+      quality("margin", isUnbounded ? "" : " to 15%"),
+    ),
   );
   return figures;
 }
@@ -32,7 +49,12 @@ export function choicesOf({ plans, route_groups: groups, route_count: count, rec
   return [
     ...recorded.map((route) => ({ route, heading: "Recorded", title: route.name })),
     ...Object.values(plans).flatMap((route) => (route ? [{ route, heading: "Best plans", title: route.name }] : [])),
-    ...groups.map(({ share, typical: route }, group) => ({ route, group, heading: `Groups among ${count} routes`, title: `${Math.round(100 * share)}% · ${route.name}` })),
+    ...groups.map(({ share, typical: route }, group) => ({
+      route,
+      group,
+      heading: `Groups among ${count} routes`,
+      title: `${Math.round(100 * share)}% · ${route.name}`,
+    })),
   ];
 }
 
@@ -44,6 +66,21 @@ function swatch(shape) {
 /** @param {string} kind */
 function patch(kind) {
   return swatch(svg("rect", { class: kind, x: -12, y: -8, width: 24, height: 16, rx: 2 }));
+}
+
+/** @param {string} kind */
+function ramp(kind) {
+  const width = 25 / SHADES;
+  const shade = (/** @type {number} */ index) => ({
+    x: index * width - 12,
+    y: -8,
+    width,
+    height: 16,
+    "fill-opacity": (index + 1) / SHADES,
+  });
+  return swatch(
+    svg("g", { class: `cells ${kind}` }, ...Array.from({ length: SHADES }, (_, index) => svg("rect", shade(index)))),
+  );
 }
 
 /** @param {string} kind */
@@ -62,9 +99,23 @@ export function createRouteList(choices, choose) {
     const input = html("input", { type: "radio", name: "route" });
     input.checked = index === 0;
     input.addEventListener("change", () => choose(route));
-    const margin = route.tightest ? (route.tightest.margin > 0 ? `margin ${rough(route.tightest.margin)} s` : "seen") : route.margin_unbounded ? "never at risk" : "margin unknown";
+    const margin = route.tightest
+      ? route.tightest.margin > 0
+        ? `margin ${rough(route.tightest.margin)} s`
+        : "seen"
+      : route.margin_unbounded
+        ? "never at risk"
+        : "margin unknown";
     const facts = html("small", {}, `${rough(route.duration)} s · ${margin} · NM ${route.risk.nm.toFixed(2)}`);
-    list.append(html("label", {}, input, html("span", {}, title, facts), group === undefined ? "" : stroke(`typical group${group}`)));
+    list.append(
+      html(
+        "label",
+        {},
+        input,
+        html("span", {}, title, facts),
+        group === undefined ? "" : stroke(`typical group${group}`),
+      ),
+    );
   });
   return html("fieldset", { class: choices.length > 0 ? "" : "off" }, html("legend", {}, "Route"), list);
 }
@@ -72,7 +123,14 @@ export function createRouteList(choices, choose) {
 /** @param {import("./layers.js").Layer[]} layers */
 export function createLayerList(layers) {
   /** @type {Record<string, SVGElement | undefined>} */
-  const swatches = { cones: patch("cone"), patrols: stroke("patrol"), reach: patch("reach"), groups: stroke("typical group0") };
+  const swatches = {
+    cones: patch("cone"),
+    patrols: stroke("patrol"),
+    reach: patch("reach"),
+    coverage: ramp("coverage"),
+    heat: ramp("heat"),
+    groups: stroke("typical group0"),
+  };
   const rows = layers.map(({ key, label, isOn, element }) => {
     const input = html("input", { type: "checkbox", name: key });
     const show = () => element.classList.toggle("off", !input.checked);
@@ -108,5 +166,9 @@ export function createLegend(scene, analysis, routes) {
     [scene.cover.length > 0, patch("cover"), "Cover"],
     [scene.hidingSpots.length > 0, patch("spot"), "Hiding spot"],
   ];
-  return html("ul", { class: "legend" }, ...entries.filter(([isShown]) => isShown).map(([, icon, name]) => html("li", {}, icon, name)));
+  return html(
+    "ul",
+    { class: "legend" },
+    ...entries.filter(([isShown]) => isShown).map(([, icon, name]) => html("li", {}, icon, name)),
+  );
 }

@@ -35,9 +35,23 @@ export function createRiskCurves(scene) {
         const under = pathOf([[[line[0][0], 100], ...line, [line[line.length - 1][0], 100]]], "Z");
         const cursor = svg("line", { class: "cursor", y1: 0, y2: 100 });
         const frame = { viewBox: "0 0 1000 100", preserveAspectRatio: "none", role: "img", "aria-label": meaning };
-        const plot = svg("svg", frame, svg("path", { class: "under", d: under }), svg("path", { class: "curve", d: pathOf([line]) }), cursor);
+        const plot = svg(
+          "svg",
+          frame,
+          svg("path", { class: "under", d: under }),
+          svg("path", { class: "curve", d: pathOf([line]) }),
+          cursor,
+        );
         cursors.push(cursor);
-        element.append(html("div", { class: "timeline" }, html("abbr", { title: meaning }, name), plot, html("span", { class: "clock" }, rough(route.risk[key]))));
+        element.append(
+          html(
+            "div",
+            { class: "timeline" },
+            html("abbr", { title: meaning }, name),
+            plot,
+            html("span", { class: "clock" }, rough(route.risk[key])),
+          ),
+        );
       });
     },
     showTime(time) {

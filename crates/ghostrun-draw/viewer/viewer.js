@@ -23,8 +23,13 @@ export function showViewer(root, { scene, analysis }) {
   /** @type {Part[]} */
   const parts = [map, playback, risk, spacetime];
   const choices = choicesOf(analysis);
-  const legend = createLegend(scene, analysis, choices.map(({ route }) => route));
-  const card = (/** @type {string} */ heading, /** @type {Element} */ content) => html("section", {}, html("h2", {}, heading), content);
+  const legend = createLegend(
+    scene,
+    analysis,
+    choices.map(({ route }) => route),
+  );
+  const card = (/** @type {string} */ heading, /** @type {Element} */ content) =>
+    html("section", {}, html("h2", {}, heading), content);
 
   const stage = html("div", {}, map.element, legend, playback.element, risk.element);
   const side = html("div", { class: "side" }, createLayerList(map.layers), createRouteList(choices, choose));

@@ -1,5 +1,7 @@
 //! Numbers and users' names as messages show them.
 
+use crate::geometry::Rect;
+
 /// `value` with about five significant digits and no trailing zeros, whatever its unit.
 pub fn number(value: f64) -> String {
     if value == 0.0 {
@@ -15,6 +17,20 @@ pub fn number(value: f64) -> String {
 
 pub fn point([x, y]: [f64; 2]) -> String {
     format!("({}, {})", number(x), number(y))
+}
+
+/// `point` to a precision that suits a level with these `bounds`.
+pub fn place(bounds: Rect, point: [f64; 2]) -> String {
+    let decimals = decimals(bounds.size().length(), 3);
+    let unit = 10f64.powi(decimals as i32);
+    // Adding zero keeps a small negative number from showing as -0.0.
+    let [x, y] = point.map(|value| (value * unit).round() / unit + 0.0);
+    format!("({x:.decimals$}, {y:.decimals$})")
+}
+
+/// The decimals, at least one, that show `size` to this many significant `digits`.
+pub fn decimals(size: f64, digits: i32) -> usize {
+    if size > 0.0 { (f64::from(digits - 1) - size.log10().floor()).clamp(1.0, 20.0) as usize } else { 1 }
 }
 
 /// `text` with every character that could steer a terminal or break XML written as an escape.

@@ -1,6 +1,6 @@
 use ghostrun_world::patrol::FOREVER;
 use ghostrun_world::sight::{Lookout, Overload, Track};
-use ghostrun_world::text::{point, quoted, rough};
+use ghostrun_world::text::{place, quoted, rough};
 use ghostrun_world::{Level, Plan, Point};
 use serde::Serialize;
 
@@ -22,13 +22,12 @@ pub struct Moment {
     pub guard: String,
 }
 
-impl std::fmt::Display for Moment {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (time, place, guard) = (rough(self.t), point(self.at), quoted(&self.guard));
+impl Moment {
+    pub fn describe(&self, level: &Level) -> String {
+        let (time, place, guard) = (rough(self.t), place(level.world().bounds, self.at), quoted(&self.guard));
         match self.margin {
-            0.0 => write!(out, "at {time} s guard {guard} sees the player at {place}"),
-            margin => write!(
-                out,
+            0.0 => format!("at {time} s guard {guard} sees the player at {place}"),
+            margin => format!(
                 "at {time} s the player is at {place}, which guard {guard} sees within {} s",
                 rough(margin)
             ),

@@ -4,9 +4,9 @@
 use std::cmp::Reverse;
 
 use ghostrun_world::Plan;
-use ghostrun_world::geometry::{Segment, Vec2};
+use ghostrun_world::geometry::{Polygon, Segment, Vec2};
 use ghostrun_world::level::World;
-use ghostrun_world::text::{listed, quoted};
+use ghostrun_world::text::{listed, place, quoted};
 
 use super::{point_along, walks};
 
@@ -55,20 +55,18 @@ pub fn groups<'a>(world: &World, plans: &'a [Plan]) -> Vec<Group<'a>> {
     kinds.iter().map(group).collect()
 }
 
-/// A point of each obstacle, the largest first.
+/// A name and a point for each obstacle, the largest first.
 fn landmarks(world: &World) -> Vec<(String, Vec2)> {
-    let lists = [("walls", &world.walls), ("fences", &world.fences)];
-    let mut obstacles: Vec<_> = lists
-        .iter()
-        .flat_map(|(key, region)| region.polygons().iter().enumerate().map(move |it| (key, it)))
-        .collect();
-    obstacles.sort_by(|(_, (_, a)), (_, (_, b))| {
-        b.extent().size().length().total_cmp(&a.extent().size().length())
-    });
-    obstacles
-        .into_iter()
-        .map(|(key, (index, shape))| (format!("{key}[{index}]"), shape.corners()[0]))
-        .collect()
+    let lists = [("wall", &world.walls), ("fence", &world.fences)];
+    let mut obstacles: Vec<_> =
+        lists.iter().flat_map(|(kind, region)| region.polygons().iter().map(move |it| (kind, it))).collect();
+    obstacles.sort_by(|(_, a), (_, b)| b.extent().size().length().total_cmp(&a.extent().size().length()));
+    let landmark = |(kind, shape): (_, &Polygon)| {
+        let middle =
+            world.bounds.nearest(shape.extent().min).midpoint(world.bounds.nearest(shape.extent().max));
+        (format!("the {kind} at {}", place(world.bounds, middle.into())), shape.corners()[0])
+    };
+    obstacles.into_iter().map(landmark).collect()
 }
 
 /// 1 if `walk` passes above `point` going left, which keeps it on the left hand, and −1 going right.
@@ -81,7 +79,11 @@ fn crossing(walk: Segment, point: Vec2) -> i32 {
 fn name(kind: &Kind<'_>, mut rivals: Vec<&Kind<'_>>, landmarks: &[(String, Vec2)]) -> String {
     let mut name = match kind.takedowns[..] {
         [] => "No take-down".into(),
-        _ => format!("Takes down {}", listed(kind.takedowns.iter().map(|id| quoted(id)))),
+        [_] | [_, _] | [_, _, _] => format!(
+            "Takes down {}",
+            Vec::from_iter(kind.takedowns.iter().map(|id| quoted(id))).join(" then ")
+        ),
+        _ => format!("Takes down, in turn, {}", listed(kind.takedowns.iter().map(|id| quoted(id)))),
     };
     let mut sides = Vec::new();
     while let Some(rival) = rivals.first().filter(|_| sides.len() < MOST_LANDMARKS_NAMED) {

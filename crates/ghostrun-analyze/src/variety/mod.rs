@@ -8,10 +8,13 @@ use ghostrun_world::{Level, Plan, Shape, verify};
 
 use crate::ground::Grid;
 use crate::inquiry::Inquiry;
+use crate::pace::fastest_in;
 pub use groups::groups;
 
 const WANTED: usize = 40;
-const SAMPLES: u32 = 2_500;
+const SAMPLES: u32 = 3_000;
+/// A sampled route takes at most this many times as long as the fastest.
+const LOITERING: f64 = 6.0;
 /// Trees are given up once this many more have failed than twice those that have succeeded.
 const MOST_FAILURES: usize = 24;
 const WORK_FOR_A_TREE: f64 = 100.0;
@@ -33,9 +36,8 @@ impl Variety {
         let (mut plans, mut tries) = (Vec::new(), 0);
         let mut sampling = Sampling::new(Approach::Bias);
         (sampling.samples, sampling.restarts, sampling.prefers_fewer_guards) = (SAMPLES, Some(0), true);
-        // Players do not loiter for many times as long as a plan takes.
-        sampling.horizon =
-            Some(3.0 * known.iter().map(Plan::duration).fold(0.0, f64::max)).filter(|&it| it > 0.0);
+        // Samples that are spread over a long time limit would be too thin.
+        sampling.horizon = fastest_in(known).map(|plan| LOITERING * plan.duration()).filter(|&it| it > 0.0);
         while plans.len() < WANTED && tries < MOST_FAILURES + 3 * plans.len() && inquiry.has_time() {
             let seed = seed.wrapping_mul(1 << 20).wrapping_add(tries as u64);
             let options = Options::default().with_solver(Solver::Sampling(sampling.clone())).with_seed(seed);

@@ -43,7 +43,7 @@ fn text(analysis: &Analysis) -> String {
     text.extend(analysis.findings.iter().map(|finding| format!("- {finding}\n")));
     text.extend(analysis.difficulty.map(|it| format!("\nDifficulty: {it:.2}, from 0 to 1.\n")));
     let details = &analysis.details;
-    let plans = [&details.plans.most_forgiving, &details.plans.fastest, &details.plans.fewest_takedowns];
+    let plans = [&details.plans.fastest, &details.plans.fewest_takedowns, &details.plans.most_forgiving];
     let groups =
         details.route_groups.iter().map(|group| (format!("{:.0}%: ", 100.0 * group.share), &group.typical));
     let unlabelled = |route| (String::new(), route);

@@ -18,7 +18,7 @@ pub fn text(answer: &Answer, objective: ObjectiveWord) -> String {
     if let Some(plan) = &answer.outcome.plan {
         text += &format!("\n{}", describe(&answer.level, plan));
         text += &match &answer.tightest {
-            Ok(Some(moment)) => format!("\nTightest: {moment}.\n"),
+            Ok(Some(moment)) => format!("\nTightest: {}.\n", moment.describe(&answer.level)),
             Ok(None) => "\nIt keeps to ground that no guard who is still up ever sees.\n".into(),
             Err(_) => String::new(),
         };

@@ -1,0 +1,172 @@
+// Drives reports in headless Chromium. GHOSTRUN names the command, CHROMIUM the browser, and SCREENSHOTS a
+// folder to keep pictures in.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { fileURLToPath, pathToFileURL } from "node:url";
+
+import axe from "axe-core";
+import { chromium } from "playwright-core";
+
+const ghostrun = process.env.GHOSTRUN ?? fileURLToPath(new URL("../../../../target/release/ghostrun", import.meta.url));
+const folder = mkdtempSync(join(tmpdir(), "ghostrun-"));
+const HOSTILE = `</script><img src=x onerror="window.hit=1"><!--&amp;`;
+const sentry = (id, x) => ({ id, at: [x, 5], fov: 70, range: 5.5 });
+const chain = {
+  name: HOSTILE,
+  bounds: [0, 0, 20, 10],
+  player: { start: [1, 1] },
+  goal: { at: [15, 5] },
+  guards: [sentry(HOSTILE, 4), sentry("b", 8), sentry("c", 12)],
+  rules: { takedown_radius: 1 },
+};
+const watched = { ...chain, guards: [...chain.guards, { ...sentry("eye", 0), range: 7, invulnerable: true }] };
+
+let browser;
+before(async () => (browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" })));
+after(async () => {
+  await browser.close();
+  rmSync(folder, { recursive: true });
+});
+
+/** Opens the report on a level, hands it to `drive`, and fails on any error or any use of the network. */
+async function withReport(name, level, { flags = [], ...options }, drive) {
+  const [source, report] = [join(folder, `${name}.json`), join(folder, `${name}.html`)];
+  writeFileSync(source, JSON.stringify(level));
+  const run = spawnSync(ghostrun, ["analyze", typeof level === "string" ? level : source, "--html", report, ...flags]);
+  assert.ok(run.status <= 1, String(run.stderr));
+  const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, offline: true, ...options });
+  const troubles = [];
+  page.on("pageerror", (error) => troubles.push(error.message));
+  page.on("console", (message) => troubles.push(message.text()));
+  page.on("request", (request) => request.url().startsWith("file:") || troubles.push(request.url()));
+  await page.goto(pathToFileURL(report).href);
+  await drive(page);
+  if (process.env.SCREENSHOTS)
+    await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true });
+  assert.deepEqual(troubles, []);
+  await page.close();
+}
+
+const drawn = (page, selector) => page.locator(selector).first().getAttribute("d");
+
+test("the verdict and the findings come first, even with no scripts", () =>
+  withReport("plain", "example:three-guards", { javaScriptEnabled: false }, async (page) => {
+    assert.match(await page.innerText("main"), /can be beaten unseen[^]*Every plan takes down guards "A" and "B"/);
+  }));
+
+test("each layer is switched by its box", () =>
+  withReport("layers", "example:aventa-station", {}, async (page) => {
+    const layers = {
+      cones: ".cone",
+      coverage: ".coverage",
+      heat: ".heat",
+      groups: ".typical",
+      bodies: ".bodies",
+      unseen: ".unseen",
+    };
+    for (const [name, selector] of Object.entries(layers)) {
+      for (const isOn of [true, false]) {
+        await page.setChecked(`input[name=${name}]`, isOn);
+        assert.equal(await page.locator(`.map ${selector}`).first().isVisible(), isOn, name);
+      }
+    }
+    await page.check("input[name=coverage]");
+  }));
+
+test("the keyboard alone plays, scrubs, zooms, turns and chooses", () =>
+  withReport("keyboard", "example:cathedral-courtyard", { flags: ["--bodies", "hiding_spots"] }, async (page) => {
+    const tabTo = async (selector) => {
+      for (let presses = 0; presses < 40; presses++) {
+        await page.keyboard.press("Tab");
+        if (await page.evaluate((it) => document.activeElement.matches(it), selector)) return;
+      }
+      assert.fail(`Tab never reaches ${selector}`);
+    };
+    const changes = async (key, read) => {
+      const before = await read();
+      await page.keyboard.press(key);
+      assert.notEqual(await read(), before, key);
+    };
+    await tabTo("[aria-label='Zoom in']");
+    await changes("Enter", () => page.getAttribute(".map", "viewBox"));
+    await tabTo("[aria-label='Play']");
+    await page.keyboard.press("Space");
+    await page.waitForFunction(() => document.querySelector("input[type=range]").valueAsNumber > 0);
+    await page.keyboard.press("Space");
+    await tabTo("[aria-label*='Take down C']");
+    await changes("Enter", () => page.locator(".map .down").count());
+    await tabTo("input[type=range]");
+    await changes("End", () => page.getAttribute(".risk .cursor", "x1"));
+    await changes("Home", () => page.locator(".map g:has(> .pin > .player)").getAttribute("transform"));
+    await tabTo("input[name=route]");
+    await page.keyboard.press("ArrowDown");
+    await changes("ArrowDown", () => drawn(page, ".map .route"));
+    await tabTo(".spacetime");
+    await changes("ArrowLeft", () => drawn(page, ".spacetime .route"));
+  }));
+
+test("guards are drawn where they are, lap after lap", () => {
+  const walker = { id: "w", at: [10, 9], fov: 20, range: 0.5, patrol: [{ move: [12, 9] }, { move: [10, 9] }] };
+  const level = { bounds: [0, 0, 20, 10], player: { start: [0, 1] }, goal: { at: [20, 1] }, guards: [walker] };
+  return withReport("walker", level, {}, async (page) => {
+    // 11 s of 20, which is three quarters of the way through his third lap.
+    await page.locator("input[type=range]").fill("275");
+    const place = await page.locator(".map g:has(> .pin > .guard)").getAttribute("transform");
+    assert.deepEqual(place.match(/[\d.]+/g).map(Math.round), [550, 50]);
+  });
+});
+
+test("time runs upward, and names from the level stay text", () =>
+  withReport("names", chain, {}, async (page) => {
+    const heights = [...(await drawn(page, ".spacetime .route")).matchAll(/,([\d.]+)/g)].map((it) => Number(it[1]));
+    assert.ok(heights[0] > heights.at(-1) + 100);
+    assert.equal(await page.textContent("h1"), HOSTILE);
+    assert.equal(await page.getAttribute(".order svg", "aria-label"), `${HOSTILE} before b, b before c`);
+    assert.deepEqual(await page.evaluate(() => [window.hit ?? 0, document.images.length]), [0, 0]);
+  }));
+
+test("an impossible level shows its blocker and the ground within reach", () =>
+  withReport("impossible", watched, {}, async (page) => {
+    assert.match(await page.innerText("header"), /cannot be beaten[^]*Without guard/);
+    assert.equal(await page.locator(".map .blocker").count(), 1);
+    assert.ok(await page.locator(".map .reach").isVisible());
+  }));
+
+test("a recorded route is shown first, with where it is seen", () => {
+  const route = join(folder, "run.csv");
+  writeFileSync(route, "t,x,y\n0,1,1\n10,7,5\n");
+  return withReport("recorded", chain, { flags: ["--route", route] }, async (page) => {
+    assert.match(await page.innerText(".routes label:has(:checked)"), /run.csv[^]*seen/);
+    assert.equal(await page.locator("[aria-label*='Seen by']").count(), 1);
+  });
+});
+
+for (const [colorScheme, width] of [
+  ["light", 1280],
+  ["dark", 1280],
+  ["light", 400],
+]) {
+  test(`it is accessible and fits, in ${colorScheme} at ${width} pixels`, () =>
+    withReport(
+      `${colorScheme}-${width}`,
+      "example:aventa-alley",
+      { colorScheme, viewport: { width, height: 900 } },
+      async (page) => {
+        await page.check("input[name=heat]");
+        await page.evaluate(axe.source);
+        const { violations } = await page.evaluate("axe.run()");
+        assert.deepEqual(
+          violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+          [],
+        );
+        assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= window.innerWidth));
+        const red = await page.evaluate(() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)[0]));
+        assert.equal(red < 128, colorScheme === "dark");
+      },
+    ));
+}
