@@ -147,7 +147,7 @@ impl Analyst<'_> {
         inquiry.begin("the most forgiving plan", 0.35);
         let margin = Margin::look_for(level, &self.plans, inquiry);
         self.plans.push(margin.plan.clone());
-        inquiry.begin("other routes", 0.3);
+        inquiry.begin("other routes", 0.25);
         self.describe_routes(&Variety::gather(level, &self.plans, seed, inquiry));
         inquiry.begin("required take-downs", 0.6);
         takedowns.look_for_required(level, &mut self.plans, inquiry);
@@ -214,6 +214,7 @@ impl Analyst<'_> {
     }
 
     fn route(&mut self, name: String, plan: Plan) -> Route {
+        self.gauge.is_hurried = self.inquiry.is_over();
         Route::new(self.level, name, plan, &mut self.gauge)
     }
 

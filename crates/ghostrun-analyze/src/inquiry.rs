@@ -78,6 +78,13 @@ impl<'a> Inquiry<'a> {
         has_time
     }
 
+    /// Whether the whole budget is spent, whatever the phase.
+    pub fn is_over(&self) -> bool {
+        let is_over = Instant::now() >= self.end;
+        self.is_cut_short.set(self.is_cut_short.get() || is_over);
+        is_over
+    }
+
     /// Whether the budget has ended anything early.
     pub fn is_cut_short(&self) -> bool {
         self.is_cut_short.get()

@@ -54,6 +54,14 @@ export function pathOf(lines, end = "") {
   return lines.map((line) => `M${line.map(([x, y]) => `${x.toFixed(2)},${y.toFixed(2)}`).join("L")}${end}`).join("");
 }
 
+/**
+ * @param {number} amount
+ * @param {string} noun
+ */
+export function counted(amount, noun) {
+  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
 /** @param {number} value */
 export function rough(value) {
   return String(Number(value.toPrecision(3)));

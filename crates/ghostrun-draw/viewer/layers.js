@@ -1,6 +1,6 @@
 // The layers of the map that do not move.
 
-import { pathOf, svg } from "./dom.js";
+import { counted, pathOf, svg } from "./dom.js";
 
 /** @typedef {{ key: string, label: string, isOn: boolean, element: SVGElement }} Layer */
 
@@ -60,7 +60,7 @@ export function layersOf({ ground, route_groups: groups, route_count: count, rea
   // The root shows the ways that few routes take.
   addCells(
     "heat",
-    `Heatmap: few to all of ${count} routes`,
+    `Heatmap: few to all of ${counted(count, "route")}`,
     ground?.heat.map((routes) => Math.sqrt(routes / count)) ?? [],
   );
   if (groups.length > 0) {

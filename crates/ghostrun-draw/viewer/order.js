@@ -3,6 +3,7 @@
 import { html, shortened, svg } from "./dom.js";
 
 const [NODE_WIDTH, NODE_HEIGHT, COLUMN, ROW] = [104, 32, 144, 46];
+const LOOSE_PER_ROW = 7;
 
 /**
  * Each guard's column: the length of the longest chain that leads to him.
@@ -19,21 +20,33 @@ function columnsOf(ids, order) {
   return columns;
 }
 
+/**
+ * The corner of each guard's box. Those with no arrow fill rows below the rest.
+ * @param {string[]} ids
+ * @param {[string, string][]} order
+ */
+function placesOf(ids, order) {
+  const linked = new Set(order.flat());
+  /** @type {Map<string, Point>} */
+  const places = new Map();
+  const put = (/** @type {string} */ id, column = 0, row = 0) => places.set(id, [2 + column * COLUMN, 2 + row * ROW]);
+  /** @type {number[]} */
+  const heights = [0];
+  for (const [id, column] of columnsOf([...linked], order)) {
+    put(id, column, heights[column] ?? 0);
+    heights[column] = (heights[column] ?? 0) + 1;
+  }
+  const [loose, firstRow] = [ids.filter((id) => !linked.has(id)), Math.max(...heights)];
+  loose.forEach((id, index) => put(id, index % LOOSE_PER_ROW, firstRow + Math.floor(index / LOOSE_PER_ROW)));
+  return places;
+}
+
 /** @param {Analysis} analysis */
 export function createOrder({ surely_required: sure, perhaps_required: perhaps, takedown_order: order }) {
   const ids = [...sure, ...perhaps];
   if (ids.length === 0)
     return html("p", { class: "muted" }, "No one guard has to be taken down, so there is no order to keep.");
-  const columns = columnsOf(ids, order);
-  /** @type {number[]} */
-  const heights = [];
-  const places = new Map(
-    ids.map((id) => {
-      const column = columns.get(id) ?? 0;
-      heights[column] = (heights[column] ?? 0) + 1;
-      return [id, [2 + column * COLUMN, 2 + (heights[column] - 1) * ROW]];
-    }),
-  );
+  const places = placesOf(ids, order);
   const arrows = order.map((pair) => {
     const [[ax, ay], [bx, by]] = pair.map((id) => places.get(id) ?? [0, 0]);
     const [x0, y0, x1, y1] = [ax + NODE_WIDTH, ay + NODE_HEIGHT / 2, bx - 2, by + NODE_HEIGHT / 2];
@@ -53,7 +66,8 @@ export function createOrder({ surely_required: sure, perhaps_required: perhaps, 
   );
   const words =
     order.map(([first, second]) => `${first} before ${second}`).join(", ") || `In any order: ${ids.join(", ")}`;
-  const size = { width: heights.length * COLUMN - 36, height: Math.max(...heights) * ROW - 10 };
+  const [right, bottom] = [0, 1].map((axis) => Math.max(...[...places.values()].map((place) => place[axis])));
+  const size = { width: right + NODE_WIDTH + 2, height: bottom + NODE_HEIGHT + 2 };
   const meaning =
     order.length > 0
       ? "An arrow means that one goes down before the other in every plan."

@@ -1,6 +1,6 @@
 // The figures at the top, and the choices and the legend beside the map.
 
-import { html, rough, svg } from "./dom.js";
+import { counted, html, rough, svg } from "./dom.js";
 import { SHADES } from "./layers.js";
 import { symbolOf } from "./map.js";
 
@@ -52,7 +52,7 @@ export function choicesOf({ plans, route_groups: groups, route_count: count, rec
     ...groups.map(({ share, typical: route }, group) => ({
       route,
       group,
-      heading: `Groups among ${count} routes`,
+      heading: `Groups among ${counted(count, "route")}`,
       title: `${Math.round(100 * share)}% · ${route.name}`,
     })),
   ];

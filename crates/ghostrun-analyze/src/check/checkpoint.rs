@@ -21,6 +21,8 @@ const WORK: f64 = 500.0;
 const LAPS_LOOKED_AT: f64 = 1_000.0;
 /// A stretch of moments shorter than this share of the time limit is not divided further.
 const FINEST: f64 = 1e-3;
+/// Where no plan is found, moments are tried for a proof, this many each time that their distance from there halves.
+const MOMENTS: u32 = 6;
 
 pub fn is_safe(level: &Level, at: Point, inquiry: &Inquiry<'_>) -> Finding {
     let (world, mut def) = (level.world(), level.def().clone());
@@ -81,12 +83,16 @@ impl Appearance<'_> {
         let roomy = Level::supposing(def, Supposition { margin, head_start: settled, clearance: 0.0 });
         match roomy.map(|level| self.inquiry.ask(&level, Objective::Any, ENDLESS)) {
             Ok(Answer::Plan(..)) => Ok(()),
-            _ => Err(self.failure_at(settled)),
+            _ => Err(self.failure_among([settled], ENDLESS)),
         }
     }
 
     /// A plan that sets out at one moment with time in hand serves those who appear that much before it.
     fn within(&self, limit: f64) -> Result<(), Finding> {
+        if self.ask(0.0, Some(limit), ENDLESS).plan().is_none() {
+            return Err(self.failure_among([0.0], ENDLESS));
+        }
+        self.inquiry.calibrate();
         if self.has_a_timeless_plan() {
             return Ok(());
         }
@@ -101,7 +107,13 @@ impl Appearance<'_> {
                     (served, wait) = (served + wait, (2.0 * wait).min(limit - plan.duration()).max(wait))
                 }
                 _ if wait > FINEST * limit && self.inquiry.has_time() => wait /= 2.0,
-                _ => return Err(self.failure_at(served + 4.0 * wait)),
+                _ => {
+                    // The first moment that fails does so by too little to prove.
+                    let share = |step| 0.5f64.powf(f64::from(step) / f64::from(MOMENTS));
+                    let moments =
+                        (0..8 * MOMENTS).map(|step| served + (end - served).max(limit) * share(step));
+                    return Err(self.failure_among([served + wait].into_iter().chain(moments), WORK));
+                }
             }
             if served >= end && period.is_some() {
                 return Ok(());
@@ -131,18 +143,25 @@ impl Appearance<'_> {
                 .is_ok_and(|level| self.inquiry.ask_with(&level, options, WORK).plan().is_some())
     }
 
-    fn failure_at(&self, moment: f64) -> Finding {
-        let who = format!("a player who appears at {} s", number(moment));
-        match self.ask(moment, self.def.rules.time_limit, ENDLESS) {
-            Answer::Impossible(proof) if self.is_exact => {
-                (Status::Failed, format!("{who} has no plan: {}", proof.reason))
-            }
-            Answer::Plan(..) => (
-                Status::Undecided,
-                format!("{who} has a plan, but with too little to spare to vouch for the moments near it"),
-            ),
-            _ => (Status::Undecided, format!("no plan was found for {who}, and none was ruled out")),
+    /// The first of `moments` is one for which no plan with room to spare was found.
+    fn failure_among(&self, moments: impl IntoIterator<Item = f64>, slices: f64) -> Finding {
+        let mut first = None;
+        for moment in moments {
+            let who = format!("a player who appears at {} s", number(moment));
+            match self.ask(moment, self.def.rules.time_limit, slices) {
+                Answer::Impossible(proof) if self.is_exact => {
+                    return (Status::Failed, format!("{who} has no plan: {}", proof.reason));
+                }
+                _ => first.get_or_insert(who),
+            };
         }
+        (
+            Status::Undecided,
+            format!(
+                "no plan with time to spare was found for {}, and none was ruled out",
+                first.unwrap_or_default()
+            ),
+        )
     }
 
     fn ask(&self, head_start: f64, time_limit: Option<f64>, slices: f64) -> Answer {

@@ -18,7 +18,7 @@ const MOST_FIELDS: usize = 8_000;
 pub struct Distances<'a> {
     world: &'a World,
     grid: &'a Grid,
-    /// For a cell, the distance to each one in a square around it.
+    /// For a cell that the player has been in, the distance to each one in a square around it.
     fields: FxHashMap<usize, Vec<f32>>,
 }
 
@@ -34,7 +34,7 @@ impl<'a> Distances<'a> {
         if straight >= farthest || !world.is_shielded(player, guard) {
             return straight;
         }
-        let (Some(from), Some(to)) = (grid.floor_at(world, guard), grid.floor_at(world, player)) else {
+        let (Some(from), Some(to)) = (grid.floor_at(world, player), grid.floor_at(world, guard)) else {
             return farthest;
         };
         if self.fields.len() >= MOST_FIELDS {

@@ -9,8 +9,8 @@ use ghostrun_world::level::World;
 pub use distance::Distances;
 pub use watch::{Watch, is_never_seen};
 
-/// Cells across a level with few walls.
-const CELLS_ACROSS: f64 = 64.0;
+/// Cells across a level with few walls, as in Tremblay's tool.
+const CELLS_ACROSS: f64 = 60.0;
 const MOST_CELLS: f64 = 60_000.0;
 /// The steps to a cell's neighbours. Each is the opposite of the one four further on.
 const STEPS: [(isize, isize); 8] = [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
@@ -18,7 +18,9 @@ const STEPS: [(isize, isize); 8] = [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-
 /// It depends on the bounds and the obstacles alone, so that changing a guard moves no cell.
 pub struct Grid {
     corner: Vec2,
-    pub cell: Vec2,
+    cell: Vec2,
+    /// About the size of a cell.
+    pub side: f64,
     pub columns: usize,
     pub rows: usize,
     /// Whether each cell's centre is outside every obstacle, row by row from the bottom.
@@ -41,6 +43,7 @@ impl Grid {
         let mut grid = Self {
             corner: world.bounds.min,
             cell: size / counts,
+            side,
             columns,
             rows,
             is_floor: Vec::new(),

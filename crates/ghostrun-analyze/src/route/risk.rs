@@ -1,4 +1,6 @@
 //! Tremblay's three measures of a route's risk, as integrals that depend on neither step size nor units.
+//!
+//! Lengths are in cells of the grid, and no distance is under one.
 
 use std::f64::consts::PI;
 use std::ops::ControlFlow;
@@ -13,14 +15,13 @@ use serde::Serialize;
 use super::tracks;
 use crate::ground::{Distances, Grid};
 
-/// Lengths are in cells of a grid this many across, as in the original tool, and no distance is under one.
-const CELLS_ACROSS: f64 = 60.0;
 /// A near miss counts for as long as it takes to walk this many cells.
 const WINDOW: f64 = 50.0;
 /// Guards who never come within this many cells add too little to count.
-const NEGLIGIBLE: f64 = 40.0;
+const NEGLIGIBLE: f64 = 30.0;
 /// A route is sampled once for each cell's walking time, but about this often at most.
 const MOST_SAMPLES: f64 = 600.0;
+const HURRIED_SAMPLES: f64 = 30.0;
 const MOST_ON_THE_CURVE: usize = 300;
 const WORK_PER_SAMPLE: u64 = 20_000;
 
@@ -38,24 +39,32 @@ pub struct RiskGauge<'a> {
     distances: Distances<'a>,
     lookout: Lookout<'a>,
     cell: f64,
+    /// Makes it take far fewer samples.
+    pub is_hurried: bool,
 }
 
 impl<'a> RiskGauge<'a> {
     pub(crate) fn new(world: &'a World, grid: &'a Grid) -> Self {
-        let cell = world.bounds.size().element_product().sqrt() / CELLS_ACROSS;
-        Self { world, distances: Distances::new(world, grid), lookout: Lookout::exact(world), cell }
+        Self {
+            world,
+            distances: Distances::new(world, grid),
+            lookout: Lookout::exact(world),
+            cell: grid.side,
+            is_hurried: false,
+        }
     }
 
     pub fn measure(&mut self, plan: &Plan) -> Risk {
         let tick = self.cell / self.world.def.player.speed;
-        let spacing =
-            tick.max((plan.duration() - plan.steps.first().map_or(0.0, |step| step.t)) / MOST_SAMPLES);
+        let most = if self.is_hurried { HURRIED_SAMPLES } else { MOST_SAMPLES };
+        let spacing = tick.max((plan.duration() - plan.steps.first().map_or(0.0, |step| step.t)) / most);
         let (mut sums, mut length, mut curve) = ([0.0; 3], 0.0, Vec::new());
         for (track, down) in tracks(self.world, plan).filter(|(track, _)| track.time.length() > 0.0) {
             let (ticks, cells) = (track.time.length() / tick, track.path.length() / self.cell);
             length += ticks.hypot(cells);
             // A long wait elsewhere must not leave a walk with too few samples.
-            let samples = (track.time.length() / spacing).max((cells / 2.0).min(MOST_SAMPLES)).ceil();
+            let samples =
+                (track.time.length() / spacing).max((cells * most / MOST_SAMPLES / 2.0).min(most)).ceil();
             for part in (0..samples as u32).map(|sample| (f64::from(sample) + 0.5) / samples) {
                 let time = track.time.at(part);
                 let rates = self.rates(track.path.at(part), time, &down, WINDOW * tick);

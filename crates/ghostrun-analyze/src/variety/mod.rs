@@ -13,12 +13,14 @@ pub use groups::groups;
 
 const WANTED: usize = 40;
 const SAMPLES: u32 = 3_000;
+/// At 1, nearly every route would go for the first guard in the list.
+const TAKEDOWN_BIAS: f64 = 0.15;
 /// A sampled route takes at most this many times as long as the fastest.
 const LOITERING: f64 = 6.0;
 /// Trees are given up once this many more have failed than twice those that have succeeded.
 const MOST_FAILURES: usize = 24;
 const WORK_FOR_A_TREE: f64 = 100.0;
-const WORK_FOR_A_DETOUR: f64 = 12.0;
+const WORK_FOR_A_DETOUR: f64 = 40.0;
 const MOST_DETOURS: usize = 60;
 /// Half the side of a fence that is put on a known route, in natural spacings.
 const FENCE: f64 = 1.2;
@@ -35,7 +37,7 @@ impl Variety {
     pub fn gather(level: &Level, known: &[Plan], seed: u64, inquiry: &Inquiry<'_>) -> Self {
         let (mut plans, mut tries) = (Vec::new(), 0);
         let mut sampling = Sampling::new(Approach::Bias);
-        (sampling.samples, sampling.restarts, sampling.prefers_fewer_guards) = (SAMPLES, Some(0), true);
+        (sampling.samples, sampling.restarts, sampling.takedown_bias) = (SAMPLES, Some(0), TAKEDOWN_BIAS);
         // Samples that are spread over a long time limit would be too thin.
         sampling.horizon = fastest_in(known).map(|plan| LOITERING * plan.duration()).filter(|&it| it > 0.0);
         while plans.len() < WANTED && tries < MOST_FAILURES + 3 * plans.len() && inquiry.has_time() {

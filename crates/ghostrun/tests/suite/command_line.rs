@@ -197,7 +197,19 @@ fn long_work_shows_progress_on_a_terminal_only() {
 #[test]
 fn help_has_examples_and_shells_have_completions() {
     let desk = Desk::new();
-    for command in ["", "solve", "verify", "experiment", "examples", "schema", "completions"] {
+    for command in [
+        "",
+        "solve",
+        "verify",
+        "analyze",
+        "check",
+        "diff",
+        "risk",
+        "experiment",
+        "examples",
+        "schema",
+        "completions",
+    ] {
         assert!(desk.run(&format!("{command} --help")).out.contains("Examples:\n"), "{command}");
     }
     for shell in ["bash", "zsh", "fish", "powershell"] {

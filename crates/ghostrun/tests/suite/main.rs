@@ -1,6 +1,9 @@
 //! Tests through the public library and the built command. They share one binary to keep linking quick.
 
+mod analysis;
 mod bad_input;
+#[cfg(feature = "cli")]
+mod checks;
 #[cfg(feature = "cli")]
 mod command_line;
 #[cfg(feature = "cli")]
@@ -10,6 +13,8 @@ mod hard_levels;
 mod pictures;
 mod proofs;
 mod properties;
+#[cfg(feature = "cli")]
+mod risk;
 mod rules;
 mod sampling;
 mod sight;

@@ -3,19 +3,11 @@
 use std::time::Duration;
 
 use ghostrun::{Action, Bodies, Level, Objective, Optimality, Options, Search, Verdict, solve};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::{
-    EXAMPLES, assert_sound, example, gate, options, plan, plan_for, room, solve_within, undecidable,
+    EXAMPLES, assert_sound, chain, example, gate, options, plan, plan_for, room, solve_within, undecidable,
 };
-
-/// Each guard watches the back of the next, and the last watches the goal.
-fn chain() -> Value {
-    let guards: Vec<_> = (0..4)
-        .map(|it| json!({"id": format!("g{it}"), "at": [4 + 4 * it, 5], "fov": 70, "range": 5.5}))
-        .collect();
-    json!({"goal": {"at": [19, 5]}, "guards": guards, "rules": {"takedown_radius": 1}})
-}
 
 #[test]
 fn the_examples_are_solved_whatever_becomes_of_bodies() {

@@ -54,6 +54,14 @@ pub fn plug(alcove: Option<f64>) -> Value {
     })
 }
 
+/// Each guard watches the back of the next, and the last watches the goal.
+pub fn chain() -> Value {
+    let guards: Vec<_> = (0..4)
+        .map(|it| json!({"id": format!("g{it}"), "at": [4 + 4 * it, 5], "fov": 70, "range": 5.5}))
+        .collect();
+    json!({"goal": {"at": [19, 5]}, "guards": guards, "rules": {"takedown_radius": 1}})
+}
+
 /// A gate whose gap is too short by less than any proof can tell, so a search of it goes on and on.
 pub fn undecidable() -> Value {
     gate(5.999)
@@ -87,7 +95,11 @@ pub fn assert_sound(level: &Level, plan: &Plan) {
 
 /// The outcome after a fixed amount of work, which unlike a budget is the same on every machine.
 pub fn solve_within(level: &Level, objective: Objective, slices: usize) -> Outcome {
-    let mut search = Search::new(level, &options(objective));
+    search_within(level, &options(objective), slices)
+}
+
+pub fn search_within(level: &Level, options: &Options, slices: usize) -> Outcome {
+    let mut search = Search::new(level, options);
     if (0..slices).all(|_| search.run_for(Duration::ZERO).is_none()) {
         search.canceller().cancel();
     }

@@ -1,0 +1,194 @@
+//! `check`, `diff`, and what `solve` and `analyze` print about margins and causes.
+
+use serde_json::{Value, json};
+
+use crate::support::desk::Desk;
+use crate::support::{chain, gate, room_json, undecidable};
+
+/// The status and the message of the last claim that `intent` makes.
+fn checked(mut changes: Value, intent: Value) -> (String, String) {
+    let desk = Desk::new();
+    changes["intent"] = intent;
+    desk.write("level.json", room_json(changes));
+    let run = desk.run("check level.json --json --budget 600");
+    let results = run.json();
+    let last = results[0]["checks"].as_array().unwrap_or_else(|| panic!("{}", run.err)).last().unwrap();
+    assert_eq!(run.code == 0, results[0]["passed"]);
+    (last["status"].as_str().unwrap().into(), last["message"].as_str().unwrap().into())
+}
+
+#[track_caller]
+fn assert_passes_and_fails(changes: &Value, passing: Value, failing: Value) -> String {
+    let [(first, why), (second, message)] = [passing, failing].map(|intent| checked(changes.clone(), intent));
+    assert_eq!([first, second], ["passed", "failed"], "{why}; {message}");
+    message
+}
+
+#[test]
+fn each_claim_about_plans_passes_and_fails() {
+    let mut crowded = chain();
+    crowded["guards"]
+        .as_array_mut()
+        .unwrap()
+        .push(json!({"id": "extra", "at": [10, 9.5], "fov": 10, "range": 1}));
+    for (changes, key, passing, failing) in [
+        (gate(7.0), "solvable", json!(true), json!(false)),
+        (gate(5.0), "solvable", json!(false), json!(true)),
+        (gate(7.0), "ghostable", json!(true), json!(false)),
+        (chain(), "ghostable", json!(false), json!(true)),
+        (crowded, "required_takedowns", json!(["g3", "g0"]), json!(["extra"])),
+        (gate(7.0), "min_margin", json!(0.45), json!(0.6)),
+        (gate(7.0), "fastest_at_most", json!(22.5), json!(21.5)),
+        (gate(7.0), "fastest_at_least", json!(21.5), json!(22.5)),
+    ] {
+        assert_passes_and_fails(&changes, json!({key: passing}), json!({key: failing}));
+    }
+}
+
+#[test]
+fn a_region_is_never_seen_unless_a_glimpse_reaches_it() {
+    let region = |rect: [f64; 4]| json!({"never_seen": [{"rect": rect}]});
+    assert_passes_and_fails(&gate(7.0), region([0.0, 0.0, 6.1, 2.0]), region([0.0, 0.0, 6.2, 2.0]));
+
+    // A walker looks through a slit for a fiftieth of a second a lap, and a corner of his cone clips a region.
+    let walker = json!({"id": "w", "at": [2, 9], "facing": 270, "fov": 2, "range": 5, "turning": "never", "patrol": [{"move": [18, 9]}, {"move": [2, 9]}]});
+    let slit = json!({"guards": [walker], "walls": [{"rect": [0, 6, 7.33, 7]}, {"rect": [7.35, 6, 20, 7]}]});
+    let message =
+        assert_passes_and_fails(&slit, region([8.0, 3.0, 20.0, 6.0]), region([0.0, 3.0, 20.0, 5.0]));
+    assert!(message.contains("guard \"w\" sees (7.3"), "{message}");
+
+    let spinner = json!({"guards": [{"id": "s", "at": [10, 6], "fov": 5, "range": 2, "turn_speed": 10, "patrol": [{"turn": 37.3}]}]});
+    assert_passes_and_fails(&spinner, region([12.01, 5.0, 13.0, 7.0]), region([7.0, 5.0, 8.01, 7.0]));
+    assert_passes_and_fails(&spinner, region([0.0, 0.0, 20.0, 3.9]), region([5.0, 1.0, 15.0, 10.0]));
+}
+
+#[test]
+fn a_checkpoint_must_be_unseen_and_lead_on_at_every_moment() {
+    let at = |x: f64| json!({"checkpoints": [[x, 1]]});
+    assert!(assert_passes_and_fails(&gate(7.0), at(5.0), at(10.0)).contains("sees the player"));
+    assert!(
+        assert_passes_and_fails(&gate(7.0), json!({"safe_start": true}), at(30.0))
+            .contains("outside the bounds")
+    );
+
+    // From the start he needs up to 28.1 s, if he just misses the gap, and from beyond the gate only 4.
+    let limited = |limit: f64| {
+        let mut changes = gate(7.0);
+        changes["rules"] = json!({"time_limit": limit});
+        changes
+    };
+    assert_eq!(checked(limited(36.0), json!({"safe_start": true})).0, "passed");
+    assert!(
+        assert_passes_and_fails(&limited(25.0), at(15.0), json!({"safe_start": true}))
+            .contains("who appears at")
+    );
+
+    let mut shut_later = gate(7.0);
+    shut_later["guards"][0] = json!({"id": "a", "at": [10, 9], "facing": 90, "fov": 180, "range": 30, "intro": [{"wait": 100}, {"face": 270}]});
+    assert!(assert_passes_and_fails(&shut_later, at(15.0), at(5.0)).contains("appears at 100 s has no plan"));
+}
+
+#[test]
+fn a_folder_is_checked_for_people_and_for_ci_and_undecided_does_not_pass() {
+    let desk = Desk::new();
+    std::fs::create_dir_all(desk.0.path().join("levels/deeper")).unwrap();
+    desk.write("levels/a<&\".json", room_json(gate(7.0)));
+    desk.write("levels/notes.json", json!({"steps": []}));
+    let run = desk.run("check levels");
+    assert!(
+        run.code == 0
+            && run.out.ends_with("1 level: 1 passed, 0 failed, 0 undecided.\n")
+            && run.err.contains("notes.json: skipped")
+    );
+
+    desk.write("levels/deeper/b.JSON", room_json(gate(5.0)));
+    assert_eq!(desk.run("check levels").code, 1);
+    desk.write("undecided.json", room_json(undecidable()));
+    let run = desk.run("check undecided.json --budget 0.05 --junit results.xml");
+    assert!(
+        run.code == 3
+            && run.out.contains("UNDECIDED")
+            && desk.read("results.xml").contains("<failure type=\"undecided\"")
+    );
+
+    desk.write("levels/broken.json", "{\"bounds\": [");
+    assert_eq!(desk.run("check levels --junit results.xml").code, 2);
+    let xml = desk.read("results.xml");
+    let xml = roxmltree::Document::parse(&xml).unwrap();
+    assert_eq!(
+        ["tests", "failures", "errors"].map(|it| xml.root_element().attribute(it).unwrap()),
+        ["3", "1", "1"]
+    );
+    assert!(xml.descendants().any(|it| it.attribute("classname") == Some("levels/a<&\".json")));
+
+    std::fs::create_dir(desk.0.path().join("empty")).unwrap();
+    assert!(desk.run("check empty").err.contains("no level in this folder"));
+    desk.write(
+        "typo.json",
+        room_json(json!({"guards": chain()["guards"], "intent": {"required_takedowns": ["g9"]}})),
+    );
+    assert!(desk.run("check typo.json").err.contains("intent.required_takedowns[0]: no guard has the id"));
+}
+
+#[test]
+fn diff_tells_what_changed_and_nothing_else() {
+    let desk = Desk::new();
+    desk.write("wider.json", room_json(gate(9.0)));
+    desk.write("shut.json", room_json(gate(5.0)));
+    assert_eq!(desk.run("diff solved.json solved.json --effort 0.3").out, "No answer has changed.\n");
+    let changes = desk.run("diff solved.json wider.json --json").json();
+    let keys: Vec<_> =
+        changes["changes"].as_array().unwrap().iter().map(|it| it["key"].as_str().unwrap()).collect();
+    assert_eq!(keys, ["margin", "difficulty"]);
+    let run = desk.run("diff solved.json shut.json --effort 0.3");
+    assert!(
+        run.code == 0 && run.out.starts_with("Verdict: solved → impossible\nBlockers: none → \"camera\"\n"),
+        "{}",
+        run.out
+    );
+}
+
+#[test]
+fn solve_shows_a_plans_tightest_moment_or_why_there_is_none() {
+    let desk = Desk::new();
+    let tightest =
+        desk.run("solve solved.json --min-margin 0.3 --clearance 0.05 --json").json()["tightest"].clone();
+    assert!(
+        tightest["guard"] == "camera" && (0.3..0.5).contains(&tightest["margin"].as_f64().unwrap()),
+        "{tightest}"
+    );
+    assert!(desk.run("solve solved.json").out.contains("\nTightest: at "));
+    assert_eq!(desk.run("solve solved.json --min-margin 0.6").code, 1);
+
+    desk.write("shut.json", room_json(gate(5.0)));
+    let run = desk.run("solve shut.json --json --svg shut.svg");
+    assert_eq!(
+        (run.code, &run.json()["blockers"], &run.json()["causes"]),
+        (1, &json!(["camera"]), &json!(["guards"]))
+    );
+    assert!(desk.read("shut.svg").contains("<path class=\"reach\" d=\"M"));
+    assert!(desk.run("solve shut.json").out.contains("Without guard \"camera\" it is solvable."));
+}
+
+#[test]
+fn analyze_exits_with_the_verdict_and_never_writes_over_its_input() {
+    let desk = Desk::new();
+    let run = desk.run("analyze solved.json --effort 0.2 --html report.html");
+    assert!(
+        run.code == 0 && run.out.contains("It can be ghosted") && run.out.contains("Difficulty: 0."),
+        "{}",
+        run.out
+    );
+    assert!(desk.read("report.html").starts_with("<!doctype html>"));
+    for (line, code, verdict) in
+        [("impossible.json", 1, "impossible"), ("unknown.json --budget 0.05", 3, "unknown")]
+    {
+        let run = desk.run(&format!("analyze {line} --json"));
+        assert_eq!(
+            (run.code, &run.json()["verdict"], &run.json()["fastest"]),
+            (code, &json!(verdict), &Value::Null)
+        );
+    }
+    assert_eq!(desk.run("analyze solved.json --html bad.json").code, 2);
+    assert!(desk.read("bad.json").contains("wals"));
+}
