@@ -29,8 +29,11 @@ pub fn read(bytes: &[u8], level: &Level) -> Result<Vec<(String, Plan)>, InputErr
         },
         false => from_csv(&text)?,
     };
+    if samples.is_empty() {
+        return Err(InputError::new("the file has no points", "give it a row for each t, x and y"));
+    }
     let differs = |key: &str| samples.iter().any(|it| it.fields.get(key) != samples[0].fields.get(key));
-    if samples.first().is_some_and(|it| it.fields.contains_key("y")) && differs("z") {
+    if samples[0].fields.contains_key("y") && differs("z") {
         let help = "call the one that is the level's y \"y\", and the height something else";
         return Err(InputError::new("the route has both y and z", help));
     }
@@ -95,16 +98,23 @@ fn step(fields: &Fields, before: Option<&PlanStep>, level: &Level) -> Result<Pla
             Err(InputError::new(problem, "put the id of the guard who is taken down in \"guard\""))
         }
         (Some("drop"), _) => Ok(step.doing(Action::Drop)),
-        // A game logs many actions that have no bearing on risk.
-        _ => Ok(step),
+        (None | Some("" | "distract"), _) => Ok(step),
+        (Some(other), _) => {
+            let help = "write takedown or drop, or call the column something else to have it ignored";
+            Err(InputError::new(format!("unknown action {}", quoted(other)), help))
+        }
     }
 }
 
 fn from_csv(text: &str) -> Result<Vec<Sample>, InputError> {
-    // Excel may begin with a line that names the separator.
-    let is_preamble =
-        |line: &&str| line.trim().is_empty() || line.starts_with('#') || line.starts_with("sep=");
-    let skipped: usize = text.split_inclusive('\n').take_while(is_preamble).map(str::len).sum();
+    // A title, or Excel's line that names the separator, may come before the headings.
+    let is_preamble = |line: &&str| {
+        !line.split([',', ';', '\t']).any(|cell| column_name(cell.trim().trim_matches('"')) == "x")
+    };
+    let preamble: Vec<_> = text.split_inclusive('\n').take_while(is_preamble).collect();
+    let is_all_text =
+        preamble.iter().all(|line| !line.trim_start().starts_with(|it: char| it.is_ascii_digit()));
+    let skipped = Some(preamble.concat().len()).filter(|&it| it < text.len() && is_all_text).unwrap_or(0);
     let first_line = text[skipped..].lines().next().unwrap_or_default();
     let separator = [b'\t', b';'].into_iter().find(|&it| first_line.contains(char::from(it))).unwrap_or(b',');
     let mut builder = csv::ReaderBuilder::new();

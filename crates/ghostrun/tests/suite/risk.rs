@@ -49,7 +49,7 @@ fn a_player_who_stands_still_has_the_risk_of_the_definitions() {
     // The way round this wall is about 12 long.
     let [dist, los, _] = totals(square(json!({"walls": [{"rect": [31, 25, 32, 35]}]})), standing(34.0));
     assert!(los == 0.0 && (11.0..14.0).contains(&dist.powf(-1.0 / 3.0)), "{dist}");
-    let after_a_takedown = "t,x,y,action,guard\n0,29.5,30,Take-down,g\n50,32,30,crouch,\n";
+    let after_a_takedown = "t,x,y,action,guard\n0,29.5,30,Take-down,g\n50,32,30,,\n";
     assert_eq!(totals(square(json!({})), after_a_takedown), [0.0; 3]);
 }
 
@@ -96,7 +96,7 @@ fn a_route_reads_the_same_however_it_was_saved() {
     for text in [
         "0,20,30.5\n9,29,31",
         "\u{feff}sep=;\r\nY;X;Time (s);note\r\n30,5;20;0;\"a;b\"\r\n;;;\r\n\r\n31;29;9;\r\n",
-        "# playtest\nt\tx\tz\n0\t20\t30.5\n9\t29\t31\n",
+        "Playtest, day 2\n\nt\tx\tz\n0\t20\t30.5\n9\t29\t31\n",
         "t, x, y, z\n0, 20, 30.5, 0\n9, 29, 31, 0\n",
         r#"[[0, 20, 30.5], [9, 29, 31]]"#,
         r#"[{"t": 0, "x": 20, "y": 30.5, "hp": 3}, {"T": 9, "X": 29, "Y": 31}]"#,
@@ -119,7 +119,8 @@ fn a_bad_recording_is_refused_with_its_cause() {
         ("t,x,y,action,guard\n0,1,1,takedown,h\n", "no guard has the id \"h\"", json!(2)),
         ("t,x,y,z\n0,1,0,1\n1,1,0,2\n", "both y and z", Value::Null),
         ("t,x,y\n0,900,900\n", "within the level", Value::Null),
-        ("", "within the level", Value::Null),
+        ("", "no points", Value::Null),
+        ("t,x,y,action\n0,1,1,kill\n", "unknown action \"kill\"", json!(2)),
         ("[{\"t\": 0, \"x\": 1}]", "point 1: there is no y", Value::Null),
     ] {
         let error = measured(square(json!({})), text);
