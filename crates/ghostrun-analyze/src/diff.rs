@@ -52,7 +52,9 @@ pub fn changes(old: &Analysis, new: &Analysis) -> Vec<Change> {
         };
         let proved = [&old, &new].iter().all(|report| is_proved(report, key));
         let caveat = if proved || key == "difficulty" { "" } else { " (not proved)" };
-        let message = format!("{name}: {} → {}{caveat}", words(&old, key, unit), words(&new, key, unit));
+        let [was, is] = [&old, &new].map(|report| words(report, key, unit));
+        let (is_same, message) =
+            (is_same || was == is && !before.is_number(), format!("{name}: {was} → {is}{caveat}"));
         (!is_same).then_some(Change { key, old: before, new: after, proved, message })
     };
     ANSWERS.into_iter().filter_map(change).collect()

@@ -149,5 +149,9 @@ fn capitalised(words: &str) -> String {
 }
 
 fn percent(share: f64) -> String {
-    format!("{:.0}%", 100.0 * share)
+    match 100.0 * share {
+        percent if percent > 0.0 && percent < 1.0 => "under 1%".into(),
+        percent if percent > 99.0 && percent < 100.0 => "over 99%".into(),
+        percent => format!("{percent:.0}%"),
+    }
 }

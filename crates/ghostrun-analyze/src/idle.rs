@@ -28,16 +28,15 @@ pub fn idle_guards(
         let is_his_doing = |plan: Plan| verify(level, &plan).is_err();
         let forgives_more = || {
             let options = Options::default().with_min_margin(margin::PRECISION * margin.value);
-            margin.value.is_finite() && inquiry.ask_with(&without, options, WORK).plan().is_some()
+            margin.value.is_finite() && inquiry.seek(&without, options, WORK).is_some()
         };
         let is_faster = || {
-            inquiry
-                .ask_if(&without, WORK, finish_by(pace::PRECISION * fastest))
-                .plan()
-                .is_some_and(is_his_doing)
+            inquiry.seek_if(&without, WORK, finish_by(pace::PRECISION * fastest)).is_some_and(is_his_doing)
         };
         let is_gentler = || {
-            let plan = (fewest > 0).then(|| inquiry.ask(&without, Objective::FewestTakedowns, WORK).plan());
+            let plan = (fewest > 0).then(|| {
+                inquiry.seek(&without, Options::default().with_objective(Objective::FewestTakedowns), WORK)
+            });
             plan.flatten().filter(|plan| plan.takedowns().count() < fewest).is_some_and(is_his_doing)
         };
         if !(forgives_more() || is_faster() || is_gentler()) {

@@ -98,7 +98,20 @@ impl<'a> Inquiry<'a> {
     }
 
     pub fn ask_with(&self, level: &Level, options: Options, slices: f64) -> Answer {
-        let mut search = Search::new(level, &options.with_budget(Duration::MAX));
+        self.run(Search::new(level, &options.with_budget(Duration::MAX)), slices)
+    }
+
+    /// For when it does not matter why there is no plan.
+    pub fn seek(&self, level: &Level, options: Options, slices: f64) -> Option<Plan> {
+        self.run(Search::for_a_plan(level, &options.with_budget(Duration::MAX)), slices).plan()
+    }
+
+    /// Seeks any plan of `level` after an `edit`.
+    pub fn seek_if(&self, level: &Level, slices: f64, edit: impl FnOnce(&mut LevelDef)) -> Option<Plan> {
+        self.seek(&edited(level, edit).ok()?, Options::default(), slices)
+    }
+
+    fn run(&self, mut search: Search, slices: f64) -> Answer {
         let mut may_go_on = self.allowance(slices);
         while may_go_on() && search.run_for(Duration::ZERO).is_none() {}
         let proof = search.proof().cloned();

@@ -9,15 +9,15 @@ use ghostrun_world::{Level, Plan};
 use crate::inquiry::{Answer, Inquiry};
 use crate::route::tightest;
 
-const WORK: f64 = 120.0;
-const WORK_FOR_A_PROOF: f64 = 300.0;
+const WORK: f64 = 100.0;
+const WORK_FOR_A_PROOF: f64 = 200.0;
 const WORK_FOR_HAIRLINES: f64 = 1_000.0;
 const MOST_TRIES: usize = 12;
 /// The search ends when the margins that were and were not found are within this ratio.
 const CLOSE_ENOUGH: f64 = 1.06;
 /// Then it tries for these multiples of what it has, each with this much work, for as long as that succeeds.
 const LAST_STEPS: [f64; 2] = [1.05, 1.015];
-const WORK_FOR_A_LAST_STEP: f64 = 450.0;
+const WORK_FOR_A_LAST_STEP: f64 = 250.0;
 /// A margin counts as proved when no plan has this many times as much.
 pub const PRECISION: f64 = 1.15;
 /// A hair's breadth, in natural spacings.
@@ -49,15 +49,21 @@ impl Margin {
                 found if missed == f64::INFINITY => (2.0 * found).max(comfortable(level) / 4.0),
                 found => (found.max(missed / 8.0) * missed).sqrt(),
             };
-            if !best.try_for(wanted, level, inquiry, WORK) {
-                missed = wanted;
+            match inquiry.ask_with(level, Options::default().with_min_margin(wanted), WORK) {
+                Answer::Plan(plan, _) => best.consider(level, plan),
+                Answer::Impossible(_) => (missed, best.refuted) = (wanted, Some(wanted)),
+                Answer::Unknown(_) => missed = wanted,
             }
             if missed < best.value {
                 missed = best.refuted.unwrap_or(f64::INFINITY);
             }
         }
         for step in LAST_STEPS {
-            let _ = (0..3).all(|_| best.try_for(step * best.value, level, inquiry, WORK_FOR_A_LAST_STEP));
+            let before = best.value;
+            while best.improve_by(step, level, inquiry) && best.value < CLOSE_ENOUGH.powi(4) * before {}
+            if best.value == before && best.refuted.is_none_or(|refuted| refuted > step * before) {
+                break;
+            }
         }
         let margin = PRECISION * best.value;
         let is_refuted = |level: Level| prove(&level, inquiry.allowance(WORK_FOR_A_PROOF)).is_some();
@@ -77,14 +83,14 @@ impl Margin {
         self.value == f64::INFINITY || self.refuted.is_some_and(|refuted| refuted <= PRECISION * self.value)
     }
 
-    /// Returns whether a plan with the `wanted` margin was found.
-    fn try_for(&mut self, wanted: f64, level: &Level, inquiry: &Inquiry<'_>, slices: f64) -> bool {
-        if wanted <= self.value || self.refuted.is_some_and(|refuted| wanted >= refuted) {
-            return false;
+    /// Returns whether a plan with `factor` times the margin was found.
+    fn improve_by(&mut self, factor: f64, level: &Level, inquiry: &Inquiry<'_>) -> bool {
+        let (before, wanted) = (self.value, factor * self.value);
+        if wanted > before && self.refuted.is_none_or(|refuted| wanted < refuted) {
+            let plan = inquiry.seek(level, Options::default().with_min_margin(wanted), WORK_FOR_A_LAST_STEP);
+            plan.into_iter().for_each(|plan| self.consider(level, plan));
         }
-        let answer = inquiry.ask_with(level, Options::default().with_min_margin(wanted), slices);
-        self.refuted = Some(wanted).filter(|_| answer.is_impossible()).or(self.refuted);
-        answer.plan().map(|plan| self.consider(level, plan)).is_some()
+        self.value > before
     }
 
     fn consider(&mut self, level: &Level, plan: Plan) {

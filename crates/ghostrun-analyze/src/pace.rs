@@ -6,7 +6,7 @@ use ghostrun_world::{Level, Plan};
 use crate::inquiry::{Inquiry, edited, finish_by};
 
 const WORK: f64 = 700.0;
-const WORK_FOR_A_PROOF: f64 = 300.0;
+const WORK_FOR_A_PROOF: f64 = 200.0;
 /// The fastest time counts as proved when no plan takes this share of it or less.
 pub const PRECISION: f64 = 0.97;
 

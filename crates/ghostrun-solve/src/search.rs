@@ -56,17 +56,31 @@ impl Canceller {
 impl Search {
     /// A search that has not yet done any work.
     pub fn new(level: &Level, options: &Options) -> Self {
+        Self::start(level, options, true)
+    }
+
+    /// A search that spends nothing on proving that there is no plan.
+    #[doc(hidden)]
+    pub fn for_a_plan(level: &Level, options: &Options) -> Self {
+        Self::start(level, options, false)
+    }
+
+    fn start(level: &Level, options: &Options, wants_proof: bool) -> Self {
         let (publish, improvements) = channel();
         let (shared, options_kept) = (level.clone(), options.clone());
         let task = async move {
             let cautious = match cautious(shared, &options_kept) {
                 Ok(level) => level,
-                Err(error) => return Ending::Unproved(demands(&options_kept) + error.problem()),
+                Err(_) => {
+                    return Ending::Unproved(
+                        demands(&options_kept) + "the start is too near to an obstacle or the bounds",
+                    );
+                }
             };
             let (world, Options { objective, solver, seed, .. }) = (cautious.world(), options_kept);
             let best = Best::new(world, objective, publish);
             match solver {
-                Solver::Auto => strategy::run(world, best).await,
+                Solver::Auto => strategy::run(world, best, wants_proof).await,
                 Solver::Sampling(settings) => sampling::run(world, settings, seed, best).await,
             }
         };

@@ -8,7 +8,7 @@ use ghostrun_world::level::{Supposition, World};
 use ghostrun_world::patrol::{Rhythm, common_period};
 use ghostrun_world::sight::{Lookout, Track};
 use ghostrun_world::text::{number, quoted};
-use ghostrun_world::{ConeShape, Level, LevelDef, Point};
+use ghostrun_world::{Bodies, ConeShape, Level, LevelDef, Point};
 
 use super::{Finding, Status};
 use crate::ground::is_never_seen;
@@ -27,8 +27,8 @@ const MOMENTS: u32 = 6;
 pub fn is_safe(level: &Level, at: Point, inquiry: &Inquiry<'_>) -> Finding {
     let (world, mut def) = (level.world(), level.def().clone());
     def.player.start = at;
-    if let Err(error) = Level::new(def.clone()) {
-        return (Status::Failed, error.problem().into());
+    if Level::new(def.clone()).is_err() {
+        return (Status::Failed, "the player is outside the bounds, or has no room to stand".into());
     }
     if let Some(finding) = sighting_of(world, at) {
         return finding;
@@ -134,11 +134,13 @@ impl Appearance<'_> {
         (0..).zip(&mut def.guards).for_each(|(index, guard): (usize, _)| {
             guard.invulnerable |= !world.guards[index].keeps_his_post()
         });
-        // Neither of these would work at another moment.
-        let depends_on_time = def.rules.clear_all
-            || def.rules.bodies == ghostrun_world::Bodies::Anywhere && def.rules.takedown_radius > 0.0;
+        // A body that is left in the open might be found at another moment.
+        if def.rules.bodies == Bodies::Anywhere {
+            def.rules.takedown_radius = 0.0;
+        }
+        let must_catch_walkers = world.guards_to_clear().any(|guard| !world.guards[guard].keeps_his_post());
         let options = Options::default().with_min_margin(f64::INFINITY);
-        !depends_on_time
+        !must_catch_walkers
             && Level::new(def)
                 .is_ok_and(|level| self.inquiry.ask_with(&level, options, WORK).plan().is_some())
     }

@@ -13,14 +13,14 @@ pub use groups::groups;
 
 const WANTED: usize = 40;
 const SAMPLES: u32 = 3_000;
-/// At 1, nearly every route would go for the first guard in the list.
+/// At 1, nearly every route would go for the first guard in the list. So that is kept for after a failure.
 const TAKEDOWN_BIAS: f64 = 0.15;
-/// A sampled route takes at most this many times as long as the fastest.
+/// A sampled route takes at most this many times as long as the fastest, and a lap of the guards.
 const LOITERING: f64 = 6.0;
 /// Trees are given up once this many more have failed than twice those that have succeeded.
 const MOST_FAILURES: usize = 24;
 const WORK_FOR_A_TREE: f64 = 100.0;
-const WORK_FOR_A_DETOUR: f64 = 40.0;
+const WORK_FOR_A_DETOUR: f64 = 30.0;
 const MOST_DETOURS: usize = 60;
 /// Half the side of a fence that is put on a known route, in natural spacings.
 const FENCE: f64 = 1.2;
@@ -39,11 +39,16 @@ impl Variety {
         let mut sampling = Sampling::new(Approach::Bias);
         (sampling.samples, sampling.restarts, sampling.takedown_bias) = (SAMPLES, Some(0), TAKEDOWN_BIAS);
         // Samples that are spread over a long time limit would be too thin.
-        sampling.horizon = fastest_in(known).map(|plan| LOITERING * plan.duration()).filter(|&it| it > 0.0);
+        let lap =
+            level.world().guards.iter().map(|guard| guard.timeline.a_lap_after(0.0)).fold(0.0, f64::max);
+        sampling.horizon =
+            fastest_in(known).map(|plan| LOITERING * plan.duration() + lap).filter(|&it| it > 0.0);
         while plans.len() < WANTED && tries < MOST_FAILURES + 3 * plans.len() && inquiry.has_time() {
             let seed = seed.wrapping_mul(1 << 20).wrapping_add(tries as u64);
             let options = Options::default().with_solver(Solver::Sampling(sampling.clone())).with_seed(seed);
-            plans.extend(inquiry.ask_with(level, options, WORK_FOR_A_TREE).plan());
+            let plan = inquiry.seek(level, options, WORK_FOR_A_TREE);
+            sampling.takedown_bias = if plan.is_some() { TAKEDOWN_BIAS } else { 1.0 };
+            plans.extend(plan);
             tries += 1;
         }
         let sampled = plans.len();
@@ -52,8 +57,8 @@ impl Variety {
             // The golden ratio spreads the fences evenly, whatever the seed.
             let spread = |index: u64| ((seed % 1_000 + index) as f64 * 0.618_033_988_75).fract();
             let fences = [0, 1].map(|it| fence(level, point_along(source, spread(2 * detour as u64 + it))));
-            let answer = inquiry.ask_if(level, WORK_FOR_A_DETOUR, |def| def.fences.extend(fences));
-            plans.extend(answer.plan().filter(|plan| verify(level, plan).is_ok() && !plans.contains(plan)));
+            let plan = inquiry.seek_if(level, WORK_FOR_A_DETOUR, |def| def.fences.extend(fences));
+            plans.extend(plan.filter(|plan| verify(level, plan).is_ok() && !plans.contains(plan)));
             if plans.len() == WANTED {
                 break;
             }

@@ -33,14 +33,14 @@ const HASTY_GREEDS: [f64; 4] = [3.0, 2.0, 1.5, 1.2];
 const CORRIDOR_REFINEMENTS: [f64; 2] = [0.4, 0.4];
 
 /// Searches, and while that is not going well spends every other slice on a proof that it never will.
-pub async fn run<'w>(world: &'w World, best: Best<'w>) -> Ending {
+pub async fn run<'w>(world: &'w World, best: Best<'w>, wants_proof: bool) -> Ending {
     if let Some(reason) = proofs::plain_cause(world) {
         return Ending::Impossible(reason.into());
     }
     let is_struggling = AtomicBool::new(false);
     let mut search =
         pin!(Solver { world, effort: Effort::new(world), best, is_struggling: &is_struggling }.run());
-    let mut proof = Some(Box::pin(proofs::by_exhaustion(world)));
+    let mut proof = wants_proof.then(|| Box::pin(proofs::by_exhaustion(world)));
     let mut is_searching = true;
     loop {
         is_searching = is_searching && run_slice(search.as_mut()).is_pending();

@@ -1,6 +1,6 @@
 //! Sight for a player who wants room to spare, in space or in time.
 //!
-//! Both are found by probing with exact questions, so unlike a verdict they can miss a very small sighting.
+//! Time is searched until each stretch is shown to be clear. Space is probed at eight points around him.
 
 use std::f64::consts::FRAC_PI_4;
 use std::ops::ControlFlow::{Break, Continue};
@@ -9,11 +9,11 @@ use super::{Lookout, Overload, Track};
 use crate::geometry::{Segment, Span, Spans, Vec2, direction};
 use crate::patrol::{Leg, Rhythm};
 
-/// Between two probes a guard turns by at most this many radians, and he or the player goes at most this
-/// share of his range, unless that takes more than `MOST_PROBES` to a leg or a walk.
-const TURN_PER_PROBE: f64 = 0.2;
-const RANGE_PER_PROBE: f64 = 0.15;
-const MOST_PROBES: f64 = 32.0;
+/// Once a cone moves by less than this share of its range in a stretch, it counts as that much larger.
+const FINE: f64 = 1e-3;
+/// The stretches finer than that which are looked at in one leg, for a slit between two shadows. Only walls
+/// that meet at a point use them up.
+const MOST_FINE_STRETCHES: u32 = 1_000;
 /// The laps of a guard who drifts that are followed within a margin. Beyond them he faces every way.
 const DRIFTING_LAPS: f64 = 32.0;
 
@@ -58,14 +58,16 @@ impl Lookout<'_> {
         {
             return Ok(moment(track.time.at(seen.middle())));
         }
-        // Spots on the way, for all of their time.
-        let stops = (track.path.length() / (RANGE_PER_PROBE * watcher.cone.range)).ceil().min(MOST_PROBES);
-        for stop in 0..=if track.path.is_point() { 0 } else { stops as u32 } {
-            let part =
-                if track.path.is_point() { track } else { track.part(instant(f64::from(stop) / stops)) };
-            for window in self.windows(guard, part.time) {
-                if let Some(seen) = self.first_sighting(guard, Track::still(part.path.from, window))? {
-                    return Ok(moment(seen.from.clamp(part.time.from, part.time.to)));
+        // The ends of the way, for all of their time.
+        let ends = if track.path.is_point() {
+            vec![track]
+        } else {
+            [0.0, 1.0].map(|end| track.part(instant(end))).into()
+        };
+        for end in ends {
+            for window in self.windows(guard, end.time) {
+                if let Some(seen) = self.first_sighting(guard, Track::still(end.path.from, window))? {
+                    return Ok(moment(seen.from.clamp(end.time.from, end.time.to)));
                 }
             }
         }
@@ -87,13 +89,19 @@ impl Lookout<'_> {
                 return Ok(moment((seen.from - shift).clamp(part.time.from, part.time.to)));
             }
         }
-        // Poses of the guard, against all of the way that is near them in time.
+        // What is left is a sighting that begins and ends within the margin, in the middle of the way.
+        let extent = track.path.extent().grown(self.slack + self.clearance);
         for window in self.windows(guard, track.time) {
-            let found = watcher.timeline.visit_legs(window, |leg| match self.spend() {
-                Ok(()) => self
-                    .pose_that_sees(guard, leg, window, track)
-                    .map_or(Continue(()), |time| Break(Ok(time))),
-                Err(overload) => Break(Err(overload)),
+            let found = watcher.timeline.visit_legs(window, |leg| {
+                let part = leg
+                    .time
+                    .overlap(window)
+                    .filter(|_| leg.view.overlaps(&extent))
+                    .map(|time| Leg { time, ..leg.part(leg.fractions(time)) });
+                let glimpse = self
+                    .spend()
+                    .and_then(|()| part.map_or(Ok(None), |part| self.glimpse(guard, &part, track, &mut 0)));
+                glimpse.transpose().map_or(Continue(()), Break)
             });
             if let Some(time) = found?.transpose()? {
                 return Ok(moment(time));
@@ -112,30 +120,52 @@ impl Lookout<'_> {
         [Span::new(0.0, start), lasting].into_iter().filter_map(move |it| it.overlap(within))
     }
 
-    fn pose_that_sees(&mut self, guard: usize, leg: &Leg, window: Span, track: Track) -> Option<f64> {
-        let watcher = &self.world.guards[guard];
-        if !leg.view.overlaps(&track.path.extent().grown(self.slack + self.clearance)) {
-            return None;
+    /// A time at which `track` is on a spot that `guard` sees during `leg`, within the margin.
+    fn glimpse(
+        &mut self,
+        guard: usize,
+        leg: &Leg,
+        track: Track,
+        fine_stretches: &mut u32,
+    ) -> Result<Option<f64>, Overload> {
+        let (watcher, margin) = (&self.world.guards[guard], self.margin);
+        let within_margin = |time: Span| time.grown(margin).overlap(track.time).map(|it| track.during(it));
+        let Some(near) = within_margin(leg.time) else { return Ok(None) };
+        self.work += 5;
+        let perhaps = self.in_view_on(guard, leg, near.path)?;
+        // A look through a slit sweeps the spots between the shadows of its sides, however narrow it is.
+        for spot in perhaps.iter().map(|part| near.part(instant(part.middle()))) {
+            let time = spot.time.grown(margin).overlap(leg.time);
+            if time
+                .map(|time| self.first_sighting(guard, Track::still(spot.path.from, time)))
+                .transpose()?
+                .flatten()
+                .is_some()
+            {
+                return Ok(Some(spot.time.from));
+            }
         }
-        let time = leg.time.overlap(window)?;
-        let part = leg.fractions(time);
-        let motion =
-            (leg.turn.abs() / TURN_PER_PROBE).max(leg.path.length() / (RANGE_PER_PROBE * watcher.cone.range));
-        let gaps = (motion * part.length()).ceil().min(MOST_PROBES) as u32;
-        (0..=gaps).find_map(|probe| {
-            let share = f64::from(probe) / f64::from(gaps.max(1));
-            let held = if gaps == 0 { time } else { instant(time.at(share)) };
-            let near = track.during(held.grown(self.margin).overlap(track.time)?);
-            self.work += 1;
-            let seen = self.seen_on_leg(
-                watcher,
-                leg,
-                instant(part.at(share)),
-                near.path,
-                self.slack + self.clearance,
-            );
-            seen.first().map(|fractions| near.time.at(fractions.middle()))
-        })
+        let sway = leg.path.length() + leg.turn.abs() * watcher.cone.range;
+        if perhaps.is_empty() {
+            return Ok(None);
+        }
+        if sway <= FINE * watcher.cone.range {
+            *fine_stretches += 1;
+            let near = within_margin(if sway == 0.0 { leg.time } else { instant(leg.time.middle()) });
+            let slack = self.slack + self.clearance + sway / 2.0;
+            let seen = near.and_then(|near| {
+                self.seen_on_leg(watcher, leg, instant(0.5), near.path, slack)
+                    .first()
+                    .map(|part| near.time.at(part.middle()))
+            });
+            if seen.is_some() || sway <= self.world.epsilon || *fine_stretches > MOST_FINE_STRETCHES {
+                return Ok(seen);
+            }
+        }
+        match self.glimpse(guard, &leg.part(Span::new(0.0, 0.5)), track, fine_stretches)? {
+            None => self.glimpse(guard, &leg.part(Span::new(0.5, 1.0)), track, fine_stretches),
+            found => Ok(found),
+        }
     }
 }
 

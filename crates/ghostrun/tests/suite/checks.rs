@@ -141,6 +141,7 @@ fn diff_tells_what_changed_and_nothing_else() {
         changes["changes"].as_array().unwrap().iter().map(|it| it["key"].as_str().unwrap()).collect();
     assert_eq!(keys, ["margin", "difficulty"]);
     let run = desk.run("diff solved.json shut.json --effort 0.3");
+    assert!(!run.out.contains("none → none"));
     assert!(
         run.code == 0 && run.out.starts_with("Verdict: solved → impossible\nBlockers: none → \"camera\"\n"),
         "{}",
@@ -191,4 +192,42 @@ fn analyze_exits_with_the_verdict_and_never_writes_over_its_input() {
     }
     assert_eq!(desk.run("analyze solved.json --html bad.json").code, 2);
     assert!(desk.read("bad.json").contains("wals"));
+}
+
+#[test]
+fn a_beam_through_a_slit_counts_against_margins_and_checkpoints() {
+    let slit = |width: f64, speed: f64| {
+        let patrol = json!([{"move": [18, 8]}, {"move": [2, 8]}]);
+        json!({
+            "bounds": [0, 0, 20, 4], "player": {"start": [1, 2]}, "goal": {"at": [19, 2]},
+            "walls": [{"rect": [-5, 4.5, 10.3, 6]}, {"rect": [10.3 + width, 4.5, 25, 6]}],
+            "guards": [{"id": "a", "at": [2, 8], "facing": 270, "fov": 90, "range": 10, "turning": "never", "speed": speed, "patrol": patrol}]
+        })
+    };
+    let desk = Desk::new();
+    desk.write("run.csv", "0,1,2\n18,19,2\n");
+    for (width, is_unbounded) in [(0.1, false), (1e-5, false), (0.0, true)] {
+        desk.write("slit.json", room_json(slit(width, 0.02)));
+        assert_eq!(
+            desk.run("risk slit.json run.csv --json").json()[0]["margin_unbounded"],
+            is_unbounded,
+            "{width}"
+        );
+    }
+    // The beam comes by twice in a lap of 32 s, at most 16.7 s apart.
+    desk.write("slit.json", room_json(slit(0.1, 1.0)));
+    assert!((7.0..8.35).contains(&desk.run("analyze slit.json --json").json()["margin"].as_f64().unwrap()));
+
+    let mut slow = slit(0.1, 0.02);
+    (slow["rules"], slow["intent"]) = (json!({"time_limit": 20}), json!({"safe_start": true}));
+    desk.write("slow.json", room_json(slow));
+    assert_ne!(desk.run("check slow.json --json --budget 3").json()[0]["checks"][1]["status"], "passed");
+}
+
+#[test]
+fn a_way_that_is_never_seen_is_safe_whatever_the_patrols_periods() {
+    let spinner = |id: &str, x: f64, rate: f64| json!({"id": id, "at": [x, 8], "fov": 30, "range": 1, "turn_speed": rate, "patrol": [{"turn": 360}]});
+    let rules = json!({"takedown_radius": 1, "bodies": "anywhere", "time_limit": 100});
+    let changes = json!({"guards": [spinner("a", 5.0, 31.7), spinner("b", 12.0, 47.3)], "rules": rules});
+    assert_eq!(checked(changes, json!({"safe_start": true})).0, "passed");
 }
