@@ -114,3 +114,13 @@ fn the_level_in_the_manual_is_solved() {
         ["sentry"]
     );
 }
+
+#[test]
+fn every_claim_of_an_intent_is_read_and_written_back() {
+    let text = include_str!("../fixtures/intent-v1.json");
+    let written = Level::from_json(text).unwrap().def().to_json();
+    assert_eq!(
+        serde_json::from_str::<Value>(&written).unwrap(),
+        serde_json::from_str::<Value>(text).unwrap()
+    );
+}
