@@ -140,12 +140,13 @@ impl Analyst<'_> {
         let too_soon = pace::look_for_faster(level, &mut self.plans, inquiry);
         inquiry.begin("a plan with a hair to spare", 0.15);
         let roomy = ask_for_a_hair(level, inquiry);
+        let known_work = inquiry.last_work();
         self.report.proved.hairline = !matches!(roomy, Answer::Unknown(_));
         self.report.details.hairline =
             (self.report.proved.hairline || inquiry.has_time()).then_some(!matches!(roomy, Answer::Plan(..)));
         self.plans.extend(roomy.plan());
         inquiry.begin("the most forgiving plan", 0.35);
-        let margin = Margin::look_for(level, &self.plans, inquiry);
+        let margin = Margin::look_for(level, &self.plans, known_work, inquiry);
         self.plans.push(margin.plan.clone());
         inquiry.begin("other routes", 0.25);
         self.describe_routes(&Variety::gather(level, &self.plans, seed, inquiry));

@@ -71,6 +71,11 @@ impl<'a> Inquiry<'a> {
         self.effort.set(self.effort.get() * (1.0 + self.last_slices.get() / SLICES_OF_A_SMALL_LEVEL));
     }
 
+    /// What the last question took, in the units in which work is asked for.
+    pub fn last_work(&self) -> f64 {
+        self.last_slices.get() / self.effort.get()
+    }
+
     pub fn has_time(&self) -> bool {
         (self.on_progress)(&self.phase.borrow());
         let has_time = Instant::now() < self.phase_end.get();

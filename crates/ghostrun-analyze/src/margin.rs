@@ -37,7 +37,8 @@ pub fn comfortable(level: &Level) -> f64 {
 }
 
 impl Margin {
-    pub fn look_for(level: &Level, plans: &[Plan], inquiry: &Inquiry<'_>) -> Self {
+    /// `known_work` is what one search with room to spare has taken, which in a large level is far more than a plain one.
+    pub fn look_for(level: &Level, plans: &[Plan], known_work: f64, inquiry: &Inquiry<'_>) -> Self {
         let mut best = Self { plan: plans[0].clone(), value: 0.0, refuted: None };
         plans.iter().take_while(|_| inquiry.has_time()).for_each(|plan| best.consider(level, plan.clone()));
         let mut missed = f64::INFINITY;
@@ -49,7 +50,8 @@ impl Margin {
                 found if missed == f64::INFINITY => (2.0 * found).max(comfortable(level) / 4.0),
                 found => (found.max(missed / 8.0) * missed).sqrt(),
             };
-            match inquiry.ask_with(level, Options::default().with_min_margin(wanted), WORK) {
+            let work = if attempt == 0 { WORK } else { WORK.max(2.0 * known_work) };
+            match inquiry.ask_with(level, Options::default().with_min_margin(wanted), work) {
                 Answer::Plan(plan, _) => best.consider(level, plan),
                 Answer::Impossible(_) => (missed, best.refuted) = (wanted, Some(wanted)),
                 Answer::Unknown(_) => missed = wanted,
