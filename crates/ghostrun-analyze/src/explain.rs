@@ -1,10 +1,10 @@
 //! Why a level is impossible, in terms of what would have to change.
 
 use ghostrun_solve::{Proof, reachable_ground};
-use ghostrun_world::text::{listed, quoted};
 use ghostrun_world::{Bodies, Level, LevelDef, Point};
 use serde::Serialize;
 
+use crate::findings;
 use crate::inquiry::{Answer, Inquiry};
 
 const WORK: f64 = 3_000.0;
@@ -126,8 +126,7 @@ impl Explanation {
                     (true, _) => ", and with any one of them back it is not",
                     (false, _) => ", though fewer might do",
                 };
-                let noun = if ids.len() == 1 { "guard" } else { "guards" };
-                format!("Without {noun} {} it is solvable{quality}.", listed(ids.iter().map(|id| quoted(id))))
+                format!("Without {} it is solvable{quality}.", findings::guards(ids))
             }
         };
         self.causes.iter().map(sentence).collect()

@@ -140,7 +140,7 @@ fn margin(report: &Analysis) -> Option<String> {
     Some(format!("The most forgiving plan{found} has a margin of {} s{quality}.{moment}", rough(margin)))
 }
 
-fn guards(ids: &[String]) -> String {
+pub(crate) fn guards(ids: &[String]) -> String {
     format!("{} {}", if ids.len() == 1 { "guard" } else { "guards" }, listed(ids.iter().map(|id| quoted(id))))
 }
 

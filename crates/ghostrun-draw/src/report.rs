@@ -80,7 +80,5 @@ fn duration(level: &Level, analysis: &Value) -> f64 {
     let ends = routes.filter_map(|route| route["plan"]["steps"].as_array()?.last()?["t"].as_f64());
     let world = level.world();
     let crossing = world.bounds.size().length() / world.def.player.speed;
-    ends.reduce(f64::max).unwrap_or_else(|| {
-        world.guards.iter().map(|it| it.timeline.a_lap_after(0.0)).fold(crossing, f64::max)
-    })
+    ends.reduce(f64::max).unwrap_or_else(|| world.first_laps_end().max(crossing))
 }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use ghostrun_world::geometry::{Rect, Span};
 use ghostrun_world::level::{Region, World};
-use ghostrun_world::patrol::{Leg, Rhythm};
+use ghostrun_world::patrol::Leg;
 use serde_json::{Value, json};
 
 /// The most legs that are listed for guards whose facing never repeats, all together.
@@ -22,12 +22,12 @@ pub fn scene(world: &World, until: f64) -> Value {
             .map(|shape| shape.corners().iter().map(|&it| stage.nearest(it).to_array()).collect())
             .collect()
     };
-    let drifters = world.guards.iter().filter(|it| matches!(it.timeline.rhythm(), Rhythm::Drifts(_))).count();
+    let drifters = world.guards.iter().filter(|it| it.timeline.drifts()).count();
     let guard = |index: usize| {
         let (def, watcher) = (&world.def.guards[index], &world.guards[index]);
         let (timeline, mut legs) = (&watcher.timeline, Vec::new());
         let mut period = timeline.period();
-        if matches!(timeline.rhythm(), Rhythm::Drifts(_)) {
+        if timeline.drifts() {
             let follow = |leg: &Leg| {
                 legs.push(leg_of(leg, 0.0));
                 if legs.len() * drifters < MOST_DRIFTING_LEGS {

@@ -3,7 +3,7 @@
 //! What a guard sees of a node is worked out once for his opening and once for one cycle, on first use.
 //! The few guards who can see a node are combined when asked, so their common period is never unrolled.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 use ghostrun_world::geometry::{Segment, Span, Spans, Vec2};
 use ghostrun_world::level::World;
@@ -124,7 +124,7 @@ impl<'w> Safety<'w> {
         }
         let cycle = self.cycle(index, at, lookout);
         let always = Span::new(cycle_start - self.margin, FOREVER);
-        let drifts = matches!(rhythm, Rhythm::Drifts(_));
+        let drifts = timeline.drifts();
         match self.spans[cycle.start as usize..cycle.end as usize] {
             [] => return None,
             [only] if only.length() >= period && (!drifts || period <= 4.0 * self.margin) => {
@@ -188,11 +188,7 @@ impl<'w> Safety<'w> {
     fn record(&mut self, guard: usize, track: Track, origin: f64, lookout: &mut Lookout<'_>) -> Sightings {
         let mut seen = Spans::default();
         let mut add = |span: Span| seen.add(span.shifted(-origin).grown(self.margin));
-        let visited = lookout.visit_sightings(guard, track, |span| {
-            add(span);
-            ControlFlow::<()>::Continue(())
-        });
-        if visited.is_err() {
+        if lookout.each_sighting(guard, track, &mut add).is_err() {
             add(track.time);
         }
         self.store(&seen)

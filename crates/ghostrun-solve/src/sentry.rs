@@ -2,7 +2,6 @@ use std::f64::consts::{PI, TAU};
 
 use ghostrun_world::geometry::{Segment, Span, Vec2, direction};
 use ghostrun_world::level::{Watcher, World};
-use ghostrun_world::patrol::Rhythm;
 use ghostrun_world::sight::{Cone, unblocked};
 
 /// The widest angle between two rays, in radians.
@@ -26,7 +25,7 @@ impl Sentry {
             return None;
         }
         let first = timeline.all_legs().next()?.heading;
-        let mut sway = Span::new(0.0, if matches!(timeline.rhythm(), Rhythm::Drifts(_)) { TAU } else { 0.0 });
+        let mut sway = Span::new(0.0, if timeline.drifts() { TAU } else { 0.0 });
         for leg in timeline.all_legs() {
             let from = (leg.heading - first + PI).rem_euclid(TAU) - PI;
             sway =

@@ -5,7 +5,7 @@
 use ghostrun_solve::{Objective, Options};
 use ghostrun_world::geometry::{Segment, Span};
 use ghostrun_world::level::{Supposition, World};
-use ghostrun_world::patrol::{Rhythm, common_period};
+use ghostrun_world::patrol::common_period;
 use ghostrun_world::sight::{Lookout, Track};
 use ghostrun_world::text::{number, quoted};
 use ghostrun_world::{Bodies, ConeShape, Level, LevelDef, Point};
@@ -34,7 +34,7 @@ pub fn is_safe(level: &Level, at: Point, inquiry: &Inquiry<'_>) -> Finding {
         return finding;
     }
     // A guard whose facing never repeats is taken to see all round him. That can show a plan, but rule none out.
-    let drifts = |guard: usize| matches!(world.guards[guard].timeline.rhythm(), Rhythm::Drifts(_));
+    let drifts = |guard: usize| world.guards[guard].timeline.drifts();
     let is_exact = (0..def.guards.len()).all(|guard| !drifts(guard) || def.guards[guard].fov == 360.0);
     for (_, guard) in def.guards.iter_mut().enumerate().filter(|&(index, _)| drifts(index)) {
         (guard.fov, guard.cone) = (360.0, ConeShape::Sector);
@@ -77,7 +77,7 @@ impl Appearance<'_> {
     /// Once their openings are over, the guards come back again and again to nearly any state that they have
     /// been in. So a plan from then on with a little to spare can always be waited for.
     fn with_no_limit(&self) -> Result<(), Finding> {
-        let (mut def, settled) = (self.def.clone(), self.settled());
+        let (mut def, settled) = (self.def.clone(), self.level.world().openings_end());
         def.rules.takedown_radius *= 0.999;
         let margin = 1e-3 * hair(self.level) / def.player.speed;
         let roomy = Level::supposing(def, Supposition { margin, head_start: settled, clearance: 0.0 });
@@ -99,7 +99,8 @@ impl Appearance<'_> {
         let periods: Vec<_> = self.level.world().guards.iter().map(|guard| guard.timeline.period()).collect();
         let period = common_period(&periods);
         // With no common period the moments never run out, but one with no plan may still turn up.
-        let end = self.settled() + period.unwrap_or(10.0 * periods.iter().copied().fold(0.0, f64::max));
+        let end = self.level.world().openings_end()
+            + period.unwrap_or(10.0 * periods.iter().copied().fold(0.0, f64::max));
         let (mut served, mut wait) = (0.0, limit / 2.0);
         loop {
             match self.ask(served + wait, Some(limit - wait), WORK) {
@@ -173,10 +174,5 @@ impl Appearance<'_> {
             Ok(level) => self.inquiry.ask(&level, Objective::Any, slices),
             Err(error) => Answer::Unknown(error.problem().into()),
         }
-    }
-
-    /// When every guard's opening is over.
-    fn settled(&self) -> f64 {
-        self.level.world().guards.iter().map(|guard| guard.timeline.opening_end()).fold(0.0, f64::max)
     }
 }

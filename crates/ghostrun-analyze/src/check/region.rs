@@ -7,7 +7,7 @@ use std::f64::consts::TAU;
 
 use ghostrun_world::geometry::{Polygon, Segment, Span, Vec2};
 use ghostrun_world::level::World;
-use ghostrun_world::patrol::{Leg, Rhythm};
+use ghostrun_world::patrol::Leg;
 use ghostrun_world::sight::{Lookout, Track};
 use ghostrun_world::text::{number, point, quoted};
 
@@ -30,7 +30,7 @@ pub fn is_never_seen(world: &World, shape: &Polygon, inquiry: &Inquiry<'_>) -> F
     let mut unsure_of = None;
     for guard in world.guards_near(shape.extent()) {
         let (timeline, name) = (&world.guards[guard].timeline, quoted(world.guard_id(guard)));
-        let drifts = matches!(timeline.rhythm(), Rhythm::Drifts(_));
+        let drifts = timeline.drifts();
         let in_cycle = |leg: &Leg| Leg { time: leg.time.shifted(timeline.opening_end()), ..*leg };
         let legs = timeline
             .opening()

@@ -1,7 +1,5 @@
 //! How much of the time each spot is watched.
 
-use std::ops::ControlFlow;
-
 use ghostrun_world::Bodies;
 use ghostrun_world::geometry::{Segment, Span, Spans, Vec2};
 use ghostrun_world::level::World;
@@ -65,7 +63,7 @@ impl Watch {
 pub fn is_never_seen(lookout: &mut Lookout<'_>, at: Vec2) -> Result<bool, Overload> {
     for guard in lookout.guards_near(Segment::point(at)) {
         let timeline = &lookout.world().guards[guard].timeline;
-        let drifts = matches!(timeline.rhythm(), Rhythm::Drifts(_));
+        let drifts = timeline.drifts();
         let known = Span::new(0.0, if drifts { timeline.opening_end() } else { FOREVER });
         if lookout.first_sighting(guard, Track::still(at, known))?.is_some()
             || drifts && !lookout.ever_in_view(guard, Segment::point(at))?.is_empty()
@@ -78,12 +76,11 @@ pub fn is_never_seen(lookout: &mut Lookout<'_>, at: Vec2) -> Result<bool, Overlo
 
 /// The guards' openings, and then whole laps for at least as long as crossing the level takes.
 fn horizon(world: &World) -> f64 {
-    let timelines = || world.guards.iter().map(|guard| &guard.timeline);
-    let periods: Vec<_> = timelines().map(|it| it.period()).collect();
+    let periods: Vec<_> = world.guards.iter().map(|guard| guard.timeline.period()).collect();
     let lap = common_period(&periods).unwrap_or(LAPS * periods.iter().copied().fold(0.0, f64::max));
     let crossing = world.bounds.size().length() / world.def.player.speed;
     let laps = if lap == 0.0 { crossing } else { lap * (crossing / lap).ceil() };
-    let horizon = timelines().map(|it| it.opening_end()).fold(0.0, f64::max) + laps;
+    let horizon = world.openings_end() + laps;
     world.def.rules.time_limit.filter(|&limit| limit > 0.0).map_or(horizon, |limit| limit.min(horizon))
 }
 
@@ -93,11 +90,7 @@ fn watched_share(lookout: &mut Lookout<'_>, at: Vec2, horizon: f64) -> Result<f6
         let timeline = &lookout.world().guards[guard].timeline;
         let mut sightings = |time: Span| {
             let mut spans = Spans::default();
-            let add = |span| {
-                spans.add(span);
-                ControlFlow::<()>::Continue(())
-            };
-            lookout.visit_sightings(guard, Track::still(at, time), add).map(|_| spans)
+            lookout.each_sighting(guard, Track::still(at, time), |span| spans.add(span)).map(|()| spans)
         };
         let (start, period) = match timeline.rhythm() {
             Rhythm::Rests => (horizon, 0.0),

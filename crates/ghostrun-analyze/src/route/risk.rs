@@ -3,7 +3,6 @@
 //! Lengths are in cells of the grid, and no distance is under one.
 
 use std::f64::consts::PI;
-use std::ops::ControlFlow;
 
 use ghostrun_world::Plan;
 use ghostrun_world::geometry::{Rect, Segment, Span, Spans, Vec2, bearing, direction};
@@ -98,10 +97,7 @@ impl<'a> RiskGauge<'a> {
             if is_exposed && world.guards[guard].area.contains(at) {
                 let around = Track::still(at, Span::new((time - window).max(0.0), time + window));
                 // Of a guard who makes too many laps to follow, those that were followed count.
-                let _ = self.lookout.visit_sightings(guard, around, |span| {
-                    seen.add(span);
-                    ControlFlow::<()>::Continue(())
-                });
+                let _ = self.lookout.each_sighting(guard, around, |span| seen.add(span));
             }
         }
         // The integral of (1 − |δ|)², scaled so that a spot that is always seen has 1.

@@ -39,8 +39,7 @@ impl Variety {
         let mut sampling = Sampling::new(Approach::Bias);
         (sampling.samples, sampling.restarts, sampling.takedown_bias) = (SAMPLES, Some(0), TAKEDOWN_BIAS);
         // Samples that are spread over a long time limit would be too thin.
-        let lap =
-            level.world().guards.iter().map(|guard| guard.timeline.a_lap_after(0.0)).fold(0.0, f64::max);
+        let lap = level.world().first_laps_end();
         sampling.horizon =
             fastest_in(known).map(|plan| LOITERING * plan.duration() + lap).filter(|&it| it > 0.0);
         while plans.len() < WANTED && tries < MOST_FAILURES + 3 * plans.len() && inquiry.has_time() {

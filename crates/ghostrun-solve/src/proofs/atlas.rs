@@ -2,7 +2,6 @@
 
 use ghostrun_world::geometry::{BoxTree, HalfPlane, Rect, Segment, Span, Spans, Vec2};
 use ghostrun_world::level::World;
-use ghostrun_world::patrol::Rhythm;
 use ghostrun_world::sight::{Plot, Share};
 use ghostrun_world::situation::GuardSet;
 
@@ -220,8 +219,7 @@ impl<'w> Atlas<'w> {
             let mut vigils = Vec::new();
             for guard in world.guards_near(plot.surroundings(0.0)) {
                 let timeline = &world.guards[guard].timeline;
-                let is_predictable =
-                    !matches!(timeline.rhythm(), Rhythm::Drifts(_)) || world.def.guards[guard].fov == 360.0;
+                let is_predictable = !timeline.drifts() || world.def.guards[guard].fov == 360.0;
                 let opening = plot.watch(guard, timeline.opening());
                 let cycle = plot.watch(guard, if is_predictable { timeline.cycle() } else { &[] });
                 *work += 2 + opening.work + cycle.work;

@@ -47,12 +47,9 @@ impl From<String> for Proof {
 pub(crate) async fn by_exhaustion(world: &World) -> Option<Proof> {
     let mut prover = Prover::new(world).await;
     for attempt in 0..ATTEMPTS {
-        prover.atlas.grain = FIRST_GRAIN * REFINEMENT.powi(attempt) * world.bounds.size().length();
         prover.atlas.has_doubts = false;
-        for clock in Clock::all(world, prover.atlas.grain) {
-            if let Some(proof) = prover.attempt(&clock).await.ok()? {
-                return Some(proof);
-            }
+        if let Some(proof) = prover.at_grain(FIRST_GRAIN * REFINEMENT.powi(attempt)).await.ok()? {
+            return Some(proof);
         }
         // With no cell in doubt, a finer grain only holds the player back by less.
         if !prover.atlas.has_doubts && prover.atlas.grain < most_gained(world) {
@@ -75,16 +72,7 @@ pub fn reachable_ground(level: &Level, may_go_on: impl FnMut() -> bool) -> Optio
 }
 
 fn fine_proof(world: &World, may_go_on: impl FnMut() -> bool) -> Option<Proof> {
-    let task = async {
-        let mut prover = Prover::new(world).await;
-        prover.atlas.grain = PICTURE_GRAIN * world.bounds.size().length();
-        for clock in Clock::all(world, prover.atlas.grain) {
-            if let Some(proof) = prover.attempt(&clock).await.ok()? {
-                return Some(proof);
-            }
-        }
-        None
-    };
+    let task = async { Prover::new(world).await.at_grain(PICTURE_GRAIN).await.ok()? };
     run_while(task, may_go_on)?
 }
 
@@ -103,6 +91,17 @@ impl<'w> Prover<'w> {
     async fn new(world: &'w World) -> Self {
         let mut effort = Effort::new(world);
         Self { world, atlas: Atlas::new(world, &mut effort).await, effort }
+    }
+
+    /// Tries each clock, with doubtful cells cut down to this `share` of the level's size.
+    async fn at_grain(&mut self, share: f64) -> Result<Option<Proof>, TooFine> {
+        self.atlas.grain = share * self.world.bounds.size().length();
+        for clock in Clock::all(self.world, self.atlas.grain) {
+            if let Some(proof) = self.attempt(&clock).await? {
+                return Ok(Some(proof));
+            }
+        }
+        Ok(None)
     }
 
     /// A guard who can be reached is taken to be gone from the start, and the flood is run again.

@@ -31,11 +31,8 @@ pub struct Ground<'w> {
 
 impl<'w> Ground<'w> {
     pub fn new(world: &'w World, settings: &Sampling) -> Self {
-        let ample = || {
-            let routine =
-                world.guards.iter().map(|guard| guard.timeline.a_lap_after(0.0)).fold(0.0, f64::max);
-            routine + CROSSINGS * world.bounds.size().length() / world.def.player.speed
-        };
+        let ample =
+            || world.first_laps_end() + CROSSINGS * world.bounds.size().length() / world.def.player.speed;
         let horizon = settings.horizon.or(world.def.rules.time_limit).unwrap_or_else(ample);
         let horizon = horizon.min(world.latest_finish()).min(limits::LARGEST);
         Self { world, floor: world.floor(), horizon, focus: settings.focus }

@@ -186,6 +186,16 @@ impl World {
         (0..demanded).filter(|&guard| !self.def.guards[guard].invulnerable)
     }
 
+    /// When every guard's opening is over.
+    pub fn openings_end(&self) -> f64 {
+        self.guards.iter().map(|guard| guard.timeline.opening_end()).fold(0.0, f64::max)
+    }
+
+    /// When every guard has been through his opening and one lap.
+    pub fn first_laps_end(&self) -> f64 {
+        self.guards.iter().map(|guard| guard.timeline.a_lap_after(0.0)).fold(0.0, f64::max)
+    }
+
     /// A guard who is this near to a face of a wall stands on it, and that face does not shut him in.
     pub fn face_depth(&self) -> f64 {
         10.0 * self.epsilon

@@ -122,6 +122,12 @@ impl Timeline {
         }
     }
 
+    /// Whether each lap finds him turned differently.
+    #[inline]
+    pub fn drifts(&self) -> bool {
+        matches!(self.rhythm(), Rhythm::Drifts(_))
+    }
+
     /// The length of the cycle, or 0 for a guard who rests.
     pub fn period(&self) -> f64 {
         self.period

@@ -113,7 +113,7 @@ impl Lookout<'_> {
     /// Stretches in which `guard` does all that he does within the margin of `time`.
     fn windows(&self, guard: usize, time: Span) -> impl Iterator<Item = Span> + use<> {
         let timeline = &self.world.guards[guard].timeline;
-        let laps = if matches!(timeline.rhythm(), Rhythm::Drifts(_)) { DRIFTING_LAPS } else { 1.0 };
+        let laps = if timeline.drifts() { DRIFTING_LAPS } else { 1.0 };
         let (start, enough) = (timeline.opening_end(), laps * timeline.period());
         let lasting = Span::new(start.max(time.from - enough), start.max(time.to) + enough);
         let within = time.grown(self.margin);

@@ -158,6 +158,20 @@ impl<'w> Lookout<'w> {
         self.visit_sightings(guard, track, Break)
     }
 
+    /// Passes every time at which `guard` sees `track` to `note`. On overload it has had those up to then.
+    pub fn each_sighting(
+        &mut self,
+        guard: usize,
+        track: Track,
+        mut note: impl FnMut(Span),
+    ) -> Result<(), Overload> {
+        let visit = |span| {
+            note(span);
+            Continue::<(), ()>(())
+        };
+        self.visit_sightings(guard, track, visit).map(drop)
+    }
+
     /// Calls `visit` in order with the times at which `guard` sees `track`, cover or no cover, until it
     /// breaks with a value. One sighting may come in several parts.
     pub fn visit_sightings<T>(
@@ -214,7 +228,7 @@ impl<'w> Lookout<'w> {
         let timeline = &self.world.guards[guard].timeline;
         let mut in_view = Spans::default();
         for leg in timeline.cycle() {
-            let turn = if matches!(timeline.rhythm(), Rhythm::Drifts(_)) { TAU } else { leg.turn };
+            let turn = if timeline.drifts() { TAU } else { leg.turn };
             self.in_view_on(guard, &Leg { turn, ..*leg }, path)?.iter().for_each(|&span| in_view.add(span));
         }
         Ok(in_view)
@@ -257,7 +271,7 @@ impl<'w> Lookout<'w> {
         let slack = self.slack + track.rounding();
         let extent = track.path.extent().grown(slack);
         // The legs of a guard who drifts are made anew for each lap.
-        let making = if matches!(watcher.timeline.rhythm(), Rhythm::Drifts(_)) { 2 } else { 0 };
+        let making = if watcher.timeline.drifts() { 2 } else { 0 };
         let found = watcher.timeline.visit_legs(track.time, |leg| {
             self.work += making;
             if let Err(overload) = self.spend() {

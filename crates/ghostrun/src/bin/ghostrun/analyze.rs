@@ -26,8 +26,8 @@ pub fn run(arguments: &Analyze) -> Result<Status, Failure> {
     let analysis = analyze_with(&level, &arguments.depth.options(arguments.seed), recorded, &on_progress);
     drop(progress);
 
-    let mut document = json!(analysis);
     if arguments.json {
+        let mut document = json!(analysis);
         (document["file"], document["warnings"]) =
             (json!(arguments.level.display().to_string()), output::warnings_as_json(&warnings));
         output::print_json(&document)?;

@@ -79,14 +79,12 @@ fn answer(source: &Path, arguments: &Solve, progress: &Progress) -> Result<Answe
         progress.show(|| report::progress(source, &search, options.budget));
     }
     let (proof, outcome) = (search.proof().cloned(), search.finish());
-    let explanation = proof.zip(cautious(level.clone(), &options).ok()).map(|(proof, level)| {
+    let explanation = proof.and_then(|proof| {
+        let level = cautious(level.clone(), &options).ok()?;
         let on_progress =
             |_: &str| progress.show(|| format!("looking for the cause: {}", files::name(source)));
-        explain(
-            &level,
-            &proof,
-            &Inquiry::new(options.budget.saturating_sub(outcome.elapsed), 1.0, &on_progress),
-        )
+        let inquiry = Inquiry::new(options.budget.saturating_sub(outcome.elapsed), 1.0, &on_progress);
+        Some(explain(&level, &proof, &inquiry))
     });
     let tightest = outcome.plan.as_ref().map_or(Ok(None), |plan| tightest(&level, plan));
     progress.finish_job();
