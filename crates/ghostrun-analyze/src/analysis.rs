@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use ghostrun_solve::{Objective, Verdict};
-use ghostrun_world::{Level, Plan};
+use ghostrun_world::{Detection, Level, Plan, review};
 
 use crate::difficulty::Parts;
 use crate::explain::explain;
@@ -13,9 +13,10 @@ use crate::margin::{Margin, ask_for_a_hair};
 use crate::pace::{self, fastest_in};
 use crate::report::{Analysis, Ground, RouteGroup};
 use crate::route::{RiskGauge, Route};
-use crate::takedowns::{Takedowns, common_to, fewest_in};
+use crate::seeds::RandomPatrols;
+use crate::takedowns::{Takedowns, common_to, fewest_in, has_a_ghost};
 use crate::variety::{Variety, groups};
-use crate::{findings, idle};
+use crate::{approaches, findings, idle};
 
 /// Smaller groups are counted, but not described.
 const MOST_GROUPS: usize = 6;
@@ -54,6 +55,8 @@ pub fn analyze_with(
 ) -> Analysis {
     let (started, world) = (Instant::now(), level.world());
     let inquiry = Inquiry::new(options.budget, options.effort.max(0.01), on_progress);
+    inquiry.begin("plans against other random patrols", 0.4);
+    let random_patrols = RandomPatrols::sample(level, &inquiry);
     inquiry.begin("a plan", 0.8);
     let answer = inquiry.ask(level, Objective::Any, ENDLESS);
     inquiry.calibrate();
@@ -66,6 +69,7 @@ pub fn analyze_with(
         plans: Vec::from_iter(answer.clone().plan()),
         report: Analysis::new(Verdict::Solved, None),
     };
+    analyst.report.details.random_patrols = random_patrols;
     analyst.report.details.recorded_routes =
         recorded.into_iter().map(|(name, plan)| analyst.route(name, plan)).collect();
     let watch = analyst.survey();
@@ -114,7 +118,10 @@ impl Analyst<'_> {
         let watch = Watch::survey(
             world,
             grid,
-            &grid.reachable_from(world, places.chain([world.start()])),
+            &grid.reachable_from(
+                world,
+                places.chain([world.start()]).chain(world.passages().map(|(_, [_, to], _)| to)),
+            ),
             self.inquiry,
         )?;
         let spots = || watch.spots.iter();
@@ -136,15 +143,21 @@ impl Analyst<'_> {
         let (level, inquiry, mut takedowns) = (self.level, self.inquiry, Takedowns::default());
         inquiry.begin("the fewest take-downs", 0.2);
         takedowns.look_for_fewer(level, &mut self.plans, inquiry);
+        inquiry.begin("sneaking, taking down and fighting", 0.3);
+        self.report.details.approaches = approaches::compare(level, inquiry);
+        self.plans.extend(self.report.details.approaches.iter().filter_map(|it| it.plan.clone()));
         inquiry.begin("the fastest plan", 0.2);
         let too_soon = pace::look_for_faster(level, &mut self.plans, inquiry);
         inquiry.begin("a plan with a hair to spare", 0.15);
         let roomy = ask_for_a_hair(level, inquiry);
-        let known_work = inquiry.last_work();
-        self.report.proved.hairline = !matches!(roomy, Answer::Unknown(_));
-        self.report.details.hairline =
-            (self.report.proved.hairline || inquiry.has_time()).then_some(!matches!(roomy, Answer::Plan(..)));
+        let (known_work, is_decided, is_roomy) =
+            (inquiry.last_work(), roomy.verdict() != Verdict::Unknown, roomy.verdict() == Verdict::Solved);
         self.plans.extend(roomy.plan());
+        // A plan that must be noticed has nothing to spare, and is no trick for that.
+        if self.least_detection() == Detection::Unseen {
+            self.report.proved.hairline = is_decided;
+            self.report.details.hairline = (is_decided || inquiry.has_time()).then_some(!is_roomy);
+        }
         inquiry.begin("the most forgiving plan", 0.35);
         let margin = Margin::look_for(level, &self.plans, known_work, inquiry);
         self.plans.push(margin.plan.clone());
@@ -152,6 +165,7 @@ impl Analyst<'_> {
         self.describe_routes(&Variety::gather(level, &self.plans, seed, inquiry));
         inquiry.begin("required take-downs", 0.6);
         takedowns.look_for_required(level, &mut self.plans, inquiry);
+        self.report.detection = Some(self.least_detection());
         self.note_takedowns(&takedowns);
         self.note_best_plans(&margin, too_soon);
         inquiry.begin("guards who make no difference", 1.0);
@@ -164,6 +178,15 @@ impl Analyst<'_> {
             (parts, parts.map(|it| (it.total() * 1e3).round() / 1e3));
     }
 
+    fn least_detection(&self) -> Detection {
+        let plans = self.plans.iter().filter(|_| self.level.world().tolerance > Detection::Unseen);
+        plans
+            .filter_map(|plan| review(self.level, plan).ok())
+            .map(|it| it.detection)
+            .min()
+            .unwrap_or_default()
+    }
+
     fn note_takedowns(&mut self, takedowns: &Takedowns) {
         let required: Vec<_> = takedowns.required.iter().map(|(guard, _)| *guard).collect();
         let undecided =
@@ -173,8 +196,9 @@ impl Analyst<'_> {
             .into_iter()
             .map(|pair| pair.map(|it| self.level.world().guard_id(it).into()))
             .collect();
+        let is_ghosted = has_a_ghost(self.level, &self.plans);
         let (required, fewest, report) = (self.ids(required), fewest_in(&self.plans), &mut self.report);
-        report.ghostable = (fewest == 0 || takedowns.is_ghost_refuted).then_some(fewest == 0);
+        report.ghostable = (is_ghosted || takedowns.is_ghost_refuted).then_some(is_ghosted);
         report.proved.ghostable = report.ghostable.is_some();
         (report.fewest_takedowns, report.proved.fewest_takedowns) =
             (Some(fewest), takedowns.is_fewest(&self.plans));
@@ -211,7 +235,10 @@ impl Analyst<'_> {
         }
         let details = &mut self.report.details;
         (details.route_count, details.sampled_route_count) = (variety.plans.len(), variety.sampled);
-        details.ground.iter_mut().for_each(|ground| ground.heat = variety.heat(self.grid));
+        details
+            .ground
+            .iter_mut()
+            .for_each(|ground| ground.heat = variety.heat(self.level.world(), self.grid));
     }
 
     fn route(&mut self, name: String, plan: Plan) -> Route {

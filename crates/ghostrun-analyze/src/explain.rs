@@ -109,9 +109,7 @@ impl Explanation {
     pub fn sentences(&self) -> Vec<String> {
         let has_guards = self.causes.contains(&Cause::Guards);
         let sentence = |cause: &Cause| match cause {
-            Cause::Walls => {
-                "Walls, fences or the bounds are the cause: even with no guards there is no way.".into()
-            }
+            Cause::Walls => "The layout is the cause: even with no guards there is no way.".into(),
             Cause::TimeLimit if has_guards => {
                 "The time limit is also a cause: without it there is a plan.".into()
             }

@@ -1,8 +1,8 @@
 //! An analysis in plain sentences.
 
 use ghostrun_solve::Verdict;
-use ghostrun_world::Level;
 use ghostrun_world::text::{count, listed, quoted, rough};
+use ghostrun_world::{Detection, Level};
 
 use crate::margin::hair;
 use crate::report::Analysis;
@@ -13,6 +13,12 @@ impl Analysis {
     pub fn headline(&self) -> String {
         let reason = self.reason.as_deref().unwrap_or_default();
         match self.verdict {
+            Verdict::Solved if self.detection == Some(Detection::Glimpsed) => {
+                "This level can be beaten, but no plan was found that is never glimpsed.".into()
+            }
+            Verdict::Solved if self.detection == Some(Detection::Fought) => {
+                "This level can be beaten, but no plan was found without a fight.".into()
+            }
             Verdict::Solved => "This level can be beaten unseen.".into(),
             Verdict::Impossible => format!("This level cannot be beaten: {reason}."),
             Verdict::Unknown => format!("No plan was found, and none was ruled out: {reason}."),
@@ -64,12 +70,14 @@ pub fn of(level: &Level, report: &Analysis) -> Vec<String> {
     let cut_short =
         (!details.complete).then(|| "The budget ran out before every question was settled.".into());
     let sentences = [
+        details.random_patrols.as_ref().map(|it| it.sentence()),
         hairline,
         takedowns(report),
         required(report),
         order(report),
         pace(report),
-        margin(report),
+        details.approaches.iter().map(|it| it.sentence()).reduce(|first, next| format!("{first} {next}")),
+        margin(level, report),
         idle,
         routes,
         ground,
@@ -83,6 +91,12 @@ fn takedowns(report: &Analysis) -> Option<String> {
     let fewest = count(report.fewest_takedowns?, "take-down");
     Some(match (report.ghostable, report.proved.fewest_takedowns) {
         (Some(true), _) => "It can be ghosted: no guard need be taken down.".into(),
+        (Some(false), _) if report.fewest_takedowns == Some(0) => {
+            "It cannot be ghosted, but fights can stand in for take-downs.".into()
+        }
+        (None, _) if report.fewest_takedowns == Some(0) => {
+            "The best plan found has a fight. A way with none is not ruled out.".into()
+        }
         (_, true) => format!("It cannot be ghosted: it takes at least {fewest}."),
         (Some(false), false) => {
             format!("It cannot be ghosted. The best plan found has {fewest}, but fewer are not ruled out.")
@@ -97,8 +111,10 @@ fn required(report: &Analysis) -> Option<String> {
         (!sure.is_empty()).then(|| format!("Every plan takes down {}.", guards(sure))),
         (!perhaps.is_empty())
             .then(|| format!("No plan was found that spares {}, but one is not ruled out.", guards(perhaps))),
-        (report.ghostable == Some(false) && report.required_takedowns == Some(Vec::new()))
-            .then(|| "No one guard must go down, so the player has a choice.".into()),
+        (report.ghostable == Some(false)
+            && report.fewest_takedowns > Some(0)
+            && report.required_takedowns == Some(Vec::new()))
+        .then(|| "No one guard must go down, so the player has a choice.".into()),
     ];
     sentences.into_iter().flatten().reduce(|first, second| format!("{first} {second}"))
 }
@@ -126,7 +142,8 @@ fn pace(report: &Analysis) -> Option<String> {
     })
 }
 
-fn margin(report: &Analysis) -> Option<String> {
+fn margin(level: &Level, report: &Analysis) -> Option<String> {
+    report.detection.filter(|&it| it == Detection::Unseen)?;
     let Some(margin) = report.margin else {
         return report.margin_unbounded.map(|_| {
             "Timing does not matter: one plan keeps to ground that no guard who is still up ever sees.".into()
@@ -135,7 +152,7 @@ fn margin(report: &Analysis) -> Option<String> {
     let (found, quality) = if report.proved.margin { ("", ", proved to within 15%") } else { (" found", "") };
     let moment = report.details.plans.most_forgiving.as_ref().and_then(|route| route.tightest.as_ref());
     let moment = moment.map_or(String::new(), |it| {
-        format!(" It is tightest at {} s, with guard {}.", rough(it.t), quoted(&it.guard))
+        format!(" It is tightest at {} s, with {}.", rough(it.t), it.watcher(level))
     });
     Some(format!("The most forgiving plan{found} has a margin of {} s{quality}.{moment}", rough(margin)))
 }
@@ -148,7 +165,7 @@ fn capitalised(words: &str) -> String {
     words[..1].to_uppercase() + &words[1..]
 }
 
-fn percent(share: f64) -> String {
+pub(crate) fn percent(share: f64) -> String {
     match 100.0 * share {
         percent if percent > 0.0 && percent < 1.0 => "under 1%".into(),
         percent if percent > 99.0 && percent < 100.0 => "over 99%".into(),

@@ -6,7 +6,7 @@
 use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
 
-use ghostrun_solve::{Objective, Optimality, Options, Proof, Search};
+use ghostrun_solve::{Objective, Optimality, Options, Proof, Search, Verdict};
 use ghostrun_world::{Level, LevelDef, Plan};
 
 /// A question gets its stated work again for each this many slices that the level's first plan took.
@@ -27,6 +27,14 @@ pub enum Answer {
 impl Answer {
     pub fn plan(self) -> Option<Plan> {
         if let Self::Plan(plan, _) = self { Some(plan) } else { None }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        match self {
+            Self::Plan(..) => Verdict::Solved,
+            Self::Impossible(_) => Verdict::Impossible,
+            Self::Unknown(_) => Verdict::Unknown,
+        }
     }
 
     pub fn is_impossible(&self) -> bool {
@@ -159,5 +167,16 @@ pub fn finish_by(time: f64) -> impl FnOnce(&mut LevelDef) {
 
 /// An edit: nobody may be taken down.
 pub fn unarmed(def: &mut LevelDef) {
-    def.rules.takedown_radius = 0.0;
+    def.guards.iter_mut().for_each(|guard| guard.is_spared = true);
+}
+
+/// An edit: being noticed ends the run.
+pub fn peaceable(def: &mut LevelDef) {
+    def.rules.combat = None;
+}
+
+/// An edit: no take-down and no fight.
+pub fn ghostly(def: &mut LevelDef) {
+    unarmed(def);
+    peaceable(def);
 }

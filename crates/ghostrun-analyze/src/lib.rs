@@ -4,6 +4,7 @@
 //! are shared between ghostrun's own crates and may change in any release.
 
 mod analysis;
+mod approaches;
 #[doc(hidden)]
 pub mod check;
 #[doc(hidden)]
@@ -21,6 +22,7 @@ mod pace;
 mod report;
 #[doc(hidden)]
 pub mod route;
+mod seeds;
 mod takedowns;
 mod variety;
 

@@ -2,7 +2,7 @@
 
 use ghostrun_solve::{Options, natural_spacing, prove};
 use ghostrun_world::geometry::Segment;
-use ghostrun_world::level::Supposition;
+use ghostrun_world::level::{Device, Site, Supposition};
 use ghostrun_world::patrol::FOREVER;
 use ghostrun_world::{Level, Plan};
 
@@ -117,7 +117,11 @@ pub fn ask_for_a_hair(level: &Level, inquiry: &Inquiry<'_>) -> Answer {
         let has_room = |at| {
             world.bounds.grown(-radius).contains(at) && !world.solid.is_met_by(Segment::point(at), radius)
         };
-        has_room(world.start()) && (world.def.goal.radius > hair || has_room(world.goal()))
+        let is_usable = |device: &Device| !matches!(device.site, Site::Spot(at) if device.radius <= hair && !has_room(at));
+        world.devices.iter().all(is_usable)
+            && world.passages().all(|(_, [_, to], _)| has_room(to))
+            && has_room(world.start())
+            && (world.def.goal.radius > hair || has_room(world.goal()))
     };
     let mut def = level.def().clone();
     def.player.radius += [hair, hair / 4.0].into_iter().find(|&extra| fits(extra)).unwrap_or(0.0);

@@ -1,12 +1,14 @@
 //! What an analysis comes to. `docs/analysis.md` lists the same keys for users.
 
 use ghostrun_solve::Verdict;
-use ghostrun_world::Point;
+use ghostrun_world::{Detection, Point};
 use serde::{Serialize, Serializer};
 
+use crate::approaches::Approach;
 use crate::difficulty::Parts;
 use crate::explain::Cause;
 use crate::route::Route;
+use crate::seeds::RandomPatrols;
 
 /// What a level demands and how hard it is. An answer is `None` where it is undecided or does not apply.
 ///
@@ -19,9 +21,11 @@ pub struct Analysis {
     pub verdict: Verdict,
     /// Why there is no plan, if there is none.
     pub reason: Option<String>,
+    /// The least that any plan which was found is noticed.
+    pub detection: Option<Detection>,
     /// The answers in plain sentences, whose wording may change.
     pub findings: Vec<String>,
-    /// Whether some plan has no take-down. It is always proved.
+    /// Whether some plan has no take-down and no fight. It is always proved.
     pub ghostable: Option<bool>,
     /// The least number of take-downs in any plan that was found.
     pub fewest_takedowns: Option<usize>,
@@ -80,6 +84,9 @@ pub struct Details {
     pub idle_guards: Option<Vec<String>>,
     pub hairline: Option<bool>,
     pub difficulty_parts: Option<Parts>,
+    /// Empty unless the level has combat.
+    pub approaches: Vec<Approach>,
+    pub random_patrols: Option<RandomPatrols>,
     pub plans: Plans,
     pub route_count: usize,
     pub sampled_route_count: usize,
@@ -129,6 +136,7 @@ impl Analysis {
         Self {
             verdict,
             reason,
+            detection: None,
             findings: Vec::new(),
             ghostable: None,
             fewest_takedowns: None,
@@ -144,6 +152,6 @@ impl Analysis {
     }
 }
 
-fn spell<S: Serializer>(verdict: &Verdict, serializer: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn spell<S: Serializer>(verdict: &Verdict, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(verdict.as_str())
 }

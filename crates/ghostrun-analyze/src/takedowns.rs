@@ -2,9 +2,9 @@
 
 use ghostrun_solve::{Objective, Optimality, prove};
 use ghostrun_world::situation::GuardSet;
-use ghostrun_world::{Level, LevelDef, Plan};
+use ghostrun_world::{Detection, Level, LevelDef, Plan, review};
 
-use crate::inquiry::{Answer, Inquiry, edited, unarmed};
+use crate::inquiry::{Answer, Inquiry, edited, ghostly};
 
 const WORK: f64 = 2_000.0;
 const WORK_FOR_FEWEST: f64 = 400.0;
@@ -15,6 +15,8 @@ const MOST_SETS: usize = 30;
 #[derive(Default)]
 pub struct Takedowns {
     pub is_ghost_refuted: bool,
+    /// No plan has fewer.
+    at_least: usize,
     is_fewest_proved: bool,
     /// Each guard who is proved to go down in every plan, and who can be reached while he is up, if that is known.
     pub required: Vec<(usize, Option<GuardSet>)>,
@@ -24,29 +26,37 @@ pub fn fewest_in(plans: &[Plan]) -> usize {
     plans.iter().map(|plan| plan.takedowns().count()).min().unwrap_or(0)
 }
 
+/// Whether one of `plans` has no take-down and no fight.
+pub fn has_a_ghost(level: &Level, plans: &[Plan]) -> bool {
+    let is_peaceful = |plan| {
+        level.world().tolerance < Detection::Fought
+            || review(level, plan).is_ok_and(|it| it.fought.is_empty())
+    };
+    plans.iter().any(|plan| plan.takedowns().next().is_none() && is_peaceful(plan))
+}
+
 /// The guards whom all of `plans` take down.
 pub fn common_to(level: &Level, plans: &[Plan]) -> Vec<usize> {
     let is_in_all = |id: &&str| plans.iter().all(|plan| plan.takedowns().any(|other| other == *id));
     plans[0].takedowns().filter(is_in_all).filter_map(|id| level.world().guard_index(id)).collect()
 }
 
-/// Whether some plan leaves `guard` standing.
+/// Whether some plan does not take `guard` down.
 pub fn ask_to_spare(level: &Level, guard: usize, inquiry: &Inquiry<'_>, slices: f64) -> Answer {
-    match level.world().guards_to_clear().any(|demanded| demanded == guard) {
-        true => Answer::Impossible(String::from("clear_all demands him").into()),
-        false => inquiry.ask_if(level, slices, |def| def.guards[guard].invulnerable = true),
-    }
+    inquiry.ask_if(level, slices, |def| def.guards[guard].is_spared = true)
 }
 
 impl Takedowns {
     /// Adds to `plans`, of which there is at least one, any that get by with fewer.
     pub fn look_for_fewer(&mut self, level: &Level, plans: &mut Vec<Plan>, inquiry: &Inquiry<'_>) {
-        if fewest_in(plans) > 0 {
-            let answer = inquiry.ask_if(level, WORK, unarmed);
+        let can_fight = level.world().tolerance == Detection::Fought;
+        if !has_a_ghost(level, plans) {
+            let answer = inquiry.ask_if(level, WORK, ghostly);
             self.is_ghost_refuted = answer.is_impossible();
+            self.at_least = (self.is_ghost_refuted && !can_fight).into();
             plans.extend(answer.plan());
         }
-        if fewest_in(plans) > 1
+        if fewest_in(plans) > usize::from(!can_fight)
             && let Answer::Plan(plan, optimality) =
                 inquiry.ask(level, Objective::FewestTakedowns, WORK_FOR_FEWEST)
         {
@@ -74,14 +84,16 @@ impl Takedowns {
     }
 
     pub fn is_fewest(&self, plans: &[Plan]) -> bool {
-        self.is_fewest_proved || fewest_in(plans) <= self.required.len().max(self.is_ghost_refuted.into())
+        self.is_fewest_proved || fewest_in(plans) <= self.required.len().max(self.at_least)
     }
 
     /// A proof stops at the coarsest grain that holds, where more guards seem within reach than are.
     fn sharpen_order(&mut self, level: &Level, inquiry: &Inquiry<'_>) {
         for (guard, within_reach) in self.required.iter_mut().filter(|_| inquiry.has_time()) {
-            let standing =
-                edited(level, |def| (def.guards[*guard].invulnerable, def.rules.clear_all) = (true, false));
+            let standing = edited(level, |def| {
+                (def.guards[*guard].is_spared, def.guards[*guard].target, def.rules.clear_all) =
+                    (true, false, false)
+            });
             let finer = standing
                 .ok()
                 .and_then(|it| ghostrun_solve::guards_within_reach(&it, inquiry.allowance(WORK_FOR_A_PROOF)));
@@ -126,7 +138,7 @@ impl Takedowns {
         }
         let is_too_few = |(set, _): &(Vec<usize>, usize)| {
             let spare_the_rest = |def: &mut LevelDef| {
-                (0..).zip(&mut def.guards).for_each(|(index, it)| it.invulnerable |= !set.contains(&index))
+                (0..).zip(&mut def.guards).for_each(|(index, it)| it.is_spared |= !set.contains(&index))
             };
             edited(level, spare_the_rest)
                 .is_ok_and(|level| prove(&level, inquiry.allowance(WORK_FOR_A_PROOF)).is_some())

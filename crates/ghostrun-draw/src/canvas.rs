@@ -1,8 +1,9 @@
 //! SVG elements, in pixels. The map and the legend draw their symbols with the same calls.
 
+use std::f64::consts::{FRAC_PI_3, FRAC_PI_8};
 use std::fmt::Write;
 
-use ghostrun_world::geometry::{Rect, Vec2};
+use ghostrun_world::geometry::{Rect, Vec2, direction};
 use ghostrun_world::text::printable;
 
 use crate::itinerary::StopKind;
@@ -19,10 +20,10 @@ impl Canvas {
     }
 
     /// What is drawn by `inside` is cut to `area`.
-    pub fn clipped(&mut self, area: Rect, inside: impl FnOnce(&mut Self)) {
+    pub fn clipped(&mut self, area: impl IntoIterator<Item = Vec2>, inside: impl FnOnce(&mut Self)) {
         let id = self.0.len();
         let _ = write!(self.0, "<clipPath id=\"clip{id}\">");
-        self.polygon("", area.corners());
+        self.polygon("", area);
         let _ = writeln!(self.0, "</clipPath>\n<g clip-path=\"url(#clip{id})\">");
         inside(self);
         self.0.push_str("</g>\n");
@@ -57,6 +58,15 @@ impl Canvas {
         );
     }
 
+    /// `path` is in pixels around `at`.
+    pub fn glyph(&mut self, class: &str, path: &str, at: Vec2) {
+        let _ = writeln!(
+            self.0,
+            "<path class=\"{class}\" transform=\"translate({:.1} {:.1})\" d=\"{path}\"/>",
+            at.x, at.y
+        );
+    }
+
     /// `at` is on the left, halfway up the letters.
     pub fn text(&mut self, class: &str, at: Vec2, text: &str) {
         let _ = writeln!(
@@ -80,9 +90,9 @@ impl Canvas {
     }
 
     /// A sample of a cone, for a legend.
-    pub fn cone(&mut self, at: Vec2) {
+    pub fn cone(&mut self, class: &str, at: Vec2) {
         let corners = [Vec2::new(-13.0, 0.0), Vec2::new(13.0, -9.0), Vec2::new(13.0, 9.0)];
-        self.polygon("cone", corners.map(|corner| at + corner));
+        self.polygon(class, corners.map(|corner| at + corner));
     }
 
     pub fn cross(&mut self, class: &str, at: Vec2, arm: f64) {
@@ -115,6 +125,18 @@ impl Canvas {
             StopKind::End => self.circle("end", at, MARKER),
             StopKind::Wait => self.circle("wait", at, MARKER),
             StopKind::Drop => self.polygon("drop", Rect::around(at, MARKER).corners()),
+            StopKind::Use => self.polygon(
+                "use",
+                (0..6).map(|corner| at + direction(f64::from(corner) * FRAC_PI_3) * 1.15 * MARKER),
+            ),
+            StopKind::Fight => {
+                let tip = |tip: u8| {
+                    at + direction(f64::from(tip) * FRAC_PI_8)
+                        * MARKER
+                        * if tip.is_multiple_of(2) { 1.45 } else { 1.0 }
+                };
+                self.polygon("fight", (0..16).map(tip));
+            }
             StopKind::Takedown => {
                 self.polygon(
                     "takedown",

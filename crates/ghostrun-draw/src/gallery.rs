@@ -37,7 +37,7 @@ pub fn draw(title: &str, summary: &str, exhibits: &[Exhibit<'_>]) -> String {
             }
             let view = View::new(level.world(), corner + Vec2::Y * CAPTION, SIDE);
             ground(&mut canvas, &view, level.world());
-            canvas.clipped(view.area(), |canvas| lay_over(canvas, &view, *overlay));
+            canvas.clipped(view.area().corners(), |canvas| lay_over(canvas, &view, *overlay));
             figures(&mut canvas, &view, level.world(), None);
             bottom = bottom.max(view.area().max.y);
         }
@@ -81,7 +81,7 @@ fn legend(canvas: &mut Canvas, right: f64, overlay: Option<Overlay<'_>>) -> f64 
     key.add(canvas, "Start", Canvas::start);
     key.add(canvas, "Goal", |canvas, at| canvas.goal(at, 8.0));
     key.add(canvas, "Guard", |canvas, at| canvas.guard(at, false));
-    key.add(canvas, "Seen at t = 0", Canvas::cone);
+    key.add(canvas, "Seen at t = 0", |canvas, at| canvas.cone("cone", at));
     for (label, class) in [("Fence", "fence"), ("Cover", "cover"), ("Hiding spot", "spot")] {
         key.add(canvas, label, |canvas, at| canvas.swatch(class, at));
     }

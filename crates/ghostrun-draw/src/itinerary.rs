@@ -2,9 +2,12 @@
 
 use std::fmt::Write;
 
+use ghostrun_world::check::{Stretch, replay};
 use ghostrun_world::geometry::{Rect, Vec2};
-use ghostrun_world::text::{count, decimals, place, printable};
-use ghostrun_world::{Action, Level, Plan, PlanStep, Point};
+use ghostrun_world::level::{Effect, World};
+use ghostrun_world::situation::{Deed, Situation};
+use ghostrun_world::text::{count, decimals, listed, place, printable};
+use ghostrun_world::{Action, Level, Plan, Point};
 
 /// A walk with more turns than this lists none of them.
 const MOST_TURNS_LISTED: usize = 3;
@@ -13,6 +16,7 @@ const MOST_TURNS_LISTED: usize = 3;
 pub(crate) struct Stop {
     pub kind: StopKind,
     pub at: Point,
+    pub t: f64,
     pub time: String,
     pub what: String,
     /// The walk that follows, if one does.
@@ -23,7 +27,9 @@ pub(crate) struct Stop {
 pub(crate) enum StopKind {
     End,
     Wait,
+    Use,
     Drop,
+    Fight,
     Takedown,
 }
 
@@ -44,50 +50,143 @@ pub fn describe(level: &Level, plan: &Plan) -> String {
 
 pub(crate) fn stops(level: &Level, plan: &Plan) -> Vec<Stop> {
     let (Some(first), Some(last)) = (plan.steps.first(), plan.steps.last()) else { return Vec::new() };
-    let style = Style::new(level, plan);
-    let stop =
-        |kind, step: &PlanStep, what| Stop { kind, at: step.at, time: style.time(step.t), what, then: None };
-    let mut stops = vec![stop(StopKind::End, first, format!("start at {}", style.place(first.at)))];
-    let mut walked: Vec<Point> = Vec::new();
-    let mut is_slow = false;
-    let mut body = None;
-    let mut add = |next: Stop, walked: &mut Vec<Point>, is_slow: &mut bool| {
-        if let Some(previous) = stops.last_mut() {
-            if next.kind == StopKind::Wait && walked.is_empty() {
-                return previous.what += &format!(", {}", next.what);
-            }
-            previous.then = style.walk(&std::mem::take(walked), std::mem::take(is_slow));
+    let (world, (stretches, end)) = (level.world(), replay(level.world(), &plan.steps));
+    let mut story = Story { world, style: Style::new(level, plan), stops: Vec::new(), walk: Walk::default() };
+    story.add(StopKind::End, first.t, first.at.into(), format!("start at {}", story.style.place(first.at)));
+    for (index, stretch) in stretches.iter().enumerate() {
+        let (step, next) = (&plan.steps[stretch.step], stretches.get(index + 1));
+        story.go(stretch);
+        story.tell_of_events(stretch, next.map_or(&end, |next| &next.situation));
+        if let Some(action) =
+            step.action.as_ref().filter(|_| next.is_none_or(|next| next.step > stretch.step))
+        {
+            let (kind, what) = story.words_for(action, step.at.into(), &stretch.situation);
+            story.add(kind, step.t, step.at.into(), what);
         }
-        stops.push(next);
-    };
-    for (before, step) in std::iter::once(first).chain(&plan.steps).zip(&plan.steps) {
-        let (distance, time) = (Vec2::from(before.at).distance(step.at.into()), step.t - before.t);
+    }
+    story.add(StopKind::End, last.t, last.at.into(), "finish".into());
+    story.stops
+}
+
+struct Story<'w> {
+    world: &'w World,
+    style: Style,
+    stops: Vec<Stop>,
+    /// Since the last stop.
+    walk: Walk,
+}
+
+#[derive(Default)]
+struct Walk {
+    points: Vec<Point>,
+    crouched_runs: usize,
+    is_slow: bool,
+}
+
+impl Story<'_> {
+    fn add(&mut self, kind: StopKind, time: f64, at: Vec2, what: String) {
+        if let Some(previous) = self.stops.last_mut() {
+            if kind == StopKind::Wait && self.walk.points.is_empty() {
+                return previous.what += &format!(", {what}");
+            }
+            previous.then = self.style.walk(&std::mem::take(&mut self.walk));
+        }
+        self.stops.push(Stop { kind, at: at.into(), t: time, time: self.style.time(time), what, then: None });
+    }
+
+    fn go(&mut self, Stretch { track, is_crouched, situation, .. }: &Stretch) {
+        let (distance, time) = (track.path.length(), track.time.length());
+        let free_from = situation.busy.map_or(track.time.from, |busy| busy.until.max(track.time.from));
         if distance > 0.0 {
-            walked.push(step.at);
-            is_slow |= distance < 0.75 * time * level.world().top_speed(body.is_some());
-        } else if time > 0.0 {
-            add(
-                stop(StopKind::Wait, before, format!("wait {}", style.duration(time))),
-                &mut walked,
-                &mut is_slow,
+            self.walk.points.push(track.path.to.into());
+            self.walk.crouched_runs += usize::from(*is_crouched);
+            self.walk.is_slow |=
+                distance < 0.75 * time * self.world.speed(situation.carrying.is_some(), *is_crouched);
+        } else if situation.fight.is_none()
+            && track.time.to - free_from > if self.world.is_basic { 0.0 } else { self.world.time_slack() }
+        {
+            let what = format!(
+                "{} {}",
+                if *is_crouched { "crouch for" } else { "wait" },
+                self.style.duration(track.time.to - free_from)
+            );
+            self.add(StopKind::Wait, free_from, track.path.from, what);
+        }
+    }
+
+    /// The triggers and fights that end `stretch`.
+    fn tell_of_events(&mut self, Stretch { track, situation, .. }: &Stretch, after: &Situation) {
+        let world = self.world;
+        let triggers = &world.devices[world.devices.len() - world.def.triggers.len()..];
+        for trigger in
+            triggers.iter().filter(|it| after.facts.contains(it.fact) && !situation.facts.contains(it.fact))
+        {
+            self.add(
+                StopKind::Use,
+                track.time.to,
+                track.path.to,
+                format!("enter trigger {}", printable(&trigger.id)),
             );
         }
-        let (kind, what) = match &step.action {
-            Some(Action::Takedown(guard)) => {
-                body = Some(printable(guard)).filter(|_| level.world().leaves_bodies());
-                (StopKind::Takedown, format!("take down {}", printable(guard)))
-            }
-            Some(Action::Drop) => {
-                let verb = if level.world().hides_a_body(step.at.into()) { "hide" } else { "leave" };
-                (StopKind::Drop, format!("{verb} the body of {}", body.take().as_deref().unwrap_or("nobody")))
-            }
-            Some(Action::Distract(id)) => (StopKind::Wait, format!("set off {}", printable(id))),
-            _ => continue,
-        };
-        add(stop(kind, step, what), &mut walked, &mut is_slow);
+        for &(guard, time) in &after.ledger().fought[situation.ledger().fought.len()..] {
+            self.add(
+                StopKind::Fight,
+                time,
+                track.path.to,
+                format!("fight {}", printable(world.guard_id(guard))),
+            );
+        }
     }
-    add(stop(StopKind::End, last, "finish".into()), &mut walked, &mut is_slow);
-    stops
+
+    fn words_for(&self, action: &Action, at: Vec2, situation: &Situation) -> (StopKind, String) {
+        let world = self.world;
+        let name = |guard: usize| printable(world.guard_id(guard));
+        match Deed::of(world, action, at) {
+            Ok(Deed::Takedown(guard)) => {
+                let loot = listed(world.loot_of(guard).map(|item| printable(&item.id)));
+                (
+                    StopKind::Takedown,
+                    format!(
+                        "take down {}{}{loot}",
+                        name(guard),
+                        if loot.is_empty() { "" } else { ", who has " }
+                    ),
+                )
+            }
+            Ok(Deed::Shoot { guard, weapon }) => (
+                StopKind::Takedown,
+                format!("shoot {} with {}", name(guard), printable(&world.def.player.weapons[weapon].id)),
+            ),
+            Ok(Deed::Drop) => {
+                let verb = if situation.spot_with_room(world, at).is_some() { "hide" } else { "leave" };
+                (
+                    StopKind::Drop,
+                    format!("{verb} the body of {}", situation.carrying.map_or("nobody".into(), name)),
+                )
+            }
+            Ok(Deed::Use(device)) => {
+                let device = &world.devices[device];
+                let end = if let Effect::Convey { to, .. } = device.effect {
+                    format!(" to {}", self.style.place(to.into()))
+                } else {
+                    String::new()
+                };
+                (StopKind::Use, format!("{} {}{end}", device.verb, printable(&device.id)))
+            }
+            Ok(Deed::Throw { noisemaker, to }) => {
+                let id = printable(&world.def.player.noisemakers[noisemaker].id);
+                (
+                    StopKind::Use,
+                    if to == at {
+                        format!("put down {id}")
+                    } else {
+                        format!("throw {id} to {}", self.style.place(to.into()))
+                    },
+                )
+            }
+            Err(problem) => (StopKind::Use, problem),
+        }
+    }
 }
 
 /// Shows times and places to a precision that suits the level's units.
@@ -113,7 +212,7 @@ impl Style {
         place(self.bounds, point)
     }
 
-    fn walk(&self, points: &[Point], is_slow: bool) -> Option<String> {
+    fn walk(&self, &Walk { ref points, crouched_runs, is_slow }: &Walk) -> Option<String> {
         let mut places: Vec<_> = points.iter().map(|&point| self.place(point)).collect();
         places.dedup();
         let (end, turns) = places.split_last()?;
@@ -124,6 +223,11 @@ impl Style {
             }
             many => format!(" with {}", count(many, "turn")),
         };
-        Some(format!("go to {end}{way}{}", if is_slow { ", below top speed" } else { "" }))
+        let (verb, stance) = match crouched_runs {
+            0 => ("go", ""),
+            runs if runs == points.len() => ("creep", ""),
+            _ => ("go", ", crouching part of the way"),
+        };
+        Some(format!("{verb} to {end}{way}{stance}{}", if is_slow { ", below top speed" } else { "" }))
     }
 }

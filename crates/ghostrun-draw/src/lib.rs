@@ -13,8 +13,10 @@ mod map;
 mod page;
 mod panel;
 mod plan;
+mod props;
 #[doc(hidden)]
 pub mod report;
+mod route;
 mod scene;
 
 #[doc(hidden)]

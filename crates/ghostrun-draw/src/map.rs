@@ -2,14 +2,16 @@
 
 use std::f64::consts::TAU;
 
-use ghostrun_world::geometry::{Rect, Vec2, direction};
-use ghostrun_world::level::{Region, World};
+use ghostrun_world::geometry::{Polygon, Rect, Vec2, direction};
+use ghostrun_world::level::{Watcher, World};
 use ghostrun_world::sight::visible_outline;
-use ghostrun_world::{Action, Level, Plan};
+use ghostrun_world::{Level, Plan};
 
 use crate::canvas::{Canvas, MARKER, shortened};
 use crate::itinerary::Stop;
 use crate::page::{HEADER, MARGIN};
+use crate::props::{Figure, Prop, badge, props, style_of};
+use crate::route;
 
 /// The longer side of the map, in pixels, for a few guards and for a crowd.
 const LEAST_SIDE: f64 = 760.0;
@@ -60,7 +62,7 @@ pub fn draw(canvas: &mut Canvas, level: &Level, plan: Option<&Plan>, stops: &[St
     let view = View::new(world, Vec2::new(MARGIN, HEADER), side);
     ground(canvas, &view, world);
     if let Some(plan) = plan {
-        route(canvas, &view, world, plan);
+        route::draw(canvas, &view, world, plan);
     }
     let taken = figures(canvas, &view, world, plan);
     markers(canvas, &view, stops, view.area(), &taken);
@@ -70,49 +72,121 @@ pub fn draw(canvas: &mut Canvas, level: &Level, plan: Option<&Plan>, stops: &[St
 /// The shapes, the cones and the patrols.
 pub fn ground(canvas: &mut Canvas, view: &View, world: &World) {
     let floor = view.pixels(world.bounds);
-    canvas.polygon("floor", floor.corners());
-    canvas.clipped(view.area(), |canvas| {
-        region(canvas, view, "spot", &world.hiding_spots);
+    let storeys = world.def.floors.iter().map(|it| view.pixels(Rect::from_corners(it.bounds)));
+    storeys
+        .chain(world.def.floors.is_empty().then_some(floor))
+        .for_each(|it| canvas.polygon("floor", it.corners()));
+    canvas.clipped(view.area().corners(), |canvas| {
+        region(canvas, view, "spot", world.hiding_spots.polygons());
         cones(canvas, view, world);
-        region(canvas, view, "cover", &world.cover);
-        region(canvas, view, "fence", &world.fences);
-        region(canvas, view, "wall", &world.walls);
-        for guard in world.guards.iter().filter(|guard| !guard.keeps_his_post()) {
-            patrol(canvas, view, guard.timeline.all_legs().map(|leg| (leg.path.from, leg.path.to)));
+        region(canvas, view, "cover", world.cover.polygons());
+        region(canvas, view, "fence", &world.fences.polygons()[..world.def.fences.len()]);
+        for Prop { kind, figure, .. } in props(world) {
+            match figure {
+                Figure::Area(corners) => {
+                    canvas.polygon(kind.class, corners.into_iter().map(|corner| view.pixel(corner)))
+                }
+                Figure::Line(line) => {
+                    canvas.line(kind.class, [line.from, line.to].map(|end| view.pixel(end)))
+                }
+                Figure::Spot(_) | Figure::Caption(_) => {}
+            }
         }
-        canvas.circle("goal", view.pixel(world.goal()), world.def.goal.radius * view.scale);
+        region(canvas, view, "wall", &world.walls.polygons()[..world.def.walls.len()]);
+        for floor in &world.def.floors {
+            canvas.polygon("frame", view.pixels(Rect::from_corners(floor.bounds)).corners());
+        }
+        for guard in world.guards.iter().filter(|guard| !guard.keeps_his_post()) {
+            patrol(canvas, view, "patrol", guard.timeline.all_legs().map(|leg| (leg.path.from, leg.path.to)));
+        }
+        world.exits().for_each(|exit| canvas.circle("goal", view.pixel(exit.at), exit.radius * view.scale));
     });
-    canvas.polygon("frame", floor.corners());
+    if world.def.floors.is_empty() {
+        canvas.polygon("frame", floor.corners());
+    }
 }
 
 /// The guards, the goal and the start. Returns the places that markers should leave readable.
 pub fn figures(canvas: &mut Canvas, view: &View, world: &World, plan: Option<&Plan>) -> Vec<Vec2> {
-    let mut taken = guards(canvas, view, world, plan);
+    let mut taken = objects(canvas, view, world);
+    taken.extend(guards(canvas, view, world, plan));
     canvas.goal(view.pixel(world.goal()), 8.0);
     canvas.start(view.pixel(world.start()));
     taken.extend([view.pixel(world.goal()), view.pixel(world.start())]);
     taken
 }
 
-fn region(canvas: &mut Canvas, view: &View, class: &str, region: &Region) {
-    for polygon in region.polygons() {
+fn region(canvas: &mut Canvas, view: &View, class: &str, polygons: &[Polygon]) {
+    for polygon in polygons {
         canvas.polygon(class, polygon.corners().iter().map(|&corner| view.pixel(corner)));
     }
 }
 
 fn cones(canvas: &mut Canvas, view: &View, world: &World) {
     let mut work = 0;
-    for (index, guard) in world.def.guards.iter().enumerate() {
-        if work < CONE_WORK {
-            let outline =
-                visible_outline(world, index, guard.at.into(), guard.facing.to_radians(), &mut work);
-            canvas.polygon("cone", outline.into_iter().map(|point| view.pixel(point)));
+    for watcher in &world.guards {
+        let (eye, facing) = first_pose(watcher);
+        for (sense, (class, _)) in watcher.senses().filter_map(|sense| Some((sense, style_of(sense.organ)?)))
+        {
+            if work >= CONE_WORK {
+                return;
+            }
+            let heading = facing + sense.aim;
+            let outline = visible_outline(world, &sense.cone, (eye, heading), &mut work)
+                .into_iter()
+                .map(|point| view.pixel(point));
+            match &sense.cone.polygon {
+                None => canvas.polygon(class, outline),
+                Some(polygon) => {
+                    let corners = polygon
+                        .corners()
+                        .iter()
+                        .map(|&corner| view.pixel(eye + direction(heading).rotate(corner)));
+                    canvas.clipped(outline, |canvas| canvas.polygon(class, corners));
+                }
+            }
         }
     }
 }
 
+fn first_pose(watcher: &Watcher) -> (Vec2, f64) {
+    watcher.timeline.all_legs().next().map_or((watcher.beat.min, 0.0), |leg| leg.pose(0.0))
+}
+
+/// Draws `name` beside `at`, and returns places that it covers.
+fn label(canvas: &mut Canvas, view: &View, class: &str, at: Vec2, name: &str, drop: f64) -> [Vec2; 4] {
+    let width = 7.2 * name.chars().count() as f64;
+    let start = at + Vec2::new(if at.x + 9.0 + width > view.area().max.x { -9.0 - width } else { 9.0 }, drop);
+    canvas.text(&format!("{class} halo"), start, name);
+    canvas.text(class, start, name);
+    [at, start + Vec2::X * 4.0, start + Vec2::X * width / 2.0, start + Vec2::X * (width - 4.0)]
+}
+
+fn objects(canvas: &mut Canvas, view: &View, world: &World) -> Vec<Vec2> {
+    let (props, mut taken) = (props(world), Vec::new());
+    let is_crowded = props.iter().filter(|prop| prop.name.is_some()).count() > MOST_NAMES;
+    for Prop { kind, figure, name, .. } in props {
+        let anchor = match figure {
+            Figure::Area(corners) => Rect::enclosing(corners).centre(),
+            Figure::Line(line) => line.at(0.5),
+            Figure::Spot(at) | Figure::Caption(at) => at,
+        };
+        let at = view.pixel(anchor);
+        kind.glyph
+            .into_iter()
+            .filter(|_| view.shown.contains(anchor))
+            .for_each(|path| canvas.glyph(kind.class, path, at));
+        match name.filter(|_| view.shown.contains(anchor)).map(|name| shortened(name, 16)) {
+            Some(name) if kind.label.is_empty() => canvas.text(kind.class, at + Vec2::new(7.0, 13.0), &name),
+            Some(name) if !is_crowded => taken.extend(label(canvas, view, "tag", at, &name, 11.0)),
+            _ => {}
+        }
+    }
+    taken
+}
+
 /// Draws each walk once, since dashes that are drawn over each other fill in.
-fn patrol(canvas: &mut Canvas, view: &View, legs: impl Iterator<Item = (Vec2, Vec2)>) {
+pub fn patrol(canvas: &mut Canvas, view: &View, class: &str, legs: impl Iterator<Item = (Vec2, Vec2)>) {
     let mut walks: Vec<(Vec2, Vec2)> = Vec::new();
     for (from, to) in legs.filter(|(from, to)| from != to) {
         match walks.last_mut() {
@@ -128,41 +202,22 @@ fn patrol(canvas: &mut Canvas, view: &View, legs: impl Iterator<Item = (Vec2, Ve
         let mut key = ends.map(|end| end.to_array().map(|value| value.round() as i64));
         key.sort_unstable();
         if drawn.insert(key) {
-            canvas.line("patrol", ends);
+            canvas.line(class, ends);
         }
     }
-}
-
-fn route(canvas: &mut Canvas, view: &View, world: &World, plan: &Plan) {
-    canvas.line("casing", plan.steps.iter().map(|step| view.pixel(step.at)));
-    let mut class = "route";
-    let mut stretch = Vec::new();
-    for step in &plan.steps {
-        stretch.push(view.pixel(step.at));
-        if let Some(action) = &step.action {
-            canvas.line(class, std::mem::replace(&mut stretch, vec![view.pixel(step.at)]));
-            let picks_up = matches!(action, Action::Takedown(_)) && world.leaves_bodies();
-            class = if picks_up { "carry" } else { "route" };
-        }
-    }
-    canvas.line(class, stretch);
 }
 
 fn guards(canvas: &mut Canvas, view: &View, world: &World, plan: Option<&Plan>) -> Vec<Vec2> {
     let victims: std::collections::HashSet<_> = plan.iter().flat_map(|plan| plan.takedowns()).collect();
-    let area = view.area();
     let mut taken = Vec::new();
-    for guard in world.def.guards.iter().filter(|guard| view.shown.contains(guard.at.into())) {
-        let at = view.pixel(guard.at);
-        canvas.guard(at, guard.invulnerable);
+    for (index, guard) in world.def.guards.iter().enumerate() {
+        let (post, _) = first_pose(&world.guards[index]);
+        if !view.shown.contains(post) {
+            continue;
+        }
+        canvas.guard(view.pixel(post), guard.invulnerable);
         if world.guards.len() <= MOST_NAMES || victims.contains(guard.id.as_str()) {
-            let name = shortened(&guard.id, 16);
-            let width = 8.0 * name.chars().count() as f64;
-            let label =
-                at + Vec2::new(if at.x + 8.0 + width > area.max.x { -8.0 - width } else { 8.0 }, -9.0);
-            canvas.text("name halo", label, &name);
-            canvas.text("name", label, &name);
-            taken.extend([at, label + Vec2::X * 4.0, label + Vec2::X * (width - 4.0)]);
+            taken.extend(label(canvas, view, "name", view.pixel(post), &badge(world, index, 16), -9.0));
         }
     }
     taken.truncate(3 * MARKERS_AVOIDED);

@@ -19,14 +19,25 @@ text{font-family:system-ui,'Segoe UI','DejaVu Sans',Arial,sans-serif;font-size:1
 .cover{fill:#009e73;fill-opacity:.28;stroke:#009e73;stroke-width:1}\
 .spot{fill:url(#dots);stroke:#b0578a;stroke-width:1.2}\
 .cone{fill:#e69f00;fill-opacity:.24;stroke:#d18f00;stroke-opacity:.6;stroke-width:.8;stroke-linejoin:round}\
+.far{fill-opacity:.1;stroke-dasharray:3 3}.smell{fill:#009e73;fill-opacity:.08;stroke:#007a59;stroke-dasharray:1 3;stroke-width:1.4}\
+.bulk{fill:#d55e00;fill-opacity:.35}.dark{fill:#141a33;fill-opacity:.36}\
+.noisy{fill:url(#gravel);stroke:#8a6d3b;stroke-dasharray:2 2}.trigger{fill:#7a4fc0;fill-opacity:.08;stroke:#7a4fc0;stroke-width:1.4;stroke-dasharray:8 3 2 3}\
+.screen{fill:#8e98ab;fill-opacity:.55;stroke:#5b6270;stroke-dasharray:4 3}.low{fill:#c3c8d2;stroke:#4a5160;stroke-width:1.4}\
+.door{fill:#a8672a;stroke:#6b3d12;stroke-width:2.4}.laser{stroke:#e0173d;stroke-width:2}.timed{stroke-dasharray:7 4}\
+.link{stroke:#5b6270;stroke-width:1.2;stroke-dasharray:1 5;stroke-linecap:round}\
+.item,.switch,.pack,.lure,.way{stroke:#1f2430;stroke-width:.9;stroke-linejoin:round}\
+.item{fill:#f0c419}.switch{fill:#56b4e9}.pack{fill:#009e73}.lure{fill:#cc79a7}.way{fill:#c3c8d2}\
+.tag{font-size:11px;fill:#3d4350}.storey{font-size:13px;font-weight:700;fill:#5b6270}\
+.lured{fill:none;stroke:#7a4fc0;stroke-width:1.6;stroke-dasharray:6 3}.flight{stroke:#1f2430;stroke-width:1.3;stroke-dasharray:2 3}\
+.creep{fill:none;stroke:#0072b2;stroke-width:2.6;stroke-dasharray:6 4}.use{fill:#007a59}.fight{fill:#b3122e}\
 .patrol{fill:none;stroke:#b34f00;stroke-opacity:.8;stroke-width:1.2;stroke-dasharray:5 4}\
 .guard{fill:#d55e00;stroke:#fff;stroke-width:1.2}\
-.name{font-size:12px;font-weight:700;fill:#8f3f00}.halo{fill:#fff;stroke:#fff;stroke-width:3;stroke-linejoin:round}\
+.name{font-size:12px;font-weight:700;fill:#8f3f00}.name.halo,.tag.halo{fill:#fff;stroke:#fff;stroke-width:3;stroke-linejoin:round}\
 .route,.carry,.casing{fill:none;stroke-linecap:round;stroke-linejoin:round}\
 .casing{stroke:#fff;stroke-width:5.5;stroke-opacity:.85}.route{stroke:#0072b2;stroke-width:2.6}\
 .carry{stroke:#8c2f6b;stroke-width:3.4;stroke-dasharray:1 6}\
 .goal{fill:#0072b2;fill-opacity:.12;stroke:#0072b2;stroke-width:2}\
-.end,.wait,.takedown,.drop{stroke:#fff;stroke-width:1.2}.end{fill:#0072b2}.wait{fill:#fff;stroke:#0072b2;stroke-width:1.6}\
+.end,.wait,.takedown,.drop,.use,.fight{stroke:#fff;stroke-width:1.2}.end{fill:#0072b2}.wait{fill:#fff;stroke:#0072b2;stroke-width:1.6}\
 .takedown{fill:#1f2430}.drop{fill:#8c2f6b}\
 .number{font-size:11px;font-weight:700;text-anchor:middle;fill:#fff}.on-white{fill:#005a8d}\
 .leader{stroke:#1f2430;stroke-width:1}.pin{fill:#1f2430}\
@@ -40,6 +51,8 @@ text{font-family:system-ui,'Segoe UI','DejaVu Sans',Arial,sans-serif;font-size:1
 const PATTERNS: &str = "\
 <pattern id=\"slats\" width=\"5\" height=\"5\" patternUnits=\"userSpaceOnUse\" patternTransform=\"rotate(45)\">\
 <rect width=\"5\" height=\"5\" fill=\"#efe3cb\"/><rect width=\"2\" height=\"5\" fill=\"#8a6d3b\"/></pattern>\
+<pattern id=\"gravel\" width=\"8\" height=\"8\" patternUnits=\"userSpaceOnUse\">\
+<path d=\"M0,5L2,2L6,6L8,3\" fill=\"none\" stroke=\"#8a6d3b\" stroke-opacity=\".7\"/></pattern>\
 <pattern id=\"dots\" width=\"7\" height=\"7\" patternUnits=\"userSpaceOnUse\">\
 <rect width=\"7\" height=\"7\" fill=\"#f6e6ef\"/><circle cx=\"3.5\" cy=\"3.5\" r=\"1.1\" fill=\"#cc79a7\"/></pattern>";
 

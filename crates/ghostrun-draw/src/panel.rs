@@ -6,6 +6,8 @@ use ghostrun_world::{Level, Plan};
 use crate::canvas::{Canvas, shortened};
 use crate::itinerary::{Stop, StopKind};
 use crate::page::MARGIN;
+use crate::props::{Figure, Prop, props, style_of};
+use crate::route::lines;
 
 pub const WIDTH: f64 = 340.0;
 const ROW: f64 = 25.0;
@@ -82,23 +84,53 @@ impl<'c> Panel<'c> {
                 self.row(label, |canvas, at| canvas.swatch(class, at));
             }
         }
+        let mut listed = vec![""];
+        for Prop { kind, figure, .. } in props(level.world()) {
+            if !listed.contains(&kind.label) {
+                listed.push(kind.label);
+                self.row(kind.label, |canvas, at| match (kind.glyph, figure) {
+                    (Some(path), _) => canvas.glyph(kind.class, path, at),
+                    (None, Figure::Line(_)) => canvas.dash(kind.class, at),
+                    (None, _) => canvas.swatch(kind.class, at),
+                });
+            }
+        }
         for (is_invulnerable, label) in [(false, "Guard at t = 0"), (true, "Camera or invulnerable guard")] {
             if def.guards.iter().any(|guard| guard.invulnerable == is_invulnerable) {
                 self.row(label, |canvas, at| canvas.guard(at, is_invulnerable));
             }
         }
-        if !def.guards.is_empty() {
-            self.row("What is seen at t = 0", Canvas::cone);
+        for (class, label) in
+            level.world().guards.iter().flat_map(|guard| guard.senses()).filter_map(|it| style_of(it.organ))
+        {
+            if !listed.contains(&label) {
+                listed.push(label);
+                self.row(label, |canvas, at| {
+                    if class.starts_with("cone") {
+                        canvas.cone(class, at)
+                    } else {
+                        canvas.circle(class, at, 9.0)
+                    }
+                });
+            }
         }
         if level.world().guards.iter().any(|guard| !guard.keeps_his_post()) {
             self.line_row("Patrol", "patrol");
         }
         let Some(plan) = plan else { return };
-        self.line_row("Route", "route");
-        if plan.takedowns().next().is_some() {
-            if level.world().leaves_bodies() {
-                self.line_row("Route with a body", "carry");
+        let lines = lines(level.world(), plan);
+        for (class, label) in [
+            ("route", "Route"),
+            ("creep", "Route, crouching"),
+            ("carry", "Route with a body"),
+            ("flight", "Shot or throw"),
+            ("lured", "Where a lured guard walks"),
+        ] {
+            if lines.iter().any(|it| it.0 == class) {
+                self.line_row(label, class);
             }
+        }
+        if plan.takedowns().next().is_some() {
             self.row("Take-down", |canvas, at| canvas.marker(StopKind::Takedown, at, ""));
         }
     }

@@ -1,17 +1,19 @@
 //! An analysis as one HTML file that needs nothing else.
 
-use ghostrun_world::Level;
+use ghostrun_world::{Level, Plan};
 use serde_json::{Value, json};
 
 use crate::canvas::escaped;
 use crate::plan::title;
-use crate::scene::scene;
+use crate::scene::{scene, story};
 
 const STYLE: &str = include_str!("../viewer/viewer.css");
 /// Each comes after those that it imports.
-const MODULES: [&str; 11] = [
+const MODULES: [&str; 13] = [
     include_str!("../viewer/dom.js"),
     include_str!("../viewer/motion.js"),
+    include_str!("../viewer/sight.js"),
+    include_str!("../viewer/props.js"),
     include_str!("../viewer/layers.js"),
     include_str!("../viewer/camera.js"),
     include_str!("../viewer/map.js"),
@@ -32,7 +34,18 @@ pub fn draw(level: &Level, headline: &str, analysis: &Value) -> String {
         .flatten()
         .map(|it| format!("<li>{}</li>\n", text(it)))
         .collect();
-    let data = json!({"scene": scene(level.world(), duration(level, analysis)), "analysis": analysis});
+    let (mut analysis, mut longest) = (analysis.clone(), None::<f64>);
+    for route in routes(&mut analysis) {
+        if let Ok(plan) = serde_json::from_value::<Plan>(route["plan"].clone()) {
+            (route["story"], longest) =
+                (story(level, &plan), Some(longest.unwrap_or(0.0).max(plan.duration())));
+        }
+    }
+    // With no route to follow, it plays for a lap of every guard.
+    let (world, def) = (level.world(), level.def());
+    let duration = longest
+        .unwrap_or_else(|| world.first_laps_end().max(world.bounds.size().length() / def.player.speed));
+    let data = json!({"scene": scene(world, duration), "analysis": analysis});
     // No `<` may be left for the browser to take for the end of the script.
     let data = data.to_string().replace('<', "\\u003c");
     // A file has nowhere to import from, so the modules become one.
@@ -71,14 +84,17 @@ showViewer(document.getElementById("viewer"), JSON.parse(document.getElementById
     )
 }
 
-/// Long enough for every route, or with none for a lap of every guard.
-fn duration(level: &Level, analysis: &Value) -> f64 {
-    let list = |key: &str| analysis[key].as_array().into_iter().flatten();
-    let plans = analysis["plans"].as_object().into_iter().flat_map(|plans| plans.values());
-    let routes =
-        plans.chain(list("recorded_routes")).chain(list("route_groups").map(|group| &group["typical"]));
-    let ends = routes.filter_map(|route| route["plan"]["steps"].as_array()?.last()?["t"].as_f64());
-    let world = level.world();
-    let crossing = world.bounds.size().length() / world.def.player.speed;
-    ends.reduce(f64::max).unwrap_or_else(|| world.first_laps_end().max(crossing))
+fn routes(analysis: &mut Value) -> Vec<&mut Value> {
+    let mut routes = Vec::new();
+    for (key, value) in analysis.as_object_mut().into_iter().flatten() {
+        match (key.as_str(), value) {
+            ("plans", Value::Object(plans)) => routes.extend(plans.values_mut()),
+            ("recorded_routes", Value::Array(recorded)) => routes.extend(recorded),
+            ("route_groups", Value::Array(groups)) => {
+                routes.extend(groups.iter_mut().map(|group| &mut group["typical"]))
+            }
+            _ => {}
+        }
+    }
+    routes
 }

@@ -3,10 +3,18 @@
 
 use std::ops::ControlFlow;
 
-use ghostrun_world::geometry::{Rect, Span};
-use ghostrun_world::level::{Region, World};
-use ghostrun_world::patrol::Leg;
-use serde_json::{Value, json};
+use ghostrun_world::check::replay;
+use ghostrun_world::geometry::{Polygon, Rect, Span, Vec2};
+use ghostrun_world::level::World;
+use ghostrun_world::patrol::{Leg, Timeline};
+use ghostrun_world::sight::Sense;
+use ghostrun_world::situation::Situation;
+use ghostrun_world::{Guard, Level, Plan};
+use serde_json::{Map, Value, json};
+
+use crate::itinerary::{StopKind, stops};
+use crate::props::{Figure, Prop, badge, props, style_of};
+use crate::route::lines;
 
 /// The most legs that are listed for guards whose facing never repeats, all together.
 const MOST_DRIFTING_LEGS: usize = 40_000;
@@ -15,49 +23,112 @@ const MOST_DRIFTING_LEGS: usize = 40_000;
 pub fn scene(world: &World, until: f64) -> Value {
     // A wall may overhang by more than a browser can draw.
     let stage = world.bounds.grown(20.0 * world.bounds.size().length());
-    let shapes = |region: &Region| -> Vec<Vec<_>> {
-        region
-            .polygons()
-            .iter()
-            .map(|shape| shape.corners().iter().map(|&it| stage.nearest(it).to_array()).collect())
-            .collect()
+    let outline =
+        |corners: &[Vec2]| -> Vec<_> { corners.iter().map(|&it| stage.nearest(it).to_array()).collect() };
+    let shapes =
+        |polygons: &[Polygon]| -> Vec<_> { polygons.iter().map(|shape| outline(shape.corners())).collect() };
+    let sense = |Sense { organ, cone, aim }: &Sense| {
+        let polygon = cone.polygon.as_ref().map(|it| Vec::from_iter(it.corners().iter().map(Vec2::to_array)));
+        let (class, label) = style_of(*organ)?;
+        Some(
+            json!({"class": class, "label": label, "aim": aim, "halfAngle": cone.half_angle, "range": cone.range, "depth": cone.depth, "polygon": polygon}),
+        )
     };
-    let drifters = world.guards.iter().filter(|it| it.timeline.drifts()).count();
-    let guard = |index: usize| {
-        let (def, watcher) = (&world.def.guards[index], &world.guards[index]);
-        let (timeline, mut legs) = (&watcher.timeline, Vec::new());
-        let mut period = timeline.period();
-        if timeline.drifts() {
-            let follow = |leg: &Leg| {
-                legs.push(leg_of(leg, 0.0));
-                if legs.len() * drifters < MOST_DRIFTING_LEGS {
-                    ControlFlow::Continue(())
-                } else {
-                    ControlFlow::Break(())
-                }
-            };
-            // Past what can be followed he is drawn standing.
-            let _ = timeline.visit_legs(Span::new(0.0, until), follow);
-            period = 0.0;
-        } else {
-            legs.extend(timeline.opening().iter().map(|leg| leg_of(leg, 0.0)));
-            legs.extend(timeline.cycle().iter().map(|leg| leg_of(leg, timeline.opening_end())));
-        }
+    let guard = |(index, def): (usize, &Guard)| {
+        let watcher = &world.guards[index];
         json!({
-            "id": def.id, "invulnerable": def.invulnerable, "halfAngle": watcher.cone.half_angle, "range": def.range,
-            "depth": watcher.cone.depth, "legs": legs, "cycleStart": timeline.opening_end(), "period": period,
+            "id": def.id, "badge": badge(world, index, 16), "invulnerable": def.invulnerable,
+            "senses": Vec::from_iter(watcher.senses().filter_map(sense)), "routines": [routine(world, &watcher.timeline, 0.0, until)],
+        })
+    };
+    let prop = |Prop { kind, figure, name, spent_by }: Prop<'_>| {
+        let (shape, points) = match figure {
+            Figure::Area(corners) => ("area", outline(&corners)),
+            Figure::Line(line) => ("line", outline(&[line.from, line.to])),
+            Figure::Spot(at) | Figure::Caption(at) => ("spot", outline(&[at])),
+        };
+        let timeline = spent_by
+            .and_then(|fact| world.guards.get(fact))
+            .map(|laser| routine(world, &laser.timeline, 0.0, until));
+        json!({
+            "class": kind.class, "label": kind.label, "glyph": kind.glyph, "shape": shape, "points": points, "name": name,
+            "spentBy": spent_by, "routine": timeline,
         })
     };
     let Rect { min, max } = world.bounds;
     json!({
         "bounds": [min.x, min.y, max.x, max.y], "start": world.def.player.start, "goal": world.def.goal.at,
         "goalRadius": world.def.goal.radius, "leavesBodies": world.leaves_bodies(), "duration": until,
-        "walls": shapes(&world.walls), "fences": shapes(&world.fences), "cover": shapes(&world.cover),
-        "hidingSpots": shapes(&world.hiding_spots), "guards": Vec::from_iter((0..world.guards.len()).map(guard)),
+        "walls": shapes(world.walls.polygons()), "fences": shapes(&world.fences.polygons()[..world.def.fences.len()]),
+        "cover": shapes(world.cover.polygons()), "hidingSpots": shapes(world.hiding_spots.polygons()),
+        "guards": Vec::from_iter(world.def.guards.iter().enumerate().map(guard)), "props": Vec::from_iter(props(world).into_iter().map(prop)),
     })
 }
 
-fn leg_of(leg: &Leg, offset: f64) -> [f64; 8] {
-    let (time, path) = (leg.time.shifted(offset), leg.path);
-    [time.from, time.to, path.from.x, path.from.y, path.to.x, path.to.y, leg.heading, leg.turn]
+/// What `plan` does to the scene: when each fact comes to hold, the routines that guards change to, its lines, and
+/// its stops other than waits.
+pub fn story(level: &Level, plan: &Plan) -> Value {
+    let world = level.world();
+    let ((stretches, end), start) = (replay(world, &plan.steps), Situation::new(0.0));
+    let (mut facts, mut routines, mut before) = (Map::new(), Vec::new(), &start);
+    let mut time = 0.0;
+    for (situation, next) in stretches.iter().map(|it| (&it.situation, it.track.time.to)).chain([(&end, 0.0)])
+    {
+        facts.extend(
+            situation
+                .facts
+                .iter()
+                .filter(|&fact| !before.facts.contains(fact))
+                .map(|fact| (fact.to_string(), json!(time))),
+        );
+        let version =
+            |situation: &Situation, guard| situation.scenery.as_ref().map_or(0, |it| it.version(guard));
+        for guard in situation
+            .scenery
+            .iter()
+            .flat_map(|it| it.disturbed())
+            .filter(|&it| version(situation, it) != version(before, it))
+        {
+            routines.push(json!([
+                guard,
+                routine(world, &situation.watcher(world, guard).timeline, time, plan.duration())
+            ]));
+        }
+        (before, time) = (situation, next);
+    }
+    let lines = lines(world, plan).into_iter().map(|(class, points)| json!({"class": class, "points": Vec::from_iter(points.iter().map(Vec2::to_array))}));
+    let marks = stops(level, plan).into_iter().filter_map(|stop| {
+        let kind = match stop.kind {
+            StopKind::End | StopKind::Wait => return None,
+            StopKind::Use => "use",
+            StopKind::Drop => "drop",
+            StopKind::Fight => "fight",
+            StopKind::Takedown => "takedown",
+        };
+        Some(json!({"kind": kind, "t": stop.t, "at": stop.at, "label": stop.what[..1].to_uppercase() + &stop.what[1..]}))
+    });
+    json!({"facts": facts, "routines": routines, "lines": Vec::from_iter(lines), "marks": Vec::from_iter(marks)})
+}
+
+/// `timeline`, which holds `from` then on.
+fn routine(world: &World, timeline: &Timeline, from: f64, until: f64) -> Value {
+    let mut legs = Vec::new();
+    if timeline.drifts() {
+        let most = MOST_DRIFTING_LEGS / world.guards.iter().filter(|it| it.timeline.drifts()).count().max(1);
+        let follow = |leg: &Leg| {
+            legs.push(leg_of(leg));
+            if legs.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        // Past what can be followed he is drawn standing.
+        let _ = timeline.visit_legs(Span::new(from, until.max(from)), follow);
+    } else {
+        legs.extend(timeline.opening().iter().map(leg_of));
+        legs.extend(timeline.cycle().iter().map(|leg| leg_of(&leg.later_by(timeline.opening_end()))));
+    }
+    json!({"from": from, "legs": legs, "cycleStart": timeline.opening_end(), "period": if timeline.drifts() { 0.0 } else { timeline.period() }})
+}
+
+fn leg_of(leg: &Leg) -> [f64; 9] {
+    let Leg { time, path, heading, turn, .. } = *leg;
+    [time.from, time.to, path.from.x, path.from.y, path.to.x, path.to.y, heading, turn, leg.is_blind().into()]
 }

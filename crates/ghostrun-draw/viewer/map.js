@@ -1,9 +1,11 @@
 // The level from above.
 
 import { attachCamera } from "./camera.js";
-import { fill, html, pathOf, shortened, svg } from "./dom.js";
+import { fill, html, pathOf, svg } from "./dom.js";
 import { layersOf } from "./layers.js";
-import { downTimes, marksOf, playerAt, poseOf, viewOf } from "./motion.js";
+import { castOf, marksOf, playerAt, poseOf } from "./motion.js";
+import { createProps, moved, pin } from "./props.js";
+import { viewOf } from "./sight.js";
 
 /** The longer side of the map, in its own units. */
 const MAP_SIDE = 1000;
@@ -18,29 +20,14 @@ const SYMBOLS = {
   blocker: "M-11,0a11,11 0 1 0 22,0a11,11 0 1 0 -22,0",
   takedown: "M0,-8L8,0L0,8L-8,0Z",
   drop: "M-5.5,-5.5h11v11h-11Z",
+  use: "M8,0L4,7H-4L-8,0L-4,-7H4Z",
+  fight: "M0,-9L2.5,-4L8,-6L5,-1L9,3L3.5,3.5L3,9L-1,5L-6,8L-5,2L-9,-2L-3.5,-3.5Z",
   tightest: "M0,-9L8.5,6.5H-8.5Z",
 };
 
 /** @param {keyof typeof SYMBOLS} kind */
 export function symbolOf(kind) {
   return svg("path", { class: `symbol ${kind}`, d: SYMBOLS[kind] });
-}
-
-/**
- * Something that keeps its size on the screen.
- * @param {Point} at
- * @param {Node[]} children
- */
-function pin(at, ...children) {
-  return moved(svg("g", {}, svg("g", { class: "pin" }, ...children)), at);
-}
-
-/**
- * @param {SVGGElement} element
- * @param {Point} at
- */
-function moved(element, [x, y]) {
-  return fill(element, { transform: `translate(${x} ${y})` });
 }
 
 /** Fences and hiding spots differ from walls by pattern, and not by colour alone. */
@@ -52,6 +39,7 @@ function patterns() {
     {},
     pattern("slats", svg("rect", { width: 4, height: 9, class: "slat" })),
     pattern("dots", svg("circle", { cx: 4.5, cy: 4.5, r: 1.7, class: "dot" })),
+    pattern("gravel", svg("path", { d: "M0,6L3,2L6,6L9,2", class: "pebble" })),
   );
 }
 
@@ -78,13 +66,13 @@ export function createMap(scene, analysis) {
 
   const guards = scene.guards.map((guard) => {
     const figure = pin([0, 0], symbolOf(guard.invulnerable ? "camera" : "guard"));
-    figure.firstElementChild?.append(svg("text", { class: "name", x: 9, y: -9 }, shortened(guard.id, 16)));
+    figure.firstElementChild?.append(svg("text", { class: "name", x: 9, y: -9 }, guard.badge));
     if (analysis.blockers?.includes(guard.id)) figure.firstElementChild?.append(symbolOf("blocker"));
-    return { guard, figure, cone: svg("path", { class: "cone" }), view: viewOf(scene, guard, isCrowd ? 12 : 60) };
+    return { figure, cones: guard.senses.map((sense) => svg("path", { class: sense.class })) };
   });
   const walks = new Map(
     scene.guards
-      .flatMap((guard) => guard.legs)
+      .flatMap((guard) => guard.routines[0].legs)
       .map(([, , ax, ay, bx, by]) => {
         // Each walk once and one way round, since dashes drawn over each other fill in.
         const ends = [place([ax, ay]), place([bx, by])].sort((a, b) => a[0] - b[0] || a[1] - b[1]);
@@ -94,10 +82,11 @@ export function createMap(scene, analysis) {
   const cones = fill(
     svg("g"),
     {},
-    guards.map(({ cone }) => cone),
+    guards.flatMap(({ cones }) => cones),
   );
   const patrols = svg("path", { class: "patrol", d: pathOf([...walks.values()]) });
   const [layers, route] = [layersOf(analysis, place, size), svg("g")];
+  const props = createProps(scene, place);
   const player = pin(place(scene.start), symbolOf("player"));
   const floor = { width: size[0], height: size[1] };
   const [goalX, goalY] = place(scene.goal);
@@ -110,6 +99,7 @@ export function createMap(scene, analysis) {
     cones,
     area("cover", scene.cover),
     area("fence", scene.fences),
+    props.shapes,
     area("wall", scene.walls),
     svg("circle", { class: "goal-area", cx: goalX, cy: goalY, r: scene.goalRadius * scale }),
     patrols,
@@ -125,6 +115,7 @@ export function createMap(scene, analysis) {
   map.append(
     svg("rect", { class: "frame", ...floor }),
     route,
+    props.tags,
     pin(place(scene.goal), symbolOf("goal")),
     pin(place(scene.start), symbolOf("start")),
   );
@@ -132,7 +123,13 @@ export function createMap(scene, analysis) {
 
   /** @type {Route | undefined} */
   let chosen;
-  let [down, playerPlace] = [downTimes(undefined), place(scene.start)];
+  const staged = () =>
+    castOf(scene, chosen).map((guard, index) => ({
+      guard,
+      ...guards[index],
+      views: guard.senses.map((sense) => viewOf(scene, chosen, guard, sense, isCrowd ? 12 : 60)),
+    }));
+  let [cast, playerPlace] = [staged(), place(scene.start)];
   return {
     element: html(
       "div",
@@ -146,18 +143,27 @@ export function createMap(scene, analysis) {
       ...layers,
     ],
     showRoute(next) {
-      [chosen, down] = [next, downTimes(next)];
-      const d = next ? pathOf([next.plan.steps.map((step) => place(step.at))]) : "";
+      chosen = next;
+      cast = staged();
+      const lines = (next?.story.lines ?? []).map((line) => ({ ...line, d: pathOf([line.points.map(place)]) }));
+      const walks = lines.filter((line) => !["lured", "flight"].includes(line.class));
       const marks = marksOf(next).map(({ at, kind, label }) => pin(place(at), svg("title", {}, label), symbolOf(kind)));
-      route.replaceChildren(svg("path", { class: "casing", d }), svg("path", { class: "route", d }), ...marks);
+      route.replaceChildren(
+        svg("path", { class: "casing", d: walks.map(({ d }) => d).join("") }),
+        ...lines.map((line) => svg("path", { class: line.class, d: line.d })),
+        ...marks,
+      );
       player.classList.toggle("off", !next);
     },
     showTime(time) {
-      for (const { guard, figure, cone, view } of guards) {
-        const downAt = down.get(guard.id) ?? Infinity;
-        moved(figure, place(poseOf(guard, Math.min(time, downAt)).at)).classList.toggle("down", time >= downAt);
-        cone.setAttribute("d", time >= downAt ? "" : pathOf([view(time).map(place)], "Z"));
+      for (const { guard, figure, cones, views } of cast) {
+        const isDown = time >= guard.downAt;
+        moved(figure, place(poseOf(guard, Math.min(time, guard.downAt)).at)).classList.toggle("down", isDown);
+        cones.forEach((cone, sense) =>
+          cone.setAttribute("d", isDown ? "" : pathOf([views[sense](time).map(place)], "Z")),
+        );
       }
+      props.show(chosen, time);
       if (chosen) moved(player, (playerPlace = place(playerAt(chosen, time))));
     },
   };

@@ -22,14 +22,15 @@ function partOf(time, from, to) {
 }
 
 /**
- * @param {Guard} guard
+ * @param {{ routines: Routine[] }} guard
  * @param {number} time
  */
-export function poseOf({ legs, cycleStart, period }, time) {
+export function poseOf({ routines }, time) {
+  const { legs, cycleStart, period } = routines.findLast(({ from }) => from <= time) ?? routines[0];
   const now = period > 0 && time > cycleStart ? cycleStart + ((time - cycleStart) % period) : time;
-  const [from, to, x0, y0, x1, y1, heading, turn] = legs.find((leg) => now <= leg[1]) ?? legs[legs.length - 1];
+  const [from, to, x0, y0, x1, y1, heading, turn, blind] = legs.find((leg) => now <= leg[1]) ?? legs[legs.length - 1];
   const part = partOf(now, from, to);
-  return { at: between([x0, y0], [x1, y1], part), heading: heading + turn * part };
+  return { at: between([x0, y0], [x1, y1], part), heading: heading + turn * part, isBlind: blind === 1 };
 }
 
 /**
@@ -43,11 +44,24 @@ export function playerAt({ plan: { steps } }, time) {
 }
 
 /**
- * When each guard who is taken down goes down.
+ * When a door opens, an item is taken, or a guard goes down or off. A guard's fact is his index.
+ * @param {Route | undefined} route
+ * @param {number | null} fact
+ */
+export function timeOf(route, fact) {
+  return route?.story.facts[String(fact)] ?? Infinity;
+}
+
+/**
+ * The guards as `route` leaves them: each with the routines that he is lured to, and when he goes down.
+ * @param {Scene} scene
  * @param {Route | undefined} route
  */
-export function downTimes(route) {
-  return new Map(route?.plan.steps.filter((step) => step.action === "takedown").map((step) => [step.guard, step.t]));
+export function castOf(scene, route) {
+  return scene.guards.map((guard, index) => {
+    const lured = route?.story.routines.filter(([other]) => other === index).map(([, routine]) => routine) ?? [];
+    return { ...guard, routines: [...guard.routines, ...lured], downAt: timeOf(route, index) };
+  });
 }
 
 /**
@@ -63,54 +77,11 @@ export function endOf(scene, route) {
  * @returns {Mark[]}
  */
 export function marksOf(route) {
-  /** @type {Mark[]} */
-  const marks = [];
-  for (const { t, at, action, guard } of route?.plan.steps ?? []) {
-    if (action === "takedown") marks.push({ kind: action, t, at, label: `Take down ${guard}` });
-    if (action === "drop") marks.push({ kind: action, t, at, label: "Drop the body" });
-  }
+  const marks = [...(route?.story.marks ?? [])];
   if (route?.tightest) {
     const { t, at, guard, margin } = route.tightest;
     const label = margin > 0 ? `Tightest moment: ${rough(margin)} s from being seen by ${guard}` : `Seen by ${guard}`;
     marks.push({ kind: "tightest", t, at, label });
   }
   return marks;
-}
-
-/**
- * Returns a function that gives the outline of what `guard` sees at a time, from about this many rays to a radian.
- * @param {Scene} scene
- * @param {Guard} guard
- * @param {number} density
- */
-export function viewOf({ walls, bounds }, guard, density) {
-  const { halfAngle, depth, legs } = guard;
-  const range = Math.min(guard.range, 20 * Math.hypot(bounds[2] - bounds[0], bounds[3] - bounds[1]));
-  const isNear = (/** @type {Point[]} */ wall) =>
-    [0, 1].every((axis) => {
-      const beat = legs.flatMap((leg) => [leg[2 + axis], leg[4 + axis]]);
-      const [least, most] = [beat.reduce((a, b) => Math.min(a, b)), beat.reduce((a, b) => Math.max(a, b))];
-      return wall.some((it) => it[axis] >= least - range) && wall.some((it) => it[axis] <= most + range);
-    });
-  const edges = walls
-    .filter(isNear)
-    .flatMap((wall) => wall.map((from, index) => [from, wall[(index + 1) % wall.length]]));
-  const gaps = Math.max(2, Math.ceil(2 * halfAngle * density));
-  return (/** @type {number} */ time) => {
-    const { at, heading } = poseOf(guard, time);
-    const outline = halfAngle < Math.PI ? [at] : [];
-    for (let ray = 0; ray <= gaps; ray++) {
-      const angle = halfAngle * ((2 * ray) / gaps - 1);
-      const [dx, dy] = [Math.cos(heading + angle), Math.sin(heading + angle)];
-      let length = depth === null ? range : Math.min(range, depth / Math.cos(angle));
-      for (const [[ax, ay], [bx, by]] of edges) {
-        const slant = dx * (by - ay) - dy * (bx - ax);
-        const distance = ((ax - at[0]) * (by - ay) - (ay - at[1]) * (bx - ax)) / slant;
-        const along = ((ax - at[0]) * dy - (ay - at[1]) * dx) / slant;
-        if (along >= 0 && along <= 1 && distance > 1e-6 * range) length = Math.min(length, distance);
-      }
-      outline.push([at[0] + dx * length, at[1] + dy * length]);
-    }
-    return outline;
-  };
 }

@@ -102,7 +102,7 @@ export function createRouteList(choices, choose) {
     const margin = route.tightest
       ? route.tightest.margin > 0
         ? `margin ${rough(route.tightest.margin)} s`
-        : "seen"
+        : (route.review?.detection ?? "seen")
       : route.margin_unbounded
         ? "never at risk"
         : "margin unknown";
@@ -150,6 +150,21 @@ export function createLayerList(layers) {
  */
 export function createLegend(scene, analysis, routes) {
   const hasTakedowns = routes.some((route) => route.takedowns.length > 0);
+  const hasMark = (/** @type {string} */ kind) =>
+    routes.some(({ story }) => story.marks.some((it) => it.kind === kind));
+  const hasLine = (/** @type {string} */ kind) =>
+    routes.some(({ story }) => story.lines.some((it) => it.class === kind));
+  const sampleOf = (/** @type {Prop} */ prop) =>
+    prop.glyph
+      ? swatch(svg("path", { class: prop.class, d: prop.glyph }))
+      : (prop.shape === "line" ? stroke : patch)(prop.class);
+  const senses = scene.guards.flatMap((guard) => guard.senses).filter((sense) => sense.class !== "cone");
+  const optional = new Map([
+    ...scene.props
+      .filter((prop) => prop.label)
+      .map((prop) => /** @type {const} */ ([prop.label, () => sampleOf(prop)])),
+    ...senses.map((sense) => /** @type {const} */ ([sense.label, () => patch(sense.class)])),
+  ]);
   /** @type {[boolean, SVGElement, string][]} */
   const entries = [
     [true, swatch(symbolOf("start")), "Start"],
@@ -160,6 +175,12 @@ export function createLegend(scene, analysis, routes) {
     [Boolean(analysis.blockers?.length), swatch(symbolOf("blocker")), "Blocker"],
     [hasTakedowns, swatch(symbolOf("takedown")), "Take-down"],
     [hasTakedowns && scene.leavesBodies, swatch(symbolOf("drop")), "Body"],
+    [hasMark("use"), swatch(symbolOf("use")), "Something is used"],
+    [hasMark("fight"), swatch(symbolOf("fight")), "Fight"],
+    [hasLine("carry"), stroke("carry"), "With a body"],
+    [hasLine("creep"), stroke("creep"), "Crouching"],
+    [hasLine("flight"), stroke("flight"), "Shot or throw"],
+    [hasLine("lured"), stroke("lured"), "Where a lured guard walks"],
     [routes.some((it) => it.tightest), swatch(symbolOf("tightest")), "Tightest moment"],
     [scene.walls.length > 0, patch("wall"), "Wall"],
     [scene.fences.length > 0, patch("fence"), "Fence"],
@@ -170,5 +191,6 @@ export function createLegend(scene, analysis, routes) {
     "ul",
     { class: "legend" },
     ...entries.filter(([isShown]) => isShown).map(([, icon, name]) => html("li", {}, icon, name)),
+    ...[...optional].map(([name, icon]) => html("li", {}, icon(), name)),
   );
 }

@@ -2,7 +2,8 @@
 
 import { fill, html, onDrag, pathOf, rough, shortened, svg } from "./dom.js";
 import { symbolOf } from "./map.js";
-import { downTimes, endOf, marksOf, playerAt, poseOf, viewOf } from "./motion.js";
+import { castOf, endOf, marksOf, playerAt, poseOf } from "./motion.js";
+import { viewOf } from "./sight.js";
 
 const [VIEW_WIDTH, VIEW_HEIGHT, VIEW_SCALE] = [900, 640, 400];
 /** The height of the whole time, in sides of the level. */
@@ -18,7 +19,7 @@ const MOST_GUARDS = 10;
  */
 function nearestGuards(scene, route, times) {
   const places = times.map((time) => (route ? playerAt(route, time) : scene.start));
-  const gaps = scene.guards.map((guard) => {
+  const gaps = castOf(scene, route).map((guard) => {
     const distances = places.map(([x, y], index) => {
       const { at } = poseOf(guard, times[index]);
       return Math.hypot(at[0] - x, at[1] - y);
@@ -50,7 +51,7 @@ export function createSpacetime(scene) {
   let [turn, tilt, end, now] = [-0.45, 0.42, 1, 0];
   /** @type {Route | undefined} */
   let chosen;
-  /** @type {{ guard: Guard, slices: { time: number, outline: Point[] }[] }[]} */
+  /** @type {{ guard: Guard, slices: { time: number, outlines: Point[][] }[] }[]} */
   let stacks = [];
   const [still, moving] = [svg("g"), svg("g")];
   const label = "The level with time running upward. Drag it, or use the arrow keys, to turn it.";
@@ -105,7 +106,7 @@ export function createSpacetime(scene) {
     for (const { guard, slices } of stacks) {
       const trail = slices.map(({ time }) => project(inside(poseOf(guard, time).at), time));
       still.append(
-        ...slices.map(({ time, outline }) => flat("slice", [outline], time)),
+        ...slices.map(({ time, outlines }) => flat("slice", outlines, time)),
         svg("path", { class: "trail", d: pathOf([trail]) }),
       );
       still.append(
@@ -140,16 +141,14 @@ export function createSpacetime(scene) {
     element: html("div", {}, html("p", { class: "muted" }, note), view),
     showRoute(route) {
       [chosen, end] = [route, endOf(scene, route)];
-      const [times, down] = [
-        Array.from({ length: SLICES + 1 }, (_, index) => (end * index) / SLICES),
-        downTimes(route),
-      ];
+      const times = Array.from({ length: SLICES + 1 }, (_, index) => (end * index) / SLICES);
       stacks = nearestGuards(scene, route, times).map((guard) => {
-        const [outlineAt, last] = [viewOf(scene, guard, 12), down.get(guard.id) ?? end];
-        return {
-          guard,
-          slices: [...times.filter((time) => time < last), last].map((time) => ({ time, outline: outlineAt(time) })),
-        };
+        const [views, last] = [
+          guard.senses.map((it) => viewOf(scene, route, guard, it, 12)),
+          Math.min(guard.downAt, end),
+        ];
+        const slice = (/** @type {number} */ time) => ({ time, outlines: views.map((view) => view(time)) });
+        return { guard, slices: [...times.filter((time) => time < last), last].map(slice) };
       });
       drawStill();
     },

@@ -1,21 +1,59 @@
-// What the viewer is given. `src/scene.rs` writes a Scene, and `ghostrun analyze --json` an Analysis.
+// What the viewer is given. `src/scene.rs` writes a Scene and each Story, and `ghostrun analyze --json` an Analysis.
 
 type Point = [number, number];
 
-/** From and to in time, from and to in place, the heading at the start, and the turn. */
-type Leg = [number, number, number, number, number, number, number, number];
+/** From and to in time, from and to in place, the heading at the start, the turn, and 1 for a laser that is off. */
+type Leg = [number, number, number, number, number, number, number, number, number];
 
-interface Guard {
-  id: string;
-  invulnerable: boolean;
-  halfAngle: number;
-  range: number;
-  /** How far ahead a triangle's base is. */
-  depth: number | null;
+interface Routine {
+  /** It replaces the one before from this time on. */
+  from: number;
   legs: Leg[];
   cycleStart: number;
   /** 0 if he stands after his last leg. */
   period: number;
+}
+
+interface Sense {
+  class: string;
+  label: string;
+  aim: number;
+  halfAngle: number;
+  range: number;
+  /** How far ahead a triangle's base is. */
+  depth: number | null;
+  polygon: Point[] | null;
+}
+
+interface Guard {
+  id: string;
+  badge: string;
+  invulnerable: boolean;
+  senses: Sense[];
+  routines: Routine[];
+}
+
+/** A door, an item, a laser or the like. */
+interface Prop {
+  class: string;
+  label: string;
+  glyph: string | null;
+  shape: "area" | "line" | "spot";
+  points: Point[];
+  name: string | null;
+  /** The fact that it is open, off or used up. */
+  spentBy: number | null;
+  routine: Routine | null;
+}
+
+/** What a route does to the scene. */
+interface Story {
+  /** When each fact comes to hold. */
+  facts: Record<string, number>;
+  /** Each with the index of its guard. */
+  routines: [number, Routine][];
+  lines: { class: string; points: Point[] }[];
+  marks: Mark[];
 }
 
 interface Scene {
@@ -31,13 +69,12 @@ interface Scene {
   cover: Point[][];
   hidingSpots: Point[][];
   guards: Guard[];
+  props: Prop[];
 }
 
 interface Step {
   t: number;
   at: Point;
-  action?: string;
-  guard?: string;
 }
 
 interface Route {
@@ -47,7 +84,9 @@ interface Route {
   tightest: { margin: number; t: number; at: Point; guard: string } | null;
   margin_unbounded: boolean;
   risk: { dist: number; los: number; nm: number; curve: [number, number, number, number][] };
+  review: { detection: string } | null;
   plan: { steps: Step[] };
+  story: Story;
 }
 
 interface Ground {
@@ -81,7 +120,7 @@ interface Analysis {
 
 /** Something that happens on a route. */
 interface Mark {
-  kind: "takedown" | "drop" | "tightest";
+  kind: "takedown" | "drop" | "use" | "fight" | "tightest";
   t: number;
   at: Point;
   label: string;

@@ -36,7 +36,7 @@ pub fn beeline(world: &World, slack: f64, effort: &mut Effort<'_>) -> Option<Vec
     let (watcher, instant) = (&world.guards[guard], Span::new(time, time));
     let leg = watcher.timeline.visit_legs(instant, |leg| ControlFlow::Break(*leg)).ok()??;
     let (eye, step) = (leg.path.at(leg.fractions(instant).from), TAU / f64::from(SIDES));
-    let radius = watcher.cone.range / quick_direction(step / 2.0).x + slack;
+    let radius = watcher.range / quick_direction(step / 2.0).x + slack;
     let range = (0..SIDES).map(|side| eye + quick_direction(step * f64::from(side)) * radius);
     [range.collect(), leg.view.corners().into()].into_iter().find_map(|corners| {
         timed(world, &short_way(world, slack, Some(&Polygon::new(corners)), effort)?, effort).ok()

@@ -3,14 +3,20 @@
 use std::sync::mpsc::Sender;
 
 use ghostrun_world::level::World;
-use ghostrun_world::{Plan, PlanStep, limits};
+use ghostrun_world::{Detection, Plan, PlanStep, limits};
 
 use crate::effort::Effort;
 use crate::polish::passes;
 use crate::{Objective, proofs};
 
-pub async fn checked(world: &World, steps: Vec<PlanStep>, effort: &mut Effort<'_>) -> Option<Plan> {
-    (steps.len() <= limits::PLAN_STEPS && passes(world, &steps, 0, effort).await).then(|| Plan::new(steps))
+pub async fn checked(
+    world: &World,
+    steps: Vec<PlanStep>,
+    allowed: Detection,
+    effort: &mut Effort<'_>,
+) -> Option<Plan> {
+    (steps.len() <= limits::PLAN_STEPS && passes(world, &steps, 0, allowed, effort).await.is_some())
+        .then(|| Plan::new(steps))
 }
 
 pub struct Best<'w> {

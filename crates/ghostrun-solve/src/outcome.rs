@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use ghostrun_world::Plan;
+use ghostrun_world::{Plan, Review};
 
 /// What a search came to.
 #[derive(Clone, Debug, PartialEq)]
@@ -10,6 +10,8 @@ pub struct Outcome {
     pub verdict: Verdict,
     /// The plan, if the level is solved. It has passed the exact check.
     pub plan: Option<Plan>,
+    /// How the plan fares with the guards.
+    pub review: Option<Review>,
     /// Why there is no plan, if there is none.
     pub reason: Option<String>,
     /// How good the plan is known to be, if the objective asked for a best one.

@@ -8,7 +8,7 @@ use std::ops::Range;
 use ghostrun_world::geometry::{Segment, Span, Spans, Vec2};
 use ghostrun_world::level::World;
 use ghostrun_world::patrol::{FOREVER, Rhythm};
-use ghostrun_world::sight::{Lookout, Track};
+use ghostrun_world::sight::{Lookout, Subject, Track};
 use ghostrun_world::situation::Situation;
 use rustc_hash::FxHashMap;
 
@@ -36,6 +36,8 @@ pub struct Safety<'w> {
     pub margin: f64,
     exposures_of: PerNode<Option<Range<u32>>>,
     exposures: Vec<Exposure>,
+    /// What stands in for an exposure, by the version of its guard, once he is lured or a door near him is open.
+    variants: FxHashMap<(u32, u64), u32>,
     drifting_laps: FxHashMap<(u32, u64), Sightings>,
     spans: Vec<Span>,
 }
@@ -47,6 +49,7 @@ impl<'w> Safety<'w> {
             margin: slack / world.def.player.speed + world.supposition.margin,
             exposures_of: PerNode::new(None),
             exposures: Vec::new(),
+            variants: FxHashMap::default(),
             drifting_laps: FxHashMap::default(),
             spans: Vec::new(),
         }
@@ -54,11 +57,11 @@ impl<'w> Safety<'w> {
 
     /// The entries held, as a measure of memory.
     pub fn size(&self) -> usize {
-        self.exposures.len() + self.spans.len()
+        self.exposures.len() + self.variants.len() + self.spans.len()
     }
 
-    /// The first stretch, from `time` on, in which the player at `node` is unseen. Its end is the same from
-    /// any time within it, so the end names the stretch.
+    /// The first stretch, from `time` on, in which the player at `node` is unseen, crouching if he can. Its end is
+    /// the same from any time within it, so the end names the stretch.
     pub fn window(
         &mut self,
         (node, at): (NodeId, Vec2),
@@ -66,15 +69,21 @@ impl<'w> Safety<'w> {
         situation: &Situation,
         lookout: &mut Lookout<'_>,
     ) -> Option<Span> {
+        lookout.look_for(Subject::player(self.world.can_crouch()), situation);
         let exposures =
             self.exposures_of[node].clone().unwrap_or_else(|| self.list_exposures(node, at, lookout));
         'again: for _ in 0..MOST_SIGHTINGS_IN_A_ROW {
             lookout.work += 1 + exposures.len() as u64 / 4;
             let mut until = FOREVER;
             for exposure in exposures.clone() {
-                if !situation.is_up(self.exposures[exposure as usize].guard as usize) {
+                let guard = self.exposures[exposure as usize].guard as usize;
+                if !situation.is_up(guard) {
                     continue;
                 }
+                let exposure = match situation.scenery.as_ref().map_or(0, |scenery| scenery.version(guard)) {
+                    0 => exposure,
+                    version => self.variant(exposure, version),
+                };
                 match self.next_sighting(exposure, at, time, lookout) {
                     Some(seen) if seen.from > time => until = until.min(seen.from),
                     Some(seen) if seen.to >= FOREVER => return None,
@@ -88,6 +97,17 @@ impl<'w> Safety<'w> {
             return Some(Span::new(time, until));
         }
         None
+    }
+
+    fn variant(&mut self, exposure: u32, version: u64) -> u32 {
+        *self.variants.entry((exposure, version)).or_insert_with(|| {
+            self.exposures.push(Exposure {
+                guard: self.exposures[exposure as usize].guard,
+                opening: None,
+                cycle: None,
+            });
+            self.exposures.len() as u32 - 1
+        })
     }
 
     fn list_exposures(&mut self, node: NodeId, at: Vec2, lookout: &mut Lookout<'_>) -> Range<u32> {
@@ -109,7 +129,7 @@ impl<'w> Safety<'w> {
     #[inline]
     fn next_sighting(&mut self, index: u32, at: Vec2, time: f64, lookout: &mut Lookout<'_>) -> Option<Span> {
         let guard = self.exposures[index as usize].guard as usize;
-        let timeline = &self.world.guards[guard].timeline;
+        let timeline = &lookout.watcher(guard).timeline;
         let (rhythm, cycle_start, period) = (timeline.rhythm(), timeline.opening_end(), timeline.period());
         if rhythm == Rhythm::Rests || time < cycle_start + self.margin {
             let opening = self.exposures[index as usize].opening.clone().unwrap_or_else(|| {
@@ -166,7 +186,7 @@ impl<'w> Safety<'w> {
         if let Some(cycle) = cycle {
             return cycle.clone();
         }
-        let timeline = &self.world.guards[guard as usize].timeline;
+        let timeline = &lookout.watcher(guard as usize).timeline;
         let (start, period) = (timeline.opening_end(), timeline.period());
         let cycle = match timeline.rhythm() {
             Rhythm::Drifts(_) => match lookout.ever_in_view(guard as usize, Segment::point(at)) {

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use ghostrun_world::level::Supposition;
 use ghostrun_world::patrol::FOREVER;
 use ghostrun_world::text::number;
-use ghostrun_world::{InputError, Level, Plan};
+use ghostrun_world::{Detection, InputError, Level, Plan, Review, review};
 
 use crate::best::Best;
 use crate::effort::run_slice;
@@ -73,7 +73,8 @@ impl Search {
                 Ok(level) => level,
                 Err(_) => {
                     return Ending::Unproved(
-                        demands(&options_kept) + "the start is too near to an obstacle or the bounds",
+                        demands(&options_kept)
+                            + "the start or the end of a passage is too near to an obstacle or the bounds",
                     );
                 }
             };
@@ -154,12 +155,7 @@ impl Search {
                 let reason = self.proof.insert(proof).reason.clone();
                 (Verdict::Impossible, Some(demands(&self.options) + &reason))
             }
-            Ending::Unproved(reason) if self.level.def().distractions.is_empty() => {
-                (Verdict::Unknown, Some(reason))
-            }
-            Ending::Unproved(reason) => {
-                (Verdict::Unknown, Some(format!("distractions are not supported, and without them {reason}")))
-            }
+            Ending::Unproved(reason) => (Verdict::Unknown, Some(reason)),
         };
         let objective = self.options.objective;
         let optimality = self.best.as_ref().filter(|_| objective != Objective::Any).map(|plan| {
@@ -169,8 +165,18 @@ impl Search {
                 Optimality::BestFound
             }
         });
-        self.outcome =
-            Some(Outcome { verdict, plan: self.best.clone(), reason, optimality, elapsed: self.elapsed });
+        let review = self.best.as_ref().and_then(|plan| match self.level.world().tolerance {
+            Detection::Unseen => Some(Review::default()),
+            _ => review(&self.level, plan).ok(),
+        });
+        self.outcome = Some(Outcome {
+            verdict,
+            plan: self.best.clone(),
+            review,
+            reason,
+            optimality,
+            elapsed: self.elapsed,
+        });
     }
 }
 

@@ -35,8 +35,8 @@ async fn unreachable_spots(world: &World) -> Option<Vec<usize>> {
     while let Some(node) = queue.pop() {
         effort.breathe(2 + spots.work_at(roadmap.at(node))).await;
         spots.shapes_at(roadmap.at(node), world.epsilon).for_each(|spot| is_reached[spot] = true);
-        for index in roadmap.links(node, &mut effort) {
-            let to = roadmap.link(index).to;
+        let links = roadmap.links(node, &mut effort).map(|index| roadmap.link(index).to);
+        for to in links.chain(roadmap.passages.leaving(node).iter().map(|it| it.0)) {
             if !std::mem::replace(&mut is_queued[to], true) {
                 queue.push(to);
             }

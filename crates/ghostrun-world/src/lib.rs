@@ -22,14 +22,16 @@ pub mod situation;
 #[doc(hidden)]
 pub mod text;
 
-pub use check::{Fault, FaultKind, verify};
+pub use check::{Fault, FaultKind, Review, review, verify};
 #[doc(hidden)]
 pub use format::to_json;
 pub use format::{
-    Action, Bodies, ConeShape, Distraction, Goal, Guard, Intent, LevelDef, PatrolStep, Plan, PlanStep,
-    Player, Point, Rules, Shape, Turning,
+    Action, Bodies, Combat, ConeShape, Darkness, Distraction, Door, ExtraCone, Floor, Goal, Guard,
+    HealthPack, Intent, Item, Laser, LevelDef, Meter, Noise, Noisemaker, NoisyFloor, Passage, PassageKind,
+    PatrolStep, Plan, PlanStep, Player, Point, RandomPatrol, Rules, Shape, Switch, Trigger, Turning, Weapon,
 };
 pub use input::InputError;
 #[doc(hidden)]
 pub use input::decode;
 pub use level::{Level, Warning};
+pub use situation::Detection;

@@ -30,6 +30,8 @@ pub use ghostrun_solve::{
     Verdict, solve, warnings,
 };
 pub use ghostrun_world::{
-    Action, Bodies, ConeShape, Distraction, Fault, FaultKind, Goal, Guard, InputError, Intent, Level,
-    LevelDef, PatrolStep, Plan, PlanStep, Player, Point, Rules, Shape, Turning, Warning, verify,
+    Action, Bodies, Combat, ConeShape, Darkness, Detection, Distraction, Door, ExtraCone, Fault, FaultKind,
+    Floor, Goal, Guard, HealthPack, InputError, Intent, Item, Laser, Level, LevelDef, Meter, Noise,
+    Noisemaker, NoisyFloor, Passage, PassageKind, PatrolStep, Plan, PlanStep, Player, Point, RandomPatrol,
+    Review, Rules, Shape, Switch, Trigger, Turning, Warning, Weapon, review, verify,
 };

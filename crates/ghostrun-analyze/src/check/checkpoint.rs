@@ -4,15 +4,15 @@
 
 use ghostrun_solve::{Objective, Options};
 use ghostrun_world::geometry::{Segment, Span};
-use ghostrun_world::level::{Supposition, World};
+use ghostrun_world::level::{Feature, Supposition, World};
 use ghostrun_world::patrol::common_period;
 use ghostrun_world::sight::{Lookout, Track};
-use ghostrun_world::text::{number, quoted};
+use ghostrun_world::text::number;
 use ghostrun_world::{Bodies, ConeShape, Level, LevelDef, Point};
 
 use super::{Finding, Status};
 use crate::ground::is_never_seen;
-use crate::inquiry::{Answer, ENDLESS, Inquiry};
+use crate::inquiry::{Answer, ENDLESS, Inquiry, unarmed};
 use crate::margin::hair;
 
 /// The work for a question whose failure settles nothing.
@@ -35,6 +35,12 @@ pub fn is_safe(level: &Level, at: Point, inquiry: &Inquiry<'_>) -> Finding {
     }
     // A guard whose facing never repeats is taken to see all round him. That can show a plan, but rule none out.
     let drifts = |guard: usize| world.guards[guard].timeline.drifts();
+    if (0..def.guards.len()).any(|guard| drifts(guard) && !def.guards[guard].cones.is_empty()) {
+        return (Status::Undecided, "a guard with several cones has a facing that never repeats".into());
+    }
+    if world.triggers.contains(at.into(), world.epsilon) {
+        return (Status::Undecided, "the player sets off a trigger by appearing".into());
+    }
     let is_exact = (0..def.guards.len()).all(|guard| !drifts(guard) || def.guards[guard].fov == 360.0);
     for (_, guard) in def.guards.iter_mut().enumerate().filter(|&(index, _)| drifts(index)) {
         (guard.fov, guard.cone) = (360.0, ConeShape::Sector);
@@ -60,7 +66,7 @@ fn sighting_of(world: &World, at: Point) -> Option<Finding> {
         let seen = lookout.first_sighting(guard, Track::still(spot.from, time)).ok()??;
         Some((
             Status::Failed,
-            format!("guard {} sees the player at {} s", quoted(world.guard_id(guard)), number(seen.from)),
+            format!("{} sees the player at {} s", world.guard_name(guard), number(seen.from)),
         ))
     });
     seen.or(Some((Status::Undecided, "a guard whose facing never repeats may come to see the player".into())))
@@ -79,6 +85,11 @@ impl Appearance<'_> {
     fn with_no_limit(&self) -> Result<(), Finding> {
         let (mut def, settled) = (self.def.clone(), self.level.world().openings_end());
         def.rules.takedown_radius *= 0.999;
+        def.guards
+            .iter_mut()
+            .filter_map(|guard| guard.takedown_radius.as_mut())
+            .for_each(|reach| *reach *= 0.999);
+        def.player.weapons.iter_mut().for_each(|weapon| weapon.range *= 0.999);
         let margin = 1e-3 * hair(self.level) / def.player.speed;
         let roomy = Level::supposing(def, Supposition { margin, head_start: settled, clearance: 0.0 });
         match roomy.map(|level| self.inquiry.ask(&level, Objective::Any, ENDLESS)) {
@@ -132,16 +143,27 @@ impl Appearance<'_> {
     fn has_a_timeless_plan(&self) -> bool {
         let mut def = self.def.clone();
         let world = self.level.world();
-        (0..).zip(&mut def.guards).for_each(|(index, guard): (usize, _)| {
-            guard.invulnerable |= !world.guards[index].keeps_his_post()
-        });
+        (0..)
+            .zip(&mut def.guards)
+            .for_each(|(index, guard): (usize, _)| guard.is_spared |= !world.guards[index].keeps_his_post());
         // A body that is left in the open might be found at another moment.
         if def.rules.bodies == Bodies::Anywhere {
-            def.rules.takedown_radius = 0.0;
+            unarmed(&mut def);
         }
         let must_catch_walkers = world.guards_to_clear().any(|guard| !world.guards[guard].keeps_his_post());
         let options = Options::default().with_min_margin(f64::INFINITY);
+        let hangs_on_timing = |it| {
+            matches!(
+                it,
+                Feature::Triggers
+                    | Feature::Distractions
+                    | Feature::Noisemakers
+                    | Feature::Weapons
+                    | Feature::TakedownRules
+            )
+        };
         !must_catch_walkers
+            && !world.features().any(hangs_on_timing)
             && Level::new(def)
                 .is_ok_and(|level| self.inquiry.ask_with(&level, options, WORK).plan().is_some())
     }

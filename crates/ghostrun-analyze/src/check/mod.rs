@@ -10,7 +10,7 @@ use ghostrun_world::text::{count, number, point, quoted};
 use ghostrun_world::{Level, Plan};
 use serde::Serialize;
 
-use crate::inquiry::{Answer, ENDLESS, Inquiry, finish_by, unarmed};
+use crate::inquiry::{Answer, ENDLESS, Inquiry, finish_by, ghostly};
 use crate::takedowns::ask_to_spare;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -63,7 +63,7 @@ fn claims<'a>(level: &'a Level) -> Vec<(String, Test<'a>)> {
             "ghostable".into(),
             is_meant,
             "leaves every guard standing".into(),
-            Box::new(|it| it.ask_if(level, ENDLESS, unarmed)),
+            Box::new(|it| it.ask_if(level, ENDLESS, ghostly)),
         );
     }
     for (index, guard) in intent.required_takedowns.iter().filter_map(|id| world.guard_index(id)).enumerate()

@@ -1,4 +1,4 @@
-//! Whether any guard ever sees any of a shape.
+//! Whether any guard on his own routine ever sees any of a shape, with every door open.
 //!
 //! A guard outside the shape who sees into it also sees where that line crosses its outline. So it is enough
 //! to look at the outline, and at whether he ever stands inside.
@@ -8,8 +8,9 @@ use std::f64::consts::TAU;
 use ghostrun_world::geometry::{Polygon, Segment, Span, Vec2};
 use ghostrun_world::level::World;
 use ghostrun_world::patrol::Leg;
-use ghostrun_world::sight::{Lookout, Track};
-use ghostrun_world::text::{number, point, quoted};
+use ghostrun_world::sight::{Lookout, Subject, Track};
+use ghostrun_world::situation::Situation;
+use ghostrun_world::text::{number, point};
 
 use super::{Finding, Status};
 use crate::inquiry::Inquiry;
@@ -27,9 +28,9 @@ enum Look {
 }
 
 pub fn is_never_seen(world: &World, shape: &Polygon, inquiry: &Inquiry<'_>) -> Finding {
-    let mut unsure_of = None;
+    let (mut unsure_of, unbarred) = (None, Situation::unbarred(world));
     for guard in world.guards_near(shape.extent()) {
-        let (timeline, name) = (&world.guards[guard].timeline, quoted(world.guard_id(guard)));
+        let (timeline, name) = (&world.guards[guard].timeline, world.guard_name(guard));
         let drifts = timeline.drifts();
         let in_cycle = |leg: &Leg| Leg { time: leg.time.shifted(timeline.opening_end()), ..*leg };
         let legs = timeline
@@ -38,7 +39,14 @@ pub fn is_never_seen(world: &World, shape: &Polygon, inquiry: &Inquiry<'_>) -> F
             .map(|&leg| (leg, false))
             .chain(timeline.cycle().iter().map(|leg| (in_cycle(leg), drifts)));
         let mut observer = Observer { lookout: Lookout::exact(world), guard, inquiry };
-        for (leg, faces_any_way) in legs {
+        observer.lookout.look_for(Subject::Upright, &unbarred);
+        // Such a cone may lie wholly inside the shape, clear of its outline.
+        let is_detached = world.def.player.visible_radius > 0.0
+            || world.guards[guard].senses().any(|it| it.cone.polygon.is_some());
+        if is_detached && world.guards[guard].area.overlaps(&shape.extent()) {
+            unsure_of = Some(name.clone());
+        }
+        for (leg, faces_any_way) in legs.filter(|(leg, _)| !leg.is_blind()) {
             let inside = shape
                 .clip(leg.path, 0.0)
                 .first()
@@ -53,7 +61,7 @@ pub fn is_never_seen(world: &World, shape: &Polygon, inquiry: &Inquiry<'_>) -> F
                     Look::Sees(time, at) => {
                         return (
                             Status::Failed,
-                            format!("guard {name} sees {} at {} s", point(at.into()), number(time)),
+                            format!("{name} sees {} at {} s", point(at.into()), number(time)),
                         );
                     }
                 }
@@ -61,10 +69,13 @@ pub fn is_never_seen(world: &World, shape: &Polygon, inquiry: &Inquiry<'_>) -> F
         }
     }
     match unsure_of {
+        None if world.guards_near(shape.extent()).any(|guard| world.may_be_lured(guard)) => {
+            (Status::Passed, "no guard ever sees it, unless he is lured".into())
+        }
         None => (Status::Passed, "no guard ever sees it".into()),
         Some(name) => (
             Status::Undecided,
-            format!("guard {name} was not found to see it, but comes too near to rule that out"),
+            format!("{name} was not found to see it, but comes too near to rule that out"),
         ),
     }
 }

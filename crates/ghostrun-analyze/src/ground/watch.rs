@@ -4,7 +4,7 @@ use ghostrun_world::Bodies;
 use ghostrun_world::geometry::{Segment, Span, Spans, Vec2};
 use ghostrun_world::level::World;
 use ghostrun_world::patrol::{FOREVER, Rhythm, common_period};
-use ghostrun_world::sight::{Lookout, Overload, Track};
+use ghostrun_world::sight::{Lookout, Overload, Subject, Track};
 
 use super::Grid;
 use crate::inquiry::Inquiry;
@@ -41,12 +41,19 @@ impl Watch {
             lookout.work_limit = lookout.work + WORK_PER_SPOT;
             let watched = watched_share(&mut lookout, at, horizon).unwrap_or(1.0);
             let is_unseen = watched == 0.0 && is_never_seen(&mut lookout, at) == Ok(true);
+            lookout.subject = Subject::Body;
+            let is_safe_for_a_body = if world.is_basic && world.veils.is_plain {
+                is_unseen
+            } else {
+                is_never_seen(&mut lookout, at) == Ok(true)
+            };
+            lookout.subject = Subject::Upright;
             let is_in_cover = lookout.out_of_cover(Segment::point(at)).is_empty();
             spots[cell] = Some(Spot {
                 watched: if is_in_cover { 0.0 } else { watched },
                 is_never_seen: is_in_cover || is_unseen,
                 hides_a_body: world.hides_a_body(at)
-                    || is_unseen && world.def.rules.bodies != Bodies::HidingSpots,
+                    || is_safe_for_a_body && world.def.rules.bodies != Bodies::HidingSpots,
             });
         }
         Some(Self { spots })

@@ -4,11 +4,7 @@ mod recording;
 mod risk;
 mod tightest;
 
-use ghostrun_world::geometry::{Segment, Span};
-use ghostrun_world::level::World;
-use ghostrun_world::sight::Track;
-use ghostrun_world::situation::GuardSet;
-use ghostrun_world::{Action, Level, Plan};
+use ghostrun_world::{Detection, Level, Plan, Review, review};
 use serde::Serialize;
 
 use crate::ground::Grid;
@@ -22,6 +18,8 @@ pub struct Route {
     pub name: String,
     pub duration: f64,
     pub takedowns: Vec<String>,
+    /// How it fares with meters and in fights. `None` if the level has neither, or if the route is not valid.
+    pub review: Option<Review>,
     /// `None` if it is never at risk, or is too long to tell.
     pub tightest: Option<Moment>,
     #[serde(rename = "margin_unbounded")]
@@ -38,6 +36,9 @@ impl Route {
             is_never_at_risk: matches!(tightest, Ok(None)),
             duration: plan.duration() - plan.steps.first().map_or(0.0, |step| step.t),
             takedowns: plan.takedowns().map(Into::into).collect(),
+            review: (level.world().tolerance > Detection::Unseen)
+                .then(|| review(level, &plan).ok())
+                .flatten(),
             tightest: tightest.ok().flatten(),
             risk: gauge.measure(&plan),
             plan,
@@ -54,18 +55,4 @@ pub fn measure(level: &Level, routes: Vec<(String, Plan)>, on_each: impl Fn()) -
         .map(|(name, plan)| Route::new(level, name, plan, &mut gauge))
         .inspect(|_| on_each())
         .collect()
-}
-
-/// The way to each step of `plan`, with the guards who are down on that way.
-fn tracks<'a>(world: &'a World, plan: &'a Plan) -> impl Iterator<Item = (Track, GuardSet)> {
-    let befores = plan.steps.first().into_iter().chain(&plan.steps);
-    befores.zip(&plan.steps).scan(GuardSet::default(), |down, (before, step)| {
-        let track =
-            Track { path: Segment::new(before.at.into(), step.at.into()), time: Span::new(before.t, step.t) };
-        let so_far = down.clone();
-        if let Some(Action::Takedown(id)) = &step.action {
-            world.guard_index(id).into_iter().for_each(|guard| down.insert(guard));
-        }
-        Some((track, so_far))
-    })
 }

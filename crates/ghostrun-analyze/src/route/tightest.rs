@@ -1,10 +1,9 @@
+use ghostrun_world::check::{Stretch, replay};
 use ghostrun_world::patrol::FOREVER;
-use ghostrun_world::sight::{Lookout, Overload, Track};
-use ghostrun_world::text::{place, quoted, rough};
+use ghostrun_world::sight::{Lookout, Overload, Subject, Track};
+use ghostrun_world::text::{place, rough};
 use ghostrun_world::{Level, Plan, Point};
 use serde::Serialize;
-
-use super::tracks;
 
 /// The work allowed for one route, which is about a second's.
 const WORK: u64 = 20_000_000;
@@ -23,14 +22,22 @@ pub struct Moment {
 }
 
 impl Moment {
+    /// Such as `guard "ann"`.
+    pub fn watcher(&self, level: &Level) -> String {
+        level
+            .world()
+            .guard_index(&self.guard)
+            .map(|guard| level.world().guard_name(guard))
+            .unwrap_or_default()
+    }
+
     pub fn describe(&self, level: &Level) -> String {
-        let (time, place, guard) = (rough(self.t), place(level.world().bounds, self.at), quoted(&self.guard));
+        let (time, place, guard) = (rough(self.t), place(level.world().bounds, self.at), self.watcher(level));
         match self.margin {
-            0.0 => format!("at {time} s guard {guard} sees the player at {place}"),
-            margin => format!(
-                "at {time} s the player is at {place}, which guard {guard} sees within {} s",
-                rough(margin)
-            ),
+            0.0 => format!("at {time} s {guard} sees the player at {place}"),
+            margin => {
+                format!("at {time} s the player is at {place}, which {guard} sees within {} s", rough(margin))
+            }
         }
     }
 }
@@ -38,7 +45,7 @@ impl Moment {
 /// `None` if `plan` keeps to ground that no guard who is up ever sees.
 pub fn tightest(level: &Level, plan: &Plan) -> Result<Option<Moment>, Overload> {
     let (world, mut tightest) = (level.world(), None::<Moment>);
-    let mut lookout = Lookout::exact(world);
+    let (mut lookout, (stretches, _)) = (Lookout::exact(world), replay(world, &plan.steps));
     (lookout.work_limit, lookout.margin) = (WORK, 0.0);
     let moment = |margin, track: Track, t, guard| Moment {
         margin,
@@ -46,18 +53,20 @@ pub fn tightest(level: &Level, plan: &Plan) -> Result<Option<Moment>, Overload> 
         at: track.position(t).into(),
         guard: world.guard_id(guard).into(),
     };
-    for (track, down) in tracks(world, plan) {
-        if let Some((guard, seen)) = lookout.first_to_see(track, |guard| !down.contains(guard))? {
+    for &Stretch { track, is_crouched, ref situation, .. } in &stretches {
+        lookout.look_for(Subject::player(is_crouched), situation);
+        if let Some((guard, seen)) = lookout.first_to_see(track, |guard| situation.is_up(guard))? {
             return Ok(Some(moment(0.0, track, seen.from, guard)));
         }
     }
-    for (track, down) in tracks(world, plan) {
+    for &Stretch { track, is_crouched, ref situation, .. } in &stretches {
+        lookout.look_for(Subject::player(is_crouched), situation);
         for part in lookout.out_of_cover(track.path).iter().map(|&part| track.part(part)) {
-            for guard in lookout.guards_near(part.path).filter(|&guard| !down.contains(guard)) {
+            for guard in lookout.guards_near(part.path).filter(|&guard| situation.is_up(guard)) {
                 lookout.margin = tightest.as_ref().map_or(FOREVER, |it| it.margin * (1.0 - PRECISION));
                 let Some(mut seen) = lookout.sighting_of_player(guard, part)? else { continue };
                 // A guard who drifts may take many laps to come round to a spot.
-                let enough = 100.0 * world.guards[guard].timeline.a_lap_after(part.time.to);
+                let enough = 100.0 * lookout.watcher(guard).timeline.a_lap_after(part.time.to);
                 let (mut clear, mut tight) = (0.0, lookout.margin.min(enough));
                 for _ in 0..MOST_HALVINGS {
                     if tight - clear <= PRECISION * tight {

@@ -4,6 +4,7 @@ mod groups;
 
 use ghostrun_solve::{Approach, Options, Sampling, Solver};
 use ghostrun_world::geometry::{Rect, Segment, Vec2};
+use ghostrun_world::level::World;
 use ghostrun_world::{Level, Plan, Shape, verify};
 
 use crate::ground::Grid;
@@ -69,10 +70,11 @@ impl Variety {
     }
 
     /// For each cell, how many routes pass through it.
-    pub fn heat(&self, grid: &Grid) -> Vec<u32> {
+    pub fn heat(&self, world: &World, grid: &Grid) -> Vec<u32> {
         let (mut heat, mut last_route) = (vec![0; grid.len()], vec![usize::MAX; grid.len()]);
         for (route, plan) in self.plans.iter().enumerate() {
-            for cell in walks(plan).flat_map(|walk| grid.cells_along(walk)) {
+            let on_foot = walks(plan).zip(&plan.steps).filter(|(_, from)| !world.is_a_way_through(from));
+            for cell in on_foot.flat_map(|(walk, _)| grid.cells_along(walk)) {
                 heat[cell] += u32::from(std::mem::replace(&mut last_route[cell], route) != route);
             }
         }

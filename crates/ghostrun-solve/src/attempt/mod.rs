@@ -5,8 +5,11 @@
 //! move is queued on hope and checked against the guards only when it comes to the front.
 
 mod actions;
+mod dashes;
+mod errands;
 mod headway;
 mod moves;
+mod offers;
 mod queue;
 mod settings;
 mod stages;
@@ -14,10 +17,12 @@ mod terrain;
 
 use ghostrun_world::geometry::{Span, Vec2};
 use ghostrun_world::level::World;
-use ghostrun_world::{Action, PlanStep};
-use rustc_hash::FxHashMap;
+use ghostrun_world::situation::{Deed, Fact, Meters};
+use ghostrun_world::{Detection, PlanStep};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::effort::Effort;
+use crate::guide::Tasks;
 use crate::roadmap::{NodeId, PerNode};
 use headway::Headway;
 use queue::{Choice, Queue};
@@ -36,8 +41,11 @@ type StateId = u32;
 struct State {
     node: NodeId,
     stage: StageId,
-    /// From the arrival to the end of the stretch in which the node is unseen.
+    /// From the arrival to the end of the stretch in which the node is unseen. It has no length if the
+    /// player is in view there.
     stay: Span,
+    /// An index of `Attempt::meters`.
+    meters: u32,
     parent: StateId,
     via: Via,
 }
@@ -45,9 +53,20 @@ struct State {
 #[derive(Clone, Copy, PartialEq)]
 enum Via {
     Start,
-    Walk { departure: f64 },
-    Takedown(u32),
-    Drop,
+    Walk {
+        departure: f64,
+        is_crouched: bool,
+    },
+    /// Its steps are at this index of `Attempt::dashes`.
+    Dash {
+        departure: f64,
+        steps: u32,
+    },
+    /// The deed is at this index of `Attempt::deeds`.
+    Deed {
+        time: f64,
+        deed: u32,
+    },
 }
 
 struct Attempt<'a, 'w> {
@@ -55,7 +74,8 @@ struct Attempt<'a, 'w> {
     settings: &'a Settings,
     terrain: &'a mut Terrain<'w>,
     effort: &'a mut Effort<'w>,
-    stages: Stages,
+    tasks: Tasks<'w>,
+    stages: Stages<'w>,
     states: Vec<State>,
     queue: Queue,
     /// The earliest arrival for a node, a stage's signature there, and the bits of a stretch's end.
@@ -64,7 +84,15 @@ struct Attempt<'a, 'w> {
     stretches: FxHashMap<(NodeId, u64, bool), u32>,
     /// The last signature and stay at each node, which weeds out most moves before they are queued.
     last_visit: PerNode<Option<(u64, Span)>>,
-    drops: actions::Drops,
+    drops: offers::Drops,
+    /// The lures that have been offered: in a stage, a device or a noisemaker, and a rough place and time.
+    lures: FxHashSet<(StageId, Fact, [i64; 3])>,
+    /// The least load on the meters for a node in view, a signature and a rough time.
+    exposures: FxHashMap<(NodeId, u64, u64), f64>,
+    /// What is too large to keep in every state and choice. The first meters are blank.
+    deeds: Vec<Deed>,
+    dashes: Vec<Vec<PlanStep>>,
+    meters: Vec<Meters>,
     headway: Headway,
     tried: FxHashMap<NodeId, Tried>,
 }
@@ -96,19 +124,26 @@ pub async fn run<'w>(
     effort: &mut Effort<'w>,
 ) -> Result<Vec<PlanStep>, Failure> {
     let headway = Headway::new(settings, effort.spent());
-    let stages = Stages::new(world, settings, terrain, effort).await.ok_or_else(Failure::default)?;
+    let tasks = Tasks { world, allowed: settings.allowed, spacing: terrain.roadmap.grain.spacing };
+    let stages = Stages::new(tasks, settings, terrain, effort).await.ok_or_else(Failure::default)?;
     let mut attempt = Attempt {
         world,
         settings,
         terrain,
         effort,
+        tasks,
         stages,
         states: Vec::new(),
         queue: Queue::default(),
         arrivals: FxHashMap::default(),
         stretches: FxHashMap::default(),
         last_visit: PerNode::new(None),
-        drops: actions::Drops::default(),
+        drops: offers::Drops::default(),
+        lures: FxHashSet::default(),
+        exposures: FxHashMap::default(),
+        deeds: Vec::new(),
+        dashes: Vec::new(),
+        meters: vec![Meters::default()],
         headway,
         tried: FxHashMap::default(),
     };
@@ -117,9 +152,7 @@ pub async fn run<'w>(
 
 impl Attempt<'_, '_> {
     async fn search(&mut self) -> Option<StateId> {
-        let start = self.terrain.roadmap.start;
-        let stay = self.window(start, Stages::FIRST, 0.0).filter(|stay| stay.from == 0.0)?;
-        let mut reached = Some(State { node: start, stage: Stages::FIRST, stay, parent: 0, via: Via::Start });
+        let mut reached = Some(self.start().await?);
         loop {
             if let Some(state) = reached {
                 let id = self.enter(state);
@@ -129,7 +162,12 @@ impl Attempt<'_, '_> {
                 self.expand(id).await;
             }
             self.effort.breathe(3).await;
-            let size = self.states.len() + self.queue.len() + self.terrain.safety.size() + self.stages.size();
+            let size = self.states.len()
+                + self.queue.len()
+                + self.terrain.safety.size()
+                + self.stages.size()
+                + 8 * self.dashes.len()
+                + self.deeds.len();
             if size > MOST_ENTRIES || self.headway.is_time_to_give_up(self.settings, self.effort.spent()) {
                 return None;
             }
@@ -142,9 +180,25 @@ impl Attempt<'_, '_> {
             }
             reached = match self.queue.pop()? {
                 Choice::Walk(walk) => self.try_walk(walk),
+                Choice::Dash(dash) => self.try_dash(dash).await,
                 Choice::Act(act) => self.try_act(act).await,
             };
         }
+    }
+
+    async fn start(&mut self) -> Option<State> {
+        let (node, stage) = (self.terrain.roadmap.start, Stages::FIRST);
+        let start = State { node, stage, stay: Span::instant(0.0), meters: 0, parent: 0, via: Via::Start };
+        if self.world.is_basic {
+            return Some(State {
+                stay: self.window(node, stage, 0.0).filter(|stay| stay.from == 0.0)?,
+                ..start
+            });
+        }
+        // He may start in a trigger, or in view.
+        let mut situation = self.situation_at(start);
+        let ready = self.stand(&mut situation, self.at(node), start.stay)?;
+        self.arrive(start, State { stay: Span::instant(ready), ..start }, situation, 0.0).await.ok()
     }
 
     fn failure(&self) -> Failure {
@@ -165,7 +219,7 @@ impl Attempt<'_, '_> {
         let situation = &self.stages[state.stage].situation;
         self.world.is_at_goal(self.at(state.node))
             && situation.carrying.is_none()
-            && situation.left_to_clear(self.world).is_none()
+            && situation.first_unmet(self.world).is_none()
     }
 
     async fn expand(&mut self, id: StateId) {
@@ -179,6 +233,9 @@ impl Attempt<'_, '_> {
         );
         if self.queue_actions(id, left) {
             self.queue_walks(id, 0).await;
+            if self.settings.allowed > Detection::Unseen || !self.world.triggers.is_empty() {
+                self.queue_dashes(id).await;
+            }
         }
     }
 
@@ -230,6 +287,12 @@ impl Attempt<'_, '_> {
         (is_in_time && left.is_finite()).then(|| time * speed + self.headway.weigh(left) + stage.penalty)
     }
 
+    /// Whether a door or a sentry keeps the player out in `stage`.
+    #[inline]
+    fn is_barred_by(&self, stage: StageId, barrier: Fact) -> bool {
+        self.stages[stage].situation.is_barred_by(self.world, barrier) && !self.tasks.may_dare(barrier)
+    }
+
     fn at(&self, node: NodeId) -> Vec2 {
         self.terrain.roadmap.at(node)
     }
@@ -247,22 +310,30 @@ impl Attempt<'_, '_> {
         let mut steps = Vec::new();
         let mut state = self.states[last as usize];
         loop {
-            let step = PlanStep::new(state.stay.from, self.at(state.node).into());
             let parent = self.states[state.parent as usize];
+            let standing =
+                |time, node| PlanStep::new(time, self.at(node).into()).crouching(self.world.can_crouch());
+            let step = standing(state.stay.from, state.node);
+            let waiting = |until: f64| (until > parent.stay.from).then(|| standing(until, parent.node));
             match state.via {
                 Via::Start => {
                     steps.push(step);
+                    steps.extend((state.stay.from > 0.0).then(|| standing(0.0, state.node)));
                     steps.reverse();
                     return steps;
                 }
-                Via::Walk { departure } if departure > parent.stay.from => {
-                    steps.extend([step, PlanStep::new(departure, self.at(parent.node).into())]);
+                Via::Walk { departure, is_crouched } => {
+                    steps.extend([step.crouching(is_crouched)].into_iter().chain(waiting(departure)))
                 }
-                Via::Walk { .. } => steps.push(step),
-                Via::Takedown(guard) => {
-                    steps.push(step.doing(Action::Takedown(self.world.guard_id(guard as usize).into())))
+                Via::Dash { departure, steps: index } => {
+                    steps.extend(self.dashes[index as usize].iter().rev().cloned().chain(waiting(departure)))
                 }
-                Via::Drop => steps.push(step.doing(Action::Drop)),
+                Via::Deed { time, deed } => {
+                    steps.extend((state.stay.from > time || state.node != parent.node).then_some(step));
+                    steps.push(
+                        standing(time, parent.node).doing(self.deeds[deed as usize].to_action(self.world)),
+                    );
+                }
             }
             state = parent;
         }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use ghostrun_world::geometry::{Segment, Span};
 use ghostrun_world::patrol::{FOREVER, Rhythm};
-use ghostrun_world::sight::{Overload, Track};
+use ghostrun_world::sight::{Overload, Subject, Track};
 
 use super::queue::Choice;
 use super::{Attempt, State, StateId, Tried, Via};
@@ -25,6 +25,7 @@ pub struct Walk {
     tries: u8,
     /// Whether it goes straight from the state before `from`.
     is_shortcut: bool,
+    is_crouched: bool,
 }
 
 impl Attempt<'_, '_> {
@@ -36,11 +37,21 @@ impl Attempt<'_, '_> {
             let link @ Link { to, .. } = self.terrain.roadmap.link(index);
             if to < least
                 || to == state.node
-                || link.sentries().any(|guard| self.stages[state.stage].situation.is_up(guard))
+                || link
+                    .barriers()
+                    .any(|barrier| self.stages[state.stage].situation.is_barred_by(self.world, barrier))
             {
                 continue;
             }
-            let mut walk = Walk { from, to, arrival: 0.0, left: 0.0, tries: 0, is_shortcut: may_cut };
+            let mut walk = Walk {
+                from,
+                to,
+                arrival: 0.0,
+                left: 0.0,
+                tries: 0,
+                is_shortcut: may_cut,
+                is_crouched: false,
+            };
             walk.arrival = self.earliest_arrival(walk);
             if let Some((signature, stay)) = self.last_visit[to]
                 && (stay.from - self.negligible_time()..stay.to).contains(&walk.arrival)
@@ -83,7 +94,7 @@ impl Attempt<'_, '_> {
         let parent = self.origin(walk);
         let origin = self.states[parent as usize];
         let path = Segment::new(self.at(origin.node), self.at(walk.to));
-        let (ready, duration) = (origin.stay.from, self.duration(origin, walk.to));
+        let (ready, duration) = (origin.stay.from, self.duration(origin, walk));
         // Compared this way round so that rounding alone makes no wait.
         let departure = if walk.arrival <= later_by(ready, duration) {
             ready
@@ -92,18 +103,35 @@ impl Attempt<'_, '_> {
         };
         let track = Track { path, time: Span::new(departure, walk.arrival) };
         self.effort.spend(3);
-        if walk.is_shortcut && !is_walkable(self.world, path) {
-            return self.postpone(Walk { is_shortcut: false, ..walk }, walk.arrival);
-        }
         let situation = &self.stages[stage].situation;
+        // A walk that sets off a trigger is left to a dash.
+        let is_held_up = !self.world.is_basic
+            && (situation.door_on(self.world, path).is_some()
+                || situation.trigger_on(self.world, path).is_some());
+        if walk.is_shortcut && (is_held_up || !is_walkable(self.world, path)) {
+            return self.postpone(Walk { is_shortcut: false, ..walk }, walk.arrival);
+        } else if is_held_up {
+            return None;
+        }
+        self.effort.lookout.look_for(Subject::player(walk.is_crouched), situation);
         match self.effort.lookout.first_to_see(track, |guard| situation.is_up(guard)) {
             Ok(None) if self.terrain.roadmap.is_sketch() && !is_walkable(self.world, path) => None,
             Ok(None) => {
                 self.postpone(Walk { is_shortcut: false, tries: 0, ..walk }, stay.to);
-                Some(State { node: walk.to, stage, stay, parent, via: Via::Walk { departure } })
+                Some(State {
+                    node: walk.to,
+                    stage,
+                    stay,
+                    meters: origin.meters,
+                    parent,
+                    via: Via::Walk { departure, is_crouched: walk.is_crouched },
+                })
             }
             _ if walk.is_shortcut => self.postpone(Walk { is_shortcut: false, ..walk }, walk.arrival),
             Ok(Some((guard, seen))) if walk.tries < MOST_TRIES => {
+                if walk.tries == 0 && !walk.is_crouched && self.world.can_crouch() {
+                    self.postpone(Walk { is_crouched: true, ..walk }, walk.arrival);
+                }
                 let delay = self.delay_after(guard, track, seen, walk.tries).ok()?;
                 self.postpone(Walk { tries: walk.tries + 1, ..walk }, walk.arrival + delay)
             }
@@ -114,7 +142,7 @@ impl Attempt<'_, '_> {
     /// How much later to set out, after `guard` has `seen` the player on `track`: at least until he stops
     /// watching the spot where that happened.
     fn delay_after(&mut self, guard: usize, track: Track, seen: Span, tries: u8) -> Result<f64, Overload> {
-        let timeline = &self.world.guards[guard].timeline;
+        let timeline = &self.effort.lookout.watcher(guard).timeline;
         let margin = self.terrain.safety.margin;
         let (spotted, wanted) = (seen.at(0.1), self.world.supposition.margin);
         let a_lap_on =
@@ -161,13 +189,13 @@ impl Attempt<'_, '_> {
     fn is_under_sentry(&mut self, state: State, node: NodeId) -> bool {
         let at = self.at(node);
         let watchers = self.terrain.hazards.watching(node, at, &mut self.effort.lookout);
-        watchers.iter().any(|&guard| self.stages[state.stage].situation.is_up(guard))
+        watchers.iter().any(|&guard| self.stages[state.stage].situation.is_barred_by(self.world, guard))
     }
 
     /// Whether the player can wait unseen until it is time to leave.
     fn can_set_out(&self, walk: Walk) -> bool {
         let origin = self.states[self.origin(walk) as usize];
-        walk.arrival < FOREVER && walk.arrival - self.duration(origin, walk.to) <= origin.stay.to
+        walk.arrival < FOREVER && walk.arrival - self.duration(origin, walk) <= origin.stay.to
     }
 
     fn origin(&self, walk: Walk) -> StateId {
@@ -176,8 +204,8 @@ impl Attempt<'_, '_> {
 
     fn earliest_arrival(&self, walk: Walk) -> f64 {
         match self.states[walk.from as usize].via {
-            Via::Walk { departure } if walk.is_shortcut => {
-                later_by(departure, self.duration(self.states[self.origin(walk) as usize], walk.to))
+            Via::Walk { departure, .. } if walk.is_shortcut => {
+                later_by(departure, self.duration(self.states[self.origin(walk) as usize], walk))
             }
             _ => self.plain_arrival(walk),
         }
@@ -185,10 +213,11 @@ impl Attempt<'_, '_> {
 
     fn plain_arrival(&self, walk: Walk) -> f64 {
         let from = self.states[walk.from as usize];
-        later_by(from.stay.from, self.duration(from, walk.to))
+        later_by(from.stay.from, self.duration(from, walk))
     }
 
-    fn duration(&self, from: State, to: NodeId) -> f64 {
-        self.at(from.node).distance(self.at(to)) / self.stages[from.stage].speed
+    fn duration(&self, from: State, walk: Walk) -> f64 {
+        self.at(from.node).distance(self.at(walk.to))
+            / self.stages[from.stage].speeds[usize::from(walk.is_crouched)]
     }
 }

@@ -2,12 +2,14 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::actions::Act;
+use super::dashes::Dash;
 use super::moves::Walk;
 
 /// Something that the player might do next.
 #[derive(Clone, Copy)]
 pub enum Choice {
     Walk(Walk),
+    Dash(Dash),
     Act(Act),
 }
 
@@ -16,6 +18,7 @@ impl Choice {
     pub fn left(&self) -> f64 {
         match self {
             Self::Walk(walk) => walk.left,
+            Self::Dash(dash) => dash.left,
             Self::Act(act) => act.left,
         }
     }

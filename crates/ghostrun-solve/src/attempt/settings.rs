@@ -1,11 +1,16 @@
+use ghostrun_world::Detection;
+use ghostrun_world::situation::Fact;
+
 /// How one attempt goes about its search. Lengths are in the level's units.
 #[derive(Clone, Debug)]
 pub struct Settings {
+    /// How far the player may be noticed.
+    pub allowed: Detection,
     pub takedowns: Takedowns,
     pub most_takedowns: usize,
-    /// The guards to seek out before making for the goal. With `None`, the search heads straight for the
+    /// The tasks to do before making for the goal. With `None`, the search heads straight for the
     /// goal by an estimate that is never too high.
-    pub agenda: Option<Vec<usize>>,
+    pub agenda: Option<Vec<Fact>>,
     /// The detour that is preferred to a take-down which is not on the agenda.
     pub toll: f64,
     /// The weight of the way left against the way gone. At 1, the first plan found is the fastest.
@@ -22,6 +27,8 @@ pub struct Settings {
     pub negligible: f64,
     /// A take-down off the agenda tells two states apart only this near to the guard's ground.
     pub memory: f64,
+    /// How many times in one stay to try something whose outcome depends on when it is done.
+    pub timings: u8,
     pub ration: Option<Ration>,
     pub finish_by: f64,
     /// The work after which the attempt gives up if it has come no closer.

@@ -2,20 +2,18 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use ghostrun_world::Bodies;
-use ghostrun_world::geometry::Vec2;
+use ghostrun_world::geometry::{Segment, Vec2};
 use ghostrun_world::level::World;
-use ghostrun_world::situation::{GuardSet, Situation};
+use ghostrun_world::situation::{Fact, Facts, GuardSet, Situation};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
+use super::errands::{Errand, errands};
 use super::{Settings, State, Terrain};
 use crate::effort::Effort;
-use crate::guide::{Field, goal_nodes, hiding_nodes, takedown_nodes};
+use crate::guide::{Field, Tasks, goal_nodes, hiding_nodes, is_a_lure, nodes_for};
 use crate::roadmap::NodeId;
 
-/// The search heads for whichever is nearest of this many guards from the front of the agenda.
-const TARGETS_AT_ONCE: usize = 3;
 /// A walk over the lattice is at most this much longer than the straight line.
 const LATTICE_DETOUR: f64 = 1.0824;
 
@@ -26,8 +24,8 @@ pub type StageId = u32;
 
 pub struct Stage {
     pub situation: Situation,
-    pub speed: f64,
-    pub takedowns: usize,
+    /// Upright and crouching.
+    pub speeds: [f64; 2],
     /// When a body will be found.
     pub deadline: f64,
     /// The tolls paid on the way here.
@@ -36,12 +34,17 @@ pub struct Stage {
     extras: SmallVec<[usize; 4]>,
     /// A hash of all that sets this stage apart wherever the player is.
     identity: u64,
+    errand: Errand,
     field: usize,
     /// Added to the field's distance. It makes the estimate carry on from that of the stage before.
     offset: f64,
 }
 
 impl Stage {
+    pub fn is_heading_for(&self, task: Fact) -> bool {
+        matches!(&self.errand, Errand::Do(tasks) if tasks.contains(&task))
+    }
+
     /// A hash of what matters in this stage at `at`. Guards left far behind do not split states.
     #[inline]
     pub fn signature(&self, world: &World, at: Vec2, memory: f64) -> u64 {
@@ -50,26 +53,25 @@ impl Stage {
     }
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum Errand {
-    Goal,
-    HideBody,
-    Reach(Vec<usize>),
-}
-
-pub struct Stages {
+pub struct Stages<'w> {
+    tasks: Tasks<'w>,
     stages: Vec<Stage>,
-    by_situation: FxHashMap<(GuardSet, bool, u64), StageId>,
-    on_agenda: GuardSet,
+    by_situation: FxHashMap<(Facts, u64), StageId>,
+    on_agenda: Facts,
+    /// The barriers that something can lift.
+    liftable: Option<Facts>,
+    /// The longest lap of any guard.
+    pub longest_lap: f64,
+    scenery_entries: usize,
     fields: Vec<Field>,
-    by_errand: FxHashMap<(Errand, GuardSet), usize>,
+    by_errand: FxHashMap<(Errand, Facts), usize>,
     field_entries: usize,
     hiding_nodes: Option<Vec<NodeId>>,
     /// Turns a field's distances into the level's units.
     scale: f64,
 }
 
-impl std::ops::Index<StageId> for Stages {
+impl std::ops::Index<StageId> for Stages<'_> {
     type Output = Stage;
 
     #[inline]
@@ -78,17 +80,21 @@ impl std::ops::Index<StageId> for Stages {
     }
 }
 
-impl Stages {
+impl<'w> Stages<'w> {
     pub const FIRST: StageId = 0;
 
     /// `None` if walls and sentries alone cut the start off from the goal.
     pub async fn new(
-        world: &World,
+        tasks: Tasks<'w>,
         settings: &Settings,
         terrain: &mut Terrain<'_>,
         effort: &mut Effort<'_>,
     ) -> Option<Self> {
         let mut stages = Self {
+            tasks,
+            liftable: None,
+            longest_lap: tasks.world.guards.iter().map(|guard| guard.timeline.period()).fold(0.0, f64::max),
+            scenery_entries: 0,
             stages: Vec::new(),
             by_situation: FxHashMap::default(),
             on_agenda: settings.agenda.iter().flatten().copied().collect(),
@@ -98,16 +104,17 @@ impl Stages {
             hiding_nodes: None,
             scale: terrain.roadmap.grain.spacing / if settings.is_guided() { 1.0 } else { LATTICE_DETOUR },
         };
-        let (situation, start) = (Situation::default(), terrain.roadmap.start);
-        let field = stages.field_for(world, settings, &situation, start, terrain, effort).await;
+        let (situation, start) = (Situation::new(settings.finish_by), terrain.roadmap.start);
+        let (errand, field) = stages.field_for(settings, &situation, start, terrain, effort).await;
+        stages.by_situation.insert(key_of(&situation), Self::FIRST);
         stages.stages.push(Stage {
             situation,
-            speed: world.top_speed(false),
-            takedowns: 0,
+            speeds: [false, true].map(|is_crouched| tasks.world.speed(false, is_crouched)),
             deadline: f64::INFINITY,
             penalty: 0.0,
             extras: SmallVec::new(),
             identity: 1,
+            errand,
             field,
             offset: 0.0,
         });
@@ -116,21 +123,16 @@ impl Stages {
 
     /// What the stages and their fields hold, in entries of about the size of a state.
     pub fn size(&self) -> usize {
-        8 * self.stages.len() + self.field_entries
+        8 * self.stages.len() + self.field_entries + self.scenery_entries
     }
 
-    pub fn is_on_agenda(&self, guard: usize) -> bool {
-        self.on_agenda.contains(guard)
+    pub fn is_on_agenda(&self, task: Fact) -> bool {
+        self.on_agenda.contains(task)
     }
 
     /// What taking `guard` down adds to a priority.
     pub fn toll(&self, settings: &Settings, guard: usize) -> f64 {
         if self.is_on_agenda(guard) { 0.0 } else { settings.toll }
-    }
-
-    /// What leaving a body that will be found adds to a priority.
-    pub fn risk(&self, settings: &Settings) -> f64 {
-        settings.toll / 2.0
     }
 
     /// An estimate of the way left. Only its differences mean anything in a guided search.
@@ -146,63 +148,75 @@ impl Stages {
         self.distance(field, node, terrain, effort).await + offset
     }
 
-    /// The stage of `situation`, which an action at the state `from` has brought about.
+    /// The stage of `situation`, which has come about at the state `from` for this `toll`.
     pub async fn after(
         &mut self,
-        world: &World,
         settings: &Settings,
         from: State,
         situation: Situation,
+        toll: f64,
         terrain: &mut Terrain<'_>,
         effort: &mut Effort<'_>,
     ) -> StageId {
-        let bodies =
-            situation.discoveries.iter().map(|found| scrambled((found.witness, found.time.to_bits())));
-        let bodies = bodies.fold(0, u64::wrapping_add);
-        let key = (situation.down.clone(), situation.carrying.is_some(), bodies);
+        let (world, key) = (self.tasks.world, key_of(&situation));
         if let Some(&known) = self.by_situation.get(&key) {
             return known;
         }
-        let field = self.field_for(world, settings, &situation, from.node, terrain, effort).await;
+        let (errand, field) = self.field_for(settings, &situation, from.node, terrain, effort).await;
         let before = &self[from.stage];
-        let victim = situation.down.iter().find(|&guard| before.situation.is_up(guard));
-        let extra = victim.filter(|&guard| !self.is_on_agenda(guard));
-        let extras: SmallVec<_> = before.extras.iter().copied().chain(extra).collect();
-        let is_risky = situation.discoveries.len() > before.situation.discoveries.len();
-        let penalty = before.penalty
-            + victim.map_or(0.0, |guard| self.toll(settings, guard))
-            + if is_risky { self.risk(settings) } else { 0.0 };
+        let news = situation.facts.iter().filter(|&fact| !before.situation.facts.contains(fact));
+        let news: SmallVec<[Fact; 4]> = news.collect();
+        let is_extra = |&fact: &Fact| {
+            fact < world.guards.len() && !world.is_invulnerable(fact) && !self.is_on_agenda(fact)
+        };
+        let extras: SmallVec<_> =
+            before.extras.iter().copied().chain(news.iter().copied().filter(is_extra)).collect();
+        let done: Facts = situation.facts.iter().filter(|fact| !is_extra(fact)).collect();
+        let is_called_for = |&task: &Fact| {
+            if is_a_lure(world, task) { before.is_heading_for(task) } else { self.is_on_agenda(task) }
+        };
+        let (penalty, is_progress) = (before.penalty + toll, news.iter().any(is_called_for));
 
         let mut offset = 0.0;
         if settings.is_guided() {
             offset = self.way_left(from.stage, from.node, terrain, effort).await
                 - self.distance(field, from.node, terrain, effort).await;
             // A finished errand is a step forward, so that a setback after it does not reopen it at once.
-            if victim.is_some() && extra.is_none() {
+            if is_progress {
                 offset -= settings.toll / settings.greed;
             }
         }
-        let takedowns = situation.down.count();
-        let done: GuardSet = situation.down.iter().filter(|&guard| self.is_on_agenda(guard)).collect();
         // Hiding a body may lead far from its guard's ground, and the way back must still count as new.
         let last_body = extras.last().filter(|_| settings.is_guided() && world.leaves_bodies());
-        let counted = (settings.most_takedowns < world.guards.len()).then_some(takedowns);
+        let is_limited =
+            settings.most_takedowns < world.guards.len() || world.def.rules.max_takedowns.is_some();
         // Bodies that the same guards will find at about the same time come to the same thing.
         let witnesses: GuardSet = situation.discoveries.iter().map(|found| found.witness).collect();
         let era = terrain.roadmap.time_to_walk(DEADLINE_ERA);
         let found_in = situation.discoveries.first().map(|found| (found.time / era) as u64);
+        let (is_carrying, counted) =
+            (situation.carrying.is_some(), is_limited.then_some(situation.takedowns));
+        self.scenery_entries += situation.scenery.as_ref().map_or(0, |scenery| 4 * scenery.size());
         self.stages.push(Stage {
-            identity: scrambled((done, key.1, witnesses, found_in, last_body, counted)),
-            speed: world.top_speed(situation.carrying.is_some()),
+            identity: scrambled((
+                done,
+                is_carrying,
+                witnesses,
+                found_in,
+                last_body,
+                counted,
+                situation.resources(),
+            )),
+            speeds: [false, true].map(|is_crouched| world.speed(is_carrying, is_crouched)),
             deadline: situation
                 .discoveries
                 .first()
                 .map_or(f64::INFINITY, |found| found.time - terrain.safety.margin),
             offset: if offset.is_finite() { offset } else { 0.0 },
             situation,
-            takedowns,
             penalty,
             extras,
+            errand,
             field,
         });
         self.by_situation.insert(key, self.stages.len() as StageId - 1);
@@ -224,55 +238,82 @@ impl Stages {
         f64::from(distance) * self.scale
     }
 
-    /// The field of the first errand that can be done from `node`, or else one that leads to the goal past
-    /// any sentry who can be taken down.
+    /// The first errand that can be done from `node` and its field, or else one that leads to the goal past any
+    /// barrier that can be lifted.
     async fn field_for(
         &mut self,
-        world: &World,
         settings: &Settings,
         situation: &Situation,
         node: NodeId,
         terrain: &mut Terrain<'_>,
         effort: &mut Effort<'_>,
-    ) -> usize {
-        let fallen: GuardSet = terrain.hazards.sentries().filter(|&guard| !situation.is_up(guard)).collect();
+    ) -> (Errand, usize) {
+        let (tasks, world) = (self.tasks, self.tasks.world);
+        let lifted: Facts = terrain
+            .hazards
+            .barriers()
+            .filter(|&it| !situation.is_barred_by(world, it) || tasks.may_dare(it))
+            .collect();
         effort.spend(world.guards.len() / 8);
-        for errand in errands(world, settings, situation, terrain.roadmap.at(node)) {
-            let field = self.field(world, errand, fallen.clone(), terrain, effort).await;
+        let errands = settings
+            .agenda
+            .as_ref()
+            .map(|agenda| errands(world, agenda, situation, terrain.roadmap.at(node)));
+        for errand in errands.unwrap_or_default() {
+            let field = self.field((errand.clone(), lifted.clone()), situation, terrain, effort).await;
             if self.distance(field, node, terrain, effort).await.is_finite() {
-                return field;
+                return (errand, field);
             }
         }
-        let mortal = terrain.hazards.sentries().filter(|&guard| world.can_take_down(guard)).collect();
-        self.field(world, Errand::Goal, mortal, terrain, effort).await
+        let is_liftable = |&barrier: &Fact| {
+            barrier >= world.guards.len()
+                || world.can_take_down(barrier)
+                || tasks.may_dare(barrier)
+                || world.has_a_switch(barrier)
+                || world.may_be_lured(barrier)
+        };
+        let liftable = self
+            .liftable
+            .get_or_insert_with(|| terrain.hazards.barriers().filter(is_liftable).collect())
+            .clone();
+        (Errand::Goal, self.field((Errand::Goal, liftable), situation, terrain, effort).await)
     }
 
+    /// The field of an errand, past these harmless barriers.
     async fn field(
         &mut self,
-        world: &World,
-        errand: Errand,
-        harmless: GuardSet,
+        key: (Errand, Facts),
+        situation: &Situation,
         terrain: &mut Terrain<'_>,
         effort: &mut Effort<'_>,
     ) -> usize {
-        let key = (errand, harmless);
         if let Some(&known) = self.by_errand.get(&key) {
             return known;
         }
-        let roadmap = &mut terrain.roadmap;
+        let (world, roadmap) = (self.tasks.world, &mut terrain.roadmap);
         let mut sources = Vec::new();
         match &key.0 {
             Errand::Goal => sources = goal_nodes(world, roadmap, effort).await,
-            Errand::HideBody => {
+            Errand::HideBody(full) => {
                 if self.hiding_nodes.is_none() {
                     self.hiding_nodes = Some(hiding_nodes(world, roadmap, effort).await);
                 }
-                sources.extend(self.hiding_nodes.iter().flatten());
+                let has_room = |node: &&NodeId| {
+                    full.count() == 0 || situation.spot_with_room(world, roadmap.at(**node)).is_some()
+                };
+                sources.extend(self.hiding_nodes.iter().flatten().filter(has_room));
             }
-            Errand::Reach(guards) => {
-                for &guard in guards {
-                    sources.extend(takedown_nodes(world, guard, roadmap, effort).await);
+            Errand::Do(tasks) => {
+                for &task in tasks {
+                    sources.extend(nodes_for(self.tasks, task, roadmap, effort).await);
                 }
+            }
+            &Errand::Fetch(item, place) => {
+                let (place, radius) = (
+                    Vec2::from(place.map(f64::from_bits)),
+                    world.device_of(item).map_or(0.0, |it| it.radius),
+                );
+                sources = roadmap.nodes_near(Segment::point(place), radius + world.epsilon, effort).await;
             }
         }
         effort.spend(sources.len());
@@ -282,22 +323,12 @@ impl Stages {
     }
 }
 
-/// Where a guided search might head next from `at`, best first.
-fn errands(world: &World, settings: &Settings, situation: &Situation, at: Vec2) -> Vec<Errand> {
-    let Some(agenda) = &settings.agenda else { return Vec::new() };
-    if situation.carrying.is_some() && world.def.rules.bodies == Bodies::HidingSpots {
-        return vec![Errand::HideBody];
-    }
-    let mut targets: Vec<_> = agenda.iter().copied().filter(|&guard| situation.is_up(guard)).collect();
-    if targets.is_empty() {
-        return vec![Errand::Goal];
-    }
-    if world.def.rules.clear_all {
-        targets.sort_by(|&a, &b| {
-            world.guards[a].beat.distance(at).total_cmp(&world.guards[b].beat.distance(at))
-        });
-    }
-    vec![Errand::Reach(targets.iter().copied().take(TARGETS_AT_ONCE).collect()), Errand::Reach(targets)]
+/// Situations with the same key share a stage.
+fn key_of(situation: &Situation) -> (Facts, u64) {
+    let bodies = situation.discoveries.iter().map(|found| scrambled((found.witness, found.time.to_bits())));
+    let places = situation.places().map(|at| scrambled(at.to_array().map(f64::to_bits)));
+    let rest = scrambled((situation.carrying.is_some(), situation.takedowns, situation.resources()));
+    (situation.facts.clone(), bodies.chain(places).fold(rest, u64::wrapping_add))
 }
 
 /// A hash whose sums do not collide, as those of the fast hasher alone would.

@@ -1,145 +1,273 @@
-//! Which sentries stand in the way.
+//! What must be done on the way.
 //!
-//! One flood from the start pretends that a sentry is down as soon as it has come within reach of him, with
-//! no need to walk back. Those whose view the cheapest way to the goal crosses are needed, and in turn those
-//! whose view the way to them crosses. No subsets are tried.
+//! One flood from the start pretends that a task is done as soon as it has come to where it can be, with no
+//! need to walk back. The barriers that the cheapest way to the goal crosses must be lifted, and in turn those
+//! on the way to the tasks that lift them. No subsets are tried.
 
-use ghostrun_world::level::World;
+use ghostrun_world::level::{Effect, World};
+use ghostrun_world::situation::Fact;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::Hazards;
 use super::field::Frontier;
+use super::{Hazards, Tasks, is_a_lure};
 use crate::effort::Effort;
 use crate::roadmap::{NodeId, PerNode, Roadmap};
 
-/// The sentries to take down, each after those who guard the way to him, or `None` if this roadmap has no
-/// way to the goal. A take-down is worth a detour of `toll` spacings.
-pub async fn agenda(
-    world: &World,
-    toll: f32,
-    roadmap: &mut Roadmap<'_>,
-    hazards: &mut Hazards<'_>,
-    effort: &mut Effort<'_>,
-) -> Option<Vec<usize>> {
-    let mut flood = Flood {
-        toll,
-        best: PerNode::new((f32::INFINITY, roadmap.start, 0)),
-        frontier: Frontier::default(),
-        reached: FxHashMap::default(),
-        waiting: FxHashMap::default(),
-    };
-    flood.best[roadmap.start].0 = 0.0;
-    flood.frontier.push(0.0, roadmap.start);
-    loop {
-        effort.breathe(3).await;
-        let (cost, node) = flood.frontier.pop()?;
-        if cost > flood.best[node].0 {
-            continue;
-        }
-        if world.is_at_goal(roadmap.at(node)) {
-            return Some(flood.needed_for(node, roadmap, hazards, effort).await);
-        }
-        let in_reach: SmallVec<[usize; 2]> = hazards.in_reach_of(roadmap.at(node)).collect();
-        for guard in in_reach {
-            let order = flood.reached.len();
-            flood.reached.entry(guard).or_insert((order, node));
-            for (from, link) in flood.waiting.remove(&guard).unwrap_or_default() {
-                flood.offer(from, link, roadmap, hazards, effort);
-            }
-        }
-        for link in roadmap.links(node, effort) {
-            flood.offer(node, link, roadmap, hazards, effort);
+/// Lifting a barrier without a take-down is worth a detour of up to this many spacings.
+const GENTLE_TOLL: f32 = 10.0;
+
+/// What an agenda may rely on. The flood cannot tell that a lure is too short or a take-down one too many, so
+/// when one agenda fails, another is drawn up with other means.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Means {
+    Any,
+    NoLures,
+    /// But for those that the level demands.
+    NoTakedowns,
+    /// Every switch and distraction that can be reached, for guards who bar the way without keeping a post.
+    Everything,
+}
+
+impl Means {
+    pub fn worth_trying(world: &World) -> &'static [Self] {
+        match world.devices.is_empty() && world.def.player.noisemakers.is_empty() {
+            true => &[Self::Any],
+            false => &[Self::Any, Self::NoLures, Self::NoTakedowns, Self::Everything],
         }
     }
 }
 
-struct Flood {
+/// The tasks, each after those that open the way to it, or `None` if this roadmap has no way to the goal. A
+/// take-down is worth a detour of `toll` spacings.
+pub async fn agenda<'w>(
+    tasks: Tasks<'w>,
+    means: Means,
     toll: f32,
-    /// The least cost of each node, and the node and link before it.
-    best: PerNode<(f32, NodeId, u32)>,
-    frontier: Frontier,
-    /// For each sentry who has been reached, how many were reached before him, and from where.
-    reached: FxHashMap<usize, (usize, NodeId)>,
-    /// Links into the view of a sentry who has not been reached.
-    waiting: FxHashMap<usize, Vec<(NodeId, u32)>>,
+    roadmap: &mut Roadmap<'w>,
+    hazards: &mut Hazards<'w>,
+    effort: &mut Effort<'w>,
+) -> Option<Vec<Fact>> {
+    let (world, start) = (tasks.world, roadmap.start);
+    let demands: Vec<_> = world.demands().collect();
+    let is_wanted =
+        |&guard: &usize| world.guards[guard].role.is_demanded || world.loot_of(guard).next().is_some();
+    let mut flood = Flood {
+        tasks,
+        means,
+        toll,
+        roadmap,
+        hazards,
+        effort,
+        wanted: (0..world.guards.len()).filter(is_wanted).collect(),
+        best: PerNode::new((f32::INFINITY, start, None)),
+        frontier: Frontier::default(),
+        reached: FxHashMap::default(),
+        waiting: FxHashMap::default(),
+        pending: FxHashMap::default(),
+    };
+    flood.best[start].0 = 0.0;
+    flood.frontier.push(0.0, start);
+    let mut goal = None;
+    let is_enough = |flood: &Flood<'_, '_>| demands.iter().all(|fact| flood.reached.contains_key(fact));
+    while let Some((cost, node)) = flood.frontier.pop() {
+        flood.effort.breathe(3).await;
+        if cost > flood.best[node].0 {
+            continue;
+        }
+        goal = goal.or(world.is_at_goal(flood.roadmap.at(node)).then_some(node));
+        if goal.is_some() && means != Means::Everything && is_enough(&flood) {
+            break;
+        }
+        flood.spread_from(node);
+    }
+    let goal = goal.filter(|_| is_enough(&flood))?;
+    let helps = world
+        .devices
+        .iter()
+        .filter(|it| means == Means::Everything && (it.is_a_distraction() || !it.grants.is_empty()));
+    let helps = helps.map(|it| it.fact).filter(|fact| flood.reached.contains_key(fact));
+    let facts = demands.iter().copied().chain(helps).collect();
+    Some(flood.needed_for(goal, facts).await)
 }
 
-impl Flood {
+struct Flood<'a, 'w> {
+    tasks: Tasks<'w>,
+    means: Means,
+    toll: f32,
+    roadmap: &'a mut Roadmap<'w>,
+    hazards: &'a mut Hazards<'w>,
+    effort: &'a mut Effort<'w>,
+    /// The guards who must go down, or who carry something.
+    wanted: Vec<usize>,
+    /// The least cost of each node, the node before it, and the link between unless that is a passage.
+    best: PerNode<(f32, NodeId, Option<u32>)>,
+    frontier: Frontier,
+    reached: FxHashMap<Fact, Reached>,
+    /// Links that cross a barrier which has not been lifted.
+    waiting: FxHashMap<Fact, Vec<(NodeId, u32)>>,
+    /// Tasks, with their places, that need a fact which has not been reached.
+    pending: FxHashMap<Fact, Vec<(Fact, NodeId)>>,
+}
+
+/// How a fact was first brought about.
+#[derive(Clone, Copy)]
+struct Reached {
+    /// How many were before it.
+    order: usize,
+    task: Fact,
+    node: NodeId,
+}
+
+impl Flood<'_, '_> {
+    fn spread_from(&mut self, node: NodeId) {
+        for task in self.tasks_at(node) {
+            self.carry_out(task, node);
+        }
+        for link in self.roadmap.links(node, self.effort) {
+            self.offer(node, link);
+        }
+        for &(end, length) in self.roadmap.passages.leaving(node) {
+            let cost = self.best[node].0 + length;
+            if cost < self.best[end].0 {
+                self.best[end] = (cost, node, None);
+                self.frontier.push(cost, end);
+            }
+        }
+    }
+
+    fn tasks_at(&mut self, node: NodeId) -> SmallVec<[Fact; 2]> {
+        let (tasks, world, at) = (self.tasks, self.tasks.world, self.roadmap.at(node));
+        let is_new = |task: &Fact| !self.reached.contains_key(task);
+        let sentries =
+            self.hazards.sentries_near(at, world.longest_reach).filter(|_| self.means != Means::NoTakedowns);
+        let is_in_reach = |&guard: &usize| {
+            let watcher = &world.guards[guard];
+            watcher.beat.distance(at) <= tasks.reach(guard) + world.epsilon
+                && watcher.timeline.lasting_legs().iter().any(|leg| tasks.can_fell(guard, leg, at))
+        };
+        let mut found: SmallVec<_> =
+            sentries.chain(self.wanted.iter().copied()).filter(is_new).filter(is_in_reach).collect();
+        if !world.is_basic {
+            let devices = world
+                .devices
+                .iter()
+                .filter(|it| is_new(&it.fact) && !matches!(it.effect, Effect::Convey { .. }));
+            found.extend(devices.filter(|it| tasks.can_use(it, at)).map(|it| it.fact));
+            let hearers = self
+                .hazards
+                .sentries_near(at, tasks.luring_distance())
+                .filter(|&guard| is_new(&world.disturbed(guard)));
+            found.extend(
+                hearers.filter(|&guard| tasks.can_lure(guard, at)).map(|guard| world.disturbed(guard)),
+            );
+            found.retain(|task| self.means != Means::NoLures || !is_a_lure(world, *task));
+        }
+        self.effort.spend((world.devices.len() + self.wanted.len()) / 4);
+        found
+    }
+
+    fn carry_out(&mut self, task: Fact, node: NodeId) {
+        let world = self.tasks.world;
+        if let Some(need) =
+            world.device_of(task).and_then(|it| it.needs).filter(|it| !self.reached.contains_key(it))
+        {
+            return self.pending.entry(need).or_default().push((task, node));
+        }
+        for fact in self.tasks.outcomes(task) {
+            let order = self.reached.len();
+            self.reached.entry(fact).or_insert(Reached { order, task, node });
+            for (from, link) in
+                self.waiting.remove(&world.disturbed_by(fact).unwrap_or(fact)).unwrap_or_default()
+            {
+                self.offer(from, link);
+            }
+            for (task, node) in self.pending.remove(&fact).unwrap_or_default() {
+                self.carry_out(task, node);
+            }
+        }
+    }
+
+    /// The first fact that lifted `barrier`.
     #[inline]
-    fn offer(
-        &mut self,
-        from: NodeId,
-        link: u32,
-        roadmap: &Roadmap<'_>,
-        hazards: &mut Hazards<'_>,
-        effort: &mut Effort<'_>,
-    ) {
-        let (to, at) = (roadmap.link(link).to, roadmap.at(roadmap.link(link).to));
-        let mut cost = self.best[from].0 + roadmap.link(link).length;
-        if cost >= self.best[to].0 || hazards.is_shunned(to) {
+    fn lifted(&self, barrier: Fact) -> Option<(Fact, Reached)> {
+        let facts = [barrier, self.tasks.world.disturbed(barrier)]
+            .into_iter()
+            .take(if self.tasks.world.is_basic { 1 } else { 2 });
+        facts.filter_map(|fact| Some((fact, *self.reached.get(&fact)?))).min_by_key(|it| it.1.order)
+    }
+
+    #[inline]
+    fn offer(&mut self, from: NodeId, link: u32) {
+        let (to, at) = (self.roadmap.link(link).to, self.roadmap.at(self.roadmap.link(link).to));
+        let mut cost = self.best[from].0 + self.roadmap.link(link).length;
+        if cost >= self.best[to].0 || self.hazards.is_shunned(to) {
             return;
         }
-
         let mut tolls = 0.0;
-        for guard in watching(to, link, roadmap, hazards, effort) {
-            let Some(&(_, behind_him)) = self.reached.get(&guard) else {
-                return self.waiting.entry(guard).or_default().push((from, link));
+        for barrier in self.barriers(to, link) {
+            let Some((_, Reached { task, node, .. })) = self.lifted(barrier) else {
+                return self.waiting.entry(barrier).or_default().push((from, link));
             };
-            if !hazards.watching(from, roadmap.at(from), &mut effort.lookout).contains(&guard) {
-                let walk_back = (roadmap.at(behind_him).distance(at) / roadmap.grain.spacing) as f32;
-                cost = cost.max(self.best[behind_him].0 + walk_back);
-                tolls += self.toll;
+            if !self
+                .hazards
+                .watching(from, self.roadmap.at(from), &mut self.effort.lookout)
+                .contains(&barrier)
+            {
+                let walk_back = (self.roadmap.at(node).distance(at) / self.roadmap.grain.spacing) as f32;
+                cost = cost.max(self.best[node].0 + walk_back);
+                tolls +=
+                    if task < self.tasks.world.guards.len() { self.toll } else { self.toll.min(GENTLE_TOLL) };
             }
         }
         if cost + tolls < self.best[to].0 {
-            self.best[to] = (cost + tolls, from, link);
+            self.best[to] = (cost + tolls, from, Some(link));
             self.frontier.push(cost + tolls, to);
         }
     }
 
-    async fn needed_for(
-        &self,
-        goal: NodeId,
-        roadmap: &Roadmap<'_>,
-        hazards: &mut Hazards<'_>,
-        effort: &mut Effort<'_>,
-    ) -> Vec<usize> {
-        let mut needed = Vec::new();
+    async fn needed_for(&mut self, goal: NodeId, mut facts: Vec<Fact>) -> Vec<Fact> {
+        let (world, mut needed) = (self.tasks.world, Vec::new());
         let mut is_traced = PerNode::new(false);
         let mut to_trace = vec![goal];
-        while let Some(node) = to_trace.pop() {
-            effort.breathe(1).await;
-            if node == roadmap.start || std::mem::replace(&mut is_traced[node], true) {
-                continue;
+        loop {
+            while let Some(fact) = facts.pop() {
+                let (task, node) = (self.reached[&fact].task, self.reached[&fact].node);
+                // An item that a guard carries may have to be fetched from where he fell.
+                let item = Some(fact).filter(|_| task < world.guards.len());
+                needed.extend([task].into_iter().chain(item).map(|it| (self.reached[&it].order, it)));
+                facts.extend(world.device_of(task).and_then(|it| it.needs));
+                to_trace.push(node);
             }
-            to_trace.push(self.best[node].1);
-            for guard in watching(node, self.best[node].2, roadmap, hazards, effort) {
-                let (order, behind_him) = self.reached[&guard];
-                needed.push((order, guard));
-                to_trace.push(behind_him);
+            let Some(node) = to_trace.pop() else { break };
+            self.effort.breathe(1).await;
+            if node != self.roadmap.start && !std::mem::replace(&mut is_traced[node], true) {
+                to_trace.push(self.best[node].1);
+                let barriers = self.best[node].2.map(|link| self.barriers(node, link)).unwrap_or_default();
+                facts.extend(barriers.into_iter().filter_map(|barrier| Some(self.lifted(barrier)?.0)));
             }
         }
         needed.sort_unstable();
         needed.dedup();
-        needed.into_iter().map(|(_, guard)| guard).collect()
+        needed.into_iter().map(|(_, task)| task).collect()
     }
-}
 
-/// The sentries who see `node`, or the `link` to it.
-#[inline]
-fn watching(
-    node: NodeId,
-    link: u32,
-    roadmap: &Roadmap<'_>,
-    hazards: &mut Hazards<'_>,
-    effort: &mut Effort<'_>,
-) -> SmallVec<[usize; 4]> {
-    let mut watchers = SmallVec::from_slice(hazards.watching(node, roadmap.at(node), &mut effort.lookout));
-    for guard in roadmap.link(link).sentries() {
-        if !watchers.contains(&guard) {
-            watchers.push(guard);
+    /// The barriers at `node` and on the `link` to it, less the sentries who may be dared.
+    #[inline]
+    fn barriers(&mut self, node: NodeId, link: u32) -> SmallVec<[Fact; 4]> {
+        let mut barriers = SmallVec::from_slice(self.hazards.watching(
+            node,
+            self.roadmap.at(node),
+            &mut self.effort.lookout,
+        ));
+        for barrier in self.roadmap.link(link).barriers() {
+            if !barriers.contains(&barrier) {
+                barriers.push(barrier);
+            }
         }
+        if !self.tasks.world.is_basic {
+            barriers.retain(|barrier| !self.tasks.may_dare(*barrier));
+        }
+        barriers
     }
-    watchers
 }

@@ -1,7 +1,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use ghostrun_world::situation::GuardSet;
+use ghostrun_world::situation::Facts;
 
 use super::Hazards;
 use crate::effort::Effort;
@@ -38,12 +38,12 @@ pub struct Field {
     distances: Vec<Option<Box<[f32; PAGE]>>>,
     pages: usize,
     frontier: Frontier,
-    /// Sentries whose view may be crossed. That of the others is as good as a wall.
-    harmless: GuardSet,
+    /// The barriers that may be crossed. The others are as good as walls.
+    harmless: Facts,
 }
 
 impl Field {
-    pub fn new(sources: impl IntoIterator<Item = NodeId>, harmless: GuardSet) -> Self {
+    pub fn new(sources: impl IntoIterator<Item = NodeId>, harmless: Facts) -> Self {
         let mut field = Self { distances: Vec::new(), pages: 0, frontier: Frontier::default(), harmless };
         sources.into_iter().for_each(|node| field.offer(node, 0.0));
         field
@@ -82,7 +82,7 @@ impl Field {
 
     #[inline]
     fn may_cross(&self, link: Link) -> bool {
-        link.sentries().all(|guard| self.harmless.contains(guard))
+        link.barriers().all(|barrier| self.harmless.contains(barrier))
     }
 
     fn spread(&mut self, roadmap: &mut Roadmap<'_>, hazards: &mut Hazards<'_>, effort: &mut Effort<'_>) {
@@ -101,6 +101,9 @@ impl Field {
                 if !roadmap.is_patched(link.to) && self.may_cross(link) {
                     self.offer(link.to, distance + link.length);
                 }
+            }
+            for &(entry, length) in roadmap.passages.arriving(node) {
+                self.offer(entry, distance + length);
             }
         }
     }

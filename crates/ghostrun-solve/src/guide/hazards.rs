@@ -1,8 +1,10 @@
 use std::ops::Range;
 
+use ghostrun_world::Detection;
 use ghostrun_world::geometry::{BoxTree, Rect, Segment, Span, Vec2};
 use ghostrun_world::level::World;
-use ghostrun_world::sight::{Lookout, Track};
+use ghostrun_world::sight::{Lookout, Subject, Track};
+use ghostrun_world::situation::{Fact, Situation};
 
 use crate::effort::Effort;
 use crate::roadmap::{NodeId, PerNode, Tripwire};
@@ -19,7 +21,7 @@ pub struct Hazards<'w> {
 
 impl<'w> Hazards<'w> {
     pub fn new(world: &'w World) -> Self {
-        let sentries = (0..world.guards.len()).filter_map(|guard| Sentry::of(world, guard));
+        let sentries = Sentry::all(world, Detection::Unseen);
         let by_area = BoxTree::new(sentries.map(|sentry| (world.guards[sentry.guard].area, sentry)));
         Self {
             world,
@@ -61,6 +63,10 @@ impl<'w> Hazards<'w> {
         self.by_area.items().iter().map(|sentry| sentry.guard)
     }
 
+    pub fn barriers(&self) -> impl Iterator<Item = Fact> {
+        self.sentries().chain(self.world.devices[..self.world.def.doors.len()].iter().map(|door| door.fact))
+    }
+
     #[inline]
     pub fn watching(&mut self, node: NodeId, at: Vec2, lookout: &mut Lookout<'_>) -> &[usize] {
         if self.by_area.items().is_empty() {
@@ -71,13 +77,9 @@ impl<'w> Hazards<'w> {
         &self.watchers[watchers.start as usize..watchers.end as usize]
     }
 
-    /// The sentries whom a player at `at` can take down.
-    pub fn in_reach_of(&self, at: Vec2) -> impl Iterator<Item = usize> {
-        let world = self.world;
-        let nearby = self.by_area.near(Rect::around(at, world.def.rules.takedown_radius));
-        nearby
-            .filter(move |it| world.can_take_down(it.guard) && world.can_strike(at, it.post))
-            .map(|it| it.guard)
+    /// The sentries whose ground is within `reach` of `at`.
+    pub fn sentries_near(&self, at: Vec2, reach: f64) -> impl Iterator<Item = usize> {
+        self.by_area.near(Rect::around(at, reach)).map(|sentry| sentry.guard)
     }
 
     fn find_watchers(&mut self, node: NodeId, at: Vec2, lookout: &mut Lookout<'_>) -> Range<u32> {
@@ -88,7 +90,13 @@ impl<'w> Hazards<'w> {
             .near(Rect::around(at, 0.0))
             .filter(|sentry| sentry.always_faces(at))
             .map(|sentry| sentry.guard);
-        self.watchers.extend(nearby.filter(|&guard| lookout.first_sighting(guard, at_first) != Ok(None)));
+        for guard in nearby {
+            lookout.look_for(Subject::player(self.world.can_crouch()), &Situation::new(0.0));
+            if !self.watchers[first..].contains(&guard) && lookout.first_sighting(guard, at_first) != Ok(None)
+            {
+                self.watchers.push(guard);
+            }
+        }
         if self.watchers.len() > first && lookout.out_of_cover(Segment::point(at)).is_empty() {
             self.watchers.truncate(first);
         }

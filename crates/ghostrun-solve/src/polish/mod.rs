@@ -1,14 +1,16 @@
-//! Turns a path over the roadmap into something like play: straight runs, and no needless wait or take-down.
+//! Turns a path over the roadmap into something like play: straight runs, and no needless wait or deed.
 //!
-//! Every change keeps the plan valid and never makes it end later.
+//! Every change keeps the plan valid and never makes it end later, or be noticed more.
 
+mod needless;
 mod runs;
 mod waits;
 
 use ghostrun_world::check::Audit;
 use ghostrun_world::geometry::Vec2;
 use ghostrun_world::level::World;
-use ghostrun_world::{Action, PlanStep};
+use ghostrun_world::situation::Situation;
+use ghostrun_world::{Detection, PlanStep};
 
 use crate::effort::Effort;
 
@@ -29,9 +31,16 @@ pub async fn polish<'w>(
     steps: Vec<PlanStep>,
     slack: f64,
     finish: Finish,
+    allowed: Detection,
     effort: &mut Effort<'w>,
 ) -> Vec<PlanStep> {
-    let mut polisher = Polisher { world, steps, effort };
+    let mut polisher = Polisher { world, steps, allowed, most_fights: 0, effort };
+    if allowed > Detection::Unseen {
+        let Some(end) = passes(world, &polisher.steps, 0, allowed, polisher.effort).await else {
+            return polisher.steps;
+        };
+        (polisher.allowed, polisher.most_fights) = (end.detection(), end.ledger().fought.len());
+    }
     let mut is_settled = false;
     for pass in 0..MOST_PASSES {
         let before = polisher.steps.clone();
@@ -40,7 +49,8 @@ pub async fn polish<'w>(
             break;
         }
         let straightened = polisher.steps.clone();
-        polisher.spare_guards().await;
+        polisher.spare_deeds().await;
+        polisher.cut_corners().await;
         polisher.hurry(pass == 0).await;
         is_settled = polisher.steps == straightened;
         let is_good_enough = finish == Finish::Quick && is_settled && !polisher.has_a_slight_bend();
@@ -50,19 +60,21 @@ pub async fn polish<'w>(
     }
     is_settled &= !polisher.smooth_over_hesitations().await;
     // Each of these can make room for the other.
-    while !is_settled && polisher.spare_guards().await | polisher.hurry(false).await {}
+    while !is_settled && polisher.spare_deeds().await | polisher.hurry(false).await {}
+    polisher.stand_up().await;
     polisher.steps
 }
 
-/// Whether `steps` passes the exact check, given that those before `first_changed` are sound.
+/// The situation at the end, if `steps` passes the exact check, given that those before `first_changed` are sound.
 pub async fn passes(
     world: &World,
     steps: &[PlanStep],
     first_changed: usize,
+    allowed: Detection,
     effort: &mut Effort<'_>,
-) -> bool {
+) -> Option<Situation> {
     effort.lookout.set_slack(0.0);
-    let mut audit = Audit::new(world, steps);
+    let mut audit = Audit::new(world, steps, allowed);
     for index in 0.. {
         let (checked, work) = match index < first_changed {
             true => (audit.trust_next(&mut effort.lookout), 1),
@@ -70,37 +82,22 @@ pub async fn passes(
         };
         match checked {
             Ok(true) => effort.breathe(work).await,
-            Ok(false) => return true,
+            Ok(false) => return Some(audit.situation),
             Err(_) => break,
         }
     }
-    false
+    None
 }
 
 struct Polisher<'a, 'w> {
     world: &'w World,
     steps: Vec<PlanStep>,
+    allowed: Detection,
+    most_fights: usize,
     effort: &'a mut Effort<'w>,
 }
 
 impl Polisher<'_, '_> {
-    /// Leaves standing each guard whom the route does not need down. Returns whether there was one.
-    async fn spare_guards(&mut self) -> bool {
-        let mut has_spared = false;
-        for index in (0..self.steps.len()).rev().filter(|_| !self.world.def.rules.clear_all) {
-            if !matches!(self.steps[index].action, Some(Action::Takedown(_))) {
-                continue;
-            }
-            let mut steps = self.steps.clone();
-            steps[index].action = None;
-            if let Some(drop) = steps[index..].iter_mut().find(|step| step.action.is_some()) {
-                drop.action.take_if(|action| *action == Action::Drop);
-            }
-            has_spared |= self.adopt(steps, index).await;
-        }
-        has_spared
-    }
-
     fn has_a_slight_bend(&self) -> bool {
         let course =
             |from: &PlanStep, to: &PlanStep| (Vec2::from(to.at) - Vec2::from(from.at)).normalize_or_zero();
@@ -110,7 +107,8 @@ impl Polisher<'_, '_> {
     }
 
     async fn adopt(&mut self, steps: Vec<PlanStep>, first_changed: usize) -> bool {
-        let is_valid = passes(self.world, &steps, first_changed, self.effort).await;
+        let end = passes(self.world, &steps, first_changed, self.allowed, self.effort).await;
+        let is_valid = end.is_some_and(|end| end.ledger().fought.len() <= self.most_fights);
         if is_valid {
             self.steps = steps;
         }

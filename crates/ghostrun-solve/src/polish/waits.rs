@@ -19,10 +19,11 @@ impl Polisher<'_, '_> {
         for index in (1..self.steps.len()).rev() {
             self.effort.breathe(1).await;
             let (before, step) = (&self.steps[index - 1], &self.steps[index]);
-            let last_action = self.steps[..index].iter().rev().find_map(|step| step.action.as_ref());
+            let mut actions = self.steps[..index].iter().rev().filter_map(|step| step.action.as_ref());
+            let last_action = actions.find(|action| matches!(action, Action::Takedown(_) | Action::Drop));
             let is_carrying = matches!(last_action, Some(Action::Takedown(_))) && self.world.leaves_bodies();
             let distance = Vec2::from(before.at).distance(step.at.into());
-            let idle = step.t - before.t - distance / self.world.top_speed(is_carrying);
+            let idle = step.t - before.t - distance / self.world.speed(is_carrying, step.crouched);
             if idle <= if distance > 0.0 { self.negligible_time() + TIME_ROUNDING * step.t } else { 0.0 } {
                 continue;
             }

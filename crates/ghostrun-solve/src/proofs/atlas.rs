@@ -2,13 +2,13 @@
 
 use ghostrun_world::geometry::{BoxTree, HalfPlane, Rect, Segment, Span, Spans, Vec2};
 use ghostrun_world::level::World;
-use ghostrun_world::sight::{Plot, Share};
-use ghostrun_world::situation::GuardSet;
+use ghostrun_world::sight::Plot;
+use ghostrun_world::situation::Facts;
 
 use super::clock::{Clock, Vigil};
 use super::partition::{CellId, Partition};
+use super::watch::{Tripwire, tripwires, vigil};
 use crate::effort::Effort;
-use crate::sentry::Sentry;
 
 /// Bounds the memory of a proof.
 const MOST_CELLS: usize = 300_000;
@@ -25,9 +25,9 @@ pub struct Atlas<'w> {
     partition: Partition,
     /// For each cell, once it is asked for.
     surveys: Vec<Option<Survey>>,
-    /// Lines that a guard watches for as long as he is up.
-    rays: BoxTree<(Segment, usize)>,
-    start: CellId,
+    tripwires: BoxTree<Tripwire>,
+    /// The start, then the far end of each passage, in the cells' terms and with its cell.
+    pub anchors: Vec<(Vec2, CellId)>,
     /// A cell that is in doubt is halved down to this size.
     pub grain: f64,
     /// Whether a finer grain would have divided some cell.
@@ -36,7 +36,6 @@ pub struct Atlas<'w> {
 
 /// What is known of a cell that no wall crosses.
 struct Survey {
-    cover: Share,
     /// Whether the player's radius keeps him out of some of it.
     is_cramped: bool,
     vigils: Vec<Vigil>,
@@ -44,17 +43,8 @@ struct Survey {
 
 impl<'w> Atlas<'w> {
     pub async fn new(world: &'w World, effort: &mut Effort<'_>) -> Self {
-        let mut rays = Vec::new();
-        for sentry in (0..world.guards.len()).filter_map(|guard| Sentry::of(world, guard)) {
-            let (mut work, mut in_cover) = (1, 0);
-            for ray in sentry.rays(world, &mut work) {
-                let mut exposed = Spans::from(Span::WHOLE);
-                in_cover += world.cover.remove_from(&mut exposed, ray, 3.0 * world.epsilon);
-                let parts = exposed.iter().map(|&part| ray.shifted(-Plot::origin(world)).part(part));
-                rays.extend(parts.map(|part| (part.extent(), (part, sentry.guard))));
-            }
-            effort.breathe((work + in_cover) as usize).await;
-        }
+        let tripwires = tripwires(world, effort).await;
+        let anchors = [world.start()].into_iter().chain(world.passages().map(|(_, [_, to], _)| to));
         let confines = world.confines();
         let ground =
             Rect { min: world.bounds.nearest(confines.min), max: world.bounds.nearest(confines.max) };
@@ -63,8 +53,8 @@ impl<'w> Atlas<'w> {
             world,
             partition,
             surveys: vec![None],
-            rays: BoxTree::new(rays),
-            start: 0,
+            tripwires: BoxTree::new(tripwires.into_iter().map(|it| (it.line.extent().grown(it.radius), it))),
+            anchors: anchors.map(|at| (world.bounds.nearest(at) - Plot::origin(world), 0)).collect(),
             grain: f64::INFINITY,
             has_doubts: false,
         }
@@ -78,15 +68,6 @@ impl<'w> Atlas<'w> {
         Plot::new(self.world, self.partition.outline(cell))
     }
 
-    pub fn start(&self) -> CellId {
-        self.start
-    }
-
-    /// Where the player starts, in the cells' terms.
-    pub fn start_point(&self) -> Vec2 {
-        self.world.bounds.nearest(self.world.start()) - Plot::origin(self.world)
-    }
-
     /// In the level's own terms.
     pub fn outlines(&self, cells: &[CellId]) -> Vec<Vec<Vec2>> {
         let origin = Plot::origin(self.world);
@@ -97,12 +78,7 @@ impl<'w> Atlas<'w> {
     }
 
     /// Splits `cell` once if it is too coarse to be entered, and returns whether it did.
-    pub fn refine(
-        &mut self,
-        cell: CellId,
-        gone: &GuardSet,
-        effort: &mut Effort<'_>,
-    ) -> Result<bool, TooFine> {
+    pub fn refine(&mut self, cell: CellId, gone: &Facts, effort: &mut Effort<'_>) -> Result<bool, TooFine> {
         let extent = self.partition.outline(cell).extent();
         let axis = if extent.size().x >= extent.size().y { Vec2::X } else { Vec2::Y };
         let halving = Some(HalfPlane { on: extent.centre(), inward: axis })
@@ -124,8 +100,8 @@ impl<'w> Atlas<'w> {
             return Err(TooFine);
         }
         let rest = self.partition.split(cell, line);
-        if self.start == cell && line.height(self.start_point()) < 0.0 {
-            self.start = rest;
+        for (_, own) in self.anchors.iter_mut().filter(|(at, own)| *own == cell && line.height(*at) < 0.0) {
+            *own = rest;
         }
         self.surveys[cell] = None;
         self.surveys.push(None);
@@ -133,14 +109,16 @@ impl<'w> Atlas<'w> {
         Ok(true)
     }
 
-    /// The lines of some of the walls, fences and rays that cross `cell`.
-    fn barriers_in(&self, cell: CellId, gone: &GuardSet, effort: &mut Effort<'_>) -> Vec<HalfPlane> {
+    /// The lines of some of the walls, fences and tripwires that cross `cell`.
+    fn barriers_in(&self, cell: CellId, gone: &Facts, effort: &mut Effort<'_>) -> Vec<HalfPlane> {
         let (world, outline) = (self.world, self.partition.outline(cell));
         let edges = world
             .solid
             .near(self.plot(cell).surroundings(0.0))
             .map(|edge| Plot::local(world, edge.segment).0);
-        let barriers = edges.chain(self.rays_near(outline.extent(), gone)).inspect(|_| effort.spend(2));
+        let barriers = edges
+            .chain(self.tripwires_near(outline.extent(), gone).map(|it| it.line))
+            .inspect(|_| effort.spend(2));
         // Heights that are measured from a far end would be mostly rounding.
         let anchored = |line: HalfPlane| HalfPlane { on: -line.inward * line.height(Vec2::ZERO), ..line };
         let crossing = barriers.filter(|&barrier| outline.may_meet(barrier, -Plot::tolerance(world)));
@@ -151,21 +129,18 @@ impl<'w> Atlas<'w> {
         lines.take(FEW_BARRIERS + 1).collect()
     }
 
-    fn rays_near(&self, area: Rect, gone: &GuardSet) -> impl Iterator<Item = Segment> {
-        self.rays
-            .near(area.grown(self.world.touch))
-            .filter(|(_, guard)| !gone.contains(*guard))
-            .map(|&(ray, _)| ray)
+    fn tripwires_near(&self, area: Rect, gone: &Facts) -> impl Iterator<Item = &Tripwire> {
+        self.tripwires.near(area).filter(|it| !gone.contains(it.until))
     }
 
     /// The fractions of `border` at which the player can be.
-    pub fn open_parts(&self, border: Segment, gone: &GuardSet, effort: &mut Effort<'_>) -> Spans {
+    pub fn open_parts(&self, border: Segment, gone: &Facts, effort: &mut Effort<'_>) -> Spans {
         let (world, mut open) = (self.world, Spans::from(Span::WHOLE));
         let around = border.extent().shifted(Plot::origin(world)).grown(world.clearance() + world.epsilon);
         let edges = world.solid.near(around).map(|edge| Plot::local(world, edge.segment));
         let walls = edges.map(|(edge, rounding)| (edge, world.clearance() - rounding));
         for (barrier, radius) in
-            walls.chain(self.rays_near(border.extent(), gone).map(|ray| (ray, world.touch)))
+            walls.chain(self.tripwires_near(border.extent(), gone).map(|it| (it.line, it.radius)))
         {
             effort.spend(2);
             let radius = radius - 8.0 * Plot::tolerance(world);
@@ -181,30 +156,21 @@ impl<'w> Atlas<'w> {
     }
 
     /// The stretches of the clock's time in which some of `cell` may be unseen.
-    pub fn windows(
-        &mut self,
-        cell: CellId,
-        clock: &Clock,
-        gone: &GuardSet,
-        effort: &mut Effort<'_>,
-    ) -> Spans {
+    pub fn windows(&mut self, cell: CellId, clock: &Clock, gone: &Facts, effort: &mut Effort<'_>) -> Spans {
         let world = self.world;
-        let Survey { cover, vigils, .. } = self.survey(cell, effort);
-        let vigils = vigils.iter().filter(|vigil| *cover == Share::None && !gone.contains(vigil.guard));
+        let vigils = self.survey(cell, effort).vigils.iter().filter(|vigil| !gone.contains(vigil.guard));
         clock.windows(world, vigils, effort)
     }
 
-    fn is_doubtful(&mut self, cell: CellId, gone: &GuardSet, effort: &mut Effort<'_>) -> bool {
+    fn is_doubtful(&mut self, cell: CellId, gone: &Facts, effort: &mut Effort<'_>) -> bool {
         let world = self.world;
-        let Survey { cover, is_cramped, vigils } = self.survey(cell, effort);
+        let Survey { is_cramped, vigils } = self.survey(cell, effort);
         let mut vigils = vigils.iter().filter(|vigil| !gone.contains(vigil.guard));
-        let by_sight = match cover {
-            Share::All => false,
-            Share::Part => vigils.next().is_some(),
-            Share::None if vigils.clone().any(|vigil| vigil.is_unbroken(world)) => return false,
-            Share::None => vigils.any(|vigil| vigil.is_doubtful),
-        };
-        let (reach, is_cramped) = (world.def.rules.takedown_radius, *is_cramped);
+        if vigils.clone().any(|vigil| vigil.is_unbroken(world)) {
+            return false;
+        }
+        let (by_sight, reach, is_cramped) =
+            (vigils.any(|vigil| vigil.is_doubtful), world.longest_reach, *is_cramped);
         let around = self.plot(cell).surroundings(reach);
         let is_prey = |guard| {
             world.can_take_down(guard) && !gone.contains(guard) && world.guards[guard].beat.overlaps(&around)
@@ -216,25 +182,18 @@ impl<'w> Atlas<'w> {
         let (world, plot) = (self.world, Plot::new(self.world, self.partition.outline(cell)));
         self.surveys[cell].get_or_insert_with(|| {
             let work = &mut effort.lookout.work;
-            let mut vigils = Vec::new();
-            for guard in world.guards_near(plot.surroundings(0.0)) {
-                let timeline = &world.guards[guard].timeline;
-                let is_predictable = !timeline.drifts() || world.def.guards[guard].fov == 360.0;
-                let opening = plot.watch(guard, timeline.opening());
-                let cycle = plot.watch(guard, if is_predictable { timeline.cycle() } else { &[] });
-                *work += 2 + opening.work + cycle.work;
-                let is_doubtful = opening.is_doubtful || cycle.is_doubtful;
-                if is_doubtful || !opening.times.is_empty() || !cycle.times.is_empty() {
-                    vigils.push(Vigil { guard, opening: opening.times, cycle: cycle.times, is_doubtful });
-                }
-            }
+            let cover = plot.share_in(&world.cover, work);
+            let vigils = world
+                .guards_near(plot.surroundings(0.0))
+                .filter_map(|guard| vigil(world, &plot, cover, guard, work))
+                .collect();
             let radius = world.def.player.radius;
             let is_cramped = radius > 0.0
                 && world
                     .solid
                     .near(plot.surroundings(radius))
                     .any(|edge| plot.comes_within(edge.segment, radius));
-            Survey { cover: plot.share_in(&world.cover, work), is_cramped, vigils }
+            Survey { is_cramped, vigils }
         })
     }
 }

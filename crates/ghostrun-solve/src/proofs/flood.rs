@@ -4,15 +4,16 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::{ControlFlow, Range};
 
-use ghostrun_world::geometry::{Segment, Span};
+use ghostrun_world::geometry::{Segment, Span, Vec2};
 use ghostrun_world::level::World;
 use ghostrun_world::patrol::Leg;
 use ghostrun_world::sight::{Plot, Share};
-use ghostrun_world::situation::GuardSet;
+use ghostrun_world::situation::{Facts, GuardSet};
 use rustc_hash::FxHashMap;
 
 use super::atlas::{Atlas, TooFine};
 use super::clock::{Clock, ROUNDING};
+use super::deeds::{may_take_down, may_use};
 use super::front::Front;
 use super::partition::CellId;
 use crate::effort::Effort;
@@ -41,12 +42,20 @@ pub struct Reach {
     pub has_spot: bool,
     /// The guards whom he might take down.
     pub prey: GuardSet,
+    /// The devices that he might get near enough to.
+    pub devices: Facts,
 }
 
 impl Reach {
     fn everything(world: &World) -> Self {
         let prey = (0..world.guards.len()).filter(|&guard| world.can_take_down(guard)).collect();
-        Self { cells: Vec::new(), has_goal: true, has_spot: true, prey }
+        Self {
+            cells: Vec::new(),
+            has_goal: true,
+            has_spot: true,
+            prey,
+            devices: world.devices.iter().map(|it| it.fact).collect(),
+        }
     }
 }
 
@@ -62,7 +71,7 @@ struct Flood<'a, 'w> {
     world: &'w World,
     atlas: &'a mut Atlas<'w>,
     clock: &'a Clock,
-    gone: &'a GuardSet,
+    gone: &'a Facts,
     effort: &'a mut Effort<'w>,
     speed: f64,
     states: Vec<State>,
@@ -77,17 +86,19 @@ struct Flood<'a, 'w> {
     reach: Reach,
 }
 
-/// The guards who are `gone` neither see nor count as prey.
+/// The guards who are `gone` neither see nor count as prey, and the doors that are stand open.
 pub async fn flood<'w>(
     world: &'w World,
     atlas: &mut Atlas<'w>,
     clock: &Clock,
-    gone: &GuardSet,
+    gone: &Facts,
     until: Until,
     effort: &mut Effort<'w>,
 ) -> Result<Reach, TooFine> {
-    while atlas.refine(atlas.start(), gone, effort)? {
-        effort.breathe(1).await;
+    for anchor in 0..atlas.anchors.len() {
+        while atlas.refine(atlas.anchors[anchor].1, gone, effort)? {
+            effort.breathe(1).await;
+        }
     }
     let mut most_fronts = (2 * atlas.partition().len()).clamp(256, MOST_FRONTS);
     loop {
@@ -118,9 +129,9 @@ pub async fn flood<'w>(
 impl Flood<'_, '_> {
     /// `None` if it needs more fronts than it has allowed for.
     async fn run(mut self, until: Until) -> Result<Option<Reach>, TooFine> {
-        let start =
-            self.settle(self.atlas.start()).next().filter(|&state| self.states[state].window.from <= 0.0);
-        start.into_iter().for_each(|state| self.offer(state, Front::among(&[self.atlas.start_point()], 0.0)));
+        let (at, cell) = self.atlas.anchors[0];
+        let start = self.settle(cell).next().filter(|&state| self.states[state].window.from <= 0.0);
+        start.into_iter().for_each(|state| self.offer(state, Front::among(&[at], 0.0)));
         let mut patience = PATIENCE * self.world.bounds.size().length() / self.atlas.grain;
         while let Some(Reverse((_, state))) = self.queue.pop() {
             let fronts = self.fronts;
@@ -165,9 +176,28 @@ impl Flood<'_, '_> {
                 }
             }
         }
+        self.take_passages(cell, &front);
         self.wrap_round(cell, window, &front);
         self.effort.breathe(4).await;
         if self.states.len() > MOST_STATES { Err(TooFine) } else { Ok(()) }
+    }
+
+    /// A passage takes no time, and lets the player out whenever he likes.
+    fn take_passages(&mut self, cell: CellId, front: &Front) {
+        let world = self.world;
+        // A clock that wraps round has no later or earlier.
+        let earliest = if self.clock.period.is_some() { 0.0 } else { front.earliest };
+        for (anchor, (device, ..)) in (1..).zip(world.passages()) {
+            if may_use(world, &self.atlas.plot(cell), device, &mut self.effort.lookout.work) {
+                let (end, cell) = self.atlas.anchors[anchor];
+                for state in self.settle(cell) {
+                    let window = self.states[state].window;
+                    if earliest <= window.to {
+                        self.offer(state, Front::among(&[end], earliest.max(window.from)));
+                    }
+                }
+            }
+        }
     }
 
     /// Whoever is still in a cell when the clock ends is there a period earlier.
@@ -200,9 +230,11 @@ impl Flood<'_, '_> {
         if can_stay && front.earliest >= clock.forgets_from * self.speed {
             front = Front::among(&outline.0, window.from.max(clock.forgets_from * self.speed));
         }
-        let goal = self.world.goal() - Plot::origin(self.world);
-        let way_left =
-            outline.extent().distance(goal) - self.world.def.goal.radius - 3.0 * self.world.epsilon;
+        let world = self.world;
+        let way = |(at, radius): (Vec2, f64)| {
+            outline.extent().distance(at - Plot::origin(world)) - radius - 3.0 * world.epsilon
+        };
+        let way_left = world.ways_out().map(way).fold(f64::INFINITY, f64::min);
         let finish = front.earliest + way_left.max(0.0);
         if clock.ends_at_the_limit() && finish * (1.0 - ROUNDING) > clock.end * self.speed {
             return;
@@ -256,23 +288,29 @@ impl Flood<'_, '_> {
         let spots = &self.world.hiding_spots;
         self.reach.has_spot |=
             self.atlas.plot(cell).share_in(spots, &mut self.effort.lookout.work) != Share::None;
+        for device in &self.world.devices {
+            if may_use(self.world, &self.atlas.plot(cell), device, &mut self.effort.lookout.work) {
+                self.reach.devices.insert(device.fact);
+            }
+        }
         Ok(first..self.exits.len())
     }
 
     fn note_goal(&mut self, cell: CellId, window: Span, front: &Front) {
         let (world, plot) = (self.world, self.atlas.plot(cell));
-        let radius = world.def.goal.radius + 3.0 * world.epsilon;
-        self.reach.has_goal |= plot.surroundings(radius).contains(world.goal())
-            && plot.comes_within(Segment::point(world.goal()), radius)
-            && front.arrival_at(world.goal() - Plot::origin(world), radius) <= window.to;
+        self.reach.has_goal |= world.exits().any(|exit| {
+            let (at, radius) = (Vec2::from(exit.at), exit.radius + 3.0 * world.epsilon);
+            plot.surroundings(radius).contains(at)
+                && plot.comes_within(Segment::point(at), radius)
+                && front.arrival_at(at - Plot::origin(world), radius) <= window.to
+        });
     }
 
     /// `time` holds the true times at which the player can be in `cell`.
     fn note_prey(&mut self, cell: CellId, time: Span) {
         let (world, plot) = (self.world, self.atlas.plot(cell));
-        let reach = world.def.rules.takedown_radius + 3.0 * world.epsilon;
-        let around = plot.surroundings(reach);
-        for guard in world.guards_near(around).filter(|_| world.def.rules.takedown_radius > 0.0) {
+        let around = plot.surroundings(world.longest_reach + 3.0 * world.epsilon);
+        for guard in world.guards_near(around).filter(|_| world.longest_reach > 0.0) {
             let watcher = &world.guards[guard];
             if !world.can_take_down(guard)
                 || self.gone.contains(guard)
@@ -281,22 +319,19 @@ impl Flood<'_, '_> {
             {
                 continue;
             }
-            let work = &mut self.effort.lookout.work;
-            let mut is_exposed = |path: Segment| {
-                *work += 3;
-                plot.comes_within(path, reach) && !plot.is_screened_from(path, &world.solid, work)
-            };
             let time = Span::new(time.from.max(0.0) * (1.0 - ROUNDING), time.to * (1.0 + ROUNDING));
+            let mut is_exposed =
+                |leg: &Leg| may_take_down(world, &plot, guard, leg, time.from, &mut self.effort.lookout.work);
             let time = Span::new(time.from, time.to.min(watcher.timeline.a_lap_after(time.from)));
             let is_prey = match self.clock.followed.contains(guard) {
                 true => {
-                    let visit = |leg: &Leg| match is_exposed(leg.path.part(leg.fractions(time))) {
+                    let visit = |leg: &Leg| match is_exposed(&leg.part(leg.fractions(time))) {
                         true => ControlFlow::Break(()),
                         false => ControlFlow::Continue(()),
                     };
                     watcher.timeline.visit_legs(time, visit) != Ok(None)
                 }
-                false => watcher.timeline.all_legs().any(|leg| is_exposed(leg.path)),
+                false => watcher.timeline.all_legs().any(is_exposed),
             };
             if is_prey {
                 self.reach.prey.insert(guard);

@@ -2,20 +2,23 @@
 
 mod atlas;
 mod clock;
+mod deeds;
 mod flood;
 mod front;
 mod partition;
 mod plain;
+mod watch;
 
 use ghostrun_world::geometry::Vec2;
-use ghostrun_world::level::World;
-use ghostrun_world::situation::GuardSet;
-use ghostrun_world::text::quoted;
-use ghostrun_world::{Bodies, Level, limits};
+use ghostrun_world::level::{Site, World};
+use ghostrun_world::situation::{Fact, Facts, GuardSet};
+use ghostrun_world::text::{count, quoted};
+use ghostrun_world::{Bodies, Detection, Level, limits};
 
 use crate::effort::{Effort, run_while};
 use atlas::{Atlas, TooFine};
 use clock::Clock;
+use deeds::most_takedowns;
 use flood::{Reach, Until, flood};
 pub use plain::{is_best, plain_cause};
 
@@ -23,6 +26,8 @@ pub use plain::{is_best, plain_cause};
 const FIRST_GRAIN: f64 = 0.13;
 const REFINEMENT: f64 = 0.5;
 const ATTEMPTS: i32 = 18;
+/// With a limit on take-downs, a proof follows at most this many sets of them.
+const MOST_SETS: usize = 200;
 /// The grain, as a share of the level's size, at which a proof is worth looking at.
 const PICTURE_GRAIN: f64 = 0.012;
 
@@ -104,28 +109,87 @@ impl<'w> Prover<'w> {
         Ok(None)
     }
 
-    /// A guard who can be reached is taken to be gone from the start, and the flood is run again.
+    /// A guard who can be reached is taken to be gone from the start, and the flood is run again. If not all of
+    /// them can be taken down, each is tried by himself.
     async fn attempt(&mut self, clock: &Clock) -> Result<Option<Proof>, TooFine> {
-        let world = self.world;
-        let mut gone: GuardSet =
-            (0..world.guards.len()).filter(|&guard| may_be_lured(world, guard)).collect();
-        loop {
-            let left_standing = world.guards_to_clear().find(|&guard| !gone.contains(guard));
-            let until = if left_standing.is_none() { Until::Goal } else { Until::Done };
-            let reach = self.flood(clock, &gone, until).await?;
-            if reach.has_goal && left_standing.is_none() {
+        let (world, most) = (self.world, most_takedowns(self.world));
+        let guards = || 0..world.guards.len();
+        let is_harmless = |&guard: &usize| {
+            world.guards[guard].role.can_be_beaten(world.tolerance) || world.may_lure_by_a_throw(guard)
+        };
+        let mut sets = vec![(guards().filter(is_harmless).collect::<Facts>(), 0)];
+        let (mut proof, mut ever_gone, mut next) = (None::<Proof>, Facts::default(), 0);
+        while let Some((mut gone, mut takedowns)) = sets.get(next).cloned() {
+            next += 1;
+            let (reach, victims) = loop {
+                let reach = self.spread(clock, &mut gone, Until::Goal).await?;
+                if reach.has_goal && first_unmet(world, &gone).is_none() {
+                    return Ok(None);
+                }
+                let victims =
+                    if takedowns < most { self.disposable(clock, &gone, &reach).await? } else { Vec::new() };
+                let standing =
+                    guards().filter(|&guard| world.can_take_down(guard) && !gone.contains(guard)).count();
+                if victims.is_empty() || victims.len() > 1 && most - takedowns < standing {
+                    break (reach, victims);
+                }
+                takedowns += victims.len();
+                victims.into_iter().for_each(|guard| gone.insert(guard));
+            };
+            for set in victims.into_iter().map(|guard| (gone.iter().chain([guard]).collect(), takedowns + 1))
+            {
+                sets.extend((!sets.contains(&set)).then_some(set));
+            }
+            if sets.len() > MOST_SETS {
                 return Ok(None);
             }
-            let victims = self.disposable(clock, &gone, &reach).await?;
-            if victims.is_empty() {
-                let reason = reason(world, clock, &reach, left_standing);
-                return Ok(Some(Proof {
-                    reason,
-                    ground: self.atlas.outlines(&reach.cells),
-                    within_reach: Some(gone),
-                }));
+            let is_at_the_limit = takedowns >= most && reach.prey.count() > 0;
+            let reason = reason(
+                world,
+                clock,
+                &reach,
+                first_unmet(world, &gone),
+                (is_at_the_limit || sets.len() > 1).then_some(most),
+            );
+            proof.get_or_insert_with(|| reason.into()).ground.extend(self.atlas.outlines(&reach.cells));
+            gone.iter().for_each(|fact| ever_gone.insert(fact));
+        }
+        Ok(proof.map(|proof| Proof { within_reach: Some(ever_gone), ..proof }))
+    }
+
+    /// Floods until no more devices come within reach. What each brings about is taken to hold from the start.
+    async fn spread(&mut self, clock: &Clock, gone: &mut Facts, until: Until) -> Result<Reach, TooFine> {
+        let world = self.world;
+        loop {
+            let until =
+                if until == Until::Goal && first_unmet(world, gone).is_some() { Until::Done } else { until };
+            let (reach, known) =
+                (flood(world, &mut self.atlas, clock, gone, until, &mut self.effort).await?, gone.count());
+            for device in &world.devices {
+                let is_at_hand = match device.site {
+                    Site::Guard(guard) => gone.contains(guard) && can_fall(world, guard),
+                    _ => reach.devices.contains(device.fact),
+                };
+                if is_at_hand
+                    && !gone.contains(device.fact)
+                    && device.needs.is_none_or(|need| gone.contains(need))
+                {
+                    let lured = (0..world.guards.len()).filter(|&guard| world.may_lure(device, guard));
+                    device
+                        .grants
+                        .iter()
+                        .copied()
+                        .chain(lured)
+                        .chain([device.fact])
+                        .for_each(|fact| gone.insert(fact));
+                }
             }
-            victims.into_iter().for_each(|guard| gone.insert(guard));
+            if gone.count() == known
+                || until == Until::Goal && reach.has_goal
+                || until == Until::Spot && reach.has_spot
+            {
+                return Ok(reach);
+            }
         }
     }
 
@@ -133,50 +197,68 @@ impl<'w> Prover<'w> {
     async fn disposable(
         &mut self,
         clock: &Clock,
-        gone: &GuardSet,
+        gone: &Facts,
         reach: &Reach,
     ) -> Result<Vec<usize>, TooFine> {
         let mut victims = Vec::new();
         for guard in reach.prey.iter() {
-            let with_him = gone.iter().chain([guard]).collect();
+            let mut with_him = gone.iter().chain([guard]).collect();
             if self.world.def.rules.bodies != Bodies::HidingSpots
                 || reach.has_spot
-                || self.flood(clock, &with_him, Until::Spot).await?.has_spot
+                || self.world.guards[guard].role.shot_range > 0.0
+                || self.spread(clock, &mut with_him, Until::Spot).await?.has_spot
             {
                 victims.push(guard);
             }
         }
         Ok(victims)
     }
+}
 
-    async fn flood(&mut self, clock: &Clock, gone: &GuardSet, until: Until) -> Result<Reach, TooFine> {
-        flood(self.world, &mut self.atlas, clock, gone, until, &mut self.effort).await
+fn first_unmet(world: &World, gone: &Facts) -> Option<Fact> {
+    world.demands().find(|&fact| !gone.contains(fact))
+}
+
+/// Whether a take-down or a fight can bring `guard` down.
+fn can_fall(world: &World, guard: usize) -> bool {
+    world.can_take_down(guard) || world.guards[guard].role.can_be_beaten(world.tolerance)
+}
+
+/// `limit` is the most take-downs, if that is what holds the player back.
+fn reason(world: &World, clock: &Clock, reach: &Reach, unmet: Option<Fact>, limit: Option<usize>) -> String {
+    let name = |guard| quoted(world.guard_id(guard));
+    let in_time = if clock.ends_at_the_limit() { " within the time limit" } else { "" };
+    match (limit, reach.prey.iter().next(), unmet) {
+        (Some(most), ..) => format!(
+            "the limits, shots and hiding spots allow {}, which is too few{in_time}",
+            count(most, "take-down")
+        ),
+        (_, Some(guard), _) => format!(
+            "a guard must go down, and no hiding spot can be reached{in_time} with the body of {}",
+            name(guard)
+        ),
+        (_, _, Some(fact)) => match world.device_of(fact) {
+            Some(item) => format!("the required item {} cannot be had{in_time}", quoted(&item.id)),
+            None => format!("{}, who cannot be reached unseen{in_time}", demand_for(world, fact)),
+        },
+        _ if world.guards.is_empty() => format!("no way leads to the goal{in_time}"),
+        _ if world.tolerance > Detection::Unseen => {
+            format!("no way that the player survives leads to the goal{in_time}")
+        }
+        _ => format!("no unseen way leads to the goal{in_time}"),
     }
 }
 
-fn reason(world: &World, clock: &Clock, reach: &Reach, left_standing: Option<usize>) -> String {
-    let name = |guard| quoted(world.guard_id(guard));
-    let in_time = if clock.ends_at_the_limit() { " within the time limit" } else { "" };
-    match (reach.prey.iter().next(), left_standing) {
-        (Some(guard), _) => {
-            format!(
-                "a guard must go down, and no hiding spot can be reached{in_time} with the body of {}",
-                name(guard)
-            )
-        }
-        (None, Some(guard)) => {
-            format!("clear_all demands guard {}, who cannot be reached unseen{in_time}", name(guard))
-        }
-        (None, None) if world.guards.is_empty() => format!("no way leads to the goal{in_time}"),
-        (None, None) => format!("no unseen way leads to the goal{in_time}"),
+fn demand_for(world: &World, guard: usize) -> String {
+    let name = world.guard_name(guard);
+    if world.def.guards[guard].target {
+        format!("the target is {name}")
+    } else {
+        format!("clear_all demands {name}")
     }
 }
 
 /// Each step of a plan may gain ε on the top speed. This is the most that they gain together.
 fn most_gained(world: &World) -> f64 {
     (limits::PLAN_STEPS + 2) as f64 * world.epsilon
-}
-
-fn may_be_lured(world: &World, guard: usize) -> bool {
-    world.def.distractions.iter().any(|it| it.responses.contains_key(world.guard_id(guard)))
 }

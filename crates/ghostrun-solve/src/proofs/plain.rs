@@ -5,9 +5,9 @@ use ghostrun_world::geometry::{Rect, Segment, Vec2};
 use ghostrun_world::level::World;
 use ghostrun_world::patrol::Leg;
 use ghostrun_world::sight::surely_sees;
-use ghostrun_world::text::{number, quoted};
+use ghostrun_world::text::number;
 
-use super::{may_be_lured, most_gained};
+use super::{demand_for, most_gained};
 use crate::Objective;
 
 /// A finish this near to the bound counts as the fastest.
@@ -15,22 +15,25 @@ const FASTEST_PRECISION: f64 = 1e-3;
 
 /// Why no plan exists, if the cause is plain.
 pub fn plain_cause(world: &World) -> Option<String> {
-    let name = |guard| quoted(world.guard_id(guard));
     let first_pose = |guard: usize| world.guards[guard].timeline.all_legs().next();
     if let Some(guard) = surely_seeing(world, world.start(), 0.0, first_pose).min() {
-        return Some(format!("guard {} sees the start at t = 0", name(guard)));
+        return Some(format!("{} sees the start at t = 0", world.guard_name(guard)));
     }
     if let Some(guard) = must_go_down(world).find(|&guard| !world.can_take_down(guard)) {
         return Some(match world.guards_to_clear().any(|demanded| demanded == guard) {
-            true => format!("clear_all demands guard {}, but the rules forbid take-downs", name(guard)),
-            false => format!("guard {} always sees the goal and cannot be taken down", name(guard)),
+            true if world.longest_reach > 0.0 => {
+                format!("{}, who cannot be taken down", demand_for(world, guard))
+            }
+            true => format!("{}, but the rules forbid take-downs", demand_for(world, guard)),
+            false => format!("{} always sees the goal and cannot be taken down", world.guard_name(guard)),
         });
     }
     let arrival = world.def.goal.radius + 2.0 * world.epsilon;
-    if world.confines().distance(world.goal()) > arrival {
+    let is_the_only_exit = world.def.exits.is_empty();
+    if is_the_only_exit && world.confines().distance(world.goal()) > arrival {
         return Some("the goal is outside the ground that the bounds allow".into());
     }
-    if let Some(obstacle) = obstacle_over(world, world.goal(), arrival) {
+    if let Some(obstacle) = obstacle_over(world, world.goal(), arrival).filter(|_| is_the_only_exit) {
         return Some(format!("the goal is in or against {obstacle}"));
     }
     let limit = world
@@ -61,10 +64,17 @@ fn least_time(world: &World, slack: f64) -> f64 {
 
 /// Guards who are taken down in every plan.
 fn must_go_down(world: &World) -> impl Iterator<Item = usize> {
-    let lasting_pose =
-        |guard: usize| world.guards[guard].timeline.fixed_pose().filter(|_| !may_be_lured(world, guard));
+    let lasting_pose = |guard: usize| {
+        world.guards[guard]
+            .timeline
+            .fixed_pose()
+            .filter(|_| world.def.exits.is_empty() && !world.may_be_lured(guard))
+    };
     let at_the_goal = surely_seeing(world, world.goal(), world.def.goal.radius, lasting_pose);
     let mut guards: Vec<_> = at_the_goal.chain(world.guards_to_clear()).collect();
+    guards.retain(|&guard| {
+        !world.has_a_switch(guard) && !world.guards[guard].role.can_be_beaten(world.tolerance)
+    });
     guards.sort_unstable();
     guards.dedup();
     guards.into_iter()

@@ -3,7 +3,9 @@
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use ghostrun_world::geometry::{Rect, Segment, Vec2, bearing, direction};
-use ghostrun_world::level::{Watcher, World};
+use ghostrun_world::level::{Device, Effect, Site, Watcher, World};
+use ghostrun_world::patrol::Leg;
+use ghostrun_world::sight::Cone;
 
 use super::Grain;
 use super::lattice::Lattice;
@@ -41,11 +43,7 @@ pub async fn for_sketch(
 ) -> Option<Vec<Vec2>> {
     let mut marks = Marks::new(world, slack, stride, 3.0);
     marks
-        .for_errands(
-            world.leaves_bodies(),
-            |guard| guard.keeps_his_post() || world.def.rules.clear_all,
-            effort,
-        )
+        .for_errands(world.leaves_bodies(), |guard| guard.keeps_his_post() || guard.role.is_demanded, effort)
         .await?;
     marks.beside_cones(effort).await
 }
@@ -68,7 +66,7 @@ impl<'w> Marks<'w> {
         Self { world, ground: world.floor(), stride, slack, least_sides, points, counted: 0 }
     }
 
-    /// The goal, and the places for taking guards down, hiding bodies and taking cover.
+    /// The exits, and the places for using things, taking guards down, hiding bodies and taking cover.
     async fn for_errands(
         &mut self,
         wants_spots: bool,
@@ -76,8 +74,12 @@ impl<'w> Marks<'w> {
         effort: &mut Effort<'_>,
     ) -> Option<()> {
         let world = self.world;
-        self.goal();
-        for guard in (0..world.guards.len()).filter(|&guard| world.can_take_down(guard)) {
+        world.exits().for_each(|exit| self.disc(exit.at.into(), exit.radius));
+        for device in &world.devices {
+            self.site_of(device);
+            self.account(effort).await?;
+        }
+        for guard in (0..world.guards.len()).filter(|&guard| world.guards[guard].role.reach > 0.0) {
             if is_prey(&world.guards[guard]) {
                 self.within_reach_of(guard);
             }
@@ -85,7 +87,10 @@ impl<'w> Marks<'w> {
             self.account(effort).await?;
         }
         let spots = if wants_spots { world.hiding_spots.polygons() } else { &[] };
-        for shape in spots.iter().chain(world.cover.polygons()) {
+        for shape in [spots, world.cover.polygons(), world.veils.dark.polygons(), world.triggers.polygons()]
+            .into_iter()
+            .flatten()
+        {
             for edge in shape.edges() {
                 self.inside(edge);
                 self.account(effort).await?;
@@ -108,8 +113,28 @@ impl<'w> Marks<'w> {
         (self.points.len() <= MOST_LANDMARKS).then_some(())
     }
 
-    fn goal(&mut self) {
-        let (goal, radius) = (self.world.goal(), self.world.def.goal.radius);
+    fn site_of(&mut self, device: &Device) {
+        if let Effect::Convey { to, .. } = device.effect {
+            self.point(to);
+        }
+        match device.site {
+            Site::Spot(at) => self.disc(at, device.radius),
+            Site::Door(door) => {
+                let gap = self
+                    .world
+                    .door_clearance()
+                    .midpoint(device.radius)
+                    .min(self.world.door_clearance() + self.stride / 2.0);
+                for edge in self.world.doors.region.polygons()[door].edges() {
+                    self.point(edge.at(0.5) - edge.delta().normalize_or_zero().perp() * gap);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// A place to get within `radius` of.
+    fn disc(&mut self, goal: Vec2, radius: f64) {
         self.point(goal);
         if !self.ground.contains(goal) {
             self.point(self.ground.nearest(goal));
@@ -123,7 +148,7 @@ impl<'w> Marks<'w> {
     }
 
     fn within_reach_of(&mut self, guard: usize) {
-        let reach = self.reach();
+        let reach = self.reach(guard);
         let timeline = &self.world.guards[guard].timeline;
         let is_easily_missed = reach < self.stride;
         let keeps_his_post = self.world.guards[guard].keeps_his_post();
@@ -147,13 +172,13 @@ impl<'w> Marks<'w> {
         let crossing = world.bounds.size().length() / world.def.player.speed;
         for leg in watcher.timeline.all_legs().filter(|_| !watcher.keeps_his_post()) {
             if leg.path.is_point() && leg.time.length() > crossing {
-                self.point(leg.path.from - leg.facing * self.reach());
+                self.point(leg.path.from - leg.facing * self.reach(guard));
             }
         }
     }
 
-    fn reach(&self) -> f64 {
-        0.98 * self.world.def.rules.takedown_radius
+    fn reach(&self, guard: usize) -> f64 {
+        0.98 * self.world.guards[guard].role.reach
     }
 
     fn inside(&mut self, edge: Segment) {
@@ -229,9 +254,15 @@ impl<'w> Marks<'w> {
     fn beside_cone_of(&mut self, guard: usize) {
         let watcher = &self.world.guards[guard];
         let Some(pose) = watcher.timeline.fixed_pose() else { return };
-        let (eye, half, clear) =
-            (pose.path.from, watcher.cone.half_angle, 2.0 * self.slack + self.world.supposition.clearance);
-        let range = watcher.cone.range + clear;
+        for sense in watcher.senses().filter(|sense| sense.cone.polygon.is_none()) {
+            self.beside(&sense.cone, &pose.aimed(sense.aim));
+        }
+    }
+
+    fn beside(&mut self, cone: &Cone, pose: &Leg) {
+        let clear =
+            2.0 * self.slack + self.world.supposition.clearance + self.world.def.player.visible_radius;
+        let (eye, half, range) = (pose.path.from, cone.half_angle, cone.range + clear);
         let [left, right] = [1.0, -1.0].map(|side| {
             let along = direction(pose.heading + side * half);
             let shift = along.perp() * side * clear;
@@ -241,7 +272,7 @@ impl<'w> Marks<'w> {
             self.line(left);
             self.line(right);
         }
-        match watcher.cone.depth {
+        match cone.depth {
             Some(_) => {
                 self.between_ends(Segment::new(left.to + pose.facing * clear, right.to + pose.facing * clear))
             }

@@ -96,7 +96,7 @@ impl<'w> Mesh<'w> {
         let edges = self.world.solid.near(Rect::around(at, reach)).map(|edge| edge.segment);
         self.nearby_edges.clear();
         self.nearby_edges.extend(edges.filter(|edge| edge.distance_squared(at) <= reach * reach));
-
+        let first = links.len();
         for cell in self.lattice.cells_around(self.lattice.cell_of(at)) {
             for to in self.nodes_in(cell, places) {
                 let walk = Segment::new(at, places[to as usize]);
@@ -109,6 +109,35 @@ impl<'w> Mesh<'w> {
                 }
             }
         }
+        if !self.world.veils.is_plain {
+            self.mark_barriers(at, places, &mut links[first..]);
+        }
         10 + 2 * self.nearby_edges.len()
+    }
+
+    /// Doors and steady beams are too thin for the nodes to show them.
+    fn mark_barriers(&self, at: Vec2, places: &[Vec2], links: &mut [Link]) {
+        let world = self.world;
+        let area = Rect::around(at, self.lattice.longest_link() + world.door_clearance());
+        let doors = world.doors.near(area).map(|&(edge, door)| (edge.segment, world.door_clearance(), door));
+        let beams = world.guards_near(area).filter_map(|guard| {
+            let laser = world
+                .def
+                .lasers
+                .get(guard.checked_sub(world.def.guards.len())?)
+                .filter(|it| it.on.is_none())?;
+            Some((
+                Segment::new(laser.from.into(), laser.to.into()),
+                world.def.player.visible_radius + world.touch,
+                guard,
+            ))
+        });
+        for (line, gap, barrier) in doors.chain(beams) {
+            for link in links.iter_mut().filter(|link| link.barriers().all(|known| known != barrier)) {
+                if Segment::new(at, places[link.to as usize]).comes_within(line, gap) {
+                    link.crosses(barrier);
+                }
+            }
+        }
     }
 }

@@ -7,6 +7,7 @@ mod landmarks;
 mod lattice;
 mod mesh;
 mod outlines;
+mod passages;
 mod per_node;
 mod sketch;
 
@@ -14,11 +15,13 @@ use std::ops::Range;
 
 use ghostrun_world::geometry::{Segment, Vec2};
 use ghostrun_world::level::World;
+use ghostrun_world::situation::Fact;
 
 use crate::effort::Effort;
 pub use lattice::{cell_count, natural_spacing};
 use mesh::Mesh;
 pub use outlines::Outlines;
+pub use passages::Passages;
 pub use per_node::PerNode;
 use sketch::Sketch;
 pub use sketch::{Sparseness, Tripwire};
@@ -39,25 +42,25 @@ pub struct Link {
     pub to: NodeId,
     /// In units of the spacing.
     pub length: f32,
-    /// Up to two sentries whose view it is known to cross.
-    sentries: [u16; 2],
+    /// Up to two barriers that it is known to cross: doors, and the views of sentries.
+    barriers: [u16; 2],
 }
 
 impl Link {
-    const NO_SENTRY: u16 = u16::MAX;
+    const NO_BARRIER: u16 = u16::MAX;
 
     #[inline]
     fn new(to: NodeId, length: f32) -> Self {
-        Self { to, length, sentries: [Self::NO_SENTRY; 2] }
+        Self { to, length, barriers: [Self::NO_BARRIER; 2] }
     }
 
-    fn crosses_view_of(&mut self, guard: usize) {
-        self.sentries = [guard as u16, self.sentries[0]];
+    fn crosses(&mut self, barrier: Fact) {
+        self.barriers = [barrier as u16, self.barriers[0]];
     }
 
     #[inline]
-    pub fn sentries(self) -> impl Iterator<Item = usize> {
-        self.sentries.into_iter().take_while(|&guard| guard != Self::NO_SENTRY).map(usize::from)
+    pub fn barriers(self) -> impl Iterator<Item = Fact> {
+        self.barriers.into_iter().take_while(|&barrier| barrier != Self::NO_BARRIER).map(usize::from)
     }
 }
 
@@ -69,6 +72,7 @@ enum Layout<'w> {
 pub struct Roadmap<'w> {
     pub grain: Grain,
     pub start: NodeId,
+    pub passages: Passages,
     layout: Layout<'w>,
     places: Vec<Vec2>,
     links_of: PerNode<Option<Range<u32>>>,
@@ -95,7 +99,9 @@ impl<'w> Roadmap<'w> {
         effort: &mut Effort<'_>,
     ) -> Option<Self> {
         let (mesh, places) = Mesh::new(world, grain, route, effort).await?;
-        Some(Self::new(world, grain, Layout::Mesh(mesh), places))
+        let mut roadmap = Self::new(world, grain, Layout::Mesh(mesh), places);
+        roadmap.passages = Passages::on(world, &mut roadmap, effort).await;
+        Some(roadmap)
     }
 
     /// `None` if the level is too intricate to sketch.
@@ -113,7 +119,16 @@ impl<'w> Roadmap<'w> {
     fn new(world: &World, grain: Grain, layout: Layout<'w>, places: Vec<Vec2>) -> Self {
         let (links, pace) = (Vec::with_capacity(512), grain.spacing / world.def.player.speed);
         // The start is the first landmark.
-        Self { grain, start: 0, layout, places, links_of: PerNode::new(None), links, pace }
+        Self {
+            grain,
+            start: 0,
+            passages: Passages::default(),
+            layout,
+            places,
+            links_of: PerNode::new(None),
+            links,
+            pace,
+        }
     }
 
     /// Whether a link may, rarely, touch an obstacle.

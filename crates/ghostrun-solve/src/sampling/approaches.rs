@@ -40,7 +40,7 @@ impl Tree<'_, '_> {
         time: f64,
     ) -> Option<Event> {
         let (world, from) = (self.world, self.event(parent));
-        let half_angle = world.guards[guard].cone.half_angle;
+        let half_angle = world.guards[guard].main.cone.half_angle;
         if !world.can_take_down(guard) || self.situation(parent).carrying.is_some() || !self.is_biased() {
             return None;
         }
@@ -69,7 +69,7 @@ impl Tree<'_, '_> {
             let spot = self.choose(node, |tree| {
                 let spot =
                     Event { at: tree.sampler.chance.in_sector(position, reach, heading + PI, PI), time };
-                tree.can_strike(spot, guard).then_some(spot)
+                tree.can_strike(node, spot, guard).then_some(spot)
             })?;
             Some((spot, guard))
         })

@@ -1,14 +1,17 @@
 //! What becomes of one sample: the node, its actions, and the way to a hiding zone.
 
-use ghostrun_world::geometry::Rect;
+use ghostrun_world::geometry::{Rect, Segment};
+use ghostrun_world::situation::Deed;
 use smallvec::SmallVec;
 
 use super::Approach;
 use super::ground::Event;
-use super::tree::{Deed, NodeId, Refusal, Tree};
+use super::tree::{NodeId, Refusal, Tree};
 
 /// Candidates looked at in choosing a blind spot or a hiding zone that can be walked to.
 const CANDIDATES: usize = 8;
+/// The chance of making for a distraction from each new node.
+const DISTRACTION_BIAS: f64 = 0.1;
 
 impl Tree<'_, '_> {
     pub fn grow_towards(&mut self, sample: Event) -> Option<()> {
@@ -60,6 +63,7 @@ impl Tree<'_, '_> {
             self.open(node);
         }
         self.make_for_a_zone(node);
+        self.make_for_a_distraction(node);
         node
     }
 
@@ -72,7 +76,7 @@ impl Tree<'_, '_> {
             return drops.then_some(Deed::Drop);
         }
         let mut guards = self.prey_near(node, event, 0.0).into_iter();
-        guards.find(|&guard| self.can_strike(event, guard)).map(Deed::Takedown)
+        guards.find(|&guard| self.can_strike(node, event, guard)).map(Deed::Takedown)
     }
 
     fn make_for_a_zone(&mut self, node: NodeId) -> Option<NodeId> {
@@ -87,6 +91,24 @@ impl Tree<'_, '_> {
         let dropped = self.act(arrival, Deed::Drop)?;
         self.open(dropped);
         Some(dropped)
+    }
+
+    /// Borodovski's bias: now and then, go straight to a distraction and set it off.
+    fn make_for_a_distraction(&mut self, node: NodeId) -> Option<NodeId> {
+        let (world, chance) = (self.world, &mut self.sampler.chance);
+        (!world.devices.is_empty() && chance.happens(DISTRACTION_BIAS)).then_some(())?;
+        let index = chance.index(world.devices.len());
+        let (device, from) = (&world.devices[index], self.event(node).at);
+        let event = self.dash(
+            node,
+            Segment::new(self.situation(node).place_of(world, device, from).ok()?, from).along(device.radius),
+        );
+        self.situation(node).permits(world, Deed::Use(index), event.at, event.time).ok()?;
+        self.check(node, event).ok()?;
+        let arrival = self.add(node, event);
+        let done = self.act(arrival, Deed::Use(index))?;
+        self.open(done);
+        Some(done)
     }
 
     /// A `candidate` that the player gets to unseen from `node`. Only one is tried against the guards.
@@ -112,7 +134,7 @@ impl Tree<'_, '_> {
         let is_prey = |&guard: &usize| {
             situation.is_up(guard)
                 && world.can_take_down(guard)
-                && world.guards[guard].beat.distance(event.at) <= reach
+                && situation.watcher(world, guard).beat.distance(event.at) <= reach
         };
         let mut guards: SmallVec<_> =
             world.guards_near(Rect::around(event.at, reach)).filter(is_prey).collect();
@@ -122,8 +144,8 @@ impl Tree<'_, '_> {
         guards
     }
 
-    pub(super) fn can_strike(&self, event: Event, guard: usize) -> bool {
-        let pose = self.world.guards[guard].timeline.pose(event.time);
-        pose.is_ok_and(|(position, _)| self.world.can_strike(event.at, position))
+    pub(super) fn can_strike(&self, node: NodeId, event: Event, guard: usize) -> bool {
+        let pose = self.situation(node).watcher(self.world, guard).timeline.pose(event.time);
+        pose.is_ok_and(|pose| self.world.can_strike(event.at, guard, pose))
     }
 }

@@ -9,9 +9,9 @@ mod settings;
 mod tree;
 mod zones;
 
-use ghostrun_world::level::World;
-use ghostrun_world::text::count;
-use ghostrun_world::{Action, Level, Plan};
+use ghostrun_world::level::{Feature, World};
+use ghostrun_world::text::{count, listed};
+use ghostrun_world::{Action, Detection, Level, Plan};
 
 use crate::best::Best;
 use crate::effort::{Effort, run_to_the_end};
@@ -83,7 +83,7 @@ impl<'w> Sampler<'w> {
             }
         }
         let plan = match tree.finish.map(|last| tree.steps_to(last)) {
-            Some(steps) => crate::best::checked(self.world, steps, &mut self.effort).await,
+            Some(steps) => crate::best::checked(self.world, steps, Detection::Unseen, &mut self.effort).await,
             None => None,
         };
         for step in plan.iter().flat_map(|plan| &plan.steps).filter(|step| step.action == Some(Action::Drop))
@@ -94,8 +94,19 @@ impl<'w> Sampler<'w> {
     }
 }
 
+/// Why the random trees cannot search `world`, if they cannot.
+pub fn unsupported(world: &World) -> Option<String> {
+    let names: Vec<_> =
+        world.features().filter(|&it| it != Feature::Distractions).map(|it| it.name().into()).collect();
+    (!names.is_empty())
+        .then(|| format!("the rrt solvers do not support {}, but the main solver does", listed(names)))
+}
+
 /// Tries until a plan is known to be the best, or no restart is left.
 pub(crate) async fn run(world: &World, settings: Sampling, seed: u64, mut best: Best<'_>) -> Ending {
+    if let Some(reason) = unsupported(world) {
+        return Ending::Unproved(reason);
+    }
     let tries = settings.restarts.map_or(u64::MAX, |restarts| u64::from(restarts) + 1);
     let samples = count(settings.samples.min(Sampling::MOST_SAMPLES) as usize, "sample");
     let mut sampler = Sampler::prepare(world, settings, seed).await;

@@ -1,10 +1,10 @@
 //! One random tree: choosing parents, checking walks, and reaching the goal.
 
+use ghostrun_world::PlanStep;
 use ghostrun_world::geometry::{Segment, Span, Vec2};
 use ghostrun_world::level::World;
-use ghostrun_world::sight::Track;
-use ghostrun_world::situation::Situation;
-use ghostrun_world::{Action, PlanStep};
+use ghostrun_world::sight::{Subject, Track};
+use ghostrun_world::situation::{Deed, Situation};
 
 use super::Sampler;
 use super::ground::Event;
@@ -22,12 +22,6 @@ pub struct Node {
     deed: Option<Deed>,
     /// How many of the nodes that follow it are the same event after further actions.
     twins: u32,
-}
-
-#[derive(Clone, Copy)]
-pub enum Deed {
-    Takedown(usize),
-    Drop,
 }
 
 /// Why a walk cannot be added.
@@ -51,12 +45,12 @@ pub struct Tree<'a, 'w> {
 
 impl<'a, 'w> Tree<'a, 'w> {
     pub fn new(sampler: &'a mut Sampler<'w>) -> Self {
-        let world = sampler.world;
+        let (world, horizon) = (sampler.world, sampler.ground.horizon);
         let mut tree = Self {
             world,
             sampler,
             nodes: Vec::new(),
-            situations: vec![Situation::default()],
+            situations: vec![Situation::new(horizon)],
             is_lesson_learned: vec![false],
             nearest: Nearest::new(),
             finish: None,
@@ -85,7 +79,7 @@ impl<'a, 'w> Tree<'a, 'w> {
             0 => it.id,
             twins => it.id + chance.index(twins as usize + 1) as NodeId,
         });
-        let down = |&node: &NodeId| self.situations[nodes[node as usize].situation as usize].down.count();
+        let down = |&node: &NodeId| self.situations[nodes[node as usize].situation as usize].facts.count();
         earlier.min_by_key(|node| std::cmp::Reverse(down(node)))
     }
 
@@ -121,6 +115,7 @@ impl<'a, 'w> Tree<'a, 'w> {
         }
         let track = Track { path: Segment::new(from.at, to.at), time: Span::new(from.time, to.time) };
         let (lookout, is_up) = (&mut self.sampler.effort.lookout, |guard| situation.is_up(guard));
+        lookout.look_for(Subject::Upright, situation);
         let sighting = match self.sampler.settings.approach {
             super::Approach::Correction => lookout.first_to_see(track, is_up),
             _ => lookout.any_to_see(track, is_up),
@@ -142,13 +137,7 @@ impl<'a, 'w> Tree<'a, 'w> {
     /// Adds the node that `deed` leads to from `node`, unless sight cannot tell what follows from it.
     pub fn act(&mut self, node: NodeId, deed: Deed) -> Option<NodeId> {
         let (mut situation, event) = (self.situation(node).clone(), self.event(node));
-        match deed {
-            Deed::Takedown(guard) => situation.take_down(self.world, guard),
-            Deed::Drop => {
-                let lying = Span::new(event.time, self.sampler.ground.horizon);
-                situation.drop_body(&mut self.sampler.effort.lookout, event.at, lying).ok()?;
-            }
-        }
+        situation.apply(&mut self.sampler.effort.lookout, deed, event.at, event.time).ok()?;
         self.situations.push(situation);
         self.is_lesson_learned.push(false);
         let situation = self.situations.len() as u32 - 1;
@@ -168,7 +157,7 @@ impl<'a, 'w> Tree<'a, 'w> {
 
     fn try_the_goal(&mut self, node: NodeId) {
         let (world, situation) = (self.world, self.situation(node));
-        if self.finish.is_some() || situation.carrying.is_some() || situation.left_to_clear(world).is_some() {
+        if self.finish.is_some() || situation.carrying.is_some() || situation.first_unmet(world).is_some() {
             return;
         }
         let rim = Segment::new(world.goal(), self.event(node).at).along(world.def.goal.radius);
@@ -187,13 +176,7 @@ impl<'a, 'w> Tree<'a, 'w> {
             let step = PlanStep::new(event.time, event.at.into());
             // An action takes the place of the plain step that led to it.
             steps.pop_if(|last| *last == step);
-            steps.push(match deed {
-                None => step,
-                Some(Deed::Takedown(guard)) => {
-                    step.doing(Action::Takedown(self.world.guard_id(guard).into()))
-                }
-                Some(Deed::Drop) => step.doing(Action::Drop),
-            });
+            steps.push(deed.map_or(step.clone(), |deed| step.doing(deed.to_action(self.world))));
         }
         steps
     }

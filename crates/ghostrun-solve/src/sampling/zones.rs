@@ -1,9 +1,9 @@
 //! Where bodies may be left, and what earlier tries have taught about that.
 
-use ghostrun_world::geometry::{Span, Vec2};
+use ghostrun_world::geometry::Vec2;
 use ghostrun_world::level::World;
 use ghostrun_world::sight::Lookout;
-use ghostrun_world::situation::Situation;
+use ghostrun_world::situation::{Deed, Situation};
 
 use super::chance::Chance;
 use super::ground::Ground;
@@ -65,13 +65,13 @@ impl<'w> Zones<'w> {
             || match self.kind {
                 HidingZones::Preset => false,
                 HidingZones::Calculated => {
-                    let mut trial = Situation { carrying: Some(0), ..Situation::default() };
-                    trial.drop_body(lookout, at, Span::new(0.0, self.horizon)).is_ok()
-                        && trial.discoveries.is_empty()
+                    let mut trial = Situation::new(self.horizon);
+                    trial.carrying = Some(0);
+                    trial.apply(lookout, Deed::Drop, at, 0.0).is_ok() && trial.discoveries.is_empty()
                 }
                 HidingZones::Learned => {
                     lookout.work += self.spots.exposed.len() as u64 / 32;
-                    Situation::may_drop_at(self.world, at) && !self.is_near(&self.spots.exposed, at)
+                    Situation::new(0.0).may_drop_at(self.world, at) && !self.is_near(&self.spots.exposed, at)
                 }
             }
     }

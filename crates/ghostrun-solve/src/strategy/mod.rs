@@ -6,15 +6,16 @@ use std::pin::pin;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::Poll;
 
-use ghostrun_world::PlanStep;
 use ghostrun_world::geometry::Vec2;
 use ghostrun_world::level::World;
+use ghostrun_world::situation::Fact;
+use ghostrun_world::{Detection, PlanStep};
 
 use crate::attempt::{self, Failure, Settings, Takedowns, Terrain};
 use crate::beeline::beeline;
 use crate::best::{Best, checked};
 use crate::effort::{Effort, pause, run_slice};
-use crate::guide::agenda;
+use crate::guide::{Means, Tasks, agenda};
 use crate::polish::{Finish, polish};
 use crate::roadmap::Grain;
 use crate::search::Ending;
@@ -65,7 +66,7 @@ struct Solver<'a, 'w> {
 
 impl<'w> Solver<'_, 'w> {
     async fn run(mut self) {
-        let Some(round) = self.find_any().await else { return };
+        let Some(round) = self.find_any().await.map(Round::boldest) else { return };
         self.is_struggling.store(false, Ordering::Relaxed);
         match self.best.objective {
             Objective::Any => {}
@@ -82,28 +83,49 @@ impl<'w> Solver<'_, 'w> {
             }
             self.is_struggling.store(true, Ordering::Relaxed);
             let mut terrain = self.terrain(round.grain(), None).await?;
-            let Some(agenda) = self.agenda(&mut terrain, round.toll_in_spacings()).await else { continue };
-            let may_mislead = !agenda.is_empty() || self.world.def.rules.time_limit.is_some();
-            if self
-                .follow_guides(round, round.toll_in_spacings(), &mut terrain, agenda, |settings| settings)
-                .await
-                || may_mislead && self.attempt(&round.unguided(), &mut terrain).await.is_ok()
-            {
-                return Some(round);
+            for round in round.ever_bolder() {
+                if self.find_on_a_mesh(round, &mut terrain).await {
+                    return Some(round);
+                }
             }
         }
         None
     }
 
+    async fn find_on_a_mesh(&mut self, round: Round<'w>, terrain: &mut Terrain<'w>) -> bool {
+        let (toll, mut tried) = (round.toll_in_spacings(), Vec::new());
+        for &means in Means::worth_trying(self.world) {
+            let Some(agenda) =
+                self.agenda(round, terrain, means, toll).await.filter(|it| !tried.contains(it))
+            else {
+                continue;
+            };
+            tried.push(agenda.clone());
+            if self.follow_guides(round, (means, toll), terrain, agenda, |settings| settings).await {
+                return true;
+            }
+        }
+        let may_mislead =
+            |agenda: &Vec<Fact>| !agenda.is_empty() || self.world.def.rules.time_limit.is_some();
+        (!self.world.is_basic || tried.iter().any(may_mislead))
+            && self.attempt(&round.unguided(), terrain).await.is_ok()
+    }
+
     async fn find_a_beeline(&mut self, round: Round<'w>) -> bool {
         let Some(steps) = beeline(self.world, round.grain().slack, &mut self.effort) else { return false };
-        self.submit(steps).await
+        self.submit(steps, Detection::Unseen).await
     }
 
     async fn find_on_a_sketch(&mut self, round: Round<'w>) -> bool {
+        if !self.world.is_basic || !self.world.veils.is_plain {
+            return false;
+        }
         let terrain = Terrain::sketch(self.world, round.grain(), SPARSENESS, &mut self.effort).await;
         let Some(mut terrain) = terrain else { return false };
-        let Some(agenda) = self.agenda(&mut terrain, round.toll_in_spacings()).await else { return false };
+        let Some(agenda) = self.agenda(round, &mut terrain, Means::Any, round.toll_in_spacings()).await
+        else {
+            return false;
+        };
         self.attempt(&round.sketchy(agenda), &mut terrain).await.is_ok()
     }
 
@@ -111,9 +133,9 @@ impl<'w> Solver<'_, 'w> {
     async fn follow_guides(
         &mut self,
         round: Round<'w>,
-        toll: f32,
+        (means, toll): (Means, f32),
         terrain: &mut Terrain<'w>,
-        agenda: Vec<usize>,
+        agenda: Vec<Fact>,
         adjust: impl Fn(Settings) -> Settings,
     ) -> bool {
         let Err(mut failure) = self.attempt(&adjust(round.keen(agenda.clone())), terrain).await else {
@@ -126,7 +148,7 @@ impl<'w> Solver<'_, 'w> {
                 break;
             }
             terrain.hazards.shun(&failure.stuck_at);
-            let Some(agenda) = self.agenda(terrain, toll).await else { break };
+            let Some(agenda) = self.agenda(round, terrain, means, toll).await else { break };
             match self.attempt(&adjust(round.keen(agenda)), terrain).await {
                 Ok(()) => is_found = true,
                 Err(next) => failure = next,
@@ -142,20 +164,39 @@ impl<'w> Solver<'_, 'w> {
                 return;
             }
             let Some(mut terrain) = self.terrain(round.grain(), None).await else { return };
-            let Some(agenda) = self.agenda(&mut terrain, PROHIBITIVE_TOLL).await else { continue };
-            if agenda.len() < self.best.takedowns() {
+            let Some(agenda) = self.agenda(round, &mut terrain, Means::Any, PROHIBITIVE_TOLL).await else {
+                continue;
+            };
+            if self.takedowns_on(round, &agenda) < self.best.takedowns() {
                 let strictly = |settings| Settings { takedowns: Takedowns::AgendaOnly, ..settings };
-                self.follow_guides(round, PROHIBITIVE_TOLL, &mut terrain, agenda.clone(), strictly).await;
+                self.follow_guides(
+                    round,
+                    (Means::Any, PROHIBITIVE_TOLL),
+                    &mut terrain,
+                    agenda.clone(),
+                    strictly,
+                )
+                .await;
             }
             while !self.best.is_proved() && self.find_fewer(round, &mut terrain, &agenda).await {}
         }
     }
 
-    async fn find_fewer(&mut self, round: Round<'w>, terrain: &mut Terrain<'w>, agenda: &[usize]) -> bool {
+    async fn find_fewer(&mut self, round: Round<'w>, terrain: &mut Terrain<'w>, agenda: &[Fact]) -> bool {
         let most_takedowns = self.best.takedowns().saturating_sub(1);
         let fewer = |settings| Settings { most_takedowns, ..settings };
-        if agenda.len() <= most_takedowns {
-            return self.follow_guides(round, PROHIBITIVE_TOLL, terrain, agenda.into(), fewer).await;
+        if self.takedowns_on(round, agenda) <= most_takedowns {
+            return self
+                .follow_guides(round, (Means::Any, PROHIBITIVE_TOLL), terrain, agenda.into(), fewer)
+                .await;
+        }
+        if !self.world.is_basic
+            && let Some(gentle) = self.agenda(round, terrain, Means::NoTakedowns, PROHIBITIVE_TOLL).await
+            && self.takedowns_on(round, &gentle) <= most_takedowns
+        {
+            return self
+                .follow_guides(round, (Means::NoTakedowns, PROHIBITIVE_TOLL), terrain, gentle, fewer)
+                .await;
         }
         // One flood does not always find the shortest agenda.
         self.attempt(&fewer(round.without_agenda()), terrain).await.is_ok()
@@ -188,7 +229,7 @@ impl<'w> Solver<'_, 'w> {
     /// level too large for those, they give the answer.
     async fn hasten(&mut self, round: Round<'w>) {
         let Some(mut terrain) = self.terrain(round.tight(round.grain().spacing), None).await else { return };
-        let Some(agenda) = self.agenda(&mut terrain, 0.0).await else { return };
+        let Some(agenda) = self.agenda(round, &mut terrain, Means::Any, 0.0).await else { return };
         for greed in HASTY_GREEDS {
             let settings = round.hasty(agenda.clone(), greed, self.best.duration());
             if self.best.is_proved()
@@ -219,29 +260,51 @@ impl<'w> Solver<'_, 'w> {
         Terrain::mesh(self.world, grain, route, &mut self.effort).await
     }
 
-    async fn agenda(&mut self, terrain: &mut Terrain<'w>, toll: f32) -> Option<Vec<usize>> {
-        if self.world.def.rules.clear_all
-            || !terrain.hazards.sentries().any(|guard| self.world.can_take_down(guard))
+    async fn agenda(
+        &mut self,
+        round: Round<'w>,
+        terrain: &mut Terrain<'w>,
+        means: Means,
+        toll: f32,
+    ) -> Option<Vec<Fact>> {
+        let world = self.world;
+        if world.is_basic
+            && (world.def.rules.clear_all
+                || !terrain.hazards.sentries().any(|guard| world.can_take_down(guard)))
         {
-            return Some(self.world.guards_to_clear().collect());
+            return Some(world.guards_to_clear().collect());
         }
-        agenda(self.world, toll, &mut terrain.roadmap, &mut terrain.hazards, &mut self.effort).await
+        let tasks = Tasks { world, allowed: round.allowed, spacing: terrain.roadmap.grain.spacing };
+        agenda(tasks, means, toll, &mut terrain.roadmap, &mut terrain.hazards, &mut self.effort).await
+    }
+
+    /// How many guards on `agenda` can only be taken down, and not fought.
+    fn takedowns_on(&self, round: Round<'w>, agenda: &[Fact]) -> usize {
+        agenda
+            .iter()
+            .filter_map(|&task| self.world.guards.get(task))
+            .filter(|it| !it.role.can_be_beaten(round.allowed))
+            .count()
     }
 
     /// Searches, polishes what is found, and publishes it if it is the best yet.
     async fn attempt(&mut self, settings: &Settings, terrain: &mut Terrain<'w>) -> Result<(), Failure> {
-        let slack = terrain.roadmap.grain.slack;
+        let (slack, allowed) = (terrain.roadmap.grain.slack, settings.allowed);
         let rough = attempt::run(self.world, settings, terrain, &mut self.effort).await?;
         // A long plan is published first, so that a budget that runs out during the polish still leaves it.
-        let mut is_valid = rough.len() > LONG_PLAN && self.submit(rough.clone()).await;
+        let mut is_valid = rough.len() > LONG_PLAN && self.submit(rough.clone(), allowed).await;
         let finish = if terrain.roadmap.is_sketch() { Finish::Quick } else { Finish::Thorough };
-        let polished = polish(self.world, rough.clone(), slack / 4.0, finish, &mut self.effort).await;
-        is_valid = self.submit(polished).await || is_valid || self.submit(rough).await;
+        let polished =
+            polish(self.world, rough.clone(), slack / 4.0, finish, allowed, &mut self.effort).await;
+        is_valid = self.submit(polished, allowed).await || is_valid || self.submit(rough, allowed).await;
         self.effort.lookout.set_slack(slack);
         is_valid.then_some(()).ok_or_else(Failure::default)
     }
 
-    async fn submit(&mut self, steps: Vec<PlanStep>) -> bool {
-        checked(self.world, steps, &mut self.effort).await.map(|plan| self.best.offer(plan)).is_some()
+    async fn submit(&mut self, steps: Vec<PlanStep>, allowed: Detection) -> bool {
+        checked(self.world, steps, allowed, &mut self.effort)
+            .await
+            .map(|plan| self.best.offer(plan))
+            .is_some()
     }
 }

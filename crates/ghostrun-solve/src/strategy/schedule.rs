@@ -1,7 +1,8 @@
 //! How fine each round is, and the settings of each kind of attempt.
 
 use ghostrun_world::level::World;
-use ghostrun_world::limits;
+use ghostrun_world::situation::Fact;
+use ghostrun_world::{Detection, limits};
 
 use crate::attempt::{Ration, Settings, Takedowns};
 use crate::roadmap::{Grain, Sparseness, cell_count, natural_spacing};
@@ -36,11 +37,26 @@ pub struct Round<'w> {
     world: &'w World,
     natural_spacing: f64,
     number: i32,
+    pub allowed: Detection,
 }
 
 impl<'w> Round<'w> {
     pub fn all(world: &'w World) -> impl Iterator<Item = Self> {
-        Self { world, natural_spacing: natural_spacing(world), number: 0 }.restarted()
+        Self { world, natural_spacing: natural_spacing(world), number: 0, allowed: Detection::Unseen }
+            .restarted()
+    }
+
+    /// This round for each degree of being noticed that the level allows, the least first.
+    pub fn ever_bolder(self) -> impl Iterator<Item = Self> {
+        let has_meters = self.world.guards.iter().any(|guard| guard.role.gauge.is_some());
+        let degrees = [Detection::Unseen, Detection::Glimpsed, Detection::Fought].into_iter();
+        degrees
+            .filter(move |&it| it <= self.world.tolerance && (has_meters || it != Detection::Glimpsed))
+            .map(move |allowed| Self { allowed, ..self })
+    }
+
+    pub fn boldest(self) -> Self {
+        Self { allowed: self.world.tolerance, ..self }
     }
 
     pub fn is_first(self) -> bool {
@@ -60,9 +76,12 @@ impl<'w> Round<'w> {
 
     pub fn grain(self) -> Grain {
         let spacing = self.natural_spacing * REFINEMENT.powi(self.number);
-        let reach =
-            Some(self.world.def.rules.takedown_radius).filter(|&reach| reach > 0.0).unwrap_or(spacing);
-        let slack = spacing.min(reach) * 0.03 * 0.1f64.powi(self.number);
+        let reaches = self.world.guards.iter().map(|guard| guard.role.reach);
+        let reach = reaches
+            .chain([self.world.def.rules.takedown_radius])
+            .filter(|&it| it > 0.0)
+            .fold(spacing, f64::min);
+        let slack = reach * 0.03 * 0.1f64.powi(self.number);
         Grain { spacing, slack: slack.max(2.0 * self.world.epsilon) }
     }
 
@@ -76,7 +95,7 @@ impl<'w> Round<'w> {
     }
 
     /// A keen attempt on a sketch, which soon gives way to a mesh.
-    pub fn sketchy(self, agenda: Vec<usize>) -> Settings {
+    pub fn sketchy(self, agenda: Vec<Fact>) -> Settings {
         Settings {
             composure: 3_000,
             patches_after: 12_000,
@@ -87,9 +106,10 @@ impl<'w> Round<'w> {
     }
 
     /// Follows the guides, and when stuck would rather wait than turn back.
-    pub fn keen(self, agenda: Vec<usize>) -> Settings {
+    pub fn keen(self, agenda: Vec<Fact>) -> Settings {
         let (halved, patience) = (0.5f64.powi(self.number), 4u64.pow(self.number.min(12) as u32));
         Settings {
+            allowed: self.allowed,
             takedowns: Takedowns::Anyone,
             most_takedowns: usize::MAX,
             agenda: Some(agenda),
@@ -101,6 +121,7 @@ impl<'w> Round<'w> {
             patches_after: u64::MAX,
             negligible: 0.5 * halved,
             memory: 5.0 * self.natural_spacing * 3f64.powi(self.number),
+            timings: 6 << self.number.min(4),
             ration: None,
             finish_by: self.world.latest_finish().min(limits::LARGEST),
             patience: PATIENCE * patience,
@@ -110,7 +131,7 @@ impl<'w> Round<'w> {
 
     /// Follows the guides, and when stuck combs the ground behind it. It tries each place only a few times,
     /// and again shortly before the way `opens_at`, so it can also sit out a very long wait.
-    pub fn steady(self, agenda: Vec<usize>, opens_at: f64) -> Settings {
+    pub fn steady(self, agenda: Vec<Fact>, opens_at: f64) -> Settings {
         let few = 3 << self.number.min(20);
         let run_up = RUN_UP * self.natural_spacing * f64::from(self.number + 1) / self.world.def.player.speed;
         let renewed_at = if opens_at > 2.0 * run_up { opens_at - run_up } else { f64::INFINITY };
@@ -155,7 +176,7 @@ impl<'w> Round<'w> {
         }
     }
 
-    pub fn hasty(self, agenda: Vec<usize>, greed: f64, to_beat: f64) -> Settings {
+    pub fn hasty(self, agenda: Vec<Fact>, greed: f64, to_beat: f64) -> Settings {
         let exhaustive = self.exhaustive(to_beat);
         Settings { agenda: Some(agenda), greed, negligible: 0.1, work: exhaustive.work / 4, ..exhaustive }
     }

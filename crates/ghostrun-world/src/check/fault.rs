@@ -36,9 +36,9 @@ pub enum FaultKind {
     TooFast,
     /// The player leaves the bounds.
     OutOfBounds,
-    /// The player touches a wall or fence.
+    /// The player touches a wall, a fence, a shut door or a guard's body.
     Obstacle,
-    /// A guard sees the player.
+    /// A guard notices the player, or he breaks a beam.
     Seen,
     /// A guard sees a dropped body.
     BodySeen,
@@ -46,10 +46,14 @@ pub enum FaultKind {
     BadAction,
     /// It runs past the time limit.
     TimeLimit,
-    /// It ends away from the goal, with a body in hand, or with a guard up whom `clear_all` demands.
+    /// It ends away from the goal, in the middle of something, or with an objective not met.
     Unfinished,
-    /// The check cannot tell: the plan uses a distraction, or following the guards is too much work.
+    /// The check cannot tell, since following the guards is too much work.
     Undecided,
+    /// The player moves when he must stand, leaves a passage at the wrong place or time, or crouches when he cannot.
+    BadMove,
+    /// The player loses a fight.
+    Killed,
 }
 
 impl fmt::Display for Fault {

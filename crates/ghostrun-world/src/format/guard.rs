@@ -1,10 +1,8 @@
-use std::collections::BTreeMap;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Point, is_default, is_one, one};
+use super::{ExtraCone, Meter, Point, is_default, is_one, one};
 
 /// A guard or a camera.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -48,6 +46,59 @@ pub struct Guard {
     /// Steps repeated for ever.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub patrol: Vec<PatrolStep>,
+    /// More cones, such as a far one or a peripheral one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cones: Vec<ExtraCone>,
+    /// He sees all round him this far.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(range(min = 0))]
+    pub sense_radius: f64,
+    /// He smells the player this far, cover or no cover.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(range(min = 0))]
+    pub smell_radius: f64,
+    /// The size of a body that the player's must not touch.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(range(min = 0))]
+    pub body_radius: f64,
+    /// Whether noises and noisy floors reach him. Without this they do, unless he is invulnerable.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hears: Option<bool>,
+    /// Replaces `rules.meter` for him.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub meter: Option<Meter>,
+    /// Replaces `rules.takedown_radius` for him.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 0))]
+    pub takedown_radius: Option<f64>,
+    /// Whether he must be down before the player leaves.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub target: bool,
+    /// Replaces `rules.combat.guard_health` for him.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub health: Option<f64>,
+    /// Replaces `rules.combat.guard_attack` for him.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 0))]
+    pub attack: Option<f64>,
+    /// Whether he walks his patrol backwards after each time forwards.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub back_and_forth: bool,
+    /// Whether a `move` takes the shortest way around obstacles.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub around_walls: bool,
+    /// How far into his routine he is at t = 0.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(range(min = 0))]
+    pub phase: f64,
+    /// A patrol that is drawn by lot, in place of `patrol`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub random_patrol: Option<RandomPatrol>,
+    /// For questions about who must be taken down: he may not be, and is otherwise the same.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub is_spared: bool,
     /// Free-form data of your own, kept but never read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub meta: Option<Value>,
@@ -69,8 +120,27 @@ impl Guard {
             invulnerable: false,
             intro: Vec::new(),
             patrol: Vec::new(),
+            cones: Vec::new(),
+            sense_radius: 0.0,
+            smell_radius: 0.0,
+            body_radius: 0.0,
+            hears: None,
+            meter: None,
+            takedown_radius: None,
+            target: false,
+            health: None,
+            attack: None,
+            back_and_forth: false,
+            around_walls: false,
+            phase: 0.0,
+            random_patrol: None,
+            is_spared: false,
             meta: None,
         }
+    }
+
+    pub(crate) fn can_hear(&self) -> bool {
+        self.hears.unwrap_or(!self.invulnerable)
     }
 }
 
@@ -159,23 +229,24 @@ impl PatrolStep {
     }
 }
 
-/// Something that the player may set off once, to lure guards away.
+/// A round of stops in an order that `rules.patrol_seed` decides.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
-pub struct Distraction {
-    /// A name that no other distraction has.
-    #[schemars(length(min = 1))]
-    pub id: String,
-    /// Where it is set off.
-    pub at: Point,
-    /// How near the player must be.
+pub struct RandomPatrol {
+    /// The places that he picks from, never the same one twice in a row.
+    pub stops: Vec<Point>,
+    /// The least and the most that he waits at each.
     #[serde(default, skip_serializing_if = "is_default")]
-    #[schemars(range(min = 0))]
-    pub radius: f64,
-    /// For each guard's id, the steps that he does before starting his patrol again.
-    pub responses: BTreeMap<String, Vec<PatrolStep>>,
+    pub wait: [f64; 2],
     /// Free-form data of your own, kept but never read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub meta: Option<Value>,
+}
+
+impl RandomPatrol {
+    /// One with every default.
+    pub fn new(stops: Vec<Point>) -> Self {
+        Self { stops, wait: [0.0; 2], meta: None }
+    }
 }

@@ -2,7 +2,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Distraction, Guard, Intent, Point, VERSION, current_version, is_default, is_one, one};
+use super::{
+    Darkness, Distraction, Door, Floor, Guard, HealthPack, Intent, Item, Laser, Noisemaker, NoisyFloor,
+    Passage, Point, Rules, Switch, Trigger, VERSION, Weapon, current_version, is_default, is_one, one,
+};
 
 /// A stealth level as plain data, exactly as its file has it.
 ///
@@ -44,9 +47,48 @@ pub struct LevelDef {
     /// Guards and cameras.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub guards: Vec<Guard>,
-    /// Things that lure guards away. They are read and kept, but plans cannot use them.
+    /// Things that lure guards away.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub distractions: Vec<Distraction>,
+    /// Shapes that block sight only.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub screens: Vec<Shape>,
+    /// Shapes that block movement, and the sight of a crouching player or a body.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub low_walls: Vec<Shape>,
+    /// Ground on which sight is short.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dark: Vec<Darkness>,
+    /// Ground that must be crept over.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub noisy_floors: Vec<NoisyFloor>,
+    /// Storeys, side by side.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub floors: Vec<Floor>,
+    /// Stairs, vents and drops.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub passages: Vec<Passage>,
+    /// Doors, all shut at first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub doors: Vec<Door>,
+    /// Keys, and things to steal.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub items: Vec<Item>,
+    /// Switches for cameras, lasers and doors.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub switches: Vec<Switch>,
+    /// Things that heal.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub health_packs: Vec<HealthPack>,
+    /// Other places where a plan may end.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub exits: Vec<Goal>,
+    /// Beams, steady or timed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lasers: Vec<Laser>,
+    /// Ground that changes patrols.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub triggers: Vec<Trigger>,
     /// What the player may and must do.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rules: Rules,
@@ -66,14 +108,37 @@ impl LevelDef {
             schema: None,
             name: None,
             bounds,
-            player: Player { start, speed: 1.0, carry_speed: None, radius: 0.0, meta: None },
-            goal: Goal { at: goal, radius: 0.0, meta: None },
+            player: Player {
+                start,
+                speed: 1.0,
+                carry_speed: None,
+                radius: 0.0,
+                visible_radius: 0.0,
+                crouch_speed: None,
+                weapons: Vec::new(),
+                noisemakers: Vec::new(),
+                meta: None,
+            },
+            goal: Goal::new(goal),
             walls: Vec::new(),
             fences: Vec::new(),
             cover: Vec::new(),
             hiding_spots: Vec::new(),
             guards: Vec::new(),
             distractions: Vec::new(),
+            screens: Vec::new(),
+            low_walls: Vec::new(),
+            dark: Vec::new(),
+            noisy_floors: Vec::new(),
+            floors: Vec::new(),
+            passages: Vec::new(),
+            doors: Vec::new(),
+            items: Vec::new(),
+            switches: Vec::new(),
+            health_packs: Vec::new(),
+            exits: Vec::new(),
+            lasers: Vec::new(),
+            triggers: Vec::new(),
             rules: Rules::default(),
             intent: Intent::default(),
             meta: None,
@@ -85,8 +150,17 @@ impl LevelDef {
         super::to_json(self)
     }
 
-    /// Takes out the guards whose ids `is_removed` picks, and every mention of them.
+    /// Takes out the guards whose ids `is_removed` picks, and every mention of them. What they carry lies at
+    /// their posts.
     pub fn remove_guards(&mut self, is_removed: impl Fn(&str) -> bool) {
+        for guard in self.guards.iter().filter(|guard| is_removed(&guard.id)) {
+            for item in self.items.iter_mut().filter(|item| item.carried_by.as_ref() == Some(&guard.id)) {
+                (item.at, item.carried_by) = (Some(guard.at), None);
+                item.radius = item.radius.max(guard.takedown_radius.unwrap_or(self.rules.takedown_radius));
+            }
+            self.switches.iter_mut().for_each(|it| it.turns_off.retain(|id| *id != guard.id));
+        }
+        self.triggers.iter_mut().for_each(|it| it.patrols.retain(|id, _| !is_removed(id)));
         self.guards.retain(|guard| !is_removed(&guard.id));
         self.distractions.iter_mut().for_each(|it| it.responses.retain(|id, _| !is_removed(id)));
         self.intent.required_takedowns.retain(|id| !is_removed(id));
@@ -113,10 +187,24 @@ pub struct Player {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub carry_speed: Option<f64>,
-    /// Clearance from walls, fences and bounds. Sight tests the centre.
+    /// Clearance from walls, fences and bounds.
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(range(min = 0))]
     pub radius: f64,
+    /// Sight also tests eight points this far from his centre. At most `radius`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(range(min = 0))]
+    pub visible_radius: f64,
+    /// Top speed while crouching. Without it he cannot crouch.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub crouch_speed: Option<f64>,
+    /// What he shoots with.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub weapons: Vec<Weapon>,
+    /// What he throws or puts down to make a noise.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub noisemakers: Vec<Noisemaker>,
     /// Free-form data of your own, kept but never read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub meta: Option<Value>,
@@ -138,6 +226,13 @@ pub struct Goal {
     pub meta: Option<Value>,
 }
 
+impl Goal {
+    /// One with no radius.
+    pub fn new(at: Point) -> Self {
+        Self { at, radius: 0.0, meta: None }
+    }
+}
+
 /// An area, outline included: either a `rect` or a `polygon`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -151,6 +246,9 @@ pub struct Shape {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(length(min = 3))]
     pub polygon: Option<Vec<Point>>,
+    /// For a hiding spot alone: the most bodies that it holds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub capacity: Option<u32>,
     /// Free-form data of your own, kept but never read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub meta: Option<Value>,
@@ -159,49 +257,11 @@ pub struct Shape {
 impl Shape {
     /// A rectangle from two opposite corners, `[x0, y0, x1, y1]`.
     pub fn rect(corners: [f64; 4]) -> Self {
-        Self { rect: Some(corners), polygon: None, meta: None }
+        Self { rect: Some(corners), polygon: None, capacity: None, meta: None }
     }
 
     /// A polygon from its corners.
     pub fn polygon(corners: impl IntoIterator<Item = Point>) -> Self {
-        Self { rect: None, polygon: Some(corners.into_iter().collect()), meta: None }
+        Self { rect: None, polygon: Some(corners.into_iter().collect()), capacity: None, meta: None }
     }
-}
-
-/// What the player may and must do.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Rules {
-    /// How near the player must be to take a guard down. 0 forbids take-downs.
-    #[serde(default, skip_serializing_if = "is_default")]
-    #[schemars(range(min = 0))]
-    pub takedown_radius: f64,
-    /// What becomes of a guard who is taken down.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub bodies: Bodies,
-    /// Whether every guard who is not invulnerable must be taken down.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub clear_all: bool,
-    /// The time by which a plan must end.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schemars(range(min = 0))]
-    pub time_limit: Option<f64>,
-    /// Free-form data of your own, kept but never read.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub meta: Option<Value>,
-}
-
-/// What becomes of a guard who is taken down.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Bodies {
-    /// The body disappears.
-    #[default]
-    Vanish,
-    /// The player carries the body and must drop it in a hiding spot.
-    HidingSpots,
-    /// The player may drop the body anywhere, but outside a hiding spot it must stay unseen.
-    Anywhere,
 }

@@ -1,16 +1,26 @@
 //! The files' contents as plain data.
 
+mod ground;
 mod guard;
 mod intent;
 mod layout;
 mod level;
+mod lures;
+mod objects;
 mod plan;
+mod rules;
+mod senses;
 
-pub use guard::{ConeShape, Distraction, Guard, PatrolStep, Turning};
+pub use ground::{Darkness, Floor, NoisyFloor};
+pub use guard::{ConeShape, Guard, PatrolStep, RandomPatrol, Turning};
 pub use intent::Intent;
 pub use layout::to_json;
-pub use level::{Bodies, Goal, LevelDef, Player, Rules, Shape};
+pub use level::{Goal, LevelDef, Player, Shape};
+pub use lures::{Distraction, Noise, Noisemaker, Trigger};
+pub use objects::{Door, HealthPack, Item, Passage, PassageKind, Switch};
 pub use plan::{Action, Plan, PlanStep};
+pub use rules::{Bodies, Combat, Rules, Weapon};
+pub use senses::{ExtraCone, Laser, Meter};
 
 use crate::input::{Document, InputError, Path};
 

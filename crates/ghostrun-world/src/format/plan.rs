@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Point, VERSION, current_version, read_versioned};
+use super::{Point, VERSION, current_version, is_default, read_versioned};
 use crate::input::{Document, InputError, Path, decode};
 use crate::limits;
 
@@ -31,32 +31,66 @@ pub struct PlanStep {
     pub at: Point,
     /// What the player does there.
     pub action: Option<Action>,
+    /// Whether he crouches on the way here, or while he waits for this step's time.
+    pub crouched: bool,
     /// Free-form data of your own, kept but never read.
     pub meta: Option<Value>,
 }
 
-/// Something that the player does, in no time.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Something that the player does.
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Action {
-    /// Take down the guard with this id.
+    /// Take down the guard with this id, by hand.
     Takedown(String),
     /// Put down the body that he is carrying.
     Drop,
-    /// Set off the distraction with this id. The check leaves such a plan undecided.
+    /// Set off the distraction with this id.
     Distract(String),
+    /// Use the door, item, switch, passage or health pack with this id.
+    Use(String),
+    /// Take a guard down with a weapon.
+    Shoot {
+        /// The guard's id.
+        guard: String,
+        /// The weapon's id.
+        weapon: String,
+    },
+    /// Throw a noisemaker, or put it down.
+    Throw {
+        /// Its id.
+        noisemaker: String,
+        /// Where it lands.
+        to: Point,
+    },
+}
+
+impl Action {
+    /// The id of the guard whom it takes down, by hand or with a weapon.
+    pub fn victim(&self) -> Option<&str> {
+        match self {
+            Self::Takedown(guard) | Self::Shoot { guard, .. } => Some(guard),
+            _ => None,
+        }
+    }
 }
 
 impl PlanStep {
     /// Be at `at` at time `t`.
     pub fn new(t: f64, at: Point) -> Self {
-        Self { t, at, action: None, meta: None }
+        Self { t, at, action: None, crouched: false, meta: None }
     }
 
     /// The same step, with an action on arrival.
     #[must_use]
     pub fn doing(self, action: Action) -> Self {
         Self { action: Some(action), ..self }
+    }
+
+    /// The same step, reached crouching or not.
+    #[must_use]
+    pub fn crouching(self, crouched: bool) -> Self {
+        Self { crouched, ..self }
     }
 }
 
@@ -94,25 +128,32 @@ impl Plan {
 
     /// The ids of the guards who are taken down, in order.
     pub fn takedowns(&self) -> impl Iterator<Item = &str> {
-        self.steps.iter().filter_map(|step| match &step.action {
-            Some(Action::Takedown(guard)) => Some(guard.as_str()),
-            _ => None,
-        })
+        self.steps.iter().filter_map(|step| step.action.as_ref()?.victim())
     }
 }
 
 /// A step as the file spells it.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct StepEntry {
     t: f64,
     at: Point,
+    #[serde(default, skip_serializing_if = "is_default")]
+    crouched: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     action: Option<Verb>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     guard: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     distraction: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    object: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    weapon: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    noisemaker: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    to: Option<Point>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     meta: Option<Value>,
 }
@@ -123,6 +164,9 @@ enum Verb {
     Takedown,
     Drop,
     Distract,
+    Use,
+    Shoot,
+    Throw,
 }
 
 fn check_entries(entries: &[StepEntry]) -> Result<(), InputError> {
@@ -131,16 +175,23 @@ fn check_entries(entries: &[StepEntry]) -> Result<(), InputError> {
         return Err(InputError::new(problem, "keep only the steps at which the player's course changes"));
     }
     for (index, entry) in entries.iter().enumerate() {
-        for (verb, word, key, target) in [
-            (Verb::Takedown, "takedown", "guard", &entry.guard),
-            (Verb::Distract, "distract", "distraction", &entry.distraction),
+        for (verb, word, key, value, is_given) in [
+            (Verb::Takedown, "takedown", "guard", "ID", entry.guard.is_some()),
+            (Verb::Distract, "distract", "distraction", "ID", entry.distraction.is_some()),
+            (Verb::Use, "use", "object", "ID", entry.object.is_some()),
+            (Verb::Shoot, "shoot", "guard", "ID", entry.guard.is_some()),
+            (Verb::Shoot, "shoot", "weapon", "ID", entry.weapon.is_some()),
+            (Verb::Throw, "throw", "noisemaker", "ID", entry.noisemaker.is_some()),
+            (Verb::Throw, "throw", "to", "[x, y]", entry.to.is_some()),
         ] {
-            let problem = match (entry.action, target) {
-                (Some(action), None) if action == verb => format!("the step names no {key}"),
-                (None, Some(_)) => format!("the step names a {key} but has no action"),
+            let noun = if key == "to" { "place to throw to" } else { key };
+            let problem = match (entry.action, is_given) {
+                (Some(action), false) if action == verb => format!("the step names no {noun}"),
+                (None, true) if key == "object" => "the step names an object but has no action".into(),
+                (None, true) => format!("the step names a {noun} but has no action"),
                 _ => continue,
             };
-            let help = format!("write both \"action\": \"{word}\" and \"{key}\": ID");
+            let help = format!("write both \"action\": \"{word}\" and \"{key}\": {value}");
             return Err(InputError::new(problem, help).in_item(index));
         }
     }
@@ -148,24 +199,40 @@ fn check_entries(entries: &[StepEntry]) -> Result<(), InputError> {
 }
 
 impl From<StepEntry> for PlanStep {
-    fn from(StepEntry { t, at, action, guard, distraction, meta }: StepEntry) -> Self {
-        let action = action.map(|verb| match verb {
-            Verb::Takedown => Action::Takedown(guard.unwrap_or_default()),
+    fn from(entry: StepEntry) -> Self {
+        let action = entry.action.map(|verb| match verb {
+            Verb::Takedown => Action::Takedown(entry.guard.unwrap_or_default()),
             Verb::Drop => Action::Drop,
-            Verb::Distract => Action::Distract(distraction.unwrap_or_default()),
+            Verb::Distract => Action::Distract(entry.distraction.unwrap_or_default()),
+            Verb::Use => Action::Use(entry.object.unwrap_or_default()),
+            Verb::Shoot => Action::Shoot {
+                guard: entry.guard.unwrap_or_default(),
+                weapon: entry.weapon.unwrap_or_default(),
+            },
+            Verb::Throw => Action::Throw {
+                noisemaker: entry.noisemaker.unwrap_or_default(),
+                to: entry.to.unwrap_or(entry.at),
+            },
         });
-        Self { t, at, action, meta }
+        Self { t: entry.t, at: entry.at, action, crouched: entry.crouched, meta: entry.meta }
     }
 }
 
 impl From<PlanStep> for StepEntry {
-    fn from(PlanStep { t, at, action, meta }: PlanStep) -> Self {
-        let (action, guard, distraction) = match action {
-            None => (None, None, None),
-            Some(Action::Takedown(id)) => (Some(Verb::Takedown), Some(id), None),
-            Some(Action::Drop) => (Some(Verb::Drop), None, None),
-            Some(Action::Distract(id)) => (Some(Verb::Distract), None, Some(id)),
-        };
-        Self { t, at, action, guard, distraction, meta }
+    fn from(PlanStep { t, at, action, crouched, meta }: PlanStep) -> Self {
+        let doing = |action| Self { t, at, crouched, action, meta, ..Self::default() };
+        match action {
+            None => doing(None),
+            Some(Action::Takedown(id)) => Self { guard: Some(id), ..doing(Some(Verb::Takedown)) },
+            Some(Action::Drop) => doing(Some(Verb::Drop)),
+            Some(Action::Distract(id)) => Self { distraction: Some(id), ..doing(Some(Verb::Distract)) },
+            Some(Action::Use(id)) => Self { object: Some(id), ..doing(Some(Verb::Use)) },
+            Some(Action::Shoot { guard, weapon }) => {
+                Self { guard: Some(guard), weapon: Some(weapon), ..doing(Some(Verb::Shoot)) }
+            }
+            Some(Action::Throw { noisemaker, to }) => {
+                Self { noisemaker: Some(noisemaker), to: Some(to), ..doing(Some(Verb::Throw)) }
+            }
+        }
     }
 }

@@ -51,6 +51,12 @@ impl Node {
     }
 }
 
+impl<T> Default for BoxTree<T> {
+    fn default() -> Self {
+        Self { nodes: Vec::new(), levels: Default::default(), height: 0, items: Vec::new() }
+    }
+}
+
 impl<T> BoxTree<T> {
     pub fn new(items: impl IntoIterator<Item = (Rect, T)>) -> Self {
         let (mut boxes, mut items): (Vec<Rect>, Vec<T>) = items.into_iter().unzip();

@@ -58,6 +58,34 @@ impl Polygon {
         self.corners.len() <= 4 && self.edge_pairs().all(|(edge, next)| edge.side(next.to) > 0.0)
     }
 
+    /// Convex shapes, counter-clockwise, that make it up. The work is quadratic in its corners.
+    pub fn convex_parts(&self) -> Vec<Self> {
+        if self.edge_pairs().all(|(edge, next)| edge.side(next.to) >= 0.0) {
+            return vec![self.clone()];
+        }
+        let mut cuts: Vec<_> = self.corners.iter().map(|corner| corner.x).collect();
+        cuts.sort_by(f64::total_cmp);
+        cuts.dedup();
+        let mut parts = Vec::new();
+        for slab in cuts.windows(2) {
+            let spans_it = |edge: &Segment| edge.extent().min.x <= slab[0] && slab[1] <= edge.extent().max.x;
+            let at = |edge: Segment, x: f64| Vec2::new(x, edge.at((x - edge.from.x) / edge.delta().x).y);
+            let mut crossings: Vec<_> =
+                self.edges().filter(spans_it).map(|edge| [at(edge, slab[0]), at(edge, slab[1])]).collect();
+            crossings.sort_by(|a, b| (a[0].y + a[1].y).total_cmp(&(b[0].y + b[1].y)));
+            parts.extend(
+                crossings.chunks_exact(2).map(|it| Self::new(vec![it[0][0], it[0][1], it[1][1], it[1][0]])),
+            );
+        }
+        parts
+    }
+
+    /// The place on the outline that is nearest to `point`.
+    pub fn nearest_on_outline(&self, point: Vec2) -> Vec2 {
+        let gaps = self.edges().map(|edge| edge.gap_from(point));
+        point + gaps.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default()
+    }
+
     /// Crosses, with arms of length `arm`, at the corners where the outline doubles back and has no width.
     pub fn tips(&self, arm: f64) -> impl Iterator<Item = Segment> {
         let doubles_back = move |(edge, next): &(Segment, Segment)| {

@@ -17,6 +17,11 @@ impl Span {
     }
 
     #[inline]
+    pub const fn instant(at: f64) -> Self {
+        Self::new(at, at)
+    }
+
+    #[inline]
     pub fn length(self) -> f64 {
         self.to - self.from
     }
@@ -118,6 +123,15 @@ impl Spans {
                 self.add(rest);
             }
         }
+    }
+
+    /// Keeps only what lies in `within`.
+    pub fn keep(&mut self, within: Option<Span>) {
+        self.0 = self.0.iter().filter_map(|span| span.overlap(within?)).collect();
+    }
+
+    pub fn add_all(&mut self, spans: &Self) {
+        spans.iter().for_each(|&span| self.add(span));
     }
 
     /// The least span that holds them all.

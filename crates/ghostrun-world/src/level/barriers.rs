@@ -12,6 +12,12 @@ pub struct Edge {
     pub normal: Vec2,
 }
 
+impl Edge {
+    pub fn new(segment: Segment) -> Self {
+        Self { segment, normal: segment.delta().normalize_or_zero().perp() }
+    }
+}
+
 /// The edges that stop one thing, sight or movement, with every gap narrower than ε closed.
 #[derive(Clone, Debug)]
 pub struct Barriers {
@@ -87,9 +93,10 @@ impl Barriers {
     }
 
     fn of(segments: &[Segment]) -> Self {
-        let edge = |&segment: &Segment| Edge { segment, normal: segment.delta().normalize_or_zero().perp() };
         Self {
-            edges: Arc::new(BoxTree::new(segments.iter().map(|segment| (segment.extent(), edge(segment))))),
+            edges: Arc::new(BoxTree::new(
+                segments.iter().map(|&segment| (segment.extent(), Edge::new(segment))),
+            )),
         }
     }
 

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use super::World;
-use crate::format::{Bodies, Guard};
+use super::{Watcher, World};
+use crate::format::{Bodies, Distraction, Guard};
 use crate::geometry::{Segment, Span, Spans, Vec2};
-use crate::sight::{Lookout, Track};
+use crate::sight::{Lookout, Subject, Track};
 use crate::text::{count, point, quoted};
 
 /// The work after which a question is left unanswered, so that a huge level stays quick.
@@ -50,10 +50,8 @@ pub fn lint(world: &World) -> Vec<Warning> {
         }
     }
     warnings.extend(rules_at_odds(world));
-    if !world.def.distractions.is_empty() {
-        warnings
-            .push(Warning::new("distractions", "distractions are not supported, so no plan will use one"));
-    }
+    warnings.extend(idle_objects(world));
+    warnings.extend(random_patrols(world));
     warnings.extend(instant_turns(world));
     warnings
 }
@@ -62,11 +60,12 @@ fn start_in_view(world: &World) -> Option<Warning> {
     let at_the_start = Track::still(world.start(), Span::new(0.0, 0.0));
     let mut lookout = Lookout::exact(world);
     lookout.work_limit = MOST_WORK;
+    lookout.subject = Subject::player(world.can_crouch());
     let (guard, _) = lookout.first_to_see(at_the_start, |_| true).ok()??;
-    let id = quoted(world.guard_id(guard));
+    let name = world.guard_name(guard);
     Some(Warning::new(
         "player.start",
-        format!("guard {id} sees the start at t = 0; move the start or turn the guard"),
+        format!("{name} sees the start at t = 0; move the start or turn the guard"),
     ))
 }
 
@@ -86,7 +85,9 @@ fn route_through_wall(world: &World, guard: &Guard, work: &mut u64) -> Option<St
     // Well inside, because standing on a wall's face or walking along it is fine.
     let depth = 10.0 * world.face_depth();
     let stops = guard.intro.iter().chain(&guard.patrol).filter_map(|step| step.move_to);
-    let lap_again = guard.patrol.iter().find_map(|step| step.move_to);
+    let lap_again = guard.patrol.iter().find_map(|step| step.move_to).filter(|_| !guard.back_and_forth);
+    let (stops, lap_again) =
+        (stops.filter(|_| !guard.around_walls), lap_again.filter(|_| !guard.around_walls));
     let mut from = Vec2::from(guard.at);
     for to in [guard.at].into_iter().chain(stops).chain(lap_again).map(Vec2::from) {
         let walk = Segment::new(std::mem::replace(&mut from, to), to);
@@ -107,7 +108,7 @@ fn route_through_wall(world: &World, guard: &Guard, work: &mut u64) -> Option<St
             } else {
                 let spot = point(spot.into());
                 format!(
-                    "walks through {name} at {spot}; guards go in straight lines, so add a \"move\" around it"
+                    "walks through {name} at {spot}; guards go in straight lines, so add a \"move\" around it, or set \"around_walls\""
                 )
             });
         }
@@ -117,7 +118,20 @@ fn route_through_wall(world: &World, guard: &Guard, work: &mut u64) -> Option<St
 
 fn rules_at_odds(world: &World) -> Option<Warning> {
     let rules = &world.def.rules;
-    if rules.takedown_radius == 0.0 && rules.clear_all {
+    let is_out_of_reach = |&guard: &usize| {
+        !world.can_take_down(guard)
+            && world.guards[guard].role.fighter.is_none()
+            && !world.has_a_switch(guard)
+    };
+    let unreachable = world.guards_to_clear().find(is_out_of_reach);
+    if let Some(guard) = unreachable.filter(|&guard| world.def.guards[guard].target) {
+        let message = format!(
+            "{} is a target, but nothing can take him down; set \"takedown_radius\"",
+            world.guard_name(guard)
+        );
+        return Some(Warning::new(format!("guards[{guard}]"), message));
+    }
+    if unreachable.is_some() || rules.clear_all && rules.takedown_radius == 0.0 && world.guards.is_empty() {
         let message = "every guard must be taken down, but take-downs are forbidden; set \"takedown_radius\"";
         return Some(Warning::new("rules.clear_all", message));
     }
@@ -128,6 +142,88 @@ fn rules_at_odds(world: &World) -> Option<Warning> {
                 "bodies must go in hiding spots, but there are none, so nobody can be taken down",
             )
         })
+}
+
+/// Things that can never be used, or that do nothing.
+fn idle_objects(world: &World) -> Vec<Warning> {
+    let (def, mut warnings) = (&world.def, Vec::new());
+    let mut warn = |key: &str, index: Option<usize>, message: &str| {
+        warnings.extend(index.map(|index| Warning::new(format!("{key}[{index}]"), message)));
+    };
+    let is_out_of_reach = |at: Vec2, radius: f64| {
+        let is_buried = || {
+            world.obstacle_near(at, 0.0).is_some()
+                && !world.solid.is_met_by(Segment::point(at), world.face_depth())
+        };
+        radius < world.clearance() && world.obstacle_near(at, world.clearance() - radius).is_some()
+            || is_buried()
+    };
+    let out_of_reach = "the player cannot get to it, as it is in or against an obstacle; move it, or give it a larger radius";
+    warn(
+        "items",
+        def.items.iter().position(|it| it.at.is_some_and(|at| is_out_of_reach(at.into(), it.radius))),
+        out_of_reach,
+    );
+    warn(
+        "switches",
+        def.switches.iter().position(|it| is_out_of_reach(it.at.into(), it.radius)),
+        out_of_reach,
+    );
+    warn(
+        "health_packs",
+        def.health_packs.iter().position(|it| is_out_of_reach(it.at.into(), it.radius)),
+        out_of_reach,
+    );
+    warn(
+        "doors",
+        def.doors.iter().position(|it| it.radius <= def.player.radius),
+        "the player cannot get near enough to open it; make its radius larger than his",
+    );
+    warn(
+        "switches",
+        def.switches.iter().position(|it| it.opens.is_empty() && it.turns_off.is_empty()),
+        "it does nothing; give it \"opens\" or \"turns_off\"",
+    );
+    let is_silent = |it: &Distraction| it.responses.is_empty() && it.noise.is_none();
+    warn(
+        "distractions",
+        def.distractions.iter().position(is_silent),
+        "it does nothing; give it \"responses\" or a \"noise\"",
+    );
+    let is_too_stout = |(guard, watcher): (&Guard, &Watcher)| {
+        guard.body_radius > 0.0
+            && watcher.role.reach > 0.0
+            && watcher.role.reach <= guard.body_radius + def.player.radius
+    };
+    warn(
+        "guards",
+        def.guards.iter().zip(&world.guards).position(is_too_stout),
+        "his body keeps the player out of reach of a take-down; raise \"takedown_radius\"",
+    );
+    if def.rules.combat.is_none() {
+        let no_combat = "the level has no fights; add \"combat\" to the rules";
+        warn("health_packs", def.health_packs.first().map(|_| 0), no_combat);
+        warn(
+            "guards",
+            def.guards.iter().position(|it| it.health.is_some() || it.attack.is_some()),
+            no_combat,
+        );
+    }
+    if !world.can_crouch() {
+        let no_crouch = "the player cannot crouch; give him a \"crouch_speed\"";
+        warn("low_walls", def.low_walls.first().map(|_| 0), no_crouch);
+        warn("noisy_floors", def.noisy_floors.first().map(|_| 0), no_crouch);
+    }
+    warnings
+}
+
+fn random_patrols(world: &World) -> Option<Warning> {
+    let index = world.def.guards.iter().position(|guard| guard.random_patrol.is_some())?;
+    let message = format!(
+        "the verdict is for the random patrols of seed {} alone; `ghostrun analyze` gives the share of seeds that can be beaten",
+        world.def.rules.patrol_seed
+    );
+    Some(Warning { is_note: true, ..Warning::new(format!("guards[{index}]"), message) })
 }
 
 fn instant_turns(world: &World) -> Option<Warning> {

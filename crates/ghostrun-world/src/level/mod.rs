@@ -1,18 +1,33 @@
 //! A level that has been validated and prepared for questions.
 
 mod barriers;
+mod devices;
+mod doors;
+mod features;
 mod lint;
 mod region;
+mod role;
 mod validate;
+mod veils;
+mod watcher;
+mod ways;
 mod world;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub use barriers::{Barriers, Edge};
+pub use devices::{Device, Effect, Site};
+pub use doors::Doors;
+pub use features::Feature;
 pub use lint::{Warning, lint};
 pub use region::Region;
-pub use world::{Supposition, Watcher, World};
+pub(crate) use role::HEALTH_ROUNDING;
+pub use role::{Fighter, Gauge, Role};
+pub use veils::Veils;
+pub use watcher::Watcher;
+pub use ways::Ways;
+pub use world::{Supposition, World};
 
 use crate::format::{LevelDef, read_versioned};
 use crate::input::{Document, InputError, Path, decode};
@@ -35,7 +50,7 @@ impl Level {
         let started = Instant::now();
         validate::values(&def)?;
         let world = World::new(def, supposition)?;
-        validate::start(&world)?;
+        validate::standing_room(&world)?;
         Ok(Self { world: Arc::new(world), preparation: started.elapsed() })
     }
 

@@ -1,28 +1,24 @@
-use super::barriers::Comparisons;
+use super::barriers::{Barriers, Comparisons};
 use crate::format::Shape;
 use crate::geometry::{BoxTree, Polygon, Rect, Segment, Spans, Vec2};
 use crate::input::InputError;
 use crate::text::point;
 
 /// The union of one of a level's lists of shapes.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Region {
     polygons: Vec<Polygon>,
     tree: BoxTree<usize>,
 }
 
 impl Region {
-    pub(super) fn new(
-        shapes: &[Shape],
-        epsilon: f64,
-        comparisons: &mut Comparisons,
-    ) -> Result<Self, InputError> {
-        let polygons = (shapes.iter().enumerate())
-            .map(|(index, shape)| outline(shape, epsilon, comparisons).map_err(|error| error.in_item(index)))
-            .collect::<Result<Vec<_>, _>>()?;
+    pub(super) fn of(polygons: Vec<Polygon>) -> Self {
+        if polygons.is_empty() {
+            return Self::default();
+        }
         let tree =
             BoxTree::new(polygons.iter().enumerate().map(|(index, polygon)| (polygon.extent(), index)));
-        Ok(Self { polygons, tree })
+        Self { polygons, tree }
     }
 
     /// In the level's order.
@@ -36,6 +32,15 @@ impl Region {
 
     pub fn near(&self, area: Rect) -> impl Iterator<Item = &Polygon> {
         self.tree.near(area).map(|&index| &self.polygons[index])
+    }
+
+    /// As `near`, with each shape's index.
+    pub fn indexed_near(&self, area: Rect) -> impl Iterator<Item = (usize, &Polygon)> {
+        self.tree.near(area).map(|&index| (index, &self.polygons[index]))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.polygons.is_empty()
     }
 
     /// The indices of the shapes that hold `point`, or come within `slack` of it.
@@ -64,6 +69,57 @@ impl Region {
                 break;
             }
         }
+        edges
+    }
+}
+
+/// Turns a level's shapes into polygons and barriers, within a limit on the work.
+pub(super) struct Draftsman {
+    pub epsilon: f64,
+    pub touch: f64,
+    pub comparisons: Comparisons,
+}
+
+impl Draftsman {
+    /// The list of shapes under `key`.
+    pub fn polygons(&mut self, key: &str, shapes: &[Shape]) -> Result<Vec<Polygon>, InputError> {
+        let mut polygons = Vec::with_capacity(shapes.len());
+        for (index, shape) in shapes.iter().enumerate() {
+            polygons.push(self.polygon(shape).map_err(|error| error.in_item(index).in_key(key))?);
+        }
+        Ok(polygons)
+    }
+
+    /// The `area` of each thing in the list under `key`.
+    pub fn areas<T>(
+        &mut self,
+        key: &str,
+        items: &[T],
+        area: impl Fn(&T) -> &Shape,
+    ) -> Result<Region, InputError> {
+        let mut polygons = Vec::new();
+        for (index, item) in items.iter().enumerate() {
+            polygons.push(
+                self.polygon(area(item)).map_err(|error| error.in_key("area").in_item(index).in_key(key))?,
+            );
+        }
+        Ok(Region::of(polygons))
+    }
+
+    pub fn polygon(&mut self, shape: &Shape) -> Result<Polygon, InputError> {
+        outline(shape, self.epsilon, &mut self.comparisons)
+    }
+
+    pub fn barriers(&mut self, outlines: Vec<Segment>) -> Result<Barriers, InputError> {
+        Barriers::new(outlines, self.epsilon, self.touch, &mut self.comparisons)
+    }
+
+    /// The edges with which `polygons` stop sight.
+    pub fn blinds(&self, polygons: &[Polygon]) -> Vec<Segment> {
+        let mut edges = Vec::with_capacity(4 * polygons.len());
+        edges.extend(polygons.iter().flat_map(Polygon::edges));
+        // A wall with no thickness has no edge to stop a look along it, so its tips are given some.
+        edges.extend(polygons.iter().flat_map(|polygon| polygon.tips(self.touch)));
         edges
     }
 }

@@ -1,12 +1,17 @@
 use std::collections::HashMap;
 
 use super::barriers::Comparisons;
-use super::{Barriers, Region};
-use crate::format::{Bodies, LevelDef};
-use crate::geometry::{BoxTree, Rect, Segment, Vec2};
+use super::region::Draftsman;
+use super::watcher::Casting;
+use super::{Barriers, Device, Doors, Effect, Region, Veils, Watcher, Ways, devices};
+use crate::format::{Bodies, Goal, LevelDef};
+use crate::geometry::{BoxTree, Polygon, Rect, Segment, Vec2, direction};
 use crate::input::InputError;
-use crate::patrol::{Rhythm, Timeline};
-use crate::sight::Cone;
+use crate::situation::Detection;
+use crate::text::quoted;
+
+/// How far guards keep from obstacles unless the level says, as a share of its diagonal.
+const GUARD_CLEARANCE: f64 = 1e-3;
 
 /// A level's geometry and timelines, and the rules that ask about nothing else.
 #[derive(Debug)]
@@ -18,23 +23,39 @@ pub struct World {
     pub epsilon: f64,
     /// Lines nearer than this touch. It only absorbs rounding.
     pub touch: f64,
+    /// With the rims of the floors after them.
     pub walls: Region,
+    /// With the low walls after them.
     pub fences: Region,
     pub cover: Region,
     pub hiding_spots: Region,
     /// The shapes of the level's intent. They have no part in the rules.
     pub meant_unseen: Region,
-    /// What stops sight.
+    pub triggers: Region,
+    pub doors: Doors,
+    pub veils: Veils,
+    /// What always stops sight.
     pub opaque: Barriers,
-    /// What stops movement.
+    /// What always stops movement.
     pub solid: Barriers,
-    /// In the order of `def.guards`. A guard's index here is his name throughout the engine.
+    /// The guards and then the lasers, undisturbed. An index here is a guard's name throughout the engine.
     pub guards: Vec<Watcher>,
+    pub devices: Vec<Device>,
+    /// If any guard may have to find his own way.
+    pub ways: Option<Ways>,
+    /// The most that the rules let a plan be noticed.
+    pub tolerance: Detection,
+    /// Whether the level uses no `Feature`.
+    pub is_basic: bool,
+    /// No guard can be taken down from farther off.
+    pub longest_reach: f64,
+    /// By all that each could sense, lured or not.
     guards_by_area: BoxTree<usize>,
     guards_by_id: HashMap<String, usize>,
 }
 
-/// Changes to a level that its file cannot state. Searches, proofs and the check all honour them.
+/// Changes to a level that its file cannot state. Searches, proofs and the check all honour them. With a
+/// margin or a clearance, the player may not be sensed at all.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Supposition {
     /// The player counts as seen on a spot that is seen this long before or after. Up to `FOREVER`.
@@ -45,24 +66,6 @@ pub struct Supposition {
     pub head_start: f64,
 }
 
-/// A guard as sight knows him.
-#[derive(Debug)]
-pub struct Watcher {
-    pub cone: Cone,
-    pub timeline: Timeline,
-    /// He never steps outside this.
-    pub beat: Rect,
-    /// He sees nothing outside this, ever.
-    pub area: Rect,
-}
-
-impl Watcher {
-    /// Whether he never walks, though he may turn.
-    pub fn keeps_his_post(&self) -> bool {
-        self.beat.min == self.beat.max
-    }
-}
-
 impl World {
     pub(super) fn new(def: LevelDef, supposition: Supposition) -> Result<Self, InputError> {
         let bounds = Rect::from_corners(def.bounds);
@@ -70,51 +73,59 @@ impl World {
         let rounding = 2.0 * f64::EPSILON * bounds.min.abs().max(bounds.max.abs()).max_element();
         let touch = rounding.max(1e-4 * epsilon);
 
-        let mut comparisons = Comparisons::new();
-        let mut region =
-            |key, shapes| Region::new(shapes, epsilon, &mut comparisons).map_err(|error| error.in_key(key));
-        let walls = region("walls", &def.walls)?;
-        let fences = region("fences", &def.fences)?;
-        let cover = region("cover", &def.cover)?;
-        let hiding_spots = region("hiding_spots", &def.hiding_spots)?;
-        let meant_unseen =
-            region("never_seen", &def.intent.never_seen).map_err(|error| error.in_key("intent"))?;
-        let mut outlines = Vec::with_capacity(4 * walls.polygons().len());
-        outlines.extend(walls.edges());
-        let wall_edges = outlines.len();
-        // A wall with no thickness has no edge to stop a look along it, so its tips are given some.
-        outlines.extend(walls.polygons().iter().flat_map(|wall| wall.tips(touch)));
-        let is_walls_alone = outlines.len() == wall_edges && fences.polygons().is_empty();
-        let opaque = Barriers::new(outlines, epsilon, touch, &mut comparisons)?;
+        let draftsman = &mut Draftsman { epsilon, touch, comparisons: Comparisons::new() };
+        let mut walls = draftsman.polygons("walls", &def.walls)?;
+        let rims = def.floors.iter().flat_map(|floor| Rect::from_corners(floor.bounds).sides());
+        walls.extend(rims.map(|side| Polygon::new(vec![side.from, side.to])));
+        let blinds = draftsman.blinds(&walls);
+        let has_tips = blinds.len() > walls.iter().map(|wall| wall.corners().len()).sum();
+        let (sealed, walls) = (draftsman.barriers(blinds)?, Region::of(walls));
+        let doors = Doors::new(&def, def.guards.len() + def.lasers.len(), draftsman)?;
+        let (veils, opaque) = Veils::new(&def, walls.polygons(), sealed, &doors, draftsman)?;
+        let mut fences = draftsman.polygons("fences", &def.fences)?;
+        fences.extend_from_slice(veils.low_walls.polygons());
+        let fences = Region::of(fences);
         let obstacles = || walls.edges().chain(fences.edges());
-        let solid = match is_walls_alone {
-            true => opaque.clone(),
-            false => Barriers::new(obstacles().collect(), epsilon, touch, &mut comparisons)?,
+        let solid = match fences.is_empty() && !has_tips {
+            true => veils.sealed.clone(),
+            false => draftsman.barriers(obstacles().collect())?,
         };
         let solid = solid.framed(obstacles().map(|edge| edge.from), bounds, epsilon, touch);
 
-        let guards: Vec<_> = (def.guards.iter())
-            .map(|guard| {
-                let mut timeline = Timeline::new(guard, epsilon);
-                if supposition.head_start > 0.0 {
-                    timeline = timeline.from_time(supposition.head_start);
-                }
-                let beat = Rect::enclosing(timeline.all_legs().flat_map(|leg| [leg.path.from, leg.path.to]));
-                let area = match timeline.rhythm() {
-                    Rhythm::Drifts(_) => beat.grown(guard.range),
-                    _ => timeline.all_legs().fold(beat, |area, leg| area.union(leg.view)),
-                };
-                Watcher { cone: Cone::of(guard), timeline, beat, area }
-            })
-            .collect();
-        Ok(Self {
-            guards_by_area: BoxTree::new(guards.iter().enumerate().map(|(index, guard)| (guard.area, index))),
-            guards_by_id: def
-                .guards
-                .iter()
-                .enumerate()
-                .map(|(index, guard)| (guard.id.clone(), index))
-                .collect(),
+        let has_noises =
+            !def.player.noisemakers.is_empty() || def.distractions.iter().any(|it| it.noise.is_some());
+        let ways = (has_noises || def.guards.iter().any(|guard| guard.around_walls)).then(|| {
+            let clearance = def.rules.guard_clearance.unwrap_or(GUARD_CLEARANCE * bounds.size().length());
+            Ways::new(
+                [&walls, &fences],
+                solid.clone(),
+                bounds,
+                clearance.max(100.0 * epsilon),
+                10.0 * epsilon,
+            )
+        });
+        let (ways, can_lure) =
+            (ways.transpose()?, has_noises || !def.distractions.is_empty() || !def.triggers.is_empty());
+        let guards =
+            Casting { def: &def, supposition, veils: &veils, ways: ways.as_ref(), can_lure, draftsman }
+                .all()?;
+        let ids =
+            def.guards.iter().map(|guard| guard.id.clone()).chain(def.lasers.iter().map(|it| it.id.clone()));
+        let mut world = Self {
+            cover: Region::of(draftsman.polygons("cover", &def.cover)?),
+            hiding_spots: Region::of(draftsman.polygons("hiding_spots", &def.hiding_spots)?),
+            meant_unseen: Region::of(
+                draftsman
+                    .polygons("never_seen", &def.intent.never_seen)
+                    .map_err(|error| error.in_key("intent"))?,
+            ),
+            triggers: draftsman.areas("triggers", &def.triggers, |it| &it.area)?,
+            guards_by_id: ids.zip(0..).collect(),
+            guards_by_area: BoxTree::default(),
+            devices: Vec::new(),
+            tolerance: tolerance(&guards, supposition),
+            is_basic: true,
+            longest_reach: guards.iter().map(|guard| guard.role.longest_reach()).fold(0.0, f64::max),
             def,
             supposition,
             bounds,
@@ -122,13 +133,37 @@ impl World {
             touch,
             walls,
             fences,
-            cover,
-            hiding_spots,
-            meant_unseen,
+            doors,
+            veils,
             opaque,
             solid,
             guards,
-        })
+            ways,
+        };
+        world.is_basic = world.features().next().is_none();
+        if !world.is_basic {
+            world.devices = devices::compile(&world);
+        }
+        let area = |guard: usize| if can_lure { world.lured_area(guard) } else { world.guards[guard].area };
+        world.guards_by_area = BoxTree::new((0..world.guards.len()).map(|guard| (area(guard), guard)));
+        Ok(world)
+    }
+
+    /// Holds all that `guard` can sense, however he is lured.
+    fn lured_area(&self, guard: usize) -> Rect {
+        let watcher = &self.guards[guard];
+        if !self.may_be_lured(guard) {
+            return watcher.area;
+        }
+        let mut beat = watcher.beat.union(if self.ways.is_some() { self.bounds } else { Rect::EMPTY });
+        for device in &self.devices {
+            let Effect::Lure { scripts, noise, .. } = &device.effect else { continue };
+            let steps = scripts.iter().filter(|(named, _)| *named == guard).flat_map(|(_, steps)| steps);
+            let places =
+                steps.filter_map(|step| step.move_to.map(Vec2::from)).chain(noise.as_ref().map(|it| it.0));
+            beat = beat.union(Rect::enclosing(places));
+        }
+        beat.grown(watcher.range + 2.0 * self.epsilon)
     }
 
     pub fn start(&self) -> Vec2 {
@@ -139,28 +174,61 @@ impl World {
         self.def.goal.at.into()
     }
 
+    /// The goal, then the other exits.
+    #[inline]
+    pub fn exits(&self) -> impl Iterator<Item = &Goal> + Clone {
+        std::iter::once(&self.def.goal).chain(&self.def.exits)
+    }
+
+    #[inline]
     pub fn is_at_goal(&self, point: Vec2) -> bool {
-        self.straight_way_to_goal(point) == 0.0
+        self.exits().any(|exit| point.distance(exit.at.into()) - exit.radius <= self.epsilon)
+    }
+
+    /// The centres and radii of the exits, and of the ways into passages. A plan walks to one of them.
+    pub fn ways_out(&self) -> impl Iterator<Item = (Vec2, f64)> {
+        let entries = self.passages().map(|(device, [from, _], _)| (from, device.radius));
+        self.exits().map(|exit| (exit.at.into(), exit.radius)).chain(entries)
+    }
+
+    /// The least that the player must still walk from `point`, slack included and walls ignored.
+    #[inline]
+    pub fn straight_way_to_goal(&self, point: Vec2) -> f64 {
+        let way = |(at, radius): (Vec2, f64)| (point.distance(at) - radius - self.epsilon).max(0.0);
+        match self.is_basic {
+            true => way((self.goal(), self.def.goal.radius)),
+            false => self.ways_out().map(way).fold(f64::INFINITY, f64::min),
+        }
     }
 
     pub fn top_speed(&self, carrying: bool) -> f64 {
         self.def.player.carry_speed.filter(|_| carrying).unwrap_or(self.def.player.speed)
     }
 
-    /// The greater of the player's speeds, if he can ever carry a body.
-    pub fn fastest_speed(&self) -> f64 {
-        self.top_speed(false).max(self.top_speed(self.def.rules.takedown_radius > 0.0))
+    #[inline]
+    pub fn speed(&self, carrying: bool, is_crouched: bool) -> f64 {
+        self.top_speed(carrying)
+            .min(self.def.player.crouch_speed.filter(|_| is_crouched).unwrap_or(f64::INFINITY))
     }
 
-    /// The distance from `point` to the goal's rim, slack included and walls ignored.
-    pub fn straight_way_to_goal(&self, point: Vec2) -> f64 {
-        (point.distance(self.goal()) - self.def.goal.radius - self.epsilon).max(0.0)
+    #[inline]
+    pub fn can_crouch(&self) -> bool {
+        self.def.player.crouch_speed.is_some()
+    }
+
+    /// The greater of the player's speeds, if he can ever carry a body.
+    pub fn fastest_speed(&self) -> f64 {
+        self.top_speed(false).max(self.top_speed(self.longest_reach > 0.0))
+    }
+
+    /// The slack in the time limit, and in the end of anything that takes time.
+    pub fn time_slack(&self) -> f64 {
+        (self.epsilon / self.def.player.speed).min(1e-6)
     }
 
     /// The latest time at which a plan may end, slack included.
     pub fn latest_finish(&self) -> f64 {
-        let slack = (self.epsilon / self.def.player.speed).min(1e-6);
-        self.def.rules.time_limit.map_or(f64::INFINITY, |limit| limit + slack)
+        self.def.rules.time_limit.map_or(f64::INFINITY, |limit| limit + self.time_slack())
     }
 
     pub fn guard_index(&self, id: &str) -> Option<usize> {
@@ -168,7 +236,24 @@ impl World {
     }
 
     pub fn guard_id(&self, guard: usize) -> &str {
-        &self.def.guards[guard].id
+        self.def
+            .guards
+            .get(guard)
+            .map_or_else(|| &self.def.lasers[guard - self.def.guards.len()].id, |it| &it.id)
+    }
+
+    /// Whether `guard` is a camera, a laser or the like.
+    pub fn is_invulnerable(&self, guard: usize) -> bool {
+        self.def.guards.get(guard).is_none_or(|it| it.invulnerable)
+    }
+
+    /// Such as `guard "ann"`.
+    pub fn guard_name(&self, guard: usize) -> String {
+        format!(
+            "{} {}",
+            if guard < self.def.guards.len() { "guard" } else { "laser" },
+            quoted(self.guard_id(guard))
+        )
     }
 
     /// The guards who might ever see into `area`.
@@ -176,14 +261,15 @@ impl World {
         self.guards_by_area.near(area).copied()
     }
 
+    /// By hand or with a weapon.
+    #[inline]
     pub fn can_take_down(&self, guard: usize) -> bool {
-        self.def.rules.takedown_radius > 0.0 && !self.def.guards[guard].invulnerable
+        self.guards[guard].role.longest_reach() > 0.0
     }
 
-    /// The guards whom `clear_all` demands.
+    /// The targets, and the guards whom `clear_all` demands.
     pub fn guards_to_clear(&self) -> impl Iterator<Item = usize> {
-        let demanded = if self.def.rules.clear_all { self.guards.len() } else { 0 };
-        (0..demanded).filter(|&guard| !self.def.guards[guard].invulnerable)
+        (0..self.guards.len()).filter(|&guard| self.guards[guard].role.is_demanded)
     }
 
     /// When every guard's opening is over.
@@ -201,23 +287,44 @@ impl World {
         10.0 * self.epsilon
     }
 
-    pub fn is_in_reach(&self, player: Vec2, guard: Vec2) -> bool {
-        player.distance(guard) <= self.def.rules.takedown_radius + self.epsilon
+    /// Whether a player at `offset` from a guard with this `heading` is where `takedown_arc` wants him, or within
+    /// `radius` of that.
+    pub fn is_behind(&self, offset: Vec2, heading: f64, radius: f64) -> bool {
+        self.def.rules.takedown_arc.is_none_or(|arc| {
+            // This changes at most twice as fast as the offset does.
+            let depth =
+                -direction(heading).dot(offset) - offset.length() * direction(arc.to_radians() / 2.0).x;
+            depth + 2.0 * radius + self.epsilon >= 0.0
+        })
     }
 
     /// Whether a wall or fence lies between the player and a guard.
     pub fn is_shielded(&self, player: Vec2, guard: Vec2) -> bool {
-        let is_screened = |player| {
-            let off_the_face = Segment::new(guard, player).along(self.face_depth());
-            self.solid.is_met_by(Segment::new(off_the_face, player), self.touch)
-        };
+        self.is_parted(player, guard, |line| self.solid.is_met_by(line, self.touch))
+    }
+
+    /// Whether the line between the player and `thing`, which may be on the face of a wall, `is_blocked`.
+    #[inline]
+    pub fn is_parted(&self, player: Vec2, thing: Vec2, is_blocked: impl Fn(Segment) -> bool) -> bool {
+        let is_screened =
+            |player| is_blocked(Segment::new(Segment::new(thing, player).along(self.face_depth()), player));
         // The slack in the bounds is no way through a fence that runs along them.
         is_screened(player) || !self.bounds.contains(player) && is_screened(self.bounds.nearest(player))
     }
 
-    /// Whether the player is placed to take down a guard at `guard`.
-    pub fn can_strike(&self, player: Vec2, guard: Vec2) -> bool {
-        self.is_in_reach(player, guard) && !self.is_shielded(player, guard)
+    /// Whether the player is placed to take `guard` down by hand in this pose, but for any door.
+    #[inline]
+    pub fn can_strike(&self, player: Vec2, guard: usize, (at, heading): (Vec2, f64)) -> bool {
+        let reach = self.guards[guard].role.reach;
+        reach > 0.0
+            && player.distance(at) <= reach + self.epsilon
+            && self.is_behind(player - at, heading, 0.0)
+            && !self.is_shielded(player, at)
+    }
+
+    /// The bounds of the floor that `point` is on.
+    pub fn storey_at(&self, point: Vec2) -> Option<Rect> {
+        self.def.floors.iter().map(|floor| Rect::from_corners(floor.bounds)).find(|it| it.contains(point))
     }
 
     /// Whether a take-down leaves the player with a body to carry.
@@ -267,8 +374,31 @@ impl World {
 
     /// The name of a wall or fence that is within `gap` of `point`, such as `walls[3]`.
     pub fn obstacle_near(&self, point: Vec2, gap: f64) -> Option<String> {
-        let name =
-            |key, region: &Region| region.shapes_at(point, gap).min().map(|index| format!("{key}[{index}]"));
-        name("walls", &self.walls).or_else(|| name("fences", &self.fences))
+        let (def, first) = (&self.def, |region: &Region| region.shapes_at(point, gap).min());
+        match first(&self.walls) {
+            Some(index) if index < def.walls.len() => Some(format!("walls[{index}]")),
+            Some(index) => {
+                Some(format!("the rim of floor {}", quoted(&def.floors[(index - def.walls.len()) / 4].id)))
+            }
+            None => first(&self.fences).map(|index| match index.checked_sub(def.fences.len()) {
+                None => format!("fences[{index}]"),
+                Some(low) => format!("low_walls[{low}]"),
+            }),
+        }
     }
+
+    /// The player's centre must stay farther than this from a shut door, which closes any gap narrower than ε.
+    pub fn door_clearance(&self) -> f64 {
+        self.clearance().max(self.epsilon)
+    }
+}
+
+fn tolerance(guards: &[Watcher], supposition: Supposition) -> Detection {
+    let of = |guard: &Watcher| match (guard.role.fighter, guard.role.gauge) {
+        _ if supposition.margin > 0.0 || supposition.clearance > 0.0 => Detection::Unseen,
+        (Some(_), _) => Detection::Fought,
+        (None, Some(_)) => Detection::Glimpsed,
+        (None, None) => Detection::Unseen,
+    };
+    guards.iter().map(of).max().unwrap_or_default()
 }

@@ -1,9 +1,12 @@
 //! Where each guard is and where he looks, at any time.
 
 mod drift;
+mod routine;
+mod splice;
 mod timeline;
 mod walker;
 
+pub(crate) use routine::{patrol_of, routed};
 pub use timeline::{Rhythm, Timeline};
 
 use crate::geometry::{Rect, Segment, Span, Vec2, direction};
@@ -36,6 +39,35 @@ impl Leg {
         let (time, path, turn) =
             (self.time.part(fractions), self.path.part(fractions), self.turn * fractions.length());
         Self { time, path, heading, facing: direction(heading), turn, view: self.view }
+    }
+
+    pub fn during(&self, time: Span) -> Option<Self> {
+        self.time.overlap(time).map(|time| Self { time, ..self.part(self.fractions(time)) })
+    }
+
+    pub fn later_by(&self, delay: f64) -> Self {
+        Self { time: self.time.shifted(delay), ..*self }
+    }
+
+    /// The same, facing this many radians further counter-clockwise.
+    pub fn aimed(&self, radians: f64) -> Self {
+        if radians == 0.0 {
+            *self
+        } else {
+            Self { heading: self.heading + radians, facing: direction(self.heading + radians), ..*self }
+        }
+    }
+
+    /// His position and heading.
+    #[inline]
+    pub fn pose(&self, time: f64) -> (Vec2, f64) {
+        let fraction = self.fractions(Span::instant(time)).from;
+        (self.path.at(fraction), self.heading + self.turn * fraction)
+    }
+
+    /// Whether he senses nothing, as a laser that is off.
+    pub fn is_blind(&self) -> bool {
+        self.view == Rect::EMPTY
     }
 
     /// The fractions of this leg that pass during `time`.

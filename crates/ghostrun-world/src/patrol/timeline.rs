@@ -1,10 +1,11 @@
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use super::drift::Drift;
 use super::walker::{Pass, Pose, walk};
 use super::{FOREVER, Leg, TIME_ROUNDING, blurred};
 use crate::format::Guard;
-use crate::geometry::{Span, Vec2};
+use crate::geometry::{Rect, Span, Vec2};
 use crate::sight::Overload;
 
 /// Laps tried, and steps taken after the third lap, in looking for a pose that repeats.
@@ -15,14 +16,16 @@ const STEPS_TO_REPEAT: usize = 128;
 const MOST_LAPS_IN_AN_INSTANT: f64 = 32.0;
 
 /// A guard's whole future: an opening, then a cycle without end.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Timeline {
-    opening: Vec<Leg>,
-    opening_end: f64,
+    pub(super) opening: Vec<Leg>,
+    pub(super) opening_end: f64,
     /// Timed from the cycle's start. For a guard who drifts, it is the first cycle only.
     cycle: Vec<Leg>,
     period: f64,
-    drift: Option<Box<Drift>>,
+    pub(super) drift: Option<Arc<Drift>>,
+    /// The laps of the drift that were over before the first cycle.
+    pub(super) laps_skipped: u64,
     turns_instantly: bool,
 }
 
@@ -62,14 +65,22 @@ impl Timeline {
             }
         }
         let drift = Drift::new(guard, passes[1].end, epsilon);
-        Self { drift: Some(Box::new(drift)), ..Self::cycling(&passes[..3], 2) }
+        Self { drift: Some(Arc::new(drift)), ..Self::cycling(&passes[..3], 2) }
     }
 
     fn cycling(passes: &[Pass], opening_passes: usize) -> Self {
         let (opening, opening_end) = end_to_end(&passes[..opening_passes]);
         let (cycle, period) = end_to_end(&passes[opening_passes..]);
         let turns_instantly = passes.iter().any(|pass| pass.turns_instantly);
-        Self { opening, opening_end, cycle, period, drift: None, turns_instantly }
+        Self { opening, opening_end, cycle, period, drift: None, laps_skipped: 0, turns_instantly }
+    }
+
+    /// The pose of `guard`, in which he sees for the time `on` and is then blind for the time `off`.
+    pub fn blinking(guard: &Guard, on: f64, off: f64) -> Self {
+        let pose = Pose::new(guard.at.into(), guard.facing);
+        let blind = Leg { view: Rect::EMPTY, ..pose.held(guard, Span::new(on, on + off)) };
+        let cycle = vec![pose.held(guard, Span::new(0.0, on)), blind];
+        Self { cycle, period: on + off, ..Self::cycling(&[], 0) }
     }
 
     fn resting(guard: &Guard, passes: &[Pass]) -> Self {
@@ -78,35 +89,6 @@ impl Timeline {
             .opening
             .push(passes[passes.len() - 1].end.held(guard, Span::new(timeline.opening_end, FOREVER)));
         timeline
-    }
-
-    /// What is left of his routine at `time`, timed from then. A facing that drifts is taken to repeat.
-    pub fn from_time(mut self, time: f64) -> Self {
-        self.drift = None;
-        let laps = if self.cycle.is_empty() {
-            0.0
-        } else {
-            ((time - self.opening_end) / self.period).ceil().max(0.0)
-        };
-        let lap_start = self.opening_end + (laps - 1.0) * self.period;
-        let last_lap = self
-            .cycle
-            .iter()
-            .filter(|_| laps > 0.0)
-            .map(|leg| Leg { time: leg.time.shifted(lap_start), ..*leg });
-        let rest_of = |leg: Leg| Leg {
-            time: Span::new((leg.time.from - time).max(0.0), leg.time.to - time),
-            ..leg.part(leg.fractions(Span::new(time, FOREVER)))
-        };
-        let opening = self
-            .opening
-            .iter()
-            .copied()
-            .chain(last_lap)
-            .filter(|leg| leg.time.to >= time)
-            .map(rest_of)
-            .collect();
-        Self { opening, opening_end: (self.opening_end + laps * self.period - time).max(0.0), ..self }
     }
 
     /// When the cycle or the rest begins.
@@ -171,12 +153,7 @@ impl Timeline {
 
     /// His position, and his heading in radians. At an instant turn it is the heading before the turn.
     pub fn pose(&self, time: f64) -> Result<(Vec2, f64), Overload> {
-        let instant = Span::new(time, time);
-        let pose = |leg: &Leg| {
-            let fraction = leg.fractions(instant).from;
-            ControlFlow::Break((leg.path.at(fraction), leg.heading + leg.turn * fraction))
-        };
-        self.visit_legs(instant, pose)?.ok_or(Overload)
+        self.visit_legs(Span::instant(time), |leg| ControlFlow::Break(leg.pose(time)))?.ok_or(Overload)
     }
 
     /// Calls `visit` in order with each leg that touches `time`, until it breaks with a value.
@@ -204,7 +181,9 @@ impl Timeline {
             let found = match &self.drift {
                 _ if offset * TIME_ROUNDING > MOST_LAPS_IN_AN_INSTANT * self.period => return Err(Overload),
                 None => visit_from(&self.cycle, offset),
-                Some(drift) => visit_from(&drift.lap(lap).ok_or(Overload)?, offset),
+                Some(drift) => {
+                    visit_from(&drift.lap(lap.saturating_add(self.laps_skipped)).ok_or(Overload)?, offset)
+                }
             };
             if found.is_some() {
                 return Ok(found);
@@ -267,7 +246,7 @@ mod tests {
             .flat_map(|it| [0.0, 0.7, 9.1, 40.3].map(|time| (it, time)))
         {
             let (at, heading) = whole().pose(skipped + time).unwrap();
-            assert_pose(&whole().from_time(skipped), time, at.into(), heading.to_degrees());
+            assert_pose(&whole().from_time(skipped).unwrap(), time, at.into(), heading.to_degrees());
         }
     }
 
@@ -281,6 +260,7 @@ mod tests {
         let timeline = timeline(Some(7.0), Turning::InPlace, vec![PatrolStep::turn(7.0)]);
         assert_eq!(timeline.rhythm(), Rhythm::Drifts(1.0));
         assert_pose(&timeline, 100_000.5, [0.0, 0.0], 700_003.5);
+        assert_pose(&timeline.from_time(40.25).unwrap().from_time(9.5).unwrap(), 50.25, [0.0, 0.0], 700.0);
     }
 
     #[test]

@@ -2,11 +2,10 @@
 //!
 //! Time is searched until each stretch is shown to be clear. Space is probed at eight points around him.
 
-use std::f64::consts::FRAC_PI_4;
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::{Lookout, Overload, Track};
-use crate::geometry::{Segment, Span, Spans, Vec2, direction};
+use super::{Lookout, Overload, Track, shifts};
+use crate::geometry::{Segment, Span, Spans, Vec2};
 use crate::patrol::{Leg, Rhythm};
 
 /// Once a cone moves by less than this share of its range in a stretch, it counts as that much larger.
@@ -45,7 +44,7 @@ impl Lookout<'_> {
 
     /// A moment at which `track` is on a spot that `guard` sees within the margin.
     pub(super) fn near_miss(&mut self, guard: usize, track: Track) -> Result<Option<Span>, Overload> {
-        let watcher = &self.world.guards[guard];
+        let watcher = &*self.watcher(guard);
         let moment = |time: f64| Some(Span::new(time, time));
         if watcher.timeline.fixed_pose().is_some() {
             return self.first_sighting(guard, track);
@@ -62,7 +61,7 @@ impl Lookout<'_> {
         let ends = if track.path.is_point() {
             vec![track]
         } else {
-            [0.0, 1.0].map(|end| track.part(instant(end))).into()
+            [0.0, 1.0].map(|end| track.part(Span::instant(end))).into()
         };
         for end in ends {
             for window in self.windows(guard, end.time) {
@@ -93,11 +92,7 @@ impl Lookout<'_> {
         let extent = track.path.extent().grown(self.slack + self.clearance);
         for window in self.windows(guard, track.time) {
             let found = watcher.timeline.visit_legs(window, |leg| {
-                let part = leg
-                    .time
-                    .overlap(window)
-                    .filter(|_| leg.view.overlaps(&extent))
-                    .map(|time| Leg { time, ..leg.part(leg.fractions(time)) });
+                let part = leg.view.overlaps(&extent).then(|| leg.during(window)).flatten();
                 let glimpse = self
                     .spend()
                     .and_then(|()| part.map_or(Ok(None), |part| self.glimpse(guard, &part, track, &mut 0)));
@@ -112,7 +107,7 @@ impl Lookout<'_> {
 
     /// Stretches in which `guard` does all that he does within the margin of `time`.
     fn windows(&self, guard: usize, time: Span) -> impl Iterator<Item = Span> + use<> {
-        let timeline = &self.world.guards[guard].timeline;
+        let timeline = &self.watcher(guard).timeline;
         let laps = if timeline.drifts() { DRIFTING_LAPS } else { 1.0 };
         let (start, enough) = (timeline.opening_end(), laps * timeline.period());
         let lasting = Span::new(start.max(time.from - enough), start.max(time.to) + enough);
@@ -128,13 +123,13 @@ impl Lookout<'_> {
         track: Track,
         fine_stretches: &mut u32,
     ) -> Result<Option<f64>, Overload> {
-        let (watcher, margin) = (&self.world.guards[guard], self.margin);
+        let (watcher, margin) = (&*self.watcher(guard), self.margin);
         let within_margin = |time: Span| time.grown(margin).overlap(track.time).map(|it| track.during(it));
         let Some(near) = within_margin(leg.time) else { return Ok(None) };
         self.work += 5;
         let perhaps = self.in_view_on(guard, leg, near.path)?;
         // A look through a slit sweeps the spots between the shadows of its sides, however narrow it is.
-        for spot in perhaps.iter().map(|part| near.part(instant(part.middle()))) {
+        for spot in perhaps.iter().map(|part| near.part(Span::instant(part.middle()))) {
             let time = spot.time.grown(margin).overlap(leg.time);
             if time
                 .map(|time| self.first_sighting(guard, Track::still(spot.path.from, time)))
@@ -145,16 +140,16 @@ impl Lookout<'_> {
                 return Ok(Some(spot.time.from));
             }
         }
-        let sway = leg.path.length() + leg.turn.abs() * watcher.cone.range;
+        let sway = leg.path.length() + leg.turn.abs() * watcher.range;
         if perhaps.is_empty() {
             return Ok(None);
         }
-        if sway <= FINE * watcher.cone.range {
+        if sway <= FINE * watcher.range {
             *fine_stretches += 1;
-            let near = within_margin(if sway == 0.0 { leg.time } else { instant(leg.time.middle()) });
+            let near = within_margin(if sway == 0.0 { leg.time } else { Span::instant(leg.time.middle()) });
             let slack = self.slack + self.clearance + sway / 2.0;
             let seen = near.and_then(|near| {
-                self.seen_on_leg(watcher, leg, instant(0.5), near.path, slack)
+                self.seen_on_leg(watcher, leg, Span::instant(0.5), near.path, slack)
                     .first()
                     .map(|part| near.time.at(part.middle()))
             });
@@ -167,15 +162,4 @@ impl Lookout<'_> {
             found => Ok(found),
         }
     }
-}
-
-fn instant(time: f64) -> Span {
-    Span::new(time, time)
-}
-
-/// No shift, and eight of this length.
-fn shifts(length: f64) -> impl Iterator<Item = Vec2> {
-    [Vec2::ZERO]
-        .into_iter()
-        .chain((0..8).map(move |eighth| direction(f64::from(eighth) * FRAC_PI_4) * length))
 }

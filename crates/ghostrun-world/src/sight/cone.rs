@@ -1,9 +1,10 @@
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
+use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 
 use crate::format::{ConeShape, Guard};
-use crate::geometry::{Segment, Span, Spans, Vec2, bearing, direction, quick_direction};
+use crate::geometry::{Polygon, Segment, Span, Spans, Vec2, bearing, direction, quick_direction};
 use crate::patrol::Leg;
 
 /// A field of view in its guard's own frame, where he stands at the origin and looks along +x.
@@ -14,6 +15,8 @@ pub struct Cone {
     pub half_angle: f64,
     /// How far ahead a triangle's base is.
     pub depth: Option<f64>,
+    /// For a polygon, `range` and `half_angle` only bound it.
+    pub polygon: Option<Arc<Polygon>>,
     /// Within `range`, the cone is the union of these convex pieces.
     pieces: SmallVec<[Piece; 2]>,
 }
@@ -30,9 +33,51 @@ struct Side {
 
 impl Cone {
     pub fn of(guard: &Guard) -> Self {
-        let half_angle = (guard.fov / 2.0).to_radians();
-        let depth = (guard.cone == ConeShape::Triangle).then(|| guard.range * direction(half_angle).x);
-        Self::new(guard.range, half_angle, depth)
+        Self::shaped(guard.cone, guard.fov, guard.range)
+    }
+
+    pub fn shaped(shape: ConeShape, fov: f64, range: f64) -> Self {
+        let half_angle = (fov / 2.0).to_radians();
+        Self::new(range, half_angle, (shape == ConeShape::Triangle).then(|| range * direction(half_angle).x))
+    }
+
+    pub fn round(range: f64) -> Self {
+        Self::new(range, PI, None)
+    }
+
+    pub fn polygonal(polygon: &Polygon) -> Self {
+        let piece = |part: &Polygon| {
+            // The sides of its box keep slack from growing a long spike at a sharp corner.
+            let edges =
+                part.edges().filter_map(|edge| Some((edge.delta().try_normalize()?.perp(), edge.from)));
+            let (min, max) = (part.extent().min, part.extent().max);
+            let frame = [(Vec2::X, min), (Vec2::Y, min), (Vec2::NEG_X, max), (Vec2::NEG_Y, max)];
+            edges.chain(frame).map(|(inward, on)| Side { inward, offset: -inward.dot(on) }).collect()
+        };
+        let corners = polygon.corners().iter();
+        let is_ahead = polygon.extent().min.x >= 0.0;
+        Self {
+            range: corners.clone().map(|corner| corner.length()).fold(0.0, f64::max),
+            half_angle: if is_ahead {
+                corners.map(|&it| bearing(it).abs().min(FRAC_PI_2)).fold(0.0, f64::max)
+            } else {
+                PI
+            },
+            depth: None,
+            pieces: polygon.convex_parts().iter().map(piece).collect(),
+            polygon: Some(Arc::new(polygon.clone())),
+        }
+    }
+
+    /// The part of it within `range`.
+    pub fn limited(&self, range: f64) -> Self {
+        Self { range: self.range.min(range), ..self.clone() }
+    }
+
+    /// Whether it is the same however he faces.
+    #[inline]
+    pub fn is_round(&self) -> bool {
+        self.half_angle >= PI && self.polygon.is_none()
     }
 
     fn new(range: f64, half_angle: f64, depth: Option<f64>) -> Self {
@@ -48,7 +93,7 @@ impl Cone {
             let base = depth.map(|depth| Side { inward: Vec2::NEG_X, offset: depth });
             smallvec![[left, right, through_apex(1.0, 0.0)].into_iter().chain(base).collect()]
         };
-        Self { range, half_angle, depth, pieces }
+        Self { range, half_angle, depth, polygon: None, pieces }
     }
 
     /// How far it reaches at `angle` from straight ahead.
@@ -58,16 +103,19 @@ impl Cone {
 
     /// A cone that holds this one throughout a turn of `radians`, when aimed at the middle of the turn.
     pub(super) fn swept(&self, radians: f64) -> Self {
+        if radians == 0.0 && self.polygon.is_some() {
+            return self.clone();
+        }
         Self::new(self.range, self.half_angle + radians.abs() / 2.0, self.depth.filter(|_| radians == 0.0))
     }
 
     /// A cone that this one holds throughout a turn of `radians`, when aimed at the middle of the turn.
     pub fn core(&self, radians: f64) -> Option<Self> {
-        if radians == 0.0 || self.half_angle >= PI {
+        if radians == 0.0 || self.is_round() {
             return Some(self.clone());
         }
         let half_angle = self.half_angle - radians.abs() / 2.0;
-        (half_angle > 0.0).then(|| Self::new(self.depth.unwrap_or(self.range), half_angle, None))
+        (half_angle > 0.0 && self.polygon.is_none()).then(|| Self::new(self.range_at(0.0), half_angle, None))
     }
 
     /// Whether the cone, aimed along `facing`, holds all within `radius` of `offset`. It may miss that it does.
@@ -105,7 +153,7 @@ impl Cone {
     pub(super) fn holds(&self, offset: Segment, leg: &Leg, part: Span, slack: f64, work: &mut u64) -> Spans {
         let mut inside = Spans::default();
         let Some(in_range) = offset.within_disc(Vec2::ZERO, self.range + slack) else { return inside };
-        if leg.turn == 0.0 || self.half_angle >= PI {
+        if leg.turn == 0.0 || self.is_round() {
             let local = Segment::new(to_frame(leg.facing, offset.from), to_frame(leg.facing, offset.to));
             (self.pieces.iter().filter_map(|piece| clip(piece, local, slack)?.overlap(in_range)))
                 .for_each(|span| inside.add(span));
@@ -116,7 +164,7 @@ impl Cone {
         let farthest = ends.from.length_squared().max(ends.to.length_squared()).sqrt();
         // The floor covers the rounding of angles at a great distance.
         let (heading, slack) = (leg.heading + leg.turn * part.from, slack.max(1e-11 * farthest));
-        if offset.is_point() && turn != 0.0 {
+        if offset.is_point() && turn != 0.0 && self.polygon.is_none() {
             return self.passes_over(offset.from, heading, turn, slack, work);
         }
         let mut sweep = Sweep {

@@ -1,11 +1,14 @@
 use std::f64::consts::TAU;
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::Arc;
 
 use super::shadow::shadow;
+use super::{Cone, Heed, Subject};
 use crate::geometry::{Segment, Span, Spans, Vec2, direction};
-use crate::level::{Supposition, Watcher, World};
+use crate::level::{Barriers, Supposition, Watcher, World};
 use crate::limits;
 use crate::patrol::{Leg, Rhythm, fractions_of};
+use crate::situation::{Cast, Scenery, Situation};
 
 /// Over more laps than this, the ground that a guard ever sees is ruled on first, with no regard to time.
 const MANY_LAPS: f64 = 8.0;
@@ -61,6 +64,10 @@ pub struct Lookout<'w> {
     /// As in `Supposition`, where they come from. The margin applies to the player alone.
     pub margin: f64,
     pub(super) clearance: f64,
+    pub subject: Subject,
+    pub heed: Heed,
+    /// The doors that are open and the guards who are off their routines.
+    pub(super) scenery: Option<Arc<Scenery>>,
     /// Legs, edges and angles looked at so far.
     pub work: u64,
     /// Questions are answered with `Overload` once `work` has passed this.
@@ -71,8 +78,17 @@ impl<'w> Lookout<'w> {
     /// The judge of plans, which is wrong only within the rules' ε of a cone.
     pub fn exact(world: &'w World) -> Self {
         let Supposition { margin, clearance, .. } = world.supposition;
-        let mut lookout =
-            Self { world, slack: 0.0, margin, clearance, work: 0, work_limit: limits::CHECK_WORK };
+        let mut lookout = Self {
+            world,
+            slack: 0.0,
+            margin,
+            clearance,
+            subject: Subject::Upright,
+            heed: Heed::All,
+            scenery: None,
+            work: 0,
+            work_limit: limits::CHECK_WORK,
+        };
         lookout.set_slack(0.0);
         lookout
     }
@@ -86,8 +102,26 @@ impl<'w> Lookout<'w> {
         self.world
     }
 
-    /// The fractions of the player's `path` that are outside cover.
+    /// From now on, questions are about `subject`, with the doors and routines of `situation`.
+    #[inline]
+    pub fn look_for(&mut self, subject: Subject, situation: &Situation) {
+        self.subject = subject;
+        if self.scenery.as_ref().map(Arc::as_ptr) != situation.scenery.as_ref().map(Arc::as_ptr) {
+            self.scenery.clone_from(&situation.scenery);
+        }
+    }
+
+    /// `guard` with the routine that he now has.
+    #[inline]
+    pub fn watcher(&self, guard: usize) -> Cast<'w> {
+        Cast::of(self.world, self.scenery.as_deref(), guard)
+    }
+
+    /// The fractions of the player's `path` on which cover does not hide him from every sense.
     pub fn out_of_cover(&mut self, path: Segment) -> Spans {
+        if self.world.veils.is_cover_pierced {
+            return Span::WHOLE.into();
+        }
         if self.clearance > 0.0 {
             return self.nearly_out_of_cover(path);
         }
@@ -151,7 +185,7 @@ impl<'w> Lookout<'w> {
 
     /// The start of the first time that `guard` sees `track`, cover or no cover. He may go on seeing it.
     pub fn first_sighting(&mut self, guard: usize, mut track: Track) -> Result<Option<Span>, Overload> {
-        let timeline = &self.world.guards[guard].timeline;
+        let timeline = &self.watcher(guard).timeline;
         if track.path.is_point() && matches!(timeline.rhythm(), Rhythm::Repeats(_)) {
             track.time.to = track.time.to.min(timeline.a_lap_after(track.time.from));
         }
@@ -195,7 +229,7 @@ impl<'w> Lookout<'w> {
         track: Track,
         mut visit: impl FnMut(Span) -> ControlFlow<T>,
     ) -> Result<Option<T>, Overload> {
-        let watcher = &self.world.guards[guard];
+        let watcher = &*self.watcher(guard);
         let timeline = &watcher.timeline;
         let in_cycle = Span::new(track.time.from.max(timeline.opening_end()), track.time.to);
         if timeline.rhythm() == Rhythm::Rests || in_cycle.length() <= MANY_LAPS * timeline.period() {
@@ -225,7 +259,7 @@ impl<'w> Lookout<'w> {
 
     /// Fractions of `path` that include all that `guard` sees at any time after his opening.
     pub fn ever_in_view(&mut self, guard: usize, path: Segment) -> Result<Spans, Overload> {
-        let timeline = &self.world.guards[guard].timeline;
+        let timeline = &self.watcher(guard).timeline;
         let mut in_view = Spans::default();
         for leg in timeline.cycle() {
             let turn = if timeline.drifts() { TAU } else { leg.turn };
@@ -237,13 +271,29 @@ impl<'w> Lookout<'w> {
     /// Fractions of `path` that include all that `guard` sees during `leg`. The shorter it is, the less else.
     pub fn in_view_on(&mut self, guard: usize, leg: &Leg, path: Segment) -> Result<Spans, Overload> {
         self.spend()?;
-        let (cone, turn) = (&self.world.guards[guard].cone, leg.turn);
-        let aimed = Leg { facing: direction(leg.heading + turn / 2.0), turn: 0.0, ..*leg };
+        let watcher = &*self.watcher(guard);
+        Ok(match watcher.is_plain {
+            true => self.in_cone_on(&watcher.main.cone, leg, path, 0.0, Some(&self.world.opaque)),
+            false => self.in_range_on(watcher, leg, path),
+        })
+    }
+
+    /// As `in_view_on`, for one cone that is grown by `more`.
+    pub(super) fn in_cone_on(
+        &mut self,
+        cone: &Cone,
+        leg: &Leg,
+        path: Segment,
+        more: f64,
+        barriers: Option<&Barriers>,
+    ) -> Spans {
+        let aimed = Leg { facing: direction(leg.heading + leg.turn / 2.0), turn: 0.0, ..*leg };
         let centre = leg.path.at(0.5);
         let offset = Segment::new(path.from - centre, path.to - centre);
-        let slack = 2.0 * self.slack + self.clearance + leg.path.length() / 2.0;
-        let mut seen = cone.swept(turn).holds(offset, &aimed, Span::WHOLE, slack, &mut self.work);
-        for edge in self.world.opaque.near(leg.path.extent().union(path.extent()).grown(self.world.touch)) {
+        let slack = 2.0 * self.slack + self.clearance + more + leg.path.length() / 2.0;
+        let mut seen = cone.swept(leg.turn).holds(offset, &aimed, Span::WHOLE, slack, &mut self.work);
+        let Some(barriers) = barriers else { return seen };
+        for edge in barriers.near(leg.path.extent().union(path.extent()).grown(self.world.touch)) {
             let Some(within) = seen.hull() else { break };
             self.work += 1;
             // An edge's shadow is convex, so what it hides from both ends of a walk it hides from all of it.
@@ -252,7 +302,7 @@ impl<'w> Lookout<'w> {
                 shadow(self.world, edge, last, path, from_first, |from_both| seen.remove(from_both));
             });
         }
-        Ok(seen)
+        seen
     }
 
     /// Counts one unit of work, unless the limit is passed.
@@ -302,9 +352,12 @@ impl<'w> Lookout<'w> {
         target: Segment,
         slack: f64,
     ) -> Spans {
+        if !watcher.is_plain {
+            return self.sensed_on_leg(watcher, leg, part, target, slack);
+        }
         let eye = leg.path.part(part);
         let offset = Segment::new(target.from - eye.from, target.to - eye.to);
-        let mut seen = watcher.cone.holds(offset, leg, part, slack, &mut self.work);
+        let mut seen = watcher.main.cone.holds(offset, leg, part, slack, &mut self.work);
         let Some(within) = seen.hull() else { return seen };
         let sight_lines = eye.part(within).extent().union(target.part(within).extent());
         for edge in self.world.opaque.near(sight_lines.grown(self.world.touch)) {

@@ -1,7 +1,8 @@
 //! What a guard sees, in continuous time. Everything that needs to know asks here.
 //!
 //! While a guard is on one leg and a point moves steadily, the times at which he sees it are those when
-//! it is in his cone (`cone`), less those when an edge of a wall is in between (`shadow`).
+//! it is in his cone (`cone`), less those when an edge of a wall is in between (`shadow`). Further
+//! `senses` are built from the same two.
 
 mod caution;
 mod certain;
@@ -9,6 +10,7 @@ mod cone;
 mod lookout;
 mod outline;
 mod plot;
+mod senses;
 mod shadow;
 
 pub use certain::surely_sees;
@@ -16,3 +18,4 @@ pub use cone::Cone;
 pub use lookout::{Lookout, Overload, Track};
 pub use outline::{unblocked, visible_outline};
 pub use plot::{Plot, Share, Watch};
+pub use senses::{Heed, Organ, Sense, Subject, shifts};

@@ -2,11 +2,15 @@
 //!
 //! Proofs rest on this, so it errs only towards "not all of it". `docs/proofs.md` has the argument.
 
+use std::borrow::Cow;
+
 use smallvec::SmallVec;
 
-use crate::geometry::{Convex, HalfPlane, Rect, Segment, Span, Spans, Vec2, direction};
+use super::{Cone, Sense, shifts};
+use crate::geometry::{Convex, HalfPlane, Polygon, Rect, Segment, Span, Spans, Vec2, direction};
 use crate::level::{Barriers, Region, World};
 use crate::patrol::Leg;
+use crate::situation::Detection;
 
 /// A wall that the plot touches is known not to hide it only if the eye is this steeply in front of the wall.
 const STEEP: f64 = 1e-3;
@@ -83,16 +87,26 @@ impl<'a> Plot<'a> {
 
     /// `None` only if no point of the plot is within a few ε of `region`.
     pub fn share_in(&self, region: &Region, work: &mut u64) -> Share {
-        let (gap, mut share) = (3.0 * self.world.epsilon, Share::None);
-        for shape in region.near(self.surroundings(gap)) {
-            *work += shape.corners().len() as u64;
-            if shape.edges().any(|edge| self.comes_within(edge, gap)) {
-                share = Share::Part;
-            } else if shape.contains(self.outline.0[0] + Self::origin(self.world), 0.0) {
-                return Share::All;
+        let mut share = Share::None;
+        for shape in region.near(self.surroundings(3.0 * self.world.epsilon)) {
+            match self.share_in_shape(shape, work) {
+                Share::All => return Share::All,
+                Share::Part => share = Share::Part,
+                Share::None => {}
             }
         }
         share
+    }
+
+    pub fn share_in_shape(&self, shape: &Polygon, work: &mut u64) -> Share {
+        *work += shape.corners().len() as u64;
+        if shape.edges().any(|edge| self.comes_within(edge, 3.0 * self.world.epsilon)) {
+            Share::Part
+        } else if shape.contains(self.outline.0[0] + Self::origin(self.world), 0.0) {
+            Share::All
+        } else {
+            Share::None
+        }
     }
 
     /// Whether one of `barriers` lies between all of `path` and all of the plot.
@@ -113,25 +127,47 @@ impl<'a> Plot<'a> {
         })
     }
 
-    /// What `guard` sees of the plot during `legs`.
-    pub fn watch(&self, guard: usize, legs: &[Leg]) -> Watch {
-        let (mut watch, around) = (Watch::default(), self.surroundings(0.0));
-        for leg in legs.iter().filter(|leg| leg.time.length() > 0.0 && leg.view.overlaps(&around)) {
-            self.follow(guard, leg, Span::WHOLE, Share::Part, &mut watch);
+    /// When `sense` holds all of the plot during `legs`, or one of the same points of the
+    /// player's outline wherever on the plot he is.
+    pub fn watch(&self, sense: &Sense, legs: &[Leg]) -> Watch {
+        let (world, around, mut watch) = (self.world, self.surroundings(0.0), Watch::default());
+        let mut cone = Cow::Borrowed(&sense.cone);
+        let mut outline = if sense.organ.is_an_eye() { world.def.player.visible_radius } else { 0.0 };
+        for (index, shape) in world.veils.dark.indexed_near(self.surroundings(3.0 * world.epsilon)) {
+            let share = self.share_in_shape(shape, &mut watch.work);
+            if sense.organ.is_an_eye() && share != Share::None {
+                cone = Cow::Owned(cone.limited(world.def.dark[index].sight * sense.cone.range));
+                watch.is_doubtful |= share == Share::Part;
+                // The dark goes by how far off his centre is, and so does a meter.
+                outline = 0.0;
+            }
+        }
+        for shift in shifts(if world.tolerance == Detection::Unseen { outline } else { 0.0 }) {
+            let shifted =
+                (shift != Vec2::ZERO).then(|| Convex(self.outline.0.iter().map(|&it| it + shift).collect()));
+            let plot = shifted.as_ref().map(|outline| Plot::new(world, outline));
+            for leg in legs.iter().filter(|leg| leg.time.length() > 0.0 && leg.view.overlaps(&around)) {
+                plot.as_ref().unwrap_or(self).follow(
+                    &cone,
+                    &leg.aimed(sense.aim),
+                    Span::WHOLE,
+                    Share::Part,
+                    &mut watch,
+                );
+            }
         }
         watch.work += legs.len() as u64 / 4;
         watch
     }
 
     /// `in_line` is how much of the plot is known to have no wall before it during the `part` of `leg`.
-    fn follow(&self, guard: usize, leg: &Leg, part: Span, mut in_line: Share, watch: &mut Watch) {
+    fn follow(&self, cone: &Cone, leg: &Leg, part: Span, mut in_line: Share, watch: &mut Watch) {
         watch.work += 3;
-        let (cone, path, margin) =
-            (&self.world.guards[guard].cone, leg.path.part(part), 2.0 * self.world.epsilon);
+        let (path, margin) = (leg.path.part(part), 2.0 * self.world.epsilon);
         let eye = path.at(0.5) - Self::origin(self.world);
         let offsets = self.outline.0.iter().map(|&corner| corner - eye);
         let farthest = offsets.clone().map(Vec2::length_squared).fold(0.0, f64::max).sqrt() + path.length();
-        let turn = if cone.half_angle >= std::f64::consts::PI { 0.0 } else { leg.turn.abs() * part.length() };
+        let turn = if cone.is_round() { 0.0 } else { leg.turn.abs() * part.length() };
         // No corner is ever farther than this from where it is, in his frame, in the middle of the part.
         let sway = (path.length() + turn * farthest) / 2.0;
         let depths = cone.depths(direction(leg.heading + leg.turn * part.middle()), offsets);
@@ -155,7 +191,7 @@ impl<'a> Plot<'a> {
             _ => {
                 watch.is_doubtful = true;
                 for half in [Span::new(part.from, part.middle()), Span::new(part.middle(), part.to)] {
-                    self.follow(guard, leg, half, in_line, watch);
+                    self.follow(cone, leg, half, in_line, watch);
                 }
             }
         }
@@ -183,7 +219,8 @@ impl<'a> Plot<'a> {
                 || hull.iter().any(|&(line, heights)| is_apart(heights, line.heights(&ends)))
                 || backs.iter().any(|back| back.heights(&ends).to + rounding <= 8.0 * Self::tolerance(world))
         };
-        let mut nearby = world.opaque.near(self.surroundings(0.0).union(path.extent().grown(world.epsilon)));
+        let mut nearby =
+            world.veils.ever_opaque.near(self.surroundings(0.0).union(path.extent().grown(world.epsilon)));
         let is_clear = nearby.all(|edge| {
             *work += 2;
             let (edge, rounding) = Self::local(world, edge.segment);
@@ -191,7 +228,7 @@ impl<'a> Plot<'a> {
         });
         match is_clear {
             true => Share::All,
-            false if self.is_screened_from(path, &world.opaque, work) => Share::None,
+            false if self.is_screened_from(path, &world.veils.ever_opaque, work) => Share::None,
             false => Share::Part,
         }
     }
@@ -199,8 +236,12 @@ impl<'a> Plot<'a> {
     /// Half-planes that the plot touches from inside, with `eye` well inside. No sight line leaves them.
     fn backs(&self, eye: Segment) -> SmallVec<[HalfPlane; 8]> {
         let world = self.world;
-        let walls =
-            world.opaque.near(self.surroundings(0.0)).take(16).map(|edge| Self::local(world, edge.segment).0);
+        let walls = world
+            .veils
+            .ever_opaque
+            .near(self.surroundings(0.0))
+            .take(16)
+            .map(|edge| Self::local(world, edge.segment).0);
         let lines = self.outline.sides().chain(walls).filter_map(HalfPlane::left_of);
         let least = STEEP * self.extent.union(eye.extent()).size().length() + world.face_depth();
         let is_back = |line: &HalfPlane| {

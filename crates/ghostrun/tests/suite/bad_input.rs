@@ -183,7 +183,7 @@ fn no_value_anywhere_causes_a_panic_or_a_hang() {
             Ok(level) => {
                 let picture = draw_svg(&level, solve_within(&level, Objective::Any, 10).plan.as_ref());
                 assert!(!picture.contains("NaN") && !picture.contains("inf"), "{damaged}");
-                assert!(!warnings(&level).is_empty());
+                assert!(warnings(&level).iter().all(|warning| !warning.message.contains("NaN")));
                 accepted += 1;
             }
         }

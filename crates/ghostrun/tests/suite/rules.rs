@@ -1,7 +1,7 @@
 //! The rules other than sight, each on both sides of its boundary.
 
 use ghostrun::FaultKind::*;
-use ghostrun::{Action, Level, Objective, Plan, Point, verify};
+use ghostrun::{Level, Objective, Plan, Point, verify};
 use serde_json::{Value, json};
 
 use crate::support::transform::Transform;
@@ -184,15 +184,6 @@ fn clear_all_demands_every_guard_who_can_fall() {
     let mut def = level.def().clone();
     def.guards[1].invulnerable = true;
     assert_eq!(verify(&Level::new(def).unwrap(), &one_down), Ok(()));
-}
-
-#[test]
-fn a_plan_that_sets_off_a_distraction_is_left_undecided() {
-    let mut lured = dash(0.0);
-    lured.steps[1].action = Some(Action::Distract("bell".into()));
-    let level = room(json!({"distractions": [{"id": "bell", "at": [1, 1], "responses": {}}]}));
-    assert_eq!(fault_kind(&level, &lured), Some(Undecided));
-    assert_eq!(fault_kind(&room(json!({})), &lured), Some(BadAction));
 }
 
 #[test]

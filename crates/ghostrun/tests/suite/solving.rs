@@ -188,15 +188,6 @@ fn a_search_that_finds_nothing_is_unknown() {
 }
 
 #[test]
-fn a_level_that_a_distraction_might_open_is_never_impossible() {
-    let guards = json!([{"id": "g", "at": [20, 1], "facing": 180, "fov": 90, "range": 5}]);
-    let bell = json!([{"id": "bell", "at": [1, 1], "responses": {"g": [{"face": 0}]}}]);
-    let outcome = solve_within(&room(json!({"guards": guards, "distractions": bell})), Objective::Any, 5);
-    assert_eq!(outcome.verdict, Verdict::Unknown);
-    assert!(outcome.reason.unwrap().starts_with("distractions are not supported"));
-}
-
-#[test]
 fn slices_come_to_the_same_plan() {
     let level = Level::new(example("aventa-station")).unwrap();
     let mut search = Search::new(&level, &options(Objective::Any));

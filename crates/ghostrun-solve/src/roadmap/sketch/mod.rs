@@ -172,7 +172,7 @@ impl Sketch {
             if extent.distance(at) < self.reach {
                 work += self.shader.find_clear(eye, reach, lines, &district.points);
                 let tripped = links.iter_mut().filter(|link| !self.shader.is_clear(link.to as usize));
-                tripped.for_each(|link| link.crosses_view_of(*guard));
+                tripped.for_each(|link| link.crosses(*guard));
             }
         }
         links.iter_mut().for_each(|link| link.to = district.nodes[link.to as usize]);

@@ -188,7 +188,7 @@ pub struct Verify {
 #[derive(Args)]
 pub struct Examples {
     /// The level to write out. Without it, they are listed
-    #[arg(value_parser = crate::examples::names())]
+    #[arg(value_parser = clap::builder::PossibleValuesParser::new(crate::examples::names()), hide_possible_values = true)]
     pub name: Option<String>,
     /// Write it to this new file, not to standard output
     #[arg(long, value_name = "FILE", requires = "name", value_hint = ValueHint::FilePath)]

@@ -16,6 +16,7 @@ pub fn apply(edits: &Edits, level: &Level) -> Result<Level, Failure> {
     if let Some(factor) = edits.player_speed {
         def.player.speed *= factor;
         scale(&mut def.player.carry_speed, factor);
+        scale(&mut def.player.crouch_speed, factor);
     }
     if let Some(factor) = edits.guard_speed {
         hasten_guards(&mut def, factor);
@@ -48,6 +49,7 @@ fn hasten_guards(def: &mut LevelDef, factor: f64) {
         guard.intro.iter_mut().chain(&mut guard.patrol).for_each(hasten);
     }
     def.distractions.iter_mut().flat_map(|it| it.responses.values_mut().flatten()).for_each(hasten);
+    def.triggers.iter_mut().flat_map(|it| it.patrols.values_mut().flatten()).for_each(hasten);
 }
 
 fn remove_guards(def: &mut LevelDef, list: &str) -> Result<(), Failure> {

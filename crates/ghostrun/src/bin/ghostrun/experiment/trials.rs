@@ -58,6 +58,9 @@ fn run_set(study: &Study, cell: &Cell, set: u32, progress: &Progress) -> Result<
     let level = study.level(cell)?;
     let mut tally = Tally::default();
     if let Some(sampling) = cell.conditions.search.sampling() {
+        if let Some(reason) = ghostrun_solve::unsupported(level.world()) {
+            return Err(Failure::new(reason, "use --solver auto"));
+        }
         let seed = study.seed.wrapping_mul(SETS_PER_SEED).wrapping_add(set.into());
         tally.spots = sample(&level, &sampling, seed, study.tries, &mut tally, progress);
     } else {

@@ -18,6 +18,9 @@ pub fn text(answer: &Answer, objective: ObjectiveWord) -> String {
     if let Some(plan) = &answer.outcome.plan {
         text += &format!("\n{}", describe(&answer.level, plan));
         text += &match &answer.tightest {
+            Ok(Some(moment)) if moment.margin == 0.0 => {
+                format!("\nFirst seen: {}.\n", moment.describe(&answer.level))
+            }
             Ok(Some(moment)) => format!("\nTightest: {}.\n", moment.describe(&answer.level)),
             Ok(None) => "\nIt keeps to ground that no guard who is still up ever sees.\n".into(),
             Err(_) => String::new(),
@@ -41,6 +44,10 @@ pub fn json(source: &Path, Answer { outcome, warnings, tightest, explanation, ..
         "file": source.display().to_string(),
         "elapsed_ms": outcome.elapsed.as_micros() as f64 / 1e3,
         "duration": outcome.plan.as_ref().map(|plan| plan.duration()),
+        "detection": outcome.review.as_ref().map(|it| it.detection),
+        "peak_meter": outcome.review.as_ref().map(|it| it.peak_meter),
+        "fought": outcome.review.as_ref().map(|it| &it.fought),
+        "health": outcome.review.as_ref().and_then(|it| it.health),
         "takedowns": outcome.plan.as_ref().map(|plan| plan.takedowns().collect::<Vec<_>>()),
         "optimality": outcome.optimality.map(|it| if it == Optimality::Proved { "proved" } else { "best_found" }),
         "tightest": tightest.as_ref().ok(),
@@ -67,7 +74,8 @@ fn verdict(Answer { outcome, .. }: &Answer, objective: ObjectiveWord) -> String 
         (ObjectiveWord::FewestTakedowns, false) => " The fewest found, not proved.",
     };
     let (time, takedowns) = (number(plan.duration()), count(plan.takedowns().count(), "take-down"));
-    format!("Solved: unseen in {time} s, with {takedowns}.{quality}")
+    let manner = outcome.review.clone().unwrap_or_default().manner();
+    format!("Solved: {manner} in {time} s, with {takedowns}.{quality}")
 }
 
 pub fn progress(source: &Path, search: &Search, budget: Duration) -> String {

@@ -1,0 +1,97 @@
+//! Where the player surely cannot be: the part of each rule that a proof relies on.
+
+use ghostrun_world::geometry::Segment;
+use ghostrun_world::level::World;
+use ghostrun_world::sight::{Plot, Share, Watch};
+use ghostrun_world::situation::Fact;
+
+use super::clock::Vigil;
+use crate::effort::Effort;
+use crate::sentry::Sentry;
+
+/// A line, in the cells' terms, that the player must keep `radius` from until a fact holds.
+#[derive(Clone, Copy)]
+pub struct Tripwire {
+    pub line: Segment,
+    pub radius: f64,
+    pub until: Fact,
+}
+
+/// Rays that a sentry always watches, the outlines of doors, and the rims of floors on which a step is always heard.
+pub async fn tripwires(world: &World, effort: &mut Effort<'_>) -> Vec<Tripwire> {
+    let mut tripwires = Vec::new();
+    for sentry in Sentry::all(world, world.tolerance) {
+        let (mut work, mut veiled) = (1, 0);
+        for ray in sentry.rays(world, &mut work) {
+            let (exposed, local) = (
+                sentry.unveiled(world, ray, 3.0 * world.epsilon, &mut veiled),
+                ray.shifted(-Plot::origin(world)),
+            );
+            tripwires.extend(exposed.iter().map(|&part| Tripwire {
+                line: local.part(part),
+                radius: world.touch,
+                until: sentry.guard,
+            }));
+        }
+        effort.breathe((work + veiled) as usize).await;
+    }
+    let along = |edge: Segment, radius: f64, until: Fact| {
+        let (line, rounding) = Plot::local(world, edge);
+        Tripwire { line, radius: radius - rounding, until }
+    };
+    for (door, device) in world.doors.region.polygons().iter().zip(&world.devices) {
+        tripwires.extend(door.edges().map(|edge| along(edge, world.door_clearance(), device.fact)));
+    }
+    for (floor, def) in world
+        .veils
+        .noisy_floors
+        .polygons()
+        .iter()
+        .zip(&world.def.noisy_floors)
+        .filter(|_| !world.can_crouch())
+    {
+        for edge in floor.edges() {
+            effort.breathe(world.guards.len()).await;
+            tripwires.extend(listener(world, edge, def.earshot).map(|guard| along(edge, world.touch, guard)));
+        }
+    }
+    tripwires
+}
+
+/// A guard who, wherever he is, at once notices a step on any of `edge`.
+fn listener(world: &World, edge: Segment, earshot: f64) -> Option<usize> {
+    (0..world.guards.len()).find(|&guard| {
+        let (role, beat) = (world.guards[guard].role, world.guards[guard].beat);
+        let hears = |ear| [edge.from, edge.to].iter().all(|end| end.distance(ear) < earshot);
+        world.def.floors.is_empty()
+            && role.hears
+            && !role.can_be_dared(world.tolerance)
+            && beat.corners().into_iter().all(hears)
+    })
+}
+
+/// When `guard` senses all of `plot`, of which this share is in `cover`. `None` if he senses none of it.
+pub fn vigil(world: &World, plot: &Plot<'_>, cover: Share, guard: usize, work: &mut u64) -> Option<Vigil> {
+    let (watcher, mut watches) = (&world.guards[guard], [Watch::default(), Watch::default()]);
+    for sense in watcher.sure_senses(world, world.tolerance) {
+        let is_predictable = !watcher.timeline.drifts() || sense.cone.is_round();
+        let cover = if sense.organ.is_an_eye() { cover } else { Share::None };
+        let legs = [watcher.timeline.opening(), if is_predictable { watcher.timeline.cycle() } else { &[] }];
+        for (legs, watch) in legs.into_iter().zip(&mut watches).filter(|_| cover != Share::All) {
+            let own = plot.watch(&sense, legs);
+            *work += 1 + own.work;
+            watch.is_doubtful |= own.is_doubtful || cover == Share::Part && !own.times.is_empty();
+            if cover == Share::None {
+                watch.times.add_all(&own.times);
+            }
+        }
+    }
+    let [opening, cycle] = watches;
+    let is_doubtful = opening.is_doubtful || cycle.is_doubtful;
+    (is_doubtful || !opening.times.is_empty() || !cycle.times.is_empty()).then_some(Vigil {
+        guard,
+        opening: opening.times,
+        cycle: cycle.times,
+        is_doubtful,
+    })
+}

@@ -1,0 +1,54 @@
+use ghostrun_world::geometry::Segment;
+use ghostrun_world::level::World;
+use ghostrun_world::situation::Fact;
+use rustc_hash::FxHashMap;
+
+use super::{NodeId, Roadmap};
+use crate::effort::Effort;
+
+/// The level's passages, as one-way links. Their lengths are their times, in spacings walked.
+#[derive(Default)]
+pub struct Passages {
+    leaving: FxHashMap<NodeId, Vec<(NodeId, f32)>>,
+    arriving: FxHashMap<NodeId, Vec<(NodeId, f32)>>,
+    far_ends: FxHashMap<Fact, NodeId>,
+}
+
+impl Passages {
+    pub(super) async fn on(world: &World, roadmap: &mut Roadmap<'_>, effort: &mut Effort<'_>) -> Self {
+        let mut passages = Self::default();
+        for (device, [from, to], time) in world.passages() {
+            let Some(&end) =
+                roadmap.nodes_near(Segment::point(to), world.epsilon / 2.0, effort).await.first()
+            else {
+                continue;
+            };
+            passages.far_ends.insert(device.fact, end);
+            let length = (time / roadmap.time_to_walk(1.0)) as f32;
+            for entry in
+                roadmap.nodes_near(Segment::point(from), device.radius + world.epsilon / 2.0, effort).await
+            {
+                if !world.is_shielded(roadmap.at(entry), from) {
+                    passages.leaving.entry(entry).or_default().push((end, length));
+                    passages.arriving.entry(end).or_default().push((entry, length));
+                }
+            }
+        }
+        passages
+    }
+
+    #[inline]
+    pub fn leaving(&self, node: NodeId) -> &[(NodeId, f32)] {
+        self.leaving.get(&node).map_or(&[], Vec::as_slice)
+    }
+
+    #[inline]
+    pub fn arriving(&self, node: NodeId) -> &[(NodeId, f32)] {
+        self.arriving.get(&node).map_or(&[], Vec::as_slice)
+    }
+
+    /// Where the passage of the device with this fact leads, if that is on the roadmap.
+    pub fn far_end(&self, device: Fact) -> Option<NodeId> {
+        self.far_ends.get(&device).copied()
+    }
+}

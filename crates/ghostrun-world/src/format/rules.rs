@@ -1,0 +1,126 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Meter, is_default, is_one, one};
+
+/// What the player may and must do.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Rules {
+    /// How near the player must be to take a guard down. 0 forbids take-downs.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(range(min = 0))]
+    pub takedown_radius: f64,
+    /// What becomes of a guard who is taken down.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub bodies: Bodies,
+    /// Whether every guard who is not invulnerable must be taken down.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub clear_all: bool,
+    /// The time by which a plan must end.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 0))]
+    pub time_limit: Option<f64>,
+    /// How long the player stands for a take-down by hand.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(range(min = 0))]
+    pub takedown_time: f64,
+    /// The full angle, around a guard's back, from which he can be taken down by hand.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 0, max = 360))]
+    pub takedown_arc: Option<f64>,
+    /// The most take-downs in a plan, shots included.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_takedowns: Option<u32>,
+    /// Each guard's detection meter. Without one he notices at once.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub meter: Option<Meter>,
+    /// Lets the player fight those who notice him.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub combat: Option<Combat>,
+    /// How far guards who find their own way keep from obstacles. Without this it is a thousandth of the diagonal.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub guard_clearance: Option<f64>,
+    /// Decides the random patrols.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub patrol_seed: u32,
+    /// Free-form data of your own, kept but never read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub meta: Option<Value>,
+}
+
+/// What becomes of a guard who is taken down.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Bodies {
+    /// The body disappears.
+    #[default]
+    Vanish,
+    /// The player carries the body and must drop it in a hiding spot.
+    HidingSpots,
+    /// The player may drop the body anywhere, but outside a hiding spot it must stay unseen.
+    Anywhere,
+}
+
+/// With this, being noticed starts a fight in place of ending the run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Combat {
+    /// The player's health.
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub health: f64,
+    /// The damage that he does in a round.
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub attack: f64,
+    /// Each guard's health.
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub guard_health: f64,
+    /// The damage that each guard does in a round.
+    #[schemars(range(min = 0))]
+    pub guard_attack: f64,
+    /// How long a round takes.
+    #[serde(default = "one", skip_serializing_if = "is_one")]
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub round_time: f64,
+    /// Free-form data of your own, kept but never read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub meta: Option<Value>,
+}
+
+impl Combat {
+    /// One with every default.
+    pub fn new(health: f64, attack: f64, guard_health: f64, guard_attack: f64) -> Self {
+        Self { health, attack, guard_health, guard_attack, round_time: 1.0, meta: None }
+    }
+}
+
+/// Takes a guard down from afar.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Weapon {
+    /// A name that no other weapon has.
+    #[schemars(length(min = 1))]
+    pub id: String,
+    /// How far it reaches.
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub range: f64,
+    /// How often it can be fired. Without this there is no limit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shots: Option<u32>,
+    /// Free-form data of your own, kept but never read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub meta: Option<Value>,
+}
+
+impl Weapon {
+    /// One with every default.
+    pub fn new(id: impl Into<String>, range: f64) -> Self {
+        Self { id: id.into(), range, shots: None, meta: None }
+    }
+}

@@ -1,0 +1,88 @@
+//! Cutting a routine short, and joining another on.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use super::walker::{Pose, walk};
+use super::{FOREVER, Leg, Timeline};
+use crate::format::{Guard, PatrolStep};
+use crate::geometry::{Span, Vec2};
+use crate::limits;
+use crate::sight::Overload;
+
+impl Timeline {
+    /// The same, with a facing that drifts taken to repeat.
+    pub fn repeating(mut self) -> Self {
+        self.drift = None;
+        self
+    }
+
+    /// What is left of his routine at `time`, timed from then.
+    pub fn from_time(mut self, time: f64) -> Result<Self, Overload> {
+        let period = self.period();
+        let laps = if period == 0.0 { 0.0 } else { ((time - self.opening_end) / period).ceil().max(0.0) };
+        self.laps_skipped = self.laps_skipped.saturating_add(laps as u64);
+        let last_lap = match &self.drift {
+            _ if laps == 0.0 => Vec::new(),
+            None => self.cycle().to_vec(),
+            Some(drift) => drift.lap(self.laps_skipped - 1).ok_or(Overload)?,
+        };
+        let lap_start = self.opening_end + (laps - 1.0) * period;
+        let legs = self.opening.iter().copied().chain(last_lap.iter().map(|leg| leg.later_by(lap_start)));
+        let rest = legs.filter_map(|leg| leg.during(Span::new(time, FOREVER))).map(|leg| leg.later_by(-time));
+        self.opening = rest.collect();
+        self.opening_end = (self.opening_end + laps * period - time).max(0.0);
+        Ok(self)
+    }
+
+    /// As `pose`, but after any instant turn at `time`.
+    pub fn pose_after(&self, time: f64) -> Result<(Vec2, f64), Overload> {
+        let mut last = None;
+        self.visit_legs(Span::instant(time), |leg| {
+            last = Some(leg.pose(time));
+            Continue::<(), ()>(())
+        })?;
+        last.ok_or(Overload)
+    }
+
+    /// This routine up to `time`, and from then on `next`. Laps that are long over at `now` are left out.
+    pub fn replaced(&self, now: f64, time: f64, next: Self) -> Result<Self, Overload> {
+        Ok(next.after(self.history(now, time)?, time))
+    }
+
+    /// This routine with a pause at `time`, in which `guard` does `steps` that end where they began.
+    pub fn interrupted(
+        &self,
+        now: f64,
+        time: f64,
+        guard: &Guard,
+        steps: &[PatrolStep],
+        epsilon: f64,
+    ) -> Result<Self, Overload> {
+        let (at, heading) = self.pose_after(time)?;
+        let errand = walk(guard, steps, Pose::new(at, heading.to_degrees()), epsilon);
+        let mut before = self.history(now, time)?;
+        before.extend(errand.legs.iter().map(|leg| leg.later_by(time)));
+        Ok(self.clone().from_time(time)?.after(before, time + errand.duration))
+    }
+
+    fn after(mut self, mut before: Vec<Leg>, start: f64) -> Self {
+        before.extend(self.opening.iter().map(|leg| leg.later_by(start)));
+        (self.opening, self.opening_end) = (before, self.opening_end + start);
+        self
+    }
+
+    /// A margin looks back, so this keeps the last time before `now` that he did each thing.
+    fn history(&self, now: f64, until: f64) -> Result<Vec<Leg>, Overload> {
+        let mut legs: Vec<_> =
+            self.opening.iter().filter_map(|leg| leg.during(Span::new(0.0, until))).collect();
+        let laps = Span::new(self.opening_end.max(now - self.period()), until);
+        if self.period() > 0.0 && laps.length() >= 0.0 {
+            let keep = |leg: &Leg| {
+                legs.extend(leg.during(laps));
+                if legs.len() > limits::LEGS_BEFORE_A_LURE { Break(Overload) } else { Continue(()) }
+            };
+            self.visit_legs(laps, keep)?.map_or(Ok(()), Err)?;
+        }
+        Ok(legs)
+    }
+}
