@@ -10,6 +10,7 @@ mod command_line;
 mod experiments;
 mod file_formats;
 mod hard_levels;
+mod optional;
 mod pictures;
 mod proofs;
 mod properties;

@@ -192,7 +192,7 @@ fn hemmed_in(mut def: LevelDef, plan: &Plan, dice: &mut Dice) -> LevelDef {
 /// `GHOSTRUN_SEEDS` widens the range, for a long run after a change to the proofs.
 #[test]
 fn no_random_level_with_a_plan_is_called_impossible() {
-    let seeds = std::env::var("GHOSTRUN_SEEDS").map_or(150, |text| text.parse().unwrap());
+    let seeds = crate::support::seeds(150).end;
     let (mut solved, mut proved) = (0, 0);
     for seed in 1000..1000 + seeds {
         let (level, mut dice) = (random::level(seed), Dice::new(seed));

@@ -4,7 +4,9 @@
 pub mod desk;
 pub mod planted;
 pub mod random;
+pub mod rich;
 pub mod sampled;
+pub mod stepped;
 pub mod transform;
 
 use std::time::Duration;
@@ -65,6 +67,11 @@ pub fn chain() -> Value {
 /// A gate whose gap is too short by less than any proof can tell, so a search of it goes on and on.
 pub fn undecidable() -> Value {
     gate(5.999)
+}
+
+/// This many seeds, or as many as `GHOSTRUN_SEEDS` asks for.
+pub fn seeds(usual: u64) -> std::ops::Range<u64> {
+    0..std::env::var("GHOSTRUN_SEEDS").map_or(usual, |count| count.parse().unwrap())
 }
 
 /// A budget that no slow machine runs out of.

@@ -1,0 +1,150 @@
+//! Files with the optional rules: kept whole, refused clearly, and never the cause of a panic.
+
+use ghostrun::{Level, Objective, Plan, describe, draw_svg, verify, warnings};
+use serde_json::{Value, json};
+
+use super::guard;
+use crate::support::random::Dice;
+use crate::support::{room, room_json, solve_within};
+
+const EVERY_KEY: &str = include_str!("../../fixtures/optional-rules-v1.json");
+const EVERY_PLAN_KEY: &str = include_str!("../../fixtures/optional-rules-v1.plan.json");
+
+fn parsed(text: &str) -> Value {
+    serde_json::from_str(text).unwrap()
+}
+
+#[test]
+fn version_1_files_with_every_optional_key_open_whole() {
+    assert_eq!(parsed(&Level::from_json(EVERY_KEY).unwrap().def().to_json()), parsed(EVERY_KEY));
+    assert_eq!(parsed(&Plan::from_json(EVERY_PLAN_KEY).unwrap().to_json()), parsed(EVERY_PLAN_KEY));
+}
+
+#[test]
+fn a_name_that_means_nothing_is_refused_with_both_ends_named() {
+    let area = json!({"rect": [5, 5, 6, 6]});
+    for (changes, ends) in [
+        (json!({"doors": [{"id": "vault", "area": area, "key": "brass"}]}), ["vault", "brass"]),
+        (json!({"items": [{"id": "brass", "carried_by": "jailer"}]}), ["brass", "jailer"]),
+        (json!({"switches": [{"id": "mains", "at": [2, 2], "opens": ["vault"]}]}), ["mains", "vault"]),
+        (json!({"switches": [{"id": "mains", "at": [2, 2], "turns_off": ["camera"]}]}), ["mains", "camera"]),
+        (
+            json!({"triggers": [{"id": "plate", "area": area, "patrols": {"porter": []}}]}),
+            ["plate", "porter"],
+        ),
+        (
+            json!({"distractions": [{"id": "bell", "at": [2, 2], "responses": {"porter": []}}]}),
+            ["bell", "porter"],
+        ),
+    ] {
+        let error = Level::from_json(room_json(changes).to_string()).unwrap_err().to_string();
+        let first_line = error.lines().next().unwrap();
+        assert!(
+            first_line.contains(&format!("(id \"{}\")", ends[0]))
+                && first_line.contains(&format!("has the id \"{}\"", ends[1])),
+            "{error}"
+        );
+    }
+}
+
+#[test]
+fn each_mistake_is_refused_where_it_stands() {
+    let (area, one) =
+        (json!({"rect": [5, 5, 6, 6]}), |changes| json!({"guards": [guard("g", [9.0, 9.0], changes)]}));
+    let floors =
+        |second| json!({"floors": [{"id": "a", "bounds": [0, 0, 10, 10]}, {"id": "b", "bounds": second}]});
+    for (changes, element) in [
+        (json!({"walls": [{"rect": [5, 5, 6, 6], "capacity": 1}]}), "walls[0].capacity"),
+        (json!({"dark": [{"area": area, "sight": 30}]}), "dark[0].sight"),
+        (json!({"player": {"start": [1, 1], "visible_radius": 0.5}}), "player.visible_radius"),
+        (json!({"items": [{"id": "a"}]}), "items[0]"),
+        (json!({"doors": [{"id": "a", "area": area}], "items": [{"id": "a", "at": [2, 2]}]}), "items[0].id"),
+        (json!({"doors": [{"id": "a", "area": {"rect": [0, 0, 2, 2]}}]}), "player.start"),
+        (json!({"lasers": [{"id": "a", "from": [5, 0], "to": [5, 9], "on": 1}]}), "lasers[0].on"),
+        (
+            json!({"walls": [area], "passages": [{"id": "a", "from": [2, 2], "to": [5.5, 5.5]}]}),
+            "passages[0].to",
+        ),
+        (
+            json!({"guards": [guard("g", [9.0, 9.0], json!({}))], "switches": [{"id": "s", "at": [2, 2], "turns_off": ["g"]}]}),
+            "switches[0].turns_off[0]",
+        ),
+        (
+            json!({"walls": [area], "guards": [guard("g", [9.0, 9.0], json!({"around_walls": true, "patrol": [{"move": [5.5, 5.5]}]}))]}),
+            "guards[0].around_walls",
+        ),
+        (
+            json!({"rules": {"combat": {"health": 1, "attack": 1e-9, "guard_health": 1, "guard_attack": 0}}}),
+            "rules.combat.attack",
+        ),
+        (floors([9, 0, 20, 10]), "floors[1].bounds"),
+        (floors([10, 0, 30, 10]), "floors[1].bounds"),
+        (one(json!({"cones": [{"fov": 30}]})), "guards[0].cones[0]"),
+        (one(json!({"meter": {"notice_time": 0}})), "guards[0].meter.notice_time"),
+        (one(json!({"random_patrol": {"stops": [[1, 1]]}})), "guards[0].random_patrol.stops"),
+        (one(json!({"is_spared": true})), "guards[0].is_spared"),
+    ] {
+        let error = Level::from_json(room_json(changes).to_string()).unwrap_err();
+        assert_eq!(error.element().as_deref(), Some(element), "{error}");
+    }
+    for mut step in [
+        json!({"action": "use"}),
+        json!({"action": "shoot", "guard": "g"}),
+        json!({"action": "throw", "noisemaker": "coin"}),
+        json!({"object": "door"}),
+    ] {
+        (step["t"], step["at"]) = (json!(0), json!([1, 1]));
+        assert!(Plan::from_json(json!({"steps": [step]}).to_string()).is_err());
+    }
+}
+
+#[test]
+fn a_thing_that_can_do_nothing_gets_a_warning() {
+    let (area, stout) = (json!({"rect": [5, 5, 6, 6]}), guard("g", [9.0, 9.0], json!({"body_radius": 2})));
+    for (changes, element) in [
+        (json!({"walls": [area], "items": [{"id": "a", "at": [5.5, 5.5], "radius": 3}]}), "items[0]"),
+        (json!({"switches": [{"id": "a", "at": [2, 2]}]}), "switches[0]"),
+        (json!({"distractions": [{"id": "a", "at": [2, 2]}]}), "distractions[0]"),
+        (json!({"doors": [{"id": "a", "area": area, "radius": 0}]}), "doors[0]"),
+        (json!({"health_packs": [{"id": "a", "at": [2, 2], "health": 1}]}), "health_packs[0]"),
+        (json!({"low_walls": [area]}), "low_walls[0]"),
+        (json!({"guards": [stout], "rules": {"takedown_radius": 1}}), "guards[0]"),
+        (json!({"guards": [guard("g", [9.0, 9.0], json!({"target": true}))]}), "guards[0]"),
+    ] {
+        assert_eq!(Vec::from_iter(warnings(&room(changes)).into_iter().map(|it| it.element)), [element]);
+    }
+}
+
+fn numbers(value: &mut Value) -> Vec<&mut Value> {
+    match value {
+        Value::Array(items) => items.iter_mut().flat_map(numbers).collect(),
+        Value::Object(entries) => entries.values_mut().flat_map(numbers).collect(),
+        Value::Number(_) => vec![value],
+        _ => Vec::new(),
+    }
+}
+
+#[test]
+fn no_value_of_an_optional_key_causes_a_panic_or_a_hang() {
+    let (mut dice, mut accepted) = (Dice::new(1), 0);
+    for _ in crate::support::seeds(600) {
+        let (mut level, mut plan) = (parsed(EVERY_KEY), parsed(EVERY_PLAN_KEY));
+        for _ in 0..dice.0.u8(1..4) {
+            let mut numbers: Vec<_> = [&mut level, &mut plan].into_iter().flat_map(numbers).collect();
+            let index = dice.0.usize(..numbers.len());
+            *numbers[index] = dice.pick(&[0.0, 0.0, -1.0, 1e15, 1e-15, 1e-300, 1e6, 1e-7, 360.0, 4e9]).into();
+        }
+        let (Ok(level), Ok(plan)) = (Level::from_json(level.to_string()), Plan::from_json(plan.to_string()))
+        else {
+            continue;
+        };
+        let found = solve_within(&level, Objective::Any, 40).plan;
+        found.iter().for_each(|plan| assert_eq!(verify(&level, plan), Ok(())));
+        let shown = draw_svg(&level, found.as_ref())
+            + &describe(&level, &plan)
+            + &format!("{:?}{:?}", warnings(&level), verify(&level, &plan));
+        assert!(!shown.contains("NaN"), "{}", level.def().to_json());
+        accepted += 1;
+    }
+    assert!(accepted > 150, "{accepted} accepted");
+}
