@@ -11,7 +11,7 @@ use crate::takedowns::{common_to, fewest_in};
 const WORK: f64 = 60.0;
 
 /// The guards without any one of whom no plan was found that is faster, takes fewer down or forgives more.
-/// `None` if time ran out.
+/// `None` if time ran out, or if the searches are too brief to tell.
 pub fn idle_guards(
     level: &Level,
     plans: &[Plan],
@@ -20,6 +20,10 @@ pub fn idle_guards(
 ) -> Option<Vec<usize>> {
     let (fastest, fewest, needed) =
         (fastest_in(plans)?.duration(), fewest_in(plans), common_to(level, plans));
+    // With errands to run, a search this brief may come nowhere near the fastest plan, and then says nothing.
+    if !level.world().is_basic {
+        inquiry.seek_if(level, WORK, finish_by(fastest / pace::PRECISION))?;
+    }
     let mut idle = Vec::new();
     for guard in (0..level.def().guards.len()).filter(|guard| !needed.contains(guard)) {
         let without =

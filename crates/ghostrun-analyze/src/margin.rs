@@ -121,7 +121,7 @@ pub fn ask_for_a_hair(level: &Level, inquiry: &Inquiry<'_>) -> Answer {
         world.devices.iter().all(is_usable)
             && world.passages().all(|(_, [_, to], _)| has_room(to))
             && has_room(world.start())
-            && (world.def.goal.radius > hair || has_room(world.goal()))
+            && world.exits().all(|exit| exit.radius > hair || has_room(exit.at.into()))
     };
     let mut def = level.def().clone();
     def.player.radius += [hair, hair / 4.0].into_iter().find(|&extra| fits(extra)).unwrap_or(0.0);

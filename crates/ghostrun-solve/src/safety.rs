@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use ghostrun_world::geometry::{Segment, Span, Spans, Vec2};
 use ghostrun_world::level::World;
-use ghostrun_world::patrol::{FOREVER, Rhythm};
+use ghostrun_world::patrol::{FOREVER, Rhythm, Timeline};
 use ghostrun_world::sight::{Lookout, Subject, Track};
 use ghostrun_world::situation::Situation;
 use rustc_hash::FxHashMap;
@@ -80,11 +80,13 @@ impl<'w> Safety<'w> {
                 if !situation.is_up(guard) {
                     continue;
                 }
-                let exposure = match situation.scenery.as_ref().map_or(0, |scenery| scenery.version(guard)) {
-                    0 => exposure,
-                    version => self.variant(exposure, version),
+                let next = match &situation.scenery {
+                    Some(scenery) if scenery.version(guard) != 0 => {
+                        self.next_in_variant(exposure, scenery.version(guard), at, time, lookout)
+                    }
+                    _ => self.next_sighting(exposure, &self.world.guards[guard].timeline, at, time, lookout),
                 };
-                match self.next_sighting(exposure, at, time, lookout) {
+                match next {
                     Some(seen) if seen.from > time => until = until.min(seen.from),
                     Some(seen) if seen.to >= FOREVER => return None,
                     Some(seen) => {
@@ -99,15 +101,21 @@ impl<'w> Safety<'w> {
         None
     }
 
-    fn variant(&mut self, exposure: u32, version: u64) -> u32 {
-        *self.variants.entry((exposure, version)).or_insert_with(|| {
-            self.exposures.push(Exposure {
-                guard: self.exposures[exposure as usize].guard,
-                opening: None,
-                cycle: None,
-            });
+    #[inline(never)]
+    fn next_in_variant(
+        &mut self,
+        exposure: u32,
+        version: u64,
+        at: Vec2,
+        time: f64,
+        lookout: &mut Lookout<'_>,
+    ) -> Option<Span> {
+        let guard = self.exposures[exposure as usize].guard;
+        let variant = *self.variants.entry((exposure, version)).or_insert_with(|| {
+            self.exposures.push(Exposure { guard, opening: None, cycle: None });
             self.exposures.len() as u32 - 1
-        })
+        });
+        self.next_sighting(variant, &lookout.watcher(guard as usize).timeline, at, time, lookout)
     }
 
     fn list_exposures(&mut self, node: NodeId, at: Vec2, lookout: &mut Lookout<'_>) -> Range<u32> {
@@ -126,10 +134,16 @@ impl<'w> Safety<'w> {
     }
 
     /// The first sighting that ends after `time`.
-    #[inline]
-    fn next_sighting(&mut self, index: u32, at: Vec2, time: f64, lookout: &mut Lookout<'_>) -> Option<Span> {
+    #[inline(always)]
+    fn next_sighting(
+        &mut self,
+        index: u32,
+        timeline: &Timeline,
+        at: Vec2,
+        time: f64,
+        lookout: &mut Lookout<'_>,
+    ) -> Option<Span> {
         let guard = self.exposures[index as usize].guard as usize;
-        let timeline = &lookout.watcher(guard).timeline;
         let (rhythm, cycle_start, period) = (timeline.rhythm(), timeline.opening_end(), timeline.period());
         if rhythm == Rhythm::Rests || time < cycle_start + self.margin {
             let opening = self.exposures[index as usize].opening.clone().unwrap_or_else(|| {
@@ -142,7 +156,7 @@ impl<'w> Safety<'w> {
                 return seen;
             }
         }
-        let cycle = self.cycle(index, at, lookout);
+        let cycle = self.cycle(index, timeline, at, lookout);
         let always = Span::new(cycle_start - self.margin, FOREVER);
         let drifts = timeline.drifts();
         match self.spans[cycle.start as usize..cycle.end as usize] {
@@ -180,13 +194,12 @@ impl<'w> Safety<'w> {
         Some(Span::new(lap_start(last_lap), lap_start(last_lap)).grown(self.margin))
     }
 
-    #[inline]
-    fn cycle(&mut self, index: u32, at: Vec2, lookout: &mut Lookout<'_>) -> Sightings {
+    #[inline(always)]
+    fn cycle(&mut self, index: u32, timeline: &Timeline, at: Vec2, lookout: &mut Lookout<'_>) -> Sightings {
         let Exposure { guard, ref cycle, .. } = self.exposures[index as usize];
         if let Some(cycle) = cycle {
             return cycle.clone();
         }
-        let timeline = &lookout.watcher(guard as usize).timeline;
         let (start, period) = (timeline.opening_end(), timeline.period());
         let cycle = match timeline.rhythm() {
             Rhythm::Drifts(_) => match lookout.ever_in_view(guard as usize, Segment::point(at)) {

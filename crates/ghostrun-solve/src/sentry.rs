@@ -41,10 +41,13 @@ impl Sentry {
         })
     }
 
-    /// The fractions of `ray` that are at least `gap` from cover and from the dark, if those matter to this sense.
+    /// The fractions of `ray` that are at least `gap` from cover, the dark and screens, if those matter to this sense.
     pub fn unveiled(&self, world: &World, ray: Segment, gap: f64, work: &mut u64) -> Spans {
         let mut exposed = Spans::from(Span::WHOLE);
-        for veil in [&world.cover, &world.veils.dark].into_iter().filter(|_| self.organ.is_an_eye()) {
+        for veil in [&world.cover, &world.veils.dark, &world.veils.screens]
+            .into_iter()
+            .filter(|_| self.organ.is_an_eye())
+        {
             *work += veil.remove_from(&mut exposed, ray, gap);
         }
         exposed

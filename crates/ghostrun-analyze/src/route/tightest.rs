@@ -1,5 +1,5 @@
 use ghostrun_world::check::{Stretch, replay};
-use ghostrun_world::patrol::FOREVER;
+use ghostrun_world::patrol::{FOREVER, blurred};
 use ghostrun_world::sight::{Lookout, Overload, Subject, Track};
 use ghostrun_world::text::{place, rough};
 use ghostrun_world::{Level, Plan, Point};
@@ -45,7 +45,7 @@ impl Moment {
 /// `None` if `plan` keeps to ground that no guard who is up ever sees.
 pub fn tightest(level: &Level, plan: &Plan) -> Result<Option<Moment>, Overload> {
     let (world, mut tightest) = (level.world(), None::<Moment>);
-    let (mut lookout, (stretches, _)) = (Lookout::exact(world), replay(world, &plan.steps));
+    let (mut lookout, (stretches, end)) = (Lookout::exact(world), replay(world, &plan.steps));
     (lookout.work_limit, lookout.margin) = (WORK, 0.0);
     let moment = |margin, track: Track, t, guard| Moment {
         margin,
@@ -58,6 +58,11 @@ pub fn tightest(level: &Level, plan: &Plan) -> Result<Option<Moment>, Overload> 
         if let Some((guard, seen)) = lookout.first_to_see(track, |guard| situation.is_up(guard))? {
             return Ok(Some(moment(0.0, track, seen.from, guard)));
         }
+        // A stretch ends where a fight begins, and rounding may leave the sighting just out of it.
+        if let Some(&(guard, time)) = end.ledger().fought.first().filter(|it| it.1 <= blurred(track.time).to)
+        {
+            return Ok(Some(moment(0.0, track, time, guard)));
+        }
     }
     for &Stretch { track, is_crouched, ref situation, .. } in &stretches {
         lookout.look_for(Subject::player(is_crouched), situation);
@@ -69,7 +74,7 @@ pub fn tightest(level: &Level, plan: &Plan) -> Result<Option<Moment>, Overload> 
                 let enough = 100.0 * lookout.watcher(guard).timeline.a_lap_after(part.time.to);
                 let (mut clear, mut tight) = (0.0, lookout.margin.min(enough));
                 for _ in 0..MOST_HALVINGS {
-                    if tight - clear <= PRECISION * tight {
+                    if tight - clear <= PRECISION * tight || tight < world.time_slack() {
                         break;
                     }
                     lookout.margin = if clear == 0.0 { tight / 4.0 } else { clear.midpoint(tight) };

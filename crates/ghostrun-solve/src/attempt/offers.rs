@@ -110,6 +110,11 @@ impl Attempt<'_, '_> {
                 continue;
             }
             let share = match device.effect {
+                Effect::Convey { .. }
+                    if Deed::of(world, &Deed::Use(index).to_action(world), at) != Ok(Deed::Use(index)) =>
+                {
+                    continue;
+                }
                 Effect::Heal(_) if situation.ledger().wounds == 0.0 => continue,
                 Effect::Lure { .. } if !self.is_a_new_lure(state, device.fact, Vec2::ZERO) => continue,
                 Effect::Lure { .. } if !self.stages[state.stage].is_heading_for(device.fact) => STRAY_LURE,

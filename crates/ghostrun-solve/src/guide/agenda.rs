@@ -62,14 +62,15 @@ pub async fn agenda<'w>(
         wanted: (0..world.guards.len()).filter(is_wanted).collect(),
         best: PerNode::new((f32::INFINITY, start, None)),
         frontier: Frontier::default(),
-        reached: FxHashMap::default(),
+        reached: vec![None; world.disturbed(world.guards.len())],
+        facts_reached: 0,
         waiting: FxHashMap::default(),
         pending: FxHashMap::default(),
     };
     flood.best[start].0 = 0.0;
     flood.frontier.push(0.0, start);
     let mut goal = None;
-    let is_enough = |flood: &Flood<'_, '_>| demands.iter().all(|fact| flood.reached.contains_key(fact));
+    let is_enough = |flood: &Flood<'_, '_>| demands.iter().all(|fact| flood.reached[*fact].is_some());
     while let Some((cost, node)) = flood.frontier.pop() {
         flood.effort.breathe(3).await;
         if cost > flood.best[node].0 {
@@ -86,7 +87,7 @@ pub async fn agenda<'w>(
         .devices
         .iter()
         .filter(|it| means == Means::Everything && (it.is_a_distraction() || !it.grants.is_empty()));
-    let helps = helps.map(|it| it.fact).filter(|fact| flood.reached.contains_key(fact));
+    let helps = helps.map(|it| it.fact).filter(|fact| flood.reached[*fact].is_some());
     let facts = demands.iter().copied().chain(helps).collect();
     Some(flood.needed_for(goal, facts).await)
 }
@@ -103,7 +104,9 @@ struct Flood<'a, 'w> {
     /// The least cost of each node, the node before it, and the link between unless that is a passage.
     best: PerNode<(f32, NodeId, Option<u32>)>,
     frontier: Frontier,
-    reached: FxHashMap<Fact, Reached>,
+    /// By fact.
+    reached: Vec<Option<Reached>>,
+    facts_reached: usize,
     /// Links that cross a barrier which has not been lifted.
     waiting: FxHashMap<Fact, Vec<(NodeId, u32)>>,
     /// Tasks, with their places, that need a fact which has not been reached.
@@ -115,6 +118,7 @@ struct Flood<'a, 'w> {
 struct Reached {
     /// How many were before it.
     order: usize,
+    fact: Fact,
     task: Fact,
     node: NodeId,
 }
@@ -138,7 +142,7 @@ impl Flood<'_, '_> {
 
     fn tasks_at(&mut self, node: NodeId) -> SmallVec<[Fact; 2]> {
         let (tasks, world, at) = (self.tasks, self.tasks.world, self.roadmap.at(node));
-        let is_new = |task: &Fact| !self.reached.contains_key(task);
+        let is_new = |task: &Fact| self.reached[*task].is_none();
         let sentries =
             self.hazards.sentries_near(at, world.longest_reach).filter(|_| self.means != Means::NoTakedowns);
         let is_in_reach = |&guard: &usize| {
@@ -170,13 +174,13 @@ impl Flood<'_, '_> {
     fn carry_out(&mut self, task: Fact, node: NodeId) {
         let world = self.tasks.world;
         if let Some(need) =
-            world.device_of(task).and_then(|it| it.needs).filter(|it| !self.reached.contains_key(it))
+            world.device_of(task).and_then(|it| it.needs).filter(|it| self.reached[*it].is_none())
         {
             return self.pending.entry(need).or_default().push((task, node));
         }
         for fact in self.tasks.outcomes(task) {
-            let order = self.reached.len();
-            self.reached.entry(fact).or_insert(Reached { order, task, node });
+            self.reached[fact].get_or_insert(Reached { order: self.facts_reached, fact, task, node });
+            self.facts_reached += 1;
             for (from, link) in
                 self.waiting.remove(&world.disturbed_by(fact).unwrap_or(fact)).unwrap_or_default()
             {
@@ -190,11 +194,12 @@ impl Flood<'_, '_> {
 
     /// The first fact that lifted `barrier`.
     #[inline]
-    fn lifted(&self, barrier: Fact) -> Option<(Fact, Reached)> {
-        let facts = [barrier, self.tasks.world.disturbed(barrier)]
-            .into_iter()
-            .take(if self.tasks.world.is_basic { 1 } else { 2 });
-        facts.filter_map(|fact| Some((fact, *self.reached.get(&fact)?))).min_by_key(|it| it.1.order)
+    fn lifted(&self, barrier: Fact) -> Option<Reached> {
+        match (self.reached[barrier], self.reached.get(self.tasks.world.disturbed(barrier))) {
+            (Some(down), Some(&Some(lured))) if lured.order < down.order => Some(lured),
+            (None, Some(&lured)) => lured,
+            (down, _) => down,
+        }
     }
 
     #[inline]
@@ -205,8 +210,10 @@ impl Flood<'_, '_> {
             return;
         }
         let mut tolls = 0.0;
-        for barrier in self.barriers(to, link) {
-            let Some((_, Reached { task, node, .. })) = self.lifted(barrier) else {
+        let is_open = self.hazards.watching(to, at, &mut self.effort.lookout).is_empty()
+            && self.roadmap.link(link).barriers().next().is_none();
+        for barrier in if is_open { SmallVec::new() } else { self.barriers(to, link) } {
+            let Some(Reached { task, node, .. }) = self.lifted(barrier) else {
                 return self.waiting.entry(barrier).or_default().push((from, link));
             };
             if !self
@@ -231,11 +238,13 @@ impl Flood<'_, '_> {
         let mut is_traced = PerNode::new(false);
         let mut to_trace = vec![goal];
         loop {
-            while let Some(fact) = facts.pop() {
-                let (task, node) = (self.reached[&fact].task, self.reached[&fact].node);
+            while let Some(Reached { fact, task, node, .. }) = facts.pop().and_then(|fact| self.reached[fact])
+            {
                 // An item that a guard carries may have to be fetched from where he fell.
                 let item = Some(fact).filter(|_| task < world.guards.len());
-                needed.extend([task].into_iter().chain(item).map(|it| (self.reached[&it].order, it)));
+                needed.extend(
+                    [task].into_iter().chain(item).filter_map(|it| Some((self.reached[it]?.order, it))),
+                );
                 facts.extend(world.device_of(task).and_then(|it| it.needs));
                 to_trace.push(node);
             }
@@ -244,7 +253,7 @@ impl Flood<'_, '_> {
             if node != self.roadmap.start && !std::mem::replace(&mut is_traced[node], true) {
                 to_trace.push(self.best[node].1);
                 let barriers = self.best[node].2.map(|link| self.barriers(node, link)).unwrap_or_default();
-                facts.extend(barriers.into_iter().filter_map(|barrier| Some(self.lifted(barrier)?.0)));
+                facts.extend(barriers.into_iter().filter_map(|barrier| Some(self.lifted(barrier)?.fact)));
             }
         }
         needed.sort_unstable();

@@ -17,6 +17,7 @@ pub struct Hazards<'w> {
     watchers_of: PerNode<Option<Range<u32>>>,
     watchers: Vec<usize>,
     shunned: PerNode<bool>,
+    untouched: Situation,
 }
 
 impl<'w> Hazards<'w> {
@@ -29,6 +30,7 @@ impl<'w> Hazards<'w> {
             watchers_of: PerNode::new(None),
             watchers: Vec::new(),
             shunned: PerNode::new(false),
+            untouched: Situation::new(0.0),
         }
     }
 
@@ -78,6 +80,7 @@ impl<'w> Hazards<'w> {
     }
 
     /// The sentries whose ground is within `reach` of `at`.
+    #[inline]
     pub fn sentries_near(&self, at: Vec2, reach: f64) -> impl Iterator<Item = usize> {
         self.by_area.near(Rect::around(at, reach)).map(|sentry| sentry.guard)
     }
@@ -91,7 +94,7 @@ impl<'w> Hazards<'w> {
             .filter(|sentry| sentry.always_faces(at))
             .map(|sentry| sentry.guard);
         for guard in nearby {
-            lookout.look_for(Subject::player(self.world.can_crouch()), &Situation::new(0.0));
+            lookout.look_for(Subject::player(self.world.can_crouch()), &self.untouched);
             if !self.watchers[first..].contains(&guard) && lookout.first_sighting(guard, at_first) != Ok(None)
             {
                 self.watchers.push(guard);

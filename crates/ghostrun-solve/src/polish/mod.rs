@@ -107,12 +107,17 @@ impl Polisher<'_, '_> {
     }
 
     async fn adopt(&mut self, steps: Vec<PlanStep>, first_changed: usize) -> bool {
-        let end = passes(self.world, &steps, first_changed, self.allowed, self.effort).await;
-        let is_valid = end.is_some_and(|end| end.ledger().fought.len() <= self.most_fights);
-        if is_valid {
-            self.steps = steps;
+        let before = std::mem::replace(&mut self.steps, steps);
+        let is_valid = self.is_valid_from(first_changed).await;
+        if !is_valid {
+            self.steps = before;
         }
         is_valid
+    }
+
+    async fn is_valid_from(&mut self, first_changed: usize) -> bool {
+        let end = passes(self.world, &self.steps, first_changed, self.allowed, self.effort).await;
+        end.is_some_and(|end| end.ledger().fought.len() <= self.most_fights)
     }
 
     fn negligible_time(&self) -> f64 {

@@ -41,17 +41,23 @@ impl Polisher<'_, '_> {
     /// Brings the step at `index` and all after it forward `by`, which may use up a wait.
     async fn try_sooner(&mut self, index: usize, by: f64, ends_wait: bool) -> bool {
         self.effort.spend(self.steps.len() / 4);
-        let mut steps = self.steps.clone();
-        let earliest = steps[index - 1].t;
-        steps[index..].iter_mut().for_each(|step| step.t = (step.t - by).max(earliest));
+        let (earliest, times) =
+            (self.steps[index - 1].t, Vec::from_iter(self.steps[index..].iter().map(|step| step.t)));
+        self.steps[index..].iter_mut().for_each(|step| step.t = (step.t - by).max(earliest));
         if ends_wait {
-            steps[index].t = earliest;
-            if steps[index].action.is_none() || steps[index - 1].action.is_none() {
-                let spent = steps.remove(index);
-                steps[index - 1].action = steps[index - 1].action.take().or(spent.action);
-            }
+            self.steps[index].t = earliest;
         }
-        self.adopt(steps, index).await
+        let is_valid = self.is_valid_from(index).await;
+        if !is_valid {
+            self.steps[index..].iter_mut().zip(times).for_each(|(step, time)| step.t = time);
+        } else if ends_wait
+            && !self.world.is_a_way_through(&self.steps[index - 1])
+            && (self.steps[index].action.is_none() || self.steps[index - 1].action.is_none())
+        {
+            let spent = self.steps.remove(index);
+            self.steps[index - 1].action = self.steps[index - 1].action.take().or(spent.action);
+        }
+        is_valid
     }
 
     /// Replaces each brief wait with a slightly slower walk to or from it. Returns whether there was one.

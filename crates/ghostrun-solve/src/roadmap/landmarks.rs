@@ -129,6 +129,9 @@ impl<'w> Marks<'w> {
                     self.point(edge.at(0.5) - edge.delta().normalize_or_zero().perp() * gap);
                 }
             }
+            Site::Guard(guard) if self.world.guards[guard].keeps_his_post() => {
+                self.point(self.world.guards[guard].beat.min)
+            }
             _ => {}
         }
     }

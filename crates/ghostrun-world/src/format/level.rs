@@ -151,12 +151,11 @@ impl LevelDef {
     }
 
     /// Takes out the guards whose ids `is_removed` picks, and every mention of them. What they carry lies at
-    /// their posts.
+    /// the start.
     pub fn remove_guards(&mut self, is_removed: impl Fn(&str) -> bool) {
         for guard in self.guards.iter().filter(|guard| is_removed(&guard.id)) {
             for item in self.items.iter_mut().filter(|item| item.carried_by.as_ref() == Some(&guard.id)) {
-                (item.at, item.carried_by) = (Some(guard.at), None);
-                item.radius = item.radius.max(guard.takedown_radius.unwrap_or(self.rules.takedown_radius));
+                (item.at, item.carried_by) = (Some(self.player.start), None);
             }
             self.switches.iter_mut().for_each(|it| it.turns_off.retain(|id| *id != guard.id));
         }

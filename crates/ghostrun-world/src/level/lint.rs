@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Watcher, World};
-use crate::format::{Bodies, Distraction, Guard};
+use crate::format::{Bodies, Distraction, Guard, Item};
 use crate::geometry::{Segment, Span, Spans, Vec2};
 use crate::sight::{Lookout, Subject, Track};
 use crate::text::{count, point, quoted};
@@ -199,6 +199,18 @@ fn idle_objects(world: &World) -> Vec<Warning> {
         "guards",
         def.guards.iter().zip(&world.guards).position(is_too_stout),
         "his body keeps the player out of reach of a take-down; raise \"takedown_radius\"",
+    );
+    let is_hard_to_find = |item: &Item| {
+        let carrier = item.carried_by.as_deref().and_then(|id| world.guard_index(id));
+        item.radius == 0.0
+            && carrier.is_some_and(|guard| {
+                world.guards[guard].role.reach == 0.0 && !world.guards[guard].keeps_his_post()
+            })
+    };
+    warn(
+        "items",
+        def.items.iter().position(is_hard_to_find),
+        "it can be picked up only on the very spot where its carrier falls, which the solver will miss; give it a radius",
     );
     if def.rules.combat.is_none() {
         let no_combat = "the level has no fights; add \"combat\" to the rules";

@@ -194,11 +194,17 @@ impl World {
     /// The least that the player must still walk from `point`, slack included and walls ignored.
     #[inline]
     pub fn straight_way_to_goal(&self, point: Vec2) -> f64 {
-        let way = |(at, radius): (Vec2, f64)| (point.distance(at) - radius - self.epsilon).max(0.0);
-        match self.is_basic {
-            true => way((self.goal(), self.def.goal.radius)),
-            false => self.ways_out().map(way).fold(f64::INFINITY, f64::min),
-        }
+        let way = if self.is_basic {
+            point.distance(self.goal()) - self.def.goal.radius
+        } else {
+            self.nearest_way_out(point)
+        };
+        (way - self.epsilon).max(0.0)
+    }
+
+    #[inline(never)]
+    fn nearest_way_out(&self, point: Vec2) -> f64 {
+        self.ways_out().map(|(at, radius)| point.distance(at) - radius).fold(f64::INFINITY, f64::min)
     }
 
     pub fn top_speed(&self, carrying: bool) -> f64 {

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::walker::{Pose, walk};
-use super::{FOREVER, Leg, Timeline};
+use super::{FOREVER, Leg, Timeline, blurred};
 use crate::format::{Guard, PatrolStep};
 use crate::geometry::{Span, Vec2};
 use crate::limits;
@@ -62,7 +62,9 @@ impl Timeline {
         let errand = walk(guard, steps, Pose::new(at, heading.to_degrees()), epsilon);
         let mut before = self.history(now, time)?;
         before.extend(errand.legs.iter().map(|leg| leg.later_by(time)));
-        Ok(self.clone().from_time(time)?.after(before, time + errand.duration))
+        // He has made any instant turn that fell due as he left.
+        let resumed = blurred(Span::instant(time)).to.next_up().max(f64::MIN_POSITIVE.sqrt());
+        Ok(self.clone().from_time(resumed)?.after(before, time + errand.duration))
     }
 
     fn after(mut self, mut before: Vec<Leg>, start: f64) -> Self {

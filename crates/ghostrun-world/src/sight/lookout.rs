@@ -185,9 +185,11 @@ impl<'w> Lookout<'w> {
 
     /// The start of the first time that `guard` sees `track`, cover or no cover. He may go on seeing it.
     pub fn first_sighting(&mut self, guard: usize, mut track: Track) -> Result<Option<Span>, Overload> {
-        let timeline = &self.watcher(guard).timeline;
-        if track.path.is_point() && matches!(timeline.rhythm(), Rhythm::Repeats(_)) {
-            track.time.to = track.time.to.min(timeline.a_lap_after(track.time.from));
+        if track.path.is_point() {
+            let timeline = &self.watcher(guard).timeline;
+            if matches!(timeline.rhythm(), Rhythm::Repeats(_)) {
+                track.time.to = track.time.to.min(timeline.a_lap_after(track.time.from));
+            }
         }
         self.visit_sightings(guard, track, Break)
     }

@@ -25,6 +25,8 @@ pub struct Plot<'a> {
     world: &'a World,
     outline: &'a Convex,
     extent: Rect,
+    /// False for the ground of a point of the player's outline, which unlike his centre may touch a wall.
+    is_kept_off_walls: bool,
 }
 
 /// How much of a plot something applies to.
@@ -48,7 +50,7 @@ pub struct Watch {
 
 impl<'a> Plot<'a> {
     pub fn new(world: &'a World, outline: &'a Convex) -> Self {
-        Self { world, outline, extent: outline.extent() }
+        Self { world, outline, extent: outline.extent(), is_kept_off_walls: true }
     }
 
     pub fn origin(world: &World) -> Vec2 {
@@ -145,7 +147,9 @@ impl<'a> Plot<'a> {
         for shift in shifts(if world.tolerance == Detection::Unseen { outline } else { 0.0 }) {
             let shifted =
                 (shift != Vec2::ZERO).then(|| Convex(self.outline.0.iter().map(|&it| it + shift).collect()));
-            let plot = shifted.as_ref().map(|outline| Plot::new(world, outline));
+            let plot = shifted
+                .as_ref()
+                .map(|outline| Plot { is_kept_off_walls: false, ..Plot::new(world, outline) });
             for leg in legs.iter().filter(|leg| leg.time.length() > 0.0 && leg.view.overlaps(&around)) {
                 plot.as_ref().unwrap_or(self).follow(
                     &cone,
@@ -205,7 +209,10 @@ impl<'a> Plot<'a> {
         let hull_sides =
             self.sight_lines(eye).chain(self.outline.sides()).chain([eye]).filter_map(HalfPlane::left_of);
         let hull: SmallVec<[_; 20]> = hull_sides.map(|line| (line, line.heights(&points))).collect();
-        let backs = self.backs(eye);
+        // What is on an edge is hidden by it, and the player can stand on a screen's.
+        let is_kept_off_edges = self.is_kept_off_walls
+            && (world.veils.screens.is_empty() || self.share_in(&world.veils.screens, work) == Share::None);
+        let backs = if is_kept_off_edges { self.backs(eye) } else { SmallVec::new() };
         *work += 8;
         let is_harmless = |edge: Segment, rounding: f64| {
             let (ends, margin) = ([edge.from, edge.to], world.epsilon + rounding);

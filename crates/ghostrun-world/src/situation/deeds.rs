@@ -35,12 +35,16 @@ impl Deed {
                 .guard_index(id)
                 .ok_or_else(|| format!("guard {} cannot be taken down: there is no such guard", quoted(id)))
         };
-        // Both ends of a passage go by one id.
+        // Both ends of a passage go by one id, which means the nearer one that is not behind a wall.
         let nearest = |id: &str, is_a_distraction: bool| {
             let is_meant = |it: &Device| {
                 it.id == id && it.is_a_distraction() == is_a_distraction && !matches!(it.site, Site::Area(_))
             };
-            let distance = |it: &Device| if let Site::Spot(spot) = it.site { spot.distance(at) } else { 0.0 };
+            let distance = |it: &Device| match it.site {
+                Site::Spot(spot) if !is_a_distraction && world.is_shielded(at, spot) => f64::MAX,
+                Site::Spot(spot) => spot.distance(at),
+                _ => 0.0,
+            };
             let named = world.devices.iter().enumerate().filter(|(_, it)| is_meant(it));
             named.min_by(|a, b| distance(a.1).total_cmp(&distance(b.1))).map(|(index, _)| Self::Use(index))
         };

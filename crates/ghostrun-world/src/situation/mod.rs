@@ -190,7 +190,11 @@ impl Situation {
     }
 
     /// The first shut door that the player touches on `path`, and the fraction at which he does.
+    #[inline]
     pub fn door_on(&self, world: &World, path: Segment) -> Option<(Fact, f64)> {
+        if world.doors.region.is_empty() {
+            return None;
+        }
         let (path, gap) = (world.pulled_inside(path), world.door_clearance());
         let shut = self
             .shut_doors(world, path.extent().grown(gap))

@@ -47,6 +47,12 @@ impl Situation {
         is_crouched: bool,
         allowed: Detection,
     ) -> Result<(), Mishap> {
+        if lookout.world().is_basic {
+            lookout.look_for(Subject::Upright, self);
+            let noticed = self.first_to_sense(lookout, track)?;
+            self.check_bodies(track, noticed)?;
+            return noticed.map_or(Ok(()), |(guard, during)| Err(Mishap::Noticed { guard, during }));
+        }
         let mut rest = track;
         while let Some(fraction) = self.advance_to_a_change(lookout, rest, is_crouched, allowed)? {
             rest = rest.part(Span::new(fraction, 1.0));
@@ -64,7 +70,9 @@ impl Situation {
     ) -> Result<Option<f64>, Mishap> {
         let world = lookout.world();
         if !track.path.is_point() {
-            let is_fighting = self.fight.as_ref().is_some_and(|fight| fight.has_begun);
+            // The slack in a cone starts a fight early, by as long as it takes to walk that far.
+            let is_fighting = self.fight.as_ref().is_some_and(|fight| fight.has_begun)
+                && track.path.length() > world.epsilon;
             let may_move =
                 if is_fighting { Err(Refusal::Fighting) } else { self.is_through(world, track.time.from) };
             may_move.map_err(|refusal| Mishap::Held(refusal, track.time.from))?;
@@ -74,9 +82,7 @@ impl Situation {
         lookout.look_for(Subject::player(is_crouched), self);
         let noticed = self.first_to_notice(lookout, piece, allowed.min(world.tolerance))?;
         let now = noticed.map_or(piece.time.to, |(_, during)| during.from);
-        if let Some(found) = self.body_seen_by(now).filter(|found| noticed.is_none() || found.time < now) {
-            return Err(Mishap::BodySeen(found));
-        }
+        self.check_bodies(piece, noticed)?;
         let combat = world.def.rules.combat.as_ref();
         if let Some((guard, during)) = noticed {
             let fighter = world.guards[guard]
@@ -109,6 +115,15 @@ impl Situation {
         self.set_off(lookout, device, track.time.at(fraction)).ok().map(|()| fraction)
     }
 
+    /// A body that is seen on `track` counts unless the player is `noticed` first, or at the same time.
+    #[inline]
+    fn check_bodies(&self, track: Track, noticed: Option<(usize, Span)>) -> Result<(), Mishap> {
+        let found = self
+            .body_seen_by(track.time.to)
+            .filter(|found| noticed.is_none_or(|(_, during)| found.time < during.from));
+        found.map_or(Ok(()), |found| Err(Mishap::BodySeen(found)))
+    }
+
     #[inline]
     pub fn body_seen_by(&self, time: f64) -> Option<Discovery> {
         self.discoveries.first().copied().filter(|found| found.time <= blurred(Span::instant(time)).to)
@@ -130,9 +145,6 @@ impl Situation {
 
     #[inline]
     fn next_event(&self, world: &World, track: Track) -> Option<(Event, f64)> {
-        if world.is_basic {
-            return None;
-        }
         let trigger =
             self.trigger_on(world, track.path).map(|(device, fraction)| (Event::Trigger(device), fraction));
         let due = self
@@ -152,14 +164,26 @@ impl Situation {
         track: Track,
         allowed: Detection,
     ) -> Result<Option<(usize, Span)>, Overload> {
-        lookout.heed = if allowed == Detection::Unseen { Heed::All } else { Heed::AtOnce };
-        let inside = Track { path: lookout.world().pulled_inside(track.path), ..track };
-        let mut first = lookout.first_to_see(track, |guard| self.is_up(guard));
-        if first == Ok(None) && inside.path != track.path {
-            first = lookout.first_to_see(inside, |guard| self.is_up(guard));
+        if allowed == Detection::Unseen {
+            return self.first_to_sense(lookout, track);
         }
+        lookout.heed = Heed::AtOnce;
+        let first = self.first_to_sense(lookout, track);
         lookout.heed = Heed::All;
-        if allowed == Detection::Unseen { first } else { self.fill_meters(lookout, inside, first?) }
+        self.fill_meters(lookout, Track { path: lookout.world().pulled_inside(track.path), ..track }, first?)
+    }
+
+    #[inline]
+    fn first_to_sense(
+        &self,
+        lookout: &mut Lookout<'_>,
+        track: Track,
+    ) -> Result<Option<(usize, Span)>, Overload> {
+        let inside = Track { path: lookout.world().pulled_inside(track.path), ..track };
+        match lookout.first_to_see(track, |guard| self.is_up(guard)) {
+            Ok(None) if inside.path != track.path => lookout.first_to_see(inside, |guard| self.is_up(guard)),
+            first => first,
+        }
     }
 
     fn fill_meters(

@@ -107,6 +107,10 @@ fn a_thing_that_can_do_nothing_gets_a_warning() {
         (json!({"distractions": [{"id": "a", "at": [2, 2]}]}), "distractions[0]"),
         (json!({"doors": [{"id": "a", "area": area, "radius": 0}]}), "doors[0]"),
         (json!({"health_packs": [{"id": "a", "at": [2, 2], "health": 1}]}), "health_packs[0]"),
+        (
+            json!({"guards": [guard("g", [9.0, 9.0], json!({"intro": [{"move": [12, 9]}]}))], "items": [{"id": "a", "carried_by": "g"}]}),
+            "items[0]",
+        ),
         (json!({"low_walls": [area]}), "low_walls[0]"),
         (json!({"guards": [stout], "rules": {"takedown_radius": 1}}), "guards[0]"),
         (json!({"guards": [guard("g", [9.0, 9.0], json!({"target": true}))]}), "guards[0]"),

@@ -1,11 +1,11 @@
 //! The edges of doors, items, switches, passages, take-downs and fights.
 
 use ghostrun::FaultKind::{BadAction, BadMove, BodySeen, Killed, Obstacle, Seen, Unfinished};
-use ghostrun::{Detection, review};
+use ghostrun::{Detection, Objective, review};
 use serde_json::{Value, json};
 
 use super::{assert_edge, guard, steps, taking_down, using};
-use crate::support::{dash, fault_kind, room};
+use crate::support::{dash, fault_kind, room, solve_within};
 
 fn door(changes: Value) -> Value {
     let mut door = json!({"id": "gate", "area": {"rect": [10, 0, 10.5, 10]}});
@@ -252,6 +252,7 @@ fn standing_from(stop: f64, until: f64) -> ghostrun::Plan {
 #[test]
 fn the_player_stands_from_the_first_round_to_the_last_and_strikes_first() {
     assert_edge(6.0, -1.0, BadMove, |stop| (brawl(99.0, &[[30.0, 7.0]]), standing_from(stop, 20.0)));
+    assert_eq!(fault_kind(&room(brawl(99.0, &[[30.0, 7.0]])), &standing_from(6.0, 8.0)), None);
     assert_edge(8.0, 1.0, BadMove, |until| (brawl(99.0, &[[30.0, 7.0]]), standing_from(5.5, until)));
     assert_edge(14.0, 1.0, Killed, |health| (brawl(health, &[[30.0, 7.0]]), standing_from(5.5, 20.0)));
     assert_eq!(fault_kind(&room(brawl(1.0, &[[10.0, 99.0]])), &dash(0.0)), None);
@@ -280,4 +281,16 @@ fn a_camera_cannot_be_fought_and_a_pack_heals_once_and_only_so_far() {
     assert_eq!(health(healing(using("small"), json!({}), 7)), Err(BadAction));
     level["guards"][0]["invulnerable"] = true.into();
     assert_eq!(fault_kind(&room(level), &standing_from(5.5, 20.0)), Some(Seen));
+}
+
+#[test]
+fn a_passage_is_entered_at_the_end_on_the_players_side_of_a_wall() {
+    let level = room(
+        json!({"walls": [{"rect": [10, 0, 10.1, 10]}], "passages": [{"id": "way", "kind": "vent", "from": [9, 1], "to": [10.2, 1], "radius": 2}]}),
+    );
+    assert_eq!(
+        fault_kind(&level, &steps(json!([[9, 9.9, 1, using("way")], [9, 10.2, 1], [20, 19, 1]]))),
+        None
+    );
+    assert!(solve_within(&level, Objective::Any, 100).plan.is_some());
 }

@@ -4,6 +4,7 @@ mod answers;
 mod bad_input;
 mod deeds;
 mod examples;
+mod proofs;
 mod properties;
 mod routines;
 mod senses;

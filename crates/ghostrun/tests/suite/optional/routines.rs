@@ -169,3 +169,21 @@ fn no_sound_crosses_to_another_floor() {
     let plan = steps(json!([throw(0.0, "coin", [4.0, 1.0]), [0, 1, 1, using("stairs")], [0, 4, 4]]));
     assert_eq!(fault_kind(&room(level), &plan), None);
 }
+
+#[test]
+fn a_guard_who_hears_a_noise_as_he_turns_comes_back_as_he_was_after_the_turn() {
+    // Before the turn he faces the goal, where the player is when he comes back.
+    for (routine, time) in [
+        (json!({"intro": [{"wait": 2}, {"face": 90}]}), 2.0),
+        (json!({"patrol": [{"face": 90}, {"wait": 99}]}), 0.0),
+    ] {
+        let mut level = with_noisemakers(
+            json!({"guards": [guard("g", [4.0, 5.0], routine)], "goal": {"at": [5, 4]}}),
+            9.0,
+        );
+        (level["guards"][0]["fov"], level["guards"][0]["range"], level["guards"][0]["facing"]) =
+            (10.into(), 2.into(), 315.into());
+        let plan = steps(json!([throw(time, "coin", [2.0, 5.0]), [time + 5.0, 5, 4], [20, 5, 4]]));
+        assert_eq!(verify(&room(level), &plan), Ok(()));
+    }
+}
