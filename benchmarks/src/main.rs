@@ -2,6 +2,7 @@
 
 mod against_ompl;
 mod against_rrt;
+mod distracting;
 mod levels;
 mod measure;
 mod ompl;
@@ -37,6 +38,7 @@ enum Part {
     Size,
     Ompl,
     Rrt,
+    Distractions,
     Threads,
 }
 
@@ -73,6 +75,9 @@ fn main() -> Result<()> {
             "planted/ghost-02",
             "planted/spots-02",
         ])?)?;
+    }
+    if begin(Part::Distractions, "Distracting beside taking down") {
+        distracting::run(&levels.named("mcgill/thief-courtyard")?.def)?;
     }
     if begin(Part::Threads, "Against one thread") {
         let files = [levels.files("classic")?, levels.files("mcgill")?, levels.files("planted")?].concat();

@@ -8,7 +8,7 @@ use ghostrun_world::situation::{Mishap, Refusal, Situation};
 use ghostrun_world::{Detection, PlanStep};
 
 use super::queue::Choice;
-use super::{Attempt, State, StateId, Via};
+use super::{Attempt, State, StateId, Tried, Via};
 use crate::roadmap::{NodeId, is_walkable};
 use crate::timing::later_by;
 
@@ -90,6 +90,9 @@ impl Attempt<'_, '_> {
         let departure = dash.departure + self.interval().max(until_forgotten / 2.0);
         if dash.tries_left > 0 && departure < from.stay.to {
             self.queue_dash(Dash { departure, tries_left: dash.tries_left - 1, ..dash });
+        }
+        if self.last_visit[dash.to].is_none() {
+            self.tried.entry(dash.to).or_insert(Tried { left: dash.left, opens_at: 0.0 });
         }
         let (situation, steps) = self.rehearse(from, track, dash.is_crouched)?;
         let fights = &situation.ledger().fought[self.stages[from.stage].situation.ledger().fought.len()..];

@@ -75,6 +75,7 @@ struct Attempt<'a, 'w> {
     terrain: &'a mut Terrain<'w>,
     effort: &'a mut Effort<'w>,
     tasks: Tasks<'w>,
+    fastest_speed: f64,
     stages: Stages<'w>,
     states: Vec<State>,
     queue: Queue,
@@ -132,6 +133,7 @@ pub async fn run<'w>(
         terrain,
         effort,
         tasks,
+        fastest_speed: world.fastest_speed(),
         stages,
         states: Vec::new(),
         queue: Queue::default(),
@@ -278,7 +280,7 @@ impl Attempt<'_, '_> {
     /// The place in the queue of something that happens at `time` with `left` still to go, unless that is too late.
     fn priority(&self, stage: StageId, node: NodeId, time: f64, left: f64) -> Option<f64> {
         let stage = &self.stages[stage];
-        let speed = self.world.fastest_speed();
+        let speed = self.fastest_speed;
         let least_left = match self.settings.is_guided() {
             true => self.world.straight_way_to_goal(self.at(node)),
             false => left,

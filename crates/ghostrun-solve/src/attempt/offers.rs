@@ -47,11 +47,10 @@ impl Attempt<'_, '_> {
     fn queue_takedowns(&mut self, from: StateId, left: f64) {
         let (world, state) = (self.world, self.states[from as usize]);
         let at = self.at(state.node);
-        for guard in world.guards_near(Rect::around(at, world.longest_reach)) {
-            let distance = self.stages[state.stage].situation.watcher(world, guard).beat.distance(at);
-            if distance > world.guards[guard].role.longest_reach() + world.epsilon
-                || !self.may_take_down(state.stage, guard)
-            {
+        let around = Rect::around(at, world.longest_reach + world.epsilon);
+        for guard in world.prey_in(around) {
+            let beat = self.stages[state.stage].situation.watcher(world, guard).beat;
+            if !beat.overlaps(&around) || !self.may_take_down(state.stage, guard) {
                 continue;
             }
             let shots = (0..world.def.player.weapons.len()).map(|weapon| Deed::Shoot { guard, weapon });
@@ -116,7 +115,11 @@ impl Attempt<'_, '_> {
                     continue;
                 }
                 Effect::Heal(_) if situation.ledger().wounds == 0.0 => continue,
-                Effect::Lure { .. } if !self.is_a_new_lure(state, device.fact, Vec2::ZERO) => continue,
+                Effect::Lure { .. }
+                    if !self.settings.uses_lures || !self.is_a_new_lure(state, device.fact, Vec2::ZERO) =>
+                {
+                    continue;
+                }
                 Effect::Lure { .. } if !self.stages[state.stage].is_heading_for(device.fact) => STRAY_LURE,
                 Effect::None if !self.stages.is_on_agenda(device.fact) => STRAY_USE,
                 _ => 0.0,
@@ -128,7 +131,9 @@ impl Attempt<'_, '_> {
     fn queue_throws(&mut self, from: StateId, left: f64) {
         let (world, state) = (self.world, self.states[from as usize]);
         let (at, time) = (self.at(state.node), state.stay.from);
-        for (index, noisemaker) in world.def.player.noisemakers.iter().enumerate() {
+        for (index, noisemaker) in
+            world.def.player.noisemakers.iter().enumerate().filter(|_| self.settings.uses_lures)
+        {
             let (stage, noise) = (&self.stages[state.stage], &noisemaker.noise);
             if !stage.situation.has_left(Stock::Noisemaker(index), Some(noisemaker.count)) {
                 continue;

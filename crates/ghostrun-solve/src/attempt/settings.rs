@@ -6,6 +6,8 @@ use ghostrun_world::situation::Fact;
 pub struct Settings {
     /// How far the player may be noticed.
     pub allowed: Detection,
+    /// Whether distractions and throws are tried. There can be so many that they crowd out a plain way.
+    pub uses_lures: bool,
     pub takedowns: Takedowns,
     pub most_takedowns: usize,
     /// The tasks to do before making for the goal. With `None`, the search heads straight for the

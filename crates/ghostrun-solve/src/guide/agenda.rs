@@ -4,6 +4,7 @@
 //! need to walk back. The barriers that the cheapest way to the goal crosses must be lifted, and in turn those
 //! on the way to the tasks that lift them. No subsets are tried.
 
+use ghostrun_world::geometry::Rect;
 use ghostrun_world::level::{Effect, World};
 use ghostrun_world::situation::Fact;
 use rustc_hash::FxHashMap;
@@ -128,8 +129,12 @@ impl Flood<'_, '_> {
         for task in self.tasks_at(node) {
             self.carry_out(task, node);
         }
-        for link in self.roadmap.links(node, self.effort) {
-            self.offer(node, link);
+        let cost = self.best[node].0;
+        for index in self.roadmap.links(node, self.effort) {
+            let link = self.roadmap.link(index);
+            if cost + link.length < self.best[link.to].0 {
+                self.offer(node, index);
+            }
         }
         for &(end, length) in self.roadmap.passages.leaving(node) {
             let cost = self.best[node].0 + length;
@@ -143,8 +148,9 @@ impl Flood<'_, '_> {
     fn tasks_at(&mut self, node: NodeId) -> SmallVec<[Fact; 2]> {
         let (tasks, world, at) = (self.tasks, self.tasks.world, self.roadmap.at(node));
         let is_new = |task: &Fact| self.reached[*task].is_none();
+        let prey = world.prey_in(Rect::around(at, world.longest_reach + world.epsilon));
         let sentries =
-            self.hazards.sentries_near(at, world.longest_reach).filter(|_| self.means != Means::NoTakedowns);
+            prey.filter(|&guard| self.means != Means::NoTakedowns && world.guards[guard].keeps_his_post());
         let is_in_reach = |&guard: &usize| {
             let watcher = &world.guards[guard];
             watcher.beat.distance(at) <= tasks.reach(guard) + world.epsilon
@@ -202,7 +208,6 @@ impl Flood<'_, '_> {
         }
     }
 
-    #[inline]
     fn offer(&mut self, from: NodeId, link: u32) {
         let (to, at) = (self.roadmap.link(link).to, self.roadmap.at(self.roadmap.link(link).to));
         let mut cost = self.best[from].0 + self.roadmap.link(link).length;
@@ -210,9 +215,10 @@ impl Flood<'_, '_> {
             return;
         }
         let mut tolls = 0.0;
-        let is_open = self.hazards.watching(to, at, &mut self.effort.lookout).is_empty()
-            && self.roadmap.link(link).barriers().next().is_none();
-        for barrier in if is_open { SmallVec::new() } else { self.barriers(to, link) } {
+        let crossed = self.roadmap.link(link).barriers();
+        let is_open =
+            self.hazards.watching(to, at, &mut self.effort.lookout).is_empty() && crossed.count() == 0;
+        for barrier in (!is_open).then(|| self.barriers(to, link)).iter().flatten().copied() {
             let Some(Reached { task, node, .. }) = self.lifted(barrier) else {
                 return self.waiting.entry(barrier).or_default().push((from, link));
             };

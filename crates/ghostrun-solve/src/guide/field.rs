@@ -114,11 +114,14 @@ impl Field {
         page.map_or(f32::INFINITY, |page| page[node as usize % PAGE])
     }
 
-    #[inline]
+    #[inline(always)]
     fn offer(&mut self, node: NodeId, distance: f32) {
-        if distance >= self.known(node) {
-            return;
+        if distance < self.known(node) {
+            self.lower(node, distance);
         }
+    }
+
+    fn lower(&mut self, node: NodeId, distance: f32) {
         let page = node as usize / PAGE;
         if self.distances.len() <= page {
             self.distances.resize(page + 1, None);

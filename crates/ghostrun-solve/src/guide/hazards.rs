@@ -80,7 +80,6 @@ impl<'w> Hazards<'w> {
     }
 
     /// The sentries whose ground is within `reach` of `at`.
-    #[inline]
     pub fn sentries_near(&self, at: Vec2, reach: f64) -> impl Iterator<Item = usize> {
         self.by_area.near(Rect::around(at, reach)).map(|sentry| sentry.guard)
     }

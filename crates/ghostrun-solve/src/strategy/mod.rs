@@ -95,18 +95,22 @@ impl<'w> Solver<'_, 'w> {
     async fn find_on_a_mesh(&mut self, round: Round<'w>, terrain: &mut Terrain<'w>) -> bool {
         let (toll, mut tried) = (round.toll_in_spacings(), Vec::new());
         for &means in Means::worth_trying(self.world) {
-            let Some(agenda) =
-                self.agenda(round, terrain, means, toll).await.filter(|it| !tried.contains(it))
-            else {
+            let uses_lures = means != Means::NoLures
+                || !(0..self.world.guards.len()).any(|guard| self.world.may_be_lured(guard));
+            let Some(agenda) = self.agenda(round, terrain, means, toll).await else { continue };
+            if tried.contains(&(agenda.clone(), uses_lures)) {
                 continue;
-            };
-            tried.push(agenda.clone());
-            if self.follow_guides(round, (means, toll), terrain, agenda, |settings| settings).await {
+            }
+            tried.push((agenda.clone(), uses_lures));
+            if self
+                .follow_guides(round, (means, toll), terrain, agenda, |it| Settings { uses_lures, ..it })
+                .await
+            {
                 return true;
             }
         }
         let may_mislead =
-            |agenda: &Vec<Fact>| !agenda.is_empty() || self.world.def.rules.time_limit.is_some();
+            |(agenda, _): &(Vec<Fact>, _)| !agenda.is_empty() || self.world.def.rules.time_limit.is_some();
         (!self.world.is_basic || tried.iter().any(may_mislead))
             && self.attempt(&round.unguided(), terrain).await.is_ok()
     }

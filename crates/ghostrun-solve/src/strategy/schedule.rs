@@ -110,6 +110,7 @@ impl<'w> Round<'w> {
         let (halved, patience) = (0.5f64.powi(self.number), 4u64.pow(self.number.min(12) as u32));
         Settings {
             allowed: self.allowed,
+            uses_lures: true,
             takedowns: Takedowns::Anyone,
             most_takedowns: usize::MAX,
             agenda: Some(agenda),

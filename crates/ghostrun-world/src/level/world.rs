@@ -51,6 +51,8 @@ pub struct World {
     pub longest_reach: f64,
     /// By all that each could sense, lured or not.
     guards_by_area: BoxTree<usize>,
+    /// Those who can be taken down, by all the ground that each could walk.
+    prey_by_beat: BoxTree<usize>,
     guards_by_id: HashMap<String, usize>,
 }
 
@@ -122,6 +124,7 @@ impl World {
             triggers: draftsman.areas("triggers", &def.triggers, |it| &it.area)?,
             guards_by_id: ids.zip(0..).collect(),
             guards_by_area: BoxTree::default(),
+            prey_by_beat: BoxTree::default(),
             devices: Vec::new(),
             tolerance: tolerance(&guards, supposition),
             is_basic: true,
@@ -146,6 +149,15 @@ impl World {
         }
         let area = |guard: usize| if can_lure { world.lured_area(guard) } else { world.guards[guard].area };
         world.guards_by_area = BoxTree::new((0..world.guards.len()).map(|guard| (area(guard), guard)));
+        if world.longest_reach > 0.0 {
+            let beat =
+                |guard: usize| if can_lure { world.lured_area(guard) } else { world.guards[guard].beat };
+            world.prey_by_beat = BoxTree::new(
+                (0..world.guards.len())
+                    .filter(|&it| world.can_take_down(it))
+                    .map(|guard| (beat(guard), guard)),
+            );
+        }
         Ok(world)
     }
 
@@ -265,6 +277,12 @@ impl World {
     /// The guards who might ever see into `area`.
     pub fn guards_near(&self, area: Rect) -> impl Iterator<Item = usize> {
         self.guards_by_area.near(area).copied()
+    }
+
+    /// The guards who can be taken down, and might ever walk in `area`.
+    #[inline]
+    pub fn prey_in(&self, area: Rect) -> impl Iterator<Item = usize> {
+        self.prey_by_beat.near(area).copied()
     }
 
     /// By hand or with a weapon.
