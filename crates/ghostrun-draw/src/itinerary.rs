@@ -167,7 +167,12 @@ impl Story<'_> {
             Ok(Deed::Use(device)) => {
                 let device = &world.devices[device];
                 let end = if let Effect::Convey { to, .. } = device.effect {
-                    format!(" to {}", self.style.place(to.into()))
+                    let floor = world.def.floors.iter().find(|it| Rect::from_corners(it.bounds).contains(to));
+                    format!(
+                        " to {}{}",
+                        floor.map_or(String::new(), |it| format!("{} ", printable(&it.id))),
+                        self.style.place(to.into())
+                    )
                 } else {
                     String::new()
                 };

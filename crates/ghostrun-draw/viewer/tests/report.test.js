@@ -170,3 +170,30 @@ for (const [colorScheme, width] of [
       },
     ));
 }
+
+test("playback opens doors and follows a guard who is lured", async () => {
+  const scrub = (page, share) =>
+    page.locator(".playback input").evaluate((slider, part) => {
+      slider.value = String(part * Number(slider.max));
+      slider.dispatchEvent(new Event("input"));
+    }, share);
+  await withReport("switch", "example:switch", {}, async (page) => {
+    assert.match(await page.innerText(".legend"), /Door[^]*Laser[^]*Switch/);
+    assert.equal(await page.locator(".map .props .spent").count(), 0);
+    await scrub(page, 1);
+    assert.equal(await page.locator(".map .props .spent").count(), 2);
+    assert.equal(await drawn(page, ".map .cone"), "");
+  });
+  await withReport("lured", "example:thrown-noise", {}, async (page) => {
+    const atHisPost = await drawn(page, ".map .cone");
+    await scrub(page, 0.3);
+    assert.notEqual(await drawn(page, ".map .cone"), atHisPost);
+    assert.match(await page.locator(".marks button").first().getAttribute("title"), /Throw coin/);
+  });
+});
+
+test("each further sense is drawn", () =>
+  withReport("senses", "example:polygon-cone", {}, async (page) => {
+    const outlines = await page.locator(".map .cone").evaluateAll((cones) => cones.map((it) => it.getBBox().height));
+    assert.deepEqual(outlines.map(Math.round), [50, 350]);
+  }));
