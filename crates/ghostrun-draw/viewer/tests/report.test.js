@@ -179,9 +179,9 @@ test("playback opens doors and follows a guard who is lured", async () => {
     }, share);
   await withReport("switch", "example:switch", {}, async (page) => {
     assert.match(await page.innerText(".legend"), /Door[^]*Laser[^]*Switch/);
-    assert.equal(await page.locator(".map .props .spent").count(), 0);
+    assert.equal(await page.locator(".map :is(.door, .laser).spent").count(), 0);
     await scrub(page, 1);
-    assert.equal(await page.locator(".map .props .spent").count(), 2);
+    assert.equal(await page.locator(".map :is(.door, .laser).spent").count(), 2);
     assert.equal(await drawn(page, ".map .cone"), "");
   });
   await withReport("lured", "example:thrown-noise", {}, async (page) => {
