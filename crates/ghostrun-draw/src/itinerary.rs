@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use ghostrun_world::check::{Stretch, replay};
+use ghostrun_world::frame::Frame;
 use ghostrun_world::geometry::{Rect, Vec2};
 use ghostrun_world::level::{Effect, World};
 use ghostrun_world::situation::{Deed, Situation};
@@ -37,7 +38,12 @@ pub(crate) enum StopKind {
 ///
 /// The numbers are those of [`draw_svg`](crate::draw_svg). The text is for people, and its wording may change.
 pub fn describe(level: &Level, plan: &Plan) -> String {
-    let stops = stops(level, plan);
+    describe_in(level, plan, Frame::PLAIN)
+}
+
+/// The same, with places as the editor of this `frame` has them.
+pub fn describe_in(level: &Level, plan: &Plan, frame: Frame) -> String {
+    let stops = stops_in(level, plan, frame);
     let number_width = stops.len().to_string().len() + 1;
     let time_width = stops.iter().map(|stop| stop.time.len()).max().unwrap_or(0);
     let mut text = String::new();
@@ -49,9 +55,14 @@ pub fn describe(level: &Level, plan: &Plan) -> String {
 }
 
 pub(crate) fn stops(level: &Level, plan: &Plan) -> Vec<Stop> {
+    stops_in(level, plan, Frame::PLAIN)
+}
+
+fn stops_in(level: &Level, plan: &Plan, frame: Frame) -> Vec<Stop> {
     let (Some(first), Some(last)) = (plan.steps.first(), plan.steps.last()) else { return Vec::new() };
     let (world, (stretches, end)) = (level.world(), replay(level.world(), &plan.steps));
-    let mut story = Story { world, style: Style::new(level, plan), stops: Vec::new(), walk: Walk::default() };
+    let mut story =
+        Story { world, style: Style::new(level, plan, frame), stops: Vec::new(), walk: Walk::default() };
     story.add(StopKind::End, first.t, first.at.into(), format!("start at {}", story.style.place(first.at)));
     for (index, stretch) in stretches.iter().enumerate() {
         let (step, next) = (&plan.steps[stretch.step], stretches.get(index + 1));
@@ -197,12 +208,16 @@ impl Story<'_> {
 /// Shows times and places to a precision that suits the level's units.
 struct Style {
     time_decimals: usize,
+    frame: Frame,
+    /// In that frame.
     bounds: Rect,
 }
 
 impl Style {
-    fn new(level: &Level, plan: &Plan) -> Self {
-        Self { time_decimals: decimals(plan.duration(), 3), bounds: level.world().bounds }
+    fn new(level: &Level, plan: &Plan, frame: Frame) -> Self {
+        let bounds =
+            Rect::enclosing(level.world().bounds.corners().map(|it| frame.to_editor(it.into()).into()));
+        Self { time_decimals: decimals(plan.duration(), 3), frame, bounds }
     }
 
     fn time(&self, time: f64) -> String {
@@ -214,7 +229,7 @@ impl Style {
     }
 
     fn place(&self, point: Point) -> String {
-        place(self.bounds, point)
+        place(self.bounds, self.frame.to_editor(point))
     }
 
     fn walk(&self, &Walk { ref points, crouched_runs, is_slow }: &Walk) -> Option<String> {

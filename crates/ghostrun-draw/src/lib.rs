@@ -23,5 +23,7 @@ mod scene;
 pub use canvas::escaped;
 pub use itinerary::describe;
 #[doc(hidden)]
+pub use itinerary::describe_in;
+#[doc(hidden)]
 pub use plan::draw_refutation;
 pub use plan::draw_svg;

@@ -13,8 +13,9 @@ pub fn warnings(level: &Level) -> Vec<Warning> {
     let mut slices = 0..MOST_SLICES;
     let unreachable = run_while(unreachable_spots(level.world()), || slices.next().is_some());
     warnings.extend(unreachable.flatten().into_iter().flatten().map(|spot| {
+        let name = level.def().hiding_spots[spot].name("hiding spot", "hiding_spots", spot);
         let message =
-            "the player cannot walk into this hiding spot, even with no guards; move it, or open a way";
+            format!("the player cannot walk into {name}, even with no guards; move it, or open a way");
         Warning::new(format!("hiding_spots[{spot}]"), message)
     }));
     warnings.sort_by_key(|warning| warning.is_note);

@@ -7,6 +7,8 @@
 pub mod check;
 mod format;
 #[doc(hidden)]
+pub mod frame;
+#[doc(hidden)]
 pub mod geometry;
 mod input;
 #[doc(hidden)]
@@ -32,6 +34,6 @@ pub use format::{
 };
 pub use input::InputError;
 #[doc(hidden)]
-pub use input::decode;
+pub use input::{decode, decode_any_size, samples};
 pub use level::{Level, Warning};
 pub use situation::Detection;

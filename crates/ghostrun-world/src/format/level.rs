@@ -248,7 +248,7 @@ pub struct Shape {
     /// For a hiding spot alone: the most bodies that it holds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub capacity: Option<u32>,
-    /// Free-form data of your own, kept but never read.
+    /// Free-form data of your own. Messages call the shape by a `name` in it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub meta: Option<Value>,
 }
@@ -257,6 +257,15 @@ impl Shape {
     /// A rectangle from two opposite corners, `[x0, y0, x1, y1]`.
     pub fn rect(corners: [f64; 4]) -> Self {
         Self { rect: Some(corners), polygon: None, capacity: None, meta: None }
+    }
+
+    /// What messages call it: its `meta.name` after `noun`, or else its place in the list under `key`.
+    #[doc(hidden)]
+    pub fn name(&self, noun: &str, key: &str, index: usize) -> String {
+        match self.meta.as_ref().and_then(|meta| meta.get("name")?.as_str()) {
+            Some(name) => format!("{noun} {}", crate::text::quoted(name)),
+            None => format!("{key}[{index}]"),
+        }
     }
 
     /// A polygon from its corners.

@@ -1,7 +1,7 @@
 use super::InputError;
 use crate::limits;
 
-const SAVE_AS_UTF8: &str = "save the file as JSON text in UTF-8";
+const SAVE_AS_UTF8: &str = "save the file as text in UTF-8";
 
 /// The text of a file in UTF-8 or UTF-16, with or without a byte-order mark, with `\n` ending each line.
 pub fn decode(bytes: &[u8]) -> Result<String, InputError> {
@@ -11,7 +11,12 @@ pub fn decode(bytes: &[u8]) -> Result<String, InputError> {
             "split the level, or move bulky `meta` data to another file",
         ));
     }
-    // JSON starts with an ASCII character, so a zero byte gives away UTF-16 that has no mark.
+    decode_any_size(bytes)
+}
+
+/// The same, for a caller with a limit of its own.
+pub fn decode_any_size(bytes: &[u8]) -> Result<String, InputError> {
+    // Every format starts with an ASCII character, so a zero byte gives away UTF-16 that has no mark.
     let text = match bytes {
         [0xff, 0xfe, 0, 0, ..] | [0, 0, ..] | [_, 0, 0, 0, ..] => {
             return Err(InputError::new("the file is not UTF-8 or UTF-16 text", SAVE_AS_UTF8));

@@ -18,6 +18,7 @@ struct Details {
     path: Path,
     owner_id: Option<String>,
     place: Option<Place>,
+    file: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -58,6 +59,19 @@ impl InputError {
     #[doc(hidden)]
     pub fn new(problem: impl Into<String>, help: impl Into<String>) -> Self {
         Self(Box::new(Details { problem: problem.into(), help: help.into(), ..Details::default() }))
+    }
+
+    /// The file at fault, if it is one that the file being read refers to.
+    #[doc(hidden)]
+    pub fn file(&self) -> Option<&str> {
+        self.0.file.as_deref()
+    }
+
+    /// The innermost file is the one that is kept.
+    #[doc(hidden)]
+    pub fn in_file(mut self, file: &std::path::Path) -> Self {
+        self.0.file.get_or_insert_with(|| file.display().to_string());
+        self
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -106,7 +120,10 @@ impl InputError {
 
 impl fmt::Display for InputError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { problem, help, path, owner_id, place } = &*self.0;
+        let Details { problem, help, path, owner_id, place, file } = &*self.0;
+        if let Some(file) = file {
+            write!(out, "{}: ", printable(file))?;
+        }
         if let Some(place) = place {
             write!(out, "line {}: ", place.line)?;
         }

@@ -3,6 +3,7 @@
 mod decode;
 mod deserialize;
 mod error;
+pub mod samples;
 
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
@@ -10,7 +11,7 @@ use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::{CollectOptions, ParseOptions};
 use serde::de::DeserializeOwned;
 
-pub use decode::decode;
+pub use decode::{decode, decode_any_size};
 pub use error::InputError;
 pub(crate) use error::Path;
 

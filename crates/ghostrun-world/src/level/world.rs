@@ -400,13 +400,13 @@ impl World {
     pub fn obstacle_near(&self, point: Vec2, gap: f64) -> Option<String> {
         let (def, first) = (&self.def, |region: &Region| region.shapes_at(point, gap).min());
         match first(&self.walls) {
-            Some(index) if index < def.walls.len() => Some(format!("walls[{index}]")),
+            Some(index) if index < def.walls.len() => Some(def.walls[index].name("wall", "walls", index)),
             Some(index) => {
                 Some(format!("the rim of floor {}", quoted(&def.floors[(index - def.walls.len()) / 4].id)))
             }
             None => first(&self.fences).map(|index| match index.checked_sub(def.fences.len()) {
-                None => format!("fences[{index}]"),
-                Some(low) => format!("low_walls[{low}]"),
+                None => def.fences[index].name("fence", "fences", index),
+                Some(low) => def.low_walls[low].name("low wall", "low_walls", low),
             }),
         }
     }

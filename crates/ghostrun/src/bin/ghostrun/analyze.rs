@@ -1,6 +1,6 @@
 //! `ghostrun analyze`.
 
-use ghostrun::{Analysis, warnings};
+use ghostrun::Analysis;
 use ghostrun_analyze::analyze_with;
 use ghostrun_draw::report;
 use serde_json::json;
@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::arguments::Analyze;
 use crate::failure::Failure;
 use crate::progress::Progress;
-use crate::{Status, files, output, risk};
+use crate::{Status, files, levels, output, risk};
 
 pub fn run(arguments: &Analyze) -> Result<Status, Failure> {
     let inputs = || [&arguments.level].into_iter().chain(&arguments.route);
@@ -17,24 +17,27 @@ pub fn run(arguments: &Analyze) -> Result<Status, Failure> {
         .html
         .iter()
         .try_for_each(|html| files::check_output("--html", html, inputs(), "report.html"))?;
-    let level = files::read_level(&arguments.level, arguments.depth.bodies)?;
-    let (recorded, warnings) = (files::read_routes(&arguments.route, &level)?, warnings(&level));
+    let opened = levels::open(&arguments.level, &arguments.editor, arguments.depth.bodies)?;
+    let level = &opened.level;
+    let (recorded, warnings) = (files::read_routes(&arguments.route, level)?, opened.warnings());
+    opened.tell();
     output::warn_all(&arguments.level, &warnings);
 
     let progress = Progress::new(1);
     let on_progress = |phase: &str| progress.show(|| format!("looking for {phase}"));
-    let analysis = analyze_with(&level, &arguments.depth.options(arguments.seed), recorded, &on_progress);
+    let analysis = analyze_with(level, &arguments.depth.options(arguments.seed), recorded, &on_progress);
     drop(progress);
 
     if arguments.json {
         let mut document = json!(analysis);
         (document["file"], document["warnings"]) =
             (json!(arguments.level.display().to_string()), output::warnings_as_json(&warnings));
+        opened.tell_in(&mut document);
         output::print_json(&document)?;
     } else {
         output::print(&text(&analysis))?;
     }
-    let draw = || report::draw(&level, &analysis.headline(), &json!(analysis));
+    let draw = || report::draw(level, &analysis.headline(), &json!(analysis));
     Ok(files::write_afterwards(arguments.html.as_ref(), analysis.verdict.into(), draw))
 }
 

@@ -10,11 +10,11 @@ use serde_json::json;
 use crate::arguments::Diff;
 use crate::failure::Failure;
 use crate::progress::Progress;
-use crate::{Status, files, output, workers};
+use crate::{Status, files, levels, output, workers};
 
-pub fn run(Diff { old, new, json, depth }: &Diff) -> Result<Status, Failure> {
+pub fn run(Diff { old, new, json, depth, editor }: &Diff) -> Result<Status, Failure> {
     files::check_sources([old, new])?;
-    let read = |source: &Path| files::read_level(source, depth.bodies);
+    let read = |source: &Path| levels::open_and_tell(source, editor, depth.bodies);
     let (levels, progress) = ([read(old)?, read(new)?], Progress::new(1));
     let analyze = |level| {
         analyze_with(level, &depth.options(0), Vec::new(), &|phase| {

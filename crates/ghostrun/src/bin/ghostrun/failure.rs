@@ -25,6 +25,11 @@ impl Failure {
         Self { file: Some(file.display().to_string()), ..self }
     }
 
+    /// Unless it names a file already.
+    pub fn or_in_file(self, file: &Path) -> Self {
+        if self.file.is_some() { self } else { self.in_file(file) }
+    }
+
     pub fn to_json(&self) -> Value {
         let mut report = match &self.cause {
             Cause::Other { problem, help } => json!({"error": problem, "help": help}),
@@ -37,6 +42,11 @@ impl Failure {
             }),
         };
         report["file"] = json!(self.file);
+        if let Cause::Input(error) = &self.cause
+            && let Some(inner) = error.file()
+        {
+            report["in_file"] = json!(inner);
+        }
         report
     }
 }

@@ -4,8 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use ghostrun::{Bodies, Level, Plan};
+use ghostrun::{Level, Plan};
 use ghostrun_analyze::route;
+use ghostrun_import::Editor;
 use ghostrun_world::limits;
 use ghostrun_world::text::printable;
 
@@ -24,22 +25,6 @@ pub fn check_sources<'a>(sources: impl IntoIterator<Item = &'a PathBuf>) -> Resu
 /// A path as messages show it.
 pub fn name(source: &Path) -> String {
     printable(&source.display().to_string())
-}
-
-pub fn read_level(source: &Path, bodies: Option<impl Into<Bodies>>) -> Result<Level, Failure> {
-    let read = || {
-        let level = match source.to_str().and_then(|name| name.strip_prefix(examples::PREFIX)) {
-            Some(name) => Level::from_json(examples::text(name)?)?,
-            None => Level::from_json(read(source)?)?,
-        };
-        let Some(bodies) = bodies.map(Into::into).filter(|&bodies| bodies != level.def().rules.bodies) else {
-            return Ok(level);
-        };
-        let mut def = level.def().clone();
-        def.rules.bodies = bodies;
-        Ok(Level::new(def)?)
-    };
-    read().map_err(|failure: Failure| failure.in_file(source))
 }
 
 pub fn read_plan(source: &Path) -> Result<Plan, Failure> {
@@ -66,8 +51,12 @@ pub fn read_routes(sources: &[PathBuf], level: &Level) -> Result<Vec<(String, Pl
 }
 
 pub fn read(source: &Path) -> Result<Vec<u8>, Failure> {
+    read_up_to(source, limits::FILE_BYTES)
+}
+
+pub fn read_up_to(source: &Path, limit: usize) -> Result<Vec<u8>, Failure> {
     // One byte past the limit is enough to refuse the file, however long it is.
-    let most = limits::FILE_BYTES as u64 + 1;
+    let most = limit as u64 + 1;
     let mut bytes = Vec::new();
     let outcome = match source == Path::new(STANDARD_INPUT) {
         true => io::stdin().take(most).read_to_end(&mut bytes),
@@ -87,17 +76,25 @@ pub fn read(source: &Path) -> Result<Vec<u8>, Failure> {
     })
 }
 
-/// Refuses to write `output` over one of `inputs` or over any JSON file, as `--svg *.json` would. `example`
-/// is a name that would do.
+pub fn is_one_of<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> bool {
+    let output = output.canonicalize();
+    inputs.into_iter().any(|input| matches!((input.canonicalize(), &output), (Ok(a), Ok(b)) if a == *b))
+}
+
+/// Whether its name is that of an editor's file or a mapping, which ghostrun never writes over.
+pub fn is_the_users_own(path: &Path) -> bool {
+    Editor::by_name(path).is_some() || path.extension().is_some_and(|it| it == "toml")
+}
+
+/// Refuses to write `output` over one of `inputs` or over any JSON or editor's file, as `--svg *.json` would.
+/// `example` is a name that would do.
 pub fn check_output<'a>(
     flag: &str,
     output: &Path,
     inputs: impl IntoIterator<Item = &'a PathBuf>,
     example: &str,
 ) -> Result<(), Failure> {
-    let is_same =
-        |input: &PathBuf| matches!((input.canonicalize(), output.canonicalize()), (Ok(a), Ok(b)) if a == b);
-    if is_json(output) || inputs.into_iter().any(is_same) {
+    if is_json(output) || is_the_users_own(output) || is_one_of(output, inputs) {
         let problem = format!("{flag} would write in place of a level, a plan or a route");
         return Err(Failure::new(problem, format!("name another file, such as {example}")).in_file(output));
     }

@@ -4,10 +4,13 @@ mod analyze;
 mod arguments;
 mod check;
 mod diff;
+mod drift;
 mod examples;
 mod experiment;
 mod failure;
 mod files;
+mod import;
+mod levels;
 mod output;
 mod progress;
 mod risk;
@@ -71,6 +74,8 @@ fn run(command: Command) -> Result<Status, Failure> {
         Command::Analyze(arguments) => return analyze::run(&arguments),
         Command::Check(arguments) => return check::run(&arguments),
         Command::Diff(arguments) => return diff::run(&arguments),
+        Command::Import(arguments) => return import::run(&arguments),
+        Command::Drift(arguments) => return drift::run(&arguments),
         Command::Risk(arguments) => risk::run(&arguments)?,
         Command::Experiment(arguments) => experiment::run(&arguments)?,
         Command::Examples(arguments) => examples::run(&arguments)?,

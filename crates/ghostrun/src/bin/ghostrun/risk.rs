@@ -8,11 +8,11 @@ use serde_json::{Value, json};
 use crate::arguments::Risk;
 use crate::failure::Failure;
 use crate::progress::Progress;
-use crate::{files, output};
+use crate::{files, levels, output};
 
 pub fn run(arguments: &Risk) -> Result<(), Failure> {
     files::check_sources([&arguments.level].into_iter().chain(&arguments.routes))?;
-    let level = files::read_level(&arguments.level, None::<Bodies>)?;
+    let level = levels::open_and_tell(&arguments.level, &arguments.editor, None::<Bodies>)?;
     let recorded = files::read_routes(&arguments.routes, &level)?;
     let progress = Progress::new(recorded.len() as u64);
     let routes = route::measure(&level, recorded, || progress.finish_job());

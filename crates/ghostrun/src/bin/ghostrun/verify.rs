@@ -6,11 +6,11 @@ use serde_json::{Value, json};
 
 use crate::arguments::Verify;
 use crate::failure::Failure;
-use crate::{Status, files, output};
+use crate::{Status, files, levels, output};
 
 pub fn run(arguments: &Verify) -> Result<Status, Failure> {
     files::check_sources([&arguments.level, &arguments.plan])?;
-    let level = files::read_level(&arguments.level, arguments.bodies)?;
+    let level = levels::open_and_tell(&arguments.level, &arguments.editor, arguments.bodies)?;
     let plan = files::read_plan(&arguments.plan)?;
     let outcome = review(&level, &plan);
     let (status, verdict, line) = match &outcome {

@@ -7,12 +7,12 @@ use std::time::Duration;
 use clap::{Args, ValueHint};
 use ghostrun::AnalysisOptions;
 
-use super::BodiesWord;
 use super::values::{positive, seconds, threads};
+use super::{BodiesWord, EditorFlags};
 
 #[derive(Args)]
 pub struct Analyze {
-    /// A level file, example:NAME for a built-in level, or - for standard input
+    /// A level file, an editor's file, example:NAME for a built-in level, or - for standard input
     #[arg(value_hint = ValueHint::FilePath)]
     pub level: PathBuf,
     /// Print the analysis as JSON
@@ -29,6 +29,8 @@ pub struct Analyze {
     pub seed: u64,
     #[command(flatten)]
     pub depth: Depth,
+    #[command(flatten)]
+    pub editor: EditorFlags,
 }
 
 #[derive(Args)]
@@ -54,7 +56,7 @@ impl Depth {
 
 #[derive(Args)]
 pub struct Check {
-    /// Level files, or folders to look through for them
+    /// Level files, editors' files, or folders to look through for them
     #[arg(required = true, value_name = "PATH", value_hint = ValueHint::AnyPath)]
     pub paths: Vec<PathBuf>,
     /// Print the results as JSON
@@ -69,6 +71,8 @@ pub struct Check {
     /// How many levels to check at once [default: one for each core]
     #[arg(long, value_name = "N", value_parser = threads)]
     pub threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    pub editor: EditorFlags,
 }
 
 #[derive(Args)]
@@ -84,11 +88,13 @@ pub struct Diff {
     pub json: bool,
     #[command(flatten)]
     pub depth: Depth,
+    #[command(flatten)]
+    pub editor: EditorFlags,
 }
 
 #[derive(Args)]
 pub struct Risk {
-    /// A level file, example:NAME for a built-in level, or - for standard input
+    /// A level file, an editor's file, example:NAME for a built-in level, or - for standard input
     #[arg(value_hint = ValueHint::FilePath)]
     pub level: PathBuf,
     /// CSV with the columns t, x and y, or JSON with such points, or a plan
@@ -97,4 +103,6 @@ pub struct Risk {
     /// Print a JSON list, with each route's risk over time
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    pub editor: EditorFlags,
 }

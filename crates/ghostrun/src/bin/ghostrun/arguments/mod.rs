@@ -2,6 +2,7 @@
 
 mod analysis;
 mod experiment;
+mod import;
 mod search;
 pub mod values;
 
@@ -14,6 +15,7 @@ use ghostrun::{Bodies, Objective};
 
 pub use analysis::{Analyze, Check, Diff, Risk};
 pub use experiment::{Conditions, Edits, Experiment};
+pub use import::{Drift, EditorFlags, Import};
 pub use search::{SearchFlags, SolverWord, ZonesWord};
 use values::{length, seconds, threads};
 
@@ -29,6 +31,7 @@ Examples:
   ghostrun analyze mine.json --html report.html        See what it demands and how hard it is
   ghostrun solve mine.json --json > plan.json          Solve your own level and keep the plan
   ghostrun verify mine.json plan.json                  Check that a plan still works
+  ghostrun analyze castle.tmx --html report.html       The same for a Tiled, LDtk, Godot or Unity file
 
 Exit codes:
   0 solved or valid, 1 impossible or invalid, 2 bad input, 3 unknown"
@@ -85,6 +88,22 @@ Examples:
   ghostrun risk level.json playtest.csv
   ghostrun risk level.json plan.json --json")]
     Risk(Risk),
+    /// Convert a level from Tiled, LDtk, Godot or Unity, and list what became of each thing
+    #[command(after_help = "\
+Examples:
+  ghostrun import castle.tmx --out castle.json --svg castle.svg
+  ghostrun import castle.tscn --suggest --out ghostrun.toml
+  ghostrun import game.ldtk --level Cellar --mapping game.toml --out cellar.json
+  ghostrun import game.ldtk --out levels/
+  ghostrun import arena.map --start 1,11 --goal 47,40 --out arena.json
+  solve, analyze and check take such files too, with no import first.")]
+    Import(Import),
+    /// Compare guards' patrols with a recording from the real game
+    #[command(after_help = "\
+Examples:
+  ghostrun drift castle.tscn guards.csv
+  ghostrun drift castle.tscn guards.csv --tolerance 8 --json")]
+    Drift(Drift),
     /// Measure how often the random searches succeed as settings vary
     #[command(after_help = "\
 Examples:
@@ -127,6 +146,8 @@ impl Command {
             | Self::Analyze(Analyze { json, .. })
             | Self::Check(Check { json, .. })
             | Self::Diff(Diff { json, .. })
+            | Self::Import(Import { json, .. })
+            | Self::Drift(Drift { json, .. })
             | Self::Risk(Risk { json, .. }) => *json,
             _ => false,
         }
@@ -135,7 +156,7 @@ impl Command {
 
 #[derive(Args)]
 pub struct Solve {
-    /// A level file, example:NAME for a built-in level, or - for standard input
+    /// A level file, an editor's file, example:NAME for a built-in level, or - for standard input
     #[arg(required = true, value_name = "LEVEL", value_hint = ValueHint::FilePath)]
     pub levels: Vec<PathBuf>,
     /// Print the result as JSON: an object, or an array for several levels
@@ -165,13 +186,18 @@ pub struct Solve {
     /// How many levels to solve at once. It never changes a plan [default: one for each core]
     #[arg(long, value_name = "N", value_parser = threads)]
     pub threads: Option<NonZeroUsize>,
+    /// Tell the plan in the coordinates of the editor that the level came from
+    #[arg(long)]
+    pub editor_coordinates: bool,
     #[command(flatten)]
     pub search: SearchFlags,
+    #[command(flatten)]
+    pub editor: EditorFlags,
 }
 
 #[derive(Args)]
 pub struct Verify {
-    /// A level file, example:NAME for a built-in level, or - for standard input
+    /// A level file, an editor's file, example:NAME for a built-in level, or - for standard input
     #[arg(value_hint = ValueHint::FilePath)]
     pub level: PathBuf,
     /// A plan file or a result of `solve --json`, or - for standard input
@@ -183,6 +209,8 @@ pub struct Verify {
     /// What becomes of bodies, in place of the level's own rule
     #[arg(long, value_name = "MODE")]
     pub bodies: Option<BodiesWord>,
+    #[command(flatten)]
+    pub editor: EditorFlags,
 }
 
 #[derive(Args)]

@@ -27,6 +27,12 @@ pub fn length(text: &str) -> Result<f64, &'static str> {
     within(text, 0.0, limits::LARGEST).ok_or("write a number from 0 to 1e15")
 }
 
+pub fn place(text: &str) -> Result<[f64; 2], &'static str> {
+    let coordinate = |text: &str| within(text.trim(), -1e12, 1e12);
+    let pair = text.split_once(',').and_then(|(x, y)| Some([coordinate(x)?, coordinate(y)?]));
+    pair.ok_or("write two numbers with a comma between them, such as 48,-16")
+}
+
 fn within(text: &str, least: f64, most: f64) -> Option<f64> {
     text.parse().ok().filter(|value| (least..=most).contains(value))
 }

@@ -2,11 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use ghostrun_import::Editor;
 use serde_json::Value;
 use walkdir::WalkDir;
 
+use crate::arguments::EditorFlags;
 use crate::failure::Failure;
 use crate::files;
+use crate::levels::{Source, each_level};
 
 /// A file with none of these keys is some other kind of JSON.
 const SIGNS_OF_A_LEVEL: [&str; 4] = ["bounds", "goal", "guards", "intent"];
@@ -18,11 +21,11 @@ pub struct Found {
 }
 
 /// A path that is not a folder is taken for a level, whatever it holds.
-pub fn levels(paths: &[PathBuf]) -> Result<Found, Failure> {
+pub fn levels(paths: &[PathBuf], flags: &EditorFlags) -> Result<Found, Failure> {
     let mut found = Found::default();
     for path in paths {
         if !path.is_dir() {
-            found.levels.push(path.clone());
+            found.levels.extend(each_level(std::slice::from_ref(path), flags));
             continue;
         }
         let before = found.levels.len();
@@ -35,16 +38,20 @@ pub fn levels(paths: &[PathBuf]) -> Result<Found, Failure> {
             let entry = entry.map_err(|error| {
                 Failure::new(format!("cannot look through it: {error}"), "check the folder").in_file(path)
             })?;
-            if entry.file_type().is_file() && files::is_json(entry.path()) {
-                if is_something_else(entry.path()) { &mut found.skipped } else { &mut found.levels }
-                    .push(entry.into_path());
+            if entry.file_type().is_file()
+                && (files::is_json(entry.path()) || Editor::saves_levels_as(entry.path()))
+            {
+                for level in each_level(&[entry.into_path()], flags) {
+                    if is_something_else(&level, flags) { &mut found.skipped } else { &mut found.levels }
+                        .push(level);
+                }
             }
         }
         // A check that looks at nothing must not pass.
         if found.levels.len() == before {
             return Err(Failure::new(
                 "there is no level in this folder",
-                "name a folder with level files that end in .json",
+                "name a folder with level files that end in .json, or editors' files that have a start or a goal",
             )
             .in_file(path));
         }
@@ -53,7 +60,12 @@ pub fn levels(paths: &[PathBuf]) -> Result<Found, Failure> {
 }
 
 /// A file that cannot be told is a broken level, and is reported as one.
-fn is_something_else(path: &Path) -> bool {
+fn is_something_else(path: &Path, flags: &EditorFlags) -> bool {
+    if let Ok(source) = Source::read(path)
+        && let Some(file) = source.as_editors()
+    {
+        return file.is_no_level(&source.options(flags));
+    }
     let text = files::read(path).ok().and_then(|bytes| ghostrun_world::decode(&bytes).ok());
     let document = text.and_then(|text| serde_json::from_str::<Value>(&text).ok());
     document.is_some_and(|it| SIGNS_OF_A_LEVEL.iter().all(|key| it.get(key).is_none()))

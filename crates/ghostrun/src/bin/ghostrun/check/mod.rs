@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use ghostrun::Bodies;
 use ghostrun_analyze::check::{self, Check as Claim};
+use ghostrun_import::Report;
 use ghostrun_world::text::count;
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -14,12 +15,14 @@ use serde_json::{Value, json};
 use crate::arguments::Check;
 use crate::failure::Failure;
 use crate::progress::Progress;
-use crate::{Status, files, output, workers};
+use crate::{Status, files, levels, output, workers};
 
 /// One level's claims, or why it could not be read.
 struct Checked {
     source: PathBuf,
     claims: Result<Vec<Claim>, Failure>,
+    /// If it was imported.
+    report: Option<Report>,
 }
 
 impl Checked {
@@ -37,7 +40,7 @@ impl Checked {
 
 pub fn run(arguments: &Check) -> Result<Status, Failure> {
     files::check_sources(&arguments.paths)?;
-    let find::Found { levels, skipped } = find::levels(&arguments.paths)?;
+    let find::Found { levels, skipped } = find::levels(&arguments.paths, &arguments.editor)?;
     arguments
         .junit
         .iter()
@@ -45,10 +48,11 @@ pub fn run(arguments: &Check) -> Result<Status, Failure> {
     let progress = Progress::new(levels.len() as u64);
     let check_one = |source: &PathBuf| {
         let on_progress = |claim: &str| progress.show(|| format!("{claim}: {}", files::name(source)));
-        let claims = files::read_level(source, None::<Bodies>)
-            .map(|level| check::check(&level, arguments.budget, &on_progress));
+        let opened = levels::open(source, &arguments.editor, None::<Bodies>);
+        let report = opened.as_ref().ok().and_then(|it| it.report.clone());
+        let claims = opened.map(|it| check::check(&it.level, arguments.budget, &on_progress));
         progress.finish_job();
-        Checked { source: source.clone(), claims }
+        Checked { source: source.clone(), claims, report }
     };
     let pool = workers::pool(arguments.threads, levels.len())?;
     let checked: Vec<_> = pool.install(|| levels.par_iter().with_max_len(1).map(check_one).collect());
@@ -61,6 +65,9 @@ pub fn run(arguments: &Check) -> Result<Status, Failure> {
         .iter()
         .filter_map(|it| it.claims.as_ref().err())
         .for_each(|failure| output::diagnose(&failure.to_string()));
+    for Checked { source, report, .. } in &checked {
+        report.iter().flat_map(|it| &it.warnings).for_each(|warning| output::warn(source, warning));
+    }
     let status = checked.iter().map(Checked::status).max().unwrap_or(Status::Done);
     match arguments.json {
         true => output::print_json(&checked.iter().map(json).collect())?,
@@ -72,6 +79,7 @@ pub fn run(arguments: &Check) -> Result<Status, Failure> {
 fn json(checked: &Checked) -> Value {
     let mut result =
         json!({"file": checked.source.display().to_string(), "passed": checked.status() == Status::Done});
+    checked.report.iter().for_each(|report| result["import"] = json!(report));
     match &checked.claims {
         Ok(claims) => result["checks"] = json!(claims),
         Err(failure) => failure

@@ -10,7 +10,7 @@ use super::axis::{Axis, SOLVER, Value};
 use super::edits;
 use crate::arguments::{Conditions, Experiment};
 use crate::failure::Failure;
-use crate::{examples, files, output};
+use crate::{examples, levels, output};
 
 const MOST_CELLS: usize = 100_000;
 const MOST_CELLS_DRAWN: usize = 200;
@@ -24,7 +24,10 @@ pub struct Subject {
 
 impl Subject {
     pub fn read(source: &Path) -> Result<Self, Failure> {
-        Ok(Self { source: source.into(), level: files::read_level(source, None::<Bodies>)? })
+        Ok(Self {
+            source: source.into(),
+            level: levels::open_and_tell(source, &Default::default(), None::<Bodies>)?,
+        })
     }
 
     fn short_name(&self) -> String {

@@ -2,9 +2,9 @@
 
 mod report;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use ghostrun::{Level, Options, Outcome, Search, Warning, draw_svg, warnings};
+use ghostrun::{Options, Outcome, Search, Warning, draw_svg};
 use ghostrun_analyze::explain::{Explanation, explain};
 use ghostrun_analyze::inquiry::Inquiry;
 use ghostrun_analyze::route::{Moment, tightest};
@@ -16,12 +16,13 @@ use serde_json::Value;
 
 use crate::arguments::Solve;
 use crate::failure::Failure;
+use crate::levels::{self, Opened};
 use crate::progress::{Progress, TICK};
 use crate::{Status, files, output, workers};
 
 /// One level with its outcome.
 struct Answer {
-    level: Level,
+    opened: Opened,
     outcome: Outcome,
     warnings: Vec<Warning>,
     /// The plan's tightest moment, if it has one and that could be worked out.
@@ -30,22 +31,22 @@ struct Answer {
 }
 
 pub fn run(arguments: &Solve) -> Result<Status, Failure> {
-    check_usage(arguments)?;
-    let progress = Progress::new(arguments.levels.len() as u64);
+    let sources = levels::each_level(&arguments.levels, &arguments.editor);
+    check_usage(&sources, arguments)?;
+    let progress = Progress::new(sources.len() as u64);
     let answer = |source: &Path| answer(source, arguments, &progress);
-    if let [source] = &arguments.levels[..] {
+    if let [source] = &sources[..] {
         let answer = answer(source);
         drop(progress);
         return present_one(source, &answer?, arguments);
     }
-    let pool = workers::pool(arguments.threads, arguments.levels.len())?;
-    let answers: Vec<_> =
-        pool.install(|| arguments.levels.par_iter().with_max_len(1).map(|it| answer(it)).collect());
+    let pool = workers::pool(arguments.threads, sources.len())?;
+    let answers: Vec<_> = pool.install(|| sources.par_iter().with_max_len(1).map(|it| answer(it)).collect());
     drop(progress);
-    present_many(&answers, arguments)
+    present_many(&sources, &answers, arguments)
 }
 
-fn check_usage(Solve { levels, svg, search, .. }: &Solve) -> Result<(), Failure> {
+fn check_usage(levels: &[PathBuf], Solve { svg, search, .. }: &Solve) -> Result<(), Failure> {
     files::check_sources(levels)?;
     if search.has_idle_options() {
         return Err(Failure::new(
@@ -54,16 +55,19 @@ fn check_usage(Solve { levels, svg, search, .. }: &Solve) -> Result<(), Failure>
         ));
     }
     match svg {
-        Some(_) if levels.len() > 1 => {
-            Err(Failure::new("--svg draws one level", "solve the levels one at a time"))
-        }
+        Some(_) if levels.len() > 1 => Err(Failure::new(
+            "--svg draws one level",
+            "solve the levels one at a time, with --level for one of a project",
+        )),
         Some(svg) => files::check_output("--svg", svg, levels, "plan.svg"),
         None => Ok(()),
     }
 }
 
 fn answer(source: &Path, arguments: &Solve, progress: &Progress) -> Result<Answer, Failure> {
-    let level = files::read_level(source, arguments.bodies).inspect_err(|_| progress.finish_job())?;
+    let opened =
+        levels::open(source, &arguments.editor, arguments.bodies).inspect_err(|_| progress.finish_job())?;
+    let level = &opened.level;
     let options = Options::default()
         .with_objective(arguments.objective.into())
         .with_budget(arguments.budget)
@@ -74,7 +78,7 @@ fn answer(source: &Path, arguments: &Solve, progress: &Progress) -> Result<Answe
     if let Some(warning) = arguments.search.zones_warning(level.def().rules.bodies) {
         progress.pause(|| output::warn(source, &warning));
     }
-    let mut search = Search::new(&level, &options);
+    let mut search = Search::new(level, &options);
     while search.run_for(TICK).is_none() {
         progress.show(|| report::progress(source, &search, options.budget));
     }
@@ -86,18 +90,19 @@ fn answer(source: &Path, arguments: &Solve, progress: &Progress) -> Result<Answe
         let inquiry = Inquiry::new(options.budget.saturating_sub(outcome.elapsed), 1.0, &on_progress);
         Some(explain(&level, &proof, &inquiry))
     });
-    let tightest = outcome.plan.as_ref().map_or(Ok(None), |plan| tightest(&level, plan));
+    let tightest = outcome.plan.as_ref().map_or(Ok(None), |plan| tightest(level, plan));
     progress.finish_job();
-    Ok(Answer { warnings: warnings(&level), level, outcome, tightest, explanation })
+    Ok(Answer { warnings: opened.warnings(), opened, outcome, tightest, explanation })
 }
 
 fn present_one(source: &Path, answer: &Answer, arguments: &Solve) -> Result<Status, Failure> {
+    answer.opened.tell();
     output::warn_all(source, &answer.warnings);
     match arguments.json {
         true => output::print_json(&report::json(source, answer))?,
-        false => output::print(&report::text(answer, arguments.objective))?,
+        false => output::print(&report::text(answer, arguments))?,
     }
-    let Answer { level, outcome, explanation, .. } = answer;
+    let Answer { opened: Opened { level, .. }, outcome, explanation, .. } = answer;
     Ok(files::write_afterwards(arguments.svg.as_ref(), outcome.verdict.into(), || {
         match (explanation, &outcome.reason) {
             (Some(it), Some(reason)) => {
@@ -108,9 +113,13 @@ fn present_one(source: &Path, answer: &Answer, arguments: &Solve) -> Result<Stat
     }))
 }
 
-fn present_many(answers: &[Result<Answer, Failure>], arguments: &Solve) -> Result<Status, Failure> {
+fn present_many(
+    sources: &[PathBuf],
+    answers: &[Result<Answer, Failure>],
+    arguments: &Solve,
+) -> Result<Status, Failure> {
     let mut documents = Vec::new();
-    for (source, answer) in arguments.levels.iter().zip(answers) {
+    for (source, answer) in sources.iter().zip(answers) {
         match answer {
             Ok(answer) => output::warn_all(source, &answer.warnings),
             Err(failure) => output::diagnose(&failure.to_string()),

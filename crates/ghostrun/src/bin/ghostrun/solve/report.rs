@@ -3,25 +3,31 @@
 use std::path::Path;
 use std::time::Duration;
 
-use ghostrun::{Optimality, Search, Verdict, describe};
+use ghostrun::{Action, Optimality, Plan, Search, Verdict};
+use ghostrun_analyze::route::Moment;
+use ghostrun_draw::describe_in;
+use ghostrun_world::frame::Frame;
 use ghostrun_world::text::{count, number};
 use serde_json::{Value, json};
 
 use super::Answer;
-use crate::arguments::ObjectiveWord;
+use crate::arguments::{ObjectiveWord, Solve};
 use crate::files::name;
 use crate::output;
 
 /// The verdict, then the plan.
-pub fn text(answer: &Answer, objective: ObjectiveWord) -> String {
-    let mut text = verdict(answer, objective) + "\n";
+pub fn text(answer: &Answer, arguments: &Solve) -> String {
+    let (mut text, level) = (verdict(answer, arguments.objective) + "\n", &answer.opened.level);
+    let frame = Frame::of(level.def()).filter(|_| arguments.editor_coordinates);
     if let Some(plan) = &answer.outcome.plan {
-        text += &format!("\n{}", describe(&answer.level, plan));
+        text += &format!("\n{}", describe_in(level, plan, frame.unwrap_or(Frame::PLAIN)));
+        let told = |moment: &Moment| {
+            Moment { at: frame.map_or(moment.at, |it| it.to_editor(moment.at)), ..moment.clone() }
+                .describe(level)
+        };
         text += &match &answer.tightest {
-            Ok(Some(moment)) if moment.margin == 0.0 => {
-                format!("\nFirst seen: {}.\n", moment.describe(&answer.level))
-            }
-            Ok(Some(moment)) => format!("\nTightest: {}.\n", moment.describe(&answer.level)),
+            Ok(Some(moment)) if moment.margin == 0.0 => format!("\nFirst seen: {}.\n", told(moment)),
+            Ok(Some(moment)) => format!("\nTightest: {}.\n", told(moment)),
             Ok(None) => "\nIt keeps to ground that no guard who is still up ever sees.\n".into(),
             Err(_) => String::new(),
         };
@@ -34,7 +40,7 @@ pub fn line(source: &Path, answer: &Answer, objective: ObjectiveWord) -> String 
     format!("{}: {}\n", name(source), verdict(answer, objective))
 }
 
-pub fn json(source: &Path, Answer { outcome, warnings, tightest, explanation, .. }: &Answer) -> Value {
+pub fn json(source: &Path, Answer { opened, outcome, warnings, tightest, explanation }: &Answer) -> Value {
     let mut result = json!({
         "verdict": outcome.verdict.as_str(),
         "reason": outcome.reason,
@@ -53,9 +59,23 @@ pub fn json(source: &Path, Answer { outcome, warnings, tightest, explanation, ..
         "tightest": tightest.as_ref().ok(),
         "warnings": output::warnings_as_json(warnings),
         "plan": outcome.plan,
+        "editor_plan": outcome.plan.as_ref().zip(Frame::of(opened.level.def())).map(|(plan, frame)| in_editor(plan, &frame)),
     });
+    opened.tell_in(&mut result);
     result.as_object_mut().into_iter().for_each(|keys| keys.retain(|_, value| !value.is_null()));
     result
+}
+
+fn in_editor(plan: &Plan, frame: &Frame) -> Value {
+    let step = |step: &ghostrun::PlanStep| {
+        let mut json = json!(step);
+        json["at"] = json!(frame.position(step.at));
+        if let Some(Action::Throw { to, .. }) = step.action {
+            json["to"] = json!(frame.position(to));
+        }
+        json
+    };
+    json!({"steps": Value::from_iter(plan.steps.iter().map(step))})
 }
 
 fn verdict(Answer { outcome, .. }: &Answer, objective: ObjectiveWord) -> String {

@@ -1,0 +1,130 @@
+//! Accounting for all that did not become part of the level.
+
+use ghostrun_world::InputError;
+use ghostrun_world::text::{listed, printable, quoted};
+
+use super::Builder;
+use super::roles::Role;
+use super::things::Thing;
+use crate::mapping::{Kind, RouteSource};
+use crate::names::plain;
+use crate::scene::{Gap, NodeId, Scene, Sort, Value};
+
+/// Things that cannot be read that one message spells out.
+const MOST_CAUSES: usize = 5;
+
+impl Builder<'_> {
+    pub fn note_use(&mut self, id: NodeId, role: impl Into<String>, name: &str) {
+        self.report.used.add(role, name);
+        self.account_for(id);
+    }
+
+    pub fn note_ignored(&mut self, id: NodeId, why: &str) {
+        let node = &self.scene.nodes[id];
+        let name = if node.sort == Sort::Tile {
+            format!("{}, {}", self.scene.label(id), node.name)
+        } else {
+            self.scene.label(id)
+        };
+        self.report.ignored.add(why, &name);
+        self.account_for(id);
+    }
+
+    fn account_for(&mut self, id: NodeId) {
+        self.scene.upwards(id).for_each(|it| self.is_accounted_for[it] = true);
+    }
+
+    /// Refuses the level if its verdict could depend on something that cannot be read.
+    pub fn check_gaps(&mut self) -> Result<(), InputError> {
+        let mut causes = Vec::new();
+        for (id, node) in self.scene.nodes.iter().enumerate() {
+            let Some(gap @ (Gap::Shape(cause) | Gap::Contents(cause))) = &node.gap else { continue };
+            let statement = format!("{}: {}", quoted(&self.scene.label(id)), printable(cause));
+            match (&self.roles.of[id], gap) {
+                (Role::Off | Role::Ignored, _) => {}
+                (Role::Ground(_), Gap::Shape(_))
+                    if self.claims_on_shapes(id).is_empty()
+                        || self.scene.editor.is_an_engine() && node.body.is_none() => {}
+                (Role::Ground(_) | Role::Route, _) => causes.push((id, statement)),
+                (Role::Thing(_) | Role::PartOfAThing, _) => {
+                    self.warn(format!("{statement}, so whatever that would say is left out"))
+                }
+            }
+        }
+        let Some(&(first, _)) = causes.first() else { return Ok(()) };
+        let more = causes.len().checked_sub(MOST_CAUSES + 1).map(|it| format!("and {} more", it + 1));
+        let problem: Vec<_> = causes.into_iter().take(MOST_CAUSES).map(|it| it.1).chain(more).collect();
+        let name = toml::Value::from(self.scene.label(first));
+        let help = format!(
+            "mend that, or if it has no bearing on stealth, add to the mapping: [[ignore]] match = {{ name = {} }}",
+            printable(&name.to_string())
+        );
+        Err(InputError::new(problem.join("; "), help))
+    }
+
+    /// Each largest branch in which nothing was used.
+    pub fn note_leftovers(&mut self, things: &[Thing<'_>]) {
+        let (scene, accounted) = (self.scene, self.is_accounted_for.clone());
+        let mut solids = Vec::new();
+        for (id, node) in scene.nodes.iter().enumerate().filter(|it| !accounted[it.0] && !it.1.is_a_guess) {
+            let Some(parent) = node.parent.filter(|&it| it == Scene::ROOT || accounted[it]) else { continue };
+            // What a used thing is made of is not worth a line.
+            let is_a_detail = scene.nodes[parent].sort != Sort::Layer
+                && (!scene.nodes[parent].prefabs.is_empty() || node.sort == Sort::Part);
+            let is_solid = || scene.downwards(id).iter().any(|&it| scene.nodes[it].is_solid());
+            let why = match self.roles.of[id] {
+                Role::Off => "switched off in the editor",
+                Role::Ignored => "by the mapping",
+                Role::PartOfAThing => continue,
+                Role::Thing(_) => "in favour of the start or goal that was given",
+                _ if is_solid() && scene.is_3d => "solid, but outside the height band or no obstacle",
+                _ if is_solid() => "solid, but no obstacle",
+                _ if is_a_detail => continue,
+                _ => "with no meaning",
+            };
+            solids.extend(
+                (why == "solid, but no obstacle" && self.report.mapping.is_none())
+                    .then(|| quoted(&scene.label(id))),
+            );
+            self.note_ignored(id, why);
+        }
+        if !solids.is_empty() {
+            solids.dedup();
+            self.warn(format!(
+                "the collision shapes of {} are not taken for walls; a mapping can say that they are",
+                listed(solids)
+            ));
+        }
+        things.iter().filter(|it| it.rule.kind == Kind::Guard).for_each(|it| self.note_unread_properties(it));
+        for rule in &self.mapping.rules {
+            if let Some(line) = rule.line.filter(|it| !self.roles.lines_met.contains(it)) {
+                self.report.ignored.add(
+                    "rules of the mapping that nothing here meets",
+                    &format!("{} on line {line}", rule.kind.name()),
+                );
+            }
+        }
+    }
+
+    /// One of them may be the cone's size under a name of the game's own.
+    fn note_unread_properties(&mut self, Thing { node, rule, .. }: &Thing<'_>) {
+        let of_values = rule
+            .kind
+            .keys()
+            .iter()
+            .map(|key| rule.setting(key.name).and_then(|it| it.property.as_deref()).unwrap_or(key.name));
+        let of_routes = rule.routes.iter().filter_map(|it| {
+            if let RouteSource::Property { name, .. } = it { Some(name.as_str()) } else { None }
+        });
+        let read: Vec<_> = of_values
+            .chain(of_routes)
+            .chain(["name"])
+            .map(|it| plain(it.split('.').next().unwrap_or(it)))
+            .collect();
+        for (name, value) in &self.scene.nodes[*node].properties.0 {
+            if *value != Value::Nothing && !read.contains(&plain(name)) {
+                self.report.ignored.add("properties of guards", name);
+            }
+        }
+    }
+}

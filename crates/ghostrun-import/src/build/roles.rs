@@ -1,0 +1,119 @@
+//! Deciding what each node means.
+
+use std::collections::HashSet;
+
+use crate::mapping::{Kind, Mapping, Nearness, Rule, Selector};
+use crate::scene::{NodeId, Scene, Sort};
+
+#[derive(Clone)]
+pub enum Role<'a> {
+    Off,
+    Ignored,
+    Thing(&'a Rule),
+    PartOfAThing,
+    Route,
+    /// All that its shapes count as, which may be nothing.
+    Ground(Vec<Claim<'a>>),
+}
+
+#[derive(Clone, Copy)]
+pub struct Claim<'a> {
+    pub rule: &'a Rule,
+    pub selector: &'a Selector,
+    nearness: Nearness,
+}
+
+impl Claim<'_> {
+    pub fn fills_cells(&self) -> bool {
+        self.rule.fills_cells.unwrap_or(self.selector.fills_cells)
+    }
+
+    pub fn is_physical(&self) -> bool {
+        self.nearness == Nearness::Physical
+    }
+
+    pub fn is_direct(&self) -> bool {
+        self.nearness == Nearness::Named(0)
+    }
+}
+
+pub struct Roles<'a> {
+    pub of: Vec<Role<'a>>,
+    /// The lines of the rules that were met by some node.
+    pub lines_met: HashSet<usize>,
+}
+
+impl<'a> Roles<'a> {
+    pub fn new(scene: &Scene, mapping: &'a Mapping, routes: &HashSet<NodeId>) -> Self {
+        let mut roles = Self { of: Vec::with_capacity(scene.nodes.len()), lines_met: HashSet::new() };
+        for (id, node) in scene.nodes.iter().enumerate() {
+            let role = match node.parent.map(|parent| &roles.of[parent]) {
+                None => Role::Ground(Vec::new()),
+                _ if node.is_off => Role::Off,
+                Some(role @ (Role::Off | Role::Ignored)) => role.clone(),
+                Some(Role::Thing(_) | Role::PartOfAThing) => Role::PartOfAThing,
+                Some(above) => {
+                    let own: Vec<_> =
+                        mapping.rules.iter().filter_map(|rule| claim(rule, scene, id)).collect();
+                    roles.lines_met.extend(own.iter().filter_map(|it| it.rule.line));
+                    decide(own, above, node.sort, routes.contains(&id))
+                }
+            };
+            roles.of.push(role);
+        }
+        roles
+    }
+
+    pub fn things(&self) -> impl Iterator<Item = (NodeId, &'a Rule)> {
+        self.of
+            .iter()
+            .enumerate()
+            .filter_map(|(id, role)| if let Role::Thing(rule) = role { Some((id, *rule)) } else { None })
+    }
+
+    pub fn claims(&self, id: NodeId) -> &[Claim<'a>] {
+        if let Role::Ground(claims) = &self.of[id] { claims } else { &[] }
+    }
+}
+
+fn claim<'a>(rule: &'a Rule, scene: &Scene, id: NodeId) -> Option<Claim<'a>> {
+    let claims = rule
+        .selectors
+        .iter()
+        .filter_map(|selector| Some(Claim { rule, selector, nearness: selector.nearness(scene, id)? }));
+    claims.min_by_key(|it| it.nearness)
+}
+
+/// What names a node most directly wins. A body also stays the obstacle that its physics make it, unless it is
+/// named as another.
+fn decide<'a>(mut claims: Vec<Claim<'a>>, above: &Role<'a>, sort: Sort, is_a_route: bool) -> Role<'a> {
+    if claims.iter().any(|it| it.rule.kind == Kind::Ignore) {
+        return Role::Ignored;
+    } else if is_a_route {
+        return Role::Route;
+    }
+    claims.retain(|it| !it.rule.kind.is_a_thing() || matches!(sort, Sort::Object | Sort::Tile));
+    if let Role::Ground(inherited) = above {
+        let inherited = inherited.iter().filter(|it| !it.is_physical());
+        claims.extend(inherited.map(|it| Claim { nearness: it.nearness.of_a_child(), ..*it }));
+    }
+    let nearest = claims.iter().map(|it| it.nearness).min();
+    let winners = || claims.iter().filter(|it| Some(it.nearness) == nearest);
+    if let Some(thing) = winners().find(|it| it.rule.kind.is_a_thing()) {
+        return Role::Thing(thing.rule);
+    }
+    let is_named_obstacle = winners().any(|it| it.rule.kind.is_an_obstacle() || it.rule.kind == Kind::Bounds);
+    claims.retain(|it| {
+        !it.rule.kind.is_a_thing() && (Some(it.nearness) == nearest || it.is_physical() && !is_named_obstacle)
+    });
+    let mut kinds = HashSet::new();
+    claims.retain(|it| kinds.insert(it.rule.kind));
+    // "Whatever is solid" is only for what no other rule makes an obstacle.
+    let is_a_catch_all = |it: &Claim<'_>| {
+        it.is_physical() && it.selector.physics_layer.is_none() && it.selector.layer.is_none()
+    };
+    if claims.iter().any(|it| it.rule.kind.is_an_obstacle() && !is_a_catch_all(it)) {
+        claims.retain(|it| !is_a_catch_all(it));
+    }
+    Role::Ground(claims)
+}

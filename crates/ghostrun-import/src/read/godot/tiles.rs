@@ -1,0 +1,173 @@
+//! Tile map layers, with the collision polygons of their tile set's physics layers.
+
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use ghostrun_world::InputError;
+use ghostrun_world::geometry::Vec2;
+
+use super::Reader;
+use super::fields::plain_value;
+use super::resource::Resource;
+use super::shapes::points_2d;
+use super::text::{Entries, Variant};
+use crate::scene::{Body, Figure, Gap, Node, NodeId, Pose, Sort, by_tile, flips, shift, stretch};
+use crate::source::damaged;
+
+/// In the number of a cell's alternative.
+const MIRRORS_X: u16 = 1 << 12;
+const MIRRORS_Y: u16 = 1 << 13;
+const IS_TRANSPOSED: u16 = 1 << 14;
+
+/// Its source, its column and row in the atlas, and its alternative.
+type Tile = [u16; 4];
+
+/// The properties of each tile of a source, under keys such as `3:4/0`.
+type Atlas<'a> = HashMap<&'a str, Vec<(&'a str, &'a Variant)>>;
+
+impl Reader<'_> {
+    /// A `TileMapLayer`, or the `TileMap` of Godot 4.2 and earlier, which holds several layers.
+    pub fn add_tile_map(&mut self, id: NodeId, it: &Entries) -> Result<(), InputError> {
+        let Some(set) = it.get("tile_set").resource() else { return Ok(()) };
+        let set = self.project.open(set)?.and_then(|set| match set.properties.number("tile_shape", 0.0) {
+            0.0 => Ok(set),
+            1.0 => Err("its tiles are isometric, and only square ones can be read".into()),
+            _ => {
+                Err("its tiles are hexagons or half-offset squares, and only square ones can be read".into())
+            }
+        });
+        let mut layers = vec![(id, cells(it.get("tile_map_data"))?)];
+        for (key, data) in it.iter() {
+            let Some(layer) = key.strip_suffix("/tile_data") else { continue };
+            let name =
+                Some(it.get(&format!("{layer}/name")).text()).filter(|it| !it.is_empty()).unwrap_or(layer);
+            let (pose, is_off) = (self.scene.nodes[id].pose, !it.flag(&format!("{layer}/enabled"), true));
+            layers.push((
+                self.scene.add(id, Node { pose, is_off, ..Node::new(Sort::Layer, name) })?,
+                cells(data)?,
+            ));
+        }
+        for (layer, cells) in layers.into_iter().filter(|it| !it.1.is_empty()) {
+            match &set {
+                Ok(set) => {
+                    self.add_tiles(layer, cells, &set.properties, it.flag("collision_enabled", true))?
+                }
+                Err(cause) => self.scene.nodes[layer].gap = Some(Gap::Contents(cause.clone())),
+            }
+        }
+        Ok(())
+    }
+
+    fn add_tiles(
+        &mut self,
+        layer: NodeId,
+        cells: Vec<(Tile, [i32; 2])>,
+        set: &Entries,
+        collides: bool,
+    ) -> Result<(), InputError> {
+        let size = Vec2::from(set.vector("tile_size", [16.0; 2]));
+        if size.is_nan() || size.min_element() < 1.0 {
+            return Err(damaged("a tile set's tiles have no size"));
+        }
+        self.scene.tile_size.get_or_insert(size);
+        let mut sources = HashMap::<u16, Rc<Resource>>::new();
+        for (key, source) in set.iter() {
+            let Some((id, source)) =
+                key.strip_prefix("sources/").and_then(|it| it.parse().ok()).zip(source.resource())
+            else {
+                continue;
+            };
+            match self.project.open(source)? {
+                Ok(source) => drop(sources.insert(id, source)),
+                Err(cause) => self.scene.nodes[layer].gap = Some(Gap::Contents(cause)),
+            }
+        }
+        let atlases: HashMap<_, _> =
+            sources.iter().map(|(id, source)| (*id, atlas(&source.properties))).collect();
+        let grid = self.scene.nodes[layer].pose * stretch(size);
+        for ([source, x, y, alternative], cells) in by_tile(cells) {
+            let has = |flag: u16| alternative & flag != 0;
+            let (plain, centre) = (alternative % MIRRORS_X, self.scene.nodes[layer].pose * shift(size / 2.0));
+            let mut tile = Node::tile(format!("tile {source}:{x}:{y}"), grid, cells);
+            tile.pose = centre * flips(has(IS_TRANSPOSED), has(MIRRORS_X), has(MIRRORS_Y));
+            tile.tile_ids = vec![format!("{x}:{y}"), format!("{source}:{x}:{y}")];
+            // Godot draws nothing for a tile that its set has lost.
+            let Some(atlas) = atlases.get(&source) else { continue };
+            let scene = sources[&source].properties.get(&format!("scenes/{plain}/scene")).resource();
+            if let Some(file) = scene.and_then(|it| it.file.as_ref()) {
+                for shift in tile.shifts() {
+                    self.add_scene(layer, file, Pose::from_translation(shift) * tile.pose)?;
+                }
+            } else if let Some(data) = atlas.get(format!("{x}:{y}/{plain}").as_str()) {
+                self.add_tile(layer, tile, data, set, collides)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_tile(
+        &mut self,
+        layer: NodeId,
+        mut tile: Node,
+        data: &[(&str, &Variant)],
+        set: &Entries,
+        collides: bool,
+    ) -> Result<(), InputError> {
+        let mut polygons = BTreeMap::<&str, Vec<Figure>>::new();
+        for &(key, value) in data {
+            if let Some(number) = key.strip_prefix("custom_data_") {
+                tile.properties
+                    .set(set.get(&format!("custom_data_layer_{number}/name")).text(), plain_value(value));
+            } else if let Some((physics, _)) =
+                key.split_once("/polygon_").filter(|_| key.ends_with("/points") && collides)
+            {
+                polygons.entry(physics).or_default().push(Figure::area(points_2d(value)).placed(tile.pose));
+            }
+        }
+        let (pose, tile) = (tile.pose, self.scene.add(layer, tile)?);
+        for (physics, figures) in polygons {
+            let layers = set.number(&format!("{physics}/collision_layer"), 1.0) as u32;
+            let (body, physics_layers) =
+                (Some(Body { layers, ..Body::plain(true) }), self.project.layers("2d", layers));
+            self.scene
+                .add(tile, Node { pose, figures, body, physics_layers, ..Node::new(Sort::Part, "") })?;
+        }
+        Ok(())
+    }
+}
+
+fn atlas(source: &Entries) -> Atlas<'_> {
+    let mut atlas = Atlas::new();
+    for (key, value) in source.iter() {
+        let end = key.match_indices('/').nth(1).map_or(key.len(), |it| it.0);
+        atlas.entry(&key[..end]).or_default().push((key[end..].trim_start_matches('/'), value));
+    }
+    atlas
+}
+
+/// A cell is six numbers of 16 bits: its column, its row and its [`Tile`].
+fn cells(data: &Variant) -> Result<Vec<(Tile, [i32; 2])>, InputError> {
+    let bytes: Vec<u8> = match (data, data.items()) {
+        (_, []) => return Ok(Vec::new()),
+        (_, [Variant::Text(text)]) => {
+            STANDARD.decode(text).map_err(|_| damaged("a layer's tiles are not base64"))?
+        }
+        // This form lacks the two bytes that give the format.
+        (Variant::Call(name, _), _) if name == "PackedInt32Array" => [0, 0]
+            .into_iter()
+            .chain(data.numbers().into_iter().flat_map(|it| (it as i32).to_le_bytes()))
+            .collect(),
+        _ => data.numbers().into_iter().map(|it| it as u8).collect(),
+    };
+    let (cells, []) = bytes.strip_prefix(&[0, 0]).unwrap_or(&[0]).as_chunks::<12>() else {
+        return Err(damaged("a layer's tiles are cut short, or in an unknown format"));
+    };
+    let cell = |bytes: &[u8; 12]| {
+        let [x, y, tile @ ..] =
+            std::array::from_fn::<_, 6, _>(|it| u16::from_le_bytes([bytes[2 * it], bytes[2 * it + 1]]));
+        (tile, [x, y].map(|it| i32::from(it as i16)))
+    };
+    Ok(cells.iter().map(cell).collect())
+}

@@ -1,0 +1,127 @@
+//! Tilesets, and where a tile's picture and collision shapes come to lie.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::rc::Rc;
+
+use ghostrun_world::InputError;
+use ghostrun_world::geometry::Vec2;
+
+use super::document;
+use crate::read::json::{Fields, Json};
+use crate::scene::{Pose, flips, shift, stretch};
+use crate::source::{Sources, beside, damaged};
+
+const MIRRORS_X: u32 = 1 << 31;
+const MIRRORS_Y: u32 = 1 << 30;
+const IS_TRANSPOSED: u32 = 1 << 29;
+/// The fourth flag is for hexagons, but may be left over in any map.
+const ID_BITS: u32 = (1 << 28) - 1;
+
+struct Tileset {
+    first: u32,
+    json: Json,
+    /// The tiles that have something of their own, by id.
+    described: HashMap<u32, Json>,
+}
+
+/// Those of a map or a template.
+#[derive(Clone, Default)]
+pub struct Tilesets(Vec<Rc<Tileset>>);
+
+pub struct Tile {
+    set: Rc<Tileset>,
+    gid: u32,
+}
+
+impl Tilesets {
+    pub fn read(entries: &[Json], owner: &Path, sources: &mut Sources) -> Result<Self, InputError> {
+        let mut sets = Vec::new();
+        for entry in entries {
+            let json = match entry.text("source") {
+                "" => entry.clone(),
+                source => document("tileset", &beside(owner, source), sources)?,
+            };
+            let described = json.list("tiles").iter().map(|tile| Ok((tile.whole("id")?, tile.clone())));
+            let described = described.collect::<Result<_, InputError>>()?;
+            if json["tiles"].is_object() {
+                return Err(damaged("a tileset is in the JSON format of a Tiled before 1.2"));
+            }
+            sets.push(Rc::new(Tileset { first: entry.whole("firstgid")?, json, described }));
+        }
+        sets.sort_by_key(|set| set.first);
+        Ok(Self(sets))
+    }
+
+    /// A tile of no tileset still fills its cell.
+    pub fn tile(&self, gid: u32) -> Option<Tile> {
+        let none = || Rc::new(Tileset { first: 1, json: Json::Null, described: HashMap::new() });
+        let set = self.0.iter().rfind(|set| set.first <= gid & ID_BITS).cloned().unwrap_or_else(none);
+        (gid & ID_BITS != 0).then_some(Tile { set, gid })
+    }
+}
+
+impl Tile {
+    fn id(&self) -> u32 {
+        (self.gid & ID_BITS) - self.set.first
+    }
+
+    pub fn json(&self) -> &Json {
+        self.set.described.get(&self.id()).unwrap_or(&Json::Null)
+    }
+
+    /// `7` and `dungeon:7`.
+    pub fn ids(&self) -> Vec<String> {
+        vec![self.id().to_string(), format!("{}:{}", self.set.json.text("name"), self.id())]
+    }
+
+    /// The size of its picture, which is `usual` if nothing says.
+    pub fn size(&self, usual: Vec2) -> Result<Vec2, InputError> {
+        let (own, set) = (self.json(), &self.set.json);
+        let sizes = [
+            own.pair("width", "height")?,
+            own.pair("imagewidth", "imageheight")?,
+            set.pair("tilewidth", "tileheight")?,
+        ];
+        Ok(sizes.into_iter().find(|size| size.min_element() > 0.0).unwrap_or(usual))
+    }
+
+    /// From its picture's pixels to those of a `cell` that it stands in, on the bottom left corner.
+    pub fn in_cell(&self, cell: Vec2) -> Result<Pose, InputError> {
+        let size = if self.set.json.text("tilerendersize") == "grid" { cell } else { self.size(cell)? };
+        Ok(shift(Vec2::new(0.0, cell.y - size.y)) * self.drawn(size, cell)?)
+    }
+
+    /// From its picture's pixels to those of a box of this `size`.
+    pub fn drawn(&self, size: Vec2, cell: Vec2) -> Result<Pose, InputError> {
+        let picture = self.size(cell)?;
+        let mut scale = size / picture;
+        if self.set.json.text("fillmode") == "preserve-aspect-fit" {
+            scale = Vec2::splat(scale.min_element());
+        }
+        // A tile that is laid on its side keeps its bottom left corner.
+        let slide = if self.gid & IS_TRANSPOSED != 0 { (size.y - size.x) / 2.0 } else { 0.0 };
+        let centre = size / 2.0 + slide + self.set.json["tileoffset"].pair("x", "y")? * scale;
+        Ok(shift(centre) * self.flips() * stretch(scale) * shift(-picture / 2.0))
+    }
+
+    pub fn flips(&self) -> Pose {
+        flips(self.gid & IS_TRANSPOSED != 0, self.gid & MIRRORS_X != 0, self.gid & MIRRORS_Y != 0)
+    }
+
+    /// The point of an object's box that its x and y give, in fractions from the top left.
+    pub fn pivot(&self) -> Vec2 {
+        let word = Some(self.set.json.text("objectalignment")).filter(|it| !["", "unspecified"].contains(it));
+        let word = word.unwrap_or("bottomleft");
+        let along = |least, most| {
+            if word.contains(least) {
+                0.0
+            } else if word.contains(most) {
+                1.0
+            } else {
+                0.5
+            }
+        };
+        Vec2::new(along("left", "right"), along("top", "bottom"))
+    }
+}
