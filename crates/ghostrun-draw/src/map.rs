@@ -2,6 +2,7 @@
 
 use std::f64::consts::TAU;
 
+use ghostrun_world::Goal;
 use ghostrun_world::geometry::{Polygon, Rect, Vec2, direction};
 use ghostrun_world::level::{Watcher, World};
 use ghostrun_world::sight::visible_outline;
@@ -99,11 +100,20 @@ pub fn ground(canvas: &mut Canvas, view: &View, world: &World) {
         for guard in world.guards.iter().filter(|guard| !guard.keeps_his_post()) {
             patrol(canvas, view, "patrol", guard.timeline.all_legs().map(|leg| (leg.path.from, leg.path.to)));
         }
-        world.exits().for_each(|exit| canvas.circle("goal", view.pixel(exit.at), exit.radius * view.scale));
+        world.exits().for_each(|exit| {
+            canvas.circle("goal", view.pixel(exit.at), radius_shown(world, exit) * view.scale)
+        });
     });
     if world.def.floors.is_empty() {
         canvas.polygon("frame", floor.corners());
     }
+}
+
+/// A goal that takes in the whole level would only tint it.
+pub(crate) fn radius_shown(world: &World, goal: &Goal) -> f64 {
+    let is_everywhere =
+        world.bounds.corners().iter().all(|corner| corner.distance(goal.at.into()) <= goal.radius);
+    if is_everywhere { 0.0 } else { goal.radius }
 }
 
 /// The guards, the goal and the start. Returns the places that markers should leave readable.

@@ -13,6 +13,7 @@ use ghostrun_world::{Guard, Level, Plan};
 use serde_json::{Map, Value, json};
 
 use crate::itinerary::{StopKind, stops};
+use crate::map::radius_shown;
 use crate::props::{Figure, Prop, badge, props, style_of};
 use crate::route::lines;
 
@@ -58,7 +59,7 @@ pub fn scene(world: &World, until: f64) -> Value {
     let Rect { min, max } = world.bounds;
     json!({
         "bounds": [min.x, min.y, max.x, max.y], "start": world.def.player.start, "goal": world.def.goal.at,
-        "goalRadius": world.def.goal.radius, "leavesBodies": world.leaves_bodies(), "duration": until,
+        "goalRadius": radius_shown(world, &world.def.goal), "leavesBodies": world.leaves_bodies(), "duration": until,
         "walls": shapes(world.walls.polygons()), "fences": shapes(&world.fences.polygons()[..world.def.fences.len()]),
         "cover": shapes(world.cover.polygons()), "hidingSpots": shapes(world.hiding_spots.polygons()),
         "guards": Vec::from_iter(world.def.guards.iter().enumerate().map(guard)), "props": Vec::from_iter(props(world).into_iter().map(prop)),

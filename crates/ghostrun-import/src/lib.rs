@@ -20,12 +20,15 @@ use ghostrun_world::{InputError, Level};
 
 pub use editor::Editor;
 pub use limits::FILE_BYTES;
-pub use report::{Lines, Report};
+pub use report::Report;
 
 use build::Builder;
 use mapping::Mapping;
 use scene::Scene;
 use source::Sources;
+
+/// Of a project, for a draft of a mapping.
+const MOST_LEVELS_SURVEYED: usize = 20;
 
 /// An editor's file. Those that it refers to are looked for from its `path`.
 #[derive(Clone, Copy)]
@@ -91,17 +94,19 @@ impl File<'_> {
         Builder::new(&scene, &mapping, options, report).is_ok_and(|it| !it.is_a_level())
     }
 
-    /// The text of a first mapping, from the names in it. With no `level`, it goes by the first.
+    /// The text of a first mapping, from the names in it. With no `level`, it goes by all of them.
     pub fn suggest(&self, level: Option<&str>) -> Result<String, InputError> {
-        let names = self.level_names()?;
-        let level = level.or(names.first().map(String::as_str));
-        Ok(mapping::suggest(&read::scene(
-            self.editor,
-            self.path,
-            self.bytes,
-            level,
-            &mut Sources::default(),
-        )?))
+        let read = |level: Option<&str>| {
+            read::scene(self.editor, self.path, self.bytes, level, &mut Sources::default())
+        };
+        let names = level.map_or_else(|| self.level_names(), |_| Ok(Vec::new()))?;
+        let mut scene = read(level.or(names.first().map(String::as_str)))?;
+        names
+            .iter()
+            .take(MOST_LEVELS_SURVEYED)
+            .skip(1)
+            .try_for_each(|name| scene.absorb(read(Some(name))?))?;
+        Ok(mapping::suggest(&scene))
     }
 
     fn open(&self, options: &Options, sources: &mut Sources) -> Result<(Scene, Mapping, Report), InputError> {

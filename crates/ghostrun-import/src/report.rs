@@ -16,11 +16,11 @@ pub struct Report {
     /// The mapping file, if there was one.
     pub mapping: Option<String>,
     /// What became part of the level.
-    pub used: Lines,
+    pub(crate) used: Lines,
     /// Values that the file does not give.
-    pub defaulted: Lines,
+    pub(crate) defaulted: Lines,
     /// What is not in the level.
-    pub ignored: Lines,
+    pub(crate) ignored: Lines,
     /// What may make the level differ from the game.
     pub warnings: Vec<String>,
 }
@@ -50,13 +50,33 @@ impl Lines {
         }
     }
 
-    /// A line of text for each statement. A long list of names is cut short unless it is to be `whole`.
-    pub fn texts(&self, whole: bool) -> impl Iterator<Item = String> {
-        self.0.iter().map(move |Line { what, names, .. }| {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// A line for all that is said of the same names. A long list of them is cut short unless it is to be `whole`.
+    fn texts(&self, whole: bool) -> Vec<String> {
+        let mut groups = Vec::<(&[String], Vec<&str>)>::new();
+        for Line { what, names, .. } in &self.0 {
+            match groups.iter_mut().find(|it| it.0 == names && !names.is_empty()) {
+                Some((_, statements)) => statements.push(what),
+                None => groups.push((names, vec![what])),
+            }
+        }
+        let text = |(names, mut statements): (&[String], Vec<&str>)| {
+            statements.sort_unstable();
+            // "guard fov = 70; range = 5".
+            let noun = format!("{} ", statements[0].split(' ').next().unwrap_or_default());
+            statements[1..].iter_mut().for_each(|it| *it = it.strip_prefix(&noun).unwrap_or(it));
             let names = names.iter().map(|name| quoted(name));
             let names = if whole { Vec::from_iter(names).join(", ") } else { listed(names) };
-            printable(what) + if names.is_empty() { "" } else { ": " } + &names
-        })
+            format!(
+                "{names}{}{}",
+                if names.is_empty() { "" } else { ": " },
+                printable(&statements.join("; "))
+            )
+        };
+        groups.into_iter().map(text).collect()
     }
 }
 
@@ -76,8 +96,8 @@ impl Report {
         for (title, lines) in
             [("Used", &self.used), ("Defaulted", &self.defaulted), ("Ignored", &self.ignored)]
         {
-            let _ = writeln!(text, "{title}:{}", if lines.0.is_empty() { " nothing" } else { "" });
-            text.extend(lines.texts(whole).map(|line| format!("  {line}\n")));
+            let _ = writeln!(text, "{title}:{}", if lines.is_empty() { " nothing" } else { "" });
+            text.extend(lines.texts(whole).iter().map(|line| format!("  {line}\n")));
         }
         text
     }

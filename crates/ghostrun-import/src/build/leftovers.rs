@@ -1,11 +1,12 @@
 //! Accounting for all that did not become part of the level.
 
-use ghostrun_world::InputError;
 use ghostrun_world::text::{listed, printable, quoted};
+use ghostrun_world::{InputError, LevelDef};
 
 use super::Builder;
 use super::roles::Role;
 use super::things::Thing;
+use crate::Editor;
 use crate::mapping::{Kind, RouteSource};
 use crate::names::plain;
 use crate::scene::{Gap, NodeId, Scene, Sort, Value};
@@ -71,16 +72,24 @@ impl Builder<'_> {
             // What a used thing is made of is not worth a line.
             let is_a_detail = scene.nodes[parent].sort != Sort::Layer
                 && (!scene.nodes[parent].prefabs.is_empty() || node.sort == Sort::Part);
-            let is_solid = || scene.downwards(id).iter().any(|&it| scene.nodes[it].is_solid());
+            let is_solid = || {
+                scene
+                    .downwards(id)
+                    .iter()
+                    .any(|&it| scene.nodes[it].is_solid() && !scene.nodes[it].figures.is_empty())
+            };
             let why = match self.roles.of[id] {
+                Role::Off if node.sort == Sort::Part || matches!(self.roles.of[parent], Role::Thing(_)) => {
+                    continue;
+                }
                 Role::Off => "switched off in the editor",
-                Role::Ignored => "by the mapping",
+                Role::Ignored => "as the mapping says",
                 Role::PartOfAThing => continue,
                 Role::Thing(_) => "in favour of the start or goal that was given",
                 _ if is_solid() && scene.is_3d => "solid, but outside the height band or no obstacle",
                 _ if is_solid() => "solid, but no obstacle",
                 _ if is_a_detail => continue,
-                _ => "with no meaning",
+                _ => "given no meaning",
             };
             solids.extend(
                 (why == "solid, but no obstacle" && self.report.mapping.is_none())
@@ -106,6 +115,18 @@ impl Builder<'_> {
         }
     }
 
+    /// A level with no walls or no guards is easily beaten, and seldom what was meant.
+    pub fn warn_if_bare(&mut self, def: &LevelDef) {
+        let has_no_obstacle =
+            [&def.walls, &def.fences, &def.low_walls, &def.screens].iter().all(|it| it.is_empty());
+        let has_no_guard = def.guards.is_empty() && def.lasers.is_empty();
+        for (noun, is_lacking) in [("wall", has_no_obstacle), ("guard", has_no_guard)] {
+            if is_lacking && self.scene.editor != Editor::MovingAi && !self.report.ignored.is_empty() {
+                self.warn(format!("nothing is taken for a {noun}; if one is among the ignored, say so under [{noun}] in a mapping"));
+            }
+        }
+    }
+
     /// One of them may be the cone's size under a name of the game's own.
     fn note_unread_properties(&mut self, Thing { node, rule, .. }: &Thing<'_>) {
         let of_values = rule
@@ -123,7 +144,7 @@ impl Builder<'_> {
             .collect();
         for (name, value) in &self.scene.nodes[*node].properties.0 {
             if *value != Value::Nothing && !read.contains(&plain(name)) {
-                self.report.ignored.add("properties of guards", name);
+                self.report.ignored.add("properties of guards that nothing reads", name);
             }
         }
     }

@@ -132,6 +132,7 @@ impl<'a> Builder<'a> {
         self.add_guards(&mut def, &things)?;
         self.move_ends_clear(&mut def);
         self.note_leftovers(&things);
+        self.warn_if_bare(&def);
         Ok((def, self.report))
     }
 

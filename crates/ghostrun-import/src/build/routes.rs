@@ -83,7 +83,7 @@ impl<'a> Routes<'a> {
                     if *is_relative { Pose::from_translation(nodes[guard].at()) } else { Pose::IDENTITY };
                 let items = property(self.scene, guard, name, is_named).map_or(&[][..], Value::items);
                 items.iter().for_each(|item| self.add_value(item, guard, origin, items.len() == 1, route));
-                format!("the property {}", quoted(name))
+                quoted(name)
             }
             RouteSource::Waypoints(template) => {
                 let head = self.filled_in(template, guard);

@@ -132,9 +132,9 @@ impl Builder<'_> {
             .filter(|_| !setting.ignores_properties);
         let value = match (stated, &setting.default) {
             (Some(stated), _) => {
-                self.report
-                    .used
-                    .add(format!("{noun} {} from the property {}", key.name, quoted(source)), name);
+                let from =
+                    if source == key.name { String::new() } else { format!(" from {}", quoted(source)) };
+                self.report.used.add(format!("{noun} {}{from}", key.name), name);
                 let meant = setting.values.iter().find(|it| is_the_same(stated, &Value::Text(it.0.clone())));
                 let scaled = || {
                     stated.number().zip(setting.times).map(|(number, times)| Value::Number(number * times))
@@ -144,7 +144,7 @@ impl Builder<'_> {
             (None, Some(default)) => {
                 self.report
                     .defaulted
-                    .add(format!("{noun} {} = {}, by the mapping", key.name, default.shown()), name);
+                    .add(format!("{noun} {} = {} (mapping)", key.name, default.shown()), name);
                 default.clone()
             }
             (None, None) => return Ok(None),

@@ -183,7 +183,11 @@ fn values(scene: &Scene, kind: Kind, things: impl Iterator<Item = NodeId>) -> St
     for thing in things {
         // In Unity a script may be on any part. In Godot, the parts' own properties would drown the script's.
         let nodes = if scene.editor == crate::Editor::Unity { scene.downwards(thing) } else { vec![thing] };
-        for (name, value) in nodes.into_iter().flat_map(|it| &scene.nodes[it].properties.0) {
+        for (name, value) in nodes
+            .into_iter()
+            .flat_map(|it| &scene.nodes[it].properties.0)
+            .filter(|it| !it.0.starts_with("m_") || scene.nodes[thing].properties.get(&it.0).is_some())
+        {
             let members = if let Value::Record(members) = value { &members.0[..] } else { &[] };
             properties.extend(members.iter().map(|(member, value)| (format!("{name}.{member}"), value)));
             properties

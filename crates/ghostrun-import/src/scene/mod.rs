@@ -191,6 +191,15 @@ impl Scene {
         Ok(id)
     }
 
+    /// Adds all that is in `other`, but not its links.
+    pub fn absorb(&mut self, other: Self) -> Result<(), InputError> {
+        let offset = self.nodes.len() - 1;
+        other.nodes.into_iter().skip(1).try_for_each(|node| {
+            let parent = node.parent.filter(|&it| it != Self::ROOT).map_or(Self::ROOT, |it| it + offset);
+            self.add(parent, Node { children: Vec::new(), ..node }).map(drop)
+        })
+    }
+
     /// The node and then those above it.
     pub fn upwards(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
         std::iter::successors(Some(id), |&it| self.nodes[it].parent)
