@@ -10,6 +10,8 @@ mod command_line;
 mod experiments;
 mod file_formats;
 mod hard_levels;
+#[cfg(feature = "cli")]
+mod import;
 mod optional;
 mod pictures;
 mod proofs;

@@ -29,7 +29,9 @@ impl Desk {
     }
 
     pub fn write(&self, name: &str, text: impl ToString) {
-        fs::write(self.0.path().join(name), text.to_string()).unwrap();
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text.to_string()).unwrap();
     }
 
     pub fn read(&self, name: &str) -> String {

@@ -1,0 +1,250 @@
+use super::*;
+
+const HEAD: &str = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n";
+
+fn document(id: i64, class: &str, fields: &str) -> String {
+    format!("--- !u!1 &{id}\n{class}:\n  {}\n", fields.replace("; ", "\n  "))
+}
+
+/// A game object with the id `id`, and its transform with the next.
+fn object(id: i64, name: &str, father: i64, transform: &str) -> String {
+    document(id, "GameObject", &format!("m_Name: {name}; m_Layer: 6; m_TagString: Untagged; m_IsActive: 1"))
+        + &document(
+            id + 1,
+            "Transform",
+            &format!("m_GameObject: {{fileID: {id}}}; m_Father: {{fileID: {father}}}; {transform}"),
+        )
+}
+
+fn component(id: i64, class: &str, fields: &str) -> String {
+    document(id, class, &format!("m_GameObject: {{fileID: {}}}; {fields}", id / 10 * 10))
+}
+
+fn at(x: f64, y: f64, z: f64) -> String {
+    format!("m_LocalPosition: {{x: {x}, y: {y}, z: {z}}}")
+}
+
+/// Each change is its target, its path and its value.
+fn instance(id: i64, guid: &str, parent: i64, changes: &[(i64, &str, &str)], more: &str) -> String {
+    let change = |(target, path, value): &(i64, &str, &str)| {
+        let (value, reference) = value.strip_prefix('&').map_or((*value, "0"), |id| ("", id));
+        format!(
+            ";   - target: {{fileID: {target}, guid: {guid},;       type: 3}};     propertyPath: {path};     value: {value};     objectReference: {{fileID: {reference}}}"
+        )
+    };
+    let changes: String = changes.iter().map(change).collect();
+    let fields = format!(
+        "m_Modification:;   m_TransformParent: {{fileID: {parent}}};   m_Modifications:{changes};   {more}; m_SourcePrefab: {{fileID: 100100000, guid: {guid}, type: 3}}"
+    );
+    document(id, "PrefabInstance", &fields)
+}
+
+fn scene(objects: &[String]) -> String {
+    format!(
+        "{HEAD}{}{}{}",
+        object(1000, "Player", 0, &at(-20.0, 0.0, 0.0)),
+        object(1010, "Finish", 0, &at(-20.0, 0.0, 0.0)),
+        objects.concat()
+    )
+}
+
+fn block() -> String {
+    let triangle = "m_Points:;   m_Paths:;   - - {x: 0, y: 0};     - {x: 2, y: 0};     - {x: 0, y: 1}";
+    let post = component(13, "CircleCollider2D", "m_Radius: 0.5; m_Offset: {x: 0, y: 5}");
+    format!(
+        "{HEAD}{}{}{post}",
+        object(10, "Block", 0, &at(9.0, 9.0, 0.0)),
+        component(12, "PolygonCollider2D", triangle)
+    )
+}
+
+/// A scene with an instance of a variant of a block, and the files of both.
+pub fn nested() -> Vec<(&'static str, String)> {
+    let variant = instance(
+        500,
+        "aa",
+        0,
+        &[(11, "m_LocalScale.x", "2"), (11, "m_LocalPosition.y", "0")],
+        "m_RemovedComponents:;   - {fileID: 13, guid: aa}",
+    );
+    let path = "m_Points.m_Paths.Array.data[0].Array";
+    let changes = [
+        (11 ^ 500, "m_LocalPosition.x", "1"),
+        (10 ^ 500, "m_Name", "'Mine\n\n'"),
+        (12 ^ 500, &format!("{path}.size") as &str, "4"),
+        (12 ^ 500, &format!("{path}.data[2].x"), "2"),
+    ];
+    let objects = [
+        object(
+            20,
+            "Room",
+            0,
+            &format!("{}; m_LocalRotation: {{x: 0, y: 0, z: 0.7071068, w: 0.7071068}}", at(10.0, 0.0, 0.0)),
+        ),
+        instance(700, "bb", 21, &changes, ""),
+        format!(
+            "--- !u!4 &77 stripped\nTransform:\n  m_CorrespondingSourceObject: {{fileID: {}, guid: bb}}\n  m_PrefabInstance: {{fileID: 700}}\n",
+            11 ^ 500
+        ),
+        object(30, "Added", 77, &at(0.0, -3.0, 0.0)),
+        component(32, "BoxCollider2D", "m_Size: {x: 1, y: 1}; m_Offset: {x: 1, y: 0}"),
+        component(33, "BoxCollider2D", "m_Enabled: 0"),
+        component(34, "BoxCollider2D", "m_IsTrigger: 1"),
+        component(35, "SpriteRenderer", "this is: [never read"),
+    ];
+    vec![
+        ("Assets/Scenes/a.unity", scene(&objects)),
+        ("Assets/Block.prefab", block()),
+        ("Assets/Variant.prefab", format!("{HEAD}{variant}")),
+        ("Assets/Block.prefab.meta", "guid: aa".into()),
+        ("Assets/Variant.prefab.meta", "fileFormatVersion: 2\nguid: bb".into()),
+    ]
+}
+
+pub fn borrowed<'a>(files: &'a [(&'a str, String)]) -> Vec<(&'a str, &'a str)> {
+    files.iter().map(|(name, text)| (*name, text.as_str())).collect()
+}
+
+#[test]
+fn overrides_reach_through_a_variant_and_transforms_add_up() {
+    let def = level(&borrowed(&nested()));
+    assert_eq!(
+        Vec::from_iter(def.walls.iter().map(|it| it.rect)),
+        [Some([9.0, 1.0, 10.0, 5.0]), Some([12.5, 2.0, 13.5, 4.0])]
+    );
+    assert_eq!(named(&def.walls, "Mine\n").len(), 1);
+}
+
+#[test]
+fn round_colliders_are_scaled_as_unity_scales_them() {
+    let scaled = "m_LocalScale: {x: 2, y: -3, z: 1}";
+    let ring = "m_Points:;   m_Paths:;   - [{x: 0, y: 0}, {x: 3, y: 0}, {x: 3, y: 3}, {x: 0, y: 3}];   - [{x: 1, y: 1}, {x: 2, y: 1}, {x: 2, y: 2}, {x: 1, y: 2}]";
+    for (class, fields, extent) in [
+        ("CircleCollider2D", "m_Radius: 1; m_Offset: {x: 0, y: 1}", [-3.0, -6.0, 3.0, 0.0]),
+        ("CapsuleCollider2D", "m_Size: {x: 1, y: 2}; m_Direction: 0", [-1.0, -3.0, 1.0, 3.0]),
+        ("CapsuleCollider2D", "m_Size: {x: 1, y: 2}; m_Direction: 1", [-3.0, -3.0, 3.0, 3.0]),
+        ("BoxCollider2D", "m_Size: {x: 1, y: 1}; m_EdgeRadius: 0.5", [-1.5, -2.0, 1.5, 2.0]),
+        ("EdgeCollider2D", "m_Points: [{x: 0, y: 0}, {x: 1, y: 0}, {x: 1, y: 1}]", [0.0, -3.0, 2.0, 0.0]),
+        ("PolygonCollider2D", ring, [0.0, -9.0, 6.0, 0.0]),
+    ] {
+        let def = level(&[("a.unity", &scene(&[object(10, "It", 0, scaled), component(12, class, fields)]))]);
+        assert_spans(&def.walls, extent);
+        assert!(!covers(&def.walls, [3.0, -4.5]), "{class}");
+    }
+}
+
+#[test]
+fn a_3d_scene_is_seen_from_above() {
+    let mesh = |id: u32| format!("m_Mesh: {{fileID: {id}, guid: 0000000000000000e000000000000000, type: 0}}");
+    let objects = [
+        object(10, "Ground", 0, "m_LocalScale: {x: 5, y: 1, z: 5}")
+            + &component(12, "MeshCollider", &mesh(10209)),
+        object(
+            20,
+            "Wall",
+            0,
+            &format!("{}; m_LocalRotation: {{x: 0, y: 0.7071068, z: 0, w: 0.7071068}}", at(0.0, 1.0, 3.0)),
+        ),
+        component(22, "BoxCollider", "m_Size: {x: 4, y: 2, z: 1}; m_Center: {x: 0, y: 0, z: 1}"),
+        object(30, "Log", 0, &at(8.0, 1.0, 0.0))
+            + &component(32, "CapsuleCollider", "m_Radius: 1; m_Height: 6; m_Direction: 2"),
+        object(40, "Ball", 0, &at(0.0, 2.3, -9.0)) + &component(42, "SphereCollider", "m_Radius: 1"),
+        object(50, "Guard (1)", 21, &at(0.0, 0.0, 3.0)),
+        component(1002, "CharacterController", "m_Radius: 0.4; m_Height: 2; m_Center: {x: 0, y: 1, z: 0}"),
+    ];
+    let desk = project(&[("a.unity", &scene(&objects))]);
+    let def = open(&desk, "a.unity", &Options::default()).unwrap().level.def().clone();
+    assert_spans(&named(&def.walls, "Wall"), [0.5, 1.0, 1.5, 5.0]);
+    assert_spans(&named(&def.walls, "Log"), [7.0, -3.0, 9.0, 3.0]);
+    assert!(covers(&def.walls, [0.75, -9.0]) && !covers(&def.walls, [0.81, -9.0]));
+    assert_eq!((def.guards[0].at, def.guards[0].facing, def.player.radius), ([3.0, 3.0], 0.0, 0.4));
+    assert_eq!(
+        desk.run("solve a.unity --json").json()["editor_plan"]["steps"][0]["at"],
+        serde_json::json!([-20.0, 0.0, 0.0])
+    );
+    let hill = scene(&[object(10, "Hill", 0, ""), component(12, "MeshCollider", &mesh(4300000))]);
+    assert_refused(&[("a.unity", &hill)], &["\"Hill\"", "MeshCollider"]);
+}
+
+#[test]
+fn script_fields_give_values_and_routes() {
+    let script = "m_Script: {fileID: 11500000, guid: cc, type: 3}; <Pace>k__BackingField: 2.5; settings: {fileID: 114, guid: dd, type: 2}; holder: {fileID: 0}; stops: []";
+    let prefab = format!(
+        "{HEAD}{}{}",
+        object(10, "Sentry", 0, "") + &component(12, "MonoBehaviour", script),
+        object(20, "Post", 11, &at(4.0, 0.0, 0.0))
+    );
+    let changes = [
+        (12, "holder", "&31"),
+        (12, "stops.Array.size", "2"),
+        (12, "stops.Array.data[0]", "&41"),
+        (12, "stops.Array.data[1]", "&50"),
+    ];
+    let objects = [
+        instance(700, "aa", 0, &changes, ""),
+        object(30, "Beat", 0, "m_Children:; - {fileID: 51}; - {fileID: 41}"),
+        object(40, "Second", 31, &at(1.0, 2.0, 0.0)),
+        object(50, "First", 31, &at(3.0, 4.0, 0.0)),
+    ];
+    let files = [
+        ("Assets/a.unity", scene(&objects)),
+        ("Assets/Sentry.prefab", prefab),
+        ("Assets/Keen.asset", format!("{HEAD}{}", document(114, "MonoBehaviour", "viewAngle: 33"))),
+        ("Assets/Sentry.prefab.meta", "guid: aa".into()),
+        ("Assets/GuardAI.cs.meta", "guid: cc".into()),
+        ("Assets/Keen.asset.meta", "guid: dd".into()),
+    ];
+    for (route, first) in [
+        ("{ property = 'holder' }", [3.0, 4.0]),
+        ("{ property = 'stops' }", [1.0, 2.0]),
+        ("'children'", [4.0, 0.0]),
+        ("{ child = 'Post' }", [4.0, 0.0]),
+    ] {
+        let mapping = format!(
+            "[guard]\nmatch.class = 'GuardAI'\nspeed.property = 'Pace'\nfov.property = 'settings.viewAngle'\nroute = {route}"
+        );
+        let guard = level(&[borrowed(&files), vec![("ghostrun.toml", &mapping)]].concat()).guards.remove(0);
+        assert_eq!((guard.speed, guard.fov, guard.intro[0].move_to), (2.5, 33.0, Some(first)), "{route}");
+    }
+}
+
+#[test]
+fn a_tilemap_collides_by_its_cells_on_a_named_layer() {
+    let tiles = "m_Tiles:; - first: {x: -1, y: 2, z: 0};   second: {m_TileIndex: 0}; - first: {x: 0, y: 2, z: 0};   second: {m_TileIndex: 0}; m_TileAssetArray:; - m_Data: {fileID: 114, guid: ee}";
+    let text = scene(&[
+        object(10, "Grid", 0, &at(1.0, 0.0, 0.0))
+            + &component(12, "Grid", "m_CellSize: {x: 2, y: 2, z: 0}; m_CellLayout: 0"),
+        object(20, "Stone", 11, "")
+            + &component(22, "Tilemap", tiles)
+            + &component(23, "TilemapCollider2D", "m_Enabled: 1"),
+    ]);
+    let layers =
+        format!("{HEAD}{}", document(1, "TagManager", "layers:; - Default; - ; - ; - ; - ; - ; - Water"));
+    let import = import(&[
+        ("Assets/a.unity", &text),
+        ("ProjectSettings/TagManager.asset", &layers),
+        ("ghostrun.toml", "fence.match.layer = 'Water'"),
+    ]);
+    assert_eq!(
+        (&import.level.def().walls[..], import.level.def().fences[0].rect),
+        (&[][..], Some([-1.0, 4.0, 3.0, 6.0]))
+    );
+    assert_warns(&import, &["\"Stone\"", "fill their cells"]);
+    assert_refused(
+        &[("a.unity", &text.replace("m_CellLayout: 0", "m_CellLayout: 2"))],
+        &["\"Stone\"", "grid"],
+    );
+}
+
+#[test]
+fn binary_scenes_lost_prefabs_and_cycles_are_refused_by_name() {
+    assert_refused(&[("a.unity", "\0\0\0\0\0\0\0\0\0\0\0\x162021.3.1f1\0")], &["binary", "Force Text"]);
+    let mut files = nested();
+    assert_refused(&borrowed(&files[..1]), &["Mine", "missing", "guid bb"]);
+    files[1].1 = format!("{HEAD}{}", instance(1, "bb", 0, &[], ""));
+    assert_refused(&borrowed(&files), &["cycle", "Variant.prefab → Block.prefab → Variant.prefab"]);
+    assert_refused(
+        &[("a.unity", &scene(&[object(10, "Hen", 21, ""), object(20, "Egg", 11, "")]))],
+        &["\"Hen\"", "cycle"],
+    );
+}
