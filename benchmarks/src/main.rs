@@ -3,6 +3,7 @@
 mod against_ompl;
 mod against_rrt;
 mod distracting;
+mod importing;
 mod levels;
 mod measure;
 mod ompl;
@@ -40,6 +41,7 @@ enum Part {
     Rrt,
     Distractions,
     Threads,
+    Import,
 }
 
 fn main() -> Result<()> {
@@ -82,6 +84,9 @@ fn main() -> Result<()> {
     if begin(Part::Threads, "Against one thread") {
         let files = [levels.files("classic")?, levels.files("mcgill")?, levels.files("planted")?].concat();
         scaling::by_threads(&arguments.ghostrun, &files)?;
+    }
+    if begin(Part::Import, "Importing a tile map") {
+        importing::run(&arguments.ghostrun)?;
     }
     Ok(())
 }

@@ -12,6 +12,8 @@ pub const NODES: usize = 500_000;
 pub const DEPTH: usize = 128;
 /// Points of all shapes, before any are merged.
 pub const POINTS: usize = 8_000_000;
+/// Values of all properties, with every instance spelt out. A long text counts as several.
+pub const VALUES: usize = 10_000_000;
 /// Points of one convex 3D body, which is cut in quadratic time.
 pub const POINTS_OF_A_BODY: usize = 2_048;
 

@@ -24,11 +24,11 @@ impl Builder<'_> {
         (point * steps).round() / steps + 0.0
     }
 
-    /// In degrees. `None` for a vector that does not go along the ground.
+    /// In degrees, from 0 to 360. `None` for a vector that does not go along the ground.
     pub fn bearing(&self, vector: Vec3) -> Option<f64> {
         let along = self.scene.flat(vector) / Vec2::from(self.frame.scale);
         (along.length() > 1e-9 * vector.length())
-            .then(|| (bearing(along).to_degrees() * 1e4).round() / 1e4 + 0.0)
+            .then(|| ((bearing(along).to_degrees() * 1e4).round().rem_euclid(360e4)) / 1e4 + 0.0)
     }
 
     /// Where a thing with this pose looks, if with no turn it looks along the mapping's zero.
@@ -51,6 +51,10 @@ impl Builder<'_> {
             points
         };
         let corners = match figure {
+            // An engine's 2D and 3D bodies never meet.
+            Figure::Solid(_) if !self.scene.is_3d && self.mapping.space.is_3d.is_none() => {
+                return Ok(Vec::new());
+            }
             Figure::Solid(points) => {
                 limits::check(points.len(), limits::POINTS_OF_A_BODY, "points in one convex body")?;
                 let heights =

@@ -155,11 +155,13 @@ impl<'a> Builder<'a> {
     /// In a 3D scene, fences off all that has no floor.
     pub fn fence_the_void(&mut self, def: &mut LevelDef) -> Result<(), InputError> {
         let Some(storey) = &self.storey else { return Ok(()) };
-        if !storey.has_ground {
+        if self.scene.endless_floors.iter().any(|&it| storey.is_level(it)) {
+            return Ok(());
+        } else if !storey.has_ground {
             self.warn(format!("nothing solid lies under the start, so the floor is taken to be at y = {}; set floor under [space] if it is not", number(storey.floor)));
             return Ok(());
         }
-        let reach = (def.player.radius + 100.0 * HAIR * self.diagonal) * self.frame.scale[0].abs();
+        let reach = (def.player.radius + HAIR * self.diagonal) * self.frame.scale[0].abs();
         let placed =
             |outline: Outline| outline.into_iter().map(|it| self.place(Vec3::new(it.x, 0.0, it.y))).collect();
         let footing: Vec<Outline> = storey.footing(reach).map(placed).collect();

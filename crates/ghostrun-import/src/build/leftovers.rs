@@ -4,12 +4,13 @@ use ghostrun_world::text::{listed, printable, quoted};
 use ghostrun_world::{InputError, LevelDef};
 
 use super::Builder;
+use super::bounds::stride;
 use super::roles::Role;
 use super::things::Thing;
 use crate::Editor;
 use crate::mapping::{Kind, RouteSource};
 use crate::names::plain;
-use crate::scene::{Gap, NodeId, Scene, Sort, Value};
+use crate::scene::{Gap, NodeId, Scene, Sort, Value, Vec3};
 
 /// Things that cannot be read that one message spells out.
 const MOST_CAUSES: usize = 5;
@@ -55,12 +56,68 @@ impl Builder<'_> {
         let Some(&(first, _)) = causes.first() else { return Ok(()) };
         let more = causes.len().checked_sub(MOST_CAUSES + 1).map(|it| format!("and {} more", it + 1));
         let problem: Vec<_> = causes.into_iter().take(MOST_CAUSES).map(|it| it.1).chain(more).collect();
-        let name = toml::Value::from(self.scene.label(first));
+        let literal = |id: NodeId| printable(&toml::Value::from(self.scene.label(id)).to_string());
+        let holder = self.scene.upwards(first).find(|&it| it != Scene::ROOT && literal(it) != literal(first));
+        let place = holder.map_or(String::new(), |it| format!(", under = {}", literal(it)));
         let help = format!(
-            "mend that, or if it has no bearing on stealth, add to the mapping: [[ignore]] match = {{ name = {} }}",
-            printable(&name.to_string())
+            "mend that, or if it has no bearing on stealth, add to the mapping: [[ignore]] match = {{ name = {}{place} }}",
+            literal(first)
         );
         Err(InputError::new(problem.join("; "), help))
+    }
+
+    /// A thing stands at one place, so what lies far from it is more likely a level of its own than a part of it.
+    pub fn check_parts(&mut self) -> Result<(), InputError> {
+        let scene = self.scene;
+        let owner = |id: NodeId| {
+            scene.upwards(id).find_map(|it| {
+                if let Role::Thing(claim) = self.roles.of[it] { Some((it, claim.rule.kind)) } else { None }
+            })
+        };
+        let is_far =
+            |owner: NodeId, at: Vec3| scene.flat(at - scene.nodes[owner].at()).length() > 2.0 * stride(scene);
+        for &guard in &self.roles.guards_within {
+            if let Some((owner, kind)) =
+                owner(guard).filter(|it| it.1 != Kind::Guard || is_far(it.0, scene.nodes[guard].at()))
+            {
+                let problem = format!(
+                    "{} {} holds {}, which is named as a guard",
+                    kind.noun(),
+                    quoted(&scene.label(owner)),
+                    quoted(&scene.label(guard))
+                );
+                return Err(InputError::new(
+                    problem,
+                    format!(
+                        "if it only holds things, make match under [{}] in the mapping pass it over",
+                        kind.name()
+                    ),
+                ));
+            }
+        }
+        let solids = (0..scene.nodes.len())
+            .filter(|&it| matches!(self.roles.of[it], Role::PartOfAThing) && scene.nodes[it].is_solid());
+        for (id, (owner, kind)) in Vec::from_iter(solids.filter_map(|it| Some((it, owner(it)?)))) {
+            let (name, is_large) = (
+                scene.label(owner),
+                scene.nodes[id].figures.iter().flat_map(|it| it.points()).any(|&it| is_far(owner, it)),
+            );
+            if !matches!(kind, Kind::Start | Kind::Guard | Kind::Door) {
+                self.report.ignored.add(
+                    format!("solid, but no obstacle as it is part of a {}", kind.noun()),
+                    &scene.label(id),
+                );
+            }
+            if is_large && kind != Kind::Door {
+                self.warn(format!(
+                    "{} is large and solid, but no obstacle, as it is part of {} {}",
+                    quoted(&scene.label(id)),
+                    kind.noun(),
+                    quoted(&name)
+                ));
+            }
+        }
+        Ok(())
     }
 
     /// Each largest branch in which nothing was used.
@@ -105,6 +162,9 @@ impl Builder<'_> {
             ));
         }
         things.iter().filter(|it| it.rule.kind == Kind::Guard).for_each(|it| self.note_unread_properties(it));
+        for (problem, names) in std::mem::take(&mut self.lacking) {
+            self.warn(format!("for {}, {problem}; give it a default in the mapping", listed(names)));
+        }
         for rule in &self.mapping.rules {
             if let Some(line) = rule.line.filter(|it| !self.roles.lines_met.contains(it)) {
                 self.report.ignored.add(
@@ -142,7 +202,7 @@ impl Builder<'_> {
             .chain(["name"])
             .map(|it| plain(it.split('.').next().unwrap_or(it)))
             .collect();
-        for (name, value) in &self.scene.nodes[*node].properties.0 {
+        for (name, value) in self.scene.nodes[*node].properties.iter() {
             if *value != Value::Nothing && !read.contains(&plain(name)) {
                 self.report.ignored.add("properties of guards that nothing reads", name);
             }

@@ -7,13 +7,14 @@ mod ground;
 mod guards;
 mod leftovers;
 mod objects;
+mod patrols;
 mod roles;
 mod routes;
 mod storey;
 mod things;
 mod values;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use ghostrun_world::frame::Frame;
 use ghostrun_world::geometry::{Rect, Vec2};
@@ -23,7 +24,7 @@ use serde_json::json;
 
 pub use values::{DIRECTIONS, converted};
 
-use crate::mapping::{Kind, Mapping, Otherwise, RULES};
+use crate::mapping::{Kind, Mapping, RULES};
 use crate::scene::Scene;
 use crate::{Options, Report};
 use roles::Roles;
@@ -44,6 +45,8 @@ pub struct Builder<'a> {
     /// The physics layers that do, as bits.
     stops_the_player: u32,
     is_accounted_for: Vec<bool>,
+    /// By what is wrong, the things for which a property that the mapping names gives no value.
+    lacking: BTreeMap<String, Vec<String>>,
     report: Report,
 }
 
@@ -55,7 +58,8 @@ impl<'a> Builder<'a> {
         mut report: Report,
     ) -> Result<Self, InputError> {
         // A route may lie among the guards or the walls, and is neither. Only a guard can say what his is.
-        let (routes, draft) = (Routes::new(scene), Roles::new(scene, mapping, &HashSet::new()));
+        let draft = Roles::new(scene, mapping, &HashSet::new());
+        let routes = Routes::new(scene, &draft);
         let guards =
             draft.things().filter(|it| it.1.kind == Kind::Guard).take(2 * ghostrun_world::limits::GUARDS);
         let (mut on_routes, mut places) = (HashSet::new(), Vec::new());
@@ -66,12 +70,9 @@ impl<'a> Builder<'a> {
         }
         let roles = Roles::new(scene, mapping, &on_routes);
 
-        let storey = scene.is_3d.then(|| Storey::new(scene, &roles, &mapping.space));
+        let storey = scene.is_3d.then(|| Storey::new(scene, &roles, mapping, options.start));
         let frame = Frame { floor: storey.as_ref().map(|it| it.floor), ..bounds::frame(scene, mapping)? };
-        let stand_ins = mapping
-            .rules
-            .iter()
-            .filter_map(|it| if let Some(Otherwise::At(place)) = it.otherwise { Some(place) } else { None });
+        let stand_ins = mapping.stand_ins(Kind::Start).chain(mapping.stand_ins(Kind::Goal));
         places.extend(stand_ins.chain(options.start).chain(options.goal).map(Vec2::from));
         let (extent, is_worked_out) = bounds::bounds(scene, &roles, &places);
         if is_worked_out {
@@ -95,6 +96,7 @@ impl<'a> Builder<'a> {
             stride,
             stops_the_player: u32::MAX,
             is_accounted_for,
+            lacking: BTreeMap::new(),
             report,
         })
     }
@@ -107,6 +109,7 @@ impl<'a> Builder<'a> {
     pub fn build(mut self, options: &Options) -> Result<(LevelDef, Report), InputError> {
         self.report.warnings.extend(self.scene.warnings.iter().cloned());
         self.check_gaps()?;
+        self.check_parts()?;
         if !(1e-9..1e15).contains(&self.diagonal) {
             return Err(things::missing(Kind::Start));
         }

@@ -27,9 +27,7 @@ impl Builder<'_> {
             let mut json = self.within_reach(thing, def);
             let targets =
                 thing.values.get("targets").map_or(&[][..], Value::items).iter().filter(|it| !it.is_unset());
-            let targets: Vec<_> = targets
-                .filter_map(|it| self.target(it, thing, things, &[Kind::Door, Kind::Guard, Kind::Laser]))
-                .collect();
+            let targets: Vec<_> = targets.flat_map(|it| self.targets(it, thing, things)).collect();
             let is_a_door = |it: &&&Thing<'_>| it.rule.kind == Kind::Door;
             let doors =
                 targets.iter().filter(is_a_door).filter(|it| def.doors.iter().any(|door| door.id == it.id));
@@ -58,38 +56,39 @@ impl Builder<'_> {
 
     /// With its own size for a radius, or else half a stride.
     fn within_reach(&mut self, thing: &Thing<'_>, def: &LevelDef) -> Json {
-        let (at, radius) =
-            self.reach(thing, def.player.radius).unwrap_or((thing.at, self.stride / 2.0 + def.player.radius));
+        let (at, radius) = self
+            .reaches(thing, def.player.radius)
+            .first()
+            .copied()
+            .unwrap_or((thing.at, self.stride / 2.0 + def.player.radius));
         let mut json = thing.json();
         json["at"] = json!(at.to_array());
         self.assume(&mut json, &thing.rule.kind.noun(), "radius", radius, &thing.id);
         json
     }
 
-    /// The thing that a reference leads to or into, or that has this name.
-    fn find<'t, 'r>(
-        &self,
-        reference: &Value,
-        things: &'t [Thing<'r>],
-        kinds: &[Kind],
-    ) -> Option<&'t Thing<'r>> {
-        let mut things = things.iter().filter(|it| kinds.contains(&it.rule.kind));
-        let above =
-            Vec::from_iter(self.routes.node(reference).into_iter().flat_map(|it| self.scene.upwards(it)));
-        things.find(|it| above.contains(&it.node) || reference.word().is_some_and(|word| word == it.name))
+    /// The thing that a reference leads to or into, or all that have this name.
+    fn find<'t, 'r>(&self, reference: &Value, things: &'t [Thing<'r>], kinds: &[Kind]) -> Vec<&'t Thing<'r>> {
+        let node = if let Value::Link(key) = reference { self.scene.links.get(key) } else { None };
+        let above = Vec::from_iter(node.into_iter().flat_map(|&it| self.scene.upwards(it)));
+        let is_meant = |it: &&Thing<'_>| {
+            above.contains(&it.node) || reference.word().is_some_and(|word| word == it.name)
+        };
+        things.iter().filter(|it| kinds.contains(&it.rule.kind)).filter(is_meant).collect()
     }
 
-    fn target<'t, 'r>(
+    fn targets<'t, 'r>(
         &mut self,
         reference: &Value,
         owner: &Thing<'_>,
         things: &'t [Thing<'r>],
-        kinds: &[Kind],
-    ) -> Option<&'t Thing<'r>> {
-        let found = self.find(reference, things, kinds);
-        if found.is_none() {
-            let name =
-                self.routes.node(reference).map_or(reference.shown(), |it| quoted(&self.scene.label(it)));
+    ) -> Vec<&'t Thing<'r>> {
+        let found = self.find(reference, things, &[Kind::Door, Kind::Guard, Kind::Laser]);
+        if found.is_empty() {
+            let name = self
+                .routes
+                .node(reference, owner.node)
+                .map_or(reference.shown(), |it| quoted(&self.scene.label(it)));
             self.warn(format!(
                 "switch {} is for {name}, which is no door, guard or laser in the level",
                 quoted(&owner.id)
@@ -109,7 +108,7 @@ impl Builder<'_> {
         for carried in
             guard.values.get("carries").map_or(&[][..], Value::items).iter().filter(|it| !it.is_unset())
         {
-            let id = match (carried.word(), self.find(carried, things, &[Kind::Item])) {
+            let id = match (carried.word(), self.find(carried, things, &[Kind::Item]).first()) {
                 (Some(name), _) => {
                     let is_taken =
                         things.iter().any(|it| it.id == name) || def.items.iter().any(|it| it.id == name);
@@ -156,7 +155,12 @@ impl Builder<'_> {
         if let Some(key) = thing.values.get("key") {
             let mut ids: Vec<_> =
                 key_names.iter().filter(|it| key.word().as_ref() == Some(&it.0)).map(|it| &it.1).collect();
-            ids.extend(self.find(key, things, &[Kind::Item]).map(|it| &it.id).filter(|_| ids.is_empty()));
+            ids.extend(
+                self.find(key, things, &[Kind::Item])
+                    .iter()
+                    .map(|it| &it.id)
+                    .filter(|_| key.word().is_none()),
+            );
             match ids[..] {
                 [id] => json["key"] = json!(id),
                 [] => {
@@ -191,7 +195,9 @@ impl Builder<'_> {
     fn add_passage(&mut self, def: &mut LevelDef, thing: &Thing<'_>) -> Result<(), InputError> {
         let to = match thing.values.get("to") {
             Some(Value::Point(to)) => Some(*to),
-            other => other.and_then(|it| self.routes.node(it)).map(|it| self.scene.nodes[it].at()),
+            other => {
+                other.and_then(|it| self.routes.node(it, thing.node)).map(|it| self.scene.nodes[it].at())
+            }
         };
         let Some(to) = to else {
             self.warn(format!(

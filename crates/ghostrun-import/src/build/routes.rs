@@ -1,13 +1,14 @@
 //! Finding a guard's route, however the game stores it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use ghostrun_world::text::quoted;
 
+use super::roles::{Role, Roles};
 use super::values::property;
 use crate::mapping::{RouteSource, Rule};
 use crate::names::{numbered, plain};
-use crate::scene::{Figure, NodeId, Pose, Scene, Sort, Value, Vec3};
+use crate::scene::{Figure, Node, NodeId, Pose, Scene, Sort, Value, Vec3};
 
 /// In the editor's coordinates.
 #[derive(Default)]
@@ -18,6 +19,8 @@ pub struct Route {
     /// References in it that lead nowhere.
     pub dangling: Vec<String>,
     pub is_wall_to_wall: bool,
+    /// Whether he is on it somewhere, as on a path that carries him.
+    pub carries_him: bool,
     /// For the report.
     pub source: String,
 }
@@ -32,14 +35,20 @@ pub struct Stop {
 
 pub struct Routes<'a> {
     scene: &'a Scene,
-    by_name: HashMap<&'a str, NodeId>,
+    by_name: HashMap<&'a str, Vec<NodeId>>,
+    /// Those that a rule names as things, which only a reference makes a stop.
+    things: HashSet<NodeId>,
     /// Nodes called `a-1`, `a-2` and so on, under `a`.
-    series: HashMap<String, Vec<(u64, NodeId)>>,
+    series: HashMap<String, Vec<(Option<u64>, NodeId)>>,
 }
 
 impl<'a> Routes<'a> {
-    pub fn new(scene: &'a Scene) -> Self {
-        let (mut by_name, mut series) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
+    pub fn new(scene: &'a Scene, roles: &Roles<'_>) -> Self {
+        let is_a_thing = |&id: &NodeId| {
+            matches!(&roles.of[id], Role::Thing(it) if it.is_direct()) && !scene.nodes[id].is_drawn_by_points
+        };
+        let things: HashSet<_> = (0..scene.nodes.len()).filter(is_a_thing).collect();
+        let (mut by_name, mut series) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
         for (id, node) in scene
             .nodes
             .iter()
@@ -47,20 +56,26 @@ impl<'a> Routes<'a> {
             .skip(1)
             .filter(|it| matches!(it.1.sort, Sort::Object | Sort::Layer))
         {
-            by_name.entry(node.name.as_str()).or_insert(id);
-            if let Some((head, number)) = numbered(&node.name).filter(|_| node.sort == Sort::Object) {
+            by_name.entry(node.name.as_str()).or_default().push(id);
+            if node.sort == Sort::Object && !things.contains(&id) {
+                // An engine numbers the copies of a waypoint, but not the first.
+                let (head, number) =
+                    numbered(&node.name).map_or((&node.name[..], None), |it| (it.0, Some(it.1)));
                 series.entry(plain(head)).or_default().push((number, id));
             }
         }
         series.values_mut().for_each(|it| it.sort_unstable());
-        Self { scene, by_name, series }
+        Self { scene, by_name, things, series }
     }
 
-    /// What a reference or a name leads to.
-    pub fn node(&self, reference: &Value) -> Option<NodeId> {
+    /// What a reference of `owner`'s leads to, or the closest to him of those that have a name.
+    pub fn node(&self, reference: &Value, owner: NodeId) -> Option<NodeId> {
         match reference {
             Value::Link(key) => self.scene.links.get(key).copied(),
-            other => self.by_name.get(other.word()?.as_str()).copied(),
+            other => self.scene.closest(
+                owner,
+                self.by_name.get(other.word()?.as_str())?.iter().copied().filter(|&it| it != owner),
+            ),
         }
     }
 
@@ -116,7 +131,12 @@ impl<'a> Routes<'a> {
                 "his own shape".into()
             }
             RouteSource::Parent => {
-                let path = self.scene.upwards(guard).skip(1).find(|&it| nodes[it].is_drawn_by_points);
+                let path = self
+                    .scene
+                    .upwards(guard)
+                    .skip(1)
+                    .find(|&it| nodes[it].classes.iter().any(|it| it == "Path2D" || it == "Path3D"));
+                route.carries_him = path.is_some();
                 path.into_iter().for_each(|it| self.add_node(it, true, route));
                 "the path that he is on".into()
             }
@@ -138,16 +158,15 @@ impl<'a> Routes<'a> {
     }
 
     fn add_value(&self, value: &Value, guard: NodeId, origin: Pose, is_alone: bool, route: &mut Route) {
-        match (value, self.node(value).filter(|&it| it != guard)) {
+        match (value, self.node(value, guard).filter(|&it| it != guard)) {
             (Value::Point(at), _) => {
                 route.stops.push(Stop { at: origin.transform_point3(*at), node: None, is_a_bend: false })
             }
             // A list of the game's own records, each with a point or a reference in it.
             (Value::Record(members), _) => {
                 let place = members
-                    .0
                     .iter()
-                    .map(|it| &it.1)
+                    .map(|it| it.1)
                     .find(|it| matches!(it, Value::Point(_) | Value::Link(_) | Value::List(_)));
                 place
                     .iter()
@@ -178,10 +197,12 @@ impl<'a> Routes<'a> {
     }
 
     fn add_children(&self, id: NodeId, route: &mut Route) {
+        let is_a_waypoint =
+            |node: &Node| node.sort == Sort::Object && node.body.is_none() && !node.is_a_fitting;
         let children = self.scene.nodes[id]
             .children
             .iter()
-            .filter(|&&it| self.scene.nodes[it].sort == Sort::Object && self.scene.nodes[it].body.is_none());
+            .filter(|&it| is_a_waypoint(&self.scene.nodes[*it]) && !self.things.contains(it));
         children.for_each(|&it| self.add_node(it, false, route));
     }
 
@@ -200,7 +221,17 @@ impl<'a> Routes<'a> {
     }
 
     fn add_series(&self, head: &str, guard: NodeId, route: &mut Route) -> bool {
-        let series = self.series.get(&plain(head)).into_iter().flatten().filter(|it| it.1 != guard);
-        series.map(|it| self.add_node(it.1, false, route)).count() > 0
+        let series: Vec<_> =
+            self.series.get(&plain(head)).into_iter().flatten().filter(|it| it.1 != guard).collect();
+        // Two rooms may each have an `a-1`.
+        let stops = series
+            .chunk_by(|a, b| a.0 == b.0)
+            .filter_map(|same| self.scene.closest(guard, same.iter().map(|it| it.1)));
+        let mut stops: Vec<_> = stops.collect();
+        if matches!(stops[..], [holder, next, ..] if self.scene.nodes[next].parent == Some(holder)) {
+            stops.remove(0);
+        }
+        stops.iter().for_each(|&it| self.add_node(it, stops.len() == 1, route));
+        !stops.is_empty()
     }
 }

@@ -10,6 +10,7 @@ use serde_json::{Value as Json, json};
 
 use super::Builder;
 use super::figures::inner_circle;
+use super::roles::Role;
 use super::values::Values;
 use crate::limits;
 use crate::mapping::{Kind, Otherwise, Rule};
@@ -66,8 +67,16 @@ impl<'a> Builder<'a> {
                 continue;
             }
             let values = self.values(node, rule, &label)?;
-            let name = values.word("id").map_or(label, |it| it.chars().take(LONGEST_NAME).collect());
-            for shift in scene.nodes[node].shifts() {
+            for (index, shift) in scene.nodes[node].shifts().into_iter().enumerate() {
+                // A tile has no name, so it is found in the editor by its cell.
+                let by_cell = scene.nodes[node].stamp.as_ref().map(|it| {
+                    format!("{} at {},{}", rule.kind.noun(), it.cells[index][0], it.cells[index][1])
+                });
+                let name = values
+                    .word("id")
+                    .map(|it| it.chars().take(LONGEST_NAME).collect())
+                    .or(by_cell)
+                    .unwrap_or(label.clone());
                 limits::check(
                     things.len(),
                     ghostrun_world::limits::GUARDS,
@@ -109,27 +118,48 @@ impl<'a> Builder<'a> {
         )
     }
 
-    /// From above, the first shape in a thing that `is_wanted`.
-    pub fn footprint(&self, thing: &Thing<'_>, is_wanted: impl Fn(&Node) -> bool) -> Option<Outline> {
-        let nodes = self.scene.downwards(thing.node).into_iter().map(|it| &self.scene.nodes[it]);
-        let node = nodes
+    /// From above, each shape in a thing that `is_wanted`.
+    fn footprints(&self, thing: &Thing<'_>, is_wanted: impl Fn(&Node) -> bool) -> Vec<Outline> {
+        let ids = self
+            .scene
+            .downwards(thing.node)
+            .into_iter()
+            .filter(|&it| !matches!(self.roles.of[it], Role::Ignored));
+        let footprint = |node: &Node| {
+            hull(
+                node.figures
+                    .iter()
+                    .flat_map(|it| it.points())
+                    .map(|&it| self.place(it + thing.shift))
+                    .collect(),
+                0.0,
+            )
+        };
+        ids.map(|it| &self.scene.nodes[it])
             .filter(|it| is_wanted(it))
-            .find(|it| it.figures.iter().any(|it| !it.points().is_empty()))?;
-        let points = node.figures.iter().flat_map(|it| it.points()).map(|&it| self.place(it + thing.shift));
-        Some(hull(points.collect(), 0.0))
+            .map(footprint)
+            .filter(|it| !it.is_empty())
+            .collect()
     }
 
-    /// The circle in which the player's centre touches a thing, if the thing has a size.
-    pub fn reach(&self, thing: &Thing<'_>, player_radius: f64) -> Option<(Vec2, f64)> {
+    /// One outline around them all, such as the two leaves of a door.
+    pub fn footprint(&self, thing: &Thing<'_>, is_wanted: impl Fn(&Node) -> bool) -> Option<Outline> {
+        Some(hull(self.footprints(thing, is_wanted).concat(), 0.0)).filter(|it| !it.is_empty())
+    }
+
+    /// The circles in which the player's centre touches a thing, one for each of its shapes.
+    pub fn reaches(&self, thing: &Thing<'_>, player_radius: f64) -> Vec<(Vec2, f64)> {
         let is_engine = self.scene.editor.is_an_engine();
-        let outline = self
-            .footprint(thing, Node::is_trigger)
-            .or(self.footprint(thing, |it| !is_engine || it.body.is_some()))?;
-        let (middle, radius) = inner_circle(&outline);
-        Some((
-            self.tidy(middle),
-            self.tidy(Vec2::splat(radius + if is_engine { player_radius } else { 0.0 })).x,
-        ))
+        let triggers = Some(self.footprints(thing, Node::is_trigger)).filter(|it| !it.is_empty());
+        let outlines =
+            triggers.unwrap_or_else(|| self.footprints(thing, |it| it.body.is_some() == is_engine));
+        let circle = |(middle, radius): (Vec2, f64)| {
+            (
+                self.tidy(middle),
+                self.tidy(Vec2::splat(radius + if is_engine { player_radius } else { 0.0 })).x,
+            )
+        };
+        outlines.iter().map(|it| circle(inner_circle(it))).collect()
     }
 
     /// The things of a `kind` that the file has, unless a place is `given`, or else a stand-in for one.
@@ -186,8 +216,9 @@ impl<'a> Builder<'a> {
             (None, Some(rule)) if stand_in.is_some() => (self.values(Scene::ROOT, rule, "")?.json(), ""),
             _ => return Err(missing(Kind::Start)),
         };
-        let body =
-            found.first().and_then(|it| self.footprint(it, Node::is_solid)).map(|it| inner_circle(&it));
+        let body = found
+            .first()
+            .and_then(|it| self.footprints(it, Node::is_solid).first().map(|it| inner_circle(it)));
         let at = match stand_in {
             Some(Otherwise::At(place)) => self.frame.to_level(place).into(),
             _ => body.map_or(found[0].at, |it| self.tidy(it.0)),
@@ -230,11 +261,15 @@ impl<'a> Builder<'a> {
             (_, Some(Otherwise::At(place))) => vec![(self.frame.to_level(place).into(), 0.0)],
             (_, Some(Otherwise::Anywhere)) => vec![(def.player.start.into(), bounds.size().length().ceil())],
             (found, None) => {
-                let circle = |thing: &&Thing<'_>| {
-                    let (at, radius) = self.reach(thing, def.player.radius).unwrap_or((thing.at, 0.0));
-                    (at, thing.values.number("radius").unwrap_or(radius))
+                let circles = |thing: &&Thing<'_>| {
+                    let circles = Some(self.reaches(thing, def.player.radius)).filter(|it| !it.is_empty());
+                    let stated = thing.values.number("radius");
+                    circles
+                        .unwrap_or(vec![(thing.at, 0.0)])
+                        .into_iter()
+                        .map(move |(at, radius)| (at, stated.unwrap_or(radius)))
                 };
-                found.iter().map(circle).collect()
+                found.iter().flat_map(circles).collect()
             }
         };
         let mut goals = circles.into_iter().map(|(at, radius): (Vec2, f64)| {

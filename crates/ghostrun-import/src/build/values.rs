@@ -118,7 +118,7 @@ impl Builder<'_> {
         Ok(values)
     }
 
-    fn value(
+    pub fn value(
         &mut self,
         id: NodeId,
         key: &Key,
@@ -130,7 +130,16 @@ impl Builder<'_> {
         let source = setting.property.as_deref().unwrap_or(key.name);
         let stated = property(self.scene, id, source, setting.property.is_some())
             .filter(|_| !setting.ignores_properties);
-        let value = match (stated, &setting.default) {
+        let code = stated.filter(|it| matches!(it, Value::Code(_)));
+        let is_required =
+            matches!(key.unit, Unit::Number | Unit::Fov | Unit::Turn) && setting.property.is_some();
+        if setting.default.is_none() && (code.is_some() || is_required && stated.is_none()) {
+            let cause = code
+                .map_or("is not there".into(), |it| format!("is {}, which cannot be worked out", it.shown()));
+            let problem = format!("the property {} for {} {cause}", quoted(source), key.name);
+            self.lacking.entry(problem).or_default().push(quoted(name));
+        }
+        let value = match (stated.filter(|_| code.is_none()), &setting.default) {
             (Some(stated), _) => {
                 let from =
                     if source == key.name { String::new() } else { format!(" from {}", quoted(source)) };

@@ -87,10 +87,11 @@ const GUARD: &[Key] = &[
     inner("meter", "instant_radius"),
     own("wait", Unit::Number),
     own("repeat", Unit::OneOf(&["loop_if_closed", "loop", "back_and_forth", "once"])),
-    own("begin", Unit::OneOf(&["walk", "first_point", "own_place"])),
+    own("begin", Unit::OneOf(&["walk", "first_point", "own_place", "nearest"])),
     own("straight", Unit::Flag),
     own("stands", Unit::Flag),
     own("sweep", Unit::Turn),
+    own("spin", Unit::Turn),
     own("wall_gap", Unit::Number),
     own("carries", Unit::Reference),
 ];

@@ -152,6 +152,12 @@ impl Mapping {
         [own].into_iter().chain(shared).find(|it| it.is_file())
     }
 
+    /// The places that its rules give for a `kind` that the file lacks.
+    pub fn stand_ins(&self, kind: Kind) -> impl Iterator<Item = [f64; 2]> {
+        let rules = self.rules.iter().filter(move |it| it.kind == kind);
+        rules.filter_map(|it| if let Some(Otherwise::At(place)) = it.otherwise { Some(place) } else { None })
+    }
+
     pub fn completed(mut self, editor: Editor) -> Self {
         let unstated = CONVENTIONAL.into_iter().filter(|&kind| self.rules.iter().all(|it| it.kind != kind));
         self.rules.extend(Vec::from_iter(unstated.map(Rule::new)));

@@ -87,8 +87,17 @@ impl Selector {
                 .any(|file| patterns.fit(file) || file.rsplit_once('.').is_some_and(|it| patterns.fit(it.0)))
         };
         let has = |(name, wanted): &(String, Vec<Value>)| {
-            let value = node.properties.get(name).unwrap_or(&Value::Flag(false));
-            value.items().iter().any(|value| wanted.iter().any(|wanted| is_the_same(value, wanted)))
+            let Some(value) = node.properties.stated(name) else {
+                return wanted.contains(&Value::Flag(false));
+            };
+            let fits = |value: &Value, wanted: &Value| match wanted {
+                Value::Text(any) if any == "*" => *value != Value::Nothing,
+                Value::Text(pattern) if pattern.contains(['*', '?']) => {
+                    value.word().is_some_and(|it| Patterns::new(vec![pattern.clone()]).fit(&it))
+                }
+                _ => is_the_same(value, wanted),
+            };
+            value.items().iter().any(|value| wanted.iter().any(|wanted| fits(value, wanted)))
         };
         self.name.as_ref().is_none_or(|it| it.fit_a_copy(&node.name))
             && fits(&self.class, &node.classes)

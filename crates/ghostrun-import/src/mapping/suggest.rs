@@ -80,7 +80,9 @@ pub fn suggest(scene: &Scene) -> String {
 
 fn inventory(scene: &Scene) -> Inventory {
     let mut inventory = Inventory::new();
-    for (id, node) in scene.nodes.iter().enumerate().skip(1).filter(|it| !it.1.is_off && !it.1.is_a_guess) {
+    for (id, node) in scene.nodes.iter().enumerate().skip(1).filter(|it| {
+        !(it.1.is_off || it.1.is_a_guess || it.1.is_drawn_by_points && scene.editor.is_an_engine())
+    }) {
         // What a prefab is made of is not what a level is made of.
         let is_a_detail = scene
             .upwards(id)
@@ -91,7 +93,10 @@ fn inventory(scene: &Scene) -> Inventory {
             && !node.classes.iter().any(|it| {
                 node.name.starts_with(it.as_str()) && !it.is_empty() && !scene.editor.is_an_engine()
             });
-        let names: [(_, &[String]); 7] = [
+        let marks =
+            Vec::from_iter(node.properties.iter().filter(|_| node.sort == Sort::Tile).map(|it| it.0.clone()));
+        let names: [(_, &[String]); 8] = [
+            ("where", &marks),
             ("physics_layer", if node.body.is_some() { &node.physics_layers } else { &[] }),
             (
                 "layer",
@@ -130,21 +135,30 @@ fn hinted(name: &str) -> Option<Kind> {
 fn rule(scene: &Scene, inventory: &Inventory, kind: Kind) -> String {
     let keys: &[&str] = match (kind.is_a_thing(), scene.editor.is_an_engine()) {
         (true, true) => &["prefab", "tag", "name", "class"],
-        (true, false) => &["class", "prefab", "name", "layer"],
+        (true, false) => &["class", "prefab", "name", "layer", "where"],
         (false, true) if kind.is_an_obstacle() => &["physics_layer"],
         (false, true) => &["prefab", "tag", "name"],
-        (false, false) => &["layer", "class"],
+        (false, false) => &["layer", "class", "where"],
     };
     let found = |key: &&'static str| {
         let names = inventory.get(key)?.iter().filter(|it| hinted(it.0) == Some(kind));
         Some((*key, names.collect::<Vec<_>>())).filter(|it| !it.1.is_empty())
     };
     // One way of picking a thing is enough, but an area may be on a layer and of a class.
-    let found: Vec<_> = keys.iter().filter_map(found).take(if kind.is_a_thing() { 1 } else { 2 }).collect();
-    let mut selectors: Vec<_> = found
-        .iter()
-        .map(|(key, names)| format!("{{ {key} = {} }}", list(names.iter().map(|it| it.0.clone()))))
-        .collect();
+    let mut found: Vec<_> = keys.iter().filter_map(found).collect();
+    if kind == Kind::Start {
+        // There is one start, and "Player" is likelier to be it than "player_head".
+        found
+            .iter_mut()
+            .for_each(|it| it.1 = Vec::from_iter(it.1.iter().copied().min_by_key(|it| it.0.len())));
+        found.sort_by_key(|it| it.1[0].0.split('.').next().map(str::len));
+    }
+    found.truncate(if kind.is_a_thing() { 1 } else { 2 });
+    let selector = |(key, names): &(&str, Vec<(&String, _)>)| match *key {
+        "where" => names.iter().map(|it| format!("{{ where = {{ {} = \"*\" }} }}", literal(it.0))).collect(),
+        _ => vec![format!("{{ {key} = {} }}", list(names.iter().map(|it| it.0.clone())))],
+    };
+    let mut selectors: Vec<_> = found.iter().flat_map(selector).collect();
     if kind == Kind::Wall
         && (selectors.is_empty() || !scene.editor.is_an_engine())
         && scene.nodes.iter().any(Node::is_solid)
@@ -179,20 +193,41 @@ fn is_met_by_convention(scene: &Scene, kind: Kind) -> bool {
 }
 
 fn values(scene: &Scene, kind: Kind, things: impl Iterator<Item = NodeId>) -> String {
-    let mut properties = BTreeMap::new();
+    let (mut properties, mut cone) = (BTreeMap::new(), None);
     for thing in things {
         // In Unity a script may be on any part. In Godot, the parts' own properties would drown the script's.
         let nodes = if scene.editor == crate::Editor::Unity { scene.downwards(thing) } else { vec![thing] };
-        for (name, value) in nodes
-            .into_iter()
-            .flat_map(|it| &scene.nodes[it].properties.0)
-            .filter(|it| !it.0.starts_with("m_") || scene.nodes[thing].properties.get(&it.0).is_some())
+        let is_his =
+            |name: &str| !name.starts_with("m_") || scene.nodes[thing].properties.get(name).is_some();
+        for (name, value) in
+            nodes.into_iter().flat_map(|it| scene.nodes[it].properties.iter()).filter(|it| is_his(it.0))
         {
-            let members = if let Value::Record(members) = value { &members.0[..] } else { &[] };
-            properties.extend(members.iter().map(|(member, value)| (format!("{name}.{member}"), value)));
-            properties
-                .extend((members.is_empty() && *value != Value::Nothing).then(|| (name.clone(), value)));
+            match value {
+                Value::Record(members) => {
+                    properties.extend(members.iter().map(|(member, it)| (format!("{name}.{member}"), it)))
+                }
+                Value::Nothing => {}
+                _ => drop(properties.insert(name.clone(), value)),
+            }
         }
+        let is_a_cone = |it: &NodeId| {
+            ["cone", "vision", "sight", "detectionarea"]
+                .iter()
+                .any(|hint| plain(&scene.nodes[*it].name).contains(hint))
+        };
+        let has_a_polygon = |it: &NodeId| {
+            scene
+                .downwards(*it)
+                .iter()
+                .any(|&it| scene.nodes[it].classes.iter().any(|it| it.contains("Polygon")))
+        };
+        cone = cone.or(scene
+            .downwards(thing)
+            .into_iter()
+            .skip(1)
+            .filter(is_a_cone)
+            .find(has_a_polygon)
+            .filter(|_| kind == Kind::Guard));
     }
     let (mut text, mut left) = (String::new(), properties.clone());
     for (key, hints) in GUARD_HINTS.iter().filter(|it| kind.keys().iter().any(|key| key.name == it.0)) {
@@ -211,6 +246,7 @@ fn values(scene: &Scene, kind: Kind, things: impl Iterator<Item = NodeId>) -> St
             None => Ok(()),
         };
     }
+    text.extend(cone.map(|it| format!("cone_from = {}\n", literal(&scene.nodes[it].name))));
     let is_a_route = |value: &Value| {
         value.items().iter().any(|it| matches!(it, Value::Link(_)))
             || matches!(value, Value::List(items) if items.iter().all(|it| matches!(it, Value::Point(_))))

@@ -196,7 +196,7 @@ fn entity(entity: &Json, offset: Pose, grid: Pose) -> Result<Node, InputError> {
 
 fn fields(owner: &Json, grid: Pose) -> Result<Properties, InputError> {
     let field = |it: &Json| Ok((it.text("__identifier").into(), value(&it["__value"], grid)?));
-    owner.list("fieldInstances").iter().map(field).collect::<Result<_, _>>().map(Properties)
+    owner.list("fieldInstances").iter().map(field).collect()
 }
 
 fn value(json: &Json, grid: Pose) -> Result<Value, InputError> {

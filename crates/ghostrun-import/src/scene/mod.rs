@@ -30,7 +30,10 @@ pub struct Scene {
     /// Whether the ground is the plane of x and z.
     pub is_3d: bool,
     pub warnings: Vec<String>,
+    /// The heights of floors that have no edge.
+    pub endless_floors: Vec<f64>,
     points: usize,
+    values: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -73,6 +76,8 @@ pub struct Node {
     /// Switched off in the editor, with all that it holds.
     pub is_off: bool,
     pub gap: Option<Gap>,
+    /// A timer, a sprite or the like, which is no waypoint even among waypoints.
+    pub is_a_fitting: bool,
     /// Made up by the reader, for a format that has no such thing.
     pub is_a_guess: bool,
 }
@@ -156,7 +161,7 @@ impl Scene {
     pub const ROOT: NodeId = 0;
 
     pub fn new(editor: Editor, root: Node) -> Self {
-        let (links, warnings) = Default::default();
+        let (links, warnings, endless_floors) = Default::default();
         Self {
             editor,
             nodes: vec![root],
@@ -165,7 +170,9 @@ impl Scene {
             tile_size: None,
             is_3d: false,
             warnings,
+            endless_floors,
             points: 0,
+            values: 0,
         }
     }
 
@@ -184,11 +191,17 @@ impl Scene {
         }
         self.points += points().count();
         limits::check(self.points, limits::POINTS, "points in its shapes")?;
+        self.count_values(&node.properties)?;
         limits::check(id, limits::NODES, "objects")?;
         limits::check(node.depth, limits::DEPTH, "levels of nesting")?;
         self.nodes[parent].children.push(id);
         self.nodes.push(node);
         Ok(id)
+    }
+
+    pub fn count_values(&mut self, properties: &Properties) -> Result<(), InputError> {
+        self.values += properties.weight();
+        limits::check(self.values, limits::VALUES, "values in its properties")
     }
 
     /// Adds all that is in `other`, but not its links.
@@ -226,8 +239,26 @@ impl Scene {
                 && !node.name.is_empty()
                 && (!is_stock || is_on_root)
         };
+        // The shape of an instance has the same name in all of them.
+        let has_a_body = self.nodes[id].body.is_some();
+        let is_an_instance =
+            |node: &&Node| has_a_body && node.sort == Sort::Object && !node.prefabs.concat().is_empty();
+        let instance = self
+            .upwards(id)
+            .take(2)
+            .map(|it| &self.nodes[it])
+            .find(is_an_instance)
+            .filter(|it| !it.name.is_empty());
         let named = self.upwards(id).map(|it| &self.nodes[it]).find(is_named);
-        named.unwrap_or(&self.nodes[id]).name.clone()
+        instance.or(named).unwrap_or(&self.nodes[id]).name.clone()
+    }
+
+    /// Of several nodes, the one that is most closely related to `to`, and among those the nearest.
+    pub fn closest(&self, to: NodeId, candidates: impl Iterator<Item = NodeId>) -> Option<NodeId> {
+        let above: Vec<_> = self.upwards(to).collect();
+        let kinship = |id: NodeId| self.upwards(id).find_map(|it| above.iter().position(|&own| own == it));
+        candidates
+            .min_by_key(|&id| (kinship(id), self.nodes[id].at().distance(self.nodes[to].at()).to_bits()))
     }
 
     /// The coordinates along the ground.

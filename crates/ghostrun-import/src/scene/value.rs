@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use ghostrun_world::text::{number, quoted};
 
 use super::Vec3;
@@ -16,41 +18,68 @@ pub enum Value {
     Link(String),
     List(Vec<Value>),
     Record(Properties),
+    /// An expression in a script, which only the game can work out.
+    Code(String),
 }
 
+/// Each with its name as written, under its [`plain`] name.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Properties(pub Vec<(String, Value)>);
+pub struct Properties(BTreeMap<String, (String, Value)>);
 
 impl Properties {
-    /// Replaces any value that has this name.
+    /// Replaces any value that has this name, but adds to a record.
     pub fn set(&mut self, name: impl Into<String>, value: Value) {
         let name = name.into();
-        match (self.0.iter_mut().find(|(it, _)| *it == name), value) {
+        match (self.0.get_mut(&plain(&name)), value) {
             (Some((_, Value::Record(old))), Value::Record(new)) => old.overlay(new),
-            (Some((_, old)), value) => *old = value,
-            (None, value) => self.0.push((name, value)),
+            (_, value) => drop(self.0.insert(plain(&name), (name, value))),
         }
     }
 
     pub fn overlay(&mut self, other: Self) {
-        other.0.into_iter().for_each(|(name, value)| self.set(name, value));
+        other.0.into_values().for_each(|(name, value)| self.set(name, value));
     }
 
-    /// The value that `path` names, with dots between the names of members, unless it is unset.
-    pub fn get(&self, path: &str) -> Option<&Value> {
-        let named = |name: &str| {
-            let (exact, name) = (self.0.iter().find(|it| it.0 == name), plain(name));
-            exact.or_else(|| self.0.iter().find(|it| plain(&it.0) == name)).map(|it| &it.1)
-        };
+    pub fn iter(&self) -> impl Iterator<Item = (&String, &Value)> {
+        self.0.values().map(|(name, value)| (name, value))
+    }
+
+    /// The value that `path` names, with dots between the names of members, even if it is empty.
+    pub fn stated(&self, path: &str) -> Option<&Value> {
+        let named = |name: &str| self.0.get(&plain(name)).map(|it| &it.1);
         let member = || match path.split_once('.').and_then(|(outer, inner)| Some((named(outer)?, inner)))? {
-            (Value::Record(members), inner) => members.get(inner),
+            (Value::Record(members), inner) => members.stated(inner),
             _ => None,
         };
-        named(path).or_else(member).filter(|value| !value.is_unset())
+        named(path).or_else(member)
+    }
+
+    pub fn get(&self, path: &str) -> Option<&Value> {
+        self.stated(path).filter(|value| !value.is_unset())
+    }
+
+    /// A measure of the memory that they take.
+    pub fn weight(&self) -> usize {
+        self.iter().map(|(name, value)| name.len() / 16 + value.weight()).sum()
+    }
+}
+
+impl FromIterator<(String, Value)> for Properties {
+    fn from_iter<I: IntoIterator<Item = (String, Value)>>(pairs: I) -> Self {
+        Self(pairs.into_iter().map(|pair| (plain(&pair.0), pair)).collect())
     }
 }
 
 impl Value {
+    fn weight(&self) -> usize {
+        1 + match self {
+            Self::List(items) => items.iter().map(Self::weight).sum(),
+            Self::Record(members) => members.weight(),
+            Self::Text(text) | Self::Link(text) | Self::Code(text) => text.len() / 32,
+            _ => 0,
+        }
+    }
+
     pub fn is_unset(&self) -> bool {
         match self {
             Self::Nothing => true,
@@ -108,6 +137,7 @@ impl Value {
             Self::Link(_) => "a reference".into(),
             Self::List(_) => "a list".into(),
             Self::Record(_) => "a record".into(),
+            Self::Code(code) => format!("the expression {}", quoted(code)),
         }
     }
 }

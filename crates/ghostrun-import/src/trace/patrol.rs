@@ -11,7 +11,7 @@ use crate::Report;
 const JUMP: f64 = 2.0;
 /// Moments at which two laps are compared.
 const PROBES: u32 = 200;
-/// Differences are in sizes of the whole trace plus half turns. Poses this near are the same, and this far are not.
+/// Differences are in fractions of how far he goes and turns in all. Poses this near are the same, and this far are not.
 const SAME: f64 = 0.03;
 const OTHER: f64 = 0.1;
 /// A moment that is this near to halfway between its neighbours is dropped.
@@ -22,11 +22,21 @@ pub fn follow(trace: &Trace, def: &mut LevelDef, report: &mut Report) {
     let diagonal = Rect::from_corners(def.bounds).size().length();
     let guard = &mut def.guards[trace.guard];
     let size = Rect::enclosing(trace.moments.iter().map(|it| it.at)).size().length().max(diagonal * 1e-3);
-    let film = Film { moments: faced(&trace.moments, guard.facing), size };
+    let facings = || trace.moments.iter().filter_map(|it| it.facing);
+    let swing = (facings().fold(f64::MIN, f64::max) - facings().fold(f64::MAX, f64::min)).clamp(5.0, 180.0);
+    let recorded = Film {
+        moments: trace.moments.clone(),
+        size,
+        swing: if facings().next().is_some() { swing } else { 180.0 },
+    };
+    let film = Film { moments: faced(&trace.moments, guard.facing), ..recorded };
     let (first, last) = (film.moments[0], film.moments[film.moments.len() - 1]);
     (guard.at, guard.facing) = (first.at.into(), first.facing.unwrap_or_default());
     (guard.turning, guard.turn_speed, guard.around_walls, guard.phase) = (Turning::Never, None, false, 0.0);
-    let lap = film.start_of_last_lap();
+    let (whole, recent) = (recorded.start_of_last_lap(f64::INFINITY), || recorded.start_of_last_lap(1.0));
+    let lap = whole
+        .or_else(recent)
+        .map(|it| film.moments.partition_point(|moment| moment.time < recorded.moments[it].time));
     let (once, again) = film.moments.split_at(lap.unwrap_or(film.moments.len() - 1));
     let mut again = again.to_vec();
     guard.intro = Vec::from_iter((first.time > 0.0).then(|| PatrolStep::wait(first.time)));
@@ -49,6 +59,10 @@ pub fn follow(trace: &Trace, def: &mut LevelDef, report: &mut Report) {
         report.warnings.push(format!(
             "the trace of guard {name} has no whole lap, so he stands still after it; record for longer"
         ));
+    }
+    if lap.is_some() && whole.is_none() {
+        let since = rough(begin.time);
+        report.warnings.push(format!("only the end of the trace of guard {name} repeats, so he does for ever what he did from {since} s on"));
     }
     if first.time > 0.5 {
         report.warnings.push(format!(
@@ -76,13 +90,15 @@ fn faced(moments: &[Moment], mut facing: f64) -> Vec<Moment> {
 
 struct Film {
     moments: Vec<Moment>,
+    /// How far he goes and turns in all, which differences are measured by.
     size: f64,
+    swing: f64,
 }
 
 impl Film {
     fn difference(&self, a: &Moment, b: &Moment) -> f64 {
         a.at.distance(b.at) / self.size
-            + a.facing.zip(b.facing).map_or(0.0, |(a, b)| turn(a, b).abs() / 180.0)
+            + a.facing.zip(b.facing).map_or(0.0, |(a, b)| turn(a, b).abs() / self.swing)
     }
 
     fn at(&self, time: f64) -> Moment {
@@ -90,14 +106,15 @@ impl Film {
         between(&self.moments[next.saturating_sub(1)], &self.moments[next], time)
     }
 
-    /// The moment, before he was last away, from which on he does just what he did a lap earlier.
-    fn start_of_last_lap(&self) -> Option<usize> {
+    /// The moment, before he was last away, from which on he does just what he did a lap earlier, as he has for this
+    /// many `laps`.
+    fn start_of_last_lap(&self, laps: f64) -> Option<usize> {
         let (first, last) = (self.moments[0], self.moments[self.moments.len() - 1]);
         let away = self.moments.iter().rposition(|it| self.difference(it, &last) > OTHER)?;
         let misfit = |index: usize| {
             let begin = &self.moments[index];
             let (lap, overlap) =
-                (last.time - begin.time, (begin.time - first.time).min(last.time - begin.time));
+                (last.time - begin.time, (begin.time - first.time).min(laps * (last.time - begin.time)));
             let times = (0..PROBES).map(|it| last.time - overlap * f64::from(it) / f64::from(PROBES));
             times.map(|time| self.difference(&self.at(time), &self.at(time - lap))).sum::<f64>()
                 / f64::from(PROBES)

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use ghostrun_world::InputError;
 
 use super::Reader;
+use super::script::CODE;
 use super::shapes::{points_2d, points_3d};
 use super::text::{Entries, Variant};
 use super::tree::Entry;
@@ -57,6 +58,7 @@ impl Reader<'_> {
                     .classes
                     .extend([stem(&file.path), self.project.script(&file.path).class.clone()]);
             }
+            self.scene.count_values(&fields)?;
             self.scene.nodes[ids[index]].properties = fields;
             self.scene.links.extend(links);
         }
@@ -102,6 +104,7 @@ fn value(variant: &Variant, link: &mut dyn FnMut(&str) -> Value) -> Value {
             ("PackedVector3Array", _) => {
                 Value::List(points_3d(variant).into_iter().map(Value::Point).collect())
             }
+            (CODE, [code]) => Value::Code(code.text().into()),
             ("PackedStringArray", _) => list(arguments, link),
             _ => Value::Nothing,
         },

@@ -2,6 +2,7 @@
 
 mod fields;
 mod resource;
+mod script;
 mod shapes;
 mod text;
 mod tiles;
@@ -38,6 +39,7 @@ struct Above {
     /// The collision object that a shape right below belongs to.
     body: Option<Body>,
     is_in_a_body: bool,
+    is_csg: bool,
     is_interface: bool,
 }
 
@@ -92,8 +94,10 @@ impl Reader<'_> {
             Node { pose, ..Node::new(if only_holds { Sort::Layer } else { Sort::Object }, &entry.name) };
         (node.prefabs, node.tags, node.classes) =
             (entry.scenes.clone(), entry.groups.clone(), vec![class.into()]);
-        node.is_off = is_a_layer && !it.flag("enabled", true)
-            || class.starts_with("Collision") && it.flag("disabled", false);
+        node.is_a_fitting = !["", "Node2D", "Node3D", "Marker2D", "Marker3D", "Area2D", "Area3D"]
+            .contains(&class)
+            && !class.starts_with("Path");
+        node.is_off = class.starts_with("Collision") && it.flag("disabled", false);
         node.is_drawn_by_points = matches!(class, "Path2D" | "Path3D" | "Line2D" | "Polygon2D");
 
         let own_body = body_of(class, it, above);
@@ -109,7 +113,13 @@ impl Reader<'_> {
                 Some(resource) => self.project.open(resource)?.and_then(|it| shapes::of_resource(&it)),
                 None => shapes::of_node(class, it),
             };
-        match figures {
+        let is_tilted = pose.matrix3.y_axis.normalize_or_zero().y < 0.999;
+        let is_endless = resource.is_some_and(|it| it.class == "WorldBoundaryShape3D");
+        match if is_endless && is_tilted {
+            Err("its WorldBoundaryShape3D is no floor, and cannot be read".into())
+        } else {
+            figures
+        } {
             Ok(figures) => node.figures = figures.into_iter().map(|it| it.placed(pose)).collect(),
             Err(cause) => node.gap = Some(Gap::Shape(cause)),
         }
@@ -122,6 +132,19 @@ impl Reader<'_> {
         node.gap = node.gap.or(gap_of(entry, above.is_in_a_body).filter(|_| !is_interface));
 
         let id = self.scene.add(above.id, node)?;
+        if let Some(index) = entry.index {
+            let siblings = &mut self.scene.nodes[above.id].children;
+            let first = index.min(siblings.len() - 1);
+            siblings[first..].rotate_right(1);
+        }
+        if let Some(plane) = resource.filter(|it| {
+            it.class == "WorldBoundaryShape3D"
+                && self.scene.nodes[id].is_solid()
+                && !self.scene.nodes[id].is_off
+        }) {
+            let height = plane.properties.vector("plane", [0.0; 4])[3];
+            self.scene.endless_floors.push(pose.transform_point3(Vec3::Y * height).y);
+        }
         if is_a_layer {
             self.add_tile_map(id, it)?;
         }
@@ -133,6 +156,7 @@ impl Reader<'_> {
             pose,
             body,
             is_in_a_body: above.is_in_a_body || own_body.is_some(),
+            is_csg: class.starts_with("CSG"),
             is_interface,
         })
     }
@@ -152,9 +176,9 @@ fn gap_of(entry: &Entry, is_in_a_body: bool) -> Option<Gap> {
 fn body_of(class: &str, it: &Entries, above: Above) -> Option<Body> {
     let is_solid = match class {
         "Area2D" | "Area3D" => false,
-        _ if class.starts_with("CSG") && !it.flag("use_collision", false) => {
-            return above.body.filter(|_| above.is_in_a_body);
-        }
+        // Only the root of a CSG tree says whether it collides.
+        _ if class.starts_with("CSG") && above.is_csg => return above.body,
+        _ if class.starts_with("CSG") && !it.flag("use_collision", false) => return None,
         _ if class.ends_with("Body2D")
             || class.ends_with("Body3D")
             || class.starts_with("CSG")

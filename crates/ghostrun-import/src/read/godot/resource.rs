@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use ghostrun_world::InputError;
 
+use super::script::Script;
 use super::text::{Entries, Parser, Section, Variant};
 use crate::limits;
 use crate::source::{Sources, beside, damaged, folders_above, text_of};
@@ -41,14 +42,6 @@ pub struct Project<'a> {
     layer_names: HashMap<String, String>,
     opened: HashMap<PathBuf, Rc<Resource>>,
     scripts: HashMap<PathBuf, Rc<Script>>,
-}
-
-/// What a scene leaves to a GDScript file.
-#[derive(Default)]
-pub struct Script {
-    pub class: String,
-    /// The exported variables whose defaults are plain values.
-    pub defaults: Entries,
 }
 
 impl<'a> Project<'a> {
@@ -149,26 +142,20 @@ impl<'a> Project<'a> {
 
     /// A script that is missing says nothing, and the mapping's defaults stand in.
     pub fn script(&mut self, path: &Path) -> Rc<Script> {
-        let read = |sources: &mut Sources| {
+        if !self.scripts.contains_key(path) {
+            // Known as empty while it is read, in case it extends itself.
+            self.scripts.insert(path.into(), Rc::default());
             let is_gdscript = path.extension().is_some_and(|it| it == "gd");
-            let text = is_gdscript.then(|| sources.text("script", path).ok()).flatten().unwrap_or_default();
-            let class =
-                text.lines().find_map(|line| line.strip_prefix("class_name ")?.split_whitespace().next());
-            Rc::new(Script { class: class.unwrap_or_default().into(), defaults: exports(&text) })
-        };
-        self.scripts.entry(path.into()).or_insert_with(|| read(self.sources)).clone()
+            let text =
+                is_gdscript.then(|| self.sources.text("script", path).ok()).flatten().unwrap_or_default();
+            let mut script = Script::read(&text);
+            if let Some(base) = Script::base(&text).filter(|_| self.scripts.len() < 10 * limits::DEPTH) {
+                script.defaults.0.splice(..0, self.script(&self.locate(path, base).path).defaults.0.clone());
+            }
+            self.scripts.insert(path.into(), Rc::new(script));
+        }
+        self.scripts[path].clone()
     }
-}
-
-fn exports(script: &str) -> Entries {
-    let lines: Vec<_> = [""].into_iter().chain(script.lines()).collect();
-    let export = |pair: &[&str]| {
-        let is_exported =
-            pair[1].starts_with("@export") || pair[0].starts_with("@export") && pair[1].starts_with("var ");
-        let (head, default) = pair[1].split_once("var ").filter(|_| is_exported)?.1.split_once('=')?;
-        Some((head.split(':').next()?.trim().into(), Rc::new(Parser::literal(default)?)))
-    };
-    Entries(lines.windows(2).filter_map(export).collect())
 }
 
 /// The class of a resource file.

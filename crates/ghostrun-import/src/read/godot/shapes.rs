@@ -93,7 +93,7 @@ pub fn of_node(class: &str, it: &Entries) -> Result<Vec<Figure>, String> {
             return prisms(polygon(), [-0.5, 0.5].map(|side| side * it.number("depth", 1.0)));
         }
         _ if class.starts_with("CSG") && it.number("operation", 0.0) != 0.0 => {
-            return Err("it cuts another CSG shape, which cannot be read".into());
+            return Err("it cuts another CSG shape, which cannot be read until the whole is baked to a collision shape".into());
         }
         "CSGBox3D" => Figure::cuboid(it.vector("size", [1.0; 3]).into()),
         "CSGSphere3D" => Figure::pill(it.number("radius", 0.5), 0.0),

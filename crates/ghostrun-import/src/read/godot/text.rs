@@ -107,8 +107,8 @@ impl<'a> Parser<'a> {
     pub fn literal(text: &'a str) -> Option<Variant> {
         let mut parser = Self::new(text);
         let value = parser.value(0, &|name, arguments| Ok(Variant::Call(name, arguments))).ok()?;
-        let rest = parser.rest.trim_start();
-        (rest.is_empty() || rest.starts_with(['#', ':'])).then_some(value)
+        let rest = parser.rest.trim_start_matches([' ', '\t']);
+        (rest.is_empty() || rest.starts_with(['#', ':', '\n'])).then_some(value)
     }
 
     pub fn section(&mut self, resolve: Resolve<'_>) -> Result<Option<Section>, InputError> {
@@ -159,7 +159,7 @@ impl<'a> Parser<'a> {
             self.take_while(|it| it != ']');
             self.expect(']')?;
         }
-        if self.rest.starts_with('(') && self.take('(') {
+        if self.rest.starts_with('(') && !word.is_empty() && self.take('(') {
             let mut arguments = self.items(')', depth, resolve)?;
             return match is_typed {
                 true => Ok(arguments.pop().unwrap_or_default()),

@@ -38,7 +38,9 @@ impl Reader<'_> {
                 Err("its tiles are hexagons or half-offset squares, and only square ones can be read".into())
             }
         });
-        let mut layers = vec![(id, cells(it.get("tile_map_data"))?)];
+        // A layer that is switched off loses its tiles, but not its children.
+        let mut layers =
+            vec![(id, if it.flag("enabled", true) { cells(it.get("tile_map_data"))? } else { Vec::new() })];
         for (key, data) in it.iter() {
             let Some(layer) = key.strip_suffix("/tile_data") else { continue };
             let name =

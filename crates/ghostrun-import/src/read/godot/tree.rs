@@ -22,6 +22,8 @@ pub struct Entry {
     pub groups: Vec<String>,
     pub properties: Entries,
     pub unread: Option<Unread>,
+    /// Its place among the children that its parent has from another scene.
+    pub index: Option<usize>,
 }
 
 /// The scene that a node is an instance of, as it is written.
@@ -84,6 +86,7 @@ impl Trees {
 struct Tree {
     entries: Vec<Entry>,
     by_name: HashMap<(usize, String), usize>,
+    values: usize,
 }
 
 impl Tree {
@@ -118,6 +121,9 @@ impl Tree {
             }
         }
         let entry = &mut self.entries[index];
+        if attributes.has("type") || attributes.has("instance") {
+            entry.index = attributes.get("index").text().parse().ok();
+        }
         if attributes.has("type") {
             entry.class = attributes.get("type").text().into();
         }
@@ -136,6 +142,8 @@ impl Tree {
     fn push(&mut self, entry: Entry) -> Result<usize, InputError> {
         let index = self.entries.len();
         limits::check(index, limits::NODES, "objects")?;
+        self.values += entry.properties.0.len() + entry.groups.len();
+        limits::check(self.values, limits::VALUES, "values in its properties")?;
         self.by_name.extend(entry.parent.map(|parent| ((parent, entry.name.clone()), index)));
         self.entries.push(entry);
         Ok(index)

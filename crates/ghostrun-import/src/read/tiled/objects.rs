@@ -31,8 +31,10 @@ impl Map<'_> {
         node.name = object.text("name").into();
         if node.name.is_empty() {
             let class = node.classes.first().unwrap_or(&self.scene.nodes[layer].name);
-            node.name =
-                format!("{class} #{}", word_in(object.get("id").unwrap_or(&self.scene.nodes.len().into())));
+            node.name = match object.get("id") {
+                Some(id) => format!("{class} #{}", word_in(id)),
+                None => format!("{class} at {},{}", object.number_or("x", 0.0)?, object.number_or("y", 0.0)?),
+            };
         }
         node.prefabs = vec![file_name(instance.text("template").as_ref())];
 

@@ -9,7 +9,7 @@ use crate::scene::{Properties, Value};
 use crate::source::{Sources, folders_above, json_of};
 
 /// Classes within classes are followed this deep, which also ends a cycle.
-const CLASS_DEPTH: usize = 3;
+const CLASS_DEPTH: usize = 2;
 
 /// The custom types of a project. A map leaves out each value that is its class's default.
 #[derive(Default)]
@@ -47,7 +47,7 @@ impl Classes {
     }
 
     fn list(&self, properties: &[Json], depth: usize) -> Properties {
-        Properties(properties.iter().map(|it| (it.text("name").into(), self.typed(it, depth))).collect())
+        properties.iter().map(|it| (it.text("name").into(), self.typed(it, depth))).collect()
     }
 
     fn typed(&self, property: &Json, depth: usize) -> Value {
@@ -78,7 +78,7 @@ fn untyped(json: &Json) -> Value {
         Json::Number(_) => number_in(json).map_or(Value::Nothing, Value::Number),
         Json::String(text) => Value::Text(text.clone()),
         Json::Object(members) => {
-            Value::Record(Properties(members.iter().map(|(name, it)| (name.clone(), untyped(it))).collect()))
+            Value::Record(members.iter().map(|(name, it)| (name.clone(), untyped(it))).collect())
         }
         _ => Value::Nothing,
     }

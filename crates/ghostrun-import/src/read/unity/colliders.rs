@@ -64,6 +64,9 @@ pub fn figures(class: &str, it: &Json, place: Place) -> Result<Result<Vec<Figure
         it.number_or("m_EdgeRadius", 0.0)?,
     );
     let figure = match class {
+        _ if it.number_or("m_CompositeOperation", 0.0)? > 1.0 => {
+            return Ok(Err("it cuts a composite collider, which cannot be read".into()));
+        }
         "BoxCollider2D" if rim > 0.0 => {
             Figure::rounded((size * scale).truncate() + 2.0 * rim, rim).placed(rigid)
         }
@@ -104,7 +107,7 @@ pub fn figures(class: &str, it: &Json, place: Place) -> Result<Result<Vec<Figure
             pill.placed(rigid * Pose::from_quat(DQuat::from_rotation_arc(Vec3::Y, axis)))
         }
         "MeshCollider" => {
-            return Ok(mesh(&it["m_Mesh"]).map(|it| Vec::from_iter(it.map(|it| it.placed(place.pose)))));
+            return Ok(mesh(&it["m_Mesh"]).map(|it| vec![it.placed(place.pose)]));
         }
         // These get their shapes from others, which are read.
         "CompositeCollider2D" | "TilemapCollider2D" => return Ok(Ok(Vec::new())),
@@ -120,9 +123,8 @@ fn padded(ends: &[Vec3], rim: f64) -> Figure {
     Figure::rounded(Vec2::new(along.length(), 0.0) + 2.0 * rim, rim).placed(pose)
 }
 
-fn mesh(mesh: &Json) -> Result<Option<Figure>, String> {
-    Ok(Some(match (id_in(mesh), mesh.text("guid") == BUILT_IN) {
-        (0, _) => return Ok(None),
+fn mesh(mesh: &Json) -> Result<Figure, String> {
+    Ok(match (id_in(mesh), mesh.text("guid") == BUILT_IN) {
         (10202, true) => Figure::cuboid(Vec3::ONE),
         (10206, true) => Figure::cylinder(0.5, 2.0),
         (10207, true) => Figure::pill(0.5, 0.0),
@@ -130,5 +132,5 @@ fn mesh(mesh: &Json) -> Result<Option<Figure>, String> {
         (10209, true) => Figure::cuboid(Vec3::new(10.0, 0.0, 10.0)),
         (10210, true) => Figure::cuboid(Vec3::new(1.0, 1.0, 0.0)),
         _ => return Err("the mesh of its MeshCollider cannot be read".into()),
-    }))
+    })
 }

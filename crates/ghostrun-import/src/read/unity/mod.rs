@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use ghostrun_world::InputError;
-use ghostrun_world::text::quoted;
+use ghostrun_world::text::{listed, quoted};
 
 use super::json::{Fields, Json};
 use crate::Editor;
@@ -19,7 +19,7 @@ use crate::source::{Sources, damaged, stem};
 use colliders::Place;
 use prefabs::Prefabs;
 use project::Project;
-use yaml::{Object, id_in};
+use yaml::{Object, Unknown, id_in};
 
 /// Unity's own fields of every script.
 const BUILT_IN: [&str; 11] = [
@@ -39,14 +39,16 @@ const BUILT_IN: [&str; 11] = [
 struct Reader<'a> {
     project: Project<'a>,
     by_id: HashMap<i64, &'a Object>,
-    /// This and the next are by the id of their game object.
+    /// By the id of their game object.
     components: HashMap<i64, Vec<&'a Object>>,
-    grids: HashMap<i64, &'a Object>,
+    /// Grids and composite colliders, which bear on what is below them.
+    overseers: HashMap<(&'a str, i64), &'a Json>,
     /// Transforms, by the id of their parent's.
     children: HashMap<i64, Vec<&'a Object>>,
     scene: Scene,
     /// How many more colliders are 3D than 2D.
     lead_of_3d: isize,
+    models_of_unknown_scale: Vec<String>,
 }
 
 pub fn read(path: &Path, bytes: &[u8], sources: &mut Sources) -> Result<Scene, InputError> {
@@ -61,14 +63,27 @@ pub fn read(path: &Path, bytes: &[u8], sources: &mut Sources) -> Result<Scene, I
         }
     }
     let scene = Scene::new(Editor::Unity, Node::new(Sort::Layer, stem(path)));
-    let grids = objects
-        .iter()
-        .filter(|it| &*it.class == "Grid")
-        .map(|it| (id_in(&it.fields["m_GameObject"]), it))
-        .collect();
-    let mut reader = Reader { project, by_id, components, grids, children, scene, lead_of_3d: 0 };
+    let overseers = objects.iter().filter(|it| ["Grid", "CompositeCollider2D"].contains(&&*it.class));
+    let overseers =
+        overseers.map(|it| ((&*it.class, id_in(&it.fields["m_GameObject"])), &it.fields)).collect();
+    let mut reader = Reader {
+        project,
+        by_id,
+        components,
+        overseers,
+        children,
+        scene,
+        lead_of_3d: 0,
+        models_of_unknown_scale: Vec::new(),
+    };
     reader.add_children(Scene::ROOT, 0, Place::ORIGIN)?;
     reader.check_none_is_lost(&objects)?;
+    if !reader.models_of_unknown_scale.is_empty() {
+        let names = listed(reader.models_of_unknown_scale);
+        reader.scene.warnings.push(format!(
+            "the scale of {names} is in a model's file, and is taken to be 1; check the picture"
+        ));
+    }
     reader.scene.is_3d = reader.lead_of_3d > 0;
     Ok(reader.scene)
 }
@@ -78,7 +93,12 @@ impl<'a> Reader<'a> {
         let mut children = self.children.remove(&transform).unwrap_or_default();
         let listed = self.by_id.get(&transform).map_or(&[][..], |it| it.fields.list("m_Children"));
         let order: HashMap<_, _> = listed.iter().map(id_in).zip(0..).collect();
-        children.sort_by_key(|it| order.get(&it.id).copied().unwrap_or(usize::MAX));
+        children.sort_by_key(|it| {
+            (
+                order.get(&it.id).copied().unwrap_or(usize::MAX),
+                it.fields.text("m_RootOrder").parse::<usize>().ok(),
+            )
+        });
         for child in children {
             let place = place.of_child(&child.fields)?;
             let id = self.add_game_object(parent, child, place)?;
@@ -126,12 +146,28 @@ impl<'a> Reader<'a> {
             (place.pose, object.prefabs.clone(), object.fields.text("m_IsActive") == "0");
         node.tags.extend(Some(object.fields.text("m_TagString").into()).filter(|it| it != "Untagged"));
         node.physics_layers = self.project.layer(object.fields.text("m_Layer"));
-        node.gap = object.unread.clone().map(Gap::Contents);
+        let has_a_collider = components.iter().any(|it| it.class.contains("Collider"));
+        let is_adrift = object.unknown == Some(Unknown::Place)
+            && (has_a_collider || self.children.contains_key(&transform.id));
+        node.gap = object
+            .unread
+            .clone()
+            .or(is_adrift.then(|| "its place within its model cannot be read".into()))
+            .map(Gap::Contents);
+        if object.unknown == Some(Unknown::Scale) && has_a_collider && !node.is_off {
+            self.models_of_unknown_scale.push(quoted(&node.name));
+        }
         for component in
             components.iter().filter(|it| !it.is_a_transform() && it.fields.text("m_Enabled") != "0")
         {
             if &*component.class != "MonoBehaviour" {
                 node.classes.push(component.class.to_string());
+                if ["Light", "NavMeshAgent"].contains(&&*component.class) {
+                    let fields = self.fields(&component.fields, false);
+                    let fields =
+                        fields.iter().map(|(name, it)| (name.trim_start_matches("m_").into(), it.clone()));
+                    node.properties.set(&*component.class, Value::Record(fields.collect()));
+                }
                 continue;
             }
             let script = &component.fields["m_Script"];
@@ -150,7 +186,7 @@ impl<'a> Reader<'a> {
                 physics_layers: physics_layers.clone(),
                 ..Node::new(Sort::Part, "")
             };
-            part.body = Some(Body::plain(collider.fields.text("m_IsTrigger") != "1"));
+            part.body = Some(self.body(&collider.fields, transform));
             part.is_off = collider.fields.text("m_Enabled") == "0";
             match colliders::figures(&collider.class, &collider.fields, place)? {
                 Ok(figures) => part.figures = figures,
@@ -165,6 +201,25 @@ impl<'a> Reader<'a> {
         Ok(id)
     }
 
+    /// The nearest component of one of the overseers' classes, on `transform` or above it.
+    fn overseer(&self, class: &str, transform: &Object) -> &'a Json {
+        let father = |it: &&'a Object| self.by_id.get(&id_in(&it.fields["m_Father"])).copied();
+        let owners =
+            std::iter::successors(self.by_id.get(&transform.id).copied(), father).take(crate::limits::DEPTH);
+        let mut found =
+            owners.filter_map(|it| self.overseers.get(&(class, id_in(&it.fields["m_GameObject"]))).copied());
+        found.next().unwrap_or(&Json::Null)
+    }
+
+    /// A composite says for all of its parts whether they are triggers.
+    fn body(&self, collider: &Json, transform: &Object) -> Body {
+        let is_a_part =
+            ["m_UsedByComposite", "m_CompositeOperation"].iter().any(|key| collider.text(key) == "1");
+        let composite =
+            Some(self.overseer("CompositeCollider2D", transform)).filter(|it| is_a_part && !it.is_null());
+        Body::plain(composite.unwrap_or(collider).text("m_IsTrigger") != "1")
+    }
+
     /// `opens_assets` is false within an asset, so that two that refer to each other are not followed for ever.
     fn fields(&mut self, script: &Json, opens_assets: bool) -> Properties {
         let own = script
@@ -175,7 +230,7 @@ impl<'a> Reader<'a> {
         let name = |key: &str| {
             key.strip_suffix(">k__BackingField").map_or(key, |it| it.trim_start_matches('<')).to_owned()
         };
-        Properties(own.map(|(key, it)| (name(key), self.value(it, opens_assets))).collect())
+        own.map(|(key, it)| (name(key), self.value(it, opens_assets))).collect()
     }
 
     fn value(&mut self, json: &Json, opens_assets: bool) -> Value {

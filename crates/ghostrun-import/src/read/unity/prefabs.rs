@@ -1,6 +1,6 @@
 //! A file's objects, with every prefab instance spelt out and its overrides applied.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -8,19 +8,22 @@ use ghostrun_world::InputError;
 use serde_json::json;
 
 use super::project::Project;
-use super::yaml::{self, Object, id_in};
+use super::yaml::{self, Object, Unknown, id_in};
 use crate::limits;
 use crate::read::json::{Fields, Json};
 use crate::source::{Chain, damaged, file_name};
 
-/// The items that one file's overrides may add to its arrays.
+/// The ids that Unity gives the game object and the transform at the root of every model.
+const MODEL_ROOTS: [i64; 2] = [919132149155446097, -8679921383154817045];
+/// Of one array.
 const MOST_ITEMS: usize = 200_000;
 
 #[derive(Default)]
 pub struct Prefabs {
     chain: Chain,
     known: HashMap<PathBuf, Rc<[Object]>>,
-    items_added: usize,
+    /// Those that instances and overrides have copied.
+    values: usize,
 }
 
 impl Prefabs {
@@ -86,6 +89,7 @@ impl Prefabs {
                 Some(format!("its prefab is missing: no .meta file has the guid {name}")),
             ),
         };
+        self.count(objects.iter().map(|it| weight(&it.fields)).sum())?;
         let removed =
             ["m_RemovedComponents", "m_RemovedGameObjects"].iter().flat_map(|key| changes.list(key));
         let removed: HashSet<_> = removed.map(id_in).collect();
@@ -96,6 +100,11 @@ impl Prefabs {
             .list("m_Modifications")
             .iter()
             .for_each(|it| overrides.entry(id_in(&it["target"])).or_default().push(it));
+        // An array is given its size before its items, and an outer one before an inner.
+        let rank = |it: &&Json| {
+            (!it.text("propertyPath").ends_with(".size"), it.text("propertyPath").matches("Array").count())
+        };
+        overrides.values_mut().for_each(|it| it.sort_by_key(rank));
         // Unless the file says otherwise, an object's id is made from the instance's and its source's.
         let aliases: HashMap<_, _> = aliases.iter().map(|(source, it)| (*source, it.id)).collect();
         let renumbered = |id: i64| aliases.get(&id).copied().unwrap_or((id ^ instance.id) & i64::MAX);
@@ -106,6 +115,7 @@ impl Prefabs {
             for change in overrides.get(&object.id).into_iter().flatten() {
                 self.apply(change, &mut object.fields)?;
             }
+            add_children(object, changes.list("m_AddedGameObjects"));
             if removed.contains(&object.id) {
                 object.fields["m_IsActive"] = "0".into();
             }
@@ -126,6 +136,11 @@ impl Prefabs {
             self.known.insert(path.into(), objects.into());
         }
         Ok(self.known[path].clone())
+    }
+
+    fn count(&mut self, values: usize) -> Result<(), InputError> {
+        self.values = self.values.saturating_add(values);
+        limits::check(self.values, limits::VALUES, "values in its properties")
     }
 
     /// One override, whose path is such as `m_Points.m_Paths.Array.data[0].Array.size`.
@@ -156,10 +171,7 @@ impl Prefabs {
                     change.text("value").parse().map_err(|_| damaged(format!("{path} is not a size")))?;
                 // Unity fills a longer array with copies of its last item.
                 let last = items.last().cloned().unwrap_or_default();
-                self.items_added = self
-                    .items_added
-                    .saturating_add(size.saturating_sub(items.len()).saturating_mul(weight(&last)));
-                limits::check(self.items_added, 50 * MOST_ITEMS, "values added by overrides")?;
+                self.count(size.saturating_sub(items.len()).saturating_mul(weight(&last)))?;
                 limits::check(size, MOST_ITEMS, "items in an array")?;
                 items.resize(size, last);
                 return Ok(());
@@ -176,10 +188,23 @@ impl Prefabs {
     }
 }
 
+/// Lists, in their order, the objects that the instance's user has put under this transform.
+fn add_children(transform: &mut Object, added: &[Json]) {
+    for added in added.iter().filter(|it| id_in(&it["targetCorrespondingSourceObject"]) == transform.id) {
+        let mut children = transform.fields.list("m_Children").to_vec();
+        children.insert(
+            added.text("insertIndex").parse().map_or(children.len(), |it: usize| it.min(children.len())),
+            added["addedObject"].clone(),
+        );
+        transform.fields["m_Children"] = children.into();
+    }
+}
+
 fn weight(value: &Json) -> usize {
     1 + match value {
         Json::Array(items) => items.iter().map(weight).sum(),
         Json::Object(entries) => entries.values().map(weight).sum(),
+        Json::String(text) => text.len() / 32,
         _ => 0,
     }
 }
@@ -202,16 +227,47 @@ fn renumber(value: &mut Json, renumbered: &impl Fn(i64) -> i64) {
 
 /// The root of a prefab that cannot be read, known by the overrides that every instance has.
 fn stand_in(changes: &Json, aliases: &[(i64, &Object)], name: &str, unread: Option<String>) -> Vec<Object> {
-    let target = |path: &str, class: &str, otherwise: i64| {
-        let changed = changes.list("m_Modifications").iter().rfind(|it| it.text("propertyPath") == path);
+    // Only the root has all of its transform overridden.
+    let most_changed = |paths: &[&str], class: &str, otherwise: i64| {
+        let mut counts = BTreeMap::<i64, usize>::new();
+        let changed = changes
+            .list("m_Modifications")
+            .iter()
+            .filter(|it| paths.iter().any(|path| it.text("propertyPath").starts_with(path)));
+        changed.for_each(|it| *counts.entry(id_in(&it["target"])).or_default() += 1);
         let referred_to = aliases.iter().find(|it| &*it.1.class == class).map(|it| it.0);
-        changed.map(|it| id_in(&it["target"])).or(referred_to).unwrap_or(otherwise)
+        counts
+            .into_iter()
+            .max_by_key(|it| (MODEL_ROOTS.contains(&it.0), it.1))
+            .map(|it| it.0)
+            .or(referred_to)
+            .unwrap_or(otherwise)
     };
-    let [object, transform] =
-        [target("m_Name", "GameObject", 1), target("m_LocalPosition.x", "Transform", 2)];
-    let link = |id: i64| json!({"fileID": id.to_string()});
-    vec![
-        Object { unread, ..Object::new(object, "GameObject", json!({"m_Name": name})) },
-        Object::new(transform, "Transform", json!({"m_GameObject": link(object)})),
-    ]
+    let root = [
+        most_changed(&["m_Name"], "GameObject", 1),
+        most_changed(&["m_Local", "m_RootOrder"], "Transform", 2),
+    ];
+    let is_scaled = changes
+        .list("m_Modifications")
+        .iter()
+        .any(|it| it.text("propertyPath") == "m_LocalScale.x" && id_in(&it["target"]) == root[1]);
+    let pair = |[object, transform]: [i64; 2], father: i64, unknown: Option<Unknown>| {
+        let link = |id: i64| json!({"fileID": id.to_string()});
+        let (unread, fields) = (
+            unread.clone().filter(|_| father == 0),
+            json!({"m_GameObject": link(object), "m_Father": link(father)}),
+        );
+        [
+            Object { unread, unknown, ..Object::new(object, "GameObject", json!({"m_Name": name})) },
+            Object::new(transform, "Transform", fields),
+        ]
+    };
+    let inner = aliases.iter().filter(|it| !root.contains(&it.0)).filter_map(|&(id, it)| match &*it.class {
+        "GameObject" => Some([id, !id]),
+        _ => it.is_a_transform().then_some([!id, id]),
+    });
+    pair(root, 0, (!is_scaled).then_some(Unknown::Scale))
+        .into_iter()
+        .chain(inner.flat_map(|it| pair(it, root[1], Some(Unknown::Place))))
+        .collect()
 }

@@ -4,9 +4,9 @@ use ghostrun_world::InputError;
 use ghostrun_world::text::quoted;
 
 use super::Reader;
-use super::yaml::{Object, id_in};
+use super::yaml::Object;
 use crate::read::json::{Fields, Json};
-use crate::scene::{Body, Gap, Node, NodeId, Sort, by_tile, stretch};
+use crate::scene::{Gap, Node, NodeId, Sort, by_tile, stretch};
 use crate::source::{damaged, stem};
 
 impl Reader<'_> {
@@ -17,7 +17,7 @@ impl Reader<'_> {
         components: &[&Object],
     ) -> Result<(), InputError> {
         let component = |class: &str| components.iter().find(|it| &*it.class == class).map(|it| &it.fields);
-        let (map, grid) = (component("Tilemap").unwrap_or(&Json::Null), self.grid_above(transform).clone());
+        let (map, grid) = (component("Tilemap").unwrap_or(&Json::Null), self.overseer("Grid", transform));
         let is_plain =
             ["m_CellLayout", "m_CellSwizzle"].iter().all(|key| ["", "0"].contains(&grid.text(key)));
         if !is_plain || grid.is_null() || grid["m_CellGap"].pair("x", "y")?.abs().max_element() > 0.0 {
@@ -53,10 +53,7 @@ impl Reader<'_> {
             // 0 is none, 1 the sprite's outline and 2 the cell.
             if let Some(collider) = collider.filter(|_| settings.text("m_ColliderType") != "0") {
                 is_rough |= settings.text("m_ColliderType") != "2";
-                self.scene.add(
-                    tile,
-                    Node { body: Some(Body::plain(collider.text("m_IsTrigger") != "1")), ..part },
-                )?;
+                self.scene.add(tile, Node { body: Some(self.body(collider, transform)), ..part })?;
             }
         }
         if is_rough && !self.scene.nodes[layer].is_off {
@@ -66,14 +63,5 @@ impl Reader<'_> {
             ));
         }
         Ok(())
-    }
-
-    fn grid_above<'r>(&'r self, transform: &Object) -> &'r Json {
-        let father = |it: &Object| self.by_id.get(&id_in(&it.fields["m_Father"])).copied();
-        let owners = std::iter::successors(self.by_id.get(&transform.id).copied(), |it| father(it));
-        let mut grids = owners
-            .take(crate::limits::DEPTH)
-            .filter_map(|it| self.grids.get(&id_in(&it.fields["m_GameObject"])));
-        grids.next().map_or(&Json::Null, |it| &it.fields)
     }
 }

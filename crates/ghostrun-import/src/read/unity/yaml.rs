@@ -11,7 +11,7 @@ use crate::read::json::{Fields, Json};
 use crate::source::{damaged, text_of};
 
 /// Besides colliders. The rest, such as renderers, are known by their class alone.
-const CLASSES_READ: [&str; 10] = [
+const CLASSES_READ: [&str; 12] = [
     "GameObject",
     "Transform",
     "RectTransform",
@@ -22,6 +22,8 @@ const CLASSES_READ: [&str; 10] = [
     "Grid",
     "Tilemap",
     "TagManager",
+    "Light",
+    "NavMeshAgent",
 ];
 
 /// A game object, a component or a prefab instance. Every single value in its fields is text.
@@ -36,11 +38,27 @@ pub struct Object {
     pub prefabs: Vec<String>,
     /// Why what it holds cannot be read.
     pub unread: Option<String>,
+    /// For a game object of a model, what is not known of its transform.
+    pub unknown: Option<Unknown>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unknown {
+    Scale,
+    Place,
 }
 
 impl Object {
     pub fn new(id: i64, class: &str, fields: Json) -> Self {
-        Self { id, class: class.into(), fields, is_stripped: false, prefabs: Vec::new(), unread: None }
+        Self {
+            id,
+            class: class.into(),
+            fields,
+            is_stripped: false,
+            prefabs: Vec::new(),
+            unread: None,
+            unknown: None,
+        }
     }
 
     pub fn is_a_transform(&self) -> bool {

@@ -114,3 +114,15 @@ fn damaged_files_are_read_or_refused() {
         assert!(outcomes.iter().all(|&count| count > 0), "{}: {outcomes:?}", files[0].0);
     }
 }
+
+#[test]
+fn values_that_instances_multiply_are_refused_at_the_limit() {
+    let heavy = format!("{}list = [{}]", godot::CRATE, "1,".repeat(50_000));
+    let instances: String = (0..300)
+        .map(|it| format!("[node name=\"{it}\" parent=\".\" instance=ExtResource(\"crate\")]\n"))
+        .collect();
+    assert_refused(
+        &[("a.tscn", &godot::scene("", &instances)), ("props/crate.tscn", &heavy)],
+        &["limit", "values"],
+    );
+}

@@ -119,3 +119,20 @@ fn version_1_still_opens_whole() {
         (1, Bodies::Anywhere, Some(true), 2.0)
     );
 }
+
+#[test]
+fn tiles_with_a_property_of_any_value_are_things_named_by_their_cells() {
+    let set = format!(
+        "<tileset firstgid='1'><tile id='0'>{}</tile><tile id='1'>{}</tile></tileset>",
+        properties("guardspawn="),
+        properties("guardspawn=left")
+    );
+    let desk =
+        project(&[("a.tmx", &tmx(&(set + &tile_layer("name='a'", &[(1, 2, 1), (3, 4, 2), (5, 5, 3)]))))]);
+    desk.run("import a.tmx --suggest --out ghostrun.toml");
+    let def = open(&desk, "a.tmx", &Options::default()).unwrap().level.def().clone();
+    assert_eq!(
+        Vec::from_iter(def.guards.iter().map(|it| (it.id.as_str(), it.at))),
+        [("guard at 1,2", [1.5, 7.5]), ("guard at 3,4", [3.5, 5.5])]
+    );
+}

@@ -3,6 +3,7 @@
 mod command;
 mod damage;
 mod godot;
+mod godot_things;
 mod ldtk;
 mod mapping;
 mod objects;

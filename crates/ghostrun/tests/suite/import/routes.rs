@@ -92,6 +92,7 @@ fn he_walks_from_wall_to_wall_or_sweeps() {
     assert_eq!(moves(&with("facing=up", wall, "route = 'wall_to_wall'")), [[2.0, 6.5], [2.0, 0.5]]);
     let camera = with("facing=90 sweep=60 turn_speed=10 wait=1", "", "");
     assert_near([3.5, 10.5, 14.0].map(|time| pose(&camera, 0, time)[2]), [120.0, 60.0, 90.0]);
+    assert_near([pose(&with("spin=-20", "", ""), 0, 19.0)[2]], [340.0]);
 }
 
 #[test]
@@ -101,4 +102,13 @@ fn a_dangling_route_is_a_warning_that_names_the_guard() {
         assert_warns(&import, &["guard \"a\"", "stands still"]);
         assert_eq!(moves(&import), [[0.0; 2]; 0]);
     }
+}
+
+#[test]
+fn a_waypoints_values_are_read_as_the_guards_are() {
+    let stops = |values| thing(2, "", "a1", [2.0, 2.0], "") + &thing(3, "", "a2", [4.0, 2.0], values);
+    let mapping = "route.waypoints = '{name}'\nfacing = { property = 'dir', values = { S = 270 } }";
+    assert_near(pose(&with("", &stops("wait=5 dir=S"), mapping), 0, 4.0), [4.0, 2.0, 270.0]);
+    let bad = objects(&(thing(1, "guard", "a", [2.0, 2.0], "route=a") + &stops("wait=long")));
+    assert_refused(&[("a.tmx", &bad)], &["waypoint \"a2\"", "\"long\""]);
 }

@@ -72,3 +72,23 @@ fn a_trace_with_no_lap_is_played_once_with_a_warning() {
     assert_near(pose(&once, 0, 1.0), [2.0, 9.0, 45.0]);
     assert_near(pose(&once, 0, 9.0), [3.0, 9.0, 90.0]);
 }
+
+#[test]
+fn a_lap_is_the_whole_routine_however_the_trace_ends() {
+    // He walks out and back in 8 s, and then looks from side to side four times in 16 s.
+    let look = |time: f64| 15.0 * (time * std::f64::consts::FRAC_PI_2).sin();
+    let routine = |time: f64| {
+        if time % 24.0 < 8.0 { (50.0 - 10.0 * (time % 24.0 - 4.0).abs(), 0.0) } else { (10.0, look(time)) }
+    };
+    for (pose_at, seconds) in [(&routine as &dyn Fn(f64) -> (f64, f64), 71), (&|time| (10.0, look(time)), 21)]
+    {
+        let rows = (0..=10 * seconds)
+            .map(|tick| f64::from(tick) / 10.0)
+            .map(|t| format!("{t},{},10,{}\n", pose_at(t).0, pose_at(t).1));
+        let followed = followed("t.csv", &("t,x,y,facing\n".to_owned() + &rows.collect::<String>()));
+        for time in [100.0, 105.0, 111.0] {
+            let [x, _, facing] = pose(&followed, 0, time);
+            assert_near([x, facing], [pose_at(time).0 / 10.0, pose_at(time).1.rem_euclid(360.0)]);
+        }
+    }
+}

@@ -248,3 +248,77 @@ fn binary_scenes_lost_prefabs_and_cycles_are_refused_by_name() {
         &["\"Hen\"", "cycle"],
     );
 }
+
+#[test]
+fn added_waypoints_keep_their_order_and_an_array_is_sized_first() {
+    let prefab = format!(
+        "{HEAD}{}{}",
+        object(10, "Guard", 0, "m_Children: []"),
+        component(12, "MonoBehaviour", "stops: []")
+    );
+    let prefab = prefab + &component(13, "Light", "m_SpotAngle: 82");
+    let added = |id: i64| {
+        format!(
+            ";   - targetCorrespondingSourceObject: {{fileID: 11, guid: aa}};     insertIndex: -1;     addedObject: {{fileID: {id}}}"
+        )
+    };
+    let changes = [(12, "stops.Array.data[0]", "&31"), (12, "stops.Array.size", "1")];
+    let guard = instance(700, "aa", 0, &changes, &format!("m_AddedGameObjects:{}{}", added(31), added(21)));
+    let text = scene(&[
+        guard,
+        object(20, "B", 11 ^ 700, &at(2.0, 0.0, 0.0)),
+        object(30, "A", 11 ^ 700, &at(1.0, 0.0, 0.0)),
+    ]);
+    for route in ["'children'", "{ property = 'stops' }"] {
+        let mapping = format!("[guard]\nfov.property = 'Light.SpotAngle'\nroute = {route}");
+        let def = level(&[
+            ("a.unity", &text),
+            ("a.prefab", &prefab),
+            ("a.prefab.meta", "guid: aa"),
+            ("ghostrun.toml", &mapping),
+        ]);
+        assert_eq!((def.guards[0].intro[0].move_to, def.guards[0].fov), (Some([1.0, 0.0]), 82.0));
+    }
+}
+
+#[test]
+fn a_model_stands_where_its_root_is() {
+    let changes = [
+        (5, "m_Name", "Statue"),
+        (6, "m_LocalPosition.x", "4"),
+        (6, "m_LocalPosition.y", "2"),
+        (9, "m_LocalPosition.x", "0.2"),
+    ];
+    let with_a_collider_on = |source: i64| {
+        let stripped = format!(
+            "--- !u!1 &40 stripped\nGameObject:\n  m_CorrespondingSourceObject: {{fileID: {source}, guid: aa}}\n  m_PrefabInstance: {{fileID: 700}}\n"
+        );
+        scene(&[
+            instance(700, "aa", 0, &changes, ""),
+            stripped,
+            component(42, "BoxCollider2D", "m_Enabled: 1"),
+        ])
+    };
+    let import = import(&[("a.unity", &with_a_collider_on(5)), ("a.fbx.meta", "guid: aa")]);
+    assert_spans(&import.level.def().walls, [3.5, 1.5, 4.5, 2.5]);
+    assert_warns(&import, &["scale", "\"Statue\""]);
+    assert_refused(&[("a.unity", &with_a_collider_on(8)), ("a.fbx.meta", "guid: aa")], &["within its model"]);
+}
+
+#[test]
+fn composites_and_meshes_made_at_run_time_are_not_misread() {
+    let with = |class: &str, fields: &str| {
+        scene(&[
+            object(10, "It", 0, ""),
+            component(12, class, fields),
+            component(13, "CompositeCollider2D", "m_IsTrigger: 1"),
+        ])
+    };
+    assert_eq!(level(&[("a.unity", &with("BoxCollider2D", "m_UsedByComposite: 1"))]).walls, []);
+    assert_eq!(level(&[("a.unity", &with("BoxCollider", "m_Enabled: 1"))]).walls, []);
+    assert_refused(
+        &[("a.unity", &with("BoxCollider2D", "m_CompositeOperation: 3"))],
+        &["\"It\"", "composite"],
+    );
+    assert_refused(&[("a.unity", &with("MeshCollider", "m_Mesh: {fileID: 0}"))], &["\"It\"", "mesh"]);
+}

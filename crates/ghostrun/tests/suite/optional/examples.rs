@@ -8,8 +8,11 @@ use crate::support::solve_within;
 
 const SLICES: usize = 3_000;
 
+/// Each is a JSON pointer and its new value.
+type Changes = Vec<(&'static str, Value)>;
+
 /// An example, whether it is solvable, and a change that reverses that.
-fn pairs() -> Vec<(&'static str, bool, Vec<(&'static str, Value)>)> {
+fn pairs() -> Vec<(&'static str, bool, Changes)> {
     let without = |pointer| vec![(pointer, Value::Null)];
     vec![
         ("meter", true, without("/guards/0/meter")),
