@@ -1,13 +1,16 @@
 //! Times ghostrun beside its peers and prints Markdown tables. `benchmarks/run` builds and starts it.
 
 mod against_ompl;
+mod against_polyanya;
 mod against_rrt;
 mod distracting;
+mod grid_maps;
 mod importing;
 mod levels;
 mod measure;
 mod ompl;
 mod scaling;
+mod social;
 
 use std::path::PathBuf;
 
@@ -23,6 +26,9 @@ struct Arguments {
     /// The folder that holds classic, mcgill and planted
     #[arg(long, default_value = "../shared/levels")]
     levels: PathBuf,
+    /// The folder that holds the Moving AI maps
+    #[arg(long, default_value = "../shared/grid-maps")]
+    grid_maps: PathBuf,
     /// The library built from ompl/strrt.cpp
     #[arg(long, default_value = "target/ompl/libstrrt.so")]
     harness: PathBuf,
@@ -42,6 +48,8 @@ enum Part {
     Distractions,
     Threads,
     Import,
+    Navigation,
+    Social,
 }
 
 fn main() -> Result<()> {
@@ -87,6 +95,12 @@ fn main() -> Result<()> {
     }
     if begin(Part::Import, "Importing a tile map") {
         importing::run(&arguments.ghostrun)?;
+    }
+    if begin(Part::Navigation, "Against polyanya") {
+        against_polyanya::run(&arguments.grid_maps)?;
+    }
+    if begin(Part::Social, "Socially aware paths") {
+        social::run(&arguments.grid_maps)?;
     }
     Ok(())
 }

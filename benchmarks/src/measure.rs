@@ -18,6 +18,13 @@ pub fn timed_solve(def: &LevelDef, options: &Options) -> Result<(Duration, Optio
     Ok((elapsed, plan))
 }
 
+/// The milliseconds that `work` takes, and what it gives.
+pub fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
+    let started = Instant::now();
+    let result = work();
+    (started.elapsed().as_secs_f64() * 1e3, result)
+}
+
 /// The runs of one solver on one level.
 #[derive(Default)]
 pub struct Tally {

@@ -21,7 +21,13 @@ pub struct Exhibit<'a> {
 #[derive(Clone, Copy)]
 pub enum Overlay<'a> {
     Routes(&'a [Plan]),
-    Zones { safe: &'a [Vec2], exposed: &'a [Vec2], radius: f64 },
+    /// A few, drawn boldly, with no actions.
+    Paths(&'a [Plan]),
+    Zones {
+        safe: &'a [Vec2],
+        exposed: &'a [Vec2],
+        radius: f64,
+    },
 }
 
 pub fn draw(title: &str, summary: &str, exhibits: &[Exhibit<'_>]) -> String {
@@ -60,6 +66,9 @@ fn lay_over(canvas: &mut Canvas, view: &View, overlay: Overlay<'_>) {
                 }
             }
         }
+        Overlay::Paths(plans) => {
+            plans.iter().for_each(|it| canvas.line("route", it.steps.iter().map(|step| view.pixel(step.at))))
+        }
         Overlay::Zones { safe, exposed, radius } => {
             safe.iter().for_each(|&at| canvas.circle("safe", view.pixel(at), (radius * view.scale).max(1.5)));
             exposed.iter().for_each(|&at| canvas.cross("exposed", view.pixel(at), 3.0));
@@ -70,7 +79,10 @@ fn lay_over(canvas: &mut Canvas, view: &View, overlay: Overlay<'_>) {
 /// Returns how far down it reaches.
 fn legend(canvas: &mut Canvas, right: f64, overlay: Option<Overlay<'_>>) -> f64 {
     let mut key = Key::new(right);
-    if let Some(Overlay::Zones { .. }) = overlay {
+    let is_bare = matches!(overlay, Some(Overlay::Paths(_)));
+    if is_bare {
+        key.add(canvas, "Path", |canvas, at| canvas.dash("route", at));
+    } else if let Some(Overlay::Zones { .. }) = overlay {
         key.add(canvas, "A body stayed hidden", |canvas, at| canvas.circle("safe", at, 7.0));
         key.add(canvas, "A body was found", |canvas, at| canvas.cross("exposed", at, 3.0));
     } else {
@@ -82,7 +94,9 @@ fn legend(canvas: &mut Canvas, right: f64, overlay: Option<Overlay<'_>>) -> f64 
     key.add(canvas, "Goal", |canvas, at| canvas.goal(at, 8.0));
     key.add(canvas, "Guard", |canvas, at| canvas.guard(at, false));
     key.add(canvas, "Seen at t = 0", |canvas, at| canvas.cone("cone", at));
-    for (label, class) in [("Fence", "fence"), ("Cover", "cover"), ("Hiding spot", "spot")] {
+    for (label, class) in
+        [("Fence", "fence"), ("Cover", "cover"), ("Hiding spot", "spot")].into_iter().filter(|_| !is_bare)
+    {
         key.add(canvas, label, |canvas, at| canvas.swatch(class, at));
     }
     key.bottom()

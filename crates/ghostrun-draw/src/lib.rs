@@ -24,6 +24,6 @@ pub use canvas::escaped;
 pub use itinerary::describe;
 #[doc(hidden)]
 pub use itinerary::describe_in;
-#[doc(hidden)]
-pub use plan::draw_refutation;
 pub use plan::draw_svg;
+#[doc(hidden)]
+pub use plan::{draw_refutation, draw_way};

@@ -43,6 +43,15 @@ pub fn draw_refutation(level: &Level, reason: &str, ground: &[Vec<Point>], block
     framed(level, &format!("Impossible: {reason}"), view.area(), bottom, body)
 }
 
+/// A picture of a level with the `stretches` of a way through it.
+pub fn draw_way(level: &Level, summary: &str, stretches: &[Vec<Point>]) -> String {
+    let mut body = Canvas::default();
+    let view = map::draw(&mut body, level, None, &[]);
+    stretches.iter().for_each(|points| body.line("route", points.iter().map(|&it| view.pixel(it))));
+    let bottom = panel::draw(&mut body, level, None, &[], view.area());
+    framed(level, summary, view.area(), bottom, body)
+}
+
 fn framed(level: &Level, summary: &str, map: Rect, panel_bottom: f64, body: Canvas) -> String {
     let corner = Vec2::new(map.max.x + MARGIN + panel::WIDTH, map.max.y.max(panel_bottom));
     page(title(level), summary, corner, body)

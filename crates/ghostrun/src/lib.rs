@@ -19,10 +19,15 @@
 //! ```
 //!
 //! A [`Search`] does the same work a slice at a time, and can be cancelled. [`analyze`] says what a level
-//! demands of a player and how hard it is.
+//! demands of a player and how hard it is. Inside a game, a [`NavMesh`] finds ways, a [`Crowd`] walks them, and a
+//! [`SocialGrid`] finds paths that seek or avoid other characters.
 //!
 //! What this crate exports keeps working in later releases. The crates that it is built from are internal.
 
+pub use ghostrun_agents::{
+    AgentError, Character, Crowd, NavMesh, ObstacleId, PathSearch, Relationship, SocialGrid, SocialPath,
+    SocialRequest, WalkerId, WalkerState, Way, Weights,
+};
 pub use ghostrun_analyze::{Analysis, AnalysisOptions, Proved, analyze};
 pub use ghostrun_draw::{describe, draw_svg};
 pub use ghostrun_solve::{

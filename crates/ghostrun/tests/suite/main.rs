@@ -1,5 +1,6 @@
 //! Tests through the public library and the built command. They share one binary to keep linking quick.
 
+mod agents;
 mod analysis;
 mod bad_input;
 #[cfg(feature = "cli")]

@@ -12,6 +12,7 @@ mod files;
 mod import;
 mod levels;
 mod output;
+mod path;
 mod progress;
 mod risk;
 mod solve;
@@ -74,6 +75,7 @@ fn run(command: Command) -> Result<Status, Failure> {
         Command::Analyze(arguments) => return analyze::run(&arguments),
         Command::Check(arguments) => return check::run(&arguments),
         Command::Diff(arguments) => return diff::run(&arguments),
+        Command::Path(arguments) => return path::run(&arguments),
         Command::Import(arguments) => return import::run(&arguments),
         Command::Drift(arguments) => return drift::run(&arguments),
         Command::Risk(arguments) => risk::run(&arguments)?,

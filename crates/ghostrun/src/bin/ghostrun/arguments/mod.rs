@@ -88,6 +88,12 @@ Examples:
   ghostrun risk level.json playtest.csv
   ghostrun risk level.json plan.json --json")]
     Risk(Risk),
+    /// Find the shortest way from the start to the goal, ignoring guards and doors
+    #[command(after_help = "\
+Examples:
+  ghostrun path level.json --svg path.svg
+  ghostrun path arena.map --start 1,11 --goal 47,40 --json")]
+    Path(ShortestPath),
     /// Convert a level from Tiled, LDtk, Godot or Unity, and list what became of each thing
     #[command(after_help = "\
 Examples:
@@ -146,6 +152,7 @@ impl Command {
             | Self::Analyze(Analyze { json, .. })
             | Self::Check(Check { json, .. })
             | Self::Diff(Diff { json, .. })
+            | Self::Path(ShortestPath { json, .. })
             | Self::Import(Import { json, .. })
             | Self::Drift(Drift { json, .. })
             | Self::Risk(Risk { json, .. }) => *json,
@@ -209,6 +216,21 @@ pub struct Verify {
     /// What becomes of bodies, in place of the level's own rule
     #[arg(long, value_name = "MODE")]
     pub bodies: Option<BodiesWord>,
+    #[command(flatten)]
+    pub editor: EditorFlags,
+}
+
+#[derive(Args)]
+pub struct ShortestPath {
+    /// A level file, an editor's file, example:NAME for a built-in level, or - for standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub level: PathBuf,
+    /// Print the length and the points as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Draw the level and the way in this file
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub svg: Option<PathBuf>,
     #[command(flatten)]
     pub editor: EditorFlags,
 }

@@ -1,0 +1,40 @@
+//! The Moving AI maps with their scenarios.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use ghostrun::{Level, Point};
+use ghostrun_import::{Editor, File, Options};
+
+pub const NAMES: [&str; 5] = ["arena", "den312d", "den520d", "lak303d", "brc202d"];
+
+pub struct GridMap {
+    pub level: Level,
+    pub trips: Vec<Trip>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Trip {
+    pub from: Point,
+    pub to: Point,
+    /// The shortest length from cell to cell, as published.
+    pub octile: f64,
+}
+
+pub fn load(folder: &Path, name: &str) -> Result<GridMap> {
+    let path = folder.join(format!("{name}.map"));
+    let bytes = fs::read(&path).with_context(|| path.display().to_string())?;
+    let level =
+        File { editor: Editor::MovingAi, path: &path, bytes: &bytes }.import(&Options::default())?.level;
+    let height = level.def().bounds[3];
+    let trip = |line: &str| {
+        let numbers = line.split_whitespace().skip(4).map(str::parse).collect::<Result<Vec<f64>, _>>()?;
+        let [x0, y0, x1, y1, octile] = numbers[..] else { anyhow::bail!("not a scenario: {line}") };
+        Ok(Trip { from: [x0 + 0.5, height - y0 - 0.5], to: [x1 + 0.5, height - y1 - 0.5], octile })
+    };
+    let scenarios = fs::read_to_string(folder.join(format!("{name}.map.scen")))?;
+    let trips =
+        scenarios.lines().skip(1).filter(|it| !it.trim().is_empty()).map(trip).collect::<Result<_>>()?;
+    Ok(GridMap { level, trips })
+}

@@ -1,0 +1,49 @@
+use std::fmt;
+
+use ghostrun_world::geometry::Vec2;
+use ghostrun_world::text::quoted;
+use ghostrun_world::{Point, limits};
+
+/// Why a call was refused. Nothing has changed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AgentError {
+    /// The value with this name is not a finite number in its range.
+    OutOfRange(&'static str),
+    /// The walker or obstacle has been removed, or never was here.
+    StaleId,
+    /// The level has no door with this id.
+    NoSuchDoor(String),
+    /// There is no ground on which an agent of this size can stand.
+    NoRoom,
+}
+
+impl fmt::Display for AgentError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::OutOfRange(name) => write!(out, "{name} is not a finite number within its range"),
+            Self::StaleId => out.write_str("the id is of something that has been removed"),
+            Self::NoSuchDoor(id) => write!(out, "no door has the id {}", quoted(id)),
+            Self::NoRoom => out.write_str("there is no ground on which an agent of this size can stand"),
+        }
+    }
+}
+
+impl std::error::Error for AgentError {}
+
+pub(crate) fn within(name: &'static str, value: f64, least: f64, most: f64) -> Result<f64, AgentError> {
+    if (least..=most).contains(&value) { Ok(value) } else { Err(AgentError::OutOfRange(name)) }
+}
+
+pub(crate) fn amount(name: &'static str, value: f64) -> Result<f64, AgentError> {
+    within(name, value, 0.0, limits::LARGEST)
+}
+
+pub(crate) fn place(name: &'static str, point: Point) -> Result<Vec2, AgentError> {
+    // Exact tests of sides could underflow on a coordinate that is next to nothing.
+    let coordinate = |value: f64| {
+        within(name, value, -limits::LARGEST, limits::LARGEST)
+            .map(|it| if it.abs() < 1e-60 { 0.0 } else { it })
+    };
+    Ok(Vec2::new(coordinate(point[0])?, coordinate(point[1])?))
+}

@@ -1,0 +1,94 @@
+//! A level's ground as square cells.
+
+use ghostrun_world::Level;
+use ghostrun_world::geometry::{Rect, Segment, Vec2};
+
+use crate::error::{AgentError, within};
+
+/// Counter-clockwise from +x.
+pub const HEADINGS: [[i32; 2]; 8] = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
+const MOST_CELLS: f64 = 16e6;
+
+/// The cells that a level's player has room in, for [socially aware paths](Self::path). Doors count as open.
+pub struct SocialGrid {
+    pub(super) level: Level,
+    pub(super) cell: f64,
+    /// Only the cells with room are numbered.
+    pub(super) centres: Vec<Vec2>,
+    /// For each cell and heading, the cell that a step leads to, or [`Self::NONE`].
+    pub(super) steps: Vec<[u32; 8]>,
+    /// By row and column.
+    numbers: Vec<u32>,
+    columns: usize,
+}
+
+impl SocialGrid {
+    pub(super) const NONE: u32 = u32::MAX;
+
+    /// With cells of this size from the bottom left corner of the bounds, of which there may be 16 million.
+    pub fn new(level: &Level, cell: f64) -> Result<Self, AgentError> {
+        let (world, size) = (level.world(), level.world().bounds.size());
+        within(
+            "the size of a cell",
+            cell,
+            (size.x * size.y / MOST_CELLS).sqrt().max(size.max_element() / MOST_CELLS),
+            ghostrun_world::limits::LARGEST,
+        )?;
+        let [columns, rows] = (size / cell).ceil().to_array().map(|it| it as usize);
+        let mut grid = Self {
+            level: level.clone(),
+            cell,
+            centres: Vec::new(),
+            steps: Vec::new(),
+            numbers: Vec::new(),
+            columns,
+        };
+        for index in 0..rows * columns {
+            let centre = world.bounds.min
+                + (Vec2::new((index % columns) as f64, (index / columns) as f64) + 0.5) * cell;
+            let has_room = world.confines().contains(centre)
+                && !world.walls.contains(centre, world.clearance())
+                && !world.fences.contains(centre, world.clearance());
+            grid.numbers.push(if has_room { grid.centres.len() as u32 } else { Self::NONE });
+            grid.centres.extend(has_room.then_some(centre));
+        }
+        let steps = |&from: &Vec2| {
+            let is_in_the_open =
+                world.solid.near(Rect::around(from, cell + world.clearance())).next().is_none();
+            let is_clear = |&to: &u32| {
+                is_in_the_open || world.first_contact(Segment::new(from, grid.centres[to as usize])).is_none()
+            };
+            HEADINGS.map(|[x, y]| {
+                grid.cell_at(from + Vec2::new(x.into(), y.into()) * cell)
+                    .filter(is_clear)
+                    .unwrap_or(Self::NONE)
+            })
+        };
+        grid.steps = grid.centres.iter().map(steps).collect();
+        Ok(grid)
+    }
+
+    pub(super) fn cell_at(&self, point: Vec2) -> Option<u32> {
+        let place = ((point - self.level.world().bounds.min) / self.cell).floor();
+        let is_within = place.min_element() >= 0.0 && place.x < self.columns as f64 && place.y < MOST_CELLS;
+        let index = is_within.then(|| place.y as usize * self.columns + place.x as usize)?;
+        self.numbers.get(index).copied().filter(|&it| it != Self::NONE)
+    }
+
+    /// The cell of `point`, or else the nearest around it, that he can walk straight to.
+    pub(super) fn cell_for(&self, point: Vec2) -> Option<u32> {
+        let around = [[0, 0]]
+            .into_iter()
+            .chain(HEADINGS)
+            .filter_map(|[x, y]| self.cell_at(point + Vec2::new(x.into(), y.into()) * self.cell));
+        let lines = around.map(|it| (it, Segment::new(point, self.centres[it as usize])));
+        lines
+            .filter(|it| self.level.world().first_contact(it.1).is_none())
+            .min_by_key(|it| it.1.length().to_bits())
+            .map(|it| it.0)
+    }
+
+    pub(super) fn length_of_a_step(&self, heading: usize) -> f64 {
+        if heading.is_multiple_of(2) { self.cell } else { self.cell * std::f64::consts::SQRT_2 }
+    }
+}

@@ -1,0 +1,53 @@
+//! `ghostrun path`.
+
+use ghostrun::{Bodies, Point};
+use ghostrun_agents::{Passability, shortest_way};
+use ghostrun_draw::draw_way;
+use ghostrun_world::frame::Frame;
+use ghostrun_world::text::{number, point};
+use serde_json::json;
+
+use crate::arguments::ShortestPath;
+use crate::failure::Failure;
+use crate::{Status, files, levels, output};
+
+pub fn run(ShortestPath { level: source, json, svg, editor }: &ShortestPath) -> Result<Status, Failure> {
+    svg.iter().try_for_each(|svg| files::check_output("--svg", svg, [source], "path.svg"))?;
+    let level = levels::open_and_tell(source, editor, None::<Bodies>)?;
+    let (status, ways, summary) = match shortest_way(&level) {
+        Passability::Open(ways) => {
+            let length = number(ways.iter().map(|it| it.length).sum());
+            (Status::Done, ways, format!("The shortest way, ignoring guards, is {length} long"))
+        }
+        Passability::Barred => {
+            (Status::Refuted, Vec::new(), "No way leads to the goal, even with no guards".into())
+        }
+        Passability::Undecided => (
+            Status::Unknown,
+            Vec::new(),
+            "Unknown: a gap on the way is too near to the player's width to call".into(),
+        ),
+    };
+    let stretches: Vec<Vec<Point>> = ways.iter().map(|it| it.points.clone()).collect();
+    if *json {
+        let length = (status == Status::Done).then(|| ways.iter().map(|it| it.length).sum::<f64>());
+        let jumps =
+            stretches.iter().scan(0, |count, it| Some(std::mem::replace(count, *count + it.len()))).skip(1);
+        let mut document =
+            json!({"length": length, "points": stretches.concat(), "after_passages": Vec::from_iter(jumps)});
+        if let Some(frame) = Frame::of(level.def()) {
+            document["editor_points"] =
+                stretches.concat().into_iter().map(|it| json!(frame.position(it))).collect();
+        }
+        if length.is_none() {
+            document["reason"] = json!(summary);
+        }
+        output::print_json(&document)?;
+    } else {
+        let lines = stretches
+            .iter()
+            .map(|points| points.iter().map(|&it| format!("  {}\n", point(it))).collect::<String>());
+        output::print(&format!("{summary}.\n{}", Vec::from_iter(lines).join("  by a passage to\n")))?;
+    }
+    Ok(files::write_afterwards(svg.as_ref(), status, || draw_way(&level, &summary, &stretches)))
+}

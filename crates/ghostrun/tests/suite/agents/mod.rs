@@ -1,0 +1,7 @@
+//! What runs inside a game.
+
+mod crowd;
+mod navigation;
+#[cfg(feature = "cli")]
+mod path_command;
+mod social;

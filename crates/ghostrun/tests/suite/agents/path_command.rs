@@ -1,0 +1,49 @@
+use serde_json::{Value, json};
+
+use crate::support::desk::Desk;
+use crate::support::room_json;
+
+fn path(changes: Value) -> (i32, Value) {
+    let desk = Desk::new();
+    desk.write("a.json", room_json(changes));
+    let run = desk.run("path a.json --json --svg a.svg");
+    assert_eq!(desk.read("a.svg").contains("<polyline class=\"route\""), run.code == 0);
+    (run.code, run.json())
+}
+
+#[track_caller]
+fn assert_length(changes: Value, expected: f64) {
+    let (code, way) = path(changes);
+    assert!(code == 0 && (way["length"].as_f64().unwrap() - expected).abs() < 1e-5, "{way}");
+}
+
+#[test]
+fn it_ignores_guards_and_doors_and_ends_at_the_nearest_way_out() {
+    let guard = json!([{"id": "a", "at": [5, 5], "fov": 360, "range": 99}]);
+    assert_length(json!({"walls": [{"rect": [4, 0, 16, 5]}], "guards": guard}), 22.0);
+    assert_length(
+        json!({"doors": [{"id": "d", "area": {"rect": [9, 0, 10, 10]}}], "goal": {"at": [19, 1], "radius": 3}}),
+        15.0,
+    );
+    assert_length(json!({"exits": [{"at": [1, 9]}]}), 8.0);
+    assert_eq!(path(json!({})).1["points"], json!([[1.0, 1.0], [19.0, 1.0]]));
+}
+
+#[test]
+fn it_takes_passages_the_way_that_they_go() {
+    let with = |kind: &str| json!({"walls": [{"rect": [9, 0, 10, 10]}], "passages": [{"id": "p", "kind": kind, "from": [15, 1], "to": [1, 4]}]});
+    assert_length(with("stairs"), 7.0);
+    assert_eq!(path(with("stairs")).1["after_passages"], json!([2]));
+    let (code, barred) = path(with("drop"));
+    assert_eq!((code, &barred["length"], &barred["points"]), (1, &Value::Null, &json!([])));
+}
+
+#[test]
+fn a_gap_between_corners_is_called_only_when_that_is_sure() {
+    let code = |radius: f64| {
+        let walls = json!([{"rect": [5, 0, 9, 4]}, {"rect": [9.8, 4.6, 14, 10]}]);
+        path(json!({"walls": walls, "player": {"start": [1, 1], "radius": radius}})).0
+    };
+    assert_eq!([code(0.499_9), code(0.500_1)], [0, 1]);
+    assert_ne!(code(0.5), 1);
+}
