@@ -1,5 +1,6 @@
 //! The player's shortest way through a level, as if it had no guards and every door were open.
 
+use ghostrun_world::geometry::Vec2;
 use ghostrun_world::{Level, PassageKind, Point};
 
 use super::space::Space;
@@ -27,7 +28,7 @@ pub fn shortest_way(level: &Level) -> Passability {
         |&sides: &u32| sides == SIDES || world.solid.edge_count() * sides as usize / 4 <= MOST_CORNERS;
     for sides in SIDES_TRIED.into_iter().filter(is_affordable) {
         let space = Space::new(world, radius, sides);
-        if let Some(ways) = ways(level, space) {
+        if let Some(ways) = ways(level, space).filter(|ways| ways.iter().all(|it| is_clear(level, it))) {
             return Passability::Open(ways);
         } else if ways(level, space.generous()).is_none() {
             return Passability::Barred;
@@ -71,6 +72,14 @@ fn ways(level: &Level, space: Space) -> Option<Vec<Way>> {
         let ((_, end, _), ways) = passages.swap_remove(index);
         (at, gone) = (end, ways.unwrap_or_default());
     }
+}
+
+/// An end that is a hair off the mesh is let through by a search, but may be too near to a wall.
+fn is_clear(level: &Level, way: &Way) -> bool {
+    let (world, end) = (level.world(), Vec2::from(way.points[way.points.len() - 1]));
+    let gap = level.def().player.radius - 2.0 * world.epsilon;
+    gap <= 0.0
+        || world.obstacle_near(end, gap).is_none() && world.confines().grown(world.epsilon).contains(end)
 }
 
 fn length(ways: &[Way]) -> f64 {

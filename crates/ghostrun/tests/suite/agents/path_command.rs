@@ -47,3 +47,11 @@ fn a_gap_between_corners_is_called_only_when_that_is_sure() {
     assert_eq!([code(0.499_9), code(0.500_1)], [0, 1]);
     assert_ne!(code(0.5), 1);
 }
+
+#[test]
+fn a_goal_that_is_a_hair_too_near_to_a_wall_has_no_way() {
+    let code = |x: f64| {
+        path(json!({"walls": [{"rect": [10, 0, 11, 10]}], "player": {"start": [1, 1], "radius": 0.5}, "goal": {"at": [x, 5]}})).0
+    };
+    assert_eq!([code(9.5), code(9.501)], [0, 1]);
+}
