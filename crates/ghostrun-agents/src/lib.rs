@@ -1,13 +1,16 @@
-//! What runs inside a game: navigation, walkers who make way for each other, and socially aware paths.
+//! What runs inside a game: navigation, walkers who make way for each other, socially aware paths, and a
+//! companion's choice of target.
 //!
 //! Depend on the `ghostrun` crate, which re-exports the stable part of this one. The hidden items
 //! are shared between ghostrun's own crates and may change in any release.
 
+mod combat;
 mod crowd;
 mod error;
 mod navigation;
 mod social;
 
+pub use combat::{Battle, Combatant, Targeting};
 pub use crowd::{Crowd, WalkerId, WalkerState};
 pub use error::AgentError;
 pub use navigation::{NavMesh, ObstacleId, PathSearch, Way};

@@ -25,8 +25,8 @@
 //! What this crate exports keeps working in later releases. The crates that it is built from are internal.
 
 pub use ghostrun_agents::{
-    AgentError, Character, Crowd, NavMesh, ObstacleId, PathSearch, Relationship, SocialGrid, SocialPath,
-    SocialRequest, WalkerId, WalkerState, Way, Weights,
+    AgentError, Battle, Character, Combatant, Crowd, NavMesh, ObstacleId, PathSearch, Relationship,
+    SocialGrid, SocialPath, SocialRequest, Targeting, WalkerId, WalkerState, Way, Weights,
 };
 pub use ghostrun_analyze::{Analysis, AnalysisOptions, Proved, analyze};
 pub use ghostrun_draw::{describe, draw_svg};

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use ghostrun_world::geometry::{BoxTree, Rect, Segment, Vec2};
+use ghostrun_world::geometry::{BoxTree, Rect, Segment, Vec2, direction};
 use spade::handles::FixedVertexHandle;
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 
@@ -145,7 +145,19 @@ impl Mesh {
         while shape.depth(at) <= 0.0 && at != centre {
             (at, gone) = (if gone < 1.0 { point.lerp(centre, gone) } else { centre }, 4.0 * gone);
         }
-        Spot { at, triangle }
+        // In a sliver, that may take it a long way, where a neighbour has room at hand.
+        let beside =
+            (at.distance(point) > self.epsilon / 4.0).then(|| self.beside(point, shape.island)).flatten();
+        beside.unwrap_or(Spot { at, triangle })
+    }
+
+    /// A spot too near to `point` to be past any wall.
+    fn beside(&self, point: Vec2, island: u32) -> Option<Spot> {
+        (0..16).map(|it| point + direction(0.4 * f64::from(it) + 0.1) * self.epsilon / 4.0).find_map(|at| {
+            let holds = |triangle: &Triangle| triangle.island == island && triangle.depth(at) > 0.0;
+            let mut near = self.by_place.near(Rect::around(at, 0.0));
+            near.find(|&&it| holds(&self.triangles[it as usize])).map(|&triangle| Spot { at, triangle })
+        })
     }
 
     /// The nearest place to `point` on this `island`, or on any.

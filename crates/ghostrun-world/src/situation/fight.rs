@@ -13,13 +13,19 @@ pub struct Fight {
     pub has_begun: bool,
 }
 
+/// Of enemies, each an attack and a health, the first of those still up whose attack would cost most if he were left for last.
+pub fn greatest_threat(enemies: impl Iterator<Item = (f64, f64)> + Clone) -> Option<usize> {
+    let standing = enemies.enumerate().filter(|(_, (_, health))| *health > 0.0);
+    let total: f64 = standing.clone().map(|(_, (_, health))| health).sum();
+    let threats = standing.map(|(index, (attack, health))| (index, attack * (total - health)));
+    threats.reduce(|best, it| if it.1 > best.1 { it } else { best }).map(|it| it.0)
+}
+
 impl Fight {
-    /// The enemy whose attack would cost most if he were left for last.
     fn target(&self, blow: f64) -> usize {
-        let health = |&(_, fighter, taken): &(usize, Fighter, u32)| fighter.health - f64::from(taken) * blow;
-        let total: f64 = self.enemies.iter().map(health).sum();
-        let threat = |index: usize| self.enemies[index].1.attack * (total - health(&self.enemies[index]));
-        (0..self.enemies.len()).fold(0, |best, index| if threat(index) > threat(best) { index } else { best })
+        let enemies =
+            self.enemies.iter().map(|&(_, it, taken)| (it.attack, it.health - f64::from(taken) * blow));
+        greatest_threat(enemies).unwrap_or(0)
     }
 
     pub fn an_enemy(&self) -> usize {

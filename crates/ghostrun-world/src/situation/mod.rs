@@ -21,7 +21,7 @@ use crate::level::{Barriers, World};
 use crate::sight::{Lookout, Overload, Subject, Track};
 pub use deeds::Deed;
 pub use facts::{Fact, Facts, GuardSet};
-pub use fight::Fight;
+pub use fight::{Fight, greatest_threat};
 pub use meters::Meters;
 pub use passing::Mishap;
 pub use refusal::Refusal;

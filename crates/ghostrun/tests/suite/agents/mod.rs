@@ -1,5 +1,6 @@
 //! What runs inside a game.
 
+mod combat;
 mod crowd;
 mod navigation;
 #[cfg(feature = "cli")]

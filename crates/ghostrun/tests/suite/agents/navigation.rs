@@ -106,7 +106,8 @@ fn a_way_is_as_short_as_brute_force_finds_and_is_missed_only_if_there_is_none() 
 
 #[test]
 fn a_way_keeps_its_radius_clear_at_any_scale_and_place() {
-    for seed in seeds(300) {
+    // With the first, the goal is on the side of a sliver that is a few roundings wide.
+    for seed in [1710].into_iter().chain(seeds(300)) {
         let mut random = Rng::with_seed(seed);
         let radius = [0.0, 0.1, 0.25, 0.5, 0.37][seed as usize % 5];
         let Some(level) = cluttered(&mut random, radius) else { continue };
@@ -242,4 +243,32 @@ fn wild_values_give_an_error_or_a_sane_result() {
     assert!(!far.reaches_target && far.length.is_finite());
     mesh.add_obstacle(&Shape::rect([-1e15, -1e15, 1e15, 1e15])).unwrap();
     assert_eq!(mesh.random_reachable([1.0, 1.0], 0), Err(AgentError::NoRoom));
+}
+
+#[test]
+fn the_shortest_way_agrees_with_the_solver_on_any_layout() {
+    let mut outcomes = [0; 2];
+    for seed in seeds(150) {
+        let mut def = crate::support::random::level(seed).def().clone();
+        def.remove_guards(|_| true);
+        def.rules = Default::default();
+        let level = Level::new(def).unwrap();
+        let fastest = crate::support::solve_within(&level, ghostrun::Objective::Fastest, 300)
+            .plan
+            .map(|it| it.duration() * level.def().player.speed);
+        match ghostrun_agents::shortest_way(&level) {
+            ghostrun_agents::Passability::Open(ways) => {
+                let steps =
+                    (0..).zip(&ways[0].points).map(|(index, &at)| PlanStep::new(f64::from(index) * 1e9, at));
+                assert_eq!(verify(&level, &Plan::new(steps.collect())), Ok(()), "seed {seed}");
+                assert!(fastest.is_none_or(|it| ways[0].length <= 1.001 * it + 1e-6), "seed {seed}");
+                outcomes[0] += 1;
+            }
+            _ => {
+                assert_eq!(fastest, None, "seed {seed}");
+                outcomes[1] += 1;
+            }
+        }
+    }
+    assert!(outcomes.iter().all(|&it| it > 0), "{outcomes:?}");
 }
