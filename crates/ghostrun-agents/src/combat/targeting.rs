@@ -4,8 +4,9 @@ use rand_pcg::rand_core::{Rng, SeedableRng};
 
 use super::{Battle, closest, least, standing};
 
-/// With more enemies up than this, looking ahead would take too long for a frame.
+/// With more enemies up than this, or more blows to beat them, looking ahead would take too long for a frame.
 const MOST_ENEMIES_FORESEEN: usize = 16;
+const MOST_BLOWS_FORESEEN: f64 = 200.0;
 
 /// A way of choosing whom to strike.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -57,7 +58,13 @@ fn best_value(battle: &Battle, ally: usize) -> Option<usize> {
 }
 
 fn look_ahead(battle: &Battle, ally: usize) -> Option<usize> {
-    if standing(&battle.enemies).count() > MOST_ENEMIES_FORESEEN {
+    let weakest =
+        standing(&battle.allies).map(|it| it.1.attack).filter(|&it| it > 0.0).fold(f64::INFINITY, f64::min);
+    let blows: f64 = standing(&battle.enemies).map(|it| (it.1.health / weakest).ceil()).sum();
+    if standing(&battle.enemies).count() > MOST_ENEMIES_FORESEEN
+        || blows > MOST_BLOWS_FORESEEN
+        || weakest.is_infinite()
+    {
         return best_value(battle, ally);
     }
     least(&battle.enemies, |enemy, _| {

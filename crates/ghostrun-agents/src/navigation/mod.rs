@@ -9,7 +9,7 @@ mod view;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use ghostrun_world::geometry::{Polygon, Rect, Vec2};
+use ghostrun_world::geometry::{Polygon, Rect, Segment, Vec2};
 use ghostrun_world::{Level, Point, Shape};
 use rand_pcg::Pcg64;
 use rand_pcg::rand_core::{Rng, SeedableRng};
@@ -36,6 +36,7 @@ pub struct ObstacleId(u64);
 ///
 /// Walls, fences, low walls and shut doors are in the way. Guards are not, and passages are not used.
 pub struct NavMesh {
+    level: Level,
     radius: f64,
     space: Space,
     /// The ground with every door open and nothing added.
@@ -74,6 +75,7 @@ impl NavMesh {
             .map(|(door, area)| (door.id.clone(), (area.clone(), false)));
         let fixed = space.free(world.walls.polygons().iter().chain(world.fences.polygons()));
         Self {
+            level: level.clone(),
             radius,
             space,
             fixed,
@@ -146,14 +148,16 @@ impl NavMesh {
     /// `None` means only that the work ran out. If the mesh has changed, the search starts again.
     pub fn advance(&mut self, search: &mut PathSearch, work: &mut u64) -> Result<Option<Way>, AgentError> {
         let (slack, epsilon) = (self.space.slack(), self.space.epsilon);
-        let Built { state, mesh, links, .. } = self.built();
-        if search.begun_on != Some(*state) {
+        let state = self.state();
+        if search.begun_on != Some(state) {
             if *work == 0 {
                 return Ok(None);
             }
-            let start = mesh.nearest(search.query.from, None).ok_or(AgentError::NoRoom)?;
-            (*work, search.begun_on) = (work.saturating_sub(search.begin(mesh, start, slack)), Some(*state));
+            let start = self.spot(search.query.from.into())?;
+            (*work, search.begun_on) =
+                (work.saturating_sub(search.begin(self.mesh(), start, slack)), Some(state));
         }
+        let Built { mesh, links, .. } = self.built();
         Ok(search.run(mesh, links, work).then(|| search.way(mesh, epsilon)))
     }
 
@@ -183,8 +187,24 @@ impl NavMesh {
         self.mesh().triangles.iter().map(|it| it.at.map(Vec2::into))
     }
 
+    /// The nearest ground. From under a door or an added obstacle, that is not past a wall if it can be helped.
     pub(crate) fn spot(&mut self, at: Point) -> Result<Spot, AgentError> {
-        self.mesh().nearest(place("the start", at)?, None).ok_or(AgentError::NoRoom)
+        let at = place("the start", at)?;
+        if let Some(spot) = self.mesh().locate(at) {
+            return Ok(spot);
+        }
+        let level = self.level.clone();
+        let (world, mesh) = (level.world(), self.mesh());
+        let nearest = mesh.nearest(at, None).ok_or(AgentError::NoRoom)?;
+        let is_on_his_side = |to: Vec2| !world.solid.is_met_by(Segment::new(at, to), world.touch);
+        if is_on_his_side(nearest.at) || world.obstacle_near(at, world.epsilon).is_some() {
+            return Ok(nearest);
+        }
+        let places = mesh
+            .outline_near(at, world.bounds.size().length())
+            .map(|(side, triangle)| (at + side.gap_from(at), triangle));
+        let place = places.filter(|it| is_on_his_side(it.0)).min_by_key(|it| it.0.distance(at).to_bits());
+        Ok(place.map_or(nearest, |(place, triangle)| mesh.inside(triangle, place)))
     }
 
     pub(crate) fn mesh(&mut self) -> &Mesh {

@@ -254,7 +254,8 @@ impl PathSearch {
         points.push(from.to_array());
         points.dedup();
         points.reverse();
-        let length = points.windows(2).map(|it| Vec2::from(it[0]).distance(it[1].into())).sum();
+        let length =
+            points.windows(2).map(|it| Vec2::from(it[0]).distance(it[1].into())).fold(0.0, |a, b| a + b);
         Way { points, length, reaches_target }
     }
 }

@@ -186,7 +186,7 @@ impl<'a> Search<'a> {
             std::iter::successors(self.states.get(last as usize), |it| self.states.get(it.before as usize));
         let mut points: Vec<_> = states.map(|it| self.grid.centres[it.cell as usize]).collect();
         points.dedup();
-        let length = points.windows(2).map(|it| it[0].distance(it[1])).sum();
+        let length = points.windows(2).map(|it| it[0].distance(it[1])).fold(0.0, |a, b| a + b);
         SocialPath {
             points: points.into_iter().rev().map(Into::into).collect(),
             length,

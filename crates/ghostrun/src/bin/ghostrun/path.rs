@@ -14,8 +14,16 @@ use crate::{Status, files, levels, output};
 pub fn run(ShortestPath { level: source, json, svg, editor }: &ShortestPath) -> Result<Status, Failure> {
     svg.iter().try_for_each(|svg| files::check_output("--svg", svg, [source], "path.svg"))?;
     let level = levels::open_and_tell(source, editor, None::<Bodies>)?;
-    let (status, ways, summary) = match shortest_way(&level) {
-        Passability::Open(ways) => {
+    let passability = shortest_way(&level);
+    let doubtful = if let Passability::Open { doubtful, .. } = passability { doubtful } else { None };
+    if let Some(length) = doubtful {
+        output::warn(
+            source,
+            &format!("a way of {} may exist, by a gap or a reach that is too close to call", number(length)),
+        );
+    }
+    let (status, ways, summary) = match passability {
+        Passability::Open { ways, .. } => {
             let length = number(ways.iter().map(|it| it.length).sum());
             (Status::Done, ways, format!("The shortest way, ignoring guards, is {length} long"))
         }
@@ -25,7 +33,7 @@ pub fn run(ShortestPath { level: source, json, svg, editor }: &ShortestPath) -> 
         Passability::Undecided => (
             Status::Unknown,
             Vec::new(),
-            "Unknown: a gap on the way is too near to the player's width to call".into(),
+            "Unknown: it turns on a gap or a reach that is too close to call".into(),
         ),
     };
     let stretches: Vec<Vec<Point>> = ways.iter().map(|it| it.points.clone()).collect();
@@ -39,6 +47,7 @@ pub fn run(ShortestPath { level: source, json, svg, editor }: &ShortestPath) -> 
             document["editor_points"] =
                 stretches.concat().into_iter().map(|it| json!(frame.position(it))).collect();
         }
+        doubtful.into_iter().for_each(|it| document["doubtful_length"] = json!(it));
         if length.is_none() {
             document["reason"] = json!(summary);
         }

@@ -135,3 +135,12 @@ fn wild_values_and_stale_ids_give_an_error_or_a_sane_result() {
     assert_eq!(crowd.state(ids[0]), Ok(WalkerState::Standing));
     assert!(Crowd::new(NavMesh::new(&level, 0.0).unwrap()).is_err());
 }
+
+#[test]
+fn an_obstacle_that_lands_on_a_walker_does_not_push_him_through_a_wall() {
+    let level = room(json!({"walls": [{"rect": [10, 0, 10.1, 10]}]}));
+    let (mut crowd, ids) = sent(&level, &[[[9.7, 5.0]; 2]]);
+    crowd.mesh().add_obstacle(&ghostrun::Shape::rect([7.0, 3.0, 10.0, 7.0])).unwrap();
+    crowd.step(FRAME, 1_000).unwrap();
+    assert!(crowd.position(ids[0]).unwrap()[0] < 10.0);
+}

@@ -257,7 +257,7 @@ fn the_shortest_way_agrees_with_the_solver_on_any_layout() {
             .plan
             .map(|it| it.duration() * level.def().player.speed);
         match ghostrun_agents::shortest_way(&level) {
-            ghostrun_agents::Passability::Open(ways) => {
+            ghostrun_agents::Passability::Open { ways, .. } => {
                 let steps =
                     (0..).zip(&ways[0].points).map(|(index, &at)| PlanStep::new(f64::from(index) * 1e9, at));
                 assert_eq!(verify(&level, &Plan::new(steps.collect())), Ok(()), "seed {seed}");

@@ -55,3 +55,33 @@ fn a_goal_that_is_a_hair_too_near_to_a_wall_has_no_way() {
     };
     assert_eq!([code(9.5), code(9.501)], [0, 1]);
 }
+
+#[test]
+fn a_passage_is_used_from_as_far_as_it_is_in_reach_and_in_view() {
+    let with = |slit: f64| {
+        let walls = json!([{"rect": [5, 0, 5.1, 1.0 - slit]}, {"rect": [5, 1.0 + slit, 5.1, 10]}, {"rect": [9, 0, 10, 10]}]);
+        let drop = json!([{"id": "p", "kind": "drop", "from": [5.5, 1], "to": [15, 1], "radius": 1.5}]);
+        json!({"walls": walls, "passages": drop, "player": {"start": [1, 1], "radius": 0.3}})
+    };
+    assert_length(with(0.1), 7.0);
+    assert_ne!(path(with(0.0)).0, 0);
+}
+
+#[test]
+fn a_tight_gap_is_not_passed_over_for_a_long_way_round() {
+    let through = |radius: f64| {
+        let walls = json!([{"rect": [5, 0, 9, 4]}, {"rect": [9.8, 4.6, 14, 8]}]);
+        path(json!({"walls": walls, "player": {"start": [8.2, 5.9], "radius": radius}, "goal": {"at": [10.6, 2.7]}})).1
+    };
+    let [tight, exact] = [0.499_5, 0.5].map(through);
+    assert!(tight["length"].as_f64().unwrap() < 4.001 && tight["doubtful_length"].is_null(), "{tight}");
+    assert!(exact["doubtful_length"].as_f64().or(exact["length"].as_f64()).unwrap() < 4.001, "{exact}");
+}
+
+#[test]
+fn a_way_never_ends_in_a_wall_while_an_exit_is_open() {
+    let walls = json!([{"rect": [9, 0, 10, 5]}]);
+    assert!(path(json!({"walls": walls, "goal": {"at": [9, 1]}})).1["points"][1][0].as_f64().unwrap() < 9.0);
+    assert_length(json!({"walls": walls, "goal": {"at": [9.000_000_3, 1]}, "exits": [{"at": [1, 10]}]}), 9.0);
+    assert_eq!(path(json!({"goal": {"at": [1, 1]}})).1["length"].to_string(), "0.0");
+}
