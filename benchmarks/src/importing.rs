@@ -2,12 +2,11 @@
 
 use std::path::Path;
 use std::process::Command;
-use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use ghostrun::Level;
 
-use crate::measure::median;
+use crate::measure::{median, timed};
 
 const RUNS: usize = 5;
 
@@ -43,12 +42,11 @@ fn import(ghostrun: &Path, side: u64, pattern: Pattern) -> Result<(f64, usize)> 
     )?;
     let mut milliseconds = Vec::new();
     for _ in 0..RUNS {
-        let started = Instant::now();
-        let run = Command::new(ghostrun)
-            .args(["import", "--start", "8,8", "--goal", "24,8", "--out"])
-            .args([&out, &map])
-            .output()?;
-        milliseconds.push(started.elapsed().as_secs_f64() * 1e3);
+        let mut command = Command::new(ghostrun);
+        command.args(["import", "--start", "8,8", "--goal", "24,8", "--out"]).args([&out, &map]);
+        let (elapsed, run) = timed(|| command.output());
+        let run = run?;
+        milliseconds.push(elapsed);
         ensure!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr));
     }
     Ok((median(milliseconds), Level::from_json(std::fs::read(out)?)?.def().walls.len()))

@@ -7,7 +7,7 @@ use ghostrun_world::geometry::{Polygon, Rect, Vec2, direction};
 use ghostrun_world::text::{quoted, rough};
 
 use super::Builder;
-use super::figures::{HAIR, corners};
+use super::figures::{HAIR, obstacles};
 
 const DIRECTIONS: u32 = 32;
 const DISTANCES: u32 = 32;
@@ -30,15 +30,9 @@ impl Builder<'_> {
         let hair = HAIR * self.diagonal;
         // Enough to leave a square corner, and too little to pass a wall.
         let farthest = 1.5 * radius + 10.0 * hair;
-        let shapes = def
-            .walls
-            .iter()
-            .chain(&def.fences)
-            .chain(&def.low_walls)
-            .chain(def.doors.iter().map(|it| &it.area));
         let near = Rect::around(at, farthest + radius + 2.0 * hair);
-        let outlines = shapes
-            .map(|it| (corners(it), it))
+        let outlines = obstacles(def)
+            .map(|it| (it.corners(), it))
             .filter(|it| Rect::enclosing(it.0.iter().copied()).overlaps(&near));
         let obstacles: Vec<_> = outlines.map(|(outline, shape)| (Polygon::new(outline), shape)).collect();
         let in_the_way =

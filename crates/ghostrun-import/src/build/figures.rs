@@ -1,12 +1,12 @@
 //! From the editor's points and figures to the level's.
 
 use ghostrun_world::geometry::{Polygon, Rect, Segment, Vec2, bearing, direction};
-use ghostrun_world::{InputError, Shape};
+use ghostrun_world::{InputError, LevelDef, Shape};
 use serde_json::json;
 
 use super::Builder;
 use crate::limits;
-use crate::outline::{Outline, area, cut, edges, filled, hull, thickened};
+use crate::outline::{MOST_CORNERS, Outline, area, cut, edges, filled, hull, thickened};
 use crate::scene::{Figure, Pose, Vec3};
 
 /// Half the thickness of a wall that is only a line, in diagonals of the level.
@@ -87,7 +87,7 @@ impl Builder<'_> {
         }
         let crosses_itself =
             || edges(&corners).any(|edge| edges(&corners).any(|other| edge.crosses(other, 0.0)));
-        if corners.len() > 2 && corners.len() <= 64 && area(&corners) != 0.0 && !crosses_itself() {
+        if corners.len() > 2 && corners.len() <= MOST_CORNERS && area(&corners) != 0.0 && !crosses_itself() {
             return vec![corners];
         }
         let pieces = filled(std::slice::from_ref(&corners));
@@ -125,7 +125,7 @@ pub fn shape(outline: Outline, name: &str) -> Shape {
     shape
 }
 
-pub fn corners(shape: &Shape) -> Outline {
-    let polygon = || shape.polygon.iter().flatten().map(|&it| it.into()).collect();
-    shape.rect.map_or_else(polygon, |rect| Rect::from_corners(rect).corners().into())
+/// All that stops movement while the doors are shut.
+pub fn obstacles(def: &LevelDef) -> impl Iterator<Item = &Shape> {
+    def.walls.iter().chain(&def.fences).chain(&def.low_walls).chain(def.doors.iter().map(|it| &it.area))
 }

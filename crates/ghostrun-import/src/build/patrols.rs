@@ -5,7 +5,7 @@ use ghostrun_world::text::{listed, number, quoted};
 use ghostrun_world::{Guard, InputError, LevelDef, PatrolStep, Turning};
 
 use super::Builder;
-use super::figures::corners;
+use super::figures::obstacles;
 use super::routes::Route;
 use super::things::Thing;
 use super::values::Values;
@@ -216,9 +216,8 @@ fn looking_about(values: &Values, wait: &[PatrolStep], sense: f64) -> Vec<Patrol
 fn last_free_place(def: &LevelDef, from: Vec2, degrees: f64, gap: f64) -> Vec2 {
     let bounds = Rect::from_corners(def.bounds);
     let ray = Segment::new(from, from + direction(degrees.to_radians()) * bounds.size().length());
-    let shapes =
-        def.walls.iter().chain(&def.fences).chain(&def.low_walls).chain(def.doors.iter().map(|it| &it.area));
-    let hits = shapes.map(|it| Polygon::new(corners(it))).filter(|it| it.extent().overlaps(&ray.extent()));
+    let hits =
+        obstacles(def).map(|it| Polygon::new(it.corners())).filter(|it| it.extent().overlaps(&ray.extent()));
     let hits = hits.filter_map(|it| Some(it.clip(ray, 0.0).first()?.from));
     let free = hits.fold(bounds.clip(ray).map_or(0.0, |it| it.to), f64::min) * ray.length();
     ray.along((free - gap).max(0.0))

@@ -13,7 +13,7 @@ pub use overlay::{filled, merged, without};
 pub type Outline = Vec<Vec2>;
 
 /// Asking what lies in an outline takes time for each of its corners, so none is left with more than this.
-const MOST_CORNERS: usize = 64;
+pub const MOST_CORNERS: usize = 64;
 
 pub fn edges(outline: &[Vec2]) -> impl Iterator<Item = Segment> + Clone {
     outline.iter().zip(outline.iter().cycle().skip(1)).map(|(&from, &to)| Segment::new(from, to))

@@ -6,6 +6,7 @@ use super::{
     Darkness, Distraction, Door, Floor, Guard, HealthPack, Intent, Item, Laser, Noisemaker, NoisyFloor,
     Passage, Point, Rules, Switch, Trigger, VERSION, Weapon, current_version, is_default, is_one, one,
 };
+use crate::geometry::{Rect, Vec2};
 
 /// A stealth level as plain data, exactly as its file has it.
 ///
@@ -257,6 +258,15 @@ impl Shape {
     /// A rectangle from two opposite corners, `[x0, y0, x1, y1]`.
     pub fn rect(corners: [f64; 4]) -> Self {
         Self { rect: Some(corners), polygon: None, capacity: None, meta: None }
+    }
+
+    /// Those of its rect, or else of its polygon.
+    #[doc(hidden)]
+    pub fn corners(&self) -> Vec<Vec2> {
+        match self.rect {
+            Some(corners) => Rect::from_corners(corners).corners().into(),
+            None => self.polygon.iter().flatten().copied().map(Vec2::from).collect(),
+        }
     }
 
     /// What messages call it: its `meta.name` after `noun`, or else its place in the list under `key`.

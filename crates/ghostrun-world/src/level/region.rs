@@ -125,10 +125,10 @@ impl Draftsman {
 }
 
 fn outline(shape: &Shape, epsilon: f64, comparisons: &mut Comparisons) -> Result<Polygon, InputError> {
-    if let Some(corners) = shape.rect {
-        return Ok(Polygon::new(Rect::from_corners(corners).corners().into()));
+    let corners = shape.corners();
+    if shape.rect.is_some() {
+        return Ok(Polygon::new(corners));
     }
-    let corners: Vec<_> = shape.polygon.iter().flatten().copied().map(Vec2::from).collect();
     let Some(polygon) =
         (!corners.is_empty()).then(|| Polygon::new(corners)).filter(|it| it.corners().len() >= 3)
     else {

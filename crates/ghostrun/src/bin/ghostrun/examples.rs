@@ -105,8 +105,7 @@ pub fn run(arguments: &Examples) -> Result<(), Failure> {
     match &arguments.out {
         None => output::print(text),
         Some(path) if path.is_file() && std::fs::read(path).ok().as_deref() != Some(text.as_bytes()) => {
-            Err(Failure::new("the file already exists", "choose another name, or delete it first")
-                .in_file(path))
+            Err(files::already_exists(path))
         }
         Some(path) => files::write(path, text),
     }

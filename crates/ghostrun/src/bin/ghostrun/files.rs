@@ -101,6 +101,10 @@ pub fn check_output<'a>(
     Ok(())
 }
 
+pub fn already_exists(path: &Path) -> Failure {
+    Failure::new("the file already exists", "choose another name, or delete it first").in_file(path)
+}
+
 pub fn is_json(path: &Path) -> bool {
     path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"))
 }

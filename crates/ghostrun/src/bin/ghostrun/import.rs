@@ -46,8 +46,7 @@ fn suggest(Import { file, out, editor, .. }: &Import) -> Result<Status, Failure>
         source.as_editors().ok_or_else(not_an_editors)?.suggest(source.options(editor).level.as_deref())?;
     match out {
         Some(out) if out.exists() => {
-            return Err(Failure::new("the file already exists", "choose another name, or delete it first")
-                .in_file(out));
+            return Err(files::already_exists(out));
         }
         Some(out) => files::write(out, &draft)?,
         None => output::print(&draft)?,

@@ -22,23 +22,19 @@ pub fn run(ShortestPath { level: source, json, svg, editor }: &ShortestPath) -> 
             &format!("a way of {} may exist, by a gap or a reach that is too close to call", number(length)),
         );
     }
-    let (status, ways, summary) = match passability {
-        Passability::Open { ways, .. } => {
-            let length = number(ways.iter().map(|it| it.length).sum());
-            (Status::Done, ways, format!("The shortest way, ignoring guards, is {length} long"))
-        }
-        Passability::Barred => {
-            (Status::Refuted, Vec::new(), "No way leads to the goal, even with no guards".into())
-        }
-        Passability::Undecided => (
-            Status::Unknown,
-            Vec::new(),
-            "Unknown: it turns on a gap or a reach that is too close to call".into(),
-        ),
+    let (status, ways) = match passability {
+        Passability::Open { ways, .. } => (Status::Done, ways),
+        Passability::Barred => (Status::Refuted, Vec::new()),
+        Passability::Undecided => (Status::Unknown, Vec::new()),
+    };
+    let length = (status == Status::Done).then(|| ways.iter().map(|it| it.length).sum::<f64>());
+    let summary = match (length, status) {
+        (Some(length), _) => format!("The shortest way, ignoring guards, is {} long", number(length)),
+        (None, Status::Refuted) => "No way leads to the goal, even with no guards".into(),
+        (None, _) => "Unknown: it turns on a gap or a reach that is too close to call".into(),
     };
     let stretches: Vec<Vec<Point>> = ways.iter().map(|it| it.points.clone()).collect();
     if *json {
-        let length = (status == Status::Done).then(|| ways.iter().map(|it| it.length).sum::<f64>());
         let jumps =
             stretches.iter().scan(0, |count, it| Some(std::mem::replace(count, *count + it.len()))).skip(1);
         let mut document =

@@ -61,12 +61,11 @@ pub fn levels(paths: &[PathBuf], flags: &EditorFlags) -> Result<Found, Failure> 
 
 /// A file that cannot be told is a broken level, and is reported as one.
 fn is_something_else(path: &Path, flags: &EditorFlags) -> bool {
-    if let Ok(source) = Source::read(path)
-        && let Some(file) = source.as_editors()
-    {
+    let Ok(source) = Source::read(path) else { return false };
+    if let Some(file) = source.as_editors() {
         return file.is_no_level(&source.options(flags));
     }
-    let text = files::read(path).ok().and_then(|bytes| ghostrun_world::decode(&bytes).ok());
+    let text = ghostrun_world::decode(&source.bytes).ok();
     let document = text.and_then(|text| serde_json::from_str::<Value>(&text).ok());
     document.is_some_and(|it| SIGNS_OF_A_LEVEL.iter().all(|key| it.get(key).is_none()))
 }
