@@ -22,8 +22,12 @@ impl Levels {
         names.iter().map(|name| self.named(name)).collect()
     }
 
+    pub fn all_in(&self, folder: &str) -> Result<Vec<Named>> {
+        self.files(folder)?.iter().map(|path| read(path)).collect()
+    }
+
     pub fn without_takedowns(&self, folder: &str) -> Result<Vec<Named>> {
-        let mut levels = self.files(folder)?.iter().map(|path| read(path)).collect::<Result<Vec<_>>>()?;
+        let mut levels = self.all_in(folder)?;
         levels.retain(|level| level.def.rules.takedown_radius == 0.0);
         Ok(levels)
     }

@@ -3,8 +3,11 @@
 mod against_ompl;
 mod against_polyanya;
 mod against_rrt;
+mod companion;
 mod distracting;
+mod frames;
 mod grid_maps;
+mod hunts;
 mod importing;
 mod levels;
 mod measure;
@@ -18,6 +21,19 @@ use anyhow::Result;
 use clap::{Parser, ValueEnum};
 
 use levels::Levels;
+
+const HUNTING_GROUNDS: [&str; 10] = [
+    "classic/albarca-baths",
+    "classic/aventa-station",
+    "classic/cathedral-courtyard",
+    "mcgill/clutter",
+    "mcgill/mgs-dock",
+    "mcgill/pillars",
+    "mcgill/study-15",
+    "mcgill/thief-courtyard",
+    "planted/ghost-03",
+    "planted/ghost-05",
+];
 
 #[derive(Parser)]
 struct Arguments {
@@ -50,6 +66,9 @@ enum Part {
     Import,
     Navigation,
     Social,
+    Hunts,
+    Companion,
+    Frames,
 }
 
 fn main() -> Result<()> {
@@ -101,6 +120,15 @@ fn main() -> Result<()> {
     }
     if begin(Part::Social, "Socially aware paths") {
         social::run(&arguments.grid_maps)?;
+    }
+    if begin(Part::Hunts, "Hunts") {
+        hunts::run(&levels.all_named(&HUNTING_GROUNDS)?)?;
+    }
+    if begin(Part::Companion, "The companion") {
+        companion::run(&levels.all_in("mcgill")?)?;
+    }
+    if begin(Part::Frames, "Frames with many guards") {
+        frames::run(&levels.named("planted/ghost-12")?.def)?;
     }
     Ok(())
 }

@@ -10,12 +10,16 @@ use ghostrun_world::{Point, limits};
 pub enum AgentError {
     /// The value with this name is not a finite number in its range.
     OutOfRange(&'static str),
-    /// The walker or obstacle has been removed, or never was here.
+    /// The walker, obstacle or guard has been removed, or never was here.
     StaleId,
     /// The level has no door with this id.
     NoSuchDoor(String),
     /// There is no ground on which an agent of this size can stand.
     NoRoom,
+    /// The level has no guard, or nothing to set off, with this id.
+    NoSuchId(String),
+    /// A save cannot be restored, for this reason.
+    BadSave(String),
 }
 
 impl fmt::Display for AgentError {
@@ -24,6 +28,8 @@ impl fmt::Display for AgentError {
             Self::OutOfRange(name) => write!(out, "{name} is not a finite number within its range"),
             Self::StaleId => out.write_str("the id is of something that has been removed"),
             Self::NoSuchDoor(id) => write!(out, "no door has the id {}", quoted(id)),
+            Self::NoSuchId(id) => write!(out, "nothing of that kind in the level has the id {}", quoted(id)),
+            Self::BadSave(reason) => write!(out, "the save cannot be restored: {reason}"),
             Self::NoRoom => out.write_str("there is no ground on which an agent of this size can stand"),
         }
     }

@@ -19,14 +19,16 @@
 //! ```
 //!
 //! A [`Search`] does the same work a slice at a time, and can be cancelled. [`analyze`] says what a level
-//! demands of a player and how hard it is. Inside a game, a [`NavMesh`] finds ways, a [`Crowd`] walks them, and a
-//! [`SocialGrid`] finds paths that seek or avoid other characters.
+//! demands of a player and how hard it is. Inside a game, a [`Simulation`] runs the guards and a companion, a
+//! [`NavMesh`] finds ways, a [`Crowd`] walks them, and a [`SocialGrid`] finds paths that seek or avoid other characters.
 //!
 //! What this crate exports keeps working in later releases. The crates that it is built from are internal.
 
 pub use ghostrun_agents::{
-    AgentError, Battle, Character, Combatant, Crowd, NavMesh, ObstacleId, PathSearch, Relationship,
-    SocialGrid, SocialPath, SocialRequest, Targeting, WalkerId, WalkerState, Way, Weights,
+    AgentError, Battle, Character, Combatant, CompanionState, CompanionStatus, Crowd, Duty, Event, EventKind,
+    GuardId, GuardState, GuardStatus, Hunting, Intruder, NavMesh, ObstacleId, Opening, OpeningKind,
+    PathSearch, Relationship, Simulation, SocialGrid, SocialPath, SocialRequest, Targeting, Tuning, WalkerId,
+    WalkerState, Way, Weights,
 };
 pub use ghostrun_analyze::{Analysis, AnalysisOptions, Proved, analyze};
 pub use ghostrun_draw::{describe, draw_svg};

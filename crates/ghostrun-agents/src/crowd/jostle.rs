@@ -153,3 +153,12 @@ fn part(
     }
     true
 }
+
+/// Once out of patience he squeezes past, as he must where a sentry fills a doorway.
+pub fn dodge(walker: &mut Walker, other: Vec2, mesh: &Mesh, radius: f64) {
+    let gap = walker.spot.at - other;
+    if gap.length() < 2.0 * radius && !walker.is_out_of_patience() {
+        let away = aside(gap.try_normalize().unwrap_or(Vec2::X), -walker.heading, SIDESTEP);
+        walker.shift(mesh, away * (2.0 * radius - gap.length()).min(radius / 2.0));
+    }
+}

@@ -4,21 +4,26 @@ mod jostle;
 mod walker;
 
 use ghostrun_world::Point;
+use ghostrun_world::geometry::Vec2;
+use serde::{Deserialize, Serialize};
 
 use crate::NavMesh;
 use crate::error::{AgentError, amount, place, within};
+use crate::save;
 use jostle::Jostle;
-use walker::{Errand, Walker};
+use walker::Errand;
+pub(crate) use walker::Walker;
 
 /// A longer step of time is cut down to this many moves of half a radius, so that no call takes long.
 const MOST_MOVES: f64 = 256.0;
 
 /// A walker in a [`Crowd`]. It is never used again once he is removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct WalkerId(u64);
 
 /// What a walker is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum WalkerState {
     /// He is waiting for his way to be found.
@@ -76,6 +81,17 @@ impl Crowd {
         Ok(())
     }
 
+    /// He gives up his target, and stands.
+    pub fn halt(&mut self, id: WalkerId) -> Result<(), AgentError> {
+        self.index(id).map(|it| self.walkers[it].halt())
+    }
+
+    /// From now on.
+    pub fn set_speed(&mut self, id: WalkerId, speed: f64) -> Result<(), AgentError> {
+        let index = self.index(id)?;
+        amount("the speed", speed).map(|it| self.walkers[index].speed = it)
+    }
+
     /// Where he is.
     pub fn position(&self, id: WalkerId) -> Result<Point, AgentError> {
         Ok(self.walkers[self.index(id)?].spot.at.into())
@@ -89,11 +105,48 @@ impl Crowd {
     /// Lets `time` pass, and spends about `work` at most on finding ways, as [`NavMesh::advance`] counts it.
     pub fn step(&mut self, time: f64, mut work: u64) -> Result<(), AgentError> {
         amount("the time", time)?;
+        self.plan(&mut work).map(|()| self.walk(time))
+    }
+
+    /// Its walkers, as JSON text. The mesh is the game's to make again.
+    pub fn save(&mut self) -> Result<String, AgentError> {
+        self.settle().map(|()| save::write("crowd", &self.members()))
+    }
+
+    /// On a mesh with the same doors and obstacles, it goes on exactly as the saved one would have, with the same ids.
+    pub fn restore(mesh: NavMesh, saved: impl AsRef<[u8]>) -> Result<Self, AgentError> {
+        let mut crowd = Self::new(mesh)?;
+        crowd.take_back(save::read("crowd", saved.as_ref())?).map(|()| crowd)
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.walkers.is_empty()
+    }
+
+    pub(crate) fn members(&self) -> Members<&[Walker]> {
+        Members { walkers: &self.walkers, count: self.count }
+    }
+
+    pub(crate) fn take_back(&mut self, members: Members) -> Result<(), AgentError> {
+        (self.state, self.walkers, self.count) = (self.mesh.state(), members.walkers, members.count);
+        self.walkers.iter_mut().try_for_each(|it| it.restore(&mut self.mesh))
+    }
+
+    /// Has the walkers take in any change to the mesh.
+    pub(crate) fn settle(&mut self) -> Result<(), AgentError> {
         if self.state != self.mesh.state() {
             self.walkers.iter_mut().try_for_each(|it| it.find_his_feet(&mut self.mesh))?;
             self.state = self.mesh.state();
         }
-        self.walkers.iter_mut().try_for_each(|it| it.plan(&mut self.mesh, &mut work))?;
+        Ok(())
+    }
+
+    pub(crate) fn plan(&mut self, work: &mut u64) -> Result<(), AgentError> {
+        self.settle()?;
+        self.walkers.iter_mut().try_for_each(|it| it.plan(&mut self.mesh, work))
+    }
+
+    pub(crate) fn walk(&mut self, time: f64) {
         let walking = self.walkers.iter().filter(|it| it.state == WalkerState::Walking);
         let (radius, fastest) = (self.mesh.radius(), walking.map(|it| it.speed).fold(0.0, f64::max));
         let moves = (2.0 * time * fastest / radius).ceil().max(1.0);
@@ -103,10 +156,26 @@ impl Crowd {
             self.jostle.part(&mut self.walkers, mesh, radius);
         }
         self.walkers.iter_mut().for_each(|it| it.go_back(radius, &mut self.count));
-        Ok(())
+    }
+
+    /// Has a walker step round someone at `other` who gives no way.
+    pub(crate) fn dodge(&mut self, id: WalkerId, other: Vec2) {
+        let (Ok(index), radius) = (self.index(id), self.mesh.radius()) else { return };
+        jostle::dodge(&mut self.walkers[index], other, self.mesh.mesh(), radius);
+    }
+
+    pub(crate) fn walker(&self, id: WalkerId) -> Option<&Walker> {
+        self.index(id).ok().map(|it| &self.walkers[it])
     }
 
     fn index(&self, id: WalkerId) -> Result<usize, AgentError> {
         self.walkers.binary_search_by_key(&id.0, |it| it.id).map_err(|_| AgentError::StaleId)
     }
+}
+
+/// What a save holds of a crowd.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Members<Walkers = Vec<Walker>> {
+    walkers: Walkers,
+    count: u64,
 }

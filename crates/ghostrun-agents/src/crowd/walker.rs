@@ -1,6 +1,8 @@
 //! One walker, following his way as if he were alone.
 
 use ghostrun_world::geometry::{Segment, Vec2};
+use ghostrun_world::patrol::FOREVER;
+use serde::{Deserialize, Serialize};
 
 use super::WalkerState;
 use crate::navigation::mesh::{Mesh, Spot, split};
@@ -13,7 +15,7 @@ const PATIENCE: f64 = 12.0;
 const DISPLACED: f64 = 4.0;
 const MOST_RETURNS: u32 = 3;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Errand {
     pub to: Vec2,
     /// The lower goes first.
@@ -22,6 +24,7 @@ pub struct Errand {
     pub returns: u32,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Walker {
     pub id: u64,
     pub spot: Spot,
@@ -32,7 +35,10 @@ pub struct Walker {
     pub errand: Option<Errand>,
     /// The way that he last went, as a unit vector.
     pub heading: Vec2,
+    #[serde(skip)]
     search: Option<PathSearch>,
+    /// Where the search began and the work that it has had, from which a restore makes it again.
+    searched: Option<(Vec2, u64)>,
     /// The bends that are left, the next one last, each with the length from it to the end.
     way: Vec<(Vec2, f64)>,
     reaches_target: bool,
@@ -54,17 +60,39 @@ impl Walker {
             errand: None,
             heading: Vec2::X,
             search: None,
+            searched: None,
             way,
             reaches_target: true,
             stopped_at: spot.at,
-            least_left: f64::INFINITY,
+            least_left: FOREVER,
             walked_in_vain: 0.0,
         }
     }
 
     pub fn set_off(&mut self, errand: Errand) {
-        (self.errand, self.state, self.search) = (Some(errand), WalkerState::Planning, None);
-        (self.least_left, self.walked_in_vain) = (f64::INFINITY, 0.0);
+        (self.errand, self.state) = (Some(errand), WalkerState::Planning);
+        (self.search, self.searched) = (None, None);
+        (self.least_left, self.walked_in_vain) = (FOREVER, 0.0);
+    }
+
+    pub fn halt(&mut self) {
+        (self.errand, self.state, self.search, self.searched) = (None, WalkerState::Standing, None, None);
+        self.way.clear();
+    }
+
+    /// Makes again what a save leaves out.
+    pub fn restore(&mut self, mesh: &mut NavMesh) -> Result<(), AgentError> {
+        self.spot = mesh.spot(self.spot.at.into())?;
+        self.was = self.spot;
+        if let Some(((from, mut work), errand)) = self.searched.zip(self.errand) {
+            mesh.advance(self.search.insert(mesh.begin(from.into(), errand.to.into())?), &mut work)?;
+        }
+        Ok(())
+    }
+
+    /// The places where he will bend, and then the end.
+    pub fn ahead(&self) -> impl Iterator<Item = Vec2> {
+        self.way.iter().rev().map(|it| it.0).filter(|_| self.state == WalkerState::Walking)
     }
 
     /// After the mesh has changed.
@@ -81,10 +109,10 @@ impl Walker {
         let Some(errand) = self.errand.filter(|_| self.state == WalkerState::Planning && *work > 0) else {
             return Ok(());
         };
-        let mut search =
-            self.search.take().map_or_else(|| mesh.begin(self.spot.at.into(), errand.to.into()), Ok)?;
+        let from = self.searched.take().map_or(self.spot.at, |it| it.0);
+        let mut search = self.search.take().map_or_else(|| mesh.begin(from.into(), errand.to.into()), Ok)?;
         let Some(way) = mesh.advance(&mut search, work)? else {
-            self.search = Some(search);
+            (self.searched, self.search) = (Some((from, search.spent)), Some(search));
             return Ok(());
         };
         // The way may end a hair off the mesh, where he could never see it.
@@ -109,7 +137,7 @@ impl Walker {
 
     /// Waiting for those of higher rank tries nobody's patience.
     pub fn has_given_way(&mut self) {
-        (self.least_left, self.walked_in_vain) = (f64::INFINITY, 0.0);
+        (self.least_left, self.walked_in_vain) = (FOREVER, 0.0);
     }
 
     pub fn stop_if_in_vain(&mut self) {

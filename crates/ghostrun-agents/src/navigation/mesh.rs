@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use ghostrun_world::geometry::{BoxTree, Rect, Segment, Vec2, direction};
+use serde::{Deserialize, Serialize};
 use spade::handles::FixedVertexHandle;
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 
@@ -33,9 +34,11 @@ pub struct Corner {
 }
 
 /// A place that is strictly inside a triangle.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Spot {
     pub at: Vec2,
+    /// It is looked up again after a restore.
+    #[serde(skip)]
     pub triangle: u32,
 }
 
@@ -178,6 +181,10 @@ impl Mesh {
                 ((point - side.from).dot(side.delta()) / side.delta().length_squared()).clamp(0.0, 1.0);
             Some(self.inside(triangle, side.at(gone)))
         })
+    }
+
+    pub fn outline(&self) -> impl Iterator<Item = Segment> {
+        self.outline.items().iter().map(|it| it.0)
     }
 
     pub fn outline_near(&self, point: Vec2, reach: f64) -> impl Iterator<Item = (Segment, u32)> {

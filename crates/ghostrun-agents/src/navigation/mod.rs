@@ -3,7 +3,7 @@
 mod level;
 pub(crate) mod mesh;
 mod search;
-mod space;
+pub(crate) mod space;
 mod view;
 
 use std::collections::BTreeMap;
@@ -11,12 +11,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use ghostrun_world::geometry::{Polygon, Rect, Segment, Vec2};
 use ghostrun_world::{Level, Point, Shape};
-use rand_pcg::Pcg64;
-use rand_pcg::rand_core::{Rng, SeedableRng};
 
 pub use level::{Passability, shortest_way};
 pub use search::{PathSearch, Way};
 
+use crate::dice::Dice;
 use crate::error::{AgentError, amount, place};
 use mesh::{Mesh, Spot};
 use search::{Links, Query};
@@ -65,7 +64,20 @@ impl NavMesh {
         Ok(Self::of(level, radius, Space::new(level.world(), amount("the radius", radius)?, SIDES)))
     }
 
-    fn of(level: &Level, radius: f64, space: Space) -> Self {
+    /// The air that sound travels through, in which only walls are in the way.
+    pub(crate) fn of_the_air(level: &Level) -> Self {
+        let (world, space) = (level.world(), Space::new(level.world(), 0.0, SIDES));
+        Self {
+            doors: BTreeMap::new(),
+            ..Self::among(level, 0.0, space, space.free(world.walls.polygons().iter()))
+        }
+    }
+
+    pub(crate) fn of(level: &Level, radius: f64, space: Space) -> Self {
+        Self::among(level, radius, space, space.walkable(level.world()))
+    }
+
+    fn among(level: &Level, radius: f64, space: Space, fixed: Vec<Ring>) -> Self {
         let world = level.world();
         let doors = world
             .def
@@ -73,7 +85,6 @@ impl NavMesh {
             .iter()
             .zip(world.doors.region.polygons())
             .map(|(door, area)| (door.id.clone(), (area.clone(), false)));
-        let fixed = space.free(world.walls.polygons().iter().chain(world.fences.polygons()));
         Self {
             level: level.clone(),
             radius,
@@ -130,12 +141,22 @@ impl NavMesh {
 
     /// The same, to anywhere within `reach` of `to`.
     pub fn path_within(&mut self, from: Point, to: Point, reach: f64) -> Result<Way, AgentError> {
-        let query = query(from, to, reach)?;
+        Ok(self.search_whole(query(from, to, reach)?)?.0)
+    }
+
+    /// The shortest way if it is under `longest`. It adds what it does to `work`.
+    pub(crate) fn short_way(&mut self, from: Vec2, to: Vec2, longest: f64, work: &mut u64) -> Option<Way> {
+        let (way, spent) = self.search_whole(Query { from, to, reach: 0.0, longest }).ok()?;
+        *work += spent;
+        Some(way).filter(|it| it.reaches_target)
+    }
+
+    fn search_whole(&mut self, query: Query) -> Result<(Way, u64), AgentError> {
         let mut search = self.spare_search.take().unwrap_or_else(|| PathSearch::new(query));
         (search.query, search.begun_on) = (query, None);
         let way = self.advance(&mut search, &mut { u64::MAX });
-        self.spare_search = Some(search);
-        way?.ok_or(AgentError::NoRoom)
+        let spent = self.spare_search.insert(search).spent;
+        Ok((way?.ok_or(AgentError::NoRoom)?, spent))
     }
 
     /// A search for what [`path`](Self::path) gives, of which nothing is done yet.
@@ -154,8 +175,8 @@ impl NavMesh {
                 return Ok(None);
             }
             let start = self.spot(search.query.from.into())?;
-            (*work, search.begun_on) =
-                (work.saturating_sub(search.begin(self.mesh(), start, slack)), Some(state));
+            (search.spent, search.begun_on) = (search.begin(self.mesh(), start, slack), Some(state));
+            *work = work.saturating_sub(search.spent);
         }
         let Built { mesh, links, .. } = self.built();
         Ok(search.run(mesh, links, work).then(|| search.way(mesh, epsilon)))
@@ -170,8 +191,8 @@ impl NavMesh {
 
     /// One of the places that can be reached from `from`, all of which are as likely. The `seed` decides which.
     pub fn random_reachable(&mut self, from: Point, seed: u64) -> Result<Point, AgentError> {
-        let (start, mut random) = (self.spot(from)?, Pcg64::seed_from_u64(seed));
-        let [pick, along, across] = [(); 3].map(|()| (random.next_u64() >> 11) as f64 / (1u64 << 53) as f64);
+        let (start, mut dice) = (self.spot(from)?, Dice::new(seed));
+        let [pick, along, across] = [(); 3].map(|()| dice.fraction());
         let Built { mesh, areas, .. } = self.built();
         let island = mesh.island(start);
         let [first, end] =
@@ -234,5 +255,6 @@ fn query(from: Point, to: Point, reach: f64) -> Result<Query, AgentError> {
         from: place("the start", from)?,
         to: place("the target", to)?,
         reach: amount("the reach", reach)?,
+        longest: f64::INFINITY,
     })
 }

@@ -25,7 +25,8 @@ pub struct Way {
 /// For each corner, the others that a shortest way can go on to.
 #[derive(Default)]
 pub struct Links {
-    of_corner: Vec<Option<Range<u32>>>,
+    /// Each with the work that it took. That is charged at every use, so that nothing depends on what came before.
+    of_corner: Vec<Option<(Range<u32>, u32)>>,
     all: Vec<(u32, f64)>,
 }
 
@@ -35,13 +36,14 @@ impl Links {
     }
 
     fn of(&mut self, mesh: &Mesh, corner: u32, viewer: &mut Viewer, work: &mut u64) -> &[(u32, f64)] {
-        let range = self.of_corner[corner as usize].get_or_insert_with(|| {
+        let (range, effort) = self.of_corner[corner as usize].get_or_insert_with(|| {
             let (first, at) = (self.all.len() as u32, mesh.corners[corner as usize].at);
-            *work += viewer.look_from_corner(mesh, corner, |it| {
+            let effort = viewer.look_from_corner(mesh, corner, |it| {
                 self.all.push((it, mesh.corners[it as usize].at.distance(at)))
             });
-            first..self.all.len() as u32
+            (first..self.all.len() as u32, effort as u32)
         });
+        *work += u64::from(*effort);
         &self.all[range.start as usize..range.end as usize]
     }
 }
@@ -62,6 +64,8 @@ pub struct Query {
     pub to: Vec2,
     /// How near to `to` is near enough.
     pub reach: f64,
+    /// A way this long is of no use.
+    pub longest: f64,
 }
 
 /// A search for a [`Way`] that can be spread over frames. [`NavMesh::begin`](super::NavMesh::begin) makes one.
@@ -70,6 +74,8 @@ pub struct PathSearch {
     pub(super) query: Query,
     /// The state of the mesh that it began on, if it has.
     pub(super) begun_on: Option<u64>,
+    /// The work that it has had. Given that much at once, the same search gets just as far.
+    pub(crate) spent: u64,
     start: Spot,
     ends: Vec<Spot>,
     /// What the search heads for, which is the query unless that is out of reach.
@@ -91,6 +97,7 @@ impl PathSearch {
         Self {
             query,
             begun_on: None,
+            spent: 0,
             start,
             ends,
             aim: query,
@@ -111,7 +118,7 @@ impl PathSearch {
         });
         self.visits.resize(mesh.corners.len(), Visit { search: 0, before: NONE, gone: 0.0, end: NONE });
         self.queue.clear();
-        (self.start, self.best) = (start, (f64::INFINITY, NONE, start.at));
+        (self.start, self.best) = (start, (self.query.longest, NONE, start.at));
         self.choose_ends(mesh, slack);
 
         self.try_the_rim(mesh, NONE, start.at, 0.0);
@@ -228,15 +235,15 @@ impl PathSearch {
                 links.iter().for_each(|&(next, length)| self.reach(mesh, next, corner, gone + length));
                 used += links.len() as u64;
             }
-            *work = work.saturating_sub(used);
+            (*work, self.spent) = (work.saturating_sub(used), self.spent + used);
         }
         true
     }
 
     /// Once it has finished. An end that had to be moved by no more than `epsilon` is given back as it was asked for.
     pub(super) fn way(&self, mesh: &Mesh, epsilon: f64) -> Way {
-        let (Query { from, to, reach }, (length, last, end)) = (self.query, self.best);
-        let reaches_target = self.reaches_target && length.is_finite();
+        let (Query { from, to, reach, longest }, (length, last, end)) = (self.query, self.best);
+        let reaches_target = self.reaches_target && length < longest;
         let mut points = Vec::with_capacity(16);
         let mut add = |point: Vec2| {
             if points.last().is_none_or(|&it| point.distance(Vec2::from(it)) > 2.0 * epsilon) {

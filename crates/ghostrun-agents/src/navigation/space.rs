@@ -45,6 +45,11 @@ impl Space {
         self.growth * (1.0 / libm::cos(self.bend / 2.0) - 1.0) + 2.0 * self.epsilon
     }
 
+    /// What the walls and fences leave.
+    pub fn walkable(&self, world: &World) -> Vec<Ring> {
+        self.free(world.walls.polygons().iter().chain(world.fences.polygons()))
+    }
+
     /// What the bounds leave with these obstacles in them.
     pub fn free<'a>(&self, obstacles: impl Iterator<Item = &'a Polygon>) -> Vec<Ring> {
         let inset = self.bounds.grown(-self.growth);

@@ -15,7 +15,7 @@ impl Chance {
     /// From 0 up to 1.
     #[inline]
     pub fn fraction(&mut self) -> f64 {
-        (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+        ghostrun_world::patrol::random_fraction(self.0.next_u64())
     }
 
     #[inline]

@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
 use super::region::Draftsman;
-use super::{Role, Supposition, Veils, Ways};
-use crate::format::{Guard, Laser, LevelDef};
-use crate::geometry::{Rect, Segment, Vec2, bearing};
+use super::{Role, Supposition, Veils, Ways, World};
+use crate::format::{Guard, Laser, LevelDef, PatrolStep};
+use crate::geometry::{Rect, Segment, Span, Vec2, bearing};
 use crate::input::InputError;
 use crate::patrol::{Timeline, patrol_of, routed};
 use crate::sight::{Cone, Organ, Overload, Sense};
@@ -47,6 +47,26 @@ impl Watcher {
 
     pub fn senses(&self) -> impl Iterator<Item = &Sense> + Clone {
         std::iter::once(&self.main).chain(&self.extras)
+    }
+
+    /// The same watcher, who does `steps` from the end of `notice` on: once before his patrol, or `for_good`.
+    /// `None` if nothing in the level can lure him.
+    pub fn scripted(
+        &self,
+        world: &World,
+        notice: Span,
+        steps: &[PatrolStep],
+        for_good: bool,
+    ) -> Result<Option<Self>, Overload> {
+        let Some(marcher) = self.marcher.as_deref() else { return Ok(None) };
+        let (at, heading) = self.timeline.pose_after(notice.to)?;
+        let (intro, patrol) =
+            if for_good { (Vec::new(), steps.to_vec()) } else { (steps.to_vec(), marcher.patrol.clone()) };
+        let marcher = Guard { at: at.into(), facing: heading.to_degrees(), intro, patrol, ..marcher.clone() };
+        let routed =
+            world.ways.as_ref().filter(|_| marcher.around_walls).map(|ways| routed(&marcher, ways).0);
+        let next = Timeline::new(routed.as_ref().unwrap_or(&marcher), world.epsilon);
+        Ok(Some(self.following(self.timeline.replaced(notice.from, notice.to, next)?, Arc::new(marcher))))
     }
 
     /// The same watcher with another routine.

@@ -1,7 +1,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::Leg;
-use super::walker::{Pass, Pose, walk};
+use super::walker::{Pose, walk_reusing};
 use crate::format::{Guard, Turning};
 use crate::limits;
 
@@ -41,8 +41,8 @@ impl Drift {
         Self { guard: guard.clone(), epsilon, start, headings }
     }
 
-    /// The legs of a lap, timed from its start, unless it is too far off to work out.
-    pub fn lap(&self, lap: u64) -> Option<Vec<Leg>> {
+    /// The legs of a lap, timed from its start, unless it is too far off to work out. They are put in `legs`.
+    pub fn lap<'a>(&self, lap: u64, legs: &'a mut Vec<Leg>) -> Option<&'a [Leg]> {
         let heading = match &self.headings {
             Headings::Steady(per_lap) => self.start.heading + per_lap * lap as f64,
             Headings::Followed(known) => {
@@ -51,16 +51,21 @@ impl Drift {
                 }
                 let mut known = known.lock().unwrap_or_else(PoisonError::into_inner);
                 while known.len() as u64 <= lap {
-                    let next = self.from(known[known.len() - 1]).end.heading;
+                    let next = self.from(known[known.len() - 1], legs).heading;
                     known.push(next);
                 }
                 known[lap as usize]
             }
         };
-        Some(self.from(heading).legs)
+        self.from(heading, legs);
+        Some(legs)
     }
 
-    fn from(&self, heading: f64) -> Pass {
-        walk(&self.guard, &self.guard.patrol, Pose::new(self.start.at, heading), self.epsilon)
+    /// Gives the pose in which the lap ends.
+    fn from(&self, heading: f64, legs: &mut Vec<Leg>) -> Pose {
+        let start = Pose::new(self.start.at, heading);
+        let pass = walk_reusing(std::mem::take(legs), &self.guard, &self.guard.patrol, start, self.epsilon);
+        *legs = pass.legs;
+        pass.end
     }
 }

@@ -6,6 +6,7 @@ mod splice;
 mod timeline;
 mod walker;
 
+pub use routine::random_fraction;
 pub(crate) use routine::{patrol_of, routed};
 pub use timeline::{Rhythm, Timeline};
 
@@ -34,6 +35,12 @@ pub struct Leg {
 }
 
 impl Leg {
+    /// One that is no part of a routine, with a heading that does not change.
+    pub fn steady(time: Span, path: Segment, heading: f64) -> Self {
+        let view = Rect::around(Vec2::ZERO, f64::MAX);
+        Self { time, path, heading, facing: direction(heading), turn: 0.0, view }
+    }
+
     pub fn part(&self, fractions: Span) -> Self {
         let heading = self.heading + self.turn * fractions.from;
         let (time, path, turn) =

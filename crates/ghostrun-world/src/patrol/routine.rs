@@ -95,6 +95,12 @@ impl Lots {
     }
 
     fn fraction(&mut self) -> f64 {
-        (self.next() >> 11) as f64 / (1u64 << 53) as f64
+        random_fraction(self.next())
     }
+}
+
+/// From 0 up to 1, given random `bits`.
+#[inline]
+pub fn random_fraction(bits: u64) -> f64 {
+    (bits >> 11) as f64 / (1u64 << 53) as f64
 }

@@ -24,7 +24,7 @@ impl Timeline {
         let last_lap = match &self.drift {
             _ if laps == 0.0 => Vec::new(),
             None => self.cycle().to_vec(),
-            Some(drift) => drift.lap(self.laps_skipped - 1).ok_or(Overload)?,
+            Some(drift) => drift.lap(self.laps_skipped - 1, &mut Vec::new()).ok_or(Overload)?.to_vec(),
         };
         let lap_start = self.opening_end + (laps - 1.0) * period;
         let legs = self.opening.iter().copied().chain(last_lap.iter().map(|leg| leg.later_by(lap_start)));

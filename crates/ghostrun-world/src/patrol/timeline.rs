@@ -161,6 +161,17 @@ impl Timeline {
     pub fn visit_legs<T>(
         &self,
         time: Span,
+        visit: impl FnMut(&Leg) -> ControlFlow<T>,
+    ) -> Result<Option<T>, Overload> {
+        self.visit_legs_reusing(&mut Vec::new(), time, visit)
+    }
+
+    /// The same, with the laps of a guard who drifts made in `spare`.
+    #[inline]
+    pub fn visit_legs_reusing<T>(
+        &self,
+        spare: &mut Vec<Leg>,
+        time: Span,
         mut visit: impl FnMut(&Leg) -> ControlFlow<T>,
     ) -> Result<Option<T>, Overload> {
         let time = blurred(time);
@@ -181,9 +192,10 @@ impl Timeline {
             let found = match &self.drift {
                 _ if offset * TIME_ROUNDING > MOST_LAPS_IN_AN_INSTANT * self.period => return Err(Overload),
                 None => visit_from(&self.cycle, offset),
-                Some(drift) => {
-                    visit_from(&drift.lap(lap.saturating_add(self.laps_skipped)).ok_or(Overload)?, offset)
-                }
+                Some(drift) => visit_from(
+                    drift.lap(lap.saturating_add(self.laps_skipped), spare).ok_or(Overload)?,
+                    offset,
+                ),
             };
             if found.is_some() {
                 return Ok(found);

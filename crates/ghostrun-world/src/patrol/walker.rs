@@ -64,8 +64,20 @@ pub(super) struct Pass {
 
 /// Has `guard` do `steps` from the pose `start`. A move of `epsilon` or less does nothing.
 pub(super) fn walk(guard: &Guard, steps: &[PatrolStep], start: Pose, epsilon: f64) -> Pass {
-    let pass =
-        Pass { legs: Vec::with_capacity(2 * steps.len()), duration: 0.0, end: start, turns_instantly: false };
+    walk_reusing(Vec::new(), guard, steps, start, epsilon)
+}
+
+/// The same, in the memory of `legs`.
+pub(super) fn walk_reusing(
+    mut legs: Vec<Leg>,
+    guard: &Guard,
+    steps: &[PatrolStep],
+    start: Pose,
+    epsilon: f64,
+) -> Pass {
+    legs.clear();
+    legs.reserve(2 * steps.len());
+    let pass = Pass { legs, duration: 0.0, end: start, turns_instantly: false };
     let mut walker = Walker { guard, pass, is_pose_recorded: false };
     for step in steps {
         let turn_speed = step.turn_speed.or(guard.turn_speed).unwrap_or(f64::INFINITY);

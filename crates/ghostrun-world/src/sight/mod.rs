@@ -8,6 +8,7 @@ mod caution;
 mod certain;
 mod cone;
 mod lookout;
+mod loose;
 mod outline;
 mod plot;
 mod senses;

@@ -179,6 +179,12 @@ impl Lookout<'_> {
         sensed
     }
 
+    /// As `seen_on_leg`, for an eye that sees all round as far as `range`.
+    pub(super) fn seen_all_round(&mut self, range: f64, leg: &Leg, part: Span, target: Segment) -> Spans {
+        let look = Look { leg, part, eye: leg.path.part(part), target, slack: self.slack };
+        self.in_sight(&Sense::new(Organ::Eye, Cone::round(range)), look)
+    }
+
     fn in_sight(&mut self, sense: &Sense, look: Look<'_>) -> Spans {
         let (world, is_player, mut seen) = (self.world, self.subject != Subject::Body, Spans::default());
         let opaque =

@@ -1,3 +1,5 @@
+use serde::{Deserialize, Serialize};
+
 use crate::geometry::Span;
 use crate::level::{Gauge, World};
 
@@ -11,14 +13,23 @@ pub struct Meters {
 }
 
 /// The level of a meter at the last time that it was filling.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Reading {
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Reading {
     level: f64,
     as_of: f64,
 }
 
 impl Reading {
-    fn level_at(self, gauge: Gauge, time: f64) -> f64 {
+    pub fn full(as_of: f64) -> Self {
+        Self { level: 1.0, as_of }
+    }
+
+    /// Whether it was when it last filled.
+    pub fn is_full(self) -> bool {
+        self.level >= 1.0
+    }
+
+    pub fn level_at(self, gauge: Gauge, time: f64) -> f64 {
         (self.level - (time - self.as_of).max(0.0) / gauge.forget_time).max(0.0)
     }
 

@@ -22,7 +22,7 @@ use crate::sight::{Lookout, Overload, Subject, Track};
 pub use deeds::Deed;
 pub use facts::{Fact, Facts, GuardSet};
 pub use fight::{Fight, greatest_threat};
-pub use meters::Meters;
+pub use meters::{Meters, Reading};
 pub use passing::Mishap;
 pub use refusal::Refusal;
 pub use scenery::{Cast, Scenery};
@@ -126,6 +126,13 @@ impl Situation {
     pub fn unbarred(world: &World) -> Self {
         let doors = world.devices.iter().map(|device| device.fact).filter(|&fact| world.is_a_door(fact));
         Self { scenery: Some(Arc::new(Scenery::default().opened(world, doors))), ..Self::new(0.0) }
+    }
+
+    /// The same, with the doors that have these indices open.
+    pub fn with_open_doors(world: &World, doors: impl Iterator<Item = usize>) -> Self {
+        let facts: Facts = doors.map(|door| world.devices[door].fact).collect();
+        let scenery = (facts.count() > 0).then(|| Arc::new(Scenery::default().opened(world, facts.iter())));
+        Self { facts, scenery, ..Self::new(0.0) }
     }
 
     /// Whether `guard` is still on watch: not down, not switched off, and not in a fight.

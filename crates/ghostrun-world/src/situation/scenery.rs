@@ -7,9 +7,8 @@ use std::sync::Arc;
 
 use super::{Fact, Facts};
 use crate::format::{Guard, Noise, PatrolStep, Turning};
-use crate::geometry::{Vec2, bearing};
+use crate::geometry::{Span, Vec2, bearing};
 use crate::level::{Effect, Watcher, World};
-use crate::patrol::{Timeline, routed};
 use crate::sight::Overload;
 
 #[derive(Clone, Debug, Default)]
@@ -157,31 +156,13 @@ impl Lure {
         let Some(marcher) = &watcher.marcher else { return Ok(None) };
         match (&self.noise, script) {
             (None, Some((steps, for_good))) => {
-                self.scripted(world, watcher, marcher, steps, for_good).map(Some)
+                watcher.scripted(world, Span::new(self.made_at, self.time), steps, for_good)
             }
             (Some((source, noise)), None) if watcher.role.hears => {
                 self.drawn(world, watcher, marcher, *source, noise)
             }
             _ => Ok(None),
         }
-    }
-
-    fn scripted(
-        &self,
-        world: &World,
-        watcher: &Watcher,
-        marcher: &Guard,
-        steps: &[PatrolStep],
-        for_good: bool,
-    ) -> Result<Watcher, Overload> {
-        let (at, heading) = watcher.timeline.pose_after(self.time)?;
-        let (intro, patrol) =
-            if for_good { (Vec::new(), steps.to_vec()) } else { (steps.to_vec(), marcher.patrol.clone()) };
-        let marcher = Guard { at: at.into(), facing: heading.to_degrees(), intro, patrol, ..marcher.clone() };
-        let routed =
-            world.ways.as_ref().filter(|_| marcher.around_walls).map(|ways| routed(&marcher, ways).0);
-        let next = Timeline::new(routed.as_ref().unwrap_or(&marcher), world.epsilon);
-        Ok(watcher.following(watcher.timeline.replaced(self.made_at, self.time, next)?, Arc::new(marcher)))
     }
 
     /// He walks to the noise, or if there is no way he turns to it. Then he takes up where he left off.

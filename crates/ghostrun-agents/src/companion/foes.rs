@@ -1,0 +1,168 @@
+//! When the companion expects to be sensed.
+
+use std::ops::ControlFlow::Continue;
+
+use ghostrun_world::geometry::{BoxTree, Rect, Segment, Span, Spans, Vec2, bearing};
+use ghostrun_world::patrol::Leg;
+use ghostrun_world::sight::{Lookout, Subject, Track};
+use serde::{Deserialize, Serialize};
+
+use crate::GuardState;
+use crate::guards::{Guards, Routines};
+use crate::simulation::stage::Stage;
+
+/// He keeps this share of the spacing from every cone.
+const MARGIN: f64 = 0.02;
+
+/// With more legs than this in one question, a guard counts as sensing all that is in his area.
+const MOST_LEGS: u32 = 2_000;
+
+/// A guard as he was when a plan was begun.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Foe {
+    pub guard: usize,
+    course: Course,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Course {
+    Routine {
+        lag: f64,
+    },
+    /// He is expected to walk to the end of his way and stay there.
+    Loose {
+        since: f64,
+        way: Vec<Vec2>,
+        speed: f64,
+        heading: f64,
+    },
+}
+
+impl Foe {
+    /// Those who matter within `area`.
+    pub fn all(stage: &Stage, guards: &Guards, area: Rect) -> Vec<Self> {
+        let (world, since) = (stage.world(), guards.memory.now);
+        let up = guards.memory.minds.iter().enumerate().filter(|it| it.1.state != GuardState::Down);
+        let foes = up.filter_map(|(guard, mind)| {
+            let (course, reach) = if mind.is_on_his_routine() {
+                (Course::Routine { lag: mind.lag }, guards.routines.watcher(world, guard).area)
+            } else {
+                let walker = guards.walker(guard);
+                let way: Vec<_> =
+                    [mind.at].into_iter().chain(walker.into_iter().flat_map(|it| it.ahead())).collect();
+                let reach = Rect::enclosing(way.iter().copied()).grown(world.guards[guard].range);
+                (
+                    Course::Loose {
+                        since,
+                        way,
+                        speed: walker.map_or(1.0, |it| it.speed),
+                        heading: mind.heading,
+                    },
+                    reach,
+                )
+            };
+            reach.overlaps(&area).then_some(Self { guard, course })
+        });
+        foes.collect()
+    }
+
+    pub fn is_loose(&self) -> bool {
+        matches!(self.course, Course::Loose { .. })
+    }
+}
+
+/// The foes, ready for many questions.
+pub struct Forecast(BoxTree<(usize, f64, Vec<Leg>)>);
+
+impl Forecast {
+    pub fn new(stage: &Stage, routines: &Routines, foes: &[Foe], until: f64) -> Self {
+        let world = stage.world();
+        Self(BoxTree::new(foes.iter().map(|&Foe { guard, ref course }| match course {
+            Course::Routine { lag } => (routines.watcher(world, guard).area, (guard, *lag, Vec::new())),
+            Course::Loose { since, way, speed, heading } => {
+                let (mut legs, mut time, mut heading) = (Vec::new(), *since, *heading);
+                for line in way.windows(2).map(|it| Segment::new(it[0], it[1])).filter(|it| !it.is_point()) {
+                    let span = Span::new(time, time + line.length() / speed);
+                    (time, heading) = (span.to, bearing(line.delta()));
+                    legs.push(Leg::steady(span, line, heading));
+                }
+                legs.extend(
+                    way.last().map(|&it| {
+                        Leg::steady(Span::new(time, until.max(time)), Segment::point(it), heading)
+                    }),
+                );
+                (Rect::enclosing(way.iter().copied()).grown(world.guards[guard].range), (guard, 0.0, legs))
+            }
+        })))
+    }
+}
+
+/// How the companion goes, and what he fears.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Manner {
+    pub is_crouched: bool,
+    /// A guard who is off his routine may turn any way.
+    pub is_wary: bool,
+}
+
+pub struct Watch<'a> {
+    pub stage: &'a Stage,
+    /// Its `work` counts all that is done.
+    pub lookout: Lookout<'a>,
+    routines: &'a Routines,
+    forecast: &'a Forecast,
+    pub manner: Manner,
+}
+
+impl<'a> Watch<'a> {
+    pub fn new(stage: &'a Stage, routines: &'a Routines, forecast: &'a Forecast, manner: Manner) -> Self {
+        let mut lookout = stage.lookout(Subject::player(manner.is_crouched));
+        lookout.set_slack(MARGIN * stage.lengths.spacing);
+        Self { stage, lookout, routines, forecast, manner }
+    }
+
+    pub fn speed(&self) -> f64 {
+        self.stage.world().speed(false, self.manner.is_crouched) * self.stage.tuning.companion_pace
+    }
+
+    pub fn sightings(&mut self, track: Track) -> Spans {
+        let (world, mut seen) = (self.stage.world(), Spans::default());
+        self.lookout.work += 4;
+        for &fractions in self.lookout.out_of_cover(track.path).iter() {
+            let track = track.part(fractions);
+            let area = track.path.extent().grown(MARGIN * self.stage.lengths.spacing);
+            for (guard, lag, legs) in self.forecast.0.near(area) {
+                let all_round = self.manner.is_wary.then_some(world.guards[*guard].range);
+                legs.iter()
+                    .for_each(|leg| seen.add_all(&self.lookout.sightings_on(*guard, leg, track, all_round)));
+                if legs.is_empty() {
+                    self.add_sightings_on_routine(*guard, *lag, track, &mut seen);
+                }
+            }
+        }
+        seen
+    }
+
+    fn add_sightings_on_routine(&mut self, guard: usize, lag: f64, track: Track, seen: &mut Spans) {
+        let (timeline, mut count) = (&self.routines.watcher(self.stage.world(), guard).timeline, 0);
+        let own = Span::new((track.time.from - lag).max(0.0), (track.time.to - lag).max(0.0));
+        let ended = timeline.visit_legs(own, |leg| {
+            seen.add_all(&self.lookout.sightings_on(guard, &leg.later_by(lag), track, None));
+            count += 1;
+            if count > MOST_LEGS { std::ops::ControlFlow::Break(()) } else { Continue(()) }
+        });
+        if ended != Ok(None) {
+            seen.add(track.time);
+        }
+    }
+
+    pub fn is_safe(&mut self, track: Track) -> bool {
+        self.sightings(track).is_empty()
+    }
+
+    pub fn is_walkable(&mut self, line: Segment) -> bool {
+        self.lookout.work += 10;
+        self.stage.is_walkable(line)
+    }
+}

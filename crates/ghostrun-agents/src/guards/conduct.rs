@@ -1,0 +1,166 @@
+//! What a guard who is off his routine does in each state, and when he leaves it.
+
+use ghostrun_world::geometry::{Segment, Vec2, bearing};
+
+use super::Guards;
+use crate::hunt::{Hunt, Urgency};
+use crate::simulation::stage::Stage;
+use crate::{AgentError, Duty, EventKind, GuardState};
+
+impl Guards {
+    pub(super) fn act(&mut self, stage: &Stage, time: f64) -> Result<(), AgentError> {
+        let mut hunts = std::mem::take(&mut self.memory.hunts);
+        let outcome = hunts.iter_mut().try_for_each(|hunt| {
+            (0..hunt.members.len()).try_for_each(|index| self.act_in(stage, hunt, index, time))
+        });
+        for over in hunts.extract_if(.., {
+            let now = self.memory.now;
+            move |it| it.is_over(&stage.tuning, now)
+        }) {
+            for member in over.members {
+                self.take_duty(member.guard, None);
+                self.memory.set_state(member.guard, GuardState::Return);
+            }
+        }
+        self.memory.hunts = hunts;
+        for guard in 0..self.memory.minds.len() {
+            if self.memory.minds[guard].state == GuardState::Return {
+                self.go_back(stage, guard, time)?;
+            }
+        }
+        outcome
+    }
+
+    fn act_in(&mut self, stage: &Stage, hunt: &mut Hunt, index: usize, time: f64) -> Result<(), AgentError> {
+        let guard = hunt.members[index].guard;
+        let (mind, now) = (&self.memory.minds[guard], self.memory.now);
+        match mind.state {
+            GuardState::Suspicious
+                if now - mind.since < stage.tuning.suspicious_time || mind.senses.is_some() =>
+            {
+                self.face(stage, guard, hunt.lead.at, time);
+                self.halt(guard)
+            }
+            GuardState::Chase | GuardState::Attack => {
+                hunt.members[index].task = None;
+                self.take_duty(guard, None);
+                self.pursue(stage, hunt, guard, time)
+            }
+            _ => {
+                let state =
+                    if hunt.checked_at.is_some() { GuardState::Hunt } else { GuardState::Investigate };
+                self.memory.set_state(guard, state);
+                self.do_task(stage, hunt, index, time)
+            }
+        }
+    }
+
+    fn pursue(&mut self, stage: &Stage, hunt: &mut Hunt, guard: usize, time: f64) -> Result<(), AgentError> {
+        let (mind, now, lead, tuning) =
+            (&self.memory.minds[guard], self.memory.now, hunt.lead, &stage.tuning);
+        let (at, senses) = (mind.at, mind.senses);
+        // He does not break off an attack for half a step.
+        let reach = stage.lengths.attack_range * if mind.state == GuardState::Attack { 1.0 } else { 0.8 };
+        if let Some(who) = senses.filter(|_| at.distance(lead.at) <= reach) {
+            self.memory.set_state(guard, GuardState::Attack);
+            let last = self.memory.minds[guard].away.as_mut().map(|it| &mut it.attacked_at);
+            if let Some(last) = last.filter(|last| last.is_none_or(|it| now - it >= tuning.attack_time)) {
+                *last = Some(now);
+                self.memory.tell(guard, EventKind::Attacked(who));
+            }
+            self.face(stage, guard, lead.at, time);
+            return self.halt(guard);
+        }
+        let has_arrived = self.go(stage, guard, lead.at, tuning.chase_pace, stage.lengths.spacing / 2.0)?;
+        if senses.is_none() && lead.time < now && (has_arrived || now - lead.time >= tuning.chase_time) {
+            hunt.spread_out(now);
+            self.memory.set_state(guard, GuardState::Hunt);
+            return Ok(());
+        }
+        self.memory.set_state(guard, GuardState::Chase);
+        // Where he lost sight of him, he looks the way that he ran.
+        let onward = lead.at + lead.heading * if senses.is_some() { 0.0 } else { stage.lengths.sight / 3.0 };
+        let target = if stage.is_in_view(at, lead.at) { Some(onward) } else { self.ahead(stage, guard) };
+        self.face(stage, guard, target.unwrap_or(onward), time);
+        Ok(())
+    }
+
+    fn do_task(&mut self, stage: &Stage, hunt: &mut Hunt, index: usize, time: f64) -> Result<(), AgentError> {
+        let (lead, member, now) = (hunt.lead, &mut hunt.members[index], self.memory.now);
+        let (guard, at, spacing) = (member.guard, self.memory.minds[member.guard].at, stage.lengths.spacing);
+        let Some(task) = &mut member.task else {
+            member.gaze.into_iter().for_each(|it| self.face(stage, guard, it, time));
+            return self.halt(guard);
+        };
+        self.take_duty(guard, Some(task.duty));
+        let is_urgent = lead.urgency > Urgency::Odd && hunt.checked_at.is_none();
+        let pace = if is_urgent { stage.tuning.chase_pace } else { stage.tuning.hunt_pace };
+        let is_by =
+            |place: Vec2, gap| at.distance(place) <= gap && stage.is_walkable(Segment::new(at, place));
+        while task.stops.pop_if(|it| is_by(*it, 2.0 * spacing)).is_some() {}
+        if task.arrived_at.is_none() {
+            let has_stopped = self.go(stage, guard, *task.stops.last().unwrap_or(&task.stand), pace, 0.0)?;
+            // He does not tread on what he has come to see.
+            if has_stopped && task.stops.pop().is_none()
+                || task.duty == Duty::Check && is_by(task.stand, spacing)
+            {
+                task.arrived_at = Some(now);
+                self.halt(guard)?;
+            }
+        }
+        let (ahead, is_checking) =
+            (self.ahead(stage, guard), hunt.checked_at.is_none() && task.duty != Duty::Search);
+        // He looks aside as he walks, but never back.
+        let is_beside = |it: &Vec2| {
+            ahead.is_none_or(|ahead| {
+                (ahead - at).normalize_or_zero().dot((*it - at).normalize_or_zero()) > -0.35
+            })
+        };
+        let gaze = member.gaze.filter(is_beside).filter(|_| !is_checking || task.duty == Duty::Check);
+        let is_in_sight = self.memory.minds[guard].senses.is_some() && lead.time == now;
+        match Some(lead.at).filter(|_| is_in_sight).or(gaze).or(ahead).or(task.look_at) {
+            Some(target) => self.face(stage, guard, target, time),
+            None if task.arrived_at.is_some() => {
+                let mind = &self.memory.minds[guard];
+                let side = if (guard as u32 ^ stage.tuning.seed).is_multiple_of(2) { 3.0 } else { -3.0 };
+                _ = self.turn(stage, guard, mind.heading + side, time);
+            }
+            None => _ = self.turn(stage, guard, bearing(task.stand - at), time),
+        }
+        Ok(())
+    }
+
+    fn take_duty(&mut self, guard: usize, duty: Option<Duty>) {
+        let Some(away) = &mut self.memory.minds[guard].away else { return };
+        if let Some(duty) = Some(duty).filter(|&it| std::mem::replace(&mut away.duty, it) != it).flatten() {
+            self.memory.tell(guard, EventKind::Began(duty));
+        }
+    }
+
+    /// To the very pose in which he left his routine, which then goes on from there.
+    fn go_back(&mut self, stage: &Stage, guard: usize, time: f64) -> Result<(), AgentError> {
+        let (world, mind) = (stage.world(), &self.memory.minds[guard]);
+        let Some((entry, left_at)) = mind.away.as_ref().map(|it| (it.entry, it.left_at)) else {
+            return Ok(());
+        };
+        if mind.walker().is_some() {
+            let has_stopped = self.go(stage, guard, entry, 1.0, 0.0)?;
+            self.ahead(stage, guard).into_iter().for_each(|it| self.face(stage, guard, it, time));
+            let is_shut_out = !stage.is_walkable(Segment::new(self.memory.minds[guard].at, entry));
+            return if has_stopped && !(is_shut_out && self.is_barred(guard)) {
+                self.step_off(guard)
+            } else {
+                Ok(())
+            };
+        }
+        let (post, heading) = self.routines.pose(world, guard, left_at).unwrap_or((mind.at, mind.heading));
+        let (rest, stride) = (Segment::new(mind.at, post), world.def.guards[guard].speed * time);
+        self.memory.minds[guard].at = if rest.length() <= stride { post } else { rest.along(stride) };
+        if self.turn(stage, guard, heading, time) && rest.length() <= stride {
+            let mind = &mut self.memory.minds[guard];
+            (mind.lag, mind.away) = (self.memory.now - left_at, None);
+            self.memory.set_state(guard, self.routines.calm_state(world, guard));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,58 @@
+//! One guard.
+
+use ghostrun_world::geometry::Vec2;
+use ghostrun_world::situation::Reading;
+use serde::{Deserialize, Serialize};
+
+use crate::{Duty, GuardState, Intruder, WalkerId};
+
+#[derive(Serialize, Deserialize)]
+pub struct Mind {
+    pub state: GuardState,
+    /// When that began.
+    pub since: f64,
+    pub at: Vec2,
+    pub heading: f64,
+    /// How far behind the clock his routine is, from the times that he was away.
+    pub lag: f64,
+    pub reading: Reading,
+    pub senses: Option<Intruder>,
+    /// When he last called for backup.
+    pub called_at: Option<f64>,
+    /// While he is off his routine.
+    pub away: Option<Box<Away>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Away {
+    /// The time in his routine at which he left it.
+    pub left_at: f64,
+    /// Where he stepped onto the mesh. A routine may run nearer to a wall than a walker can.
+    pub entry: Vec2,
+    /// How far he still is from his walker for that reason.
+    pub offset: Vec2,
+    /// He has none for the last steps back.
+    pub walker: Option<WalkerId>,
+    pub sent_to: Option<Vec2>,
+    pub duty: Option<Duty>,
+    pub attacked_at: Option<f64>,
+}
+
+impl Mind {
+    pub fn new(state: GuardState, (at, heading): (Vec2, f64)) -> Self {
+        let reading = Reading::default();
+        Self { state, since: 0.0, at, heading, lag: 0.0, reading, senses: None, called_at: None, away: None }
+    }
+
+    pub fn is_on_his_routine(&self) -> bool {
+        matches!(self.state, GuardState::Idle | GuardState::Patrol)
+    }
+
+    pub fn routine_time(&self, now: f64) -> f64 {
+        self.away.as_ref().map_or((now - self.lag).max(0.0), |it| it.left_at)
+    }
+
+    pub fn walker(&self) -> Option<WalkerId> {
+        self.away.as_ref().and_then(|it| it.walker)
+    }
+}

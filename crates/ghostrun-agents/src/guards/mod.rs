@@ -1,0 +1,187 @@
+//! The guards of a running level: what they perceive, what they make of it, and how they move.
+
+mod alarm;
+mod conduct;
+mod hearing;
+mod mind;
+mod movement;
+mod routine;
+mod sight;
+
+use ghostrun_world::geometry::{BoxTree, Vec2};
+use serde::{Deserialize, Serialize};
+
+pub use mind::Mind;
+pub use routine::Routines;
+pub use sight::Figure;
+
+use crate::crowd::Crowd;
+use crate::ground::Flood;
+use crate::hunt::{Hunt, Thinking};
+use crate::simulation::stage::Stage;
+use crate::{AgentError, Event, EventKind, GuardId, GuardState, GuardStatus, Intruder, NavMesh};
+use hearing::Sound;
+use routine::Script;
+
+pub struct Guards {
+    pub memory: Memory,
+    pub routines: Routines,
+    /// Its walkers are the guards who are off their routines.
+    pub crowd: Crowd,
+    air: NavMesh,
+    floods: [Flood; 2],
+    /// Each guard by the ground of his routine.
+    beats: BoxTree<usize>,
+}
+
+/// All of theirs that a save holds, but for the crowd.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Memory {
+    pub now: f64,
+    pub minds: Vec<Mind>,
+    pub events: Vec<Event>,
+    hunts: Vec<Hunt>,
+    /// Those that not every guard has had the chance to hear.
+    sounds: Vec<Sound>,
+    bodies: Vec<Body>,
+    scripts: Vec<Script>,
+    draws: u32,
+    /// The hunt that thinks first, so that a small budget reaches each in turn.
+    first_hunt: usize,
+    /// What the last job took beyond the budget.
+    debt: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Body {
+    guard: usize,
+    at: Vec2,
+    is_found: bool,
+}
+
+impl Guards {
+    pub fn new(stage: &Stage, mesh: NavMesh) -> Result<Self, AgentError> {
+        let world = stage.world();
+        let mut routines = Routines::new(world);
+        let minds = (0..world.guards.len()).map(|guard| {
+            Mind::new(routines.calm_state(world, guard), routines.pose(world, guard, 0.0).unwrap_or_default())
+        });
+        let memory = Memory { minds: minds.collect(), ..Memory::default() };
+        let mut air = NavMesh::of_the_air(&stage.level);
+        let mut crowd = Crowd::new(mesh)?;
+        // Built now, and not in the frame of the first noise.
+        air.state();
+        crowd.settle()?;
+        Ok(Self { memory, beats: routines.beats(world), routines, crowd, air, floods: Default::default() })
+    }
+
+    /// Lets a short `time` pass. Half of the `work` is for hearing and hunting, and the rest for finding ways.
+    pub fn tick(
+        &mut self,
+        stage: &Stage,
+        time: f64,
+        intruders: [Option<Figure>; 2],
+        work: u64,
+    ) -> Result<(), AgentError> {
+        self.memory.now += time;
+        self.follow_routines(stage);
+        self.walk(stage, time);
+        self.look(stage, time, intruders)?;
+        let spent = self.think(stage, (work / 2).saturating_sub(self.memory.debt))?;
+        let owed = self.memory.debt.saturating_add(spent);
+        self.memory.debt = owed.saturating_sub(work / 2);
+        self.act(stage, time)?;
+        self.crowd.plan(&mut (work - owed.min(work / 2)))
+    }
+
+    fn think(&mut self, stage: &Stage, allowance: u64) -> Result<u64, AgentError> {
+        let spent = self.listen(stage, allowance)?;
+        let (Memory { hunts, minds, draws, now, first_hunt, .. }, [from_lead, from_guard]) =
+            (&mut self.memory, &mut self.floods);
+        let mut mind = Thinking {
+            stage,
+            lookout: stage.lookout_for_a_hider(),
+            from_lead,
+            from_guard,
+            draws,
+            now: *now,
+            allowance,
+        };
+        mind.lookout.work = spent;
+        for index in (*first_hunt..*first_hunt + hunts.len()).map({
+            let count = hunts.len();
+            move |it| it % count
+        }) {
+            for member in &mut hunts[index].members {
+                let Mind { at, heading, state, .. } = minds[member.guard];
+                (member.at, member.heading) = (at, heading);
+                member.is_busy =
+                    matches!(state, GuardState::Suspicious | GuardState::Chase | GuardState::Attack);
+            }
+            if mind.has_work_left() {
+                *first_hunt = index + 1;
+            }
+            hunts[index].think(&mut mind);
+        }
+        Ok(mind.lookout.work)
+    }
+
+    pub fn status(&self, stage: &Stage, guard: usize) -> GuardStatus {
+        let mind = &self.memory.minds[guard];
+        GuardStatus {
+            id: GuardId(guard),
+            at: mind.at.into(),
+            facing: mind.heading.to_degrees().rem_euclid(360.0),
+            state: mind.state,
+            duty: mind.away.as_ref().and_then(|it| it.duty),
+            meter: mind.reading.level_at(stage.gauge(guard), self.memory.now),
+            senses: mind.senses,
+        }
+    }
+
+    pub fn take_down(&mut self, stage: &Stage, guard: usize) -> Result<(), AgentError> {
+        if self.memory.minds[guard].state == GuardState::Down {
+            return Ok(());
+        }
+        self.memory.hunts.iter_mut().for_each(|it| it.leave(guard));
+        self.step_off(guard)?;
+        self.memory.set_state(guard, GuardState::Down);
+        let mind = &mut self.memory.minds[guard];
+        (mind.away, mind.senses, mind.reading) = (None, None::<Intruder>, Default::default());
+        let lies_at =
+            Some(mind.at).filter(|_| stage.world().leaves_bodies() && !stage.world().is_invulnerable(guard));
+        self.move_body(stage, guard, lies_at);
+        Ok(())
+    }
+
+    pub fn move_body(&mut self, stage: &Stage, guard: usize, to: Option<Vec2>) {
+        self.memory.bodies.retain(|it| it.guard != guard);
+        self.memory.minds[guard].at = to.unwrap_or(self.memory.minds[guard].at);
+        let in_the_open = to.filter(|&it| !stage.world().hides_a_body(it));
+        self.memory.bodies.extend(in_the_open.map(|at| Body { guard, at, is_found: false }));
+    }
+}
+
+impl Memory {
+    pub fn tell(&mut self, guard: usize, kind: EventKind) {
+        self.events.push(Event { time: self.now, guard: GuardId(guard), kind });
+    }
+
+    fn set_state(&mut self, guard: usize, state: GuardState) {
+        if std::mem::replace(&mut self.minds[guard].state, state) != state {
+            self.minds[guard].since = self.now;
+            self.tell(guard, EventKind::Became(state));
+        }
+    }
+
+    /// Whether every index is in range, and each hunter can be steered, as they are unless a save was forged.
+    pub fn is_sound(&self, stage: &Stage) -> bool {
+        let world = stage.world();
+        let is_away = |guard: usize| guard < world.def.guards.len() && self.minds[guard].away.is_some();
+        self.minds.len() == world.guards.len()
+            && self.minds.iter().skip(world.def.guards.len()).all(|it| it.away.is_none())
+            && self.hunts.iter().flat_map(|it| &it.members).all(|it| is_away(it.guard))
+            && self.scripts.iter().all(|it| it.guard < world.guards.len() && it.device < world.devices.len())
+            && self.first_hunt <= world.guards.len()
+    }
+}

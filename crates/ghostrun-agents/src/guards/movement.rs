@@ -1,0 +1,150 @@
+//! The feet and the head of a guard who is off his routine.
+
+use std::f64::consts::{PI, TAU};
+
+use ghostrun_world::geometry::{Rect, Segment, Vec2, bearing};
+
+use super::Guards;
+use super::mind::Away;
+use crate::crowd::Walker;
+use crate::simulation::stage::Stage;
+use crate::{AgentError, WalkerState};
+
+/// How far along his way he looks, in sights. So he faces round a corner before he gets to it.
+const LOOK_AHEAD: f64 = 0.4;
+
+impl Guards {
+    /// Makes him a walker, unless he is one.
+    pub(super) fn step_on(&mut self, stage: &Stage, guard: usize) -> Result<(), AgentError> {
+        let mind = &mut self.memory.minds[guard];
+        if mind.walker().is_none() {
+            let walker = self.crowd.add(mind.at.into(), stage.world().def.guards[guard].speed)?;
+            let (spot, left_at) =
+                (Vec2::from(self.crowd.position(walker)?), mind.routine_time(self.memory.now));
+            mind.away = Some(Box::new(Away {
+                left_at,
+                entry: mind.away.as_ref().map_or(spot, |it| it.entry),
+                offset: mind.at - spot,
+                walker: Some(walker),
+                sent_to: None,
+                duty: None,
+                attacked_at: None,
+            }));
+        }
+        Ok(())
+    }
+
+    pub(super) fn step_off(&mut self, guard: usize) -> Result<(), AgentError> {
+        let walker = self.memory.minds[guard].away.as_mut().and_then(|it| it.walker.take());
+        walker.map_or(Ok(()), |it| self.crowd.remove(it))
+    }
+
+    pub fn walker(&self, guard: usize) -> Option<&Walker> {
+        self.crowd.walker(self.memory.minds[guard].walker()?)
+    }
+
+    pub(super) fn is_barred(&self, guard: usize) -> bool {
+        self.walker(guard).is_some_and(|it| it.state == WalkerState::Barred)
+    }
+
+    /// Says whether he is there, or as near as he can get. He keeps a way that ends within `slack` of `to`.
+    pub(super) fn go(
+        &mut self,
+        stage: &Stage,
+        guard: usize,
+        to: Vec2,
+        pace: f64,
+        slack: f64,
+    ) -> Result<bool, AgentError> {
+        let Some(away) = &mut self.memory.minds[guard].away else { return Ok(true) };
+        let Some(walker) = away.walker else { return Ok(true) };
+        self.crowd.set_speed(
+            walker,
+            (stage.world().def.guards[guard].speed * pace).min(ghostrun_world::limits::LARGEST),
+        )?;
+        let state = self.crowd.state(walker)?;
+        // With little work, one who began anew each time that his quarry moved would never set off.
+        let is_thinking = state == WalkerState::Planning && slack > 0.0;
+        if away.sent_to.is_none_or(|it| it.distance(to) > slack && !is_thinking) {
+            away.sent_to = Some(to);
+            return self.crowd.send(walker, to.into()).map(|()| false);
+        }
+        Ok(matches!(state, WalkerState::Standing | WalkerState::Barred))
+    }
+
+    pub(super) fn halt(&mut self, guard: usize) -> Result<(), AgentError> {
+        let Some(away) = &mut self.memory.minds[guard].away else { return Ok(()) };
+        away.sent_to.take().and(away.walker).map_or(Ok(()), |it| self.crowd.halt(it))
+    }
+
+    pub(super) fn walk(&mut self, stage: &Stage, time: f64) {
+        if self.crowd.is_empty() {
+            return;
+        }
+        self.crowd.walk(time);
+        for guard in 0..stage.world().def.guards.len() {
+            let Some((id, at)) =
+                self.memory.minds[guard].walker().zip(self.walker(guard).map(|it| it.spot.at))
+            else {
+                continue;
+            };
+            // One who keeps to his routine gives no way.
+            for &other in self.beats.near(Rect::around(at, 2.0 * stage.lengths.radius)) {
+                if self.memory.minds[other].is_on_his_routine() {
+                    self.crowd.dodge(id, self.memory.minds[other].at);
+                }
+            }
+            let (at, mind) = (self.walker(guard).map_or(at, |it| it.spot.at), &mut self.memory.minds[guard]);
+            let Some(away) = &mut mind.away else { continue };
+            let left = (away.offset.length() - stage.world().def.guards[guard].speed * time).max(0.0);
+            away.offset = away.offset.normalize_or_zero() * left;
+            mind.at = at + away.offset;
+        }
+    }
+
+    /// The place on his way that he looks at, if he is walking.
+    pub(super) fn ahead(&self, stage: &Stage, guard: usize) -> Option<Vec2> {
+        let walker = self.walker(guard)?;
+        let (mut left, mut place) = (LOOK_AHEAD * stage.lengths.sight, None);
+        for bend in walker.ahead() {
+            let line = Segment::new(place.unwrap_or(walker.spot.at), bend);
+            if line.length() > left {
+                return Some(line.along(left));
+            }
+            (left, place) = (left - line.length(), Some(bend));
+        }
+        place
+    }
+
+    pub(super) fn face(&mut self, stage: &Stage, guard: usize, target: Vec2, time: f64) {
+        let offset = target - self.memory.minds[guard].at;
+        if offset.length() > stage.world().epsilon {
+            self.turn(stage, guard, bearing(offset), time);
+        }
+    }
+
+    /// Says whether he now has that heading.
+    pub(super) fn turn(&mut self, stage: &Stage, guard: usize, heading: f64, time: f64) -> bool {
+        let speed = stage.world().def.guards[guard].turn_speed.unwrap_or(0.0).max(stage.tuning.turn_speed);
+        let (mind, most) = (&mut self.memory.minds[guard], speed.to_radians() * time);
+        let angle = (heading - mind.heading + PI).rem_euclid(TAU) - PI;
+        mind.heading = if angle.abs() <= most { heading } else { mind.heading + most.copysign(angle) };
+        angle.abs() <= most
+    }
+
+    /// A shut door that a walker has come up to, and who he is.
+    pub fn door_in_the_way(&self, stage: &Stage) -> Option<(usize, usize)> {
+        let may_be_one = !self.crowd.is_empty() && !stage.world().def.doors.is_empty();
+        (0..if may_be_one { self.memory.minds.len() } else { 0 }).find_map(|guard| {
+            let walker = self.walker(guard)?;
+            let step = Segment::new(walker.spot.at, walker.ahead().next()?);
+            let reach = Segment::new(step.from, step.along(stage.lengths.radius.min(step.length())));
+            let lines = [Segment::new(walker.was.at, walker.spot.at), reach];
+            lines
+                .into_iter()
+                .flat_map(|it| stage.shut_doors_on(it))
+                .find(|&it| !stage.is_locked(it))
+                .map(|door| (guard, door))
+        })
+    }
+}

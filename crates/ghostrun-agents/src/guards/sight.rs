@@ -1,0 +1,100 @@
+//! What guards sense in one frame. Nothing else tells them where anyone is.
+
+use ghostrun_world::geometry::{Segment, Span, Vec2};
+use ghostrun_world::sight::{Heed, Lookout, Subject};
+use serde::{Deserialize, Serialize};
+
+use super::Guards;
+use crate::hunt::{Lead, Urgency};
+use crate::simulation::stage::{Stage, standing};
+use crate::{AgentError, EventKind, GuardId, GuardState, Intruder};
+
+/// The player or the companion.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Figure {
+    pub at: Vec2,
+    pub velocity: Vec2,
+    pub is_crouched: bool,
+}
+
+impl Guards {
+    /// `time` has passed since they last looked.
+    pub(super) fn look(
+        &mut self,
+        stage: &Stage,
+        time: f64,
+        intruders: [Option<Figure>; 2],
+    ) -> Result<(), AgentError> {
+        let mut lookout = stage.lookout(Subject::Upright);
+        for (guard, watcher) in stage.world().guards.iter().enumerate() {
+            let mind = &self.memory.minds[guard];
+            let is_in_range =
+                |at: Vec2| at.distance_squared(mind.at) <= (watcher.range * (1.0 + 1e-6)).powi(2);
+            if mind.state == GuardState::Down {
+                continue;
+            }
+            let mut senses = |subject, movement| {
+                lookout.subject = subject;
+                !self.routines.is_blind(guard)
+                    && lookout.senses(guard, &standing(mind.at, mind.heading), movement)
+            };
+            let present = [Intruder::Player, Intruder::Companion].into_iter().zip(intruders);
+            let mut near = present.filter_map(|(who, it)| Some((who, it.filter(|it| is_in_range(it.at))?)));
+            let sensed = near.find(|(_, it)| senses(Subject::player(it.is_crouched), it.movement(stage)));
+            let mut bodies = self.memory.bodies.iter_mut().filter(|it| !it.is_found && is_in_range(it.at));
+            if let Some(body) = bodies.find(|it| senses(Subject::Body, Segment::point(it.at))) {
+                body.is_found = true;
+                let (whose, at) = (GuardId(body.guard), body.at);
+                let lead = Lead { at, heading: Vec2::ZERO, time: self.memory.now, urgency: Urgency::Grave };
+                self.memory.tell(guard, EventKind::FoundBody(whose));
+                self.alarm(stage, guard, lead)?;
+            }
+            match sensed {
+                Some((who, figure)) => self.notice(stage, guard, time, (who, figure), &mut lookout)?,
+                None => self.memory.minds[guard].senses = None,
+            }
+        }
+        Ok(())
+    }
+
+    fn notice(
+        &mut self,
+        stage: &Stage,
+        guard: usize,
+        time: f64,
+        (who, figure): (Intruder, Figure),
+        lookout: &mut Lookout<'_>,
+    ) -> Result<(), AgentError> {
+        let (now, gauge, world) = (self.memory.now, stage.gauge(guard), stage.world());
+        let mind = &mut self.memory.minds[guard];
+        (lookout.subject, lookout.heed) = (Subject::player(figure.is_crouched), Heed::AtOnce);
+        let is_instant = guard >= world.def.guards.len()
+            || world.guards[guard].role.gauge.is_some()
+                && lookout.senses(guard, &standing(mind.at, mind.heading), figure.movement(stage));
+        lookout.heed = Heed::All;
+        let is_after_him = matches!(mind.state, GuardState::Chase | GuardState::Attack);
+        let was_full = is_after_him || mind.senses.is_some() && mind.reading.is_full();
+        let is_full =
+            mind.reading.fill(gauge, Span::new(now - time, now)).is_some() || is_instant || was_full;
+        if is_full {
+            mind.reading = ghostrun_world::situation::Reading::full(now);
+        }
+        let is_suspicious = mind.reading.level_at(gauge, now) >= stage.tuning.suspicious_at;
+        if mind.senses.replace(who) != Some(who) {
+            self.memory.tell(guard, EventKind::Glimpsed(who));
+        }
+        if is_full && !was_full {
+            self.memory.tell(guard, EventKind::Noticed(who));
+        }
+        let urgency = if is_full { Urgency::Hot } else { Urgency::Odd };
+        let lead = Lead { at: figure.at, heading: figure.velocity.normalize_or_zero(), time: now, urgency };
+        if is_suspicious { self.alarm(stage, guard, lead) } else { Ok(()) }
+    }
+}
+
+impl Figure {
+    /// Too short to change what is seen, but enough for a noisy floor.
+    fn movement(self, stage: &Stage) -> Segment {
+        Segment::new(self.at, self.at + self.velocity.normalize_or_zero() * stage.world().epsilon / 8.0)
+    }
+}

@@ -1,0 +1,75 @@
+//! What a hunt thinks with in one frame.
+
+use ghostrun_world::geometry::Vec2;
+use ghostrun_world::sight::Lookout;
+
+use crate::dice::Dice;
+use crate::ground::{Flood, Link, Node};
+use crate::simulation::stage::{Stage, would_sense};
+
+/// No flood goes on past this many places, which bounds every job.
+const MOST_PLACES: usize = 6_000;
+
+pub struct Thinking<'a> {
+    pub stage: &'a Stage,
+    /// Its `work` counts all that is done.
+    pub lookout: Lookout<'a>,
+    pub from_lead: &'a mut Flood,
+    pub from_guard: &'a mut Flood,
+    /// How many choices have been left to chance.
+    pub draws: &'a mut u32,
+    pub now: f64,
+    pub allowance: u64,
+}
+
+impl Thinking<'_> {
+    pub fn has_work_left(&self) -> bool {
+        self.lookout.work < self.allowance
+    }
+
+    pub fn dice(&mut self) -> Dice {
+        *self.draws = self.draws.wrapping_add(1);
+        Dice::new(u64::from(self.stage.tuning.seed) << 32 | u64::from(*self.draws))
+    }
+
+    pub fn would_sense(&mut self, guard: usize, eye: Vec2, target: Vec2) -> bool {
+        would_sense(&mut self.lookout, guard, eye, target)
+    }
+
+    pub fn is_in_view(&mut self, from: Vec2, to: Vec2) -> bool {
+        self.lookout.work += 12;
+        self.stage.is_in_view(from, to)
+    }
+
+    /// The places within a walk of `reach` from the lead, nearest first.
+    pub fn around_lead(&mut self, at: Vec2, reach: f64, may_take: impl Fn(&Link) -> bool) -> Vec<Node> {
+        let places = flood(self.stage, self.from_lead, at, reach, may_take);
+        self.lookout.work += Flood::WORK * places.len() as u64;
+        places
+    }
+
+    /// The same from a guard, who keeps off the places that `is_shunned` finds by the last flood from the lead.
+    pub fn around_guard(
+        &mut self,
+        at: Vec2,
+        reach: f64,
+        is_shunned: impl Fn(&Flood, Node) -> bool,
+    ) -> Vec<Node> {
+        let places =
+            flood(self.stage, self.from_guard, at, reach, |link| !is_shunned(self.from_lead, link.to));
+        self.lookout.work += Flood::WORK * places.len() as u64;
+        places
+    }
+}
+
+fn flood(
+    stage: &Stage,
+    flood: &mut Flood,
+    at: Vec2,
+    reach: f64,
+    may_take: impl Fn(&Link) -> bool,
+) -> Vec<Node> {
+    flood.begin(&stage.ground, stage.node_at(at));
+    let next = || flood.next(&stage.ground, |from, link| may_take(link) && stage.is_passable(from, link));
+    std::iter::from_fn(next).take_while(|it| it.1 <= reach).take(MOST_PLACES).map(|it| it.0).collect()
+}

@@ -1,0 +1,76 @@
+//! Where a searcher goes next: the place that shows him the most guesses for the time that it takes.
+
+use ghostrun_world::geometry::Vec2;
+
+use super::guesses::{Guess, Guesses};
+use super::{Member, Task, Thinking, approach};
+use crate::Duty;
+use crate::ground::Node;
+
+/// How many guesses are drawn, and how many places are tried from which to see each.
+const DRAWN: usize = 16;
+const TRIED: usize = 6;
+
+/// A score is off by up to this share, so that no two seeds search alike.
+const WHIM: f64 = 0.2;
+
+/// He claims the guesses that he will see, so that the others go elsewhere.
+pub fn best(guesses: &mut Guesses, member: &Member, mind: &mut Thinking<'_>) -> Option<Task> {
+    guesses.release(member.guard);
+    let (stage, guard, mut dice) = (mind.stage, member.guard, mind.dice());
+    let free: Vec<_> = guesses.left.iter().filter(|it| it.claim.is_none()).collect();
+    let farthest = free.iter().map(|it| it.at.distance(member.at)).reduce(f64::max)?;
+    mind.around_guard(member.at, 2.0 * farthest + stage.lengths.sight, |_, _| false);
+    let speed = stage.world().def.guards[guard].speed * stage.tuning.hunt_pace;
+    let (mut best, drawn) = (None, drawn(&free, member.at, stage.lengths.sight, dice.fraction()));
+    for target in drawn {
+        for (stand, walk) in places_to_see(target, guard, mind) {
+            let seen = free.iter().filter(|it| mind.would_sense(guard, stand, it.at));
+            let time = walk / speed + 180.0 / stage.tuning.turn_speed;
+            let score = seen.map(|it| it.weight).sum::<f64>() / time * (1.0 + WHIM * dice.fraction());
+            if best.is_none_or(|(best, _, _)| score > best) {
+                best = Some((score, stand, target));
+            }
+        }
+    }
+    let Some((_, stand, target)) = best else {
+        // None of them can be seen from anywhere that he can go.
+        let hopeless = self::drawn(&free, member.at, stage.lengths.sight, dice.fraction());
+        guesses.left.retain(|it| !hopeless.contains(&it.at));
+        return None;
+    };
+    let seen =
+        guesses.left.iter_mut().filter(|it| it.claim.is_none() && mind.would_sense(guard, stand, it.at));
+    seen.for_each(|it| it.claim = Some(guard));
+    let duty = if approach::is_barred(stage, stand, target) { Duty::Peer } else { Duty::Search };
+    Some(Task::new(duty, stand, Some(target)))
+}
+
+/// The heavier a guess and the nearer it is to `from`, the likelier.
+fn drawn(free: &[&Guess], from: Vec2, sight: f64, offset: f64) -> Vec<Vec2> {
+    let share = |guess: &Guess| guess.weight / (sight + guess.at.distance(from));
+    let (step, mut passed) = (free.iter().map(|it| share(it)).sum::<f64>() / DRAWN as f64, offset);
+    let is_drawn = |guess: &&&Guess| {
+        let before = passed;
+        passed += share(guess) / step;
+        passed.floor() > before.floor()
+    };
+    free.iter().filter(is_drawn).map(|it| it.at).collect()
+}
+
+/// With the walk to each: the place at `target`, and the nearest of a few from which `guard` would sense it.
+fn places_to_see(target: Vec2, guard: usize, mind: &mut Thinking<'_>) -> Vec<(Vec2, f64)> {
+    let (stage, mut dice) = (mind.stage, mind.dice());
+    let range = stage.world().guards[guard].range.min(2.0 * stage.lengths.sight);
+    let walk = |node: Node| Some((stage.ground.at(node), mind.from_guard.distance(node)?));
+    let mut around: Vec<_> = stage.ground.near(target, 0.8 * range).filter_map(walk).collect();
+    let there = stage.node_at(target).and_then(walk);
+    mind.lookout.work += around.len() as u64 / 2;
+    let mut tried = Vec::new();
+    while tried.len() < TRIED && !around.is_empty() {
+        tried.push(around.swap_remove(dice.below(around.len())));
+    }
+    tried.sort_by_key(|it| it.1.to_bits());
+    let aside = tried.into_iter().find(|it| mind.would_sense(guard, it.0, target));
+    there.into_iter().chain(aside).collect()
+}

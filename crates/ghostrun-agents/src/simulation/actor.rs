@@ -1,0 +1,91 @@
+//! A plan or a recorded route, played into a simulation as a game would play it.
+
+use ghostrun_world::geometry::{Segment, Span};
+use ghostrun_world::patrol::fractions_of;
+use ghostrun_world::{Action, PlanStep, Point};
+
+use super::{Event, GuardId, Simulation};
+use crate::AgentError;
+
+/// The player of some steps. He does them whatever the guards do, and then stands.
+pub struct Actor {
+    steps: Vec<PlanStep>,
+    /// How many of them he has done.
+    done: usize,
+    carries: Option<GuardId>,
+    /// Where he is.
+    pub at: Point,
+}
+
+impl Actor {
+    /// Their times never decrease.
+    pub fn new(steps: Vec<PlanStep>) -> Self {
+        Self { at: steps.first().map_or([0.0; 2], |it| it.at), steps, done: 0, carries: None }
+    }
+
+    /// Steps `simulation` to the time `until`, with a pause for each action so that it comes at its very time.
+    pub fn play(
+        &mut self,
+        simulation: &mut Simulation,
+        until: f64,
+        work: u64,
+    ) -> Result<Vec<Event>, AgentError> {
+        let (mut events, whole) = (Vec::new(), until - simulation.time());
+        loop {
+            let acts = self.steps[self.done..]
+                .iter()
+                .take_while(|it| it.t <= until)
+                .position(|it| it.action.is_some());
+            let time = acts.map_or(until, |it| self.steps[self.done + it].t);
+            self.done += acts.unwrap_or_else(|| self.steps[self.done..].partition_point(|it| it.t <= until));
+            self.take_his_place(simulation, time)?;
+            let lasts = (time - simulation.time()).max(0.0);
+            let share = if lasts < whole { (work as f64 * lasts / whole) as u64 } else { work };
+            events.extend_from_slice(simulation.step(lasts, share)?);
+            match acts {
+                Some(_) => self.act(simulation)?,
+                None => return Ok(events),
+            }
+        }
+    }
+
+    fn take_his_place(&mut self, simulation: &mut Simulation, time: f64) -> Result<(), AgentError> {
+        let Some(next) = self.steps.get(self.done).or(self.steps.last()) else { return Ok(()) };
+        let (last, world) = (&self.steps[self.done.saturating_sub(1)], simulation.stage.world());
+        let share = fractions_of(Span::new(last.t, next.t), Span::instant(time)).to;
+        self.at = Segment::new(last.at.into(), next.at.into()).at(share).into();
+        if self.done > 0 && world.is_a_way_through(last) && self.done < self.steps.len() {
+            self.at = next.at;
+            let passage =
+                world.def.passages.iter().find(|it| last.action == Some(Action::Use(it.id.clone())));
+            if passage.is_some_and(|it| time < last.t + it.time) {
+                simulation.remove_player();
+                return Ok(());
+            }
+        }
+        simulation.set_player(self.at, next.crouched)
+    }
+
+    fn act(&mut self, simulation: &mut Simulation) -> Result<(), AgentError> {
+        let step = &self.steps[self.done];
+        self.done += 1;
+        match &step.action {
+            Some(Action::Takedown(id)) => {
+                simulation.move_body(*self.carries.insert(simulation.guard_id(id)?), None)
+            }
+            Some(Action::Drop) => {
+                self.carries.take().map_or(Ok(()), |it| simulation.move_body(it, Some(step.at)))
+            }
+            Some(Action::Shoot { guard, .. }) => simulation.take_down(simulation.guard_id(guard)?),
+            Some(Action::Distract(id) | Action::Use(id)) => simulation.set_off(id),
+            Some(Action::Throw { noisemaker, to }) => {
+                let thrown =
+                    simulation.stage.world().def.player.noisemakers.iter().find(|it| it.id == *noisemaker);
+                let noise = &thrown.ok_or_else(|| AgentError::NoSuchId(noisemaker.clone()))?.noise;
+                simulation.guards.make_noise((*to).into(), noise.earshot, noise.delay);
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! A level as it runs inside a game.
+
+mod actor;
+mod devices;
+mod report;
+mod saving;
+pub(crate) mod stage;
+mod tuning;
+
+use ghostrun_world::geometry::Vec2;
+use ghostrun_world::{Level, Point};
+use serde::{Deserialize, Serialize};
+
+pub use actor::Actor;
+pub use report::{
+    CompanionState, CompanionStatus, Duty, Event, EventKind, GuardId, GuardState, GuardStatus, Intruder,
+};
+pub use tuning::{Hunting, Tuning};
+
+use crate::companion::Companion;
+use crate::error::{AgentError, amount, place};
+use crate::ground::Opening;
+use crate::guards::{Figure, Guards};
+use stage::Stage;
+
+/// A step is cut into ticks of at most this many seconds, and what is left after this many is dropped.
+const LONGEST_TICK: f64 = 0.1;
+const MOST_TICKS: f64 = 600.0;
+
+/// The guards of a level and the player's companion, which a game steps each frame.
+///
+/// The same calls always give the same movement and events. A guard follows the timeline that the solver analyses
+/// until he perceives something.
+pub struct Simulation {
+    stage: Stage,
+    guards: Guards,
+    party: Party,
+}
+
+/// What a save holds besides the guards.
+#[derive(Default, Serialize, Deserialize)]
+struct Party {
+    player: Option<Figure>,
+    /// Where he was after the last step.
+    player_was: Option<Vec2>,
+    companion: Option<Companion>,
+    /// The triggers that have been set off, by their index among the devices.
+    sprung: Vec<usize>,
+    /// How many of the events the game has had.
+    delivered: usize,
+}
+
+impl Simulation {
+    /// At time 0, with every door shut, and with no player or companion yet.
+    pub fn new(level: &Level, tuning: Tuning) -> Result<Self, AgentError> {
+        let (stage, mesh) = Stage::new(level, tuning)?;
+        Ok(Self { guards: Guards::new(&stage, mesh)?, stage, party: Party::default() })
+    }
+
+    /// Where the player is at the end of the next step. Only a guard who senses him learns of it.
+    pub fn set_player(&mut self, at: Point, is_crouched: bool) -> Result<(), AgentError> {
+        let at = place("the player's position", at)?;
+        self.party.player = Some(Figure { at, velocity: Vec2::ZERO, is_crouched });
+        Ok(())
+    }
+
+    /// Until he is set again nobody senses him, as when he is in a vent, and his companion waits.
+    pub fn remove_player(&mut self) {
+        (self.party.player, self.party.player_was) = (None, None);
+    }
+
+    /// Puts the companion at the nearest place to `at` that has room, or with `None` takes him away.
+    pub fn place_companion(&mut self, at: Option<Point>) -> Result<(), AgentError> {
+        let spot = at
+            .map(|it| place("the companion's position", it).and_then(|_| self.guards.crowd.mesh().spot(it)));
+        self.party.companion = spot.transpose()?.map(|it| Companion::new(it.at, self.time()));
+        Ok(())
+    }
+
+    /// Guards hear it in the next step, if the way round the walls is no longer than `earshot`.
+    pub fn make_noise(&mut self, at: Point, earshot: f64) -> Result<(), AgentError> {
+        self.guards.make_noise(place("the noise's position", at)?, amount("the earshot", earshot)?, 0.0);
+        Ok(())
+    }
+
+    /// Unless the level's bodies vanish, his lies there for others to find. Whether it was allowed is the game's to say.
+    pub fn take_down(&mut self, guard: GuardId) -> Result<(), AgentError> {
+        self.guard(guard)?;
+        self.guards.take_down(&self.stage, guard.0)
+    }
+
+    /// Takes him down if he is up, and lays his body at `to`. With `None`, as when it is carried, nobody finds it.
+    pub fn move_body(&mut self, guard: GuardId, to: Option<Point>) -> Result<(), AgentError> {
+        let to = to.map(|it| place("the body's position", it)).transpose()?;
+        self.take_down(guard).map(|()| self.guards.move_body(&self.stage, guard.0, to))
+    }
+
+    /// Lets `time` pass, up to a minute, and gives what the guards have done since the last step.
+    ///
+    /// About `work` at most goes into hearing, hunting and finding ways, in the units of
+    /// [`NavMesh::advance`](crate::NavMesh::advance). Sight and patrols are never put off.
+    pub fn step(&mut self, time: f64, work: u64) -> Result<&[Event], AgentError> {
+        let time = amount("the time", time)?.min(LONGEST_TICK * MOST_TICKS);
+        let events = &mut self.guards.memory.events;
+        events.drain(..self.party.delivered.min(events.len()));
+        self.party.delivered = 0;
+        if let Some(player) = self.party.player.as_mut().filter(|_| time > 0.0) {
+            player.velocity =
+                (player.at - self.party.player_was.replace(player.at).unwrap_or(player.at)) / time.max(1e-9);
+        }
+        let ticks = (time / LONGEST_TICK - 1e-9).ceil().max(1.0);
+        (0..ticks as u32).try_for_each(|_| self.tick(time / ticks, work / ticks as u64))?;
+        self.party.delivered = self.guards.memory.events.len();
+        Ok(&self.guards.memory.events)
+    }
+
+    fn tick(&mut self, time: f64, work: u64) -> Result<(), AgentError> {
+        let (now, Party { player, companion, .. }) = (self.time() + time, &mut self.party);
+        companion.iter_mut().for_each(|it| it.walk(now, time));
+        // The guards' share is fixed, or a player whom they do not sense would sway them through his companion.
+        let share = if companion.is_some() { work / 2 } else { 0 };
+        self.guards.tick(
+            &self.stage,
+            time,
+            [*player, companion.as_ref().map(|it| it.figure)],
+            work - share,
+        )?;
+        self.open_doors_for_guards()?;
+        self.spring_triggers();
+        if let Some(companion) = &mut self.party.companion {
+            companion.think(&self.stage, &self.guards, self.party.player, share);
+        }
+        Ok(())
+    }
+
+    /// The seconds that have passed.
+    pub fn time(&self) -> f64 {
+        self.guards.memory.now
+    }
+
+    /// The guard or laser with this id in the level.
+    pub fn guard_id(&self, id: &str) -> Result<GuardId, AgentError> {
+        self.stage.world().guard_index(id).map(GuardId).ok_or_else(|| AgentError::NoSuchId(id.into()))
+    }
+
+    /// One guard as he is now.
+    pub fn guard(&self, guard: GuardId) -> Result<GuardStatus, AgentError> {
+        (guard.0 < self.guards.memory.minds.len())
+            .then(|| self.guards.status(&self.stage, guard.0))
+            .ok_or(AgentError::StaleId)
+    }
+
+    /// The level's guards and then its lasers.
+    pub fn guards(&self) -> impl ExactSizeIterator<Item = GuardStatus> {
+        (0..self.guards.memory.minds.len()).map(|guard| self.guards.status(&self.stage, guard))
+    }
+
+    /// If one has been placed.
+    pub fn companion(&self) -> Option<CompanionStatus> {
+        self.party.companion.as_ref().map(|it| it.status(&self.stage, self.party.player))
+    }
+
+    /// The doorways and the mouths of corridors that guards know of.
+    pub fn openings(&self) -> &[Opening] {
+        &self.stage.openings
+    }
+}
