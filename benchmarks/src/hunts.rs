@@ -9,8 +9,10 @@ use crate::levels::Named;
 use crate::measure::{judged, median};
 
 const HUNTS_IN_A_LEVEL: u64 = 40;
+const TEAMS: [usize; 2] = [1, 3];
 const SECONDS: u32 = 30;
 const TICKS: u32 = 20;
+const WORK: u64 = 60_000;
 
 /// Where the player goes after the noise. None of these is the model that the hunters have of him.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,17 +32,19 @@ struct Case {
     level: Level,
     sight: f64,
     noise: Point,
+    /// When he has got to his first place. Until then nobody sees him, since to catch him running takes no hunt.
+    hidden_at: f64,
     steps: Vec<PlanStep>,
 }
 
 pub fn run(levels: &[Named]) -> Result<()> {
     let hiders = [Hider::Near, Hider::Hidden, Hider::Anywhere, Hider::Restless];
     println!(
-        "| Hunters | Method | Found | Median s | Near | Hidden | Anywhere | Restless |\n|{}",
-        "---|".repeat(8)
+        "| Hunters | Method | Found | In 15 s | Median s | Near | Hidden | Anywhere | Restless |\n|{}",
+        "---|".repeat(9)
     );
     let mut gains = Vec::new();
-    for hunters in [1, 3] {
+    for hunters in TEAMS {
         let mut cases = Vec::new();
         for (level, seed) in levels.iter().flat_map(|it| (0..HUNTS_IN_A_LEVEL).map(move |seed| (it, seed))) {
             cases.extend(case(&level.def, hiders[seed as usize % hiders.len()], hunters, seed)?);
@@ -51,7 +55,7 @@ pub fn run(levels: &[Named]) -> Result<()> {
         let defaults = (3.0, Tuning::default().look_time);
         // Bryce's method gets whichever settings suit it best, and ours its defaults.
         let settings =
-            [1.5, 2.0, 3.0, 4.5].into_iter().flat_map(|radius| [0.0, 0.7, 1.5].map(|look| (radius, look)));
+            [2.0, 3.0, 4.5, 6.0].into_iter().flat_map(|radius| [0.0, 0.7, 1.5].map(|look| (radius, look)));
         let tried = settings.map(|it| Ok((it, play(Hunting::Bryce, it)?))).collect::<Result<Vec<_>>>()?;
         let (best, bryce) =
             tried.into_iter().max_by_key(|it| it.1.iter().flatten().count()).unwrap_or_default();
@@ -73,16 +77,20 @@ pub fn run(levels: &[Named]) -> Result<()> {
                 )
             };
             let (all, soon) = (share(None), median(times.iter().flatten().copied().collect()));
+            let early =
+                100.0 * times.iter().flatten().filter(|&&it| it <= 15.0).count() as f64 / cases.len() as f64;
             let each = hiders.map(|it| share(Some(it))).join(" | ");
-            println!("| {hunters} | {name} | {all} of {} | {soon:.1} | {each} |", cases.len());
+            println!("| {hunters} | {name} | {all} of {} | {early:.0}% | {soon:.1} | {each} |", cases.len());
         }
     }
-    let percents: Vec<_> = gains.iter().map(|it| format!("{:.0}%", 100.0 * it)).collect();
-    println!(
-        "\nMore found than by Bryce: {}. Target 20%: {}.",
-        percents.join(" and "),
-        judged(gains.iter().all(|&it| it >= 0.2))
-    );
+    println!();
+    for (hunters, gain) in TEAMS.iter().zip(gains) {
+        println!(
+            "With {hunters}, {:.0}% more are found than by Bryce. Target 20%: {}.",
+            100.0 * gain,
+            judged(gain >= 0.2)
+        );
+    }
     Ok(())
 }
 
@@ -93,7 +101,12 @@ fn found_at(case: &Case, hunting: Hunting, radius: f64, look_time: f64) -> Resul
     let (mut simulation, mut actor) = (Simulation::new(&case.level, tuning)?, Actor::new(case.steps.clone()));
     simulation.make_noise(case.noise, 10.0 * case.sight)?;
     for tick in 1..=SECONDS * TICKS {
-        let events = actor.play(&mut simulation, f64::from(tick) / f64::from(TICKS), 60_000)?;
+        let time = f64::from(tick) / f64::from(TICKS);
+        if time < case.hidden_at {
+            simulation.step(time - simulation.time(), WORK)?;
+            continue;
+        }
+        let events = actor.play(&mut simulation, time, WORK)?;
         if events.iter().any(|it| matches!(it.kind, EventKind::Glimpsed(_))) {
             return Ok(Some(simulation.time()));
         }
@@ -138,8 +151,10 @@ fn case(def: &LevelDef, hider: Hider, hunters: usize, seed: u64) -> Result<Optio
         Hider::Anywhere => Vec::from_iter(place([0.0, 3.0], false)),
         Hider::Restless => (0..4).filter_map(|_| place([0.0, 3.0], true)).collect(),
     };
-    let mut steps = vec![PlanStep::new(0.0, noise)];
-    for (index, (stop, _)) in (0..).zip(&stops) {
+    let Some(&(first, _)) = stops.first() else { return Ok(None) };
+    let (mut steps, hidden_at) =
+        (vec![PlanStep::new(0.0, first)], mesh.path(noise, first)?.length / bare.player.speed);
+    for (index, (stop, _)) in (0..).zip(&stops).skip(1) {
         let last = &steps[steps.len() - 1];
         let (mut time, mut at) = (last.t.max(8.0 * f64::from(index)), last.at);
         for point in mesh.path(at, *stop)?.points {
@@ -148,11 +163,5 @@ fn case(def: &LevelDef, hider: Hider, hunters: usize, seed: u64) -> Result<Optio
             steps.push(PlanStep::new(time, at));
         }
     }
-    Ok(Level::new(bare).ok().filter(|_| !stops.is_empty()).map(|level| Case {
-        hider,
-        level,
-        sight,
-        noise,
-        steps,
-    }))
+    Ok(Level::new(bare).ok().map(|level| Case { hider, level, sight, noise, hidden_at, steps }))
 }

@@ -30,4 +30,4 @@ pub use simulation::{
     CompanionState, CompanionStatus, Duty, Event, EventKind, GuardId, GuardState, GuardStatus, Hunting,
     Intruder, Simulation, Tuning,
 };
-pub use social::{Character, Relationship, SocialGrid, SocialPath, SocialRequest, Weights};
+pub use social::{Character, Relationship, SocialGrid, SocialPath, SocialRequest, SocialSearch, Weights};

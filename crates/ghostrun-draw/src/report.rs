@@ -1,4 +1,4 @@
-//! An analysis as one HTML file that needs nothing else.
+//! An analysis or a replay as one HTML file that needs nothing else.
 
 use ghostrun_world::{Level, Plan};
 use serde_json::{Value, json};
@@ -9,7 +9,7 @@ use crate::scene::{scene, story};
 
 const STYLE: &str = include_str!("../viewer/viewer.css");
 /// Each comes after those that it imports.
-const MODULES: [&str; 13] = [
+const MODULES: [&str; 14] = [
     include_str!("../viewer/dom.js"),
     include_str!("../viewer/motion.js"),
     include_str!("../viewer/sight.js"),
@@ -23,6 +23,7 @@ const MODULES: [&str; 13] = [
     include_str!("../viewer/spacetime.js"),
     include_str!("../viewer/panels.js"),
     include_str!("../viewer/viewer.js"),
+    include_str!("../viewer/replay.js"),
 ];
 
 /// `analysis` is what `ghostrun analyze --json` prints. The findings can be read even where scripts do not run.
@@ -46,12 +47,40 @@ pub fn draw(level: &Level, headline: &str, analysis: &Value) -> String {
     let duration = longest
         .unwrap_or_else(|| world.first_laps_end().max(world.bounds.size().length() / def.player.speed));
     let data = json!({"scene": scene(world, duration), "analysis": analysis});
+    let verdict = text(&analysis["verdict"]);
+    let header = format!(
+        "<p class=\"headline\"><span class=\"verdict {verdict}\">{verdict}</span> {}</p>\n<ul class=\"findings\">\n{findings}</ul>",
+        escaped(headline)
+    );
+    page(level, "report", &header, "showViewer", &data)
+}
+
+/// `replay` is what `ghostrun simulate --json` prints, and `plan` is the player's part in it.
+pub fn draw_replay(level: &Level, plan: Option<&Plan>, replay: &Value) -> String {
+    let world = level.world();
+    let mut story =
+        plan.map_or_else(|| json!({"facts": {}, "lines": [], "marks": []}), |it| story(level, it));
+    // What the guards do is in the replay, and may not be what the plan reckoned on.
+    story["routines"] = json!([]);
+    story["lines"].as_array_mut().into_iter().for_each(|lines| lines.retain(|it| it["class"] != "lured"));
+    let guards = (0..world.guards.len()).map(|it| (it, &replay["downed"][world.guard_id(it)]));
+    let doors =
+        world.devices.iter().take(world.def.doors.len()).map(|it| (it.fact, &replay["opened"][&it.id]));
+    guards.chain(doors).for_each(|(fact, time)| story["facts"][fact.to_string()] = time.clone());
+    let data = json!({"scene": scene(world, replay["duration"].as_f64().unwrap_or(0.0)), "story": story, "replay": replay});
+    let header =
+        format!("<p class=\"headline\">{}.</p>", escaped(replay["summary"].as_str().unwrap_or_default()));
+    page(level, "replay", &header, "showReplay", &data)
+}
+
+/// `show` names the viewer's function that is given `data`.
+fn page(level: &Level, kind: &str, header: &str, show: &str, data: &Value) -> String {
     // No `<` may be left for the browser to take for the end of the script.
     let data = data.to_string().replace('<', "\\u003c");
     // A file has nowhere to import from, so the modules become one.
     let lines = MODULES.iter().flat_map(|module| module.lines()).filter(|line| !line.starts_with("import "));
     let script: String = lines.map(|line| line.trim_start_matches("export ").to_owned() + "\n").collect();
-    let (title, headline, verdict) = (escaped(title(level)), escaped(headline), text(&analysis["verdict"]));
+    let title = escaped(title(level));
     format!(
         r#"<!doctype html>
 <html lang="en">
@@ -65,18 +94,16 @@ pub fn draw(level: &Level, headline: &str, analysis: &Value) -> String {
 <body>
 <main>
 <header>
-<p class="eyebrow">ghostrun report</p>
+<p class="eyebrow">ghostrun {kind}</p>
 <h1>{title}</h1>
-<p class="headline"><span class="verdict {verdict}">{verdict}</span> {headline}</p>
-<ul class="findings">
-{findings}</ul>
+{header}
 </header>
 <div id="viewer"></div>
 </main>
 <script type="application/json" id="data">{data}</script>
 <script type="module">
 {script}
-showViewer(document.getElementById("viewer"), JSON.parse(document.getElementById("data").textContent));
+{show}(document.getElementById("viewer"), JSON.parse(document.getElementById("data").textContent));
 </script>
 </body>
 </html>

@@ -22,6 +22,9 @@ const SYMBOLS = {
   drop: "M-5.5,-5.5h11v11h-11Z",
   use: "M8,0L4,7H-4L-8,0L-4,-7H4Z",
   fight: "M0,-9L2.5,-4L8,-6L5,-1L9,3L3.5,3.5L3,9L-1,5L-6,8L-5,2L-9,-2L-3.5,-3.5Z",
+  walker: "M0,-7L6.5,-2L4,6H-4L-6.5,-2Z",
+  character: "M11,0L-6,7L-2,0L-6,-7Z",
+  noise: "M-4,0a4,4 0 1 0 8,0a4,4 0 1 0 -8,0M-9,0a9,9 0 1 0 18,0a9,9 0 1 0 -18,0",
   tightest: "M0,-9L8.5,6.5H-8.5Z",
 };
 
@@ -45,8 +48,8 @@ function patterns() {
 
 /**
  * @param {Scene} scene
- * @param {Analysis} analysis
- * @returns {Part & { layers: import("./layers.js").Layer[] }}
+ * @param {Analysis} [analysis]
+ * @returns {Part<Course> & { layers: import("./layers.js").Layer[], place: (point: Point) => Point, overlay: SVGElement }}
  */
 export function createMap(scene, analysis) {
   const [x0, y0, x1, y1] = scene.bounds;
@@ -67,7 +70,7 @@ export function createMap(scene, analysis) {
   const guards = scene.guards.map((guard) => {
     const figure = pin([0, 0], symbolOf(guard.invulnerable ? "camera" : "guard"));
     figure.firstElementChild?.append(svg("text", { class: "name", x: 9, y: -9 }, guard.badge));
-    if (analysis.blockers?.includes(guard.id)) figure.firstElementChild?.append(symbolOf("blocker"));
+    if (analysis?.blockers?.includes(guard.id)) figure.firstElementChild?.append(symbolOf("blocker"));
     return { figure, cones: guard.senses.map((sense) => svg("path", { class: sense.class })) };
   });
   const walks = new Map(
@@ -85,7 +88,7 @@ export function createMap(scene, analysis) {
     guards.flatMap(({ cones }) => cones),
   );
   const patrols = svg("path", { class: "patrol", d: pathOf([...walks.values()]) });
-  const [layers, route] = [layersOf(analysis, place, size), svg("g")];
+  const [layers, route, overlay] = [analysis ? layersOf(analysis, place, size) : [], svg("g"), svg("g")];
   const props = createProps(scene, place);
   const player = pin(place(scene.start), symbolOf("player"));
   const floor = { width: size[0], height: size[1] };
@@ -115,13 +118,14 @@ export function createMap(scene, analysis) {
   map.append(
     svg("rect", { class: "frame", ...floor }),
     route,
+    overlay,
     props.tags,
     pin(place(scene.goal), symbolOf("goal")),
     pin(place(scene.start), symbolOf("start")),
   );
   fill(map, {}, [...guards.map(({ figure }) => figure), player]);
 
-  /** @type {Route | undefined} */
+  /** @type {Course | undefined} */
   let chosen;
   const staged = () =>
     castOf(scene, chosen).map((guard, index) => ({
@@ -131,6 +135,8 @@ export function createMap(scene, analysis) {
     }));
   let [cast, playerPlace] = [staged(), place(scene.start)];
   return {
+    place,
+    overlay,
     element: html(
       "div",
       { class: "stage" },
@@ -153,7 +159,7 @@ export function createMap(scene, analysis) {
         ...lines.map((line) => svg("path", { class: line.class, d: line.d })),
         ...marks,
       );
-      player.classList.toggle("off", !next);
+      player.classList.toggle("off", !next?.plan.steps.length);
     },
     showTime(time) {
       for (const { guard, figure, cones, views } of cast) {
@@ -164,7 +170,7 @@ export function createMap(scene, analysis) {
         );
       }
       props.show(chosen, time);
-      if (chosen) moved(player, (playerPlace = place(playerAt(chosen, time))));
+      if (chosen?.plan.steps.length) moved(player, (playerPlace = place(playerAt(chosen, time))));
     },
   };
 }

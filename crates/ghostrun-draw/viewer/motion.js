@@ -34,7 +34,7 @@ export function poseOf({ routines }, time) {
 }
 
 /**
- * @param {Route} route
+ * @param {Course} route
  * @param {number} time
  */
 export function playerAt({ plan: { steps } }, time) {
@@ -45,7 +45,7 @@ export function playerAt({ plan: { steps } }, time) {
 
 /**
  * When a door opens, an item is taken, or a guard goes down or off. A guard's fact is his index.
- * @param {Route | undefined} route
+ * @param {Course | undefined} route
  * @param {number | null} fact
  */
 export function timeOf(route, fact) {
@@ -55,7 +55,7 @@ export function timeOf(route, fact) {
 /**
  * The guards as `route` leaves them: each with the routines that he is lured to, and when he goes down.
  * @param {Scene} scene
- * @param {Route | undefined} route
+ * @param {Course | undefined} route
  */
 export function castOf(scene, route) {
   return scene.guards.map((guard, index) => {
@@ -66,14 +66,14 @@ export function castOf(scene, route) {
 
 /**
  * @param {Scene} scene
- * @param {Route | undefined} route
+ * @param {Course | undefined} route
  */
 export function endOf(scene, route) {
   return route?.plan.steps.at(-1)?.t || scene.duration || 1;
 }
 
 /**
- * @param {Route | undefined} route
+ * @param {Course | undefined} route
  * @returns {Mark[]}
  */
 export function marksOf(route) {

@@ -59,7 +59,7 @@ export function choicesOf({ plans, route_groups: groups, route_count: count, rec
 }
 
 /** @param {SVGElement} shape */
-function swatch(shape) {
+export function swatch(shape) {
   return svg("svg", { class: "swatch", viewBox: "-14 -11 28 22", "aria-hidden": "true" }, shape);
 }
 
@@ -84,7 +84,7 @@ function ramp(kind) {
 }
 
 /** @param {string} kind */
-function stroke(kind) {
+export function stroke(kind) {
   return swatch(svg("path", { class: kind, d: "M-13,0H13" }));
 }
 
@@ -143,12 +143,11 @@ export function createLayerList(layers) {
 }
 
 /**
- * Lists only what the map can hold.
  * @param {Scene} scene
- * @param {Analysis} analysis
- * @param {Route[]} routes
+ * @param {Course[]} routes
+ * @param {[boolean, SVGElement, string][]} more Each with whether it is on the map.
  */
-export function createLegend(scene, analysis, routes) {
+export function createLegend(scene, routes, more) {
   const hasTakedowns = routes.some((route) => route.takedowns.length > 0);
   const hasMark = (/** @type {string} */ kind) =>
     routes.some(({ story }) => story.marks.some((it) => it.kind === kind));
@@ -172,7 +171,7 @@ export function createLegend(scene, analysis, routes) {
     [routes.length > 0, swatch(symbolOf("player")), "Player"],
     [scene.guards.some((it) => !it.invulnerable), swatch(symbolOf("guard")), "Guard"],
     [scene.guards.some((it) => it.invulnerable), swatch(symbolOf("camera")), "Camera"],
-    [Boolean(analysis.blockers?.length), swatch(symbolOf("blocker")), "Blocker"],
+    ...more,
     [hasTakedowns, swatch(symbolOf("takedown")), "Take-down"],
     [hasTakedowns && scene.leavesBodies, swatch(symbolOf("drop")), "Body"],
     [hasMark("use"), swatch(symbolOf("use")), "Something is used"],

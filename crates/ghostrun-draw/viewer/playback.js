@@ -11,7 +11,7 @@ const [SHORTEST_PLAY, LONGEST_PLAY] = [4, 20];
 /**
  * @param {Scene} scene
  * @param {(time: number) => void} seek
- * @returns {Part}
+ * @returns {Part<Course>}
  */
 export function createPlayback(scene, seek) {
   let [now, end, frame] = [0, 1, 0];

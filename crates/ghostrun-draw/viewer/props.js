@@ -45,7 +45,7 @@ export function createProps(scene, place) {
       drawn.filter(({ prop }) => prop.name !== null || prop.glyph).map(({ tag }) => tag),
     ),
     /**
-     * @param {Route | undefined} route
+     * @param {Course | undefined} route
      * @param {number} time
      */
     show(route, time) {

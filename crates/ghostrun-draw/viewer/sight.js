@@ -36,7 +36,7 @@ function stretchOf({ range, depth, polygon }, angle) {
 /**
  * Returns a function that gives the outline of one of `guard`'s senses at a time, from about this many rays to a radian.
  * @param {Scene} scene
- * @param {Route | undefined} route
+ * @param {Course | undefined} route
  * @param {Guard} guard
  * @param {Sense} sense
  * @param {number} density

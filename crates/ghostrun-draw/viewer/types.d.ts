@@ -1,4 +1,5 @@
-// What the viewer is given. `src/scene.rs` writes a Scene and each Story, and `ghostrun analyze --json` an Analysis.
+// What the viewer is given. `src/scene.rs` writes a Scene and each Story, `ghostrun analyze --json` an Analysis,
+// and `ghostrun simulate --json` a Replay.
 
 type Point = [number, number];
 
@@ -77,16 +78,20 @@ interface Step {
   at: Point;
 }
 
-interface Route {
-  name: string;
-  duration: number;
+/** All that the map needs of a route. */
+interface Course {
   takedowns: string[];
   tightest: { margin: number; t: number; at: Point; guard: string } | null;
+  plan: { steps: Step[] };
+  story: Story;
+}
+
+interface Route extends Course {
+  name: string;
+  duration: number;
   margin_unbounded: boolean;
   risk: { dist: number; los: number; nm: number; curve: [number, number, number, number][] };
   review: { detection: string } | null;
-  plan: { steps: Step[] };
-  story: Story;
 }
 
 interface Ground {
@@ -118,6 +123,23 @@ interface Analysis {
   reachable_ground: Point[][];
 }
 
+interface Track {
+  role: "guard" | "player" | "companion" | "walker" | "passer_by" | "character";
+  name: string;
+  /** Time, place and facing in degrees. */
+  points: [number, number, number, number][];
+  states: [number, string][];
+}
+
+interface Replay {
+  duration: number;
+  events: { t: number; text: string }[];
+  /** The guards come first, in the level's order. */
+  tracks: Track[];
+  noises: [number, Point][];
+  openings: { ends: Point[]; kind: string }[];
+}
+
 /** Something that happens on a route. */
 interface Mark {
   kind: "takedown" | "drop" | "use" | "fight" | "tightest";
@@ -127,8 +149,8 @@ interface Mark {
 }
 
 /** A part of the viewer that follows the chosen route and the time. */
-interface Part {
+interface Part<Shown = Route> {
   element: Element;
-  showRoute(route: Route | undefined): void;
+  showRoute(route: Shown | undefined): void;
   showTime(time: number): void;
 }

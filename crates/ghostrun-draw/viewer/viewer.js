@@ -1,9 +1,9 @@
 // The viewer as a whole. To show another analysis, call it again on the same element.
 
 import { html } from "./dom.js";
-import { createMap } from "./map.js";
+import { createMap, symbolOf } from "./map.js";
 import { createOrder } from "./order.js";
-import { choicesOf, createFigures, createLayerList, createLegend, createRouteList } from "./panels.js";
+import { choicesOf, createFigures, createLayerList, createLegend, createRouteList, swatch } from "./panels.js";
 import { createPlayback } from "./playback.js";
 import { createRiskCurves } from "./risk.js";
 import { createSpacetime } from "./spacetime.js";
@@ -25,8 +25,8 @@ export function showViewer(root, { scene, analysis }) {
   const choices = choicesOf(analysis);
   const legend = createLegend(
     scene,
-    analysis,
     choices.map(({ route }) => route),
+    [[Boolean(analysis.blockers?.length), swatch(symbolOf("blocker")), "Blocker"]],
   );
   const card = (/** @type {string} */ heading, /** @type {Element} */ content) =>
     html("section", {}, html("h2", {}, heading), content);

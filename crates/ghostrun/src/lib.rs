@@ -27,8 +27,8 @@
 pub use ghostrun_agents::{
     AgentError, Battle, Character, Combatant, CompanionState, CompanionStatus, Crowd, Duty, Event, EventKind,
     GuardId, GuardState, GuardStatus, Hunting, Intruder, NavMesh, ObstacleId, Opening, OpeningKind,
-    PathSearch, Relationship, Simulation, SocialGrid, SocialPath, SocialRequest, Targeting, Tuning, WalkerId,
-    WalkerState, Way, Weights,
+    PathSearch, Relationship, Simulation, SocialGrid, SocialPath, SocialRequest, SocialSearch, Targeting,
+    Tuning, WalkerId, WalkerState, Way, Weights,
 };
 pub use ghostrun_analyze::{Analysis, AnalysisOptions, Proved, analyze};
 pub use ghostrun_draw::{describe, draw_svg};

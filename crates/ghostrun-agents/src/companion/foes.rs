@@ -11,7 +11,7 @@ use crate::GuardState;
 use crate::guards::{Guards, Routines};
 use crate::simulation::stage::Stage;
 
-/// He keeps this share of the spacing from every cone.
+/// In spacings.
 const MARGIN: f64 = 0.02;
 
 /// With more legs than this in one question, a guard counts as sensing all that is in his area.
@@ -102,7 +102,7 @@ impl Forecast {
 #[derive(Clone, Copy, PartialEq)]
 pub struct Manner {
     pub is_crouched: bool,
-    /// A guard who is off his routine may turn any way.
+    /// He keeps a margin from cones, and reckons that a guard who is off his routine may turn any way.
     pub is_wary: bool,
 }
 
@@ -118,7 +118,11 @@ pub struct Watch<'a> {
 impl<'a> Watch<'a> {
     pub fn new(stage: &'a Stage, routines: &'a Routines, forecast: &'a Forecast, manner: Manner) -> Self {
         let mut lookout = stage.lookout(Subject::player(manner.is_crouched));
-        lookout.set_slack(MARGIN * stage.lengths.spacing);
+        lookout.set_slack(if manner.is_wary {
+            MARGIN * stage.lengths.spacing
+        } else {
+            10.0 * stage.world().epsilon
+        });
         Self { stage, lookout, routines, forecast, manner }
     }
 

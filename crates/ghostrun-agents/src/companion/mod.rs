@@ -119,7 +119,7 @@ impl Companion {
                 self.route.tracks().find(|it| !it.path.is_point()).map_or(f64::MAX, |it| it.time.from);
             self.errand = match answer.found.meeting {
                 _ if !answer.is_safe => CompanionState::Fleeing,
-                Some(meeting) if sets_off <= meeting.from.min(begins.max(now) + LATER / 2.0) => {
+                Some(meeting) if sets_off.min(meeting.from) <= begins.max(now) + LATER / 2.0 => {
                     CompanionState::Following
                 }
                 _ => CompanionState::TakingCover,

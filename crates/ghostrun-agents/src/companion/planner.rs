@@ -49,7 +49,7 @@ impl Planner {
     pub fn new(stage: &Stage, routines: &Routines, question: &Question, flood: &mut Flood) -> Self {
         let lowest = stage.world().can_crouch();
         let mut manners = vec![
-            Manner { is_crouched: lowest, is_wary: !question.foes.iter().any(Foe::is_loose) },
+            Manner { is_crouched: lowest, is_wary: false },
             Manner { is_crouched: lowest, is_wary: true },
             Manner { is_crouched: lowest && question.from.is_crouched, is_wary: true },
         ];
@@ -85,7 +85,7 @@ impl Planner {
         while question.spent < total {
             let manner = *self.manners.last()?;
             let mut watch = Watch::new(stage, routines, &self.forecast, manner);
-            watch.lookout.work = question.spent + 1;
+            watch.lookout.work = question.spent;
             // From far off it is enough to get nearer.
             let walk = own_place.and_then(|it| flood.distance(it)).unwrap_or(f64::MAX);
             let near = (walk - watch.speed() * HORIZON * stage.lengths.tempo / 3.0)

@@ -24,6 +24,8 @@ pub struct Jostle {
     /// Those who are near each other.
     pairs: Vec<[usize; 2]>,
     claims: Vec<Claim>,
+    /// For each walker, one who is linked to him through such pairs.
+    knots: Vec<usize>,
 }
 
 /// A walker's right of way for one move, which is his own or that of whoever has pushed him.
@@ -43,22 +45,18 @@ impl Jostle {
         self.claims.clear();
         self.claims.extend(walkers.iter().map(claim));
         self.find_pairs(walkers, 3.5 * radius);
-        for round in 0..MOST_ROUNDS {
-            // Only at first, or each push down a file would be greater than the one before.
-            let sidestep = if round == 0 { SIDESTEP } else { 0.0 };
-            let (claims, mut has_moved) = (&mut self.claims, false);
-            self.pairs.iter_mut().for_each(|pair| pair.sort_unstable_by_key(|&it| (claims[it].order, it)));
-            self.pairs.sort_unstable_by_key(|pair| (pair.map(|it| claims[it].order), *pair));
-            for &pair in &self.pairs {
-                if let (Ok(walkers), Ok(claims)) =
-                    (walkers.get_disjoint_mut(pair), claims.get_disjoint_mut(pair))
-                {
-                    has_moved |= part(walkers, claims, mesh, radius, sidestep);
-                }
-            }
-            if !has_moved {
-                break;
-            }
+        // Each knot of walkers takes only the rounds that it needs.
+        let knots = &mut self.knots;
+        knots.clear();
+        knots.extend(0..walkers.len());
+        for &pair in &self.pairs {
+            let [a, b] = pair.map(|it| knot_of(knots, it));
+            knots[a] = b;
+        }
+        (0..knots.len()).for_each(|it| knots[it] = knot_of(knots, it));
+        self.pairs.sort_unstable_by_key(|pair| knots[pair[0]]);
+        for pairs in self.pairs.chunk_by_mut(|a, b| knots[a[0]] == knots[b[0]]) {
+            untie(pairs, walkers, &mut self.claims, mesh, radius);
         }
         self.take_back(walkers, radius);
     }
@@ -103,6 +101,32 @@ impl Jostle {
             {
                 self.pairs.push([index, other]);
             }
+        }
+    }
+}
+
+fn knot_of(knots: &mut [usize], mut walker: usize) -> usize {
+    while knots[walker] != walker {
+        knots[walker] = knots[knots[walker]];
+        walker = knots[walker];
+    }
+    walker
+}
+
+fn untie(pairs: &mut [[usize; 2]], walkers: &mut [Walker], claims: &mut [Claim], mesh: &Mesh, radius: f64) {
+    for round in 0..MOST_ROUNDS {
+        // Only at first, or each push down a file would be greater than the one before.
+        let (sidestep, mut has_moved) = (if round == 0 { SIDESTEP } else { 0.0 }, false);
+        pairs.iter_mut().for_each(|pair| pair.sort_unstable_by_key(|&it| (claims[it].order, it)));
+        pairs.sort_unstable_by_key(|pair| (pair.map(|it| claims[it].order), *pair));
+        for &pair in &*pairs {
+            if let (Ok(walkers), Ok(claims)) = (walkers.get_disjoint_mut(pair), claims.get_disjoint_mut(pair))
+            {
+                has_moved |= part(walkers, claims, mesh, radius, sidestep);
+            }
+        }
+        if !has_moved {
+            return;
         }
     }
 }

@@ -42,15 +42,17 @@ impl Opening {
     }
 }
 
-/// Those up to `widest` that an agent of this `radius` fits through. A thing no larger than `widest` is furniture.
+/// Those up to `widest` that an agent of this `radius` fits through. A thing no larger than `widest` is furniture,
+/// unless it carries on the line of a wall.
 pub fn openings(world: &World, radius: f64, widest: f64) -> Vec<Opening> {
     let space = Space::new(world, 0.0, 4);
     let rings =
         space.walkable(world).into_iter().map(|ring| Vec::from_iter(ring.iter().map(|&it| space.place(it))));
-    let rings: Vec<_> =
-        rings.filter(|it| Rect::enclosing(it.iter().copied()).size().max_element() > widest).collect();
-    let sides = rings.iter().flat_map(|ring| ring.iter().zip(ring.iter().cycle().skip(1)));
-    let outline = Outline(BoxTree::new(sides.map(|(&a, &b)| (Rect::spanning(a, b), Segment::new(a, b)))));
+    let (mut rings, small): (Vec<_>, Vec<_>) =
+        rings.partition(|it| Rect::enclosing(it.iter().copied()).size().max_element() > widest);
+    let walls = Outline::of(&rings);
+    rings.extend(small.into_iter().filter(|ring| sides(ring).any(|it| walls.has_an_end_facing(it, widest))));
+    let outline = Outline::of(&rings);
     let mut found = Vec::new();
     for ring in &rings {
         for (index, &corner) in ring.iter().enumerate() {
@@ -74,7 +76,26 @@ pub fn openings(world: &World, radius: f64, widest: f64) -> Vec<Opening> {
 /// Each side has the ground on its left.
 struct Outline(BoxTree<Segment>);
 
+fn sides(ring: &[Vec2]) -> impl Iterator<Item = Segment> {
+    ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&from, &to)| Segment::new(from, to))
+}
+
 impl Outline {
+    fn of(rings: &[Vec<Vec2>]) -> Self {
+        Self(BoxTree::new(rings.iter().flat_map(|it| sides(it)).map(|it| (it.extent(), it))))
+    }
+
+    /// Whether a side of the same length lies straight across from `end`, within `reach`.
+    fn has_an_end_facing(&self, end: Segment, reach: f64) -> bool {
+        self.0.near(end.extent().grown(reach)).any(|other| {
+            let (across, slack) = (other.to - end.from, 0.1 * end.length());
+            (other.delta() + end.delta()).length() < slack
+                && across.dot(end.delta().normalize_or_zero()).abs() < slack
+                && end.side(other.to) > 0.0
+                && across.length() <= reach
+        })
+    }
+
     /// `flanks` are the ways along the outline from `corner`, backwards and forwards.
     fn gates(&self, corner: Vec2, flanks: [Vec2; 2], widest: f64) -> impl Iterator<Item = Segment> {
         let juts_out = flanks[0].perp_dot(flanks[1]) > 1e-6;

@@ -12,8 +12,11 @@ impl Guards {
     /// He perceived it himself.
     pub(super) fn alarm(&mut self, stage: &Stage, guard: usize, lead: Lead) -> Result<(), AgentError> {
         let mind = &self.memory.minds[guard];
-        let (state, is_out_of_breath) =
-            (mind.state, mind.called_at.is_some_and(|it| self.memory.now - it < BETWEEN_CALLS));
+        let (state, is_out_of_breath) = (
+            mind.state,
+            mind.called_at
+                .is_some_and(|it| self.memory.now - it < BETWEEN_CALLS || mind.state == GuardState::Attack),
+        );
         if lead.urgency == Urgency::Grave || lead.urgency == Urgency::Hot && !is_out_of_breath {
             self.call_for_backup(stage, guard, lead);
         }

@@ -34,9 +34,10 @@ impl Guards {
     fn act_in(&mut self, stage: &Stage, hunt: &mut Hunt, index: usize, time: f64) -> Result<(), AgentError> {
         let guard = hunt.members[index].guard;
         let (mind, now) = (&self.memory.minds[guard], self.memory.now);
+        let is_sensing = mind.senses().is_some() && hunt.lead.time == now;
         match mind.state {
             GuardState::Suspicious
-                if now - mind.since < stage.tuning.suspicious_time || mind.senses.is_some() =>
+                if now - mind.since < stage.tuning.suspicious_time || mind.senses().is_some() =>
             {
                 self.face(stage, guard, hunt.lead.at, time);
                 self.halt(guard)
@@ -50,7 +51,12 @@ impl Guards {
                 let state =
                     if hunt.checked_at.is_some() { GuardState::Hunt } else { GuardState::Investigate };
                 self.memory.set_state(guard, state);
-                self.do_task(stage, hunt, index, time)
+                if !is_sensing {
+                    return self.do_task(stage, hunt, index, time);
+                }
+                // He stops for a better look.
+                self.face(stage, guard, hunt.lead.at, time);
+                self.halt(guard)
             }
         }
     }
@@ -58,7 +64,7 @@ impl Guards {
     fn pursue(&mut self, stage: &Stage, hunt: &mut Hunt, guard: usize, time: f64) -> Result<(), AgentError> {
         let (mind, now, lead, tuning) =
             (&self.memory.minds[guard], self.memory.now, hunt.lead, &stage.tuning);
-        let (at, senses) = (mind.at, mind.senses);
+        let (at, senses) = (mind.at, mind.senses());
         // He does not break off an attack for half a step.
         let reach = stage.lengths.attack_range * if mind.state == GuardState::Attack { 1.0 } else { 0.8 };
         if let Some(who) = senses.filter(|_| at.distance(lead.at) <= reach) {
@@ -69,7 +75,12 @@ impl Guards {
                 self.memory.tell(guard, EventKind::Attacked(who));
             }
             self.face(stage, guard, lead.at, time);
-            return self.halt(guard);
+            let is_close = at.distance(lead.at) <= 0.7 * reach;
+            return if is_close {
+                self.halt(guard)
+            } else {
+                self.go(stage, guard, lead.at, tuning.chase_pace, reach / 4.0).map(drop)
+            };
         }
         let has_arrived = self.go(stage, guard, lead.at, tuning.chase_pace, stage.lengths.spacing / 2.0)?;
         if senses.is_none() && lead.time < now && (has_arrived || now - lead.time >= tuning.chase_time) {
@@ -117,8 +128,7 @@ impl Guards {
             })
         };
         let gaze = member.gaze.filter(is_beside).filter(|_| !is_checking || task.duty == Duty::Check);
-        let is_in_sight = self.memory.minds[guard].senses.is_some() && lead.time == now;
-        match Some(lead.at).filter(|_| is_in_sight).or(gaze).or(ahead).or(task.look_at) {
+        match gaze.or(ahead).or(task.look_at) {
             Some(target) => self.face(stage, guard, target, time),
             None if task.arrived_at.is_some() => {
                 let mind = &self.memory.minds[guard];

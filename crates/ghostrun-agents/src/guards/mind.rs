@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Duty, GuardState, Intruder, WalkerId};
 
+/// A guard who senses both goes for the first.
+pub const INTRUDERS: [Intruder; 2] = [Intruder::Player, Intruder::Companion];
+
 #[derive(Serialize, Deserialize)]
 pub struct Mind {
     pub state: GuardState,
@@ -16,7 +19,8 @@ pub struct Mind {
     /// How far behind the clock his routine is, from the times that he was away.
     pub lag: f64,
     pub reading: Reading,
-    pub senses: Option<Intruder>,
+    /// For each of the [`INTRUDERS`].
+    pub is_sensing: [bool; 2],
     /// When he last called for backup.
     pub called_at: Option<f64>,
     /// While he is off his routine.
@@ -41,7 +45,21 @@ pub struct Away {
 impl Mind {
     pub fn new(state: GuardState, (at, heading): (Vec2, f64)) -> Self {
         let reading = Reading::default();
-        Self { state, since: 0.0, at, heading, lag: 0.0, reading, senses: None, called_at: None, away: None }
+        Self {
+            state,
+            since: 0.0,
+            at,
+            heading,
+            lag: 0.0,
+            reading,
+            is_sensing: [false; 2],
+            called_at: None,
+            away: None,
+        }
+    }
+
+    pub fn senses(&self) -> Option<Intruder> {
+        self.is_sensing.iter().position(|&it| it).map(|it| INTRUDERS[it])
     }
 
     pub fn is_on_his_routine(&self) -> bool {

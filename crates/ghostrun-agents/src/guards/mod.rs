@@ -19,7 +19,7 @@ use crate::crowd::Crowd;
 use crate::ground::Flood;
 use crate::hunt::{Hunt, Thinking};
 use crate::simulation::stage::Stage;
-use crate::{AgentError, Event, EventKind, GuardId, GuardState, GuardStatus, Intruder, NavMesh};
+use crate::{AgentError, Event, EventKind, GuardId, GuardState, GuardStatus, NavMesh};
 use hearing::Sound;
 use routine::Script;
 
@@ -135,7 +135,7 @@ impl Guards {
             state: mind.state,
             duty: mind.away.as_ref().and_then(|it| it.duty),
             meter: mind.reading.level_at(stage.gauge(guard), self.memory.now),
-            senses: mind.senses,
+            senses: mind.senses(),
         }
     }
 
@@ -147,7 +147,7 @@ impl Guards {
         self.step_off(guard)?;
         self.memory.set_state(guard, GuardState::Down);
         let mind = &mut self.memory.minds[guard];
-        (mind.away, mind.senses, mind.reading) = (None, None::<Intruder>, Default::default());
+        (mind.away, mind.is_sensing, mind.reading) = (None, [false; 2], Default::default());
         let lies_at =
             Some(mind.at).filter(|_| stage.world().leaves_bodies() && !stage.world().is_invulnerable(guard));
         self.move_body(stage, guard, lies_at);

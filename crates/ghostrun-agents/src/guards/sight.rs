@@ -2,9 +2,11 @@
 
 use ghostrun_world::geometry::{Segment, Span, Vec2};
 use ghostrun_world::sight::{Heed, Lookout, Subject};
+use ghostrun_world::situation::Reading;
 use serde::{Deserialize, Serialize};
 
 use super::Guards;
+use super::mind::INTRUDERS;
 use crate::hunt::{Lead, Urgency};
 use crate::simulation::stage::{Stage, standing};
 use crate::{AgentError, EventKind, GuardId, GuardState, Intruder};
@@ -38,9 +40,10 @@ impl Guards {
                 !self.routines.is_blind(guard)
                     && lookout.senses(guard, &standing(mind.at, mind.heading), movement)
             };
-            let present = [Intruder::Player, Intruder::Companion].into_iter().zip(intruders);
-            let mut near = present.filter_map(|(who, it)| Some((who, it.filter(|it| is_in_range(it.at))?)));
-            let sensed = near.find(|(_, it)| senses(Subject::player(it.is_crouched), it.movement(stage)));
+            let mut is_sensed = |it: &Figure| {
+                is_in_range(it.at) && senses(Subject::player(it.is_crouched), it.movement(stage))
+            };
+            let sensed = intruders.map(|it| it.filter(&mut is_sensed));
             let mut bodies = self.memory.bodies.iter_mut().filter(|it| !it.is_found && is_in_range(it.at));
             if let Some(body) = bodies.find(|it| senses(Subject::Body, Segment::point(it.at))) {
                 body.is_found = true;
@@ -49,9 +52,13 @@ impl Guards {
                 self.memory.tell(guard, EventKind::FoundBody(whose));
                 self.alarm(stage, guard, lead)?;
             }
-            match sensed {
-                Some((who, figure)) => self.notice(stage, guard, time, (who, figure), &mut lookout)?,
-                None => self.memory.minds[guard].senses = None,
+            let before =
+                std::mem::replace(&mut self.memory.minds[guard].is_sensing, sensed.map(|it| it.is_some()));
+            for index in (0..2).filter(|&it| sensed[it].is_some() && !before[it]) {
+                self.memory.tell(guard, EventKind::Glimpsed(INTRUDERS[index]));
+            }
+            if let Some(first) = INTRUDERS.into_iter().zip(sensed).find_map(|(who, it)| Some((who, it?))) {
+                self.notice(stage, guard, time, first, &mut lookout)?;
             }
         }
         Ok(())
@@ -73,16 +80,13 @@ impl Guards {
                 && lookout.senses(guard, &standing(mind.at, mind.heading), figure.movement(stage));
         lookout.heed = Heed::All;
         let is_after_him = matches!(mind.state, GuardState::Chase | GuardState::Attack);
-        let was_full = is_after_him || mind.senses.is_some() && mind.reading.is_full();
+        let was_full = is_after_him || mind.reading.was_full_at(now - time - 1e-6);
         let is_full =
             mind.reading.fill(gauge, Span::new(now - time, now)).is_some() || is_instant || was_full;
         if is_full {
-            mind.reading = ghostrun_world::situation::Reading::full(now);
+            mind.reading = Reading::full(now);
         }
         let is_suspicious = mind.reading.level_at(gauge, now) >= stage.tuning.suspicious_at;
-        if mind.senses.replace(who) != Some(who) {
-            self.memory.tell(guard, EventKind::Glimpsed(who));
-        }
         if is_full && !was_full {
             self.memory.tell(guard, EventKind::Noticed(who));
         }

@@ -23,6 +23,21 @@ pub fn is_barred(stage: &Stage, from: Vec2, to: Vec2) -> bool {
     stage.world().solid.is_met_by(Segment::new(from, to), stage.world().touch)
 }
 
+/// The guard who has the least way to go before he sees the lead.
+pub fn nearest(lead: Vec2, members: &[Member], mind: &mut Thinking<'_>) -> Option<usize> {
+    let (stage, reach) = (mind.stage, mind.stage.lengths.hunt_radius);
+    if members.len() > 1 {
+        mind.around_lead(lead, reach, |_| true);
+    }
+    let way = |member: &&Member| {
+        let straight = member.at.distance(lead);
+        let walk =
+            stage.node_at(member.at).and_then(|it| mind.from_lead.distance(it)).unwrap_or(reach + straight);
+        if mind.is_in_view(member.at, lead) { straight / 2.0 } else { walk }.to_bits()
+    };
+    if let [only] = members { Some(only.guard) } else { members.iter().min_by_key(way).map(|it| it.guard) }
+}
+
 pub fn checking(lead: Vec2, member: &Member, mind: &mut Thinking<'_>) -> Task {
     let (stage, walking_there) = (mind.stage, Task::new(Duty::Check, lead, None));
     let range = stage.world().guards[member.guard].range.min(2.0 * stage.lengths.sight);

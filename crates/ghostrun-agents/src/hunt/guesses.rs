@@ -11,6 +11,9 @@ const MOST_GUESSES: usize = 400;
 /// The weight of a place in plain view of the lead, where nobody hides for long.
 const IN_THE_OPEN: f64 = 0.1;
 
+/// The weight of one in the lead's own room, which is cleared first.
+const IN_THE_ROOM: f64 = 2.0;
+
 /// Guesses are made afresh when this share of their weight is left, and each time this much farther out.
 const NEARLY_NONE: f64 = 0.02;
 const WIDER: f64 = 0.5;
@@ -25,7 +28,7 @@ pub struct Guess {
     /// He cannot have got there before this.
     since: f64,
     /// Whether it is in the lead's room.
-    is_inside: bool,
+    pub is_inside: bool,
     /// The guard who is going to look.
     pub claim: Option<usize>,
 }
@@ -81,11 +84,12 @@ impl Guesses {
             let shelter = if mind.is_in_view(lead.at, at) { IN_THE_OPEN } else { 1.0 };
             let nearness = 1.0 / (1.0 + 8.0 * (walk / radius.max(stage.lengths.spacing)).powi(2));
             let onward = 1.0 + 0.8 * lead.heading.dot((at - lead.at).normalize_or_zero());
+            let is_inside = self.rounds == 0 && room.binary_search(&node).is_ok();
             self.left.push(Guess {
                 at,
-                weight: shelter * nearness * onward,
+                weight: shelter * nearness * onward * if is_inside { IN_THE_ROOM } else { 1.0 },
                 since: lead.time + walk / stage.world().def.player.speed,
-                is_inside: self.rounds == 0 && room.binary_search(&node).is_ok(),
+                is_inside,
                 claim: None,
             });
         }

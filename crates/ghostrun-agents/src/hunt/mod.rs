@@ -151,7 +151,12 @@ impl Hunt {
     pub fn spread_out(&mut self, now: f64) {
         if self.checked_at.is_none() {
             self.checked_at = Some(now);
-            self.members.iter_mut().for_each(|it| drop(it.task.take_if(|task| task.duty != Duty::Search)));
+            self.members.iter_mut().for_each(|it| {
+                drop(
+                    it.task
+                        .take_if(|task| !matches!(task.duty, Duty::Search | Duty::CoverExit | Duty::Flank)),
+                )
+            });
         }
     }
 
@@ -182,7 +187,7 @@ impl Hunt {
         }
     }
 
-    fn end_tasks(&mut self, mind: &Thinking<'_>) {
+    fn end_tasks(&mut self, mind: &mut Thinking<'_>) {
         let (tuning, now) = (&mind.stage.tuning, mind.now);
         let has_stood =
             |member: &Member, time| member.task.as_ref().is_some_and(|it| it.has_stood_for(time, now));
@@ -209,6 +214,12 @@ impl Hunt {
                     has_stood(member, 360.0 / tuning.turn_speed + 2.0 * GLANCE)
                         .then(|| self.guesses.give_up(member.guard));
                     !self.guesses.has_a_claim(member.guard)
+                }
+                Some(Duty::Flank)
+                    if self.lead.urgency == Urgency::Hot
+                        && mind.would_sense(member.guard, member.at, self.lead.at) =>
+                {
+                    true
                 }
                 Some(Duty::Flank) => !is_gathering && has_stood(member, 0.0),
                 Some(Duty::WaitForBackup) => !is_gathering,
@@ -252,11 +263,11 @@ impl Hunt {
     }
 
     fn closing_in(&mut self, index: usize, mind: &mut Thinking<'_>) -> Option<Task> {
-        let nearest = self.members.iter().min_by_key(|it| it.at.distance(self.lead.at).to_bits())?.guard;
-        let is_point_man = *self.point_man.get_or_insert(nearest) == self.members[index].guard;
+        self.point_man = self.point_man.or_else(|| approach::nearest(self.lead.at, &self.members, mind));
+        let is_point_man = self.point_man == Some(self.members[index].guard);
         let (member, lead, is_gathering) = (&self.members[index], self.lead, self.is_gathering());
         if member.has_flanked && !is_point_man && lead.urgency == Urgency::Odd {
-            return self.searching(index, mind);
+            return self.covering(index, mind).or_else(|| self.searching(index, mind));
         } else if member.has_flanked || is_point_man && !is_gathering {
             return Some(approach::checking(lead.at, member, mind));
         }
@@ -268,6 +279,11 @@ impl Hunt {
             self.members.iter().filter(is_placed).filter(|_| !is_point_man).map(comes_from).collect();
         match approach::entrance(lead.at, member, &others, mind) {
             task if task.duty == Duty::Flank || is_gathering => Some(task),
+            // One is enough to walk up to a noise.
+            _ if lead.urgency == Urgency::Odd => {
+                self.members[index].has_flanked = true;
+                self.searching(index, mind)
+            }
             _ => Some(approach::checking(lead.at, member, mind)),
         }
     }
@@ -280,19 +296,16 @@ impl Hunt {
         }
         self.guesses.keep_up(self.lead, mind);
         let exits = self.guesses.are_left_inside().then(|| approach::exits(self.lead.at, mind))?;
-        let free = exits.into_iter().filter(|it| !covered.contains(it));
-        // He leaves an exit to a comrade who is nearer to it.
-        let gap = |member: &Member, exit: Vec2| member.at.distance(exit).to_bits();
-        let is_his = |&exit: &Vec2| {
-            let idle = self.members.iter().filter(|it| it.task.is_none() && !it.is_busy);
-            idle.map(|it| gap(it, exit)).min() == Some(gap(&self.members[index], exit))
-        };
-        let exit = free.filter(is_his).min_by_key(|&it| gap(&self.members[index], it))?;
+        // It falls to one who has come up to it, and not to one who could be searching the room.
+        let (at, reach) = (self.members[index].at, mind.stage.lengths.doorway_width);
+        let free = exits.into_iter().filter(|it| !covered.contains(it) && it.distance(at) <= reach);
+        let exit = free.min_by_key(|it| it.distance(at).to_bits())?;
         Some(Task::new(Duty::CoverExit, exit, Some(self.lead.at)))
     }
 
     fn searching(&mut self, index: usize, mind: &mut Thinking<'_>) -> Option<Task> {
         self.guesses.keep_up(self.lead, mind);
-        viewpoint::best(&mut self.guesses, &self.members[index], mind)
+        let is_covered = self.members.iter().any(|it| it.duty() == Some(Duty::CoverExit));
+        viewpoint::best(&mut self.guesses, &self.members[index], is_covered, mind)
     }
 }

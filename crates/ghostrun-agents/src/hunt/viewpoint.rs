@@ -11,20 +11,35 @@ use crate::ground::Node;
 const DRAWN: usize = 16;
 const TRIED: usize = 6;
 
+/// Walks are measured up to this many sights, and guessed beyond.
+const FLOODED: f64 = 3.0;
+
 /// A score is off by up to this share, so that no two seeds search alike.
 const WHIM: f64 = 0.2;
 
-/// He claims the guesses that he will see, so that the others go elsewhere.
-pub fn best(guesses: &mut Guesses, member: &Member, mind: &mut Thinking<'_>) -> Option<Task> {
+/// He claims the guesses that he will see, so that the others go elsewhere. While the room `is_covered` he clears that.
+pub fn best(
+    guesses: &mut Guesses,
+    member: &Member,
+    is_covered: bool,
+    mind: &mut Thinking<'_>,
+) -> Option<Task> {
     guesses.release(member.guard);
     let (stage, guard, mut dice) = (mind.stage, member.guard, mind.dice());
-    let free: Vec<_> = guesses.left.iter().filter(|it| it.claim.is_none()).collect();
+    let mut free: Vec<_> = guesses.left.iter().filter(|it| it.claim.is_none()).collect();
+    if is_covered && free.iter().any(|it| it.is_inside) {
+        free.retain(|it| it.is_inside);
+    }
     let farthest = free.iter().map(|it| it.at.distance(member.at)).reduce(f64::max)?;
-    mind.around_guard(member.at, 2.0 * farthest + stage.lengths.sight, |_, _| false);
+    mind.around_guard(
+        member.at,
+        (farthest + stage.lengths.sight).min(FLOODED * stage.lengths.sight),
+        |_, _| false,
+    );
     let speed = stage.world().def.guards[guard].speed * stage.tuning.hunt_pace;
     let (mut best, drawn) = (None, drawn(&free, member.at, stage.lengths.sight, dice.fraction()));
     for target in drawn {
-        for (stand, walk) in places_to_see(target, guard, mind) {
+        for (stand, walk) in places_to_see(target, member, mind) {
             let seen = free.iter().filter(|it| mind.would_sense(guard, stand, it.at));
             let time = walk / speed + 180.0 / stage.tuning.turn_speed;
             let score = seen.map(|it| it.weight).sum::<f64>() / time * (1.0 + WHIM * dice.fraction());
@@ -58,13 +73,19 @@ fn drawn(free: &[&Guess], from: Vec2, sight: f64, offset: f64) -> Vec<Vec2> {
     free.iter().filter(is_drawn).map(|it| it.at).collect()
 }
 
-/// With the walk to each: the place at `target`, and the nearest of a few from which `guard` would sense it.
-fn places_to_see(target: Vec2, guard: usize, mind: &mut Thinking<'_>) -> Vec<(Vec2, f64)> {
+/// With the walk to each: the place at `target`, and the nearest of a few from which he would sense it.
+fn places_to_see(
+    target: Vec2,
+    &Member { guard, at: from, .. }: &Member,
+    mind: &mut Thinking<'_>,
+) -> Vec<(Vec2, f64)> {
     let (stage, mut dice) = (mind.stage, mind.dice());
     let range = stage.world().guards[guard].range.min(2.0 * stage.lengths.sight);
     let walk = |node: Node| Some((stage.ground.at(node), mind.from_guard.distance(node)?));
     let mut around: Vec<_> = stage.ground.near(target, 0.8 * range).filter_map(walk).collect();
-    let there = stage.node_at(target).and_then(walk);
+    let afar =
+        (!mind.from_guard.is_exhausted()).then(|| (target, mind.from_guard.front + from.distance(target)));
+    let there = stage.node_at(target).and_then(walk).or(afar);
     mind.lookout.work += around.len() as u64 / 2;
     let mut tried = Vec::new();
     while tried.len() < TRIED && !around.is_empty() {

@@ -116,9 +116,12 @@ impl Simulation {
 
     fn tick(&mut self, time: f64, work: u64) -> Result<(), AgentError> {
         let (now, Party { player, companion, .. }) = (self.time() + time, &mut self.party);
-        companion.iter_mut().for_each(|it| it.walk(now, time));
         // The guards' share is fixed, or a player whom they do not sense would sway them through his companion.
         let share = if companion.is_some() { work / 2 } else { 0 };
+        if let Some(companion) = companion {
+            companion.think(&self.stage, &self.guards, *player, share);
+            companion.walk(now, time);
+        }
         self.guards.tick(
             &self.stage,
             time,
@@ -127,9 +130,6 @@ impl Simulation {
         )?;
         self.open_doors_for_guards()?;
         self.spring_triggers();
-        if let Some(companion) = &mut self.party.companion {
-            companion.think(&self.stage, &self.guards, self.party.player, share);
-        }
         Ok(())
     }
 

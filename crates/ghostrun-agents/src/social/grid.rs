@@ -1,5 +1,7 @@
 //! A level's ground as square cells.
 
+use std::sync::Arc;
+
 use ghostrun_world::Level;
 use ghostrun_world::geometry::{Rect, Segment, Vec2};
 
@@ -10,15 +12,16 @@ pub const HEADINGS: [[i32; 2]; 8] = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [
 const MOST_CELLS: f64 = 16e6;
 
 /// The cells that a level's player has room in, for [socially aware paths](Self::path). Doors count as open.
+#[derive(Clone)]
 pub struct SocialGrid {
     pub(super) level: Level,
     pub(super) cell: f64,
     /// Only the cells with room are numbered.
-    pub(super) centres: Vec<Vec2>,
+    pub(super) centres: Arc<[Vec2]>,
     /// For each cell and heading, the cell that a step leads to, or [`Self::NONE`].
-    pub(super) steps: Vec<[u32; 8]>,
+    pub(super) steps: Arc<[[u32; 8]]>,
     /// By row and column.
-    numbers: Vec<u32>,
+    numbers: Arc<[u32]>,
     columns: usize,
 }
 
@@ -35,23 +38,24 @@ impl SocialGrid {
             ghostrun_world::limits::LARGEST,
         )?;
         let [columns, rows] = (size / cell).ceil().to_array().map(|it| it as usize);
-        let mut grid = Self {
-            level: level.clone(),
-            cell,
-            centres: Vec::new(),
-            steps: Vec::new(),
-            numbers: Vec::new(),
-            columns,
-        };
+        let (mut centres, mut numbers) = (Vec::new(), Vec::new());
         for index in 0..rows * columns {
             let centre = world.bounds.min
                 + (Vec2::new((index % columns) as f64, (index / columns) as f64) + 0.5) * cell;
             let has_room = world.confines().contains(centre)
                 && !world.walls.contains(centre, world.clearance())
                 && !world.fences.contains(centre, world.clearance());
-            grid.numbers.push(if has_room { grid.centres.len() as u32 } else { Self::NONE });
-            grid.centres.extend(has_room.then_some(centre));
+            numbers.push(if has_room { centres.len() as u32 } else { Self::NONE });
+            centres.extend(has_room.then_some(centre));
         }
+        let mut grid = Self {
+            level: level.clone(),
+            cell,
+            centres: centres.into(),
+            steps: Arc::default(),
+            numbers: numbers.into(),
+            columns,
+        };
         let steps = |&from: &Vec2| {
             let is_in_the_open =
                 world.solid.near(Rect::around(from, cell + world.clearance())).next().is_none();

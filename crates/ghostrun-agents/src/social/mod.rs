@@ -54,9 +54,31 @@ pub struct SocialPath {
     pub cost: f64,
 }
 
+/// A search for a [`SocialPath`], which a game can spread over frames.
+pub struct SocialSearch(Option<Search>);
+
+impl SocialSearch {
+    /// Goes on, and takes what it uses from `work`, as [`NavMesh::advance`](crate::NavMesh::advance) does. It says
+    /// whether it has ended.
+    pub fn advance(&mut self, work: &mut u64) -> bool {
+        self.0.as_mut().is_none_or(|it| it.run(work))
+    }
+
+    /// Does any work that is left. `None` if no cells join the two ends.
+    pub fn finish(mut self) -> Option<SocialPath> {
+        self.advance(&mut { u64::MAX });
+        self.0?.path()
+    }
+}
+
 impl SocialGrid {
     /// `None` if no cells join the two ends.
     pub fn path(&self, request: &SocialRequest) -> Result<Option<SocialPath>, AgentError> {
+        self.begin(request).map(SocialSearch::finish)
+    }
+
+    /// A search for what [`path`](Self::path) gives, of which next to nothing is done yet.
+    pub fn begin(&self, request: &SocialRequest) -> Result<SocialSearch, AgentError> {
         self.search(request, Guide::Backwards { reckons_turns: !request.exact && self.centres.len() > SMALL })
     }
 
@@ -67,11 +89,11 @@ impl SocialGrid {
         request: &SocialRequest,
         keeps_tolls: bool,
     ) -> Result<Option<SocialPath>, AgentError> {
-        self.search(request, Guide::Distance { keeps_tolls })
+        self.search(request, Guide::Distance { keeps_tolls }).map(SocialSearch::finish)
     }
 
-    fn search(&self, request: &SocialRequest, guide: Guide) -> Result<Option<SocialPath>, AgentError> {
-        let model = Model::new(self.level.world(), self.cell, &request.characters, request.weights)?;
+    fn search(&self, request: &SocialRequest, guide: Guide) -> Result<SocialSearch, AgentError> {
+        let model = Model::new(&self.level, self.cell, &request.characters, request.weights)?;
         let heading = request
             .facing
             .map(|it| within("facing", it, -1e6, 1e6))
@@ -80,12 +102,12 @@ impl SocialGrid {
         let ends = self
             .cell_for(place("the start", request.from)?)
             .zip(self.cell_for(place("the target", request.to)?));
-        let Some((start, goal)) = ends else { return Ok(None) };
+        let Some((start, goal)) = ends else { return Ok(SocialSearch(None)) };
         let taken = request
             .characters
             .iter()
             .filter_map(|it| self.cell_at(it.at.into()))
             .filter(|&it| it != start && it != goal);
-        Ok(Search::new(self, model, [start, goal], taken, guide).run(heading))
+        Ok(SocialSearch(Some(Search::new(self, model, [start, goal], heading, taken, guide))))
     }
 }

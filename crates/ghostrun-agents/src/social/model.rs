@@ -1,8 +1,7 @@
 //! Sturtevant's model of what it costs a walker to be at a place, for those who are around.
 
-use ghostrun_world::Point;
 use ghostrun_world::geometry::{Segment, Vec2, bearing, direction};
-use ghostrun_world::level::World;
+use ghostrun_world::{Level, Point};
 
 use crate::error::{AgentError, amount, place, within};
 
@@ -93,17 +92,17 @@ pub struct Toll {
     pub exposure: f64,
 }
 
-pub struct Model<'a> {
-    world: &'a World,
+pub struct Model {
+    level: Level,
     pub weights: Weights,
     /// Each with the way that he looks.
     characters: Vec<(Vec2, Vec2, Relationship)>,
     cell: f64,
 }
 
-impl<'a> Model<'a> {
+impl Model {
     pub fn new(
-        world: &'a World,
+        level: &Level,
         cell: f64,
         characters: &[Character],
         weights: Weights,
@@ -128,11 +127,16 @@ impl<'a> Model<'a> {
             ))
         };
         Ok(Self {
-            world,
+            level: level.clone(),
             weights,
             characters: characters.iter().map(checked).collect::<Result<_, _>>()?,
             cell,
         })
+    }
+
+    /// About the work of taking one cell or state from a queue, with a toll.
+    pub fn work(&self) -> u64 {
+        4 + self.characters.len() as u64 * if self.weights.walls_block_sight { 8 } else { 1 } / 4
     }
 
     /// In proportion to the size of a cell, so that a finer grid gives the same paths.
@@ -161,6 +165,7 @@ impl<'a> Model<'a> {
     }
 
     fn is_hidden(&self, at: Vec2, eye: Vec2) -> bool {
-        self.world.is_parted(at, eye, |line: Segment| self.world.opaque.is_met_by(line, self.world.touch))
+        let world = self.level.world();
+        world.is_parted(at, eye, |line: Segment| world.opaque.is_met_by(line, world.touch))
     }
 }

@@ -35,9 +35,9 @@ struct State {
     cell: u32,
 }
 
-pub struct Search<'a> {
-    grid: &'a SocialGrid,
-    model: Model<'a>,
+pub struct Search {
+    grid: SocialGrid,
+    model: Model,
     start: u32,
     goal: u32,
     guide: Guide,
@@ -47,13 +47,19 @@ pub struct Search<'a> {
     /// The counts of such moves that are told apart.
     counts: usize,
     queue: Queue,
+    /// His heading at the start.
+    heading: Option<usize>,
+    is_going_backwards: bool,
+    /// The cost of the best state at the goal so far, and its index.
+    best: (f64, u32),
 }
 
-impl<'a> Search<'a> {
+impl Search {
     pub fn new(
-        grid: &'a SocialGrid,
-        model: Model<'a>,
+        grid: &SocialGrid,
+        model: Model,
         [start, goal]: [u32; 2],
+        heading: Option<usize>,
         taken: impl Iterator<Item = u32>,
         guide: Guide,
     ) -> Self {
@@ -66,7 +72,60 @@ impl<'a> Search<'a> {
         let mut cells = vec![unknown; grid.centres.len()];
         taken.for_each(|it| cells[it as usize].toll.steady = f64::INFINITY);
         let counts = model.weights.moves_to_be_noticed as usize;
-        Self { grid, model, start, goal, guide, cells, states: Vec::new(), counts, queue: Queue::new(0.0) }
+        let is_going_backwards = matches!(guide, Guide::Backwards { .. });
+        let mut search = Self {
+            grid: grid.clone(),
+            model,
+            start,
+            goal,
+            guide,
+            cells,
+            states: Vec::new(),
+            counts,
+            queue: Queue::new(0.0),
+            heading,
+            is_going_backwards,
+            best: (f64::INFINITY, NONE),
+        };
+        if is_going_backwards {
+            search.queue = Queue::new(search.step() / 2.0);
+            search.queue.push(0.0, goal);
+            search.cells[goal as usize].left = 0.0;
+        } else {
+            search.set_out();
+        }
+        search
+    }
+
+    /// About what a step costs.
+    fn step(&mut self) -> f64 {
+        self.grid.cell + self.toll(self.start).steady.min(self.toll(self.goal).steady)
+    }
+
+    fn set_out(&mut self) {
+        self.heading.map_or(0..8, |it| it..it + 1).for_each(|it| self.reach(self.start, it, 0.0, NONE));
+    }
+
+    /// Takes one item from the queue at a time, while there is any `work`. It says whether the search has ended.
+    pub fn run(&mut self, work: &mut u64) -> bool {
+        let each = self.model.work();
+        let allowed = work.div_ceil(each);
+        let mut left = allowed;
+        if self.is_going_backwards && self.search_backwards(&mut left) {
+            // The guide has taken most of a step's cost away.
+            (self.queue, self.is_going_backwards) = (Queue::new(self.step() / 8.0), false);
+            if self.cells[self.start as usize].left.is_finite() {
+                self.set_out();
+            }
+        }
+        let has_ended = !self.is_going_backwards && self.search_forwards(&mut left);
+        *work = work.saturating_sub((allowed - left).saturating_mul(each));
+        has_ended
+    }
+
+    /// Once it has ended.
+    pub fn path(&self) -> Option<SocialPath> {
+        (self.best.1 != NONE).then(|| self.path_to(self.best.1))
     }
 
     #[inline]
@@ -83,11 +142,13 @@ impl<'a> Search<'a> {
     }
 
     /// Until it gets to the start. Any cell that it has not settled by then costs at least as much.
-    fn search_backwards(&mut self, width: f64, reckons_turns: bool) {
-        let mut queue = Queue::new(width);
-        queue.push(0.0, self.goal);
-        self.cells[self.goal as usize].left = 0.0;
-        while let Some((left, cell)) = queue.pop_below(self.cells[self.start as usize].left) {
+    fn search_backwards(&mut self, items: &mut u64) -> bool {
+        let reckons_turns = self.guide == Guide::Backwards { reckons_turns: true };
+        while *items > 0 {
+            let Some((left, cell)) = self.queue.pop_below(self.cells[self.start as usize].left) else {
+                return true;
+            };
+            *items -= 1;
             if left != self.cells[cell as usize].left {
                 continue;
             }
@@ -113,10 +174,11 @@ impl<'a> Search<'a> {
                 }
                 if left < known.left {
                     known.left = left;
-                    queue.push(left, other);
+                    self.queue.push(left, other);
                 }
             }
         }
+        false
     }
 
     #[inline]
@@ -144,22 +206,15 @@ impl<'a> Search<'a> {
         }
     }
 
-    pub fn run(mut self, heading: Option<usize>) -> Option<SocialPath> {
-        if let Guide::Backwards { reckons_turns } = self.guide {
-            // About what a step costs, and well under that where the guide has taken most of it away.
-            let step = self.grid.cell + self.toll(self.start).steady.min(self.toll(self.goal).steady);
-            self.search_backwards(step / 2.0, reckons_turns);
-            self.queue = Queue::new(step / 8.0);
-            self.cells[self.start as usize].left.is_finite().then_some(())?;
-        }
-        heading.map_or(0..8, |it| it..it + 1).for_each(|it| self.reach(self.start, it, 0.0, NONE));
-        let mut best = (f64::INFINITY, NONE);
-        while let Some((least, state)) = self.queue.pop_below(best.0) {
+    fn search_forwards(&mut self, items: &mut u64) -> bool {
+        while *items > 0 {
+            let Some((least, state)) = self.queue.pop_below(self.best.0) else { return true };
+            *items -= 1;
             let State { gone, cell, .. } = self.states[state as usize];
-            if least != gone + self.about_left(cell) || least >= best.0 {
+            if least != gone + self.about_left(cell) || least >= self.best.0 {
                 continue;
             } else if cell == self.goal {
-                best = (gone, state);
+                self.best = (gone, state);
                 continue;
             }
             let slot = (state - self.cells[cell as usize].first_state) as usize;
@@ -178,7 +233,7 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        (best.1 != NONE).then(|| self.path_to(best.1))
+        false
     }
 
     fn path_to(&self, last: u32) -> SocialPath {

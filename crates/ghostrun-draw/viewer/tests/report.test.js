@@ -34,10 +34,10 @@ after(async () => {
 });
 
 /** Opens the report on a level, hands it to `drive`, and fails on any error or any use of the network. */
-async function withReport(name, level, { flags = [], ...options }, drive) {
+async function withReport(name, level, { command = "analyze", flags = [], ...options }, drive) {
   const [source, report] = [join(folder, `${name}.json`), join(folder, `${name}.html`)];
   writeFileSync(source, JSON.stringify(level));
-  const run = spawnSync(ghostrun, ["analyze", typeof level === "string" ? level : source, "--html", report, ...flags]);
+  const run = spawnSync(ghostrun, [command, typeof level === "string" ? level : source, "--html", report, ...flags]);
   assert.ok(run.status <= 1, String(run.stderr));
   const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, offline: true, ...options });
   const troubles = [];
@@ -197,3 +197,23 @@ test("each further sense is drawn", () =>
     const outlines = await page.locator(".map .cone").evaluateAll((cones) => cones.map((it) => it.getBBox().height));
     assert.deepEqual(outlines.map(Math.round), [50, 350]);
   }));
+
+test("a replay shows who hunts, jumps to an event, and keeps names as text", () => {
+  const level = { ...chain, guards: [sentry(HOSTILE, 4)] };
+  const flags = ["--noise", "16,8,1,30", "--hide", "1,9", "--companion", "--walker", "1,1,18,1"];
+  return withReport("replay", level, { command: "simulate", flags }, async (page) => {
+    const before = await drawn(page, ".map .cone");
+    await page
+      .getByRole("button", { name: /goes to check the place/ })
+      .first()
+      .click();
+    await page.locator("input[type=range]").press("PageUp");
+    assert.notEqual(await drawn(page, ".map .cone"), before);
+    assert.match(await page.locator(".map .state").first().textContent(), /investigate: check/);
+    assert.equal(await page.locator(".map .symbol.companion").count(), 1);
+    assert.ok((await page.innerText(".events")).includes("onerror"));
+    assert.equal(await page.evaluate("window.hit"), undefined);
+    await page.evaluate(axe.source);
+    assert.deepEqual(await page.evaluate("axe.run().then((it) => it.violations.map(({ id }) => id))"), []);
+  });
+});

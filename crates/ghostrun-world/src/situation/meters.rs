@@ -24,9 +24,9 @@ impl Reading {
         Self { level: 1.0, as_of }
     }
 
-    /// Whether it was when it last filled.
-    pub fn is_full(self) -> bool {
-        self.level >= 1.0
+    /// Whether it was, then or later.
+    pub fn was_full_at(self, time: f64) -> bool {
+        self.level >= 1.0 && self.as_of >= time
     }
 
     pub fn level_at(self, gauge: Gauge, time: f64) -> f64 {

@@ -25,7 +25,7 @@ macro_rules! example {
     };
 }
 
-/// The five scenarios of Morales Díaz (2019), rebuilt from the thesis's text, and a showcase.
+/// The five scenarios of Morales Díaz (2019), rebuilt from the thesis's text, and two showcases.
 const SCENARIOS: &[Example] = &[
     example!("", "three-guards", "Open ground, and three guards who watch each other"),
     example!("", "cathedral-courtyard", "Two sentries with long views, and a patrol around a building"),
@@ -33,6 +33,7 @@ const SCENARIOS: &[Example] = &[
     example!("", "aventa-station", "Four patrols and a sentry, among fences"),
     example!("", "albarca-baths", "Five guards, two of whom leave their posts after 200 s"),
     example!("", "heist", "Twenty guards, a key, a switch, a distraction and a body to hide"),
+    example!("", "manor", "Rooms, a corridor and windows, in which to watch guards hunt"),
 ];
 
 /// Each turns on one optional rule, and says in a comment what changes its verdict.

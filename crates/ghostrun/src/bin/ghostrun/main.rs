@@ -15,6 +15,7 @@ mod output;
 mod path;
 mod progress;
 mod risk;
+mod simulate;
 mod solve;
 mod verify;
 mod workers;
@@ -76,6 +77,7 @@ fn run(command: Command) -> Result<Status, Failure> {
         Command::Check(arguments) => return check::run(&arguments),
         Command::Diff(arguments) => return diff::run(&arguments),
         Command::Path(arguments) => return path::run(&arguments),
+        Command::Simulate(arguments) => return simulate::run(&arguments),
         Command::Import(arguments) => return import::run(&arguments),
         Command::Drift(arguments) => return drift::run(&arguments),
         Command::Risk(arguments) => risk::run(&arguments)?,

@@ -1,8 +1,15 @@
 //! What runs inside a game.
 
 mod combat;
+mod companion;
 mod crowd;
+mod guards;
+mod hunts;
 mod navigation;
 #[cfg(feature = "cli")]
 mod path_command;
+mod playing;
+mod saves;
+#[cfg(feature = "cli")]
+mod simulate_command;
 mod social;

@@ -140,3 +140,14 @@ fn the_guided_search_is_near_the_plain_one_or_on_request_equal() {
     }
     assert!(misses <= seeds(60).end / 30, "{misses}");
 }
+
+#[test]
+fn a_search_in_slices_gives_the_same_path() {
+    let Scene { level, request, .. } = round_a_wall(5.0);
+    let grid = SocialGrid::new(&level, 1.0).unwrap();
+    let mut search = grid.begin(&request).unwrap();
+    assert!(!search.advance(&mut 0));
+    let slices = (1..).find(|_| search.advance(&mut 20)).unwrap();
+    assert!(slices > 20, "{slices}");
+    assert_eq!(search.finish(), grid.path(&request).unwrap());
+}

@@ -4,6 +4,7 @@ mod analysis;
 mod experiment;
 mod import;
 mod search;
+mod simulate;
 pub mod values;
 
 use std::num::NonZeroUsize;
@@ -17,6 +18,7 @@ pub use analysis::{Analyze, Check, Diff, Risk};
 pub use experiment::{Conditions, Edits, Experiment};
 pub use import::{Drift, EditorFlags, Import};
 pub use search::{SearchFlags, SolverWord, ZonesWord};
+pub use simulate::{LONGEST_SCENARIO, Simulate};
 use values::{length, seconds, threads};
 
 /// Says whether a stealth level can be beaten unseen, and how.
@@ -94,6 +96,13 @@ Examples:
   ghostrun path level.json --svg path.svg
   ghostrun path arena.map --start 1,11 --goal 47,40 --json")]
     Path(ShortestPath),
+    /// Play a scenario with guards who hunt, a companion or walkers, and record a replay
+    #[command(after_help = "\
+Examples:
+  ghostrun simulate example:manor --noise 17,18 --hide 30.5,9 --html replay.html
+  ghostrun simulate example:manor --companion --html replay.html
+  ghostrun simulate level.json --route playtest.csv --set hunt_time=60 --json")]
+    Simulate(Simulate),
     /// Convert a level from Tiled, LDtk, Godot or Unity, and list what became of each thing
     #[command(after_help = "\
 Examples:
@@ -153,6 +162,7 @@ impl Command {
             | Self::Check(Check { json, .. })
             | Self::Diff(Diff { json, .. })
             | Self::Path(ShortestPath { json, .. })
+            | Self::Simulate(Simulate { json, .. })
             | Self::Import(Import { json, .. })
             | Self::Drift(Drift { json, .. })
             | Self::Risk(Risk { json, .. }) => *json,

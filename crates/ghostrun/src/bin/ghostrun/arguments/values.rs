@@ -28,9 +28,14 @@ pub fn length(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn place(text: &str) -> Result<[f64; 2], &'static str> {
-    let coordinate = |text: &str| within(text.trim(), -1e12, 1e12);
-    let pair = text.split_once(',').and_then(|(x, y)| Some([coordinate(x)?, coordinate(y)?]));
-    pair.ok_or("write two numbers with a comma between them, such as 48,-16")
+    numbers(text)
+        .and_then(|it| it.try_into().ok())
+        .ok_or("write two numbers with a comma between them, such as 48,-16")
+}
+
+/// With commas between them.
+pub fn numbers(text: &str) -> Option<Vec<f64>> {
+    text.split(',').map(|it| within(it.trim(), -1e12, 1e12)).collect()
 }
 
 fn within(text: &str, least: f64, most: f64) -> Option<f64> {

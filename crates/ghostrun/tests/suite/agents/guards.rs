@@ -1,0 +1,278 @@
+//! What guards perceive, and their states.
+
+use ghostrun::GuardState::{Attack, Chase, Down, Hunt, Idle, Investigate, Patrol, Return, Suspicious};
+use ghostrun::{AgentError, EventKind, Intruder, Level, Simulation, Tuning};
+use ghostrun_agents::Actor;
+use serde_json::{Value, json};
+
+use super::playing::{FRAME, WORK, begin, film, manor, tuned, turn_between};
+use crate::support::{distance, example, random, room, seeds};
+
+fn sentry(changes: Value) -> Value {
+    let mut guard = json!({"id": "a", "at": [2, 5], "fov": 60, "range": 8, "speed": 1.5});
+    guard.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    guard
+}
+
+#[test]
+fn an_undisturbed_guard_is_on_the_analysed_timeline_to_the_bit() {
+    let levels = seeds(40)
+        .map(random::level)
+        .chain(["heist", "rules/random-patrol"].map(|it| Level::new(example(it)).unwrap()));
+    for level in levels {
+        let Ok(mut simulation) = Simulation::new(&level, Tuning::default()) else { continue };
+        for frame in 0..300 {
+            assert_eq!(simulation.step(0.013 * f64::from(frame % 40), 0).unwrap(), []);
+            for (guard, watcher) in simulation.guards().zip(&level.world().guards) {
+                let (at, heading) = watcher.timeline.pose(simulation.time()).unwrap();
+                assert_eq!((guard.at, guard.facing), (at.into(), heading.to_degrees().rem_euclid(360.0)));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_player_on_the_solvers_plan_is_never_glimpsed() {
+    let rules = "crouch low-wall dark noisy-floor door key switch timed-laser floors trigger distraction weapon smell";
+    let names = rules.split(' ').map(|it| format!("rules/{it}"));
+    for name in names.chain(["manor", "aventa-station", "three-guards"].map(String::from)) {
+        let level = Level::new(example(&name)).unwrap();
+        let Some(plan) = ghostrun::solve(&level, &ghostrun::Options::default()).plan else { continue };
+        let (mut simulation, mut actor) = (begin(&level), Actor::new(plan.steps.clone()));
+        for frame in 0..=1000 {
+            let events =
+                actor.play(&mut simulation, plan.duration() * f64::from(frame) / 1000.0, WORK).unwrap();
+            assert!(
+                events.iter().all(|it| matches!(it.kind, EventKind::Became(Down | Idle | Patrol))),
+                "{name}: {events:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn moving_an_unseen_and_silent_player_changes_nothing() {
+    // The closet is shut all round.
+    let mut def = example("manor");
+    def.bounds[2] = 46.0;
+    def.walls.push(ghostrun::Shape::rect([40.0, 0.0, 40.5, 26.0]));
+    let level = Level::new(def).unwrap();
+    let hunt = |player: &dyn Fn(f64) -> Option<[f64; 2]>, work| {
+        let (mut simulation, mut seen) = (begin(&level), Vec::new());
+        simulation.place_companion(Some([44.0, 1.0])).unwrap();
+        simulation.make_noise([36.0, 16.0], 40.0).unwrap();
+        for _ in 0..900 {
+            player(simulation.time()).into_iter().for_each(|at| simulation.set_player(at, false).unwrap());
+            seen.push((simulation.step(FRAME, work).unwrap().to_vec(), Vec::from_iter(simulation.guards())));
+        }
+        seen
+    };
+    for work in [WORK, 2_000] {
+        let alone = hunt(&|_| None, work);
+        assert!(alone.iter().any(|it| it.1[0].state == Hunt));
+        assert!(
+            alone == hunt(&|_| Some([41.0, 16.0]), work)
+                && alone == hunt(&|time| Some([43.0, 13.0 + 12.0 * time.sin()]), work)
+        );
+    }
+}
+
+#[test]
+fn a_noise_takes_him_through_every_calm_state_and_back_onto_his_routine() {
+    let level = room(json!({"guards": [sentry(json!({"patrol": [{"move": [2, 9]}, {"move": [2, 5]}]}))]}));
+    let mut simulation = tuned(&level, json!({"suspicious_time": 2, "hunt_time": 5}));
+    film(&mut simulation, 1.0);
+    simulation.make_noise([12.0, 5.0], 20.0).unwrap();
+    let film = film(&mut simulation, 40.0);
+    assert_eq!(film.states(0), [Suspicious, Investigate, Hunt, Return, Patrol]);
+    let [stares, goes, hunts, returns, is_back] = [Suspicious, Investigate, Hunt, Return, Patrol]
+        .map(|it| film.time_of(0, EventKind::Became(it)).unwrap());
+    assert!((goes - stares - 2.0).abs() < 0.1 && (returns - hunts - 5.0).abs() < 0.1, "{:?}", film.events);
+    assert!(film.of(0).any(|it| distance(it.at, [12.0, 5.0]) < 0.5));
+    assert!(
+        film.of(0).zip(film.of(0).skip(1)).all(|(a, b)| distance(a.at, b.at) <= 1.5 * 1.5 * FRAME + 1e-5)
+    );
+    let (at, _) = level.world().guards[0].timeline.pose(simulation.time() - (is_back - stares)).unwrap();
+    assert!(distance(simulation.guards().next().unwrap().at, at.into()) < 1e-9);
+}
+
+#[test]
+fn his_meter_fills_and_he_chases_attacks_and_loses_the_player() {
+    let level = room(json!({"guards": [sentry(json!({"meter": {"notice_time": 2}}))]}));
+    let mut simulation = tuned(&level, json!({"attack_time": 0.5}));
+    simulation.set_player([9.0, 5.0], false).unwrap();
+    let seen = film(&mut simulation, 6.0);
+    assert_eq!(seen.states(0), [Suspicious, Chase, Attack]);
+    let time = |kind| seen.time_of(0, kind).unwrap();
+    assert!(
+        (time(EventKind::Became(Suspicious)) - 0.5).abs() < 0.05
+            && (time(EventKind::Noticed(Intruder::Player)) - 2.0).abs() < 0.05
+    );
+    assert!((seen.frames[29][0].meter - 0.5).abs() < 1e-9);
+    let blows = seen.kinds(0).filter(|&it| it == EventKind::Attacked(Intruder::Player)).count();
+    assert!((4..=6).contains(&blows), "{blows}");
+    simulation.remove_player();
+    assert_eq!(film(&mut simulation, 70.0).states(0), [Chase, Hunt, Return, Idle]);
+}
+
+#[test]
+fn a_glimpse_that_is_too_short_leaves_him_on_his_routine() {
+    let mut simulation = begin(&room(json!({"guards": [sentry(json!({}))]})));
+    simulation.set_player([9.0, 5.0], false).unwrap();
+    assert_eq!(Vec::from_iter(film(&mut simulation, 0.1).kinds(0)), [EventKind::Glimpsed(Intruder::Player)]);
+    simulation.set_player([1.0, 1.0], false).unwrap();
+    let later = film(&mut simulation, 2.0);
+    assert_eq!((later.events.len(), later.frames[59][0].meter), (0, 0.0));
+}
+
+#[test]
+fn he_waits_as_near_as_he_can_get_to_a_player_behind_a_fence() {
+    let mut simulation =
+        begin(&room(json!({"guards": [sentry(json!({}))], "fences": [{"rect": [6, 0, 6.2, 10]}]})));
+    simulation.set_player([9.0, 5.0], false).unwrap();
+    let last = film(&mut simulation, 10.0).frames[299][0];
+    assert!(last.state == Chase && distance(last.at, [6.0, 5.0]) < 0.3, "{last:?}");
+}
+
+#[test]
+fn sound_goes_round_walls_and_through_fences_and_a_shut_door_muffles_it() {
+    let hears = |mut changes: Value, earshot: f64, open: bool| {
+        changes["guards"] = json!([sentry(json!({"at": [7, 1]}))]);
+        let mut simulation = begin(&room(changes));
+        open.then(|| simulation.set_door("d", true).unwrap());
+        simulation.make_noise([13.0, 1.0], earshot).unwrap();
+        film(&mut simulation, 0.1).time_of(0, EventKind::Heard([13.0, 1.0])).is_some()
+    };
+    // Round the wall it is 5 + 0.002 + 5.
+    let wall = json!({"walls": [{"rect": [9.999, 0, 10.001, 5]}]});
+    assert_eq!([9.99, 10.01].map(|it| hears(wall.clone(), it, false)), [false, true]);
+    assert!(!hears(json!({"walls": [{"rect": [9, 0, 10, 10]}]}), 1e3, false));
+    assert!(hears(json!({"fences": [{"rect": [9, 0, 10, 10]}]}), 6.0, false));
+    let door = json!({"doors": [{"id": "d", "area": {"rect": [9, 0, 10, 10]}}]});
+    assert_eq!(
+        [(11.0, false), (12.1, false), (6.0, true)].map(|it| hears(door.clone(), it.0, it.1)),
+        [false, true, true]
+    );
+}
+
+#[test]
+fn a_body_is_found_unless_it_is_carried_hidden_or_vanishes() {
+    let is_found = |bodies: &str, moved: Option<Option<[f64; 2]>>| {
+        let guards = [sentry(json!({})), sentry(json!({"id": "b", "at": [6, 5]}))];
+        let rules = json!({"takedown_radius": 1, "bodies": bodies});
+        let mut simulation =
+            begin(&room(json!({"guards": guards, "rules": rules, "hiding_spots": [{"rect": [8, 4, 9, 6]}]})));
+        let victim = simulation.guard_id("b").unwrap();
+        simulation.take_down(victim).unwrap();
+        moved.into_iter().for_each(|to| simulation.move_body(victim, to).unwrap());
+        let film = film(&mut simulation, 5.0);
+        assert_eq!(film.states(1), [Down]);
+        film.kinds(0).filter(|&it| it == EventKind::FoundBody(victim)).count()
+    };
+    assert_eq!(
+        [None, Some(None), Some(Some([8.5, 5.0])), Some(Some([7.0, 5.0]))].map(|it| is_found("anywhere", it)),
+        [1, 0, 0, 1]
+    );
+    assert_eq!(is_found("vanish", None), 0);
+}
+
+#[test]
+fn a_camera_keeps_its_routine_and_calls_a_guard() {
+    let guards =
+        [sentry(json!({"invulnerable": true})), sentry(json!({"id": "b", "at": [18, 9], "facing": 90}))];
+    let mut simulation = begin(&room(json!({"guards": guards})));
+    simulation.set_player([8.0, 5.0], false).unwrap();
+    let film = film(&mut simulation, 10.0);
+    assert!(film.states(0).is_empty() && film.time_of(0, EventKind::CalledBackup).is_some());
+    assert_eq!(film.states(1), [Investigate, Chase, Attack]);
+}
+
+#[test]
+fn he_opens_a_plain_door_and_is_barred_by_a_locked_one() {
+    let crosses = |key: Option<&str>| {
+        let mut door = json!({"id": "d", "area": {"rect": [9, 4, 9.4, 6]}});
+        key.into_iter().for_each(|it| door["key"] = json!(it));
+        let walls = json!([{"rect": [9, 0, 9.4, 4]}, {"rect": [9, 6, 9.4, 10]}]);
+        let items = json!([{"id": "key", "at": [1, 9]}]);
+        let mut simulation = begin(&room(
+            json!({"guards": [sentry(json!({}))], "walls": walls, "doors": [door], "items": items}),
+        ));
+        simulation.make_noise([14.0, 5.0], 40.0).unwrap();
+        let film = film(&mut simulation, 70.0);
+        assert_eq!(film.states(0).last(), Some(&Idle));
+        [
+            film.of(0).any(|it| it.at[0] > 9.0),
+            film.time_of(0, EventKind::OpenedDoor(0)).is_some(),
+            simulation.is_door_open("d").unwrap(),
+        ]
+    };
+    assert_eq!([None, Some("key")].map(crosses), [[true; 3], [false; 3]]);
+}
+
+#[test]
+fn a_noisy_distraction_sounds_after_its_delay() {
+    let lure = json!([{"id": "clock", "at": [5, 1], "radius": 1, "noise": {"earshot": 9, "delay": 2}}]);
+    let mut simulation = begin(&room(json!({"guards": [sentry(json!({}))], "distractions": lure})));
+    simulation.set_off("clock").unwrap();
+    assert!(
+        (film(&mut simulation, 3.0).time_of(0, EventKind::Heard([5.0, 1.0])).unwrap() - 2.0).abs() < 0.05
+    );
+}
+
+#[test]
+fn a_disturbed_guard_steps_round_one_who_is_not() {
+    let guards = [sentry(json!({})), sentry(json!({"id": "deaf", "at": [6, 5], "hears": false}))];
+    let mut simulation =
+        tuned(&room(json!({"guards": guards})), json!({"radius": 0.4, "hunting": "noise_only"}));
+    simulation.make_noise([12.0, 5.0], 20.0).unwrap();
+    let film = film(&mut simulation, 25.0);
+    assert!(film.of(1).all(|it| it.at == [6.0, 5.0]) && film.of(0).any(|it| it.at[0] > 11.0));
+    assert!(film.of(0).all(|it| distance(it.at, [6.0, 5.0]) > 0.7));
+    let last = film.of(0).next_back().unwrap();
+    assert!(last.state == Idle && last.at == [2.0, 5.0] && turn_between(last.facing, 0.0) == 0.0);
+}
+
+#[test]
+fn with_no_work_a_hunt_waits_and_with_little_it_still_ends() {
+    let mut simulation = begin(&manor());
+    simulation.make_noise([17.0, 18.0], 30.0).unwrap();
+    assert_eq!(simulation.step(1.0, 0).unwrap(), []);
+    let states = |simulation: &Simulation| Vec::from_iter(simulation.guards().map(|it| it.state));
+    let mut has_hunted = false;
+    for _ in 0..6000 {
+        simulation.step(FRAME, 300).unwrap();
+        has_hunted |= states(&simulation).contains(&Hunt);
+    }
+    assert!(has_hunted);
+    assert_eq!(states(&simulation), [Patrol, Patrol, Patrol, Idle]);
+}
+
+#[test]
+fn bad_values_are_refused_and_a_huge_step_is_a_minute() {
+    let (level, nan) = (manor(), [f64::NAN, 0.0]);
+    let mut simulation = begin(&level);
+    let (before, guard) = (simulation.save(), simulation.guard_id("clerk").unwrap());
+    let refusals = [
+        simulation.set_player(nan, false),
+        simulation.place_companion(Some(nan)),
+        simulation.make_noise(nan, 1.0),
+        simulation.make_noise([1.0, 1.0], -1.0),
+        simulation.move_body(guard, Some([f64::INFINITY, 0.0])),
+        simulation.step(f64::NAN, 1).map(drop),
+        simulation.step(-1.0, 1).map(drop),
+    ];
+    assert!(refusals.iter().all(|it| matches!(it, Err(AgentError::OutOfRange(_)))), "{refusals:?}");
+    assert_eq!(simulation.set_off("nothing"), Err(AgentError::NoSuchId("nothing".into())));
+    assert_eq!(simulation.set_door("none", true), Err(AgentError::NoSuchDoor("none".into())));
+    assert_eq!(simulation.save(), before);
+    assert_eq!(begin(&room(json!({}))).take_down(guard), Err(AgentError::StaleId));
+    let refused = Simulation::new(&level, serde_json::from_value(json!({"spacing": 1e-9})).unwrap());
+    assert_eq!(refused.err(), Some(AgentError::OutOfRange("spacing")));
+
+    simulation.set_player([1e15, -1e15], false).unwrap();
+    simulation.place_companion(Some([-1e15, 5.0])).unwrap();
+    simulation.make_noise([17.0, 18.0], 1e15).unwrap();
+    simulation.step(1e15, u64::MAX).unwrap();
+    assert!((simulation.time() - 60.0).abs() < 1e-9);
+    assert!(simulation.guards().all(|it| level.world().bounds.contains(it.at.into())));
+}

@@ -1,0 +1,102 @@
+//! Saving and restoring, under whatever a game may do.
+
+use ghostrun::{AgentError, Crowd, GuardState, Level, NavMesh, Simulation, Tuning};
+use serde_json::{Value, json};
+
+use super::playing::{FRAME, WORK, begin, film, manor};
+use crate::support::random::{self, Dice};
+use crate::support::{example, rich, room, seeds};
+
+/// One frame of a game that does things at random, and all that it can then see.
+fn frame(simulation: &mut Simulation, level: &Level, seed: u64, work: u64) -> String {
+    let (mut dice, def) = (Dice::new(seed), level.def());
+    let (at, guards) = (dice.point(def.bounds), Vec::from_iter(simulation.guards()));
+    let devices = &level.world().devices;
+    match (dice.between(0.0, 150.0) as u32, guards.is_empty()) {
+        (0, _) => simulation.make_noise(at, dice.between(0.0, def.bounds[2] - def.bounds[0])),
+        (1 | 2, _) => simulation.set_player(at, dice.chance(0.5)),
+        (3, _) => simulation.place_companion(Some(at)),
+        (4, false) if dice.chance(0.3) => simulation.move_body(dice.pick(&guards).id, Some(at)),
+        (5 | 6, _) if !devices.is_empty() => simulation.set_off(&dice.pick(devices).id),
+        (7, _) if !def.doors.is_empty() => simulation.set_door(&dice.pick(&def.doors).id, false),
+        _ => Ok(()),
+    }
+    .unwrap();
+    let events = simulation.step(dice.pick(&[0.0, FRAME, FRAME, 0.25]), work).unwrap().to_vec();
+    let seen = format!("{events:?} {:?} {:?}", Vec::from_iter(simulation.guards()), simulation.companion());
+    assert!(!seen.contains("NaN") && !seen.contains("inf"), "{seen}");
+    seen
+}
+
+#[test]
+fn a_restored_simulation_goes_on_exactly_as_the_saved_one() {
+    let named = ["manor", "heist", "rules/trigger", "rules/key"].map(|it| Level::new(example(it)).unwrap());
+    for (seed, level) in (0..).zip(named.into_iter().chain(
+        seeds(24).flat_map(|it| [random::level(it), rich::level(it as usize % rich::RULES.len(), it)]),
+    )) {
+        let Ok(mut first) = Simulation::new(&level, Tuning::default()) else { continue };
+        let (mut second, work) = (begin(&level), [WORK, 3_000, 150][seed as usize % 3]);
+        for count in 0..600 {
+            if count % 97 == 96 {
+                second = Simulation::restore(&level, second.save())
+                    .unwrap_or_else(|it| panic!("{seed} {count}: {it}"));
+            }
+            let [a, b] = [&mut first, &mut second].map(|it| frame(it, &level, 1000 * seed + count, work));
+            assert_eq!(a, b, "seed {seed}, frame {count}");
+        }
+    }
+}
+
+#[test]
+fn a_restored_crowd_does_too() {
+    let mesh = || NavMesh::new(&manor(), 0.3).unwrap();
+    let mut first = Crowd::new(mesh()).unwrap();
+    let ids = Vec::from_iter((0..8).map(|it| first.add([1.0 + f64::from(it), 1.0], 3.0).unwrap()));
+    ids.iter().for_each(|&it| first.send(it, [30.0, 20.0]).unwrap());
+    let mut second = Crowd::restore(mesh(), first.save().unwrap()).unwrap();
+    for count in 0..600 {
+        if count % 13 == 0 {
+            second = Crowd::restore(mesh(), second.save().unwrap()).unwrap();
+        }
+        [&mut first, &mut second].into_iter().for_each(|it| it.step(FRAME, 20).unwrap());
+        assert!(ids.iter().all(|&it| first.position(it) == second.position(it)), "{count}");
+    }
+    assert!(first.position(ids[0]).unwrap()[0] > 25.0);
+}
+
+#[test]
+fn a_save_of_version_1_opens_in_mid_hunt_and_the_hunt_ends() {
+    let level = Level::from_json(include_str!("../../fixtures/save-v1.level.json")).unwrap();
+    let mut simulation = Simulation::restore(&level, include_str!("../../fixtures/save-v1.json")).unwrap();
+    let states = |simulation: &Simulation| Vec::from_iter(simulation.guards().map(|it| it.state));
+    assert!(
+        (simulation.time() - 6.0).abs() < 1e-9
+            && simulation.companion().is_some()
+            && simulation.is_door_open("d").unwrap()
+    );
+    assert_eq!(states(&simulation), [GuardState::Hunt, GuardState::Down, GuardState::Patrol]);
+    film(&mut simulation, 90.0);
+    assert_eq!(states(&simulation)[0], GuardState::Idle);
+}
+
+#[test]
+fn a_save_that_does_not_fit_says_why() {
+    let (level, text) = (manor(), begin(&manor()).save());
+    let edited = |pointer: &str, value: Value| {
+        let mut save: Value = serde_json::from_str(&text).unwrap();
+        *save.pointer_mut(pointer).unwrap() = value;
+        serde_json::to_string_pretty(&save).unwrap()
+    };
+    assert!(Simulation::restore(&level, format!("\u{feff}{}", edited("/version", json!(1)))).is_ok());
+    for (level, save, reason) in [
+        (&level, text[..text.len() / 2].to_owned(), "not whole"),
+        (&level, "{}".into(), "no save"),
+        (&level, edited("/version", json!(2)), "newer ghostrun"),
+        (&level, edited("/ghostrun_save", json!("crowd")), "not of a simulation"),
+        (&level, edited("/state/guards/now", json!(5)), "damaged"),
+        (&room(json!({})), text.clone(), "other guards"),
+    ] {
+        let error = Simulation::restore(level, save).err();
+        assert!(matches!(&error, Some(AgentError::BadSave(it)) if it.contains(reason)), "{error:?}");
+    }
+}

@@ -1,0 +1,96 @@
+use serde_json::{Value, json};
+
+use crate::support::desk::Desk;
+use crate::support::{distance, room_json};
+
+fn tracks<'a>(replay: &'a Value, role: &'a str) -> impl Iterator<Item = &'a Value> {
+    replay["tracks"].as_array().unwrap().iter().filter(move |it| it["role"] == role)
+}
+
+fn end_of(track: &Value) -> [f64; 2] {
+    let last = track["points"].as_array().unwrap().last().unwrap();
+    [1, 2].map(|it| last[it].as_f64().unwrap())
+}
+
+#[test]
+fn a_noise_is_hunted_and_the_guards_go_back() {
+    let desk = Desk::new();
+    let run = desk.run("simulate example:manor --noise 17,18,2 --set hunt_time=3 --json --html a.html");
+    let replay = run.json();
+    assert_eq!(
+        replay["events"][0],
+        json!({"t": 2.0, "guard": null, "event": null, "text": "a noise at (17, 18)"})
+    );
+    assert!(replay["events"].as_array().unwrap().iter().any(|it| it["event"] == json!({"began": "flank"})));
+    assert!(
+        replay["duration"].as_f64().unwrap() < 40.0 && desk.read("a.html").contains("4 guards are disturbed")
+    );
+    assert!(tracks(&replay, "guard").all(|it| {
+        ["patrol", "idle"].map(Value::from).contains(&it["states"].as_array().unwrap().last().unwrap()[1])
+    }));
+}
+
+#[test]
+fn by_default_the_player_follows_the_solvers_plan() {
+    let replay = Desk::new().run("simulate example:manor --companion --json").json();
+    assert!(
+        replay["summary"]
+            .as_str()
+            .unwrap()
+            .ends_with("the player is never seen, the companion is never seen, no guard is disturbed")
+    );
+    assert!(distance(end_of(tracks(&replay, "companion").next().unwrap()), [38.5, 24.5]) < 2.0);
+    // A patrol is a few stretches, and not a point for each frame.
+    assert!(tracks(&replay, "guard").all(|it| it["points"].as_array().unwrap().len() < 20));
+}
+
+#[test]
+fn a_route_is_played_until_the_player_is_caught() {
+    let desk = Desk::new();
+    desk.write(
+        "a.json",
+        room_json(json!({"guards": [{"id": "a", "at": [10, 5], "facing": 270, "fov": 90, "range": 6}]})),
+    );
+    desk.write("a.csv", "t,x,y\n0,1,1\n9,10,1\n60,10,1\n");
+    let run = desk.run("simulate a.json --route a.csv");
+    assert!(
+        run.code == 0
+            && run.out.contains("the player is noticed at 5.6 s")
+            && run.out.contains("guard \"a\" attacks the player"),
+        "{}",
+        run.out
+    );
+    assert!(run.out.lines().count() < 15);
+}
+
+#[test]
+fn walkers_and_a_passer_by_get_where_they_go() {
+    let replay = Desk::new().run("simulate example:manor --walker 18,22,25,22 --walker 25,22,12,22 --character 26,9,180,friend --json").json();
+    let ends = Vec::from_iter(tracks(&replay, "walker").chain(tracks(&replay, "passer_by")).map(end_of));
+    assert!(
+        ends.len() == 3
+            && ends
+                .iter()
+                .zip([[25.0, 22.0], [12.0, 22.0], [38.5, 24.5]])
+                .all(|(&a, b)| distance(a, b) < 0.5),
+        "{ends:?}"
+    );
+}
+
+#[test]
+fn a_bad_scenario_is_refused_by_name() {
+    for (flags, cause) in [
+        ("--noise 99,1", "--noise: (99, 1) is outside the level"),
+        ("--noise 1,1,-2", "not negative"),
+        ("--hide 20,3", "is inside wall"),
+        ("--character 1,1,0,enemy", "heckler"),
+        ("--duration 1e9", "at most 3600"),
+        ("--set hunt_tim=3", "hunt_time"),
+        ("--set hunting=best", "bryce"),
+        ("--set look_time=-1", "look_time"),
+        ("--html solved.json", "solved.json"),
+    ] {
+        let run = Desk::new().run(&format!("simulate example:manor {flags}"));
+        assert!(run.code == 2 && run.err.contains(cause), "{flags}: {}", run.err);
+    }
+}
