@@ -42,11 +42,7 @@ pub fn run(levels: &[Named]) -> Result<()> {
             // Only where the solver shows that the companion has a safe way too.
             let has_a_way = solve(&from(late)?, &Options::default()).plan.is_some();
             if let Some(plan) = solve(&level, &options).plan.filter(|_| has_a_way) {
-                let before = tally.seen;
                 follow(&level, &plan, late, &mut tally)?;
-                if tally.seen > before {
-                    println!("DBG {} {phase}", named.name);
-                }
             }
         }
         let Tally { seen, delays, mut frames } = tally;

@@ -11,6 +11,9 @@ use crate::ground::Node;
 const DRAWN: usize = 16;
 const TRIED: usize = 6;
 
+/// A place is scored by at most this many guesses.
+const SCORED: usize = 100;
+
 /// Walks are measured up to this many sights, and guessed beyond.
 const FLOODED: f64 = 3.0;
 
@@ -38,11 +41,13 @@ pub fn best(
     );
     let speed = stage.world().def.guards[guard].speed * stage.tuning.hunt_pace;
     let (mut best, drawn) = (None, drawn(&free, member.at, stage.lengths.sight, dice.fraction()));
-    for target in drawn {
+    let sample: Vec<_> = free.iter().step_by(free.len().div_ceil(SCORED)).collect();
+    for &target in &drawn {
         for (stand, walk) in places_to_see(target, member, mind) {
-            let seen = free.iter().filter(|it| mind.would_sense(guard, stand, it.at));
+            let seen = sample.iter().filter(|it| mind.would_sense(guard, stand, it.at));
             let time = walk / speed + 180.0 / stage.tuning.turn_speed;
-            let score = seen.map(|it| it.weight).sum::<f64>() / time * (1.0 + WHIM * dice.fraction());
+            // The target counts for a little even if the sample has nothing near it.
+            let score = seen.fold(1e-6, |sum, it| sum + it.weight) / time * (1.0 + WHIM * dice.fraction());
             if best.is_none_or(|(best, _, _)| score > best) {
                 best = Some((score, stand, target));
             }
@@ -50,8 +55,7 @@ pub fn best(
     }
     let Some((_, stand, target)) = best else {
         // None of them can be seen from anywhere that he can go.
-        let hopeless = self::drawn(&free, member.at, stage.lengths.sight, dice.fraction());
-        guesses.left.retain(|it| !hopeless.contains(&it.at));
+        guesses.left.retain(|it| !drawn.contains(&it.at));
         return None;
     };
     let seen =
