@@ -65,8 +65,7 @@ impl Companion {
     pub fn status(&self, stage: &Stage, player: Option<Figure>) -> CompanionStatus {
         let at = self.figure.at;
         let is_near = |it: Figure| {
-            at.distance(it.at) <= stage.lengths.follow_distance * (1.0 + 1e-9)
-                && !stage.world().is_shielded(at, it.at)
+            at.distance(it.at) <= stage.lengths.follow_distance * (1.0 + 1e-9) && !stage.is_parted(at, it.at)
         };
         let is_beside = self.errand != CompanionState::Fleeing && player.is_some_and(is_near);
         let state = if is_beside { CompanionState::Beside } else { self.errand };
@@ -85,7 +84,7 @@ impl Companion {
     pub fn think_again(&mut self, stage: &Stage, now: f64) {
         (self.question, self.planner, self.asked_at, self.is_trusted) = (None, None, None, false);
         self.route = self.route.during(Span::new(now, self.route.end().max(now)));
-        let barred = self.route.tracks().position(|it| stage.shut_doors_on(it.path).next().is_some());
+        let barred = self.route.tracks().position(|it| !stage.is_walkable(it.path));
         self.route.0.truncate(barred.map_or(usize::MAX, |it| it + 1));
     }
 

@@ -156,8 +156,9 @@ fn flight(from: Waypoint, watch: &mut Watch<'_>, flood: &mut Flood) -> Answer {
     let mut way: Vec<_> =
         refuge.into_iter().flat_map(|it| flood.way_back(it.0)).map(|it| stage.ground.at(it)).collect();
     while let Some(&last) = points.last().filter(|_| !way.is_empty()) {
-        let farthest =
-            way.iter().position(|&it| watch.is_walkable(Segment::new(last.at, it))).unwrap_or(way.len() - 1);
+        let Some(farthest) = way.iter().position(|&it| watch.is_walkable(Segment::new(last.at, it))) else {
+            break;
+        };
         points.push(Waypoint {
             time: last.time + last.at.distance(way[farthest]) / watch.speed(),
             at: way[farthest],

@@ -231,7 +231,7 @@ impl Search {
     fn walk_left(&self, state: State, watch: &mut Watch<'_>, to_player: &Flood) -> f64 {
         let straight = state.at.distance(self.aim.player);
         let node = match state.node {
-            NONE if !watch.stage.world().is_shielded(state.at, self.aim.player) => return straight,
+            NONE if !watch.stage.is_parted(state.at, self.aim.player) => return straight,
             NONE => watch.stage.node_at(state.at),
             node => Some(node),
         };

@@ -41,6 +41,8 @@ pub struct Walker {
     searched: Option<(Vec2, u64)>,
     /// The bends that are left, the next one last, each with the length from it to the end.
     way: Vec<(Vec2, f64)>,
+    /// Where the straight line to the next bend begins.
+    came_from: Vec2,
     reaches_target: bool,
     stopped_at: Vec2,
     least_left: f64,
@@ -62,6 +64,7 @@ impl Walker {
             search: None,
             searched: None,
             way,
+            came_from: spot.at,
             reaches_target: true,
             stopped_at: spot.at,
             least_left: FOREVER,
@@ -117,6 +120,7 @@ impl Walker {
         };
         // The way may end a hair off the mesh, where he could never see it.
         let end = mesh.spot(way.points[way.points.len() - 1])?.at;
+        self.came_from = from;
         self.way.clear();
         self.way.push((end, 0.0));
         for bend in way.points.iter().skip(1).rev().skip(1).map(|&it| Vec2::from(it)) {
@@ -184,11 +188,15 @@ impl Walker {
                 && sees(self.spot, after)
             {
                 self.way.pop();
+                self.came_from = self.spot.at;
             }
             let (bend, left) = self.way[self.way.len() - 1];
             let leg = Segment::new(self.spot.at, bend);
+            // Rounding can hide a bend from a line that grazes the outline, and a new way would be the same one.
+            let is_on_his_line =
+                || Segment::new(self.came_from, bend).gap_from(leg.from).length() < 1e-4 * radius;
             // Pushed round a corner, he needs a new way.
-            if !sees(self.spot, bend) {
+            if !sees(self.spot, bend) && !is_on_his_line() {
                 self.state = WalkerState::Planning;
                 return;
             }
@@ -197,9 +205,13 @@ impl Walker {
             }
             self.heading = leg.delta().try_normalize().unwrap_or(self.heading);
             if stride < leg.length() {
-                return self.shift(mesh, self.heading * stride);
+                let to = leg.along(stride);
+                let spot = mesh.walk(self.spot, to).ok().map(|triangle| mesh.inside(triangle, to));
+                return self.spot =
+                    spot.or_else(|| mesh.nearest(to, Some(mesh.island(self.spot)))).unwrap_or(self.spot);
             }
             stride -= leg.length();
+            self.came_from = bend;
             // A hair past the bend, from where the next one is in view.
             let onward = self
                 .way

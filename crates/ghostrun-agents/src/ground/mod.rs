@@ -146,13 +146,13 @@ impl Ground {
             .filter(move |&it| self.at(it).distance_squared(at) <= reach * reach)
     }
 
-    /// The nearest place, on the same side of any wall if that can be.
-    pub fn nearest(&self, world: &World, at: Vec2) -> Option<Node> {
+    /// The nearest place, and if it can be one that `is_on_his_side`.
+    pub fn nearest(&self, at: Vec2, is_on_his_side: impl Fn(Vec2) -> bool) -> Option<Node> {
         let at = self.bounds.nearest(at);
         let gap = |node: &Node| self.at(*node).distance_squared(at).to_bits();
         let reaches = std::iter::successors(Some(REACH * self.spacing + self.clearance), |it| Some(4.0 * it));
         reaches.take(4).find_map(|reach| {
-            let in_view = self.near(at, reach).filter(|&it| !world.is_shielded(self.at(it), at));
+            let in_view = self.near(at, reach).filter(|&it| is_on_his_side(self.at(it)));
             in_view.min_by_key(gap).or_else(|| self.near(at, reach).min_by_key(gap))
         })
     }

@@ -24,7 +24,10 @@ impl Guards {
         if stage.is_a_fixture(guard) || is_after_someone && lead.urgency < Urgency::Hot {
             return Ok(());
         }
-        self.take_up(stage, guard, lead)?;
+        if !self.step_on(stage, guard)? {
+            return Ok(());
+        }
+        self.take_up(stage, guard, lead);
         match state {
             GuardState::Attack => {}
             _ if lead.urgency == Urgency::Hot => self.memory.set_state(guard, GuardState::Chase),
@@ -42,16 +45,17 @@ impl Guards {
         guard: usize,
         lead: Lead,
     ) -> Result<(), AgentError> {
-        if !matches!(self.memory.minds[guard].state, GuardState::Chase | GuardState::Attack) {
-            self.take_up(stage, guard, lead)?;
+        if !matches!(self.memory.minds[guard].state, GuardState::Chase | GuardState::Attack)
+            && self.step_on(stage, guard)?
+        {
+            self.take_up(stage, guard, lead);
             self.memory.set_state(guard, GuardState::Investigate);
         }
         Ok(())
     }
 
     /// He joins the hunt that is nearest to `lead`, if one is near, and the hunt follows that.
-    fn take_up(&mut self, stage: &Stage, guard: usize, lead: Lead) -> Result<(), AgentError> {
-        self.step_on(stage, guard)?;
+    fn take_up(&mut self, stage: &Stage, guard: usize, lead: Lead) {
         let (hunts, lengths) = (&mut self.memory.hunts, stage.lengths);
         let own = hunts.iter().position(|it| it.member(guard).is_some());
         let gap = |index: usize| hunts[index].lead.at.distance(lead.at);
@@ -71,6 +75,5 @@ impl Guards {
             }
         }
         hunts[index].join(guard, self.memory.minds[guard].at);
-        Ok(())
     }
 }

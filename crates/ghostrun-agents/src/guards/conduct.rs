@@ -3,7 +3,7 @@
 use ghostrun_world::geometry::{Segment, Vec2, bearing};
 
 use super::Guards;
-use crate::hunt::{Hunt, Urgency};
+use crate::hunt::{Hunt, Lead, Urgency};
 use crate::simulation::stage::Stage;
 use crate::{AgentError, Duty, EventKind, GuardState};
 
@@ -65,6 +65,8 @@ impl Guards {
         let (mind, now, lead, tuning) =
             (&self.memory.minds[guard], self.memory.now, hunt.lead, &stage.tuning);
         let (at, senses) = (mind.at, mind.senses());
+        // A comrade may be after the other intruder.
+        let lead = if senses.is_some() { Lead { at: mind.sensed_at, ..lead } } else { lead };
         // He does not break off an attack for half a step.
         let reach = stage.lengths.attack_range * if mind.state == GuardState::Attack { 1.0 } else { 0.8 };
         if let Some(who) = senses.filter(|_| at.distance(lead.at) <= reach) {
@@ -120,7 +122,7 @@ impl Guards {
             }
         }
         let (ahead, is_checking) =
-            (self.ahead(stage, guard), hunt.checked_at.is_none() && task.duty != Duty::Search);
+            (self.ahead(stage, guard), hunt.checked_at.is_none() && !task.is_for_guesses);
         // He looks aside as he walks, but never back.
         let is_beside = |it: &Vec2| {
             ahead.is_none_or(|ahead| {
@@ -156,17 +158,21 @@ impl Guards {
         if mind.walker().is_some() {
             let has_stopped = self.go(stage, guard, entry, 1.0, 0.0)?;
             self.ahead(stage, guard).into_iter().for_each(|it| self.face(stage, guard, it, time));
-            let is_shut_out = !stage.is_walkable(Segment::new(self.memory.minds[guard].at, entry));
-            return if has_stopped && !(is_shut_out && self.is_barred(guard)) {
-                self.step_off(guard)
-            } else {
-                Ok(())
+            return match (has_stopped, stage.is_parted(self.memory.minds[guard].at, entry)) {
+                (true, false) => self.step_off(guard),
+                // Others stopped him round a corner from it, so he sets off again.
+                (true, true) if !self.is_barred(guard) => self.halt(guard),
+                _ => Ok(()),
             };
         }
         let (post, heading) = self.routines.pose(world, guard, left_at).unwrap_or((mind.at, mind.heading));
-        let (rest, stride) = (Segment::new(mind.at, post), world.def.guards[guard].speed * time);
-        self.memory.minds[guard].at = if rest.length() <= stride { post } else { rest.along(stride) };
-        if self.turn(stage, guard, heading, time) && rest.length() <= stride {
+        let (stride, mind) = (world.def.guards[guard].speed * time, &mut self.memory.minds[guard]);
+        let Some(away) = &mut mind.away else { return Ok(()) };
+        away.is_past_entry |= mind.at == entry || !stage.is_parted(mind.at, post);
+        let rest = Segment::new(mind.at, if away.is_past_entry { post } else { entry });
+        mind.at = if rest.length() <= stride { rest.to } else { rest.along(stride) };
+        let is_there = mind.at == post;
+        if self.turn(stage, guard, heading, time) && is_there {
             let mind = &mut self.memory.minds[guard];
             (mind.lag, mind.away) = (self.memory.now - left_at, None);
             self.memory.set_state(guard, self.routines.calm_state(world, guard));

@@ -21,6 +21,8 @@ pub struct Mind {
     pub reading: Reading,
     /// For each of the [`INTRUDERS`].
     pub is_sensing: [bool; 2],
+    /// Where he last sensed the first of them.
+    pub sensed_at: Vec2,
     /// When he last called for backup.
     pub called_at: Option<f64>,
     /// While he is off his routine.
@@ -33,6 +35,8 @@ pub struct Away {
     pub left_at: f64,
     /// Where he stepped onto the mesh. A routine may run nearer to a wall than a walker can.
     pub entry: Vec2,
+    /// Whether he is on the last stretch back, from there to his routine.
+    pub is_past_entry: bool,
     /// How far he still is from his walker for that reason.
     pub offset: Vec2,
     /// He has none for the last steps back.
@@ -53,6 +57,7 @@ impl Mind {
             lag: 0.0,
             reading,
             is_sensing: [false; 2],
+            sensed_at: at,
             called_at: None,
             away: None,
         }

@@ -87,9 +87,9 @@ impl Guards {
         self.follow_routines(stage);
         self.walk(stage, time);
         self.look(stage, time, intruders)?;
-        let spent = self.think(stage, (work / 2).saturating_sub(self.memory.debt))?;
+        let spent = self.think(stage, work.div_ceil(2).saturating_sub(self.memory.debt))?;
         let owed = self.memory.debt.saturating_add(spent);
-        self.memory.debt = owed.saturating_sub(work / 2);
+        self.memory.debt = owed.saturating_sub(work.div_ceil(2));
         self.act(stage, time)?;
         self.crowd.plan(&mut (work - owed.min(work / 2)))
     }
@@ -108,10 +108,8 @@ impl Guards {
             allowance,
         };
         mind.lookout.work = spent;
-        for index in (*first_hunt..*first_hunt + hunts.len()).map({
-            let count = hunts.len();
-            move |it| it % count
-        }) {
+        let (first, count) = (*first_hunt % hunts.len().max(1), hunts.len());
+        for index in (first..count).chain(0..first) {
             for member in &mut hunts[index].members {
                 let Mind { at, heading, state, .. } = minds[member.guard];
                 (member.at, member.heading) = (at, heading);
@@ -182,6 +180,5 @@ impl Memory {
             && self.minds.iter().skip(world.def.guards.len()).all(|it| it.away.is_none())
             && self.hunts.iter().flat_map(|it| &it.members).all(|it| is_away(it.guard))
             && self.scripts.iter().all(|it| it.guard < world.guards.len() && it.device < world.devices.len())
-            && self.first_hunt <= world.guards.len()
     }
 }

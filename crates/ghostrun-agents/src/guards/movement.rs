@@ -14,16 +14,22 @@ use crate::{AgentError, WalkerState};
 const LOOK_AHEAD: f64 = 0.4;
 
 impl Guards {
-    /// Makes him a walker, unless he is one.
-    pub(super) fn step_on(&mut self, stage: &Stage, guard: usize) -> Result<(), AgentError> {
+    /// Makes him a walker, unless he is one. It is false for one who is walled in where no walker has room.
+    pub(super) fn step_on(&mut self, stage: &Stage, guard: usize) -> Result<bool, AgentError> {
         let mind = &mut self.memory.minds[guard];
         if mind.walker().is_none() {
             let walker = self.crowd.add(mind.at.into(), stage.world().def.guards[guard].speed)?;
             let (spot, left_at) =
                 (Vec2::from(self.crowd.position(walker)?), mind.routine_time(self.memory.now));
+            let world = stage.world();
+            if world.is_shielded(spot, mind.at) && world.obstacle_near(mind.at, world.face_depth()).is_none()
+            {
+                return self.crowd.remove(walker).map(|()| false);
+            }
             mind.away = Some(Box::new(Away {
                 left_at,
                 entry: mind.away.as_ref().map_or(spot, |it| it.entry),
+                is_past_entry: false,
                 offset: mind.at - spot,
                 walker: Some(walker),
                 sent_to: None,
@@ -31,7 +37,7 @@ impl Guards {
                 attacked_at: None,
             }));
         }
-        Ok(())
+        Ok(true)
     }
 
     pub(super) fn step_off(&mut self, guard: usize) -> Result<(), AgentError> {
@@ -58,6 +64,8 @@ impl Guards {
     ) -> Result<bool, AgentError> {
         let Some(away) = &mut self.memory.minds[guard].away else { return Ok(true) };
         let Some(walker) = away.walker else { return Ok(true) };
+        // His walker waits until he has come up to it, or the two together could take him through a wall.
+        let pace = if away.offset == Vec2::ZERO { pace } else { 0.0 };
         self.crowd.set_speed(
             walker,
             (stage.world().def.guards[guard].speed * pace).min(ghostrun_world::limits::LARGEST),

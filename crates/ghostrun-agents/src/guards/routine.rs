@@ -58,11 +58,6 @@ impl Routines {
         known.as_ref().map(|it| it.pose(time))
     }
 
-    /// Whether he was a laser that is off, when his pose was last asked for.
-    pub fn is_blind(&self, guard: usize) -> bool {
-        self.legs[guard].as_ref().is_some_and(Leg::is_blind)
-    }
-
     fn take_up(&mut self, world: &World, Script { guard, device, time }: Script) {
         let Effect::Lure { scripts, for_good, .. } = &world.devices[device].effect else { return };
         let Some((_, steps)) = scripts.iter().find(|it| it.0 == guard) else { return };

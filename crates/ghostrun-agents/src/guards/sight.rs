@@ -1,7 +1,7 @@
 //! What guards sense in one frame. Nothing else tells them where anyone is.
 
 use ghostrun_world::geometry::{Segment, Span, Vec2};
-use ghostrun_world::sight::{Heed, Lookout, Subject};
+use ghostrun_world::sight::{Heed, Lookout, Subject, Track};
 use ghostrun_world::situation::Reading;
 use serde::{Deserialize, Serialize};
 
@@ -35,17 +35,29 @@ impl Guards {
             if mind.state == GuardState::Down {
                 continue;
             }
-            let mut senses = |subject, movement| {
-                lookout.subject = subject;
-                !self.routines.is_blind(guard)
-                    && lookout.senses(guard, &standing(mind.at, mind.heading), movement)
-            };
-            let mut is_sensed = |it: &Figure| {
-                is_in_range(it.at) && senses(Subject::player(it.is_crouched), it.movement(stage))
-            };
-            let sensed = intruders.map(|it| it.filter(&mut is_sensed));
+            let (is_a_laser, now) = (guard >= stage.world().def.guards.len(), self.memory.now);
+            let sensed = intruders.map(|it| {
+                it.filter(|it| match is_a_laser {
+                    // A beam has no width, so he is mostly on one side of it in one frame and on the other in the next.
+                    true => {
+                        it.track(now, time).path.extent().overlaps(&watcher.area) && {
+                            lookout.subject = Subject::player(it.is_crouched);
+                            lookout.first_sighting(guard, it.track(now, time)).is_ok_and(|it| it.is_some())
+                        }
+                    }
+                    false => {
+                        is_in_range(it.at) && {
+                            lookout.subject = Subject::player(it.is_crouched);
+                            lookout.senses(guard, &standing(mind.at, mind.heading), it.movement(stage))
+                        }
+                    }
+                })
+            });
+            lookout.subject = Subject::Body;
             let mut bodies = self.memory.bodies.iter_mut().filter(|it| !it.is_found && is_in_range(it.at));
-            if let Some(body) = bodies.find(|it| senses(Subject::Body, Segment::point(it.at))) {
+            if let Some(body) = bodies
+                .find(|it| lookout.senses(guard, &standing(mind.at, mind.heading), Segment::point(it.at)))
+            {
                 body.is_found = true;
                 let (whose, at) = (GuardId(body.guard), body.at);
                 let lead = Lead { at, heading: Vec2::ZERO, time: self.memory.now, urgency: Urgency::Grave };
@@ -74,6 +86,7 @@ impl Guards {
     ) -> Result<(), AgentError> {
         let (now, gauge, world) = (self.memory.now, stage.gauge(guard), stage.world());
         let mind = &mut self.memory.minds[guard];
+        mind.sensed_at = figure.at;
         (lookout.subject, lookout.heed) = (Subject::player(figure.is_crouched), Heed::AtOnce);
         let is_instant = guard >= world.def.guards.len()
             || world.guards[guard].role.gauge.is_some()
@@ -97,6 +110,14 @@ impl Guards {
 }
 
 impl Figure {
+    /// Over the `time` up to `now`.
+    pub fn track(self, now: f64, time: f64) -> Track {
+        Track {
+            path: Segment::new(self.at - self.velocity * time, self.at),
+            time: Span::new((now - time).max(0.0), now),
+        }
+    }
+
     /// Too short to change what is seen, but enough for a noisy floor.
     fn movement(self, stage: &Stage) -> Segment {
         Segment::new(self.at, self.at + self.velocity.normalize_or_zero() * stage.world().epsilon / 8.0)

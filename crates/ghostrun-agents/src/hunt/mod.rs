@@ -50,11 +50,17 @@ pub struct Task {
     /// With none he looks all round.
     pub look_at: Option<Vec2>,
     pub arrived_at: Option<f64>,
+    /// It is to see the guesses that he has claimed, and not the lead.
+    pub is_for_guesses: bool,
 }
 
 impl Task {
     fn new(duty: Duty, stand: Vec2, look_at: Option<Vec2>) -> Self {
-        Self { duty, stops: Vec::new(), stand, look_at, arrived_at: None }
+        Self { duty, stops: Vec::new(), stand, look_at, arrived_at: None, is_for_guesses: false }
+    }
+
+    pub fn is_a_check(&self) -> bool {
+        matches!(self.duty, Duty::Check | Duty::Peer) && !self.is_for_guesses
     }
 
     fn has_stood_for(&self, time: f64, now: f64) -> bool {
@@ -130,7 +136,9 @@ impl Hunt {
 
     pub fn leave(&mut self, guard: usize) {
         self.members.retain(|it| it.guard != guard);
-        self.point_man.take_if(|it| *it == guard);
+        if self.point_man.take_if(|it| *it == guard).is_some() && self.checked_at.is_none() {
+            self.members.iter_mut().for_each(|it| it.task = None);
+        }
         self.guesses.release(guard);
     }
 
@@ -151,12 +159,7 @@ impl Hunt {
     pub fn spread_out(&mut self, now: f64) {
         if self.checked_at.is_none() {
             self.checked_at = Some(now);
-            self.members.iter_mut().for_each(|it| {
-                drop(
-                    it.task
-                        .take_if(|task| !matches!(task.duty, Duty::Search | Duty::CoverExit | Duty::Flank)),
-                )
-            });
+            self.members.iter_mut().for_each(|it| drop(it.task.take_if(|task| task.is_a_check())));
         }
     }
 
@@ -176,6 +179,7 @@ impl Hunt {
         let is_in_sight = mind.now - self.lead.time < 2.0 * GLANCE;
         for index in 0..self.members.len() {
             if !self.members[index].is_busy && self.members[index].task.is_none() && mind.has_work_left() {
+                self.guesses.release(self.members[index].guard);
                 self.members[index].task = self.task_for(index, mind);
             }
         }
@@ -199,17 +203,14 @@ impl Hunt {
                 self.members.iter_mut().for_each(|it| (it.task, it.has_flanked) = (None, true));
             }
         }
-        let is_checking = |it: &Member| matches!(it.duty(), Some(Duty::Check | Duty::Peer));
+        let is_checking = |it: &Member| it.task.as_ref().is_some_and(Task::is_a_check);
         if self.members.iter().any(|it| is_checking(it) && has_stood(it, tuning.look_time)) {
             self.spread_out(now);
         }
-        let (is_gathering, is_checked) = (self.is_gathering(), self.checked_at.is_some());
+        let is_gathering = self.is_gathering();
         for member in &mut self.members {
             let is_done = match member.duty() {
-                Some(Duty::Search) if tuning.hunting == Hunting::Bryce => has_stood(member, tuning.look_time),
-                Some(Duty::Search | Duty::Peer)
-                    if is_checked || member.has_flanked && self.lead.urgency == Urgency::Odd =>
-                {
+                _ if member.task.as_ref().is_some_and(|it| it.is_for_guesses) => {
                     // What he does not see in a full turn, he cannot see from there.
                     has_stood(member, 360.0 / tuning.turn_speed + 2.0 * GLANCE)
                         .then(|| self.guesses.give_up(member.guard));
@@ -222,6 +223,7 @@ impl Hunt {
                     true
                 }
                 Some(Duty::Flank) => !is_gathering && has_stood(member, 0.0),
+                Some(Duty::Search) => has_stood(member, tuning.look_time),
                 Some(Duty::WaitForBackup) => !is_gathering,
                 Some(Duty::CoverExit) => !self.guesses.are_left_inside(),
                 _ => false,

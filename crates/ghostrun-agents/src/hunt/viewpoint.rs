@@ -27,7 +27,6 @@ pub fn best(
     is_covered: bool,
     mind: &mut Thinking<'_>,
 ) -> Option<Task> {
-    guesses.release(member.guard);
     let (stage, guard, mut dice) = (mind.stage, member.guard, mind.dice());
     let mut free: Vec<_> = guesses.left.iter().filter(|it| it.claim.is_none()).collect();
     if is_covered && free.iter().any(|it| it.is_inside) {
@@ -62,7 +61,7 @@ pub fn best(
         guesses.left.iter_mut().filter(|it| it.claim.is_none() && mind.would_sense(guard, stand, it.at));
     seen.for_each(|it| it.claim = Some(guard));
     let duty = if approach::is_barred(stage, stand, target) { Duty::Peer } else { Duty::Search };
-    Some(Task::new(duty, stand, Some(target)))
+    Some(Task { is_for_guesses: true, ..Task::new(duty, stand, Some(target)) })
 }
 
 /// The heavier a guess and the nearer it is to `from`, the likelier.

@@ -23,7 +23,7 @@ impl Actor {
         Self { at: steps.first().map_or([0.0; 2], |it| it.at), steps, done: 0, carries: None }
     }
 
-    /// Steps `simulation` to the time `until`, with a pause for each action so that it comes at its very time.
+    /// Steps `simulation` to the time `until`, with a pause at each step, so that he cuts no corner and acts on time.
     pub fn play(
         &mut self,
         simulation: &mut Simulation,
@@ -32,20 +32,16 @@ impl Actor {
     ) -> Result<Vec<Event>, AgentError> {
         let (mut events, whole) = (Vec::new(), until - simulation.time());
         loop {
-            let acts = self.steps[self.done..]
-                .iter()
-                .take_while(|it| it.t <= until)
-                .position(|it| it.action.is_some());
-            let time = acts.map_or(until, |it| self.steps[self.done + it].t);
-            self.done += acts.unwrap_or_else(|| self.steps[self.done..].partition_point(|it| it.t <= until));
+            let step = self.steps.get(self.done).filter(|it| it.t <= until);
+            let (time, is_a_step) = (step.map_or(until, |it| it.t), step.is_some());
             self.take_his_place(simulation, time)?;
             let lasts = (time - simulation.time()).max(0.0);
             let share = if lasts < whole { (work as f64 * lasts / whole) as u64 } else { work };
             events.extend_from_slice(simulation.step(lasts, share)?);
-            match acts {
-                Some(_) => self.act(simulation)?,
-                None => return Ok(events),
+            if !is_a_step {
+                return Ok(events);
             }
+            self.act(simulation)?;
         }
     }
 

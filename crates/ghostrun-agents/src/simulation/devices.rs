@@ -1,6 +1,7 @@
 //! Doors, switches, distractions and triggers in a running level.
 
-use ghostrun_world::level::{Effect, Site};
+use ghostrun_world::geometry::Segment;
+use ghostrun_world::level::Effect;
 
 use super::Simulation;
 use crate::{AgentError, EventKind};
@@ -57,12 +58,15 @@ impl Simulation {
         noise.iter().for_each(|(at, noise)| self.guards.make_noise(*at, noise.earshot, noise.delay));
     }
 
-    pub(super) fn spring_triggers(&mut self) {
-        let (world, Some(player)) = (self.stage.world(), self.party.player) else { return };
-        let first = world.devices.len() - world.def.triggers.len();
-        let entered = world.triggers.shapes_at(player.at, world.epsilon).map(|it| first + it);
-        for device in entered.filter(|it| !self.party.sprung.contains(it)).collect::<Vec<_>>() {
-            debug_assert!(matches!(self.stage.world().devices[device].site, Site::Area(_)));
+    pub(super) fn spring_triggers(&mut self, path: Segment) {
+        let world = self.stage.world();
+        let (first, near) =
+            (world.devices.len() - world.def.triggers.len(), path.extent().grown(world.epsilon));
+        let entered =
+            world.triggers.indexed_near(near).filter(|it| !it.1.clip(path, world.epsilon).is_empty());
+        for device in
+            entered.map(|it| first + it.0).filter(|it| !self.party.sprung.contains(it)).collect::<Vec<_>>()
+        {
             self.lure(device);
         }
     }

@@ -27,6 +27,9 @@ use stage::Stage;
 const LONGEST_TICK: f64 = 0.1;
 const MOST_TICKS: f64 = 600.0;
 
+/// A player who has moved this many times faster than the level lets him has been put there, and crossed nothing.
+const JUMP: f64 = 10.0;
+
 /// The guards of a level and the player's companion, which a game steps each frame.
 ///
 /// The same calls always give the same movement and events. A guard follows the timeline that the solver analyses
@@ -57,7 +60,7 @@ impl Simulation {
         Ok(Self { guards: Guards::new(&stage, mesh)?, stage, party: Party::default() })
     }
 
-    /// Where the player is at the end of the next step. Only a guard who senses him learns of it.
+    /// Where the player is at the end of the next step, in which he goes straight there. Only a guard who senses him learns of it.
     pub fn set_player(&mut self, at: Point, is_crouched: bool) -> Result<(), AgentError> {
         let at = place("the player's position", at)?;
         self.party.player = Some(Figure { at, velocity: Vec2::ZERO, is_crouched });
@@ -105,31 +108,36 @@ impl Simulation {
         events.drain(..self.party.delivered.min(events.len()));
         self.party.delivered = 0;
         if let Some(player) = self.party.player.as_mut().filter(|_| time > 0.0) {
-            player.velocity =
+            let velocity =
                 (player.at - self.party.player_was.replace(player.at).unwrap_or(player.at)) / time.max(1e-9);
+            let is_a_jump = velocity.length() > JUMP * self.stage.world().def.player.speed;
+            player.velocity = if is_a_jump { Vec2::ZERO } else { velocity };
         }
         let ticks = (time / LONGEST_TICK - 1e-9).ceil().max(1.0);
-        (0..ticks as u32).try_for_each(|_| self.tick(time / ticks, work / ticks as u64))?;
+        for to_come in (0..ticks as u32).rev().map(|it| f64::from(it) * time / ticks) {
+            let player = self.party.player.map(|it| Figure { at: it.at - it.velocity * to_come, ..it });
+            self.tick(time / ticks, player, work.div_ceil(ticks as u64))?;
+        }
         self.party.delivered = self.guards.memory.events.len();
         Ok(&self.guards.memory.events)
     }
 
-    fn tick(&mut self, time: f64, work: u64) -> Result<(), AgentError> {
-        let (now, Party { player, companion, .. }) = (self.time() + time, &mut self.party);
+    fn tick(&mut self, time: f64, player: Option<Figure>, work: u64) -> Result<(), AgentError> {
+        let (now, companion) = (self.time() + time, &mut self.party.companion);
         // The guards' share is fixed, or a player whom they do not sense would sway them through his companion.
-        let share = if companion.is_some() { work / 2 } else { 0 };
+        let share = if companion.is_some() { work.div_ceil(2) } else { 0 };
         if let Some(companion) = companion {
-            companion.think(&self.stage, &self.guards, *player, share);
+            companion.think(&self.stage, &self.guards, player, share);
             companion.walk(now, time);
         }
         self.guards.tick(
             &self.stage,
             time,
-            [*player, companion.as_ref().map(|it| it.figure)],
-            work - share,
+            [player, companion.as_ref().map(|it| it.figure)],
+            (work - share).max(work.min(1)),
         )?;
         self.open_doors_for_guards()?;
-        self.spring_triggers();
+        player.into_iter().for_each(|it| self.spring_triggers(it.track(now, time).path));
         Ok(())
     }
 

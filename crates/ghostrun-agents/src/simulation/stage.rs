@@ -76,8 +76,19 @@ impl Stage {
         !link.touches_a_door || self.shut_doors_on(self.line(from, link)).next().is_none()
     }
 
+    /// One on whom a door has been shut may step away from it.
     pub fn is_walkable(&self, line: Segment) -> bool {
-        self.ground.is_clear(self.world(), line) && self.shut_doors_on(line).next().is_none()
+        let start = Segment::point(line.from);
+        let is_left = |door| {
+            let is_across = |line| self.shut_doors_across(line).any(|it| it == door);
+            self.shut_doors_on(start).any(|it| it == door) && (is_across(start) || !is_across(line))
+        };
+        self.ground.is_clear(self.world(), line) && self.shut_doors_on(line).all(is_left)
+    }
+
+    /// Whether a wall, a fence or a shut door lies between two places.
+    pub fn is_parted(&self, from: Vec2, to: Vec2) -> bool {
+        self.doors.is_parted(self.world(), &self.world().solid, from, to, None)
     }
 
     pub fn shut_doors_on(&self, line: Segment) -> impl Iterator<Item = usize> {
@@ -96,7 +107,9 @@ impl Stage {
     }
 
     pub fn node_at(&self, at: Vec2) -> Option<Node> {
-        self.ground.nearest(self.world(), at)
+        self.ground.nearest(at, |place| {
+            !self.is_parted(place, at) && self.shut_doors_on(Segment::point(place)).next().is_none()
+        })
     }
 
     /// Whether nothing opaque lies between two places, at any range.

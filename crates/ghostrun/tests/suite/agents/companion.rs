@@ -117,3 +117,17 @@ fn put_down_in_a_cone_he_flees() {
     assert_eq!(simulation.companion().unwrap().state, Fleeing);
     assert_eq!(film(&mut simulation, 4.0).frames[119][0].senses, None);
 }
+
+#[test]
+fn he_neither_flees_through_a_thin_door_nor_is_beside_a_player_behind_it() {
+    let guards = json!([{"id": "a", "at": [1, 5], "fov": 360, "range": 30, "invulnerable": true}]);
+    let level = room(json!({"guards": guards, "doors": [{"id": "d", "area": {"rect": [10, 0, 10.02, 10]}}]}));
+    for x in [9.7, 9.9, 9.99] {
+        let mut simulation = begin(&level);
+        simulation.place_companion(Some([x, 3.0])).and(simulation.set_player([10.3, 3.0], false)).unwrap();
+        for _ in 0..90 {
+            simulation.step(FRAME, WORK).unwrap();
+            assert!(simulation.companion().is_some_and(|it| it.at[0] < 10.0 && it.state != Beside));
+        }
+    }
+}

@@ -276,3 +276,63 @@ fn bad_values_are_refused_and_a_huge_step_is_a_minute() {
     assert!((simulation.time() - 60.0).abs() < 1e-9);
     assert!(simulation.guards().all(|it| level.world().bounds.contains(it.at.into())));
 }
+
+#[test]
+fn a_beam_and_a_thin_trigger_are_crossed_between_frames_but_not_by_a_jump() {
+    let trigger =
+        json!({"id": "t", "area": {"rect": [5.01, 0, 5.011, 10]}, "patrols": {"a": [{"move": [2, 9]}]}});
+    let lasers = json!([{"id": "beam", "from": [5.01, 0], "to": [5.01, 10]}]);
+    let level = room(
+        json!({"guards": [sentry(json!({"facing": 90, "hears": false}))], "lasers": lasers, "triggers": [trigger]}),
+    );
+    let crossing = |from: f64, time: f64| {
+        let mut simulation = begin(&level);
+        simulation.set_player([from, 1.0], false).and(simulation.step(FRAME, WORK).map(drop)).unwrap();
+        simulation.set_player([5.02, 1.0], false).unwrap();
+        let events = simulation.step(time, WORK).unwrap();
+        [EventKind::Noticed(Intruder::Player), EventKind::Became(Patrol)]
+            .map(|kind| events.iter().any(|it| it.kind == kind))
+    };
+    assert_eq!(
+        [(5.0, FRAME), (3.0, 2.0), (3.0, FRAME)].map(|it| crossing(it.0, it.1)),
+        [[true; 2], [true; 2], [false; 2]]
+    );
+}
+
+#[test]
+fn where_no_walker_has_room_he_leaves_by_the_open_end_or_keeps_his_post() {
+    for is_sealed in [false, true] {
+        let mut walls = vec![json!({"rect": [8, 4, 16, 4.1]}), json!({"rect": [8, 4.8, 16, 4.9]})];
+        walls.extend(
+            [8, 16]
+                .map(|x| json!({"rect": [x, 4, f64::from(x) + 0.1, 4.9]}))
+                .into_iter()
+                .filter(|_| is_sealed),
+        );
+        let level =
+            room(json!({"walls": walls, "guards": [sentry(json!({"at": [12, 4.45], "facing": 180}))]}));
+        let mut simulation = tuned(&level, json!({"radius": 0.4, "hunting": "noise_only"}));
+        simulation.make_noise(if is_sealed { [13.0, 4.45] } else { [12.0, 1.0] }, 30.0).unwrap();
+        let film = film(&mut simulation, 40.0);
+        assert!(film.of(0).all(|it| level.world().obstacle_near(it.at.into(), 0.1).is_none()));
+        assert_eq!(film.of(0).any(|it| it.at[1] < 2.0), !is_sealed);
+        assert_eq!(film.of(0).next_back().unwrap().at, [12.0, 4.45]);
+    }
+}
+
+#[test]
+fn each_attacks_only_the_intruder_who_is_within_his_own_reach() {
+    let guards = [sentry(json!({"at": [9, 5], "facing": 180})), sentry(json!({"id": "b", "at": [9.7, 5]}))];
+    let mut simulation =
+        tuned(&room(json!({"guards": guards})), json!({"notice_time": 0, "attack_range": 3}));
+    simulation.set_player([8.0, 5.0], false).and(simulation.place_companion(Some([16.0, 5.0]))).unwrap();
+    let film = film(&mut simulation, 0.3);
+    assert_eq!([film.states(0), film.states(1)], [vec![Chase, Attack], vec![Chase]]);
+}
+
+#[test]
+fn the_least_budget_still_gets_a_noise_heard() {
+    let mut simulation = begin(&room(json!({"guards": [sentry(json!({}))]})));
+    simulation.make_noise([9.0, 9.0], 20.0).unwrap();
+    assert_eq!(simulation.step(60.0, 1).unwrap()[0].kind, EventKind::Heard([9.0, 9.0]));
+}

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use ghostrun::{Duty, EventKind, GuardState, Intruder, Level, OpeningKind, Point};
+use ghostrun::{Duty, EventKind, GuardState, GuardStatus, Intruder, Level, OpeningKind, Point};
 use serde_json::json;
 
 use super::playing::{Film, begin, film, manor, tuned, turn_between};
-use crate::support::{bearing, distance, room};
+use crate::support::random::Dice;
+use crate::support::{bearing, distance, room, seeds};
 
 const LIBRARY: Point = [17.0, 18.0];
 const LIBRARY_DOORS: [Point; 3] = [[8.2, 22.8], [11.8, 14.6], [20.2, 22.8]];
@@ -134,4 +135,59 @@ fn the_guesses_find_more_players_than_bryce_who_finds_more_than_the_noise_alone(
     };
     let [noise, bryce, guesses] = ["noise_only", "bryce", "guesses"].map(found);
     assert!(noise < bryce && bryce < guesses, "{noise} {bryce} {guesses} of {}", places.len());
+}
+
+/// Six rooms, with doorways from barely wider than a guard, and some with windows.
+fn house(dice: &mut Dice) -> Level {
+    let (mut walls, mut fences) = (Vec::new(), Vec::new());
+    for (is_upright, across, from) in [
+        (true, 10.0, 0.0),
+        (true, 10.0, 10.0),
+        (true, 20.0, 0.0),
+        (true, 20.0, 10.0),
+        (false, 10.0, 0.0),
+        (false, 10.0, 10.0),
+        (false, 10.0, 20.0),
+    ] {
+        let rect = |a: f64, b: f64| json!({"rect": if is_upright { [across - 0.1, a, across + 0.1, b] } else { [a, across - 0.1, b, across + 0.1] }});
+        let (start, width) = (from + dice.between(2.0, 6.0), dice.pick(&[0.7, 1.0, 1.5]));
+        walls.extend([rect(from, start), rect(start + width, from + 10.0)]);
+        fences.extend(dice.chance(0.25).then(|| rect(start, start + width)));
+    }
+    let guards = Vec::from_iter((0..4).map(|it| {
+        let at = [
+            10.0 * f64::from(it % 3) + dice.between(1.0, 9.0),
+            10.0 * f64::from(it % 2) + dice.between(1.0, 9.0),
+        ];
+        json!({"id": it.to_string(), "at": at, "fov": 70, "range": dice.pick(&[4, 8]), "speed": 1.5})
+    }));
+    room(
+        json!({"bounds": [0, 0, 30, 20], "player": {"start": [1, 1], "radius": 0.3}, "walls": walls, "fences": fences, "guards": guards}),
+    )
+}
+
+#[test]
+fn no_searcher_freezes_and_every_hunt_ends_whoever_falls() {
+    // In that one, a searcher is sent to cover an exit while he has claims on the guesses.
+    for seed in seeds(40).chain([186]) {
+        let mut dice = Dice::new(seed);
+        let mut simulation = tuned(&house(&mut dice), json!({"seed": seed, "hunt_time": 120}));
+        for _ in 0..3 {
+            simulation.make_noise(dice.point([0.0, 0.0, 30.0, 20.0]), 25.0).unwrap();
+            film(&mut simulation, dice.between(0.0, 4.0));
+        }
+        let checker = simulation.guards().find(|it| it.duty == Some(Duty::Check) && seed % 2 == 0);
+        checker.into_iter().for_each(|it| simulation.take_down(it.id).unwrap());
+        let film = film(&mut simulation, 240.0);
+        for guard in 0..4 {
+            let frames = Vec::from_iter(film.of(guard));
+            let is_frozen =
+                |span: &[GuardStatus]| span.iter().all(|it| *it == span[0] && it.duty == Some(Duty::Search));
+            assert!(!frames.chunks_exact(900).any(is_frozen), "seed {seed}: {guard}");
+            assert!(
+                matches!(frames[frames.len() - 1].state, GuardState::Idle | GuardState::Down),
+                "seed {seed}: {guard}"
+            );
+        }
+    }
 }

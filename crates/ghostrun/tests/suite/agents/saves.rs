@@ -100,3 +100,12 @@ fn a_save_that_does_not_fit_says_why() {
         assert!(matches!(&error, Some(AgentError::BadSave(it)) if it.contains(reason)), "{error:?}");
     }
 }
+
+#[test]
+fn a_save_with_more_hunts_than_guards_is_restored() {
+    let level = room(json!({"guards": [{"id": "a", "at": [10, 5], "fov": 60, "range": 1}]}));
+    let mut simulation = begin(&level);
+    simulation.make_noise([1.0, 5.0], 20.0).and(simulation.make_noise([19.0, 5.0], 20.0)).unwrap();
+    simulation.step(FRAME, WORK).unwrap();
+    assert!(Simulation::restore(&level, simulation.save()).is_ok());
+}

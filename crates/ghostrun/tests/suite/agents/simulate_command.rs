@@ -94,3 +94,10 @@ fn a_bad_scenario_is_refused_by_name() {
         assert!(run.code == 2 && run.err.contains(cause), "{flags}: {}", run.err);
     }
 }
+
+#[test]
+fn a_plan_that_wakes_guards_comes_with_a_warning() {
+    let [noisy, silent] =
+        ["thrown-noise", "manor"].map(|it| Desk::new().run(&format!("simulate example:{it}")).err);
+    assert!(noisy.contains("does not reckon on guards who then hunt") && silent.is_empty());
+}

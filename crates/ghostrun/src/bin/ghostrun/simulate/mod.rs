@@ -4,7 +4,7 @@ mod play;
 mod recording;
 mod wording;
 
-use ghostrun::{Bodies, Level, Options, Plan, PlanStep, Tuning, solve};
+use ghostrun::{Bodies, EventKind, Intruder, Level, Options, Plan, PlanStep, Tuning, solve};
 use ghostrun_world::text::{number, point, quoted};
 use serde_json::{Value, json};
 
@@ -29,6 +29,19 @@ pub fn run(arguments: &Simulate) -> Result<Status, Failure> {
     })?;
     if recording.is_cut_short {
         output::warn(source, &format!("the scenario is cut short at {} s", number(recording.duration)));
+    }
+    let is_solvers =
+        plan.is_some() && route.is_none() && arguments.hide.is_none() && arguments.noise.is_empty();
+    if is_solvers
+        && recording
+            .events
+            .iter()
+            .any(|it| matches!(it.event, Some(EventKind::Heard(_) | EventKind::Glimpsed(Intruder::Player))))
+    {
+        output::warn(
+            source,
+            "the solver's plan makes a noise or is glimpsed, and does not reckon on guards who then hunt",
+        );
     }
     let replay = recording.to_json();
     if arguments.json {
