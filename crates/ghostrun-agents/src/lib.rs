@@ -7,7 +7,8 @@
 mod combat;
 mod companion;
 mod crowd;
-mod dice;
+#[doc(hidden)]
+pub mod dice;
 mod error;
 mod ground;
 mod guards;
@@ -20,6 +21,8 @@ mod social;
 pub use combat::{Battle, Combatant, Targeting};
 pub use crowd::{Crowd, WalkerId, WalkerState};
 pub use error::AgentError;
+#[doc(hidden)]
+pub use ground::openings;
 pub use ground::{Opening, OpeningKind};
 pub use navigation::{NavMesh, ObstacleId, PathSearch, Way};
 #[doc(hidden)]

@@ -113,17 +113,7 @@ impl Analyst<'_> {
     fn survey(&mut self) -> Option<Watch> {
         let (world, grid) = (self.level.world(), self.grid);
         self.inquiry.begin("what is watched", 0.4);
-        // A plan may lead through a gap that is too narrow for the grid.
-        let places = self.plans.iter().flat_map(|plan| &plan.steps).map(|step| step.at.into());
-        let watch = Watch::survey(
-            world,
-            grid,
-            &grid.reachable_from(
-                world,
-                places.chain([world.start()]).chain(world.passages().map(|(_, [_, to], _)| to)),
-            ),
-            self.inquiry,
-        )?;
+        let watch = Watch::survey(world, grid, &grid.walkable(world, &self.plans), self.inquiry)?;
         let spots = || watch.spots.iter();
         self.report.details.ground = Some(Ground {
             mean_watched: watch.mean(|spot| spot.watched),

@@ -1,6 +1,7 @@
 //! One figure for how hard a level is. `docs/analysis.md` explains it to users.
 
 use ghostrun_world::Level;
+use ghostrun_world::level::World;
 use serde::Serialize;
 
 use crate::ground::{Grid, Watch};
@@ -11,7 +12,7 @@ const MUCH_EXPOSURE: f64 = 0.15;
 const MANY_TAKEDOWNS: f64 = 2.0;
 
 /// Each is from 0 to 1, and none falls when guards see more.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct Parts {
     pub timing: f64,
     pub takedowns: f64,
@@ -19,36 +20,73 @@ pub struct Parts {
     pub coverage: f64,
 }
 
+fn saturated(value: f64, half: f64) -> f64 {
+    value / (value + half)
+}
+
 impl Parts {
+    /// The weight of timing.
+    pub const TIMING: f64 = 0.35;
+
     pub fn of(level: &Level, margin: f64, fewest_takedowns: usize, grid: &Grid, watch: &Watch) -> Self {
-        let saturated = |value: f64, half: f64| value / (value + half);
-        let side = level.world().bounds.size().element_product().sqrt();
-        let coverage = watch.mean(|spot| spot.watched);
+        let way = least_exposed(level.world(), grid, watch);
         Self {
-            timing: saturated(comfortable(level), margin),
-            takedowns: saturated(fewest_takedowns as f64, MANY_TAKEDOWNS),
-            exposure: least_exposure(level, grid, watch)
-                .map_or(coverage, |it| saturated(it / side, MUCH_EXPOSURE)),
-            coverage,
+            timing: Self::of_margin(level, margin),
+            takedowns: Self::of_takedowns(fewest_takedowns),
+            ..Self::of_ground(level.world(), watch, way.as_ref())
         }
+    }
+
+    pub fn of_margin(level: &Level, margin: f64) -> f64 {
+        saturated(comfortable(level), margin)
+    }
+
+    /// The inverse of `of_margin`.
+    pub fn margin_for(level: &Level, timing: f64) -> f64 {
+        comfortable(level) * (1.0 / timing - 1.0)
+    }
+
+    pub fn of_takedowns(count: usize) -> f64 {
+        saturated(count as f64, MANY_TAKEDOWNS)
+    }
+
+    /// Exposure and coverage alone.
+    pub fn of_ground(world: &World, watch: &Watch, way: Option<&ExposedWay>) -> Self {
+        let (side, coverage) =
+            (world.bounds.size().element_product().sqrt(), watch.mean(|spot| spot.watched));
+        let exposure = way.map_or(coverage, |it| saturated(it.exposure / side, MUCH_EXPOSURE));
+        Self { exposure, coverage, ..Self::default() }
     }
 
     pub fn total(self) -> f64 {
-        0.35 * self.timing + 0.25 * self.takedowns + 0.25 * self.exposure + 0.15 * self.coverage
+        Self::TIMING * self.timing + 0.25 * self.takedowns + 0.25 * self.exposure + 0.15 * self.coverage
     }
 }
 
-/// The least length of any way to the goal, with each piece counted by how much of the time it is watched.
-/// `None` if the way is too narrow for the grid.
-fn least_exposure(level: &Level, grid: &Grid, watch: &Watch) -> Option<f64> {
-    let world = level.world();
-    let (goal, mut least) = (grid.floor_at(world, world.goal()), None);
-    let toll = |cell: usize, length: f64| length * watch.spots[cell].map_or(1.0, |spot| spot.watched);
+pub struct ExposedWay {
+    /// Its length, with each piece counted by how much of the time it is watched.
+    pub exposure: f64,
+    /// From the goal back.
+    pub cells: Vec<usize>,
+}
+
+/// The way to the goal with the least exposure. `None` if every way is too narrow for the grid.
+pub fn least_exposed(world: &World, grid: &Grid, watch: &Watch) -> Option<ExposedWay> {
+    let (goal, mut end) = (grid.floor_at(world, world.goal()), None);
+    // Of ways that are never watched, the hair picks the shortest.
+    let toll =
+        |cell: usize, length: f64| length * (watch.spots[cell].map_or(1.0, |spot| spot.watched) + 1e-9);
+    let mut costs = vec![f64::INFINITY; grid.len()];
     grid.spread(grid.floor_at(world, world.start())?, toll, |cell, cost| {
+        costs[cell] = cost;
         if Some(cell) == goal || world.is_at_goal(grid.centre(cell)) {
-            least.get_or_insert(cost);
+            end.get_or_insert(cell);
         }
-        least.is_none()
+        end.is_none()
     });
-    least
+    let before = |&cell: &usize| {
+        let cheaper = grid.neighbours(cell).filter(|it| costs[it.0] < costs[cell]);
+        cheaper.min_by_key(|&(from, length)| (costs[from] + toll(cell, length)).to_bits()).map(|it| it.0)
+    };
+    Some(ExposedWay { exposure: costs[end?], cells: std::iter::successors(end, before).collect() })
 }

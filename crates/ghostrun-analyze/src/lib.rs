@@ -9,16 +9,20 @@ mod approaches;
 pub mod check;
 #[doc(hidden)]
 pub mod diff;
-mod difficulty;
+#[doc(hidden)]
+pub mod difficulty;
 #[doc(hidden)]
 pub mod explain;
 mod findings;
-mod ground;
+#[doc(hidden)]
+pub mod ground;
 mod idle;
 #[doc(hidden)]
 pub mod inquiry;
 mod margin;
 mod pace;
+#[doc(hidden)]
+pub mod rating;
 mod report;
 #[doc(hidden)]
 pub mod route;

@@ -65,7 +65,8 @@ impl Takedowns {
         }
     }
 
-    pub fn look_for_required(&mut self, level: &Level, plans: &mut Vec<Plan>, inquiry: &Inquiry<'_>) {
+    /// Of each guard whom all of `plans` take down, proves that every plan does, or adds one that does not.
+    pub fn settle_required(&mut self, level: &Level, plans: &mut Vec<Plan>, inquiry: &Inquiry<'_>) {
         for guard in common_to(level, plans) {
             if plans.iter().all(|plan| plan.takedowns().any(|id| id == level.world().guard_id(guard))) {
                 match ask_to_spare(level, guard, inquiry, WORK) {
@@ -76,6 +77,11 @@ impl Takedowns {
             }
         }
         self.is_ghost_refuted |= !self.required.is_empty();
+    }
+
+    /// Also their order, and whether no plan has fewer.
+    pub fn look_for_required(&mut self, level: &Level, plans: &mut Vec<Plan>, inquiry: &Inquiry<'_>) {
+        self.settle_required(level, plans, inquiry);
         if self.required.len() > 1 {
             self.sharpen_order(level, inquiry);
         }

@@ -6,6 +6,7 @@ use ghostrun_world::{Action, Level, Plan};
 use crate::canvas::{Canvas, shortened};
 use crate::map::{View, figures, ground};
 use crate::page::{Key, LETTER, MARGIN, page};
+use crate::props::LOOT;
 
 const SIDE: f64 = 340.0;
 const COLUMNS: usize = 4;
@@ -23,6 +24,8 @@ pub enum Overlay<'a> {
     Routes(&'a [Plan]),
     /// A few, drawn boldly, with no actions.
     Paths(&'a [Plan]),
+    /// The plan that beats a level, on a map with no names.
+    Proof(&'a Plan),
     Zones {
         safe: &'a [Vec2],
         exposed: &'a [Vec2],
@@ -41,7 +44,8 @@ pub fn draw(title: &str, summary: &str, exhibits: &[Exhibit<'_>]) -> String {
             for (line, (class, down)) in caption.iter().zip([("heading", 10.0), ("muted", 28.0)]) {
                 canvas.text(class, corner + Vec2::Y * down, &shortened(line, (SIDE / LETTER) as usize - 3));
             }
-            let view = View::new(level.world(), corner + Vec2::Y * CAPTION, SIDE);
+            let mut view = View::new(level.world(), corner + Vec2::Y * CAPTION, SIDE);
+            view.has_names = !matches!(overlay, Overlay::Proof(_));
             ground(&mut canvas, &view, level.world());
             canvas.clipped(view.area().corners(), |canvas| lay_over(canvas, &view, *overlay));
             figures(&mut canvas, &view, level.world(), None);
@@ -66,6 +70,11 @@ fn lay_over(canvas: &mut Canvas, view: &View, overlay: Overlay<'_>) {
                 }
             }
         }
+        Overlay::Proof(plan) => {
+            canvas.line("proof", plan.steps.iter().map(|step| view.pixel(step.at)));
+            let takedowns = plan.steps.iter().filter(|it| matches!(it.action, Some(Action::Takedown(_))));
+            takedowns.for_each(|it| canvas.circle("takedown", view.pixel(it.at), 3.0));
+        }
         Overlay::Paths(plans) => {
             plans.iter().for_each(|it| canvas.line("route", it.steps.iter().map(|step| view.pixel(step.at))))
         }
@@ -82,6 +91,12 @@ fn legend(canvas: &mut Canvas, right: f64, overlay: Option<Overlay<'_>>) -> f64 
     let is_bare = matches!(overlay, Some(Overlay::Paths(_)));
     if is_bare {
         key.add(canvas, "Path", |canvas, at| canvas.dash("route", at));
+    } else if let Some(Overlay::Proof(_)) = overlay {
+        key.add(canvas, "Plan", |canvas, at| canvas.dash("proof", at));
+        key.add(canvas, "Take-down", |canvas, at| canvas.circle("takedown", at, 4.0));
+        key.add(canvas, "Loot", |canvas, at| canvas.glyph(LOOT.class, LOOT.glyph.unwrap_or_default(), at));
+        key.add(canvas, "Patrol", |canvas, at| canvas.dash("patrol", at));
+        key.add(canvas, "Camera", |canvas, at| canvas.guard(at, true));
     } else if let Some(Overlay::Zones { .. }) = overlay {
         key.add(canvas, "A body stayed hidden", |canvas, at| canvas.circle("safe", at, 7.0));
         key.add(canvas, "A body was found", |canvas, at| canvas.cross("exposed", at, 3.0));

@@ -29,6 +29,7 @@ pub struct View {
     shown: Rect,
     corner: Vec2,
     pub scale: f64,
+    pub has_names: bool,
 }
 
 impl View {
@@ -38,7 +39,7 @@ impl View {
         let farthest = world.bounds.grown(world.bounds.size().max_element() / 4.0);
         let beats = world.guards.iter().flat_map(|guard| [guard.beat.min, guard.beat.max]);
         let shown = Rect::enclosing(beats.map(|point| farthest.nearest(point))).union(world.bounds);
-        Self { shown, corner, scale: side / shown.size().max_element() }
+        Self { shown, corner, scale: side / shown.size().max_element(), has_names: true }
     }
 
     pub fn pixel(&self, point: impl Into<Vec2>) -> Vec2 {
@@ -174,7 +175,7 @@ fn label(canvas: &mut Canvas, view: &View, class: &str, at: Vec2, name: &str, dr
 
 fn objects(canvas: &mut Canvas, view: &View, world: &World) -> Vec<Vec2> {
     let (props, mut taken) = (props(world), Vec::new());
-    let is_crowded = props.iter().filter(|prop| prop.name.is_some()).count() > MOST_NAMES;
+    let is_crowded = !view.has_names || props.iter().filter(|prop| prop.name.is_some()).count() > MOST_NAMES;
     for Prop { kind, figure, name, .. } in props {
         let anchor = match figure {
             Figure::Area(corners) => Rect::enclosing(corners).centre(),
@@ -226,7 +227,7 @@ fn guards(canvas: &mut Canvas, view: &View, world: &World, plan: Option<&Plan>) 
             continue;
         }
         canvas.guard(view.pixel(post), guard.invulnerable);
-        if world.guards.len() <= MOST_NAMES || victims.contains(guard.id.as_str()) {
+        if view.has_names && world.guards.len() <= MOST_NAMES || victims.contains(guard.id.as_str()) {
             taken.extend(label(canvas, view, "name", view.pixel(post), &badge(world, index, 16), -9.0));
         }
     }

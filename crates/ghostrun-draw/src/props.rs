@@ -45,6 +45,7 @@ const PRIZE: Kind = glyph(
     "Item that must be had",
     "M0,-9L2.6,-3.2L8.6,-2.8L4,1.4L5.3,7.3L0,4.2L-5.3,7.3L-4,1.4L-8.6,-2.8L-2.6,-3.2Z",
 );
+pub const LOOT: Kind = glyph("item", "Loot", "M-3.5,-4H3.5L6,-1L0,5.5L-6,-1Z");
 const SWITCH: Kind = glyph("switch", "Switch", "M2,-9L-6,1.5H-1L-2,9L6,-1.5H1Z");
 const PACK: Kind = glyph("pack", "Health pack", "M-2.5,-7h5v4.5H7v5H2.5V7h-5V2.5H-7v-5h4.5Z");
 const LURE: Kind = glyph("lure", "Distraction", "M-7,-3H-3L3,-8V8L-3,3H-7ZM5,-3L8,-5V5L5,3Z");
@@ -132,6 +133,7 @@ pub fn props(world: &World) -> Vec<Prop<'_>> {
             spot(if item.required { PRIZE } else { KEY }, at, Some(&*item.id), fact_of(&item.id, "item"))
         });
     }
+    def.loot().into_iter().for_each(|at| spot(LOOT, at, None, None));
     def.switches.iter().for_each(|it| spot(SWITCH, it.at, Some(&*it.id), fact_of(&it.id, "switch")));
     def.health_packs.iter().for_each(|it| spot(PACK, it.at, Some(&*it.id), fact_of(&it.id, "health pack")));
     def.distractions.iter().for_each(|it| spot(LURE, it.at, Some(&*it.id), fact_of(&it.id, "distraction")));

@@ -1,9 +1,10 @@
-//! Reads levels from Tiled, LDtk, Godot, Unity and Moving AI grids.
+//! Reads levels from Tiled, LDtk, Godot, Unity and Moving AI grids, and writes them for Tiled.
 //!
 //! This crate is internal to ghostrun, and may change in any release.
 
 mod build;
 mod editor;
+mod export;
 mod limits;
 mod mapping;
 mod names;
@@ -19,6 +20,7 @@ use std::path::{Path, PathBuf};
 use ghostrun_world::{InputError, Level};
 
 pub use editor::Editor;
+pub use export::to_tiled;
 pub use limits::FILE_BYTES;
 pub use report::Report;
 

@@ -19,7 +19,7 @@
 //! ```
 //!
 //! A [`Search`] does the same work a slice at a time, and can be cancelled. [`analyze`] says what a level
-//! demands of a player and how hard it is. Inside a game, a [`Simulation`] runs the guards and a companion, a
+//! demands of a player and how hard it is, and [`generate`] makes one to order. Inside a game, a [`Simulation`] runs the guards and a companion, a
 //! [`NavMesh`] finds ways, a [`Crowd`] walks them, and a [`SocialGrid`] finds paths that seek or avoid other characters.
 //!
 //! What this crate exports keeps working in later releases. The crates that it is built from are internal.
@@ -32,6 +32,10 @@ pub use ghostrun_agents::{
 };
 pub use ghostrun_analyze::{Analysis, AnalysisOptions, Proved, analyze};
 pub use ghostrun_draw::{describe, draw_svg};
+pub use ghostrun_generate::{
+    Campaign, Challenge, Dungeon, GenerateError, Generated, Layout, Performance, add_guards, generate,
+    lay_out, next_difficulty,
+};
 pub use ghostrun_solve::{
     Approach, Canceller, HidingZones, Objective, Optimality, Options, Outcome, Sampling, Search, Solver,
     Verdict, solve, warnings,

@@ -3,11 +3,12 @@
 mod distance;
 mod watch;
 
-use ghostrun_world::geometry::{Segment, Vec2};
+use ghostrun_world::Plan;
+use ghostrun_world::geometry::{Rect, Segment, Vec2};
 use ghostrun_world::level::World;
 
 pub use distance::Distances;
-pub use watch::{Watch, is_never_seen};
+pub use watch::{Footprint, Watch, footprint, is_never_seen};
 
 /// Cells across a level with few walls, as in Tremblay's tool.
 const CELLS_ACROSS: f64 = 60.0;
@@ -63,6 +64,7 @@ impl Grid {
         grid
     }
 
+    #[expect(clippy::len_without_is_empty, reason = "it never is")]
     pub fn len(&self) -> usize {
         self.links.len()
     }
@@ -96,8 +98,10 @@ impl Grid {
         })
     }
 
-    /// Whether each cell can be walked to from one of `points`.
-    pub fn reachable_from(&self, world: &World, points: impl Iterator<Item = Vec2>) -> Vec<bool> {
+    /// Whether each cell can be walked to. One of the `plans` may lead through a gap that is too narrow for the grid.
+    pub fn walkable(&self, world: &World, plans: &[Plan]) -> Vec<bool> {
+        let places = plans.iter().flat_map(|plan| &plan.steps).map(|step| step.at.into());
+        let points = places.chain([world.start()]).chain(world.passages().map(|(_, [_, to], _)| to));
         let mut is_reached = vec![false; self.len()];
         let mut queue: Vec<_> = points.filter_map(|point| self.floor_at(world, point)).collect();
         while let Some(cell) = queue.pop() {
@@ -106,6 +110,14 @@ impl Grid {
             }
         }
         is_reached
+    }
+
+    /// The cells of floor that `area` meets, in order.
+    pub fn floor_in(&self, area: Rect) -> impl Iterator<Item = usize> {
+        let [first, last] = [area.min, area.max].map(|it| self.cell_of(it));
+        let rows = (first / self.columns..=last / self.columns).map(|row| row * self.columns);
+        rows.flat_map(move |row| row + first % self.columns..=row + last % self.columns)
+            .filter(|&it| self.is_floor[it])
     }
 
     /// The cells that `path` passes through, some more than once.

@@ -59,11 +59,35 @@ impl Watch {
         Some(Self { spots })
     }
 
+    /// As if one more guard looked at times that have nothing to do with the others'.
+    pub fn add(&mut self, footprint: &Footprint) {
+        for &(cell, share) in footprint {
+            self.spots[cell].iter_mut().for_each(|it| it.watched += (1.0 - it.watched) * share);
+        }
+    }
+
     /// The mean of `value` over the walkable ground.
     pub fn mean(&self, value: impl Fn(Spot) -> f64) -> f64 {
         let spots = self.spots.iter().flatten();
         spots.clone().map(|&spot| value(spot)).sum::<f64>() / spots.count().max(1) as f64
     }
+}
+
+/// The cells that one guard sees, in order, each with the share of the time.
+pub type Footprint = Vec<(usize, f64)>;
+
+/// Over one lap.
+pub fn footprint(world: &World, grid: &Grid, guard: usize) -> Footprint {
+    let (watcher, mut lookout) = (&world.guards[guard], Lookout::exact(world));
+    let (from, period) = (watcher.timeline.opening_end(), watcher.timeline.period());
+    let lap = Span::new(from, from + if period > 0.0 { period } else { 1.0 });
+    let share = |cell: usize| {
+        let (at, mut seen) = (grid.centre(cell), Spans::default());
+        lookout.each_sighting(guard, Track::still(at, lap), |span| seen.add(span)).ok()?;
+        let is_seen = !seen.is_empty() && !lookout.out_of_cover(Segment::point(at)).is_empty();
+        is_seen.then(|| (cell, (total(&seen) / lap.length()).min(1.0)))
+    };
+    grid.floor_in(watcher.beat.grown(watcher.range)).filter_map(share).collect()
 }
 
 /// Whether it is certain that no guard ever sees `at`, cover or no cover.

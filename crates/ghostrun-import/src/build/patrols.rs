@@ -172,7 +172,9 @@ impl Builder<'_> {
             "loop" => order.splice(order.len() - usize::from(is_closed).., [halts[0].clone()]).for_each(drop),
             _ => order.extend(halts.iter().rev().skip(1).cloned()),
         }
-        let lap = [first, walk(&order)].concat();
+        let (mut lap, mut place) = ([first, walk(&order)].concat(), halts[0].at.to_array());
+        // Waypoints at one place are how he is given several looks there.
+        lap.retain(|step| step.move_to.is_none_or(|to| std::mem::replace(&mut place, to) != to));
         let stretches = halts.windows(2).map(|it| Segment::new(it[0].at, it[1].at)).enumerate();
         let nearest =
             stretches.min_by_key(|it| it.1.distance_squared(at).to_bits()).filter(|_| begin == "nearest");

@@ -166,6 +166,23 @@ impl LevelDef {
         self.intent.required_takedowns.retain(|id| !is_removed(id));
     }
 
+    /// The rects that the generator lists in `meta.rooms`.
+    #[doc(hidden)]
+    pub fn rooms(&self) -> Vec<[f64; 4]> {
+        self.listed("rooms")
+    }
+
+    /// The places that it lists in `meta.loot`.
+    #[doc(hidden)]
+    pub fn loot(&self) -> Vec<Point> {
+        self.listed("loot")
+    }
+
+    /// Nothing, if the user has data of another kind under that key.
+    fn listed<T: serde::de::DeserializeOwned>(&self, key: &str) -> Vec<T> {
+        self.meta.as_ref().and_then(|it| Vec::deserialize(it.get(key)?).ok()).unwrap_or_default()
+    }
+
     /// The JSON Schema of a level file.
     pub fn json_schema() -> String {
         format!("{:#}\n", schemars::schema_for!(Self).as_value())

@@ -86,6 +86,10 @@ pub fn is_the_users_own(path: &Path) -> bool {
     Editor::by_name(path).is_some() || path.extension().is_some_and(|it| it == "toml")
 }
 
+pub fn holds_an_editors(path: &Path) -> bool {
+    path.is_file() && fs::read(path).is_ok_and(|bytes| Editor::by_contents(&bytes).is_some())
+}
+
 /// Refuses to write `output` over one of `inputs` or over any JSON or editor's file, as `--svg *.json` would.
 /// `example` is a name that would do.
 pub fn check_output<'a>(

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use ghostrun::draw_svg;
-use ghostrun_import::Editor;
 use serde_json::{Value, json};
 
 use crate::arguments::Import;
@@ -115,9 +114,7 @@ fn import(
 }
 
 fn check_is_no_source(out: &Path, opened: &Opened) -> Result<(), Failure> {
-    let holds_an_editors =
-        || out.is_file() && std::fs::read(out).is_ok_and(|bytes| Editor::by_contents(&bytes).is_some());
-    if files::is_the_users_own(out) || files::is_one_of(out, &opened.files) || holds_an_editors() {
+    if files::is_the_users_own(out) || files::is_one_of(out, &opened.files) || files::holds_an_editors(out) {
         return Err(Failure::new(
             "--out would write in place of an editor's file or a mapping",
             "name another file, such as level.json",

@@ -9,6 +9,7 @@ mod examples;
 mod experiment;
 mod failure;
 mod files;
+mod generate;
 mod import;
 mod levels;
 mod output;
@@ -78,6 +79,7 @@ fn run(command: Command) -> Result<Status, Failure> {
         Command::Diff(arguments) => return diff::run(&arguments),
         Command::Path(arguments) => return path::run(&arguments),
         Command::Simulate(arguments) => return simulate::run(&arguments),
+        Command::Generate(arguments) => return generate::run(&arguments),
         Command::Import(arguments) => return import::run(&arguments),
         Command::Drift(arguments) => return drift::run(&arguments),
         Command::Risk(arguments) => risk::run(&arguments)?,

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod experiment;
+mod generate;
 mod import;
 mod search;
 mod simulate;
@@ -16,6 +17,7 @@ use ghostrun::{Bodies, Objective};
 
 pub use analysis::{Analyze, Check, Diff, Risk};
 pub use experiment::{Conditions, Edits, Experiment};
+pub use generate::{ChallengeFlags, DungeonFlags, FormatWord, Generate};
 pub use import::{Drift, EditorFlags, Import};
 pub use search::{SearchFlags, SolverWord, ZonesWord};
 pub use simulate::{LONGEST_SCENARIO, Simulate};
@@ -34,6 +36,7 @@ Examples:
   ghostrun solve mine.json --json > plan.json          Solve your own level and keep the plan
   ghostrun verify mine.json plan.json                  Check that a plan still works
   ghostrun analyze castle.tmx --html report.html       The same for a Tiled, LDtk, Godot or Unity file
+  ghostrun generate --out new.json --svg new.svg       Make a guarded dungeon that can be beaten
 
 Exit codes:
   0 solved or valid, 1 impossible or invalid, 2 bad input, 3 unknown"
@@ -103,6 +106,15 @@ Examples:
   ghostrun simulate example:manor --companion --html replay.html
   ghostrun simulate level.json --route playtest.csv --set hunt_time=60 --json")]
     Simulate(Simulate),
+    /// Make a guarded dungeon that is proved beatable, or put guards in a level of yours
+    #[command(after_help = "\
+Examples:
+  ghostrun generate --difficulty 0.5 --out dungeon.json --svg dungeon.svg
+  ghostrun generate --layout prefabs --rooms 20 --locked-doors 2 --out dungeon.tmx
+  ghostrun generate --add-to castle.json --ghostable --min-margin 1 --out guarded.json
+  ghostrun generate --count 12 --takedowns 2 --out levels/
+  ghostrun generate --campaign 8 --out campaign/")]
+    Generate(Generate),
     /// Convert a level from Tiled, LDtk, Godot or Unity, and list what became of each thing
     #[command(after_help = "\
 Examples:
@@ -163,6 +175,7 @@ impl Command {
             | Self::Diff(Diff { json, .. })
             | Self::Path(ShortestPath { json, .. })
             | Self::Simulate(Simulate { json, .. })
+            | Self::Generate(Generate { json, .. })
             | Self::Import(Import { json, .. })
             | Self::Drift(Drift { json, .. })
             | Self::Risk(Risk { json, .. }) => *json,

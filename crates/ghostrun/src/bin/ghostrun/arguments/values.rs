@@ -33,6 +33,13 @@ pub fn place(text: &str) -> Result<[f64; 2], &'static str> {
         .ok_or("write two numbers with a comma between them, such as 48,-16")
 }
 
+pub fn two_whole_numbers(text: &str) -> Result<[u32; 2], &'static str> {
+    let numbers: Option<Vec<_>> = text.split([',', 'x']).map(|it| it.trim().parse().ok()).collect();
+    numbers
+        .and_then(|it| it.try_into().ok())
+        .ok_or("write two whole numbers with a comma between them, such as 8,20")
+}
+
 /// With commas between them.
 pub fn numbers(text: &str) -> Option<Vec<f64>> {
     text.split(',').map(|it| within(it.trim(), -1e12, 1e12)).collect()

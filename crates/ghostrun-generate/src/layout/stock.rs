@@ -1,0 +1,54 @@
+//! The built-in prefabs, which are drawn in `stock.txt`.
+
+use ghostrun_world::geometry::Vec2;
+use ghostrun_world::{LevelDef, Shape};
+
+use super::block::{Block, around};
+use crate::furnish::{named, octagon};
+
+/// Each room is a name and then its rows.
+///
+/// `#` wall, `x` crate, `o` pillar, `=` fence, `c` cover, `h` hiding spot, `s` start, `g` goal.
+/// `1`, `3`, `7` and `9` are walls that fill the half of a cell where that key is on a number pad.
+const DRAWINGS: &str = include_str!("stock.txt");
+
+pub fn rooms() -> impl Iterator<Item = LevelDef> {
+    let lines = Vec::from_iter(DRAWINGS.lines());
+    Vec::from_iter(lines.split(|it| it.is_empty()).map(|it| room(it[0], &it[1..]))).into_iter()
+}
+
+fn room(name: &str, rows: &[&str]) -> LevelDef {
+    let floor = Block::of_size([rows[0].len() as i32, rows.len() as i32]);
+    let cells = || {
+        let rows = (0..).zip(rows.iter().rev());
+        rows.flat_map(|(y, row)| {
+            (0..).zip(row.chars()).map(move |(x, sign)| (Block::of_size([1, 1]).shifted([x, y]), sign))
+        })
+    };
+    let merged = |sign: char| {
+        around(floor, cells().filter(|it| it.1 != sign).map(|it| it.0)).into_iter().map(Block::shape)
+    };
+    let mut def = LevelDef::new(floor.corners().map(f64::from), [0.0; 2], [0.0; 2]);
+    def.name = Some(name.into());
+    def.walls = merged('#').chain(merged('x').map(|it| named("crate", it))).collect();
+    (def.fences, def.cover, def.hiding_spots) =
+        (merged('=').collect(), merged('c').collect(), merged('h').collect());
+    for (cell, sign) in cells().map(|(cell, sign)| (cell.rect(), sign)) {
+        match (sign, "1397".find(sign)) {
+            ('s', _) => def.player.start = cell.centre().into(),
+            ('g', _) => def.goal.at = cell.centre().into(),
+            ('o', _) => def.walls.push(named("pillar", octagon(cell))),
+            (_, Some(corner)) => {
+                let corners = [
+                    cell.min,
+                    Vec2::new(cell.max.x, cell.min.y),
+                    cell.max,
+                    Vec2::new(cell.min.x, cell.max.y),
+                ];
+                def.walls.push(Shape::polygon([3, 0, 1].map(|it| corners[(corner + it) % 4].into())));
+            }
+            _ => {}
+        }
+    }
+    def
+}

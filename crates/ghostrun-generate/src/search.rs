@@ -1,0 +1,123 @@
+//! Trying layouts and guards until a level meets its challenge.
+
+use ghostrun_agents::dice::Dice;
+use ghostrun_analyze::inquiry::{Answer, ENDLESS, Inquiry};
+use ghostrun_analyze::rating::{Rating, margin_of};
+use ghostrun_solve::Objective;
+use ghostrun_world::{Level, Plan, verify};
+
+use crate::challenge::{Challenge, Generated, Proved};
+use crate::dungeon::{Architect, Dungeon, PLAYER_SPEED};
+use crate::error::GenerateError;
+use crate::guards::{Guarded, SIGHT, Scale, guard};
+use crate::recipe::Recipe;
+use crate::routes::different_routes;
+
+const MOST_ATTEMPTS: usize = 16;
+/// For a layout whose prefabs bring guards, in slices for each room.
+const WORK_FOR_A_FIRST_PLAN: f64 = 200.0;
+
+/// A dungeon with guards, and the plan that proves it beatable. The same settings and `seed` give the same level.
+pub fn generate(dungeon: &Dungeon, challenge: &Challenge, seed: u64) -> Result<Generated, GenerateError> {
+    let architect = Architect::new(dungeon)?;
+    challenge.check()?;
+    if challenge.min_routes > 1 && (dungeon.loops == 0.0 || dungeon.rooms < 3) {
+        return Err(GenerateError::new(
+            "a dungeon with no loop has only one route",
+            "allow loops, and at least three rooms",
+        ));
+    }
+    let scale =
+        Scale { pace: f64::from(dungeon.door_width()) / 2.0, second: f64::from(dungeon.door_width()) / 2.0 };
+    search(challenge, seed, scale, |recipe, dice, inquiry| {
+        let level = architect.build(recipe.takedowns.div_ceil(2), seed, dice)?;
+        let plan = inquiry.ask(&level, Objective::Any, WORK_FOR_A_FIRST_PLAN * dungeon.rooms as f64).plan();
+        Ok(plan.map(|plan| (level, plan)))
+    })
+}
+
+/// `level` with more guards. It keeps those that it has, its shapes and its rules.
+pub fn add_guards(level: &Level, challenge: &Challenge, seed: u64) -> Result<Generated, GenerateError> {
+    challenge.check()?;
+    let can_take_down = level.def().rules.takedown_radius > 0.0;
+    if challenge.least_takedowns() > 0 && !can_take_down && level.def().player.weapons.is_empty() {
+        return Err(GenerateError::new("the level's rules forbid take-downs", "give it a takedown_radius"));
+    }
+    let mut first = None;
+    search(challenge, seed, scale_of(level), |_, _, inquiry| {
+        match first.get_or_insert_with(|| inquiry.ask(level, Objective::Any, ENDLESS)) {
+            Answer::Impossible(proof) => Err(GenerateError::new(
+                format!("the level cannot be beaten as it is: {}", proof.reason),
+                "`ghostrun analyze` shows why",
+            )),
+            answer => Ok(answer.clone().plan().map(|plan| (level.clone(), plan))),
+        }
+    })
+}
+
+/// New guards see as far as the level's own. If it has none, they see about across a room.
+fn scale_of(level: &Level) -> Scale {
+    let (world, area) = (level.world(), level.world().bounds.size().element_product());
+    let mut ranges = Vec::from_iter(world.def.guards.iter().map(|it| it.range).filter(|&it| it > 0.0));
+    ranges.sort_by(f64::total_cmp);
+    let by_walls = 3.0 * (area / world.solid.edge_count().max(1) as f64).sqrt();
+    let usual = (area.sqrt() / 4.0).min(by_walls.max(20.0 * world.def.player.radius));
+    let pace = ranges.get(ranges.len() / 2).map_or(usual, |it| it.min(area.sqrt() / 3.0)) / SIGHT;
+    Scale { pace, second: pace * PLAYER_SPEED / world.def.player.speed }
+}
+
+/// `ground` gives a level to put guards in and a plan that beats it, or none if that one will not do.
+fn search(
+    challenge: &Challenge,
+    seed: u64,
+    scale: Scale,
+    mut ground: impl FnMut(Recipe, &mut Dice, &Inquiry<'_>) -> Result<Option<(Level, Plan)>, GenerateError>,
+) -> Result<Generated, GenerateError> {
+    let inquiry = Inquiry::new(challenge.budget, 1.0, &|_| {});
+    let (mut dice, mut correction, mut best) = (Dice::new(seed), 0.0, None::<(f64, Generated)>);
+    for _ in (0..MOST_ATTEMPTS).take_while(|_| inquiry.has_time()) {
+        let recipe = Recipe::new(challenge, correction, &mut dice);
+        let (base, plan) = match ground(recipe, &mut dice, &inquiry) {
+            Ok(Some(found)) => found,
+            Err(error) if best.is_none() => return Err(error),
+            _ => continue,
+        };
+        let guarded = match challenge.adds_guards {
+            true => guard(&base, plan, scale, (challenge, recipe), &mut dice, &inquiry),
+            false => Guarded { rating: Rating::of(&base, &inquiry), level: base, plan },
+        };
+        let Some(mut made) = judged(guarded, challenge, scale, &inquiry) else { continue };
+        let badness = made.misses.len() as f64 + challenge.error(made.difficulty);
+        made.misses.extend(challenge.miss_in_difficulty(made.difficulty));
+        if made.misses.is_empty() {
+            return Ok(made);
+        }
+        correction =
+            (correction + made.difficulty.map_or(0.0, |it| recipe.difficulty - it) / 2.0).clamp(-0.15, 0.15);
+        if best.as_ref().is_none_or(|it| badness < it.0) {
+            best = Some((badness, made));
+        }
+    }
+    best.map(|it| it.1).ok_or(GenerateError::Unproved)
+}
+
+/// With all its misses but that of difficulty.
+fn judged(
+    Guarded { level, plan, mut rating }: Guarded,
+    challenge: &Challenge,
+    scale: Scale,
+    inquiry: &Inquiry<'_>,
+) -> Option<Generated> {
+    let mut proved = Proved::default();
+    if let Some(rating) = rating.as_mut().filter(|_| challenge.asks_about_takedowns()) {
+        (proved.ghostable, proved.required) = rating.takedowns(&level, inquiry);
+    }
+    let own = (margin_of(&level, &plan), plan);
+    let difficulty = rating.as_ref().map(|it| (it.parts.total() * 100.0).round() / 100.0);
+    let (margin, plan) = rating.map(|it| (it.margin, it.plan)).filter(|it| it.0 > own.0).unwrap_or(own);
+    verify(&level, &plan).ok()?;
+    let routes = different_routes(&level, &plan, challenge.min_routes, scale, inquiry);
+    let mut made = Generated { level, plan, margin, difficulty, routes, misses: Vec::new() };
+    made.misses = challenge.misses_in_kind(&made, &proved);
+    Some(made)
+}

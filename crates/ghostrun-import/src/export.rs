@@ -1,0 +1,213 @@
+//! A level as a Tiled map that is made of objects alone, and so needs no tileset.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use ghostrun_world::geometry::{Rect, Vec2};
+use ghostrun_world::text::quoted;
+use ghostrun_world::{Guard, InputError, LevelDef, Point, Shape};
+use serde_json::{Value, json};
+
+use crate::build::Builder;
+use crate::mapping::Mapping;
+use crate::source::Sources;
+use crate::{Editor, Options, Report, read};
+
+/// Pixels to a unit.
+const TILE: f64 = 32.0;
+/// Doors and items are read only where a mapping asks for them.
+const MAPPING: &str = "version = 1\n\n[door]\n\n[item]\n";
+
+/// The text of a TMX file, and of the mapping that it needs, if any. It is refused unless it imports as the same level.
+pub fn to_tiled(def: &LevelDef) -> Result<(String, Option<String>), InputError> {
+    let mut map = Map { height: def.bounds[3], ..Map::default() };
+    map.draw(def);
+    let Map { layers, layer_count, object_count, .. } = map;
+    let text = format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<map version=\"1.10\" orientation=\"orthogonal\" renderorder=\"right-down\" \
+         width=\"{}\" height=\"{}\" tilewidth=\"{TILE}\" tileheight=\"{TILE}\" infinite=\"0\" backgroundcolor=\"#f8f7f3\" \
+         nextlayerid=\"{}\" nextobjectid=\"{}\">\n{}\n{layers}</map>\n",
+        def.bounds[2].ceil().max(1.0),
+        def.bounds[3].ceil().max(1.0),
+        layer_count + 1,
+        object_count + 1,
+        properties(&json!(def.rules), &[]),
+    );
+    let mapping = (!def.doors.is_empty() || !def.items.is_empty()).then_some(MAPPING);
+    let (mut before, mut after) = (json!(def), json!(imported(&text, mapping)?));
+    [&mut before, &mut after].into_iter().for_each(strip);
+    match before.as_object().into_iter().flatten().find(|(key, value)| after[key] != **value) {
+        Some((key, _)) => Err(InputError::new(
+            format!("a Tiled map cannot hold this level's {} as it is", quoted(key)),
+            "write it as a .json file",
+        )),
+        None => Ok((text, mapping.map(Into::into))),
+    }
+}
+
+fn imported(text: &str, mapping: Option<&str>) -> Result<LevelDef, InputError> {
+    let mapping = mapping.map(Mapping::parse).transpose()?.unwrap_or_default().completed(Editor::Tiled);
+    let scene = read::scene(Editor::Tiled, Path::new(""), text.as_bytes(), None, &mut Sources::default())?;
+    let options = Options::default();
+    Ok(Builder::new(&scene, &mapping, &options, Report::new(Editor::Tiled, None))?.build(&options)?.0)
+}
+
+/// Takes out what has no part in a verdict.
+fn strip(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(strip),
+        Value::Object(entries) => {
+            entries.retain(|key, _| !["meta", "name", "$schema"].contains(&key.as_str()));
+            entries.values_mut().for_each(strip);
+        }
+        _ => {}
+    }
+}
+
+fn escaped(text: &str) -> String {
+    let escape = |it: char| {
+        if "&<>\"".contains(it) || it.is_control() { format!("&#{};", u32::from(it)) } else { it.into() }
+    };
+    text.chars().map(escape).collect()
+}
+
+/// The plain values of an object, less those `skipped`.
+fn properties(object: &Value, skipped: &[&str]) -> String {
+    let property = |(name, value): (&String, &Value)| {
+        let (kind, text) = match value {
+            Value::Bool(_) => ("bool", value.to_string()),
+            Value::Number(_) => ("float", value.to_string()),
+            other => ("string", escaped(other.as_str()?)),
+        };
+        (!skipped.contains(&name.as_str()))
+            .then(|| format!("<property name=\"{name}\" type=\"{kind}\" value=\"{text}\"/>"))
+    };
+    let all: String = object.as_object().into_iter().flatten().filter_map(property).collect();
+    if all.is_empty() { all } else { format!("<properties>{all}</properties>") }
+}
+
+#[derive(Default)]
+struct Map {
+    height: f64,
+    layers: String,
+    objects: String,
+    layer_count: usize,
+    object_count: usize,
+}
+
+impl Map {
+    fn draw(&mut self, def: &LevelDef) {
+        for room in def.rooms() {
+            self.area("", "", &Shape::rect(room), &Value::Null);
+        }
+        self.end_layer("rooms", "#d8d4c8");
+        for (name, colour, shapes) in [
+            ("hiding_spots", "#8e6bbf", &def.hiding_spots),
+            ("cover", "#4f9d5d", &def.cover),
+            ("fences", "#8a6d3b", &def.fences),
+            ("walls", "#4a5160", &def.walls),
+        ] {
+            for shape in shapes {
+                let own = shape.meta.as_ref().and_then(|it| it.get("name")?.as_str());
+                self.area(own.unwrap_or_default(), "", shape, &json!(shape));
+            }
+            self.end_layer(name, colour);
+        }
+        def.doors.iter().for_each(|it| self.area(&it.id, "door", &it.area, &json!(it)));
+        def.items
+            .iter()
+            .for_each(|it| it.at.into_iter().for_each(|at| self.point(&it.id, "item", at, &json!(it))));
+        def.loot().into_iter().for_each(|at| self.point("", "loot", at, &Value::Null));
+        self.point("", "start", def.player.start, &json!(def.player));
+        [&def.goal].into_iter().chain(&def.exits).for_each(|it| self.point("", "goal", it.at, &json!(it)));
+        self.end_layer("things", "#1f6fd6");
+        for guard in &def.guards {
+            let mut values = json!(guard);
+            values["facing"] = json!(guard.facing);
+            values["route"] = json!((!guard.patrol.is_empty()).then(|| format!("{} stop", guard.id)));
+            self.point(&guard.id, "guard", guard.at, &values);
+        }
+        self.end_layer("guards", "#d43d2a");
+        for guard in def.guards.iter().filter(|it| !it.patrol.is_empty()) {
+            for (number, (at, values)) in (1..).zip(waypoints(guard)) {
+                self.point(&format!("{} stop-{number}", guard.id), "", at, &values);
+            }
+        }
+        self.end_layer("routes", "#e8a33d");
+    }
+
+    fn pixel(&self, at: Vec2) -> Vec2 {
+        (Vec2::new(at.x, self.height - at.y) * TILE * 1e9).round() / 1e9
+    }
+
+    fn object(&mut self, [name, class]: [&str; 2], at: Vec2, size: &str, figure: &str, values: &Value) {
+        self.object_count += 1;
+        let (id, Vec2 { x, y }) = (self.object_count, self.pixel(at));
+        let labels = [("name", name), ("type", class)].into_iter().filter(|it| !it.1.is_empty());
+        let labels: String = labels.map(|(key, text)| format!(" {key}=\"{}\"", escaped(text))).collect();
+        let inside = properties(values, &["id"]) + figure;
+        let _ = writeln!(
+            self.objects,
+            "  <object id=\"{id}\"{labels} x=\"{x}\" y=\"{y}\"{size}>{inside}</object>"
+        );
+    }
+
+    fn point(&mut self, name: &str, class: &str, at: Point, values: &Value) {
+        self.object([name, class], at.into(), "", "<point/>", values);
+    }
+
+    fn area(&mut self, name: &str, class: &str, shape: &Shape, values: &Value) {
+        let corners = shape.corners();
+        let offset = |from: Vec2, to: Vec2| ((self.pixel(to) - self.pixel(from)) * 1e9).round() / 1e9;
+        if let Some(Rect { min, max }) = shape.rect.map(Rect::from_corners) {
+            let Vec2 { x, y } = offset(min, max).abs();
+            self.object(
+                [name, class],
+                Vec2::new(min.x, max.y),
+                &format!(" width=\"{x}\" height=\"{y}\""),
+                "",
+                values,
+            );
+        } else {
+            let points = Vec::from_iter(
+                corners.iter().map(|&it| offset(corners[0], it)).map(|it| format!("{},{}", it.x, it.y)),
+            );
+            self.object(
+                [name, class],
+                corners[0],
+                "",
+                &format!("<polygon points=\"{}\"/>", points.join(" ")),
+                values,
+            );
+        }
+    }
+
+    fn end_layer(&mut self, name: &str, colour: &str) {
+        self.layer_count += 1;
+        let (id, objects) = (self.layer_count, std::mem::take(&mut self.objects));
+        let _ = writeln!(
+            self.layers,
+            " <objectgroup id=\"{id}\" name=\"{name}\" color=\"{colour}\">\n{objects} </objectgroup>"
+        );
+    }
+}
+
+/// Each has at most a facing and then a wait, so several may be at one place. The last closes the ring.
+fn waypoints(guard: &Guard) -> Vec<(Point, Value)> {
+    let (mut done, mut at, mut values) = (Vec::new(), guard.at, json!({}));
+    for step in &guard.patrol {
+        if step.move_to.is_some()
+            || values.get("wait").is_some()
+            || step.face.is_some() && values.get("facing").is_some()
+        {
+            done.push((at, std::mem::replace(&mut values, json!({}))));
+        }
+        at = step.move_to.unwrap_or(at);
+        step.face.into_iter().for_each(|it| values["facing"] = json!(it));
+        step.wait.into_iter().for_each(|it| values["wait"] = json!(it));
+    }
+    let is_closed = at == guard.at && values == json!({});
+    done.push((at, values));
+    done.extend((!is_closed).then(|| (guard.at, json!({}))));
+    done
+}

@@ -1,0 +1,176 @@
+//! `ghostrun generate`.
+
+mod order;
+mod target;
+
+use std::path::{Path, PathBuf};
+
+use ghostrun::{GenerateError, Generated, draw_svg};
+use ghostrun_draw::gallery::{self, Exhibit, Overlay};
+use ghostrun_world::text::{count, listed, number};
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use crate::arguments::{FormatWord, Generate, word};
+use crate::failure::Failure;
+use crate::progress::Progress;
+use crate::{Status, files, output, workers};
+use order::Order;
+use target::{Target, check_plan};
+
+/// A contact sheet shows the first this many.
+const MOST_ON_A_SHEET: u32 = 48;
+
+/// What became of one level.
+struct Report {
+    made: Option<Generated>,
+    status: Status,
+    line: String,
+    json: Value,
+}
+
+pub fn run(arguments: &Generate) -> Result<Status, Failure> {
+    files::check_sources(arguments.add_to.iter().chain(&arguments.dungeon.prefab))?;
+    let order = Order::new(arguments)?;
+    arguments.svg.iter().try_for_each(|it| files::check_output("--svg", it, &order.inputs, "level.svg"))?;
+    match arguments.count.or(arguments.campaign).zip(arguments.out.as_ref()) {
+        Some((count, folder)) => several(&order, count, folder, arguments),
+        None => one(&order, arguments),
+    }
+}
+
+fn one(order: &Order, arguments: &Generate) -> Result<Status, Failure> {
+    let target = arguments.out.clone().map(|it| Target::new(it, &order.inputs)).transpose()?;
+    let plan = arguments.plan.clone().or(target.as_ref().and_then(Target::plan));
+    plan.iter().try_for_each(|it| check_plan(it, target.as_ref(), &order.inputs))?;
+    let Report { made, status, line, mut json } = deliver(order, 0, target.as_ref(), plan.as_ref())?;
+    match (&made, &target) {
+        _ if arguments.json => {
+            if let Some(made) = &made {
+                (json["plan"], json["routes"]) = (json!(made.plan), json!(made.routes));
+                json["level"] = json!(target.is_none().then(|| made.level.def()));
+            }
+            output::print_json(&json)?;
+        }
+        (Some(made), None) => {
+            output::print(&made.level.def().to_json())?;
+            output::diagnose(&line);
+        }
+        (None, None) => output::diagnose(&line),
+        _ => output::print(&(line + "\n"))?,
+    }
+    Ok(made.map_or(status, |it| {
+        files::write_afterwards(arguments.svg.as_ref(), status, || draw_svg(&it.level, Some(&it.plan)))
+    }))
+}
+
+fn several(order: &Order, count: u32, folder: &Path, arguments: &Generate) -> Result<Status, Failure> {
+    let (extension, digits) =
+        (word(arguments.format.unwrap_or(FormatWord::Json)), order.label(count - 1).1.to_string().len());
+    let target = |index| {
+        let (kind, number) = order.label(index);
+        let target =
+            Target::new(folder.join(format!("{kind}-{number:0digits$}.{extension}")), &order.inputs)?;
+        target.plan().iter().try_for_each(|it| check_plan(it, Some(&target), &order.inputs)).map(|()| target)
+    };
+    let targets: Vec<_> = (0..count).map(target).collect::<Result<_, _>>()?;
+    files::make_folder(folder)?;
+    let progress = Progress::new(count.into());
+    let make = |(index, target): (usize, &Target)| {
+        progress.show(|| files::name(&target.level));
+        let mut report = deliver(order, index as u32, Some(target), target.plan().as_ref())?;
+        report.made.take_if(|_| index as u32 >= MOST_ON_A_SHEET);
+        progress.finish_job();
+        Ok(report)
+    };
+    let pool = workers::pool(arguments.threads, targets.len())?;
+    let reports: Vec<_> =
+        pool.install(|| targets.par_iter().enumerate().map(make).collect::<Result<_, Failure>>())?;
+    drop(progress);
+    let sheet = arguments.svg.clone().unwrap_or(folder.join("sheet.svg"));
+    if arguments.json {
+        output::print_json(&reports.iter().map(|it| it.json.clone()).collect())?;
+    } else {
+        let lines: String = reports.iter().map(|it| it.line.replace('\n', " ") + "\n").collect();
+        output::print(&format!("{lines}The contact sheet is {}.\n", files::name(&sheet)))?;
+    }
+    let status = reports.iter().map(|it| it.status).max().unwrap_or(Status::Done);
+    Ok(files::write_afterwards(Some(&sheet), status, || contact_sheet(order, &reports)))
+}
+
+/// Makes a level and writes it.
+fn deliver(
+    order: &Order,
+    index: u32,
+    target: Option<&Target>,
+    plan: Option<&PathBuf>,
+) -> Result<Report, Failure> {
+    let (kind, label) = order.label(index);
+    let made = match order.make(index) {
+        Ok(made) => made,
+        Err(GenerateError::Settings { problem, help, .. }) => return Err(Failure::new(problem, help)),
+        Err(error) => {
+            let line = format!("Missed: for {kind} {label}, {error}. Nothing was written.");
+            let json = json!({kind: label, "met": false, "misses": [error.to_string()], "files": []});
+            return Ok(Report { made: None, status: Status::Unknown, line, json });
+        }
+    };
+    let mut written = target.map_or(Ok(Vec::new()), |it| it.write(&made))?;
+    if let Some(plan) = plan {
+        files::write(plan, &made.plan.to_json())?;
+        written.push(plan.clone());
+    }
+    let json = json!({
+        kind: label,
+        "met": made.misses.is_empty(),
+        "misses": made.misses,
+        "files": Vec::from_iter(written.iter().map(|it| it.display().to_string())),
+        "guards": made.level.def().guards.len(),
+        "difficulty": made.difficulty,
+        "margin": Some(made.margin).filter(|it| it.is_finite()),
+        "takedowns": made.plan.takedowns().count(),
+    });
+    let margin = if made.margin.is_finite() {
+        format!("a margin of {} s", number(made.margin))
+    } else {
+        "no risk".into()
+    };
+    let mut line =
+        format!("Beatable in {} s with {margin}: {}.", number(made.plan.duration()), summary(&made));
+    if !made.misses.is_empty() {
+        line =
+            format!("Missed: {}. This is the nearest that was found.\n{line}", listed(made.misses.clone()));
+    }
+    if !written.is_empty() {
+        line += &format!("\nWrote {}.", listed(written.iter().map(|it| files::name(it))));
+    }
+    let status = if made.misses.is_empty() { Status::Done } else { Status::Unknown };
+    Ok(Report { made: Some(made), status, line, json })
+}
+
+fn summary(made: &Generated) -> String {
+    let difficulty = made.difficulty.map_or(String::new(), |it| format!(", difficulty {it:.2}"));
+    format!(
+        "{}, {}{difficulty}",
+        count(made.level.def().guards.len(), "guard"),
+        count(made.plan.takedowns().count(), "take-down")
+    )
+}
+
+fn contact_sheet(order: &Order, reports: &[Report]) -> String {
+    let exhibits = Vec::from_iter((0..).zip(reports).filter_map(|(index, report)| {
+        let ((kind, label), made) = (order.label(index), report.made.as_ref()?);
+        let heading = format!("{kind} {label}{}", if made.misses.is_empty() { "" } else { ", which missed" });
+        Some(Exhibit {
+            level: &made.level,
+            caption: [heading, summary(made)],
+            overlay: Overlay::Proof(&made.plan),
+        })
+    }));
+    let shown = format!(
+        "{} of {}, each with the plan that proves it beatable",
+        exhibits.len(),
+        count(reports.len(), "level")
+    );
+    gallery::draw("Generated levels", &shown, &exhibits)
+}
