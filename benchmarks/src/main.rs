@@ -3,12 +3,15 @@
 mod against_ompl;
 mod against_polyanya;
 mod against_rrt;
+mod clumsy;
 mod companion;
 mod distracting;
 mod frames;
+mod generating;
 mod grid_maps;
 mod hunts;
 mod importing;
+mod layouts;
 mod levels;
 mod measure;
 mod ompl;
@@ -54,6 +57,12 @@ struct Arguments {
     /// Seeds OMPL
     #[arg(long, default_value_t = 1)]
     seed: u32,
+    /// How many levels to generate
+    #[arg(long, default_value_t = 1000)]
+    dungeons: usize,
+    /// A script that judges a level and a plan, for a sample of them
+    #[arg(long, default_value = "../shared/tools/referee.py")]
+    referee: PathBuf,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -69,6 +78,8 @@ enum Part {
     Hunts,
     Companion,
     Frames,
+    Layouts,
+    Generate,
 }
 
 fn main() -> Result<()> {
@@ -129,6 +140,12 @@ fn main() -> Result<()> {
     }
     if begin(Part::Frames, "Frames with many guards") {
         frames::run(&levels.named("planted/ghost-12")?.def)?;
+    }
+    if begin(Part::Layouts, "Laying out dungeons") {
+        layouts::run()?;
+    }
+    if begin(Part::Generate, "Generating guarded dungeons") {
+        generating::run(arguments.dungeons, &arguments.referee)?;
     }
     Ok(())
 }

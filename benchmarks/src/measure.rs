@@ -63,9 +63,19 @@ impl Tally {
     }
 }
 
-pub fn median(mut values: Vec<f64>) -> f64 {
+pub fn median(values: Vec<f64>) -> f64 {
+    quantile(values, 0.5)
+}
+
+/// The value that this `share` of them are under.
+pub fn quantile(mut values: Vec<f64>, share: f64) -> f64 {
     values.sort_by(f64::total_cmp);
-    values.get(values.len() / 2).copied().unwrap_or(f64::NAN)
+    values.get((share * values.len() as f64) as usize).copied().unwrap_or(f64::NAN)
+}
+
+pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
+    let (count, sum) = values.into_iter().fold((0.0, 0.0), |(count, sum), it| (count + 1.0, sum + it));
+    sum / count
 }
 
 pub fn geometric_mean(values: &[f64]) -> f64 {

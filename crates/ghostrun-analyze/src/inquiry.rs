@@ -67,11 +67,6 @@ impl<'a> Inquiry<'a> {
         }
     }
 
-    /// One with the same end, that has yet to be calibrated.
-    pub fn afresh(&self) -> Self {
-        Self::new(self.end.saturating_duration_since(Instant::now()), 1.0, self.on_progress)
-    }
-
     /// What follows may use this `share` of the time that is left.
     pub fn begin(&self, phase: &str, share: f64) {
         let now = Instant::now();

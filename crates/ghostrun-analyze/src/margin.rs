@@ -38,14 +38,7 @@ pub fn comfortable(level: &Level) -> f64 {
 
 impl Margin {
     /// `known_work` is what one search with room to spare has taken, which in a large level is far more than a plain one.
-    /// It stops early when a margin that was found and one that was not are `close_enough`.
-    pub fn bracket(
-        level: &Level,
-        plans: &[Plan],
-        known_work: f64,
-        inquiry: &Inquiry<'_>,
-        close_enough: impl Fn(f64, f64) -> bool,
-    ) -> Self {
+    pub fn look_for(level: &Level, plans: &[Plan], known_work: f64, inquiry: &Inquiry<'_>) -> Self {
         let mut best = Self { plan: plans[0].clone(), value: 0.0, refuted: None };
         plans.iter().take_while(|_| inquiry.has_time()).for_each(|plan| best.consider(level, plan.clone()));
         let mut missed = f64::INFINITY;
@@ -54,7 +47,6 @@ impl Margin {
                 f64::INFINITY => return best,
                 _ if attempt == 0 => f64::INFINITY,
                 found if missed <= CLOSE_ENOUGH * found || missed < 3e-4 * comfortable(level) => break,
-                found if close_enough(found, missed) => break,
                 found if missed == f64::INFINITY => (2.0 * found).max(comfortable(level) / 4.0),
                 found => (found.max(missed / 8.0) * missed).sqrt(),
             };
@@ -68,12 +60,6 @@ impl Margin {
                 missed = best.refuted.unwrap_or(f64::INFINITY);
             }
         }
-        best
-    }
-
-    /// As closely as is worth the work, and with a proof if there is one.
-    pub fn look_for(level: &Level, plans: &[Plan], known_work: f64, inquiry: &Inquiry<'_>) -> Self {
-        let mut best = Self::bracket(level, plans, known_work, inquiry, |_, _| false);
         for step in LAST_STEPS {
             let before = best.value;
             while best.improve_by(step, level, inquiry) && best.value < CLOSE_ENOUGH.powi(4) * before {}

@@ -13,6 +13,8 @@ const HARDEST: f64 = 0.8;
 /// What a flawless level adds, and the most that one level takes away.
 const STEP_UP: f64 = 0.08;
 const STEP_DOWN: f64 = 0.1;
+/// Under half a step, so that a stage that is meant to be harder is.
+const PRECISION: f64 = 0.03;
 
 /// Dungeons that grow from one stage to the next.
 #[derive(Clone, Debug, PartialEq)]
@@ -61,7 +63,7 @@ impl Campaign {
         let seed = (Dice::new(self.seed).below(1 << 30) as u64).wrapping_add(stage as u64);
         generate(
             &Dungeon { rooms, ..self.dungeon.clone() },
-            &Challenge { difficulty: Some(difficulty), ..self.challenge.clone() },
+            &Challenge { difficulty: Some(difficulty), precision: PRECISION, ..self.challenge.clone() },
             seed,
         )
     }

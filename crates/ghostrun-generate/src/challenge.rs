@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use ghostrun_analyze::difficulty::Parts;
-use ghostrun_world::text::{count, number};
+use ghostrun_world::text::{count, number, rough};
 use ghostrun_world::{Level, Plan};
 
 use crate::error::{GenerateError, check_range};
@@ -27,10 +27,12 @@ pub struct Challenge {
     pub min_routes: usize,
     /// The plan has at least this margin.
     pub min_margin: f64,
-    /// If not, the level is only laid out, proved and measured.
+    /// If not, the level is only laid out and proved.
     pub adds_guards: bool,
     /// The search stops after about this long. One that ends sooner gives the same level whatever the budget.
     pub budget: Duration,
+    /// How near to the difficulty it tries to get, for a few attempts.
+    pub(crate) precision: f64,
 }
 
 impl Default for Challenge {
@@ -44,6 +46,7 @@ impl Default for Challenge {
             min_margin: 0.0,
             adds_guards: true,
             budget: Duration::from_secs(30),
+            precision: TOLERANCE,
         }
     }
 }
@@ -54,11 +57,12 @@ impl Default for Challenge {
 pub struct Generated {
     /// With its guards.
     pub level: Level,
-    /// The most forgiving that was found. It has passed the exact check.
+    /// A forgiving one with few take-downs. It has passed the exact check.
     pub plan: Plan,
     /// That of the plan. It is infinite if the plan keeps to ground that is never seen.
     pub margin: f64,
-    /// As `analyze` measures it, to a few hundredths. `None` if the budget ran out first.
+    /// As `analyze` measures it, to a few hundredths. `None` if the budget ran out first, or if none was asked for
+    /// and the level has no new guards or over 60.
     pub difficulty: Option<f64>,
     /// Plans that go through different doorways, as many as were asked for.
     pub routes: Vec<Plan>,
@@ -76,6 +80,10 @@ pub struct Proved {
 impl Challenge {
     pub(crate) fn asks_about_takedowns(&self) -> bool {
         self.ghostable.is_some() || self.required_takedowns.is_some()
+    }
+
+    pub(crate) fn needs_a_rating(&self) -> bool {
+        self.difficulty.is_some() || self.asks_about_takedowns()
     }
 
     pub(crate) fn least_takedowns(&self) -> usize {
@@ -142,7 +150,7 @@ impl Challenge {
         if made.margin < self.min_margin {
             misses.push(format!(
                 "its margin is {} s, under {} s",
-                number(made.margin),
+                rough(made.margin),
                 number(self.min_margin)
             ));
         }
@@ -151,13 +159,12 @@ impl Challenge {
 
     /// How far `difficulty` is from the one asked for.
     pub(crate) fn error(&self, difficulty: Option<f64>) -> f64 {
-        self.difficulty.map_or(0.0, |asked| difficulty.map_or(1.0, |it| (it - asked).abs()))
+        self.difficulty
+            .map_or(0.0, |asked| difficulty.map_or(1.0, |it| ((it - asked).abs() * 1e3).round() / 1e3))
     }
 
     pub(crate) fn miss_in_difficulty(&self, difficulty: Option<f64>) -> Option<String> {
         let asked = self.difficulty.filter(|_| self.error(difficulty) > TOLERANCE)?;
-        Some(difficulty.map_or("its difficulty was not measured within the budget".into(), |it| {
-            format!("its difficulty is {it:.2}, not {}", number(asked))
-        }))
+        difficulty.map(|it| format!("its difficulty is {it:.2}, not {}", number(asked)))
     }
 }

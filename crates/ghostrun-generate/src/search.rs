@@ -2,11 +2,11 @@
 
 use ghostrun_agents::dice::Dice;
 use ghostrun_analyze::inquiry::{Answer, ENDLESS, Inquiry};
-use ghostrun_analyze::rating::{Rating, margin_of};
+use ghostrun_analyze::rating::{Rating, frugal, margin_of};
 use ghostrun_solve::Objective;
 use ghostrun_world::{Level, Plan, verify};
 
-use crate::challenge::{Challenge, Generated, Proved};
+use crate::challenge::{Challenge, Generated, Proved, TOLERANCE};
 use crate::dungeon::{Architect, Dungeon, PLAYER_SPEED};
 use crate::error::GenerateError;
 use crate::guards::{Guarded, SIGHT, Scale, guard};
@@ -14,6 +14,11 @@ use crate::recipe::Recipe;
 use crate::routes::different_routes;
 
 const MOST_ATTEMPTS: usize = 16;
+const ATTEMPTS_AT_PRECISION: usize = 6;
+/// How far the next attempt may aim off, after those that missed.
+const MOST_CORRECTION: f64 = 0.15;
+/// To save take-downs that the challenge says nothing of, a plan gives up no more of the best margin than leaves this share.
+const LEAST_SHARE_OF_THE_MARGIN: f64 = 0.3;
 /// For a layout whose prefabs bring guards, in slices for each room.
 const WORK_FOR_A_FIRST_PLAN: f64 = 200.0;
 
@@ -32,7 +37,7 @@ pub fn generate(dungeon: &Dungeon, challenge: &Challenge, seed: u64) -> Result<G
     search(challenge, seed, scale, |recipe, dice, inquiry| {
         let level = architect.build(recipe.takedowns.div_ceil(2), seed, dice)?;
         let plan = inquiry.ask(&level, Objective::Any, WORK_FOR_A_FIRST_PLAN * dungeon.rooms as f64).plan();
-        Ok(plan.map(|plan| (level, plan)))
+        Ok(plan.map(|plan| frugal(&level, plan, inquiry)).map(|plan| (level, plan)))
     })
 }
 
@@ -45,7 +50,11 @@ pub fn add_guards(level: &Level, challenge: &Challenge, seed: u64) -> Result<Gen
     }
     let mut first = None;
     search(challenge, seed, scale_of(level), |_, _, inquiry| {
-        match first.get_or_insert_with(|| inquiry.ask(level, Objective::Any, ENDLESS)) {
+        let ask = || match inquiry.ask(level, Objective::Any, ENDLESS) {
+            Answer::Plan(plan, _) => Answer::Plan(frugal(level, plan, inquiry), None),
+            other => other,
+        };
+        match first.get_or_insert_with(ask) {
             Answer::Impossible(proof) => Err(GenerateError::new(
                 format!("the level cannot be beaten as it is: {}", proof.reason),
                 "`ghostrun analyze` shows why",
@@ -75,7 +84,7 @@ fn search(
 ) -> Result<Generated, GenerateError> {
     let inquiry = Inquiry::new(challenge.budget, 1.0, &|_| {});
     let (mut dice, mut correction, mut best) = (Dice::new(seed), 0.0, None::<(f64, Generated)>);
-    for _ in (0..MOST_ATTEMPTS).take_while(|_| inquiry.has_time()) {
+    for attempt in (0..MOST_ATTEMPTS).take_while(|_| inquiry.has_time()) {
         let recipe = Recipe::new(challenge, correction, &mut dice);
         let (base, plan) = match ground(recipe, &mut dice, &inquiry) {
             Ok(Some(found)) => found,
@@ -84,21 +93,29 @@ fn search(
         };
         let guarded = match challenge.adds_guards {
             true => guard(&base, plan, scale, (challenge, recipe), &mut dice, &inquiry),
-            false => Guarded { rating: Rating::of(&base, &inquiry), level: base, plan },
+            false => {
+                let is_wanted = challenge.needs_a_rating();
+                let rating = is_wanted.then(|| Rating::of(&base, &plan, f64::INFINITY, &inquiry)).flatten();
+                Guarded { rating, level: base, plan }
+            }
         };
         let Some(mut made) = judged(guarded, challenge, scale, &inquiry) else { continue };
         let badness = made.misses.len() as f64 + challenge.error(made.difficulty);
         made.misses.extend(challenge.miss_in_difficulty(made.difficulty));
-        if made.misses.is_empty() {
-            return Ok(made);
-        }
-        correction =
-            (correction + made.difficulty.map_or(0.0, |it| recipe.difficulty - it) / 2.0).clamp(-0.15, 0.15);
+        correction += made.difficulty.map_or(0.0, |it| recipe.difficulty - it) / 2.0;
+        correction = correction.clamp(-MOST_CORRECTION, MOST_CORRECTION);
         if best.as_ref().is_none_or(|it| badness < it.0) {
             best = Some((badness, made));
         }
+        let enough = if attempt < ATTEMPTS_AT_PRECISION { challenge.precision } else { TOLERANCE };
+        if best.as_ref().is_some_and(|it| it.0 <= enough) {
+            break;
+        }
     }
-    best.map(|it| it.1).ok_or(GenerateError::Unproved)
+    let (_, mut made) = best.ok_or(GenerateError::Unproved)?;
+    // It may then not be the level that its seed stands for.
+    made.misses.extend(inquiry.is_cut_short().then(|| "the budget ran out".into()));
+    Ok(made)
 }
 
 /// With all its misses but that of difficulty.
@@ -112,10 +129,15 @@ fn judged(
     if let Some(rating) = rating.as_mut().filter(|_| challenge.asks_about_takedowns()) {
         (proved.ghostable, proved.required) = rating.takedowns(&level, inquiry);
     }
-    let own = (margin_of(&level, &plan), plan);
     let difficulty = rating.as_ref().map(|it| (it.parts.total() * 100.0).round() / 100.0);
-    let (margin, plan) = rating.map(|it| (it.margin, it.plan)).filter(|it| it.0 > own.0).unwrap_or(own);
+    let model = rating.and_then(|rating| {
+        let fair =
+            if challenge.asks_about_takedowns() { 0.0 } else { LEAST_SHARE_OF_THE_MARGIN * rating.margin };
+        rating.model_plan(&level, challenge.min_margin.max(fair), inquiry)
+    });
+    let plan = model.unwrap_or(plan);
     verify(&level, &plan).ok()?;
+    let margin = margin_of(&level, &plan);
     let routes = different_routes(&level, &plan, challenge.min_routes, scale, inquiry);
     let mut made = Generated { level, plan, margin, difficulty, routes, misses: Vec::new() };
     made.misses = challenge.misses_in_kind(&made, &proved);

@@ -64,6 +64,13 @@ fn strip(value: &mut Value) {
     }
 }
 
+/// A level file leaves out a value that is its default, but an import would guess another.
+fn spelled_out<const N: usize>(thing: impl serde::Serialize, values: [(&str, f64); N]) -> Value {
+    let mut json = json!(thing);
+    values.into_iter().for_each(|(key, value)| json[key] = json!(value));
+    json
+}
+
 fn escaped(text: &str) -> String {
     let escape = |it: char| {
         if "&<>\"".contains(it) || it.is_control() { format!("&#{};", u32::from(it)) } else { it.into() }
@@ -113,17 +120,21 @@ impl Map {
             }
             self.end_layer(name, colour);
         }
-        def.doors.iter().for_each(|it| self.area(&it.id, "door", &it.area, &json!(it)));
-        def.items
+        def.doors
             .iter()
-            .for_each(|it| it.at.into_iter().for_each(|at| self.point(&it.id, "item", at, &json!(it))));
+            .for_each(|it| self.area(&it.id, "door", &it.area, &spelled_out(it, [("radius", it.radius)])));
+        for (item, at) in def.items.iter().filter_map(|it| Some((it, it.at?))) {
+            self.point(&item.id, "item", at, &spelled_out(item, [("radius", item.radius)]));
+        }
         def.loot().into_iter().for_each(|at| self.point("", "loot", at, &Value::Null));
-        self.point("", "start", def.player.start, &json!(def.player));
-        [&def.goal].into_iter().chain(&def.exits).for_each(|it| self.point("", "goal", it.at, &json!(it)));
+        let player = spelled_out(&def.player, [("speed", def.player.speed), ("radius", def.player.radius)]);
+        self.point("", "start", def.player.start, &player);
+        for goal in [&def.goal].into_iter().chain(&def.exits) {
+            self.point("", "goal", goal.at, &spelled_out(goal, [("radius", goal.radius)]));
+        }
         self.end_layer("things", "#1f6fd6");
         for guard in &def.guards {
-            let mut values = json!(guard);
-            values["facing"] = json!(guard.facing);
+            let mut values = spelled_out(guard, [("facing", guard.facing), ("speed", guard.speed)]);
             values["route"] = json!((!guard.patrol.is_empty()).then(|| format!("{} stop", guard.id)));
             self.point(&guard.id, "guard", guard.at, &values);
         }

@@ -1,6 +1,7 @@
 //! A guard's routine as a ring of halts, which is how a player learns it and how an editor holds it.
 
 use ghostrun_world::geometry::{Vec2, bearing};
+use ghostrun_world::patrol::Timeline;
 use ghostrun_world::text::decimals;
 use ghostrun_world::{Guard, PatrolStep};
 
@@ -9,6 +10,8 @@ pub const SIGHT: f64 = 6.5;
 /// The rest are for a player who walks `dungeon::PLAYER_SPEED` paces a second.
 const GUARD_SPEED: f64 = 1.4;
 pub const TURN_SPEED: f64 = 90.0;
+/// To fit the level's rhythm, pauses may shrink to this share.
+const LEAST_OF_A_PAUSE: f64 = 0.7;
 
 /// The size of a pace and of a second in the level's own units.
 #[derive(Clone, Copy)]
@@ -54,13 +57,15 @@ pub struct Beat {
     pub turn_speed: f64,
     /// With one, he never moves.
     pub halts: Vec<Halt>,
+    /// If so, only his first pause is fitted to the level's rhythm.
+    pub keeps_his_gap: bool,
 }
 
 pub fn degrees(way: Vec2) -> f64 {
     bearing(way).to_degrees()
 }
 
-/// To about a hundredth of `unit`, so that a person can read the file.
+/// To about a tenth of `unit`, so that a person can read the file.
 fn rounded(value: f64, unit: f64) -> f64 {
     format!("{value:.*}", decimals(unit, 2)).parse::<f64>().unwrap_or(value) + 0.0
 }
@@ -68,14 +73,35 @@ fn rounded(value: f64, unit: f64) -> f64 {
 impl Beat {
     pub fn new(role: Role, site: &'static str, halts: Vec<Halt>) -> Self {
         let fov = if role == Role::Camera { 60.0 } else { 80.0 };
-        Self { role, site, fov, range: SIGHT, turn_speed: TURN_SPEED, halts }
+        Self { role, site, fov, range: SIGHT, turn_speed: TURN_SPEED, halts, keeps_his_gap: false }
     }
 
     pub fn post(&self) -> Vec2 {
         self.halts[0].at
     }
 
-    pub fn guard(&self, id: String, Scale { pace, second }: Scale) -> Guard {
+    /// His lap is a whole number of `bar`s. Guards who drifted out of step would leave a player
+    /// nothing to learn, and minutes to wait for the one time that they all look away.
+    pub fn guard(&self, id: String, scale: Scale, bar: f64) -> Guard {
+        let (mut guard, bar) = (self.out_of_step(id, scale), bar * scale.second);
+        let lap = Timeline::new(&guard, 1e-9 * scale.pace).period();
+        let waits = guard.patrol.iter_mut().filter_map(|it| it.wait.as_mut());
+        let mut waits = Vec::from_iter(waits.take(if self.keeps_his_gap { 1 } else { usize::MAX }));
+        let paused: f64 = waits.iter().map(|it| **it).sum();
+        let bars = ((lap - (1.0 - LEAST_OF_A_PAUSE) * paused) / bar).ceil();
+        let mut left = bars * bar - (lap - paused);
+        let stretch = left / paused;
+        if let Some((last, others)) = waits.split_last_mut() {
+            for wait in others {
+                **wait = rounded(**wait * stretch, scale.second);
+                left -= **wait;
+            }
+            **last = rounded(left, scale.second / 100.0);
+        }
+        guard
+    }
+
+    fn out_of_step(&self, id: String, Scale { pace, second }: Scale) -> Guard {
         let place = |at: Vec2| at.to_array().map(|it| rounded(it, pace));
         let angle = |degrees: f64| degrees.round().rem_euclid(360.0) + 0.0;
         let mut guard =

@@ -33,13 +33,17 @@ pub use survey::doorways;
 /// In seconds: about what it takes to get past a lookout, and the least that any but a gate's looks away.
 const CROSSING: f64 = 1.2;
 const LEAST_GAP: f64 = 3.5;
+const SHORTEST_LOOK: f64 = 1.5;
 const LONGEST_GAP: f64 = 90.0;
+/// What a bar of the level's rhythm has beyond a gap, for a look and two turns.
+const REST_OF_A_BAR: f64 = 7.0;
 /// Of the margin that the gates are to leave, the other guards leave at least this share.
 const SHARE_OF_THE_MARGIN: f64 = 0.85;
 const ROUNDS_OF_HIRING: usize = 3;
 const MOST_RATINGS: usize = 3;
+const MOST_GUARDS_RATED_UNASKED: usize = 60;
 /// The gates are left as they are once the difficulty is this near.
-pub const NEAR_ENOUGH: f64 = 0.05;
+const NEAR_ENOUGH: f64 = 0.05;
 
 /// A level with guards, a plan that beats it with the challenge's margin if one was found, and its rating if there was time.
 pub struct Guarded {
@@ -48,7 +52,7 @@ pub struct Guarded {
     pub rating: Option<Rating>,
 }
 
-/// `plan` beats `base`.
+/// `plan` beats `base`, with as few take-downs as are known to do.
 pub fn guard(
     base: &Level,
     plan: Plan,
@@ -58,6 +62,7 @@ pub fn guard(
     inquiry: &Inquiry<'_>,
 ) -> Guarded {
     let survey = Survey::new(base.world(), scale);
+    let already = plan.takedowns().count();
     let staff = Staff::new(base, scale, plan);
     let mut captain = Captain {
         survey: &survey,
@@ -70,8 +75,10 @@ pub fn guard(
         gates: Vec::new(),
         gap: 0.0,
     };
+    captain.staff.bar = (captain.usual_gap() + REST_OF_A_BAR).ceil();
+    captain.staff.is_ghostly = recipe.takedowns + already == 0;
     captain.post_gates();
-    captain.bar_the_way();
+    captain.bar_the_way(already);
     let timing = captain.fill();
     captain.tune(timing)
 }
@@ -101,13 +108,23 @@ impl Captain<'_> {
             .min(LONGEST_GAP.max(2.2 * self.challenge.min_margin / self.survey.scale.second))
     }
 
+    /// About the inverse of `gap_for`.
+    fn margin_left_by(&self, gap: f64) -> f64 {
+        (gap - CROSSING).max(0.1) * self.survey.scale.second / 2.0
+    }
+
+    /// That of any guard but a gate.
+    fn usual_gap(&self) -> f64 {
+        (1.2 * self.gap_for(self.recipe.timing)).max(LEAST_GAP)
+    }
+
     fn hire(&mut self, squads: &[Vec<Beat>], timing: f64) -> Vec<bool> {
         let margin = (SHARE_OF_THE_MARGIN * self.margin_for(timing)).max(1.005 * self.challenge.min_margin);
         self.staff.hire(squads, margin, self.inquiry)
     }
 
     fn gate_beats(&self, gates: &[Lookout], gap: f64) -> Vec<Beat> {
-        gates.iter().map(|it| it.beat((2.0 + 6.0 * self.recipe.difficulty).round(), gap)).collect()
+        gates.iter().map(|it| Beat { keeps_his_gap: true, ..it.beat(SHORTEST_LOOK, gap) }).collect()
     }
 
     fn spare_the_start(&self, beats: &[Beat]) -> bool {
@@ -149,22 +166,22 @@ impl Captain<'_> {
         }
     }
 
-    /// Each squad adds one take-down: it has a sentry for each crossing of a cut.
-    fn bar_the_way(&mut self) {
+    /// Each squad adds one take-down to those that the level needs `already`: it has a sentry for each crossing of a cut.
+    fn bar_the_way(&mut self, already: usize) {
         let (required, mut cuts) = (self.challenge.required_takedowns, self.cuts_in_order());
+        self.recipe.takedowns = self.recipe.takedowns.max(already);
+        let mut wanted = self.recipe.takedowns - already;
         // Only one who bars the only way is required.
-        cuts.retain(|cut| {
-            self.recipe.takedowns > 0 && required.is_none_or(|it| (it > 0) == (cut.len() == 1))
-        });
+        cuts.retain(|cut| wanted > 0 && required.is_none_or(|it| (it > 0) == (cut.len() == 1)));
         let mut ranks = Vec::new();
-        for (order, cut) in cuts.iter().enumerate().take(2 * self.recipe.takedowns + 4) {
+        for (order, cut) in cuts.iter().enumerate().take(2 * wanted + 4) {
             let posts = Vec::from_iter(cut.iter().map(|&it| barring(self.survey, it)));
             let squad =
                 |rank: usize| posts.iter().map(|it| it.get(rank).cloned()).collect::<Option<Vec<_>>>();
             ranks.extend((0..).map_while(|rank| Some((cut.len() * (rank + 1), order, squad(rank)?))));
         }
         ranks.sort_by_key(|it| (it.0, it.1));
-        let (mut squads, mut wanted) = (ranks.into_iter().map(|it| it.2), self.recipe.takedowns);
+        let mut squads = ranks.into_iter().map(|it| it.2);
         for _ in 0..ROUNDS_OF_HIRING {
             let fair = Vec::from_iter(squads.by_ref().filter(|it| self.spare_the_start(it)).take(wanted));
             wanted -= self.hire(&fair, self.recipe.timing).into_iter().filter(|&it| it).count();
@@ -186,7 +203,7 @@ impl Captain<'_> {
         let timing = timing.min(Parts::of_margin(&self.staff.level, self.challenge.min_margin));
         let of_takedowns = Parts { takedowns: Parts::of_takedowns(takedowns), ..Parts::default() }.total();
         let target = Target { coverage, difficulty: difficulty - of_takedowns - Parts::TIMING * timing };
-        let gap = (1.2 * self.gap_for(timing)).max(LEAST_GAP);
+        let gap = self.usual_gap();
         let mut candidates = Candidates::new(self.survey, &self.staff, gap, self.dice, self.inquiry);
         for round in 0.. {
             let Some((watch, ground)) = self.watch() else { break };
@@ -206,11 +223,12 @@ impl Captain<'_> {
 
     /// Goes only part of the way if no plan is found that far.
     fn set_gap(&mut self, gap: f64) -> bool {
-        let margin = (0.5 * self.margin_for(MOST_TIMING)).max(1.005 * self.challenge.min_margin);
+        let least = (0.5 * self.margin_for(MOST_TIMING)).max(1.005 * self.challenge.min_margin);
         let steps = [1.0, 0.7, 0.35].map(|share| self.gap + share * (gap.max(0.3) - self.gap));
         steps.into_iter().any(|gap| {
             let beats =
                 [self.gate_beats(&self.gates, gap), self.staff.beats[self.gates.len()..].to_vec()].concat();
+            let margin = least.max(0.25 * self.margin_left_by(gap));
             let is_set = !self.gates.is_empty() && self.staff.try_out(beats, margin, self.inquiry);
             self.gap = if is_set { gap } else { self.gap };
             is_set
@@ -221,13 +239,16 @@ impl Captain<'_> {
     fn tune(mut self, timing: f64) -> Guarded {
         self.set_gap(self.gap_for(timing));
         let error = |it: &Guarded| self.challenge.error(it.rating.as_ref().map(|it| it.parts.total()));
-        let mut tried = Vec::new();
+        let (mut tried, near_enough) = (Vec::new(), NEAR_ENOUGH.min(self.challenge.precision));
         for _ in 0..MOST_RATINGS {
-            let rating = Rating::of(&self.staff.level, self.inquiry);
+            let (Staff { level, plan, .. }, expected) = (&self.staff, self.margin_left_by(self.gap));
+            let is_wanted =
+                self.challenge.needs_a_rating() || level.def().guards.len() <= MOST_GUARDS_RATED_UNASKED;
+            let rating = is_wanted.then(|| Rating::of(level, plan, expected, self.inquiry)).flatten();
             let measured = rating.as_ref().map(|it| (it.parts, it.margin));
             tried.push(Guarded { level: self.staff.level.clone(), plan: self.staff.plan.clone(), rating });
             let Some((parts, margin)) =
-                measured.filter(|it| it.1.is_finite() && error(&tried[tried.len() - 1]) > NEAR_ENOUGH)
+                measured.filter(|it| it.1.is_finite() && error(&tried[tried.len() - 1]) > near_enough)
             else {
                 break;
             };

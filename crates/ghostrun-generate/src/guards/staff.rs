@@ -1,19 +1,19 @@
 //! The guards that have been added to a level so far, with a plan that gets past them.
 
-use ghostrun_analyze::inquiry::Inquiry;
-use ghostrun_solve::Options;
+use ghostrun_analyze::inquiry::{Inquiry, edited, unarmed};
+use ghostrun_analyze::rating::seek_with_margin;
 use ghostrun_world::{Level, LevelDef, Plan};
 
 use super::beat::{Beat, Role, Scale};
-
-/// For one search, in slices, and for each guard in the level.
-const WORK: f64 = 60.0;
-const WORK_FOR_EACH_GUARD: f64 = 8.0;
 
 #[derive(Clone)]
 pub struct Staff<'a> {
     base: &'a Level,
     scale: Scale,
+    /// Every routine lasts a whole number of these, in seconds.
+    pub bar: f64,
+    /// Whether the plan is to do without take-downs.
+    pub is_ghostly: bool,
     pub beats: Vec<Beat>,
     pub level: Level,
     pub plan: Plan,
@@ -21,7 +21,7 @@ pub struct Staff<'a> {
 
 impl<'a> Staff<'a> {
     pub fn new(base: &'a Level, scale: Scale, plan: Plan) -> Self {
-        Self { base, scale, beats: Vec::new(), level: base.clone(), plan }
+        Self { base, scale, bar: 1.0, is_ghostly: false, beats: Vec::new(), level: base.clone(), plan }
     }
 
     /// The level with these `beats` in place of any that have been added.
@@ -34,7 +34,7 @@ impl<'a> Staff<'a> {
                 format!("{}-{number}", Role::noun(beat.role))
             });
             let id = ids.into_iter().find(|it| self.base.world().guard_index(it).is_none());
-            def.guards.push(beat.guard(id.unwrap_or_default(), self.scale));
+            def.guards.push(beat.guard(id.unwrap_or_default(), self.scale, self.bar));
         }
         def
     }
@@ -42,8 +42,8 @@ impl<'a> Staff<'a> {
     /// Changes to these `beats` if some plan then has this `margin`.
     pub fn try_out(&mut self, beats: Vec<Beat>, margin: f64, inquiry: &Inquiry<'_>) -> bool {
         let Ok(level) = Level::new(self.def_with(&beats)) else { return false };
-        let work = WORK + WORK_FOR_EACH_GUARD * level.def().guards.len() as f64;
-        let plan = inquiry.seek(&level, Options::default().with_min_margin(margin), work);
+        let ghosts = self.is_ghostly.then(|| edited(&level, unarmed).ok()).flatten();
+        let plan = seek_with_margin(ghosts.as_ref().unwrap_or(&level), margin, inquiry);
         plan.map(|plan| (self.beats, self.level, self.plan) = (beats, level, plan)).is_some()
     }
 

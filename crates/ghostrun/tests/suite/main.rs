@@ -10,6 +10,7 @@ mod command_line;
 #[cfg(feature = "cli")]
 mod experiments;
 mod file_formats;
+mod generating;
 mod hard_levels;
 #[cfg(feature = "cli")]
 mod import;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use ghostrun::{GenerateError, Generated, draw_svg};
 use ghostrun_draw::gallery::{self, Exhibit, Overlay};
-use ghostrun_world::text::{count, listed, number};
+use ghostrun_world::text::{count, listed, rough};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -131,12 +131,12 @@ fn deliver(
         "takedowns": made.plan.takedowns().count(),
     });
     let margin = if made.margin.is_finite() {
-        format!("a margin of {} s", number(made.margin))
+        format!("a margin of {} s", rough(made.margin))
     } else {
         "no risk".into()
     };
     let mut line =
-        format!("Beatable in {} s with {margin}: {}.", number(made.plan.duration()), summary(&made));
+        format!("Beatable in {} s with {margin}: {}.", rough(made.plan.duration()), summary(&made));
     if !made.misses.is_empty() {
         line =
             format!("Missed: {}. This is the nearest that was found.\n{line}", listed(made.misses.clone()));
