@@ -3,7 +3,7 @@
 use ghostrun_agents::NavMesh;
 use ghostrun_world::geometry::{Rect, Segment, Vec2};
 use ghostrun_world::text::quoted;
-use ghostrun_world::{Level, LevelDef, Point, Shape};
+use ghostrun_world::{Level, LevelDef, Point, Shape, limits};
 
 use super::{Block, stock};
 use crate::dungeon::Dungeon;
@@ -30,6 +30,8 @@ const KEYS: [&str; 16] = [
 ];
 /// Absorbs rounding where a shape ends on a line of the grid.
 const HAIR: f64 = 1e-3;
+/// About what the rock between rooms takes.
+const CORNERS_AROUND_A_ROOM: usize = 18;
 
 /// One way round, with its corner at the origin.
 pub struct Prefab {
@@ -48,7 +50,10 @@ pub fn prefabs_for(dungeon: &Dungeon) -> Result<Vec<Prefab>, GenerateError> {
         })
     };
     let rooms: Vec<_> = match &dungeon.prefabs[..] {
-        [] => stock::rooms().filter_map(|def| Prefab::new(&def, dungeon).ok()).collect(),
+        [] => plain_enough(
+            stock::rooms().filter_map(|def| Prefab::new(&def, dungeon).ok()).collect(),
+            dungeon.rooms,
+        ),
         own => own.iter().enumerate().map(named).collect::<Result<_, _>>()?,
     };
     if rooms.is_empty() {
@@ -65,6 +70,17 @@ pub fn prefabs_for(dungeon: &Dungeon) -> Result<Vec<Prefab>, GenerateError> {
         .into_iter()
         .flat_map(|it| std::iter::successors(Some(it), |it| Some(it.turned())).take(4))
         .collect())
+}
+
+/// Without the most ornate, if a dungeon of `count` of them would have more corners than a level may.
+fn plain_enough(mut rooms: Vec<Prefab>, count: usize) -> Vec<Prefab> {
+    let corners = |room: &Prefab| shapes(&mut room.def.clone()).map(|it| it.corners().len()).sum::<usize>();
+    rooms.sort_by_cached_key(corners);
+    let most = (limits::CORNERS / count).saturating_sub(CORNERS_AROUND_A_ROOM);
+    while rooms.len() > 1 && rooms.iter().map(corners).sum::<usize>() > most * rooms.len() {
+        rooms.pop();
+    }
+    rooms
 }
 
 /// What is wrong with a prefab, and what to do.
@@ -162,7 +178,7 @@ fn sockets(
                 let (step, [a, b, c, d]) = (step.rect(), step.rect().grown(-HAIR).corners());
                 let lines =
                     [[a, b], [b, c], [c, d], [d, a], [a, c], [b, d]].map(|[from, to]| Segment::new(from, to));
-                (marks.is_empty() || marks.iter().any(|it| it.distance(step.centre()) <= 0.5 + HAIR))
+                (marks.is_empty() || marks.iter().any(|&it| is_at_the_mark(step, it, 1 - axis)))
                     && lines.iter().all(|&line| !world.solid.is_met_by(line, 0.0))
                     && can_reach(
                         step.centre().move_towards(deeper(step, floor.rect(), axis), dungeon.player_radius),
@@ -181,6 +197,12 @@ fn sockets(
         return Err(("has no place for a door".into(), help));
     }
     Ok(sockets)
+}
+
+/// Whether along the wall one holds the other, to the nearest line of the grid.
+fn is_at_the_mark(step: Rect, mark: Rect, along: usize) -> bool {
+    let shared = step.max[along].min(mark.max[along]) - step.min[along].max(mark.min[along]);
+    step.grown(HAIR).overlaps(&mark) && shared + 0.5 + HAIR >= step.size()[along].min(mark.size()[along])
 }
 
 /// Straight in from `step` to the middle of the `floor`.
