@@ -53,17 +53,29 @@ pub fn analyze_with(
     recorded: Vec<(String, Plan)>,
     on_progress: &dyn Fn(&str),
 ) -> Analysis {
-    let (started, world) = (Instant::now(), level.world());
     let inquiry = Inquiry::new(options.budget, options.effort.max(0.01), on_progress);
+    analyze_within(level, options.seed, recorded, &inquiry, &|_| {})
+}
+
+/// Shows `on_finding` the report so far as its coverage, its margin and its route groups arrive.
+pub fn analyze_within(
+    level: &Level,
+    seed: u64,
+    recorded: Vec<(String, Plan)>,
+    inquiry: &Inquiry<'_>,
+    on_finding: &dyn Fn(&Analysis),
+) -> Analysis {
+    let (started, world) = (Instant::now(), level.world());
     inquiry.begin("plans against other random patrols", 0.4);
-    let random_patrols = RandomPatrols::sample(level, &inquiry);
+    let random_patrols = RandomPatrols::sample(level, inquiry);
     inquiry.begin("a plan", 0.8);
     let answer = inquiry.ask(level, Objective::Any, ENDLESS);
     inquiry.calibrate();
     let grid = Grid::new(world);
     let mut analyst = Analyst {
         level,
-        inquiry: &inquiry,
+        inquiry,
+        on_finding,
         grid: &grid,
         gauge: RiskGauge::new(world, &grid),
         plans: Vec::from_iter(answer.clone().plan()),
@@ -75,13 +87,13 @@ pub fn analyze_with(
     let watch = analyst.survey();
     let mut causes = Vec::new();
     match answer {
-        Answer::Plan(..) => analyst.question(watch.as_ref(), options.seed),
+        Answer::Plan(..) => analyst.question(watch.as_ref(), seed),
         Answer::Unknown(reason) => {
             (analyst.report.verdict, analyst.report.reason) = (Verdict::Unknown, Some(reason))
         }
         Answer::Impossible(proof) => {
             inquiry.begin("the cause", 1.0);
-            let (explanation, report) = (explain(level, &proof, &inquiry), &mut analyst.report);
+            let (explanation, report) = (explain(level, &proof, inquiry), &mut analyst.report);
             causes = explanation.sentences();
             (report.verdict, report.reason, report.difficulty) =
                 (Verdict::Impossible, Some(proof.reason), Some(1.0));
@@ -102,6 +114,7 @@ pub fn analyze_with(
 struct Analyst<'a> {
     level: &'a Level,
     inquiry: &'a Inquiry<'a>,
+    on_finding: &'a dyn Fn(&Analysis),
     grid: &'a Grid,
     gauge: RiskGauge<'a>,
     /// Valid plans, none of which depends on the seed.
@@ -131,6 +144,7 @@ impl Analyst<'_> {
 
     fn question(&mut self, watch: Option<&Watch>, seed: u64) {
         let (level, inquiry, mut takedowns) = (self.level, self.inquiry, Takedowns::default());
+        (self.on_finding)(&self.report);
         inquiry.begin("the fewest take-downs", 0.2);
         takedowns.look_for_fewer(level, &mut self.plans, inquiry);
         inquiry.begin("sneaking, taking down and fighting", 0.3);
@@ -151,8 +165,13 @@ impl Analyst<'_> {
         inquiry.begin("the most forgiving plan", 0.35);
         let margin = Margin::look_for(level, &self.plans, known_work, inquiry);
         self.plans.push(margin.plan.clone());
+        self.report.margin = Some(margin.value).filter(|value| value.is_finite());
+        self.report.margin_unbounded = Some(margin.value.is_infinite());
+        self.report.proved.margin = margin.is_proved();
+        (self.on_finding)(&self.report);
         inquiry.begin("other routes", 0.25);
         self.describe_routes(&Variety::gather(level, &self.plans, seed, inquiry));
+        (self.on_finding)(&self.report);
         inquiry.begin("required take-downs", 0.6);
         takedowns.look_for_required(level, &mut self.plans, inquiry);
         self.report.detection = Some(self.least_detection());
@@ -210,9 +229,6 @@ impl Analyst<'_> {
             gentlest.map(|plan| self.route("Fewest take-downs".into(), plan));
         self.report.details.plans.most_forgiving =
             Some(self.route("Most forgiving".into(), margin.plan.clone()));
-        self.report.margin = Some(margin.value).filter(|value| value.is_finite());
-        self.report.margin_unbounded = Some(margin.value.is_infinite());
-        self.report.proved.margin = margin.is_proved();
     }
 
     fn describe_routes(&mut self, variety: &Variety) {

@@ -32,6 +32,15 @@ pub struct Explanation {
 }
 
 pub fn explain(level: &Level, proof: &Proof, inquiry: &Inquiry<'_>) -> Explanation {
+    let explanation = find_causes(level, inquiry);
+    let ground = reachable_ground(level, inquiry.allowance(WORK_FOR_THE_PICTURE))
+        .unwrap_or_else(|| proof.ground.clone());
+    let ground = ground.iter().map(|shape| shape.iter().map(|&corner| corner.into()).collect()).collect();
+    Explanation { ground, ..explanation }
+}
+
+/// All but the ground, for a level that is proved impossible.
+pub fn find_causes(level: &Level, inquiry: &Inquiry<'_>) -> Explanation {
     let (def, mut explanation) = (level.def(), Explanation::default());
     let is_solved = |edit: fn(&mut LevelDef)| inquiry.ask_if(level, WORK, edit).plan().is_some();
     match inquiry.ask_if(level, WORK, |def| def.remove_guards(|_| true)) {
@@ -64,10 +73,6 @@ pub fn explain(level: &Level, proof: &Proof, inquiry: &Inquiry<'_>) -> Explanati
         }
         Answer::Unknown(_) => {}
     }
-    let ground = reachable_ground(level, inquiry.allowance(WORK_FOR_THE_PICTURE))
-        .unwrap_or_else(|| proof.ground.clone());
-    explanation.ground =
-        ground.iter().map(|shape| shape.iter().map(|&corner| corner.into()).collect()).collect();
     explanation
 }
 

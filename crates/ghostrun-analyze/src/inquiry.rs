@@ -51,6 +51,7 @@ pub struct Inquiry<'a> {
     phase: RefCell<String>,
     /// Is told the phase, often.
     on_progress: &'a dyn Fn(&str),
+    is_wanted: &'a dyn Fn() -> bool,
 }
 
 impl<'a> Inquiry<'a> {
@@ -64,7 +65,13 @@ impl<'a> Inquiry<'a> {
             is_cut_short: false.into(),
             phase: RefCell::default(),
             on_progress,
+            is_wanted: &|| true,
         }
+    }
+
+    /// It also ends once `is_wanted`, which is asked often, says no.
+    pub fn while_wanted(self, is_wanted: &'a dyn Fn() -> bool) -> Self {
+        Self { is_wanted, ..self }
     }
 
     /// What follows may use this `share` of the time that is left.
@@ -86,14 +93,14 @@ impl<'a> Inquiry<'a> {
 
     pub fn has_time(&self) -> bool {
         (self.on_progress)(&self.phase.borrow());
-        let has_time = Instant::now() < self.phase_end.get();
+        let has_time = Instant::now() < self.phase_end.get() && (self.is_wanted)();
         self.is_cut_short.set(self.is_cut_short.get() || !has_time);
         has_time
     }
 
     /// Whether the whole budget is spent, whatever the phase.
     pub fn is_over(&self) -> bool {
-        let is_over = Instant::now() >= self.end;
+        let is_over = Instant::now() >= self.end || !(self.is_wanted)();
         self.is_cut_short.set(self.is_cut_short.get() || is_over);
         is_over
     }

@@ -30,7 +30,7 @@ mod seeds;
 mod takedowns;
 mod variety;
 
-#[doc(hidden)]
-pub use analysis::analyze_with;
 pub use analysis::{AnalysisOptions, analyze};
+#[doc(hidden)]
+pub use analysis::{analyze_with, analyze_within};
 pub use report::{Analysis, Proved};

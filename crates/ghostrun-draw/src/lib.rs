@@ -3,6 +3,8 @@
 //! Depend on the `ghostrun` crate, which re-exports the stable part of this one. The hidden modules
 //! are shared between ghostrun's own crates and may change in any release.
 
+#[doc(hidden)]
+pub mod assets;
 mod canvas;
 #[doc(hidden)]
 pub mod chart;
@@ -17,7 +19,8 @@ mod props;
 #[doc(hidden)]
 pub mod report;
 mod route;
-mod scene;
+#[doc(hidden)]
+pub mod scene;
 
 #[doc(hidden)]
 pub use canvas::escaped;
@@ -27,3 +30,5 @@ pub use itinerary::describe_in;
 pub use plan::draw_svg;
 #[doc(hidden)]
 pub use plan::{draw_refutation, draw_way};
+#[doc(hidden)]
+pub use props::glyphs;

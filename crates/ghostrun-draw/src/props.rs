@@ -55,6 +55,23 @@ const STAIRS: Kind = glyph("way", "Stairs", "M-7,7V2H-2V-2.5H2.5V-7H7V7Z");
 const VENT: Kind = glyph("way", "Vent", "M-7,-6H7V-3H-7ZM-7,-1.5H7V1.5H-7ZM-7,3H7V6H-7Z");
 const DROP: Kind = glyph("way", "One-way drop", "M-3,-8H3V0H7L0,8L-7,0H-3Z");
 
+/// For the editor, which draws things from a level's text: each by its list in the file, or else by its kind.
+pub fn glyphs() -> serde_json::Value {
+    let kinds = [
+        ("items", KEY),
+        ("prize", PRIZE),
+        ("loot", LOOT),
+        ("switches", SWITCH),
+        ("health_packs", PACK),
+        ("distractions", LURE),
+        ("exits", EXIT),
+        ("passages", STAIRS),
+        ("vent", VENT),
+        ("drop", DROP),
+    ];
+    kinds.into_iter().map(|(name, kind)| (name, kind.glyph)).collect()
+}
+
 /// From the bottom of the picture to the top.
 pub fn props(world: &World) -> Vec<Prop<'_>> {
     let (def, veils, mut props) = (&world.def, &world.veils, Vec::new());

@@ -3,28 +3,10 @@
 use ghostrun_world::{Level, Plan};
 use serde_json::{Value, json};
 
+use crate::assets::{STYLE, VIEWER};
 use crate::canvas::escaped;
 use crate::plan::title;
-use crate::scene::{scene, story};
-
-const STYLE: &str = include_str!("../viewer/viewer.css");
-/// Each comes after those that it imports.
-const MODULES: [&str; 14] = [
-    include_str!("../viewer/dom.js"),
-    include_str!("../viewer/motion.js"),
-    include_str!("../viewer/sight.js"),
-    include_str!("../viewer/props.js"),
-    include_str!("../viewer/layers.js"),
-    include_str!("../viewer/camera.js"),
-    include_str!("../viewer/map.js"),
-    include_str!("../viewer/playback.js"),
-    include_str!("../viewer/risk.js"),
-    include_str!("../viewer/order.js"),
-    include_str!("../viewer/spacetime.js"),
-    include_str!("../viewer/panels.js"),
-    include_str!("../viewer/viewer.js"),
-    include_str!("../viewer/replay.js"),
-];
+use crate::scene::{idle_time, scene, story};
 
 /// `analysis` is what `ghostrun analyze --json` prints. The findings can be read even where scripts do not run.
 pub fn draw(level: &Level, headline: &str, analysis: &Value) -> String {
@@ -35,17 +17,8 @@ pub fn draw(level: &Level, headline: &str, analysis: &Value) -> String {
         .flatten()
         .map(|it| format!("<li>{}</li>\n", text(it)))
         .collect();
-    let (mut analysis, mut longest) = (analysis.clone(), None::<f64>);
-    for route in routes(&mut analysis) {
-        if let Ok(plan) = serde_json::from_value::<Plan>(route["plan"].clone()) {
-            (route["story"], longest) =
-                (story(level, &plan), Some(longest.unwrap_or(0.0).max(plan.duration())));
-        }
-    }
-    // With no route to follow, it plays for a lap of every guard.
-    let (world, def) = (level.world(), level.def());
-    let duration = longest
-        .unwrap_or_else(|| world.first_laps_end().max(world.bounds.size().length() / def.player.speed));
+    let (mut analysis, world) = (analysis.clone(), level.world());
+    let duration = add_stories(level, &mut analysis).unwrap_or_else(|| idle_time(world));
     let data = json!({"scene": scene(world, duration), "analysis": analysis});
     let verdict = text(&analysis["verdict"]);
     let header = format!(
@@ -78,7 +51,8 @@ fn page(level: &Level, kind: &str, header: &str, show: &str, data: &Value) -> St
     // No `<` may be left for the browser to take for the end of the script.
     let data = data.to_string().replace('<', "\\u003c");
     // A file has nowhere to import from, so the modules become one.
-    let lines = MODULES.iter().flat_map(|module| module.lines()).filter(|line| !line.starts_with("import "));
+    let lines =
+        VIEWER.iter().flat_map(|(_, module)| module.lines()).filter(|line| !line.starts_with("import "));
     let script: String = lines.map(|line| line.trim_start_matches("export ").to_owned() + "\n").collect();
     let title = escaped(title(level));
     format!(
@@ -109,6 +83,16 @@ fn page(level: &Level, kind: &str, header: &str, show: &str, data: &Value) -> St
 </html>
 "#
     )
+}
+
+/// Gives each route of `analysis` its story, and returns the time of the longest.
+pub fn add_stories(level: &Level, analysis: &mut Value) -> Option<f64> {
+    let tell = |route: &mut Value| {
+        let plan = serde_json::from_value::<Plan>(route["plan"].clone()).ok()?;
+        route["story"] = story(level, &plan);
+        Some(plan.duration())
+    };
+    routes(analysis).into_iter().filter_map(tell).reduce(f64::max)
 }
 
 fn routes(analysis: &mut Value) -> Vec<&mut Value> {

@@ -20,6 +20,11 @@ use crate::route::lines;
 /// The most legs that are listed for guards whose facing never repeats, all together.
 const MOST_DRIFTING_LEGS: usize = 40_000;
 
+/// How long to play with no route to follow: a lap of every guard.
+pub fn idle_time(world: &World) -> f64 {
+    world.first_laps_end().max(world.bounds.size().length() / world.def.player.speed)
+}
+
 /// A guard whose facing never repeats is followed `until` then.
 pub fn scene(world: &World, until: f64) -> Value {
     // A wall may overhang by more than a browser can draw.

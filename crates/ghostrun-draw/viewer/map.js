@@ -8,9 +8,9 @@ import { createProps, moved, pin } from "./props.js";
 import { viewOf } from "./sight.js";
 
 /** The longer side of the map, in its own units. */
-const MAP_SIDE = 1000;
+export const MAP_SIDE = 1000;
 /** Among more guards than this, cones are drawn more coarsely and names only when zoomed in. */
-const CROWD = 40;
+export const CROWD = 40;
 const SYMBOLS = {
   start: "M-5,-7L8,0L-5,7Z",
   goal: "M-8,0a8,8 0 1 0 16,0a8,8 0 1 0 -16,0M-3,0a3,3 0 1 0 6,0a3,3 0 1 0 -6,0",
@@ -34,7 +34,7 @@ export function symbolOf(kind) {
 }
 
 /** Fences and hiding spots differ from walls by pattern, and not by colour alone. */
-function patterns() {
+export function patterns() {
   const pattern = (/** @type {string} */ id, /** @type {SVGElement} */ shape) =>
     svg("pattern", { id, width: 9, height: 9, patternUnits: "userSpaceOnUse", patternTransform: "rotate(45)" }, shape);
   return svg(
@@ -44,6 +44,20 @@ function patterns() {
     pattern("dots", svg("circle", { cx: 4.5, cy: 4.5, r: 1.7, class: "dot" })),
     pattern("gravel", svg("path", { d: "M0,6L3,2L6,6L9,2", class: "pebble" })),
   );
+}
+
+/**
+ * @param {Course | undefined} course
+ * @param {(point: Point) => Point} place
+ */
+export function drawCourse(course, place) {
+  const lines = (course?.story.lines ?? []).map((line) => ({ ...line, d: pathOf([line.points.map(place)]) }));
+  const walks = lines.filter((line) => !["lured", "flight"].includes(line.class));
+  return [
+    svg("path", { class: "casing", d: walks.map(({ d }) => d).join("") }),
+    ...lines.map((line) => svg("path", { class: line.class, d: line.d })),
+    ...marksOf(course).map(({ at, kind, label }) => pin(place(at), svg("title", {}, label), symbolOf(kind))),
+  ];
 }
 
 /**
@@ -151,14 +165,7 @@ export function createMap(scene, analysis) {
     showRoute(next) {
       chosen = next;
       cast = staged();
-      const lines = (next?.story.lines ?? []).map((line) => ({ ...line, d: pathOf([line.points.map(place)]) }));
-      const walks = lines.filter((line) => !["lured", "flight"].includes(line.class));
-      const marks = marksOf(next).map(({ at, kind, label }) => pin(place(at), svg("title", {}, label), symbolOf(kind)));
-      route.replaceChildren(
-        svg("path", { class: "casing", d: walks.map(({ d }) => d).join("") }),
-        ...lines.map((line) => svg("path", { class: line.class, d: line.d })),
-        ...marks,
-      );
+      route.replaceChildren(...drawCourse(next, place));
       player.classList.toggle("off", !next?.plan.steps.length);
     },
     showTime(time) {

@@ -65,7 +65,7 @@ export function castOf(scene, route) {
 }
 
 /**
- * @param {Scene} scene
+ * @param {{ duration: number }} scene
  * @param {Course | undefined} route
  */
 export function endOf(scene, route) {

@@ -64,7 +64,7 @@ export function swatch(shape) {
 }
 
 /** @param {string} kind */
-function patch(kind) {
+export function patch(kind) {
   return swatch(svg("rect", { class: kind, x: -12, y: -8, width: 24, height: 16, rx: 2 }));
 }
 

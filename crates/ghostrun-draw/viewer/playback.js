@@ -9,7 +9,7 @@ const SCRUBBER_STEPS = 500;
 const [SHORTEST_PLAY, LONGEST_PLAY] = [4, 20];
 
 /**
- * @param {Scene} scene
+ * @param {{ duration: number }} scene
  * @param {(time: number) => void} seek
  * @returns {Part<Course>}
  */

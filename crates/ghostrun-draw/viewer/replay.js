@@ -12,7 +12,7 @@ const TRAIL = 0.2;
 /** How long a noise shows, as a share of the replay. */
 const RING = 0.04;
 const MOST_EVENTS = 2000;
-const CALM = ["idle", "patrol", "down", "standing", "walking"];
+export const CALM = ["idle", "patrol", "down", "standing", "walking"];
 /** @type {Record<string, string>} */
 const ROLES = { companion: "Companion", walker: "Walker", passer_by: "Passer-by", character: "Character" };
 

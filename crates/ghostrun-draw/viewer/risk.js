@@ -11,7 +11,7 @@ const MEASURES = [
 ];
 
 /**
- * @param {Scene} scene
+ * @param {{ duration: number }} scene
  * @returns {Part}
  */
 export function createRiskCurves(scene) {

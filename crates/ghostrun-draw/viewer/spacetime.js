@@ -14,7 +14,7 @@ const MOST_GUARDS = 10;
 
 /**
  * @param {Scene} scene
- * @param {Route | undefined} route
+ * @param {Course | undefined} route
  * @param {number[]} times
  */
 function nearestGuards(scene, route, times) {
@@ -34,7 +34,7 @@ function nearestGuards(scene, route, times) {
 
 /**
  * @param {Scene} scene
- * @returns {Part}
+ * @returns {Part<Course>}
  */
 export function createSpacetime(scene) {
   const [x0, y0, x1, y1] = scene.bounds;
@@ -49,7 +49,7 @@ export function createSpacetime(scene) {
   /** @type {(point: Point) => Point} */
   const inside = ([x, y]) => [Math.min(Math.max(x, x0), x1), Math.min(Math.max(y, y0), y1)];
   let [turn, tilt, end, now] = [-0.45, 0.42, 1, 0];
-  /** @type {Route | undefined} */
+  /** @type {Course | undefined} */
   let chosen;
   /** @type {{ guard: Guard, slices: { time: number, outlines: Point[][] }[] }[]} */
   let stacks = [];

@@ -105,6 +105,7 @@ interface Ground {
 
 interface Analysis {
   verdict: string;
+  findings: string[];
   fewest_takedowns: number | null;
   fastest: number | null;
   margin: number | null;

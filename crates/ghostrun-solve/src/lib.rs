@@ -28,7 +28,7 @@ pub use proofs::{Proof, guards_within_reach, prove, reachable_ground};
 pub use roadmap::natural_spacing;
 pub use sampling::{Approach, HidingZones, Sampling};
 #[doc(hidden)]
-pub use sampling::{Sampler, Spots, Try, unsupported};
+pub use sampling::{Branch, Sampler, Spots, Try, unsupported};
 #[doc(hidden)]
 pub use search::cautious;
 pub use search::{Canceller, Search, solve};

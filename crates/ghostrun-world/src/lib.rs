@@ -25,15 +25,15 @@ pub mod situation;
 pub mod text;
 
 pub use check::{Fault, FaultKind, Review, review, verify};
-#[doc(hidden)]
-pub use format::to_json;
 pub use format::{
     Action, Bodies, Combat, ConeShape, Darkness, Distraction, Door, ExtraCone, Floor, Goal, Guard,
     HealthPack, Intent, Item, Laser, LevelDef, Meter, Noise, Noisemaker, NoisyFloor, Passage, PassageKind,
     PatrolStep, Plan, PlanStep, Player, Point, RandomPatrol, Rules, Shape, Switch, Trigger, Turning, Weapon,
 };
+#[doc(hidden)]
+pub use format::{laid_out, to_json};
 pub use input::InputError;
 #[doc(hidden)]
-pub use input::{decode, decode_any_size, samples};
+pub use input::{decode, decode_any_size, read_any, samples};
 pub use level::{Level, Warning};
 pub use situation::Detection;

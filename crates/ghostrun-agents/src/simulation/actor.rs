@@ -23,6 +23,16 @@ impl Actor {
         Self { at: steps.first().map_or([0.0; 2], |it| it.at), steps, done: 0, carries: None }
     }
 
+    /// All of them, done or not.
+    pub fn steps(&self) -> &[PlanStep] {
+        &self.steps
+    }
+
+    /// One more, no earlier than the last.
+    pub fn push(&mut self, step: PlanStep) {
+        self.steps.push(step);
+    }
+
     /// Steps `simulation` to the time `until`, with a pause at each step, so that he cuts no corner and acts on time.
     pub fn play(
         &mut self,

@@ -5,6 +5,7 @@ mod devices;
 mod report;
 mod saving;
 pub(crate) mod stage;
+mod steered;
 mod tuning;
 
 use ghostrun_world::geometry::Vec2;
@@ -15,6 +16,7 @@ pub use actor::Actor;
 pub use report::{
     CompanionState, CompanionStatus, Duty, Event, EventKind, GuardId, GuardState, GuardStatus, Intruder,
 };
+pub use steered::Steered;
 pub use tuning::{Hunting, Tuning};
 
 use crate::companion::Companion;

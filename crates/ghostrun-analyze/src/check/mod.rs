@@ -36,8 +36,13 @@ type Test<'a> = Box<dyn Fn(&Inquiry<'_>) -> Finding + 'a>;
 
 /// Tests each claim of the level's intent, for up to `budget` each.
 pub fn check(level: &Level, budget: Duration, on_progress: &dyn Fn(&str)) -> Vec<Check> {
+    check_within(level, || Inquiry::new(budget, 1.0, on_progress))
+}
+
+/// With a new inquiry for each claim.
+pub fn check_within<'a>(level: &Level, inquiry: impl Fn() -> Inquiry<'a>) -> Vec<Check> {
     let run = |(claim, test): (String, Test<'_>)| {
-        let (started, inquiry) = (Instant::now(), Inquiry::new(budget, 1.0, on_progress));
+        let (started, inquiry) = (Instant::now(), inquiry());
         inquiry.begin(&claim, 1.0);
         let (status, message) = test(&inquiry);
         Check { claim, status, message, elapsed_ms: started.elapsed().as_micros() as f64 / 1e3 }

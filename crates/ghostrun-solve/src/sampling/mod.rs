@@ -19,6 +19,7 @@ use crate::search::Ending;
 use chance::Chance;
 use ground::Ground;
 pub use settings::{Approach, HidingZones, Sampling};
+pub use tree::Branch;
 use tree::Tree;
 pub use zones::Spots;
 use zones::Zones;
@@ -34,6 +35,8 @@ pub struct Sampler<'w> {
     zones: Zones<'w>,
     chance: Chance,
     effort: Effort<'w>,
+    /// If it is `Some`, each try leaves the branches of its tree here, in the order in which they grew.
+    pub branches: Option<Vec<Branch>>,
 }
 
 /// What one tree came to.
@@ -66,7 +69,7 @@ impl<'w> Sampler<'w> {
         effort.lookout.set_slack(SLACK * world.epsilon);
         let ground = Ground::new(world, &settings);
         let zones = Zones::new(world, &settings, &ground, &mut chance, &mut effort).await;
-        Self { world, settings, ground, zones, chance, effort }
+        Self { world, settings, ground, zones, chance, effort, branches: None }
     }
 
     async fn grow(&mut self) -> Try {
@@ -81,6 +84,9 @@ impl<'w> Sampler<'w> {
             if let Some(sample) = sampler.ground.sample(&mut sampler.chance, &mut sampler.effort) {
                 tree.grow_towards(sample);
             }
+        }
+        if tree.sampler.branches.is_some() {
+            tree.sampler.branches = Some(tree.branches());
         }
         let plan = match tree.finish.map(|last| tree.steps_to(last)) {
             Some(steps) => crate::best::checked(self.world, steps, Detection::Unseen, &mut self.effort).await,

@@ -24,6 +24,14 @@ pub struct Node {
     twins: u32,
 }
 
+/// A walk from a node to its child.
+pub struct Branch {
+    /// From above.
+    pub path: Segment,
+    /// Whether it is with a body.
+    pub is_carrying: bool,
+}
+
 /// Why a walk cannot be added.
 pub enum Refusal {
     Blocked,
@@ -59,6 +67,14 @@ impl<'a, 'w> Tree<'a, 'w> {
         tree.nodes.push(Node { event, parent: 0, situation: 0, deed: None, twins: 0 });
         tree.open(0);
         tree
+    }
+
+    pub fn branches(&self) -> Vec<Branch> {
+        let branch = |node: &Node| Branch {
+            path: Segment::new(self.event(node.parent).at, node.event.at),
+            is_carrying: self.situation(node.parent).carrying.is_some(),
+        };
+        self.nodes.iter().map(branch).filter(|it| !it.path.is_point()).collect()
     }
 
     pub fn event(&self, node: NodeId) -> Event {

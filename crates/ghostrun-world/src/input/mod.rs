@@ -77,6 +77,11 @@ impl<'a> Document<'a> {
     }
 }
 
+/// A file's JSON, whatever it holds.
+pub fn read_any(text: &str) -> Result<serde_json::Value, InputError> {
+    Document::parse(text)?.read(&Path::ROOT)
+}
+
 fn syntax_error(error: &ParseError) -> InputError {
     match error.kind() {
         ParseErrorKind::NestingDepthExceeded => nested_too_deeply(),

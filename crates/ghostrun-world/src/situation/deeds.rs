@@ -113,27 +113,15 @@ impl Situation {
         self.is_free(world, time)?;
         match deed {
             Deed::Takedown(guard) => {
-                let reach = world.guards[guard].role.reach;
                 let timeline = &self.watcher(world, guard).timeline;
                 let (position, heading) = timeline.pose(time)?;
-                self.permits_a_takedown(world, guard, reach)?;
-                within(world, at.distance(position), reach)?;
-                if world.def.rules.takedown_arc.is_some() {
-                    let headings = [heading, timeline.pose_after(time)?.1];
-                    demand(
-                        headings.iter().all(|&it| world.is_behind(at - position, it, 0.0)),
-                        Refusal::NotBehind,
-                    )?;
-                }
-                demand(!self.is_parted(world, &world.solid, at, position, None), Refusal::Shielded)
+                self.permits_a_strike(world, guard, [at, position], || {
+                    Ok([heading, timeline.pose_after(time)?.1])
+                })
             }
-            Deed::Shoot { guard, weapon: index } => {
-                let (weapon, (position, _)) =
-                    (&world.def.player.weapons[index], self.watcher(world, guard).timeline.pose(time)?);
-                demand(self.has_left(Stock::Shot(index), weapon.shots), Refusal::NoneLeft)?;
-                self.permits_a_takedown(world, guard, world.guards[guard].role.shot_range)?;
-                within(world, at.distance(position), weapon.range)?;
-                demand(!self.is_parted(world, &world.opaque, at, position, None), Refusal::Shielded)
+            Deed::Shoot { guard, weapon } => {
+                let (position, _) = self.watcher(world, guard).timeline.pose(time)?;
+                self.permits_a_shot(world, guard, weapon, [at, position])
             }
             Deed::Drop if self.carrying.is_none() => Err(Refusal::NoBody),
             Deed::Drop if self.may_drop_at(world, at) => Ok(()),
@@ -149,6 +137,42 @@ impl Situation {
                 demand(!self.is_parted(world, &world.veils.sealed, at, to, None), Refusal::Shielded)
             }
         }
+    }
+
+    /// For a free player and a guard at these places. `headings` are the guard's just before and just after.
+    #[inline]
+    pub fn permits_a_strike(
+        &self,
+        world: &World,
+        guard: usize,
+        [at, position]: [Vec2; 2],
+        headings: impl FnOnce() -> Result<[f64; 2], Overload>,
+    ) -> Result<(), Refusal> {
+        let reach = world.guards[guard].role.reach;
+        self.permits_a_takedown(world, guard, reach)?;
+        within(world, at.distance(position), reach)?;
+        if world.def.rules.takedown_arc.is_some() {
+            demand(
+                headings()?.iter().all(|&it| world.is_behind(at - position, it, 0.0)),
+                Refusal::NotBehind,
+            )?;
+        }
+        demand(!self.is_parted(world, &world.solid, at, position, None), Refusal::Shielded)
+    }
+
+    /// For a free player and a guard at these places.
+    pub fn permits_a_shot(
+        &self,
+        world: &World,
+        guard: usize,
+        weapon: usize,
+        [at, position]: [Vec2; 2],
+    ) -> Result<(), Refusal> {
+        let (stock, weapon) = (Stock::Shot(weapon), &world.def.player.weapons[weapon]);
+        demand(self.has_left(stock, weapon.shots), Refusal::NoneLeft)?;
+        self.permits_a_takedown(world, guard, world.guards[guard].role.shot_range)?;
+        within(world, at.distance(position), weapon.range)?;
+        demand(!self.is_parted(world, &world.opaque, at, position, None), Refusal::Shielded)
     }
 
     /// Whether the player is through with any deed and any fight at `time`.
@@ -242,6 +266,11 @@ impl Situation {
                 )
             }
         }
+    }
+
+    /// For a guard who was off his routine when he was shot.
+    pub fn move_fallen(&mut self, guard: usize, to: Vec2) {
+        self.write().fallen.iter_mut().filter(|it| it.0 == guard).for_each(|it| it.1 = to);
     }
 
     /// What he carries stays with him. Returns where that is.

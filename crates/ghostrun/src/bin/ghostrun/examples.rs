@@ -83,6 +83,11 @@ pub fn names() -> impl Iterator<Item = &'static str> {
     SCENARIOS.iter().chain(RULES).map(|example| example.name)
 }
 
+/// Each name with what it shows, the scenarios and then the rules.
+pub fn catalogue() -> [Vec<[&'static str; 2]>; 2] {
+    [SCENARIOS, RULES].map(|list| list.iter().map(|it| [it.name, it.about]).collect())
+}
+
 pub fn text(name: &str) -> Result<&'static str, Failure> {
     let example = SCENARIOS.iter().chain(RULES).find(|example| example.name == name);
     example.map(|example| example.text).ok_or_else(|| {

@@ -23,7 +23,7 @@ pub struct Opened {
 
 /// A file that has been read, and the level in it that is meant.
 pub struct Source {
-    path: PathBuf,
+    pub path: PathBuf,
     pub bytes: Vec<u8>,
     level: Option<String>,
 }

@@ -5,6 +5,7 @@ mod arguments;
 mod check;
 mod diff;
 mod drift;
+mod edit;
 mod examples;
 mod experiment;
 mod failure;
@@ -82,6 +83,7 @@ fn run(command: Command) -> Result<Status, Failure> {
         Command::Generate(arguments) => return generate::run(&arguments),
         Command::Import(arguments) => return import::run(&arguments),
         Command::Drift(arguments) => return drift::run(&arguments),
+        Command::Edit(arguments) => edit::run(&arguments)?,
         Command::Risk(arguments) => risk::run(&arguments)?,
         Command::Experiment(arguments) => experiment::run(&arguments)?,
         Command::Examples(arguments) => examples::run(&arguments)?,

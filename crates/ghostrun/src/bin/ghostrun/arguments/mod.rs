@@ -1,6 +1,7 @@
 //! The command line's words and its help.
 
 mod analysis;
+mod edit;
 mod experiment;
 mod generate;
 mod import;
@@ -16,11 +17,12 @@ use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use ghostrun::{Bodies, Objective};
 
 pub use analysis::{Analyze, Check, Diff, Risk};
+pub use edit::Edit;
 pub use experiment::{Conditions, Edits, Experiment};
-pub use generate::{ChallengeFlags, DungeonFlags, FormatWord, Generate};
+pub use generate::{ChallengeFlags, DungeonFlags, FormatWord, Generate, LayoutWord};
 pub use import::{Drift, EditorFlags, Import};
 pub use search::{SearchFlags, SolverWord, ZonesWord};
-pub use simulate::{LONGEST_SCENARIO, Simulate};
+pub use simulate::{LONGEST_SCENARIO, Simulate, relationship};
 use values::{length, seconds, threads};
 
 /// Says whether a stealth level can be beaten unseen, and how.
@@ -36,6 +38,7 @@ Examples:
   ghostrun solve mine.json --json > plan.json          Solve your own level and keep the plan
   ghostrun verify mine.json plan.json                  Check that a plan still works
   ghostrun analyze castle.tmx --html report.html       The same for a Tiled, LDtk, Godot or Unity file
+  ghostrun edit level.json                             Draw a level in the browser
   ghostrun generate --out new.json --svg new.svg       Make a guarded dungeon that can be beaten
 
 Exit codes:
@@ -57,6 +60,14 @@ Examples:
   ghostrun solve levels/*.json --budget 5
   ghostrun solve example:aventa-alley --solver rrt-bias --seed 7")]
     Solve(Solve),
+    /// Draw a level in the browser, with the verdict following each change
+    #[command(after_help = "\
+Examples:
+  ghostrun edit
+  ghostrun edit level.json
+  ghostrun edit example:heist
+  ghostrun edit castle.tmx --port 8000 --no-open")]
+    Edit(Edit),
     /// Check a plan exactly, and name its first fault
     #[command(after_help = "\
 Examples:

@@ -61,6 +61,11 @@ pub struct SearchFlags {
 }
 
 impl SearchFlags {
+    /// With its usual settings.
+    pub fn of(solver: SolverWord) -> Self {
+        Self { solver: Some(solver), ..Self::default() }
+    }
+
     pub fn to_solver(&self) -> Solver {
         self.sampling().map_or(Solver::Auto, Solver::Sampling)
     }

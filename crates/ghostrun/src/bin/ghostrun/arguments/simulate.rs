@@ -82,16 +82,20 @@ fn character(text: &str) -> Result<Character, &'static str> {
     let help =
         "write a place, a facing in degrees, and spy, ambusher, heckler or friend, such as 12,5,90,spy";
     let (pose, role) = text.rsplit_once(',').ok_or(help)?;
-    let relationship = match role.trim() {
-        "spy" => Relationship::SPY,
-        "ambusher" => Relationship::AMBUSHER,
-        "heckler" => Relationship::HECKLER,
-        "friend" => Relationship::FRIEND,
-        _ => return Err(help),
-    };
+    let relationship = relationship(role.trim()).ok_or(help)?;
     match numbers(pose).as_deref() {
         Some(&[x, y, facing]) => Ok(Character::new([x, y], facing, relationship)),
         _ => Err(help),
+    }
+}
+
+pub fn relationship(role: &str) -> Option<Relationship> {
+    match role {
+        "spy" => Some(Relationship::SPY),
+        "ambusher" => Some(Relationship::AMBUSHER),
+        "heckler" => Some(Relationship::HECKLER),
+        "friend" => Some(Relationship::FRIEND),
+        _ => None,
     }
 }
 

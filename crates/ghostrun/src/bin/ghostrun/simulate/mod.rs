@@ -1,8 +1,8 @@
 //! `ghostrun simulate`.
 
-mod play;
+pub mod play;
 mod recording;
-mod wording;
+pub mod wording;
 
 use ghostrun::{Bodies, EventKind, Intruder, Level, Options, Plan, PlanStep, Tuning, solve};
 use ghostrun_world::text::{number, point, quoted};

@@ -12,14 +12,14 @@ use super::wording;
 use crate::arguments::{LONGEST_SCENARIO, Simulate};
 
 const FRAMES: f64 = 30.0;
-const WORK: u64 = 200_000;
+pub const WORK: u64 = 200_000;
 
 /// Seconds for which all must be quiet before the end, and the most that is waited for that.
 const QUIET: f64 = 2.0;
 const PATIENCE: f64 = 120.0;
 
 /// The passer-by's cells are this share of the level's diagonal, and a walker's radius is unless the player has one.
-const GRAIN: f64 = 1.0 / 100.0;
+pub const GRAIN: f64 = 1.0 / 100.0;
 
 pub fn play(
     level: &Level,

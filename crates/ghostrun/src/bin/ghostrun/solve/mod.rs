@@ -1,6 +1,6 @@
 //! `ghostrun solve`.
 
-mod report;
+pub mod report;
 
 use std::path::{Path, PathBuf};
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use ghostrun::{Action, Optimality, Plan, Search, Verdict};
+use ghostrun::{Action, Optimality, Outcome, Plan, Search, Verdict};
 use ghostrun_analyze::route::Moment;
 use ghostrun_draw::describe_in;
 use ghostrun_world::frame::Frame;
@@ -16,8 +16,8 @@ use crate::files::name;
 use crate::output;
 
 /// The verdict, then the plan.
-pub fn text(answer: &Answer, arguments: &Solve) -> String {
-    let (mut text, level) = (verdict(answer, arguments.objective) + "\n", &answer.opened.level);
+pub(super) fn text(answer: &Answer, arguments: &Solve) -> String {
+    let (mut text, level) = (verdict(&answer.outcome, arguments.objective) + "\n", &answer.opened.level);
     let frame = Frame::of(level.def()).filter(|_| arguments.editor_coordinates);
     if let Some(plan) = &answer.outcome.plan {
         text += &format!("\n{}", describe_in(level, plan, frame.unwrap_or(Frame::PLAIN)));
@@ -36,11 +36,14 @@ pub fn text(answer: &Answer, arguments: &Solve) -> String {
 }
 
 /// The verdict alone, for one of many levels.
-pub fn line(source: &Path, answer: &Answer, objective: ObjectiveWord) -> String {
-    format!("{}: {}\n", name(source), verdict(answer, objective))
+pub(super) fn line(source: &Path, answer: &Answer, objective: ObjectiveWord) -> String {
+    format!("{}: {}\n", name(source), verdict(&answer.outcome, objective))
 }
 
-pub fn json(source: &Path, Answer { opened, outcome, warnings, tightest, explanation }: &Answer) -> Value {
+pub(super) fn json(
+    source: &Path,
+    Answer { opened, outcome, warnings, tightest, explanation }: &Answer,
+) -> Value {
     let mut result = json!({
         "verdict": outcome.verdict.as_str(),
         "reason": outcome.reason,
@@ -78,7 +81,7 @@ fn in_editor(plan: &Plan, frame: &Frame) -> Value {
     json!({"steps": Value::from_iter(plan.steps.iter().map(step))})
 }
 
-fn verdict(Answer { outcome, .. }: &Answer, objective: ObjectiveWord) -> String {
+pub fn verdict(outcome: &Outcome, objective: ObjectiveWord) -> String {
     let reason = outcome.reason.as_deref().unwrap_or_default();
     let Some(plan) = &outcome.plan else {
         return match outcome.verdict {
@@ -98,7 +101,7 @@ fn verdict(Answer { outcome, .. }: &Answer, objective: ObjectiveWord) -> String 
     format!("Solved: {manner} in {time} s, with {takedowns}.{quality}")
 }
 
-pub fn progress(source: &Path, search: &Search, budget: Duration) -> String {
+pub(super) fn progress(source: &Path, search: &Search, budget: Duration) -> String {
     let state = match search.best_plan() {
         Some(plan) => format!("improving on a plan of {} s", number(plan.duration())),
         None => "searching".into(),

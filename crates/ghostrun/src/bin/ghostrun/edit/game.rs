@@ -1,0 +1,186 @@
+//! A level being played from the page, a frame to a request.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use ghostrun::{
+    AgentError, EventKind, GuardState, GuardStatus, Intruder, Level, Options, Plan, Point, Simulation, Tuning,
+};
+use ghostrun_agents::Steered;
+use ghostrun_analyze::route;
+use ghostrun_draw::scene::story;
+use ghostrun_world::geometry::Vec2;
+use ghostrun_world::level::World;
+use ghostrun_world::situation::{Deed, Stock};
+use ghostrun_world::text::quoted;
+use serde_json::{Value, json};
+
+use super::answers::solve_while_wanted;
+use super::http::Reply;
+use super::routes::Asked;
+use crate::arguments::LONGEST_SCENARIO;
+use crate::failure::Failure;
+use crate::simulate::play::WORK;
+use crate::simulate::wording;
+
+/// In seconds of the level.
+const LONGEST_FRAME: f64 = 1.0;
+const MOST_FRAMES: usize = 200_000;
+static STARTED: AtomicU32 = AtomicU32::new(0);
+
+pub struct Game {
+    pub id: u32,
+    level: Level,
+    simulation: Simulation,
+    /// A hunt can be watched with nobody to find.
+    player: Option<Steered>,
+    frames: usize,
+    times_noticed: usize,
+    ending: Option<&'static str>,
+}
+
+/// What the player did, to be measured while the game is free for others.
+pub struct Run(Level, Option<Plan>);
+
+impl From<AgentError> for Failure {
+    fn from(error: AgentError) -> Self {
+        Self::new(error.to_string(), "correct that, and start again")
+    }
+}
+
+impl Game {
+    pub fn new(asked: &Asked) -> Result<Self, Failure> {
+        let level = asked.level()?;
+        let simulation = Simulation::new(&level, Tuning::default())?;
+        let player = asked.get::<bool>("has_player")?.then(|| Steered::new(level.world()));
+        let id = STARTED.fetch_add(1, Ordering::Relaxed);
+        Ok(Self { id, level, simulation, player, frames: 0, times_noticed: 0, ending: None })
+    }
+
+    pub fn step(&mut self, asked: &Asked) -> Result<Value, Failure> {
+        if self.ending.is_some() {
+            return Ok(self.frame(Vec::new(), None));
+        }
+        let time = asked.get::<f64>("time")?.clamp(0.0, LONGEST_FRAME);
+        if let Some(at) = asked.get::<Option<Point>>("noise")? {
+            self.simulation.make_noise(at, asked.get("earshot")?)?;
+        }
+        let refusal = self.act(asked)?.err();
+        let events = match &mut self.player {
+            Some(player) => {
+                let way = asked.get::<Option<Point>>("way")?.unwrap_or_default().into();
+                player.step(
+                    &mut self.simulation,
+                    (way, asked.get::<Option<bool>>("crouch")? == Some(true)),
+                    time,
+                    WORK,
+                )?
+            }
+            None => self.simulation.step(time, WORK)?.to_vec(),
+        };
+        let count = |kind| events.iter().filter(|it| it.kind == kind).count();
+        let (world, now) = (self.level.world(), self.simulation.time());
+        self.times_noticed += count(EventKind::Noticed(Intruder::Player));
+        self.frames += 1;
+        self.ending = match &self.player {
+            _ if count(EventKind::Attacked(Intruder::Player)) > 0 => Some("caught"),
+            _ if now > LONGEST_SCENARIO || self.frames > MOST_FRAMES => Some("late"),
+            Some(_) if now > world.latest_finish() => Some("late"),
+            Some(player) if player.has_left(world) => Some("escaped"),
+            _ => None,
+        };
+        Ok(self.frame(events.iter().map(|it| wording::sentence(&self.level, it)).collect(), refusal))
+    }
+
+    /// The inner error is why the rules refuse it.
+    fn act(&mut self, asked: &Asked) -> Result<Result<(), String>, Failure> {
+        let (act, aim) =
+            (asked.get::<Option<String>>("act")?, asked.get::<Option<Point>>("aim")?.unwrap_or_default());
+        let (Some(player), Some(act), simulation) = (&mut self.player, act, &self.simulation) else {
+            return Ok(Ok(()));
+        };
+        let (kit, situation) = (&self.level.def().player, &player.situation);
+        let deed = match &act[..] {
+            "throw" => {
+                let is_left =
+                    |&it: &usize| situation.has_left(Stock::Noisemaker(it), Some(kit.noisemakers[it].count));
+                let throw = |noisemaker: usize| Deed::Throw {
+                    noisemaker,
+                    to: player.at().move_towards(aim.into(), kit.noisemakers[noisemaker].range),
+                };
+                (0..kit.noisemakers.len()).find(is_left).map(throw).ok_or("there is nothing to throw")
+            }
+            "shoot" => {
+                let weapon = (0..kit.weapons.len())
+                    .find(|&it| situation.has_left(Stock::Shot(it), kit.weapons[it].shots));
+                let standing = simulation.guards().filter(|it| it.state != GuardState::Down);
+                let target = standing.min_by_key(|it| Vec2::from(aim).distance(it.at.into()).to_bits());
+                let shoot =
+                    |(weapon, target): (usize, GuardStatus)| Deed::Shoot { guard: target.id.index(), weapon };
+                weapon.zip(target).map(shoot).ok_or("there is no shot to take")
+            }
+            _ => player
+                .deed_at_hand(simulation)
+                .or(situation.carrying.map(|_| Deed::Drop))
+                .ok_or("nothing is within reach"),
+        };
+        Ok(deed.map_err(String::from).and_then(|it| player.attempt(simulation, it)))
+    }
+
+    fn frame(&self, events: Vec<String>, refusal: Option<String>) -> Value {
+        let (world, simulation) = (self.level.world(), &self.simulation);
+        let guard = |it: GuardStatus| json!([it.at, it.facing, wording::state(&it), it.meter]);
+        let down = simulation.guards().filter(|it| it.state == GuardState::Down).map(|it| it.id.index());
+        let doors = world.devices.iter().take(world.def.doors.len());
+        let open = doors.filter(|it| simulation.is_door_open(&it.id) == Ok(true)).map(|it| it.fact);
+        let facts = down.chain(open).chain(self.player.iter().flat_map(|it| it.situation.facts.iter()));
+        let player = self.player.as_ref().map(|player| {
+            json!({
+                "at": player.at().to_array(), "is_carrying": player.situation.carrying.is_some(),
+                "bodies": Vec::from_iter(player.bodies.iter().map(Vec2::to_array)),
+                "prompt": player.deed_at_hand(simulation).map(|it| prompt(world, it, player.at())),
+                "errand": player.situation.first_unmet(world).map(|it| errand(world, it)),
+            })
+        });
+        json!({
+            "time": simulation.time(), "guards": Vec::from_iter(simulation.guards().map(guard)), "facts": Vec::from_iter(facts),
+            "player": player, "events": events, "refusal": refusal, "noticed": self.times_noticed, "ending": self.ending,
+        })
+    }
+
+    pub fn run(&self) -> Run {
+        Run(self.level.clone(), self.player.as_ref().map(Steered::route))
+    }
+}
+
+fn prompt(world: &World, deed: Deed, at: Vec2) -> String {
+    match (deed, deed.victim()) {
+        (_, Some(guard)) => format!("take down {}", world.guard_name(guard)),
+        (Deed::Use(device), _) => {
+            format!("{} {}", world.devices[device].verb, quoted(&world.devices[device].id))
+        }
+        _ => if world.hides_a_body(at) { "hide the body" } else { "leave the body" }.into(),
+    }
+}
+
+/// What must be done to bring `fact` about.
+fn errand(world: &World, fact: usize) -> String {
+    let device = world.devices.iter().position(|it| it.fact == fact);
+    prompt(world, device.map_or(Deed::Takedown(fact), Deed::Use), Vec2::ZERO)
+}
+
+impl Run {
+    /// The player's route and the solver's, each with its risk.
+    pub fn review(self, reply: &Reply) -> Value {
+        let Self(level, run) = self;
+        let plan = solve_while_wanted(&level, &Options::default(), reply).and_then(|it| it.plan);
+        let named = [("Your run", run), ("The solver's", plan)]
+            .into_iter()
+            .filter_map(|(name, plan)| Some((name.into(), plan?)));
+        let told = route::measure(&level, named.collect(), || {}).into_iter().map(|route| {
+            let mut json = json!(route);
+            json["story"] = story(&level, &route.plan);
+            json
+        });
+        json!({"routes": Vec::from_iter(told)})
+    }
+}

@@ -1,0 +1,206 @@
+//! What the editor was opened on. No request can name another file.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use ghostrun_world::{decode, limits, read_any};
+use serde_json::{Value, json};
+
+use super::draft::{Draft, fingerprint};
+use super::rewrite::rewrite;
+use super::routes::Asked;
+use crate::arguments::{Edit, EditorFlags};
+use crate::failure::Failure;
+use crate::files;
+use crate::levels::{self, Source};
+
+/// JSON with none of these is something else, and is not opened to be written over.
+const KEYS_OF_A_LEVEL: [&str; 5] = ["bounds", "player", "goal", "walls", "guards"];
+
+pub struct Subject {
+    source: PathBuf,
+    kind: Kind,
+    pub draft: Draft,
+}
+
+enum Kind {
+    /// A level file, which need not exist yet.
+    Own,
+    Watched(Box<Watch>),
+    /// No file, with the text that it began from, which may be empty.
+    Loose(Vec<u8>),
+}
+
+/// Another editor's file, and the last level that it gave.
+struct Watch {
+    flags: EditorFlags,
+    files: Vec<PathBuf>,
+    stamp: String,
+    level: Value,
+    account: Value,
+    error: Value,
+}
+
+impl Subject {
+    pub fn open(Edit { level, editor, .. }: &Edit) -> Result<Self, Failure> {
+        let source = level.clone().unwrap_or("untitled".into());
+        let is_new = files::is_json(&source) && contents(&source).is_ok_and(|it| it.is_empty());
+        let kind = match level {
+            None => Kind::Loose(Vec::new()),
+            Some(_)
+                if is_new
+                    && std::path::absolute(&source).is_ok_and(|it| it.parent().is_some_and(Path::is_dir)) =>
+            {
+                Kind::Own
+            }
+            Some(_) => Kind::of(&source, editor).map_err(|it| it.or_in_file(&source))?,
+        };
+        if editor.has_any() && !matches!(kind, Kind::Watched(_)) {
+            let problem = "--mapping, --level, --start, --goal and --trace are for reading an editor's file";
+            return Err(Failure::new(problem, "leave them out, or name such a file"));
+        }
+        Ok(Self { draft: Draft::of(&source), source, kind })
+    }
+
+    pub fn greeting(&self) -> String {
+        let name = files::name(&self.source);
+        match self.kind {
+            Kind::Own => format!("Editing {name}."),
+            Kind::Watched(_) => format!("Watching {name}, which is not changed."),
+            Kind::Loose(_) => "No file is open, so saving downloads one.".into(),
+        }
+    }
+
+    pub fn describe(&mut self) -> Value {
+        let kind = match self.kind {
+            Kind::Own => "own",
+            Kind::Watched(_) => "watched",
+            Kind::Loose(_) => "loose",
+        };
+        let name = self.source.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        json!({"name": name, "kind": kind, "key": self.draft.key, "draft": self.draft.read(), "news": self.news(None)})
+    }
+
+    /// The file's stamp, and unless that is the `known` one its level, or the error that keeps it from being read.
+    pub fn news(&mut self, known: Option<&str>) -> Value {
+        if let Kind::Watched(watch) = &mut self.kind {
+            watch.refresh(&self.source);
+            let Watch { stamp, level, account, error, .. } = &**watch;
+            let whole = || json!({"stamp": stamp, "level": level, "account": account, "failure": error});
+            return if known == Some(stamp) { json!({"stamp": stamp}) } else { whole() };
+        }
+        let bytes = self.bytes();
+        let stamp = bytes.as_ref().map_or("unreadable".into(), |it| fingerprint(it));
+        match bytes.and_then(|it| {
+            if known == Some(&stamp) || it.is_empty() { Ok(Value::Null) } else { document(&it) }
+        }) {
+            Ok(level) => json!({"stamp": stamp, "level": level}),
+            Err(failure) => json!({"stamp": stamp, "failure": failure.to_json()}),
+        }
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, Failure> {
+        match &self.kind {
+            Kind::Own => contents(&self.source),
+            Kind::Loose(bytes) => Ok(bytes.clone()),
+            Kind::Watched(_) => Ok(Vec::new()),
+        }
+    }
+
+    /// For a download.
+    pub fn text_of(&self, level: &Value) -> Value {
+        json!({"text": rewrite(&self.bytes().unwrap_or_default(), level).text})
+    }
+
+    /// Writes nothing if the file is not the one with the request's stamp, or comments would go that it does not name.
+    pub fn save(&self, asked: &Asked) -> Result<Value, Failure> {
+        if !matches!(self.kind, Kind::Own) {
+            return Err(Failure::new("no level file is open for writing", "download a copy"));
+        }
+        let before = self.bytes()?;
+        let new = rewrite(&before, asked.document()?);
+        if asked.get::<String>("stamp")? != fingerprint(&before) {
+            return Ok(json!({"conflict": fingerprint(&before)}));
+        } else if asked.get::<Option<Vec<String>>>("may_drop")?.unwrap_or_default() != new.dropped {
+            return Ok(json!({"drops": new.dropped}));
+        } else if new.text.len() > limits::FILE_BYTES {
+            return Err(Failure::new(
+                "the level would be too large to open again",
+                "download it, or take something out",
+            ));
+        }
+        files::write(&self.source, &new.text)?;
+        Ok(json!({"stamp": fingerprint(new.text.as_bytes())}))
+    }
+}
+
+impl Kind {
+    fn of(source: &Path, flags: &EditorFlags) -> Result<Self, Failure> {
+        let read = Source::read(source)?;
+        let opened = read.open(flags);
+        let is_imported = opened.as_ref().map_or(read.as_editors().is_some(), |it| it.report.is_some());
+        if is_imported && read.path.is_file() {
+            let (flags, files) = (flags.clone(), opened?.files);
+            let [level, account, error] = [const { Value::Null }; 3];
+            return Ok(Self::Watched(
+                Watch { flags, files, stamp: String::new(), level, account, error }.into(),
+            ));
+        } else if is_imported {
+            return Ok(Self::Loose(opened?.level.def().to_json().into()));
+        }
+        let level = document(&read.bytes)?;
+        if let Some(failure) =
+            opened.err().filter(|_| KEYS_OF_A_LEVEL.iter().all(|it| level.get(it).is_none()))
+        {
+            return Err(failure);
+        }
+        Ok(if source.is_file() { Self::Own } else { Self::Loose(read.bytes) })
+    }
+}
+
+impl Watch {
+    /// Their folders count too, since a mapping or a missing file may appear there.
+    fn stamp_now(&self) -> String {
+        let wholes = Vec::from_iter(self.files.iter().filter_map(|it| std::path::absolute(it).ok()));
+        let watched = wholes.iter().flat_map(|it| it.ancestors().take(2));
+        let marks = watched.map(|it| it.metadata().ok().map(|it| (it.len(), it.modified().ok())));
+        fingerprint(format!("{:?}", Vec::from_iter(marks)).as_bytes())
+    }
+
+    fn refresh(&mut self, source: &Path) {
+        // Taken before reading, so that a save during the read is seen next time.
+        let stamp = self.stamp_now();
+        if std::mem::replace(&mut self.stamp, stamp) == self.stamp {
+            return;
+        }
+        match levels::open(source, &self.flags, None::<ghostrun::Bodies>) {
+            Ok(opened) => {
+                let warnings = crate::output::warnings_as_json(&opened.import_warnings());
+                self.account =
+                    json!({"text": opened.report.as_ref().map(|it| it.text(false)), "warnings": warnings});
+                (self.level, self.error, self.files) = (json!(opened.level.def()), Value::Null, opened.files);
+            }
+            Err(failure) => {
+                self.error = failure.to_json();
+                let culprit = self.error["in_file"].as_str().map(PathBuf::from);
+                self.files.extend(culprit.filter(|it| !self.files.contains(it)));
+            }
+        }
+    }
+}
+
+/// Empty if there is no such file.
+fn contents(path: &Path) -> Result<Vec<u8>, Failure> {
+    match path.metadata() {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
+        Ok(found) if !found.is_file() => {
+            Err(Failure::new("it is not a plain file", "name a level file").in_file(path))
+        }
+        _ => files::read(path).map_err(|it| it.in_file(path)),
+    }
+}
+
+fn document(bytes: &[u8]) -> Result<Value, Failure> {
+    let level = Some(read_any(&decode(bytes)?)?).filter(Value::is_object);
+    level.ok_or_else(|| Failure::new("it holds no JSON object", "name a level file"))
+}
