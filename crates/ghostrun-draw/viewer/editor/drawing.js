@@ -7,7 +7,7 @@ import { outlineOf, toward, waypointsOf } from "./geometry.js";
 import { getIn, isNumbers, listOf } from "./json.js";
 import { GUARD, KINDS, thingsOf } from "./kinds.js";
 
-const FLAG = "M-1,0V-14L9,-10L1,-6.5V0Z";
+const FLAG = "M-4,7V-7L6,-3L-2,0.5V7Z";
 
 /**
  * The symbol of a spot, or of the ends of a passage.

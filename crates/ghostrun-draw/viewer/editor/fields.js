@@ -292,7 +292,7 @@ export function field(form, path, given, isOptional, label = labelOf(keyOf(path)
   const isOpen = value !== undefined && schema.name !== "Intent" && !(value.length > 12);
   return fold(form, nameOf(path), [html("span", { title }, label), count], isOpen, () => [
     ...contentsOf(form, path, schema),
-    ...remove.map((it) => Object.assign(it, { textContent: "Remove", className: "link-like" })),
+    ...remove.map((it) => Object.assign(it, { textContent: it.ariaLabel, className: "link-like muted" })),
   ]);
 }
 

@@ -116,7 +116,7 @@ function showEditor(opened) {
       stage.mode?.cover?.remove();
       const mode = (stage.mode = modes[index]);
       document.body.dataset.mode = mode.name;
-      stage.layers.overlay.replaceChildren();
+      for (const layer of [stage.layers.trails, stage.layers.overlay]) layer.replaceChildren();
       if (mode.cover) stage.element.append(mode.cover);
       panel.replaceChildren(mode.panel);
       tools.use("select");
@@ -146,7 +146,7 @@ function showEditor(opened) {
     save: saving.save,
     toggleSnap,
   });
-  stage.element.append(app.notices.element, problems);
+  stage.element.append(app.notices.element);
   document.body.replaceChildren(
     createHeader(
       app,
@@ -157,7 +157,14 @@ function showEditor(opened) {
     ),
     desk.isReadOnly ? "" : createToolbar(app, tools),
     html("main", {}, stage.element, timeline.element, hint),
-    html("aside", {}, createVerdict(app), panel),
+    html(
+      "aside",
+      {},
+      html("h2", { class: "unseen-heading" }, "The verdict and the details"),
+      createVerdict(app),
+      panel,
+      problems,
+    ),
   );
   sides.choose(0);
   tabs.choose(0);

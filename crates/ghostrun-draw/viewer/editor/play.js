@@ -133,14 +133,15 @@ export function createPlay({ desk, stage, answers, cones }, hasPlayer) {
 
   /** @type {(game: number, abort: AbortSignal, ending: string) => Promise<void>} */
   async function review(game, abort, ending) {
-    status.textContent = ending;
+    [status.textContent, detail.textContent] = [ending, ""];
+    if (!hasPlayer) return;
     const { routes } = (await call("review", { game }, abort)) ?? {};
     if (!routes) return;
     result.replaceChildren(...comparison(routes));
     const drawn = routes.map((/** @type {Route} */ it, /** @type {number} */ index) =>
       svg("g", { class: index ? "theirs" : "yours" }, ...drawCourse(it, stage.place)),
     );
-    stage.layers.overlay.prepend(...drawn.reverse());
+    stage.layers.trails.append(...drawn.reverse());
   }
 
   /** @type {(scene: Scene, abort: AbortSignal) => Promise<void>} */
@@ -193,13 +194,12 @@ export function createPlay({ desk, stage, answers, cones }, hasPlayer) {
         : frame.player?.errand
           ? `Before you leave, ${frame.player.errand}.`
           : "Get to the goal.";
-      detail.textContent = now < refusal.until ? refusal.text : hasPlayer && !frame.ending ? errand : "";
-      if (frame.ending || isStopping)
-        return review(
-          game,
-          abort,
-          `${frame.ending ? ENDINGS[frame.ending] : "You stopped"} after ${frame.time.toFixed(1)} s, ${seen}`,
-        );
+      detail.textContent = now < refusal.until ? refusal.text : hasPlayer ? errand : "";
+      // The two routes make sense beside the guards as they began.
+      if (frame.ending === "escaped") cones.show(scene, undefined, 0);
+      const ending = frame.ending ? ENDINGS[frame.ending] : isStopping && "You stopped";
+      if (ending)
+        return review(game, abort, `${ending} after ${frame.time.toFixed(1)} s${hasPlayer ? `, ${seen}` : ""}`);
       await new Promise(requestAnimationFrame);
     }
   }
@@ -207,7 +207,8 @@ export function createPlay({ desk, stage, answers, cones }, hasPlayer) {
   function restart() {
     run?.abort();
     [run, orders, isStopping, playing] = [new AbortController(), [], false, undefined];
-    for (const part of [status, detail, result, events, stage.layers.overlay]) part.replaceChildren();
+    for (const part of [status, detail, result, events, stage.layers.trails, stage.layers.overlay])
+      part.replaceChildren();
     stage.map.focus();
     startIfReady();
   }
@@ -240,7 +241,7 @@ export function createPlay({ desk, stage, answers, cones }, hasPlayer) {
     ...PLAY_KEYS.flatMap(([keys, does]) => [html("dt", {}, html("kbd", {}, keys)), html("dd", {}, does)]),
   );
   return {
-    name: hasPlayer ? "Play" : "Hunt",
+    name: hasPlayer ? "Playtest" : "Hunt",
     panel: html(
       "div",
       { class: "game" },
@@ -267,7 +268,7 @@ export function createPlay({ desk, stage, answers, cones }, hasPlayer) {
       isOn = false;
       run?.abort();
     },
-    press: (at) => ({ end: (_, hasMoved) => void (hasMoved || orders.push({ noise: at })) }),
+    press: (at) => ({ end: (_, hasMoved) => void (hasMoved || orders.push({ noise: stage.snap(at) })) }),
     key({ code, repeat }) {
       held.add(code);
       if (code === "KeyR" && !repeat) restart();

@@ -15,6 +15,7 @@ const LAYERS = /** @type {const} */ ([
   "props",
   "patrols",
   "course",
+  "trails",
   "pins",
   "figures",
   "marks",
@@ -42,7 +43,9 @@ export function createStage(desk) {
     svg("path", { class: "grid" }),
     html("output", { class: "readout", "aria-live": "off" }),
   ];
-  layers.floor.append(floor, grid);
+  const edge = svg("path");
+  layers.floor.append(floor, grid, svg("clipPath", { id: "bounds" }, edge));
+  layers.cones.setAttribute("clip-path", "url(#bounds)");
   /** The level's point that is the drawing's origin, and the drawing's units to one of the level's. */
   let frame = { x: 0, y: 0, scale: 1 };
   let [centre, size] = /** @type {Point[]} */ ([
@@ -81,7 +84,8 @@ export function createStage(desk) {
         [x1, y],
       ]),
     ];
-    fill(floor, { d: stage.trace([cornersOf(bounds)], "Z") });
+    const d = stage.trace([cornersOf(bounds)], "Z");
+    if (d !== floor.getAttribute("d")) for (const part of [floor, edge]) fill(part, { d });
     fill(grid, { d: stage.snaps && x0 < x1 && y0 < y1 ? stage.trace(/** @type {Point[][]} */ (lines)) : "" });
   }
 
@@ -231,7 +235,7 @@ export function createStage(desk) {
   const buttons = [
     button("Zoom in (+)", "+", () => stage.zoom(1.5)),
     button("Zoom out (−)", "−", () => stage.zoom(1 / 1.5)),
-    button("Show the whole level (F)", "Fit", stage.fit),
+    button("Fit the whole level (F)", "Fit", stage.fit),
   ];
   stage.element.append(html("div", { class: "zoom" }, ...buttons));
   return stage;

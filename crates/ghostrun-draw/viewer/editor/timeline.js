@@ -38,6 +38,8 @@ export function createTimeline({ answers, stage, cones }) {
     const { found, earlier, scene } = answers;
     const [route, isStale] = [choice.of === found.analysis ? choice.route : undefined, !found.outcome];
     const course = route ?? (isStale ? earlier : found).outcome?.course ?? undefined;
+    // While the server is there, they are a frame behind at most.
+    stage.layers.cones.classList.toggle("stale", answers.isCutOff && !answers.hasOwnScene());
     if (scene === shown.scene && course === shown.course && isStale === shown.isStale) return;
     span.duration = scene?.duration ?? 1;
     if (course !== shown.course || !course) {

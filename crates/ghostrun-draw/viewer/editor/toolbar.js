@@ -8,6 +8,7 @@ import { CAMERA, GROUPS, GUARD, KINDS } from "./kinds.js";
 const ARROW = "M-5,-8V6L-1.5,3L1,8.5L3.5,7.5L1,2H6Z";
 /** Within a heading, these come first. */
 const FIRST = [
+  "Select",
   "Wall",
   "Fence",
   "Cover",

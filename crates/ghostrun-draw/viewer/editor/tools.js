@@ -205,7 +205,7 @@ export function createTools({ desk, stage, rehint }) {
       const { name, about, form, type } = tools.current;
       return corners.length > 0
         ? HINTS.polygon
-        : `${name}: ${about.toLowerCase()}. ${type === "Guard" ? "" : HINTS[form]}`;
+        : `${name}: ${about[0].toLowerCase()}${about.slice(1)}. ${type === "Guard" ? "" : HINTS[form]}`;
     },
     /** @type {(at: Point, event: PointerEvent) => Gesture} */
     press(at, event) {

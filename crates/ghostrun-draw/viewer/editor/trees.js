@@ -52,7 +52,8 @@ export function createTrees({ desk, stage }) {
     run?.abort();
     const { signal } = (run = new AbortController());
     for (const part of [zones, growth, results, status]) part.replaceChildren();
-    stage.layers.overlay.replaceChildren(growth, zones);
+    stage.layers.trails.replaceChildren(growth);
+    stage.layers.overlay.replaceChildren(zones);
     const level = settings.bodies
       ? { ...desk.level, rules: { ...desk.level.rules, bodies: settings.bodies } }
       : desk.level;

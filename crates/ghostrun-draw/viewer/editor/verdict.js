@@ -53,6 +53,7 @@ export function createVerdict({ answers }) {
     words.textContent = failure
       ? "The level has an error. You can go on editing, and save it as it is."
       : [sentence, ...(causes?.sentences ?? [])].join(" ");
+    words.dataset.isExplained = String(Boolean(causes));
     figures.replaceChildren(...figuresOf(failure ? { is_whole: true } : found));
   });
   words.tabIndex = 0;

@@ -39,7 +39,7 @@ export function showWelcome({ desk, stage, answers, opened, notices }) {
     "form",
     {},
     row("Rooms", inputs.rooms),
-    row("Difficulty, 0 to 1", inputs.difficulty),
+    row("Difficulty", inputs.difficulty, html("small", {}, "0 to 1")),
     row("Locked doors", inputs.locked_doors),
     row("Seed", inputs.seed),
     choice("Layout", { bsp: "Partitioned", prefabs: "Prefab rooms" }, (it) => (layout = it)),

@@ -1,20 +1,14 @@
-// Drives reports in headless Chromium. GHOSTRUN names the command, CHROMIUM the browser, and SCREENSHOTS a
-// folder to keep pictures in.
+// Drives reports in headless Chromium.
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, before, test } from "node:test";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
 
-import axe from "axe-core";
-import { chromium } from "playwright-core";
+import { assertAccessible, folder, ghostrun, HOSTILE, keepPicture, newPage } from "./browser.js";
 
-const ghostrun = process.env.GHOSTRUN ?? fileURLToPath(new URL("../../../../target/release/ghostrun", import.meta.url));
-const folder = mkdtempSync(join(tmpdir(), "ghostrun-"));
-const HOSTILE = `</script><img src=x onerror="window.hit=1"><!--&amp;`;
 const sentry = (id, x) => ({ id, at: [x, 5], fov: 70, range: 5.5 });
 const chain = {
   name: HOSTILE,
@@ -26,28 +20,20 @@ const chain = {
 };
 const watched = { ...chain, guards: [...chain.guards, { ...sentry("eye", 0), range: 7, invulnerable: true }] };
 
-let browser;
-before(async () => (browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" })));
-after(async () => {
-  await browser.close();
-  rmSync(folder, { recursive: true });
-});
-
 /** Opens the report on a level, hands it to `drive`, and fails on any error or any use of the network. */
 async function withReport(name, level, { command = "analyze", flags = [], ...options }, drive) {
   const [source, report] = [join(folder, `${name}.json`), join(folder, `${name}.html`)];
   writeFileSync(source, JSON.stringify(level));
   const run = spawnSync(ghostrun, [command, typeof level === "string" ? level : source, "--html", report, ...flags]);
   assert.ok(run.status <= 1, String(run.stderr));
-  const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, offline: true, ...options });
+  const page = await newPage({ viewport: { width: 1280, height: 900 }, offline: true, ...options });
   const troubles = [];
   page.on("pageerror", (error) => troubles.push(error.message));
   page.on("console", (message) => troubles.push(message.text()));
   page.on("request", (request) => request.url().startsWith("file:") || troubles.push(request.url()));
   await page.goto(pathToFileURL(report).href);
   await drive(page);
-  if (process.env.SCREENSHOTS)
-    await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true });
+  await keepPicture(page, name);
   assert.deepEqual(troubles, []);
   await page.close();
 }
@@ -158,12 +144,7 @@ for (const [colorScheme, width] of [
       { colorScheme, viewport: { width, height: 900 } },
       async (page) => {
         await page.check("input[name=heat]");
-        await page.evaluate(axe.source);
-        const { violations } = await page.evaluate("axe.run()");
-        assert.deepEqual(
-          violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-          [],
-        );
+        await assertAccessible(page);
         assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= window.innerWidth));
         const red = await page.evaluate(() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)[0]));
         assert.equal(red < 128, colorScheme === "dark");
@@ -213,7 +194,6 @@ test("a replay shows who hunts, jumps to an event, and keeps names as text", () 
     assert.equal(await page.locator(".map .symbol.companion").count(), 1);
     assert.ok((await page.innerText(".events")).includes("onerror"));
     assert.equal(await page.evaluate("window.hit"), undefined);
-    await page.evaluate(axe.source);
-    assert.deepEqual(await page.evaluate("axe.run().then((it) => it.violations.map(({ id }) => id))"), []);
+    await assertAccessible(page);
   });
 });

@@ -8,6 +8,8 @@ mod checks;
 #[cfg(feature = "cli")]
 mod command_line;
 #[cfg(feature = "cli")]
+mod editing;
+#[cfg(feature = "cli")]
 mod experiments;
 mod file_formats;
 mod generating;

@@ -1,0 +1,165 @@
+// What the editor tells of a level, and playing it.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { keepPicture } from "./browser.js";
+import { room, withEditor } from "./editor.js";
+
+const eye = { id: "eye", at: [10, 9], fov: 360, range: 6, invulnerable: true };
+const sentry = { id: "sentry", at: [6, 1], facing: 0, fov: 60, range: 4, speed: 2 };
+
+test("the verdict changes during a drag", () =>
+  withEditor("dragging", { level: room({ guards: [eye] }) }, async ({ page, point, verdictIs, count }) => {
+    await verdictIs("solved");
+    await point([10, 9]);
+    await page.mouse.down();
+    await point([10, 5], { steps: 20 });
+    await verdictIs("impossible");
+    assert.equal(await count(".sheet .route"), 0);
+    await point([10, 1], { steps: 20 });
+    await verdictIs("solved");
+    assert.ok((await count(".sheet .route")) > 0);
+  }));
+
+test("an answer about an older level is never shown as current", () =>
+  withEditor("stale", { level: room({ guards: [eye] }) }, async ({ page, drag, press, verdictIs, analysed, count }) => {
+    await analysed();
+    const held = [];
+    await page.route("**/api/answers", (route) => held.push(route));
+    const next = async () => {
+      while (held.length === 0) await page.waitForTimeout(10);
+      return held.shift();
+    };
+    await drag([10, 9], [10, 5]);
+    const older = await next();
+    await press("ArrowLeft");
+    await older.continue();
+    const latest = await next();
+    assert.equal(await page.getAttribute(".summary", "data-verdict"), "pending");
+    assert.match(await page.innerText(".summary"), /Was solved/);
+    assert.equal(await page.innerText("[data-figure=Fastest] dd"), "…");
+    assert.deepEqual([await count("[data-layer=course].stale"), await count(".cells")], [1, 0]);
+    await latest.continue();
+    await verdictIs("impossible");
+  }));
+
+test("the margin, the heatmap and route groups follow", () =>
+  withEditor("layers", { words: ["example:aventa-station"] }, async ({ page, choose, analysed, run, sees }) => {
+    await analysed();
+    const { difficulty } = JSON.parse(run("analyze", "example:aventa-station", "--json").stdout);
+    assert.equal(await page.innerText("[data-figure=Difficulty] dd"), difficulty.toFixed(2));
+    await sees("[data-figure=Margin] dd", /\d s/);
+    await choose("Layers");
+    for (const [name, selector] of Object.entries({ heat: ".heat", groups: ".typical" })) {
+      assert.ok(!(await page.locator(`.sheet ${selector}`).first().isVisible()));
+      await page.check(`input[name=${name}]`);
+      assert.ok(await page.locator(`.sheet ${selector}`).first().isVisible());
+    }
+  }));
+
+test("warnings and failed checks point at their element", () => {
+  const guards = [
+    { ...sentry, at: [10, 8] },
+    { ...sentry, id: "walled", at: [3, 8] },
+  ];
+  const level = room({ guards, walls: [{ rect: [2, 7, 4, 9] }], intent: { required_takedowns: ["sentry"] } });
+  return withEditor("problems", { level }, async ({ page, sees, count }) => {
+    await page.click(".problems .error:has-text('required_takedowns')");
+    await sees(".properties h3", "sentry");
+    await page.click(".problems .warning:has-text('walled')");
+    await sees(".properties h3", "walled");
+    assert.equal(await count(".sheet .flag"), 2);
+  });
+});
+
+test("time is scrubbed and played, with cones cut by walls, and seen in space and time", () => {
+  const walker = { ...sentry, at: [4, 7], range: 8, patrol: [{ move: [8, 7] }, { move: [4, 7] }] };
+  const level = room({ guards: [walker], walls: [{ rect: [10, 3, 11, 10] }] });
+  return withEditor("time", { level }, async ({ page, choose, press, sees, analysed }) => {
+    await analysed();
+    const [cone, wall] = [".sheet .cone", ".sheet .wall"].map(
+      (it) => () => page.$eval(it, (shape) => shape.getBoundingClientRect().toJSON()),
+    );
+    const first = await cone();
+    assert.ok(first.x + first.width <= (await wall()).x + 3);
+    await page.getByRole("slider", { name: "Time", exact: true }).fill("100");
+    assert.ok((await cone()).x > first.x + 20);
+    await press("Escape", "Home");
+    await choose("Play");
+    await sees(".clock", /^(\S+) \/ \1 s$/);
+    await choose("Space-time");
+    assert.ok(await page.isVisible(".spacetime"));
+  });
+});
+
+test("the solver is chosen, and a search grows trees and learns hiding zones", () =>
+  withEditor("search", { words: ["example:three-guards"] }, async ({ page, choose, sees, run, count }) => {
+    await choose("Plan");
+    await page.getByLabel("Solver").selectOption("rrt-bias");
+    const { duration } = JSON.parse(run("solve", "example:three-guards", "--solver", "rrt-bias", "--json").stdout);
+    await sees(".summary:not(.stale) p", duration.toFixed(2));
+    await choose("Search");
+    await page.getByLabel("Bodies lie").selectOption("anywhere");
+    await page.waitForSelector(".sheet .learned");
+    assert.ok((await count(".sheet .branch")) > 2);
+  }));
+
+test("the player is steered to take down, carry and hide, and his run is compared", () => {
+  const rules = { takedown_radius: 2.5, bodies: "hiding_spots" };
+  const level = room({
+    player: { start: [1, 1], speed: 2 },
+    guards: [sentry],
+    hiding_spots: [{ rect: [9, 0, 17, 2] }],
+    rules,
+  });
+  return withEditor("playing", { level }, async ({ page, choose, press, sees, count }) => {
+    const walkUntil = async (selector, text) => {
+      await page.keyboard.down("d");
+      await page.waitForFunction(
+        ([it, text]) => document.querySelector(it)?.textContent.includes(text),
+        [selector, text],
+      );
+      await page.keyboard.up("d");
+    };
+    await choose("Playtest");
+    await sees("[data-play=status]", "Move to begin");
+    await walkUntil(".prompt", "take down");
+    await press("e");
+    await sees(".game", "Put the body down");
+    await walkUntil(".prompt", "hide the body");
+    await keepPicture(page, "playing-carrying");
+    await press("e");
+    await walkUntil("[data-play=status]", "You got out");
+    await sees(".game table", /Your run.*The solver's.*Take-downs10.*Dist/);
+    assert.equal(await count(".sheet .yours .takedown"), 1);
+  });
+});
+
+test("a noise starts a hunt", () =>
+  withEditor("hunt", { level: room({ guards: [sentry] }) }, async ({ page, choose, click, sees }) => {
+    await choose("Hunt");
+    await sees("[data-play=status]", /\d s/);
+    const figure = page.locator("[data-layer=figures] .guard");
+    const { y } = await figure.boundingBox();
+    await click([6, 8]);
+    await sees(".log", "hears something at (6, 8)");
+    await page.waitForFunction(
+      (y) => document.querySelector("[data-layer=figures] .guard").getBoundingClientRect().y < y - 100,
+      y,
+    );
+  }));
+
+test("a character bends a path", () => {
+  const level = room({ player: { start: [1, 5] }, goal: { at: [19, 5] } });
+  return withEditor("people", { level }, async ({ page, choose, drag }) => {
+    const bends = (is) =>
+      page.waitForFunction((is) => document.querySelector("g:not(.stale) > .social")?.getBBox().height > 50 === is, is);
+    await choose("People");
+    await drag([10, 4], [10, 6]);
+    await bends(true);
+    await keepPicture(page, "people-bent");
+    await choose("Remove all");
+    await bends(false);
+  });
+});

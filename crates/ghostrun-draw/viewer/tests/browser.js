@@ -1,0 +1,40 @@
+// Headless Chromium and a folder for one file of tests. GHOSTRUN names the command, CHROMIUM the browser, and
+// SCREENSHOTS a folder to keep pictures in.
+
+import assert from "node:assert/strict";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after } from "node:test";
+import { fileURLToPath } from "node:url";
+
+import axe from "axe-core";
+import { chromium } from "playwright-core";
+
+export const repository = fileURLToPath(new URL("../../../../", import.meta.url));
+export const ghostrun = process.env.GHOSTRUN ?? join(repository, "target/release/ghostrun");
+export const folder = mkdtempSync(join(tmpdir(), "ghostrun-"));
+export const HOSTILE = `</script><img src=x onerror="window.hit=1"><!--&amp;`;
+
+const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
+after(async () => {
+  await browser.close();
+  rmSync(folder, { recursive: true });
+});
+
+/** It shares no storage with any other. */
+export const newPage = (options) => browser.newPage(options);
+
+export async function keepPicture(page, name) {
+  if (process.env.SCREENSHOTS)
+    await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true });
+}
+
+export async function assertAccessible(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate("axe.run()");
+  assert.deepEqual(
+    violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+    [],
+  );
+}

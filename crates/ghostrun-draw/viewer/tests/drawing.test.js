@@ -1,0 +1,264 @@
+// Drawing in the editor.
+
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { assertAccessible, HOSTILE, keepPicture, repository } from "./browser.js";
+import { room, withEditor } from "./editor.js";
+
+const guard = { id: "a", at: [5, 6], facing: 0, fov: 60, range: 4 };
+
+test("a level is drawn from blank, made impossible, mended, saved and solved", () =>
+  withEditor("from-blank", {}, async ({ page, press, drag, click, verdictIs, sees, save, run, count }) => {
+    await verdictIs("solved");
+    await press("w");
+    await drag([12, 0], [16, 8]);
+    await drag([12, 12], [16, 20]);
+    await press("g");
+    await drag([6, 15], [6, 19]);
+    await press("p");
+    await click([3, 15]);
+    await verdictIs("solved");
+
+    await press("a");
+    await drag([20, 10], [10, 10]);
+    await verdictIs("impossible");
+    await sees(".summary p", /camera-1/);
+    assert.equal(await count(".sheet .blocker"), 1);
+    await keepPicture(page, "from-blank-impossible");
+
+    await press("v");
+    await drag([20, 10], [27, 3]);
+    await verdictIs("solved");
+    await press("Control+z");
+    await verdictIs("impossible");
+    await press("Control+Shift+z");
+    await verdictIs("solved");
+
+    const { walls, guards } = await save();
+    assert.deepEqual(walls, [{ rect: [12, 0, 16, 8] }, { rect: [12, 12, 16, 20] }]);
+    assert.deepEqual(guards[0].patrol, [{ move: [3, 15] }, { move: [6, 15] }]);
+    assert.deepEqual([guards[1].at, guards[1].facing, guards[1].range], [[27, 3], 180, 10]);
+    assert.equal(JSON.parse(run("solve", "level.json", "--json").stdout).verdict, "solved");
+  }));
+
+test("handles turn, widen and lengthen a cone, and reshape a wall and a patrol", () => {
+  const level = room({ guards: [{ ...guard, patrol: [{ move: [1, 6] }] }], walls: [{ rect: [12, 4, 14, 6] }] });
+  return withEditor("handles", { level }, async ({ page, point, click, dragHandle, save }) => {
+    await click([5, 6]);
+    await dragHandle("facing", [5, 9]);
+    await dragHandle("range", [5, 9]);
+    await dragHandle("angle", [7, 8]);
+    await dragHandle("insert", [3, 4]);
+    await point([1, 6]);
+    await page.mouse.down({ clickCount: 2 });
+    await page.mouse.up({ clickCount: 2 });
+    await click([13, 5]);
+    await dragHandle("corner", [11, 3]);
+    const { guards, walls } = await save();
+    assert.deepEqual(guards, [{ ...guard, facing: 90, range: 3, fov: 90, patrol: [{ move: [3, 4] }] }]);
+    assert.deepEqual(walls, [{ rect: [11, 3, 14, 6] }]);
+  });
+});
+
+test("points snap to the grid and to corners, unless that is off", () => {
+  const level = room({ walls: [{ rect: [3.13, 4.07, 5, 6] }] });
+  return withEditor("snapping", { level }, async ({ press, click, save }) => {
+    await press("c");
+    await click([3.1, 4.1], [1.04, 4.03], [1.96, 2.02]);
+    await press("Enter", "n", "s");
+    await click([8.1, 8.1]);
+    const { cover, player } = await save();
+    assert.equal(JSON.stringify(cover), `[{"polygon":[[3.13,4.07],[1,4],[2,2]]}]`);
+    assert.ok(player.start.every((it) => Math.abs(it - 8.1) < 0.03));
+  });
+});
+
+test("several things are selected, moved, copied, changed and deleted together", () => {
+  const level = room({ guards: [guard, { ...guard, id: "b", at: [7, 6] }], walls: [{ rect: [12, 4, 14, 6] }] });
+  return withEditor("several", { level }, async ({ page, press, drag, click, point, field, sees, save }) => {
+    await drag([4, 8], [8, 5]);
+    await sees(".properties h3", "2 things selected");
+    await field("guards[0].range").fill("2");
+    await drag([5, 6], [5, 8]);
+    await press("Control+c");
+    await point([16, 8]);
+    await press("Control+v");
+    const posts = (await save()).guards.map(({ id, at, range }) => `${id} ${at} ${range}`);
+    assert.deepEqual(posts, ["a 5,8 2", "b 7,8 2", "a-1 15,8 2", "b-1 17,8 2"]);
+
+    await page.keyboard.down("Shift");
+    await click([13, 5], [15, 8]);
+    await page.keyboard.up("Shift");
+    await press("Delete");
+    const { guards, walls } = await save();
+    assert.deepEqual([guards.map((it) => it.id), walls], [["a", "b", "a-1"], []]);
+    await press(...Array(4).fill("Control+z"));
+    assert.deepEqual(await save(), level);
+  });
+});
+
+test("the map zooms about the pointer, pans, and is fitted again", () =>
+  withEditor("camera", { level: room() }, async ({ page, point, press }) => {
+    const floor = () => page.locator(".sheet .floor").boundingBox();
+    const fitted = await floor();
+    await point([0, 10]);
+    await page.mouse.wheel(0, -200);
+    await page.waitForFunction(
+      (it) => document.querySelector(".floor").getBoundingClientRect().width > 1.5 * it,
+      fitted.width,
+    );
+    assert.ok(Math.abs((await floor()).x - fitted.x) < 2);
+    await page.mouse.down({ button: "right" });
+    await page.mouse.move(fitted.x + 100, fitted.y, { steps: 3 });
+    await page.mouse.up({ button: "right" });
+    assert.ok(Math.abs((await floor()).x - fitted.x - 100) < 3);
+    await press("f");
+    assert.deepEqual(await floor(), fitted);
+  }));
+
+test("every tool adds a valid element, which can be picked again", () =>
+  withEditor("every-tool", {}, async ({ page, drag, click, choose, save, run, press, sees }) => {
+    const tools = await page.$$eval(".tools button", (all) => all.map((it) => it.ariaLabel));
+    const drawn = tools.filter((it) => !["Select", "Patrol", "Floor"].includes(it));
+    for (const [index, tool] of drawn.entries()) {
+      const [x, y] = [1 + 5 * (index % 6), 3 + 4 * Math.floor(index / 6)];
+      await choose(tool);
+      await drag([x, y], [x + 2, y + 2]);
+      await press("Escape", "Escape");
+      await click([x, y]);
+      await sees(".properties h3", tool);
+    }
+    await choose("Floor");
+    await drag([0, 0], [30, 20]);
+    const level = await save();
+    const { error } = JSON.parse(run("solve", "level.json", "--json", "--budget", "1").stdout);
+    assert.equal(error, undefined);
+    const lists = Object.entries(JSON.parse(run("schema").stdout).properties).filter(([, it]) => it.type === "array");
+    assert.deepEqual(
+      lists.map(([key]) => key).filter((key) => !level[key]?.length),
+      [],
+    );
+  }));
+
+test("the panel has an input for each value in the example of every rule", () =>
+  withEditor("every-rule", { words: [] }, async ({ page, choose, run, verdictIs }) => {
+    const leaves = (value, path) =>
+      typeof value !== "object"
+        ? [path]
+        : Object.entries(value).flatMap(([key, it]) =>
+            leaves(it, Array.isArray(value) ? `${path}[${key}]` : `${path}.${key}`),
+          );
+    // In the page, since there are thousands of clicks.
+    const inputsShown = async () => {
+      const unfold = async () => {
+        for (let shut; (shut = document.querySelectorAll(".properties details:not([open])")).length > 0;) {
+          const opened = [...shut].map((it) => new Promise((done) => it.addEventListener("toggle", done)));
+          shut.forEach((it) => (it.open = true));
+          await Promise.all(opened);
+        }
+        return [...document.querySelectorAll(".properties :is(input, select)")].map((it) => it.dataset.path);
+      };
+      const paths = await unfold();
+      for (let entry, index = 0; (entry = document.querySelectorAll(".properties .entry")[index]); index++) {
+        entry.click();
+        paths.push(...(await unfold()));
+        document.querySelector(".properties .link-like").click();
+      }
+      return paths;
+    };
+    for (const file of readdirSync(join(repository, "crates/ghostrun/levels/rules"))) {
+      const name = file.replace(".json", "");
+      await page.click(`.examples button:has(b:text-is("${name}"))`);
+      await page.waitForSelector("dialog", { state: "detached" });
+      await verdictIs("solved");
+      const level = JSON.parse(run("examples", name).stdout.replace(/^\s*\/\/.*/gm, ""));
+      const shown = await page.evaluate(inputsShown);
+      const missing = leaves(level, "").filter(
+        (it) => !shown.includes(it.slice(1)) && !/^\.(version|meta|\$schema)/.test(it),
+      );
+      assert.deepEqual(missing, [], name);
+      await choose("New…");
+    }
+  }));
+
+test("properties have units, and an invalid level is shown, pointed at and mended", () =>
+  withEditor("invalid", { level: room({ guards: [{ ...guard, fov: -5 }] }) }, async (editor) => {
+    const { page, field, drag, verdictIs, sees, save, choose } = editor;
+    await verdictIs("invalid");
+    await drag([5, 6], [6, 7]);
+    await choose("‹ The level");
+    await page.click(".problems .error");
+    await page.waitForSelector('.faulty[data-path="guards[0].fov"]');
+    await sees(".field", /Angle°/);
+    await sees(".field", /Rangeunits/);
+    await keepPicture(page, "invalid-pointed");
+    await field("guards[0].fov").fill("45");
+    await verdictIs("solved");
+    await page.click(".properties summary:has-text('Patrol')");
+    await choose("+ Wait");
+    assert.deepEqual((await save()).guards, [{ ...guard, at: [6, 7], fov: 45, patrol: [{ wait: 2 }] }]);
+  }));
+
+test("a level whose every part is of the wrong type can still be worked on", () => {
+  const level = {
+    bounds: "wide",
+    player: 3,
+    goal: null,
+    guards: [7, { at: "x", patrol: {} }],
+    walls: {},
+    rules: [],
+    wals: 1,
+  };
+  return withEditor("wrong-types", { level: JSON.stringify(level) }, async ({ page, press, drag, verdictIs, save }) => {
+    await verdictIs("invalid");
+    await press("Control+a", "ArrowLeft", "2", "3", "4", "5", "6", "1", "e");
+    await drag([2, 2], [4, 4]);
+    assert.deepEqual(await save(), { ...level, fences: [{ rect: [2, 2, 4, 4] }] });
+    assert.ok(await page.isVisible(".problems .error"));
+  });
+});
+
+test("names stay text", () => {
+  const level = room({ name: HOSTILE, guards: [{ id: HOSTILE, at: [10, 5], fov: 360, range: 7, invulnerable: true }] });
+  return withEditor("hostile", { level }, async ({ page, click, press, sees }) => {
+    await sees(".summary p", "onerror");
+    await click([10, 5]);
+    await sees(".properties h3", HOSTILE);
+    await press("2", "5", "1");
+    assert.deepEqual(await page.evaluate(() => [window.hit ?? 0, document.images.length]), [0, 1]);
+  });
+});
+
+test("with no file it offers a blank level, the examples and the generator, and downloads", () =>
+  withEditor("welcome", { words: [] }, async ({ page, choose, verdictIs, count, write, run }) => {
+    await assertAccessible(page);
+    await keepPicture(page, "welcome-dialog");
+    await choose("Blank level");
+    await choose("New…");
+    await page.getByLabel("Rooms", { exact: true }).fill("5");
+    await page.getByLabel("Seed").fill("4");
+    await choose("Generate");
+    await page.waitForSelector("dialog", { state: "detached" });
+    await verdictIs("solved");
+    assert.ok((await count("[data-kind=guards] .pin")) > 0);
+    const [download] = await Promise.all([page.waitForEvent("download"), choose("Download")]);
+    write((await (await download.createReadStream()).toArray()).join(""));
+    assert.equal(run("solve", "level.json").status, 0);
+  }));
+
+for (const colorScheme of ["light", "dark"]) {
+  test(`every mode and the sheet of shortcuts are accessible, in ${colorScheme}`, () =>
+    withEditor(`accessible-${colorScheme}`, { words: ["example:aventa-alley"], colorScheme }, async (editor) => {
+      const { page, press, sees, analysed } = editor;
+      await analysed();
+      for (const key of ["2", "3", "4", "5", "6", "1", "Control+a", "?"]) {
+        await press(key);
+        await assertAccessible(page);
+        await keepPicture(page, `${colorScheme}-${key.replace(/\W/, "-")}`);
+      }
+      await sees("dialog dl", /Ctrl\+ZUndo/);
+    }));
+}

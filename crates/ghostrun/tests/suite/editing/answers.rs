@@ -1,0 +1,124 @@
+//! What the server works out for the page.
+
+use std::io::Write;
+use std::time::Duration;
+
+use ghostrun::{Level, Plan};
+use serde_json::{Value, json};
+
+use super::{PATIENCE, Reply, Server};
+use crate::support::desk::Desk;
+use crate::support::{assert_sound, chain, example, gate, plug, room, room_json, undecidable};
+
+fn asking(changes: Value) -> Value {
+    json!({"level": room_json(changes)})
+}
+
+#[test]
+fn answers_come_the_quickest_first_and_agree_with_the_commands() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "");
+    let lines = Vec::from_iter(server.post("answers", asking(gate(7.0))));
+    let mut keys = Vec::from_iter(lines.iter().map(|it| &it.as_object().unwrap().keys().next().unwrap()[..]));
+    keys.dedup();
+    assert_eq!(keys, ["scene", "outcome", "warnings", "analysis"]);
+    assert_eq!(lines[1]["outcome"]["course"]["plan"], desk.run("solve solved.json --json").json()["plan"]);
+    let (last, expected) = (lines.last().unwrap(), desk.run("analyze solved.json --json").json());
+    assert_eq!(last["is_whole"], true);
+    for key in ["verdict", "margin", "fastest", "difficulty"] {
+        assert_eq!(last["analysis"][key], expected[key], "{key}");
+    }
+}
+
+#[test]
+fn an_impossible_level_names_its_blockers() {
+    let server = Server::start(&Desk::new(), "");
+    let mut reply = server.post("answers", asking(plug(None)));
+    assert_eq!(reply.next_with("outcome")["verdict"], "impossible");
+    assert_eq!(reply.next_with("causes")["blockers"], json!(["plug"]));
+}
+
+#[test]
+fn a_failed_check_names_its_element() {
+    let server = Server::start(&Desk::new(), "");
+    let idler = json!({"id": "idler", "at": [10, 9], "facing": 90, "fov": 20, "range": 0.5});
+    let level = json!({"guards": [idler], "intent": {"required_takedowns": ["idler"]}});
+    let checks = server.post("answers", asking(level)).next_with("checks");
+    let failed = checks.as_array().unwrap().iter().filter(|it| it["status"] == "failed");
+    assert_eq!(Vec::from_iter(failed.map(|it| &it["element"])), ["guards[0]"]);
+}
+
+#[test]
+fn work_waits_its_turn_and_hanging_up_cancels_it() {
+    let server = Server::start(&Desk::new(), "");
+    let mut busy = Vec::from_iter((0..4).map(|_| server.post("answers", asking(undecidable()))));
+    let (mut fifth, body) = (server.connect(), asking(json!({})).to_string());
+    let head =
+        format!("POST /api/answers HTTP/1.1\r\n{}Content-Length: {}\r\n", server.credentials(), body.len());
+    write!(fifth, "{head}\r\n{body}").unwrap();
+    fifth.set_read_timeout(Some(Duration::from_millis(300))).unwrap();
+    assert!(fifth.peek(&mut [0]).is_err(), "a fifth search began");
+    assert!(server.subject().is_object(), "what is quick does not wait");
+
+    busy.pop();
+    fifth.set_read_timeout(Some(PATIENCE)).unwrap();
+    assert_eq!(Reply::from(fifth).next_with("outcome")["verdict"], "solved");
+    // The others began earlier, so the place was not freed by a search that ran out of time.
+    let first = busy.remove(0).body;
+    first.get_ref().set_nonblocking(true).unwrap();
+    let mut rest = Vec::new();
+    let _ = std::io::Read::read_to_end(&mut { first }, &mut rest);
+    assert!(!String::from_utf8_lossy(&rest).contains("outcome"));
+}
+
+#[test]
+fn the_solver_and_the_objective_can_be_chosen() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "");
+    for (key, word) in [("solver", "rrt-bias"), ("objective", "fastest")] {
+        let outcome =
+            server.post("answers", json!({"level": room_json(gate(7.0)), key: word})).next_with("outcome");
+        assert_eq!(
+            outcome["course"]["plan"],
+            desk.run(&format!("solve solved.json --json --{key} {word}")).json()["plan"]
+        );
+    }
+}
+
+#[test]
+fn trees_grow_to_sound_plans_and_learn_where_bodies_can_lie() {
+    let server = Server::start(&Desk::new(), "");
+    let mut def = json!(example("three-guards"));
+    def["rules"]["bodies"] = json!("anywhere");
+    let level = Level::from_json(def.to_string()).unwrap();
+    let trees = Vec::from_iter(server.post("trees", json!({"level": def, "seed": 0})));
+    assert!(trees.iter().all(|it| it["branches"][0][0] == def["player"]["start"]));
+    assert_ne!(trees.last().unwrap()["safe"], json!([]));
+    for plan in trees.iter().map(|it| &it["plan"]).filter(|it| it.is_object()) {
+        assert_sound(&level, &Plan::from_json(plan.to_string()).unwrap());
+    }
+    assert_eq!(
+        server.post("trees", json!({"level": room(chain()).def(), "seed": 0, "solver": "auto"})).status,
+        400
+    );
+}
+
+#[test]
+fn a_character_bends_a_path() {
+    let server = Server::start(&Desk::new(), "");
+    let level = room_json(json!({"player": {"start": [1, 5]}, "goal": {"at": [19, 5]}}));
+    let ways = server
+        .ask("social", json!({"level": level, "characters": [{"at": [10, 4], "facing": 90, "role": "spy"}]}));
+    let stray =
+        |way: &Value| way.as_array().unwrap().iter().any(|it| (it[1].as_f64().unwrap() - 5.0).abs() > 1.0);
+    assert_eq!([stray(&ways["plain"]), stray(&ways["path"])], [false, true]);
+}
+
+#[test]
+fn a_generated_level_is_the_commands() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "");
+    let made = server.ask("generate", json!({"rooms": 5, "locked_doors": 0, "difficulty": 0.3, "seed": 4}));
+    desk.run("generate --rooms 5 --difficulty 0.3 --seed 4 --out made.json");
+    assert_eq!(made["level"], json!(Level::from_json(desk.read("made.json")).unwrap().def()));
+}

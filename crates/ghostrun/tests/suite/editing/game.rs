@@ -1,0 +1,94 @@
+//! Playing a level against the running guards.
+
+use serde_json::{Value, json};
+
+use super::Server;
+use crate::support::desk::Desk;
+use crate::support::room_json;
+
+struct Game(Server, Value);
+
+impl Game {
+    fn new(changes: Value, has_player: bool) -> Self {
+        let server = Server::start(&Desk::new(), "");
+        let id =
+            server.ask("play", json!({"level": room_json(changes), "has_player": has_player}))["game"].take();
+        Self(server, id)
+    }
+
+    fn step(&self, mut order: Value) -> Value {
+        (order["game"], order["time"]) = (self.1.clone(), json!(0.25));
+        self.0.ask("step", order)
+    }
+
+    /// The last frame.
+    fn walk(&self, way: [i32; 2], seconds: usize) -> Value {
+        let mut frames = Vec::from_iter((0..4 * seconds).map(|_| self.step(json!({"way": way}))));
+        frames.pop().unwrap()
+    }
+
+    fn act(&self) -> Value {
+        self.step(json!({"act": "use"}))
+    }
+}
+
+fn sentry(facing: i32) -> Value {
+    json!([{"id": "sentry", "at": [6, 1], "facing": facing, "fov": 60, "range": 4, "speed": 2}])
+}
+
+#[test]
+fn the_player_takes_down_carries_hides_and_gets_out() {
+    let rules = json!({"takedown_radius": 1, "bodies": "hiding_spots"});
+    let level = json!({"guards": sentry(0), "hiding_spots": [{"rect": [9, 0, 12, 2]}], "rules": rules});
+    let game = Game::new(level.clone(), true);
+    assert_eq!(game.act()["refusal"], "nothing is within reach");
+    game.walk([1, 0], 4);
+    assert_eq!(game.step(json!({"way": [1, 0]}))["player"]["prompt"], "take down guard \"sentry\"");
+    assert_eq!(game.act()["player"]["is_carrying"], true);
+    assert!(game.act()["refusal"].as_str().unwrap().contains("hiding spot"));
+    assert_eq!(game.walk([1, 0], 5)["player"]["prompt"], "hide the body");
+    let player = game.act()["player"].take();
+    assert_eq!(player["bodies"], json!([player["at"]]));
+    let last = game.walk([1, 0], 10);
+    assert_eq!((&last["ending"], &last["noticed"]), (&json!("escaped"), &json!(0)));
+
+    let routes = game.0.ask("review", json!({"game": game.1}))["routes"].take();
+    assert_eq!((&routes[0]["name"], &routes[1]["name"]), (&json!("Your run"), &json!("The solver's")));
+    assert_eq!(routes[0]["takedowns"], json!(["sentry"]));
+    let desk = Desk::new();
+    desk.write("level.json", room_json(level));
+    desk.write("run.json", &routes[0]["plan"]);
+    assert_eq!(desk.run("verify level.json run.json").code, 0);
+}
+
+#[test]
+fn a_player_who_walks_into_a_cone_is_caught() {
+    let last = Game::new(json!({"guards": sentry(180)}), true).walk([1, 0], 15);
+    assert_eq!((&last["ending"], &last["noticed"]), (&json!("caught"), &json!(1)));
+}
+
+#[test]
+fn walls_and_shut_doors_stop_him() {
+    let door = json!({"id": "door", "area": {"rect": [5, 0, 5.5, 2]}, "radius": 1});
+    let game = Game::new(json!({"walls": [{"rect": [0, 2, 20, 10]}], "doors": [door]}), true);
+    assert!(game.walk([0, 1], 3)["player"]["at"][1].as_f64().unwrap() <= 2.0);
+    assert!(game.walk([1, 0], 8)["player"]["at"][0].as_f64().unwrap() <= 5.0);
+    game.act();
+    assert!(game.walk([1, 0], 3)["player"]["at"][0].as_f64().unwrap() > 6.0);
+}
+
+#[test]
+fn a_noise_starts_a_hunt_with_nobody_to_find() {
+    let game = Game::new(json!({"guards": sentry(0)}), false);
+    assert_eq!(game.walk([0, 0], 2)["guards"][0][0], json!([6.0, 1.0]));
+    game.step(json!({"noise": [6, 9], "earshot": 20}));
+    let frame = game.walk([0, 0], 4);
+    assert!(frame["guards"][0][0][1].as_f64().unwrap() > 3.0 && frame["player"].is_null(), "{frame}");
+}
+
+#[test]
+fn a_new_game_ends_the_last() {
+    let game = Game::new(json!({}), true);
+    game.0.ask("play", json!({"level": room_json(json!({})), "has_player": true}));
+    assert_eq!(game.step(json!({}))["error"], "another game has been started since");
+}
