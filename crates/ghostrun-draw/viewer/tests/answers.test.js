@@ -58,6 +58,15 @@ test("the margin, the heatmap and route groups follow", () =>
     }
   }));
 
+test("a selected guard has his handles beside the plan", () =>
+  withEditor("showcase", { words: ["example:aventa-alley"] }, async ({ page, analysed, count }) => {
+    await analysed();
+    await page.click(".properties summary:has-text('Guard')");
+    await page.locator(".properties details .entry").nth(1).click();
+    assert.deepEqual([await count(".handle.facing"), await count(".handle.angle")], [1, 2]);
+    assert.equal(await page.getAttribute(".summary", "data-verdict"), "solved");
+  }));
+
 test("warnings and failed checks point at their element", () => {
   const guards = [
     { ...sentry, at: [10, 8] },
