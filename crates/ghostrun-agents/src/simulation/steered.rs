@@ -75,7 +75,7 @@ impl Steered {
             world.floor().nearest(self.at + turn.rotate(way) * turn.x * speed * time)
         };
         match near {
-            Some(exit) => self.at.move_towards(exit, speed * time),
+            Some(exit) => Segment::new(self.at, exit).along(speed * time),
             None => SLIDES.into_iter().map(slid).find(is_free).unwrap_or(self.at),
         }
     }

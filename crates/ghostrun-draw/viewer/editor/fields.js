@@ -322,6 +322,7 @@ export function objectFields(form, path, schema, isShown = () => true) {
   const fields = (/** @type {string[]} */ keys) =>
     keys.map((key) => field(form, [...path, key], getIn(schema.properties, [key]) ?? {}, !isRequired(key)));
   const rest = keys.filter((key) => !isFirst(key));
+  if (rest.length === keys.length) return fields(keys);
   return [
     ...fields(keys.filter(isFirst)),
     ...(rest.length > 0 ? [fold(form, `${schema.name ?? path[0]} more`, ["More"], false, () => fields(rest))] : []),

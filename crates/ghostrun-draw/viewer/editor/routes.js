@@ -45,7 +45,8 @@ export function createRoutes({ answers }, choose) {
           html("h3", {}, "Findings"),
           html("ul", { class: "findings" }, ...analysis.findings.map((it) => html("li", {}, it))),
         );
-      own.checked = true;
+      // Radio buttons do not exclude each other while the panel is out of the page.
+      rest.querySelectorAll("input").forEach((it) => (it.checked = it === own));
     }
     shown = answers.found;
   });

@@ -57,10 +57,10 @@ export function createToolbar({ opened }, tools) {
   const buttons = TOOLS.map(({ tool, name, about, key, group }) => {
     const element = html(
       "button",
-      { type: "button", title: about, "aria-label": name },
+      { type: "button", title: about, "aria-label": name, "aria-keyshortcuts": key ?? "" },
       iconOf(opened.glyphs, tool),
       html("span", {}, name),
-      key ? html("kbd", {}, key) : "",
+      key ? html("kbd", { "data-key": key }) : "",
     );
     element.addEventListener("click", () => tools.use(tool));
     tools.changed.on(() => element.setAttribute("aria-pressed", String(tools.current === tool)));

@@ -66,9 +66,11 @@ export function createVerdict({ answers }) {
  * @returns {Warning[]}
  */
 function problemsIn({ failure, warnings = [], checks = [] }, imported) {
+  // The line would be one of the request, and not of the file.
+  const message = failure && inWords({ ...failure, line: undefined });
   const unmet = checks.filter(({ status }) => status !== "passed");
   return [
-    ...(failure ? [{ severity: "error", element: failure.element ?? "", message: inWords(failure) }] : []),
+    ...(message ? [{ severity: "error", element: failure.element ?? "", message }] : []),
     ...unmet.map((it) => ({
       severity: it.status === "failed" ? "error" : "warning",
       element: it.element,

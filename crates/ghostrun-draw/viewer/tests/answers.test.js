@@ -50,6 +50,11 @@ test("the margin, the heatmap and route groups follow", () =>
     const { difficulty } = JSON.parse(run("analyze", "example:aventa-station", "--json").stdout);
     assert.equal(await page.innerText("[data-figure=Difficulty] dd"), difficulty.toFixed(2));
     await sees("[data-figure=Margin] dd", /\d s/);
+    await choose("Plan");
+    await sees("label:has(:checked)", "The plan above");
+    const plan = await page.getAttribute(".sheet .casing", "d");
+    await page.locator(".routes input").last().check();
+    assert.notEqual(await page.getAttribute(".sheet .casing", "d"), plan);
     await choose("Layers");
     for (const [name, selector] of Object.entries({ heat: ".heat", groups: ".typical" })) {
       assert.ok(!(await page.locator(`.sheet ${selector}`).first().isVisible()));
@@ -59,7 +64,7 @@ test("the margin, the heatmap and route groups follow", () =>
   }));
 
 test("a selected guard has his handles beside the plan", () =>
-  withEditor("showcase", { words: ["example:aventa-alley"] }, async ({ page, analysed, count }) => {
+  withEditor("showcase", { words: ["example:manor"] }, async ({ page, analysed, count }) => {
     await analysed();
     await page.click(".properties summary:has-text('Guard')");
     await page.locator(".properties details .entry").nth(1).click();
@@ -83,7 +88,7 @@ test("warnings and failed checks point at their element", () => {
 });
 
 test("time is scrubbed and played, with cones cut by walls, and seen in space and time", () => {
-  const walker = { ...sentry, at: [4, 7], range: 8, patrol: [{ move: [8, 7] }, { move: [4, 7] }] };
+  const walker = { ...sentry, at: [4, 7], fov: 40, range: 8, patrol: [{ move: [8, 7] }, { move: [4, 7] }] };
   const level = room({ guards: [walker], walls: [{ rect: [10, 3, 11, 10] }] });
   return withEditor("time", { level }, async ({ page, choose, press, sees, analysed }) => {
     await analysed();

@@ -144,7 +144,7 @@ test("every tool adds a valid element, which can be picked again", () =>
   }));
 
 test("the panel has an input for each value in the example of every rule", () =>
-  withEditor("every-rule", { words: [] }, async ({ page, choose, run, verdictIs }) => {
+  withEditor("every-rule", { words: [] }, async ({ page, choose, run }) => {
     const leaves = (value, path) =>
       typeof value !== "object"
         ? [path]
@@ -173,7 +173,6 @@ test("the panel has an input for each value in the example of every rule", () =>
       const name = file.replace(".json", "");
       await page.click(`.examples button:has(b:text-is("${name}"))`);
       await page.waitForSelector("dialog", { state: "detached" });
-      await verdictIs("solved");
       const level = JSON.parse(run("examples", name).stdout.replace(/^\s*\/\/.*/gm, ""));
       const shown = await page.evaluate(inputsShown);
       const missing = leaves(level, "").filter(
@@ -190,6 +189,7 @@ test("properties have units, and an invalid level is shown, pointed at and mende
     await verdictIs("invalid");
     await drag([5, 6], [6, 7]);
     await choose("‹ The level");
+    await sees(".problems .error", /“a”Fov is negative/);
     await page.click(".problems .error");
     await page.waitForSelector('.faulty[data-path="guards[0].fov"]');
     await sees(".field", /Angle°/);

@@ -181,7 +181,8 @@ fn sockets(
                 (marks.is_empty() || marks.iter().any(|&it| is_at_the_mark(step, it, 1 - axis)))
                     && lines.iter().all(|&line| !world.solid.is_met_by(line, 0.0))
                     && can_reach(
-                        step.centre().move_towards(deeper(step, floor.rect(), axis), dungeon.player_radius),
+                        Segment::new(step.centre(), deeper(step, floor.rect(), axis))
+                            .along(dungeon.player_radius),
                     )
             };
             // Unless they are marked, doors keep off the corners.

@@ -8,7 +8,7 @@ use ghostrun::{
 use ghostrun_agents::Steered;
 use ghostrun_analyze::route;
 use ghostrun_draw::scene::story;
-use ghostrun_world::geometry::Vec2;
+use ghostrun_world::geometry::{Segment, Vec2};
 use ghostrun_world::level::World;
 use ghostrun_world::situation::{Deed, Stock};
 use ghostrun_world::text::quoted;
@@ -105,7 +105,7 @@ impl Game {
                     |&it: &usize| situation.has_left(Stock::Noisemaker(it), Some(kit.noisemakers[it].count));
                 let throw = |noisemaker: usize| Deed::Throw {
                     noisemaker,
-                    to: player.at().move_towards(aim.into(), kit.noisemakers[noisemaker].range),
+                    to: Segment::new(player.at(), aim.into()).along(kit.noisemakers[noisemaker].range),
                 };
                 (0..kit.noisemakers.len()).find(is_left).map(throw).ok_or("there is nothing to throw")
             }
