@@ -17,11 +17,12 @@ pub enum Cause {
     TimeLimit,
     HidingSpots,
     Guards,
+    Lasers,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Explanation {
-    /// Changing any one of these alone makes the level solvable, but for walls, which bar the way by themselves.
+    /// Changing any one of these alone makes the level solvable, but for walls and lasers, which bar the way with no guards.
     pub causes: Vec<Cause>,
     /// Guards without whom it is solvable. Empty if it is not even then.
     pub blockers: Option<Vec<String>>,
@@ -67,6 +68,9 @@ pub fn find_causes(level: &Level, inquiry: &Inquiry<'_>) -> Explanation {
             });
             explanation.causes.extend(match bare {
                 Answer::Plan(..) => Some(Cause::TimeLimit),
+                Answer::Impossible(_) if !def.lasers.is_empty() && is_solved(remove_all_watchers) => {
+                    Some(Cause::Lasers)
+                }
                 Answer::Impossible(_) => Some(Cause::Walls),
                 Answer::Unknown(_) => None,
             });
@@ -74,6 +78,14 @@ pub fn find_causes(level: &Level, inquiry: &Inquiry<'_>) -> Explanation {
         Answer::Unknown(_) => {}
     }
     explanation
+}
+
+/// The time limit goes too.
+fn remove_all_watchers(def: &mut LevelDef) {
+    def.remove_guards(|_| true);
+    def.lasers.clear();
+    def.switches.iter_mut().for_each(|it| it.turns_off.clear());
+    def.rules.time_limit = None;
 }
 
 struct Blockers<'a> {
@@ -115,6 +127,7 @@ impl Explanation {
         let has_guards = self.causes.contains(&Cause::Guards);
         let sentence = |cause: &Cause| match cause {
             Cause::Walls => "The layout is the cause: even with no guards there is no way.".into(),
+            Cause::Lasers => "Lasers are the cause: even with no guards they bar the way.".into(),
             Cause::TimeLimit if has_guards => {
                 "The time limit is also a cause: without it there is a plan.".into()
             }

@@ -45,6 +45,7 @@ const EDITOR: &[(&str, &str)] = embedded![
     "editor/people.js",
     "editor/play.js",
     "editor/properties.js",
+    "editor/references.js",
     "editor/routes.js",
     "editor/saving.js",
     "editor/selection.js",

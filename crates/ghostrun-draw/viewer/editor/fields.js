@@ -4,10 +4,11 @@ import { html } from "../dom.js";
 import { capitalised } from "./api.js";
 import { action } from "./dialogs.js";
 import { freshId, getIn, isObject, listOf, nameOf, tidy } from "./json.js";
+import { NAMES } from "./references.js";
 
 /**
  * `set` takes `undefined` to remove. A change that is `typed` leaves the inputs as they are.
- * @typedef {{ schema: Json, level: Json, near: Point, unit: number, opened: Set<string>, set: (path: Path, value: Json, typed?: object) => void }} Form
+ * @typedef {{ schema: Json, level: Json, near: Point, unit: number, opened: Map<string, boolean>, set: (path: Path, value: Json, typed?: object) => void }} Form
  */
 
 const UNITS = Object.entries({
@@ -32,16 +33,6 @@ const LABELS = {
 /** Shown even when they are not set. The other optional ones are under "More". */
 const USUAL =
   /^(name|rules|intent|facing|speed|turn_speed|invulnerable|patrol|radius|takedown_radius|bodies|time_limit|key|required|turns_off|opens|on|off|kind|time|look_time|shots)$/;
-/** The lists whose ids a field can name. */
-const NAMES = /** @type {Record<string, string[]>} */ ({
-  key: ["items"],
-  carried_by: ["guards"],
-  opens: ["doors"],
-  turns_off: ["guards", "lasers"],
-  required_takedowns: ["guards"],
-  responses: ["guards"],
-  patrols: ["guards"],
-});
 
 /** @type {(form: Form, schema: Json) => Json} With references followed, and with one type. */
 function resolved(form, schema) {
@@ -97,16 +88,24 @@ function numberInput(form, path, schema, label) {
     step: schema.type === "integer" ? 1 : "any",
     "aria-label": label,
     "data-path": nameOf(path),
+    ...(typeof path.at(-1) === "number" ? { title: label } : {}),
   });
-  input.value = String(getIn(form.level, path) ?? "");
+  const show = () => (input.value = String(getIn(form.level, path) ?? ""));
+  let before = getIn(form.level, path);
+  input.addEventListener("focus", () => (before = getIn(form.level, path)));
+  // A browser that expects a point would drop a comma, and read 22,5 as 225.
+  input.addEventListener("beforeinput", (event) => {
+    if (!event.data?.includes(",")) return;
+    event.preventDefault();
+    document.execCommand("insertText", false, event.data.replaceAll(",", "."));
+  });
   input.addEventListener("input", () => {
-    if (Number.isFinite(input.valueAsNumber)) form.set(path, input.valueAsNumber, input);
+    // A coordinate cannot be left out.
+    const blank = typeof path.at(-1) === "string" ? undefined : before;
+    form.set(path, Number.isFinite(input.valueAsNumber) ? input.valueAsNumber : blank, input);
   });
-  // While it is being typed in, a blank is only on the way to another number.
-  input.addEventListener(
-    "change",
-    () => input.value === "" && typeof path.at(-1) === "string" && form.set(path, undefined),
-  );
+  input.addEventListener("blur", show);
+  show();
   return input;
 }
 
@@ -217,12 +216,9 @@ const remover = (form, path, label) =>
 export function fold(form, name, heading, isOpen, content) {
   const element = html("details", { "data-path": name }, html("summary", {}, ...heading));
   const fillIn = () => element.open && element.children.length === 1 && element.append(html("div", {}, ...content()));
-  // What is remembered is having been turned the other way.
-  element.open = isOpen !== form.opened.has(name);
-  element.addEventListener("toggle", () => {
-    form.opened[element.open === isOpen ? "delete" : "add"](name);
-    fillIn();
-  });
+  element.open = form.opened.get(name) ?? isOpen;
+  element.firstChild?.addEventListener("click", () => form.opened.set(name, !element.open));
+  element.addEventListener("toggle", fillIn);
   fillIn();
   return element;
 }

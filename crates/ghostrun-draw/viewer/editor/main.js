@@ -42,7 +42,7 @@ function createHeader(app, saving, modes, ...extras) {
   const save = action(subject.kind === "own" ? "Save" : "Download", saving.save, { class: "primary", title: "Ctrl+S" });
   const update = () => {
     const clean = {
-      own: subject.news.level ? "Saved" : "New file",
+      own: !subject.news.level ? "New file" : subject.news.is_gone || subject.news.failure ? "Not on disk" : "Saved",
       watched: "Watching, read-only",
       loose: "Not a file",
     }[subject.kind];

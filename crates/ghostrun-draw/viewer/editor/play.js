@@ -89,9 +89,9 @@ function comparison(routes) {
     ["Time", (it) => `${rough(it.duration)} s`],
     ["Take-downs", (it) => String(it.takedowns.length)],
     ["Margin", ({ tightest }) => (tightest ? (tightest.margin > 0 ? `${rough(tightest.margin)} s` : "seen") : "∞")],
-    ["Nearness (Dist)", (it) => rough(it.risk.dist)],
-    ["In line (LOS)", (it) => rough(it.risk.los)],
-    ["Near misses (NM)", (it) => rough(it.risk.nm)],
+    ["Nearness (Dist)", (it) => it.risk.dist.toFixed(4)],
+    ["In line (LOS)", (it) => it.risk.los.toFixed(4)],
+    ["Near misses (NM)", (it) => it.risk.nm.toFixed(4)],
   ];
   const head = html(
     "tr",

@@ -6,6 +6,7 @@ import { field, fold, objectFields } from "./fields.js";
 import { boundsOf, middle, outlineOf } from "./geometry.js";
 import { isObject, nameOf, setIn } from "./json.js";
 import { KINDS, selectedThings, thingsOf, titleOf, unitOf } from "./kinds.js";
+import { renamed } from "./references.js";
 import { copied, paste, removeSelected } from "./selection.js";
 
 const OF_THE_LEVEL = ["name", "bounds", "rules", "intent", "meta"];
@@ -15,13 +16,15 @@ const POINT = { type: "array", maxItems: 2 };
 export function createProperties(app) {
   const { desk, stage, opened, answers } = app;
   const element = html("div", { class: "properties" });
-  const folds = new Set();
+  const folds = new Map();
   let isTyping = false;
 
   /** @type {(things: Thing[]) => import("./fields.js").Form} What is set in the first is set in all. */
   function formFor(things) {
     const [x0, y0, x1, y1] = boundsOf(desk.level);
     const near = things.flatMap(outlineOf)[0] ?? stage.snap(middle([x0, y0], [x1, y1]));
+    /** An id is changed from the one before the typing began, whatever it has been on the way. */
+    let beforeRenaming = desk.level;
     return {
       schema: opened.schema,
       opened: folds,
@@ -33,10 +36,12 @@ export function createProperties(app) {
       set(path, value, typed) {
         const paths = things.length > 1 ? things.map((it) => [...it.path, ...path.slice(it.path.length)]) : [path];
         isTyping = typed !== undefined;
-        desk.edit(
-          paths.reduce((level, it) => setIn(level, it, value), desk.level),
-          { gesture: typed },
-        );
+        const isId = path.length === 3 && path[2] === "id";
+        const next = isId
+          ? renamed(beforeRenaming, path.slice(0, 2), value)
+          : (beforeRenaming = paths.reduce((level, it) => setIn(level, it, value), desk.level));
+        desk.edit(next, { gesture: typed });
+        if (isId) element.querySelector("h3")?.replaceChildren(titleOf(selectedThings(desk)[0]));
         isTyping = false;
       },
     };

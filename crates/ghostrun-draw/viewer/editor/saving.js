@@ -4,12 +4,12 @@ import { counted, html } from "../dom.js";
 import { call, inWords, refusalOf } from "./api.js";
 import { signal } from "./desk.js";
 import { action, ask } from "./dialogs.js";
-import { createDrafts, findDraft } from "./drafts.js";
+import { createDrafts } from "./drafts.js";
 
 /** Milliseconds. */
 const BETWEEN_LOOKS = 400;
-const CUT_OFF =
-  "The editor's server has stopped. Start it again and open the address that it prints: your unsaved work will be there.";
+// What the browser has kept is only for pages on the same port.
+const CUT_OFF = `The editor's server has stopped. Start it again with --port ${location.port} and open the address that it prints: your unsaved work will be there.`;
 
 /** @param {App} app */
 export function createSaving({ desk, opened: { subject }, notices, answers, stage }) {
@@ -31,6 +31,13 @@ export function createSaving({ desk, opened: { subject }, notices, answers, stag
     changed.emit();
   }
 
+  function follow() {
+    const before = desk.level;
+    revert();
+    if (!desk.isReadOnly && desk.level !== before)
+      notices.show("followed", `${subject.name} has changed on disk, and this is the new one. Undo takes that back.`);
+  }
+
   /** @param {News} news */
   function hear(news) {
     const isSame = JSON.stringify(news.level) === JSON.stringify(saved);
@@ -38,15 +45,16 @@ export function createSaving({ desk, opened: { subject }, notices, answers, stag
     notices.clear("file");
     if (news.failure)
       notices.show("file", `${subject.name} cannot be read, so this is the last good level. ${inWords(news.failure)}`);
-    else if (!news.level)
+    else if (news.is_gone)
       notices.show("file", `${subject.name} is gone from the disk, or empty. Saving writes it again.`);
-    else if (!isDirty()) revert();
+    else if (!isDirty()) follow();
     else
       notices.show(
         "file",
         `${subject.name} has changed on disk, and you have unsaved changes.`,
         action("Load the file", revert),
       );
+    changed.emit();
   }
 
   async function watch() {
@@ -90,7 +98,7 @@ export function createSaving({ desk, opened: { subject }, notices, answers, stag
       if (choice === "Save anyway") await write(level, { ...terms, may_drop: answer.drops });
     } else {
       [saved, stamp, subject.news] = [level, answer.stamp, { stamp: answer.stamp, level }];
-      ["file", "restored", "save"].forEach(notices.clear);
+      ["file", "restored", "save", "replaced"].forEach(notices.clear);
       drafts.keep();
     }
   }
@@ -106,6 +114,7 @@ export function createSaving({ desk, opened: { subject }, notices, answers, stag
     changed.emit();
   }
 
+  desk.changed.on(() => ["followed", ...(isDirty() ? [] : ["replaced", "restored"])].forEach(notices.clear));
   desk.changed.on(changed.emit);
   if (!desk.isReadOnly) changed.on(drafts.keepSoon);
   return {
@@ -114,10 +123,9 @@ export function createSaving({ desk, opened: { subject }, notices, answers, stag
     isDirty,
     /** Says whether there was unsaved work to go on with. */
     begin() {
-      const draft = desk.isReadOnly ? undefined : findDraft(subject);
-      const isNew = draft !== undefined && JSON.stringify(draft.level) !== JSON.stringify(saved);
-      if (subject.news.failure) hear(subject.news);
-      if (isNew) {
+      const draft = desk.isReadOnly ? undefined : drafts.takeOver(saved);
+      if (subject.news.failure || (subject.news.is_gone && subject.news.level)) hear(subject.news);
+      if (draft) {
         const note = subject.kind === "own" && draft.stamp !== stamp ? ", but the file has changed since" : "";
         stamp = draft.stamp;
         desk.edit(draft.level);
@@ -125,7 +133,7 @@ export function createSaving({ desk, opened: { subject }, notices, answers, stag
         notices.show("restored", `Your unsaved work is back${note}.`, action("Discard it", revert));
       }
       watch();
-      return isNew;
+      return draft !== undefined;
     },
   };
 }

@@ -57,7 +57,7 @@ export function createToolbar({ opened }, tools) {
   const buttons = TOOLS.map(({ tool, name, about, key, group }) => {
     const element = html(
       "button",
-      { type: "button", title: about, "aria-label": name, "aria-keyshortcuts": key ?? "" },
+      { type: "button", title: `${name}. ${about}`, "aria-label": name, "aria-keyshortcuts": key ?? "" },
       iconOf(opened.glyphs, tool),
       html("span", {}, name),
       key ? html("kbd", { "data-key": key }) : "",

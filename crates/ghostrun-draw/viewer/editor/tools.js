@@ -224,10 +224,12 @@ export function createTools({ desk, stage, rehint }) {
       else if (removed) desk.edit(setIn(desk.level, desk.selection[0], removed()));
     },
     /** @type {(event: KeyboardEvent) => boolean} */
-    key({ key }) {
-      if (corners.length === 0 || !["Enter", "Escape"].includes(key)) return false;
-      if (key === "Escape") corners = [];
-      closePolygon();
+    key({ key, ctrlKey, metaKey }) {
+      const isUndoing = key === "Backspace" || ((ctrlKey || metaKey) && key === "z");
+      if (corners.length === 0 || !(isUndoing || ["Enter", "Escape"].includes(key))) return false;
+      corners = isUndoing ? corners.slice(0, -1) : key === "Escape" ? [] : corners;
+      if (isUndoing && corners.length > 0) showSketch(corners, "");
+      else closePolygon();
       return true;
     },
   };

@@ -16,7 +16,9 @@ interface Failure {
 /** The file as it is on disk. Only the stamp is sent while that has not changed. */
 interface News {
   stamp: string;
+  /** The last good one. */
   level?: Json;
+  is_gone?: boolean;
   failure?: Failure | null;
   account?: { text: string; warnings: Warning[] };
 }
@@ -30,7 +32,7 @@ interface Draft {
 }
 
 interface Opened {
-  subject: { name: string; kind: "own" | "watched" | "loose"; key: string; draft: Draft | null; news: News };
+  subject: { name: string; kind: "own" | "watched" | "loose"; key: string; drafts: Record<string, Draft>; news: News };
   schema: Json;
   /** Names and descriptions: the scenarios, and then the rules. */
   examples: [string, string][][];

@@ -9,6 +9,7 @@ import { listOf } from "./json.js";
 import { thingNamed, titleOf } from "./kinds.js";
 
 const MOST_PROBLEMS = 50;
+const REACH = "Blue is as far as he can get.";
 
 /** @param {Found} found */
 function figuresOf({ analysis, outcome, is_whole: isWhole }) {
@@ -26,7 +27,7 @@ function figuresOf({ analysis, outcome, is_whole: isWhole }) {
     );
   const seconds = (/** @type {number} */ value) => (value === Infinity ? "∞" : `${rough(value)} s`);
   return [
-    figure("Margin", analysis?.margin_unbounded ? Infinity : analysis?.margin, seconds),
+    figure("Best margin", analysis?.margin_unbounded ? Infinity : analysis?.margin, seconds),
     figure("Fastest", analysis?.fastest, seconds),
     figure("Take-downs", analysis?.fewest_takedowns, String),
     figure("Difficulty", analysis?.difficulty, (it) => it.toFixed(2)),
@@ -52,7 +53,7 @@ export function createVerdict({ answers }) {
     const sentence = capitalised(outcome?.sentence.replace(/^\w+: /, "") ?? "");
     words.textContent = failure
       ? "The level has an error. You can go on editing, and save it as it is."
-      : [sentence, ...(causes?.sentences ?? [])].join(" ");
+      : [sentence, ...(causes?.sentences ?? []), found.analysis?.reachable_ground.length ? REACH : ""].join(" ");
     words.dataset.isExplained = String(Boolean(causes));
     figures.replaceChildren(...figuresOf(failure ? { is_whole: true } : found));
   });

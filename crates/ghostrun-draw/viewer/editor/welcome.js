@@ -12,6 +12,8 @@ export function showWelcome({ desk, stage, answers, opened, notices }) {
     answers.forget();
     desk.edit({ ...level }, { selection: [] });
     stage.fit();
+    if (opened.subject.kind === "own" && opened.subject.news.level)
+      notices.show("replaced", `Saving now replaces the level in ${opened.subject.name}. Undo brings that level back.`);
     dialog.close();
   };
   /** @type {(route: string, body: object) => Promise<void>} */

@@ -49,7 +49,7 @@ test("the margin, the heatmap and route groups follow", () =>
     await analysed();
     const { difficulty } = JSON.parse(run("analyze", "example:aventa-station", "--json").stdout);
     assert.equal(await page.innerText("[data-figure=Difficulty] dd"), difficulty.toFixed(2));
-    await sees("[data-figure=Margin] dd", /\d s/);
+    await sees("[data-figure='Best margin'] dd", /\d s/);
     await choose("Plan");
     await sees("label:has(:checked)", "The plan above");
     const plan = await page.getAttribute(".sheet .casing", "d");

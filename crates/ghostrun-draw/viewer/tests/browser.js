@@ -23,7 +23,7 @@ after(async () => {
 });
 
 /** It shares no storage with any other. */
-export const newPage = (options) => browser.newPage(options);
+export const newPage = async (options) => (await browser.newContext(options)).newPage();
 
 export async function keepPicture(page, name) {
   if (process.env.SCREENSHOTS)

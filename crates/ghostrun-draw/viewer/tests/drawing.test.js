@@ -67,8 +67,8 @@ test("points snap to the grid and to corners, unless that is off", () => {
   const level = room({ walls: [{ rect: [3.13, 4.07, 5, 6] }] });
   return withEditor("snapping", { level }, async ({ press, click, save }) => {
     await press("c");
-    await click([3.1, 4.1], [1.04, 4.03], [1.96, 2.02]);
-    await press("Enter", "n", "s");
+    await click([3.1, 4.1], [1.04, 4.03], [1.96, 2.02], [9, 9]);
+    await press("Control+z", "Enter", "n", "s");
     await click([8.1, 8.1]);
     const { cover, player } = await save();
     assert.equal(JSON.stringify(cover), `[{"polygon":[[3.13,4.07],[1,4],[2,2]]}]`);
@@ -156,7 +156,7 @@ test("the panel has an input for each value in the example of every rule", () =>
       const unfold = async () => {
         for (let shut; (shut = document.querySelectorAll(".properties details:not([open])")).length > 0;) {
           const opened = [...shut].map((it) => new Promise((done) => it.addEventListener("toggle", done)));
-          shut.forEach((it) => (it.open = true));
+          shut.forEach((it) => it.firstChild.click());
           await Promise.all(opened);
         }
         return [...document.querySelectorAll(".properties :is(input, select)")].map((it) => it.dataset.path);
@@ -201,6 +201,35 @@ test("properties have units, and an invalid level is shown, pointed at and mende
     await choose("+ Wait");
     assert.deepEqual((await save()).guards, [{ ...guard, at: [6, 7], fov: 45, patrol: [{ wait: 2 }] }]);
   }));
+
+test("typing gives what the fields show, and the focus stays among them", () =>
+  withEditor("typing", { level: room({ guards: [{ ...guard, at: [15, 6] }] }) }, async (editor) => {
+    const { page, click, field, press, save } = editor;
+    await click([15, 6]);
+    await field("guards[0].at[0]").click();
+    await press("End", "Backspace", "Backspace", "Tab", "Tab", "Backspace", "Tab", "Backspace");
+    await page.keyboard.type("22,5");
+    assert.equal(await field("guards[0].at[0]").inputValue(), "15");
+    assert.deepEqual((await save()).guards, [{ id: "a", at: [15, 6], fov: 22.5, range: 4 }]);
+  }));
+
+test("a new id is followed by all that names it, whatever is typed on the way", () => {
+  const guards = [guard, { ...guard, id: "b", at: [12, 6] }];
+  const level = room({ guards, switches: [{ id: "a", at: [3, 3], radius: 1 }], meta: { turns_off: "a" } });
+  return withEditor("renaming", { level }, async ({ page, click, field, choose, sees, save }) => {
+    await click([3, 3]);
+    await page.click(".properties summary:has-text('Turns off')");
+    await choose("Add to Turns off");
+    await choose("Add to Turns off");
+    await field("switches[0].turns_off[1]").selectOption("b");
+    await click([5, 6]);
+    await field("guards[0].id").clear();
+    await page.keyboard.type("boss");
+    await sees(".properties h3", "boss");
+    const { switches, meta } = await save();
+    assert.deepEqual([switches[0].id, switches[0].turns_off, meta], ["a", ["boss", "b"], level.meta]);
+  });
+});
 
 test("a level whose every part is of the wrong type can still be worked on", () => {
   const level = {
@@ -248,6 +277,16 @@ test("with no file it offers a blank level, the examples and the generator, and 
     write((await (await download.createReadStream()).toArray()).join(""));
     assert.equal(run("solve", "level.json").status, 0);
   }));
+
+test("a small window has it all in view", () =>
+  withEditor(
+    "small",
+    { words: ["example:manor"], viewport: { width: 640, height: 550 } },
+    async ({ page, verdictIs }) => {
+      await verdictIs("solved");
+      assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= window.innerWidth));
+    },
+  ));
 
 for (const colorScheme of ["light", "dark"]) {
   test(`every mode and the sheet of shortcuts are accessible, in ${colorScheme}`, () =>

@@ -58,7 +58,7 @@ export async function withEditor(name, { level, file = "level.json", words = [fi
     assert.deepEqual(troubles, []);
   } finally {
     await keepPicture(page, name);
-    await page.close();
+    await page.context().close();
     await stop();
   }
 }

@@ -35,7 +35,7 @@ async function withReport(name, level, { command = "analyze", flags = [], ...opt
   await drive(page);
   await keepPicture(page, name);
   assert.deepEqual(troubles, []);
-  await page.close();
+  await page.context().close();
 }
 
 const drawn = (page, selector) => page.locator(selector).first().getAttribute("d");

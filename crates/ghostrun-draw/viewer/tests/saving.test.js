@@ -44,6 +44,7 @@ test("a change on disk is followed, but never overwrites or is overwritten unask
   withEditor("conflict", { level }, async ({ page, drag, choose, sees, read, write }) => {
     write(level.replace('"a"', '"first"'));
     await sees(".sheet .name", "first");
+    await sees("[data-notice=followed]", "Undo takes that back");
     await drag([9, 8], [12, 8]);
     const theirs = level.replace('"a"', '"second"');
     write(theirs);
@@ -74,7 +75,9 @@ test("unsaved work outlives a reload at once, and can be discarded", () =>
 
 test("unsaved work outlives the server, even on another port", () =>
   withEditor("restart", { level }, async ({ page, drag, choose, sees, read, start, stop }) => {
-    const kept = page.waitForResponse((it) => it.url().endsWith("draft") && it.request().postData().includes("[12,8]"));
+    const kept = page.waitForResponse(
+      (it) => it.url().endsWith("drafts") && it.request().postData().includes("[12,8]"),
+    );
     await drag([9, 8], [12, 8]);
     await kept;
     await stop();
@@ -124,4 +127,40 @@ test("without its token the page says how to open it", () =>
   withEditor("no-token", { level }, async ({ page, sees }) => {
     await page.goto(new URL(page.url()).origin);
     await sees("main", "Open the whole address");
+  }));
+
+test("two tabs each keep their own unsaved work", () =>
+  withEditor("two-tabs", { level }, async ({ page, drag, choose, sees, read }) => {
+    const other = await page.context().newPage();
+    await other.goto(page.url());
+    await drag([9, 8], [12, 8]);
+    await other.getByLabel("Name").fill("theirs");
+    const kept = other.waitForResponse(
+      (it) => it.url().endsWith("drafts") && it.request().postData().includes("theirs"),
+    );
+    await kept;
+    await page.reload();
+    await choose("Save");
+    await sees("[data-saved]", /^Saved/);
+    assert.equal(read(), moved);
+    await other.close();
+    await page.reload();
+    await sees("[data-notice=restored]", "the file has changed since");
+    assert.equal(await page.getByLabel("Name").inputValue(), "theirs");
+  }));
+
+test("a file that is broken or emptied leaves its last level, even after a reload", () =>
+  withEditor("broken", { level }, async ({ page, choose, sees, read, write, count }) => {
+    for (const [text, notice] of [
+      [level.slice(0, 99), "last good level"],
+      ["", "gone from the disk"],
+    ]) {
+      write(text);
+      await page.reload();
+      await sees("[data-notice=file]", notice);
+      assert.deepEqual([await count(".sheet .posts .guard"), await page.innerText("[data-saved]")], [2, "Not on disk"]);
+    }
+    await choose("Save");
+    await sees("[data-saved]", /^Saved/);
+    assert.equal(read(), level);
   }));

@@ -182,6 +182,7 @@ fn an_impossible_level_names_its_cause() {
     bodies["rules"]["bodies"] = json!("hiding_spots");
     let wall = |top: f64| json!([{"rect": [9, 0, 11, top]}]);
     for (changes, causes, blockers) in [
+        (json!({"lasers": [{"id": "beam", "from": [10, 0], "to": [10, 10]}]}), json!(["lasers"]), json!([])),
         (plug(None), json!(["guards"]), json!(["plug"])),
         (doubled, json!(["guards"]), json!(["plug", "twin"])),
         (late, json!(["guards", "time_limit"]), json!(["camera"])),

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::{Reply, Server};
 use crate::support::desk::Desk;
 
-const ROUTES: &str = "open example file save text draft step answers trees social generate play review";
+const ROUTES: &str = "open example file save text drafts step answers trees social generate play review";
 
 #[test]
 fn the_page_comes_from_the_binary_and_may_load_nothing_else() {
@@ -27,7 +27,8 @@ fn every_route_needs_the_token_of_this_run() {
     let desk = Desk::new();
     let [earlier, server] = [(); 2].map(|()| Server::start(&desk, "solved.json"));
     let before = desk.read("solved.json");
-    let body = json!({"level": {}, "stamp": server.subject()["news"]["stamp"], "draft": {}}).to_string();
+    let body =
+        json!({"level": {}, "stamp": server.subject()["news"]["stamp"], "drafts": {"tab": {}}}).to_string();
     for route in ROUTES.split(' ') {
         assert_ne!(server.post(route, json!({})).status, 404, "{route}");
         for token in [None, Some(""), Some(&earlier.token), Some(&server.token[1..])] {
@@ -37,7 +38,7 @@ fn every_route_needs_the_token_of_this_run() {
         }
     }
     assert_eq!(desk.read("solved.json"), before);
-    assert!(server.subject()["draft"].is_null());
+    assert_eq!(server.subject()["drafts"], json!({}));
 }
 
 #[test]
@@ -84,7 +85,7 @@ fn what_is_too_large_or_malformed_is_refused_and_the_server_goes_on() {
     assert_eq!(status("", "{"), 400);
     assert_eq!(status("", &"[".repeat(100_000)), 400);
     assert_eq!(server.send("\u{1}", "", "").status, 400);
-    for route in ROUTES.split(' ').filter(|it| !["open", "file", "draft"].contains(it)) {
+    for route in ROUTES.split(' ').filter(|it| !["open", "file"].contains(it)) {
         for body in [json!(7), json!({"level": [], "game": -1, "name": 1, "rooms": "many"})] {
             let mut reply = server.post(route, body);
             assert!(reply.status == 400 && reply.next_with("error").is_string(), "{route}");

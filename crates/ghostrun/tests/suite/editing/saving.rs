@@ -100,6 +100,20 @@ fn a_file_that_changed_on_disk_is_not_overwritten_unasked() {
 }
 
 #[test]
+fn a_file_that_is_broken_or_gone_keeps_its_last_level_and_its_comments() {
+    let (desk, server, news) = opened(BY_HAND);
+    desk.write("level.json", &BY_HAND[..99]);
+    let broken = server.subject()["news"].take();
+    assert!(broken["failure"].is_object() && broken["level"] == news["level"]);
+    assert!(server.ask("save", news.clone())["conflict"].is_string());
+
+    fs::remove_file(desk.0.path().join("level.json")).unwrap();
+    assert_eq!(server.subject()["news"]["level"], news["level"]);
+    server.ask("save", news);
+    assert_eq!(desk.read("level.json"), BY_HAND);
+}
+
+#[test]
 fn a_new_file_is_made_by_the_first_save_and_no_other_file_is_touched() {
     let desk = Desk::new();
     let (server, other) = (Server::start(&desk, "new.json"), desk.read("solved.json"));
@@ -127,13 +141,14 @@ fn an_invalid_level_opens_and_saves() {
 fn unsaved_work_outlives_the_server_and_belongs_to_its_file() {
     let (desk, server, _) = opened(BY_HAND);
     let draft = json!({"level": {"bounds": "half typed"}, "stamp": "s", "at": 1});
-    server.ask("draft", json!({"draft": draft}));
+    for tab in ["first", "second"] {
+        server.ask("drafts", json!({"drafts": {tab: draft}}));
+    }
     drop(server);
-    assert!(Server::start(&desk, "solved.json").subject()["draft"].is_null());
+    assert_eq!(Server::start(&desk, "solved.json").subject()["drafts"], json!({}));
     let server = Server::start(&desk, "./level.json");
-    assert_eq!(server.subject()["draft"], draft);
-    server.ask("draft", json!({"draft": null}));
-    assert!(server.subject()["draft"].is_null());
+    server.ask("drafts", json!({"drafts": {"first": null}}));
+    assert_eq!(server.subject()["drafts"], json!({"second": draft}));
     assert_eq!(desk.read("level.json"), BY_HAND);
 }
 

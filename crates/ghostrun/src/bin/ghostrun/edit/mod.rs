@@ -1,7 +1,7 @@
 //! `ghostrun edit`. The page is in `ghostrun-draw`, and `docs/editor.md` lists the routes.
 
 mod answers;
-mod draft;
+mod drafts;
 mod game;
 mod gate;
 mod http;

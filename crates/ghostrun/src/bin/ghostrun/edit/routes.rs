@@ -90,7 +90,7 @@ impl Editor {
             "file" => locked(&self.subject).news(asked.get::<Option<String>>("stamp")?.as_deref()),
             "save" => locked(&self.subject).save(asked)?,
             "text" => locked(&self.subject).text_of(asked.document()?),
-            "draft" => locked(&self.subject).draft.keep(&asked.get("draft")?).map(|()| json!({}))?,
+            "drafts" => locked(&self.subject).drafts.keep(asked.get("drafts")?).map(|()| json!({}))?,
             "step" => self.with_the_game(asked, |game| game.step(asked))?,
             _ => return self.work(route, asked, reply),
         };

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use ghostrun_world::{decode, limits, read_any};
 use serde_json::{Value, json};
 
-use super::draft::{Draft, fingerprint};
+use super::drafts::{Drafts, fingerprint};
 use super::rewrite::rewrite;
 use super::routes::Asked;
 use crate::arguments::{Edit, EditorFlags};
@@ -20,12 +20,12 @@ const KEYS_OF_A_LEVEL: [&str; 5] = ["bounds", "player", "goal", "walls", "guards
 pub struct Subject {
     source: PathBuf,
     kind: Kind,
-    pub draft: Draft,
+    pub drafts: Drafts,
 }
 
 enum Kind {
-    /// A level file, which need not exist yet.
-    Own,
+    /// A level file, which need not exist yet, with its text when it last held a level.
+    Own(Vec<u8>),
     Watched(Box<Watch>),
     /// No file, with the text that it began from, which may be empty.
     Loose(Vec<u8>),
@@ -51,7 +51,7 @@ impl Subject {
                 if is_new
                     && std::path::absolute(&source).is_ok_and(|it| it.parent().is_some_and(Path::is_dir)) =>
             {
-                Kind::Own
+                Kind::Own(Vec::new())
             }
             Some(_) => Kind::of(&source, editor).map_err(|it| it.or_in_file(&source))?,
         };
@@ -59,13 +59,13 @@ impl Subject {
             let problem = "--mapping, --level, --start, --goal and --trace are for reading an editor's file";
             return Err(Failure::new(problem, "leave them out, or name such a file"));
         }
-        Ok(Self { draft: Draft::of(&source), source, kind })
+        Ok(Self { drafts: Drafts::of(&source), source, kind })
     }
 
     pub fn greeting(&self) -> String {
         let name = files::name(&self.source);
         match self.kind {
-            Kind::Own => format!("Editing {name}."),
+            Kind::Own(_) => format!("Editing {name}."),
             Kind::Watched(_) => format!("Watching {name}, which is not changed."),
             Kind::Loose(_) => "No file is open, so saving downloads one.".into(),
         }
@@ -73,15 +73,15 @@ impl Subject {
 
     pub fn describe(&mut self) -> Value {
         let kind = match self.kind {
-            Kind::Own => "own",
+            Kind::Own(_) => "own",
             Kind::Watched(_) => "watched",
             Kind::Loose(_) => "loose",
         };
         let name = self.source.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        json!({"name": name, "kind": kind, "key": self.draft.key, "draft": self.draft.read(), "news": self.news(None)})
+        json!({"name": name, "kind": kind, "key": self.drafts.key, "drafts": self.drafts.read(), "news": self.news(None)})
     }
 
-    /// The file's stamp, and unless that is the `known` one its level, or the error that keeps it from being read.
+    /// The file's stamp, and unless that is the `known` one its last good level, with any error that keeps it from being read now.
     pub fn news(&mut self, known: Option<&str>) -> Value {
         if let Kind::Watched(watch) = &mut self.kind {
             watch.refresh(&self.source);
@@ -91,37 +91,56 @@ impl Subject {
         }
         let bytes = self.bytes();
         let stamp = bytes.as_ref().map_or("unreadable".into(), |it| fingerprint(it));
-        match bytes.and_then(|it| {
-            if known == Some(&stamp) || it.is_empty() { Ok(Value::Null) } else { document(&it) }
-        }) {
-            Ok(level) => json!({"stamp": stamp, "level": level}),
-            Err(failure) => json!({"stamp": stamp, "failure": failure.to_json()}),
+        if known == Some(&stamp) {
+            return json!({"stamp": stamp});
         }
+        let is_gone = bytes.as_ref().is_ok_and(Vec::is_empty);
+        let failure = bytes.and_then(|it| if is_gone { Ok(()) } else { self.note(it) }).err();
+        let level = document(self.last_good()).ok();
+        json!({"stamp": stamp, "level": level, "is_gone": is_gone, "failure": failure.map(|it| it.to_json())})
     }
 
     fn bytes(&self) -> Result<Vec<u8>, Failure> {
-        match &self.kind {
-            Kind::Own => contents(&self.source),
-            Kind::Loose(bytes) => Ok(bytes.clone()),
-            Kind::Watched(_) => Ok(Vec::new()),
+        match self.kind {
+            Kind::Own(_) => contents(&self.source),
+            _ => Ok(self.last_good().into()),
         }
+    }
+
+    fn last_good(&self) -> &[u8] {
+        match &self.kind {
+            Kind::Own(bytes) | Kind::Loose(bytes) => bytes,
+            Kind::Watched(_) => &[],
+        }
+    }
+
+    /// Takes `bytes` as the last good text, or says why they are not.
+    fn note(&mut self, bytes: Vec<u8>) -> Result<(), Failure> {
+        document(&bytes)?;
+        if let Kind::Own(last_good) = &mut self.kind {
+            *last_good = bytes;
+        }
+        Ok(())
     }
 
     /// For a download.
     pub fn text_of(&self, level: &Value) -> Value {
-        json!({"text": rewrite(&self.bytes().unwrap_or_default(), level).text})
+        json!({"text": rewrite(self.last_good(), level).text})
     }
 
     /// Writes nothing if the file is not the one with the request's stamp, or comments would go that it does not name.
-    pub fn save(&self, asked: &Asked) -> Result<Value, Failure> {
-        if !matches!(self.kind, Kind::Own) {
+    pub fn save(&mut self, asked: &Asked) -> Result<Value, Failure> {
+        if !matches!(self.kind, Kind::Own(_)) {
             return Err(Failure::new("no level file is open for writing", "download a copy"));
         }
-        let before = self.bytes()?;
-        let new = rewrite(&before, asked.document()?);
-        if asked.get::<String>("stamp")? != fingerprint(&before) {
+        let (level, before) = (asked.document()?, self.bytes()?);
+        if asked.get::<String>("stamp")? != fingerprint(&before) && !before.is_empty() {
             return Ok(json!({"conflict": fingerprint(&before)}));
-        } else if asked.get::<Option<Vec<String>>>("may_drop")?.unwrap_or_default() != new.dropped {
+        }
+        // A file that is gone or broken gets the comments and the layout that it last had.
+        let _ = self.note(before);
+        let new = rewrite(self.last_good(), level);
+        if asked.get::<Option<Vec<String>>>("may_drop")?.unwrap_or_default() != new.dropped {
             return Ok(json!({"drops": new.dropped}));
         } else if new.text.len() > limits::FILE_BYTES {
             return Err(Failure::new(
@@ -130,7 +149,9 @@ impl Subject {
             ));
         }
         files::write(&self.source, &new.text)?;
-        Ok(json!({"stamp": fingerprint(new.text.as_bytes())}))
+        let stamp = fingerprint(new.text.as_bytes());
+        self.kind = Kind::Own(new.text.into());
+        Ok(json!({"stamp": stamp}))
     }
 }
 
@@ -154,7 +175,7 @@ impl Kind {
         {
             return Err(failure);
         }
-        Ok(if source.is_file() { Self::Own } else { Self::Loose(read.bytes) })
+        Ok(if source.is_file() { Self::Own(read.bytes) } else { Self::Loose(read.bytes) })
     }
 }
 

@@ -3,14 +3,15 @@
 use std::hash::Hasher;
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::failure::Failure;
 use crate::files;
 
 const VERSION: u32 = 1;
 
-pub struct Draft {
+/// Of one level. Each page that is open on it has its own, by a name that the page chooses.
+pub struct Drafts {
     /// The same in every run on the same level.
     pub key: String,
     path: Option<PathBuf>,
@@ -23,7 +24,7 @@ pub fn fingerprint(bytes: &[u8]) -> String {
     format!("{:016x}", hasher.finish())
 }
 
-impl Draft {
+impl Drafts {
     pub fn of(source: &Path) -> Self {
         let whole = std::path::absolute(source).unwrap_or(source.into());
         let folder = whole.parent().and_then(|it| it.canonicalize().ok()).unwrap_or_default();
@@ -34,17 +35,20 @@ impl Draft {
         Self { path: state.map(|it| it.join("ghostrun").join("drafts").join(format!("{key}.json"))), key }
     }
 
-    /// Null if there is none.
-    pub fn read(&self) -> Value {
+    pub fn read(&self) -> Map<String, Value> {
         let bytes = self.path.as_ref().and_then(|it| std::fs::read(it).ok()).unwrap_or_default();
-        serde_json::from_slice::<Value>(&bytes).map_or(Value::Null, |it| it["draft"].clone())
+        let file = serde_json::from_slice::<Value>(&bytes).unwrap_or_default();
+        file["drafts"].as_object().cloned().unwrap_or_default()
     }
 
-    /// Null removes it.
-    pub fn keep(&self, draft: &Value) -> Result<(), Failure> {
+    /// Each of the `changes` replaces the draft of its name, and null removes that.
+    pub fn keep(&self, changes: Map<String, Value>) -> Result<(), Failure> {
         let homeless = || Failure::new("there is no folder for unsaved work", "set XDG_STATE_HOME");
         let path = self.path.as_ref().ok_or_else(homeless)?;
-        if draft.is_null() {
+        let mut drafts = self.read();
+        drafts.extend(changes);
+        drafts.retain(|_, it| !it.is_null());
+        if drafts.is_empty() {
             // There may be none.
             let _ = std::fs::remove_file(path);
             return Ok(());
@@ -54,6 +58,6 @@ impl Draft {
         std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
         // If this fails, so does the write, which says why.
         let _ = folder.recursive(true).create(path.parent().unwrap_or(path));
-        files::write(path, &json!({"version": VERSION, "draft": draft}).to_string())
+        files::write(path, &json!({"version": VERSION, "drafts": drafts}).to_string())
     }
 }
