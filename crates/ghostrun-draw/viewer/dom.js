@@ -51,7 +51,8 @@ export function button(label, face, action) {
  * @param {"Z" | ""} end
  */
 export function pathOf(lines, end = "") {
-  return lines.map((line) => `M${line.map(([x, y]) => `${x.toFixed(2)},${y.toFixed(2)}`).join("L")}${end}`).join("");
+  const short = (/** @type {number} */ value) => Math.round(100 * value) / 100;
+  return lines.map((line) => `M${line.map((it) => `${short(it[0])},${short(it[1])}`).join("L")}${end}`).join("");
 }
 
 /**

@@ -2,22 +2,30 @@
 
 import { poseOf, timeOf } from "./motion.js";
 
-/** @param {Point[]} shape */
+/** @typedef {{ x: number, y: number, dx: number, dy: number }} Edge One end, and the way to the other. */
+
+/**
+ * @param {Point[]} shape
+ * @returns {Edge[]}
+ */
 function edgesOf(shape) {
-  return shape.map((from, index) => [from, shape[(index + 1) % shape.length]]);
+  return shape.map(([x, y], index) => {
+    const [toX, toY] = shape[(index + 1) % shape.length];
+    return { x, y, dx: toX - x, dy: toY - y };
+  });
 }
 
 /**
- * How far along a ray from `at` it meets `edge`, or NaN.
- * @param {Point} at
- * @param {number} angle
- * @param {Point[]} edge
+ * How far along the ray from the origin towards `dx`, `dy` it meets `edge`, or NaN. It runs a million times a second,
+ * so it takes nothing apart.
+ * @param {number} dx
+ * @param {number} dy
+ * @param {Edge} edge
  */
-function meeting(at, angle, [[ax, ay], [bx, by]]) {
-  const [dx, dy] = [Math.cos(angle), Math.sin(angle)];
-  const slant = dx * (by - ay) - dy * (bx - ax);
-  const along = ((ax - at[0]) * dy - (ay - at[1]) * dx) / slant;
-  return along >= 0 && along <= 1 ? ((ax - at[0]) * (by - ay) - (ay - at[1]) * (bx - ax)) / slant : NaN;
+function meeting(dx, dy, edge) {
+  const slant = dx * edge.dy - dy * edge.dx;
+  const along = (edge.x * dy - edge.y * dx) / slant;
+  return along >= 0 && along <= 1 ? (edge.x * edge.dy - edge.y * edge.dx) / slant : NaN;
 }
 
 /**
@@ -28,7 +36,7 @@ function meeting(at, angle, [[ax, ay], [bx, by]]) {
 function stretchOf({ range, depth, polygon }, angle) {
   if (!polygon) return [0, depth === null ? range : Math.min(range, depth / Math.cos(angle))];
   const hits = edgesOf(polygon)
-    .map((edge) => meeting([0, 0], angle, edge))
+    .map((edge) => meeting(Math.cos(angle), Math.sin(angle), edge))
     .filter((distance) => distance > 1e-9 * range);
   return hits.length === 0 ? [] : [hits.length % 2 === 1 ? 0 : Math.min(...hits), Math.max(...hits)];
 }
@@ -61,23 +69,37 @@ export function viewOf({ walls, props, bounds }, route, guard, sense, density) {
     .filter(({ points }) => isNear(points))
     .flatMap(({ points, until }) => edgesOf(points).map((edge) => ({ edge, until })));
   const gaps = Math.max(2, Math.ceil(2 * sense.halfAngle * density));
+  const rays = Array.from({ length: gaps + 1 }, (_, ray) => {
+    const offset = sense.halfAngle * ((2 * ray) / gaps - 1);
+    const [entry, exit] = stretchOf(sense, offset);
+    return { offset, entry, exit: Math.min(range, exit) };
+  });
   return (/** @type {number} */ time) => {
     const { at, heading } = poseOf(guard, time);
+    /** @type {Edge[]} As seen from the guard. */
+    const around = [];
+    for (const { edge, until } of edges) {
+      const own = { x: edge.x - at[0], y: edge.y - at[1], dx: edge.dx, dy: edge.dy };
+      const gap = Math.max(
+        Math.abs(own.x + own.dx / 2) - Math.abs(own.dx) / 2,
+        Math.abs(own.y + own.dy / 2) - Math.abs(own.dy) / 2,
+      );
+      if (time < until && gap <= range) around.push(own);
+    }
     /** @type {Point[][]} */
     const [near, far] = [[], []];
-    for (let ray = 0; ray <= gaps; ray++) {
-      const offset = sense.halfAngle * ((2 * ray) / gaps - 1);
-      const [angle, [entry, exit]] = [heading + sense.aim + offset, stretchOf(sense, offset)];
-      let length = Math.min(range, exit);
-      for (const { edge, until } of edges) {
-        const distance = meeting(at, angle, edge);
-        if (time < until && distance > 1e-6 * range) length = Math.min(length, distance);
+    for (const { offset, entry, exit } of rays) {
+      const dx = Math.cos(heading + sense.aim + offset);
+      const dy = Math.sin(heading + sense.aim + offset);
+      let length = exit;
+      for (const edge of around) {
+        const distance = meeting(dx, dy, edge);
+        if (distance > 1e-6 * range && distance < length) length = distance;
       }
-      /** @type {(distance: number) => Point} */
-      const reach = (distance) => [at[0] + Math.cos(angle) * distance, at[1] + Math.sin(angle) * distance];
       if (!(length > entry)) continue;
-      far.push(reach(length));
-      if (sense.polygon || (ray === 0 && sense.halfAngle < Math.PI)) near.unshift(reach(entry));
+      far.push([at[0] + dx * length, at[1] + dy * length]);
+      if (sense.polygon || (offset === rays[0].offset && near.length === 0 && sense.halfAngle < Math.PI))
+        near.unshift([at[0] + dx * entry, at[1] + dy * entry]);
     }
     return [...near, ...far];
   };

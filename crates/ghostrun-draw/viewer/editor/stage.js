@@ -26,6 +26,8 @@ const LAYERS = /** @type {const} */ ([
 const [LEAST_GRID, LEAST_DRAG, BORDER] = [9, 4, 36];
 /** Pixels to the longer side of the level. */
 const [LEAST_ZOOM, MOST_ZOOM] = [100, 500_000];
+/** Milliseconds. */
+const REST = 120;
 
 /** @param {App["desk"]} desk */
 export function createStage(desk) {
@@ -38,6 +40,7 @@ export function createStage(desk) {
     patterns(),
     ...Object.values(layers),
   );
+  const canvas = html("canvas", { class: "sheet off" });
   const [floor, grid, readout] = [
     svg("path", { class: "floor" }),
     svg("path", { class: "grid" }),
@@ -54,7 +57,23 @@ export function createStage(desk) {
   ]);
   let isFitted = true;
 
+  /** The view that is drawn, and the timer for drawing the next. */
+  let drawn = { centre, pixel: 1, timer: 0 };
+  const shift = (/** @type {string} */ transform) => [map, canvas].forEach((it) => (it.style.transform = transform));
+
+  /** A large level takes too long to draw in each frame, so its picture is moved until the view rests. */
+  function glide() {
+    if (!map.classList.contains("crowd")) return update();
+    const [x, y] = [0, 1].map((axis) => (drawn.centre[axis] - centre[axis]) / stage.pixel);
+    shift(`translate(${x}px, ${-y}px) scale(${drawn.pixel / stage.pixel})`);
+    clearTimeout(drawn.timer);
+    drawn.timer = setTimeout(update, REST);
+  }
+
   function update() {
+    clearTimeout(drawn.timer);
+    drawn = { centre, pixel: stage.pixel, timer: 0 };
+    shift("");
     const [[x, y], unit] = [stage.place(centre), stage.pixel * frame.scale];
     map.setAttribute(
       "viewBox",
@@ -91,7 +110,7 @@ export function createStage(desk) {
 
   /** @type {(event: MouseEvent) => Point} */
   const pointOf = ({ clientX, clientY }) => {
-    const { left, top } = map.getBoundingClientRect();
+    const { left, top } = stage.element.getBoundingClientRect();
     return [
       centre[0] + (clientX - left - size[0] / 2) * stage.pixel,
       centre[1] - (clientY - top - size[1] / 2) * stage.pixel,
@@ -101,7 +120,8 @@ export function createStage(desk) {
   const stage = {
     layers,
     map,
-    element: html("div", { class: "board" }, map, readout),
+    canvas,
+    element: html("div", { class: "board" }, map, canvas, readout),
     /** The size of one in the level's units. */
     pixel: 1,
     snaps: true,
@@ -126,6 +146,14 @@ export function createStage(desk) {
     circle(at, radius, kind) {
       const [cx, cy] = stage.place(at);
       return svg("circle", { class: kind, cx, cy, r: radius * frame.scale });
+    },
+    /** Clears the canvas over the map, for painting on in the level's units. */
+    brush() {
+      const [scale, brush] = [devicePixelRatio / drawn.pixel, canvas.getContext("2d")];
+      [canvas.width, canvas.height] = size.map((it) => it * devicePixelRatio);
+      const [x, y] = drawn.centre.map((it) => it * scale);
+      brush?.setTransform(scale, 0, 0, -scale, canvas.width / 2 - x, canvas.height / 2 + y);
+      return brush;
     },
     /** @type {() => Box} */
     view() {
@@ -159,7 +187,7 @@ export function createStage(desk) {
       const pixel = Math.min(side / LEAST_ZOOM, Math.max(side / MOST_ZOOM, stage.pixel / factor));
       const [x, y] = about.map((it, axis) => it + ((centre[axis] - it) * pixel) / stage.pixel);
       [centre, stage.pixel, isFitted] = [[x, y], pixel, false];
-      update();
+      glide();
     },
     /**
      * Pans no more than is needed to have the middle of `points` this `share` of the view from its edges.
@@ -183,7 +211,7 @@ export function createStage(desk) {
   const pan = (grabbed) => ({
     move(at) {
       [centre, isFitted] = [[centre[0] + grabbed[0] - at[0], centre[1] + grabbed[1] - at[1]], false];
-      update();
+      glide();
     },
   });
   map.addEventListener("pointerdown", (event) => {

@@ -107,6 +107,38 @@ test("time is scrubbed and played, with cones cut by walls, and seen in space an
   });
 });
 
+test("a crowd is painted while it moves, and can be picked from right after a zoom", () => {
+  const post = (index) => ({
+    id: `g${index}`,
+    at: [1 + (index % 18), 4 + Math.floor(index / 18)],
+    fov: 90,
+    range: 0.8,
+  });
+  const level = room({ guards: Array.from({ length: 90 }, (_, index) => post(index)) });
+  return withEditor("crowd", { level }, async ({ page, point, click, press, sees, verdictIs }) => {
+    const isPaintedAt = ([x, y]) => {
+      const canvas = document.querySelector("canvas");
+      const [floor, own] = [document.querySelector(".floor"), canvas].map((it) => it.getBoundingClientRect());
+      const place = [floor.left - own.left + (floor.width * x) / 20, floor.bottom - own.top - (floor.height * y) / 10];
+      const probe = new OffscreenCanvas(1, 1).getContext("2d");
+      probe.drawImage(canvas, ...place.map((it) => -it));
+      return probe.getImageData(0, 0, 1, 1).data[3] > 0;
+    };
+    await verdictIs("solved");
+    await page.getByRole("slider", { name: "Time", exact: true }).fill("100");
+    assert.deepEqual(
+      [await page.evaluate(isPaintedAt, [3.5, 8]), await page.evaluate(isPaintedAt, [3.5, 2])],
+      [true, false],
+    );
+    await press("Escape", "Home");
+    assert.ok(!(await page.isVisible("canvas")));
+    await point([3, 4]);
+    await press("+");
+    await click([8, 5]);
+    await sees(".properties h3", "g25");
+  });
+});
+
 test("the solver is chosen, and a search grows trees and learns hiding zones", () =>
   withEditor("search", { words: ["example:three-guards"] }, async ({ page, choose, sees, run, count }) => {
     await choose("Plan");

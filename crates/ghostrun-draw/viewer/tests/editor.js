@@ -31,6 +31,7 @@ export async function withEditor(name, { level, file = "level.json", words = [fi
   const page = await newPage({ viewport: { width: 1400, height: 860 }, permissions, ...options });
   const troubles = [];
   page.on("pageerror", (error) => troubles.push(error.stack));
+  // A refused or cancelled request is logged too, and the page deals with those.
   page.on("console", (it) => it.text().startsWith("Failed to load resource") || troubles.push(it.text()));
   page.on("request", (it) => it.url().includes("http://127.0.0.1:") || troubles.push(it.url()));
   page.on("dialog", (dialog) => dialog.accept());
