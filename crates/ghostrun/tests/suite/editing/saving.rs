@@ -6,6 +6,7 @@ use ghostrun::Level;
 use serde_json::{Value, json};
 
 use super::Server;
+use crate::import::damage::samples;
 use crate::support::desk::Desk;
 use crate::support::room_json;
 
@@ -173,7 +174,7 @@ fn an_editors_file_is_followed_and_never_written() {
 }
 
 #[test]
-fn a_scene_is_followed_into_the_files_that_it_uses() {
+fn the_mapping_is_followed_too() {
     let desk = Desk::new();
     desk.write("map.tmx", MAP);
     desk.write("settings/names.toml", "version = 1\n");
@@ -184,4 +185,20 @@ fn a_scene_is_followed_into_the_files_that_it_uses() {
     assert!(broken["failure"].to_string().contains("names.toml"), "{}", broken["failure"]);
     desk.write("settings/names.toml", "version = 1\n\n\n\n");
     assert!(server.ask("file", broken)["failure"].is_null());
+}
+
+#[test]
+fn every_editors_file_is_followed() {
+    for files in samples() {
+        let (desk, (name, text)) = (Desk::new(), &files[0]);
+        files.iter().for_each(|(name, text)| desk.write(name, text));
+        let server = Server::start(&desk, name);
+        let first = server.subject()["news"].take();
+        desk.write(name, &text[..9]);
+        let cut = server.ask("file", first.clone());
+        assert!(cut["failure"].is_object() && cut["level"].is_object(), "{name}");
+        desk.write(name, text);
+        let whole = server.ask("file", cut);
+        assert_eq!((&whole["failure"], &whole["level"]), (&Value::Null, &first["level"]), "{name}");
+    }
 }

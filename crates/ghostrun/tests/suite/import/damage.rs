@@ -55,7 +55,8 @@ fn damaged(text: &str, random: &mut Rng) -> String {
     pieces.concat()
 }
 
-fn samples() -> Vec<Vec<(&'static str, String)>> {
+/// Projects for every editor, each with its level first.
+pub fn samples() -> Vec<Vec<(&'static str, String)>> {
     let gatehouse = include_str!("../../../../../examples/tiled/gatehouse.tmx");
     let types = include_str!("../../../../../examples/tiled/stealth.tiled-project");
     let tiles = format!(

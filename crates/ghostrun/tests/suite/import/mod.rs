@@ -1,7 +1,7 @@
 //! Editors' files, on small ones that are written here.
 
 mod command;
-mod damage;
+pub mod damage;
 mod godot;
 mod godot_things;
 mod ldtk;
