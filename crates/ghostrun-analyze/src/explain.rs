@@ -62,13 +62,9 @@ pub fn find_causes(level: &Level, inquiry: &Inquiry<'_>) -> Explanation {
         }
         Answer::Impossible(_) => {
             (explanation.blockers, explanation.are_blockers_minimal) = (Some(Vec::new()), true);
-            let bare = inquiry.ask_if(level, WORK, |def| {
-                def.remove_guards(|_| true);
-                def.rules.time_limit = None;
-            });
-            explanation.causes.extend(match bare {
+            explanation.causes.extend(match inquiry.ask_if(level, WORK, strip) {
                 Answer::Plan(..) => Some(Cause::TimeLimit),
-                Answer::Impossible(_) if !def.lasers.is_empty() && is_solved(remove_all_watchers) => {
+                Answer::Impossible(_) if !def.lasers.is_empty() && is_solved(strip_of_lasers_too) => {
                     Some(Cause::Lasers)
                 }
                 Answer::Impossible(_) => Some(Cause::Walls),
@@ -80,12 +76,15 @@ pub fn find_causes(level: &Level, inquiry: &Inquiry<'_>) -> Explanation {
     explanation
 }
 
-/// The time limit goes too.
-fn remove_all_watchers(def: &mut LevelDef) {
+fn strip(def: &mut LevelDef) {
     def.remove_guards(|_| true);
+    def.rules.time_limit = None;
+}
+
+fn strip_of_lasers_too(def: &mut LevelDef) {
+    strip(def);
     def.lasers.clear();
     def.switches.iter_mut().for_each(|it| it.turns_off.clear());
-    def.rules.time_limit = None;
 }
 
 struct Blockers<'a> {

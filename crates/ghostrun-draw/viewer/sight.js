@@ -16,8 +16,8 @@ function edgesOf(shape) {
 }
 
 /**
- * How far along the ray from the origin towards `dx`, `dy` it meets `edge`, or NaN. It runs a million times a second,
- * so it takes nothing apart.
+ * How far along the ray from the origin towards `dx`, `dy` it meets `edge`, or NaN. It runs for every ray and edge in
+ * each frame, where destructuring is slow.
  * @param {number} dx
  * @param {number} dy
  * @param {Edge} edge
@@ -88,7 +88,8 @@ export function viewOf({ walls, props, bounds }, route, guard, sense, density) {
     }
     /** @type {Point[][]} */
     const [near, far] = [[], []];
-    for (const { offset, entry, exit } of rays) {
+    for (const ray of rays) {
+      const { offset, entry, exit } = ray;
       const dx = Math.cos(heading + sense.aim + offset);
       const dy = Math.sin(heading + sense.aim + offset);
       let length = exit;
@@ -98,7 +99,7 @@ export function viewOf({ walls, props, bounds }, route, guard, sense, density) {
       }
       if (!(length > entry)) continue;
       far.push([at[0] + dx * length, at[1] + dy * length]);
-      if (sense.polygon || (offset === rays[0].offset && near.length === 0 && sense.halfAngle < Math.PI))
+      if (sense.polygon || (ray === rays[0] && sense.halfAngle < Math.PI))
         near.unshift([at[0] + dx * entry, at[1] + dy * entry]);
     }
     return [...near, ...far];

@@ -123,7 +123,7 @@ export function attachCommands(app, { tools, timeline, modes, enter, save, toggl
     const command = [...general, ...(isDrawing() ? [...drawing, ...picking] : [])].find(({ keys }) =>
       keys.includes(chord),
     );
-    const isUsed = (isDrawing() || !chord.startsWith("Ctrl+")) && stage.mode?.key?.(event);
+    const isUsed = stage.mode?.key?.(event);
     if (isUsed || command) event.preventDefault();
     if (!isUsed) command?.run(event);
   });

@@ -99,7 +99,7 @@ export function createCones(stage) {
     brush.rect(x0, y0, x1 - x0, y1 - y0);
     brush.clip();
     brush.fillStyle = style.getPropertyValue("--orange");
-    brush.globalAlpha = cones.parentElement?.matches(".off") ? 0 : 0.35;
+    brush.globalAlpha = stage.layers.cones.matches(".off") ? 0 : 0.35;
     for (const outline of standing.flatMap(({ entry }) => entry.views)) {
       brush.beginPath();
       for (const point of outline(now)) brush.lineTo(point[0], point[1]);

@@ -269,7 +269,8 @@ export function createPlay({ desk, stage, answers, cones }, hasPlayer) {
       run?.abort();
     },
     press: (at) => ({ end: (_, hasMoved) => void (hasMoved || orders.push({ noise: stage.snap(at) })) }),
-    key({ code, repeat }) {
+    key({ code, repeat, ctrlKey, metaKey }) {
+      if (ctrlKey || metaKey) return false;
       held.add(code);
       if (code === "KeyR" && !repeat) restart();
       if (ACTS[code] && !repeat) orders.push({ act: ACTS[code] });

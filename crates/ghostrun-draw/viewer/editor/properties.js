@@ -36,12 +36,13 @@ export function createProperties(app) {
       set(path, value, typed) {
         const paths = things.length > 1 ? things.map((it) => [...it.path, ...path.slice(it.path.length)]) : [path];
         isTyping = typed !== undefined;
-        const isId = path.length === 3 && path[2] === "id";
-        const next = isId
-          ? renamed(beforeRenaming, path.slice(0, 2), value)
-          : (beforeRenaming = paths.reduce((level, it) => setIn(level, it, value), desk.level));
-        desk.edit(next, { gesture: typed });
-        if (isId) element.querySelector("h3")?.replaceChildren(titleOf(selectedThings(desk)[0]));
+        if (path.length === 3 && path[2] === "id") {
+          desk.edit(renamed(beforeRenaming, path.slice(0, 2), value), { gesture: typed });
+          element.querySelector("h3")?.replaceChildren(titleOf(selectedThings(desk)[0]));
+        } else {
+          beforeRenaming = paths.reduce((level, it) => setIn(level, it, value), desk.level);
+          desk.edit(beforeRenaming, { gesture: typed });
+        }
         isTyping = false;
       },
     };
@@ -130,15 +131,11 @@ export function createProperties(app) {
       element.contains(document.activeElement) && document.activeElement?.getAttribute("data-path"),
     ];
     const content = things.length > 0 ? ofThings(things) : ofTheLevel();
-    // Taking out an input that has the focus makes it report a change, which must not be acted on.
-    element.addEventListener("change", ignore, true);
     element.replaceChildren(...content);
-    element.removeEventListener("change", ignore, true);
     const again = focused && inputNamed(focused);
     if (again instanceof HTMLElement) again.focus();
     markTheFault();
   }
-  const ignore = (/** @type {Event} */ event) => event.stopPropagation();
   desk.selected.on(update);
   answers.changed.on(markTheFault);
   update();

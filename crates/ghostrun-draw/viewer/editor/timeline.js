@@ -38,7 +38,7 @@ export function createTimeline({ answers, stage, cones }) {
     const { found, earlier, scene } = answers;
     const [route, isStale] = [choice.of === found.analysis ? choice.route : undefined, !found.outcome];
     const course = route ?? (isStale ? earlier : found).outcome?.course ?? undefined;
-    // While the server is there, they are a frame behind at most.
+    // In a drag they lag by one request, and fading them each time would flicker.
     stage.layers.cones.classList.toggle("stale", answers.isCutOff && !answers.hasOwnScene());
     if (scene === shown.scene && course === shown.course && isStale === shown.isStale) return;
     span.duration = scene?.duration ?? 1;

@@ -52,7 +52,7 @@ export async function withEditor(name, { level, file = "level.json", words = [fi
     const hands = handsOn(page, level?.bounds ?? [0, 0, 30, 20]);
     const save = async () => {
       await page.keyboard.press("Control+s");
-      await hands.sees("[data-saved]", "Saved");
+      await hands.isSaved();
       return JSON.parse(read());
     };
     await drive({ page, ...hands, read, write, run, save, start, stop });
@@ -78,6 +78,7 @@ function handsOn(page, [x0, y0, x1, y1]) {
     await page.mouse.up();
   }
   const button = (name) => page.getByRole("button", { name, exact: true });
+  const sees = (selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
   return {
     point,
     drag,
@@ -96,7 +97,9 @@ function handsOn(page, [x0, y0, x1, y1]) {
     },
     choose: (name) => button(name).click(),
     field: (path) => page.locator(`[data-path="${path}"]`),
-    sees: (selector, hasText) => page.locator(selector, { hasText }).first().waitFor(),
+    sees,
+    // A string would match in any letter case, and so match "Unsaved changes".
+    isSaved: () => sees("[data-saved]", /^Saved/),
     verdictIs: (word) => page.waitForSelector(`.summary[data-verdict=${word}]`),
     analysed: () => page.waitForSelector(".summary:not([data-verdict=pending], :has(.busy))"),
     count: (selector) => page.locator(selector).count(),

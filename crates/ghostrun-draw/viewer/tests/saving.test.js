@@ -23,10 +23,10 @@ const level = `// The east wing.
 const moved = level.replace("[9, 8]", "[12, 8]");
 
 test("saving keeps comments, order and meta, and asks before a comment goes", () =>
-  withEditor("comments", { level }, async ({ drag, click, press, choose, sees, read }) => {
+  withEditor("comments", { level }, async ({ drag, click, press, choose, sees, isSaved, read }) => {
     await drag([9, 8], [12, 8]);
     await choose("Save");
-    await sees("[data-saved]", /^Saved/);
+    await isSaved();
     assert.equal(read(), moved);
 
     await click([5, 8]);
@@ -36,12 +36,12 @@ test("saving keeps comments, order and meta, and asks before a comment goes", ()
     assert.equal(read(), moved);
     await choose("Save");
     await choose("Save anyway");
-    await sees("[data-saved]", /^Saved/);
+    await isSaved();
     assert.equal(read(), moved.replace(/.*He sleeps.\n/, ""));
   }));
 
 test("a change on disk is followed, but never overwrites or is overwritten unasked", () =>
-  withEditor("conflict", { level }, async ({ page, drag, choose, sees, read, write }) => {
+  withEditor("conflict", { level }, async ({ page, drag, choose, sees, isSaved, read, write }) => {
     write(level.replace('"a"', '"first"'));
     await sees(".sheet .name", "first");
     await sees("[data-notice=followed]", "Undo takes that back");
@@ -56,12 +56,12 @@ test("a change on disk is followed, but never overwrites or is overwritten unask
     assert.equal(read(), theirs);
     await choose("Save");
     await choose("Overwrite");
-    await sees("[data-saved]", /^Saved/);
+    await isSaved();
     assert.equal(read(), moved.replace('"a"', '"first"'));
   }));
 
 test("unsaved work outlives a reload at once, and can be discarded", () =>
-  withEditor("reload", { level }, async ({ page, drag, choose, sees, read, field, click }) => {
+  withEditor("reload", { level }, async ({ page, drag, choose, sees, isSaved, read, field, click }) => {
     await drag([9, 8], [12, 8]);
     await page.reload();
     await sees("[data-notice=restored]", "unsaved work is back");
@@ -69,12 +69,12 @@ test("unsaved work outlives a reload at once, and can be discarded", () =>
     assert.equal(await field("guards[1].at[0]").inputValue(), "12");
     await choose("Discard it");
     await page.reload();
-    await sees("[data-saved]", /^Saved/);
+    await isSaved();
     assert.equal(read(), level);
   }));
 
 test("unsaved work outlives the server, even on another port", () =>
-  withEditor("restart", { level }, async ({ page, drag, choose, sees, read, start, stop }) => {
+  withEditor("restart", { level }, async ({ page, drag, choose, isSaved, read, start, stop }) => {
     const kept = page.waitForResponse(
       (it) => it.url().endsWith("drafts") && it.request().postData().includes("[12,8]"),
     );
@@ -83,12 +83,12 @@ test("unsaved work outlives the server, even on another port", () =>
     await stop();
     await start();
     await choose("Save");
-    await sees("[data-saved]", /^Saved/);
+    await isSaved();
     assert.equal(read(), moved);
   }));
 
 test("work that is done while the server is away is there when it is back", () =>
-  withEditor("away", { level }, async ({ page, drag, choose, sees, read, start, stop, verdictIs, count }) => {
+  withEditor("away", { level }, async ({ page, drag, choose, sees, isSaved, read, start, stop, verdictIs, count }) => {
     await verdictIs("solved");
     await stop();
     await drag([9, 8], [12, 8]);
@@ -99,7 +99,7 @@ test("work that is done while the server is away is there when it is back", () =
     await start(new URL(page.url()).port);
     await sees("[data-notice=restored]", "unsaved work is back");
     await choose("Save");
-    await sees("[data-saved]", /^Saved/);
+    await isSaved();
     assert.equal(read(), moved);
   }));
 
@@ -130,18 +130,18 @@ test("without its token the page says how to open it", () =>
   }));
 
 test("two tabs each keep their own unsaved work", () =>
-  withEditor("two-tabs", { level }, async ({ page, drag, choose, sees, read }) => {
+  withEditor("two-tabs", { level }, async ({ page, drag, choose, sees, isSaved, read }) => {
     const other = await page.context().newPage();
     await other.goto(page.url());
     await drag([9, 8], [12, 8]);
-    await other.getByLabel("Name").fill("theirs");
     const kept = other.waitForResponse(
       (it) => it.url().endsWith("drafts") && it.request().postData().includes("theirs"),
     );
+    await other.getByLabel("Name").fill("theirs");
     await kept;
     await page.reload();
     await choose("Save");
-    await sees("[data-saved]", /^Saved/);
+    await isSaved();
     assert.equal(read(), moved);
     await other.close();
     await page.reload();
@@ -150,7 +150,7 @@ test("two tabs each keep their own unsaved work", () =>
   }));
 
 test("a file that is broken or emptied leaves its last level, even after a reload", () =>
-  withEditor("broken", { level }, async ({ page, choose, sees, read, write, count }) => {
+  withEditor("broken", { level }, async ({ page, choose, sees, isSaved, read, write, count }) => {
     for (const [text, notice] of [
       [level.slice(0, 99), "last good level"],
       ["", "gone from the disk"],
@@ -161,6 +161,16 @@ test("a file that is broken or emptied leaves its last level, even after a reloa
       assert.deepEqual([await count(".sheet .posts .guard"), await page.innerText("[data-saved]")], [2, "Not on disk"]);
     }
     await choose("Save");
-    await sees("[data-saved]", /^Saved/);
+    await isSaved();
     assert.equal(read(), level);
+  }));
+
+test("a new level in an open file says that saving replaces the old", () =>
+  withEditor("replaced", { level }, async ({ choose, sees, isSaved, count }) => {
+    await choose("New…");
+    await choose("Blank level");
+    await sees("[data-notice=replaced]", "replaces the level in level.json");
+    await choose("Undo");
+    await isSaved();
+    assert.equal(await count("[data-notice]"), 0);
   }));
