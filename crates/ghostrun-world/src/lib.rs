@@ -34,6 +34,6 @@ pub use format::{
 pub use format::{laid_out, to_json};
 pub use input::InputError;
 #[doc(hidden)]
-pub use input::{decode, decode_any_size, read_any, samples};
+pub use input::{decode, decode_any_size, read_any, read_as, samples};
 pub use level::{Level, Warning};
 pub use situation::Detection;

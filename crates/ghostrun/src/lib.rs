@@ -24,6 +24,9 @@
 //!
 //! What this crate exports keeps working in later releases. The crates that it is built from are internal.
 
+#[doc(hidden)]
+pub mod results;
+
 pub use ghostrun_agents::{
     AgentError, Battle, Character, Combatant, CompanionState, CompanionStatus, Crowd, Duty, Event, EventKind,
     GuardId, GuardState, GuardStatus, Hunting, Intruder, NavMesh, ObstacleId, Opening, OpeningKind,

@@ -19,7 +19,7 @@ const MOST_MOVES: f64 = 256.0;
 
 /// A walker in a [`Crowd`]. It is never used again once he is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct WalkerId(u64);
+pub struct WalkerId(#[doc(hidden)] pub u64);
 
 /// What a walker is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -116,7 +116,13 @@ impl Crowd {
     /// On a mesh with the same doors and obstacles, it goes on exactly as the saved one would have, with the same ids.
     pub fn restore(mesh: NavMesh, saved: impl AsRef<[u8]>) -> Result<Self, AgentError> {
         let mut crowd = Self::new(mesh)?;
-        crowd.take_back(save::read("crowd", saved.as_ref())?).map(|()| crowd)
+        crowd.load(saved.as_ref()).map(|()| crowd)
+    }
+
+    /// Puts the saved walkers in place of its own.
+    #[doc(hidden)]
+    pub fn load(&mut self, saved: &[u8]) -> Result<(), AgentError> {
+        self.take_back(save::read("crowd", saved)?)
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -127,9 +133,10 @@ impl Crowd {
         Members { walkers: &self.walkers, count: self.count }
     }
 
-    pub(crate) fn take_back(&mut self, members: Members) -> Result<(), AgentError> {
+    pub(crate) fn take_back(&mut self, mut members: Members) -> Result<(), AgentError> {
+        members.walkers.iter_mut().try_for_each(|it| it.restore(&mut self.mesh))?;
         (self.state, self.walkers, self.count) = (self.mesh.state(), members.walkers, members.count);
-        self.walkers.iter_mut().try_for_each(|it| it.restore(&mut self.mesh))
+        Ok(())
     }
 
     /// Has the walkers take in any change to the mesh.

@@ -28,6 +28,8 @@ impl Guards {
         intruders: [Option<Figure>; 2],
     ) -> Result<(), AgentError> {
         let mut lookout = stage.lookout(Subject::Upright);
+        // Left to hoist this, the compiler works it out for one who is absent too, which valgrind reports.
+        let intruders = intruders.map(|it| it.map(|it| (it, it.movement(stage))));
         for (guard, watcher) in stage.world().guards.iter().enumerate() {
             let mind = &self.memory.minds[guard];
             let is_in_range =
@@ -37,7 +39,7 @@ impl Guards {
             }
             let (is_a_laser, now) = (guard >= stage.world().def.guards.len(), self.memory.now);
             let sensed = intruders.map(|it| {
-                it.filter(|it| match is_a_laser {
+                it.filter(|(it, movement)| match is_a_laser {
                     // A beam has no width, so he is mostly on one side of it in one frame and on the other in the next.
                     true => {
                         it.track(now, time).path.extent().overlaps(&watcher.area) && {
@@ -48,7 +50,7 @@ impl Guards {
                     false => {
                         is_in_range(it.at) && {
                             lookout.subject = Subject::player(it.is_crouched);
-                            lookout.senses(guard, &standing(mind.at, mind.heading), it.movement(stage))
+                            lookout.senses(guard, &standing(mind.at, mind.heading), *movement)
                         }
                     }
                 })
@@ -69,7 +71,7 @@ impl Guards {
             for index in (0..2).filter(|&it| sensed[it].is_some() && !before[it]) {
                 self.memory.tell(guard, EventKind::Glimpsed(INTRUDERS[index]));
             }
-            if let Some(first) = INTRUDERS.into_iter().zip(sensed).find_map(|(who, it)| Some((who, it?))) {
+            if let Some(first) = INTRUDERS.into_iter().zip(sensed).find_map(|(who, it)| Some((who, it?.0))) {
                 self.notice(stage, guard, time, first, &mut lookout)?;
             }
         }

@@ -29,7 +29,7 @@ static STATES: AtomicU64 = AtomicU64::new(0);
 
 /// An obstacle that was added to a [`NavMesh`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ObstacleId(u64);
+pub struct ObstacleId(#[doc(hidden)] pub u64);
 
 /// The ground of a level that an agent of one radius can walk on.
 ///

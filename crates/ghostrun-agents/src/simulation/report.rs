@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// A guard, a camera or a laser.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct GuardId(pub(crate) usize);
+pub struct GuardId(#[doc(hidden)] pub usize);
 
 impl GuardId {
     /// His place in the level's guards, after whom come its lasers.

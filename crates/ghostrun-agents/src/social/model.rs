@@ -2,6 +2,7 @@
 
 use ghostrun_world::geometry::{Segment, Vec2, bearing, direction};
 use ghostrun_world::{Level, Point};
+use serde::Deserialize;
 
 use crate::error::{AgentError, amount, place, within};
 
@@ -51,7 +52,8 @@ impl Character {
 }
 
 /// The model's constants. The defaults are the paper's.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Weights {
     /// k1: how much being seen or unseen matters. 10.

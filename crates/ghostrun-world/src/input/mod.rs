@@ -79,6 +79,11 @@ impl<'a> Document<'a> {
 
 /// A file's JSON, whatever it holds.
 pub fn read_any(text: &str) -> Result<serde_json::Value, InputError> {
+    read_as(text)
+}
+
+/// JSON that has no version, such as a call's options.
+pub fn read_as<T: DeserializeOwned>(text: &str) -> Result<T, InputError> {
     Document::parse(text)?.read(&Path::ROOT)
 }
 

@@ -61,6 +61,17 @@ impl Level {
         Self::new(read_versioned(&document, &Path::ROOT)?).map_err(|error| document.locate(error))
     }
 
+    /// The same level with another rule for bodies, if one is given.
+    #[doc(hidden)]
+    pub fn with_bodies(&self, bodies: Option<crate::Bodies>) -> Result<Self, InputError> {
+        let Some(bodies) = bodies.filter(|&it| it != self.def().rules.bodies) else {
+            return Ok(self.clone());
+        };
+        let mut def = self.def().clone();
+        def.rules.bodies = bodies;
+        Self::new(def)
+    }
+
     /// The level's data. To change a level, clone this, edit it and call [`Level::new`].
     pub fn def(&self) -> &LevelDef {
         &self.world.def

@@ -1,6 +1,7 @@
 //! `ghostrun analyze`.
 
 use ghostrun::Analysis;
+use ghostrun::results::analysis_as_json;
 use ghostrun_analyze::analyze_with;
 use ghostrun_draw::report;
 use serde_json::json;
@@ -29,9 +30,8 @@ pub fn run(arguments: &Analyze) -> Result<Status, Failure> {
     drop(progress);
 
     if arguments.json {
-        let mut document = json!(analysis);
-        (document["file"], document["warnings"]) =
-            (json!(arguments.level.display().to_string()), output::warnings_as_json(&warnings));
+        let mut document = analysis_as_json(&analysis, &warnings);
+        document["file"] = json!(arguments.level.display().to_string());
         opened.tell_in(&mut document);
         output::print_json(&document)?;
     } else {

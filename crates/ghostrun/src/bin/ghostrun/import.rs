@@ -93,8 +93,7 @@ fn import(
     };
     let opened = open().map_err(|failure| failure.in_file(source))?;
     let (out, warnings) = (out(&opened), opened.warnings());
-    let mut document =
-        json!({"file": source.display().to_string(), "warnings": output::warnings_as_json(&warnings)});
+    let mut document = json!({"file": source.display().to_string(), "warnings": ghostrun::results::warnings_as_json(&warnings)});
     opened.tell_in(&mut document);
     let account = opened.report.as_ref().map(|it| it.text(arguments.all)).unwrap_or_default();
     if let Some(out) = &out {

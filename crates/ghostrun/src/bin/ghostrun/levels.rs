@@ -75,13 +75,7 @@ pub fn open(
 ) -> Result<Opened, Failure> {
     let open = || {
         let opened = Source::read(source)?.open(flags)?;
-        let Some(bodies) = bodies.map(Into::into).filter(|&bodies| bodies != opened.level.def().rules.bodies)
-        else {
-            return Ok(opened);
-        };
-        let mut def = opened.level.def().clone();
-        def.rules.bodies = bodies;
-        Ok(Opened { level: Level::new(def)?, ..opened })
+        Ok(Opened { level: opened.level.with_bodies(bodies.map(Into::into))?, ..opened })
     };
     open().map_err(|failure: Failure| failure.in_file(source))
 }

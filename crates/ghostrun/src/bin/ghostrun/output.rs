@@ -4,7 +4,8 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use ghostrun::Warning;
-use serde_json::{Value, json};
+use ghostrun::results::severity;
+use serde_json::Value;
 
 use crate::failure::Failure;
 use crate::files;
@@ -43,15 +44,4 @@ pub fn warn_all(source: &Path, warnings: &[Warning]) {
     if let Some(rest @ 1..) = warnings.len().checked_sub(MOST_WARNINGS_SHOWN) {
         warn(source, &format!("and {rest} more, which --json lists"));
     }
-}
-
-fn severity(warning: &Warning) -> &'static str {
-    if warning.is_note { "note" } else { "warning" }
-}
-
-pub fn warnings_as_json(warnings: &[Warning]) -> Value {
-    warnings
-        .iter()
-        .map(|it| json!({"severity": severity(it), "element": it.element, "message": it.message}))
-        .collect()
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use ghostrun::results::warnings_as_json;
 use ghostrun::{
     Analysis, AnalysisOptions, Intent, Level, Options, Outcome, Search, Verdict, describe, warnings,
 };
@@ -18,7 +19,6 @@ use super::http::Reply;
 use super::routes::Asked;
 use crate::arguments::{ObjectiveWord, SearchFlags, SolverWord};
 use crate::failure::Failure;
-use crate::output::warnings_as_json;
 use crate::solve::report::verdict;
 
 /// The slow questions wait this long for the next change, so that a drag has the machine to itself.

@@ -196,7 +196,7 @@ impl Watch {
         }
         match levels::open(source, &self.flags, None::<ghostrun::Bodies>) {
             Ok(opened) => {
-                let warnings = crate::output::warnings_as_json(&opened.import_warnings());
+                let warnings = ghostrun::results::warnings_as_json(&opened.import_warnings());
                 self.account =
                     json!({"text": opened.report.as_ref().map(|it| it.text(false)), "warnings": warnings});
                 (self.level, self.error, self.files) = (json!(opened.level.def()), Value::Null, opened.files);

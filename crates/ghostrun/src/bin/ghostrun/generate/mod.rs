@@ -5,6 +5,7 @@ mod target;
 
 use std::path::{Path, PathBuf};
 
+use ghostrun::results::generated_as_json;
 use ghostrun::{GenerateError, Generated, draw_svg};
 use ghostrun_draw::gallery::{self, Exhibit, Overlay};
 use ghostrun_world::text::{count, listed, rough};
@@ -120,16 +121,8 @@ fn deliver(
         files::write(plan, &made.plan.to_json())?;
         written.push(plan.clone());
     }
-    let json = json!({
-        kind: label,
-        "met": made.misses.is_empty(),
-        "misses": made.misses,
-        "files": Vec::from_iter(written.iter().map(|it| it.display().to_string())),
-        "guards": made.level.def().guards.len(),
-        "difficulty": made.difficulty,
-        "margin": Some(made.margin).filter(|it| it.is_finite()),
-        "takedowns": made.plan.takedowns().count(),
-    });
+    let mut json = generated_as_json(&made);
+    (json[kind], json["files"]) = (json!(label), written.iter().map(|it| it.display().to_string()).collect());
     let margin = if made.margin.is_finite() {
         format!("a margin of {} s", rough(made.margin))
     } else {

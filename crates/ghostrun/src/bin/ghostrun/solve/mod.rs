@@ -4,13 +4,9 @@ pub mod report;
 
 use std::path::{Path, PathBuf};
 
-use ghostrun::{Options, Outcome, Search, Warning, draw_svg};
-use ghostrun_analyze::explain::{Explanation, explain};
-use ghostrun_analyze::inquiry::Inquiry;
-use ghostrun_analyze::route::{Moment, tightest};
+use ghostrun::results::Solution;
+use ghostrun::{Options, Search, Warning, draw_svg};
 use ghostrun_draw::draw_refutation;
-use ghostrun_solve::cautious;
-use ghostrun_world::sight::Overload;
 use rayon::prelude::*;
 use serde_json::Value;
 
@@ -23,11 +19,8 @@ use crate::{Status, files, output, workers};
 /// One level with its outcome.
 struct Answer {
     opened: Opened,
-    outcome: Outcome,
+    solution: Solution,
     warnings: Vec<Warning>,
-    /// The plan's tightest moment, if it has one and that could be worked out.
-    tightest: Result<Option<Moment>, Overload>,
-    explanation: Option<Explanation>,
 }
 
 pub fn run(arguments: &Solve) -> Result<Status, Failure> {
@@ -82,17 +75,10 @@ fn answer(source: &Path, arguments: &Solve, progress: &Progress) -> Result<Answe
     while search.run_for(TICK).is_none() {
         progress.show(|| report::progress(source, &search, options.budget));
     }
-    let (proof, outcome) = (search.proof().cloned(), search.finish());
-    let explanation = proof.and_then(|proof| {
-        let level = cautious(level.clone(), &options).ok()?;
-        let on_progress =
-            |_: &str| progress.show(|| format!("looking for the cause: {}", files::name(source)));
-        let inquiry = Inquiry::new(options.budget.saturating_sub(outcome.elapsed), 1.0, &on_progress);
-        Some(explain(&level, &proof, &inquiry))
-    });
-    let tightest = outcome.plan.as_ref().map_or(Ok(None), |plan| tightest(level, plan));
+    let on_progress = |_: &str| progress.show(|| format!("looking for the cause: {}", files::name(source)));
+    let solution = Solution::of(level, &options, &mut search, &on_progress);
     progress.finish_job();
-    Ok(Answer { warnings: opened.warnings(), opened, outcome, tightest, explanation })
+    Ok(Answer { warnings: opened.warnings(), opened, solution })
 }
 
 fn present_one(source: &Path, answer: &Answer, arguments: &Solve) -> Result<Status, Failure> {
@@ -102,7 +88,7 @@ fn present_one(source: &Path, answer: &Answer, arguments: &Solve) -> Result<Stat
         true => output::print_json(&report::json(source, answer))?,
         false => output::print(&report::text(answer, arguments))?,
     }
-    let Answer { opened: Opened { level, .. }, outcome, explanation, .. } = answer;
+    let Answer { opened: Opened { level, .. }, solution: Solution { outcome, explanation, .. }, .. } = answer;
     Ok(files::write_afterwards(arguments.svg.as_ref(), outcome.verdict.into(), || {
         match (explanation, &outcome.reason) {
             (Some(it), Some(reason)) => {
@@ -135,7 +121,7 @@ fn present_many(
     }
     Ok(answers
         .iter()
-        .map(|answer| answer.as_ref().map_or(Status::BadInput, |it| it.outcome.verdict.into()))
+        .map(|answer| answer.as_ref().map_or(Status::BadInput, |it| it.solution.outcome.verdict.into()))
         .max()
         .unwrap_or(Status::Done))
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use ghostrun::{Action, Optimality, Outcome, Plan, Search, Verdict};
+use ghostrun::{Optimality, Outcome, Search, Verdict};
 use ghostrun_analyze::route::Moment;
 use ghostrun_draw::describe_in;
 use ghostrun_world::frame::Frame;
@@ -13,72 +13,44 @@ use serde_json::{Value, json};
 use super::Answer;
 use crate::arguments::{ObjectiveWord, Solve};
 use crate::files::name;
-use crate::output;
 
 /// The verdict, then the plan.
 pub(super) fn text(answer: &Answer, arguments: &Solve) -> String {
-    let (mut text, level) = (verdict(&answer.outcome, arguments.objective) + "\n", &answer.opened.level);
+    let (mut text, level) =
+        (verdict(&answer.solution.outcome, arguments.objective) + "\n", &answer.opened.level);
     let frame = Frame::of(level.def()).filter(|_| arguments.editor_coordinates);
-    if let Some(plan) = &answer.outcome.plan {
+    if let Some(plan) = &answer.solution.outcome.plan {
         text += &format!("\n{}", describe_in(level, plan, frame.unwrap_or(Frame::PLAIN)));
         let told = |moment: &Moment| {
             Moment { at: frame.map_or(moment.at, |it| it.to_editor(moment.at)), ..moment.clone() }
                 .describe(level)
         };
-        text += &match &answer.tightest {
+        text += &match &answer.solution.tightest {
             Ok(Some(moment)) if moment.margin == 0.0 => format!("\nFirst seen: {}.\n", told(moment)),
             Ok(Some(moment)) => format!("\nTightest: {}.\n", told(moment)),
             Ok(None) => "\nIt keeps to ground that no guard who is still up ever sees.\n".into(),
             Err(_) => String::new(),
         };
     }
-    text + &answer.explanation.iter().flat_map(|it| it.sentences()).map(|it| it + "\n").collect::<String>()
+    text + &answer
+        .solution
+        .explanation
+        .iter()
+        .flat_map(|it| it.sentences())
+        .map(|it| it + "\n")
+        .collect::<String>()
 }
 
 /// The verdict alone, for one of many levels.
 pub(super) fn line(source: &Path, answer: &Answer, objective: ObjectiveWord) -> String {
-    format!("{}: {}\n", name(source), verdict(&answer.outcome, objective))
+    format!("{}: {}\n", name(source), verdict(&answer.solution.outcome, objective))
 }
 
-pub(super) fn json(
-    source: &Path,
-    Answer { opened, outcome, warnings, tightest, explanation }: &Answer,
-) -> Value {
-    let mut result = json!({
-        "verdict": outcome.verdict.as_str(),
-        "reason": outcome.reason,
-        "causes": explanation.as_ref().map(|it| &it.causes),
-        "blockers": explanation.as_ref().map(|it| &it.blockers),
-        "blockers_proved": explanation.as_ref().map(|it| it.are_blockers_minimal),
-        "file": source.display().to_string(),
-        "elapsed_ms": outcome.elapsed.as_micros() as f64 / 1e3,
-        "duration": outcome.plan.as_ref().map(|plan| plan.duration()),
-        "detection": outcome.review.as_ref().map(|it| it.detection),
-        "peak_meter": outcome.review.as_ref().map(|it| it.peak_meter),
-        "fought": outcome.review.as_ref().map(|it| &it.fought),
-        "health": outcome.review.as_ref().and_then(|it| it.health),
-        "takedowns": outcome.plan.as_ref().map(|plan| plan.takedowns().collect::<Vec<_>>()),
-        "optimality": outcome.optimality.map(|it| if it == Optimality::Proved { "proved" } else { "best_found" }),
-        "tightest": tightest.as_ref().ok(),
-        "warnings": output::warnings_as_json(warnings),
-        "plan": outcome.plan,
-        "editor_plan": outcome.plan.as_ref().zip(Frame::of(opened.level.def())).map(|(plan, frame)| in_editor(plan, &frame)),
-    });
+pub(super) fn json(source: &Path, Answer { opened, solution, warnings }: &Answer) -> Value {
+    let mut result = solution.to_json(&opened.level, warnings);
+    result["file"] = json!(source.display().to_string());
     opened.tell_in(&mut result);
-    result.as_object_mut().into_iter().for_each(|keys| keys.retain(|_, value| !value.is_null()));
     result
-}
-
-fn in_editor(plan: &Plan, frame: &Frame) -> Value {
-    let step = |step: &ghostrun::PlanStep| {
-        let mut json = json!(step);
-        json["at"] = json!(frame.position(step.at));
-        if let Some(Action::Throw { to, .. }) = step.action {
-            json["to"] = json!(frame.position(to));
-        }
-        json
-    };
-    json!({"steps": Value::from_iter(plan.steps.iter().map(step))})
 }
 
 pub fn verdict(outcome: &Outcome, objective: ObjectiveWord) -> String {
