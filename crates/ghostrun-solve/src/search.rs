@@ -125,6 +125,12 @@ impl Search {
 
     /// Works until there is an outcome.
     pub fn finish(mut self) -> Outcome {
+        self.run_to_end()
+    }
+
+    /// As [`finish`](Self::finish), but the search is kept, with its proof.
+    #[doc(hidden)]
+    pub fn run_to_end(&mut self) -> Outcome {
         loop {
             if let Some(outcome) = self.run_for(Duration::MAX) {
                 return outcome.clone();

@@ -1,7 +1,5 @@
 //! Results as JSON, which the command and the bindings give alike.
 
-use std::time::Duration;
-
 use ghostrun_analyze::explain::{Explanation, explain};
 use ghostrun_analyze::inquiry::Inquiry;
 use ghostrun_analyze::route::{Moment, tightest};
@@ -26,11 +24,7 @@ pub struct Solution {
 impl Solution {
     /// Finishes the `search`. If there is no plan, what is left of its budget goes into finding the cause.
     pub fn of(level: &Level, options: &Options, search: &mut Search, on_progress: &dyn Fn(&str)) -> Self {
-        let outcome = loop {
-            if let Some(outcome) = search.run_for(Duration::MAX) {
-                break outcome.clone();
-            }
-        };
+        let outcome = search.run_to_end();
         let explanation = search.proof().and_then(|proof| {
             let level = cautious(level.clone(), options).ok()?;
             let inquiry = Inquiry::new(options.budget.saturating_sub(outcome.elapsed), 1.0, on_progress);

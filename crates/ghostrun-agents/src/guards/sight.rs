@@ -71,7 +71,7 @@ impl Guards {
             for index in (0..2).filter(|&it| sensed[it].is_some() && !before[it]) {
                 self.memory.tell(guard, EventKind::Glimpsed(INTRUDERS[index]));
             }
-            if let Some(first) = INTRUDERS.into_iter().zip(sensed).find_map(|(who, it)| Some((who, it?.0))) {
+            if let Some(first) = INTRUDERS.into_iter().zip(sensed).find_map(|(who, it)| Some((who, it?))) {
                 self.notice(stage, guard, time, first, &mut lookout)?;
             }
         }
@@ -83,7 +83,7 @@ impl Guards {
         stage: &Stage,
         guard: usize,
         time: f64,
-        (who, figure): (Intruder, Figure),
+        (who, (figure, movement)): (Intruder, (Figure, Segment)),
         lookout: &mut Lookout<'_>,
     ) -> Result<(), AgentError> {
         let (now, gauge, world) = (self.memory.now, stage.gauge(guard), stage.world());
@@ -92,7 +92,7 @@ impl Guards {
         (lookout.subject, lookout.heed) = (Subject::player(figure.is_crouched), Heed::AtOnce);
         let is_instant = guard >= world.def.guards.len()
             || world.guards[guard].role.gauge.is_some()
-                && lookout.senses(guard, &standing(mind.at, mind.heading), figure.movement(stage));
+                && lookout.senses(guard, &standing(mind.at, mind.heading), movement);
         lookout.heed = Heed::All;
         let is_after_him = matches!(mind.state, GuardState::Chase | GuardState::Attack);
         let was_full = is_after_him || mind.reading.was_full_at(now - time - 1e-6);

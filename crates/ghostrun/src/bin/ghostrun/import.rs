@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use ghostrun::draw_svg;
+use ghostrun::results::warnings_as_json;
 use serde_json::{Value, json};
 
 use crate::arguments::Import;
@@ -93,7 +94,7 @@ fn import(
     };
     let opened = open().map_err(|failure| failure.in_file(source))?;
     let (out, warnings) = (out(&opened), opened.warnings());
-    let mut document = json!({"file": source.display().to_string(), "warnings": ghostrun::results::warnings_as_json(&warnings)});
+    let mut document = json!({"file": source.display().to_string(), "warnings": warnings_as_json(&warnings)});
     opened.tell_in(&mut document);
     let account = opened.report.as_ref().map(|it| it.text(arguments.all)).unwrap_or_default();
     if let Some(out) = &out {

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use ghostrun::results::Solution;
 use ghostrun::{Optimality, Outcome, Search, Verdict};
 use ghostrun_analyze::route::Moment;
 use ghostrun_draw::describe_in;
@@ -16,29 +17,23 @@ use crate::files::name;
 
 /// The verdict, then the plan.
 pub(super) fn text(answer: &Answer, arguments: &Solve) -> String {
-    let (mut text, level) =
-        (verdict(&answer.solution.outcome, arguments.objective) + "\n", &answer.opened.level);
+    let Solution { outcome, tightest, explanation } = &answer.solution;
+    let (mut text, level) = (verdict(outcome, arguments.objective) + "\n", &answer.opened.level);
     let frame = Frame::of(level.def()).filter(|_| arguments.editor_coordinates);
-    if let Some(plan) = &answer.solution.outcome.plan {
+    if let Some(plan) = &outcome.plan {
         text += &format!("\n{}", describe_in(level, plan, frame.unwrap_or(Frame::PLAIN)));
         let told = |moment: &Moment| {
             Moment { at: frame.map_or(moment.at, |it| it.to_editor(moment.at)), ..moment.clone() }
                 .describe(level)
         };
-        text += &match &answer.solution.tightest {
+        text += &match tightest {
             Ok(Some(moment)) if moment.margin == 0.0 => format!("\nFirst seen: {}.\n", told(moment)),
             Ok(Some(moment)) => format!("\nTightest: {}.\n", told(moment)),
             Ok(None) => "\nIt keeps to ground that no guard who is still up ever sees.\n".into(),
             Err(_) => String::new(),
         };
     }
-    text + &answer
-        .solution
-        .explanation
-        .iter()
-        .flat_map(|it| it.sentences())
-        .map(|it| it + "\n")
-        .collect::<String>()
+    text + &explanation.iter().flat_map(|it| it.sentences()).map(|it| it + "\n").collect::<String>()
 }
 
 /// The verdict alone, for one of many levels.
