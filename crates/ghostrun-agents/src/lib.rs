@@ -28,7 +28,7 @@ pub use navigation::{NavMesh, ObstacleId, PathSearch, Way};
 #[doc(hidden)]
 pub use navigation::{Passability, shortest_way};
 #[doc(hidden)]
-pub use simulation::{Actor, Steered};
+pub use simulation::{Actor, Hands, Steered};
 pub use simulation::{
     CompanionState, CompanionStatus, Duty, Event, EventKind, GuardId, GuardState, GuardStatus, Hunting,
     Intruder, Simulation, Tuning,

@@ -57,6 +57,10 @@ impl Failure {
     pub fn of_input(name: &str, error: &InputError) -> Self {
         GhostrunStatus::BadInput.because(format!("{name}: {error}"))
     }
+
+    pub fn of_the_level(error: InputError) -> Self {
+        Self::of_input("level", &error)
+    }
 }
 
 impl From<AgentError> for Failure {

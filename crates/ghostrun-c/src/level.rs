@@ -3,6 +3,7 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
+use ghostrun::requests::{AnalyzeOptions, ChallengeOptions, DungeonOptions, VerifyOptions};
 use ghostrun::results::{analysis_as_json, generated_as_json, review_as_json};
 use ghostrun::{Generated, Level, Performance, Plan, analyze, next_difficulty, review, warnings};
 use ghostrun_world::to_json;
@@ -11,7 +12,7 @@ use serde_json::json;
 use crate::boundary::{Checked, Failure, GhostrunStatus, call};
 use crate::handles::{Handle, find, free, issue, lock, register};
 use crate::memory::{give, give_text, lend, slot, text};
-use crate::options::{self, AnalyzeOptions, ChallengeOptions, DungeonOptions, VerifyOptions};
+use crate::options;
 
 /// A level, which never changes. What is made from it goes on working after it is freed.
 pub struct GhostrunLevel(Level);
@@ -26,7 +27,7 @@ pub fn shared(level: *const GhostrunLevel) -> Checked<Level> {
 }
 
 pub fn parse(json: &str) -> Checked<Level> {
-    Level::from_json(json).map_err(|it| Failure::of_input("level", &it))
+    Level::from_json(json).map_err(Failure::of_the_level)
 }
 
 /// Reads the text of a level file.
@@ -97,8 +98,9 @@ pub unsafe extern "C" fn ghostrun_level_verify(
     call(|| {
         give_text("json", json, || {
             let is_valid = slot("is_valid", is_valid)?.write(false);
-            let level =
-                unsafe { options::read::<VerifyOptions>("options", options) }?.apply(&shared(level)?)?;
+            let level = unsafe { options::read::<VerifyOptions>("options", options) }?
+                .apply(&shared(level)?)
+                .map_err(Failure::of_the_level)?;
             let plan = Plan::from_json(unsafe { text("plan", plan) }?)
                 .map_err(|it| Failure::of_input("plan", &it))?;
             let outcome = review(&level, &plan);
@@ -118,7 +120,7 @@ pub unsafe extern "C" fn ghostrun_level_analyze(
     call(|| {
         give_text("json", json, || {
             let options: AnalyzeOptions = unsafe { options::read("options", options) }?;
-            let (level, options) = options.apply(&shared(level)?)?;
+            let (level, options) = options.apply(&shared(level)?).map_err(Failure::of_the_level)?;
             Ok(to_json(&analysis_as_json(&analyze(&level, &options), &warnings(&level))))
         })
     })
@@ -144,8 +146,10 @@ pub unsafe extern "C" fn ghostrun_level_generate(
     generated: Option<&mut MaybeUninit<GhostrunGenerated>>,
 ) -> GhostrunStatus {
     deliver(generated, || {
-        let dungeon = unsafe { options::read::<DungeonOptions>("dungeon", dungeon) }?.dungeon()?;
-        unsafe { options::read::<ChallengeOptions>("challenge", challenge) }?.in_dungeon(&dungeon)
+        let dungeon = unsafe { options::read::<DungeonOptions>("dungeon", dungeon) }?
+            .dungeon()
+            .map_err(|it| GhostrunStatus::BadInput.because(it))?;
+        Ok(unsafe { options::read::<ChallengeOptions>("challenge", challenge) }?.in_dungeon(&dungeon)?)
     })
 }
 
@@ -157,7 +161,7 @@ pub unsafe extern "C" fn ghostrun_level_add_guards(
     generated: Option<&mut MaybeUninit<GhostrunGenerated>>,
 ) -> GhostrunStatus {
     deliver(generated, || {
-        unsafe { options::read::<ChallengeOptions>("challenge", challenge) }?.in_level(&shared(level)?)
+        Ok(unsafe { options::read::<ChallengeOptions>("challenge", challenge) }?.in_level(&shared(level)?)?)
     })
 }
 

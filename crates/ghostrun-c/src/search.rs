@@ -4,16 +4,17 @@ use std::ffi::{CString, c_char};
 use std::mem::MaybeUninit;
 use std::time::Duration;
 
+use ghostrun::requests::SolveOptions;
 use ghostrun::results::Solution;
 use ghostrun::{Action, Level, Options, Plan, PlanStep, Search, Verdict, warnings};
 use ghostrun_world::to_json;
 use serde_json::json;
 
-use crate::boundary::{Checked, GhostrunStatus, attempt, call};
+use crate::boundary::{Checked, Failure, GhostrunStatus, attempt, call};
 use crate::handles::{Handle, free, issue, with};
 use crate::level::{self, GhostrunLevel};
 use crate::memory::{GhostrunPoint, c_string, fill, give, give_text, lend, slot, text};
-use crate::options::{self, SolveOptions};
+use crate::options;
 
 /// A solve, which works only inside calls.
 pub struct GhostrunSearch {
@@ -115,7 +116,7 @@ impl Step {
 
 impl GhostrunSearch {
     fn new(level: &Level, options: &SolveOptions) -> Checked<Self> {
-        let (level, options) = options.apply(level)?;
+        let (level, options) = options.apply(level).map_err(Failure::of_the_level)?;
         Ok(Self { search: Search::new(&level, &options), level, options, steps: Vec::new() })
     }
 

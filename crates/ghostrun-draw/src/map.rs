@@ -6,6 +6,7 @@ use ghostrun_world::Goal;
 use ghostrun_world::geometry::{Polygon, Rect, Vec2, direction};
 use ghostrun_world::level::{Watcher, World};
 use ghostrun_world::sight::visible_outline;
+use ghostrun_world::situation::Facts;
 use ghostrun_world::{Level, Plan};
 
 use crate::canvas::{Canvas, MARKER, shortened};
@@ -143,7 +144,7 @@ fn cones(canvas: &mut Canvas, view: &View, world: &World) {
                 return;
             }
             let heading = facing + sense.aim;
-            let outline = visible_outline(world, &sense.cone, (eye, heading), &mut work)
+            let outline = visible_outline(world, &sense.cone, (eye, heading), &Facts::default(), &mut work)
                 .into_iter()
                 .map(|point| view.pixel(point));
             match &sense.cone.polygon {

@@ -48,6 +48,8 @@ pub struct File<'a> {
 pub struct Options {
     /// In place of the one that is found near the file.
     pub mapping: Option<PathBuf>,
+    /// Whether to look for none near the file.
+    pub stands_alone: bool,
     /// Which level of a file that holds several.
     pub level: Option<String>,
     /// In place of the file's own, in the editor's coordinates along the ground.
@@ -112,12 +114,22 @@ impl File<'_> {
     }
 
     fn open(&self, options: &Options, sources: &mut Sources) -> Result<(Scene, Mapping, Report), InputError> {
-        let path = options.mapping.clone().or_else(|| Mapping::near(self.path));
+        let path =
+            options.mapping.clone().or_else(|| Mapping::near(self.path).filter(|_| !options.stands_alone));
         let parse = |path: &PathBuf| {
             Mapping::parse(&sources.text("mapping", path)?).map_err(|error| error.in_file(path))
         };
         let mapping = path.as_ref().map(parse).transpose()?.unwrap_or_default().completed(self.editor);
         let mut scene = read::scene(self.editor, self.path, self.bytes, options.level.as_deref(), sources)?;
+        // What its nodes mean is the add-on's to say, and a guess from their names would be wrong.
+        if path.is_none()
+            && scene.nodes.iter().any(|it| it.classes.iter().any(|class| class == "GhostrunLevel"))
+        {
+            return Err(InputError::new(
+                "this scene is made of the nodes of ghostrun's add-on, which only Godot can read",
+                "in its project, run `godot --headless -s addons/ghostrun/command.gd -- SCENE level.json`, and use that file",
+            ));
+        }
         scene.is_3d = mapping.space.is_3d.filter(|_| self.editor.is_an_engine()).unwrap_or(scene.is_3d);
         Ok((scene, mapping, Report::new(self.editor, path.map(|it| it.display().to_string()))))
     }

@@ -25,6 +25,8 @@
 //! What this crate exports keeps working in later releases. The crates that it is built from are internal.
 
 #[doc(hidden)]
+pub mod requests;
+#[doc(hidden)]
 pub mod results;
 
 pub use ghostrun_agents::{

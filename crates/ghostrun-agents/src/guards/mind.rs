@@ -25,6 +25,9 @@ pub struct Mind {
     pub sensed_at: Vec2,
     /// When he last called for backup.
     pub called_at: Option<f64>,
+    /// A factor on his speed in a hunt or a chase.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pace: Option<f64>,
     /// While he is off his routine.
     pub away: Option<Box<Away>>,
 }
@@ -59,6 +62,7 @@ impl Mind {
             is_sensing: [false; 2],
             sensed_at: at,
             called_at: None,
+            pace: None,
             away: None,
         }
     }

@@ -8,7 +8,7 @@ use super::Guards;
 use super::mind::Away;
 use crate::crowd::Walker;
 use crate::simulation::stage::Stage;
-use crate::{AgentError, WalkerState};
+use crate::{AgentError, GuardState, WalkerState};
 
 /// How far along his way he looks, in sights. So he faces round a corner before he gets to it.
 const LOOK_AHEAD: f64 = 0.4;
@@ -62,7 +62,9 @@ impl Guards {
         pace: f64,
         slack: f64,
     ) -> Result<bool, AgentError> {
-        let Some(away) = &mut self.memory.minds[guard].away else { return Ok(true) };
+        let mind = &mut self.memory.minds[guard];
+        let pace = pace * mind.pace.filter(|_| mind.state != GuardState::Return).unwrap_or(1.0);
+        let Some(away) = &mut mind.away else { return Ok(true) };
         let Some(walker) = away.walker else { return Ok(true) };
         // His walker waits until he has come up to it, or the two together could take him through a wall.
         let pace = if away.offset == Vec2::ZERO { pace } else { 0.0 };

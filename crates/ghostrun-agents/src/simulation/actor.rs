@@ -75,23 +75,29 @@ impl Actor {
     fn act(&mut self, simulation: &mut Simulation) -> Result<(), AgentError> {
         let step = &self.steps[self.done];
         self.done += 1;
-        match &step.action {
-            Some(Action::Takedown(id)) => {
-                simulation.move_body(*self.carries.insert(simulation.guard_id(id)?), None)
-            }
-            Some(Action::Drop) => {
-                self.carries.take().map_or(Ok(()), |it| simulation.move_body(it, Some(step.at)))
-            }
-            Some(Action::Shoot { guard, .. }) => simulation.take_down(simulation.guard_id(guard)?),
-            Some(Action::Distract(id) | Action::Use(id)) => simulation.set_off(id),
-            Some(Action::Throw { noisemaker, to }) => {
-                let thrown =
-                    simulation.stage.world().def.player.noisemakers.iter().find(|it| it.id == *noisemaker);
-                let noise = &thrown.ok_or_else(|| AgentError::NoSuchId(noisemaker.clone()))?.noise;
-                simulation.guards.make_noise((*to).into(), noise.earshot, noise.delay);
-                Ok(())
-            }
-            _ => Ok(()),
+        step.action.as_ref().map_or(Ok(()), |it| perform(simulation, it, step.at, &mut self.carries))
+    }
+}
+
+/// What the action of a player at `at` does to the guards. He `carries` one body at most.
+pub(super) fn perform(
+    simulation: &mut Simulation,
+    action: &Action,
+    at: Point,
+    carries: &mut Option<GuardId>,
+) -> Result<(), AgentError> {
+    match action {
+        Action::Takedown(id) => simulation.move_body(*carries.insert(simulation.guard_id(id)?), None),
+        Action::Drop => carries.take().map_or(Ok(()), |it| simulation.move_body(it, Some(at))),
+        Action::Shoot { guard, .. } => simulation.take_down(simulation.guard_id(guard)?),
+        Action::Distract(id) | Action::Use(id) => simulation.set_off(id),
+        Action::Throw { noisemaker, to } => {
+            let thrown =
+                simulation.stage.world().def.player.noisemakers.iter().find(|it| it.id == *noisemaker);
+            let noise = &thrown.ok_or_else(|| AgentError::NoSuchId(noisemaker.clone()))?.noise;
+            simulation.guards.make_noise((*to).into(), noise.earshot, noise.delay);
+            Ok(())
         }
+        _ => Ok(()),
     }
 }

@@ -2,6 +2,7 @@
 
 mod actor;
 mod devices;
+mod hands;
 mod report;
 mod saving;
 pub(crate) mod stage;
@@ -13,6 +14,7 @@ use ghostrun_world::{Level, Point};
 use serde::{Deserialize, Serialize};
 
 pub use actor::Actor;
+pub use hands::Hands;
 pub use report::{
     CompanionState, CompanionStatus, Duty, Event, EventKind, GuardId, GuardState, GuardStatus, Intruder,
 };
@@ -20,7 +22,7 @@ pub use steered::Steered;
 pub use tuning::{Hunting, Tuning};
 
 use crate::companion::Companion;
-use crate::error::{AgentError, amount, place};
+use crate::error::{AgentError, amount, place, within};
 use crate::ground::Opening;
 use crate::guards::{Figure, Guards};
 use stage::Stage;
@@ -98,6 +100,13 @@ impl Simulation {
     pub fn move_body(&mut self, guard: GuardId, to: Option<Point>) -> Result<(), AgentError> {
         let to = to.map(|it| place("the body's position", it)).transpose()?;
         self.take_down(guard).map(|()| self.guards.move_body(&self.stage, guard.0, to))
+    }
+
+    /// Makes him hunt and chase this many times as fast as the tuning says. His routine stays as it was solved.
+    pub fn set_pace(&mut self, guard: GuardId, pace: f64) -> Result<(), AgentError> {
+        self.guard(guard)?;
+        self.guards.memory.minds[guard.0].pace = Some(within("the pace", pace, 1e-3, 1e3)?);
+        Ok(())
     }
 
     /// Lets `time` pass, up to a minute, and gives what the guards have done since the last step.

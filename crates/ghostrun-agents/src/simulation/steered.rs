@@ -2,11 +2,10 @@
 
 use ghostrun_world::geometry::{Segment, Vec2, direction};
 use ghostrun_world::level::World;
-use ghostrun_world::sight::Lookout;
-use ghostrun_world::situation::{Deed, Refusal, Situation};
+use ghostrun_world::situation::Deed;
 use ghostrun_world::{Plan, PlanStep};
 
-use super::{Actor, Event, GuardId, Simulation};
+use super::{Actor, Event, GuardId, Hands, Simulation};
 use crate::AgentError;
 
 /// If the way is blocked he slides, by the first of these turns in degrees that is free.
@@ -18,8 +17,8 @@ const PULL_OF_AN_EXIT: f64 = 0.4;
 pub struct Steered {
     actor: Actor,
     at: Vec2,
-    /// Has his facts, stocks and hands. Where the guards are is the simulation's to say.
-    pub situation: Situation,
+    /// What he has and has done.
+    pub hands: Hands,
     /// The bodies that he has put down.
     pub bodies: Vec<Vec2>,
 }
@@ -28,7 +27,7 @@ impl Steered {
     /// At the start.
     pub fn new(world: &World) -> Self {
         let actor = Actor::new(vec![PlanStep::new(0.0, world.def.player.start)]);
-        Self { actor, at: world.start(), situation: Situation::new(0.0), bodies: Vec::new() }
+        Self { actor, at: world.start(), hands: Hands::default(), bodies: Vec::new() }
     }
 
     /// Where he is.
@@ -49,26 +48,21 @@ impl Steered {
         let last = self.actor.steps().last().map_or(0.0, |it| it.t);
         if last < now + time {
             let is_crouched = is_crouched && world.can_crouch();
-            let speed = world.speed(self.situation.carrying.is_some(), is_crouched);
+            let speed = world.speed(self.hands.situation.carrying.is_some(), is_crouched);
             self.at = self.walked(world, way.normalize_or_zero(), speed, now + time - last);
             self.actor.push(PlanStep::new(now + time, self.at.into()).crouching(is_crouched));
         }
         let events = self.actor.play(simulation, now + time, work)?;
-        // Guards open doors too. Their devices come first.
-        for door in simulation.stage.open_doors() {
-            if !self.situation.facts.contains(world.devices[door].fact) {
-                self.note(world, Deed::Use(door), now);
-            }
-        }
+        self.hands.note_open_doors(simulation);
         Ok(events)
     }
 
     fn walked(&self, world: &World, way: Vec2, speed: f64, time: f64) -> Vec2 {
         let is_free = |&to: &Vec2| {
             let path = Segment::new(self.at, to);
-            world.first_contact(path).is_none() && self.situation.door_on(world, path).is_none()
+            world.first_contact(path).is_none() && self.hands.situation.door_on(world, path).is_none()
         };
-        let exits = world.exits().map(|it| Vec2::from(it.at)).filter(|_| self.may_leave(world));
+        let exits = world.exits().map(|it| Vec2::from(it.at)).filter(|_| self.hands.may_leave(world));
         let near = exits.filter(|it| it.distance(self.at) <= PULL_OF_AN_EXIT * speed).find(is_free);
         let slid = |turn: f64| {
             let turn = direction(turn.to_radians());
@@ -80,63 +74,37 @@ impl Steered {
         }
     }
 
-    fn may_leave(&self, world: &World) -> bool {
-        self.situation.carrying.is_none() && self.situation.first_unmet(world).is_none()
-    }
-
     /// Whether he is at an exit with all done.
     pub fn has_left(&self, world: &World) -> bool {
-        self.may_leave(world) && world.is_at_goal(self.at)
+        self.hands.may_leave(world) && world.is_at_goal(self.at)
     }
 
     /// What he can do with his hands here, if anything.
     pub fn deed_at_hand(&self, simulation: &Simulation) -> Option<Deed> {
-        let world = simulation.stage.world();
-        let mut guards = Vec::from_iter(simulation.guards());
-        guards.sort_by_key(|it| self.at.distance(it.at.into()).to_bits());
-        let strikes = guards.iter().map(|it| Deed::Takedown(it.id.0));
-        let mut deeds = strikes.chain((0..world.devices.len()).map(Deed::Use)).chain([Deed::Drop]);
-        deeds.find(|&it| self.permits(simulation, it).is_ok())
-    }
-
-    fn permits(&self, simulation: &Simulation, deed: Deed) -> Result<(), Refusal> {
-        let (world, now, situation) = (simulation.stage.world(), simulation.time(), &self.situation);
-        situation.is_free(world, now)?;
-        let Some(guard) = deed.victim() else { return situation.permits(world, deed, self.at, now) };
-        let victim = simulation.guard(GuardId(guard)).map_err(|_| Refusal::AlreadyDone)?;
-        let places = [self.at, victim.at.into()];
-        match deed {
-            Deed::Shoot { weapon, .. } => situation.permits_a_shot(world, guard, weapon, places),
-            _ => situation.permits_a_strike(world, guard, places, || Ok([victim.facing.to_radians(); 2])),
-        }
+        self.hands.deeds_at(simulation, self.at).next()
     }
 
     /// It takes effect in the next step. If it is refused, this says why.
     pub fn attempt(&mut self, simulation: &Simulation, deed: Deed) -> Result<(), String> {
         let (world, now) = (simulation.stage.world(), simulation.time());
-        self.permits(simulation, deed).map_err(|it| it.message(world, deed, self.situation.carrying))?;
+        self.hands.check(simulation, deed, self.at)?;
         let now = self.actor.steps().last().map_or(now, |it| it.t.max(now));
         self.actor.push(PlanStep::new(now, self.at.into()).doing(deed.to_action(world)));
-        self.note(world, deed, now);
+        self.hands.note(world, deed, self.at, now);
         match deed {
             Deed::Drop => self.bodies.push(self.at),
             Deed::Shoot { guard, .. } => {
                 let at = simulation.guard(GuardId(guard)).map_or(self.at, |it| it.at.into());
-                self.situation.move_fallen(guard, at);
+                self.hands.situation.move_fallen(guard, at);
                 self.bodies.extend(world.leaves_bodies().then_some(at));
             }
             _ => {}
         }
-        if let Some(busy) = self.situation.busy.filter(|it| it.until >= now) {
+        if let Some(busy) = self.hands.situation.busy.filter(|it| it.until >= now) {
             self.at = busy.emerges_at.unwrap_or(self.at);
             self.actor.push(PlanStep::new(busy.until, self.at.into()));
         }
         Ok(())
-    }
-
-    fn note(&mut self, world: &World, deed: Deed, time: f64) {
-        // It fails only in foreseeing the guards' routines, which are not used here.
-        let _ = self.situation.apply(&mut Lookout::exact(world), deed, self.at, time);
     }
 
     /// His run so far, with one step for each stretch of steady motion.

@@ -4,6 +4,7 @@ use super::Cone;
 use super::shadow::shadow;
 use crate::geometry::{Rect, Segment, Span, Vec2, bearing, direction};
 use crate::level::{Edge, World};
+use crate::situation::Facts;
 
 /// The most that the outline turns between two rays, in radians.
 const RAY_STEP: f64 = PI / 90.0;
@@ -12,16 +13,23 @@ const PAST_CORNER: f64 = 1e-6;
 /// The most corners that get rays of their own, which bounds the work among thousands of walls.
 const MOST_CORNERS: usize = 200;
 
-/// The ground in `cone` that can be seen from `eye` with `heading` while all doors are shut, as a polygon for drawing. For a cone that
-/// is a polygon it is the sector around that. It adds the edges that it looks at to `work`.
-pub fn visible_outline(world: &World, cone: &Cone, (eye, heading): (Vec2, f64), work: &mut u64) -> Vec<Vec2> {
+/// The ground in `cone` that can be seen from `eye` with `heading`, as a polygon for drawing. Each door that is not among the
+/// `facts` is shut. For a cone that is a polygon it is the sector around that. It adds the edges that it looks at to `work`.
+pub fn visible_outline(
+    world: &World,
+    cone: &Cone,
+    (eye, heading): (Vec2, f64),
+    facts: &Facts,
+    work: &mut u64,
+) -> Vec<Vec2> {
     let half = cone.half_angle;
     // A range of thousands of levels would only cost accuracy.
     let range = cone.range.min(world.bounds.distance(eye) + 4.0 * world.bounds.size().length());
     let steps = (2.0 * half / RAY_STEP).ceil().max(1.0);
     let mut angles: Vec<f64> =
         (0..=steps as usize).map(|step| half * (2.0 * step as f64 / steps - 1.0)).collect();
-    let edges_near = |area| world.opaque.near(area).chain(world.doors.near(area).map(|(edge, _)| edge));
+    let shut_doors = |area| world.doors.near(area).filter(|it| !facts.contains(it.1)).map(|(edge, _)| edge);
+    let edges_near = |area| world.opaque.near(area).chain(shut_doors(area));
     let corners = edges_near(Rect::around(eye, range)).map(|edge| edge.segment.from);
     let corner_angles = corners
         .inspect(|_| *work += 1)

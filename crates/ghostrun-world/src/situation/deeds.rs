@@ -281,9 +281,14 @@ impl Situation {
         time: f64,
     ) -> Result<Vec2, Overload> {
         let (position, _) = self.watcher(world, guard).timeline.pose(time)?;
-        self.fell(guard);
-        self.write().fallen.push((guard, position));
+        self.fell_at(guard, position);
         Ok(position)
+    }
+
+    /// By other means than the player's hands, so that what he carries lies `at` that place.
+    pub fn fell_at(&mut self, guard: usize, at: Vec2) {
+        self.fell(guard);
+        self.write().fallen.push((guard, at));
     }
 
     pub(super) fn set_off(

@@ -47,7 +47,14 @@ impl Source {
 
     pub fn options(&self, flags: &EditorFlags) -> ghostrun_import::Options {
         let EditorFlags { mapping, level, start, goal, trace: traces } = flags.clone();
-        ghostrun_import::Options { mapping, level: self.level.clone().or(level), start, goal, traces }
+        ghostrun_import::Options {
+            mapping,
+            level: self.level.clone().or(level),
+            start,
+            goal,
+            traces,
+            stands_alone: false,
+        }
     }
 
     pub fn open(&self, flags: &EditorFlags) -> Result<Opened, Failure> {

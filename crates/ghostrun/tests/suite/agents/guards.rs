@@ -97,6 +97,25 @@ fn a_noise_takes_him_through_every_calm_state_and_back_onto_his_routine() {
 }
 
 #[test]
+fn his_own_pace_speeds_his_hunt_but_not_his_routine_and_is_saved() {
+    let level = room(json!({"guards": [sentry(json!({"patrol": [{"move": [2, 9]}, {"move": [2, 5]}]}))]}));
+    let mut simulation = tuned(&level, json!({"hunt_time": 2}));
+    let guard = simulation.guard_id("a").unwrap();
+    assert_eq!(simulation.set_pace(guard, f64::NAN), Err(AgentError::OutOfRange("the pace")));
+    simulation.set_pace(guard, 2.0).unwrap();
+    let mut simulation = Simulation::restore(&level, simulation.save()).unwrap();
+    simulation.make_noise([12.0, 5.0], 20.0).unwrap();
+    let film = film(&mut simulation, 40.0);
+    for (state, speed) in [(Investigate, 1.5 * 1.5 * 2.0), (Return, 1.5), (Patrol, 1.5)] {
+        let strides = film.of(0).zip(film.of(0).skip(1)).filter(|(a, b)| [a.state, b.state] == [state; 2]);
+        let mut speeds =
+            Vec::from_iter(strides.map(|(a, b)| distance(a.at, b.at) / FRAME).filter(|&it| it > 0.0));
+        speeds.sort_by(f64::total_cmp);
+        assert!((speeds[speeds.len() / 2] - speed).abs() < 1e-3, "{state:?}: {speeds:?}");
+    }
+}
+
+#[test]
 fn his_meter_fills_and_he_chases_attacks_and_loses_the_player() {
     let level = room(json!({"guards": [sentry(json!({"meter": {"notice_time": 2}}))]}));
     let mut simulation = tuned(&level, json!({"attack_time": 0.5}));

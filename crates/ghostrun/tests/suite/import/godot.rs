@@ -313,3 +313,27 @@ fn another_storey_is_refused_by_name_unless_one_is_picked() {
             && lower.report.text(true).contains("\"Guard2\": on another storey")
     );
 }
+
+#[test]
+fn a_scene_of_the_add_ons_nodes_is_left_to_the_add_on() {
+    let level = scene(
+        r#"[ext_resource type="Script" path="level.gd" id="level"]"#,
+        "[node name=\"Stealth\" type=\"Node\" parent=\".\"]\nscript = ExtResource(\"level\")",
+    );
+    let files = [("a.tscn", &*level), ("level.gd", "@tool\nclass_name GhostrunLevel\nextends Node\n")];
+    assert_refused(&files, &["add-on", "command.gd"]);
+}
+
+#[test]
+fn a_scene_that_stands_alone_ignores_the_mapping_beside_it() {
+    let desk = project(&[("a.tscn", &scene("", "")), ("ghostrun.toml", "[start]\nspeed = 7")]);
+    let speed = |stands_alone| {
+        open(&desk, "a.tscn", &Options { stands_alone, ..Options::default() })
+            .unwrap()
+            .level
+            .def()
+            .player
+            .speed
+    };
+    assert_eq!([speed(false), speed(true)], [7.0, 32.0]);
+}

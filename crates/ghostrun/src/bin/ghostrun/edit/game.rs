@@ -5,13 +5,11 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use ghostrun::{
     AgentError, EventKind, GuardState, GuardStatus, Intruder, Level, Options, Plan, Point, Simulation, Tuning,
 };
-use ghostrun_agents::Steered;
+use ghostrun_agents::{Hands, Steered};
 use ghostrun_analyze::route;
 use ghostrun_draw::scene::story;
 use ghostrun_world::geometry::{Segment, Vec2};
-use ghostrun_world::level::World;
 use ghostrun_world::situation::{Deed, Stock};
-use ghostrun_world::text::quoted;
 use serde_json::{Value, json};
 
 use super::answers::solve_while_wanted;
@@ -98,7 +96,7 @@ impl Game {
         let (Some(player), Some(act), simulation) = (&mut self.player, act, &self.simulation) else {
             return Ok(Ok(()));
         };
-        let (kit, situation) = (&self.level.def().player, &player.situation);
+        let (kit, situation) = (&self.level.def().player, &player.hands.situation);
         let deed = match &act[..] {
             "throw" => {
                 let is_left =
@@ -132,13 +130,13 @@ impl Game {
         let down = simulation.guards().filter(|it| it.state == GuardState::Down).map(|it| it.id.index());
         let doors = world.devices.iter().take(world.def.doors.len());
         let open = doors.filter(|it| simulation.is_door_open(&it.id) == Ok(true)).map(|it| it.fact);
-        let facts = down.chain(open).chain(self.player.iter().flat_map(|it| it.situation.facts.iter()));
+        let facts = down.chain(open).chain(self.player.iter().flat_map(|it| it.hands.situation.facts.iter()));
         let player = self.player.as_ref().map(|player| {
             json!({
-                "at": player.at().to_array(), "is_carrying": player.situation.carrying.is_some(),
+                "at": player.at().to_array(), "is_carrying": player.hands.situation.carrying.is_some(),
                 "bodies": Vec::from_iter(player.bodies.iter().map(Vec2::to_array)),
-                "prompt": player.deed_at_hand(simulation).map(|it| prompt(world, it, player.at())),
-                "errand": player.situation.first_unmet(world).map(|it| errand(world, it)),
+                "prompt": player.deed_at_hand(simulation).map(|it| Hands::prompt(world, it, player.at())),
+                "errand": player.hands.errand(world),
             })
         });
         json!({
@@ -150,22 +148,6 @@ impl Game {
     pub fn run(&self) -> Run {
         Run(self.level.clone(), self.player.as_ref().map(Steered::route))
     }
-}
-
-fn prompt(world: &World, deed: Deed, at: Vec2) -> String {
-    match (deed, deed.victim()) {
-        (_, Some(guard)) => format!("take down {}", world.guard_name(guard)),
-        (Deed::Use(device), _) => {
-            format!("{} {}", world.devices[device].verb, quoted(&world.devices[device].id))
-        }
-        _ => if world.hides_a_body(at) { "hide the body" } else { "leave the body" }.into(),
-    }
-}
-
-/// What must be done to bring `fact` about.
-fn errand(world: &World, fact: usize) -> String {
-    let device = world.devices.iter().position(|it| it.fact == fact);
-    prompt(world, device.map_or(Deed::Takedown(fact), Deed::Use), Vec2::ZERO)
 }
 
 impl Run {

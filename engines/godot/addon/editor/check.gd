@@ -1,0 +1,92 @@
+@tool
+extends Node
+## Checks the scene that it is added to, and draws the outcome there. It is never saved.
+
+## With the solver's answer, and the same in words.
+signal answered(answer: Dictionary, report: String)
+
+const Survey := preload("../inner/survey.gd")
+const BUDGET := 20.0
+const HEADLINES := {
+	"solved": "It can be beaten",
+	"impossible": "It cannot be beaten",
+	"unknown": "It was not decided",
+	"error": "It cannot be checked",
+}
+
+## What is checked, once the scene has been read.
+var map: GhostrunMap
+
+var _task: GhostrunTask
+
+
+func _ready() -> void:
+	_begin.call_deferred()
+
+
+func _process(_delta: float) -> void:
+	if _task != null and _task.is_done():
+		var answer: Dictionary = _task.get_result()
+		_task = null
+		_draw_the(answer)
+		answered.emit(answer, _report(answer))
+
+
+func _begin() -> void:
+	var error := _read(get_parent())
+	if error.is_empty():
+		_task = map.solve({"budget": BUDGET})
+	else:
+		map = null
+		var answer := {"verdict": "error", "reason": error}
+		answered.emit(answer, _report(answer))
+
+
+## A scene with no level node is imported from its file, as the command would.
+func _read(scene: Node) -> String:
+	var is_a_level := func(it: Node) -> bool: return it is GhostrunLevel
+	var levels := scene.find_children("*", "", true, false).filter(is_a_level)
+	if levels.size() > 1 or scene is GhostrunLevel:
+		return "a scene needs one GhostrunLevel, as a child of the node that holds the level"
+	if levels.size() == 1 and levels[0].level_file.is_empty():
+		var survey := Survey.new(levels[0])
+		map = survey.map
+		return survey.error
+	var path: String = scene.scene_file_path if levels.is_empty() else levels[0].level_file
+	if path.is_empty():
+		return "add a GhostrunLevel to the scene, or save it"
+	map = GhostrunMap.from_file(path)
+	return map.get_error()
+
+
+func _draw_the(answer: Dictionary) -> void:
+	var height: Variant = map.get_floor()
+	var sketch := GhostrunSketch.new(0.0 if height == null and get_parent() is Node3D else height)
+	add_child(sketch)
+	var box := map.get_bounds()
+	var corner := Vector2(box.end.x, box.position.y)
+	sketch._show_outline([box.position, corner, box.end, box.position + box.end - corner])
+	sketch.show_plan(answer)
+	var run: Variant = _GhostrunRun.begin(map, {}, 0.0)
+	if run is not String:
+		sketch._show_cones(run, INF)
+
+
+func _report(answer: Dictionary) -> String:
+	var lines := PackedStringArray()
+	if answer.verdict == "solved":
+		lines.append("%s in %.1f s, %s." % [HEADLINES.solved, answer.duration, answer.detection])
+		lines.append(answer.text.strip_edges(false))
+	else:
+		lines.append("%s: %s" % [HEADLINES[answer.verdict], answer.reason])
+	if not answer.get("blockers", []).is_empty():
+		lines.append("It could be beaten without: %s." % ", ".join(answer.blockers))
+	if map != null:
+		var player := map.get_player()
+		var numbers := [String.num(player.speed, 2), String.num(player.radius, 2)]
+		lines.append(
+			"That is for a player of speed %s and radius %s, inside the grey line." % numbers
+		)
+		for warning in map.get_warnings():
+			lines.append("Warning: " + warning)
+	return "\n".join(lines)

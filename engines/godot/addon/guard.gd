@@ -1,0 +1,137 @@
+@tool
+class_name GhostrunGuard
+extends "inner/part.gd"
+## Makes its parent a guard, who starts where the parent stands and looks the way that it faces.
+##
+## Lengths are in the scene's pixels or metres. One that is left at 0 has the default that is given
+## here in metres, of 32 pixels each in 2D. An intruder is &"player" or &"companion".
+
+## To &"idle", &"patrol", &"suspicious", &"investigate", &"hunt", &"chase", &"attack", &"return"
+## or &"down".
+signal state_changed(state: StringName)
+## His part in a hunt, such as &"flank".
+signal duty_began(duty: StringName)
+## He begins to sense someone.
+signal glimpsed(intruder: StringName)
+## His meter is full.
+signal noticed(intruder: StringName)
+## He strikes. The damage is yours to deal.
+signal attacked(intruder: StringName)
+## A noise that came from this place along the ground.
+signal heard(place: Vector2)
+## He comes upon this guard's body.
+signal found_body(guard: GhostrunGuard)
+## He calls to those in earshot.
+signal called_backup
+
+## The full angle of his cone.
+@export_range(0.0, 360.0, 1.0, "degrees") var fov := 80.0
+## The length of his cone. The default is 6.5 m.
+@export_range(0.0, 100.0, 0.1, "or_greater") var sight_range := 0.0
+## On patrol, a second. The default is 1.4 m.
+@export_range(0.0, 10.0, 0.1, "or_greater") var speed := 0.0
+## Degrees a second.
+@export_range(1.0, 720.0, 1.0) var turn_speed := 120.0
+## A Path2D or Path3D, or a node whose children are his stops. He walks straight from each to the
+## next, and from the last back to his post.
+@export var route: Node
+## With no route, he turns this far to each side.
+@export_range(0.0, 180.0, 1.0, "degrees") var sweep := 0.0
+## How long he stands at each stop, or at each end of his sweep.
+@export_range(0.0, 20.0, 0.1, "or_greater", "suffix:s") var wait := 1.0
+## He cannot be taken down and hears nothing, as a camera.
+@export var invulnerable := false
+## A factor on his speed in a hunt or a chase.
+@export_range(0.1, 4.0, 0.05) var pace := 1.0:
+	set(value):
+		pace = value
+		if index >= 0:
+			level._run.set_pace(index, pace)
+## Further keys of a guard in the level format. A vector is a place in the scene.
+@export var extra := {}
+
+## What plans and messages call him. In a scene it is his parent's name.
+var id := ""
+## His place in the level's guards, once that runs.
+var index := -1
+## His state of mind.
+var state := &"idle"
+## From 0 to 1. At 1 he has noticed someone.
+var meter := 0.0
+
+var _pose := Vector3.INF
+
+
+## By whatever means the game has. For the level's own rule, see [method GhostrunLevel.act].
+func take_down() -> void:
+	if _is_in_a_running_level():
+		level._run.fell(index)
+		_become(&"down")
+
+
+func _definition() -> Dictionary:
+	var facing := -rad_to_deg(Ground.facing_of(body).angle())
+	var definition := {
+		"id": id,
+		"at": Ground.place_of(body),
+		"facing": facing,
+		"fov": fov,
+		"range": Ground.or_metres(sight_range, 6.5, body),
+		"speed": Ground.or_metres(speed, 1.4, body),
+		"turn_speed": turn_speed,
+		"invulnerable": invulnerable,
+		"patrol": _patrol(facing),
+	}
+	definition.merge(extra, true)
+	return definition
+
+
+func _patrol(facing: float) -> Array[Dictionary]:
+	var steps: Array[Dictionary] = []
+	var stops := _stops()
+	for stop in stops:
+		steps.append_array([{"move": stop}, {"wait": wait}])
+	if not stops.is_empty():
+		steps.append_array([{"move": Ground.place_of(body)}, {"face": facing}, {"wait": wait}])
+	elif sweep > 0.0:
+		steps.append_array([{"turn": sweep}, {"wait": wait}, {"turn": -2.0 * sweep}])
+		steps.append_array([{"wait": wait}, {"turn": sweep}])
+	return steps
+
+
+func _stops() -> Array[Vector2]:
+	var stops: Array[Vector2] = []
+	if route is Path2D or route is Path3D:
+		for point: int in route.curve.point_count if route.curve != null else 0:
+			stops.append(Ground.flat(route.to_global(route.curve.get_point_position(point))))
+	elif route != null:
+		stops.assign(route.get_children().filter(Ground.has_a_place).map(Ground.place_of))
+	return stops
+
+
+func _stand(at: Vector2, angle: float, reading: float) -> void:
+	meter = reading
+	if _pose != Vector3(at.x, at.y, angle):
+		_pose = Vector3(at.x, at.y, angle)
+		Ground.move(body, at)
+		Ground.turn(body, angle)
+
+
+func _become(next: StringName) -> void:
+	if state != next and state != &"down":
+		state = next
+		state_changed.emit(state)
+
+
+func _hear_of(kind: String, detail: Variant) -> void:
+	match kind if state != &"down" else "":
+		"became":
+			_become(detail)
+		"began":
+			duty_began.emit(detail)
+		"found_body":
+			found_body.emit(level.guards[detail])
+		"called_backup":
+			called_backup.emit()
+		"glimpsed", "noticed", "attacked", "heard":
+			emit_signal(kind, detail)

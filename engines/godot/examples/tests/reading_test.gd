@@ -1,0 +1,196 @@
+extends "stage.gd"
+## What is read from a scene or a file, and what is said when that cannot be.
+
+const Check := preload("res://addons/ghostrun/editor/check.gd")
+
+
+func _is_in_a_wall(place: Vector2, walls: Array) -> bool:
+	return walls.any(
+		func(it: Dictionary) -> bool: return Geometry2D.is_point_in_polygon(place, it.outline)
+	)
+
+
+func _is_solid(place: Vector2) -> bool:
+	var query: RefCounted
+	if scene is Node3D:
+		# From above, since a point inside a mesh touches none of its faces.
+		query = PhysicsRayQueryParameters3D.create(
+			Vector3(place.x, 9.0, place.y), Vector3(place.x, 0.5, place.y), 1
+		)
+		return not scene.get_world_3d().direct_space_state.intersect_ray(query).is_empty()
+	query = PhysicsPointQueryParameters2D.new()
+	query.position = place
+	query.collision_mask = 1
+	return not scene.get_world_2d().direct_space_state.intersect_point(query).is_empty()
+
+
+## It gives the share of the strip along the top that is solid.
+func _compare_with_physics() -> float:
+	await begin()
+	await until(func() -> bool: return false, 0.1)
+	var walls := level.map.get_areas().filter(
+		func(it: Dictionary) -> bool: return it.kind == "wall"
+	)
+	var solid := 0
+	var differing := []
+	for column in 200:
+		for row in 40:
+			var place := at(0.613 + 0.0661 * column, 0.617 + 0.1213 * row)
+			solid += int(_is_solid(place))
+			if _is_solid(place) != _is_in_a_wall(place, walls):
+				differing.append(place)
+	# A circle is read as 32 sides.
+	assert(differing.size() <= 4, str(differing))
+	return solid / 8000.0
+
+
+func _add_body(called: String, collider: Node, pose: Variant) -> void:
+	var body: Node = StaticBody3D.new() if scene is Node3D else StaticBody2D.new()
+	body.name = called
+	body.transform = pose
+	body.add_child(collider)
+	scene.add_child(body)
+
+
+func _collider(shape: Resource) -> Node:
+	var collider: Node = CollisionShape3D.new() if shape is Shape3D else CollisionShape2D.new()
+	collider.shape = shape
+	return collider
+
+
+func test_2d_walls_are_those_of_the_physics() -> void:
+	prepare("2d")
+	_add_body("Exit", _collider(CapsuleShape2D.new()), Transform2D(0.7, at(2.0, 2.0)))
+	var polygon := CollisionPolygon2D.new()
+	polygon.polygon = [Vector2.ZERO, Vector2(60, 0), Vector2(20, 20), Vector2(0, 60)]
+	_add_body("Guard", polygon, Transform2D(0.3, Vector2(1.0, -1.0), 0.2, at(3.0, 4.0)))
+	var disabled := _collider(CircleShape2D.new())
+	disabled.disabled = true
+	_add_body("Ghost", disabled, Transform2D(0.0, at(1.5, 4.5)))
+	var tiles := TileMapLayer.new()
+	tiles.tile_set = TileSet.new()
+	tiles.tile_set.add_physics_layer()
+	var atlas := TileSetAtlasSource.new()
+	atlas.texture = ImageTexture.create_from_image(Image.create(16, 16, false, Image.FORMAT_L8))
+	tiles.tile_set.add_source(atlas)
+	atlas.create_tile(Vector2i.ZERO)
+	var tile := atlas.get_tile_data(Vector2i.ZERO, 0)
+	tile.add_collision_polygon(0)
+	tile.set_collision_polygon_points(0, 0, [Vector2(-8, -8), Vector2(8, -8), Vector2(-8, 2)])
+	for flips in 8:
+		tiles.set_cell(Vector2i(flips, flips % 2), 0, Vector2i.ZERO, flips << 12)
+	tiles.transform = Transform2D(0.0, Vector2(2.0, 2.0), 0.0, at(6.0, 1.5))
+	scene.add_child(tiles)
+	assert(await _compare_with_physics() > 0.03)
+
+
+func test_3d_walls_are_those_of_the_physics() -> void:
+	prepare("3d")
+	var turned := Basis(Vector3.UP, 0.6)
+	_add_body("Start", _collider(BoxShape3D.new()), Transform3D(turned, Vector3(2.0, 0.5, 2.0)))
+	_add_body("Drum", _collider(CylinderShape3D.new()), Transform3D(turned, Vector3(2.0, 1.0, 4.0)))
+	var grid := GridMap.new()
+	var slab := BoxShape3D.new()
+	slab.size = Vector3(1.6, 2.0, 0.4)
+	grid.mesh_library = MeshLibrary.new()
+	grid.mesh_library.create_item(0)
+	grid.mesh_library.set_item_mesh(0, BoxMesh.new())
+	grid.mesh_library.set_item_shapes(
+		0, [slab, Transform3D(Basis.IDENTITY, Vector3(0.0, 0.0, 0.5))]
+	)
+	grid.set_cell_item(Vector3i(4, 0, 1), 0)
+	grid.set_cell_item(
+		Vector3i(5, 0, 1), 0, grid.get_orthogonal_index_from_basis(Basis(Vector3.UP, PI / 2.0))
+	)
+	scene.add_child(grid)
+	assert(await _compare_with_physics() > 0.04)
+
+
+func test_a_csg_shape_is_a_wall_but_for_what_is_cut_from_it() -> void:
+	prepare("3d")
+	var solid := CSGBox3D.new()
+	solid.use_collision = true
+	solid.size = Vector3(2.0, 2.0, 2.0)
+	solid.position = Vector3(6.0, 1.0, 3.0)
+	var notch := CSGBox3D.new()
+	notch.operation = CSGShape3D.OPERATION_SUBTRACTION
+	notch.size = Vector3(2.0, 3.0, 1.0)
+	notch.position.x = 1.0
+	solid.add_child(notch)
+	scene.add_child(solid)
+	await begin()
+	var can_reach := func(place: Vector2) -> bool:
+		return level.find_path(at(3, 14), place).reaches_target
+	assert([at(6.6, 3.0), at(5.5, 3.0), at(6.6, 3.8)].map(can_reach) == [true, false, false])
+
+
+func test_a_level_that_cannot_run_says_why() -> void:
+	var cycle := {}
+	cycle.again = cycle
+	var faults := {
+		"a player and a goal": func() -> void: level.goal = null,
+		'unknown key "dors"': func() -> void: level.extra = {"dors": []},
+		"tuning: hunt_tim: unknown key": func() -> void: level.tuning = {"hunt_tim": 1},
+		"is not finite": func() -> void: guard("Porter").extra = {"phase": NAN},
+		"holds itself": func() -> void: level.extra = cycle,
+		"no such file": func() -> void: level.level_file = "res://missing.json",
+		"Bushes is not an Area":
+		func() -> void: scene.get_node("Bushes").get_child(0).disabled = true,
+		"Pillar": func() -> void: level.player.position = scene.get_node("Pillar").position,
+	}
+	for space in SPACES:
+		for cause: String in faults:
+			prepare(space)
+			faults[cause].call()
+			var reason := await failure()
+			assert(cause in reason and not level.is_running(), "%s is not in: %s" % [cause, reason])
+			assert(level.act().is_empty() and level.find_path(Vector2.ZERO, Vector2.ONE).is_empty())
+	cycle.clear()
+
+
+func test_a_wrong_question_gets_an_error_for_an_answer() -> void:
+	prepare("2d")
+	await begin()
+	var answer := await level.solve({"budgit": 1})
+	assert(answer.verdict == "error" and "budget" in answer.reason, str(answer))
+	var map: GhostrunMap = GhostrunMap.generate({"rooms": 0}, {}).get_result()
+	assert("rooms" in map.get_error() and map.get_areas().is_empty())
+	assert(map.solve({}).get_result().verdict == "error")
+
+
+func _check() -> Array:
+	var check := Check.new()
+	scene.add_child(check)
+	var outcome: Array = await check.answered
+	await get_tree().process_frame
+	return outcome + [check]
+
+
+func test_the_check_draws_a_plan_or_names_who_bars_the_way() -> void:
+	for space in SPACES:
+		prepare(space)
+		await begin()
+		var outcome := await _check()
+		var labels: Array = outcome[2].find_children(
+			"*", "Label" + ("3D" if space == "3d" else ""), true, false
+		)
+		assert("take down Porter" in outcome[1], outcome[1])
+		assert(labels.any(func(it: Node) -> bool: return "take down Porter" in it.text))
+		guard("Porter").invulnerable = true
+		guard("Porter").fov = 200.0
+		outcome = await _check()
+		assert(outcome[0].verdict == "impossible" and "without: Porter." in outcome[1], outcome[1])
+
+
+func test_a_scene_with_no_level_node_is_checked_from_its_file() -> void:
+	prepare("3d")
+	var folder := DirAccess.create_temp("ghostrun")
+	for node in scene.find_children("Ghostrun*"):
+		node.free()
+	var packed := PackedScene.new()
+	packed.pack(scene)
+	scene.scene_file_path = folder.get_current_dir().path_join("plain.tscn")
+	ResourceSaver.save(packed, scene.scene_file_path)
+	add_child(scene)
+	var outcome := await _check()
+	assert(outcome[0].verdict == "solved" and outcome[0].steps[0].at == at(3.0, 14.0), outcome[1])

@@ -1,0 +1,47 @@
+//! What the solver says, in the scene's coordinates.
+
+use ghostrun::results::Solution;
+use ghostrun::{Action, Plan, PlanStep};
+use ghostrun_draw::describe_in;
+use godot::prelude::*;
+use serde_json::json;
+
+use crate::map::Placed;
+use crate::values::{dictionary_of, record};
+
+pub fn of_a_solution(map: &Placed, solution: &Solution) -> VarDictionary {
+    let outcome = &solution.outcome;
+    let mut answer = outcome.plan.as_ref().map(|it| of_a_plan(map, it)).unwrap_or_default();
+    let blockers = solution.explanation.as_ref().and_then(|it| it.blockers.clone());
+    let rest = json!({
+        "verdict": outcome.verdict.as_str(),
+        "reason": json!(outcome.reason).as_str().unwrap_or_default(),
+        "detection": outcome.review.as_ref().map(|it| it.detection),
+        "blockers": blockers.unwrap_or_default(),
+    });
+    answer.extend_dictionary(&dictionary_of(&rest), true);
+    answer
+}
+
+pub fn of_a_plan(map: &Placed, plan: &Plan) -> VarDictionary {
+    let step = |step: &PlanStep| {
+        let mut record = dictionary_of(&json!(step));
+        record.set("at", map.space.outward(step.at));
+        record.set("crouched", step.crouched);
+        record.set("enters_a_passage", map.level.world().is_a_way_through(step));
+        if let Some(Action::Throw { to, .. }) = step.action {
+            record.set("to", map.space.outward(to));
+        }
+        record
+    };
+    record! {
+        "verdict": "solved",
+        "duration": plan.duration(),
+        "steps": plan.steps.iter().map(step).collect::<Array<_>>(),
+        "text": describe_in(&map.level, plan, map.space.0),
+    }
+}
+
+pub fn of_an_error(message: &str) -> VarDictionary {
+    record! { "verdict": "error", "reason": message }
+}

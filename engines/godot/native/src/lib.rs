@@ -1,0 +1,25 @@
+//! The classes under the add-on's nodes. They hold no rule of their own, and are tested in the engine.
+
+mod answer;
+mod cones;
+mod contents;
+mod map;
+mod navigation;
+mod player;
+mod run;
+mod space;
+mod task;
+mod values;
+
+use godot::prelude::*;
+
+struct Ghostrun;
+
+#[gdextension(entry_symbol = ghostrun_init)]
+unsafe impl ExtensionLibrary for Ghostrun {
+    fn on_stage_deinit(stage: InitStage) {
+        if stage == InitStage::Scene {
+            task::wait_for_the_abandoned();
+        }
+    }
+}

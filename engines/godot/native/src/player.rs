@@ -1,0 +1,129 @@
+//! A player whom the engine's physics move, and whose hands keep to the level's rules.
+
+use ghostrun::{AgentError, GuardId, GuardState, Simulation};
+use ghostrun_agents::Hands;
+use ghostrun_world::geometry::{Segment, Vec2};
+use ghostrun_world::level::{Site, World};
+use ghostrun_world::situation::{Busy, Deed, Refusal};
+
+/// A plan puts a body down once, and only where it is safe. A player may do so anywhere, and think better of it.
+#[derive(Clone, Copy)]
+pub enum Move {
+    /// With the place from which he does it.
+    Do(Deed, Vec2),
+    Lift(usize),
+}
+
+#[derive(Default)]
+pub struct Player {
+    pub hands: Hands,
+    pub at: Vec2,
+    /// How much farther than the level says he reaches objects and exits, since nobody can steer onto a point.
+    pub slack: f64,
+    /// The bodies that lie in the open.
+    strewn: Vec<usize>,
+}
+
+impl Player {
+    pub fn carrying(&self) -> Option<usize> {
+        self.hands.situation.carrying
+    }
+
+    /// The take-down or the passage that holds him up.
+    pub fn held(&self, world: &World, time: f64) -> Option<Busy> {
+        self.hands.situation.busy.filter(|_| self.hands.situation.is_free(world, time).is_err())
+    }
+
+    fn leaning_to(&self, world: &World, place: Vec2) -> Vec2 {
+        let nearer = Segment::new(self.at, place).along(self.slack);
+        if self.hands.situation.is_parted(world, &world.solid, self.at, nearer, None) {
+            self.at
+        } else {
+            nearer
+        }
+    }
+
+    pub fn is_at_an_exit(&self, world: &World) -> bool {
+        world.exits().any(|it| world.is_at_goal(self.leaning_to(world, it.at.into())))
+    }
+
+    pub fn move_at_hand(&self, world: &World, simulation: &Simulation) -> Option<Move> {
+        let lean = |(index, site)| {
+            let at = match site {
+                Site::Spot(place) => self.leaning_to(world, place),
+                Site::Guard(guard) => {
+                    self.leaning_to(world, simulation.guard(GuardId(guard)).ok()?.at.into())
+                }
+                _ => return None,
+            };
+            self.hands.permits(simulation, Deed::Use(index), at).ok().map(|()| Move::Do(Deed::Use(index), at))
+        };
+        let may_drop = matches!(
+            self.hands.permits(simulation, Deed::Drop, self.at),
+            Ok(()) | Err(Refusal::NoHidingSpot)
+        );
+        // A take-down is by surprise.
+        let is_after_him = |guard| {
+            simulation
+                .guard(GuardId(guard))
+                .is_ok_and(|it| matches!(it.state, GuardState::Chase | GuardState::Attack))
+        };
+        let deed = self
+            .hands
+            .deeds_at(simulation, self.at)
+            .find(|it| *it != Deed::Drop && !it.victim().is_some_and(is_after_him));
+        deed.map(|it| Move::Do(it, self.at))
+            .or_else(|| world.devices.iter().map(|it| it.site).enumerate().find_map(lean))
+            .or(may_drop.then_some(Move::Do(Deed::Drop, self.at)))
+            .or_else(|| self.body_at_hand(world, simulation).map(Move::Lift))
+    }
+
+    fn body_at_hand(&self, world: &World, simulation: &Simulation) -> Option<usize> {
+        let is_near = |&guard: &usize| {
+            simulation.guard(GuardId(guard)).is_ok_and(|body| {
+                self.at.distance(body.at.into()) <= world.guards[guard].role.reach + self.slack
+                    && !self.hands.situation.is_parted(world, &world.solid, self.at, body.at.into(), None)
+            })
+        };
+        let is_free = self.carrying().is_none() && self.held(world, simulation.time()).is_none();
+        self.strewn.iter().copied().find(is_near).filter(|_| is_free)
+    }
+
+    pub fn make(
+        &mut self,
+        world: &World,
+        simulation: &mut Simulation,
+        chosen: Move,
+    ) -> Result<(), AgentError> {
+        match chosen {
+            Move::Do(deed, at) => {
+                self.strewn.extend(self.carrying().filter(|_| deed == Deed::Drop && !world.hides_a_body(at)));
+                self.hands.perform(simulation, deed, at)
+            }
+            Move::Lift(guard) => {
+                self.strewn.retain(|&it| it != guard);
+                self.hands.situation.carrying = Some(guard);
+                simulation.move_body(GuardId(guard), None)
+            }
+        }
+    }
+
+    /// By whatever means the game has.
+    pub fn fell(
+        &mut self,
+        world: &World,
+        simulation: &mut Simulation,
+        guard: GuardId,
+    ) -> Result<(), AgentError> {
+        let victim = simulation.guard(guard)?;
+        if victim.state != GuardState::Down {
+            simulation.take_down(guard)?;
+            self.hands.situation.fell_at(guard.index(), victim.at.into());
+            let is_strewn = world.leaves_bodies()
+                && !world.is_invulnerable(guard.index())
+                && !world.hides_a_body(victim.at.into());
+            self.strewn.extend(is_strewn.then_some(guard.index()));
+        }
+        Ok(())
+    }
+}

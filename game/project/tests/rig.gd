@@ -1,0 +1,110 @@
+extends Node
+## Starts the game with a save of its own, and works its keys and its menus' buttons.
+
+const TICK := 1.0 / 60.0
+
+var main: Main
+var folder := DirAccess.create_temp("underwick")
+
+var player: Player:
+	get:
+		return main.place.player
+
+
+func save_path() -> String:
+	return folder.get_current_dir().path_join("save.json")
+
+
+## Starts the game, or starts it again from its save.
+func launch(words := []) -> void:
+	if main != null:
+		main.free()
+	main = load("res://main.tscn").instantiate()
+	main.arguments = Arguments.new(["--save", save_path(), "--seed", "7"] + words)
+	add_child(main)
+	await main.arrived
+	await wait(0.1)
+
+
+## Plays a level of 30 by 12 metres, with these keys besides.
+func launch_in(keys: Dictionary) -> void:
+	var level := {"bounds": [0, 0, 30, 12], "goal": {"at": [29, 11]}}
+	level.player = {"start": [2, 6], "speed": 2.5, "radius": 0.3}
+	level.merge(keys, true)
+	await launch()
+	main.play_file(write("level.json", JSON.stringify(level)))
+	await main.arrived
+	await wait(0.1)
+
+
+func write(file: String, text: String) -> String:
+	var path := folder.get_current_dir().path_join(file)
+	FileAccess.open(path, FileAccess.WRITE).store_string(text)
+	return path
+
+
+func _exit_tree() -> void:
+	let_go()
+
+
+func let_go() -> void:
+	for action: String in Controls.KEYS.merged(Controls.BUTTONS):
+		Input.action_release(action)
+
+
+func profile() -> Dictionary:
+	return JSON.parse_string(main.rules.get_profile())
+
+
+func here() -> Vector2:
+	return Place.flat(player.position)
+
+
+func tick() -> Signal:
+	return get_tree().physics_frame
+
+
+func wait(seconds: float) -> void:
+	for _frame in roundi(seconds / TICK):
+		await tick()
+
+
+## Says whether it came about in time.
+func until(condition: Callable, seconds: float) -> bool:
+	for _frame in roundi(seconds / TICK):
+		if condition.call():
+			return true
+		await tick()
+	return false
+
+
+func send(event: InputEvent) -> void:
+	Input.parse_input_event(event)
+	Input.flush_buffered_events()
+
+
+func tap(action: String) -> void:
+	for is_down: bool in [true, false]:
+		var event: InputEvent = InputMap.action_get_events(action)[0].duplicate()
+		event.pressed = is_down
+		send(event)
+
+
+func hold(action: String, seconds: float) -> void:
+	Input.action_press(action)
+	await wait(seconds)
+	Input.action_release(action)
+
+
+func click(label: String) -> void:
+	for button: Button in main.menus.find_children("*", "Button", true, false):
+		if button.is_visible_in_tree() and button.text.begins_with(label) and not button.disabled:
+			button.pressed.emit()
+			return
+	assert(false, "no button %s in: %s" % [label, menu()])
+
+
+func menu() -> String:
+	var labels := main.menus.find_children("*", "Label", true, false)
+	var shown := labels.filter(func(it: Label) -> bool: return it.is_visible_in_tree())
+	return "\n".join(shown.map(func(it: Label) -> String: return it.text))
