@@ -16,7 +16,7 @@ const SHORTEST_WAIT := 0.2
 ## Stops that are within so many metres share a label.
 const HUDDLE := 1.5
 
-## In 3D, a label is shown only from this near. At 0 it always is.
+## In 3D, a label is shown only from this near. At 0 it always is, even through walls.
 var label_distance := 0.0
 
 var _floor: Variant
@@ -149,6 +149,7 @@ func _label(place: Vector2, text: String) -> void:
 		label.position = Vector3(place.x, _floor + 0.6, place.y)
 		label.billboard = BaseMaterial3D.BILLBOARD_ENABLED
 		label.fixed_size = true
+		label.no_depth_test = label_distance == 0.0
 		label.visibility_range_end = label_distance
 		label.vertical_alignment = VERTICAL_ALIGNMENT_BOTTOM
 		label.pixel_size = 0.001

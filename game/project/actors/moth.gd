@@ -7,7 +7,7 @@ signal slung(enemy: Enemy)
 
 const HAND := Vector3.UP * 1.1
 ## Nearer than this he would fill the view.
-const UNDERFOOT := 0.9
+const UNDERFOOT := 0.45
 
 var companion := GhostrunCompanion.new()
 

@@ -30,7 +30,9 @@ func _init(owner_of_all: Main, its_map: GhostrunMap, venue: String, its_title: S
 	super(owner_of_all, its_map)
 	_venue = venue
 	title = its_title
-	light(Color("070b14"), Color("1d3442"), Color("435572"), Color("59647f"))
+	# Only generated rooms have lanterns.
+	var ambient := Color("59647f") if venue == "dungeon" else Color("a39c98")
+	light(Color("070b14"), Color("1d3442"), Color("435572"), ambient)
 	level.tuning = TUNING
 	level.cone_distance = CONE_DISTANCE
 	level.guard_added.connect(_embody)
@@ -49,9 +51,7 @@ func _ready() -> void:
 	main.rules.enter(_venue, are_invulnerable)
 	_strew()
 	await level.started
-	var exit: Vector2 = map.get_objects()[0].at
-	var way: PackedVector2Array = level.find_path(player.position, exit).get("points", [])
-	face(way[1] if way.size() > 1 else exit)
+	_face_the_open()
 
 
 func objective() -> String:
@@ -69,6 +69,15 @@ func strike(guard: GhostrunGuard) -> bool:
 		main.leave(false)
 		main.menus.show_death()
 	return true
+
+
+func _face_the_open() -> void:
+	var eye := player.gaze().origin
+	for distance: float in [12.0, 8.0, 5.0, 3.0]:
+		for target in Mesher.ring(flat(eye), distance, 24):
+			if is_clear(eye, lifted(target, eye.y)):
+				face(target)
+				return
 
 
 func _strew() -> void:

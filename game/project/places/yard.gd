@@ -14,7 +14,7 @@ const TARGETS: Array[Vector2] = [
 	Vector2(27.8, -21.5),
 	Vector2(31.2, -24.0),
 ]
-const SIGNS := {"Shop": Vector2(3.0, -11.0), "Range": Vector2(29.5, -8.4)}
+const SIGNS := {"Shop": Vector2(1.2, -11.0), "Range": Vector2(29.5, -8.4)}
 
 ## By what the rules call them.
 var people := {}
@@ -36,7 +36,7 @@ func _init(owner_of_all: Main) -> void:
 	for text: String in SIGNS:
 		var board := Models.label(text, 0.0)
 		board.pixel_size *= 2.5
-		put(board, SIGNS[text], 2.6)
+		put(board, SIGNS[text], 2.9)
 	put(Pickup.new(self, "ammunition"), Vector2(32.5, -7.0))
 
 

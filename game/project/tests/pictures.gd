@@ -31,6 +31,19 @@ func take_pictures() -> void:
 	await main.descend()
 	_shoot_now_and_then("fight", 1.7)
 	await clear_by_force()
+	await _shoot_a_level_file()
+
+
+func _shoot_a_level_file() -> void:
+	for file: String in ["rules/timed-laser", "rules/key", "manor", "heist"]:
+		var path := "res://../../crates/ghostrun/levels/%s.json" % file
+		await main.play_file(ProjectSettings.globalize_path(path))
+		await hold("forward", 1.2)
+		await _shoot(file.get_file())
+	Input.action_press("run")
+	await hold("forward", 0.5)
+	look_at(main.place.moth.position + Vector3.UP)
+	await _shoot("moth")
 
 
 func _shoot_now_and_then(picture: String, seconds: float) -> void:

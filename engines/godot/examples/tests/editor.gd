@@ -43,6 +43,7 @@ func _check_the_scene(space: String) -> void:
 	packed.pack(scene)
 	assert(packed.get_state().get_node_count() == nodes + 1, "the drawing would be saved")
 	if OS.has_environment("SCREENSHOTS"):
+		EditorInterface.get_selection().clear()
 		if scene is Node3D:
 			var camera := EditorInterface.get_editor_viewport_3d().get_camera_3d()
 			camera.global_transform = scene.get_node("Camera3D").global_transform
