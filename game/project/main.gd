@@ -10,6 +10,10 @@ const BUDGET := 8.0
 const TRIES := 3
 ## A level file is scaled so that he walks this fast, whatever its units.
 const WALK := 2.5
+## The game has its own in place of these, so the hint must not count on them.
+const OWN_RULES := {
+	"player": {"weapons": null, "noisemakers": null}, "rules": {"combat": null, "time_limit": null}
+}
 
 var arguments := Arguments.new(OS.get_cmdline_user_args())
 var rules: Rules
@@ -45,7 +49,7 @@ func _notification(what: int) -> void:
 
 
 func go_home() -> void:
-	await _enter(Yard.new(self))
+	await enter(Yard.new(self))
 
 
 func descend() -> void:
@@ -62,7 +66,7 @@ func descend() -> void:
 		map = task.get_result()
 		if map.get_error().is_empty():
 			var title := "Depth %d, seed %d" % [order.depth, order.challenge.seed]
-			await _enter(Dungeon.new(self, Dungeon.furnished(map), "dungeon", title))
+			await enter(Dungeon.new(self, Dungeon.furnished(map), "dungeon", title))
 			return
 		order.challenge.seed += 1 << 48
 	await go_home()
@@ -70,14 +74,28 @@ func descend() -> void:
 
 
 func play_file(path: String) -> void:
-	var map := GhostrunMap.from_file(path).with_scale(1.0)
+	var map := GhostrunMap.from_file(path).with(OWN_RULES).with_scale(1.0)
 	if map.get_error().is_empty():
 		map = map.with_scale(WALK / map.get_player().speed)
 	if map.get_error().is_empty():
-		await _enter(Dungeon.new(self, map, "file", path.get_file()))
+		await enter(Dungeon.new(self, map, "file", path.get_file()))
 	else:
 		printerr(map.get_error())
 		menus.tell("That level cannot be played", map.get_error())
+
+
+func enter(next: Place) -> void:
+	if place != null:
+		leave(false)
+		remove_child(place)
+		place.queue_free()
+	place = next
+	place.level.failed.connect(_on_failed, CONNECT_DEFERRED)
+	add_child(place)
+	hud.show_place(place)
+	await place.level.started
+	menus.close()
+	arrived.emit()
 
 
 ## Ends the visit, lets how he did decide the next dungeon, and saves.
@@ -92,20 +110,6 @@ func leave(has_won: bool) -> void:
 func quit() -> void:
 	rules.save()
 	get_tree().quit()
-
-
-func _enter(next: Place) -> void:
-	if place != null:
-		leave(false)
-		remove_child(place)
-		place.queue_free()
-	place = next
-	place.level.failed.connect(_on_failed, CONNECT_DEFERRED)
-	add_child(place)
-	hud.show_place(place)
-	await place.level.started
-	menus.close()
-	arrived.emit()
 
 
 func _on_failed(reason: String) -> void:

@@ -50,6 +50,8 @@ pub struct Options {
     pub mapping: Option<PathBuf>,
     /// Whether to look for none near the file.
     pub stands_alone: bool,
+    /// In place of the mapping's: the heights above the floor between which a body is an obstacle.
+    pub band: Option<[f64; 2]>,
     /// Which level of a file that holds several.
     pub level: Option<String>,
     /// In place of the file's own, in the editor's coordinates along the ground.
@@ -119,7 +121,8 @@ impl File<'_> {
         let parse = |path: &PathBuf| {
             Mapping::parse(&sources.text("mapping", path)?).map_err(|error| error.in_file(path))
         };
-        let mapping = path.as_ref().map(parse).transpose()?.unwrap_or_default().completed(self.editor);
+        let mut mapping = path.as_ref().map(parse).transpose()?.unwrap_or_default().completed(self.editor);
+        mapping.space.band = options.band.unwrap_or(mapping.space.band);
         let mut scene = read::scene(self.editor, self.path, self.bytes, options.level.as_deref(), sources)?;
         // What its nodes mean is the add-on's to say, and a guess from their names would be wrong.
         if path.is_none()

@@ -4,7 +4,8 @@ extends "inner/part.gd"
 ## Makes its parent a guard, who starts where the parent stands and looks the way that it faces.
 ##
 ## Lengths are in the scene's pixels or metres. One that is left at 0 has the default that is given
-## here in metres, of 32 pixels each in 2D. An intruder is &"player" or &"companion".
+## here in metres, of 32 pixels each in 2D. An intruder is &"player" or &"companion". A guard who is
+## freed counts as down, and leaves no body.
 
 ## To &"idle", &"patrol", &"suspicious", &"investigate", &"hunt", &"chase", &"attack", &"return"
 ## or &"down".
@@ -32,8 +33,8 @@ signal called_backup
 @export_range(0.0, 10.0, 0.1, "or_greater") var speed := 0.0
 ## Degrees a second.
 @export_range(1.0, 720.0, 1.0) var turn_speed := 120.0
-## A Path2D or Path3D, or a node whose children are his stops. He walks straight from each to the
-## next, and from the last back to his post.
+## A Path2D or Path3D, a node whose children are his stops, or one stop. He walks straight from each
+## to the next, and from the last back to his post.
 @export var route: Node
 ## With no route, he turns this far to each side.
 @export_range(0.0, 180.0, 1.0, "degrees") var sweep := 0.0
@@ -62,9 +63,19 @@ var meter := 0.0
 var _pose := Vector3.INF
 
 
+func _ready() -> void:
+	if index < 0 and _is_in_a_running_level():
+		push_warning("ghostrun: %s is no guard until the level starts again" % body.name)
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_PREDELETE and index >= 0 and level != null:
+		level._remove(index)
+
+
 ## By whatever means the game has. For the level's own rule, see [method GhostrunLevel.act].
 func take_down() -> void:
-	if _is_in_a_running_level():
+	if index >= 0 and _is_in_a_running_level():
 		level._run.fell(index)
 		_become(&"down")
 
@@ -89,7 +100,7 @@ func _definition() -> Dictionary:
 func _patrol(facing: float) -> Array[Dictionary]:
 	var steps: Array[Dictionary] = []
 	var stops := _stops()
-	for stop in stops:
+	for stop: Variant in stops:
 		steps.append_array([{"move": stop}, {"wait": wait}])
 	if not stops.is_empty():
 		steps.append_array([{"move": Ground.place_of(body)}, {"face": facing}, {"wait": wait}])
@@ -99,14 +110,25 @@ func _patrol(facing: float) -> Array[Dictionary]:
 	return steps
 
 
-func _stops() -> Array[Vector2]:
-	var stops: Array[Vector2] = []
+func _stops() -> Array:
 	if route is Path2D or route is Path3D:
-		for point: int in route.curve.point_count if route.curve != null else 0:
-			stops.append(Ground.flat(route.to_global(route.curve.get_point_position(point))))
-	elif route != null:
-		stops.assign(route.get_children().filter(Ground.has_a_place).map(Ground.place_of))
-	return stops
+		var points := range(route.curve.point_count if route.curve != null else 0)
+		return points.map(
+			func(it: int) -> Variant: return route.to_global(route.curve.get_point_position(it))
+		)
+	var nodes: Array = route.get_children() if route != null else []
+	var stops := (nodes if not nodes.is_empty() else [route]).filter(Ground.has_a_place)
+	return stops.map(func(it: Node) -> Variant: return it.global_position)
+
+
+func _enlist(in_level: GhostrunLevel, place: int, told: Dictionary) -> void:
+	level = in_level
+	index = place
+	id = told.id
+	invulnerable = told.invulnerable
+	state = level._run.get_state(index)
+	level._run.set_pace(index, pace)
+	_pose = Vector3.INF
 
 
 func _stand(at: Vector2, angle: float, reading: float) -> void:

@@ -28,6 +28,8 @@ const GROUP := &"ghostrun_levels"
 @export var player: Node
 ## A level file to run in place of the scene's own walls and guards.
 @export_file var level_file := ""
+## Turn it off to call [method start] yourself.
+@export var starts_by_itself := true
 
 @export_group("The scene as a level")
 ## Where the player must get to.
@@ -38,8 +40,10 @@ const GROUP := &"ghostrun_levels"
 @export_range(0.0, 20.0, 0.1, "or_greater") var player_speed := 0.0
 ## With a body. The default is his top speed.
 @export_range(0.0, 20.0, 0.1, "or_greater") var carry_speed := 0.0
-## The default is that of his collision shape, or else 0.3 m.
+## The default is that of the circle that holds his collision shapes, or else 0.3 m.
 @export_range(0.0, 2.0, 0.01, "or_greater") var player_radius := 0.0
+## In 3D, what is no higher than this is floor.
+@export_range(0.01, 1.0, 0.01, "suffix:m") var step_height := 0.1
 ## The reach of a take-down. 0 forbids them.
 @export_range(0.0, 5.0, 0.1, "or_greater") var takedown_radius := 0.0
 ## Where a plan may leave a body.
@@ -50,7 +54,7 @@ const GROUP := &"ghostrun_levels"
 @export_flags_2d_physics var fences := 0
 ## The ground that the player stays on. With no size, it is drawn round the walls and the goal.
 @export var bounds := Rect2()
-## Further keys of the level format, such as doors. A vector is a place in the scene.
+## Further keys of the level format, such as doors. A vector or a Rect2 is a place in the scene.
 @export var extra := {}
 
 @export_group("Running")
@@ -69,7 +73,7 @@ const GROUP := &"ghostrun_levels"
 
 ## What runs. Set it before the scene is ready, or give it to [method start], to run a map of yours.
 var map: GhostrunMap
-## In the map's order.
+## In the map's order. One that has been freed is null.
 var guards: Array[GhostrunGuard] = []
 ## Set this while he crouches.
 var is_player_crouched := false
@@ -79,7 +83,9 @@ var carried: GhostrunGuard
 var _run: _GhostrunRun
 var _navigation: _GhostrunNavigation
 var _cones: GhostrunSketch
-var _hiding_spots: Array[GhostrunHidingSpot] = []
+## Of the scene, while that is what runs.
+var _survey: Survey
+var _is_3d := false
 var _made: Array[Node] = []
 var _open_doors := PackedStringArray()
 var _is_finished := false
@@ -104,7 +110,7 @@ func _init() -> void:
 
 
 func _ready() -> void:
-	if not Engine.is_editor_hint():
+	if starts_by_itself and not Engine.is_editor_hint():
 		# CSG shapes get their faces, and tiles their scenes, at the end of this frame.
 		_start_unless_running.call_deferred()
 
@@ -128,24 +134,27 @@ func _physics_process(delta: float) -> void:
 			finished.emit()
 
 
-## Runs [param given] from time 0. With none it runs the file, or else the scene as it is now.
+## Runs [param given] from time 0, so `start(map)` puts every guard back. With none it runs the
+## file, or else the scene as it is now. It does not move the player.
 func start(given: GhostrunMap = null) -> void:
 	_stop()
-	var survey := Survey.new(self) if given == null and level_file.is_empty() else null
-	map = given if given != null else survey.map if survey else GhostrunMap.from_file(level_file)
+	if _survey == null or given == null or given != _survey.map:
+		_survey = Survey.new(self) if given == null and level_file.is_empty() else null
+	map = given if given != null else _survey.map if _survey else GhostrunMap.from_file(level_file)
 	var begun: Variant = "give the GhostrunLevel a player, which is a Node2D or a Node3D"
-	if survey != null and not survey.error.is_empty():
-		begun = survey.error
-	elif Ground.has_a_place(player):
+	if _survey != null and not _survey.error.is_empty():
+		begun = _survey.error
+	elif is_instance_valid(player) and Ground.has_a_place(player):
 		begun = _GhostrunRun.begin(map, tuning, slack)
 	if begun is String:
 		push_error("ghostrun: " + begun)
 		failed.emit(begun)
 		return
+	for warning: String in _survey.warnings if _survey != null and given == null else []:
+		push_warning("ghostrun: " + warning)
 	_run = begun
-	if survey != null:
-		_hiding_spots = survey.hiding_spots
-	_enlist(survey.guards if survey != null else ([] as Array[GhostrunGuard]))
+	_is_3d = player is Node3D
+	_enlist(_survey.guards if _survey != null else [])
 	_cones = GhostrunSketch.new(_floor())
 	_made.append(_cones)
 	add_child(_cones, false, INTERNAL_MODE_BACK)
@@ -165,7 +174,7 @@ func get_time() -> float:
 
 ## A Vector2 in 2D, and in 3D a Vector3 on the floor.
 func to_scene(place: Vector2) -> Variant:
-	return Vector3(place.x, _floor(), place.y) if player is Node3D else place
+	return Vector3(place.x, _floor(), place.y) if _is_3d else place
 
 
 ## Asks whether the level can be beaten from its start, on another thread. Await it for the answer.
@@ -201,8 +210,8 @@ func act() -> Dictionary:
 		player.reset_physics_interpolation()
 	if deed.action == "takedown":
 		deed.guard._become(&"down")
-	for spot in _hiding_spots:
-		if deed.get("spot") == spot._label:
+	for spot: Variant in _survey.hiding_spots if _survey != null else []:
+		if is_instance_valid(spot) and deed.get("spot") == spot._label:
 			spot.body_hidden.emit(deed.guard)
 	_look_at_the_doors()
 	acted.emit(deed)
@@ -267,7 +276,6 @@ func _stop() -> void:
 	carried = null
 	_is_finished = false
 	_open_doors = []
-	_hiding_spots = []
 	for guard in guards:
 		if is_instance_valid(guard):
 			guard.index = -1
@@ -280,25 +288,33 @@ func _stop() -> void:
 
 
 ## Each guard of the map that is not among [param own] is given a node.
-func _enlist(own: Array[GhostrunGuard]) -> void:
+func _enlist(own: Array) -> void:
+	var added: Array[GhostrunGuard] = []
 	for told in map.get_guards():
-		var is_new := guards.size() >= own.size()
-		var guard := GhostrunGuard.new() if is_new else own[guards.size()]
+		var index := guards.size()
+		var is_new := index >= own.size()
+		if not is_new and not is_instance_valid(own[index]):
+			guards.append(null)
+			_run.remove(index)
+			continue
+		var guard: GhostrunGuard = GhostrunGuard.new() if is_new else own[index]
+		guard._enlist(self, index, told)
+		guards.append(guard)
 		if is_new:
-			var body: Node = Node3D.new() if player is Node3D else Node2D.new()
+			var body: Node = Node3D.new() if _is_3d else Node2D.new()
 			body.add_child(guard)
 			body.position = to_scene(told.at)
 			_made.append(body)
 			add_child(body)
-		guard.level = self
-		guard.id = told.id
-		guard.invulnerable = told.invulnerable
-		guard.index = guards.size()
-		guard.state = _run.get_state(guard.index)
-		_run.set_pace(guard.index, guard.pace)
-		guards.append(guard)
-	for guard: GhostrunGuard in guards.slice(own.size()):
+			added.append(guard)
+	for guard in added:
 		guard_added.emit(guard)
+
+
+func _remove(guard: int) -> void:
+	_run.remove(guard)
+	carried = null if carried == guards[guard] else carried
+	guards[guard] = null
 
 
 func _place_the_guards() -> void:
@@ -333,17 +349,16 @@ func _with_its_guard(deed: Dictionary) -> Dictionary:
 
 ## Null in 2D.
 func _floor() -> Variant:
-	if player is not Node3D:
+	if not _is_3d:
 		return null
 	return map.get_floor() if map != null and map.get_floor() != null else 0.0
 
 
 func _get_navigation() -> _GhostrunNavigation:
 	if _navigation == null and is_running():
-		var radius := Ground.or_metres(walker_radius, 0.3, player)
-		var begun: Variant = _GhostrunNavigation.begin(
-			map, radius, Ground.or_metres(0.0, 1.0, player)
-		)
+		var metre := 1.0 if _is_3d else Ground.PIXELS_IN_A_METRE
+		var radius := walker_radius if walker_radius > 0.0 else 0.3 * metre
+		var begun: Variant = _GhostrunNavigation.begin(map, radius, metre)
 		if begun is String:
 			push_error("ghostrun: " + begun)
 		else:

@@ -42,7 +42,7 @@ func _init(dungeon: Dungeon, its_guard: GhostrunGuard) -> void:
 func _physics_process(delta: float) -> void:
 	if global_position.distance_to(_dungeon.player.position) > IN_VIEW:
 		return
-	var is_waiting_below := is_hostile() and not Rules.can_reach(_dungeon.player.position.y)
+	var is_waiting_below := is_hostile() and not Rules.can_reach(_dungeon.player.footing)
 	_sign.text = "..." if is_waiting_below else "!" if is_hostile() else "?"
 	_sign.visible = guard.state not in CALM or guard.meter > 0.0
 	_sign.modulate = Palette.FLAME.lerp(Palette.ALARM, 1.0 if is_hostile() else guard.meter)

@@ -55,13 +55,13 @@ func _ready() -> void:
 
 
 func objective() -> String:
-	var errand := level.get_errand()
+	var errand := level.get_errand() if level.carried == null else "put the body down"
 	return "Reach the far gate" if errand.is_empty() else "First " + errand
 
 
 ## A guard has struck at the player.
 func strike(guard: GhostrunGuard) -> bool:
-	if main.rules.suffer(guard.index, player.position.y) == 0.0:
+	if main.rules.suffer(guard.index, player.footing) == 0.0:
 		return false
 	main.sounds.play("hurt")
 	main.hud.flinch()

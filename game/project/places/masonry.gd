@@ -30,7 +30,12 @@ const BLOCKS := {
 	"window": [SILL, Palette.BRICK],
 	"low_wall": [SILL, Palette.STONE],
 }
-const PATCHES := {"dark": Palette.NIGHT, "noisy_floor": Palette.PAPER, "hiding_spot": Palette.GHOST}
+const PATCHES := {
+	"dark": Palette.NIGHT,
+	"noisy_floor": Palette.PAPER,
+	"trigger": Palette.COPPER,
+	"hiding_spot": Palette.GHOST
+}
 
 ## By their ids.
 var doors := {}

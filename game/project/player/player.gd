@@ -17,6 +17,8 @@ var hands: Hands
 var weapons: Weapons
 ## What the rules said of him in the last physics frame.
 var state := {}
+## The height at which he last stood, so that a jump does not put him out of reach.
+var footing := 0.0
 
 var _place: Place
 var _rules: Rules
@@ -68,10 +70,11 @@ func _physics_process(delta: float) -> void:
 		return
 	var is_held := level.is_player_held()
 	var held := PackedStringArray() if is_held else Controls.held()
-	held.append_array(_footing())
+	held.append_array(_stance())
 	var outcome := _rules.step(delta, Vector2.ZERO if is_held else Controls.way(), held)
 	velocity = outcome.velocity
 	move_and_slide()
+	footing = position.y if is_on_floor() else minf(footing, position.y)
 	state = _rules.get_state()
 	level.is_player_crouched = state.is_crouched
 	_stand_at(CROUCHED_HEIGHT if state.is_crouched else HEIGHT)
@@ -94,7 +97,7 @@ func gaze() -> Transform3D:
 	return Transform3D(Basis.from_euler(_rules.get_look()), position + Vector3.UP * _eye)
 
 
-func _footing() -> PackedStringArray:
+func _stance() -> PackedStringArray:
 	var names := PackedStringArray()
 	var has_no_headroom: bool = (
 		state.is_crouched and test_move(transform, Vector3.UP * (HEIGHT - CROUCHED_HEIGHT))

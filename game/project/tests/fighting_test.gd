@@ -102,7 +102,9 @@ func test_death_costs_half_the_gold_and_leads_home() -> void:
 	await walk_to(Vector2(3.3, -6.0))
 	tap("use")
 	await walk_to(Vector2(11.0, -6.0))
-	assert(await until(func() -> bool: return main.menus.visible, 15.0))
+	assert(main.place.objective() == "Reach the far gate")
+	Input.action_press("jump")
+	assert(await until(func() -> bool: return main.menus.visible, 8.0), "jumping is no refuge")
 	assert("You dropped 50 gold" in menu() and profile().gold == 50, menu())
 	tap("pause")
 	click("Go home")
@@ -160,6 +162,7 @@ func test_a_body_is_carried_put_down_lifted_and_hidden() -> void:
 	for x: float in [3.3, 6.0, 6.0, 9.0]:
 		await walk_to(Vector2(x, -6.0))
 		await wait(0.1)
+		assert(enemy.visible or main.place.objective() == "First put the body down")
 		prompts.append([main.hud.prompt.text.trim_prefix("[F] "), enemy.visible])
 		tap("use")
 	assert(
@@ -187,7 +190,7 @@ func test_crouching_behind_furniture_hides_him() -> void:
 	var desk := {"rect": [3, 4, 4, 8], "meta": {"name": "desk"}}
 	await launch_in({"guards": [_sentry("a", [8, 6], 180, {"speed": 0.01})], "fences": [desk]})
 	Input.action_press("crouch")
-	main._enter(Dungeon.new(main, Dungeon.furnished(main.place.map), "file", ""))
+	main.enter(Dungeon.new(main, Dungeon.furnished(main.place.map), "file", ""))
 	await main.arrived
 	await wait(1.0)
 	assert(main.place.level.guards[0].meter == 0.0 and player.camera.position.y < Masonry.SILL)

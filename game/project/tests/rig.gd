@@ -26,14 +26,13 @@ func launch(words := []) -> void:
 	await wait(0.1)
 
 
-## Plays a level of 30 by 12 metres, with these keys besides.
+## Plays a dungeon of 30 by 12 metres, with these keys besides.
 func launch_in(keys: Dictionary) -> void:
 	var level := {"bounds": [0, 0, 30, 12], "goal": {"at": [29, 11]}}
 	level.player = {"start": [2, 6], "speed": 2.5, "radius": 0.3}
 	level.merge(keys, true)
 	await launch()
-	main.play_file(write("level.json", JSON.stringify(level)))
-	await main.arrived
+	await main.enter(Dungeon.new(main, GhostrunMap.from_json(JSON.stringify(level)), "dungeon", ""))
 	await wait(0.1)
 
 

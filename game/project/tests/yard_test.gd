@@ -97,7 +97,7 @@ func test_a_file_that_is_no_level_says_why_and_the_game_goes_on() -> void:
 func test_level_files_with_objects_are_beaten_by_the_hint() -> void:
 	var repository := ProjectSettings.globalize_path("res://../..")
 	var levels := repository.path_join("crates/ghostrun/levels/rules/%s.json")
-	var paths := ["key", "switch", "floors", "timed-laser", "carried-key"].map(
+	var paths := ["door", "key", "switch", "floors", "timed-laser", "carried-key"].map(
 		func(it: String) -> String: return levels % it
 	)
 	await launch()
@@ -128,7 +128,8 @@ func test_every_built_in_level_can_be_played_and_the_hint_says_if_there_is_no_wa
 			await main.play_file(inner.path_join(file))
 			await hold("forward", 0.5)
 			assert(main.place.title == file and player.is_on_floor(), file)
-	await main.play_file(levels.path_join("rules/loot.json"))
+	# The game has no darts, with which alone this one can be beaten.
+	await main.play_file(levels.path_join("rules/weapon.json"))
 	tap("hint")
 	while main.place.hint.answer.is_empty():
 		await tick()

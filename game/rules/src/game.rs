@@ -79,8 +79,16 @@ impl Game {
         (velocity, self.arms.step(grip, (kit, *upgrades), time, &mut self.dice))
     }
 
-    /// Adds one to a count.
+    /// A level file can be played again and again, and be made to order.
+    fn is_in_earnest(&self) -> bool {
+        self.raid.venue != Venue::File
+    }
+
+    /// Adds one to a count, unless he is in a level file.
     pub fn count(&mut self, count: Count) {
+        if !self.is_in_earnest() {
+            return;
+        }
         let log = self.profile.quest_log();
         let total = self.profile.count(count).saturating_add(1);
         self.profile.counts.insert(count, total);
@@ -91,6 +99,7 @@ impl Game {
     }
 
     fn earn(&mut self, gold: u32) {
+        let gold = if self.is_in_earnest() { gold } else { 0 };
         self.profile.earn(gold);
         self.raid.gold = self.raid.gold.saturating_add(gold);
     }
@@ -136,7 +145,7 @@ impl Game {
         }
         let damage = self.blow(guard);
         self.health = (self.health - damage).max(0.0);
-        if self.health == 0.0 {
+        if self.health == 0.0 && self.is_in_earnest() {
             let lost = self.profile.gold / 2;
             self.profile.gold -= lost;
             self.notices.push(format!("You dropped {lost} gold."));

@@ -91,9 +91,13 @@ pub fn converted(value: &Value, unit: Unit, compass: &Compass, is_half: bool) ->
 /// A property of the node, or of a layer that it is on in Tiled. One that the mapping `is_naming` may be on a part.
 pub fn property<'s>(scene: &'s Scene, id: NodeId, name: &str, is_naming: bool) -> Option<&'s Value> {
     let of = |id: NodeId| scene.nodes[id].properties.get(name);
+    let node = &scene.nodes[id];
+    // In Godot a collider is a node of its own, below the body or the area that a designer gives values to.
+    let is_a_collider = node.sort == Sort::Part
+        || scene.editor == Editor::Godot
+            && node.classes.first().is_some_and(|it| it.starts_with("Collision"));
     let inherits = |&it: &NodeId| {
-        scene.editor == Editor::Tiled && it != Scene::ROOT
-            || scene.nodes[id].sort == Sort::Part && Some(it) == scene.nodes[id].parent
+        scene.editor == Editor::Tiled && it != Scene::ROOT || is_a_collider && Some(it) == node.parent
     };
     let of_a_part = || is_naming.then(|| scene.downwards(id).into_iter().find_map(of)).flatten();
     of(id).or_else(of_a_part).or_else(|| scene.upwards(id).filter(inherits).find_map(of))

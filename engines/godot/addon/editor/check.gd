@@ -18,6 +18,7 @@ const HEADLINES := {
 var map: GhostrunMap
 
 var _task: GhostrunTask
+var _warnings := PackedStringArray()
 
 
 func _ready() -> void:
@@ -51,11 +52,13 @@ func _read(scene: Node) -> String:
 	if levels.size() == 1 and levels[0].level_file.is_empty():
 		var survey := Survey.new(levels[0])
 		map = survey.map
+		_warnings = survey.warnings
 		return survey.error
 	var path: String = scene.scene_file_path if levels.is_empty() else levels[0].level_file
 	if path.is_empty():
 		return "add a GhostrunLevel to the scene, or save it"
 	map = GhostrunMap.from_file(path)
+	_warnings = map.get_warnings()
 	return map.get_error()
 
 
@@ -87,6 +90,6 @@ func _report(answer: Dictionary) -> String:
 		lines.append(
 			"That is for a player of speed %s and radius %s, inside the grey line." % numbers
 		)
-		for warning in map.get_warnings():
+		for warning in _warnings:
 			lines.append("Warning: " + warning)
 	return "\n".join(lines)

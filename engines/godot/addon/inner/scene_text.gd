@@ -21,13 +21,17 @@ func add_marker(label: String, pose: Variant, values: Dictionary) -> void:
 	_node(label, "Marker" + _space, ".", _pose(pose).merged(values))
 
 
+## One that a guard goes to.
+func add_place(label: String, place: Variant) -> void:
+	_node(label, "Marker" + _space, _new_holder(), {"position": place}, "guards")
+
+
 ## The label must be no name that means something to the importer, such as "Exit". Each of the
 ## [param shapes] is a resource or a polygon, and its pose.
 func add_body(
 	label: String, group: String, type: String, shapes: Array, values: Dictionary
 ) -> void:
-	var holder := "Holder%d" % _nodes.size()
-	_node(holder, "Node" + _space, ".", {})
+	var holder := _new_holder()
 	_node(label, type + _space, holder, values, group)
 	for shape: Array in shapes:
 		var properties := _pose(shape[1])
@@ -38,6 +42,13 @@ func add_body(
 		else:
 			properties["polygon"] = shape[0]
 		_node("%s_%d" % [kind, _nodes.size()], kind, holder + "/" + label, properties)
+
+
+## So that labels need not differ.
+func _new_holder() -> String:
+	var holder := "Holder%d" % _nodes.size()
+	_node(holder, "Node" + _space, ".", {})
+	return holder
 
 
 func _pose(pose: Variant) -> Dictionary:

@@ -5,10 +5,15 @@ extends RefCounted
 ## is a wall, and nothing needs the project's files, which an exported game lacks.
 
 const Ground := preload("ground.gd")
+const Shapes := preload("shapes.gd")
 const SceneText := preload("scene_text.gd")
+## Of a player who has no shape, in metres.
+const HEIGHT := 1.7
 
 ## Why there is no map, if there is none.
 var error := ""
+## What may make the scene differ from its map.
+var warnings := PackedStringArray()
 var map: GhostrunMap
 var guards: Array[GhostrunGuard] = []
 var hiding_spots: Array[GhostrunHidingSpot] = []
@@ -20,18 +25,22 @@ var _text: SceneText
 
 func _init(level: GhostrunLevel) -> void:
 	_level = level
-	_space = "3D" if level.player is Node3D else "2D"
+	_space = "3D" if is_instance_valid(level.player) and level.player is Node3D else "2D"
 	if not [level.player, level.goal].all(_is_in_the_space):
 		error = "give the GhostrunLevel a player and a goal, both a Node2D or both a Node3D"
 		return
 	_text = SceneText.new(_space)
-	var radius := _radius_of_the_player()
+	var is_a_body := level.player.is_class("CollisionObject" + _space)
+	var shapes := Shapes.of_object(level.player) if is_a_body else []
+	var radius := _radius_of_the_player(shapes)
 	_text.add_marker("Start", level.player.global_transform, {"metadata/radius": radius})
 	_text.add_marker("Goal", level.goal.global_transform, {})
 	_visit(level.get_parent())
 	if error.is_empty():
-		map = GhostrunMap._from_survey(_text.finish()).with(_additions()).with(level.extra)
+		var band := Vector2(level.step_height, maxf(_height_of(shapes), 2.0 * level.step_height))
+		map = GhostrunMap._from_survey(_text.finish(), band).with(_additions()).with(level.extra)
 		error = map.get_error()
+		warnings.append_array(map.get_warnings())
 
 
 func _additions() -> Dictionary:
@@ -46,24 +55,31 @@ func _additions() -> Dictionary:
 	if level.carry_speed > 0.0:
 		additions.player.carry_speed = level.carry_speed
 	if level.bounds.has_area():
-		var box := level.bounds
-		additions.bounds = [box.position.x, -box.end.y, box.end.x, -box.position.y]
+		additions.bounds = level.bounds
 	return additions
 
 
-func _radius_of_the_player() -> float:
-	var player := _level.player
-	for child in player.get_children():
-		var shape: Resource = child.get("shape")
-		if _level.player_radius == 0.0 and shape != null and ("radius" in shape or "size" in shape):
-			var size: Vector2 = (
-				Vector2.ONE * shape.radius if "radius" in shape else Ground.flat(shape.size) / 2.0
-			)
-			var axis: Variant = (
-				child.global_basis.x if child is Node3D else child.global_transform.x
-			)
-			return minf(size.x, size.y) * axis.length()
-	return Ground.or_metres(_level.player_radius, 0.3, player)
+## Unless it is given, it is that of the circle round his origin that holds all his shapes.
+func _radius_of_the_player(shapes: Array) -> float:
+	if _level.player_radius > 0.0 or shapes.is_empty():
+		return Ground.or_metres(_level.player_radius, 0.3, _level.player)
+	var centre := Ground.place_of(_level.player)
+	var radius: float = shapes.map(Shapes.reach.bind(centre)).max()
+	var is_centred := func(it: Array) -> bool:
+		return Shapes.is_round(it) and Ground.flat(it[1].origin).distance_to(centre) < 0.01 * radius
+	if not shapes.all(is_centred):
+		var doubt := "the player is not round, so he is taken for a circle of radius %.2f, and may fit "
+		warnings.append(doubt % radius + "where that does not; set Player Radius to say otherwise")
+	return radius
+
+
+func _height_of(shapes: Array) -> float:
+	if _space == "2D" or shapes.is_empty():
+		return HEIGHT
+	var heights := []
+	for shape: Array in shapes:
+		heights += Shapes.corners(shape).map(func(it: Vector3) -> float: return it.y)
+	return heights.max() - heights.min()
 
 
 func _visit(node: Node) -> void:
@@ -73,14 +89,20 @@ func _visit(node: Node) -> void:
 		_add_hiding_spot(node)
 	elif not _moves(node):
 		_add_obstacle(node)
+	elif node.is_class("PhysicsBody" + _space) and not _is_part_of_the_player(node):
+		_warn_if_it_stops_him(node, node.collision_layer, Shapes.of_object(node), "it moves")
 	for child in node.get_children():
 		_visit(child)
 
 
-## Whether it is, or is part of, the player or someone whom the level moves.
+func _is_part_of_the_player(node: Node) -> bool:
+	return node == _level.player or _level.player.is_ancestor_of(node)
+
+
+## Whether physics move it, or it is part of the player or of someone whom the level moves.
 func _moves(node: Node) -> bool:
 	if not (_is_a_static_body(node) or node is CSGShape3D):
-		return false
+		return node.is_class("PhysicsBody" + _space)
 	var steers := func(it: Node) -> bool:
 		return it is GhostrunGuard or it is GhostrunCompanion or it is GhostrunWalker
 	while node != _level.get_parent():
@@ -90,8 +112,8 @@ func _moves(node: Node) -> bool:
 	return false
 
 
-func _is_in_the_space(node: Node) -> bool:
-	return node != null and node.is_class("Node" + _space)
+func _is_in_the_space(node: Variant) -> bool:
+	return is_instance_valid(node) and node.is_class("Node" + _space)
 
 
 func _is_a_static_body(node: Node) -> bool:
@@ -102,16 +124,26 @@ func _add_guard(guard: GhostrunGuard) -> void:
 	if not _is_in_the_space(guard.body):
 		error = "the guard %s is not a Node%s, as the player is" % [guard.body.name, _space]
 		return
-	var id := String(guard.body.name)
-	var is_taken := guards.any(func(it: GhostrunGuard) -> bool: return it.id == id)
-	guard.id = String(_level.get_parent().get_path_to(guard.body)) if is_taken else id
+	var ids := guards.map(func(it: GhostrunGuard) -> String: return it.id)
+	guard.id = guard.body.name
+	var number := 1
+	while guard.id in ids:
+		number += 1
+		guard.id = "%s (%d)" % [guard.body.name, number]
+	var stops := guard._stops()
+	if guard.route != null and stops.is_empty():
+		warnings.append("the route of %s has no stop, so he keeps his post" % guard.id)
+	for place: Variant in [guard.body.global_position] + stops:
+		_text.add_place("%s (guard or route)" % guard.body.name, place)
 	guards.append(guard)
 
 
 func _add_hiding_spot(spot: GhostrunHidingSpot) -> void:
-	var shapes := _shapes_of(spot.body) if spot.body.is_class("Area" + _space) else []
+	var shapes := Shapes.of_object(spot.body) if spot.body.is_class("Area" + _space) else []
 	if shapes.is_empty():
 		error = "the hiding spot %s is not an Area%s with a shape" % [spot.body.name, _space]
+	elif spot.capacity > 0 and shapes.size() > 1:
+		error = "the hiding spot %s has a capacity, so it must be one convex shape" % spot.body.name
 	hiding_spots.append(spot)
 	spot._label = "%s (spot %d)" % [spot.body.name, hiding_spots.size()]
 	var values := {"metadata/capacity": spot.capacity} if spot.capacity > 0 else {}
@@ -123,13 +155,16 @@ func _add_hiding_spot(spot: GhostrunHidingSpot) -> void:
 
 func _add_obstacle(node: Node) -> void:
 	if _is_a_static_body(node):
-		_solid(node, node.collision_layer, _shapes_of(node))
+		_solid(node, node.collision_layer, Shapes.of_object(node))
 	elif _space == "2D" and node is TileMapLayer:
-		_add_tiles(node)
+		var is_solid: bool = node.tile_set != null and node.enabled and node.collision_enabled
+		for physics: int in node.tile_set.get_physics_layers_count() if is_solid else 0:
+			var layers: int = node.tile_set.get_physics_layer_collision_layer(physics)
+			_solid(node, layers, Shapes.of_tiles(node, physics))
 	elif _space == "2D" and node.is_class("TileMap"):
 		error = "%s is a TileMap, which cannot be read; extract its layers" % node.name
 	elif _space == "3D" and node is GridMap:
-		_add_cells(node)
+		_solid(node, node.collision_layer, Shapes.of_cells(node))
 	elif _space == "3D" and node is CSGShape3D and node.is_root_shape() and node.use_collision:
 		var baked: ConcavePolygonShape3D = node.bake_collision_shape()
 		if baked == null or baked.get_faces().is_empty():
@@ -138,53 +173,18 @@ func _add_obstacle(node: Node) -> void:
 			_solid(node, node.collision_layer, [[baked, node.global_transform]])
 
 
-func _add_tiles(layer: TileMapLayer) -> void:
-	if layer.tile_set == null or not layer.enabled or not layer.collision_enabled:
-		return
-	for physics in layer.tile_set.get_physics_layers_count():
-		var shapes := []
-		for cell in layer.get_used_cells():
-			var tile := layer.get_cell_tile_data(cell)
-			var pose := layer.global_transform * _flips(layer, cell)
-			for index: int in tile.get_collision_polygons_count(physics) if tile != null else 0:
-				shapes.append([tile.get_collision_polygon_points(physics, index), pose])
-		_solid(layer, layer.tile_set.get_physics_layer_collision_layer(physics), shapes)
-
-
-func _flips(layer: TileMapLayer, cell: Vector2i) -> Transform2D:
-	var swap := Transform2D(Vector2.DOWN, Vector2.RIGHT, Vector2.ZERO)
-	var mirror := Vector2(
-		-1.0 if layer.is_cell_flipped_h(cell) else 1.0,
-		-1.0 if layer.is_cell_flipped_v(cell) else 1.0
-	)
-	var turned := swap if layer.is_cell_transposed(cell) else Transform2D.IDENTITY
-	return turned.scaled(mirror).translated(layer.map_to_local(cell))
-
-
-func _add_cells(grid: GridMap) -> void:
-	var shapes := []
-	for cell: Vector3i in grid.get_used_cells() if grid.mesh_library != null else []:
-		var basis := grid.get_cell_item_basis(cell).scaled(Vector3.ONE * grid.cell_scale)
-		var pose := grid.global_transform * Transform3D(basis, grid.map_to_local(cell))
-		var pairs := grid.mesh_library.get_item_shapes(grid.get_cell_item(cell))
-		for index in range(0, pairs.size(), 2):
-			shapes.append([pairs[index], pose * pairs[index + 1]])
-	_solid(grid, grid.collision_layer, shapes)
-
-
-## Each with its pose in the scene.
-func _shapes_of(object: Node) -> Array:
-	var shapes := []
-	for holder: int in object.get_shape_owners():
-		var pose: Variant = object.global_transform * object.shape_owner_get_transform(holder)
-		if not object.is_shape_owner_disabled(holder):
-			for index: int in object.shape_owner_get_shape_count(holder):
-				shapes.append([object.shape_owner_get_shape(holder, index), pose])
-	return shapes
-
-
 func _solid(node: Node, layers: int, shapes: Array) -> void:
 	if layers & _level.walls:
 		_text.add_body("%s (wall)" % node.name, "walls", "StaticBody", shapes, {})
 	elif layers & _level.fences:
 		_text.add_body("%s (fence)" % node.name, "fences", "StaticBody", shapes, {})
+	else:
+		_warn_if_it_stops_him(node, layers, shapes, "it is on no layer of Walls or Fences")
+
+
+func _warn_if_it_stops_him(node: Node, layers: int, shapes: Array, cause: String) -> void:
+	var player := _level.player
+	if "collision_mask" in player and layers & player.collision_mask and not shapes.is_empty():
+		warnings.append(
+			"%s stops the player, but a plan may go through it: %s" % [node.name, cause]
+		)

@@ -194,3 +194,56 @@ func test_a_scene_with_no_level_node_is_checked_from_its_file() -> void:
 	add_child(scene)
 	var outcome := await _check()
 	assert(outcome[0].verdict == "solved" and outcome[0].steps[0].at == at(3.0, 14.0), outcome[1])
+
+
+func test_the_players_radius_holds_all_his_live_shapes() -> void:
+	var capsule := CapsuleShape2D.new()
+	capsule.height = 48.0
+	var box := RectangleShape2D.new()
+	box.size = Vector2(18.0, 24.0)
+	for case: Array in [[capsule, 0.0, 24.0], [box, 0.0, 15.0], [CircleShape2D.new(), 5.0, 15.0]]:
+		prepare("2d")
+		level.player.get_child(0).disabled = true
+		level.player.add_child(_collider(case[0]))
+		level.player.get_child(-1).position.x = case[1]
+		await begin()
+		assert(is_equal_approx(level.map.get_player().radius, case[2]), str(level.map.get_player()))
+		assert("the player is not round" in (await _check())[1])
+
+
+func test_a_kerb_and_a_low_lintel_bar_the_way_and_a_step_and_a_high_one_do_not() -> void:
+	for case: Array in [[0.0, 0.28, false], [0.0, 0.08, true], [1.8, 2.5, false], [2.1, 2.5, true]]:
+		prepare("3d")
+		level.player.get_child(0).shape = CapsuleShape3D.new()
+		var bar := BoxShape3D.new()
+		bar.size = Vector3(0.2, case[1] - case[0], 17.0)
+		var middle := Vector3(10.0, (case[0] + case[1]) / 2.0, 8.5)
+		_add_body("Bar", _collider(bar), Transform3D(Basis.IDENTITY, middle))
+		await begin()
+		assert(level.find_path(at(3.0, 14.0), at(12.0, 8.0)).reaches_target == case[2], str(case))
+
+
+func test_a_guard_on_another_storey_is_refused() -> void:
+	prepare("3d")
+	scene.get_node("Lookout").position.y = 6.0
+	_add_body("Loft", _collider(BoxShape3D.new()), Transform3D(Basis.IDENTITY, Vector3(4, 5, 3)))
+	var reason := await failure()
+	assert("Lookout" in reason and "storey" in reason, reason)
+
+
+func test_what_stops_the_player_but_no_plan_is_warned_of() -> void:
+	for space in SPACES:
+		prepare(space)
+		await begin()
+		assert("Warning" not in (await _check())[1])
+		level.fences = 0
+		var crate: Node = RigidBody3D.new() if space == "3d" else RigidBody2D.new()
+		crate.name = "Crate"
+		crate.add_child(_collider(BoxShape3D.new() if space == "3d" else CircleShape2D.new()))
+		scene.add_child(crate)
+		guard("Lookout").route = level
+		var report: String = (await _check())[1]
+		for doubt: String in [
+			"Pond stops the player", "Crate stops the player", "Lookout has no stop"
+		]:
+			assert(doubt in report, report)

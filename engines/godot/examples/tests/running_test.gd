@@ -4,7 +4,7 @@ extends "stage.gd"
 
 func _walk(step: Dictionary) -> void:
 	var player := level.player
-	while level.get_time() + TICK / 2.0 < step.t:
+	while level.get_time() < step.t:
 		var velocity: Vector2 = (
 			(step.at - place_of("Player")) / maxf(step.t - level.get_time(), TICK)
 		)
@@ -188,3 +188,58 @@ func test_a_generated_map_runs_with_nodes_made_for_its_guards() -> void:
 	assert(
 		map.with({"player": {"speed": 0.1}}).get_answer().is_empty(), "that plan is too fast now"
 	)
+
+
+func _act_at(place: Vector2) -> String:
+	put("Player", place)
+	await until(func() -> bool: return false, 0.05)
+	return level.act().get("action", "")
+
+
+func test_a_full_hiding_spot_takes_no_more_and_a_freed_guard_is_gone() -> void:
+	for space in SPACES:
+		prepare(space)
+		scene.get_node("Bushes/GhostrunHidingSpot").capacity = 1
+		await begin()
+		var deeds := []
+		for place: Vector2 in [at(13.8, 8.25), at(12, 15), at(3.3, 3), at(12, 15), at(3, 12)]:
+			deeds.append(await _act_at(place))
+		assert(deeds == ["takedown", "hide", "takedown", "", "drop"], str(deeds))
+		assert(level.get_deed().action == "lift")
+		var rounder := place_of("Rounder")
+		scene.get_node("Lookout").free()
+		scene.get_node("Rounder").free()
+		assert(level.get_deed().is_empty() and await _act_at(rounder) == "")
+
+
+func test_starting_its_map_again_puts_the_scenes_guards_back() -> void:
+	for space in SPACES:
+		prepare(space)
+		var twin := scene.get_node("Lookout").duplicate()
+		scene.get_node("Goal").add_child(twin)
+		twin.position *= 0.0
+		await begin()
+		await until(func() -> bool: return false, 2.0)
+		guard("Porter").take_down()
+		assert(level.guards[0].id == "Lookout" and guard("Lookout").id == "Lookout (2)")
+		twin.free()
+		level.start(level.map)
+		assert(
+			place_of("Rounder").is_equal_approx(at(18.0, 3.0)) and guard("Porter").state == &"idle"
+		)
+		assert(level.guards == [null, guard("Porter"), guard("Rounder"), guard("Lookout")])
+		level.player.free()
+		assert(level.find_path(level.to_scene(at(2.0, 2.0)), at(3.0, 3.0)).reaches_target)
+
+
+func test_slack_reaches_a_door_that_is_given_as_a_rect() -> void:
+	for space in SPACES:
+		prepare(space)
+		var leaf := Rect2(at(10.0, 1.0), Vector2.ONE * metre())
+		level.extra = {"doors": [{"id": "hatch", "area": {"rect": leaf}, "radius": 0.5 * metre()}]}
+		level.slack = 0.5 * metre()
+		level.starts_by_itself = false
+		await begin()
+		assert(not level.is_running())
+		level.start()
+		assert(await _act_at(at(12.1, 1.5)) == "" and await _act_at(at(11.9, 1.5)) == "use")

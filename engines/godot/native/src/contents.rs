@@ -53,6 +53,7 @@ pub fn areas(Placed { level, space, .. }: &Placed) -> Array<VarDictionary> {
         shapes.iter().for_each(|it| add(kind, None, it));
     }
     def.doors.iter().for_each(|it| add("door", Some(&it.id), &it.area));
+    def.triggers.iter().for_each(|it| add("trigger", Some(&it.id), &it.area));
     def.dark.iter().for_each(|it| add("dark", None, &it.area));
     def.noisy_floors.iter().for_each(|it| add("noisy_floor", None, &it.area));
     def.floors.iter().for_each(|it| add("floor", Some(&it.id), &Shape::rect(it.bounds)));

@@ -122,12 +122,17 @@ impl GhostrunMap {
 
     /// For the add-on's own use: the ground of a running scene, as the text of a scene that refers to no file.
     #[func]
-    fn _from_survey(scene: String) -> Gd<Self> {
+    fn _from_survey(scene: String, band: Vector2) -> Gd<Self> {
         let file = File { editor: Editor::Godot, path: Path::new("level.tscn"), bytes: scene.as_bytes() };
-        let import = file.import(&Options { stands_alone: true, ..Options::default() });
-        Self::of(
-            import.map(|it| Placed::new(it.level, Some(Editor::Godot))).map_err(|it| it.problem().into()),
-        )
+        let options =
+            Options { stands_alone: true, band: Some(band.to_array().map(f64::from)), ..Options::default() };
+        let ground = file.import(&options).and_then(|import| {
+            // Its guards only mark places, which must be within the bounds and on this storey.
+            let mut def = import.level.def().clone();
+            def.guards.clear();
+            Level::new(def)
+        });
+        Self::of(ground.map(|it| Placed::new(it, Some(Editor::Godot))).map_err(|it| it.problem().into()))
     }
 
     /// Starts on a guarded dungeon. The task's result is a map, with the plan that beats it.

@@ -3,8 +3,11 @@
 use ghostrun::{AgentError, GuardId, GuardState, Simulation};
 use ghostrun_agents::Hands;
 use ghostrun_world::geometry::{Segment, Vec2};
-use ghostrun_world::level::{Site, World};
+use ghostrun_world::level::{Device, World};
 use ghostrun_world::situation::{Busy, Deed, Refusal};
+
+/// Of the level's diagonal. A plan ends on the very rim of an exit, and Godot's places are in single precision.
+const ROUNDING: f64 = 1e-5;
 
 /// A plan puts a body down once, and only where it is safe. A player may do so anywhere, and think better of it.
 #[derive(Clone, Copy)]
@@ -34,28 +37,22 @@ impl Player {
         self.hands.situation.busy.filter(|_| self.hands.situation.is_free(world, time).is_err())
     }
 
-    fn leaning_to(&self, world: &World, place: Vec2) -> Vec2 {
-        let nearer = Segment::new(self.at, place).along(self.slack);
-        if self.hands.situation.is_parted(world, &world.solid, self.at, nearer, None) {
-            self.at
-        } else {
-            nearer
-        }
+    /// Where he leans to so as to be within `reach` of `place`, if he can.
+    fn leaning_to(&self, world: &World, place: Vec2, reach: f64) -> Option<Vec2> {
+        let short_by = Some((self.at.distance(place) - reach).max(0.0))
+            .filter(|&it| it <= self.slack + ROUNDING * world.bounds.size().length())?;
+        let nearer = Segment::new(self.at, place).along(short_by);
+        (!self.hands.situation.is_parted(world, &world.solid, self.at, nearer, None)).then_some(nearer)
     }
 
     pub fn is_at_an_exit(&self, world: &World) -> bool {
-        world.exits().any(|it| world.is_at_goal(self.leaning_to(world, it.at.into())))
+        world.exits().any(|it| self.leaning_to(world, it.at.into(), it.radius).is_some())
     }
 
     pub fn move_at_hand(&self, world: &World, simulation: &Simulation) -> Option<Move> {
-        let lean = |(index, site)| {
-            let at = match site {
-                Site::Spot(place) => self.leaning_to(world, place),
-                Site::Guard(guard) => {
-                    self.leaning_to(world, simulation.guard(GuardId(guard)).ok()?.at.into())
-                }
-                _ => return None,
-            };
+        let lean = |(index, device): (usize, &Device)| {
+            let place = self.hands.situation.place_of(world, device, self.at).ok()?;
+            let at = self.leaning_to(world, place, device.radius)?;
             self.hands.permits(simulation, Deed::Use(index), at).ok().map(|()| Move::Do(Deed::Use(index), at))
         };
         let may_drop = matches!(
@@ -73,7 +70,7 @@ impl Player {
             .deeds_at(simulation, self.at)
             .find(|it| *it != Deed::Drop && !it.victim().is_some_and(is_after_him));
         deed.map(|it| Move::Do(it, self.at))
-            .or_else(|| world.devices.iter().map(|it| it.site).enumerate().find_map(lean))
+            .or_else(|| world.devices.iter().enumerate().find_map(lean))
             .or(may_drop.then_some(Move::Do(Deed::Drop, self.at)))
             .or_else(|| self.body_at_hand(world, simulation).map(Move::Lift))
     }
@@ -106,6 +103,19 @@ impl Player {
                 simulation.move_body(GuardId(guard), None)
             }
         }
+    }
+
+    /// He and his body are gone from the level.
+    pub fn remove(
+        &mut self,
+        world: &World,
+        simulation: &mut Simulation,
+        guard: GuardId,
+    ) -> Result<(), AgentError> {
+        self.fell(world, simulation, guard)?;
+        self.strewn.retain(|&it| it != guard.index());
+        self.hands.situation.carrying.take_if(|it| *it == guard.index());
+        simulation.move_body(guard, None)
     }
 
     /// By whatever means the game has.

@@ -151,6 +151,11 @@ impl Run {
     }
 
     #[func]
+    fn remove(&mut self, guard: u32) {
+        or_logged(self.player.remove(self.level.world(), &mut self.simulation, GuardId(guard as usize)));
+    }
+
+    #[func]
     fn is_laser_on(&self, id: String) -> bool {
         let is_on = |laser: GuardStatus| {
             let (world, time) = (self.level.world(), self.simulation.time());

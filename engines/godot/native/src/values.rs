@@ -31,7 +31,7 @@ pub fn or_logged<T: Default>(outcome: Result<T, impl Display>) -> T {
     })
 }
 
-/// A `Vector2` or a `Vector3` becomes a point of the level.
+/// A `Vector2` or a `Vector3` becomes a point of the level, and a `Rect2` a rect.
 pub fn json_of(value: &Variant, space: Space) -> Result<Value, String> {
     json_within(value, space, DEEPEST)
 }
@@ -49,6 +49,11 @@ fn json_within(value: &Variant, space: Space, depth: u32) -> Result<Value, Strin
         VariantType::STRING | VariantType::STRING_NAME => Ok(value.to_string().into()),
         VariantType::VECTOR2 => point(value.to()),
         VariantType::VECTOR3 => point(Vector2::new(value.to::<Vector3>().x, value.to::<Vector3>().z)),
+        VariantType::RECT2 => {
+            let area = value.to::<Rect2>().abs();
+            let ([x0, y1], [x1, y0]) = (space.inward(area.position), space.inward(area.end()));
+            [x0, y0, x1, y1].into_iter().map(finite).collect()
+        }
         VariantType::PACKED_VECTOR2_ARRAY => {
             value.to::<PackedVector2Array>().as_slice().iter().map(|&it| point(it)).collect()
         }

@@ -98,6 +98,17 @@ fn a_beaten_dungeon_leads_to_a_larger_one_and_a_level_file_does_not() {
 }
 
 #[test]
+fn nothing_is_won_or_lost_in_a_level_file() {
+    let mut game = game();
+    game.profile.gold = 400;
+    let before = game.profile.clone();
+    game.enter(Venue::File, &[false, false]);
+    assert!(game.hit(0, Weapon::Grenade));
+    (0..30).for_each(|_| _ = game.suffer(1, 0.0));
+    assert_eq!((game.health, game.profile), (0.0, before));
+}
+
+#[test]
 fn a_quest_counts_from_when_it_is_taken_and_pays_once() {
     let mut game = raiding();
     game.leave(true, 1.0);

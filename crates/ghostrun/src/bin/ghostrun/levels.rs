@@ -53,7 +53,7 @@ impl Source {
             start,
             goal,
             traces,
-            stands_alone: false,
+            ..Default::default()
         }
     }
 

@@ -337,3 +337,13 @@ fn a_scene_that_stands_alone_ignores_the_mapping_beside_it() {
     };
     assert_eq!([speed(false), speed(true)], [7.0, 32.0]);
 }
+
+#[test]
+fn a_shape_has_the_values_of_its_area() {
+    let nodes = r#"[node name="Locker" type="Area2D" parent="." groups=["hiding_spots"]]
+metadata/capacity = 2
+[node name="CollisionShape2D" type="CollisionShape2D" parent="Locker"]
+shape = SubResource("Box")"#;
+    let level = level(&[("a.tscn", &scene(r#"[sub_resource type="RectangleShape2D" id="Box"]"#, nodes))]);
+    assert_eq!(level.hiding_spots[0].capacity, Some(2));
+}
