@@ -18,7 +18,7 @@ const OWN_RULES := {
 var arguments := Arguments.new(OS.get_cmdline_user_args())
 var rules: Rules
 var place: Place
-var sounds := Sounds.new()
+var sounds: Sounds
 var hud: Hud
 var menus: Menus
 
@@ -30,6 +30,7 @@ func _ready() -> void:
 		return
 	Controls.register()
 	rules = Rules.open(arguments.save, arguments.first_seed)
+	sounds = Sounds.new()
 	hud = Hud.new(self)
 	menus = Menus.new(self)
 	for part: Node in [sounds, hud, menus]:
