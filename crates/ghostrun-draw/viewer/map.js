@@ -4,7 +4,7 @@ import { attachCamera } from "./camera.js";
 import { fill, html, pathOf, svg } from "./dom.js";
 import { layersOf } from "./layers.js";
 import { castOf, marksOf, playerAt, poseOf } from "./motion.js";
-import { createProps, moved, pin } from "./props.js";
+import { createProps, labelledInward, moved, pin } from "./props.js";
 import { viewOf } from "./sight.js";
 
 /** The longer side of the map, in its own units. */
@@ -171,7 +171,8 @@ export function createMap(scene, analysis) {
     showTime(time) {
       for (const { guard, figure, cones, views } of cast) {
         const isDown = time >= guard.downAt;
-        moved(figure, place(poseOf(guard, Math.min(time, guard.downAt)).at)).classList.toggle("down", isDown);
+        const { at } = poseOf(guard, Math.min(time, guard.downAt));
+        labelledInward(moved(figure, place(at)), scene, at[0]).classList.toggle("down", isDown);
         cones.forEach((cone, sense) =>
           cone.setAttribute("d", isDown ? "" : pathOf([views[sense](time).map(place)], "Z")),
         );

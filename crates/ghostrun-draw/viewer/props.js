@@ -21,17 +21,31 @@ export function moved(element, [x, y]) {
 }
 
 /**
+ * Puts a pin's text on its left where the map's edge might cut it off on its right.
+ * @param {SVGGElement} figure
+ * @param {Scene} scene
+ * @param {number} x In the level's units.
+ */
+export function labelledInward(figure, { bounds: [x0, , x1] }, x) {
+  figure.classList.toggle("leftward", x - x0 > 0.6 * (x1 - x0));
+  return figure;
+}
+
+/**
  * @param {Scene} scene
  * @param {(point: Point) => Point} place
  */
 export function createProps(scene, place) {
   const drawn = scene.props.map((prop) => {
     const points = prop.points.map(place);
-    const middle = (/** @type {number} */ axis) => points.reduce((sum, it) => sum + it[axis], 0) / points.length;
+    const mean = (/** @type {number} */ axis) => prop.points.reduce((sum, it) => sum + it[axis], 0) / points.length;
+    /** @type {Point} */
+    const middle = [mean(0), mean(1)];
     const name = svg("text", { class: "tag", x: 10, y: 16 }, shortened(prop.name ?? "", 16));
     const glyph = prop.glyph ? [svg("path", { class: prop.class, d: prop.glyph })] : [];
     const d = prop.shape === "spot" ? "" : pathOf([points], prop.shape === "area" ? "Z" : "");
-    return { prop, shape: svg("path", { class: prop.class, d }), tag: pin([middle(0), middle(1)], ...glyph, name) };
+    const tag = labelledInward(pin(place(middle), ...glyph, name), scene, middle[0]);
+    return { prop, shape: svg("path", { class: prop.class, d }), tag };
   });
   return {
     shapes: fill(

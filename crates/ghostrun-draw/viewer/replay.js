@@ -5,7 +5,7 @@ import { createMap, symbolOf } from "./map.js";
 import { poseOf } from "./motion.js";
 import { createLegend, stroke, swatch } from "./panels.js";
 import { createPlayback } from "./playback.js";
-import { moved, pin } from "./props.js";
+import { labelledInward, moved, pin } from "./props.js";
 
 /** The share of the replay that a trail shows. */
 const TRAIL = 0.2;
@@ -31,10 +31,11 @@ function routineOf({ points }) {
 
 /**
  * Everyone's trail and state, and those whom the map does not draw itself.
+ * @param {Scene} scene
  * @param {Replay} replay
  * @param {(point: Point) => Point} place
  */
-function createCast(replay, place) {
+function createCast(scene, replay, place) {
   const cast = replay.tracks.map((track) => {
     const label = svg("text", { class: "tag state", x: 9, y: 16 });
     const body = track.role === "character" ? symbolOf("character") : symbolOf("walker");
@@ -63,7 +64,7 @@ function createCast(replay, place) {
           isCalm && one.track.role === "guard" ? "" : pathOf([[from, ...between, to].map(place)]),
         );
         one.label.textContent = isCalm ? "" : state;
-        moved(one.figure, place(to));
+        labelledInward(moved(one.figure, place(to)), scene, to[0]);
       }
       for (const noise of noises) {
         noise.ring.classList.toggle("off", time < noise.time);
@@ -116,7 +117,7 @@ export function showReplay(root, { scene, story, replay }) {
   const gates = (/** @type {string} */ kind) =>
     replay.openings.filter((it) => it.kind === kind).map(({ ends }) => ends.map(map.place));
   const [cast, playback, events] = [
-    createCast(replay, map.place),
+    createCast(scene, replay, map.place),
     createPlayback(scene, seek),
     createEventList(replay, seek),
   ];

@@ -107,6 +107,18 @@ test("guards are drawn where they are, lap after lap", () => {
   });
 });
 
+test("names at the level's right edge are not cut off", () => {
+  const camera = { ...sentry("the east camera", 20), invulnerable: true };
+  const level = { ...chain, guards: [camera], items: [{ id: "the cellar's key", at: [20, 9] }] };
+  return withReport("edge", level, { viewport: { width: 400, height: 900 } }, async (page) => {
+    const map = await page.locator(".map").boundingBox();
+    for (const selector of [".map .name", ".map .tag"]) {
+      const { x, width } = await page.locator(selector).boundingBox();
+      assert.ok(map.x <= x && x + width <= map.x + map.width, selector);
+    }
+  });
+});
+
 test("time runs upward, and names from the level stay text", () =>
   withReport("names", chain, {}, async (page) => {
     const heights = [...(await drawn(page, ".spacetime .route")).matchAll(/,([\d.]+)/g)].map((it) => Number(it[1]));
