@@ -16,10 +16,12 @@ pub enum AgentError {
     NoSuchDoor(String),
     /// There is no ground on which an agent of this size can stand.
     NoRoom,
-    /// The level has no guard, or nothing to set off, with this id.
+    /// The level has no guard, or nothing to set off or throw, with this id.
     NoSuchId(String),
     /// A save cannot be restored, for this reason.
     BadSave(String),
+    /// A route that is played has an action that the level cannot have, for this reason.
+    BadAction(String),
 }
 
 impl fmt::Display for AgentError {
@@ -30,6 +32,7 @@ impl fmt::Display for AgentError {
             Self::NoSuchDoor(id) => write!(out, "no door has the id {}", quoted(id)),
             Self::NoSuchId(id) => write!(out, "nothing of that kind in the level has the id {}", quoted(id)),
             Self::BadSave(reason) => write!(out, "the save cannot be restored: {reason}"),
+            Self::BadAction(reason) => out.write_str(reason),
             Self::NoRoom => out.write_str("there is no ground on which an agent of this size can stand"),
         }
     }

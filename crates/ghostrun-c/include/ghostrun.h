@@ -597,6 +597,11 @@ GhostrunStatus ghostrun_simulation_is_door_open(struct GhostrunSimulation *simul
 // Does what the door, switch, distraction or trigger with this id does in the level.
 GhostrunStatus ghostrun_simulation_set_off(struct GhostrunSimulation *simulation, const char *id);
 
+// The player's noisemaker with this id lands at `to`. Guards react by the level's rule, as they do in a plan.
+GhostrunStatus ghostrun_simulation_throw(struct GhostrunSimulation *simulation,
+                                         const char *noisemaker,
+                                         struct GhostrunPoint to);
+
 // Lets time pass. About `work` at most goes into hearing, hunting and finding ways: 20000 suits a frame.
 GhostrunStatus ghostrun_simulation_step(struct GhostrunSimulation *simulation, double seconds, uint64_t work);
 

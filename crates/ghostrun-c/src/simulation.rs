@@ -179,6 +179,16 @@ pub unsafe extern "C" fn ghostrun_simulation_set_off(
     with(simulation, |it| Ok(it.running.set_off(unsafe { text("id", id) }?)?))
 }
 
+/// The player's noisemaker with this id lands at `to`. Guards react by the level's rule, as they do in a plan.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ghostrun_simulation_throw(
+    simulation: *mut GhostrunSimulation,
+    noisemaker: *const c_char,
+    to: GhostrunPoint,
+) -> GhostrunStatus {
+    with(simulation, |it| Ok(it.running.throw(unsafe { text("noisemaker", noisemaker) }?, to.into())?))
+}
+
 /// Lets time pass. About `work` at most goes into hearing, hunting and finding ways: 20000 suits a frame.
 #[unsafe(no_mangle)]
 pub extern "C" fn ghostrun_simulation_step(

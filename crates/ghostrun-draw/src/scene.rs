@@ -33,7 +33,7 @@ pub fn scene(world: &World, until: f64) -> Value {
         |corners: &[Vec2]| -> Vec<_> { corners.iter().map(|&it| stage.nearest(it).to_array()).collect() };
     let shapes =
         |polygons: &[Polygon]| -> Vec<_> { polygons.iter().map(|shape| outline(shape.corners())).collect() };
-    let sense = |Sense { organ, cone, aim }: &Sense| {
+    let sense = |Sense { organ, cone, aim, .. }: &Sense| {
         let polygon = cone.polygon.as_ref().map(|it| Vec::from_iter(it.corners().iter().map(Vec2::to_array)));
         let (class, label) = style_of(*organ)?;
         Some(

@@ -97,8 +97,10 @@ fn short_way(
         let gone = clear[after].gone + clear[after].to.distance(to);
         Line { after, to, gone, estimate: gone + 1.2 * to.distance(goal) }
     };
-    let to_goal =
-        |clear: &[Line], after: usize| line(clear, after, Segment::new(goal, clear[after].to).along(radius));
+    let to_goal = |clear: &[Line], after: usize| {
+        let rim = Segment::new(goal, clear[after].to).along(radius);
+        line(clear, after, if radius == 0.0 || world.is_at_goal(rim) { rim } else { goal })
+    };
     let (mut open, mut met, mut outlines) = (Vec::with_capacity(64), Vec::new(), Outlines::default());
     open.push(to_goal(&clear, 0));
     for _ in 0..MOST_LINES_TRIED {

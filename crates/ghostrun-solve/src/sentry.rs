@@ -15,6 +15,8 @@ const JUST_INSIDE: f64 = 1.0 - 1e-6;
 pub struct Sentry {
     pub guard: usize,
     pub post: Vec2,
+    /// A player whose centre is this near to a ray is sensed.
+    pub radius: f64,
     organ: Organ,
     heading: f64,
     facing: Vec2,
@@ -32,6 +34,7 @@ impl Sentry {
                 Some(Self {
                     guard,
                     post: watcher.beat.min,
+                    radius: sense.sure_radius(world),
                     organ: sense.organ,
                     heading,
                     facing: direction(heading),

@@ -24,7 +24,7 @@ pub mod situation;
 #[doc(hidden)]
 pub mod text;
 
-pub use check::{Fault, FaultKind, Review, review, verify};
+pub use check::{Fault, FaultKind, Review, review, review_within, verify};
 pub use format::{
     Action, Bodies, Combat, ConeShape, Darkness, Distraction, Door, ExtraCone, Floor, Goal, Guard,
     HealthPack, Intent, Item, Laser, LevelDef, Meter, Noise, Noisemaker, NoisyFloor, Passage, PassageKind,

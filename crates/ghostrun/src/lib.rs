@@ -49,5 +49,5 @@ pub use ghostrun_world::{
     Action, Bodies, Combat, ConeShape, Darkness, Detection, Distraction, Door, ExtraCone, Fault, FaultKind,
     Floor, Goal, Guard, HealthPack, InputError, Intent, Item, Laser, Level, LevelDef, Meter, Noise,
     Noisemaker, NoisyFloor, Passage, PassageKind, PatrolStep, Plan, PlanStep, Player, Point, RandomPatrol,
-    Review, Rules, Shape, Switch, Trigger, Turning, Warning, Weapon, review, verify,
+    Review, Rules, Shape, Switch, Trigger, Turning, Warning, Weapon, review, review_within, verify,
 };

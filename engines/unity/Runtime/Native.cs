@@ -134,6 +134,8 @@ namespace Ghostrun
         [DllImport(Library, CallingConvention = C)]
         public static extern Status ghostrun_simulation_set_off(Handle simulation, byte[] id);
         [DllImport(Library, CallingConvention = C)]
+        public static extern Status ghostrun_simulation_throw(Handle simulation, byte[] noisemaker, Point to);
+        [DllImport(Library, CallingConvention = C)]
         public static extern Status ghostrun_simulation_step(Handle simulation, double seconds, ulong work);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status ghostrun_simulation_events(

@@ -94,6 +94,9 @@ namespace Ghostrun
         /// <summary>Does what the door, switch, distraction or trigger with this id does in the level.</summary>
         public void SetOff(string id) => Native.ghostrun_simulation_set_off(handle, Boundary.Utf8(id)).Check();
 
+        /// <summary>The player's noisemaker with this id lands there. Guards react by the level's rule, as they do in a plan.</summary>
+        public void Throw(string noisemaker, Point to) => Native.ghostrun_simulation_throw(handle, Boundary.Utf8(noisemaker), to).Check();
+
         /// <summary>All of its state but the level, as text.</summary>
         public string Save()
         {

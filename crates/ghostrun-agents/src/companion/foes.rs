@@ -1,7 +1,5 @@
 //! When the companion expects to be sensed.
 
-use std::ops::ControlFlow::Continue;
-
 use ghostrun_world::geometry::{BoxTree, Rect, Segment, Span, Spans, Vec2, bearing};
 use ghostrun_world::patrol::Leg;
 use ghostrun_world::sight::{Lookout, Subject, Track};
@@ -13,9 +11,6 @@ use crate::simulation::stage::Stage;
 
 /// In spacings.
 const MARGIN: f64 = 0.02;
-
-/// With more legs than this in one question, a guard counts as sensing all that is in his area.
-const MOST_LEGS: u32 = 2_000;
 
 /// A guard as he was when a plan was begun.
 #[derive(Clone, Serialize, Deserialize)]
@@ -141,24 +136,20 @@ impl<'a> Watch<'a> {
                 legs.iter()
                     .for_each(|leg| seen.add_all(&self.lookout.sightings_on(*guard, leg, track, all_round)));
                 if legs.is_empty() {
-                    self.add_sightings_on_routine(*guard, *lag, track, &mut seen);
+                    let routine = (*guard, *lag);
+                    let followed = self.routines.add_sightings(
+                        &mut self.lookout,
+                        routine,
+                        track,
+                        &mut Vec::new(),
+                        &mut seen,
+                    );
+                    // A guard with too many legs to follow counts as sensing all that is in his area.
+                    seen.extend(followed.is_err().then_some(track.time));
                 }
             }
         }
         seen
-    }
-
-    fn add_sightings_on_routine(&mut self, guard: usize, lag: f64, track: Track, seen: &mut Spans) {
-        let (timeline, mut count) = (&self.routines.watcher(self.stage.world(), guard).timeline, 0);
-        let own = Span::new((track.time.from - lag).max(0.0), (track.time.to - lag).max(0.0));
-        let ended = timeline.visit_legs(own, |leg| {
-            seen.add_all(&self.lookout.sightings_on(guard, &leg.later_by(lag), track, None));
-            count += 1;
-            if count > MOST_LEGS { std::ops::ControlFlow::Break(()) } else { Continue(()) }
-        });
-        if ended != Ok(None) {
-            seen.add(track.time);
-        }
     }
 
     pub fn is_safe(&mut self, track: Track) -> bool {

@@ -175,7 +175,7 @@ impl Guards {
         if self.turn(stage, guard, heading, time) && is_there {
             let mind = &mut self.memory.minds[guard];
             (mind.lag, mind.away) = (self.memory.now - left_at, None);
-            self.memory.set_state(guard, self.routines.calm_state(world, guard));
+            self.memory.set_state(guard, self.routines.calm_state(world, guard, left_at));
         }
         Ok(())
     }

@@ -26,8 +26,8 @@ pub struct Sound {
 }
 
 impl Guards {
-    pub fn make_noise(&mut self, at: Vec2, earshot: f64, delay: f64) {
-        self.sound(Sound { at, earshot, time: self.memory.now + delay, call: None, next_guard: 0 });
+    pub fn make_noise(&mut self, at: Vec2, earshot: f64) {
+        self.sound(Sound { at, earshot, time: self.memory.now, call: None, next_guard: 0 });
     }
 
     pub(super) fn call_for_backup(&mut self, stage: &Stage, guard: usize, lead: Lead) {

@@ -9,6 +9,8 @@ mod routine;
 mod sight;
 
 use ghostrun_world::geometry::{BoxTree, Vec2};
+use ghostrun_world::patrol::Leg;
+use ghostrun_world::situation::Lure;
 use serde::{Deserialize, Serialize};
 
 pub use mind::Mind;
@@ -21,7 +23,7 @@ use crate::hunt::{Hunt, Thinking};
 use crate::simulation::stage::Stage;
 use crate::{AgentError, Event, EventKind, GuardId, GuardState, GuardStatus, NavMesh};
 use hearing::Sound;
-use routine::Script;
+use routine::Reaction;
 
 pub struct Guards {
     pub memory: Memory,
@@ -32,6 +34,8 @@ pub struct Guards {
     floods: [Flood; 2],
     /// Each guard by the ground of his routine.
     beats: BoxTree<usize>,
+    /// Room for a lap of a guard whose facing drifts, so that a frame allocates nothing.
+    spare_legs: Vec<Leg>,
 }
 
 /// All of theirs that a save holds, but for the crowd.
@@ -44,7 +48,11 @@ pub struct Memory {
     /// Those that not every guard has had the chance to hear.
     sounds: Vec<Sound>,
     bodies: Vec<Body>,
-    scripts: Vec<Script>,
+    #[serde(rename = "scripts")]
+    reactions: Vec<Reaction>,
+    /// Those that are not yet due, earliest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    lures: Vec<Lure>,
     draws: u32,
     /// The hunt that thinks first, so that a small budget reaches each in turn.
     first_hunt: usize,
@@ -57,6 +65,9 @@ struct Body {
     guard: usize,
     at: Vec2,
     is_found: bool,
+    /// The index of the hiding spot that it takes up room in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    hidden_in: Option<usize>,
 }
 
 impl Guards {
@@ -64,26 +75,40 @@ impl Guards {
         let world = stage.world();
         let mut routines = Routines::new(world);
         let minds = (0..world.guards.len()).map(|guard| {
-            Mind::new(routines.calm_state(world, guard), routines.pose(world, guard, 0.0).unwrap_or_default())
+            Mind::new(
+                routines.calm_state(world, guard, 0.0),
+                routines.pose(world, guard, 0.0).unwrap_or_default(),
+            )
         });
         let memory = Memory { minds: minds.collect(), ..Memory::default() };
+        let spare_legs = Routines::spare_legs(world);
         let mut air = NavMesh::of_the_air(&stage.level);
         let mut crowd = Crowd::new(mesh)?;
         // Built now, and not in the frame of the first noise.
         air.state();
         crowd.settle()?;
-        Ok(Self { memory, beats: routines.beats(world), routines, crowd, air, floods: Default::default() })
+        Ok(Self {
+            memory,
+            beats: routines.beats(world),
+            routines,
+            crowd,
+            air,
+            floods: Default::default(),
+            spare_legs,
+        })
     }
 
     /// Lets a short `time` pass. Half of the `work` is for hearing and hunting, and the rest for finding ways.
+    /// Says whether a lure has changed any routine.
     pub fn tick(
         &mut self,
         stage: &Stage,
         time: f64,
         intruders: [Option<Figure>; 2],
         work: u64,
-    ) -> Result<(), AgentError> {
+    ) -> Result<bool, AgentError> {
         self.memory.now += time;
+        let has_changed = self.react(stage)?;
         self.follow_routines(stage);
         self.walk(stage, time);
         self.look(stage, time, intruders)?;
@@ -91,7 +116,7 @@ impl Guards {
         let owed = self.memory.debt.saturating_add(spent);
         self.memory.debt = owed.saturating_sub(work.div_ceil(2));
         self.act(stage, time)?;
-        self.crowd.plan(&mut (work - owed.min(work / 2)))
+        self.crowd.plan(&mut (work - owed.min(work / 2))).map(|()| has_changed)
     }
 
     fn think(&mut self, stage: &Stage, allowance: u64) -> Result<u64, AgentError> {
@@ -155,8 +180,10 @@ impl Guards {
     pub fn move_body(&mut self, stage: &Stage, guard: usize, to: Option<Vec2>) {
         self.memory.bodies.retain(|it| it.guard != guard);
         self.memory.minds[guard].at = to.unwrap_or(self.memory.minds[guard].at);
-        let in_the_open = to.filter(|&it| !stage.world().hides_a_body(it));
-        self.memory.bodies.extend(in_the_open.map(|at| Body { guard, at, is_found: false }));
+        let (Some(at), world, bodies) = (to, stage.world(), &mut self.memory.bodies) else { return };
+        let hidden_in =
+            world.spot_with_room(at, |spot| bodies.iter().filter(|it| it.hidden_in == Some(spot)).count());
+        bodies.push(Body { guard, at, is_found: false, hidden_in });
     }
 }
 
@@ -179,6 +206,7 @@ impl Memory {
         self.minds.len() == world.guards.len()
             && self.minds.iter().skip(world.def.guards.len()).all(|it| it.away.is_none())
             && self.hunts.iter().flat_map(|it| &it.members).all(|it| is_away(it.guard))
-            && self.scripts.iter().all(|it| it.guard < world.guards.len() && it.device < world.devices.len())
+            && self.reactions.iter().all(|it| it.guard < world.guards.len() && it.cause.is_in(world))
+            && self.lures.iter().all(|it| it.cause.is_in(world))
     }
 }

@@ -1,45 +1,66 @@
-//! Undisturbed guards, who follow the timelines that the solver reasons about.
+//! Guards who follow the timelines that the solver reasons about, and react to the level's lures as they do in a plan.
 
-use std::ops::ControlFlow::Break;
+use std::ops::ControlFlow::{Break, Continue};
 
-use ghostrun_world::geometry::{BoxTree, Span, Vec2};
-use ghostrun_world::level::{Effect, Watcher, World};
+use ghostrun_world::geometry::{BoxTree, Span, Spans, Vec2};
+use ghostrun_world::level::{Watcher, World};
 use ghostrun_world::patrol::Leg;
+use ghostrun_world::sight::{Lookout, Overload, Track};
+use ghostrun_world::situation::{Cause, Lure};
 use serde::{Deserialize, Serialize};
 
 use super::Guards;
-use crate::GuardState;
+use crate::hunt::{Lead, Urgency};
 use crate::simulation::stage::Stage;
+use crate::{AgentError, EventKind, GuardState};
+
+/// No more legs than this are followed for one question about sight.
+const MOST_LEGS: u32 = 2_000;
 
 pub struct Routines {
-    /// For those to whom a distraction or a trigger has given another.
-    scripted: Vec<Option<Box<Watcher>>>,
+    /// For those whose routine a lure has changed.
+    lured: Vec<Option<Box<Watcher>>>,
     /// The leg that each was last on.
     legs: Vec<Option<Leg>>,
     spare: Vec<Leg>,
 }
 
-/// A guard took up his script in a device at this time of his routine.
+/// A guard reacted to a lure at this time of his routine.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Script {
+pub struct Reaction {
     pub guard: usize,
-    pub device: usize,
+    #[serde(flatten)]
+    pub cause: Cause,
     time: f64,
 }
 
 impl Routines {
     pub fn new(world: &World) -> Self {
-        let (scripted, legs) = world.guards.iter().map(|_| (None, None)).unzip();
-        let longest = world.guards.iter().map(|it| it.timeline.cycle().len()).max().unwrap_or(0);
-        Self { scripted, legs, spare: Vec::with_capacity(4 * longest) }
+        let (lured, legs) = world.guards.iter().map(|_| (None, None)).unzip();
+        Self { lured, legs, spare: Self::spare_legs(world) }
+    }
+
+    /// An empty list with room for any guard's lap.
+    pub fn spare_legs(world: &World) -> Vec<Leg> {
+        Vec::with_capacity(4 * world.guards.iter().map(|it| it.timeline.cycle().len()).max().unwrap_or(0))
     }
 
     pub fn watcher<'a>(&'a self, world: &'a World, guard: usize) -> &'a Watcher {
-        self.scripted[guard].as_deref().unwrap_or(&world.guards[guard])
+        self.lured[guard].as_deref().unwrap_or(&world.guards[guard])
     }
 
-    pub fn calm_state(&self, world: &World, guard: usize) -> GuardState {
-        if self.watcher(world, guard).keeps_his_post() { GuardState::Idle } else { GuardState::Patrol }
+    /// The state of `guard` at this `time` of his routine. One who has been lured is idle again once he stands for good.
+    pub fn calm_state(&self, world: &World, guard: usize, time: f64) -> GuardState {
+        let has_settled = |it: &Watcher| {
+            time >= it.timeline.opening_end()
+                && it.timeline.lasting_legs().iter().all(|leg| leg.path.is_point())
+        };
+        match self.watcher(world, guard).keeps_his_post()
+            || self.lured[guard].as_deref().is_some_and(has_settled)
+        {
+            true => GuardState::Idle,
+            false => GuardState::Patrol,
+        }
     }
 
     pub fn beats(&self, world: &World) -> BoxTree<usize> {
@@ -51,52 +72,109 @@ impl Routines {
     pub fn pose(&mut self, world: &World, guard: usize, time: f64) -> Option<(Vec2, f64)> {
         let known = &mut self.legs[guard];
         if known.as_ref().is_none_or(|leg| time <= leg.time.from + time * 1e-12 || time > leg.time.to) {
-            let timeline = &self.scripted[guard].as_deref().unwrap_or(&world.guards[guard]).timeline;
+            let timeline = &self.lured[guard].as_deref().unwrap_or(&world.guards[guard]).timeline;
             *known =
                 timeline.visit_legs_reusing(&mut self.spare, Span::instant(time), |it| Break(*it)).ok()?;
         }
         known.as_ref().map(|it| it.pose(time))
     }
 
-    fn take_up(&mut self, world: &World, Script { guard, device, time }: Script) {
-        let Effect::Lure { scripts, for_good, .. } = &world.devices[device].effect else { return };
-        let Some((_, steps)) = scripts.iter().find(|it| it.0 == guard) else { return };
-        if let Ok(Some(next)) =
-            self.watcher(world, guard).scripted(world, Span::instant(time), steps, *for_good)
-        {
-            (self.scripted[guard], self.legs[guard]) = (Some(Box::new(next)), None);
-        }
+    /// Adds to `seen` the times at which `guard` senses `track`, cover or no cover, if his routine runs late by `lag`.
+    pub fn add_sightings(
+        &self,
+        lookout: &mut Lookout<'_>,
+        (guard, lag): (usize, f64),
+        track: Track,
+        spare: &mut Vec<Leg>,
+        seen: &mut Spans,
+    ) -> Result<(), Overload> {
+        let (timeline, mut count) = (&self.watcher(lookout.world(), guard).timeline, 0);
+        let own = Span::new((track.time.from - lag).max(0.0), (track.time.to - lag).max(0.0));
+        let ended = timeline.visit_legs_reusing(spare, own, |leg| {
+            seen.add_all(&lookout.sightings_on(guard, &leg.later_by(lag), track, None));
+            count += 1;
+            if count > MOST_LEGS { Break(Overload) } else { Continue(()) }
+        });
+        ended?.map_or(Ok(()), Err)
+    }
+
+    /// Works `reaction` into the guard's routine, and says whether that changed it.
+    fn take_up(&mut self, world: &World, Reaction { guard, cause, time }: Reaction) -> bool {
+        let lure = Lure { made_at: time, time, cause };
+        let Ok(Some(next)) = lure.applied_to(world, guard, self.watcher(world, guard)) else { return false };
+        (self.lured[guard], self.legs[guard]) = (Some(Box::new(next)), None);
+        true
     }
 }
 
 impl Guards {
     pub(super) fn follow_routines(&mut self, stage: &Stage) {
-        let (world, now) = (stage.world(), self.memory.now);
-        for (guard, mind) in self.memory.minds.iter_mut().enumerate().filter(|it| it.1.is_on_his_routine()) {
-            let pose = self.routines.pose(world, guard, mind.routine_time(now));
-            (mind.at, mind.heading) = pose.unwrap_or((mind.at, mind.heading));
+        let world = stage.world();
+        for guard in 0..self.memory.minds.len() {
+            let mind = &mut self.memory.minds[guard];
+            if !mind.is_on_his_routine() {
+                continue;
+            }
+            let time = mind.routine_time(self.memory.now);
+            (mind.at, mind.heading) =
+                self.routines.pose(world, guard, time).unwrap_or((mind.at, mind.heading));
+            if self.routines.lured[guard].is_some() {
+                self.memory.set_state(guard, self.routines.calm_state(world, guard, time));
+            }
         }
     }
 
-    /// Each guard with a script in `device` does it: now, or if he is away when he is back.
-    pub fn run_scripts(&mut self, stage: &Stage, device: usize) {
-        let world = stage.world();
-        let Effect::Lure { scripts, .. } = &world.devices[device].effect else { return };
-        for &(guard, _) in scripts {
-            let script =
-                Script { guard, device, time: self.memory.minds[guard].routine_time(self.memory.now) };
-            self.routines.take_up(world, script);
-            self.memory.scripts.push(script);
-            if self.memory.minds[guard].is_on_his_routine() {
-                self.memory.set_state(guard, self.routines.calm_state(world, guard));
+    /// The guards react to `lure` at its very time, even if that falls within a step.
+    pub fn expect(&mut self, lure: Lure) {
+        let lures = &mut self.memory.lures;
+        lures.insert(lures.partition_point(|it| it.time <= lure.time), lure);
+    }
+
+    /// Has them react to the lures that are due, and says whether any routine has changed.
+    pub fn react(&mut self, stage: &Stage) -> Result<bool, AgentError> {
+        let (world, known) = (stage.world(), self.memory.reactions.len());
+        while let Some(&lure) = self.memory.lures.first().filter(|it| it.time <= self.memory.now) {
+            self.memory.lures.remove(0);
+            (0..world.def.guards.len()).try_for_each(|guard| self.react_to(stage, guard, lure))?;
+        }
+        let has_changed = self.memory.reactions.len() > known;
+        if has_changed {
+            self.beats = self.routines.beats(world);
+        }
+        Ok(has_changed)
+    }
+
+    /// A guard who is away from his routine does a script when he is back, and takes a noise for one more lead.
+    fn react_to(&mut self, stage: &Stage, guard: usize, lure: Lure) -> Result<(), AgentError> {
+        let (world, mind) = (stage.world(), &self.memory.minds[guard]);
+        match lure.noise_for(world, guard) {
+            _ if mind.state == GuardState::Down => {}
+            Some((at, noise)) if !mind.is_on_his_routine() => {
+                if world.is_in_earshot(mind.at, at, noise) {
+                    self.memory.tell(guard, EventKind::Heard(at.into()));
+                    self.alarm(
+                        stage,
+                        guard,
+                        Lead { at, heading: Vec2::ZERO, time: lure.time, urgency: Urgency::Odd },
+                    )?;
+                }
+            }
+            noise => {
+                let reaction = Reaction { guard, cause: lure.cause, time: mind.routine_time(lure.time) };
+                if self.routines.take_up(world, reaction) {
+                    self.memory.reactions.push(reaction);
+                    noise
+                        .into_iter()
+                        .for_each(|(at, _)| self.memory.tell(guard, EventKind::Heard(at.into())));
+                }
             }
         }
-        self.beats = self.routines.beats(world);
+        Ok(())
     }
 
     /// After a restore.
-    pub fn recall_scripts(&mut self, stage: &Stage) {
-        self.memory.scripts.iter().for_each(|&it| self.routines.take_up(stage.world(), it));
+    pub fn recall_reactions(&mut self, stage: &Stage) {
+        self.memory.reactions.iter().for_each(|&it| _ = self.routines.take_up(stage.world(), it));
         self.beats = self.routines.beats(stage.world());
     }
 }

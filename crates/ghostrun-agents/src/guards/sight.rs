@@ -1,12 +1,13 @@
 //! What guards sense in one frame. Nothing else tells them where anyone is.
 
-use ghostrun_world::geometry::{Segment, Span, Vec2};
+use ghostrun_world::geometry::{Segment, Span, Spans, Vec2};
+use ghostrun_world::limits::SMALLEST;
 use ghostrun_world::sight::{Heed, Lookout, Subject, Track};
 use ghostrun_world::situation::Reading;
 use serde::{Deserialize, Serialize};
 
-use super::Guards;
 use super::mind::INTRUDERS;
+use super::{Body, Guards};
 use crate::hunt::{Lead, Urgency};
 use crate::simulation::stage::{Stage, standing};
 use crate::{AgentError, EventKind, GuardId, GuardState, Intruder};
@@ -19,6 +20,16 @@ pub struct Figure {
     pub is_crouched: bool,
 }
 
+/// What a guard sensed of one intruder since he last looked.
+struct Sighting {
+    times: Spans,
+    /// Where the intruder was last sensed.
+    at: Vec2,
+    velocity: Vec2,
+    /// Whether it waits for no meter.
+    is_instant: bool,
+}
+
 impl Guards {
     /// `time` has passed since they last looked.
     pub(super) fn look(
@@ -27,55 +38,129 @@ impl Guards {
         time: f64,
         intruders: [Option<Figure>; 2],
     ) -> Result<(), AgentError> {
-        let mut lookout = stage.lookout(Subject::Upright);
+        let (mut lookout, now) = (stage.lookout(Subject::Upright), self.memory.now);
         // Left to hoist this, the compiler works it out for one who is absent too, which valgrind reports.
-        let intruders = intruders.map(|it| it.map(|it| (it, it.movement(stage))));
-        for (guard, watcher) in stage.world().guards.iter().enumerate() {
-            let mind = &self.memory.minds[guard];
-            let is_in_range =
-                |at: Vec2| at.distance_squared(mind.at) <= (watcher.range * (1.0 + 1e-6)).powi(2);
-            if mind.state == GuardState::Down {
+        let intruders = intruders.map(|it| it.map(|it| (it, it.track(now, time), it.movement(stage))));
+        for guard in 0..stage.world().guards.len() {
+            if self.memory.minds[guard].state == GuardState::Down {
                 continue;
             }
-            let (is_a_laser, now) = (guard >= stage.world().def.guards.len(), self.memory.now);
             let sensed = intruders.map(|it| {
-                it.filter(|(it, movement)| match is_a_laser {
-                    // A beam has no width, so he is mostly on one side of it in one frame and on the other in the next.
-                    true => {
-                        it.track(now, time).path.extent().overlaps(&watcher.area) && {
-                            lookout.subject = Subject::player(it.is_crouched);
-                            lookout.first_sighting(guard, it.track(now, time)).is_ok_and(|it| it.is_some())
-                        }
-                    }
-                    false => {
-                        is_in_range(it.at) && {
-                            lookout.subject = Subject::player(it.is_crouched);
-                            lookout.senses(guard, &standing(mind.at, mind.heading), *movement)
-                        }
-                    }
+                let (figure, track, movement) = it.filter(|it| self.may_sense(stage, guard, it.1))?;
+                lookout.subject = Subject::player(figure.is_crouched);
+                let times = self.sightings(&mut lookout, guard, track, movement);
+                let is_instant =
+                    !times.is_empty() && self.notices_at_once(stage, &mut lookout, guard, track, movement);
+                Some(Sighting {
+                    at: track.position(times.last()?.to),
+                    velocity: figure.velocity,
+                    times,
+                    is_instant,
                 })
             });
-            lookout.subject = Subject::Body;
-            let mut bodies = self.memory.bodies.iter_mut().filter(|it| !it.is_found && is_in_range(it.at));
-            if let Some(body) = bodies
-                .find(|it| lookout.senses(guard, &standing(mind.at, mind.heading), Segment::point(it.at)))
-            {
-                body.is_found = true;
-                let (whose, at) = (GuardId(body.guard), body.at);
-                let lead = Lead { at, heading: Vec2::ZERO, time: self.memory.now, urgency: Urgency::Grave };
-                self.memory.tell(guard, EventKind::FoundBody(whose));
-                self.alarm(stage, guard, lead)?;
-            }
-            let before =
-                std::mem::replace(&mut self.memory.minds[guard].is_sensing, sensed.map(|it| it.is_some()));
-            for index in (0..2).filter(|&it| sensed[it].is_some() && !before[it]) {
+            self.look_for_bodies(stage, &mut lookout, guard)?;
+            let is_sensing = [sensed[0].is_some(), sensed[1].is_some()];
+            let before = std::mem::replace(&mut self.memory.minds[guard].is_sensing, is_sensing);
+            for index in (0..2).filter(|&it| is_sensing[it] && !before[it]) {
                 self.memory.tell(guard, EventKind::Glimpsed(INTRUDERS[index]));
             }
-            if let Some(first) = INTRUDERS.into_iter().zip(sensed).find_map(|(who, it)| Some((who, it?))) {
-                self.notice(stage, guard, time, first, &mut lookout)?;
+            if let Some((who, sighting)) =
+                INTRUDERS.into_iter().zip(&sensed).find_map(|(who, it)| Some((who, it.as_ref()?)))
+            {
+                self.notice(stage, guard, time, who, sighting)?;
             }
         }
         Ok(())
+    }
+
+    /// A quick test that rules out most guards.
+    #[inline]
+    fn may_sense(&self, stage: &Stage, guard: usize, track: Track) -> bool {
+        let (world, mind) = (stage.world(), &self.memory.minds[guard]);
+        match mind.is_on_his_routine() {
+            true => self.routines.watcher(world, guard).area.overlaps(&track.path.extent()),
+            false => self.is_in_range(stage, guard, track.path.to),
+        }
+    }
+
+    fn is_in_range(&self, stage: &Stage, guard: usize, at: Vec2) -> bool {
+        let range = stage.world().guards[guard].range * (1.0 + 1e-6);
+        at.distance_squared(self.memory.minds[guard].at) <= range * range
+    }
+
+    /// When `guard` senses someone on `track`. On his routine that is exact, so it is the same at any frame rate.
+    /// Off it he looks once, at the tiny `movement` that ends the track, and that counts for all of it.
+    fn sightings(
+        &mut self,
+        lookout: &mut Lookout<'_>,
+        guard: usize,
+        track: Track,
+        movement: Segment,
+    ) -> Spans {
+        let (mind, mut seen) = (&self.memory.minds[guard], Spans::default());
+        if !mind.is_on_his_routine() {
+            seen.extend(
+                lookout.senses(guard, &standing(mind.at, mind.heading), movement).then_some(track.time),
+            );
+            return seen;
+        }
+        for &exposed in lookout.out_of_cover(track.path).iter() {
+            // Of a guard who makes too many laps in a frame, those that were followed count.
+            let routine = (guard, mind.lag);
+            _ = self.routines.add_sightings(
+                lookout,
+                routine,
+                track.part(exposed),
+                &mut self.spare_legs,
+                &mut seen,
+            );
+        }
+        seen
+    }
+
+    /// Whether `guard`, who senses someone on `track`, does so in a way that waits for no meter.
+    fn notices_at_once(
+        &mut self,
+        stage: &Stage,
+        lookout: &mut Lookout<'_>,
+        guard: usize,
+        track: Track,
+        movement: Segment,
+    ) -> bool {
+        if stage.world().guards[guard].role.gauge.is_none() {
+            return guard >= stage.world().def.guards.len() || stage.tuning.notice_time <= SMALLEST;
+        }
+        lookout.heed = Heed::AtOnce;
+        let times = self.sightings(lookout, guard, track, movement);
+        lookout.heed = Heed::All;
+        !times.is_empty()
+    }
+
+    #[inline]
+    fn look_for_bodies(
+        &mut self,
+        stage: &Stage,
+        lookout: &mut Lookout<'_>,
+        guard: usize,
+    ) -> Result<(), AgentError> {
+        let mind = &self.memory.minds[guard];
+        lookout.subject = Subject::Body;
+        let is_seen = |body: &Body| {
+            !body.is_found
+                && body.hidden_in.is_none()
+                && self.is_in_range(stage, guard, body.at)
+                && lookout.senses(guard, &standing(mind.at, mind.heading), Segment::point(body.at))
+        };
+        let Some(index) = self.memory.bodies.iter().position(is_seen) else { return Ok(()) };
+        let body = &mut self.memory.bodies[index];
+        body.is_found = true;
+        let (whose, at) = (GuardId(body.guard), body.at);
+        self.memory.tell(guard, EventKind::FoundBody(whose));
+        self.alarm(
+            stage,
+            guard,
+            Lead { at, heading: Vec2::ZERO, time: self.memory.now, urgency: Urgency::Grave },
+        )
     }
 
     fn notice(
@@ -83,31 +168,28 @@ impl Guards {
         stage: &Stage,
         guard: usize,
         time: f64,
-        (who, (figure, movement)): (Intruder, (Figure, Segment)),
-        lookout: &mut Lookout<'_>,
+        who: Intruder,
+        sighting: &Sighting,
     ) -> Result<(), AgentError> {
-        let (now, gauge, world) = (self.memory.now, stage.gauge(guard), stage.world());
-        let mind = &mut self.memory.minds[guard];
-        mind.sensed_at = figure.at;
-        (lookout.subject, lookout.heed) = (Subject::player(figure.is_crouched), Heed::AtOnce);
-        let is_instant = guard >= world.def.guards.len()
-            || world.guards[guard].role.gauge.is_some()
-                && lookout.senses(guard, &standing(mind.at, mind.heading), movement);
-        lookout.heed = Heed::All;
+        let (now, gauge, mind) = (self.memory.now, stage.gauge(guard), &mut self.memory.minds[guard]);
+        mind.sensed_at = sighting.at;
         let is_after_him = matches!(mind.state, GuardState::Chase | GuardState::Attack);
         let was_full = is_after_him || mind.reading.was_full_at(now - time - 1e-6);
-        let is_full =
-            mind.reading.fill(gauge, Span::new(now - time, now)).is_some() || is_instant || was_full;
+        let mut is_full = was_full || sighting.is_instant;
+        sighting.times.iter().for_each(|&span| is_full |= mind.reading.fill(gauge, span).is_some());
         if is_full {
             mind.reading = Reading::full(now);
         }
-        let is_suspicious = mind.reading.level_at(gauge, now) >= stage.tuning.suspicious_at;
+        // By the level's rules, a guard whose meter is not full keeps to his routine.
+        let keeps_on = mind.is_on_his_routine() && stage.world().guards[guard].role.gauge.is_some();
+        let is_suspicious = !keeps_on && mind.reading.level_at(gauge, now) >= stage.tuning.suspicious_at;
         if is_full && !was_full {
             self.memory.tell(guard, EventKind::Noticed(who));
         }
         let urgency = if is_full { Urgency::Hot } else { Urgency::Odd };
-        let lead = Lead { at: figure.at, heading: figure.velocity.normalize_or_zero(), time: now, urgency };
-        if is_suspicious { self.alarm(stage, guard, lead) } else { Ok(()) }
+        let lead =
+            Lead { at: sighting.at, heading: sighting.velocity.normalize_or_zero(), time: now, urgency };
+        if is_full || is_suspicious { self.alarm(stage, guard, lead) } else { Ok(()) }
     }
 }
 

@@ -4,9 +4,10 @@
 
 use std::f64::consts::TAU;
 
-use ghostrun_world::geometry::{Vec2, direction};
-use ghostrun_world::level::World;
-use ghostrun_world::{Level, PassageKind, Point};
+use ghostrun_world::geometry::{Convex, Rect, Segment, Span, Vec2, direction};
+use ghostrun_world::level::{Target, World};
+use ghostrun_world::sight::Plot;
+use ghostrun_world::{Level, Point};
 
 use super::space::Space;
 use super::{NavMesh, SIDES, Way};
@@ -17,8 +18,12 @@ const SIDES_TRIED: [u32; 3] = [SIDES, 8 * SIDES, 64 * SIDES];
 const MOST_CORNERS: usize = 2_000_000;
 /// The share of a length that the rounding of corners can account for.
 const ROUNDING: f64 = 0.01;
-/// Places around a passage from which it is tried, when the nearest does not see it.
+/// Places on a target's rim that are tried when something is between it and the nearest place.
 const PLACES_AROUND: u32 = 64;
+/// The steps of the search along the edge of a shadow, each of which leaves two thirds of it.
+const SHADOW_STEPS: u32 = 40;
+/// No more corners than this have the edges of their shadows searched.
+const MOST_SHADOWS: usize = 64;
 
 /// Whether the goal can be walked to.
 pub enum Passability {
@@ -68,10 +73,9 @@ struct Finder<'a> {
     is_strict: bool,
 }
 
-/// A disc to get to. A passage's has its `other_end`.
-struct Target {
-    at: Point,
-    radius: f64,
+/// An exit, or one end of a passage, which has its `other_end`.
+struct Stop {
+    target: Target,
     other_end: Option<Point>,
     /// The length of the best way to it so far, the stretch that this ends with, and the index of the stretch before.
     best: Option<(f64, Way, Option<usize>)>,
@@ -86,32 +90,26 @@ impl<'a> Finder<'a> {
 
     /// By Dijkstra's method over the start and the places where passages let him out.
     fn ways(mut self) -> Option<Vec<Way>> {
-        let (def, target) =
-            (&self.world.def, |at, radius, other_end| Target { at, radius, other_end, best: None });
-        let mut targets: Vec<_> = self.world.exits().map(|it| target(it.at, it.radius, None)).collect();
-        for passage in &def.passages {
-            targets.push(target(passage.from, passage.radius, Some(passage.to)));
-            targets.extend(
-                (passage.kind != PassageKind::Drop)
-                    .then(|| target(passage.to, passage.radius, Some(passage.from))),
-            );
-        }
+        let (world, def) = (self.world, &self.world.def);
+        let stop = |target, other_end| Stop { target, other_end, best: None };
+        let entries =
+            world.passages().map(|(it, [from, to], _)| stop(Target::device(it, from), Some(to.into())));
+        let mut stops: Vec<_> = world.exits().map(|it| stop(Target::exit(it), None)).chain(entries).collect();
         let (mut at, mut gone, mut stretches) = (def.player.start, 0.0, Vec::<(Way, Option<usize>)>::new());
         loop {
-            for target in &mut targets {
-                let known = target.best.as_ref().map_or(f64::INFINITY, |it| it.0);
-                let may_improve =
-                    gone + (Vec2::from(at).distance(target.at.into()) - target.radius).max(0.0) < known;
+            for Stop { target, best, .. } in &mut stops {
+                let known = best.as_ref().map_or(f64::INFINITY, |it| it.0);
+                let may_improve = gone + (target.at.distance(at.into()) - target.radius).max(0.0) < known;
                 if let Some(way) =
-                    may_improve.then(|| self.way(at, target)).flatten().filter(|it| gone + it.length < known)
+                    may_improve.then(|| self.way(at, *target)).flatten().filter(|it| gone + it.length < known)
                 {
-                    target.best = Some((gone + way.length, way, stretches.len().checked_sub(1)));
+                    *best = Some((gone + way.length, way, stretches.len().checked_sub(1)));
                 }
             }
             let lengths =
-                targets.iter().enumerate().filter_map(|(index, it)| Some((index, it.best.as_ref()?.0)));
-            let Target { other_end, best, .. } =
-                targets.swap_remove(lengths.min_by(|a, b| a.1.total_cmp(&b.1))?.0);
+                stops.iter().enumerate().filter_map(|(index, it)| Some((index, it.best.as_ref()?.0)));
+            let Stop { other_end, best, .. } =
+                stops.swap_remove(lengths.min_by(|a, b| a.1.total_cmp(&b.1))?.0);
             let (length, way, before) = best?;
             stretches.push((way, before));
             let Some(other_end) = other_end else {
@@ -122,18 +120,56 @@ impl<'a> Finder<'a> {
         }
     }
 
-    fn way(&mut self, from: Point, target: &Target) -> Option<Way> {
-        let (world, centre) = (self.world, Vec2::from(target.at));
-        let way = self.way_within(from, target.at, target.radius)?;
-        // A passage cannot be used through a wall.
-        let sees_it = |place: Point| target.other_end.is_none() || !world.is_shielded(place.into(), centre);
-        if !self.is_strict || sees_it(end(&way)) {
-            return Some(way);
+    /// The shortest way to a place from which `target` is reached.
+    fn way(&mut self, from: Point, target: Target) -> Option<Way> {
+        let nearest = self.way_within(from, target.at.into(), target.radius)?;
+        if self.world.can_reach(end(&nearest).into(), Target { radius: f64::MAX, ..target }) {
+            return Some(nearest);
+        } else if !self.is_strict && !self.may_reach(from, target) {
+            return None;
         }
-        let around = (0..PLACES_AROUND)
-            .map(|it| centre + direction(TAU * f64::from(it) / f64::from(PLACES_AROUND)) * target.radius);
-        let places = around.chain([centre]).map(Point::from).filter(|&it| sees_it(it));
-        places.filter_map(|it| self.way_within(from, it, 0.0)).min_by(|a, b| a.length.total_cmp(&b.length))
+        // He comes into reach either across the rim or out of the shadow of a corner.
+        let turns = (0..PLACES_AROUND).map(|it| TAU * f64::from(it) / f64::from(PLACES_AROUND));
+        let places = turns.map(|it| target.at + direction(it) * target.radius).chain([target.at]);
+        let mut ways: Vec<_> = places.filter_map(|it| self.way_into_reach(from, it, target)).collect();
+        for edge in shadow_edges(self.world, target) {
+            ways.extend(self.way_to_a_line(from, edge, target));
+        }
+        ways.into_iter().min_by(|a, b| a.length.total_cmp(&b.length)).or((!self.is_strict).then_some(nearest))
+    }
+
+    /// False only if `target` is reached from no ground that can be walked to.
+    fn may_reach(&mut self, from: Point, target: Target) -> bool {
+        let Ok(start) = self.mesh.spot(from) else { return true };
+        let (world, mesh, centre) = (self.world, self.mesh.mesh(), Segment::point(target.at));
+        let edges =
+            Vec::from_iter(world.edges_before(target, Rect::around(target.at, target.radius), |_| true));
+        mesh.triangles.iter().filter(|it| it.island == mesh.island(start)).any(|triangle| {
+            let outline = Convex(triangle.at.iter().map(|&it| it - Plot::origin(world)).collect());
+            Plot::new(world, &outline).may_reach(centre, target.radius, edges.iter().copied(), &mut 0)
+        })
+    }
+
+    /// The way to the walkable place that is nearest to `to`, if `target` is reached from there.
+    fn way_into_reach(&mut self, from: Point, to: Vec2, target: Target) -> Option<Way> {
+        let place = self.mesh.nearest_reachable(from, to.into()).ok()?;
+        self.world.can_reach(place.into(), target).then(|| self.way_within(from, place, 0.0))?
+    }
+
+    /// The shortest such way to a place on `line`, by ternary search.
+    fn way_to_a_line(&mut self, from: Point, line: Segment, target: Target) -> Option<Way> {
+        let (mut span, mut best) = (Span::WHOLE, None::<Way>);
+        for _ in 0..SHADOW_STEPS {
+            let ways =
+                [1.0, 2.0].map(|third| self.way_into_reach(from, line.at(span.at(third / 3.0)), target));
+            let [near, far] = ways.each_ref().map(|it| it.as_ref().map_or(f64::INFINITY, |it| it.length));
+            span = span.part(if near <= far { Span::new(0.0, 2.0 / 3.0) } else { Span::new(1.0 / 3.0, 1.0) });
+            best = best
+                .into_iter()
+                .chain(ways.into_iter().flatten())
+                .min_by(|a, b| a.length.total_cmp(&b.length));
+        }
+        best
     }
 
     fn way_within(&mut self, from: Point, to: Point, reach: f64) -> Option<Way> {
@@ -155,6 +191,21 @@ impl<'a> Finder<'a> {
         }
         Some(way)
     }
+}
+
+/// For corners that `target` is reached from just beside, the line from there to its rim, which bounds their shadow.
+fn shadow_edges(world: &World, target: Target) -> Vec<Segment> {
+    let corners =
+        world.edges_before(target, Rect::around(target.at, target.radius), |_| true).map(|it| it.from);
+    let beside = corners.flat_map(|corner| {
+        let aside = (corner - target.at).normalize_or_zero().perp() * 4.0 * world.epsilon;
+        [corner + aside, corner - aside]
+    });
+    let beside = beside.filter(|at| at.distance(target.at) < target.radius);
+    let to_the_rim =
+        |at: Vec2| Segment::new(at, target.at + (at - target.at).normalize_or_zero() * target.radius);
+    let is_open = |line: &Segment| world.can_reach(line.along(1e3 * world.epsilon), target);
+    beside.map(to_the_rim).filter(is_open).take(MOST_SHADOWS).collect()
 }
 
 fn end(way: &Way) -> Point {

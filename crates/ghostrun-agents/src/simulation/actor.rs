@@ -1,26 +1,68 @@
 //! A plan or a recorded route, played into a simulation as a game would play it.
 
-use ghostrun_world::geometry::{Segment, Span};
-use ghostrun_world::patrol::fractions_of;
-use ghostrun_world::{Action, PlanStep, Point};
+use std::collections::VecDeque;
 
-use super::{Event, GuardId, Simulation};
+use ghostrun_world::check::replay;
+use ghostrun_world::geometry::{Segment, Span, Vec2};
+use ghostrun_world::level::{Effect, World};
+use ghostrun_world::patrol::fractions_of;
+use ghostrun_world::situation::Deed;
+use ghostrun_world::{Level, Plan, PlanStep, Point, verify};
+
+use super::{Event, EventKind, GuardId, Intruder, Simulation};
 use crate::AgentError;
 
-/// The player of some steps. He does them whatever the guards do, and then stands.
+/// A guard who is fought stops this share of the time early, so that he does not first raise the alarm.
+const BEFORE_A_FIGHT: f64 = 1e-9;
+
+/// The player of some steps. He does them whatever the guards do.
 pub struct Actor {
     steps: Vec<PlanStep>,
     /// How many of them he has done.
     done: usize,
     carries: Option<GuardId>,
+    /// When he comes out of the passage that he is in.
+    emerges_at: Option<f64>,
+    /// The guards whom he is yet to fight, each with the time at which that begins.
+    fights: VecDeque<(usize, f64)>,
+    /// Whether his last step finishes the level. Otherwise he stands there.
+    finishes: bool,
     /// Where he is.
     pub at: Point,
 }
 
+/// Something at which a step of the simulation is cut short.
+#[derive(Clone, Copy, PartialEq)]
+enum Pause {
+    Fight(usize),
+    Emerge,
+    Step,
+}
+
 impl Actor {
-    /// Their times never decrease.
+    /// He stays in the level after the last of the `steps`, whose times never decrease.
     pub fn new(steps: Vec<PlanStep>) -> Self {
-        Self { at: steps.first().map_or([0.0; 2], |it| it.at), steps, done: 0, carries: None }
+        let at = steps.first().map_or([0.0; 2], |it| it.at);
+        Self { at, steps, done: 0, carries: None, emerges_at: None, fights: VecDeque::new(), finishes: false }
+    }
+
+    /// If `plan` is valid, he also fights its fights, and leaves the level at its end.
+    pub fn following(level: &Level, plan: &Plan) -> Self {
+        let mut actor = Self { finishes: verify(level, plan).is_ok(), ..Self::new(plan.steps.clone()) };
+        if actor.finishes {
+            actor.fights.extend(&replay(level.world(), &plan.steps).1.ledger().fought);
+        }
+        actor
+    }
+
+    /// Whether his steps are a valid plan.
+    pub fn finishes(&self) -> bool {
+        self.finishes
+    }
+
+    /// Whether he has done all of his steps.
+    pub fn is_done(&self) -> bool {
+        self.done == self.steps.len()
     }
 
     /// All of them, done or not.
@@ -33,6 +75,11 @@ impl Actor {
         self.steps.push(step);
     }
 
+    /// `guard` notices him at `time`, and stops there to fight.
+    pub(super) fn fight(&mut self, guard: usize, time: f64) {
+        self.fights.push_back((guard, time));
+    }
+
     /// Steps `simulation` to the time `until`, with a pause at each step, so that he cuts no corner and acts on time.
     pub fn play(
         &mut self,
@@ -42,62 +89,84 @@ impl Actor {
     ) -> Result<Vec<Event>, AgentError> {
         let (mut events, whole) = (Vec::new(), until - simulation.time());
         loop {
-            let step = self.steps.get(self.done).filter(|it| it.t <= until);
-            let (time, is_a_step) = (step.map_or(until, |it| it.t), step.is_some());
-            self.take_his_place(simulation, time)?;
+            let pause = self.next_pause().filter(|it| it.0 <= until);
+            let time = pause.map_or(until, |it| it.0);
             let lasts = (time - simulation.time()).max(0.0);
-            let share = if lasts < whole { (work as f64 * lasts / whole) as u64 } else { work };
-            events.extend_from_slice(simulation.step(lasts, share)?);
-            if !is_a_step {
-                return Ok(events);
+            if lasts > 0.0 || !matches!(pause, Some((_, Pause::Fight(_)))) {
+                let share = if lasts < whole { (work as f64 * lasts / whole) as u64 } else { work };
+                self.take_his_place(simulation, time)?;
+                events.extend_from_slice(simulation.step(lasts, share)?);
             }
-            self.act(simulation)?;
+            match pause.map(|it| it.1) {
+                None => return Ok(events),
+                Some(Pause::Step) => self.act(simulation)?,
+                Some(Pause::Emerge) => {
+                    self.emerges_at = None;
+                    self.take_his_place(simulation, time)?;
+                    events.extend_from_slice(simulation.step(0.0, 0)?);
+                }
+                Some(Pause::Fight(guard)) => {
+                    self.fights.pop_front();
+                    simulation.guards.memory.tell(guard, EventKind::Noticed(Intruder::Player));
+                    simulation.move_body(GuardId(guard), None)?;
+                }
+            }
         }
+    }
+
+    fn next_pause(&self) -> Option<(f64, Pause)> {
+        let fight =
+            self.fights.front().map(|&(guard, time)| (time * (1.0 - BEFORE_A_FIGHT), Pause::Fight(guard)));
+        let step = self.steps.get(self.done).map(|it| it.t);
+        let emerge = self.emerges_at.map(|time| (time.min(step.unwrap_or(time)), Pause::Emerge));
+        [fight, emerge, step.map(|time| (time, Pause::Step))]
+            .into_iter()
+            .flatten()
+            .min_by(|a, b| a.0.total_cmp(&b.0))
     }
 
     fn take_his_place(&mut self, simulation: &mut Simulation, time: f64) -> Result<(), AgentError> {
         let Some(next) = self.steps.get(self.done).or(self.steps.last()) else { return Ok(()) };
-        let (last, world) = (&self.steps[self.done.saturating_sub(1)], simulation.stage.world());
-        let share = fractions_of(Span::new(last.t, next.t), Span::instant(time)).to;
+        let last = &self.steps[self.done.saturating_sub(1)];
+        let share = match simulation.stage.world().is_a_way_through(last) {
+            true => 1.0,
+            false => fractions_of(Span::new(last.t, next.t), Span::instant(time)).to,
+        };
         self.at = Segment::new(last.at.into(), next.at.into()).at(share).into();
-        if self.done > 0 && world.is_a_way_through(last) && self.done < self.steps.len() {
-            self.at = next.at;
-            let passage =
-                world.def.passages.iter().find(|it| last.action == Some(Action::Use(it.id.clone())));
-            if passage.is_some_and(|it| time < last.t + it.time) {
-                simulation.remove_player();
-                return Ok(());
-            }
-        }
-        simulation.set_player(self.at, next.crouched)
+        if self.emerges_at.is_some() { Ok(()) } else { simulation.set_player(self.at, next.crouched) }
     }
 
     fn act(&mut self, simulation: &mut Simulation) -> Result<(), AgentError> {
-        let step = &self.steps[self.done];
+        let (step, level) = (&self.steps[self.done], simulation.stage.level.clone());
         self.done += 1;
-        step.action.as_ref().map_or(Ok(()), |it| perform(simulation, it, step.at, &mut self.carries))
+        simulation.party.has_left = self.finishes && self.is_done();
+        let Some(action) = &step.action else { return Ok(()) };
+        let deed = Deed::of(level.world(), action, step.at.into()).map_err(AgentError::BadAction)?;
+        self.emerges_at = time_in_a_passage(level.world(), deed).map(|time| step.t + time);
+        if self.emerges_at.is_some() {
+            simulation.remove_player();
+        }
+        perform(simulation, deed, step.at.into(), &mut self.carries)
     }
 }
 
-/// What the action of a player at `at` does to the guards. He `carries` one body at most.
+fn time_in_a_passage(world: &World, deed: Deed) -> Option<f64> {
+    let Deed::Use(device) = deed else { return None };
+    if let Effect::Convey { time, .. } = world.devices[device].effect { Some(time) } else { None }
+}
+
+/// What the deed of a player at `at` does to the guards. He `carries` one body at most.
 pub(super) fn perform(
     simulation: &mut Simulation,
-    action: &Action,
-    at: Point,
+    deed: Deed,
+    at: Vec2,
     carries: &mut Option<GuardId>,
 ) -> Result<(), AgentError> {
-    match action {
-        Action::Takedown(id) => simulation.move_body(*carries.insert(simulation.guard_id(id)?), None),
-        Action::Drop => carries.take().map_or(Ok(()), |it| simulation.move_body(it, Some(at))),
-        Action::Shoot { guard, .. } => simulation.take_down(simulation.guard_id(guard)?),
-        Action::Distract(id) | Action::Use(id) => simulation.set_off(id),
-        Action::Throw { noisemaker, to } => {
-            let thrown =
-                simulation.stage.world().def.player.noisemakers.iter().find(|it| it.id == *noisemaker);
-            let noise = &thrown.ok_or_else(|| AgentError::NoSuchId(noisemaker.clone()))?.noise;
-            simulation.guards.make_noise((*to).into(), noise.earshot, noise.delay);
-            Ok(())
-        }
-        _ => Ok(()),
+    match deed {
+        Deed::Takedown(guard) => simulation.move_body(*carries.insert(GuardId(guard)), None),
+        Deed::Drop => carries.take().map_or(Ok(()), |it| simulation.move_body(it, Some(at.into()))),
+        Deed::Shoot { guard, .. } => simulation.take_down(GuardId(guard)),
+        Deed::Use(device) => simulation.use_device(device),
+        Deed::Throw { noisemaker, to } => simulation.use_noisemaker(noisemaker, to),
     }
 }

@@ -1,9 +1,13 @@
-//! Doors, switches, distractions and triggers in a running level.
+//! Doors, switches, distractions, triggers and noisemakers in a running level.
 
-use ghostrun_world::geometry::Segment;
-use ghostrun_world::level::Effect;
+use ghostrun_world::Point;
+use ghostrun_world::geometry::Vec2;
+use ghostrun_world::level::Site;
+use ghostrun_world::sight::Track;
+use ghostrun_world::situation::Lure;
 
 use super::Simulation;
+use crate::error::place;
 use crate::{AgentError, EventKind};
 
 impl Simulation {
@@ -21,11 +25,27 @@ impl Simulation {
     ///
     /// Whether the player is near enough, or has the key, is the game's to say. An item or a passage changes nothing.
     pub fn set_off(&mut self, id: &str) -> Result<(), AgentError> {
+        let device = self.stage.world().devices.iter().position(|it| it.id == id);
+        self.use_device(device.ok_or_else(|| AgentError::NoSuchId(id.into()))?)
+    }
+
+    /// The player's noisemaker with this id lands at `to`. Guards react by the level's rule, as they do in a plan.
+    ///
+    /// Whether he has one left, and can throw it there, is the game's to say.
+    pub fn throw(&mut self, noisemaker: &str, to: Point) -> Result<(), AgentError> {
+        let index = self.stage.world().def.player.noisemakers.iter().position(|it| it.id == noisemaker);
+        let index = index.ok_or_else(|| AgentError::NoSuchId(noisemaker.into()))?;
+        self.use_noisemaker(index, place("the noise's position", to)?)
+    }
+
+    pub(super) fn use_noisemaker(&mut self, index: usize, to: Vec2) -> Result<(), AgentError> {
+        self.guards.expect(Lure::of_throw(self.stage.world(), index, to, self.time()));
+        self.react()
+    }
+
+    pub(super) fn use_device(&mut self, index: usize) -> Result<(), AgentError> {
         let level = self.stage.level.clone();
-        let world = level.world();
-        let index =
-            world.devices.iter().position(|it| it.id == id).ok_or_else(|| AgentError::NoSuchId(id.into()))?;
-        let device = &world.devices[index];
+        let (world, device) = (level.world(), &level.world().devices[index]);
         for &fact in device.grants.iter().chain([&device.fact]) {
             if fact < world.guards.len() {
                 self.guards.take_down(&self.stage, fact)?;
@@ -34,41 +54,41 @@ impl Simulation {
                 self.swing(fact - world.guards.len(), true)?;
             }
         }
-        self.lure(index);
-        Ok(())
+        self.expect_lures(index, self.time());
+        self.react()
     }
 
-    fn lure(&mut self, device: usize) {
-        let Effect::Lure { scripts, noise, for_good } = &self.stage.world().devices[device].effect else {
-            return;
-        };
-        if *for_good {
+    /// A trigger goes off only once.
+    fn expect_lures(&mut self, device: usize, time: f64) {
+        let world = self.stage.world();
+        if let Site::Area(_) = world.devices[device].site {
             if self.party.sprung.contains(&device) {
                 return;
             }
             self.party.sprung.push(device);
         }
-        if !scripts.is_empty() {
-            self.guards.run_scripts(&self.stage, device);
-            self.party
-                .companion
-                .iter_mut()
-                .for_each(|it| it.think_again(&self.stage, self.guards.memory.now));
-        }
-        noise.iter().for_each(|(at, noise)| self.guards.make_noise(*at, noise.earshot, noise.delay));
+        Lure::of_device(world, device, time).for_each(|it| self.guards.expect(it));
     }
 
-    pub(super) fn spring_triggers(&mut self, path: Segment) {
-        let world = self.stage.world();
-        let (first, near) =
-            (world.devices.len() - world.def.triggers.len(), path.extent().grown(world.epsilon));
-        let entered =
-            world.triggers.indexed_near(near).filter(|it| !it.1.clip(path, world.epsilon).is_empty());
-        for device in
-            entered.map(|it| first + it.0).filter(|it| !self.party.sprung.contains(it)).collect::<Vec<_>>()
-        {
-            self.lure(device);
+    fn react(&mut self) -> Result<(), AgentError> {
+        if self.guards.react(&self.stage)? {
+            self.warn_the_companion();
         }
+        Ok(())
+    }
+
+    /// What he has planned for has changed.
+    pub(super) fn warn_the_companion(&mut self) {
+        self.party.companion.iter_mut().for_each(|it| it.think_again(&self.stage, self.guards.memory.now));
+    }
+
+    /// Each goes off at the moment at which the player, on `track`, enters it.
+    pub(super) fn spring_triggers(&mut self, track: Track) {
+        let entered =
+            self.stage.world().triggers_on(track.path).filter(|it| !self.party.sprung.contains(&it.0));
+        let mut entered = Vec::from_iter(entered);
+        entered.sort_by_key(|it| it.0);
+        entered.into_iter().for_each(|(device, fraction)| self.expect_lures(device, track.time.at(fraction)));
     }
 
     pub(super) fn open_doors_for_guards(&mut self) -> Result<(), AgentError> {
@@ -95,7 +115,7 @@ impl Simulation {
         }
         let others = self.stage.open_doors().filter(|&it| it != door);
         self.stage.set_open_doors(others.chain(is_open.then_some(door)).collect::<Vec<_>>().into_iter());
-        self.party.companion.iter_mut().for_each(|it| it.think_again(&self.stage, self.guards.memory.now));
+        self.warn_the_companion();
         if self.stage.is_locked(door) {
             self.guards.crowd.mesh().set_door(&self.stage.world().def.doors[door].id, is_open)?;
             self.guards.crowd.settle()?;

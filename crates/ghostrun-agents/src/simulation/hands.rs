@@ -56,12 +56,15 @@ impl Hands {
         deeds.filter(move |&it| self.permits(simulation, it, at).is_ok())
     }
 
-    /// Whether he can do `deed` there now.
+    /// Whether he can do `deed` there now. A take-down is by surprise, so not of a guard who has noticed him.
     pub fn permits(&self, simulation: &Simulation, deed: Deed, at: Vec2) -> Result<(), Refusal> {
         let (world, now, situation) = (simulation.stage.world(), simulation.time(), &self.situation);
         situation.is_free(world, now)?;
         let Some(guard) = deed.victim() else { return situation.permits(world, deed, at, now) };
         let victim = simulation.guard(GuardId(guard)).map_err(|_| Refusal::AlreadyDone)?;
+        if victim.has_noticed_the_player() {
+            return Err(Refusal::NoticedBy(guard));
+        }
         let places = [at, victim.at.into()];
         match deed {
             Deed::Shoot { weapon, .. } => situation.permits_a_shot(world, guard, weapon, places),
@@ -69,16 +72,10 @@ impl Hands {
         }
     }
 
-    /// The same, with the reason in words.
-    pub(super) fn check(&self, simulation: &Simulation, deed: Deed, at: Vec2) -> Result<(), String> {
-        let world = simulation.stage.world();
-        self.permits(simulation, deed, at).map_err(|it| it.message(world, deed, self.situation.carrying))
-    }
-
     /// Does `deed` at once, whether or not it is permitted.
     pub fn perform(&mut self, simulation: &mut Simulation, deed: Deed, at: Vec2) -> Result<(), AgentError> {
         let (level, mut carries) = (simulation.stage.level.clone(), self.situation.carrying.map(GuardId));
-        perform(simulation, &deed.to_action(level.world()), at.into(), &mut carries)?;
+        perform(simulation, deed, at, &mut carries)?;
         self.note(level.world(), deed, at, simulation.time());
         Ok(())
     }

@@ -37,7 +37,7 @@ const JUMP: f64 = 10.0;
 /// The guards of a level and the player's companion, which a game steps each frame.
 ///
 /// The same calls always give the same movement and events. A guard follows the timeline that the solver analyses
-/// until he perceives something.
+/// until he notices someone, finds a body, or hears a call or a noise of the game's own.
 pub struct Simulation {
     stage: Stage,
     guards: Guards,
@@ -50,6 +50,9 @@ struct Party {
     player: Option<Figure>,
     /// Where he was after the last step.
     player_was: Option<Vec2>,
+    /// Whether he has finished the level. No guard senses him then, but his companion still comes to him.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    has_left: bool,
     companion: Option<Companion>,
     /// The triggers that have been set off, by their index among the devices.
     sprung: Vec<usize>,
@@ -84,9 +87,10 @@ impl Simulation {
         Ok(())
     }
 
-    /// Guards hear it in the next step, if the way round the walls is no longer than `earshot`.
+    /// A noise of the game's own, which starts a hunt. Guards hear it in the next step, if it carries to them round the
+    /// walls. The level's own noises come from [`set_off`](Self::set_off) and [`throw`](Self::throw).
     pub fn make_noise(&mut self, at: Point, earshot: f64) -> Result<(), AgentError> {
-        self.guards.make_noise(place("the noise's position", at)?, amount("the earshot", earshot)?, 0.0);
+        self.guards.make_noise(place("the noise's position", at)?, amount("the earshot", earshot)?);
         Ok(())
     }
 
@@ -118,12 +122,7 @@ impl Simulation {
         let events = &mut self.guards.memory.events;
         events.drain(..self.party.delivered.min(events.len()));
         self.party.delivered = 0;
-        if let Some(player) = self.party.player.as_mut().filter(|_| time > 0.0) {
-            let velocity =
-                (player.at - self.party.player_was.replace(player.at).unwrap_or(player.at)) / time.max(1e-9);
-            let is_a_jump = velocity.length() > JUMP * self.stage.world().def.player.speed;
-            player.velocity = if is_a_jump { Vec2::ZERO } else { velocity };
-        }
+        self.work_out_velocity(time);
         let ticks = (time / LONGEST_TICK - 1e-9).ceil().max(1.0);
         for to_come in (0..ticks as u32).rev().map(|it| f64::from(it) * time / ticks) {
             let player = self.party.player.map(|it| Figure { at: it.at - it.velocity * to_come, ..it });
@@ -131,6 +130,18 @@ impl Simulation {
         }
         self.party.delivered = self.guards.memory.events.len();
         Ok(&self.guards.memory.events)
+    }
+
+    /// The player goes straight, in `time`, from where he was to where he has been set.
+    fn work_out_velocity(&mut self, time: f64) {
+        let (Some(player), world) = (&mut self.party.player, self.stage.world()) else { return };
+        let way = player.at - self.party.player_was.unwrap_or(player.at);
+        // A move in a step of no time is left for the next step.
+        if time > 0.0 || way.length() <= world.epsilon {
+            let is_a_jump = way.length() > JUMP * world.fastest_speed() * time;
+            player.velocity = if is_a_jump || time == 0.0 { Vec2::ZERO } else { way / time };
+            self.party.player_was = Some(player.at);
+        }
     }
 
     fn tick(&mut self, time: f64, player: Option<Figure>, work: u64) -> Result<(), AgentError> {
@@ -141,15 +152,13 @@ impl Simulation {
             companion.think(&self.stage, &self.guards, player, share);
             companion.walk(now, time);
         }
-        self.guards.tick(
-            &self.stage,
-            time,
-            [player, companion.as_ref().map(|it| it.figure)],
-            (work - share).max(work.min(1)),
-        )?;
-        self.open_doors_for_guards()?;
-        player.into_iter().for_each(|it| self.spring_triggers(it.track(now, time).path));
-        Ok(())
+        let player = player.filter(|_| !self.party.has_left);
+        let intruders = [player, companion.as_ref().map(|it| it.figure)];
+        player.into_iter().for_each(|it| self.spring_triggers(it.track(now, time)));
+        if self.guards.tick(&self.stage, time, intruders, (work - share).max(work.min(1)))? {
+            self.warn_the_companion();
+        }
+        self.open_doors_for_guards()
     }
 
     /// The seconds that have passed.

@@ -21,7 +21,7 @@ impl GuardId {
 pub enum GuardState {
     /// He keeps his post, though he may turn.
     Idle,
-    /// He walks his routine.
+    /// He walks his routine, or does what a distraction or one of the level's own noises has him do.
     Patrol,
     /// He stands and stares at something.
     Suspicious,
@@ -87,6 +87,17 @@ pub struct GuardStatus {
     pub meter: f64,
     /// Whom he senses at this moment.
     pub senses: Option<Intruder>,
+}
+
+impl GuardStatus {
+    /// Whether he is after someone, or senses the player with a full meter.
+    pub(super) fn has_noticed_the_player(&self) -> bool {
+        matches!(self.state, GuardState::Chase | GuardState::Attack) || self.is_watching_the_player()
+    }
+
+    pub(super) fn is_watching_the_player(&self) -> bool {
+        self.senses == Some(Intruder::Player) && self.meter >= 1.0
+    }
 }
 
 /// The companion as he is now.

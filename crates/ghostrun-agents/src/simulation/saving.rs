@@ -52,7 +52,7 @@ impl Simulation {
         saved.open_doors.into_iter().try_for_each(|door| it.swing(door, true))?;
         (it.guards.memory, it.party) = (saved.guards, saved.party);
         it.guards.crowd.take_back(saved.crowd)?;
-        it.guards.recall_scripts(&it.stage);
+        it.guards.recall_reactions(&it.stage);
         let is_whole =
             it.party.companion.as_mut().is_none_or(|companion| companion.recall(&it.stage, &it.guards));
         if is_whole { Ok(it) } else { Err(forged()) }

@@ -88,7 +88,7 @@ impl Stage {
 
     /// Whether a wall, a fence or a shut door lies between two places.
     pub fn is_parted(&self, from: Vec2, to: Vec2) -> bool {
-        self.doors.is_parted(self.world(), &self.world().solid, from, to, None)
+        self.doors.is_parted(self.world(), &self.world().solid, from, to)
     }
 
     pub fn shut_doors_on(&self, line: Segment) -> impl Iterator<Item = usize> {
@@ -114,7 +114,7 @@ impl Stage {
 
     /// Whether nothing opaque lies between two places, at any range.
     pub fn is_in_view(&self, from: Vec2, to: Vec2) -> bool {
-        !self.doors.is_parted(self.world(), &self.world().opaque, from, to, None)
+        !self.doors.is_parted(self.world(), &self.world().opaque, from, to)
     }
 
     pub fn gauge(&self, guard: usize) -> Gauge {
@@ -127,7 +127,7 @@ impl Stage {
     }
 
     pub fn lookout(&self, subject: Subject) -> Lookout<'_> {
-        let mut lookout = Lookout::exact(self.world());
+        let mut lookout = Lookout::lenient(self.world());
         lookout.look_for(subject, &self.doors);
         lookout
     }

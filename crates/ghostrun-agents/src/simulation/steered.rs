@@ -1,11 +1,12 @@
 //! A player whom someone steers among running guards, and who can do only what the level's rules permit.
 
-use ghostrun_world::geometry::{Segment, Vec2, direction};
+use ghostrun_world::geometry::{Segment, Span, Vec2, direction};
 use ghostrun_world::level::World;
-use ghostrun_world::situation::Deed;
+use ghostrun_world::sight::{Lookout, Track};
+use ghostrun_world::situation::{Busy, Deed, Mishap, Refusal};
 use ghostrun_world::{Plan, PlanStep};
 
-use super::{Actor, Event, GuardId, Hands, Simulation};
+use super::{Actor, Event, GuardId, GuardState, Hands, Simulation};
 use crate::AgentError;
 
 /// If the way is blocked he slides, by the first of these turns in degrees that is free.
@@ -17,6 +18,11 @@ const PULL_OF_AN_EXIT: f64 = 0.4;
 pub struct Steered {
     actor: Actor,
     at: Vec2,
+    is_crouched: bool,
+    /// Whether being noticed starts a standing fight. It does under combat, until some guard leaves his routine.
+    can_fight: bool,
+    /// Whether he has lost a fight.
+    pub is_beaten: bool,
     /// What he has and has done.
     pub hands: Hands,
     /// The bodies that he has put down.
@@ -26,8 +32,16 @@ pub struct Steered {
 impl Steered {
     /// At the start.
     pub fn new(world: &World) -> Self {
-        let actor = Actor::new(vec![PlanStep::new(0.0, world.def.player.start)]);
-        Self { actor, at: world.start(), hands: Hands::default(), bodies: Vec::new() }
+        let is_crouched = world.can_crouch();
+        Self {
+            actor: Actor::new(vec![PlanStep::new(0.0, world.def.player.start).crouching(is_crouched)]),
+            at: world.start(),
+            is_crouched,
+            can_fight: world.def.rules.combat.is_some(),
+            is_beaten: false,
+            hands: Hands::default(),
+            bodies: Vec::new(),
+        }
     }
 
     /// Where he is.
@@ -45,16 +59,56 @@ impl Steered {
     ) -> Result<Vec<Event>, AgentError> {
         let (level, now) = (simulation.stage.level.clone(), simulation.time());
         let world = level.world();
-        let last = self.actor.steps().last().map_or(0.0, |it| it.t);
+        let is_calm = |state| matches!(state, GuardState::Idle | GuardState::Patrol | GuardState::Down);
+        self.can_fight = self.can_fight && simulation.guards().all(|it| is_calm(it.state));
+        let (last, situation) = (self.last_time(), &self.hands.situation);
         if last < now + time {
-            let is_crouched = is_crouched && world.can_crouch();
-            let speed = world.speed(self.hands.situation.carrying.is_some(), is_crouched);
-            self.at = self.walked(world, way.normalize_or_zero(), speed, now + time - last);
-            self.actor.push(PlanStep::new(now + time, self.at.into()).crouching(is_crouched));
+            self.is_crouched = is_crouched && world.can_crouch();
+            let speed = world.speed(situation.carrying.is_some(), self.is_crouched);
+            let to = match situation.fight {
+                Some(_) => self.at,
+                None => self.walked(world, way.normalize_or_zero(), speed, now + time - last),
+            };
+            self.go(world, Track { path: Segment::new(self.at, to), time: Span::new(last, now + time) });
         }
         let events = self.actor.play(simulation, now + time, work)?;
         self.hands.note_open_doors(simulation);
         Ok(events)
+    }
+
+    fn last_time(&self) -> f64 {
+        self.actor.steps().last().map_or(0.0, |it| it.t)
+    }
+
+    fn standing(&self, time: f64) -> PlanStep {
+        PlanStep::new(time, self.at.into()).crouching(self.is_crouched)
+    }
+
+    /// Takes him along `track`, but stops him where a fight begins.
+    fn go(&mut self, world: &World, mut track: Track) {
+        let mut lookout = Lookout::exact(world);
+        while self.can_fight {
+            let situation = &mut self.hands.situation;
+            let known = situation.ledger().fought.len();
+            let fraction =
+                match situation.advance_to_a_change(&mut lookout, track, self.is_crouched, world.tolerance) {
+                    Ok(None) => break,
+                    Ok(Some(fraction)) => fraction,
+                    Err(mishap) => {
+                        self.is_beaten = matches!(mishap, Mishap::Killed(..) | Mishap::CannotFight(..));
+                        (self.can_fight, situation.fight) = (false, None);
+                        break;
+                    }
+                };
+            track = track.part(Span::new(fraction, 1.0));
+            if let Some(&(guard, time)) = situation.ledger().fought.get(known) {
+                (self.at, track.path) = (track.path.from, Segment::point(track.path.from));
+                self.actor.push(self.standing(track.time.from));
+                self.actor.fight(guard, time);
+            }
+        }
+        self.at = track.path.to;
+        self.actor.push(self.standing(track.time.to));
     }
 
     fn walked(&self, world: &World, way: Vec2, speed: f64, time: f64) -> Vec2 {
@@ -76,20 +130,39 @@ impl Steered {
 
     /// Whether he is at an exit with all done.
     pub fn has_left(&self, world: &World) -> bool {
-        self.hands.may_leave(world) && world.is_at_goal(self.at)
+        let situation = &self.hands.situation;
+        self.hands.may_leave(world)
+            && situation.is_at_goal(world, self.at)
+            && situation.fight.is_none()
+            && self.actor.is_done()
     }
 
     /// What he can do with his hands here, if anything.
     pub fn deed_at_hand(&self, simulation: &Simulation) -> Option<Deed> {
-        self.hands.deeds_at(simulation, self.at).next()
+        self.hands.deeds_at(simulation, self.at).find(|&it| self.check(simulation, it).is_ok())
+    }
+
+    /// A take-down of the nearest guard who is up, if he is near enough for one. It may well be refused.
+    pub fn strike_in_range(&self, simulation: &Simulation) -> Option<Deed> {
+        let (world, gap) = (simulation.stage.world(), |at: [f64; 2]| self.at.distance(at.into()));
+        let near = simulation
+            .guards()
+            .filter(|it| it.state != GuardState::Down && gap(it.at) < world.guards[it.id.index()].role.reach);
+        near.min_by_key(|it| gap(it.at).to_bits()).map(|it| Deed::Takedown(it.id.index()))
+    }
+
+    /// The level's rules allow no take-down while any guard has him in view and has noticed him.
+    fn check(&self, simulation: &Simulation, deed: Deed) -> Result<(), Refusal> {
+        self.hands.permits(simulation, deed, self.at)?;
+        let witness = simulation.guards().find(|it| deed.victim().is_some() && it.is_watching_the_player());
+        witness.map_or(Ok(()), |it| Err(Refusal::NoticedBy(it.id.index())))
     }
 
     /// It takes effect in the next step. If it is refused, this says why.
     pub fn attempt(&mut self, simulation: &Simulation, deed: Deed) -> Result<(), String> {
-        let (world, now) = (simulation.stage.world(), simulation.time());
-        self.hands.check(simulation, deed, self.at)?;
-        let now = self.actor.steps().last().map_or(now, |it| it.t.max(now));
-        self.actor.push(PlanStep::new(now, self.at.into()).doing(deed.to_action(world)));
+        let (world, now) = (simulation.stage.world(), simulation.time().max(self.last_time()));
+        self.check(simulation, deed).map_err(|it| it.message(world, deed, self.hands.situation.carrying))?;
+        self.actor.push(self.standing(now).doing(deed.to_action(world)));
         self.hands.note(world, deed, self.at, now);
         match deed {
             Deed::Drop => self.bodies.push(self.at),
@@ -100,9 +173,13 @@ impl Steered {
             }
             _ => {}
         }
-        if let Some(busy) = self.hands.situation.busy.filter(|it| it.until >= now) {
-            self.at = busy.emerges_at.unwrap_or(self.at);
-            self.actor.push(PlanStep::new(busy.until, self.at.into()));
+        match self.hands.situation.busy.filter(|it| it.until >= now) {
+            Some(Busy { until, emerges_at: Some(end) }) => {
+                self.at = end;
+                self.actor.push(self.standing(until));
+            }
+            Some(Busy { until, .. }) => self.go(world, Track::still(self.at, Span::new(now, until))),
+            None => {}
         }
         Ok(())
     }

@@ -24,7 +24,8 @@ pub struct Tuning {
     pub notice_time: f64,
     /// How long it takes to empty.
     pub forget_time: f64,
-    /// How full it is, from 0 to 1, when he stops and stares.
+    /// How full it is, from 0 to 1, when he stops and stares. A guard with a meter in the level keeps to his routine
+    /// until that is full.
     pub suspicious_at: f64,
     /// How long he stares before he goes to look.
     pub suspicious_time: f64,

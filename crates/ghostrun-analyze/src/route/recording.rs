@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use ghostrun_world::samples::{Sample, Samples};
+use ghostrun_world::situation::Deed;
 use ghostrun_world::text::quoted;
-use ghostrun_world::{Action, InputError, Level, Plan, PlanStep};
+use ghostrun_world::{Action, InputError, Level, Plan, PlanStep, Point, limits};
 
 /// The routes in a file, each with its name there, which is empty for the only one.
 pub fn read(bytes: &[u8], level: &Level) -> Result<Vec<(String, Plan)>, InputError> {
@@ -45,21 +46,52 @@ pub fn read(bytes: &[u8], level: &Level) -> Result<Vec<(String, Plan)>, InputErr
 fn step(sample: &Sample, before: Option<&PlanStep>, level: &Level) -> Result<PlanStep, InputError> {
     let time = sample.time_after(before.map_or(0.0, |step| step.t), "route")?;
     let step = PlanStep::new(time, [sample.number(&["x"])?, sample.number(&["y", "z"])?]);
-    let fields = &sample.fields;
-    let action = fields.get("action").map(|it| it.to_lowercase().replace(['-', '_', ' '], ""));
-    match (action.as_deref(), fields.get("guard")) {
-        (Some("takedown"), Some(id)) if level.world().guard_index(id).is_some() => {
-            Ok(step.doing(Action::Takedown(id.clone())))
-        }
-        (Some("takedown"), id) => {
-            let problem = format!("no guard has the id {}", quoted(id.map_or("", String::as_str)));
-            Err(InputError::new(problem, "put the id of the guard who is taken down in \"guard\""))
-        }
-        (Some("drop"), _) => Ok(step.doing(Action::Drop)),
-        (None | Some("" | "distract"), _) => Ok(step),
-        (Some(other), _) => {
-            let help = "write takedown or drop, or call the column something else to have it ignored";
-            Err(InputError::new(format!("unknown action {}", quoted(other)), help))
-        }
+    let step = step.crouching(is_crouched(sample)? && level.world().can_crouch());
+    let Some(action) = action(sample)? else { return Ok(step) };
+    match Deed::of(level.world(), &action, step.at.into()) {
+        Ok(_) => Ok(step.doing(action)),
+        Err(problem) => Err(InputError::new(problem, "use the id that it has in the level")),
     }
+}
+
+fn is_crouched(sample: &Sample) -> Result<bool, InputError> {
+    match sample.fields.get("crouched").map(|it| it.to_lowercase()).as_deref() {
+        None | Some("false" | "no" | "0") => Ok(false),
+        Some("true" | "yes" | "1") => Ok(true),
+        Some(other) => Err(InputError::new(format!("crouched is {}", quoted(other)), "write true or false")),
+    }
+}
+
+fn action(sample: &Sample) -> Result<Option<Action>, InputError> {
+    let Some(verb) = sample.fields.get("action") else { return Ok(None) };
+    let id = |key: &str| {
+        let problem = || format!("the action {} names no {key}", quoted(verb));
+        let id = sample.fields.get(key).cloned();
+        id.ok_or_else(|| InputError::new(problem(), format!("put its id in \"{key}\"")))
+    };
+    Ok(Some(match &verb.to_lowercase().replace(['-', '_', ' '], "")[..] {
+        "" => return Ok(None),
+        "takedown" => Action::Takedown(id("guard")?),
+        "drop" => Action::Drop,
+        "distract" => Action::Distract(id("distraction")?),
+        "use" => Action::Use(id("object")?),
+        "shoot" => Action::Shoot { guard: id("guard")?, weapon: id("weapon")? },
+        "throw" => Action::Throw { noisemaker: id("noisemaker")?, to: landing_place(sample)? },
+        other => {
+            let help = "write takedown, drop, distract, use, shoot or throw, or call the column something else to have it ignored";
+            return Err(InputError::new(format!("unknown action {}", quoted(other)), help));
+        }
+    }))
+}
+
+/// A plan has it as one value, and a table in two columns.
+fn landing_place(sample: &Sample) -> Result<Point, InputError> {
+    let whole = sample.fields.get("to").and_then(|it| serde_json::from_str::<Point>(it).ok());
+    let in_columns = || Some([sample.number(&["to_x"]).ok()?, sample.number(&["to_y"]).ok()?]);
+    whole.filter(|it| it.iter().all(|it| it.abs() <= limits::LARGEST)).or_else(in_columns).ok_or_else(|| {
+        InputError::new(
+            "the throw has no place to land",
+            "give it as \"to\": [x, y], or in the columns to_x and to_y",
+        )
+    })
 }

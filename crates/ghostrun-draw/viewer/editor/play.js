@@ -31,7 +31,7 @@ const WAYS = {
 };
 /** @type {Record<string, string | undefined>} */
 const ACTS = { KeyE: "use", KeyQ: "throw", KeyX: "shoot" };
-const ENDINGS = { escaped: "You got out", caught: "You were caught", late: "Time ran out" };
+const ENDINGS = { escaped: "You got out", refused: "The run does not count", caught: "You were caught", late: "Time ran out" };
 /** Seconds on the clock: the longest frame, and how long a noise or a refusal shows. */
 const [LONGEST_FRAME, LINGER] = [0.1, 1.5];
 const MOST_EVENTS = 40;
@@ -80,6 +80,27 @@ function figuresOf(stage, { guards, player }) {
     ...bodies,
     pin(stage.place(player.at), symbolOf("player"), ...(player.is_carrying ? [symbolOf("drop")] : []), prompt),
   ];
+}
+
+/**
+ * What the player must do next.
+ * @param {Frame} frame
+ */
+function errandOf({ player }) {
+  if (!player) return "";
+  const health = player.health === null ? "" : ` Health: ${rough(player.health)}.`;
+  if (player.is_fighting) return `You stand and fight.${health}`;
+  if (player.is_carrying) return `Put the body down before you leave.${health}`;
+  return `${player.errand ? `Before you leave, ${player.errand}.` : "Get to the goal."}${health}`;
+}
+
+/**
+ * What the exact check makes of a finished run.
+ * @param {Frame} frame
+ */
+function judgementOf({ ending, fault }) {
+  if (fault) return `By the level's rules, ${fault}.`;
+  return ending === "escaped" ? "The run is a valid plan for this level." : "";
 }
 
 /** @param {Route[]} routes */
@@ -131,9 +152,9 @@ export function createPlay({ desk, stage, answers, cones }, hasPlayer) {
   let playing;
   let [pace, isStopping, isOn] = [1, false, false];
 
-  /** @type {(game: number, abort: AbortSignal, ending: string) => Promise<void>} */
-  async function review(game, abort, ending) {
-    [status.textContent, detail.textContent] = [ending, ""];
+  /** @type {(game: number, abort: AbortSignal, ending: string, judgement: string) => Promise<void>} */
+  async function review(game, abort, ending, judgement) {
+    [status.textContent, detail.textContent] = [ending, judgement];
     if (!hasPlayer) return;
     const { routes } = (await call("review", { game }, abort)) ?? {};
     if (!routes) return;
@@ -189,17 +210,14 @@ export function createPlay({ desk, stage, answers, cones }, hasPlayer) {
       status.textContent = hasBegun
         ? `${frame.time.toFixed(1)} s${hasPlayer ? `, ${seen}` : ""}`
         : "Move to begin, or press Space to wait";
-      const errand = frame.player?.is_carrying
-        ? "Put the body down before you leave."
-        : frame.player?.errand
-          ? `Before you leave, ${frame.player.errand}.`
-          : "Get to the goal.";
-      detail.textContent = now < refusal.until ? refusal.text : hasPlayer ? errand : "";
+      detail.textContent = now < refusal.until ? refusal.text : errandOf(frame);
       // The two routes make sense beside the guards as they began.
       if (frame.ending === "escaped") cones.show(scene, undefined, 0);
       const ending = frame.ending ? ENDINGS[frame.ending] : isStopping && "You stopped";
-      if (ending)
-        return review(game, abort, `${ending} after ${frame.time.toFixed(1)} s${hasPlayer ? `, ${seen}` : ""}`);
+      if (ending) {
+        const summary = `${ending} after ${frame.time.toFixed(1)} s${hasPlayer ? `, ${seen}` : ""}`;
+        return review(game, abort, frame.ending === "refused" ? ending : summary, judgementOf(frame));
+      }
       await new Promise(requestAnimationFrame);
     }
   }

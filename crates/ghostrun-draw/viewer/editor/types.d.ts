@@ -62,11 +62,14 @@ interface Frame {
   /** Place, facing in degrees, state and meter. Lasers follow the guards. */
   guards: [Point, number, string, number][];
   facts: number[];
-  player: { at: Point; is_carrying: boolean; bodies: Point[]; prompt: string | null; errand: string | null } | null;
+  player: { at: Point; is_carrying: boolean; bodies: Point[]; prompt: string | null; errand: string | null; is_fighting: boolean; health: number | null } | null;
   events: string[];
   refusal: string | null;
   noticed: number;
-  ending: "escaped" | "caught" | "late" | null;
+  /** A run is "refused" if it reaches the goal but fails the exact check. */
+  ending: "escaped" | "refused" | "caught" | "late" | null;
+  /** The first rule that a finished run breaks. */
+  fault: string | null;
 }
 
 interface Tree {

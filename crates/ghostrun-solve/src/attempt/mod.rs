@@ -219,7 +219,7 @@ impl Attempt<'_, '_> {
 
     fn is_finish(&self, state: State) -> bool {
         let situation = &self.stages[state.stage].situation;
-        self.world.is_at_goal(self.at(state.node))
+        situation.is_at_goal(self.world, self.at(state.node))
             && situation.carrying.is_none()
             && situation.first_unmet(self.world).is_none()
     }

@@ -1,7 +1,7 @@
 //! The nodes at which each kind of errand ends.
 
 use ghostrun_world::geometry::Segment;
-use ghostrun_world::level::{Site, World};
+use ghostrun_world::level::{Site, Target, World};
 use ghostrun_world::situation::Fact;
 
 use super::Tasks;
@@ -11,9 +11,9 @@ use crate::roadmap::{NodeId, Roadmap};
 pub async fn goal_nodes(world: &World, roadmap: &mut Roadmap<'_>, effort: &mut Effort<'_>) -> Vec<NodeId> {
     let mut nodes = Vec::new();
     for exit in world.exits() {
-        nodes.extend(
-            roadmap.nodes_near(Segment::point(exit.at.into()), exit.radius + world.epsilon, effort).await,
-        );
+        let target = Target::exit(exit);
+        let near = roadmap.nodes_near(Segment::point(target.at), target.radius + world.epsilon, effort).await;
+        nodes.extend(near.into_iter().filter(|&node| world.can_reach(roadmap.at(node), target)));
     }
     nodes
 }

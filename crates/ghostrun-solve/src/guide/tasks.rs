@@ -4,7 +4,7 @@ use std::f64::consts::FRAC_PI_4;
 
 use ghostrun_world::Detection;
 use ghostrun_world::geometry::{Segment, Vec2, direction};
-use ghostrun_world::level::{Device, Effect, Site, World};
+use ghostrun_world::level::{Device, Effect, Site, Target, World};
 use ghostrun_world::patrol::Leg;
 use ghostrun_world::sight::unblocked;
 use ghostrun_world::situation::Fact;
@@ -45,11 +45,12 @@ impl Tasks<'_> {
     #[inline]
     pub fn can_fell(self, guard: usize, leg: &Leg, at: Vec2) -> bool {
         let (world, eye) = (self.world, at + leg.path.gap_from(at));
-        let from_afar = world.guards[guard].role.shot_range.max(self.taunting_distance(guard));
+        let taunt = self.taunting_distance(guard);
         let mut headings =
             [0.0, 0.5, 1.0].into_iter().take(if world.def.rules.takedown_arc.is_some() { 3 } else { 1 });
         headings.any(|part| world.can_strike(at, guard, (eye, leg.heading + part * leg.turn)))
-            || at.distance(eye) < from_afar
+            || taunt > 0.0 && world.can_reach(at, Target::guard(eye, taunt))
+            || at.distance(eye) < world.guards[guard].role.shot_range
                 && !world.is_parted(at, eye, |line| world.opaque.is_met_by(line, world.touch))
     }
 
@@ -61,8 +62,7 @@ impl Tasks<'_> {
             Site::Area(area) => return world.triggers.polygons()[area].contains(at, 0.0),
             Site::Guard(_) | Site::Nowhere => return false,
         };
-        at.distance(place) <= device.radius + world.epsilon
-            && (device.is_a_distraction() || !world.is_shielded(at, place))
+        world.can_reach(at, Target::device(device, place))
     }
 
     /// How far from `guard` the player can be, and still make a noise that he hears.

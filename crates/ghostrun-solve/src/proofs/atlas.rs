@@ -1,6 +1,6 @@
 //! The cells of a proof, divided as a flood comes to them, and what the guards see of each.
 
-use ghostrun_world::geometry::{BoxTree, HalfPlane, Rect, Segment, Span, Spans, Vec2};
+use ghostrun_world::geometry::{BoxTree, HalfPlane, Polygon, Rect, Segment, Span, Spans, Vec2};
 use ghostrun_world::level::World;
 use ghostrun_world::sight::Plot;
 use ghostrun_world::situation::Facts;
@@ -109,14 +109,17 @@ impl<'w> Atlas<'w> {
         Ok(true)
     }
 
-    /// The lines of some of the walls, fences and tripwires that cross `cell`.
+    /// The lines of some of the walls, fences, screens and tripwires that cross `cell`.
     fn barriers_in(&self, cell: CellId, gone: &Facts, effort: &mut Effort<'_>) -> Vec<HalfPlane> {
         let (world, outline) = (self.world, self.partition.outline(cell));
         let edges = world
             .solid
             .near(self.plot(cell).surroundings(0.0))
             .map(|edge| Plot::local(world, edge.segment).0);
+        // A screen stops nobody, but each side of its outline may be seen by another guard.
+        let screens = world.veils.screens.near(self.plot(cell).surroundings(0.0)).flat_map(Polygon::edges);
         let barriers = edges
+            .chain(screens.map(|edge| Plot::local(world, edge).0))
             .chain(self.tripwires_near(outline.extent(), gone).map(|it| it.line))
             .inspect(|_| effort.spend(2));
         // Heights that are measured from a far end would be mostly rounding.

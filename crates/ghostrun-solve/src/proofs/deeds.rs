@@ -1,51 +1,84 @@
 //! What a player on a plot might do. Each answer errs only towards yes.
 
+use std::f64::consts::FRAC_PI_2;
+
 use ghostrun_world::Bodies;
-use ghostrun_world::geometry::Segment;
-use ghostrun_world::level::{Barriers, Device, Site, World};
+use ghostrun_world::geometry::{HalfPlane, Segment, direction};
+use ghostrun_world::level::{Device, Site, Target, World};
 use ghostrun_world::patrol::Leg;
 use ghostrun_world::sight::{Plot, Share};
+use ghostrun_world::situation::Facts;
 
 use super::clock::ROUNDING;
+
+/// Whether he might reach `target` as its centre moves along `path`, with the doors open that are `gone`.
+pub fn may_reach(
+    world: &World,
+    plot: &Plot<'_>,
+    target: Target,
+    path: Segment,
+    gone: &Facts,
+    work: &mut u64,
+) -> bool {
+    let around = plot.surroundings(0.0);
+    let is_near = around.grown(target.radius + 3.0 * world.epsilon).overlaps(&path.extent());
+    let edges = || world.edges_before(target, around.union(path.extent()), |door| gone.contains(door));
+    is_near && plot.may_reach(path, target.radius, edges(), work)
+}
 
 /// Whether he might take `guard` down during `leg`, no sooner than `earliest`.
 pub fn may_take_down(
     world: &World,
     plot: &Plot<'_>,
-    guard: usize,
-    leg: &Leg,
+    (guard, leg): (usize, &Leg),
     earliest: f64,
+    gone: &Facts,
     work: &mut u64,
 ) -> bool {
-    let (watcher, around) = (&world.guards[guard], plot.surroundings(0.0));
+    let role = world.guards[guard].role;
     *work += 3;
-    let mut reaches = |reach: f64, barriers: &Barriers| {
-        reach > 0.0
-            && plot.comes_within(leg.path, reach + 3.0 * world.epsilon)
-            && !plot.is_screened_from(leg.path, barriers, work)
-    };
-    let spread = (around.size().length() + leg.path.length()) / 2.0 + 3.0 * world.epsilon;
-    let may_be_behind = leg.turn != 0.0
-        || watcher.timeline.drifts()
-        || world.is_behind(around.centre() - leg.path.at(0.5), leg.heading, spread);
     let duration = world.def.rules.takedown_time;
     let is_in_time = duration == 0.0
         || (earliest + duration) * (1.0 - ROUNDING) <= world.latest_finish() + world.time_slack();
-    may_be_behind && is_in_time && reaches(watcher.role.reach, &world.solid)
-        || reaches(watcher.role.shot_range, &world.opaque)
+    let may_strike = role.reach > 0.0
+        && is_in_time
+        && may_reach(world, plot, Target::guard(leg.path.from, role.reach), leg.path, gone, work)
+        && may_be_behind(world, plot, guard, leg);
+    let opaque = || world.opaque.near(plot.surroundings(0.0).union(leg.path.extent())).map(|it| it.segment);
+    may_strike || role.shot_range > 0.0 && plot.may_reach(leg.path, role.shot_range, opaque(), work)
+}
+
+fn may_be_behind(world: &World, plot: &Plot<'_>, guard: usize, leg: &Leg) -> bool {
+    let is_steady = leg.turn == 0.0 && !world.guards[guard].timeline.drifts();
+    let Some(arc) = world.back_arc().filter(|_| is_steady) else { return true };
+    if !leg.path.is_point() || arc.half_angle >= FRAC_PI_2 {
+        let around = plot.surroundings(0.0);
+        let spread = (around.size().length() + leg.path.length()) / 2.0 + 3.0 * world.epsilon;
+        return arc.depth(around.centre() - leg.path.at(0.5), leg.heading) + 2.0 * spread >= 0.0;
+    }
+    // The arc is a wedge with its tip cut off.
+    let (apex, back, rim) = (leg.path.from, -leg.facing, direction(arc.half_angle));
+    let side = |sign: f64| HalfPlane { on: apex, inward: back * rim.y + back.perp() * sign * rim.x };
+    let tip = HalfPlane { on: apex + back * arc.least_distance * rim.x, inward: back };
+    plot.may_have_room_in(&[side(1.0), side(-1.0), tip])
+}
+
+/// Whether he might fight `guard` from there. A guard who can be lured might be anywhere.
+pub fn may_fight(world: &World, plot: &Plot<'_>, guard: usize, gone: &Facts, work: &mut u64) -> bool {
+    let is_in_line = |leg: &Leg| {
+        let target =
+            Target::guard(leg.path.from, plot.surroundings(0.0).union(leg.path.extent()).size().length());
+        may_reach(world, plot, target, leg.path, gone, work)
+    };
+    world.may_be_lured(guard) || world.guards[guard].timeline.all_legs().any(is_in_line)
 }
 
 /// Whether he might set `device` off, given what it needs. An item that a guard carries goes with the guard.
-pub fn may_use(world: &World, plot: &Plot<'_>, device: &Device, work: &mut u64) -> bool {
+pub fn may_use(world: &World, plot: &Plot<'_>, device: &Device, gone: &Facts, work: &mut u64) -> bool {
     let radius = device.radius + 3.0 * world.epsilon;
     *work += 1;
     match device.site {
-        Site::Spot(at) => {
-            plot.surroundings(radius).contains(at)
-                && plot.comes_within(Segment::point(at), radius)
-                && (device.is_a_distraction()
-                    || !plot.is_screened_from(Segment::point(at), &world.solid, work))
-        }
+        Site::Spot(at) => may_reach(world, plot, Target::device(device, at), Segment::point(at), gone, work),
         Site::Door(door) => {
             let door = &world.doors.region.polygons()[door];
             plot.surroundings(radius).overlaps(&door.extent())

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use std::ops::{ControlFlow, Range};
 
 use ghostrun_world::geometry::{Segment, Span, Vec2};
-use ghostrun_world::level::World;
+use ghostrun_world::level::{Target, World};
 use ghostrun_world::patrol::Leg;
 use ghostrun_world::sight::{Plot, Share};
 use ghostrun_world::situation::{Facts, GuardSet};
@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::atlas::{Atlas, TooFine};
 use super::clock::{Clock, ROUNDING};
-use super::deeds::{may_take_down, may_use};
+use super::deeds::{may_reach, may_take_down, may_use};
 use super::front::Front;
 use super::partition::CellId;
 use crate::effort::Effort;
@@ -38,6 +38,8 @@ pub enum Until {
 #[derive(Default)]
 pub struct Reach {
     pub cells: Vec<CellId>,
+    /// Whether the flood gave up. It then lists no cells, and grants all the rest.
+    pub is_everything: bool,
     pub has_goal: bool,
     pub has_spot: bool,
     /// The guards whom he might take down.
@@ -51,6 +53,7 @@ impl Reach {
         let prey = (0..world.guards.len()).filter(|&guard| world.can_take_down(guard)).collect();
         Self {
             cells: Vec::new(),
+            is_everything: true,
             has_goal: true,
             has_spot: true,
             prey,
@@ -188,7 +191,7 @@ impl Flood<'_, '_> {
         // A clock that wraps round has no later or earlier.
         let earliest = if self.clock.period.is_some() { 0.0 } else { front.earliest };
         for (anchor, (device, ..)) in (1..).zip(world.passages()) {
-            if may_use(world, &self.atlas.plot(cell), device, &mut self.effort.lookout.work) {
+            if may_use(world, &self.atlas.plot(cell), device, self.gone, &mut self.effort.lookout.work) {
                 let (end, cell) = self.atlas.anchors[anchor];
                 for state in self.settle(cell) {
                     let window = self.states[state].window;
@@ -289,7 +292,7 @@ impl Flood<'_, '_> {
         self.reach.has_spot |=
             self.atlas.plot(cell).share_in(spots, &mut self.effort.lookout.work) != Share::None;
         for device in &self.world.devices {
-            if may_use(self.world, &self.atlas.plot(cell), device, &mut self.effort.lookout.work) {
+            if may_use(self.world, &self.atlas.plot(cell), device, self.gone, &mut self.effort.lookout.work) {
                 self.reach.devices.insert(device.fact);
             }
         }
@@ -299,10 +302,10 @@ impl Flood<'_, '_> {
     fn note_goal(&mut self, cell: CellId, window: Span, front: &Front) {
         let (world, plot) = (self.world, self.atlas.plot(cell));
         self.reach.has_goal |= world.exits().any(|exit| {
-            let (at, radius) = (Vec2::from(exit.at), exit.radius + 3.0 * world.epsilon);
-            plot.surroundings(radius).contains(at)
-                && plot.comes_within(Segment::point(at), radius)
-                && front.arrival_at(at - Plot::origin(world), radius) <= window.to
+            let (target, work) = (Target::exit(exit), &mut self.effort.lookout.work);
+            may_reach(world, &plot, target, Segment::point(target.at), self.gone, work)
+                && front.arrival_at(target.at - Plot::origin(world), target.radius + 3.0 * world.epsilon)
+                    <= window.to
         });
     }
 
@@ -320,8 +323,9 @@ impl Flood<'_, '_> {
                 continue;
             }
             let time = Span::new(time.from.max(0.0) * (1.0 - ROUNDING), time.to * (1.0 + ROUNDING));
-            let mut is_exposed =
-                |leg: &Leg| may_take_down(world, &plot, guard, leg, time.from, &mut self.effort.lookout.work);
+            let mut is_exposed = |leg: &Leg| {
+                may_take_down(world, &plot, (guard, leg), time.from, self.gone, &mut self.effort.lookout.work)
+            };
             let time = Span::new(time.from, time.to.min(watcher.timeline.a_lap_after(time.from)));
             let is_prey = match self.clock.followed.contains(guard) {
                 true => {

@@ -18,7 +18,7 @@ use ghostrun_world::{Bodies, Detection, Level, limits};
 use crate::effort::{Effort, run_while};
 use atlas::{Atlas, TooFine};
 use clock::Clock;
-use deeds::most_takedowns;
+use deeds::{may_fight, most_takedowns};
 use flood::{Reach, Until, flood};
 pub use plain::{is_best, plain_cause};
 
@@ -109,15 +109,72 @@ impl<'w> Prover<'w> {
         Ok(None)
     }
 
+    /// Every guard whom the player could beat is taken to be gone from the start. If that gives no proof, those whom
+    /// he could never get in line with are put back.
+    async fn attempt(&mut self, clock: &Clock) -> Result<Option<Proof>, TooFine> {
+        let world = self.world;
+        let is_beatable = |&guard: &usize| world.guards[guard].role.can_be_beaten(world.tolerance);
+        let mut opponents: GuardSet = (0..world.guards.len()).filter(is_beatable).collect();
+        loop {
+            let proof = self.attempt_without(clock, &opponents).await?;
+            if proof.is_some() || opponents.count() == 0 {
+                return Ok(proof);
+            }
+            let in_line = self.opponents_in_line(clock, &opponents).await?;
+            if in_line == opponents {
+                return Ok(None);
+            }
+            opponents = in_line;
+        }
+    }
+
+    /// The `opponents`, and the guards whom a noisemaker could lure.
+    fn gone_at_first(&self, opponents: &GuardSet) -> Facts {
+        let is_gone = |&guard: &usize| opponents.contains(guard) || self.world.may_lure_by_a_throw(guard);
+        (0..self.world.guards.len()).filter(is_gone).collect()
+    }
+
+    /// Those of the `opponents` who could be fought from some ground that the player reaches if he beats them all.
+    async fn opponents_in_line(&mut self, clock: &Clock, opponents: &GuardSet) -> Result<GuardSet, TooFine> {
+        let mut gone = self.gone_at_first(opponents);
+        let reach = loop {
+            let (reach, known) = (self.spread(clock, &mut gone, Until::Done).await?, gone.count());
+            reach.prey.iter().for_each(|guard| gone.insert(guard));
+            if gone.count() == known {
+                break reach;
+            }
+        };
+        let mut in_line = GuardSet::default();
+        for guard in opponents.iter() {
+            let mut may_be = reach.is_everything;
+            for &cell in &reach.cells {
+                may_be = may_be
+                    || may_fight(
+                        self.world,
+                        &self.atlas.plot(cell),
+                        guard,
+                        &gone,
+                        &mut self.effort.lookout.work,
+                    );
+                self.effort.breathe(1).await;
+            }
+            if may_be {
+                in_line.insert(guard);
+            }
+        }
+        Ok(in_line)
+    }
+
     /// A guard who can be reached is taken to be gone from the start, and the flood is run again. If not all of
     /// them can be taken down, each is tried by himself.
-    async fn attempt(&mut self, clock: &Clock) -> Result<Option<Proof>, TooFine> {
+    async fn attempt_without(
+        &mut self,
+        clock: &Clock,
+        opponents: &GuardSet,
+    ) -> Result<Option<Proof>, TooFine> {
         let (world, most) = (self.world, most_takedowns(self.world));
         let guards = || 0..world.guards.len();
-        let is_harmless = |&guard: &usize| {
-            world.guards[guard].role.can_be_beaten(world.tolerance) || world.may_lure_by_a_throw(guard)
-        };
-        let mut sets = vec![(guards().filter(is_harmless).collect::<Facts>(), 0)];
+        let mut sets = vec![(self.gone_at_first(opponents), 0)];
         let (mut proof, mut ever_gone, mut next) = (None::<Proof>, Facts::default(), 0);
         while let Some((mut gone, mut takedowns)) = sets.get(next).cloned() {
             next += 1;
@@ -213,6 +270,11 @@ impl<'w> Prover<'w> {
         }
         Ok(victims)
     }
+}
+
+/// How far the guards whom a flood has not removed let the player be noticed. It removes all whom he could fight.
+fn without_fights(world: &World) -> Detection {
+    world.tolerance.min(Detection::Glimpsed)
 }
 
 fn first_unmet(world: &World, gone: &Facts) -> Option<Fact> {

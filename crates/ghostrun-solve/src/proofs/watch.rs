@@ -6,6 +6,7 @@ use ghostrun_world::sight::{Plot, Share, Watch};
 use ghostrun_world::situation::Fact;
 
 use super::clock::Vigil;
+use super::without_fights;
 use crate::effort::Effort;
 use crate::sentry::Sentry;
 
@@ -20,16 +21,16 @@ pub struct Tripwire {
 /// Rays that a sentry always watches, the outlines of doors, and the rims of floors on which a step is always heard.
 pub async fn tripwires(world: &World, effort: &mut Effort<'_>) -> Vec<Tripwire> {
     let mut tripwires = Vec::new();
-    for sentry in Sentry::all(world, world.tolerance) {
+    for sentry in Sentry::all(world, without_fights(world)) {
         let (mut work, mut veiled) = (1, 0);
         for ray in sentry.rays(world, &mut work) {
             let (exposed, local) = (
-                sentry.unveiled(world, ray, 3.0 * world.epsilon, &mut veiled),
+                sentry.unveiled(world, ray, sentry.radius + 3.0 * world.epsilon, &mut veiled),
                 ray.shifted(-Plot::origin(world)),
             );
             tripwires.extend(exposed.iter().map(|&part| Tripwire {
                 line: local.part(part),
-                radius: world.touch,
+                radius: sentry.radius.max(world.touch),
                 until: sentry.guard,
             }));
         }
@@ -65,7 +66,7 @@ fn listener(world: &World, edge: Segment, earshot: f64) -> Option<usize> {
         let hears = |ear| [edge.from, edge.to].iter().all(|end| end.distance(ear) < earshot);
         world.def.floors.is_empty()
             && role.hears
-            && !role.can_be_dared(world.tolerance)
+            && !role.can_be_dared(without_fights(world))
             && beat.corners().into_iter().all(hears)
     })
 }
@@ -73,7 +74,7 @@ fn listener(world: &World, edge: Segment, earshot: f64) -> Option<usize> {
 /// When `guard` senses all of `plot`, of which this share is in `cover`. `None` if he senses none of it.
 pub fn vigil(world: &World, plot: &Plot<'_>, cover: Share, guard: usize, work: &mut u64) -> Option<Vigil> {
     let (watcher, mut watches) = (&world.guards[guard], [Watch::default(), Watch::default()]);
-    for sense in watcher.sure_senses(world, world.tolerance) {
+    for sense in watcher.sure_senses(world, without_fights(world)) {
         let is_predictable = !watcher.timeline.drifts() || sense.cone.is_round();
         let cover = if sense.organ.is_an_eye() { cover } else { Share::None };
         let legs = [watcher.timeline.opening(), if is_predictable { watcher.timeline.cycle() } else { &[] }];

@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 use ghostrun_world::geometry::{Rect, Segment, Vec2, bearing, direction};
 use ghostrun_world::level::{Device, Effect, Site, Watcher, World};
 use ghostrun_world::patrol::Leg;
-use ghostrun_world::sight::Cone;
+use ghostrun_world::sight::Sense;
 
 use super::Grain;
 use super::lattice::Lattice;
@@ -258,13 +258,12 @@ impl<'w> Marks<'w> {
         let watcher = &self.world.guards[guard];
         let Some(pose) = watcher.timeline.fixed_pose() else { return };
         for sense in watcher.senses().filter(|sense| sense.cone.polygon.is_none()) {
-            self.beside(&sense.cone, &pose.aimed(sense.aim));
+            self.beside(sense, &pose.aimed(sense.aim));
         }
     }
 
-    fn beside(&mut self, cone: &Cone, pose: &Leg) {
-        let clear =
-            2.0 * self.slack + self.world.supposition.clearance + self.world.def.player.visible_radius;
+    fn beside(&mut self, Sense { cone, player_radius, .. }: &Sense, pose: &Leg) {
+        let clear = 2.0 * self.slack + self.world.supposition.clearance + player_radius;
         let (eye, half, range) = (pose.path.from, cone.half_angle, cone.range + clear);
         let [left, right] = [1.0, -1.0].map(|side| {
             let along = direction(pose.heading + side * half);

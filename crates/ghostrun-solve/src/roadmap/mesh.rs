@@ -128,7 +128,7 @@ impl<'w> Mesh<'w> {
                 .filter(|it| it.on.is_none())?;
             Some((
                 Segment::new(laser.from.into(), laser.to.into()),
-                world.def.player.visible_radius + world.touch,
+                world.guards[guard].main.player_radius + world.touch,
                 guard,
             ))
         });

@@ -1,5 +1,5 @@
 use ghostrun_world::geometry::Segment;
-use ghostrun_world::level::World;
+use ghostrun_world::level::{Target, World};
 use ghostrun_world::situation::Fact;
 use rustc_hash::FxHashMap;
 
@@ -28,7 +28,7 @@ impl Passages {
             for entry in
                 roadmap.nodes_near(Segment::point(from), device.radius + world.epsilon / 2.0, effort).await
             {
-                if !world.is_shielded(roadmap.at(entry), from) {
+                if world.can_reach(roadmap.at(entry), Target::device(device, from)) {
                     passages.leaving.entry(entry).or_default().push((end, length));
                     passages.arriving.entry(end).or_default().push((entry, length));
                 }

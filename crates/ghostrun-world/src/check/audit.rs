@@ -1,7 +1,7 @@
 use super::{Fault, FaultKind};
 use crate::format::PlanStep;
 use crate::geometry::{Segment, Span, Vec2};
-use crate::level::World;
+use crate::level::{Target, World};
 use crate::limits;
 use crate::sight::{Heed, Lookout, Organ, Subject, Track};
 use crate::situation::{Busy, Deed, Detection, Discovery, Mishap, Refusal, Situation};
@@ -198,6 +198,13 @@ impl<'a> Audit<'a> {
                     format!("the player loses the fight with guard {}", self.name(guard)),
                 ),
             ),
+            Mishap::CannotFight(guard, time) => {
+                let message = format!(
+                    "guard {} has noticed the player, who cannot fight him with something in between,",
+                    self.name(guard)
+                );
+                self.blaming(guard, on_track(FaultKind::Seen, time, message))
+            }
             Mishap::Overload => self.overload(),
         }
     }
@@ -236,10 +243,14 @@ impl<'a> Audit<'a> {
     fn check_ending(&self, last: &PlanStep) -> Result<(), Fault> {
         let (world, situation, at) = (self.world, &self.situation, Vec2::from(last.at));
         let unfinished = |how: String| self.fault_here(FaultKind::Unfinished, format!("the plan ends {how}"));
-        if !world.is_at_goal(at) {
+        if !situation.is_at_goal(world, at) {
+            let refusals = || world.exits().map(|exit| situation.reach(world, at, Target::exit(exit)));
             let distance =
                 world.exits().map(|exit| at.distance(exit.at.into())).fold(f64::INFINITY, f64::min);
-            Err(unfinished(format!("{} from the goal", number(distance))))
+            Err(unfinished(match refusals().any(|it| it == Err(Refusal::Shielded)) {
+                true => "with a wall, a fence or a shut door between the player and the goal".into(),
+                false => format!("{} from the goal", number(distance)),
+            }))
         } else if let Some(fight) = &situation.fight {
             Err(self.blaming(fight.an_enemy(), unfinished("in the middle of a fight".into())))
         } else if situation.is_free(world, last.t).is_err()
@@ -262,6 +273,11 @@ impl<'a> Audit<'a> {
         } else {
             Ok(())
         }
+    }
+
+    /// The check has run out of time on the way to the current step.
+    pub(super) fn out_of_time(&self) -> Fault {
+        self.fault_here(FaultKind::Undecided, "the budget ran out on the way to the step".into())
     }
 
     fn overload(&self) -> Fault {

@@ -48,7 +48,7 @@ pub enum FaultKind {
     TimeLimit,
     /// It ends away from the goal, in the middle of something, or with an objective not met.
     Unfinished,
-    /// The check cannot tell, since following the guards is too much work.
+    /// The check cannot tell, since its budget has run out or following the guards is too much work.
     Undecided,
     /// The player moves when he must stand, leaves a passage at the wrong place or time, or crouches when he cannot.
     BadMove,

@@ -8,6 +8,8 @@ pub use audit::Audit;
 pub use fault::{Fault, FaultKind};
 pub use replay::{Stretch, replay};
 
+use std::time::Duration;
+
 use serde::Serialize;
 
 use crate::format::Plan;
@@ -15,6 +17,8 @@ use crate::level::{Level, World};
 use crate::sight::Lookout;
 use crate::situation::{Detection, Situation};
 use crate::text::{count, number};
+
+const DEFAULT_BUDGET: Duration = Duration::from_secs(30);
 
 /// How a valid plan fares with the guards.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -62,15 +66,30 @@ impl Review {
 /// Checks a plan against every rule, in continuous time, and returns its first fault if it has one.
 ///
 /// It never passes a plan that is noticed, however briefly. It may refuse one that comes within a
-/// hundred-millionth of the level's diagonal of a cone.
+/// hundred-millionth of the level's diagonal of a cone. A check that is not over in 30 seconds gives
+/// [`FaultKind::Undecided`].
 pub fn verify(level: &Level, plan: &Plan) -> Result<(), Fault> {
     review(level, plan).map(drop)
 }
 
 /// As [`verify`], and says how a valid plan fares.
 pub fn review(level: &Level, plan: &Plan) -> Result<Review, Fault> {
+    review_within(level, plan, DEFAULT_BUDGET)
+}
+
+/// As [`review`], with a `budget` of time in place of 30 seconds.
+pub fn review_within(level: &Level, plan: &Plan, budget: Duration) -> Result<Review, Fault> {
     let (world, mut lookout) = (level.world(), Lookout::exact(level.world()));
     let mut audit = Audit::new(world, &plan.steps, world.tolerance);
-    while audit.check_next(&mut lookout)? {}
-    Ok(Review::of(world, &audit.situation))
+    lookout.set_budget(budget);
+    loop {
+        match audit.check_next(&mut lookout) {
+            Ok(false) => return Ok(Review::of(world, &audit.situation)),
+            Ok(true) | Err(Fault { kind: FaultKind::Undecided, .. }) if lookout.is_out_of_time() => {
+                return Err(audit.out_of_time());
+            }
+            Ok(true) => {}
+            Err(fault) => return Err(fault),
+        }
+    }
 }

@@ -208,7 +208,7 @@ pub struct Player {
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(range(min = 0))]
     pub radius: f64,
-    /// Sight also tests eight points this far from his centre. At most `radius`.
+    /// He is seen as soon as any point this near to his centre is. At most `radius`.
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(range(min = 0))]
     pub visible_radius: f64,

@@ -35,6 +35,11 @@ impl HalfPlane {
             })
     }
 
+    /// The same, with its line moved outwards by this much.
+    pub fn grown(self, by: f64) -> Self {
+        Self { on: self.on - self.inward * by, ..self }
+    }
+
     pub fn flipped(self) -> Self {
         Self { inward: -self.inward, ..self }
     }
@@ -47,6 +52,11 @@ impl Convex {
 
     pub fn sides(&self) -> impl Iterator<Item = Segment> + Clone {
         self.0.iter().zip(self.0.iter().cycle().skip(1)).map(|(&from, &to)| Segment::new(from, to))
+    }
+
+    /// Whether `point` is inside. On the outline it may go either way.
+    pub fn encloses(&self, point: Vec2) -> bool {
+        self.sides().filter(|side| side.passes_right_of(point)).count() % 2 == 1
     }
 
     /// The part where `height`, which is linear, is not negative.

@@ -109,11 +109,7 @@ impl Polygon {
 
     /// The even-odd rule, which may go either way on the outline itself.
     fn encloses(&self, point: Vec2) -> bool {
-        let passes_on_the_right = |edge: &Segment| {
-            (edge.from.y > point.y) != (edge.to.y > point.y)
-                && (edge.side(point) > 0.0) == (edge.to.y > point.y)
-        };
-        self.edges().filter(passes_on_the_right).count() % 2 == 1
+        self.edges().filter(|edge| edge.passes_right_of(point)).count() % 2 == 1
     }
 
     /// The fractions of `path` that are inside, or within `slack` of the outline.

@@ -66,6 +66,12 @@ impl Segment {
         self.delta().perp_dot(point - self.from)
     }
 
+    /// Whether it crosses the ray from `point` towards +x, as the even-odd rule counts crossings.
+    #[inline]
+    pub fn passes_right_of(self, point: Vec2) -> bool {
+        (self.from.y > point.y) != (self.to.y > point.y) && (self.side(point) > 0.0) == (self.to.y > point.y)
+    }
+
     /// The way from `point` to the nearest place on the segment.
     ///
     /// It is worked out across the segment and not along it, so it stays accurate when the ends are far away.

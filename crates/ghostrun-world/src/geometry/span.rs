@@ -140,6 +140,12 @@ impl Spans {
     }
 }
 
+impl Extend<Span> for Spans {
+    fn extend<I: IntoIterator<Item = Span>>(&mut self, spans: I) {
+        spans.into_iter().for_each(|span| self.add(span));
+    }
+}
+
 impl From<Span> for Spans {
     fn from(span: Span) -> Self {
         Self(smallvec::smallvec![span])

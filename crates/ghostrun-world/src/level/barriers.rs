@@ -10,11 +10,14 @@ pub struct Edge {
     pub segment: Segment,
     /// The unit vector to its left.
     pub normal: Vec2,
+    /// It hides only what is at least this far behind it. That is 0 but for a screen's edge, on which the player can
+    /// stand, and would otherwise be hidden from both sides.
+    pub depth: f64,
 }
 
 impl Edge {
     pub fn new(segment: Segment) -> Self {
-        Self { segment, normal: segment.delta().normalize_or_zero().perp() }
+        Self { segment, normal: segment.delta().normalize_or_zero().perp(), depth: 0.0 }
     }
 }
 
@@ -48,19 +51,21 @@ fn tangled() -> InputError {
 impl Barriers {
     /// The edges of `outlines`, with the gaps between them closed.
     pub(super) fn new(
-        outlines: Vec<Segment>,
+        outlines: impl Iterator<Item = Edge>,
         epsilon: f64,
         touch: f64,
         comparisons: &mut Comparisons,
     ) -> Result<Self, InputError> {
-        let open = Self::of(&outlines);
+        let open = Self::of(outlines);
         let mut plugs = Vec::new();
         // The narrowest place between two outlines is always at a corner of one of them.
-        for corner in outlines.iter().map(|segment| segment.from) {
+        for edge in open.edges.items() {
+            let corner = edge.segment.from;
             for other in open.near(Rect::around(corner, epsilon)) {
                 comparisons.spend()?;
                 if other.segment.from != corner && other.segment.to != corner {
-                    plugs.extend(plug(corner, other.segment, epsilon, touch));
+                    let plug = plug(corner, other.segment, epsilon, touch);
+                    plugs.extend(plug.map(|it| Edge { depth: edge.depth.min(other.depth), ..it }));
                 }
             }
             if plugs.len() > 4 * limits::CORNERS {
@@ -84,20 +89,15 @@ impl Barriers {
         self.with(plugs.collect())
     }
 
-    fn with(self, mut more: Vec<Segment>) -> Self {
+    fn with(self, more: Vec<Edge>) -> Self {
         if more.is_empty() {
             return self;
         }
-        more.extend(self.edges.items().iter().map(|edge| edge.segment));
-        Self::of(&more)
+        Self::of(more.into_iter().chain(self.edges.items().iter().copied()))
     }
 
-    fn of(segments: &[Segment]) -> Self {
-        Self {
-            edges: Arc::new(BoxTree::new(
-                segments.iter().map(|&segment| (segment.extent(), Edge::new(segment))),
-            )),
-        }
+    fn of(edges: impl Iterator<Item = Edge>) -> Self {
+        Self { edges: Arc::new(BoxTree::new(edges.map(|edge| (edge.segment.extent(), edge)))) }
     }
 
     pub fn edge_count(&self) -> usize {
@@ -123,10 +123,10 @@ impl Barriers {
 }
 
 /// A tiny edge that closes the gap between `corner` and `other`, if that is narrower than `epsilon`.
-fn plug(corner: Vec2, other: Segment, epsilon: f64, touch: f64) -> Option<Segment> {
+fn plug(corner: Vec2, other: Segment, epsilon: f64, touch: f64) -> Option<Edge> {
     let gap = other.gap_from(corner);
     (gap.length_squared() > touch * touch / 4.0 && gap.length_squared() < epsilon * epsilon).then(|| {
         let overlap = gap.normalize() * touch;
-        Segment::new(corner - overlap, corner + gap + overlap)
+        Edge::new(Segment::new(corner - overlap, corner + gap + overlap))
     })
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::World;
 use crate::format::{Action, Noise, PassageKind, PatrolStep, PlanStep};
-use crate::geometry::Vec2;
+use crate::geometry::{Segment, Vec2};
 use crate::situation::Fact;
 
 #[derive(Clone, Debug)]
@@ -202,6 +202,15 @@ impl World {
     /// Whether the player goes into a passage at `step`, and so does not walk to the next.
     pub fn is_a_way_through(&self, step: &PlanStep) -> bool {
         matches!(&step.action, Some(Action::Use(id)) if self.def.passages.iter().any(|it| it.id == *id))
+    }
+
+    /// The triggers that `path` enters, each as the index of its device and the fraction at which it first does.
+    #[inline]
+    pub fn triggers_on(&self, path: Segment) -> impl Iterator<Item = (usize, f64)> {
+        let (first, slack) = (self.devices.len() - self.def.triggers.len(), self.epsilon / 2.0);
+        let path = self.pulled_inside(path);
+        let near = self.triggers.indexed_near(path.extent().grown(slack));
+        near.filter_map(move |(index, area)| Some((first + index, area.clip(path, slack).first()?.from)))
     }
 
     /// Whether a guard at `ear` hears a noise at `source`.

@@ -1,7 +1,7 @@
 use super::region::Draftsman;
 use super::{Edge, Region};
 use crate::format::LevelDef;
-use crate::geometry::{BoxTree, Rect};
+use crate::geometry::{BoxTree, Polygon, Rect};
 use crate::input::InputError;
 use crate::situation::Fact;
 
@@ -11,6 +11,8 @@ pub struct Doors {
     /// In the level's order, which is also that of the first devices.
     pub region: Region,
     edges: BoxTree<(Edge, Fact)>,
+    /// The fact that the first door is open.
+    first: Fact,
 }
 
 impl Doors {
@@ -23,7 +25,12 @@ impl Doors {
         let edges = (first..).zip(region.polygons().chunks(1)).flat_map(|(fact, door)| {
             draftsman.blinds(door).into_iter().map(move |edge| (edge.extent(), (Edge::new(edge), fact)))
         });
-        Ok(Self { edges: BoxTree::new(edges), region })
+        Ok(Self { edges: BoxTree::new(edges), region, first })
+    }
+
+    /// The area of the door that `fact` opens.
+    pub fn area_of(&self, fact: Fact) -> &Polygon {
+        &self.region.polygons()[fact - self.first]
     }
 
     /// Edges, each with the fact that its door is open.

@@ -153,7 +153,7 @@ fn idle_objects(world: &World) -> Vec<Warning> {
     let is_out_of_reach = |at: Vec2, radius: f64| {
         let is_buried = || {
             world.obstacle_near(at, 0.0).is_some()
-                && !world.solid.is_met_by(Segment::point(at), world.face_depth())
+                && !world.solid.is_met_by(Segment::point(at), radius + world.face_depth())
         };
         radius < world.clearance() && world.obstacle_near(at, world.clearance() - radius).is_some()
             || is_buried()

@@ -1,4 +1,4 @@
-use super::barriers::{Barriers, Comparisons};
+use super::barriers::{Barriers, Comparisons, Edge};
 use crate::format::Shape;
 use crate::geometry::{BoxTree, Polygon, Rect, Segment, Spans, Vec2};
 use crate::input::InputError;
@@ -110,7 +110,7 @@ impl Draftsman {
         outline(shape, self.epsilon, &mut self.comparisons)
     }
 
-    pub fn barriers(&mut self, outlines: Vec<Segment>) -> Result<Barriers, InputError> {
+    pub fn barriers(&mut self, outlines: impl Iterator<Item = Edge>) -> Result<Barriers, InputError> {
         Barriers::new(outlines, self.epsilon, self.touch, &mut self.comparisons)
     }
 

@@ -1,5 +1,5 @@
 use super::region::Draftsman;
-use super::{Barriers, Doors, Region};
+use super::{Barriers, Doors, Edge, Region};
 use crate::format::LevelDef;
 use crate::geometry::Polygon;
 use crate::input::InputError;
@@ -36,16 +36,20 @@ impl Veils {
         let low_walls = Region::of(draftsman.polygons("low_walls", &def.low_walls)?);
         let dark = draftsman.areas("dark", &def.dark, |it| &it.area)?;
         let noisy_floors = draftsman.areas("noisy_floors", &def.noisy_floors, |it| &it.area)?;
-        let (screen, low, door) = (screens.polygons(), low_walls.polygons(), doors.region.polygons());
-        let mut with = |known: &Barriers, parts: &[&[Polygon]]| match parts[parts.len() - 1] {
-            [] => Ok(known.clone()),
-            _ => draftsman.barriers(draftsman.blinds(&parts.concat())),
+        let (low, door) = (low_walls.polygons(), doors.region.polygons());
+        let screen_edges = draftsman.blinds(screens.polygons());
+        let depth = draftsman.epsilon;
+        let mut with_screens = |solids: &[&[Polygon]]| {
+            let screens = screen_edges.iter().map(|&it| Edge { depth, ..Edge::new(it) });
+            draftsman.barriers(draftsman.blinds(&solids.concat()).into_iter().map(Edge::new).chain(screens))
         };
-        let opaque = with(&sealed, &[walls, screen])?;
-        let opaque_when_low = with(&opaque, &[walls, screen, low])?;
-        let ever_opaque = match def.player.crouch_speed {
-            Some(_) => with(&opaque_when_low, &[walls, screen, low, door])?,
-            None => with(&opaque, &[walls, screen, door])?,
+        let opaque = if screens.is_empty() { sealed.clone() } else { with_screens(&[walls])? };
+        let opaque_when_low = if low.is_empty() { opaque.clone() } else { with_screens(&[walls, low])? };
+        let ever_opaque = match (def.player.crouch_speed, door) {
+            (Some(_), []) => opaque_when_low.clone(),
+            (Some(_), _) => with_screens(&[walls, low, door])?,
+            (None, []) => opaque.clone(),
+            (None, _) => with_screens(&[walls, door])?,
         };
         let is_cover_pierced = !def.lasers.is_empty()
             || !noisy_floors.is_empty()

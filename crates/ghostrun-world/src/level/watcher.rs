@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::region::Draftsman;
 use super::{Role, Supposition, Veils, Ways, World};
-use crate::format::{Guard, Laser, LevelDef, PatrolStep};
+use crate::format::{Guard, Laser, LevelDef, Noise, PatrolStep, Turning};
 use crate::geometry::{Rect, Segment, Span, Vec2, bearing};
 use crate::input::InputError;
 use crate::patrol::{Timeline, patrol_of, routed};
@@ -26,7 +26,7 @@ pub struct Watcher {
     pub area: Rect,
     /// For one who can be lured or whose routine needed spelling out: the guard with the patrol that he goes back
     /// to, and with a cone that holds all of his senses.
-    pub(crate) marcher: Option<Arc<Guard>>,
+    marcher: Option<Arc<Guard>>,
 }
 
 /// What it takes to make the watchers of one level.
@@ -69,8 +69,43 @@ impl Watcher {
         Ok(Some(self.following(self.timeline.replaced(notice.from, notice.to, next)?, Arc::new(marcher))))
     }
 
+    /// The same watcher, who hears a noise at `source` at the end of `notice`. He walks to it, or turns to it if
+    /// there is no way. Then he takes up his routine where he left it. `None` if he is out of earshot.
+    pub fn drawn_to(
+        &self,
+        world: &World,
+        notice: Span,
+        source: Vec2,
+        noise: &Noise,
+    ) -> Result<Option<Self>, Overload> {
+        let Some(marcher) = self.marcher.as_ref() else { return Ok(None) };
+        let (at, heading) = self.timeline.pose_after(notice.to)?;
+        if !world.is_in_earshot(at, source, noise) {
+            return Ok(None);
+        }
+        let (walk_to, look) =
+            (|place: &Vec2| PatrolStep::move_to((*place).into()), PatrolStep::wait(noise.look_time));
+        let mut steps = match world.ways.as_ref().and_then(|ways| ways.turns_between(at, source)) {
+            Some(turns) => {
+                let (there, back) = (turns.iter().chain([&source]), turns.iter().rev().chain([&at]));
+                there.map(walk_to).chain([look]).chain(back.map(walk_to)).collect()
+            }
+            None => vec![PatrolStep::face(bearing(source - at).to_degrees()), look],
+        };
+        steps.push(PatrolStep::face(heading.to_degrees()));
+        let turning = if marcher.turning == Turning::Never { Turning::InPlace } else { marcher.turning };
+        let walker = Guard {
+            turning,
+            speed: marcher.speed,
+            turn_speed: marcher.turn_speed,
+            ..Guard::new("", at.into(), marcher.fov, marcher.range)
+        };
+        let timeline = self.timeline.interrupted(notice.from, notice.to, &walker, &steps, world.epsilon)?;
+        Ok(Some(self.following(timeline, marcher.clone())))
+    }
+
     /// The same watcher with another routine.
-    pub(crate) fn following(&self, timeline: Timeline, marcher: Arc<Guard>) -> Self {
+    fn following(&self, timeline: Timeline, marcher: Arc<Guard>) -> Self {
         let (beat, area) = ground_of(&timeline, self.range);
         Self {
             main: self.main.clone(),
@@ -139,7 +174,7 @@ impl Casting<'_> {
         let (beat, area) = ground_of(&timeline, range);
         let is_plain = self.veils.is_plain && extras.is_empty() && role.gauge.is_none();
         Ok(Watcher {
-            main: Sense::new(Organ::Eye, Cone::of(guard)),
+            main: Sense::new(Organ::Eye, Cone::of(guard), &self.def.player),
             extras,
             is_plain,
             range,
@@ -161,11 +196,8 @@ impl Casting<'_> {
                     Cone::polygonal(&polygon.map_err(|error| error.in_item(index).in_key("cones"))?)
                 }
             };
-            senses.push(Sense {
-                organ: if extra.far { Organ::FarEye } else { Organ::Eye },
-                cone,
-                aim: extra.aim.to_radians(),
-            });
+            let organ = if extra.far { Organ::FarEye } else { Organ::Eye };
+            senses.push(Sense { aim: extra.aim.to_radians(), ..Sense::new(organ, cone, &self.def.player) });
         }
         let earshots = self.def.noisy_floors.iter().filter(|_| guard.can_hear()).map(|floor| floor.earshot);
         for (organ, radius, more) in [
@@ -175,16 +207,17 @@ impl Casting<'_> {
             (Organ::Ear, earshots.fold(0.0, f64::max), 0.0),
         ] {
             if radius > 0.0 {
-                senses.push(Sense::new(organ, Cone::round(radius + more)));
+                senses.push(Sense::new(organ, Cone::round(radius + more), &self.def.player));
             }
         }
         Ok(senses)
     }
 
     fn laser(&self, laser: &Laser) -> Result<Watcher, InputError> {
-        let (beam, outline) =
-            (Segment::new(laser.from.into(), laser.to.into()), self.def.player.visible_radius);
-        let range = beam.length() + outline;
+        let beam = Segment::new(laser.from.into(), laser.to.into());
+        let main =
+            Sense::new(Organ::Beam, Cone::shaped(Default::default(), 0.0, beam.length()), &self.def.player);
+        let (outline, range) = (main.player_radius, beam.length() + main.player_radius);
         let emitter = Guard {
             facing: bearing(beam.delta()).to_degrees(),
             invulnerable: true,
@@ -196,7 +229,7 @@ impl Casting<'_> {
         };
         let timeline = self.in_phase(timeline, laser.phase)?;
         Ok(Watcher {
-            main: Sense::new(Organ::Beam, Cone::shaped(Default::default(), 0.0, beam.length())),
+            main,
             extras: Vec::new(),
             is_plain: false,
             range,

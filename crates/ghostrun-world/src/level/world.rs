@@ -3,9 +3,9 @@ use std::collections::HashMap;
 use super::barriers::Comparisons;
 use super::region::Draftsman;
 use super::watcher::Casting;
-use super::{Barriers, Device, Doors, Effect, Region, Veils, Watcher, Ways, devices};
+use super::{Barriers, Device, Doors, Edge, Effect, Region, Veils, Watcher, Ways, devices};
 use crate::format::{Bodies, Goal, LevelDef};
-use crate::geometry::{BoxTree, Polygon, Rect, Segment, Vec2, direction};
+use crate::geometry::{BoxTree, Polygon, Rect, Segment, Vec2};
 use crate::input::InputError;
 use crate::situation::Detection;
 use crate::text::quoted;
@@ -81,7 +81,7 @@ impl World {
         walls.extend(rims.map(|side| Polygon::new(vec![side.from, side.to])));
         let blinds = draftsman.blinds(&walls);
         let has_tips = blinds.len() > walls.iter().map(|wall| wall.corners().len()).sum();
-        let (sealed, walls) = (draftsman.barriers(blinds)?, Region::of(walls));
+        let (sealed, walls) = (draftsman.barriers(blinds.into_iter().map(Edge::new))?, Region::of(walls));
         let doors = Doors::new(&def, def.guards.len() + def.lasers.len(), draftsman)?;
         let (veils, opaque) = Veils::new(&def, walls.polygons(), sealed, &doors, draftsman)?;
         let mut fences = draftsman.polygons("fences", &def.fences)?;
@@ -90,7 +90,7 @@ impl World {
         let obstacles = || walls.edges().chain(fences.edges());
         let solid = match fences.is_empty() && !has_tips {
             true => veils.sealed.clone(),
-            false => draftsman.barriers(obstacles().collect())?,
+            false => draftsman.barriers(obstacles().map(Edge::new))?,
         };
         let solid = solid.framed(obstacles().map(|edge| edge.from), bounds, epsilon, touch);
 
@@ -190,11 +190,6 @@ impl World {
     #[inline]
     pub fn exits(&self) -> impl Iterator<Item = &Goal> + Clone {
         std::iter::once(&self.def.goal).chain(&self.def.exits)
-    }
-
-    #[inline]
-    pub fn is_at_goal(&self, point: Vec2) -> bool {
-        self.exits().any(|exit| point.distance(exit.at.into()) - exit.radius <= self.epsilon)
     }
 
     /// The centres and radii of the exits, and of the ways into passages. A plan walks to one of them.
@@ -311,41 +306,6 @@ impl World {
         10.0 * self.epsilon
     }
 
-    /// Whether a player at `offset` from a guard with this `heading` is where `takedown_arc` wants him, or within
-    /// `radius` of that.
-    pub fn is_behind(&self, offset: Vec2, heading: f64, radius: f64) -> bool {
-        self.def.rules.takedown_arc.is_none_or(|arc| {
-            // This changes at most twice as fast as the offset does.
-            let depth =
-                -direction(heading).dot(offset) - offset.length() * direction(arc.to_radians() / 2.0).x;
-            depth + 2.0 * radius + self.epsilon >= 0.0
-        })
-    }
-
-    /// Whether a wall or fence lies between the player and a guard.
-    pub fn is_shielded(&self, player: Vec2, guard: Vec2) -> bool {
-        self.is_parted(player, guard, |line| self.solid.is_met_by(line, self.touch))
-    }
-
-    /// Whether the line between the player and `thing`, which may be on the face of a wall, `is_blocked`.
-    #[inline]
-    pub fn is_parted(&self, player: Vec2, thing: Vec2, is_blocked: impl Fn(Segment) -> bool) -> bool {
-        let is_screened =
-            |player| is_blocked(Segment::new(Segment::new(thing, player).along(self.face_depth()), player));
-        // The slack in the bounds is no way through a fence that runs along them.
-        is_screened(player) || !self.bounds.contains(player) && is_screened(self.bounds.nearest(player))
-    }
-
-    /// Whether the player is placed to take `guard` down by hand in this pose, but for any door.
-    #[inline]
-    pub fn can_strike(&self, player: Vec2, guard: usize, (at, heading): (Vec2, f64)) -> bool {
-        let reach = self.guards[guard].role.reach;
-        reach > 0.0
-            && player.distance(at) <= reach + self.epsilon
-            && self.is_behind(player - at, heading, 0.0)
-            && !self.is_shielded(player, at)
-    }
-
     /// The bounds of the floor that `point` is on.
     pub fn storey_at(&self, point: Vec2) -> Option<Rect> {
         self.def.floors.iter().map(|floor| Rect::from_corners(floor.bounds)).find(|it| it.contains(point))
@@ -358,6 +318,14 @@ impl World {
 
     pub fn hides_a_body(&self, point: Vec2) -> bool {
         self.hiding_spots.contains(point, self.epsilon)
+    }
+
+    /// The first hiding spot at `at` that has room for a body, given how many `bodies_in` each there are.
+    pub fn spot_with_room(&self, at: Vec2, bodies_in: impl Fn(usize) -> usize) -> Option<usize> {
+        let has_room = |&spot: &usize| {
+            self.def.hiding_spots[spot].capacity.is_none_or(|it| bodies_in(spot) < it as usize)
+        };
+        self.hiding_spots.shapes_at(at, self.epsilon).filter(has_room).min()
     }
 
     /// Where the player's centre may be, slack included.

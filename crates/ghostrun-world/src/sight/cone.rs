@@ -4,8 +4,11 @@ use std::sync::Arc;
 use smallvec::{SmallVec, smallvec};
 
 use crate::format::{ConeShape, Guard};
-use crate::geometry::{Polygon, Segment, Span, Spans, Vec2, bearing, direction, quick_direction};
+use crate::geometry::{Convex, Polygon, Segment, Span, Spans, Vec2, bearing, direction, quick_direction};
 use crate::patrol::Leg;
+
+/// A polygon can have hundreds of sides, of which this many are tried.
+const MOST_WAYS_IN: usize = 6;
 
 /// A field of view in its guard's own frame, where he stands at the origin and looks along +x.
 #[derive(Clone, Debug)]
@@ -121,6 +124,32 @@ impl Cone {
     /// Whether the cone, aimed along `facing`, holds all within `radius` of `offset`. It may miss that it does.
     pub fn holds_disc(&self, facing: Vec2, offset: Vec2, radius: f64) -> bool {
         self.depths(facing, [offset].into_iter()).from >= radius
+    }
+
+    /// Steps from `offset` that lead deep into the cone, when it is aimed along `facing`: one to the line down its
+    /// middle, one to its apex, and one straight across each side that `offset` is outside.
+    pub(super) fn ways_in(&self, facing: Vec2, offset: Vec2) -> impl Iterator<Item = Vec2> {
+        let (axis, point) = (Segment::new(Vec2::ZERO, facing * self.range), to_frame(facing, offset));
+        let passed =
+            self.pieces.iter().flatten().filter(move |side| side.inward.dot(point) + side.offset < 0.0);
+        let across = passed.take(MOST_WAYS_IN).map(move |side| facing.rotate(side.inward) * self.range);
+        [axis.gap_from(offset), -offset].into_iter().chain(across)
+    }
+
+    /// The convex parts of `shape` that are within the cone's sides, when it is aimed along `facing` from `eye` and
+    /// each side is pushed out by `growth`. Its range is left to the caller.
+    pub(super) fn clip(
+        &self,
+        shape: &Convex,
+        eye: Vec2,
+        facing: Vec2,
+        growth: f64,
+    ) -> impl Iterator<Item = Convex> {
+        self.pieces.iter().map(move |piece| {
+            piece.iter().fold(shape.clone(), |part, side| {
+                part.clipped(|point| side.inward.dot(to_frame(facing, point - eye)) + side.offset + growth)
+            })
+        })
     }
 
     /// For a convex shape with corners at `offsets`: no point of it is less deep in the cone than the first

@@ -1,11 +1,12 @@
 use std::f64::consts::TAU;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use super::shadow::shadow;
 use super::{Cone, Heed, Subject};
 use crate::geometry::{Segment, Span, Spans, Vec2, direction};
-use crate::level::{Barriers, Supposition, Watcher, World};
+use crate::level::{Edge, Supposition, Watcher, World};
 use crate::limits;
 use crate::patrol::{Leg, Rhythm, fractions_of};
 use crate::situation::{Cast, Scenery, Situation};
@@ -14,6 +15,8 @@ use crate::situation::{Cast, Scenery, Situation};
 const MANY_LAPS: f64 = 8.0;
 /// Of more laps than the work allows, this many are still looked at.
 const LAPS_SAMPLED: f64 = 1000.0;
+/// The work between two readings of the clock, which is a millisecond or less.
+const BETWEEN_CLOCK_READINGS: u64 = 10_000;
 
 /// A question would take more work than is allowed, so it has no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,6 +75,10 @@ pub struct Lookout<'w> {
     pub work: u64,
     /// Questions are answered with `Overload` once `work` has passed this.
     pub work_limit: u64,
+    /// And once this time has passed.
+    deadline: Option<Instant>,
+    /// The clock is next read when `work` passes this.
+    next_clock_reading: u64,
 }
 
 impl<'w> Lookout<'w> {
@@ -88,6 +95,8 @@ impl<'w> Lookout<'w> {
             scenery: None,
             work: 0,
             work_limit: limits::CHECK_WORK,
+            deadline: None,
+            next_clock_reading: u64::MAX,
         };
         lookout.set_slack(0.0);
         lookout
@@ -96,6 +105,21 @@ impl<'w> Lookout<'w> {
     /// Counts what is within about `slack` of a cone as seen. With 0 it is exact.
     pub fn set_slack(&mut self, slack: f64) {
         self.slack = slack.max(self.world.epsilon / 3.0);
+    }
+
+    /// For a running game. It errs towards "seen" by less than the judge of plans does, so that rounding cannot
+    /// make a guard sense a player whose plan is valid.
+    pub fn lenient(world: &'w World) -> Self {
+        Self { slack: world.epsilon / 24.0, ..Self::exact(world) }
+    }
+
+    /// Questions are answered with `Overload` once this much time has passed.
+    pub fn set_budget(&mut self, budget: Duration) {
+        (self.deadline, self.next_clock_reading) = (Instant::now().checked_add(budget), 0);
+    }
+
+    pub fn is_out_of_time(&self) -> bool {
+        self.deadline.is_some_and(|it| Instant::now() >= it)
     }
 
     pub fn world(&self) -> &'w World {
@@ -275,27 +299,29 @@ impl<'w> Lookout<'w> {
         self.spend()?;
         let watcher = &*self.watcher(guard);
         Ok(match watcher.is_plain {
-            true => self.in_cone_on(&watcher.main.cone, leg, path, 0.0, Some(&self.world.opaque)),
+            true => {
+                let lines = leg.path.extent().union(path.extent()).grown(self.world.touch);
+                self.in_cone_on(&watcher.main.cone, leg, path, 0.0, self.world.opaque.near(lines))
+            }
             false => self.in_range_on(watcher, leg, path),
         })
     }
 
-    /// As `in_view_on`, for one cone that is grown by `more`.
-    pub(super) fn in_cone_on(
+    /// As `in_view_on`, for one cone that is grown by `more`, and that only `edges` obstruct.
+    pub(super) fn in_cone_on<'e>(
         &mut self,
         cone: &Cone,
         leg: &Leg,
         path: Segment,
         more: f64,
-        barriers: Option<&Barriers>,
+        edges: impl Iterator<Item = &'e Edge>,
     ) -> Spans {
         let aimed = Leg { facing: direction(leg.heading + leg.turn / 2.0), turn: 0.0, ..*leg };
         let centre = leg.path.at(0.5);
         let offset = Segment::new(path.from - centre, path.to - centre);
         let slack = 2.0 * self.slack + self.clearance + more + leg.path.length() / 2.0;
         let mut seen = cone.swept(leg.turn).holds(offset, &aimed, Span::WHOLE, slack, &mut self.work);
-        let Some(barriers) = barriers else { return seen };
-        for edge in barriers.near(leg.path.extent().union(path.extent()).grown(self.world.touch)) {
+        for edge in edges {
             let Some(within) = seen.hull() else { break };
             self.work += 1;
             // An edge's shadow is convex, so what it hides from both ends of a walk it hides from all of it.
@@ -311,7 +337,16 @@ impl<'w> Lookout<'w> {
     #[inline]
     pub fn spend(&mut self) -> Result<(), Overload> {
         self.work += 1;
-        if self.work > self.work_limit { Err(Overload) } else { Ok(()) }
+        if self.work > self.work_limit.min(self.next_clock_reading) { self.check_limits() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn check_limits(&mut self) -> Result<(), Overload> {
+        if self.work > self.work_limit || self.is_out_of_time() {
+            return Err(Overload);
+        }
+        self.next_clock_reading = self.work + BETWEEN_CLOCK_READINGS;
+        Ok(())
     }
 
     fn leg_by_leg<T>(
@@ -336,6 +371,10 @@ impl<'w> Lookout<'w> {
             let within_track = |time: f64| time.max(track.time.from).min(track.time.to);
             let time = Span::new(within_track(leg.time.from), within_track(leg.time.to));
             let seen = self.seen_on_leg(watcher, leg, leg.fractions(time), track.during(time).path, slack);
+            // Sight of a disc gives up by calling the rest seen.
+            if !seen.is_empty() && !watcher.is_plain && self.spend().is_err() {
+                return Break(Err(Overload));
+            }
             match seen.iter().try_for_each(|&fractions| visit(time.part(fractions))) {
                 Break(value) => Break(Ok(value)),
                 Continue(()) => Continue(()),

@@ -7,6 +7,7 @@
 mod caution;
 mod certain;
 mod cone;
+mod disc;
 mod lookout;
 mod loose;
 mod outline;

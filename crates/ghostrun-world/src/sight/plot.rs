@@ -6,16 +6,17 @@ use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
-use super::{Cone, Sense, shifts};
+use super::{Cone, Organ, Sense};
 use crate::geometry::{Convex, HalfPlane, Polygon, Rect, Segment, Span, Spans, Vec2, direction};
-use crate::level::{Barriers, Region, World};
+use crate::level::{Barriers, Edge, Region, World};
 use crate::patrol::Leg;
-use crate::situation::Detection;
 
 /// A wall that the plot touches is known not to hide it only if the eye is this steeply in front of the wall.
 const STEEP: f64 = 1e-3;
 /// Time is divided until the cone moves by less than this share of the plot's size.
 const GRAIN: f64 = 1.0 / 16.0;
+/// No leg is divided into parts that are a smaller share of it than this, which bounds the depth of the division.
+const FINEST: f64 = 1e-12;
 /// The work on one guard after which no more of his time is divided, and the rest is left in doubt.
 const MOST_WORK: u64 = 20_000;
 
@@ -25,7 +26,7 @@ pub struct Plot<'a> {
     world: &'a World,
     outline: &'a Convex,
     extent: Rect,
-    /// False for the ground of a point of the player's outline, which unlike his centre may touch a wall.
+    /// False for the ground of another point of the player's disc, which unlike his centre may touch a wall.
     is_kept_off_walls: bool,
 }
 
@@ -46,6 +47,22 @@ pub struct Watch {
     /// Whether a smaller plot might be seen for longer.
     pub is_doubtful: bool,
     pub work: u64,
+}
+
+/// How a plot lies in a cone during part of a leg.
+struct Bearing {
+    /// The guard's walk in that time.
+    path: Segment,
+    /// Where the cone points in the middle of that time.
+    facing: Vec2,
+    /// In the guard's frame, no corner is ever farther than this from where it is in the middle of that time.
+    sway: f64,
+    /// As `Cone::depths` gives them.
+    depths: Span,
+    /// The plot is never nearer to the cone than this.
+    gap: f64,
+    /// Whether the cone holds all of the plot throughout.
+    is_held: bool,
 }
 
 impl<'a> Plot<'a> {
@@ -129,69 +146,186 @@ impl<'a> Plot<'a> {
         })
     }
 
-    /// When `sense` holds all of the plot during `legs`, or one of the same points of the
-    /// player's outline wherever on the plot he is.
+    /// Whether some point of the plot may be within `radius` of a point of `path`, with none of `edges` touching
+    /// the line between them.
+    pub fn may_reach(
+        &self,
+        path: Segment,
+        radius: f64,
+        edges: impl Iterator<Item = Segment>,
+        work: &mut u64,
+    ) -> bool {
+        let (world, radius) = (self.world, radius + 3.0 * self.world.epsilon);
+        if self.comes_within(path, 3.0 * world.face_depth()) {
+            return self.comes_within(path, radius);
+        }
+        // A line from inside leaves by a side that faces the path, so only those sides need be looked at.
+        let (path, rounding) = Self::local(world, path);
+        let faces_it =
+            |side: &Segment| side.side(path.from).min(side.side(path.to)) <= world.epsilon * side.length();
+        let near = |side: Segment| Some((side, Spans::from(side.within(path, radius + rounding)?)));
+        let mut open: SmallVec<[_; 6]> = self.outline.sides().filter(faces_it).filter_map(near).collect();
+        for edge in edges {
+            if open.is_empty() {
+                break;
+            }
+            *work += 1;
+            let (edge, rounding) = Self::local(world, edge);
+            for (side, fractions) in &mut open {
+                let gap = world.touch / 2.0 - rounding;
+                let touching = side.within(edge, gap).filter(|_| gap > 0.0);
+                let hidden = self.behind(edge, rounding, path, *side);
+                touching.into_iter().chain(hidden).for_each(|span| fractions.remove(span));
+            }
+            open.retain(|it| !it.1.is_empty());
+        }
+        !open.is_empty()
+    }
+
+    /// The fractions of `side` whose lines to every point of `path` cross `edge`.
+    fn behind(&self, edge: Segment, rounding: f64, path: Segment, side: Segment) -> Option<Span> {
+        let edge = if edge.side(path.from) < 0.0 { Segment::new(edge.to, edge.from) } else { edge };
+        let front = HalfPlane::left_of(edge)?;
+        if front.heights(&[path.from, path.to]).from <= 2.0 * self.world.face_depth() + rounding {
+            return None;
+        }
+        let beyond = |point| -front.height(point) - rounding;
+        let span = Span::WHOLE.where_not_negative(beyond(side.from), beyond(side.to))?;
+        [path.from, path.to].into_iter().try_fold(span, |span, eye| {
+            let [right, left] = [edge.from, edge.to].map(|end| Segment::new(eye, end));
+            span.where_not_negative(right.side(side.from), right.side(side.to))?
+                .where_not_negative(-left.side(side.from), -left.side(side.to))
+        })
+    }
+
+    /// Whether some point of the plot that is in all of `half_planes`, which are in the level's own terms, may have
+    /// room for the player.
+    pub fn may_have_room_in(&self, half_planes: &[HalfPlane]) -> bool {
+        let (world, origin) = (self.world, Self::origin(self.world));
+        let part = half_planes.iter().fold(self.outline.clone(), |part, side| {
+            part.clipped(|point| side.height(point + origin) + world.epsilon)
+        });
+        let fills_it = |edge: &Edge| {
+            let (edge, rounding) = Self::local(world, edge.segment);
+            part.0
+                .iter()
+                .all(|&corner| edge.gap_from(corner).length() + rounding + world.touch < world.clearance())
+        };
+        !part.0.is_empty() && !world.solid.near(self.surroundings(world.clearance())).any(fills_it)
+    }
+
+    /// When `sense` senses a player who is anywhere on the plot, during `legs`.
     pub fn watch(&self, sense: &Sense, legs: &[Leg]) -> Watch {
         let (world, around, mut watch) = (self.world, self.surroundings(0.0), Watch::default());
-        let mut cone = Cow::Borrowed(&sense.cone);
-        let mut outline = if sense.organ.is_an_eye() { world.def.player.visible_radius } else { 0.0 };
+        let (mut cone, mut radius) = (Cow::Borrowed(&sense.cone), sense.sure_radius(world));
         for (index, shape) in world.veils.dark.indexed_near(self.surroundings(3.0 * world.epsilon)) {
             let share = self.share_in_shape(shape, &mut watch.work);
             if sense.organ.is_an_eye() && share != Share::None {
                 cone = Cow::Owned(cone.limited(world.def.dark[index].sight * sense.cone.range));
                 watch.is_doubtful |= share == Share::Part;
-                // The dark goes by how far off his centre is, and so does a meter.
-                outline = 0.0;
+                // The dark goes by how far off his centre is.
+                radius = 0.0;
             }
         }
-        for shift in shifts(if world.tolerance == Detection::Unseen { outline } else { 0.0 }) {
-            let shifted =
-                (shift != Vec2::ZERO).then(|| Convex(self.outline.0.iter().map(|&it| it + shift).collect()));
-            let plot = shifted
-                .as_ref()
-                .map(|outline| Plot { is_kept_off_walls: false, ..Plot::new(world, outline) });
-            for leg in legs.iter().filter(|leg| leg.time.length() > 0.0 && leg.view.overlaps(&around)) {
-                plot.as_ref().unwrap_or(self).follow(
-                    &cone,
-                    &leg.aimed(sense.aim),
-                    Span::WHOLE,
-                    Share::Part,
-                    &mut watch,
-                );
+        for leg in legs.iter().filter(|leg| leg.time.length() > 0.0 && leg.view.overlaps(&around)) {
+            let leg = &leg.aimed(sense.aim);
+            if sense.organ == Organ::Beam {
+                self.watch_beam(cone.range, radius, leg, &mut watch);
+                continue;
+            }
+            self.follow(&cone, leg, Span::WHOLE, Share::Part, &mut watch);
+            if radius > 0.0 {
+                self.follow_disc(&cone, radius, leg, Span::WHOLE, &mut watch);
             }
         }
         watch.work += legs.len() as u64 / 4;
         watch
     }
 
-    /// `in_line` is how much of the plot is known to have no wall before it during the `part` of `leg`.
-    fn follow(&self, cone: &Cone, leg: &Leg, part: Span, mut in_line: Share, watch: &mut Watch) {
-        watch.work += 3;
-        let (path, margin) = (leg.path.part(part), 2.0 * self.world.epsilon);
+    /// A beam of this `length` hits the player wherever he is on the plot if all of the plot is within `radius` of it.
+    fn watch_beam(&self, length: f64, radius: f64, leg: &Leg, watch: &mut Watch) {
+        let beam = Segment::new(leg.path.from, leg.path.from + leg.facing * length);
+        let (local, rounding) = Self::local(self.world, beam);
+        if self.outline.0.iter().all(|&corner| local.gap_from(corner).length() + rounding < radius) {
+            watch.times.add(leg.time);
+        } else {
+            watch.is_doubtful |= radius > 0.0 && self.comes_within(beam, radius);
+        }
+    }
+
+    /// How the plot lies in `cone` in the middle of the `part` of `leg`.
+    fn bearing(&self, cone: &Cone, leg: &Leg, part: Span) -> Bearing {
+        let path = leg.path.part(part);
         let eye = path.at(0.5) - Self::origin(self.world);
         let offsets = self.outline.0.iter().map(|&corner| corner - eye);
         let farthest = offsets.clone().map(Vec2::length_squared).fold(0.0, f64::max).sqrt() + path.length();
         let turn = if cone.is_round() { 0.0 } else { leg.turn.abs() * part.length() };
-        // No corner is ever farther than this from where it is, in his frame, in the middle of the part.
-        let sway = (path.length() + turn * farthest) / 2.0;
-        let depths = cone.depths(direction(leg.heading + leg.turn * part.middle()), offsets);
-        if depths.to + sway < 0.0 || self.extent.distance(eye) > cone.range + sway {
+        let (sway, facing) =
+            ((path.length() + turn * farthest) / 2.0, direction(leg.heading + leg.turn * part.middle()));
+        let (depths, distance) = (cone.depths(facing, offsets), self.extent.distance(eye));
+        Bearing {
+            path,
+            facing,
+            sway,
+            depths,
+            gap: (-depths.to).max(distance - cone.range) - sway,
+            is_held: depths.from - sway > 2.0 * self.world.epsilon + 1e-11 * farthest,
+        }
+    }
+
+    fn is_worth_dividing(&self, sway: f64, part: Span, watch: &Watch) -> bool {
+        sway > GRAIN * self.extent.size().max_element() && part.length() > FINEST && watch.work <= MOST_WORK
+    }
+
+    /// As `follow`, for the points of the player's disc that are the likeliest to be seen when his centre is not.
+    fn follow_disc(&self, cone: &Cone, radius: f64, leg: &Leg, part: Span, watch: &mut Watch) {
+        let (world, own) = (self.world, self.bearing(cone, leg, part));
+        watch.work += 3;
+        let time = leg.time.part(part);
+        if own.gap > radius || watch.times.iter().any(|it| it.from <= time.from && time.to <= it.to) {
             return;
         }
-        let is_held = depths.from - sway > margin + 1e-11 * farthest;
+        let to_eye = own.path.at(0.5) - Self::origin(world) - self.extent.centre();
+        let across = to_eye.normalize_or_zero().perp() * radius;
+        let inwards = cone.ways_in(own.facing, -to_eye).map(|it| it.clamp_length_max(radius));
+        let is_seen = inwards.chain([across, -across]).any(|shift| {
+            let outline = Convex(self.outline.0.iter().map(|&it| it + shift).collect());
+            let plot = Plot { is_kept_off_walls: false, ..Plot::new(world, &outline) };
+            watch.work += 2;
+            plot.bearing(cone, leg, part).is_held
+                && plot.share_in_line_with(own.path, &mut watch.work) == Share::All
+        });
+        if is_seen {
+            return watch.times.add(time);
+        }
+        let disc = Convex(self.extent.grown(radius).corners().into_iter().collect());
+        if Plot::new(world, &disc).is_screened_from(own.path, &world.veils.ever_opaque, &mut watch.work) {
+            return;
+        }
+        watch.is_doubtful = true;
+        if self.is_worth_dividing(own.sway / 4.0, part, watch) {
+            for half in [Span::new(part.from, part.middle()), Span::new(part.middle(), part.to)] {
+                self.follow_disc(cone, radius, leg, half, watch);
+            }
+        }
+    }
+
+    /// `in_line` is how much of the plot is known to have no wall before it during the `part` of `leg`.
+    fn follow(&self, cone: &Cone, leg: &Leg, part: Span, mut in_line: Share, watch: &mut Watch) {
+        watch.work += 3;
+        let Bearing { path, sway, depths, gap, is_held, .. } = self.bearing(cone, leg, part);
+        if gap > 0.0 {
+            return;
+        }
         if in_line == Share::Part && (part == Span::WHOLE || is_held && !path.is_point()) {
             in_line = self.share_in_line_with(path, &mut watch.work);
         }
-        let is_hopeless = depths.from + sway <= margin || in_line == Share::Part && path.is_point();
+        let is_hopeless =
+            depths.from + sway <= 2.0 * self.world.epsilon || in_line == Share::Part && path.is_point();
         match in_line {
             Share::None => {}
             Share::All if is_held => watch.times.add(leg.time.part(part)),
-            _ if is_hopeless
-                || sway <= GRAIN * self.extent.size().max_element()
-                || watch.work > MOST_WORK =>
-            {
-                watch.is_doubtful = true;
-            }
+            _ if is_hopeless || !self.is_worth_dividing(sway, part, watch) => watch.is_doubtful = true,
             _ => {
                 watch.is_doubtful = true;
                 for half in [Span::new(part.from, part.middle()), Span::new(part.middle(), part.to)] {
@@ -209,10 +343,8 @@ impl<'a> Plot<'a> {
         let hull_sides =
             self.sight_lines(eye).chain(self.outline.sides()).chain([eye]).filter_map(HalfPlane::left_of);
         let hull: SmallVec<[_; 20]> = hull_sides.map(|line| (line, line.heights(&points))).collect();
-        // What is on an edge is hidden by it, and the player can stand on a screen's.
-        let is_kept_off_edges = self.is_kept_off_walls
-            && (world.veils.screens.is_empty() || self.share_in(&world.veils.screens, work) == Share::None);
-        let backs = if is_kept_off_edges { self.backs(eye) } else { SmallVec::new() };
+        // What is on a wall's edge is hidden by it, but what is on a screen's is not.
+        let backs = if self.is_kept_off_walls { self.backs(eye) } else { SmallVec::new() };
         *work += 8;
         let is_harmless = |edge: Segment, rounding: f64| {
             let (ends, margin) = ([edge.from, edge.to], world.epsilon + rounding);

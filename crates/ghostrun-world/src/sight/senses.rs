@@ -2,10 +2,12 @@
 
 use std::f64::consts::FRAC_PI_4;
 
+use super::disc::{DiscLook, Edges, Timing};
 use super::shadow::shadow;
 use super::{Cone, Lookout};
-use crate::geometry::{Segment, Span, Spans, Vec2, direction};
-use crate::level::{Barriers, Watcher, World};
+use crate::format::Player;
+use crate::geometry::{Rect, Segment, Span, Spans, Vec2, direction};
+use crate::level::{Barriers, Edge, Watcher, World};
 use crate::patrol::Leg;
 use crate::situation::Detection;
 
@@ -15,6 +17,8 @@ pub struct Sense {
     pub cone: Cone,
     /// Radians from the guard's facing to the cone's.
     pub aim: f64,
+    /// It senses the player when it holds any point this near to his centre.
+    pub player_radius: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,8 +79,19 @@ impl Organ {
 }
 
 impl Sense {
-    pub fn new(organ: Organ, cone: Cone) -> Self {
-        Self { organ, cone, aim: 0.0 }
+    /// An eye sees the player's visible disc, and a beam hits his whole body. The rest go by his centre.
+    pub fn new(organ: Organ, cone: Cone, player: &Player) -> Self {
+        let player_radius = match organ {
+            Organ::Eye | Organ::FarEye => player.visible_radius,
+            Organ::Beam => player.radius,
+            Organ::Nose | Organ::Ear | Organ::Touch => 0.0,
+        };
+        Self { organ, cone, aim: 0.0, player_radius }
+    }
+
+    /// The part of `player_radius` that a proof can rely on, in spite of the slack in the rules.
+    pub fn sure_radius(&self, world: &World) -> f64 {
+        (self.player_radius - 3.0 * world.epsilon).max(0.0)
     }
 }
 
@@ -97,6 +112,8 @@ impl Watcher {
                 (gauge.instant_radius > 0.0).then(|| {
                     std::borrow::Cow::Owned(Sense {
                         cone: sense.cone.limited(gauge.instant_radius),
+                        // That radius is measured to his centre.
+                        player_radius: 0.0,
                         ..*sense
                     })
                 })
@@ -116,17 +133,28 @@ pub fn shifts(length: f64) -> impl Iterator<Item = Vec2> {
 
 /// A guard's eye and a target, running their courses together.
 #[derive(Clone, Copy)]
-struct Look<'a> {
-    leg: &'a Leg,
-    part: Span,
-    eye: Segment,
-    target: Segment,
-    slack: f64,
+pub(super) struct Look<'a> {
+    pub leg: &'a Leg,
+    /// The fractions of `leg` that the look lasts.
+    pub part: Span,
+    pub eye: Segment,
+    pub target: Segment,
+    pub slack: f64,
 }
 
 impl Look<'_> {
-    fn offset(self) -> Segment {
+    pub fn offset(self) -> Segment {
         Segment::new(self.target.from - self.eye.from, self.target.to - self.eye.to)
+    }
+
+    pub fn during(self, fractions: Span) -> Self {
+        let (eye, target) = (self.eye.part(fractions), self.target.part(fractions));
+        Self { part: self.part.part(fractions), eye, target, ..self }
+    }
+
+    /// The box that holds every line from the eye to within `radius` of the target.
+    fn sight_lines(self, radius: f64) -> Rect {
+        self.eye.extent().union(self.target.extent().grown(radius))
     }
 
     fn within(self, distance: f64) -> Option<Span> {
@@ -164,7 +192,7 @@ impl Lookout<'_> {
                 Organ::Beam => {
                     let beam = Segment::new(Vec2::ZERO, leg.facing * sense.cone.range);
                     look.offset()
-                        .within(beam, self.world.def.player.visible_radius + slack)
+                        .within(beam, sense.player_radius + slack)
                         .map(Spans::from)
                         .unwrap_or_default()
                 }
@@ -182,20 +210,14 @@ impl Lookout<'_> {
     /// As `seen_on_leg`, for an eye that sees all round as far as `range`.
     pub(super) fn seen_all_round(&mut self, range: f64, leg: &Leg, part: Span, target: Segment) -> Spans {
         let look = Look { leg, part, eye: leg.path.part(part), target, slack: self.slack };
-        self.in_sight(&Sense::new(Organ::Eye, Cone::round(range)), look)
+        self.in_sight(&Sense::new(Organ::Eye, Cone::round(range), &self.world.def.player), look)
     }
 
     fn in_sight(&mut self, sense: &Sense, look: Look<'_>) -> Spans {
-        let (world, is_player, mut seen) = (self.world, self.subject != Subject::Body, Spans::default());
+        let (world, is_player) = (self.world, self.subject != Subject::Body);
         let opaque =
             if self.subject == Subject::Upright { &world.opaque } else { &world.veils.opaque_when_low };
-        for shift in shifts(if is_player { world.def.player.visible_radius } else { 0.0 }) {
-            seen.add_all(&self.unobstructed(
-                sense,
-                Look { target: look.target.shifted(shift), ..look },
-                opaque,
-            ));
-        }
+        let mut seen = self.unobstructed(sense, look, opaque);
         if is_player && world.veils.is_cover_pierced && !seen.is_empty() {
             self.work += world.cover.remove_from(&mut seen, look.target, world.epsilon / 2.0);
         }
@@ -214,26 +236,31 @@ impl Lookout<'_> {
 
     /// When the target is in the cone, with none of `barriers` and no shut door in between.
     fn unobstructed(&mut self, sense: &Sense, look: Look<'_>, barriers: &Barriers) -> Spans {
-        let (world, Look { eye, target, .. }) = (self.world, look);
-        let mut found = sense.cone.holds(
-            look.offset(),
-            &look.leg.aimed(sense.aim),
-            look.part,
-            look.slack,
-            &mut self.work,
-        );
-        let Some(within) = found.hull() else { return found };
-        let lines = eye.part(within).extent().union(target.part(within).extent()).grown(world.touch);
+        let (world, cone, leg) = (self.world, &sense.cone, &look.leg.aimed(sense.aim));
+        let (look, radius) = (Look { leg, ..look }, self.radius_of_subject(sense));
+        // A turning cone is sure to hold only what is within half of its slack.
+        let near = cone.holds(look.offset(), leg, look.part, look.slack + 2.0 * radius, &mut self.work);
+        let Some(within) = near.hull() else { return near };
+        let lines = look.during(within).sight_lines(radius).grown(world.touch);
         let is_open = |fact| self.scenery.as_ref().is_some_and(|scenery| scenery.is_open(fact));
         let doors = world.doors.near(lines).filter(|(_, fact)| !is_open(*fact)).map(|(edge, _)| edge);
-        for edge in barriers.near(lines).chain(doors) {
-            self.work += 1;
-            shadow(world, edge, eye, target, within, |blocked| found.remove(blocked));
-            if found.is_empty() {
-                break;
-            }
+        let edges = barriers.near(lines).chain(doors);
+        if radius == 0.0 {
+            return unshadowed(world, near, look, edges, &mut self.work);
         }
-        found
+        let edges: Edges = edges.copied().collect();
+        self.disc_in_view(DiscLook { cone, look, radius, timing: Timing::Together }, &edges, &near)
+    }
+
+    /// A body counts as a point.
+    fn radius_of_subject(&self, sense: &Sense) -> f64 {
+        if self.subject == Subject::Body { 0.0 } else { sense.player_radius }
+    }
+
+    /// When the target, a point, is in `cone` with none of `edges` in between.
+    pub(super) fn in_cone_past(&mut self, cone: &Cone, look: Look<'_>, edges: &[Edge]) -> Spans {
+        let held = cone.holds(look.offset(), look.leg, look.part, look.slack, &mut self.work);
+        unshadowed(self.world, held, look, edges.iter(), &mut self.work)
     }
 
     fn in_earshot(&mut self, look: Look<'_>) -> Spans {
@@ -256,7 +283,6 @@ impl Lookout<'_> {
     pub(super) fn in_range_on(&mut self, watcher: &Watcher, leg: &Leg, path: Segment) -> Spans {
         let (world, mut sensed) = (self.world, Spans::default());
         for sense in watcher.senses().filter(|_| !leg.is_blind()) {
-            let outline = world.def.player.visible_radius;
             let barriers = match sense.organ {
                 _ if !sense.organ.senses(self.subject) => continue,
                 Organ::Ear if world.veils.noisy_floors.near(path.extent()).next().is_none() => continue,
@@ -264,12 +290,39 @@ impl Lookout<'_> {
                 Organ::Nose | Organ::Touch => Some(&world.veils.sealed),
                 Organ::Eye | Organ::FarEye => Some(&world.opaque),
             };
-            let leg = leg.aimed(sense.aim);
-            for shift in shifts(if sense.organ.is_an_eye() { outline } else { 0.0 }) {
-                let more = if sense.organ == Organ::Beam { outline } else { 0.0 };
-                sensed.add_all(&self.in_cone_on(&sense.cone, &leg, path.shifted(shift), more, barriers));
-            }
+            let (cone, leg, radius) = (&sense.cone, &leg.aimed(sense.aim), self.radius_of_subject(sense));
+            let slack = 2.0 * self.slack + self.clearance;
+            let look = Look { leg, part: Span::WHOLE, eye: leg.path, target: path, slack };
+            let edges =
+                barriers.into_iter().flat_map(|it| it.near(look.sight_lines(radius).grown(world.touch)));
+            let found = if sense.organ.is_an_eye() && radius > 0.0 {
+                let near = self.in_cone_on(cone, leg, path, radius, [].iter());
+                let edges: Edges = edges.take_while(|_| !near.is_empty()).copied().collect();
+                self.disc_in_view(DiscLook { cone, look, radius, timing: Timing::AnyMoment }, &edges, &near)
+            } else {
+                self.in_cone_on(cone, leg, path, radius, edges)
+            };
+            sensed.add_all(&found);
         }
         sensed
     }
+}
+
+/// What is left of the fractions `held` once those are taken out at which one of `edges` hides the target.
+fn unshadowed<'e>(
+    world: &World,
+    mut held: Spans,
+    look: Look<'_>,
+    edges: impl Iterator<Item = &'e Edge>,
+    work: &mut u64,
+) -> Spans {
+    let Some(within) = held.hull() else { return held };
+    for edge in edges {
+        *work += 1;
+        shadow(world, edge, look.eye, look.target, within, |blocked| held.remove(blocked));
+        if held.is_empty() {
+            break;
+        }
+    }
+    held
 }

@@ -18,11 +18,11 @@ pub(super) fn shadow(
 ) {
     let height = |point: Vec2| edge.normal.dot(point - edge.segment.from);
     let [eye_from, eye_to, target_from, target_to] = [eye.from, eye.to, target.from, target.to].map(height);
-    let depth = world.face_depth();
+    let (depth, overlap) = (world.face_depth(), world.touch - edge.depth);
     for side in [1.0, -1.0] {
         let Some(across) =
             within.where_not_negative(side * eye_from - depth, side * eye_to - depth).and_then(|span| {
-                span.where_not_negative(world.touch - side * target_from, world.touch - side * target_to)
+                span.where_not_negative(overlap - side * target_from, overlap - side * target_to)
             })
         else {
             continue;

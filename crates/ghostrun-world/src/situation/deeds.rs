@@ -1,10 +1,9 @@
 //! What the player can do, when he can, and what comes of it.
 
-use super::scenery::Lure;
-use super::{Busy, Refusal, Scenery, Situation, Stock};
+use super::{Busy, Lure, Refusal, Scenery, Situation, Stock};
 use crate::format::Action;
 use crate::geometry::Vec2;
-use crate::level::{Device, Effect, Site, World};
+use crate::level::{Device, Effect, Site, Target, World};
 use crate::patrol::TIME_ROUNDING;
 use crate::sight::{Lookout, Overload};
 use crate::text::quoted;
@@ -30,18 +29,19 @@ impl Deed {
     /// What `action` means to a player at `at`, or else what it names that the level lacks.
     pub fn of(world: &World, action: &Action, at: Vec2) -> Result<Self, String> {
         let player = &world.def.player;
-        let guard = |id: &str| {
-            world
-                .guard_index(id)
-                .ok_or_else(|| format!("guard {} cannot be taken down: there is no such guard", quoted(id)))
-        };
+        let guard =
+            |id: &str| world.guard_index(id).ok_or_else(|| format!("no guard has the id {}", quoted(id)));
         // Both ends of a passage go by one id, which means the nearer one that is not behind a wall.
         let nearest = |id: &str, is_a_distraction: bool| {
             let is_meant = |it: &Device| {
                 it.id == id && it.is_a_distraction() == is_a_distraction && !matches!(it.site, Site::Area(_))
             };
             let distance = |it: &Device| match it.site {
-                Site::Spot(spot) if !is_a_distraction && world.is_shielded(at, spot) => f64::MAX,
+                Site::Spot(spot)
+                    if !world.can_reach(at, Target { radius: f64::MAX, ..Target::device(it, spot) }) =>
+                {
+                    f64::MAX
+                }
                 Site::Spot(spot) => spot.distance(at),
                 _ => 0.0,
             };
@@ -103,10 +103,6 @@ fn demand(is_met: bool, refusal: Refusal) -> Result<(), Refusal> {
     if is_met { Ok(()) } else { Err(refusal) }
 }
 
-fn within(world: &World, distance: f64, reach: f64) -> Result<(), Refusal> {
-    demand(distance <= reach + world.epsilon, Refusal::OutOfReach(distance))
-}
-
 impl Situation {
     /// Whether a player at `at` can do `deed` at `time`. Whether he is seen there is another matter.
     pub fn permits(&self, world: &World, deed: Deed, at: Vec2, time: f64) -> Result<(), Refusal> {
@@ -132,9 +128,9 @@ impl Situation {
             Deed::Throw { noisemaker: index, to } => {
                 let noisemaker = &world.def.player.noisemakers[index];
                 demand(self.has_left(Stock::Noisemaker(index), Some(noisemaker.count)), Refusal::NoneLeft)?;
-                within(world, at.distance(to), noisemaker.range)?;
+                world.within(at.distance(to), noisemaker.range)?;
                 demand(world.bounds.grown(world.epsilon).contains(to), Refusal::OutOfBounds)?;
-                demand(!self.is_parted(world, &world.veils.sealed, at, to, None), Refusal::Shielded)
+                demand(!self.is_parted(world, &world.veils.sealed, at, to), Refusal::Shielded)
             }
         }
     }
@@ -150,14 +146,10 @@ impl Situation {
     ) -> Result<(), Refusal> {
         let reach = world.guards[guard].role.reach;
         self.permits_a_takedown(world, guard, reach)?;
-        within(world, at.distance(position), reach)?;
-        if world.def.rules.takedown_arc.is_some() {
-            demand(
-                headings()?.iter().all(|&it| world.is_behind(at - position, it, 0.0)),
-                Refusal::NotBehind,
-            )?;
-        }
-        demand(!self.is_parted(world, &world.solid, at, position, None), Refusal::Shielded)
+        self.reach(world, at, Target::guard(position, reach))?;
+        let is_behind =
+            world.back_arc().is_none() || headings()?.iter().all(|&it| world.is_behind(at - position, it));
+        demand(is_behind, Refusal::NotBehind)
     }
 
     /// For a free player and a guard at these places.
@@ -171,8 +163,8 @@ impl Situation {
         let (stock, weapon) = (Stock::Shot(weapon), &world.def.player.weapons[weapon]);
         demand(self.has_left(stock, weapon.shots), Refusal::NoneLeft)?;
         self.permits_a_takedown(world, guard, world.guards[guard].role.shot_range)?;
-        within(world, at.distance(position), weapon.range)?;
-        demand(!self.is_parted(world, &world.opaque, at, position, None), Refusal::Shielded)
+        world.within(at.distance(position), weapon.range)?;
+        demand(!self.is_parted(world, &world.opaque, at, position), Refusal::Shielded)
     }
 
     /// Whether the player is through with any deed and any fight at `time`.
@@ -216,16 +208,12 @@ impl Situation {
 
     fn permits_use(&self, world: &World, device: &Device, at: Vec2) -> Result<(), Refusal> {
         demand(!self.facts.contains(device.fact), Refusal::AlreadyDone)?;
-        let place = self.place_of(world, device, at)?;
-        within(world, at.distance(place), device.radius)?;
+        self.reach(world, at, Target::device(device, self.place_of(world, device, at)?))?;
         device.needs.map_or(Ok(()), |fact| demand(self.facts.contains(fact), Refusal::Needs(fact)))?;
-        if let (Effect::Convey { takes_bodies: false, .. }, Some(body)) = (&device.effect, self.carrying) {
-            return Err(Refusal::Carrying(body));
+        match (&device.effect, self.carrying) {
+            (Effect::Convey { takes_bodies: false, .. }, Some(body)) => Err(Refusal::Carrying(body)),
+            _ => Ok(()),
         }
-        demand(
-            device.is_a_distraction() || !self.is_parted(world, &world.solid, at, place, Some(device.fact)),
-            Refusal::Shielded,
-        )
     }
 
     /// Does `deed`, whether or not it is permitted.
@@ -259,11 +247,7 @@ impl Situation {
             Deed::Use(device) => self.set_off(lookout, device, time),
             Deed::Throw { noisemaker, to } => {
                 self.spend(Stock::Noisemaker(noisemaker));
-                let noise = world.def.player.noisemakers[noisemaker].noise.clone();
-                self.lure(
-                    lookout,
-                    Lure { made_at: time, time: time + noise.delay, device: None, noise: Some((to, noise)) },
-                )
+                self.lure(lookout, Lure::of_throw(world, noisemaker, to, time))
             }
         }
     }
@@ -306,14 +290,8 @@ impl Situation {
                 self.busy = Some(Busy { until: time + duration, emerges_at: Some(to) });
                 return Ok(());
             }
-            Effect::Lure { scripts, noise, .. } => {
-                let lure = Lure { made_at: time, time, device: Some(index), noise: None };
-                if !scripts.is_empty() {
-                    self.lure(lookout, lure.clone())?;
-                }
-                if let Some((_, sound)) = noise {
-                    self.lure(lookout, Lure { time: time + sound.delay, noise: noise.clone(), ..lure })?;
-                }
+            Effect::Lure { .. } => {
+                Lure::of_device(world, index, time).try_for_each(|it| self.lure(lookout, it))?
             }
         }
         let facts = || device.grants.iter().copied().chain([device.fact]);

@@ -2,7 +2,8 @@
 
 use super::Situation;
 use crate::format::Combat;
-use crate::level::{Fighter, HEALTH_ROUNDING};
+use crate::geometry::Vec2;
+use crate::level::{Fighter, HEALTH_ROUNDING, Target, World};
 
 #[derive(Clone, Debug)]
 pub struct Fight {
@@ -41,6 +42,13 @@ impl Situation {
         };
         let enemies = &mut self.fight.get_or_insert_with(begin).enemies;
         enemies.insert(enemies.partition_point(|it| it.0 < guard), (guard, fighter, 0));
+    }
+
+    /// An enemy whom a player at `at` cannot strike, since something is in between. A fight has no range.
+    pub(super) fn enemy_out_of_reach(&self, world: &World, at: Vec2) -> Option<usize> {
+        let is_an_enemy = |guard| self.fight.iter().flat_map(|it| &it.enemies).any(|it| it.0 == guard);
+        let mut enemies = self.ledger().fallen.iter().filter(|it| is_an_enemy(it.0));
+        enemies.find(|it| self.reach(world, at, Target::guard(it.1, f64::MAX)).is_err()).map(|it| it.0)
     }
 
     /// The player strikes, and then all who are left do. Returns whether he lives.

@@ -5,6 +5,7 @@
 mod deeds;
 mod facts;
 mod fight;
+mod lure;
 mod meters;
 mod passing;
 mod refusal;
@@ -17,11 +18,12 @@ use serde::Serialize;
 
 use crate::format::Bodies;
 use crate::geometry::{Rect, Segment, Span, Vec2};
-use crate::level::{Barriers, World};
+use crate::level::{Barriers, Target, World};
 use crate::sight::{Lookout, Overload, Subject, Track};
 pub use deeds::Deed;
 pub use facts::{Fact, Facts, GuardSet};
 pub use fight::{Fight, greatest_threat};
+pub use lure::{Cause, Lure};
 pub use meters::{Meters, Reading};
 pub use passing::Mishap;
 pub use refusal::Refusal;
@@ -163,7 +165,11 @@ impl Situation {
     }
 
     pub fn has_left(&self, stock: Stock, of: Option<u32>) -> bool {
-        of.is_none_or(|of| self.ledger().spent.iter().filter(|&&it| it == stock).count() < of as usize)
+        of.is_none_or(|of| self.used(stock) < of as usize)
+    }
+
+    fn used(&self, stock: Stock) -> usize {
+        self.ledger().spent.iter().filter(|&&it| it == stock).count()
     }
 
     fn spend(&mut self, stock: Stock) {
@@ -211,19 +217,24 @@ impl Situation {
         contacts.min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
-    /// Whether one of `barriers`, or a shut door other than `but`, lies between the player and `thing`.
-    pub fn is_parted(
-        &self,
-        world: &World,
-        barriers: &Barriers,
-        player: Vec2,
-        thing: Vec2,
-        but: Option<Fact>,
-    ) -> bool {
+    /// Whether a player at `at` reaches `target`, with the doors as they stand.
+    #[inline]
+    pub fn reach(&self, world: &World, at: Vec2, target: Target) -> Result<(), Refusal> {
+        world.reach(at, target, |door| self.facts.contains(door))
+    }
+
+    /// Whether a player at `at` reaches the goal or another exit.
+    #[inline]
+    pub fn is_at_goal(&self, world: &World, at: Vec2) -> bool {
+        world.exits().any(|exit| self.reach(world, at, Target::exit(exit)).is_ok())
+    }
+
+    /// Whether one of `barriers` or a shut door lies between the player and `thing`.
+    pub fn is_parted(&self, world: &World, barriers: &Barriers, player: Vec2, thing: Vec2) -> bool {
         world.is_parted(player, thing, |line| {
             let mut doors = self.shut_doors(world, line.extent().grown(world.touch));
             barriers.is_met_by(line, world.touch)
-                || doors.any(|(edge, door)| Some(door) != but && line.comes_within(edge, world.touch))
+                || doors.any(|(edge, _)| line.comes_within(edge, world.touch))
         })
     }
 
@@ -237,9 +248,7 @@ impl Situation {
 
     /// The first hiding spot at `at` that has room for a body.
     pub fn spot_with_room(&self, world: &World, at: Vec2) -> Option<usize> {
-        let has_room =
-            |&spot: &usize| self.has_left(Stock::RoomInSpot(spot), world.def.hiding_spots[spot].capacity);
-        world.hiding_spots.shapes_at(at, world.epsilon).filter(has_room).min()
+        world.spot_with_room(at, |spot| self.used(Stock::RoomInSpot(spot)))
     }
 
     pub fn may_drop_at(&self, world: &World, at: Vec2) -> bool {

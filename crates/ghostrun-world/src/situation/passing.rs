@@ -21,6 +21,8 @@ pub enum Mishap {
     Held(Refusal, f64),
     /// He falls at this time, in a fight with this guard.
     Killed(usize, f64),
+    /// A round falls due at this time, with something between him and this enemy.
+    CannotFight(usize, f64),
     Overload,
 }
 
@@ -97,6 +99,9 @@ impl Situation {
         }
         let Some((event, fraction)) = event else { return Ok(None) };
         lookout.spend()?;
+        if let (Event::Round, Some(enemy)) = (&event, self.enemy_out_of_reach(world, piece.path.to)) {
+            return Err(Mishap::CannotFight(enemy, now));
+        }
         match event {
             Event::Trigger(device) => self.set_off(lookout, device, now)?,
             Event::Round if combat.is_none_or(|combat| self.fight_a_round(combat)) => {}
@@ -132,14 +137,7 @@ impl Situation {
     /// The first trigger that `path` sets off, as the index of its device, and the fraction at which it does.
     #[inline]
     pub fn trigger_on(&self, world: &World, path: Segment) -> Option<(usize, f64)> {
-        let (first, slack) = (world.devices.len() - world.def.triggers.len(), world.epsilon / 2.0);
-        let path = world.pulled_inside(path);
-        let armed = world
-            .triggers
-            .indexed_near(path.extent().grown(slack))
-            .filter(|(index, _)| !self.facts.contains(world.devices[first + index].fact));
-        let entries =
-            armed.filter_map(|(index, area)| Some((first + index, area.clip(path, slack).first()?.from)));
+        let entries = world.triggers_on(path).filter(|it| !self.facts.contains(world.devices[it.0].fact));
         entries.min_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)))
     }
 

@@ -25,6 +25,8 @@ pub enum Refusal {
     /// Until this time.
     Busy(f64),
     Fighting,
+    /// This guard has noticed the player. Only a running game goes on after that.
+    NoticedBy(usize),
     Overload,
 }
 
@@ -85,6 +87,7 @@ impl Refusal {
             Self::NoHandle => "only a switch opens it".into(),
             Self::Busy(until) => format!("the player is busy until {} s", number(until)),
             Self::Fighting => "the player is in a fight".into(),
+            Self::NoticedBy(guard) => format!("{} has noticed the player", world.guard_name(guard)),
             Self::Overload => "the guards are too much work to follow".into(),
         };
         format!("{what}: {why}")

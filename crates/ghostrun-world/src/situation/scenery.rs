@@ -5,10 +5,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::{Fact, Facts};
-use crate::format::{Guard, Noise, PatrolStep, Turning};
-use crate::geometry::{Span, Vec2, bearing};
-use crate::level::{Effect, Watcher, World};
+use super::{Fact, Facts, Lure};
+use crate::level::{Watcher, World};
 use crate::sight::Overload;
 
 #[derive(Clone, Debug, Default)]
@@ -20,16 +18,6 @@ pub struct Scenery {
     routines: BTreeMap<usize, (Arc<Watcher>, u64)>,
     /// For each guard, a hash of all in this that bears on what he senses. It is 0 if nothing does.
     versions: Vec<u64>,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct Lure {
-    /// When the player acted, and when the guards do.
-    pub made_at: f64,
-    pub time: f64,
-    /// Guards with a script in this device do that, or ignore the noise if there is one.
-    pub device: Option<usize>,
-    pub noise: Option<(Vec2, Noise)>,
 }
 
 /// A guard with the routine that he has in some scenery.
@@ -112,13 +100,11 @@ impl Scenery {
                     .get(&guard)
                     .map_or((&world.guards[guard], 0), |(it, version)| (it, *version));
                 if let Some(after) = lure.applied_to(world, guard, before)? {
-                    let place = lure
-                        .noise
-                        .as_ref()
-                        .map(|(at, noise)| [at.x, at.y, noise.look_time].map(f64::to_bits));
+                    let place =
+                        lure.noise(world).map(|(at, noise)| [at.x, at.y, noise.look_time].map(f64::to_bits));
                     self.routines.insert(
                         guard,
-                        (Arc::new(after), hashed((version, lure.time.to_bits(), lure.device, place))),
+                        (Arc::new(after), hashed((version, lure.time.to_bits(), lure.cause.device(), place))),
                     );
                 }
             }
@@ -136,68 +122,6 @@ impl Scenery {
         };
         self.versions = (0..world.guards.len()).map(version).collect();
         self
-    }
-}
-
-impl Lure {
-    /// `None` if it leaves `guard` be.
-    fn applied_to(
-        &self,
-        world: &World,
-        guard: usize,
-        watcher: &Watcher,
-    ) -> Result<Option<Watcher>, Overload> {
-        let script = self.device.and_then(|device| match &world.devices[device].effect {
-            Effect::Lure { scripts, for_good, .. } => {
-                scripts.iter().find(|it| it.0 == guard).map(|it| (&it.1, *for_good))
-            }
-            _ => None,
-        });
-        let Some(marcher) = &watcher.marcher else { return Ok(None) };
-        match (&self.noise, script) {
-            (None, Some((steps, for_good))) => {
-                watcher.scripted(world, Span::new(self.made_at, self.time), steps, for_good)
-            }
-            (Some((source, noise)), None) if watcher.role.hears => {
-                self.drawn(world, watcher, marcher, *source, noise)
-            }
-            _ => Ok(None),
-        }
-    }
-
-    /// He walks to the noise, or if there is no way he turns to it. Then he takes up where he left off.
-    fn drawn(
-        &self,
-        world: &World,
-        watcher: &Watcher,
-        marcher: &Arc<Guard>,
-        source: Vec2,
-        noise: &Noise,
-    ) -> Result<Option<Watcher>, Overload> {
-        let (at, heading) = watcher.timeline.pose_after(self.time)?;
-        if !world.is_in_earshot(at, source, noise) {
-            return Ok(None);
-        }
-        let (walk_to, look) =
-            (|place: &Vec2| PatrolStep::move_to((*place).into()), PatrolStep::wait(noise.look_time));
-        let mut steps = match world.ways.as_ref().and_then(|ways| ways.turns_between(at, source)) {
-            Some(turns) => {
-                let (there, back) = (turns.iter().chain([&source]), turns.iter().rev().chain([&at]));
-                there.map(walk_to).chain([look]).chain(back.map(walk_to)).collect()
-            }
-            None => vec![PatrolStep::face(bearing(source - at).to_degrees()), look],
-        };
-        steps.push(PatrolStep::face(heading.to_degrees()));
-        let turning = if marcher.turning == Turning::Never { Turning::InPlace } else { marcher.turning };
-        let walker = Guard {
-            turning,
-            speed: marcher.speed,
-            turn_speed: marcher.turn_speed,
-            ..Guard::new("", at.into(), marcher.fov, marcher.range)
-        };
-        let timeline =
-            watcher.timeline.interrupted(self.made_at, self.time, &walker, &steps, world.epsilon)?;
-        Ok(Some(watcher.following(timeline, marcher.clone())))
     }
 }
 

@@ -6,6 +6,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use crate::support::desk::Desk;
+use crate::support::room_json;
 use crate::support::{EXAMPLES, dash, planted};
 
 #[test]
@@ -241,4 +242,19 @@ fn a_random_solver_follows_its_seed_and_its_options() {
         let run = desk.run(&format!("solve solved.json {flags}"));
         assert!(run.code == 2 && run.err.contains(problem), "{}", run.err);
     }
+}
+
+#[test]
+fn verify_stops_at_its_budget() {
+    let desk = Desk::new();
+    let steps = Vec::from_iter((0..20_000).map(|it| json!({"t": it, "at": [1, 1]})));
+    desk.write("level.json", room_json(json!({"goal": {"at": [1, 1]}})));
+    desk.write("plan.json", json!({"steps": steps}));
+    let [hurried, patient] =
+        ["--budget 1e-9", ""].map(|it| desk.run(&format!("verify level.json plan.json {it}")));
+    assert!(
+        hurried.code == 3 && hurried.out.contains("the budget ran out") && patient.code == 0,
+        "{}",
+        hurried.out
+    );
 }

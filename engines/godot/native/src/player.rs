@@ -3,7 +3,7 @@
 use ghostrun::{AgentError, GuardId, GuardState, Simulation};
 use ghostrun_agents::Hands;
 use ghostrun_world::geometry::{Segment, Vec2};
-use ghostrun_world::level::{Device, World};
+use ghostrun_world::level::{Device, Target, World};
 use ghostrun_world::situation::{Busy, Deed, Refusal};
 
 /// Of the level's diagonal. A plan ends on the very rim of an exit, and Godot's places are in single precision.
@@ -42,11 +42,12 @@ impl Player {
         let short_by = Some((self.at.distance(place) - reach).max(0.0))
             .filter(|&it| it <= self.slack + ROUNDING * world.bounds.size().length())?;
         let nearer = Segment::new(self.at, place).along(short_by);
-        (!self.hands.situation.is_parted(world, &world.solid, self.at, nearer, None)).then_some(nearer)
+        (!self.hands.situation.is_parted(world, &world.solid, self.at, nearer)).then_some(nearer)
     }
 
     pub fn is_at_an_exit(&self, world: &World) -> bool {
-        world.exits().any(|it| self.leaning_to(world, it.at.into(), it.radius).is_some())
+        let mut places = world.exits().filter_map(|it| self.leaning_to(world, it.at.into(), it.radius));
+        places.any(|at| self.hands.situation.is_at_goal(world, at))
     }
 
     pub fn move_at_hand(&self, world: &World, simulation: &Simulation) -> Option<Move> {
@@ -59,16 +60,7 @@ impl Player {
             self.hands.permits(simulation, Deed::Drop, self.at),
             Ok(()) | Err(Refusal::NoHidingSpot)
         );
-        // A take-down is by surprise.
-        let is_after_him = |guard| {
-            simulation
-                .guard(GuardId(guard))
-                .is_ok_and(|it| matches!(it.state, GuardState::Chase | GuardState::Attack))
-        };
-        let deed = self
-            .hands
-            .deeds_at(simulation, self.at)
-            .find(|it| *it != Deed::Drop && !it.victim().is_some_and(is_after_him));
+        let deed = self.hands.deeds_at(simulation, self.at).find(|it| *it != Deed::Drop);
         deed.map(|it| Move::Do(it, self.at))
             .or_else(|| world.devices.iter().enumerate().find_map(lean))
             .or(may_drop.then_some(Move::Do(Deed::Drop, self.at)))
@@ -78,8 +70,8 @@ impl Player {
     fn body_at_hand(&self, world: &World, simulation: &Simulation) -> Option<usize> {
         let is_near = |&guard: &usize| {
             simulation.guard(GuardId(guard)).is_ok_and(|body| {
-                self.at.distance(body.at.into()) <= world.guards[guard].role.reach + self.slack
-                    && !self.hands.situation.is_parted(world, &world.solid, self.at, body.at.into(), None)
+                let body = Target::guard(body.at.into(), world.guards[guard].role.reach + self.slack);
+                self.hands.situation.reach(world, self.at, body).is_ok()
             })
         };
         let is_free = self.carrying().is_none() && self.held(world, simulation.time()).is_none();

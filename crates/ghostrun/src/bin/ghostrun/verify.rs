@@ -1,7 +1,7 @@
 //! `ghostrun verify`.
 
 use ghostrun::results::review_as_json;
-use ghostrun::{FaultKind, review};
+use ghostrun::{FaultKind, review_within};
 use ghostrun_world::text::{count, number};
 
 use crate::arguments::Verify;
@@ -12,7 +12,7 @@ pub fn run(arguments: &Verify) -> Result<Status, Failure> {
     files::check_sources([&arguments.level, &arguments.plan])?;
     let level = levels::open_and_tell(&arguments.level, &arguments.editor, arguments.bodies)?;
     let plan = files::read_plan(&arguments.plan)?;
-    let outcome = review(&level, &plan);
+    let outcome = review_within(&level, &plan, arguments.budget);
     let (status, line) = match &outcome {
         Ok(review) => {
             let (time, takedowns) = (number(plan.duration()), count(plan.takedowns().count(), "take-down"));

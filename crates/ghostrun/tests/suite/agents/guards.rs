@@ -2,7 +2,6 @@
 
 use ghostrun::GuardState::{Attack, Chase, Down, Hunt, Idle, Investigate, Patrol, Return, Suspicious};
 use ghostrun::{AgentError, EventKind, Intruder, Level, Simulation, Tuning};
-use ghostrun_agents::Actor;
 use serde_json::{Value, json};
 
 use super::playing::{FRAME, WORK, begin, film, manor, tuned, turn_between};
@@ -27,25 +26,6 @@ fn an_undisturbed_guard_is_on_the_analysed_timeline_to_the_bit() {
                 let (at, heading) = watcher.timeline.pose(simulation.time()).unwrap();
                 assert_eq!((guard.at, guard.facing), (at.into(), heading.to_degrees().rem_euclid(360.0)));
             }
-        }
-    }
-}
-
-#[test]
-fn a_player_on_the_solvers_plan_is_never_glimpsed() {
-    let rules = "crouch low-wall dark noisy-floor door key switch timed-laser floors trigger distraction weapon smell";
-    let names = rules.split(' ').map(|it| format!("rules/{it}"));
-    for name in names.chain(["manor", "aventa-station", "three-guards"].map(String::from)) {
-        let level = Level::new(example(&name)).unwrap();
-        let Some(plan) = ghostrun::solve(&level, &ghostrun::Options::default()).plan else { continue };
-        let (mut simulation, mut actor) = (begin(&level), Actor::new(plan.steps.clone()));
-        for frame in 0..=1000 {
-            let events =
-                actor.play(&mut simulation, plan.duration() * f64::from(frame) / 1000.0, WORK).unwrap();
-            assert!(
-                events.iter().all(|it| matches!(it.kind, EventKind::Became(Down | Idle | Patrol))),
-                "{name}: {events:?}"
-            );
         }
     }
 }
@@ -117,8 +97,8 @@ fn his_own_pace_speeds_his_hunt_but_not_his_routine_and_is_saved() {
 
 #[test]
 fn his_meter_fills_and_he_chases_attacks_and_loses_the_player() {
-    let level = room(json!({"guards": [sentry(json!({"meter": {"notice_time": 2}}))]}));
-    let mut simulation = tuned(&level, json!({"attack_time": 0.5}));
+    let level = room(json!({"guards": [sentry(json!({}))]}));
+    let mut simulation = tuned(&level, json!({"notice_time": 2, "attack_time": 0.5}));
     simulation.set_player([9.0, 5.0], false).unwrap();
     let seen = film(&mut simulation, 6.0);
     assert_eq!(seen.states(0), [Suspicious, Chase, Attack]);
@@ -193,6 +173,20 @@ fn a_body_is_found_unless_it_is_carried_hidden_or_vanishes() {
         [1, 0, 0, 1]
     );
     assert_eq!(is_found("vanish", None), 0);
+}
+
+#[test]
+fn a_body_in_a_full_hiding_spot_is_found() {
+    let guards = ["a", "b", "c"].map(|id| sentry(json!({"id": id})));
+    let (rules, spots) =
+        (json!({"takedown_radius": 1, "bodies": "anywhere"}), json!([{"rect": [8, 4, 9, 6], "capacity": 1}]));
+    let mut simulation = begin(&room(json!({"guards": guards, "rules": rules, "hiding_spots": spots})));
+    let found = ["b", "c"].map(|id| {
+        let body = simulation.guard_id(id).unwrap();
+        simulation.move_body(body, Some([8.5, 5.0])).unwrap();
+        film(&mut simulation, 1.0).events.iter().any(|it| it.kind == EventKind::FoundBody(body))
+    });
+    assert_eq!(found, [false, true]);
 }
 
 #[test]

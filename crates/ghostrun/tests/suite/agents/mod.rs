@@ -8,6 +8,7 @@ mod hunts;
 mod navigation;
 #[cfg(feature = "cli")]
 mod path_command;
+mod plans;
 mod playing;
 mod saves;
 #[cfg(feature = "cli")]

@@ -96,8 +96,66 @@ fn a_bad_scenario_is_refused_by_name() {
 }
 
 #[test]
-fn a_plan_that_wakes_guards_comes_with_a_warning() {
-    let [noisy, silent] =
-        ["thrown-noise", "manor"].map(|it| Desk::new().run(&format!("simulate example:{it}")).err);
-    assert!(noisy.contains("does not reckon on guards who then hunt") && silent.is_empty());
+fn every_plan_of_the_examples_is_read_whole_and_plays_as_it_was_solved() {
+    let desk = Desk::new();
+    for name in "thrown-noise placed-noise distraction crouch door weapon floors meter trigger heist combat"
+        .split(' ')
+    {
+        let solved = desk.run(&format!("solve example:{name} --json")).json();
+        desk.write("plan.json", &solved);
+        let measured = desk.run(&format!("risk example:{name} plan.json --json")).json();
+        assert_eq!(measured[0]["plan"]["steps"], solved["plan"]["steps"], "{name}");
+        for flags in ["", "--route plan.json", "--route plan.json --frame-rate 1"] {
+            let run = desk.run(&format!("simulate example:{name} {flags}"));
+            let fate = match name {
+                "combat" => "is noticed",
+                "meter" => "is glimpsed",
+                _ => "is never seen",
+            };
+            assert!(
+                run.out.contains(fate) && !run.out.contains("chase") && run.err.is_empty(),
+                "{name}: {}{}",
+                run.out,
+                run.err
+            );
+        }
+    }
+}
+
+#[test]
+fn a_table_can_hold_every_action_and_a_wrong_one_is_refused() {
+    let desk = Desk::new();
+    let player = json!({
+        "start": [1, 1], "crouch_speed": 1, "weapons": [{"id": "dart", "range": 9}],
+        "noisemakers": [{"id": "coin", "count": 1, "range": 5, "noise": {"earshot": 1}}]
+    });
+    let guards = json!([{"id": "a", "at": [5, 5], "fov": 0, "range": 0}]);
+    desk.write(
+        "a.json",
+        room_json(json!({"player": player, "guards": guards, "items": [{"id": "gem", "at": [1, 1]}]})),
+    );
+    let risk = |rows: &str| {
+        desk.write(
+            "a.csv",
+            format!("t,x,y,crouched,action,guard,weapon,object,noisemaker,to_x,to_y\n{rows}\n"),
+        );
+        desk.run("risk a.json a.csv --json")
+    };
+    assert_eq!(
+        risk("0,1,1,,use,,,gem\n1,2,1,TRUE,shoot,a,dart\n2,2,1,0,throw,,,,coin,4,2").json()[0]["plan"]["steps"],
+        json!([
+            {"t": 0.0, "at": [1.0, 1.0], "action": "use", "object": "gem"},
+            {"t": 1.0, "at": [2.0, 1.0], "crouched": true, "action": "shoot", "guard": "a", "weapon": "dart"},
+            {"t": 2.0, "at": [2.0, 1.0], "action": "throw", "noisemaker": "coin", "to": [4.0, 2.0]}
+        ])
+    );
+    for (row, cause) in [
+        ("0,1,1,,use,,,gold", "no object \"gold\""),
+        ("0,1,1,,distract", "names no distraction"),
+        ("0,1,1,,throw,,,,coin", "no place to land"),
+        ("0,1,1,maybe", "crouched is \"maybe\""),
+    ] {
+        let run = risk(row);
+        assert!(run.code == 2 && run.err.contains(cause), "{row}: {}", run.err);
+    }
 }

@@ -92,3 +92,60 @@ fn a_new_game_ends_the_last() {
     game.0.ask("play", json!({"level": room_json(json!({})), "has_player": true}));
     assert_eq!(game.step(json!({}))["error"], "another game has been started since");
 }
+
+#[test]
+fn a_guard_who_has_seen_the_player_cannot_be_taken_down() {
+    let guards =
+        json!([{"id": "sentry", "at": [3.5, 1], "facing": 180, "fov": 60, "range": 3, "speed": 0.1}]);
+    let frame = Game::new(json!({"guards": guards, "rules": {"takedown_radius": 3}}), true).act();
+    assert!(frame["refusal"].as_str().unwrap().contains("has noticed the player"), "{frame}");
+    assert_eq!((&frame["facts"], &frame["player"]["prompt"]), (&json!([]), &Value::Null));
+}
+
+#[test]
+fn nobody_is_taken_down_in_view_of_a_camera() {
+    let camera = json!({"id": "camera", "at": [1, 9], "fov": 360, "range": 9, "invulnerable": true});
+    let guards = json!([camera, {"id": "deaf", "at": [1.5, 1], "fov": 0, "range": 0, "hears": false}]);
+    let frame = Game::new(json!({"guards": guards, "rules": {"takedown_radius": 1}}), true).act();
+    assert!(frame["refusal"].as_str().unwrap().contains("\"camera\" has noticed"), "{frame}");
+}
+
+#[test]
+fn a_run_through_a_narrow_cone_is_noticed_and_refused() {
+    let camera =
+        json!({"id": "camera", "at": [10.1, 9], "facing": 270, "fov": 0.1, "range": 9, "invulnerable": true});
+    let last = Game::new(json!({"guards": [camera]}), true).walk([1, 0], 19);
+    assert_eq!((&last["ending"], &last["noticed"]), (&json!("refused"), &json!(1)));
+    assert!(
+        last["fault"].as_str().unwrap().starts_with("guard \"camera\" sees the player at t = 9.09"),
+        "{last}"
+    );
+}
+
+#[test]
+fn a_goal_is_not_reached_through_a_wall() {
+    let level = json!({"goal": {"at": [5.5, 1], "radius": 2}, "walls": [{"rect": [5, 0, 5.2, 10]}]});
+    assert_eq!(Game::new(level, true).walk([1, 0], 6)["ending"], Value::Null);
+}
+
+#[test]
+fn under_combat_being_noticed_starts_a_standing_fight() {
+    let fight = |health: u32| {
+        let combat = json!({"health": health, "attack": 10, "guard_health": 30, "guard_attack": 10, "round_time": 0.1});
+        Game::new(json!({"guards": sentry(180), "rules": {"combat": combat}}), true).walk([1, 0], 20)
+    };
+    let won = fight(50);
+    assert_eq!((&won["ending"], &won["player"]["health"]), (&json!("escaped"), &json!(30.0)), "{won}");
+    assert_eq!(fight(20)["ending"], "caught");
+}
+
+#[test]
+fn a_player_who_acts_crouching_stays_crouched() {
+    let camera = json!({"id": "camera", "at": [10, 9], "fov": 0, "range": 0, "cones": [{"fov": 360, "range": 30, "far": true}]});
+    let player = json!({"start": [1, 1], "crouch_speed": 1});
+    let level = json!({"player": player, "goal": {"at": [3, 1]}, "guards": [camera], "items": [{"id": "gem", "at": [1, 1]}]});
+    let game = Game::new(level, true);
+    game.step(json!({"act": "use", "crouch": true}));
+    let frames = Vec::from_iter((0..10).map(|_| game.step(json!({"way": [1, 0], "crouch": true}))));
+    assert_eq!((&frames[9]["ending"], &frames[9]["fault"]), (&json!("escaped"), &Value::Null));
+}

@@ -102,7 +102,7 @@ fn each_mistake_is_refused_where_it_stands() {
 fn a_thing_that_can_do_nothing_gets_a_warning() {
     let (area, stout) = (json!({"rect": [5, 5, 6, 6]}), guard("g", [9.0, 9.0], json!({"body_radius": 2})));
     for (changes, element) in [
-        (json!({"walls": [area], "items": [{"id": "a", "at": [5.5, 5.5], "radius": 3}]}), "items[0]"),
+        (json!({"walls": [area], "items": [{"id": "a", "at": [5.5, 5.5], "radius": 0.4}]}), "items[0]"),
         (json!({"switches": [{"id": "a", "at": [2, 2]}]}), "switches[0]"),
         (json!({"distractions": [{"id": "a", "at": [2, 2]}]}), "distractions[0]"),
         (json!({"doors": [{"id": "a", "area": area, "radius": 0}]}), "doors[0]"),

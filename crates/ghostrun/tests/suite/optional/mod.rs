@@ -3,16 +3,18 @@
 mod answers;
 mod bad_input;
 mod deeds;
+mod disc;
 mod examples;
 mod proofs;
 mod properties;
+mod reach;
 mod routines;
 mod senses;
 
-use ghostrun::{FaultKind, Level, Plan};
+use ghostrun::{FaultKind, Level, Objective, Plan, Verdict};
 use serde_json::{Value, json};
 
-use crate::support::{fault_kind, room};
+use crate::support::{fault_kind, room, solve_within};
 
 /// A plan from steps of the form `[t, x, y]` or `[t, x, y, {more keys}]`, after the start at (1, 1).
 fn steps(list: Value) -> Plan {
@@ -49,6 +51,11 @@ fn assert_edge(edge: f64, side: f64, kind: FaultKind, case: impl Fn(f64) -> (Val
         let level = room(changes);
         assert_eq!(fault_kind(&level, &plan), expected, "at {value}: {:?}", ghostrun::verify(&level, &plan));
     }
+}
+
+/// The verdict on the room with these `changes`, after a fixed amount of work.
+fn verdict(changes: Value) -> Verdict {
+    solve_within(&room(changes), Objective::Any, 20_000).verdict
 }
 
 fn example_text(name: &str) -> String {

@@ -18,11 +18,11 @@ fn facing(id: &str, at: [f64; 2], degrees: f64) -> serde_json::Value {
 }
 
 #[test]
-fn the_outline_of_a_screen_hides_a_player_who_walks_along_it() {
-    let between_two = json!({"guards": [facing("above", [10.0, 10.0], 270.0), facing("below", [10.0, 0.0], 90.0)], "screens": [{"rect": [2, 5, 18, 5]}]});
+fn a_screen_hides_a_player_who_walks_just_inside_its_outline() {
+    let guards = [facing("above", [10.0, 10.0], 270.0), facing("below", [10.0, 0.0], 90.0)];
+    let between_two = json!({"guards": guards, "screens": [{"rect": [2, 4.999_999, 18, 5.000_001]}]});
     assert_never_refuted(&room(between_two), &steps(json!([[5, 2, 5], [25, 18, 5], [30, 19, 1]])));
-    let on_the_bounds =
-        json!({"guards": [facing("above", [10.0, 10.0], 270.0)], "screens": [{"rect": [2, -1, 18, 0]}]});
+    let on_the_bounds = json!({"guards": [guards[0]], "screens": [{"rect": [2, -1, 18, 1e-6]}]});
     assert_never_refuted(&room(on_the_bounds), &steps(json!([[5, 2, 0], [25, 18, 0], [30, 19, 1]])));
 }
 

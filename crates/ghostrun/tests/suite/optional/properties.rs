@@ -1,19 +1,14 @@
 //! The check and the proofs against a game that is run a tick at a time, on random levels with each rule.
 
-use ghostrun::{Level, Objective, Plan, PlanStep, Search, review};
+use ghostrun::{Level, Plan, PlanStep, review};
 
 use crate::support::random::Dice;
 use crate::support::rich::{RULES, level};
 use crate::support::stepped::play;
-use crate::support::{distance, options, seeds};
+use crate::support::{a_plan, distance, seeds};
 
 /// The game is run with each of these in the player's favour, which covers what its ticks miss.
 const LENIENCES: [f64; 3] = [0.0, 0.04, -0.04];
-
-fn a_plan(level: &Level) -> Option<Plan> {
-    let mut search = Search::for_a_plan(level, &options(Objective::Any));
-    (0..400).find_map(|_| search.run_for(std::time::Duration::ZERO).cloned())?.plan
-}
 
 /// `plan` with a slip that a player might make.
 fn spoiled(plan: &Plan, dice: &mut Dice) -> Plan {

@@ -105,6 +105,12 @@ pub fn solve_within(level: &Level, objective: Objective, slices: usize) -> Outco
     search_within(level, &options(objective), slices)
 }
 
+/// A plan, if a short search with no proofs beside it finds one.
+pub fn a_plan(level: &Level) -> Option<Plan> {
+    let mut search = Search::for_a_plan(level, &options(Objective::Any));
+    (0..400).find_map(|_| search.run_for(Duration::ZERO).cloned())?.plan
+}
+
 pub fn search_within(level: &Level, options: &Options, slices: usize) -> Outcome {
     let mut search = Search::new(level, options);
     if (0..slices).all(|_| search.run_for(Duration::ZERO).is_none()) {

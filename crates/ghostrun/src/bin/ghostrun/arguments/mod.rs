@@ -244,6 +244,9 @@ pub struct Verify {
     /// A plan file or a result of `solve --json`, or - for standard input
     #[arg(value_hint = ValueHint::FilePath)]
     pub plan: PathBuf,
+    /// Stop after this long, as unknown
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds, allow_negative_numbers = true)]
+    pub budget: Duration,
     /// Print the result as JSON
     #[arg(long)]
     pub json: bool,

@@ -40,9 +40,12 @@ pub struct Simulate {
     /// Someone stands here, and a passer-by goes from start to goal as his spy, ambusher, heckler or friend. May be repeated
     #[arg(long, value_name = "X,Y,FACING,ROLE", value_parser = character, allow_hyphen_values = true, help_heading = "Scenario")]
     pub character: Vec<Character>,
-    /// How long to play [default: until all is quiet, or a guard attacks]
+    /// How long to play [default: until the plan is over, all is quiet, or a guard attacks]
     #[arg(long, value_name = "SECONDS", value_parser = duration, help_heading = "Scenario")]
     pub duration: Option<f64>,
+    /// How many frames to play in each second
+    #[arg(long, value_name = "N", default_value_t = 30.0, value_parser = frame_rate, help_heading = "Scenario")]
+    pub frame_rate: f64,
     /// Decides what the guards leave to chance
     #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Guards")]
     pub seed: u32,
@@ -51,6 +54,13 @@ pub struct Simulate {
     pub set: Vec<String>,
     #[command(flatten)]
     pub editor: EditorFlags,
+}
+
+impl Simulate {
+    /// Whether it has no noise, walker or character.
+    pub fn is_eventless(&self) -> bool {
+        self.noise.is_empty() && self.walker.is_empty() && self.character.is_empty()
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -104,4 +114,8 @@ fn duration(text: &str) -> Result<f64, &'static str> {
         .ok()
         .filter(|&it| it > 0.0 && it <= LONGEST_SCENARIO)
         .ok_or("write a number above 0, and at most 3600")
+}
+
+fn frame_rate(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|it| (1.0..=240.0).contains(it)).ok_or("write a number from 1 to 240")
 }

@@ -3,7 +3,8 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use ghostrun::{
-    AgentError, EventKind, GuardState, GuardStatus, Intruder, Level, Options, Plan, Point, Simulation, Tuning,
+    AgentError, Event, EventKind, GuardState, GuardStatus, Intruder, Level, Options, Plan, Point, Simulation,
+    Tuning, verify,
 };
 use ghostrun_agents::{Hands, Steered};
 use ghostrun_analyze::route;
@@ -34,6 +35,8 @@ pub struct Game {
     frames: usize,
     times_noticed: usize,
     ending: Option<&'static str>,
+    /// The first rule that a finished run breaks, in words.
+    fault: Option<String>,
 }
 
 /// What the player did, to be measured while the game is free for others.
@@ -48,10 +51,12 @@ impl From<AgentError> for Failure {
 impl Game {
     pub fn new(asked: &Asked) -> Result<Self, Failure> {
         let level = asked.level()?;
-        let simulation = Simulation::new(&level, Tuning::default())?;
         let player = asked.get::<bool>("has_player")?.then(|| Steered::new(level.world()));
-        let id = STARTED.fetch_add(1, Ordering::Relaxed);
-        Ok(Self { id, level, simulation, player, frames: 0, times_noticed: 0, ending: None })
+        // By the level's rules, a guard with no meter notices the player at once.
+        let mut tuning = Tuning::default();
+        tuning.notice_time = 0.0;
+        let (simulation, id) = (Simulation::new(&level, tuning)?, STARTED.fetch_add(1, Ordering::Relaxed));
+        Ok(Self { id, level, simulation, player, frames: 0, times_noticed: 0, ending: None, fault: None })
     }
 
     pub fn step(&mut self, asked: &Asked) -> Result<Value, Failure> {
@@ -62,31 +67,37 @@ impl Game {
         if let Some(at) = asked.get::<Option<Point>>("noise")? {
             self.simulation.make_noise(at, asked.get("earshot")?)?;
         }
+        let way = asked.get::<Option<Point>>("way")?.unwrap_or_default().into();
+        let stance = (way, asked.get::<Option<bool>>("crouch")? == Some(true));
+        // The guards have their first look before the player can act.
+        let mut events = if self.frames == 0 { self.pass(stance, 0.0)? } else { Vec::new() };
         let refusal = self.act(asked)?.err();
-        let events = match &mut self.player {
-            Some(player) => {
-                let way = asked.get::<Option<Point>>("way")?.unwrap_or_default().into();
-                player.step(
-                    &mut self.simulation,
-                    (way, asked.get::<Option<bool>>("crouch")? == Some(true)),
-                    time,
-                    WORK,
-                )?
-            }
-            None => self.simulation.step(time, WORK)?.to_vec(),
-        };
+        events.extend(self.pass(stance, time)?);
         let count = |kind| events.iter().filter(|it| it.kind == kind).count();
         let (world, now) = (self.level.world(), self.simulation.time());
         self.times_noticed += count(EventKind::Noticed(Intruder::Player));
         self.frames += 1;
         self.ending = match &self.player {
             _ if count(EventKind::Attacked(Intruder::Player)) > 0 => Some("caught"),
+            Some(player) if player.is_beaten => Some("caught"),
             _ if now > LONGEST_SCENARIO || self.frames > MOST_FRAMES => Some("late"),
             Some(_) if now > world.latest_finish() => Some("late"),
             Some(player) if player.has_left(world) => Some("escaped"),
             _ => None,
         };
+        if let (Some(ending), Some(player)) = (self.ending, &self.player) {
+            self.fault = verify(&self.level, &player.route()).err().map(|it| it.to_string());
+            self.ending = Some(if ending == "escaped" && self.fault.is_some() { "refused" } else { ending });
+        }
         Ok(self.frame(events.iter().map(|it| wording::sentence(&self.level, it)).collect(), refusal))
+    }
+
+    /// Lets `time` pass, in which the player goes this way, crouched or not.
+    fn pass(&mut self, stance: (Vec2, bool), time: f64) -> Result<Vec<Event>, AgentError> {
+        match &mut self.player {
+            Some(player) => player.step(&mut self.simulation, stance, time, WORK),
+            None => self.simulation.step(time, WORK).map(<[_]>::to_vec),
+        }
     }
 
     /// The inner error is why the rules refuse it.
@@ -119,6 +130,7 @@ impl Game {
             _ => player
                 .deed_at_hand(simulation)
                 .or(situation.carrying.map(|_| Deed::Drop))
+                .or_else(|| player.strike_in_range(simulation))
                 .ok_or("nothing is within reach"),
         };
         Ok(deed.map_err(String::from).and_then(|it| player.attempt(simulation, it)))
@@ -136,12 +148,14 @@ impl Game {
                 "at": player.at().to_array(), "is_carrying": player.hands.situation.carrying.is_some(),
                 "bodies": Vec::from_iter(player.bodies.iter().map(Vec2::to_array)),
                 "prompt": player.deed_at_hand(simulation).map(|it| Hands::prompt(world, it, player.at())),
-                "errand": player.hands.errand(world),
+                "errand": player.hands.errand(world), "is_fighting": player.hands.situation.fight.is_some(),
+                "health": world.def.rules.combat.as_ref().map(|it| it.health - player.hands.situation.ledger().wounds),
             })
         });
         json!({
             "time": simulation.time(), "guards": Vec::from_iter(simulation.guards().map(guard)), "facts": Vec::from_iter(facts),
             "player": player, "events": events, "refusal": refusal, "noticed": self.times_noticed, "ending": self.ending,
+            "fault": self.fault,
         })
     }
 

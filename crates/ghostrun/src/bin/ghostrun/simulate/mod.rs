@@ -4,7 +4,7 @@ pub mod play;
 mod recording;
 pub mod wording;
 
-use ghostrun::{Bodies, EventKind, Intruder, Level, Options, Plan, PlanStep, Tuning, solve};
+use ghostrun::{Bodies, Level, Options, Plan, PlanStep, Tuning, solve};
 use ghostrun_world::text::{number, point, quoted};
 use serde_json::{Value, json};
 
@@ -29,19 +29,6 @@ pub fn run(arguments: &Simulate) -> Result<Status, Failure> {
     })?;
     if recording.is_cut_short {
         output::warn(source, &format!("the scenario is cut short at {} s", number(recording.duration)));
-    }
-    let is_solvers =
-        plan.is_some() && route.is_none() && arguments.hide.is_none() && arguments.noise.is_empty();
-    if is_solvers
-        && recording
-            .events
-            .iter()
-            .any(|it| matches!(it.event, Some(EventKind::Heard(_) | EventKind::Glimpsed(Intruder::Player))))
-    {
-        output::warn(
-            source,
-            "the solver's plan makes a noise or is glimpsed, and does not reckon on guards who then hunt",
-        );
     }
     let replay = recording.to_json();
     if arguments.json {
@@ -109,9 +96,7 @@ fn players_steps(arguments: &Simulate, level: &Level) -> Result<Option<Plan>, Fa
     } else if let Some(at) = arguments.hide {
         return Ok(Some(Plan::new(vec![PlanStep::new(0.0, at).crouching(level.world().can_crouch())])));
     }
-    let is_eventless =
-        arguments.noise.is_empty() && arguments.walker.is_empty() && arguments.character.is_empty();
-    if !is_eventless && !arguments.companion {
+    if !arguments.is_eventless() && !arguments.companion {
         return Ok(None);
     }
     let plan = solve(level, &Options::default()).plan;

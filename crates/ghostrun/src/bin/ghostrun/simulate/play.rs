@@ -11,7 +11,6 @@ use super::recording::{Recording, Role};
 use super::wording;
 use crate::arguments::{LONGEST_SCENARIO, Simulate};
 
-const FRAMES: f64 = 30.0;
 pub const WORK: u64 = 200_000;
 
 /// Seconds for which all must be quiet before the end, and the most that is waited for that.
@@ -29,7 +28,10 @@ pub fn play(
 ) -> Result<Recording, AgentError> {
     let diagonal = level.world().bounds.size().length();
     let (mut simulation, mut recording) = (Simulation::new(level, tuning)?, Recording::new(level));
-    let mut actor = Actor::new(plan.map(|it| it.steps.clone()).unwrap_or_default());
+    let mut actor = match plan {
+        Some(plan) if scenario.hide.is_none() => Actor::following(level, plan),
+        _ => Actor::new(plan.map(|it| it.steps.clone()).unwrap_or_default()),
+    };
     simulation.place_companion(scenario.companion.then_some(level.def().player.start))?;
     let mut walkers = Walkers::new(level, &scenario.walker)?;
     let passing = pass_by(level, scenario, &mut recording)?;
@@ -37,15 +39,18 @@ pub fn play(
     noises.sort_by(|a, b| b.time.total_cmp(&a.time));
     let scripted = noises.iter().map(|it| it.time).chain(plan.map(Plan::duration)).fold(passing, f64::max);
     // A body that a route leaves may be found up to a lap later.
-    let leaves_a_body = scenario.route.is_some()
+    let leaves_a_body = !actor.finishes()
         && level.world().leaves_bodies()
         && plan.is_some_and(|it| it.takedowns().count() > 0);
     let scripted = scripted + if leaves_a_body { level.world().first_laps_end().min(PATIENCE) } else { 0.0 };
     let patience = PATIENCE.max(4.0 * diagonal / level.def().player.speed);
-    let (end, mut quiet_since) = (scenario.duration.unwrap_or(scripted + patience), scripted);
+    // With nothing else going on, the replay is over when the level is.
+    let is_only_a_plan = actor.finishes() && scenario.is_eventless() && !scenario.companion;
+    let end = scenario.duration.unwrap_or(if is_only_a_plan { scripted } else { scripted + patience });
+    let mut quiet_since = scripted;
     let mut attacked_at = None;
-    for frame in 0..=(end.min(LONGEST_SCENARIO) * FRAMES).ceil() as u32 {
-        let time = (f64::from(frame) / FRAMES).min(end);
+    for frame in 0..=(end.min(LONGEST_SCENARIO) * scenario.frame_rate).ceil() as u32 {
+        let time = (f64::from(frame) / scenario.frame_rate).min(end);
         while let Some(noise) = noises.pop_if(|it| it.time <= time) {
             simulation.make_noise(noise.at, noise.earshot.unwrap_or(diagonal / 2.0))?;
             recording.note_a_noise(time, noise.at);

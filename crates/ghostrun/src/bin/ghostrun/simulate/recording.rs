@@ -26,7 +26,7 @@ pub enum Role {
 #[derive(Serialize)]
 pub struct Track {
     pub role: Role,
-    name: String,
+    pub name: String,
     /// Time, place and facing, which change steadily from each to the next. The facing does not wrap.
     pub points: Vec<[f64; 4]>,
     /// Each with the time from which it holds.
@@ -41,7 +41,7 @@ pub struct Track {
 #[derive(Serialize)]
 pub struct Happening {
     pub t: f64,
-    guard: Option<String>,
+    pub guard: Option<String>,
     pub event: Option<EventKind>,
     pub text: String,
 }

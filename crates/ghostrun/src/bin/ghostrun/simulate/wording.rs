@@ -4,7 +4,7 @@ use ghostrun::{Duty, Event, EventKind, GuardState, GuardStatus, Intruder, Level}
 use ghostrun_world::text::{number, point, quoted};
 use serde::Serialize;
 
-use super::recording::{Recording, Role};
+use super::recording::{Recording, Role, Track};
 
 /// The name that a state or a role has in JSON, with spaces.
 pub fn word(value: &impl Serialize) -> String {
@@ -65,7 +65,12 @@ pub fn summary(recording: &Recording) -> String {
     let is_calm = |state: &String| {
         [GuardState::Idle, GuardState::Patrol, GuardState::Down].iter().any(|it| word(it) == *state)
     };
-    parts.push(match of(Role::Guard).filter(|it| !it.states.iter().all(|it| is_calm(&it.1))).count() {
+    let has_heard = |name: &str| {
+        let mut events = recording.events.iter();
+        events.any(|it| matches!(it.event, Some(EventKind::Heard(_))) && it.guard.as_deref() == Some(name))
+    };
+    let is_disturbed = |it: &&Track| !it.states.iter().all(|it| is_calm(&it.1)) || has_heard(&it.name);
+    parts.push(match of(Role::Guard).filter(is_disturbed).count() {
         0 => "no guard is disturbed".into(),
         1 => "1 guard is disturbed".into(),
         count => format!("{count} guards are disturbed"),

@@ -38,7 +38,7 @@ impl Game<'_> {
             }
             Action::Distract(id) => {
                 let lure =
-                    def.distractions.iter().find(|it| it.id == *id && self.is_within(it.at, it.radius))?;
+                    def.distractions.iter().find(|it| it.id == *id && self.can_use(it.at, it.radius))?;
                 self.spend(id, Some(1))?;
                 for actor in &mut self.actors {
                     lure.responses.get(&actor.guard.id).into_iter().for_each(|steps| actor.respond(steps));
@@ -64,13 +64,19 @@ impl Game<'_> {
         Some(())
     }
 
-    pub(super) fn is_within(&self, place: Point, radius: f64) -> bool {
+    fn is_within(&self, place: Point, radius: f64) -> bool {
         distance(self.at, place) <= radius + 1e-6 + self.lenience.max(-radius / 2.0)
     }
 
-    fn can_touch(&self, place: Point, radius: f64) -> bool {
+    pub(super) fn can_touch(&self, place: Point, radius: f64) -> bool {
         self.is_within(place, radius)
             && !self.is_blocked(&self.obstacles, self.at, between(self.at, place, 0.9999))
+    }
+
+    /// As `can_touch`, for a thing that may be inside an obstacle, which then does not count.
+    pub(super) fn can_use(&self, place: Point, radius: f64) -> bool {
+        let others = Vec::from_iter(self.obstacles.iter().copied().filter(|&it| gap(it, place) > 0.0));
+        self.is_within(place, radius) && !self.is_blocked(&others, self.at, place)
     }
 
     fn spend(&mut self, id: &str, of: Option<u32>) -> Option<()> {
@@ -112,7 +118,7 @@ impl Game<'_> {
             let mut ways = [[passage.from, passage.to], [passage.to, passage.from]]
                 .into_iter()
                 .take(if passage.kind == PassageKind::Drop { 1 } else { 2 });
-            self.passing_to = Some(ways.find(|[entry, _]| self.can_touch(*entry, passage.radius))?[1]);
+            self.passing_to = Some(ways.find(|[entry, _]| self.can_use(*entry, passage.radius))?[1]);
             self.busy_until = self.time + passage.time;
             return (!self.carrying || passage.kind != PassageKind::Vent).then_some(());
         }
@@ -129,15 +135,15 @@ impl Game<'_> {
                     ),
                     None => (item.at?, 0.0),
                 };
-            self.can_touch(place, item.radius.max(reach)).then_some(())?;
+            self.can_use(place, item.radius.max(reach)).then_some(())?;
         } else if let Some(switch) = def.switches.iter().find(|it| it.id == *id) {
-            self.can_touch(switch.at, switch.radius).then_some(())?;
+            self.can_use(switch.at, switch.radius).then_some(())?;
             self.done.extend(switch.opens.iter().chain(&switch.turns_off).cloned());
             self.actors
                 .iter_mut()
                 .for_each(|actor| actor.is_up &= !switch.turns_off.contains(&actor.guard.id));
         } else {
-            let pack = def.health_packs.iter().find(|it| it.id == *id && self.can_touch(it.at, it.radius))?;
+            let pack = def.health_packs.iter().find(|it| it.id == *id && self.can_use(it.at, it.radius))?;
             self.health = (self.health + pack.health).min(def.rules.combat.as_ref()?.health);
         }
         self.spend(id, Some(1))

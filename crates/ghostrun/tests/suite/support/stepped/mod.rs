@@ -228,6 +228,7 @@ impl Game<'_> {
         if self.time < self.next_round {
             return Some(());
         }
+        self.enemies.iter().all(|it| self.can_touch(self.actors[it.0].at, f64::MAX)).then_some(())?;
         let attack = |guard: usize| self.def.guards[guard].attack.unwrap_or(combat.guard_attack);
         let total: f64 = self.enemies.iter().map(|it| it.1).sum();
         let threat = |&&mut (guard, health): &&mut (usize, f64)| attack(guard) * (total - health);
@@ -247,7 +248,7 @@ impl Game<'_> {
             && self.passing_to.is_none()
             && self.time >= self.busy_until - 1e-5;
         is_idle
-            && def.exits.iter().chain([&def.goal]).any(|exit| self.is_within(exit.at, exit.radius))
+            && def.exits.iter().chain([&def.goal]).any(|exit| self.can_use(exit.at, exit.radius))
             && def.items.iter().all(|item| !item.required || self.done.contains(&item.id))
             && !self.actors.iter().any(|actor| actor.is_up && is_demanded(actor))
     }

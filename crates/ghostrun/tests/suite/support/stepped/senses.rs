@@ -6,6 +6,8 @@ use super::shapes::{Rect, crosses, gap, gap_to_line, gap_to_polygon};
 use super::{Actor, Game};
 use crate::support::{bearing, distance, toward};
 
+const RING: u32 = 72;
+
 impl Game<'_> {
     pub(super) fn is_blocked(&self, shapes: &[Rect], a: Point, b: Point) -> bool {
         let doors = self
@@ -32,13 +34,19 @@ impl Game<'_> {
         let dark = self.def.dark.iter().filter(|dark| self.is_sheltered(&dark.area, centre));
         let sight = dark.map(|dark| dark.sight).reduce(f64::min);
         let holds = |aim: f64, range: f64, gap_at: &dyn Fn(f64, f64) -> f64| {
-            let around = (0..if outline > 0.0 { 8 } else { 0 })
-                .map(|eighth| toward(centre, 45.0 * f64::from(eighth), outline));
+            let gap_of = |at: Point| {
+                let off = (bearing(actor.at, at) - actor.heading - aim + 180.0).rem_euclid(360.0) - 180.0;
+                gap_at(distance(actor.at, at), off)
+            };
+            // A ring of points stands for the player's disc.
+            let ring =
+                (0..if outline > 0.0 && gap_of(centre) < 4.0 * outline { RING } else { 0 }).map(|it| {
+                    toward(centre, 360.0 * f64::from(it) / f64::from(RING), outline - self.lenience / 2.0)
+                });
             far <= range + outline - self.lenience
                 && sight.is_none_or(|share| far <= share * range - self.lenience)
-                && around.chain([centre]).any(|at| {
-                    let off = (bearing(actor.at, at) - actor.heading - aim + 180.0).rem_euclid(360.0) - 180.0;
-                    gap_at(distance(actor.at, at), off) <= -self.lenience
+                && [centre].into_iter().chain(ring).any(|at| {
+                    gap_of(at) <= -self.lenience
                         && !self.is_blocked(&self.opaque[usize::from(is_low)], actor.at, at)
                 })
         };
@@ -83,9 +91,7 @@ impl Game<'_> {
         self.def.lasers.iter().filter(|laser| !self.done.contains(&laser.id)).any(|laser| {
             let is_on =
                 laser.on.zip(laser.off).is_none_or(|(on, off)| (self.time + laser.phase) % (on + off) <= on);
-            is_on
-                && gap_to_line(laser.from, laser.to, self.at)
-                    <= self.def.player.visible_radius - self.lenience
+            is_on && gap_to_line(laser.from, laser.to, self.at) <= self.def.player.radius - self.lenience
         })
     }
 }
