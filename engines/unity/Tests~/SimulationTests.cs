@@ -59,6 +59,18 @@ namespace Ghostrun.Tests
             Expect(!simulation.IsDoorOpen("pörte"));
         }
 
+        public static void AThrownNoisemakerDrawsAGuardWithNoHunt()
+        {
+            using var level = Parse(@"{'bounds': [0, 0, 20, 10], 'goal': {'at': [2, 1]},
+                'player': {'start': [1, 1], 'noisemakers': [{'id': 'coin', 'count': 1, 'noise': {'earshot': 9}}]},
+                'guards': [{'id': 'a', 'at': [14, 5], 'fov': 70, 'range': 1}]}");
+            using var simulation = new Simulation(level);
+            simulation.Throw("coin", InView);
+            Near(InView, Play(simulation, 2).First(it => it.Kind == EventKind.Heard).At);
+            Near(new Point(16, 5), simulation.Guards[0].At);
+            Same(GuardState.Patrol, simulation.Guards[0].State);
+        }
+
         public static void TheCompanionFollows()
         {
             using var level = Gatehouse();

@@ -50,7 +50,11 @@ fn step(sample: &Sample, before: Option<&PlanStep>, level: &Level) -> Result<Pla
     let Some(action) = action(sample)? else { return Ok(step) };
     match Deed::of(level.world(), &action, step.at.into()) {
         Ok(_) => Ok(step.doing(action)),
-        Err(problem) => Err(InputError::new(problem, "use the id that it has in the level")),
+        Err(problem) => {
+            let stranger = action.victim().filter(|&id| level.world().guard_index(id).is_none());
+            let problem = stranger.map_or(problem, |id| format!("no guard has the id {}", quoted(id)));
+            Err(InputError::new(problem, "use the id that it has in the level"))
+        }
     }
 }
 

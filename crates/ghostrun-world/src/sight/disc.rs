@@ -17,6 +17,8 @@ use crate::level::{Edge, World};
 const FINEST: f64 = 4.0 * f64::EPSILON;
 /// The ground that may be seen is seldom in more pieces than this.
 const MANY_PIECES: usize = 16;
+/// An eye that is within this many ε of an edge's line sees it end on.
+const END_ON: f64 = 1e4;
 
 /// How the motion of the guard is paired with that of the disc.
 #[derive(Clone, Copy, PartialEq)]
@@ -198,24 +200,15 @@ fn outside(piece: Convex, shadow: &Shadow, lens: &Lens) -> Pieces {
 /// hidden by one or by the other as he goes. So each such pair also casts a shadow as one.
 fn shadows(world: &World, edges: &[Edge], eye: Segment, origin: Vec2) -> impl Iterator<Item = Shadow> {
     let eye = eye.shifted(-origin);
-    // An edge with the eye on its left, and the half-plane that is behind it.
-    let facing_the_eye = move |edge: &Edge| {
-        let segment = edge.segment.shifted(-origin);
-        let line = HalfPlane { on: segment.from, inward: edge.normal };
-        let (segment, line) = match line.heights(&[eye.from, eye.to]) {
-            heights if heights.from >= world.face_depth() => (segment, line.flipped()),
-            heights if heights.to <= -world.face_depth() => (Segment::new(segment.to, segment.from), line),
-            _ => return None,
-        };
-        Some((segment, line.grown(world.touch - edge.depth)))
-    };
     let between = move |right: Vec2, left: Vec2| {
         let eyes = [eye.from, eye.to].into_iter().take(if eye.is_point() { 1 } else { 2 });
         let ray = |eye, end| HalfPlane::left_of(Segment::new(eye, end)).map(|it| HalfPlane { on: end, ..it });
         let sides = eyes.flat_map(move |eye| [ray(eye, right), ray(eye, left).map(HalfPlane::flipped)]);
         sides.flatten().map(move |side| side.grown(world.touch))
     };
-    let faces = edges.iter().filter_map(facing_the_eye);
+    let faces = edges
+        .iter()
+        .flat_map(move |&edge| faces(world, Edge { segment: edge.segment.shifted(-origin), ..edge }, eye));
     let alone =
         faces.clone().map(move |(edge, behind)| between(edge.from, edge.to).chain([behind]).collect());
     // A pair closes any gap narrower than ε, so the tiny edges that do that are left out.
@@ -229,6 +222,29 @@ fn shadows(world: &World, edges: &[Edge], eye: Segment, origin: Vec2) -> impl It
         })
     });
     alone.chain(in_pairs)
+}
+
+/// `edge` turned so that `eye` is on its left, with each half-plane in which it hides all that is between its ends.
+fn faces(
+    world: &World,
+    edge: Edge,
+    eye: Segment,
+) -> impl Iterator<Item = (Segment, HalfPlane)> + Clone + use<> {
+    let (mut segment, mut front) = (edge.segment, HalfPlane { on: edge.segment.from, inward: edge.normal });
+    if front.height(eye.from) < 0.0 {
+        (segment, front) = (Segment::new(segment.to, segment.from), front.flipped());
+    }
+    let (height, along) = (front.heights(&[eye.from, eye.to]).from, -front.inward.perp());
+    let behind = (height >= world.face_depth()).then(|| front.flipped().grown(world.touch - edge.depth));
+    // An edge that is seen almost end on has next to nothing behind it, but it still hides what is past its far end.
+    let past_the_end = [(segment.from, segment.to, along), (segment.to, segment.from, -along)]
+        .into_iter()
+        .filter(|_| height > 0.0 && height < END_ON * world.epsilon)
+        .find(|&(on, _, inward)| {
+            HalfPlane { on, inward }.heights(&[eye.from, eye.to]).to < -world.face_depth()
+        })
+        .map(|(_, on, inward)| HalfPlane { on, inward });
+    behind.into_iter().chain(past_the_end).map(move |half_plane| (segment, half_plane))
 }
 
 /// The ground within `radius` of `path` that is also within `range` of `eye`. It is convex.

@@ -29,8 +29,11 @@ impl Deed {
     /// What `action` means to a player at `at`, or else what it names that the level lacks.
     pub fn of(world: &World, action: &Action, at: Vec2) -> Result<Self, String> {
         let player = &world.def.player;
-        let guard =
-            |id: &str| world.guard_index(id).ok_or_else(|| format!("no guard has the id {}", quoted(id)));
+        let guard = |id: &str| {
+            world
+                .guard_index(id)
+                .ok_or_else(|| format!("guard {} cannot be taken down: there is no such guard", quoted(id)))
+        };
         // Both ends of a passage go by one id, which means the nearer one that is not behind a wall.
         let nearest = |id: &str, is_a_distraction: bool| {
             let is_meant = |it: &Device| {
