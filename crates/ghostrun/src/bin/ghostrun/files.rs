@@ -134,7 +134,12 @@ pub fn make_folder(folder: &Path) -> Result<(), Failure> {
 
 /// Replaces the file at `path` in one step, through a temporary file beside it.
 pub fn write(path: &Path, text: &str) -> Result<(), Failure> {
-    replace(path, text).map_err(|error| {
+    write_if(path, text.as_bytes(), || true).map(drop)
+}
+
+/// The same, unless `is_wanted` says no at the last moment, when the slow part is over. Says whether it wrote.
+pub fn write_if(path: &Path, bytes: &[u8], is_wanted: impl FnOnce() -> bool) -> Result<bool, Failure> {
+    replace(path, bytes, is_wanted).map_err(|error| {
         // The kind alone, because the full error names the temporary file.
         Failure::new(
             format!("cannot write it: {}", error.kind()),
@@ -144,21 +149,24 @@ pub fn write(path: &Path, text: &str) -> Result<(), Failure> {
     })
 }
 
-fn replace(path: &Path, text: &str) -> io::Result<()> {
+fn replace(path: &Path, bytes: &[u8], is_wanted: impl FnOnce() -> bool) -> io::Result<bool> {
     let existing = fs::metadata(path).ok();
     if existing.as_ref().is_some_and(|it| !it.is_file()) {
         // A device or a pipe cannot be replaced.
-        return fs::write(path, text);
+        return fs::write(path, bytes).map(|()| true);
     }
     // Through a link to the file that it names, so that the link survives.
     let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // Made as any new file is, since a temporary file would be readable by its owner alone.
     let mut draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
-    draft.write_all(text.as_bytes())?;
+    draft.write_all(bytes)?;
     if let Some(existing) = existing {
         draft.as_file().set_permissions(existing.permissions())?;
     }
     draft.as_file().sync_all()?;
-    draft.persist(target).map(drop).map_err(|error| error.error)
+    if !is_wanted() {
+        return Ok(false);
+    }
+    draft.persist(target).map(|_| true).map_err(|error| error.error)
 }
