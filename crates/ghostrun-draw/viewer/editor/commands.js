@@ -4,7 +4,7 @@ import { html } from "../dom.js";
 import { showDialog } from "./dialogs.js";
 import { allThings, BOUNDS, selectedThings } from "./kinds.js";
 import { PLAY_KEYS } from "./play.js";
-import { copied, paste, removeSelected, withMoved } from "./selection.js";
+import { copied, cut, paste, removeSelected, withMoved } from "./selection.js";
 import { TOOLS } from "./toolbar.js";
 
 /** @typedef {{ keys: string[], does: string, run: (event: KeyboardEvent) => unknown, shown?: string }} Command */
@@ -134,11 +134,10 @@ export function attachCommands(app, { tools, timeline, modes, enter, save, toggl
     document.addEventListener(type, (event) => {
       if (!isDrawing() || isForAControl(event)) return;
       if (type === "paste") return paste(app, event.clipboardData?.getData("text/plain") ?? "", stage.pointer);
-      const text = getSelection()?.toString() ? undefined : copied(desk);
+      const text = getSelection()?.toString() ? undefined : (type === "cut" ? cut : copied)(desk);
       if (text === undefined) return;
       event.clipboardData?.setData("text/plain", text);
       event.preventDefault();
-      if (type === "cut") removeSelected(desk);
     });
   }
   return { showSheet };

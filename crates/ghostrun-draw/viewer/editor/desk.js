@@ -1,6 +1,6 @@
 // The level being edited, what is selected in it, and the history.
 
-import { getIn, nameOf } from "./json.js";
+import { getIn, identityOf, nameOf } from "./json.js";
 
 const MOST_UNDOS = 1000;
 
@@ -64,8 +64,14 @@ export function createDesk(level, isReadOnly) {
       [lastGesture, future.length] = [gesture, 0];
       become(next, selection ?? desk.selection);
     },
-    /** For a level that was changed elsewhere. */
-    load: (/** @type {Json} */ next) => void (isReadOnly ? become(next, desk.selection) : desk.edit(next)),
+    /** For a level that was changed elsewhere, where another element may have taken the place of a selected one. */
+    load(/** @type {Json} */ next) {
+      const selection = desk.selection.filter(
+        (path) => path.length === 1 || identityOf(getIn(next, path)) === identityOf(getIn(desk.level, path)),
+      );
+      if (isReadOnly) become(next, selection);
+      else desk.edit(next, { selection });
+    },
     select(/** @type {Path[]} */ paths) {
       lastGesture = undefined;
       become(desk.level, paths);

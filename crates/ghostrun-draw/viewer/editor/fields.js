@@ -3,8 +3,10 @@
 import { html } from "../dom.js";
 import { capitalised } from "./api.js";
 import { action } from "./dialogs.js";
-import { freshId, getIn, isObject, listOf, nameOf, tidy } from "./json.js";
-import { NAMES } from "./references.js";
+import { getIn, isObject, listOf, nameOf, rearranged, tidy, Written } from "./json.js";
+import { commentsIn, parse } from "./parse.js";
+import { textAt } from "./print.js";
+import { freshId, idsIn, NAMES } from "./references.js";
 
 /**
  * `set` takes `undefined` to remove. A change that is `typed` leaves the inputs as they are.
@@ -72,8 +74,13 @@ function sample(form, schema, key) {
     },
     Combat: { health: 100, attack: 10, guard_health: 30, guard_attack: 10 },
     Noise: { earshot: far(8), look_time: 4 },
-    Weapon: { id: freshId(form.level, "dart"), range: far(6), shots: 1 },
-    Noisemaker: { id: freshId(form.level, "coin"), count: 2, range: far(6), noise: { earshot: far(8), look_time: 4 } },
+    Weapon: { id: freshId(idsIn(form.level), "dart"), range: far(6), shots: 1 },
+    Noisemaker: {
+      id: freshId(idsIn(form.level), "coin"),
+      count: 2,
+      range: far(6),
+      noise: { earshot: far(8), look_time: 4 },
+    },
     Meter: { notice_time: 1 },
     Shape: { rect: [x, y, tidy(x + far(2)), tidy(y + far(2))] },
   };
@@ -125,6 +132,16 @@ function selectInput(form, path, options) {
   return select;
 }
 
+/**
+ * The value that is typed, with its text. Throws if that is not JSON, or has a comment outside the value.
+ * @param {string} text
+ */
+function typedJson(text) {
+  const entry = parse(text);
+  if (commentsIn(entry.text).length < commentsIn(text).length) throw new SyntaxError("a comment has no place");
+  return new Written(entry.value, entry);
+}
+
 /** @type {(form: Form, path: Path, isJson: boolean) => HTMLElement} */
 function textInput(form, path, isJson) {
   const [value, input] = [
@@ -135,10 +152,12 @@ function textInput(form, path, isJson) {
       spellcheck: "false",
     }),
   ];
-  input.value = isJson ? (JSON.stringify(value) ?? "") : (value ?? "");
+  input.value = isJson ? textAt(form.level, path) : (value ?? "");
   input.addEventListener("input", () => {
     try {
-      form.set(path, input.value === "" ? undefined : isJson ? JSON.parse(input.value) : input.value, input);
+      // Taking an entry out of a list would leave this input on the next one.
+      const isRemoved = input.value === "" && typeof path.at(-1) === "string";
+      form.set(path, isRemoved ? undefined : isJson ? typedJson(input.value) : input.value, input);
       input.setCustomValidity("");
     } catch {
       input.setCustomValidity("This is not JSON, so it is not taken.");
@@ -229,7 +248,9 @@ function stepRows(form, path, schema) {
   const kinds = { move: form.near, wait: 2, face: 90, turn: 90 };
   const rows = steps.map((step, index) => {
     const kind = Object.keys(kinds).find((it) => step?.[it] !== undefined);
-    const up = action("↑", () => form.set(path, steps.toSpliced(index - 1, 2, step, steps[index - 1])), {
+    const order = [...steps.keys()].with(index, index - 1).with(index - 1, index);
+    // The steps are read at the click, since typing changes them and leaves these rows as they are.
+    const up = action("↑", () => form.set(path, rearranged(getIn(form.level, path), order)), {
       class: "small",
       "aria-label": "Move up",
       title: "Move up",
@@ -243,7 +264,7 @@ function stepRows(form, path, schema) {
     return html("div", { class: "step" }, first, ...rest);
   });
   const adders = Object.entries(kinds).map(([kind, value]) =>
-    action(`+ ${labelOf(kind)}`, () => form.set(path, [...steps, { [kind]: value }])),
+    action(`+ ${labelOf(kind)}`, () => form.set([...path, steps.length], { [kind]: value })),
   );
   return [...rows, html("div", { class: "buttons" }, ...adders)];
 }

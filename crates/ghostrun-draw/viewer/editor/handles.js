@@ -1,7 +1,7 @@
 // The grips on the one thing that is selected.
 
 import { anchorsOf, bearing, boxOf, cornersOf, distance, middle, outlineOf, toward, waypointsOf } from "./geometry.js";
-import { getIn, setIn } from "./json.js";
+import { getIn, inserted, setIn } from "./json.js";
 import { GUARD } from "./kinds.js";
 
 /**
@@ -97,11 +97,7 @@ function insertions({ kind, value }, snap) {
     const [list, position] = [path.slice(0, isStep ? -2 : -1), Number(path.at(isStep ? -2 : -1))];
     /** @type {Handle["moved"]} */
     const moved = (to, event) =>
-      setIn(
-        value,
-        list,
-        getIn(value, list).toSpliced(position, 0, isStep ? { move: snap(to, event) } : snap(to, event)),
-      );
+      setIn(value, list, inserted(getIn(value, list), position, isStep ? { move: snap(to, event) } : snap(to, event)));
     return { name: "insert", at: middle(places[index].at, at), moved };
   });
 }

@@ -1,7 +1,8 @@
 // Every kind of thing that can be drawn, from the bottom of the picture to the top.
 
 import { boundsOf, roundNumber } from "./geometry.js";
-import { freshId, getIn, isObject, listOf, nameOf, tidy } from "./json.js";
+import { getIn, isObject, listOf, nameOf, tidy } from "./json.js";
+import { freshId, idsIn } from "./references.js";
 
 export const BLANK = {
   version: 1,
@@ -229,7 +230,7 @@ export function unitOf(level) {
  * @param {Json} figure
  */
 export function newThing(level, kind, figure) {
-  const id = freshId(level, kind.name.toLowerCase().replace(" ", "-"));
+  const id = freshId(idsIn(level), kind.name.toLowerCase().replace(" ", "-"));
   const path = kind.isSingle ? kind.path : [...kind.path, listOf(getIn(level, kind.path)).length];
   return { path, value: kind.make?.(figure, { id, unit: unitOf(level), level }) };
 }

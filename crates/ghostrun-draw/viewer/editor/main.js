@@ -7,9 +7,10 @@ import { attachCommands } from "./commands.js";
 import { createCones } from "./cones.js";
 import { createDesk } from "./desk.js";
 import { action, createNotices, createTabs } from "./dialogs.js";
+import { createDisk } from "./disk.js";
 import { attachDrawing } from "./drawing.js";
 import { outlineOf } from "./geometry.js";
-import { BLANK, thingNamed } from "./kinds.js";
+import { thingNamed } from "./kinds.js";
 import { createPeople } from "./people.js";
 import { createPlay } from "./play.js";
 import { createProperties } from "./properties.js";
@@ -41,12 +42,7 @@ function createHeader(app, saving, modes, ...extras) {
   ];
   const save = action(subject.kind === "own" ? "Save" : "Download", saving.save, { class: "primary", title: "Ctrl+S" });
   const update = () => {
-    const clean = {
-      own: !subject.news.level ? "New file" : subject.news.is_gone || subject.news.failure ? "Not on disk" : "Saved",
-      watched: "Watching, read-only",
-      loose: "Not a file",
-    }[subject.kind];
-    state.textContent = saving.isDirty() ? "Unsaved changes" : clean;
+    if (state.textContent !== saving.status()) state.textContent = saving.status();
     document.title = `${saving.isDirty() ? "• " : ""}${subject.name} · ghostrun`;
     [undo.disabled, redo.disabled] = [!desk.canUndo(), !desk.canRedo()];
   };
@@ -65,11 +61,13 @@ function createHeader(app, saving, modes, ...extras) {
 
 /** @param {Opened} opened */
 function showEditor(opened) {
-  const desk = createDesk(opened.subject.news.level ?? BLANK, opened.subject.kind === "watched");
+  const disk = createDisk(opened.subject.news);
+  const desk = createDesk(disk.level(), opened.subject.kind === "watched");
   const [stage, answers, hint] = [createStage(desk), createAnswers(desk), html("p", { class: "hint" })];
   /** @type {App} */
   const app = {
     opened,
+    disk,
     desk,
     stage,
     answers,
@@ -170,7 +168,7 @@ function showEditor(opened) {
   tabs.choose(0);
   stage.fit();
   answers.ask();
-  if (!saving.begin() && opened.subject.kind === "loose" && !opened.subject.news.level) showWelcome(app);
+  if (!saving.begin() && opened.subject.kind === "loose" && !disk.news.text) showWelcome(app);
 }
 
 // A new address for the same port differs only after the "#", which by itself loads nothing.

@@ -14,7 +14,7 @@ const POINT = { type: "array", maxItems: 2 };
 
 /** @param {App} app */
 export function createProperties(app) {
-  const { desk, stage, opened, answers } = app;
+  const { desk, stage, opened, answers, disk } = app;
   const element = html("div", { class: "properties" });
   const folds = new Map();
   let isTyping = false;
@@ -36,7 +36,7 @@ export function createProperties(app) {
       set(path, value, typed) {
         const paths = things.length > 1 ? things.map((it) => [...it.path, ...path.slice(it.path.length)]) : [path];
         isTyping = typed !== undefined;
-        if (path.length === 3 && path[2] === "id") {
+        if (path.length === 3 && path[2] === "id" && things.length === 1) {
           desk.edit(renamed(beforeRenaming, path.slice(0, 2), value), { gesture: typed });
           element.querySelector("h3")?.replaceChildren(titleOf(selectedThings(desk)[0]));
         } else {
@@ -72,7 +72,7 @@ export function createProperties(app) {
     // A list that is no list can only be mended as text.
     const isBroken = (/** @type {string} */ key) =>
       KINDS.some((it) => !it.isSingle && nameOf(it.path) === key && !Array.isArray(desk.level[key] ?? []));
-    const account = opened.subject.news.account?.text;
+    const account = disk.news.account?.text;
     return [
       html("h3", {}, "The level"),
       inputs(...objectFields(form, [], opened.schema, (key) => OF_THE_LEVEL.includes(key) || isBroken(key))),

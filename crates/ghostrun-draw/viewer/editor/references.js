@@ -1,6 +1,6 @@
-// The fields that name another element by its id.
+// Ids, and the fields that name another element by its id.
 
-import { getIn, isObject, listOf, setIn } from "./json.js";
+import { getIn, isObject, listOf, renamedKey, setIn } from "./json.js";
 
 /** The lists whose ids a field can name. */
 export const NAMES = /** @type {Record<string, string[]>} */ ({
@@ -13,6 +13,64 @@ export const NAMES = /** @type {Record<string, string[]>} */ ({
   patrols: ["guards"],
 });
 
+/** The lists in each of these share their ids. Any other list has its ids to itself. */
+const NAMESPACES = [
+  ["guards", "lasers"],
+  ["doors", "items", "switches", "passages", "health_packs"],
+];
+
+/**
+ * How many elements have `id`, among those that share their ids with this `list`.
+ * @param {Json} level
+ * @param {Path[number]} list
+ * @param {string} id
+ */
+export function holdersOf(level, list, id) {
+  const lists = NAMESPACES.find((it) => it.includes(String(list))) ?? [list];
+  return lists.flatMap((it) => listOf(level[it])).filter((it) => it?.id === id).length;
+}
+
+/**
+ * Each place where an element is named: by the value at `path`, or if `isKey` by a key of the object there.
+ * @param {Json} level
+ * @returns {{ path: Path, id: Json, lists: string[], isKey: boolean }[]}
+ */
+function referencesIn(level) {
+  /** @type {(value: Json, key: string) => Path[]} */
+  const within = (value, key) => (Array.isArray(value) ? value.map((_, index) => [key, index]) : [[key]]);
+  const owners = Object.entries(level).flatMap(([key, value]) => (key === "meta" ? [] : within(value, key)));
+  return owners.flatMap((owner) =>
+    Object.entries(NAMES).flatMap(([field, lists]) => {
+      const value = getIn(level, [...owner, field]);
+      const [path, isKey] = [[...owner, field], isObject(value)];
+      const named = isKey
+        ? Object.keys(value).map((id) => ({ path, id }))
+        : within(value, field).map((it) => ({ path: [...owner, ...it], id: getIn(level, [...owner, ...it]) }));
+      return named.filter(({ id }) => typeof id === "string").map((it) => ({ ...it, lists, isKey }));
+    }),
+  );
+}
+
+/**
+ * Every id that an element of `level` has, or that a field still names.
+ * @param {Json} level
+ */
+export function idsIn(level) {
+  const lists = [level, level.player].filter(isObject).flatMap(Object.values).filter(Array.isArray);
+  return new Set([...lists.flat(), ...referencesIn(level)].map((it) => it?.id));
+}
+
+/**
+ * `stem` with the first number that makes an id which is not `taken`.
+ * @param {Set<string>} taken
+ * @param {string} stem
+ */
+export function freshId(taken, stem) {
+  let number = 1;
+  while (taken.has(`${stem}-${number}`)) number++;
+  return `${stem}-${number}`;
+}
+
 /**
  * The level with a new `id` for the element at `path`, there and wherever it is named.
  * @param {Json} level
@@ -21,19 +79,10 @@ export const NAMES = /** @type {Record<string, string[]>} */ ({
  */
 export function renamed(level, path, id) {
   const [old, next] = [getIn(level, [...path, "id"]), setIn(level, [...path, "id"], id)];
-  const isTaken = (/** @type {Json} */ name) =>
-    listOf(next[path[0]]).some((it, index) => index !== path[1] && it?.id === name);
+  if (typeof old !== "string" || typeof id !== "string") return next;
   // Names that two elements share cannot be told apart again.
-  if (typeof old !== "string" || typeof id !== "string" || isTaken(old) || isTaken(id)) return next;
-  const swap = (/** @type {Json} */ name) => (name === old ? id : name);
-  /** @type {(value: Json, key: string) => Json} */
-  const mended = (value, key) => {
-    const isNaming = Object.hasOwn(NAMES, key) && NAMES[key].includes(String(path[0]));
-    if (typeof value !== "object" || value === null || key === "meta") return isNaming ? swap(value) : value;
-    if (!isObject(value)) return value.map((/** @type {Json} */ it) => mended(it, key));
-    return Object.fromEntries(
-      Object.entries(value).map(([name, it]) => (isNaming ? [swap(name), it] : [name, mended(it, name)])),
-    );
-  };
-  return mended(next, "");
+  if (holdersOf(next, path[0], old) > 0 || holdersOf(next, path[0], id) > 1) return next;
+  return referencesIn(next)
+    .filter((it) => it.id === old && it.lists.includes(String(path[0])))
+    .reduce((all, it) => setIn(all, it.path, it.isKey ? renamedKey(getIn(all, it.path), old, id) : id), next);
 }

@@ -4,136 +4,163 @@ import { counted, html } from "../dom.js";
 import { call, inWords, refusalOf } from "./api.js";
 import { signal } from "./desk.js";
 import { action, ask } from "./dialogs.js";
-import { createDrafts } from "./drafts.js";
+import { baseOf } from "./disk.js";
+import { commentsIn } from "./parse.js";
+import { textOf } from "./print.js";
+import { createRecovery } from "./recovery.js";
 
 /** Milliseconds. */
 const BETWEEN_LOOKS = 400;
 // What the browser has kept is only for pages on the same port.
 const CUT_OFF = `The editor's server has stopped. Start it again with --port ${location.port} and open the address that it prints: your unsaved work will be there.`;
 
+/**
+ * The comments of `old` that `text` does not have.
+ * @param {string} old
+ * @param {string} text
+ */
+function droppedComments(old, text) {
+  const kept = new Map();
+  for (const comment of commentsIn(text)) kept.set(comment, (kept.get(comment) ?? 0) + 1);
+  return commentsIn(old).filter((comment) => kept.set(comment, (kept.get(comment) ?? 0) - 1).get(comment) < 0);
+}
+
 /** @param {App} app */
-export function createSaving({ desk, opened: { subject }, notices, answers, stage }) {
-  /** The level as the file has it, and the stamp of the file that the work here began from. */
-  let [saved, stamp, saves] = [desk.level, subject.news.stamp, 0];
-  let isSaving = false;
-  const isDirty = () => desk.level !== saved;
+export function createSaving(app) {
+  const { desk, disk, notices, answers, stage } = app;
+  const { name, kind } = app.opened.subject;
+  const isDirty = () => !disk.holds(desk.level);
   const changed = signal();
-  const drafts = createDrafts(
-    subject,
-    () => (isDirty() ? { level: desk.level, stamp } : undefined),
-    (failure) => notices.show("draft", `Unsaved work would not outlast a restart. ${inWords(failure)}`),
-  );
+  const recovery = desk.isReadOnly ? undefined : createRecovery(app, revert);
+  let [queue, isSaveWaiting, isCutOff, fileNotice] = [Promise.resolve(), false, false, ""];
+  /** Looks and saves take turns, so that what is heard of the file is never older than the last save. */
+  const inTurn = (/** @type {() => Promise<void>} */ act) => (queue = queue.then(act, act));
 
   function revert() {
-    [saved, stamp] = [subject.news.level ?? saved, subject.news.stamp];
-    desk.load(saved);
-    ["file", "restored"].forEach(notices.clear);
-    changed.emit();
+    desk.load(isDirty() ? disk.level() : desk.level);
+    recovery?.keep();
   }
 
-  function follow() {
-    const before = desk.level;
-    revert();
-    if (!desk.isReadOnly && desk.level !== before)
-      notices.show("followed", `${subject.name} has changed on disk, and this is the new one. Undo takes that back.`);
+  /** @returns {[string, ...Node[]]} What is wrong between the page and the file, or "". */
+  function trouble() {
+    const { failure, is_gone: isGone, text } = disk.news;
+    if (failure) return [`${name} cannot be read, so this is the last good level. ${inWords(failure)}`];
+    if (isGone) return [text ? `${name} is gone from the disk, or empty. Saving writes it again.` : ""];
+    if (baseOf(desk.level).stamp === disk.stamp) return [""];
+    return [`${name} has changed on disk, and this level does not have that change.`, action("Load the file", revert)];
+  }
+
+  /** Whatever is shown about saving is worked out here, from the level and the disk as they are. */
+  function update() {
+    if (!isDirty()) {
+      Object.assign(baseOf(desk.level), { stamp: disk.stamp, text: disk.text });
+      ["replaced", "restored"].forEach(notices.clear);
+    }
+    const [text, ...buttons] = trouble();
+    // One that was dismissed stays away until there is something else to say.
+    if (text === "") notices.clear("file");
+    else if (text !== fileNotice) notices.show("file", text, ...buttons);
+    fileNotice = text;
+    changed.emit();
   }
 
   /** @param {News} news */
   function hear(news) {
-    const isSame = JSON.stringify(news.level) === JSON.stringify(saved);
-    subject.news = { ...news, level: isSame ? saved : news.level };
-    notices.clear("file");
-    if (news.failure)
-      notices.show("file", `${subject.name} cannot be read, so this is the last good level. ${inWords(news.failure)}`);
-    else if (news.is_gone)
-      notices.show("file", `${subject.name} is gone from the disk, or empty. Saving writes it again.`);
-    else if (!isDirty()) follow();
-    else
-      notices.show(
-        "file",
-        `${subject.name} has changed on disk, and you have unsaved changes.`,
-        action("Load the file", revert),
-      );
-    changed.emit();
+    const wasDirty = isDirty();
+    disk.hear(news);
+    // A watched file's account of its import may be new even if its level is not.
+    if (desk.isReadOnly) revert();
+    else if (!wasDirty && isDirty()) {
+      revert();
+      notices.show("followed", `${name} has changed on disk, and this is the new one. Undo takes that back.`);
+    }
+    update();
+    recovery?.keep();
   }
 
-  async function watch() {
-    const [known, before] = [subject.news.stamp, saves];
+  async function look() {
     try {
-      const news = await call("file", { stamp: known });
+      const news = await call("file", { stamp: disk.news.stamp });
       notices.clear("server");
       if (answers.isCutOff) answers.ask();
-      if (news.stamp !== known && before === saves && !isSaving) hear(news);
+      // The level is not swapped under the pointer. The next look finds the same news.
+      if (news.stamp !== disk.news.stamp && !stage.isPressed()) hear(news);
+      isCutOff = false;
     } catch (error) {
-      if (refusalOf(error).isCutOff) notices.show("server", CUT_OFF, action("Download", download));
+      isCutOff = refusalOf(error).isCutOff;
+      if (isCutOff) notices.show("server", CUT_OFF, action("Download", download));
     }
-    setTimeout(watch, BETWEEN_LOOKS);
+    changed.emit();
+    setTimeout(() => inTurn(look), BETWEEN_LOOKS);
   }
 
-  async function download() {
-    const { text } = await call("text", { level: desk.level }).catch(() => ({ text: JSON.stringify(desk.level) }));
-    const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-    html("a", { href, download: `${subject.name.replace(/^example:|\.[^.]*$/g, "")}.json` }).click();
+  function download() {
+    const href = URL.createObjectURL(new Blob([textOf(desk.level)], { type: "application/json" }));
+    html("a", { href, download: `${name.replace(/^example:|\.[^.]*$/g, "")}.json` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
 
-  /**
-   * @param {Json} level
-   * @param {{ stamp: string, may_drop?: string[] }} terms
-   * @returns {Promise<void>}
-   */
-  async function write(level, terms) {
-    const answer = await call("save", { level, ...terms });
-    if (answer.conflict) {
-      const question = `${subject.name} was changed by something else since you began. Writing over it loses those changes.`;
-      const choice = await ask("The file has changed on disk", [question], ["Cancel", "Download a copy", "Overwrite"]);
-      if (choice === "Download a copy") await download();
-      if (choice === "Overwrite") await write(level, { stamp: answer.conflict });
-    } else if (answer.drops) {
-      const content = ["They belong to what you have removed.", html("pre", {}, answer.drops.join("\n"))];
-      const choice = await ask(`Saving drops ${counted(answer.drops.length, "comment")}`, content, [
-        "Cancel",
-        "Save anyway",
-      ]);
-      if (choice === "Save anyway") await write(level, { ...terms, may_drop: answer.drops });
-    } else {
-      [saved, stamp, subject.news] = [level, answer.stamp, { stamp: answer.stamp, level }];
-      ["file", "restored", "save", "replaced"].forEach(notices.clear);
-      drafts.keep();
+  /** @param {string[]} comments */
+  async function mayDrop(comments) {
+    if (comments.length === 0) return true;
+    const content = ["They belong to what you have removed.", html("pre", {}, comments.join("\n"))];
+    const title = `Saving drops ${counted(comments.length, "comment")}`;
+    return (await ask(title, content, ["Cancel", "Save anyway"])) === "Save anyway";
+  }
+
+  async function mayOverwrite() {
+    const question = `${name} was changed by something else since you began. Writing over it loses those changes.`;
+    const choice = await ask("The file has changed on disk", [question], ["Cancel", "Download a copy", "Overwrite"]);
+    if (choice === "Download a copy") download();
+    return choice === "Overwrite";
+  }
+
+  /** @param {Json} level */
+  async function write(level) {
+    const [text, base] = [textOf(level), baseOf(level)];
+    if (!(await mayDrop(droppedComments(base.text ?? "", text)))) return;
+    let answer = await call("save", { text, stamp: base.stamp });
+    while (answer.conflict) {
+      if (!(await mayOverwrite())) return;
+      answer = await call("save", { text, stamp: answer.conflict });
     }
+    disk.hear({ stamp: answer.stamp, text });
+    Object.assign(base, { stamp: answer.stamp, text });
+    ["restored", "save", "replaced"].forEach(notices.clear);
+    update();
+    recovery?.keep();
   }
 
-  async function save() {
-    if (subject.kind !== "own") return download();
-    if (isSaving) return;
-    isSaving = true;
-    await write(desk.level, { stamp }).catch((error) =>
-      notices.show("save", `It was not saved. ${inWords(refusalOf(error).failure)}`, action("Download", download)),
-    );
-    [isSaving, saves] = [false, saves + 1];
-    changed.emit();
+  function save() {
+    if (kind !== "own") return download();
+    if (isSaveWaiting) return;
+    isSaveWaiting = true;
+    inTurn(() => {
+      isSaveWaiting = false;
+      return write(desk.level).catch((error) =>
+        notices.show("save", `It was not saved. ${inWords(refusalOf(error).failure)}`, action("Download", download)),
+      );
+    });
   }
 
-  desk.changed.on(() => ["followed", ...(isDirty() ? [] : ["replaced", "restored"])].forEach(notices.clear));
-  desk.changed.on(changed.emit);
-  if (!desk.isReadOnly) changed.on(drafts.keepSoon);
+  desk.changed.on(() => notices.clear("followed"));
+  desk.changed.on(update);
   return {
     changed,
     save,
     isDirty,
+    /** How the level stands, in a word or two. */
+    status() {
+      if (isDirty()) return "Unsaved changes";
+      if (kind !== "own") return kind === "watched" ? "Watching, read-only" : "Not a file";
+      if (isCutOff) return "Not connected";
+      return !disk.news.text ? "New file" : disk.isReadable() ? "Saved" : "Not on disk";
+    },
     /** Says whether there was unsaved work to go on with. */
     begin() {
-      const draft = desk.isReadOnly ? undefined : drafts.takeOver(saved);
-      if (subject.news.failure || (subject.news.is_gone && subject.news.level)) hear(subject.news);
-      if (draft) {
-        const note = subject.kind === "own" && draft.stamp !== stamp ? ", but the file has changed since" : "";
-        stamp = draft.stamp;
-        desk.edit(draft.level);
-        stage.fit();
-        notices.show("restored", `Your unsaved work is back${note}.`, action("Discard it", revert));
-      }
-      watch();
-      return draft !== undefined;
+      update();
+      inTurn(look);
+      return recovery?.begin() ?? false;
     },
   };
 }

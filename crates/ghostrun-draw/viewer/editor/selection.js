@@ -1,8 +1,11 @@
 // What can be done to the things that are selected.
 
 import { boxOf, outlineOf, shifted } from "./geometry.js";
-import { freshId, getIn, listOf, nameOf, setIn } from "./json.js";
-import { KINDS, selectedThings } from "./kinds.js";
+import { getIn, isObject, lifted, listOf, nameOf, setIn } from "./json.js";
+import { allThings, selectedThings } from "./kinds.js";
+import { parse, withoutComments } from "./parse.js";
+import { textOf } from "./print.js";
+import { freshId, holdersOf, idsIn, renamed } from "./references.js";
 
 /**
  * @param {Json} level
@@ -13,14 +16,28 @@ export function withMoved(level, things, by) {
   return things.reduce((all, { path, value }) => setIn(all, path, shifted(value, by)), level);
 }
 
-/** A level must have the others. */
-const listed = (/** @type {App["desk"]} */ desk) => selectedThings(desk).filter(({ kind }) => !kind.isSingle);
+/** @type {(things: Thing[]) => Thing[]} A level must have the others. */
+const listed = (things) => things.filter(({ kind }) => !kind.isSingle);
+/** @type {(thing: Thing) => boolean} */
+const isCarried = ({ kind, value }) => kind.type === "Item" && typeof value?.carried_by === "string";
 
-/** @param {App["desk"]} desk */
-export function removeSelected(desk) {
-  const paths = listed(desk)
-    .map(({ path }) => path)
-    .sort((a, b) => Number(b.at(-1)) - Number(a.at(-1)));
+/**
+ * What is selected, and the items that the selected guards carry, which have no place to be picked at.
+ * @param {App["desk"]} desk
+ */
+function withBelongings(desk) {
+  const things = listed(selectedThings(desk));
+  const guards = things.filter(({ kind }) => kind.type === "Guard").map(({ value }) => value?.id);
+  const carried = allThings(desk.level).filter((it) => isCarried(it) && guards.includes(it.value.carried_by));
+  return [...things, ...carried.filter((it) => !desk.isSelected(it.path))];
+}
+
+/**
+ * @param {App["desk"]} desk
+ * @param {Thing[]} things
+ */
+export function removeSelected(desk, things = listed(selectedThings(desk))) {
+  const paths = things.map(({ path }) => path).sort((a, b) => Number(b.at(-1)) - Number(a.at(-1)));
   desk.edit(
     paths.reduce((level, path) => setIn(level, path, undefined), desk.level),
     { selection: [] },
@@ -28,13 +45,70 @@ export function removeSelected(desk) {
 }
 
 /**
- * As part of a level file, or nothing if nothing can be copied.
+ * `level` with `things` of another level, `from`, at the ends of their lists.
+ * @param {Json} level
+ * @param {Json} from
+ * @param {Thing[]} things
+ */
+function appended(level, from, things) {
+  const paths = things.map(({ kind, path }) => {
+    const end = [...kind.path, listOf(getIn(level, kind.path)).length];
+    level = setIn(level, end, lifted(from, path));
+    return end;
+  });
+  return { level, paths };
+}
+
+/** @type {(level: Json, things: Thing[]) => string | undefined} As part of a level file. */
+const clipOf = (level, things) => (things.length > 0 ? textOf(appended({}, level, things).level) : undefined);
+
+/**
+ * The text for the clipboard, or nothing if nothing can be copied. Comments are about the original, and stay there.
  * @param {App["desk"]} desk
  */
 export function copied(desk) {
-  const add = (/** @type {Json} */ all, /** @type {Thing} */ { kind, value }) =>
-    setIn(all, kind.path, [...listOf(getIn(all, kind.path)), value]);
-  return listed(desk).length > 0 ? JSON.stringify(listed(desk).reduce(add, {})) : undefined;
+  const text = clipOf(desk.level, withBelongings(desk));
+  return text && withoutComments(text);
+}
+
+/**
+ * Removes what `copied` would give, and gives it with its comments.
+ * @param {App["desk"]} desk
+ */
+export function cut(desk) {
+  const things = withBelongings(desk);
+  const text = clipOf(desk.level, things);
+  removeSelected(desk, things);
+  return text;
+}
+
+/**
+ * `clip` with a fresh id for each element whose id `level` has. Its elements still name each other.
+ * @param {Json} clip
+ * @param {Json} level
+ */
+function withOwnIds(clip, level) {
+  const taken = new Set([...idsIn(level), ...idsIn(clip)]);
+  for (const { path, value } of listed(allThings(clip))) {
+    if (typeof value?.id !== "string" || holdersOf(level, path[0], value.id) === 0) continue;
+    const id = freshId(taken, value.id.replace(/-\d+$/, ""));
+    taken.add(id);
+    clip = renamed(clip, path, id);
+  }
+  return clip;
+}
+
+/**
+ * `clip` without the items that a deleted guard has left in `level`, which are his again once he is pasted back.
+ * @param {Json} clip
+ * @param {Json} level
+ */
+function withoutLeftItems(clip, level) {
+  const isLeft = (/** @type {Json} */ { id, carried_by: guard }) =>
+    holdersOf(level, "guards", guard) === 0 &&
+    listOf(level.items).some((it) => it?.id === id && it?.carried_by === guard);
+  const left = allThings(clip).filter((it) => isCarried(it) && isLeft(it.value));
+  return left.reduceRight((all, { path }) => setIn(all, path, undefined), clip);
 }
 
 /**
@@ -46,26 +120,21 @@ export function copied(desk) {
 export function paste({ desk, stage }, text, to) {
   let clip;
   try {
-    clip = JSON.parse(text);
+    clip = parse(text.replaceAll("\r\n", "\n")).value;
   } catch {
     return;
   }
-  const things = KINDS.filter((it) => !it.isSingle).flatMap((kind) =>
-    listOf(getIn(clip, kind.path)).map((value) => ({ kind, value, path: kind.path })),
-  );
+  if (!isObject(clip)) return;
+  clip = withOwnIds(withoutLeftItems(clip, desk.level), desk.level);
+  const things = listed(allThings(clip));
   const [x0, y0, x1, y1] = boxOf(things.flatMap(outlineOf));
   const by = stage.snap(
     to && x0 <= x1 ? [to[0] - (x0 + x1) / 2, to[1] - (y0 + y1) / 2] : [2 * stage.step(), -2 * stage.step()],
   );
-  let level = desk.level;
-  const selection = things.map(({ path: list, value }) => {
-    const others = listOf(getIn(level, list));
-    const isTaken = typeof value?.id === "string" && others.some((it) => it?.id === value.id);
-    const copy = isTaken ? { ...value, id: freshId(level, value.id.replace(/-\d+$/, "")) } : value;
-    level = setIn(level, [...list, others.length], shifted(copy, by));
-    return [...list, others.length];
-  });
-  desk.edit(level, { selection });
+  const { level, paths } = appended(desk.level, withMoved(clip, things, by), things);
+  // A guard is selected without what he carries, as he was when he was copied.
+  const shown = paths.filter((_, index) => !isCarried(things[index]));
+  desk.edit(level, { selection: shown.length > 0 ? shown : paths });
 }
 
 /**

@@ -126,6 +126,8 @@ export function createStage(desk) {
     pixel: 1,
     snaps: true,
     isSpaceDown: false,
+    /** @type {() => boolean} */
+    isPressed: () => drag !== undefined,
     /** @type {Point | undefined} */
     pointer: undefined,
     /** @type {Mode | undefined} */

@@ -5,7 +5,7 @@ import { pin } from "../props.js";
 import { signal } from "./desk.js";
 import { boxOf, cornersOf, distance, outlineOf, overlaps, pick, toward } from "./geometry.js";
 import { aimed, handlesOf } from "./handles.js";
-import { getIn, listOf, nameOf, setIn } from "./json.js";
+import { getIn, inserted, listOf, nameOf, setIn } from "./json.js";
 import { allThings, BOUNDS, GUARD, newThing, selectedThings, unitOf } from "./kinds.js";
 import { toggled, withMoved } from "./selection.js";
 
@@ -105,7 +105,8 @@ export function createTools({ desk, stage, rehint }) {
   /** @type {(from: Point, event: PointerEvent) => Gesture} */
   function select(from, event) {
     const [handle, hit, level] = [handleAt(from), pick(allThings(desk.level), from, stage.pixel), desk.level];
-    if (handle) return editing((to, event) => setIn(level, desk.selection[0], handle.moved(to, event)));
+    const [held] = desk.selection;
+    if (handle) return editing((to, event) => setIn(level, held, handle.moved(to, event)));
     const kept = event.shiftKey || event.ctrlKey || event.metaKey ? desk.selection : undefined;
     if (!hit) return marquee(from, kept ?? []);
     if (kept || !desk.isSelected(hit.path)) desk.select(toggled(kept ?? [], [hit.path]));
@@ -148,7 +149,11 @@ export function createTools({ desk, stage, rehint }) {
     const isClosed = back >= 0 && String(steps[back].move) === String(home.move);
     const step = { move: stage.snap(at, event) };
     desk.edit(
-      setIn(desk.level, [...guard.path, "patrol"], isClosed ? steps.toSpliced(back, 0, step) : [...steps, step, home]),
+      setIn(
+        desk.level,
+        [...guard.path, "patrol"],
+        isClosed ? inserted(steps, back, step) : inserted(steps, steps.length, step, home),
+      ),
     );
   }
 

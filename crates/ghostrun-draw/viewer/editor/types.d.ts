@@ -17,22 +17,82 @@ interface Failure {
 interface News {
   stamp: string;
   /** The last good one. */
-  level?: Json;
+  text?: string | null;
   is_gone?: boolean;
   failure?: Failure | null;
   account?: { text: string; warnings: Warning[] };
 }
 
-interface Draft {
-  level: Json;
-  /** Of the file that it was made from. */
-  stamp: string;
+/** A version of the file. Either part is missing if it is not known. */
+interface Base {
+  stamp?: string;
+  text?: string;
+}
+
+/** A tab's draft, or the tombstone of one. */
+interface DraftRecord {
   /** In milliseconds since 1970. */
   at: number;
 }
 
+interface Draft extends DraftRecord {
+  text?: string;
+  /** In place of the text, in a draft that an earlier release stored. */
+  level?: Json;
+  /** Of the file that it was made from. */
+  stamp?: string;
+}
+
+/** A draft with the name of its record. It `isEnded` once another tab has ended it, so that only this one has it. */
+type NamedDraft = Draft & { tab: string; isEnded?: boolean };
+
+/** One value of a list or an object, as it was read. Its parts are in the order of the text. */
+interface Entry {
+  /** Its place in the layout's `source`, unless it comes from elsewhere. */
+  index?: number;
+  /** Comments that a blank line sets apart from it. */
+  heading?: string;
+  /** The space before it. */
+  lead?: string;
+  /** Its own comments, with the space that follows them. */
+  above?: string;
+  key?: string;
+  /** The key as it is spelled. */
+  name?: string;
+  /** All between the key and the value. */
+  colon?: string;
+  value: Json;
+  text: string;
+  /** All between the value and its comma. */
+  gap?: string;
+  /** The comments that end its line. */
+  after?: string;
+}
+
+/** How a list or an object is written. */
+interface Layout {
+  /** The entries as they were read. */
+  source: (Entry & { heading: string; lead: string })[];
+  /** The entries after any changes. A list has them at the indices of their values. */
+  entries: (Entry | undefined)[];
+  /** The comments that end the line of the opening bracket. */
+  opening: string;
+  /** All between the last entry and the closing bracket. */
+  closing: string;
+  hasLastComma: boolean;
+  /** All before and after it, if it is the whole of a text. */
+  around?: [string, string];
+}
+
 interface Opened {
-  subject: { name: string; kind: "own" | "watched" | "loose"; key: string; drafts: Record<string, Draft>; news: News };
+  subject: {
+    name: string;
+    kind: "own" | "watched" | "loose";
+    key: string;
+    drafts: Record<string, DraftRecord>;
+    /** As it was when the page opened. */
+    news: News;
+  };
   schema: Json;
   /** Names and descriptions: the scenarios, and then the rules. */
   examples: [string, string][][];
@@ -134,6 +194,7 @@ interface Mode {
 
 interface App {
   opened: Opened;
+  disk: ReturnType<typeof import("./disk.js").createDisk>;
   desk: ReturnType<typeof import("./desk.js").createDesk>;
   stage: ReturnType<typeof import("./stage.js").createStage>;
   answers: ReturnType<typeof import("./answers.js").createAnswers>;

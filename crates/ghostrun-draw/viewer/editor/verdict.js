@@ -85,11 +85,11 @@ function problemsIn({ failure, warnings = [], checks = [] }, imported) {
  * @param {App} app
  * @param {(element: string) => void} point Shows the element with this name.
  */
-export function createProblems({ answers, desk, stage, opened }, point) {
+export function createProblems({ answers, desk, disk, stage }, point) {
   const [list, heading] = [html("div"), html("summary")];
   const element = html("details", { class: "problems", open: "" }, heading, list);
   function update() {
-    const problems = problemsIn(answers.found, opened.subject.news.account?.warnings ?? []);
+    const problems = problemsIn(answers.found, disk.news.account?.warnings ?? []);
     const shown = problems.slice(0, MOST_PROBLEMS).map((it) => ({ ...it, thing: thingNamed(desk.level, it.element) }));
     element.classList.toggle("off", problems.length === 0);
     heading.textContent = `Problems and notes (${problems.length})`;

@@ -3,16 +3,17 @@
 import { html } from "../dom.js";
 import { call, inWords, refusalOf } from "./api.js";
 import { action, choice, row, showDialog } from "./dialogs.js";
+import { basedOn, baseOf } from "./disk.js";
 import { BLANK } from "./kinds.js";
 
 /** @param {App} app */
-export function showWelcome({ desk, stage, answers, opened, notices }) {
+export function showWelcome({ desk, disk, stage, answers, opened, notices }) {
   const [abort, status] = [new AbortController(), html("p", { class: "muted", role: "status" })];
   const begin = (/** @type {Json} */ level) => {
     answers.forget();
-    desk.edit({ ...level }, { selection: [] });
+    desk.edit(basedOn(level, baseOf(desk.level)), { selection: [] });
     stage.fit();
-    if (opened.subject.kind === "own" && opened.subject.news.level)
+    if (opened.subject.kind === "own" && disk.news.text)
       notices.show("replaced", `Saving now replaces the level in ${opened.subject.name}. Undo brings that level back.`);
     dialog.close();
   };
@@ -77,7 +78,7 @@ export function showWelcome({ desk, stage, answers, opened, notices }) {
   const note = html("p", { class: "muted" }, "It takes the place of what is on the page. Undo brings that back.");
   const dialog = showDialog(
     "New level",
-    desk.canUndo() || opened.subject.news.level ? note : "",
+    desk.canUndo() || disk.news.text ? note : "",
     html("div", { class: "welcome" }, own, html("div", { class: "examples" }, ...lists)),
   );
   dialog.addEventListener("close", () => abort.abort());

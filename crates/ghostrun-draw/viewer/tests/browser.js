@@ -1,5 +1,6 @@
 // Headless Chromium and a folder for one file of tests. GHOSTRUN names the command, CHROMIUM the browser, and
-// SCREENSHOTS a folder to keep pictures in.
+// SCREENSHOTS a folder to keep pictures in. With FROM_SOURCE=1 the editor's scripts are read from their folder, so a
+// change to them needs no build.
 
 import assert from "node:assert/strict";
 import { mkdtempSync, rmSync } from "node:fs";

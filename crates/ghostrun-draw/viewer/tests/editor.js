@@ -3,11 +3,12 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 
-import { folder, ghostrun, keepPicture, newPage } from "./browser.js";
+import { folder, ghostrun, keepPicture, newPage, repository } from "./browser.js";
 
 /** An empty room, from (1, 1) to (19, 1), with `changes` laid over it. */
 export const room = (changes) => ({
@@ -17,6 +18,32 @@ export const room = (changes) => ({
   goal: { at: [19, 1] },
   ...changes,
 });
+
+/** A level with comments and a layout of its own, and the same with one guard moved from (9, 8) to (12, 8). */
+export const BY_HAND = `// The east wing.
+{
+  "goal": {"at": [28, 1]},
+  "bounds": [0, 0, 30, 20.0],
+  "meta": {"zone": "east", "10": 1, "2": 12345678901234567890},
+  "player": {"start": [1, 1]},
+  "guards": [
+    {"id": "a", "at": [5, 8], "fov": 60, "range": 2}, // He sleeps.
+    {"id": "b", "at": [9, 8], "fov": 60, "range": 2}
+  ]
+}
+`;
+export const MOVED = BY_HAND.replace("[9, 8]", "[12, 8]");
+
+/** Tries `check` until it passes. The limit is only so that a fault fails a test and does not hang it. */
+export async function eventually(check) {
+  for (let tries = 600; ; await sleep(25)) {
+    try {
+      return await check();
+    } catch (error) {
+      if (tries-- === 0) throw error;
+    }
+  }
+}
 
 /**
  * Opens the editor on `level`, which is a level or its text to write to `file` first, or else nothing. Hands it
@@ -29,37 +56,66 @@ export async function withEditor(name, { level, file = "level.json", words = [fi
   if (level) write(level);
   const permissions = ["clipboard-read", "clipboard-write"];
   const page = await newPage({ viewport: { width: 1400, height: 860 }, permissions, ...options });
-  const troubles = [];
-  page.on("pageerror", (error) => troubles.push(error.stack));
+  const [context, troubles] = [page.context(), []];
+  context.on("weberror", (it) => troubles.push(it.error().stack));
   // A refused or cancelled request is logged too, and the page deals with those.
-  page.on("console", (it) => it.text().startsWith("Failed to load resource") || troubles.push(it.text()));
-  page.on("request", (it) => it.url().includes("http://127.0.0.1:") || troubles.push(it.url()));
-  page.on("dialog", (dialog) => dialog.accept());
+  context.on("console", (it) => it.text().startsWith("Failed to load resource") || troubles.push(it.text()));
+  context.on("request", (it) => it.url().includes("http://127.0.0.1:") || troubles.push(it.url()));
+  context.on("dialog", (dialog) => dialog.accept());
+  if (process.env.FROM_SOURCE) {
+    const pathOf = (url) => join(repository, "crates/ghostrun-draw/viewer", new URL(url).pathname);
+    await context.route("**/editor/*.js", (route) => route.fulfill({ path: pathOf(route.request().url()) }));
+  }
 
-  let server;
+  let server, address;
   const stop = async () => server.kill() && (await once(server, "exit"));
-  async function start(port = "0") {
+  async function serve(port = "0") {
     const env = { ...process.env, XDG_STATE_HOME: join(cwd, "state") };
     server = spawn(ghostrun, ["edit", "--no-open", "--port", port, ...words], { cwd, env });
-    const [address] = await once(createInterface(server.stdout), "line");
-    await page.goto(address);
-    await page.waitForSelector(".summary:not(:has-text('Not connected'))");
+    [address] = await once(createInterface(server.stdout), "line");
   }
   const read = () => readFileSync(join(cwd, file), "utf8");
   const run = (...words) => spawnSync(ghostrun, words, { cwd, encoding: "utf8" });
-  try {
-    await start();
+  /** The texts of the drafts that the server has. */
+  function drafts() {
+    const store = join(cwd, "state/ghostrun/drafts");
+    const files = existsSync(store) ? readdirSync(store).filter((it) => it.endsWith(".json")) : [];
+    const records = files.flatMap((it) => Object.values(JSON.parse(readFileSync(join(store, it))).drafts));
+    return records.flatMap((it) => it.text ?? it.level ?? []);
+  }
+  function tabOf(page) {
     const hands = handsOn(page, level?.bounds ?? [0, 0, 30, 20]);
-    const save = async () => {
+    /** Goes to the address of the server that is running. */
+    async function visit() {
+      await page.evaluate(() => document.querySelector(".summary")?.remove());
+      await page.goto(address);
+      await page.waitForSelector(".summary:not(:has-text('Not connected'))");
+    }
+    async function reload() {
+      await page.reload();
+      await page.waitForSelector(".summary");
+    }
+    async function saveText() {
       await page.keyboard.press("Control+s");
       await hands.isSaved();
-      return JSON.parse(read());
-    };
-    await drive({ page, ...hands, read, write, run, save, start, stop });
+      return read();
+    }
+    return { page, ...hands, visit, reload, saveText, save: async () => JSON.parse(await saveText()) };
+  }
+  async function newTab() {
+    const tab = tabOf(await context.newPage());
+    await tab.visit();
+    return tab;
+  }
+  const first = tabOf(page);
+  const start = (port) => serve(port).then(first.visit);
+  try {
+    await start();
+    await drive({ ...first, cwd, read, write, run, drafts, serve, start, stop, newTab });
     assert.deepEqual(troubles, []);
   } finally {
     await keepPicture(page, name);
-    await page.context().close();
+    await context.close();
     await stop();
   }
 }
@@ -82,6 +138,20 @@ function handsOn(page, [x0, y0, x1, y1]) {
   return {
     point,
     drag,
+    /** Presses at `from`, does what happens `meanwhile`, and then drags to `to`. */
+    async dragDuring(from, to, meanwhile) {
+      await point(from);
+      await page.mouse.down();
+      await meanwhile();
+      await point(to, { steps: 4 });
+      await page.mouse.up();
+    },
+    /** Waits until the page has been told of the file as it is at this moment. */
+    async looks() {
+      // The round trip lets the events of earlier looks pass. A look begins only when the last has ended.
+      await page.evaluate("0");
+      for (let count = 0; count < 2; count++) await page.waitForRequest("**/api/file");
+    },
     async click(...places) {
       for (const place of places) await drag(place);
     },

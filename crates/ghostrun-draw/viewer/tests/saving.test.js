@@ -1,26 +1,14 @@
 // That the editor loses nothing.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
 import { keepPicture, repository } from "./browser.js";
-import { withEditor } from "./editor.js";
+import { BY_HAND as level, eventually, MOVED as moved, withEditor } from "./editor.js";
 
-const level = `// The east wing.
-{
-  "goal": {"at": [28, 1]},
-  "bounds": [0, 0, 30, 20.0],
-  "meta": {"zone": "east", "10": 1, "2": 12345678901234567890},
-  "player": {"start": [1, 1]},
-  "guards": [
-    {"id": "a", "at": [5, 8], "fov": 60, "range": 2}, // He sleeps.
-    {"id": "b", "at": [9, 8], "fov": 60, "range": 2}
-  ]
-}
-`;
-const moved = level.replace("[9, 8]", "[12, 8]");
+const theirs = level.replace('"a"', '"theirs"');
 
 test("saving keeps comments, order and meta, and asks before a comment goes", () =>
   withEditor("comments", { level }, async ({ drag, click, press, choose, sees, isSaved, read }) => {
@@ -46,7 +34,6 @@ test("a change on disk is followed, but never overwrites or is overwritten unask
     await sees(".sheet .name", "first");
     await sees("[data-notice=followed]", "Undo takes that back");
     await drag([9, 8], [12, 8]);
-    const theirs = level.replace('"a"', '"second"');
     write(theirs);
     await sees("[data-notice=file]", "changed on disk");
     await choose("Save");
@@ -60,47 +47,101 @@ test("a change on disk is followed, but never overwrites or is overwritten unask
     assert.equal(read(), moved.replace('"a"', '"first"'));
   }));
 
-test("unsaved work outlives a reload at once, and can be discarded", () =>
-  withEditor("reload", { level }, async ({ page, drag, choose, sees, isSaved, read, field, click }) => {
-    await drag([9, 8], [12, 8]);
-    await page.reload();
-    await sees("[data-notice=restored]", "unsaved work is back");
-    await click([12, 8]);
-    assert.equal(await field("guards[1].at[0]").inputValue(), "12");
-    await choose("Discard it");
-    await page.reload();
-    await isSaved();
-    assert.equal(read(), level);
+test("a change on disk while the pointer is down is not overwritten unasked", () =>
+  withEditor("pressed", { level }, async ({ dragDuring, looks, choose, sees, read, write }) => {
+    await dragDuring([9, 8], [12, 8], () => (write(theirs), looks()));
+    await choose("Save");
+    await sees("dialog", "changed by something else");
+    await choose("Cancel");
+    await choose("Load the file");
+    await sees(".sheet .name", "theirs");
+    assert.equal(read(), theirs);
   }));
 
-test("unsaved work outlives the server, even on another port", () =>
-  withEditor("restart", { level }, async ({ page, drag, choose, isSaved, read, start, stop }) => {
-    const kept = page.waitForResponse(
-      (it) => it.url().endsWith("drafts") && it.request().postData().includes("[12,8]"),
-    );
+test("undoing past a change on disk is unsaved, and saving it asks", () =>
+  withEditor("undone", { level }, async ({ page, drag, choose, sees, isSaved, saveText, read, write }) => {
     await drag([9, 8], [12, 8]);
-    await kept;
-    await stop();
-    await start();
+    await saveText();
+    write(theirs);
+    await sees("[data-notice=followed]");
+    await choose("Undo");
+    await sees("[data-saved]", "Unsaved changes");
     await choose("Save");
+    await sees("dialog", "changed by something else");
+    await choose("Overwrite");
+    await isSaved();
+    assert.equal(read(), moved);
+    await choose("Redo");
+    await sees("[data-notice=file]", "changed on disk");
+    await keepPicture(page, "undone-behind");
+  }));
+
+test("undoing all that was done since a change on disk is not called saved", () =>
+  withEditor("behind", { level }, async ({ page, drag, choose, sees, write }) => {
+    await drag([9, 8], [12, 8]);
+    write(theirs);
+    await sees("[data-notice=file]", "changed on disk");
+    await choose("Undo");
+    assert.equal(await page.innerText("[data-saved]"), "Unsaved changes");
+  }));
+
+test("undoing past a save brings back the comments that it dropped", () =>
+  withEditor("undropped", { level }, async ({ click, press, choose, isSaved, saveText }) => {
+    await click([5, 8]);
+    await press("Delete", "Control+s");
+    await choose("Save anyway");
+    await isSaved();
+    await choose("Undo");
+    assert.equal(await saveText(), level);
+  }));
+
+test("a broken file is not overwritten unasked by a page that opened on it", () =>
+  withEditor("half-typed", { level }, async ({ reload, choose, sees, read, write }) => {
+    write(theirs.slice(0, -9));
+    await reload();
+    await choose("Save");
+    await sees("dialog", "changed by something else");
+    assert.equal(read(), theirs.slice(0, -9));
+  }));
+
+test("what is done and saved while a save is on its way is saved after it", () =>
+  withEditor("in-flight", { level }, async ({ page, drag, press, isSaved, read }) => {
+    const held = [];
+    await page.route("**/api/save", (route) => void held.push(route), { times: 1 });
+    await drag([9, 8], [11, 8]);
+    await press("Control+s");
+    await eventually(() => assert.equal(held.length, 1));
+    await drag([11, 8], [12, 8]);
+    await press("Control+s");
+    await held[0].continue();
     await isSaved();
     assert.equal(read(), moved);
   }));
 
-test("work that is done while the server is away is there when it is back", () =>
-  withEditor("away", { level }, async ({ page, drag, choose, sees, isSaved, read, start, stop, verdictIs, count }) => {
-    await verdictIs("solved");
-    await stop();
+test("a read-only file is not saved, and the page says so", () =>
+  withEditor("read-only", { level }, async ({ page, cwd, drag, choose, sees, read }) => {
+    chmodSync(join(cwd, "level.json"), 0o444);
     await drag([9, 8], [12, 8]);
-    await sees("[data-notice=server]", "has stopped");
-    await verdictIs("pending");
-    assert.equal(await count("[data-layer=cones].stale"), 1);
-    await keepPicture(page, "away-stopped");
-    await start(new URL(page.url()).port);
-    await sees("[data-notice=restored]", "unsaved work is back");
     await choose("Save");
-    await isSaved();
-    assert.equal(read(), moved);
+    await sees("[data-notice=save]", "read-only");
+    assert.deepEqual([read(), await page.innerText("[data-saved]")], [level, "Unsaved changes"]);
+  }));
+
+test("with the server away nothing is called saved, and a download has the comments", () =>
+  withEditor("download", { level }, async ({ page, drag, choose, sees, stop }) => {
+    await stop();
+    await sees("[data-saved]", "Not connected");
+    await drag([9, 8], [12, 8]);
+    const [download] = await Promise.all([page.waitForEvent("download"), choose("Download")]);
+    assert.equal((await (await download.createReadStream()).toArray()).join(""), moved);
+  }));
+
+test("a selection does not pass to the element that a change on disk puts in its place", () =>
+  withEditor("selected", { level }, async ({ click, sees, count, write }) => {
+    await click([5, 8]);
+    write(level.replace(/.*He sleeps.\n/, ""));
+    await sees("[data-notice=followed]");
+    assert.equal(await count(".sheet circle.chosen"), 0);
   }));
 
 test("a Tiled map is followed read-only, and one that is half written leaves the last good level", () => {
@@ -127,26 +168,6 @@ test("without its token the page says how to open it", () =>
   withEditor("no-token", { level }, async ({ page, sees }) => {
     await page.goto(new URL(page.url()).origin);
     await sees("main", "Open the whole address");
-  }));
-
-test("two tabs each keep their own unsaved work", () =>
-  withEditor("two-tabs", { level }, async ({ page, drag, choose, sees, isSaved, read }) => {
-    const other = await page.context().newPage();
-    await other.goto(page.url());
-    await drag([9, 8], [12, 8]);
-    const kept = other.waitForResponse(
-      (it) => it.url().endsWith("drafts") && it.request().postData().includes("theirs"),
-    );
-    await other.getByLabel("Name").fill("theirs");
-    await kept;
-    await page.reload();
-    await choose("Save");
-    await isSaved();
-    assert.equal(read(), moved);
-    await other.close();
-    await page.reload();
-    await sees("[data-notice=restored]", "the file has changed since");
-    assert.equal(await page.getByLabel("Name").inputValue(), "theirs");
   }));
 
 test("a file that is broken or emptied leaves its last level, even after a reload", () =>

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::{Reply, Server};
 use crate::support::desk::Desk;
 
-const ROUTES: &str = "open example file save text drafts step answers trees social generate play review";
+const ROUTES: &str = "open example file save drafts step answers trees social generate play review";
 
 #[test]
 fn the_page_comes_from_the_binary_and_may_load_nothing_else() {
@@ -28,7 +28,8 @@ fn every_route_needs_the_token_of_this_run() {
     let [earlier, server] = [(); 2].map(|()| Server::start(&desk, "solved.json"));
     let before = desk.read("solved.json");
     let body =
-        json!({"level": {}, "stamp": server.subject()["news"]["stamp"], "drafts": {"tab": {}}}).to_string();
+        json!({"text": "{}", "stamp": server.subject()["news"]["stamp"], "drafts": {"tab": {"at": 1}}})
+            .to_string();
     for route in ROUTES.split(' ') {
         assert_ne!(server.post(route, json!({})).status, 404, "{route}");
         for token in [None, Some(""), Some(&earlier.token), Some(&server.token[1..])] {

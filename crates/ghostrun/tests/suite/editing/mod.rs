@@ -1,6 +1,7 @@
 //! The server of `ghostrun edit`. Its page is tested in a browser, from the viewer's folder.
 
 mod answers;
+mod drafts;
 mod game;
 mod gate;
 mod saving;

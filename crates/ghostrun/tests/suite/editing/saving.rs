@@ -1,8 +1,7 @@
-//! Saving, unsaved work, and following a file on disk.
+//! Saving, and following a file on disk.
 
 use std::fs;
 
-use ghostrun::Level;
 use serde_json::{Value, json};
 
 use super::Server;
@@ -35,58 +34,98 @@ fn opened(text: &str) -> (Desk, Server, Value) {
 }
 
 #[test]
-fn saving_changes_only_what_was_edited() {
-    for text in [BY_HAND.to_owned(), format!("\u{feff}{}", BY_HAND.replace('\n', "\r\n"))] {
-        let (desk, server, mut news) = opened(&text);
-        // As it comes back from a browser.
-        news["level"]["meta"] = json!({"2": 12345678901234567000.0, "10": 1, "zone": "east"});
-        news["level"]["guards"][1]["at"][0] = json!(9.5);
-        assert!(server.ask("save", news)["stamp"].is_string());
-        assert_eq!(desk.read("level.json"), text.replace("[9, 8]", "[9.5, 8]"));
+fn a_save_keeps_the_encoding_and_the_line_endings() {
+    let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| Vec::from_iter(text.encode_utf16().flat_map(unit));
+    let encodings: [&dyn Fn(&str) -> Vec<u8>; 3] =
+        [&|it| it.into(), &|it| utf16(it, u16::to_le_bytes), &|it| utf16(it, u16::to_be_bytes)];
+    let (desk, server, _) = opened(BY_HAND);
+    let (path, plain) = (desk.0.path().join("level.json"), BY_HAND.replace("east", "\u{f6}st \u{1f5dd}"));
+    let texts =
+        [plain.replace('\n', "\r\n"), plain.replacen('\n', "\r\n", 3), plain.replace('\n', "\r"), plain];
+    for text in texts.iter().flat_map(|it| [it.clone(), format!("\u{feff}{it}")]) {
+        for encode in encodings {
+            fs::write(&path, encode(&text)).unwrap();
+            let mut news = server.ask("file", json!({}));
+            news["text"] = news["text"].as_str().unwrap().replace("[9, 8]", "[9.5, 8]").into();
+            assert!(server.ask("save", news)["stamp"].is_string());
+            assert_eq!(fs::read(&path).unwrap(), encode(&text.replace("[9, 8]", "[9.5, 8]")), "{text:?}");
+        }
     }
 }
 
 #[test]
-fn a_comment_is_dropped_only_once_that_is_agreed() {
-    let (desk, server, mut news) = opened(BY_HAND);
-    news["level"]["guards"].as_array_mut().unwrap().remove(0);
-    let drops = server.ask("save", news.clone())["drops"].take();
-    assert_eq!((&drops, &desk.read("level.json")[..]), (&json!(["// He sleeps."]), BY_HAND));
-    news["may_drop"] = drops;
-    assert!(server.ask("save", news)["stamp"].is_string());
-    let text = desk.read("level.json");
-    assert!(text.contains("/* She does not. */\n    {\"id\": \"b\"") && !text.contains("sleeps"), "{text}");
+fn a_new_line_ends_as_the_others_do() {
+    let (desk, server, mut news) = opened(&BY_HAND.replace('\n', "\r\n"));
+    news["text"] = format!("{}// More.\n", news["text"].as_str().unwrap()).into();
+    server.ask("save", news);
+    assert_eq!(desk.read("level.json"), format!("{BY_HAND}// More.\n").replace('\n', "\r\n"));
 }
 
 #[test]
-fn any_run_of_edits_reads_back_as_it_was_saved() {
-    let (desk, server, mut news) = opened(BY_HAND);
-    let mut random = fastrand::Rng::with_seed(1);
-    for _ in 0..300 {
-        let level = &mut news["level"];
-        let list = level.as_object_mut().unwrap().entry(["guards", "walls"][random.usize(..2)]);
-        let list = list.or_insert(json!([])).as_array_mut().unwrap();
-        let (index, x) = (random.usize(..=list.len()), random.i32(..) % 9);
-        let thing = [json!({"id": format!("// {x}"), "at": [x, 1]}), json!({"rect": [x, 0, 9, 9]}), json!(x)];
-        match random.u8(..5) {
-            0 if index < list.len() => drop(list.remove(index)),
-            1 if list.get(index).is_some_and(Value::is_object) => {
-                list[index][x.to_string()] = json!([{"wait": x}])
+fn what_could_not_be_opened_again_is_not_saved() {
+    let (desk, server, news) = opened(BY_HAND);
+    let deep = format!(r#"{{"meta": {}{}}}"#, "[".repeat(200), "]".repeat(200));
+    for text in ["", "[]", &BY_HAND[..99], r#"{"name": 1, "name": 2}"#, &deep] {
+        assert_eq!(server.post("save", json!({"text": text, "stamp": news["stamp"]})).status, 400, "{text}");
+    }
+    assert_eq!(desk.read("level.json"), BY_HAND);
+}
+
+#[test]
+fn a_read_only_file_is_left_as_it_is() {
+    let (desk, server, news) = opened(BY_HAND);
+    let path = desk.0.path().join("level.json");
+    let mut permissions = path.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(path, permissions).unwrap();
+    let answer = server.ask("save", json!({"text": "{}", "stamp": news["stamp"]}));
+    assert_eq!((&answer["error"], &desk.read("level.json")[..]), (&json!("the file is read-only"), BY_HAND));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_and_the_permissions_outlast_a_save() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let desk = Desk::new();
+    desk.write("levels/real.json", BY_HAND);
+    let [real, link] = ["levels/real.json", "link.json"].map(|it| desk.0.path().join(it));
+    fs::set_permissions(&real, PermissionsExt::from_mode(0o640)).unwrap();
+    symlink("levels/real.json", &link).unwrap();
+    let server = Server::start(&desk, "link.json");
+    server.ask("save", json!({"text": "{}", "stamp": server.subject()["news"]["stamp"]}));
+    assert!(link.is_symlink() && desk.read("levels/real.json") == "{}");
+    assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+/// Two pages save, look, and meet outside changes and restarts. The model is the text that each of them last saw.
+#[test]
+fn a_save_replaces_only_the_version_that_its_page_has_seen() {
+    let (desk, mut server, news) = opened(BY_HAND);
+    let (mut random, mut on_disk) = (fastrand::Rng::with_seed(1), BY_HAND.to_owned());
+    let mut pages = [(); 2].map(|()| (news["stamp"].clone(), on_disk.clone()));
+    for step in 0..300 {
+        // There are few versions, so that the file often comes back to one that a page has seen.
+        let version = BY_HAND.replace("[9, 8]", &format!("[{}, 8]", random.u8(..4)));
+        let (stamp, seen) = &mut pages[random.usize(..2)];
+        match random.u8(..10) {
+            0 | 1 => {
+                on_disk = [&version, &version, &version[..99], ""][random.usize(..4)].into();
+                desk.write("level.json", &on_disk);
             }
-            2 => random.shuffle(list),
-            3 => list.truncate(6),
-            _ => list.insert(index, thing[random.usize(..3)].clone()),
+            2 | 3 => (*stamp, *seen) = (server.ask("file", json!({}))["stamp"].take(), on_disk.clone()),
+            4 if on_disk.len() != 99 => server = Server::start(&desk, "level.json"),
+            _ => {
+                let mut answer = server.ask("save", json!({"text": version, "stamp": stamp}));
+                let is_safe = *seen == on_disk || on_disk.is_empty();
+                assert_eq!(answer["conflict"].is_null(), is_safe, "step {step}");
+                if is_safe {
+                    (*stamp, *seen, on_disk) = (answer["stamp"].take(), version.clone(), version);
+                }
+            }
         }
-        news["may_drop"] = server.ask("save", news.clone())["drops"].take();
-        if news["may_drop"].is_array() {
-            server.ask("save", news.clone());
-        }
-        let read = server.ask("file", json!({}));
-        assert_eq!(read["level"], news["level"], "{}", desk.read("level.json"));
-        news = read;
+        assert_eq!(desk.read("level.json"), on_disk, "step {step}");
     }
-    let text = desk.read("level.json");
-    assert!(text.starts_with(&BY_HAND[..BY_HAND.find("  \"guards\"").unwrap()]), "{text}");
 }
 
 #[test]
@@ -105,11 +144,11 @@ fn a_file_that_is_broken_or_gone_keeps_its_last_level_and_its_comments() {
     let (desk, server, news) = opened(BY_HAND);
     desk.write("level.json", &BY_HAND[..99]);
     let broken = server.subject()["news"].take();
-    assert!(broken["failure"].is_object() && broken["level"] == news["level"]);
+    assert!(broken["failure"].is_object() && broken["text"] == BY_HAND);
     assert!(server.ask("save", news.clone())["conflict"].is_string());
 
     fs::remove_file(desk.0.path().join("level.json")).unwrap();
-    assert_eq!(server.subject()["news"]["level"], news["level"]);
+    assert_eq!(server.subject()["news"]["text"], BY_HAND);
     server.ask("save", news);
     assert_eq!(desk.read("level.json"), BY_HAND);
 }
@@ -120,7 +159,10 @@ fn a_new_file_is_made_by_the_first_save_and_no_other_file_is_touched() {
     let (server, other) = (Server::start(&desk, "new.json"), desk.read("solved.json"));
     let count = || fs::read_dir(desk.0.path()).unwrap().count();
     let (before, stamp) = (count(), server.subject()["news"]["stamp"].take());
-    server.ask("save", json!({"level": room_json(json!({})), "stamp": stamp, "path": "solved.json"}));
+    server.ask(
+        "save",
+        json!({"text": room_json(json!({})).to_string(), "stamp": stamp, "path": "solved.json"}),
+    );
     assert_eq!((count(), desk.read("solved.json")), (before + 1, other));
     assert_eq!(desk.run("solve new.json").code, 0);
     assert_eq!(server.post("example", json!({"name": "../solved.json"})).status, 400);
@@ -128,29 +170,13 @@ fn a_new_file_is_made_by_the_first_save_and_no_other_file_is_touched() {
 
 #[test]
 fn an_invalid_level_opens_and_saves() {
-    let (desk, server, mut news) = opened(&BY_HAND.replace("\"fov\": 60", "\"fov\": -1"));
-    assert_eq!(server.ask("answers", news.clone())["element"], "guards[0].fov");
-    news["level"]["guards"][0]["fov"] = json!(60);
+    let invalid = BY_HAND.replace("\"fov\": 60", "\"fov\": -1");
+    let (desk, server, mut news) = opened(&invalid);
+    assert_eq!(news["text"], invalid);
+    let half_mended = invalid.replacen("-1", "60", 1);
+    news["text"] = json!(half_mended);
     server.ask("save", news);
-    assert_eq!(
-        Level::from_json(desk.read("level.json")).err().map(|it| it.to_string().contains("guards[1]")),
-        Some(true)
-    );
-}
-
-#[test]
-fn unsaved_work_outlives_the_server_and_belongs_to_its_file() {
-    let (desk, server, _) = opened(BY_HAND);
-    let draft = json!({"level": {"bounds": "half typed"}, "stamp": "s", "at": 1});
-    for tab in ["first", "second"] {
-        server.ask("drafts", json!({"drafts": {tab: draft}}));
-    }
-    drop(server);
-    assert_eq!(Server::start(&desk, "solved.json").subject()["drafts"], json!({}));
-    let server = Server::start(&desk, "./level.json");
-    server.ask("drafts", json!({"drafts": {"first": null}}));
-    assert_eq!(server.subject()["drafts"], json!({"second": draft}));
-    assert_eq!(desk.read("level.json"), BY_HAND);
+    assert_eq!(desk.read("level.json"), half_mended);
 }
 
 #[test]
@@ -166,11 +192,12 @@ fn an_editors_file_is_followed_and_never_written() {
     desk.write("map.tmx", &MAP[..MAP.len() / 2]);
     let half = server.ask("file", first.clone());
     assert!(half["failure"]["error"].is_string());
-    assert_eq!(half["level"], first["level"]);
+    assert_eq!(half["text"], first["text"]);
 
     desk.write("map.tmx", MAP.replace("type=\"float\" value=\"1\"", "type=\"float\" value=\"1.5\""));
     let whole = server.ask("file", half);
-    assert_eq!((&whole["failure"], &whole["level"]["rules"]["takedown_radius"]), (&Value::Null, &json!(1.5)));
+    let level = serde_json::from_str::<Value>(whole["text"].as_str().unwrap()).unwrap();
+    assert_eq!((&whole["failure"], &level["rules"]["takedown_radius"]), (&Value::Null, &json!(1.5)));
 }
 
 #[test]
@@ -196,9 +223,9 @@ fn every_editors_file_is_followed() {
         let first = server.subject()["news"].take();
         desk.write(name, &text[..9]);
         let cut = server.ask("file", first.clone());
-        assert!(cut["failure"].is_object() && cut["level"].is_object(), "{name}");
+        assert!(cut["failure"].is_object() && cut["text"].is_string(), "{name}");
         desk.write(name, text);
         let whole = server.ask("file", cut);
-        assert_eq!((&whole["failure"], &whole["level"]), (&Value::Null, &first["level"]), "{name}");
+        assert_eq!((&whole["failure"], &whole["text"]), (&Value::Null, &first["text"]), "{name}");
     }
 }

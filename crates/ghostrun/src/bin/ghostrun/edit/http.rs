@@ -14,7 +14,8 @@ use serde_json::{Value, json};
 
 const MOST_CONNECTIONS: usize = 64;
 const HEAD_BYTES: usize = 32 << 10;
-const BODY_BYTES: usize = limits::FILE_BYTES + (1 << 20);
+/// A level's text is sent as a JSON string, whose escapes can double its length.
+const BODY_BYTES: usize = 2 * limits::FILE_BYTES + (1 << 20);
 /// For a whole request to arrive, and for each write.
 const PATIENCE: Duration = Duration::from_secs(10);
 /// How long the rest of a refused request is read and thrown away. Closing at once could lose the refusal.

@@ -2,10 +2,10 @@
 
 mod answers;
 mod drafts;
+mod encoding;
 mod game;
 mod gate;
 mod http;
-mod rewrite;
 mod routes;
 mod sketches;
 mod subject;

@@ -41,15 +41,9 @@ impl Asked {
             .map_or(Ok(usual), |it| T::from_str(&it, false).map_err(|error| faulty(key, &error)))
     }
 
-    /// It need not be valid.
-    pub fn document(&self) -> Result<&Value, Failure> {
-        Some(&self.0["level"])
-            .filter(|it| it.is_object())
-            .ok_or_else(|| faulty("level", "it is not an object"))
-    }
-
     pub fn level(&self) -> Result<Level, Failure> {
-        Ok(Level::from_json(self.document()?.to_string())?)
+        let level = Some(&self.0["level"]).filter(|it| it.is_object());
+        Ok(Level::from_json(level.ok_or_else(|| faulty("level", "it is not an object"))?.to_string())?)
     }
 }
 
@@ -89,7 +83,6 @@ impl Editor {
             "example" => json!({"level": read_any(examples::text(&asked.get::<String>("name")?)?)?}),
             "file" => locked(&self.subject).news(asked.get::<Option<String>>("stamp")?.as_deref()),
             "save" => locked(&self.subject).save(asked)?,
-            "text" => locked(&self.subject).text_of(asked.document()?),
             "drafts" => locked(&self.subject).drafts.keep(asked.get("drafts")?).map(|()| json!({}))?,
             "step" => self.with_the_game(asked, |game| game.step(asked))?,
             _ => return self.work(route, asked, reply),

@@ -7,7 +7,7 @@ use ghostrun_world::{decode, limits, read_any};
 use serde_json::{Value, json};
 
 use super::drafts::{Drafts, fingerprint};
-use super::rewrite::rewrite;
+use super::encoding::Encoding;
 use super::routes::Asked;
 use crate::arguments::{Edit, EditorFlags};
 use crate::failure::Failure;
@@ -36,7 +36,7 @@ struct Watch {
     flags: EditorFlags,
     files: Vec<PathBuf>,
     stamp: String,
-    level: Value,
+    text: Value,
     account: Value,
     error: Value,
 }
@@ -81,12 +81,12 @@ impl Subject {
         json!({"name": name, "kind": kind, "key": self.drafts.key, "drafts": self.drafts.read(), "news": self.news(None)})
     }
 
-    /// The file's stamp, and unless that is the `known` one its last good level, with any error that keeps it from being read now.
+    /// The file's stamp, and unless that is the `known` one its last good text, with any error that keeps it from being read now.
     pub fn news(&mut self, known: Option<&str>) -> Value {
         if let Kind::Watched(watch) = &mut self.kind {
             watch.refresh(&self.source);
-            let Watch { stamp, level, account, error, .. } = &**watch;
-            let whole = || json!({"stamp": stamp, "level": level, "account": account, "failure": error});
+            let Watch { stamp, text, account, error, .. } = &**watch;
+            let whole = || json!({"stamp": stamp, "text": text, "account": account, "failure": error});
             return if known == Some(stamp) { json!({"stamp": stamp}) } else { whole() };
         }
         let bytes = self.bytes();
@@ -96,8 +96,8 @@ impl Subject {
         }
         let is_gone = bytes.as_ref().is_ok_and(Vec::is_empty);
         let failure = bytes.and_then(|it| if is_gone { Ok(()) } else { self.note(it) }).err();
-        let level = document(self.last_good()).ok();
-        json!({"stamp": stamp, "level": level, "is_gone": is_gone, "failure": failure.map(|it| it.to_json())})
+        let text = Some(Encoding::split(self.last_good()).1).filter(|it| !it.is_empty());
+        json!({"stamp": stamp, "text": text, "is_gone": is_gone, "failure": failure.map(|it| it.to_json())})
     }
 
     fn bytes(&self) -> Result<Vec<u8>, Failure> {
@@ -123,34 +123,33 @@ impl Subject {
         Ok(())
     }
 
-    /// For a download.
-    pub fn text_of(&self, level: &Value) -> Value {
-        json!({"text": rewrite(self.last_good(), level).text})
-    }
-
-    /// Writes nothing if the file is not the one with the request's stamp, or comments would go that it does not name.
+    /// Writes the request's text, unless the file holds something other than the version with the request's stamp.
     pub fn save(&mut self, asked: &Asked) -> Result<Value, Failure> {
         if !matches!(self.kind, Kind::Own(_)) {
             return Err(Failure::new("no level file is open for writing", "download a copy"));
         }
-        let (level, before) = (asked.document()?, self.bytes()?);
-        if asked.get::<String>("stamp")? != fingerprint(&before) && !before.is_empty() {
+        let (text, known) = (asked.get::<String>("text")?, asked.get::<Option<String>>("stamp")?);
+        // Replacing a file needs only the right to write in its folder.
+        if self.source.metadata().is_ok_and(|it| it.permissions().readonly()) {
+            return Err(Failure::new("the file is read-only", "make it writable, or download a copy"));
+        }
+        let before = self.bytes()?;
+        if known != Some(fingerprint(&before)) && !before.is_empty() {
             return Ok(json!({"conflict": fingerprint(&before)}));
         }
-        // A file that is gone or broken gets the comments and the layout that it last had.
-        let _ = self.note(before);
-        let new = rewrite(self.last_good(), level);
-        if asked.get::<Option<Vec<String>>>("may_drop")?.unwrap_or_default() != new.dropped {
-            return Ok(json!({"drops": new.dropped}));
-        } else if new.text.len() > limits::FILE_BYTES {
-            return Err(Failure::new(
-                "the level would be too large to open again",
-                "download it, or take something out",
-            ));
+        // A file that is gone or broken gets the encoding that it last had.
+        let _ = self.note(before.clone());
+        let bytes = Encoding::split(self.last_good()).0.encode(&text);
+        if bytes.len() > limits::FILE_BYTES {
+            let problem = "the level would be too large to open again";
+            return Err(Failure::new(problem, "download it, or take something out"));
         }
-        files::write(&self.source, &new.text)?;
-        let stamp = fingerprint(new.text.as_bytes());
-        self.kind = Kind::Own(new.text.into());
+        document(&bytes)?;
+        if !files::write_if(&self.source, &bytes, || self.bytes().is_ok_and(|it| it == before))? {
+            return Ok(json!({"conflict": fingerprint(&self.bytes()?)}));
+        }
+        let stamp = fingerprint(&bytes);
+        self.kind = Kind::Own(bytes);
         Ok(json!({"stamp": stamp}))
     }
 }
@@ -162,9 +161,9 @@ impl Kind {
         let is_imported = opened.as_ref().map_or(read.as_editors().is_some(), |it| it.report.is_some());
         if is_imported && read.path.is_file() {
             let (flags, files) = (flags.clone(), opened?.files);
-            let [level, account, error] = [const { Value::Null }; 3];
+            let [text, account, error] = [const { Value::Null }; 3];
             return Ok(Self::Watched(
-                Watch { flags, files, stamp: String::new(), level, account, error }.into(),
+                Watch { flags, files, stamp: String::new(), text, account, error }.into(),
             ));
         } else if is_imported {
             return Ok(Self::Loose(opened?.level.def().to_json().into()));
@@ -199,7 +198,8 @@ impl Watch {
                 let warnings = ghostrun::results::warnings_as_json(&opened.import_warnings());
                 self.account =
                     json!({"text": opened.report.as_ref().map(|it| it.text(false)), "warnings": warnings});
-                (self.level, self.error, self.files) = (json!(opened.level.def()), Value::Null, opened.files);
+                (self.text, self.error, self.files) =
+                    (opened.level.def().to_json().into(), Value::Null, opened.files);
             }
             Err(failure) => {
                 self.error = failure.to_json();
