@@ -31,7 +31,7 @@ pub use format::{
     PatrolStep, Plan, PlanStep, Player, Point, RandomPatrol, Rules, Shape, Switch, Trigger, Turning, Weapon,
 };
 #[doc(hidden)]
-pub use format::{laid_out, to_json};
+pub use format::to_json;
 pub use input::InputError;
 #[doc(hidden)]
 pub use input::{decode, decode_any_size, read_any, read_as, samples};

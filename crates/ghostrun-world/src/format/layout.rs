@@ -8,11 +8,6 @@ pub fn to_json(data: &impl Serialize) -> String {
     spread(&serde_json::to_value(data).expect("every key is text"), 0) + "\n"
 }
 
-/// `value` as [`to_json`] lays it out at this `depth`, where 1 is a key of the whole.
-pub fn laid_out(value: &Value, depth: usize) -> String {
-    if depth == 1 && holds_records(value) { spread(value, depth) } else { on_one_line(value) }
-}
-
 /// Puts each item of `value` on its own line.
 fn spread(value: &Value, depth: usize) -> String {
     let inner = |item: &Value| if holds_records(item) { spread(item, depth + 1) } else { on_one_line(item) };

@@ -14,7 +14,7 @@ mod senses;
 pub use ground::{Darkness, Floor, NoisyFloor};
 pub use guard::{ConeShape, Guard, PatrolStep, RandomPatrol, Turning};
 pub use intent::Intent;
-pub use layout::{laid_out, to_json};
+pub use layout::to_json;
 pub use level::{Goal, LevelDef, Player, Shape};
 pub use lures::{Distraction, Noise, Noisemaker, Trigger};
 pub use objects::{Door, HealthPack, Item, Passage, PassageKind, Switch};
