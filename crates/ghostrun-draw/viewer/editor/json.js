@@ -48,6 +48,9 @@ export function getIn(root, path) {
   return path.reduce((value, key) => (Object.hasOwn(Object(value), key) ? value[key] : undefined), root);
 }
 
+/** @type {(container: Json) => Layout["entries"]} */
+const entriesOf = (container) => container?.[LAYOUT]?.entries ?? [];
+
 /**
  * What was read at `path`.
  * @param {Json} root
@@ -55,9 +58,7 @@ export function getIn(root, path) {
  * @returns {Entry | undefined}
  */
 export function entryAt(root, path) {
-  /** @type {Layout["entries"]} */
-  const entries = getIn(root, path.slice(0, -1))?.[LAYOUT]?.entries ?? [];
-  const key = path.at(-1);
+  const [entries, key] = [entriesOf(getIn(root, path.slice(0, -1))), path.at(-1)];
   return typeof key === "number" ? entries[key] : entries.find((it) => it?.key === key);
 }
 
@@ -89,12 +90,8 @@ function laidOutAs(copy, original, entries) {
  * @returns {Json[]}
  */
 export function rearranged(list, order) {
-  const entries = order.map((index) => entryAt(list, [index]));
-  return laidOutAs(
-    order.map((index) => list[index]),
-    list,
-    entries,
-  );
+  const pick = (/** @type {Json[]} */ from) => order.map((index) => from[index]);
+  return laidOutAs(pick(list), list, pick(entriesOf(list)));
 }
 
 /**
@@ -116,12 +113,12 @@ export function inserted(list, index, ...values) {
  */
 export function renamedKey(object, old, key) {
   if (Object.hasOwn(object, key)) return object;
-  /** @type {Layout["entries"] | undefined} */
-  const entries = object[LAYOUT]?.entries;
   return laidOutAs(
     Object.fromEntries(Object.entries(object).map(([name, value]) => [name === old ? key : name, value])),
     object,
-    entries?.filter((it) => it?.key !== key).map((it) => (it?.key === old ? { ...it, key, name: undefined } : it)),
+    entriesOf(object)
+      .filter((it) => it?.key !== key)
+      .map((it) => (it?.key === old ? { ...it, key, name: undefined } : it)),
   );
 }
 
@@ -132,9 +129,7 @@ export function renamedKey(object, old, key) {
  * @param {Entry} entry
  */
 function entriesWith(container, key, entry) {
-  /** @type {Layout["entries"]} */
-  const entries = [...(container[LAYOUT]?.entries ?? [])];
-  const old = entryAt(container, [key]);
+  const [entries, old] = [[...entriesOf(container)], entryAt(container, [key])];
   const next = old ? { ...old, value: entry.value, text: entry.text } : entry;
   if (typeof key === "number") entries[key] = next;
   else entries[old ? entries.indexOf(old) : entries.length] = { ...next, key };

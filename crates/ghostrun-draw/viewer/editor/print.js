@@ -13,7 +13,7 @@ const printed = new WeakMap();
 const holdsRecords = (value) =>
   Array.isArray(value) ? value.some(isObject) : isObject(value) && Object.values(value).some(holdsRecords);
 /** @type {(lead: string) => string | undefined} */
-const indentOf = (lead) => /[\r\n]([^\r\n]*)$/.exec(lead)?.[1];
+const indentOf = (lead) => (lead.includes("\n") ? lead.slice(lead.lastIndexOf("\n") + 1) : undefined);
 
 /**
  * A value that was made afresh, such as a moved point, takes the layout of the one that it replaced.
@@ -64,7 +64,7 @@ function spacingOf(container, layout, place) {
   }
   const { source, closing } = layout;
   const last = source[source.length - 1].lead;
-  const usual = hasBreak(last) ? `\n${indentOf(last)}` : source.length > 1 ? last : " ";
+  const usual = hasBreak(last) ? `\n${indentOf(last) ?? ""}` : source.length > 1 ? last : " ";
   return { first: source[0].lead, usual, closing };
 }
 
@@ -110,7 +110,7 @@ function printContainer(container, layout, place) {
     indent = indentOf(lead) ?? indent;
     const comma = position < rows.length - 1 || layout?.hasLastComma ? "," : "";
     const comments = Number.isNaN(index) ? above.replace(/\n[ \t]*(?=\/|$)/g, `\n${indent}`) : above;
-    text += lead + comments + printRow(row, { ...place, depth: place.depth + 1, indent }) + gap + comma + after;
+    text += lead + comments + printRow(row, { depth: place.depth + 1, indent, step: place.step }) + gap + comma + after;
     [lineEnd, previous] = [after, index];
   });
   addHeadings(source.length);

@@ -36,19 +36,20 @@ export function holdersOf(level, list, id) {
  * @returns {{ path: Path, id: Json, lists: string[], isKey: boolean }[]}
  */
 function referencesIn(level) {
-  /** @type {(value: Json, key: string) => Path[]} */
-  const within = (value, key) => (Array.isArray(value) ? value.map((_, index) => [key, index]) : [[key]]);
-  const owners = Object.entries(level).flatMap(([key, value]) => (key === "meta" ? [] : within(value, key)));
-  return owners.flatMap((owner) =>
-    Object.entries(NAMES).flatMap(([field, lists]) => {
-      const value = getIn(level, [...owner, field]);
-      const [path, isKey] = [[...owner, field], isObject(value)];
-      const named = isKey
-        ? Object.keys(value).map((id) => ({ path, id }))
-        : within(value, field).map((it) => ({ path: [...owner, ...it], id: getIn(level, [...owner, ...it]) }));
-      return named.filter(({ id }) => typeof id === "string").map((it) => ({ ...it, lists, isKey }));
-    }),
-  );
+  const fields = Object.keys(NAMES);
+  /** @type {(value: Json, path: Path) => { path: Path, value: Json }[]} A list's entries, or else the value itself. */
+  const parts = (value, path) =>
+    Array.isArray(value) ? value.map((it, index) => ({ path: [...path, index], value: it })) : [{ path, value }];
+  const owners = Object.entries(level).flatMap(([key, value]) => (key === "meta" ? [] : parts(value, [key])));
+  const references = [];
+  for (const owner of owners) {
+    for (const field of fields.filter((it) => owner.value?.[it] !== undefined)) {
+      const [path, value, lists] = [[...owner.path, field], owner.value[field], NAMES[field]];
+      if (isObject(value)) for (const id of Object.keys(value)) references.push({ path, id, lists, isKey: true });
+      else for (const it of parts(value, path)) references.push({ path: it.path, id: it.value, lists, isKey: false });
+    }
+  }
+  return references;
 }
 
 /**

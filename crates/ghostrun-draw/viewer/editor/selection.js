@@ -1,7 +1,7 @@
 // What can be done to the things that are selected.
 
 import { boxOf, outlineOf, shifted } from "./geometry.js";
-import { getIn, isObject, lifted, listOf, nameOf, setIn } from "./json.js";
+import { getIn, isObject, lifted, listOf, nameOf, rearranged, setIn } from "./json.js";
 import { allThings, selectedThings } from "./kinds.js";
 import { parse, withoutComments } from "./parse.js";
 import { textOf } from "./print.js";
@@ -33,15 +33,24 @@ function withBelongings(desk) {
 }
 
 /**
+ * @param {Json} level
+ * @param {Thing[]} things
+ */
+function without(level, things) {
+  const gone = new Set(things.map(({ path }) => nameOf(path)));
+  return [...new Set(things.map(({ kind }) => kind.path))].reduce((all, path) => {
+    const list = listOf(getIn(all, path));
+    const kept = [...list.keys()].filter((index) => !gone.has(nameOf([...path, index])));
+    return setIn(all, path, rearranged(list, kept));
+  }, level);
+}
+
+/**
  * @param {App["desk"]} desk
  * @param {Thing[]} things
  */
 export function removeSelected(desk, things = listed(selectedThings(desk))) {
-  const paths = things.map(({ path }) => path).sort((a, b) => Number(b.at(-1)) - Number(a.at(-1)));
-  desk.edit(
-    paths.reduce((level, path) => setIn(level, path, undefined), desk.level),
-    { selection: [] },
-  );
+  desk.edit(without(desk.level, things), { selection: [] });
 }
 
 /**
@@ -108,7 +117,7 @@ function withoutLeftItems(clip, level) {
     holdersOf(level, "guards", guard) === 0 &&
     listOf(level.items).some((it) => it?.id === id && it?.carried_by === guard);
   const left = allThings(clip).filter((it) => isCarried(it) && isLeft(it.value));
-  return left.reduceRight((all, { path }) => setIn(all, path, undefined), clip);
+  return without(clip, left);
 }
 
 /**

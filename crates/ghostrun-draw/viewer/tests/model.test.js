@@ -93,7 +93,6 @@ async function play(seed, editor) {
     const wall = pick(walls);
     const x = pick([2, 6, 10, 14, 18].filter((it) => it !== wall.x));
     await tab.dragDuring([wall.x + 1, wall.y + 1], [x + 1, wall.y + 1], meanwhile);
-    await tab.press("Escape");
     model.edit({ name, walls: walls.map((it) => (it === wall ? { ...wall, x } : it)) });
   }
 
@@ -190,6 +189,8 @@ async function play(seed, editor) {
     await dismiss();
     try {
       await actions[log.at(-1)]();
+      // The name is shown while nothing is selected.
+      await tab.press("Escape");
       if (!model.isDirty()) Object.assign(model.now.base, { level: model.saved, isUnread: false });
       const expected = { level: model.now.level, status: model.status(), questions: 0, text: model.text };
       const found = async () => ({ ...(await shownIn(tab.page)), text: existsSync(path) ? read() : null });
