@@ -25,13 +25,13 @@ pub mod situation;
 pub mod text;
 
 pub use check::{Fault, FaultKind, Review, review, review_within, verify};
+#[doc(hidden)]
+pub use format::to_json;
 pub use format::{
     Action, Bodies, Combat, ConeShape, Darkness, Distraction, Door, ExtraCone, Floor, Goal, Guard,
     HealthPack, Intent, Item, Laser, LevelDef, Meter, Noise, Noisemaker, NoisyFloor, Passage, PassageKind,
     PatrolStep, Plan, PlanStep, Player, Point, RandomPatrol, Rules, Shape, Switch, Trigger, Turning, Weapon,
 };
-#[doc(hidden)]
-pub use format::to_json;
 pub use input::InputError;
 #[doc(hidden)]
 pub use input::{decode, decode_any_size, read_any, read_as, samples};

@@ -35,9 +35,11 @@ fn opened(text: &str) -> (Desk, Server, Value) {
 
 #[test]
 fn a_save_keeps_the_encoding_and_the_line_endings() {
-    let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| Vec::from_iter(text.encode_utf16().flat_map(unit));
-    let encodings: [&dyn Fn(&str) -> Vec<u8>; 3] =
-        [&|it| it.into(), &|it| utf16(it, u16::to_le_bytes), &|it| utf16(it, u16::to_be_bytes)];
+    let encodings: [fn(&str) -> Vec<u8>; 3] = [
+        |it| it.into(),
+        |it| it.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |it| it.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ];
     let (desk, server, _) = opened(BY_HAND);
     let (path, plain) = (desk.0.path().join("level.json"), BY_HAND.replace("east", "\u{f6}st \u{1f5dd}"));
     let texts =
