@@ -1,11 +1,13 @@
 //! Where each guard is and where he looks, at any time.
 
+mod draws;
 mod drift;
 mod routine;
 mod splice;
 mod timeline;
 mod walker;
 
+pub use draws::legs_of_every_draw;
 pub use routine::random_fraction;
 pub(crate) use routine::{patrol_of, routed};
 pub use timeline::{Rhythm, Timeline};
