@@ -250,7 +250,7 @@ impl Casting<'_> {
             timeline = timeline.from_time(phase).map_err(too_far)?;
         }
         if self.supposition.head_start > 0.0 {
-            timeline = timeline.repeating().from_time(self.supposition.head_start).map_err(too_far)?;
+            timeline = timeline.from_time(self.supposition.head_start).map_err(too_far)?;
         }
         Ok(timeline)
     }

@@ -10,12 +10,6 @@ use crate::limits;
 use crate::sight::Overload;
 
 impl Timeline {
-    /// The same, with a facing that drifts taken to repeat.
-    pub fn repeating(mut self) -> Self {
-        self.drift = None;
-        self
-    }
-
     /// What is left of his routine at `time`, timed from then.
     pub fn from_time(mut self, time: f64) -> Result<Self, Overload> {
         let period = self.period();
