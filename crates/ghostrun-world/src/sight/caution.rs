@@ -5,24 +5,32 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::{Lookout, Overload, Track, shifts};
-use crate::geometry::{Segment, Span, Spans, Vec2};
+use crate::geometry::{Polygon, Segment, Span, Spans, Vec2};
 use crate::patrol::{Leg, Rhythm};
 
 /// Once a cone moves by less than this share of its range in a stretch, it counts as that much larger.
 const FINE: f64 = 1e-3;
-/// The stretches finer than that which are looked at in one leg, for a slit between two shadows. Only walls
-/// that meet at a point use them up.
-const MOST_FINE_STRETCHES: u32 = 1_000;
 /// The laps of a guard who drifts that are followed within a margin. Beyond them he faces every way.
 const DRIFTING_LAPS: f64 = 32.0;
 
 impl Lookout<'_> {
+    /// The fractions of `path` that are out of cover, or within the clearance of ground that is.
     pub(super) fn nearly_out_of_cover(&mut self, path: Segment) -> Spans {
-        let (clearance, mut exposed) = (std::mem::take(&mut self.clearance), Spans::default());
-        for shift in shifts(clearance) {
-            self.out_of_cover(path.shifted(shift)).iter().for_each(|&span| exposed.add(span));
+        let (cover, epsilon) = (&self.world.cover, self.world.epsilon);
+        let mut exposed = Spans::from(Span::WHOLE);
+        self.work += cover.remove_from(&mut exposed, path, epsilon / 2.0);
+        for edge in cover.near(path.extent().grown(self.clearance)).flat_map(Polygon::edges) {
+            self.work += 1;
+            if !edge.comes_within(path, self.clearance) {
+                continue;
+            }
+            // Where two shapes of cover meet, an edge is no rim of the whole.
+            let (outside, mut rim) =
+                (edge.shifted(-edge.delta().normalize_or_zero().perp() * epsilon), Spans::from(Span::WHOLE));
+            self.work += cover.remove_from(&mut rim, outside, epsilon / 2.0);
+            let near_rim = rim.iter().filter_map(|&part| path.within(outside.part(part), self.clearance));
+            near_rim.for_each(|span| exposed.add(span));
         }
-        self.clearance = clearance;
         exposed
     }
 
@@ -95,7 +103,7 @@ impl Lookout<'_> {
                 let part = leg.view.overlaps(&extent).then(|| leg.during(window)).flatten();
                 let glimpse = self
                     .spend()
-                    .and_then(|()| part.map_or(Ok(None), |part| self.glimpse(guard, &part, track, &mut 0)));
+                    .and_then(|()| part.map_or(Ok(None), |part| self.glimpse(guard, &part, track)));
                 glimpse.transpose().map_or(Continue(()), Break)
             });
             if let Some(time) = found?.transpose()? {
@@ -116,13 +124,7 @@ impl Lookout<'_> {
     }
 
     /// A time at which `track` is on a spot that `guard` sees during `leg`, within the margin.
-    fn glimpse(
-        &mut self,
-        guard: usize,
-        leg: &Leg,
-        track: Track,
-        fine_stretches: &mut u32,
-    ) -> Result<Option<f64>, Overload> {
+    fn glimpse(&mut self, guard: usize, leg: &Leg, track: Track) -> Result<Option<f64>, Overload> {
         let (watcher, margin) = (&*self.watcher(guard), self.margin);
         let within_margin = |time: Span| time.grown(margin).overlap(track.time).map(|it| track.during(it));
         let Some(near) = within_margin(leg.time) else { return Ok(None) };
@@ -145,20 +147,26 @@ impl Lookout<'_> {
             return Ok(None);
         }
         if sway <= FINE * watcher.range {
-            *fine_stretches += 1;
-            let near = within_margin(if sway == 0.0 { leg.time } else { Span::instant(leg.time.middle()) });
-            let slack = self.slack + self.clearance + sway / 2.0;
-            let seen = near.and_then(|near| {
-                self.seen_on_leg(watcher, leg, Span::instant(0.5), near.path, slack)
-                    .first()
-                    .map(|part| near.time.at(part.middle()))
-            });
-            if seen.is_some() || sway <= self.world.epsilon || *fine_stretches > MOST_FINE_STRETCHES {
-                return Ok(seen);
+            let mut is_in_doubt = false;
+            for part in perhaps.iter().map(|&part| near.part(part)) {
+                for fraction in self.viewpoints(leg.path, part.path) {
+                    let slack = self.slack + self.clearance + sway * fraction.max(1.0 - fraction);
+                    let moment = Span::instant(fraction);
+                    let seen = self.seen_on_leg(watcher, leg, moment, part.path, slack);
+                    // The spot counts only if the player is on it within the margin of this very look.
+                    let then = if sway == 0.0 { leg.time } else { leg.time.part(moment) }.grown(margin);
+                    if let Some(time) = seen.iter().find_map(|&it| part.time.part(it).overlap(then)) {
+                        return Ok(Some(time.middle()));
+                    }
+                    is_in_doubt |= !seen.is_empty();
+                }
+            }
+            if !is_in_doubt || sway <= self.world.epsilon {
+                return Ok(None);
             }
         }
-        match self.glimpse(guard, &leg.part(Span::new(0.0, 0.5)), track, fine_stretches)? {
-            None => self.glimpse(guard, &leg.part(Span::new(0.5, 1.0)), track, fine_stretches),
+        match self.glimpse(guard, &leg.part(Span::new(0.0, 0.5)), track)? {
+            None => self.glimpse(guard, &leg.part(Span::new(0.5, 1.0)), track),
             found => Ok(found),
         }
     }

@@ -14,6 +14,7 @@ mod outline;
 mod plot;
 mod senses;
 mod shadow;
+mod slits;
 
 pub use certain::surely_sees;
 pub use cone::Cone;
