@@ -52,6 +52,8 @@ pub struct Clock {
     /// The most that the player's time runs ahead, and the part of that, as a distance, which is the flood's doing.
     pub lead: f64,
     pub held_back: f64,
+    /// Whether a flood leaves out the places from which no exit can be reached within the time limit.
+    pub must_finish: bool,
 }
 
 impl Clock {
@@ -68,6 +70,7 @@ impl Clock {
             forgets_from: 0.0,
             lead,
             held_back,
+            must_finish: true,
         };
         let timeline = |guard: usize| &world.guards[guard].timeline;
         // With an endless margin, whatever is ever seen is always shut.

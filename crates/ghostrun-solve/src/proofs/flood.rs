@@ -40,6 +40,8 @@ pub struct Reach {
     pub cells: Vec<CellId>,
     /// Whether the flood gave up. It then lists no cells, and grants all the rest.
     pub is_everything: bool,
+    /// Whether `cells` lacks some that he might get to.
+    pub is_partial: bool,
     pub has_goal: bool,
     pub has_spot: bool,
     /// The guards whom he might take down.
@@ -54,6 +56,7 @@ impl Reach {
         Self {
             cells: Vec::new(),
             is_everything: true,
+            is_partial: true,
             has_goal: true,
             has_spot: true,
             prey,
@@ -238,8 +241,9 @@ impl Flood<'_, '_> {
             outline.extent().distance(at - Plot::origin(world)) - radius - 3.0 * world.epsilon
         };
         let way_left = world.ways_out().map(way).fold(f64::INFINITY, f64::min);
-        let finish = front.earliest + way_left.max(0.0);
+        let finish = front.earliest + if clock.must_finish { way_left.max(0.0) } else { 0.0 };
         if clock.ends_at_the_limit() && finish * (1.0 - ROUNDING) > clock.end * self.speed {
+            self.reach.is_partial |= clock.must_finish;
             return;
         }
         let state = &mut self.states[index];

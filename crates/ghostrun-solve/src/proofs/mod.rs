@@ -5,6 +5,7 @@ mod clock;
 mod deeds;
 mod flood;
 mod front;
+mod ground;
 mod partition;
 mod plain;
 mod watch;
@@ -20,6 +21,7 @@ use atlas::{Atlas, TooFine};
 use clock::Clock;
 use deeds::{may_fight, most_takedowns};
 use flood::{Reach, Until, flood};
+pub use ground::reachable_ground;
 pub use plain::{is_best, plain_cause};
 
 /// The size of doubtful cells in the first attempt, as a share of the level's, and in each from the one before.
@@ -37,14 +39,14 @@ pub struct Proof {
     /// In words.
     pub reason: String,
     /// Convex shapes that hold all the ground that the player can reach unseen, if that was worked out.
-    pub ground: Vec<Vec<Vec2>>,
+    pub ground: Option<Vec<Vec<Vec2>>>,
     /// No other guard is ever taken down. `None` if that was not worked out.
     pub within_reach: Option<GuardSet>,
 }
 
 impl From<String> for Proof {
     fn from(reason: String) -> Self {
-        Self { reason, ground: Vec::new(), within_reach: None }
+        Self { reason, ground: None, within_reach: None }
     }
 }
 
@@ -71,19 +73,10 @@ pub fn prove(level: &Level, may_go_on: impl FnMut() -> bool) -> Option<Proof> {
         .or_else(|| run_while(by_exhaustion(level.world()), may_go_on)?)
 }
 
-/// The `ground` of a proof that is fine enough to draw, if one as coarse as that holds.
-pub fn reachable_ground(level: &Level, may_go_on: impl FnMut() -> bool) -> Option<Vec<Vec<Vec2>>> {
-    fine_proof(level.world(), may_go_on).map(|proof| proof.ground)
-}
-
-fn fine_proof(world: &World, may_go_on: impl FnMut() -> bool) -> Option<Proof> {
-    let task = async { Prover::new(world).await.at_grain(PICTURE_GRAIN).await.ok()? };
-    run_while(task, may_go_on)?
-}
-
 /// No other guard can ever be taken down.
 pub fn guards_within_reach(level: &Level, may_go_on: impl FnMut() -> bool) -> Option<GuardSet> {
-    fine_proof(level.world(), may_go_on)?.within_reach
+    let task = async { Prover::new(level.world()).await.at_grain(PICTURE_GRAIN).await.ok()? };
+    run_while(task, may_go_on)??.within_reach
 }
 
 struct Prover<'w> {
@@ -112,9 +105,7 @@ impl<'w> Prover<'w> {
     /// Every guard whom the player could beat is taken to be gone from the start. If that gives no proof, those whom
     /// he could never get in line with are put back.
     async fn attempt(&mut self, clock: &Clock) -> Result<Option<Proof>, TooFine> {
-        let world = self.world;
-        let is_beatable = |&guard: &usize| world.guards[guard].role.can_be_beaten(world.tolerance);
-        let mut opponents: GuardSet = (0..world.guards.len()).filter(is_beatable).collect();
+        let mut opponents = beatable_guards(self.world);
         loop {
             let proof = self.attempt_without(clock, &opponents).await?;
             if proof.is_some() || opponents.count() == 0 {
@@ -174,7 +165,7 @@ impl<'w> Prover<'w> {
     ) -> Result<Option<Proof>, TooFine> {
         let (world, most) = (self.world, most_takedowns(self.world));
         let guards = || 0..world.guards.len();
-        let mut sets = vec![(self.gone_at_first(opponents), 0)];
+        let (mut sets, mut ground) = (vec![(self.gone_at_first(opponents), 0)], Some(Vec::new()));
         let (mut proof, mut ever_gone, mut next) = (None::<Proof>, Facts::default(), 0);
         while let Some((mut gone, mut takedowns)) = sets.get(next).cloned() {
             next += 1;
@@ -193,6 +184,10 @@ impl<'w> Prover<'w> {
                 takedowns += victims.len();
                 victims.into_iter().for_each(|guard| gone.insert(guard));
             };
+            // The flood has not followed a player who carries a body that he cannot get rid of.
+            let is_whole = !reach.is_partial && (takedowns >= most || victims.len() == reach.prey.count());
+            ground = ground.filter(|_| is_whole);
+            ground.iter_mut().for_each(|it| it.extend(self.atlas.outlines(&reach.cells)));
             for set in victims.into_iter().map(|guard| (gone.iter().chain([guard]).collect(), takedowns + 1))
             {
                 sets.extend((!sets.contains(&set)).then_some(set));
@@ -208,10 +203,10 @@ impl<'w> Prover<'w> {
                 first_unmet(world, &gone),
                 (is_at_the_limit || sets.len() > 1).then_some(most),
             );
-            proof.get_or_insert_with(|| reason.into()).ground.extend(self.atlas.outlines(&reach.cells));
+            proof.get_or_insert_with(|| reason.into());
             gone.iter().for_each(|fact| ever_gone.insert(fact));
         }
-        Ok(proof.map(|proof| Proof { within_reach: Some(ever_gone), ..proof }))
+        Ok(proof.map(|proof| Proof { ground, within_reach: Some(ever_gone), ..proof }))
     }
 
     /// Floods until no more devices come within reach. What each brings about is taken to hold from the start.
@@ -275,6 +270,10 @@ impl<'w> Prover<'w> {
 /// How far the guards whom a flood has not removed let the player be noticed. It removes all whom he could fight.
 fn without_fights(world: &World) -> Detection {
     world.tolerance.min(Detection::Glimpsed)
+}
+
+fn beatable_guards(world: &World) -> GuardSet {
+    (0..world.guards.len()).filter(|&guard| world.guards[guard].role.can_be_beaten(world.tolerance)).collect()
 }
 
 fn first_unmet(world: &World, gone: &Facts) -> Option<Fact> {
