@@ -8,8 +8,9 @@ use ghostrun_world::{Detection, Level, Plan, review};
 use crate::difficulty::Parts;
 use crate::explain::explain;
 use crate::ground::{Grid, Watch};
+use crate::hairline::ask_for_a_hair;
 use crate::inquiry::{Answer, ENDLESS, Inquiry};
-use crate::margin::{Margin, ask_for_a_hair};
+use crate::margin::Margin;
 use crate::pace::{self, fastest_in};
 use crate::report::{Analysis, Ground, RouteGroup};
 use crate::route::{RiskGauge, Route};
@@ -153,14 +154,12 @@ impl Analyst<'_> {
         inquiry.begin("the fastest plan", 0.2);
         let too_soon = pace::look_for_faster(level, &mut self.plans, inquiry);
         inquiry.begin("a plan with a hair to spare", 0.15);
-        let roomy = ask_for_a_hair(level, inquiry);
-        let (known_work, is_decided, is_roomy) =
-            (inquiry.last_work(), roomy.verdict() != Verdict::Unknown, roomy.verdict() == Verdict::Solved);
+        let (roomy, known_work) = ask_for_a_hair(level, inquiry);
+        let hairline = (roomy.verdict() != Verdict::Unknown).then(|| roomy.is_impossible());
         self.plans.extend(roomy.plan());
         // A plan that must be noticed has nothing to spare, and is no trick for that.
         if self.least_detection() == Detection::Unseen {
-            self.report.proved.hairline = is_decided;
-            self.report.details.hairline = (is_decided || inquiry.has_time()).then_some(!is_roomy);
+            (self.report.details.hairline, self.report.proved.hairline) = (hairline, hairline.is_some());
         }
         inquiry.begin("the most forgiving plan", 0.35);
         let margin = Margin::look_for(level, &self.plans, known_work, inquiry);
@@ -178,8 +177,9 @@ impl Analyst<'_> {
         self.note_takedowns(&takedowns);
         self.note_best_plans(&margin, too_soon);
         inquiry.begin("guards who make no difference", 1.0);
-        self.report.details.idle_guards =
-            idle::idle_guards(level, &self.plans, &margin, inquiry).map(|idle| self.ids(idle));
+        let idle = idle::idle_guards(level, &self.report, inquiry);
+        self.report.proved.idle_guards = idle.as_ref().is_some_and(|it| it.is_complete);
+        self.report.details.idle_guards = idle.map(|it| self.ids(it.guards));
 
         let parts =
             watch.map(|watch| Parts::of(level, margin.value, fewest_in(&self.plans), self.grid, watch));
@@ -201,16 +201,17 @@ impl Analyst<'_> {
         let undecided =
             self.ids(common_to(self.level, &self.plans).into_iter().filter(|it| !required.contains(it)));
         let order = takedowns
-            .order()
+            .order(self.level)
             .into_iter()
             .map(|pair| pair.map(|it| self.level.world().guard_id(it).into()))
             .collect();
         let is_ghosted = has_a_ghost(self.level, &self.plans);
         let (required, fewest, report) = (self.ids(required), fewest_in(&self.plans), &mut self.report);
-        report.ghostable = (is_ghosted || takedowns.is_ghost_refuted).then_some(is_ghosted);
-        report.proved.ghostable = report.ghostable.is_some();
         (report.fewest_takedowns, report.proved.fewest_takedowns) =
-            (Some(fewest), takedowns.is_fewest(&self.plans));
+            (Some(fewest), takedowns.is_fewest(self.level, &self.plans));
+        let needs_one = fewest > 0 && report.proved.fewest_takedowns;
+        report.ghostable = (is_ghosted || takedowns.is_ghost_refuted || needs_one).then_some(is_ghosted);
+        report.proved.ghostable = report.ghostable.is_some();
         report.proved.required_takedowns = undecided.is_empty();
         report.required_takedowns = undecided.is_empty().then(|| required.clone());
         (report.details.surely_required, report.details.perhaps_required, report.details.takedown_order) =

@@ -12,7 +12,7 @@ pub struct Change {
     pub key: &'static str,
     pub old: Value,
     pub new: Value,
-    /// Whether both answers are proved, so that the change is no accident of the search.
+    /// Whether the change is proved, and so is no accident of the search.
     pub proved: bool,
     pub message: String,
 }
@@ -37,7 +37,7 @@ const ANSWERS: [(&str, &str, &str, Noise); 12] = [
     ("margin_unbounded", "A way that is never seen", "", Noise::None),
     ("margin", "Margin", " s", Noise::Ratio(1.0 + (margin::PRECISION - 1.0) / 3.0)),
     ("hairline", "Hairline trick", "", Noise::None),
-    ("idle_guards", "Guards who make no difference", "", Noise::None),
+    ("idle_guards", "Idle guards", "", Noise::None),
     ("difficulty", "Difficulty", "", Noise::Difference(0.01)),
 ];
 
@@ -50,7 +50,8 @@ pub fn changes(old: &Analysis, new: &Analysis) -> Vec<Change> {
             (Some((a, b)), Noise::Difference(most)) => (a - b).abs() < most,
             _ => before == after,
         };
-        let proved = [&old, &new].iter().all(|report| is_proved(report, key));
+        let proved =
+            [&old, &new].iter().all(|report| is_proved(report, key)) && is_beyond_doubt(key, &before, &after);
         let caveat = if proved || key == "difficulty" { "" } else { " (not proved)" };
         let [was, is] = [&old, &new].map(|report| words(report, key, unit));
         let (is_same, message) =
@@ -63,13 +64,24 @@ pub fn changes(old: &Analysis, new: &Analysis) -> Vec<Change> {
 fn is_proved(report: &Value, key: &str) -> bool {
     let rests_on = match key {
         "margin_unbounded" => "margin",
-        "takedown_order" => "required_takedowns",
         key => key,
     };
     match report["verdict"].as_str() {
         Some("solved") => key == "verdict" || key == "blockers" || report["proved"][rests_on] == true,
         Some("impossible") => key != "blockers" || report["proved"][key] == true,
         _ => false,
+    }
+}
+
+/// Whether two proved answers differ by more than two proved answers about one level could.
+fn is_beyond_doubt(key: &str, before: &Value, after: &Value) -> bool {
+    let ratio = before.as_f64().zip(after.as_f64()).map_or(f64::INFINITY, |(a, b)| a.max(b) / a.min(b));
+    match key {
+        "fastest" => ratio >= 1.0 / pace::PRECISION,
+        "margin" => ratio >= margin::PRECISION,
+        // A level can have several minimal sets.
+        "blockers" => [before, after].iter().any(|it| it.as_array().is_none_or(Vec::is_empty)),
+        _ => true,
     }
 }
 

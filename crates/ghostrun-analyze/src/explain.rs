@@ -13,29 +13,36 @@ const WORK_FOR_THE_PICTURE: f64 = 1_000.0;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Cause {
+    /// The level is impossible even with no guards, no lasers and no time limit.
     Walls,
+    /// It is solvable with no time limit.
     TimeLimit,
+    /// It is solvable if bodies vanish.
     HidingSpots,
+    /// It is solvable with no guards.
     Guards,
+    /// It is impossible with no guards, but solvable if the lasers go too.
     Lasers,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Explanation {
-    /// Changing any one of these alone makes the level solvable, but for walls and lasers, which bar the way with no guards.
+    /// Each is proved. One that is undecided is left out.
     pub causes: Vec<Cause>,
+    /// Whether the level is impossible with no guards, but solvable if the time limit goes too.
+    is_too_short_with_no_guards: bool,
     /// Guards without whom it is solvable. Empty if it is not even then.
     pub blockers: Option<Vec<String>>,
     /// Whether it is proved impossible again with any one of them put back.
     pub are_blockers_minimal: bool,
-    /// Convex shapes that hold all that the player can reach unseen.
+    /// Convex shapes that hold all that the player can reach unseen. Empty if they were not worked out.
     pub ground: Vec<Vec<Point>>,
 }
 
 pub fn explain(level: &Level, proof: &Proof, inquiry: &Inquiry<'_>) -> Explanation {
     let explanation = find_causes(level, inquiry);
-    let ground = reachable_ground(level, inquiry.allowance(WORK_FOR_THE_PICTURE))
-        .unwrap_or_else(|| proof.ground.clone());
+    let ground = reachable_ground(level, proof.ground.clone(), inquiry.allowance(WORK_FOR_THE_PICTURE))
+        .unwrap_or_default();
     let ground = ground.iter().map(|shape| shape.iter().map(|&corner| corner.into()).collect()).collect();
     Explanation { ground, ..explanation }
 }
@@ -43,8 +50,10 @@ pub fn explain(level: &Level, proof: &Proof, inquiry: &Inquiry<'_>) -> Explanati
 /// All but the ground, for a level that is proved impossible.
 pub fn find_causes(level: &Level, inquiry: &Inquiry<'_>) -> Explanation {
     let (def, mut explanation) = (level.def(), Explanation::default());
-    let is_solved = |edit: fn(&mut LevelDef)| inquiry.ask_if(level, WORK, edit).plan().is_some();
-    match inquiry.ask_if(level, WORK, |def| def.remove_guards(|_| true)) {
+    let ask = |edits: &[Edit]| inquiry.ask_if(level, WORK, |def| edits.iter().for_each(|edit| edit(def)));
+    let is_solved = |edits: &[Edit]| ask(edits).plan().is_some();
+    let (has_limit, has_lasers) = (def.rules.time_limit.is_some(), !def.lasers.is_empty());
+    match ask(&[no_guards]) {
         Answer::Plan(..) => {
             let mut search =
                 Blockers { level, inquiry, removed: vec![true; def.guards.len()], is_minimal: true };
@@ -53,36 +62,39 @@ pub fn find_causes(level: &Level, inquiry: &Inquiry<'_>) -> Explanation {
             explanation.blockers = Some(removed.map(|(guard, _)| guard.id.clone()).collect());
             explanation.are_blockers_minimal = search.is_minimal;
             explanation.causes.push(Cause::Guards);
-            if def.rules.time_limit.is_some() && is_solved(|def| def.rules.time_limit = None) {
-                explanation.causes.push(Cause::TimeLimit);
-            }
-            if def.rules.bodies == Bodies::HidingSpots && is_solved(|def| def.rules.bodies = Bodies::Vanish) {
-                explanation.causes.push(Cause::HidingSpots);
-            }
         }
         Answer::Impossible(_) => {
             (explanation.blockers, explanation.are_blockers_minimal) = (Some(Vec::new()), true);
-            explanation.causes.extend(match inquiry.ask_if(level, WORK, strip) {
-                Answer::Plan(..) => Some(Cause::TimeLimit),
-                Answer::Impossible(_) if !def.lasers.is_empty() && is_solved(strip_of_lasers_too) => {
-                    Some(Cause::Lasers)
-                }
-                Answer::Impossible(_) => Some(Cause::Walls),
-                Answer::Unknown(_) => None,
-            });
+            if !has_limit && !has_lasers || ask(&[no_guards, no_lasers, no_limit]).is_impossible() {
+                explanation.causes.push(Cause::Walls);
+                return explanation;
+            }
+            explanation
+                .causes
+                .extend((has_lasers && is_solved(&[no_guards, no_lasers])).then_some(Cause::Lasers));
+            explanation.is_too_short_with_no_guards = has_limit && is_solved(&[no_guards, no_limit]);
         }
         Answer::Unknown(_) => {}
+    }
+    explanation.causes.extend((has_limit && is_solved(&[no_limit])).then_some(Cause::TimeLimit));
+    if def.rules.bodies == Bodies::HidingSpots && is_solved(&[|def| def.rules.bodies = Bodies::Vanish]) {
+        explanation.causes.push(Cause::HidingSpots);
     }
     explanation
 }
 
-fn strip(def: &mut LevelDef) {
+type Edit = fn(&mut LevelDef);
+
+fn no_guards(def: &mut LevelDef) {
     def.remove_guards(|_| true);
+}
+
+fn no_limit(def: &mut LevelDef) {
     def.rules.time_limit = None;
 }
 
-fn strip_of_lasers_too(def: &mut LevelDef) {
-    strip(def);
+/// After `no_guards`, so that the switches have nothing else to turn off.
+fn no_lasers(def: &mut LevelDef) {
     def.lasers.clear();
     def.switches.iter_mut().for_each(|it| it.turns_off.clear());
 }
@@ -123,16 +135,13 @@ impl Blockers<'_> {
 
 impl Explanation {
     pub fn sentences(&self) -> Vec<String> {
-        let has_guards = self.causes.contains(&Cause::Guards);
+        let article = if self.causes.len() > 1 { "a" } else { "the" };
         let sentence = |cause: &Cause| match cause {
             Cause::Walls => "The layout is the cause: even with no guards there is no way.".into(),
-            Cause::Lasers => "Lasers are the cause: even with no guards they bar the way.".into(),
-            Cause::TimeLimit if has_guards => {
-                "The time limit is also a cause: without it there is a plan.".into()
-            }
-            Cause::TimeLimit => "The time limit is the cause: it is too short even with no guards.".into(),
+            Cause::Lasers => "Lasers are a cause: even with no guards they bar the way.".into(),
+            Cause::TimeLimit => format!("The time limit is {article} cause: without it there is a plan."),
             Cause::HidingSpots => {
-                "The hiding spots are also a cause: if bodies vanished, there would be a plan.".into()
+                format!("The hiding spots are {article} cause: if bodies vanished, there would be a plan.")
             }
             Cause::Guards => {
                 let ids = self.blockers.as_deref().unwrap_or_default();
@@ -144,6 +153,13 @@ impl Explanation {
                 format!("Without {} it is solvable{quality}.", findings::guards(ids))
             }
         };
-        self.causes.iter().map(sentence).collect()
+        let limit = self.is_too_short_with_no_guards.then(|| {
+            match self.causes.contains(&Cause::TimeLimit) {
+                true => "The limit is too short even with no guards.",
+                false => "The time limit is too short even with no guards, but no plan was found with only the limit gone. With both gone there is one.",
+            }
+            .into()
+        });
+        self.causes.iter().map(sentence).chain(limit).collect()
     }
 }

@@ -4,8 +4,10 @@ use ghostrun_solve::Verdict;
 use ghostrun_world::text::{count, listed, quoted, rough};
 use ghostrun_world::{Detection, Level};
 
-use crate::margin::hair;
+use crate::draws::has_random_patrols;
+use crate::hairline::hair;
 use crate::report::Analysis;
+use crate::timing::reason_for_timing;
 
 impl Analysis {
     /// The verdict, as one sentence.
@@ -29,15 +31,14 @@ impl Analysis {
 pub fn of(level: &Level, report: &Analysis) -> Vec<String> {
     let details = &report.details;
     let hairline = (details.hairline == Some(true)).then(|| {
-        let (verb, hair) = (if report.proved.hairline { "has" } else { "was found with" }, hair(level));
+        let hair = hair(level);
         let time = rough(hair / level.def().player.speed);
-        format!("It takes a hairline trick: no plan {verb} {} units and {time} s to spare.", rough(hair))
+        format!("It takes a hairline trick: no plan has {} units and {time} s to spare.", rough(hair))
     });
     let idle = details.idle_guards.as_ref().filter(|idle| !idle.is_empty()).map(|idle| {
-        let (who, whom) = if idle.len() == 1 { ("makes", "him") } else { ("make", "any one of them") };
+        let who = if idle.len() == 1 { guards(idle) } else { format!("any one of {}", guards(idle)) };
         format!(
-            "{} {who} no difference: no faster, gentler or more forgiving plan was found without {whom}.",
-            capitalised(&guards(idle))
+            "Removing {who} would not make the level 3% faster, add 15% to its margin or save a take-down."
         )
     });
     let routes = details.route_groups.first().filter(|_| details.route_groups.len() > 1).map(|group| {
@@ -52,9 +53,16 @@ pub fn of(level: &Level, report: &Analysis) -> Vec<String> {
     });
     let ground = details.ground.as_ref().filter(|_| !level.def().guards.is_empty()).map(|ground| {
         let (watched, unseen) = (percent(ground.mean_watched), percent(ground.never_seen_share));
-        format!(
-            "The average spot is watched {watched} of the time, and {unseen} of the ground is never seen."
-        )
+        let world = level.world();
+        let conditions = [
+            (!world.def.doors.is_empty()).then_some("the doors shut"),
+            (0..world.def.guards.len()).any(|guard| world.may_be_lured(guard)).then_some("no guard lured"),
+        ];
+        let opening = match listed(conditions.into_iter().flatten().map(String::from)) {
+            none if none.is_empty() => "The".into(),
+            conditions => format!("With {conditions}, the"),
+        };
+        format!("{opening} average spot is watched {watched} of the time, and {unseen} of the ground is never seen.")
     });
     let recorded = (!details.recorded_routes.is_empty()).then(|| {
         let seen = details
@@ -71,9 +79,15 @@ pub fn of(level: &Level, report: &Analysis) -> Vec<String> {
         (!details.complete).then(|| "The budget ran out before every question was settled.".into());
     let sentences = [
         details.random_patrols.as_ref().map(|it| it.sentence()),
+        has_random_patrols(level).then(|| {
+            format!(
+                "The verdict and all other findings are for a patrol_seed of {}.",
+                level.def().rules.patrol_seed
+            )
+        }),
         hairline,
         takedowns(report),
-        required(report),
+        required(level, report),
         order(report),
         pace(report),
         details.approaches.iter().map(|it| it.sentence()).reduce(|first, next| format!("{first} {next}")),
@@ -105,16 +119,17 @@ fn takedowns(report: &Analysis) -> Option<String> {
     })
 }
 
-fn required(report: &Analysis) -> Option<String> {
+fn required(level: &Level, report: &Analysis) -> Option<String> {
     let (sure, perhaps) = (&report.details.surely_required, &report.details.perhaps_required);
     let sentences = [
-        (!sure.is_empty()).then(|| format!("Every plan takes down {}.", guards(sure))),
+        (!sure.is_empty()).then(|| match level.def().rules.combat {
+            Some(_) => format!("Every plan takes down or fights {}.", guards(sure)),
+            None => format!("Every plan takes down {}.", guards(sure)),
+        }),
         (!perhaps.is_empty())
             .then(|| format!("No plan was found that spares {}, but one is not ruled out.", guards(perhaps))),
-        (report.ghostable == Some(false)
-            && report.fewest_takedowns > Some(0)
-            && report.required_takedowns == Some(Vec::new()))
-        .then(|| "No one guard must go down, so the player has a choice.".into()),
+        (report.ghostable == Some(false) && report.required_takedowns == Some(Vec::new()))
+            .then(|| "No one guard must go down, so the player has a choice.".into()),
     ];
     sentences.into_iter().flatten().reduce(|first, second| format!("{first} {second}"))
 }
@@ -144,14 +159,21 @@ fn pace(report: &Analysis) -> Option<String> {
 
 fn margin(level: &Level, report: &Analysis) -> Option<String> {
     report.detection.filter(|&it| it == Detection::Unseen)?;
+    let route = report.details.plans.most_forgiving.as_ref()?;
     let Some(margin) = report.margin else {
-        return report.margin_unbounded.map(|_| {
-            "Timing does not matter: one plan keeps to ground that no guard who is still up ever sees.".into()
+        let fact = "one plan keeps to ground that no guard who is still up ever sees";
+        return Some(match reason_for_timing(level, &route.plan) {
+            Some(reason) => {
+                format!("{}. That plan may still need close timing, since {reason}.", capitalised(fact))
+            }
+            None if level.def().rules.time_limit.is_some() || has_random_patrols(level) => {
+                capitalised(fact) + "."
+            }
+            None => format!("Timing does not matter: {fact}."),
         });
     };
     let (found, quality) = if report.proved.margin { ("", ", proved to within 15%") } else { (" found", "") };
-    let moment = report.details.plans.most_forgiving.as_ref().and_then(|route| route.tightest.as_ref());
-    let moment = moment.map_or(String::new(), |it| {
+    let moment = route.tightest.as_ref().map_or(String::new(), |it| {
         format!(" It is tightest at {} s, with {}.", rough(it.t), it.watcher(level))
     });
     Some(format!("The most forgiving plan{found} has a margin of {} s{quality}.{moment}", rough(margin)))

@@ -1,52 +1,100 @@
-//! Guards who make no difference.
+//! Guards whom the level could do without. A guard is listed only by a proof.
 
-use ghostrun_solve::{Objective, Options};
-use ghostrun_world::{Level, Plan, verify};
+use ghostrun_solve::{Options, Verdict, reachable_ground};
+use ghostrun_world::Level;
+use ghostrun_world::geometry::Polygon;
 
 use crate::inquiry::{Inquiry, edited, finish_by};
-use crate::margin::{self, Margin};
-use crate::pace::{self, fastest_in};
-use crate::takedowns::{common_to, fewest_in};
+use crate::report::Analysis;
+use crate::sightlines::{Look, Motion, Sightlines};
+use crate::{margin, pace};
 
-const WORK: f64 = 60.0;
+const WORK: f64 = 300.0;
+/// The work, in the units of `Lookout::work`, on one guard and one piece of ground.
+const WORK_FOR_A_LOOK: u64 = 100_000;
 
-/// The guards without any one of whom no plan was found that is faster, takes fewer down or forgives more.
-/// `None` if time ran out, or if the searches are too brief to tell.
-pub fn idle_guards(
-    level: &Level,
-    plans: &[Plan],
-    margin: &Margin,
-    inquiry: &Inquiry<'_>,
-) -> Option<Vec<usize>> {
-    let (fastest, fewest, needed) =
-        (fastest_in(plans)?.duration(), fewest_in(plans), common_to(level, plans));
-    // With errands to run, a search this brief may come nowhere near the fastest plan, and then says nothing.
-    if !level.world().is_basic {
-        inquiry.seek_if(level, WORK, finish_by(fastest / pace::PRECISION))?;
-    }
-    let mut idle = Vec::new();
-    for guard in (0..level.def().guards.len()).filter(|guard| !needed.contains(guard)) {
-        let without =
-            edited(level, |def| def.remove_guards(|id| id == level.world().guard_id(guard))).ok()?;
-        // A plan that works with him there too shows only that the first search missed it.
-        let is_his_doing = |plan: Plan| verify(level, &plan).is_err();
-        let forgives_more = || {
-            let options = Options::default().with_min_margin(margin::PRECISION * margin.value);
-            margin.value.is_finite() && inquiry.seek(&without, options, WORK).is_some()
-        };
-        let is_faster = || {
-            inquiry.seek_if(&without, WORK, finish_by(pace::PRECISION * fastest)).is_some_and(is_his_doing)
-        };
-        let is_gentler = || {
-            let plan = (fewest > 0).then(|| {
-                inquiry.seek(&without, Options::default().with_objective(Objective::FewestTakedowns), WORK)
-            });
-            plan.flatten().filter(|plan| plan.takedowns().count() < fewest).is_some_and(is_his_doing)
-        };
-        if !(forgives_more() || is_faster() || is_gentler()) {
-            idle.push(guard);
+pub struct Idle {
+    /// Removing any one of these would not make the level faster, more forgiving or gentler, but for the precision
+    /// of those figures.
+    pub guards: Vec<usize>,
+    /// Whether each of the other guards is proved to make a difference.
+    pub is_complete: bool,
+}
+
+/// `report` has the level's best figures. `None` if no guard is proved idle and some might be.
+pub fn idle_guards(level: &Level, report: &Analysis, inquiry: &Inquiry<'_>) -> Option<Idle> {
+    let (mut idle, ground) = (Idle { guards: Vec::new(), is_complete: true }, Ground::of(level, inquiry));
+    for guard in 0..level.def().guards.len() {
+        let is_a_bystander = ground.as_ref().is_some_and(|it| it.is_left_alone_by(level, guard, inquiry));
+        match if is_a_bystander { Some(false) } else { makes_a_difference(level, guard, report, inquiry) } {
+            Some(true) => {}
+            Some(false) => idle.guards.push(guard),
+            None => idle.is_complete = false,
         }
-        inquiry.has_time().then_some(())?;
     }
-    Some(idle)
+    (idle.is_complete || !idle.guards.is_empty()).then_some(idle)
+}
+
+/// Whether the level without `guard` has a plan that betters one of the figures in `report`. `None` if that is
+/// undecided, or if the level may have such a plan as it is.
+fn makes_a_difference(level: &Level, guard: usize, report: &Analysis, inquiry: &Inquiry<'_>) -> Option<bool> {
+    let proved = report.proved;
+    (proved.fastest && proved.margin && proved.fewest_takedowns && inquiry.has_time()).then_some(())?;
+    let (fastest, fewest) = report.fastest.zip(report.fewest_takedowns)?;
+    let without = edited(level, |def| def.remove_guards(|id| id == level.world().guard_id(guard))).ok()?;
+    let faster =
+        || (fastest > 0.0).then(|| inquiry.ask_if(&without, WORK, finish_by(pace::PRECISION * fastest)));
+    let more_forgiving = || {
+        let options = Options::default().with_min_margin(margin::PRECISION * report.margin?);
+        Some(inquiry.ask_with(&without, options, WORK))
+    };
+    let gentler = || {
+        let fewer = fewest.checked_sub(1)? as u32;
+        Some(inquiry.ask_if(&without, WORK, |def| def.rules.max_takedowns = Some(fewer)))
+    };
+    let mut is_ruled_out = true;
+    for answer in [&gentler as &dyn Fn() -> _, &more_forgiving, &faster].into_iter().filter_map(|ask| ask()) {
+        match answer.verdict() {
+            Verdict::Solved => return Some(true),
+            verdict => is_ruled_out &= verdict == Verdict::Impossible,
+        }
+    }
+    is_ruled_out.then_some(false)
+}
+
+/// All that the player could reach if there were no guards.
+struct Ground {
+    cells: Vec<Polygon>,
+    sightlines: Sightlines,
+}
+
+impl Ground {
+    fn of(level: &Level, inquiry: &Inquiry<'_>) -> Option<Self> {
+        level.def().guards.first().filter(|_| inquiry.has_time())?;
+        let empty = edited(level, |def| {
+            def.remove_guards(|_| true);
+            def.rules.time_limit = None;
+        });
+        let cells = reachable_ground(&empty.ok()?, None, inquiry.allowance(WORK))?;
+        Some(Self {
+            cells: cells.into_iter().map(Polygon::new).collect(),
+            sightlines: Sightlines::new(level).ok()?,
+        })
+    }
+
+    /// Whether the plans of `level` are the same with and without `guard`, but for those that take him down.
+    fn is_left_alone_by(&self, level: &Level, guard: usize, inquiry: &Inquiry<'_>) -> bool {
+        let (world, role) = (level.world(), level.world().guards[guard].role);
+        let has_another_part = role.is_demanded
+            || world.loot_of(guard).next().is_some()
+            || world.may_be_lured(guard)
+            || role.hears && !world.def.noisy_floors.is_empty()
+            // The body of a guard who is shot can lie off the player's ground.
+            || world.leaves_bodies() && !world.def.player.weapons.is_empty();
+        let motions = Motion::of_routine(world, guard);
+        let is_unseen = |cell| {
+            matches!(self.sightlines.look(guard, &motions, cell, WORK_FOR_A_LOOK, inquiry), Look::Never)
+        };
+        !has_another_part && self.cells.iter().all(is_unseen)
+    }
 }

@@ -46,6 +46,7 @@ pub struct Inquiry<'a> {
     end: Instant,
     phase_end: Cell<Instant>,
     effort: Cell<f64>,
+    is_calibrated: Cell<bool>,
     last_slices: Cell<f64>,
     is_cut_short: Cell<bool>,
     phase: RefCell<String>,
@@ -61,6 +62,7 @@ impl<'a> Inquiry<'a> {
             end,
             phase_end: end.into(),
             effort: effort.into(),
+            is_calibrated: false.into(),
             last_slices: 0.0.into(),
             is_cut_short: false.into(),
             phase: RefCell::default(),
@@ -81,9 +83,11 @@ impl<'a> Inquiry<'a> {
         self.phase.replace(phase.into());
     }
 
-    /// Gives later questions more work, in step with what the last one took.
+    /// Gives later questions more work, in step with what the last one took. Only the first call does anything.
     pub fn calibrate(&self) {
-        self.effort.set(self.effort.get() * (1.0 + self.last_slices.get() / SLICES_OF_A_SMALL_LEVEL));
+        if !self.is_calibrated.replace(true) {
+            self.effort.set(self.effort.get() * (1.0 + self.last_slices.get() / SLICES_OF_A_SMALL_LEVEL));
+        }
     }
 
     /// What the last question took, in the units in which work is asked for.
@@ -175,6 +179,21 @@ pub fn finish_by(time: f64) -> impl FnOnce(&mut LevelDef) {
 /// An edit: nobody may be taken down.
 pub fn unarmed(def: &mut LevelDef) {
     def.guards.iter_mut().for_each(|guard| guard.is_spared = true);
+}
+
+/// An edit: `guard` must be up at the end.
+pub fn leave_standing(guard: usize) -> impl FnOnce(&mut LevelDef) {
+    move |def| {
+        def.guards[guard].is_spared = true;
+        unbeatable(def, guard);
+    }
+}
+
+/// An edit: a fight with `guard` is lost in its first round.
+pub fn unbeatable(def: &mut LevelDef, guard: usize) {
+    if let (Some(combat), guard) = (&def.rules.combat, &mut def.guards[guard]) {
+        (guard.health, guard.attack) = (Some(2.0 * combat.attack), Some(combat.health));
+    }
 }
 
 /// An edit: being noticed ends the run.

@@ -11,11 +11,13 @@ pub mod check;
 pub mod diff;
 #[doc(hidden)]
 pub mod difficulty;
+mod draws;
 #[doc(hidden)]
 pub mod explain;
 mod findings;
 #[doc(hidden)]
 pub mod ground;
+mod hairline;
 mod idle;
 #[doc(hidden)]
 pub mod inquiry;
@@ -27,7 +29,9 @@ mod report;
 #[doc(hidden)]
 pub mod route;
 mod seeds;
+mod sightlines;
 mod takedowns;
+mod timing;
 mod variety;
 
 pub use analysis::{AnalysisOptions, analyze};

@@ -1,8 +1,7 @@
-//! How much a level forgives: the greatest margin of any plan, and whether every plan is a hairline trick.
+//! How much a level forgives: the greatest margin of any plan.
 
 use ghostrun_solve::{Options, natural_spacing, prove};
-use ghostrun_world::geometry::Segment;
-use ghostrun_world::level::{Device, Site, Supposition};
+use ghostrun_world::level::Supposition;
 use ghostrun_world::patrol::FOREVER;
 use ghostrun_world::{Level, Plan};
 
@@ -11,7 +10,6 @@ use crate::route::tightest;
 
 const WORK: f64 = 100.0;
 const WORK_FOR_A_PROOF: f64 = 200.0;
-const WORK_FOR_HAIRLINES: f64 = 1_000.0;
 const MOST_TRIES: usize = 12;
 /// The search ends when the margins that were and were not found are within this ratio.
 const CLOSE_ENOUGH: f64 = 1.06;
@@ -20,8 +18,6 @@ const LAST_STEPS: [f64; 2] = [1.05, 1.015];
 const WORK_FOR_A_LAST_STEP: f64 = 250.0;
 /// A margin counts as proved when no plan has this many times as much.
 pub const PRECISION: f64 = 1.15;
-/// A hair's breadth, in natural spacings.
-const HAIR: f64 = 0.08;
 
 pub struct Margin {
     /// The most forgiving plan that is known, and its margin, which is infinite if it is never at risk.
@@ -106,32 +102,4 @@ impl Margin {
 /// Infinite if `plan` is never at risk.
 pub fn margin_of(level: &Level, plan: &Plan) -> f64 {
     tightest(level, plan).map_or(0.0, |moment| moment.map_or(f64::INFINITY, |it| it.margin))
-}
-
-pub fn hair(level: &Level) -> f64 {
-    HAIR * natural_spacing(level.world())
-}
-
-/// Asks for a plan with a hair to spare, in space and in time.
-pub fn ask_for_a_hair(level: &Level, inquiry: &Inquiry<'_>) -> Answer {
-    let (world, hair) = (level.world(), hair(level));
-    // A start or a goal that is hard by a wall is no trick of the player's.
-    let fits = |extra: f64| {
-        let radius = world.def.player.radius + 2.0 * extra;
-        let has_room = |at| {
-            world.bounds.grown(-radius).contains(at) && !world.solid.is_met_by(Segment::point(at), radius)
-        };
-        let is_usable = |device: &Device| !matches!(device.site, Site::Spot(at) if device.radius <= hair && !has_room(at));
-        world.devices.iter().all(is_usable)
-            && world.passages().all(|(_, [_, to], _)| has_room(to))
-            && has_room(world.start())
-            && world.exits().all(|exit| exit.radius > hair || has_room(exit.at.into()))
-    };
-    let mut def = level.def().clone();
-    def.player.radius += [hair, hair / 4.0].into_iter().find(|&extra| fits(extra)).unwrap_or(0.0);
-    let supposition = Supposition { margin: hair / def.player.speed, clearance: hair, head_start: 0.0 };
-    match Level::supposing(def, supposition) {
-        Ok(level) => inquiry.ask_with(&level, Options::default(), WORK_FOR_HAIRLINES),
-        Err(error) => Answer::Unknown(error.problem().into()),
-    }
 }

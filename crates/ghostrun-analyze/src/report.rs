@@ -29,7 +29,7 @@ pub struct Analysis {
     pub ghostable: Option<bool>,
     /// The least number of take-downs in any plan that was found.
     pub fewest_takedowns: Option<usize>,
-    /// The guards who are taken down in every plan. It is always proved.
+    /// The guards who go down in every plan, by a take-down or in a fight. It is always proved.
     pub required_takedowns: Option<Vec<String>>,
     /// The earliest finish that was found.
     pub fastest: Option<f64>,
@@ -66,7 +66,7 @@ pub struct Proved {
     pub blockers: bool,
     /// There is a plan with a hair to spare, or it is proved that there is none.
     pub hairline: bool,
-    /// Never, since it rests on searches that found nothing better.
+    /// Every guard is either proved to be idle, or proved to make a difference.
     pub idle_guards: bool,
 }
 
@@ -78,9 +78,10 @@ pub struct Details {
     pub causes: Vec<Cause>,
     /// Those proved to be required, even when others are undecided.
     pub surely_required: Vec<String>,
-    /// Taken down in every plan that was found, but not proved to be required.
+    /// They go down in every plan that was found, but are not proved to be required.
     pub perhaps_required: Vec<String>,
     pub takedown_order: Vec<[String; 2]>,
+    /// Each of these is proved to be idle.
     pub idle_guards: Option<Vec<String>>,
     pub hairline: Option<bool>,
     pub difficulty_parts: Option<Parts>,

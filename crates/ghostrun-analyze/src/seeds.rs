@@ -4,11 +4,13 @@ use ghostrun_solve::Verdict;
 use ghostrun_world::Level;
 use serde::Serialize;
 
+use crate::draws::has_random_patrols;
 use crate::findings::percent;
 use crate::inquiry::Inquiry;
 
-const SEEDS: u32 = 100;
-const WORK: f64 = 400.0;
+/// The seeds from 0 up to this stand for all.
+pub const SEEDS: u32 = 100;
+pub const WORK_FOR_A_SEED: f64 = 400.0;
 /// The normal deviate of a 95% interval.
 const Z: f64 = 1.959_964;
 
@@ -29,9 +31,9 @@ pub struct RandomPatrols {
 impl RandomPatrols {
     /// `None` if no patrol is random, or if there was no time for one seed.
     pub fn sample(level: &Level, inquiry: &Inquiry<'_>) -> Option<Self> {
-        level.def().guards.iter().find(|guard| guard.random_patrol.is_some())?;
-        let verdicts =
-            (0..SEEDS).map(|seed| inquiry.ask_if(level, WORK, |def| def.rules.patrol_seed = seed).verdict());
+        has_random_patrols(level).then_some(())?;
+        let verdicts = (0..SEEDS)
+            .map(|seed| inquiry.ask_if(level, WORK_FOR_A_SEED, |def| def.rules.patrol_seed = seed).verdict());
         // A seed that the budget cut short was not tried.
         let verdicts: Vec<_> = verdicts.take_while(|_| inquiry.has_time()).collect();
         let [solved, impossible, unknown] = [Verdict::Solved, Verdict::Impossible, Verdict::Unknown]

@@ -1,10 +1,12 @@
-//! Who must be taken down, how many, and in what order.
+//! How many guards must be taken down, who must go down, and in what order.
+//!
+//! A guard *goes down* by a take-down or in a fight. A fight does not count among the take-downs.
 
 use ghostrun_solve::{Objective, Optimality, prove};
 use ghostrun_world::situation::GuardSet;
-use ghostrun_world::{Detection, Level, LevelDef, Plan, review};
+use ghostrun_world::{Bodies, Detection, Level, LevelDef, Plan, review};
 
-use crate::inquiry::{Answer, Inquiry, edited, ghostly};
+use crate::inquiry::{Answer, Inquiry, edited, ghostly, leave_standing};
 
 const WORK: f64 = 2_000.0;
 const WORK_FOR_FEWEST: f64 = 400.0;
@@ -26,24 +28,26 @@ pub fn fewest_in(plans: &[Plan]) -> usize {
     plans.iter().map(|plan| plan.takedowns().count()).min().unwrap_or(0)
 }
 
+/// The guards who go down in a valid `plan`: those whom it takes down, in order, and then those whom it fights.
+fn fallen(level: &Level, plan: &Plan) -> Vec<usize> {
+    let review = (level.world().tolerance == Detection::Fought).then(|| review(level, plan).ok()).flatten();
+    let fought = review.iter().flat_map(|it| &it.fought).map(String::as_str);
+    plan.takedowns().chain(fought).filter_map(|id| level.world().guard_index(id)).collect()
+}
+
+fn can_be_fought(level: &Level, guard: usize) -> bool {
+    level.world().guards[guard].role.can_be_beaten(level.world().tolerance)
+}
+
 /// Whether one of `plans` has no take-down and no fight.
 pub fn has_a_ghost(level: &Level, plans: &[Plan]) -> bool {
-    let is_peaceful = |plan| {
-        level.world().tolerance < Detection::Fought
-            || review(level, plan).is_ok_and(|it| it.fought.is_empty())
-    };
-    plans.iter().any(|plan| plan.takedowns().next().is_none() && is_peaceful(plan))
+    plans.iter().any(|plan| fallen(level, plan).is_empty())
 }
 
-/// The guards whom all of `plans` take down.
+/// The guards who go down in all of `plans`.
 pub fn common_to(level: &Level, plans: &[Plan]) -> Vec<usize> {
-    let is_in_all = |id: &&str| plans.iter().all(|plan| plan.takedowns().any(|other| other == *id));
-    plans[0].takedowns().filter(is_in_all).filter_map(|id| level.world().guard_index(id)).collect()
-}
-
-/// Whether some plan does not take `guard` down.
-pub fn ask_to_spare(level: &Level, guard: usize, inquiry: &Inquiry<'_>, slices: f64) -> Answer {
-    inquiry.ask_if(level, slices, |def| def.guards[guard].is_spared = true)
+    let shared = |common: Vec<_>, next: Vec<_>| common.into_iter().filter(|it| next.contains(it)).collect();
+    plans.iter().map(|plan| fallen(level, plan)).reduce(shared).unwrap_or_default()
 }
 
 impl Takedowns {
@@ -65,11 +69,12 @@ impl Takedowns {
         }
     }
 
-    /// Of each guard whom all of `plans` take down, proves that every plan does, or adds one that does not.
+    /// Of each guard who goes down in all of `plans`, proves that he does in every plan, or adds one that spares him.
     pub fn settle_required(&mut self, level: &Level, plans: &mut Vec<Plan>, inquiry: &Inquiry<'_>) {
+        let known = plans.len();
         for guard in common_to(level, plans) {
-            if plans.iter().all(|plan| plan.takedowns().any(|id| id == level.world().guard_id(guard))) {
-                match ask_to_spare(level, guard, inquiry, WORK) {
+            if plans[known..].iter().all(|plan| fallen(level, plan).contains(&guard)) {
+                match inquiry.ask_if(level, WORK, leave_standing(guard)) {
                     Answer::Plan(plan, _) => plans.push(plan),
                     Answer::Impossible(proof) => self.required.push((guard, proof.within_reach)),
                     Answer::Unknown(_) => {}
@@ -86,19 +91,24 @@ impl Takedowns {
             self.sharpen_order(level, inquiry);
         }
         self.is_fewest_proved =
-            self.is_fewest(plans) || self.rules_out_fewer(level, fewest_in(plans), inquiry);
+            self.is_fewest(level, plans) || self.rules_out_fewer(level, fewest_in(plans), inquiry);
     }
 
-    pub fn is_fewest(&self, plans: &[Plan]) -> bool {
-        self.is_fewest_proved || fewest_in(plans) <= self.required.len().max(self.at_least)
+    pub fn is_fewest(&self, level: &Level, plans: &[Plan]) -> bool {
+        self.is_fewest_proved || fewest_in(plans) <= self.surely_taken_down(level).len().max(self.at_least)
+    }
+
+    /// The required guards who cannot be beaten in a fight.
+    fn surely_taken_down(&self, level: &Level) -> Vec<usize> {
+        self.required.iter().map(|(guard, _)| *guard).filter(|&guard| !can_be_fought(level, guard)).collect()
     }
 
     /// A proof stops at the coarsest grain that holds, where more guards seem within reach than are.
     fn sharpen_order(&mut self, level: &Level, inquiry: &Inquiry<'_>) {
         for (guard, within_reach) in self.required.iter_mut().filter(|_| inquiry.has_time()) {
             let standing = edited(level, |def| {
-                (def.guards[*guard].is_spared, def.guards[*guard].target, def.rules.clear_all) =
-                    (true, false, false)
+                leave_standing(*guard)(def);
+                (def.guards[*guard].target, def.rules.clear_all) = (false, false);
             });
             let finer = standing
                 .ok()
@@ -112,10 +122,16 @@ impl Takedowns {
 
     /// Pairs of required guards of whom the first goes down before the second in every plan, less those
     /// that follow from the others.
-    pub fn order(&self) -> Vec<[usize; 2]> {
+    pub fn order(&self, level: &Level) -> Vec<[usize; 2]> {
         let count = self.required.len();
+        // A proof leaves out a guard whose body cannot be hidden yet. But the player can fight while he carries it.
+        let is_known = |a: usize| {
+            level.def().rules.bodies != Bodies::HidingSpots || !can_be_fought(level, self.required[a].0)
+        };
         let precedes = |a: usize, b: usize| {
-            a != b && self.required[a].1.as_ref().is_some_and(|it| !it.contains(self.required[b].0))
+            a != b
+                && is_known(a)
+                && self.required[a].1.as_ref().is_some_and(|it| !it.contains(self.required[b].0))
         };
         let pairs = (0..count).flat_map(|a| (0..count).map(move |b| (a, b)));
         let direct = pairs
@@ -125,8 +141,7 @@ impl Takedowns {
 
     /// Whether every set of one guard less than `fewest` is proved not to be enough.
     fn rules_out_fewer(&self, level: &Level, fewest: usize, inquiry: &Inquiry<'_>) -> bool {
-        let required: Vec<_> = self.required.iter().map(|(guard, _)| *guard).collect();
-        let world = level.world();
+        let (world, required) = (level.world(), self.surely_taken_down(level));
         let others: Vec<_> = (0..world.guards.len())
             .filter(|&it| world.can_take_down(it) && !required.contains(&it))
             .collect();

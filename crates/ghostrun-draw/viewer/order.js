@@ -45,7 +45,7 @@ function placesOf(ids, order) {
 export function createOrder({ surely_required: sure, perhaps_required: perhaps, takedown_order: order }) {
   const ids = [...sure, ...perhaps];
   if (ids.length === 0)
-    return html("p", { class: "muted" }, "No one guard has to be taken down, so there is no order to keep.");
+    return html("p", { class: "muted" }, "No one guard has to go down, so there is no order to keep.");
   const places = placesOf(ids, order);
   const arrows = order.map((pair) => {
     const [[ax, ay], [bx, by]] = pair.map((id) => places.get(id) ?? [0, 0]);
@@ -65,7 +65,7 @@ export function createOrder({ surely_required: sure, perhaps_required: perhaps, 
     ),
   );
   const words =
-    order.map(([first, second]) => `${first} before ${second}`).join(", ") || `In any order: ${ids.join(", ")}`;
+    order.map(([first, second]) => `${first} before ${second}`).join(", ") || `No order is proved: ${ids.join(", ")}`;
   const [right, bottom] = [0, 1].map((axis) => Math.max(...[...places.values()].map((place) => place[axis])));
   const size = { width: right + NODE_WIDTH + 2, height: bottom + NODE_HEIGHT + 2 };
   const meaning =

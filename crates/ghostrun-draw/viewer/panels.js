@@ -104,7 +104,7 @@ export function createRouteList(choices, choose) {
         ? `margin ${rough(route.tightest.margin)} s`
         : (route.review?.detection ?? "seen")
       : route.margin_unbounded
-        ? "never at risk"
+        ? "on unwatched ground"
         : "margin unknown";
     const facts = html("small", {}, `${rough(route.duration)} s · ${margin} · NM ${route.risk.nm.toFixed(2)}`);
     list.append(

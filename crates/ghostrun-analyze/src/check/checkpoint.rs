@@ -1,19 +1,23 @@
-//! Whether a place is never seen, and the level can be beaten from it whenever the player appears there.
+//! The claim that a place is never seen, and the level can be beaten from it whenever the player appears there.
 //!
 //! A time limit counts from his appearing. Since the place is never seen, he can wait there for a better moment.
+//! Plans are looked for in a level that repeats and is at least as hard as the real one. Only a proof about the
+//! real level fails the claim.
 
 use ghostrun_solve::{Objective, Options};
-use ghostrun_world::geometry::{Segment, Span};
-use ghostrun_world::level::{Feature, Supposition, World};
+use ghostrun_world::geometry::{Polygon, Segment, Span};
+use ghostrun_world::level::{Supposition, World};
 use ghostrun_world::patrol::common_period;
 use ghostrun_world::sight::{Lookout, Track};
-use ghostrun_world::text::number;
-use ghostrun_world::{Bodies, ConeShape, Level, LevelDef, Point};
+use ghostrun_world::text::{number, point};
+use ghostrun_world::{ConeShape, Level, LevelDef, Plan, Point, verify};
 
-use super::{Finding, Status};
+use super::{Claim, Finding, Status};
+use crate::draws::Draws;
 use crate::ground::is_never_seen;
-use crate::inquiry::{Answer, ENDLESS, Inquiry, unarmed};
-use crate::margin::hair;
+use crate::hairline::hair;
+use crate::inquiry::{Answer, Inquiry, edited, unbeatable};
+use crate::timing::{Traces, is_always_in_reach, reason_for_timing};
 
 /// The work for a question whose failure settles nothing.
 const WORK: f64 = 500.0;
@@ -23,42 +27,44 @@ const LAPS_LOOKED_AT: f64 = 1_000.0;
 const FINEST: f64 = 1e-3;
 /// Where no plan is found, moments are tried for a proof, this many each time that their distance from there halves.
 const MOMENTS: u32 = 6;
+/// A plan that must have a little to spare uses this share of each reach.
+const SHORTER: f64 = 0.999;
 
-pub fn is_safe(level: &Level, at: Point, inquiry: &Inquiry<'_>) -> Finding {
-    let (world, mut def) = (level.world(), level.def().clone());
-    def.player.start = at;
-    if Level::new(def.clone()).is_err() {
-        return (Status::Failed, "the player is outside the bounds, or has no room to stand".into());
+pub struct Checkpoint(pub Point);
+
+impl Claim for Checkpoint {
+    fn test(&self, level: &Level, work: f64, inquiry: &Inquiry<'_>) -> Finding {
+        let outcome = self.starting_here(level).and_then(|level| {
+            sighting_of_start(level.world()).map_or(Ok(()), Err)?;
+            Appearance::new(&level, None, work, inquiry)?.is_safe()
+        });
+        let passed = (Status::Passed, "the player is never seen, and has a plan whenever he appears".into());
+        let (status, message) = outcome.err().unwrap_or(passed);
+        (status, format!("at {}, {message}", point(self.0)))
     }
-    if let Some(finding) = sighting_of(world, at) {
-        return finding;
+
+    fn holds_for_every_draw(&self, level: &Level, draws: &Draws<'_>, inquiry: &Inquiry<'_>) -> bool {
+        let is_hidden = Lookout::exact(level.world()).out_of_cover(Segment::point(self.0.into())).is_empty()
+            || !draws.may_see(&Polygon::new(vec![self.0.into()]), inquiry);
+        let is_safe = |level: Level| Appearance::new(&level, Some(draws), WORK, inquiry)?.is_safe();
+        is_hidden && self.starting_here(level).and_then(is_safe).is_ok()
     }
-    // A guard whose facing never repeats is taken to see all round him. That can show a plan, but rule none out.
-    let drifts = |guard: usize| world.guards[guard].timeline.drifts();
-    if (0..def.guards.len()).any(|guard| drifts(guard) && !def.guards[guard].cones.is_empty()) {
-        return (Status::Undecided, "a guard with several cones has a facing that never repeats".into());
-    }
-    if world.triggers.contains(at.into(), world.epsilon) {
-        return (Status::Undecided, "the player sets off a trigger by appearing".into());
-    }
-    let is_exact = (0..def.guards.len()).all(|guard| !drifts(guard) || def.guards[guard].fov == 360.0);
-    for (_, guard) in def.guards.iter_mut().enumerate().filter(|&(index, _)| drifts(index)) {
-        (guard.fov, guard.cone) = (360.0, ConeShape::Sector);
-    }
-    let appearance = Appearance { level, def, is_exact, inquiry };
-    let outcome = match level.def().rules.time_limit {
-        None => appearance.with_no_limit(),
-        Some(limit) => appearance.within(limit),
-    };
-    outcome
-        .err()
-        .unwrap_or((Status::Passed, "the player is never seen, and has a plan whenever he appears".into()))
 }
 
-fn sighting_of(world: &World, at: Point) -> Option<Finding> {
-    let (mut lookout, spot) = (Lookout::exact(world), Segment::point(at.into()));
+impl Checkpoint {
+    fn starting_here(&self, level: &Level) -> Result<Level, Finding> {
+        edited(level, |def| def.player.start = self.0)
+            .map_err(|_| (Status::Failed, "the player is outside the bounds, or has no room to stand".into()))
+    }
+}
+
+/// `None` if the player can stand at the start for ever.
+fn sighting_of_start(world: &World) -> Option<Finding> {
+    let (mut lookout, spot) = (Lookout::exact(world), Segment::point(world.start()));
     if lookout.out_of_cover(spot).is_empty() || is_never_seen(&mut lookout, spot.from) == Ok(true) {
-        return None;
+        let is_on_a_trigger = world.triggers.contains(spot.from, world.epsilon);
+        return is_on_a_trigger
+            .then(|| (Status::Undecided, "the player sets off a trigger by appearing".into()));
     }
     let seen = lookout.guards_near(spot).find_map(|guard| {
         let timeline = &world.guards[guard].timeline;
@@ -72,54 +78,109 @@ fn sighting_of(world: &World, at: Point) -> Option<Finding> {
     seen.or(Some((Status::Undecided, "a guard whose facing never repeats may come to see the player".into())))
 }
 
+/// An edit: the facing of `guard` no longer matters, as long as he is not lured. He sees all round him as far as
+/// any of his cones reach, has no back to be struck from, and cannot be counted on to start a fight.
+fn face_every_way(def: &mut LevelDef, world: &World, guard: usize) {
+    let eyes = world.guards[guard].senses().filter(|sense| sense.organ.is_an_eye());
+    if !eyes.clone().all(|sense| sense.cone.is_round()) {
+        unbeatable(def, guard);
+    }
+    let (has_arc, guard) = (def.rules.takedown_arc.is_some(), &mut def.guards[guard]);
+    guard.range = eyes.map(|sense| sense.cone.range).fold(0.0, f64::max);
+    (guard.fov, guard.cone, guard.cones) = (360.0, ConeShape::Sector, Vec::new());
+    if has_arc {
+        guard.takedown_radius = Some(0.0);
+    }
+}
+
 struct Appearance<'a> {
+    /// It starts at the checkpoint.
     level: &'a Level,
-    def: LevelDef,
-    is_exact: bool,
+    /// The same with no facing that drifts, and with no random guard if there are `draws`.
+    harder: Level,
+    /// Given if each plan must work with every draw of the random patrols.
+    draws: Option<&'a Draws<'a>>,
+    /// Whether a guard who drifts can be lured. How long he then takes to turn differs from lap to lap.
+    forbids_lures: bool,
+    /// For a question that settles the claim.
+    work: f64,
     inquiry: &'a Inquiry<'a>,
 }
 
-impl Appearance<'_> {
-    /// Once their openings are over, the guards come back again and again to nearly any state that they have
-    /// been in. So a plan from then on with a little to spare can always be waited for.
-    fn with_no_limit(&self) -> Result<(), Finding> {
-        let (mut def, settled) = (self.def.clone(), self.level.world().openings_end());
-        def.rules.takedown_radius *= 0.999;
-        def.guards
-            .iter_mut()
-            .filter_map(|guard| guard.takedown_radius.as_mut())
-            .for_each(|reach| *reach *= 0.999);
-        def.player.weapons.iter_mut().for_each(|weapon| weapon.range *= 0.999);
-        let margin = 1e-3 * hair(self.level) / def.player.speed;
-        let roomy = Level::supposing(def, Supposition { margin, head_start: settled, clearance: 0.0 });
-        match roomy.map(|level| self.inquiry.ask(&level, Objective::Any, ENDLESS)) {
-            Ok(Answer::Plan(..)) => Ok(()),
-            _ => Err(self.failure_among([settled], ENDLESS)),
+impl<'a> Appearance<'a> {
+    fn new(
+        level: &'a Level,
+        draws: Option<&'a Draws<'a>>,
+        work: f64,
+        inquiry: &'a Inquiry<'a>,
+    ) -> Result<Self, Finding> {
+        let world = level.world();
+        let mut drifters = (0..world.def.guards.len()).filter(|&guard| world.guards[guard].timeline.drifts());
+        let harder = edited(level, |def| {
+            drifters.clone().for_each(|guard| face_every_way(def, world, guard));
+            draws.into_iter().for_each(|draws| draws.send_away(def));
+        });
+        let forbids_lures = drifters.any(|guard| world.may_be_lured(guard));
+        let harder = harder.map_err(|problem| (Status::Undecided, problem))?;
+        Ok(Self { level, harder, draws, forbids_lures, work, inquiry })
+    }
+
+    fn is_safe(&self) -> Result<(), Finding> {
+        let periods: Vec<_> =
+            self.harder.world().guards.iter().map(|guard| guard.timeline.period()).collect();
+        let settled = self.harder.world().openings_end();
+        match self.level.def().rules.time_limit {
+            Some(limit) => self.within(limit, &periods),
+            // Once their openings are over the guards repeat, so the player can wait for the moment of any plan.
+            None if common_period(&periods).is_some()
+                && self.plan_from(settled, None, self.work).is_some() =>
+            {
+                Ok(())
+            }
+            None if common_period(&periods).is_none() && self.has_a_roomy_plan(settled) => Ok(()),
+            None => Err(self.failure_among([settled], self.work)),
         }
     }
 
+    /// Guards with no common period still come back again and again to nearly any state that they have been in
+    /// since they `settled`. So a plan with a little to spare, which may start a little early or late, can be waited for.
+    fn has_a_roomy_plan(&self, settled: f64) -> bool {
+        let mut def = self.harder.def().clone();
+        let reaches = def.guards.iter_mut().filter_map(|guard| guard.takedown_radius.as_mut());
+        (reaches.chain([&mut def.rules.takedown_radius]).chain(&mut def.rules.takedown_arc))
+            .chain(def.player.weapons.iter_mut().map(|weapon| &mut weapon.range))
+            .for_each(|reach| *reach *= SHORTER);
+        let margin = (1.0 - SHORTER) * hair(self.level) / def.player.speed;
+        let roomy =
+            Level::supposing(def, Supposition { margin, head_start: settled + margin, clearance: 0.0 });
+        let plan = roomy.ok().and_then(|level| self.plan(&level, Options::default(), self.work));
+        plan.is_some_and(|plan| {
+            let starts = [0.9, 1.1].map(|share| starting_late(&self.harder, settled + share * margin, None));
+            starts.iter().all(|level| level.as_ref().is_some_and(|level| verify(level, &plan).is_ok()))
+        })
+    }
+
     /// A plan that sets out at one moment with time in hand serves those who appear that much before it.
-    fn within(&self, limit: f64) -> Result<(), Finding> {
-        if self.ask(0.0, Some(limit), ENDLESS).plan().is_none() {
-            return Err(self.failure_among([0.0], ENDLESS));
+    fn within(&self, limit: f64, periods: &[f64]) -> Result<(), Finding> {
+        if self.plan_from(0.0, Some(limit), self.work).is_none() {
+            return Err(self.failure_among([0.0], self.work));
         }
         self.inquiry.calibrate();
         if self.has_a_timeless_plan() {
             return Ok(());
         }
-        let periods: Vec<_> = self.level.world().guards.iter().map(|guard| guard.timeline.period()).collect();
-        let period = common_period(&periods);
+        let period = common_period(periods);
         // With no common period the moments never run out, but one with no plan may still turn up.
-        let end = self.level.world().openings_end()
+        let end = self.harder.world().openings_end()
             + period.unwrap_or(10.0 * periods.iter().copied().fold(0.0, f64::max));
         let (mut served, mut wait) = (0.0, limit / 2.0);
-        loop {
-            match self.ask(served + wait, Some(limit - wait), WORK) {
-                Answer::Plan(plan, _) => {
+        while served < end {
+            match self.plan_from(served + wait, Some(limit - wait), WORK).filter(|_| wait > 0.0) {
+                Some(plan) => {
                     (served, wait) = (served + wait, (2.0 * wait).min(limit - plan.duration()).max(wait))
                 }
-                _ if wait > FINEST * limit && self.inquiry.has_time() => wait /= 2.0,
-                _ => {
+                None if wait > FINEST * limit && self.inquiry.has_time() => wait /= 2.0,
+                None => {
                     // The first moment that fails does so by too little to prove.
                     let share = |step| 0.5f64.powf(f64::from(step) / f64::from(MOMENTS));
                     let moments =
@@ -127,74 +188,67 @@ impl Appearance<'_> {
                     return Err(self.failure_among([served + wait].into_iter().chain(moments), WORK));
                 }
             }
-            if served >= end && period.is_some() {
-                return Ok(());
-            } else if served >= end {
-                let message = format!(
-                    "there is a plan up to {} s, but the patrols have no common period, so not every moment was tried",
-                    number(served)
-                );
-                return Err((Status::Undecided, message));
-            }
         }
+        period.map(drop).ok_or_else(|| {
+            let message = format!(
+                "there is a plan up to {} s, but the patrols have no common period, so not every moment was tried",
+                number(served)
+            );
+            (Status::Undecided, message)
+        })
     }
 
-    /// Whether a plan keeps to ground that is never seen, and takes down only guards who never walk.
+    /// Whether a plan keeps to ground that is never seen, and has nothing else in it to time.
     fn has_a_timeless_plan(&self) -> bool {
-        let mut def = self.def.clone();
-        let world = self.level.world();
-        (0..)
-            .zip(&mut def.guards)
-            .for_each(|(index, guard): (usize, _)| guard.is_spared |= !world.guards[index].keeps_his_post());
-        // A body that is left in the open might be found at another moment.
-        if def.rules.bodies == Bodies::Anywhere {
-            unarmed(&mut def);
-        }
-        let must_catch_walkers = world.guards_to_clear().any(|guard| !world.guards[guard].keeps_his_post());
-        let options = Options::default().with_min_margin(f64::INFINITY);
-        let hangs_on_timing = |it| {
-            matches!(
-                it,
-                Feature::Triggers
-                    | Feature::Distractions
-                    | Feature::Noisemakers
-                    | Feature::Weapons
-                    | Feature::TakedownRules
-            )
+        let spare_those_who_move = |def: &mut LevelDef| {
+            for (index, guard) in def.guards.iter_mut().enumerate() {
+                guard.is_spared |= !is_always_in_reach(self.harder.world(), index);
+            }
         };
-        !must_catch_walkers
-            && !world.features().any(hangs_on_timing)
-            && Level::new(def)
-                .is_ok_and(|level| self.inquiry.ask_with(&level, options, WORK).plan().is_some())
+        edited(&self.harder, spare_those_who_move).is_ok_and(|level| {
+            let plan = self.plan(&level, Options::default().with_min_margin(f64::INFINITY), WORK);
+            plan.is_some_and(|plan| reason_for_timing(&level, &plan).is_none())
+        })
+    }
+
+    fn plan_from(&self, head_start: f64, time_limit: Option<f64>, work: f64) -> Option<Plan> {
+        self.plan(&starting_late(&self.harder, head_start, time_limit)?, Options::default(), work)
+    }
+
+    /// `level` is an edit of the harder one.
+    fn plan(&self, level: &Level, options: Options, work: f64) -> Option<Plan> {
+        let plan = match self.draws {
+            Some(draws) => draws.plan(level, options, work, self.inquiry),
+            None => self.inquiry.ask_with(level, options, work).plan(),
+        };
+        plan.filter(|plan| !(self.forbids_lures && Traces::of(level.world(), plan).has_a_lure))
     }
 
     /// The first of `moments` is one for which no plan with room to spare was found.
-    fn failure_among(&self, moments: impl IntoIterator<Item = f64>, slices: f64) -> Finding {
+    fn failure_among(&self, moments: impl IntoIterator<Item = f64>, work: f64) -> Finding {
         let mut first = None;
-        for moment in moments {
+        // With the level's own draw the claim has already passed.
+        for moment in moments.into_iter().filter(|_| self.draws.is_none()) {
             let who = format!("a player who appears at {} s", number(moment));
-            match self.ask(moment, self.def.rules.time_limit, slices) {
-                Answer::Impossible(proof) if self.is_exact => {
-                    return (Status::Failed, format!("{who} has no plan: {}", proof.reason));
-                }
-                _ => first.get_or_insert(who),
-            };
+            let level = starting_late(self.level, moment, self.level.def().rules.time_limit);
+            if let Some(Answer::Impossible(proof)) =
+                level.map(|it| self.inquiry.ask(&it, Objective::Any, work))
+            {
+                return (Status::Failed, format!("{who} has no plan: {}", proof.reason));
+            }
+            first.get_or_insert(who);
         }
+        let who = first.unwrap_or_default();
         (
             Status::Undecided,
-            format!(
-                "no plan with time to spare was found for {}, and none was ruled out",
-                first.unwrap_or_default()
-            ),
+            format!("no plan that is sure to work was found for {who}, and none was ruled out"),
         )
     }
+}
 
-    fn ask(&self, head_start: f64, time_limit: Option<f64>, slices: f64) -> Answer {
-        let mut def = self.def.clone();
-        def.rules.time_limit = time_limit;
-        match Level::supposing(def, Supposition { head_start, ..Supposition::default() }) {
-            Ok(level) => self.inquiry.ask(&level, Objective::Any, slices),
-            Err(error) => Answer::Unknown(error.problem().into()),
-        }
-    }
+/// `level` for a player who appears `head_start` into the guards' routines.
+fn starting_late(level: &Level, head_start: f64, time_limit: Option<f64>) -> Option<Level> {
+    let mut def = level.def().clone();
+    def.rules.time_limit = time_limit;
+    Level::supposing(def, Supposition { head_start, ..Supposition::default() }).ok()
 }

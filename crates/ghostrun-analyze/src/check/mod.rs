@@ -1,17 +1,19 @@
 //! Holding a level to its intent. A claim passes or fails only by a plan or a proof.
 
 mod checkpoint;
+mod plans;
 mod region;
 
 use std::time::{Duration, Instant};
 
-use ghostrun_solve::{Objective, Options};
-use ghostrun_world::text::{count, number, point, quoted};
-use ghostrun_world::{Level, Plan};
+use ghostrun_world::Level;
 use serde::Serialize;
 
-use crate::inquiry::{Answer, ENDLESS, Inquiry, finish_by, ghostly};
-use crate::takedowns::ask_to_spare;
+use crate::draws::{Draws, has_random_patrols};
+use crate::inquiry::{ENDLESS, Inquiry, edited};
+use crate::seeds::{SEEDS, WORK_FOR_A_SEED};
+use checkpoint::Checkpoint;
+use region::NeverSeen;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -32,7 +34,25 @@ pub struct Check {
 }
 
 type Finding = (Status, String);
-type Test<'a> = Box<dyn Fn(&Inquiry<'_>) -> Finding + 'a>;
+
+/// One statement of a level's intent.
+trait Claim {
+    /// Tests it with the level's own `patrol_seed`. Each question that could settle it gets this much `work`.
+    fn test(&self, level: &Level, work: f64, inquiry: &Inquiry<'_>) -> Finding;
+
+    /// Whether it is proved for every draw of the random patrols, given that it holds with the level's own.
+    fn holds_for_every_draw(&self, level: &Level, draws: &Draws<'_>, inquiry: &Inquiry<'_>) -> bool;
+
+    /// The seeds from 0 up to this are searched for a draw with which it fails.
+    fn seeds(&self) -> u32 {
+        SEEDS
+    }
+
+    /// Whether it speaks only of those seeds and the level's own.
+    fn is_about_a_sample(&self) -> bool {
+        false
+    }
+}
 
 /// Tests each claim of the level's intent, for up to `budget` each.
 pub fn check(level: &Level, budget: Duration, on_progress: &dyn Fn(&str)) -> Vec<Check> {
@@ -41,96 +61,66 @@ pub fn check(level: &Level, budget: Duration, on_progress: &dyn Fn(&str)) -> Vec
 
 /// With a new inquiry for each claim.
 pub fn check_within<'a>(level: &Level, inquiry: impl Fn() -> Inquiry<'a>) -> Vec<Check> {
-    let run = |(claim, test): (String, Test<'_>)| {
+    let run = |(name, claim): (String, Box<dyn Claim>)| {
         let (started, inquiry) = (Instant::now(), inquiry());
-        inquiry.begin(&claim, 1.0);
-        let (status, message) = test(&inquiry);
-        Check { claim, status, message, elapsed_ms: started.elapsed().as_micros() as f64 / 1e3 }
+        inquiry.begin(&name, 1.0);
+        let (status, message) = match claim.test(level, ENDLESS, &inquiry) {
+            (Status::Passed, message) if has_random_patrols(level) => {
+                with_other_draws(level, &*claim, &message, &name, &inquiry)
+            }
+            finding => finding,
+        };
+        Check { claim: name, status, message, elapsed_ms: started.elapsed().as_micros() as f64 / 1e3 }
     };
     claims(level).into_iter().map(run).collect()
 }
 
-fn claims<'a>(level: &'a Level) -> Vec<(String, Test<'a>)> {
-    let (world, intent) = (level.world(), &level.def().intent);
-    let mut claims: Vec<(String, Test<'a>)> = Vec::new();
-    let mut ask =
-        |claim: String, is_meant: bool, what: String, question: Box<dyn Fn(&Inquiry<'_>) -> Answer + 'a>| {
-            claims.push((claim, Box::new(move |inquiry| judged(question(inquiry), is_meant, &what))));
-        };
-    ask(
-        "solvable".into(),
-        intent.solvable.unwrap_or(true),
-        "beats the level".into(),
-        Box::new(|it| it.ask(level, Objective::Any, ENDLESS)),
-    );
-    if let Some(is_meant) = intent.ghostable {
-        ask(
-            "ghostable".into(),
-            is_meant,
-            "leaves every guard standing".into(),
-            Box::new(|it| it.ask_if(level, ENDLESS, ghostly)),
-        );
+fn claims(level: &Level) -> Vec<(String, Box<dyn Claim>)> {
+    let (intent, mut claims) = (&level.def().intent, Vec::<(_, Box<dyn Claim>)>::new());
+    for (name, claim) in plans::claims(level) {
+        claims.push((name, Box::new(claim)));
     }
-    for (index, guard) in intent.required_takedowns.iter().filter_map(|id| world.guard_index(id)).enumerate()
-    {
-        let what = format!("leaves guard {} standing", quoted(world.guard_id(guard)));
-        ask(
-            format!("required_takedowns[{index}]"),
-            false,
-            what,
-            Box::new(move |it| ask_to_spare(level, guard, it, ENDLESS)),
-        );
+    for (index, shape) in level.world().meant_unseen.polygons().iter().enumerate() {
+        claims.push((format!("never_seen[{index}]"), Box::new(NeverSeen(shape.clone()))));
     }
-    if let Some(margin) = intent.min_margin {
-        let question =
-            move |it: &Inquiry<'_>| it.ask_with(level, Options::default().with_min_margin(margin), ENDLESS);
-        ask("min_margin".into(), true, format!("has a margin of {} s", number(margin)), Box::new(question));
+    if intent.safe_start {
+        claims.push(("safe_start".into(), Box::new(Checkpoint(level.def().player.start))));
     }
-    for (claim, is_meant, time) in [
-        ("fastest_at_least", false, intent.fastest_at_least),
-        ("fastest_at_most", true, intent.fastest_at_most),
-    ] {
-        if let Some(time) = time {
-            ask(
-                claim.into(),
-                is_meant,
-                format!("finishes by {} s", number(time)),
-                Box::new(move |it| it.ask_if(level, ENDLESS, finish_by(time))),
-            );
-        }
-    }
-    for (index, shape) in world.meant_unseen.polygons().iter().enumerate() {
-        claims.push((
-            format!("never_seen[{index}]"),
-            Box::new(move |it| region::is_never_seen(world, shape, it)),
-        ));
-    }
-    let start = intent.safe_start.then(|| ("safe_start".into(), level.def().player.start));
-    let checkpoints =
-        intent.checkpoints.iter().enumerate().map(|(index, &at)| (format!("checkpoints[{index}]"), at));
-    for (claim, at) in start.into_iter().chain(checkpoints) {
-        let test = move |it: &Inquiry<'_>| {
-            let (status, message) = checkpoint::is_safe(level, at, it);
-            (status, format!("at {}, {message}", point(at)))
-        };
-        claims.push((claim, Box::new(test)));
+    for (index, &at) in intent.checkpoints.iter().enumerate() {
+        claims.push((format!("checkpoints[{index}]"), Box::new(Checkpoint(at))));
     }
     claims
 }
 
-/// `is_meant` is whether some plan should do `what`.
-fn judged(answer: Answer, is_meant: bool, what: &str) -> Finding {
-    let status = |is_so: bool| if is_so == is_meant { Status::Passed } else { Status::Failed };
-    match answer {
-        Answer::Plan(plan, _) => (status(true), format!("a plan {what} ({})", summary(&plan))),
-        Answer::Impossible(proof) if is_meant => (status(false), format!("no plan {what}: {}", proof.reason)),
-        Answer::Impossible(_) => (status(false), format!("no plan {what}")),
-        Answer::Unknown(reason) => {
-            (Status::Undecided, format!("no plan was found that {what}, and none was ruled out: {reason}"))
+/// For a `claim` that has passed with the level's own seed, with this `message`.
+fn with_other_draws(
+    level: &Level,
+    claim: &dyn Claim,
+    message: &str,
+    name: &str,
+    inquiry: &Inquiry<'_>,
+) -> Finding {
+    inquiry.calibrate();
+    inquiry.begin(name, 0.5);
+    if Draws::of(level).is_some_and(|draws| claim.holds_for_every_draw(level, &draws, inquiry)) {
+        return (
+            Status::Passed,
+            format!("{message}, and the claim holds for every draw of the random patrols"),
+        );
+    }
+    inquiry.begin(name, 1.0);
+    let mut passed = 0;
+    for seed in (0..claim.seeds()).take_while(|_| inquiry.has_time()) {
+        let Ok(drawn) = edited(level, |def| def.rules.patrol_seed = seed) else { continue };
+        match claim.test(&drawn, WORK_FOR_A_SEED, inquiry) {
+            (Status::Failed, why) => return (Status::Failed, format!("with a patrol_seed of {seed}, {why}")),
+            (status, _) => passed += u32::from(status == Status::Passed),
         }
     }
-}
-
-fn summary(plan: &Plan) -> String {
-    format!("{} s, {}", number(plan.duration()), count(plan.takedowns().count(), "take-down"))
+    let seeds = format!("the seeds from 0 to {}", claim.seeds() - 1);
+    if claim.is_about_a_sample() && passed == claim.seeds() {
+        return (Status::Passed, format!("{message}, and one does with each of {seeds}"));
+    }
+    let found = format!("it holds with the level's own patrol_seed and with {passed} of {seeds}");
+    (Status::Undecided, format!("{found}, but it is not proved for the other draws of the random patrols"))
 }

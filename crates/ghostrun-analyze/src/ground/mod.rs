@@ -8,7 +8,7 @@ use ghostrun_world::geometry::{Rect, Segment, Vec2};
 use ghostrun_world::level::World;
 
 pub use distance::Distances;
-pub use watch::{Footprint, Watch, footprint, is_never_seen};
+pub use watch::{Footprint, Watch, footprint, is_never_seen, never_sees};
 
 /// Cells across a level with few walls, as in Tremblay's tool.
 const CELLS_ACROSS: f64 = 60.0;

@@ -5,6 +5,7 @@ use ghostrun_world::geometry::{Segment, Span, Spans, Vec2};
 use ghostrun_world::level::World;
 use ghostrun_world::patrol::{FOREVER, Rhythm, common_period};
 use ghostrun_world::sight::{Lookout, Overload, Subject, Track};
+use ghostrun_world::situation::Situation;
 
 use super::Grid;
 use crate::inquiry::Inquiry;
@@ -52,7 +53,7 @@ impl Watch {
             spots[cell] = Some(Spot {
                 watched: if is_in_cover { 0.0 } else { watched },
                 is_never_seen: is_in_cover || is_unseen,
-                hides_a_body: world.hides_a_body(at)
+                hides_a_body: Situation::new(0.0).spot_with_room(world, at).is_some()
                     || is_safe_for_a_body && world.def.rules.bodies != Bodies::HidingSpots,
             });
         }
@@ -93,16 +94,20 @@ pub fn footprint(world: &World, grid: &Grid, guard: usize) -> Footprint {
 /// Whether it is certain that no guard ever sees `at`, cover or no cover.
 pub fn is_never_seen(lookout: &mut Lookout<'_>, at: Vec2) -> Result<bool, Overload> {
     for guard in lookout.guards_near(Segment::point(at)) {
-        let timeline = &lookout.world().guards[guard].timeline;
-        let drifts = timeline.drifts();
-        let known = Span::new(0.0, if drifts { timeline.opening_end() } else { FOREVER });
-        if lookout.first_sighting(guard, Track::still(at, known))?.is_some()
-            || drifts && !lookout.ever_in_view(guard, Segment::point(at))?.is_empty()
-        {
+        if !never_sees(lookout, guard, at)? {
             return Ok(false);
         }
     }
     Ok(true)
+}
+
+/// The same, for one guard.
+pub fn never_sees(lookout: &mut Lookout<'_>, guard: usize, at: Vec2) -> Result<bool, Overload> {
+    let timeline = &lookout.world().guards[guard].timeline;
+    let drifts = timeline.drifts();
+    let known = Span::new(0.0, if drifts { timeline.opening_end() } else { FOREVER });
+    Ok(lookout.first_sighting(guard, Track::still(at, known))?.is_none()
+        && (!drifts || lookout.ever_in_view(guard, Segment::point(at))?.is_empty()))
 }
 
 /// The guards' openings, and then whole laps for at least as long as crossing the level takes.

@@ -1,0 +1,78 @@
+//! What a plan depends on besides where the player is seen, which is all that its margin measures.
+
+use ghostrun_world::check::{Stretch, replay};
+use ghostrun_world::geometry::{Segment, Vec2};
+use ghostrun_world::level::{Effect, World};
+use ghostrun_world::sight::{Lookout, Subject};
+use ghostrun_world::situation::{Deed, Situation};
+use ghostrun_world::{Level, Plan};
+
+use crate::ground::never_sees;
+
+/// What a valid plan does to a level.
+pub struct Traces {
+    /// The parts of the player's way.
+    pub stretches: Vec<Stretch>,
+    /// The guards whom it takes down.
+    pub victims: Vec<usize>,
+    /// Each place outside a hiding spot where it leaves a body, with the guards who can then see that far and are up.
+    pub bodies: Vec<(Vec2, Vec<usize>)>,
+    /// Whether it makes a noise, or sets off a distraction or a trigger.
+    pub has_a_lure: bool,
+}
+
+impl Traces {
+    pub fn of(world: &World, plan: &Plan) -> Self {
+        let (stretches, end) = replay(world, &plan.steps);
+        let mut used = world.devices.iter().filter(|device| end.facts.contains(device.fact));
+        let mut has_a_lure = used.any(|device| matches!(device.effect, Effect::Lure { .. }));
+        let (mut victims, mut bodies) = (Vec::new(), Vec::new());
+        for Stretch { step, situation, .. } in
+            stretches.chunk_by(|a, b| a.step == b.step).filter_map(<[_]>::last)
+        {
+            let (step, at) = (&plan.steps[*step], Vec2::from(plan.steps[*step].at));
+            let Some(deed) = step.action.as_ref().and_then(|it| Deed::of(world, it, at).ok()) else {
+                continue;
+            };
+            has_a_lure |= matches!(deed, Deed::Throw { .. });
+            victims.extend(deed.victim());
+            let body = match deed {
+                Deed::Drop => Some(at),
+                Deed::Shoot { guard, .. } if world.leaves_bodies() => {
+                    situation.watcher(world, guard).timeline.pose(step.t).ok().map(|pose| pose.0)
+                }
+                _ => None,
+            };
+            if let Some(at) = body.filter(|&at| situation.spot_with_room(world, at).is_none()) {
+                let near = world.guards_near(Segment::point(at).extent());
+                bodies.push((at, near.filter(|it| situation.is_up(*it) && !victims.contains(it)).collect()));
+            }
+        }
+        Self { stretches, victims, bodies, has_a_lure }
+    }
+}
+
+/// Whether a player who can take `guard` down from some spot can do so from there at any time.
+pub fn is_always_in_reach(world: &World, guard: usize) -> bool {
+    let watcher = &world.guards[guard];
+    watcher.keeps_his_post()
+        && (world.def.rules.takedown_arc.is_none() || watcher.timeline.fixed_pose().is_some())
+}
+
+/// Why `plan` may have to be timed even if it keeps to ground that is never seen, as a clause that starts with "it".
+/// With `None`, such a plan works whenever the player sets out and wherever he pauses, but for any time limit.
+pub fn reason_for_timing(level: &Level, plan: &Plan) -> Option<String> {
+    let (world, traces) = (level.world(), Traces::of(level.world(), plan));
+    if let Some(&guard) = traces.victims.iter().find(|&&guard| !is_always_in_reach(world, guard)) {
+        return Some(format!("it takes down {}, who does not stand still", world.guard_name(guard)));
+    }
+    if traces.has_a_lure {
+        return Some("it takes guards off their routines".into());
+    }
+    let mut lookout = Lookout::exact(world);
+    lookout.look_for(Subject::Body, &Situation::unbarred(world));
+    let is_found = |(at, witnesses): &(Vec2, Vec<usize>)| {
+        witnesses.iter().any(|&guard| never_sees(&mut lookout, guard, *at) != Ok(true))
+    };
+    traces.bodies.iter().any(is_found).then(|| "it leaves a body where a guard may find it".into())
+}
