@@ -5,6 +5,7 @@ mod analysis;
 mod bad_input;
 #[cfg(feature = "cli")]
 mod checks;
+mod claims;
 #[cfg(feature = "cli")]
 mod command_line;
 #[cfg(feature = "cli")]

@@ -35,7 +35,7 @@ fn sneaking_taking_down_and_fighting_are_compared() {
 fn a_fight_is_no_take_down_and_no_ghosting() {
     let report = analysis(&example_with("rules/combat", &[]));
     let keys = ["ghostable", "fewest_takedowns", "required_takedowns", "detection", "margin", "hairline"];
-    assert_eq!(json!(keys.map(|key| &report[key])), json!([false, 0, [], "fought", 0.0, null]));
+    assert_eq!(json!(keys.map(|key| &report[key])), json!([false, 0, ["porter"], "fought", 0.0, null]));
     assert_eq!(report["approaches"][0]["verdict"], "impossible");
 }
 
