@@ -197,7 +197,9 @@ impl Observer<'_> {
             track.time.to += DRIFTING_LAPS * self.watcher.timeline.period();
             return Ok(self.lookout.first_sighting(self.guard, track)?.map(|seen| seen.from));
         }
-        Ok(self.lookout.sightings_on(self.guard, &leg, track, None).first().map(|seen| seen.from))
+        let seen = self.lookout.sightings_on(self.guard, &leg, track, None);
+        // A lookout that is out of work errs towards "seen".
+        self.lookout.spend().map(|()| seen.first().map(|seen| seen.from))
     }
 
     /// Whether all of `cell` is in one dark area, and too far from `walk` to be sensed there.

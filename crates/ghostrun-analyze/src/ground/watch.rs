@@ -5,7 +5,6 @@ use ghostrun_world::geometry::{Segment, Span, Spans, Vec2};
 use ghostrun_world::level::World;
 use ghostrun_world::patrol::{FOREVER, Rhythm, common_period};
 use ghostrun_world::sight::{Lookout, Overload, Subject, Track};
-use ghostrun_world::situation::Situation;
 
 use super::Grid;
 use crate::inquiry::Inquiry;
@@ -53,7 +52,7 @@ impl Watch {
             spots[cell] = Some(Spot {
                 watched: if is_in_cover { 0.0 } else { watched },
                 is_never_seen: is_in_cover || is_unseen,
-                hides_a_body: Situation::new(0.0).spot_with_room(world, at).is_some()
+                hides_a_body: world.spot_with_room(at, |_| 0).is_some()
                     || is_safe_for_a_body && world.def.rules.bodies != Bodies::HidingSpots,
             });
         }

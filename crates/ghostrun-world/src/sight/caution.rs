@@ -153,6 +153,7 @@ impl Lookout<'_> {
                     let slack = self.slack + self.clearance + sway * fraction.max(1.0 - fraction);
                     let moment = Span::instant(fraction);
                     let seen = self.seen_on_leg(watcher, leg, moment, part.path, slack);
+                    self.spend()?;
                     // The spot counts only if the player is on it within the margin of this very look.
                     let then = if sway == 0.0 { leg.time } else { leg.time.part(moment) }.grown(margin);
                     if let Some(time) = seen.iter().find_map(|&it| part.time.part(it).overlap(then)) {

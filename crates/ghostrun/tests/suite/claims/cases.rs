@@ -149,9 +149,9 @@ fn a_claim_about_plans_must_hold_for_every_draw() {
         let stops = json!({"stops": [[10, 1], [10, 9], [16, 9], [4, 9]], "wait": [30, 30]});
         let guard =
             json!({"id": "g", "at": [10, 9], "fov": 360, "range": 3, "speed": 5, "random_patrol": stops});
-        let levels = (0..)
+        let mut levels = (0..)
             .map(|seed| room(json!({"guards": [guard], "rules": {"patrol_seed": seed}, "intent": intent})));
-        levels.into_iter().find(|level| verify(level, &dash(0.0)).is_ok()).unwrap()
+        levels.find(|level| verify(level, &dash(0.0)).is_ok()).unwrap()
     };
     assert_checks(&with(json!({"fastest_at_least": 17, "fastest_at_most": 18.2})), &[Passed, Passed, Failed]);
     assert_checks(&with(json!({"solvable": true})), &[Undecided]);
