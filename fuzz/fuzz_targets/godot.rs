@@ -1,0 +1,7 @@
+//! Godot's scenes, resources, scripts and project files, with a mapping.
+
+#![no_main]
+
+use ghostrun_import::Editor;
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| ghostrun_fuzz::import(input, &[Editor::Godot]));

@@ -1,0 +1,10 @@
+//! Tiled's and LDtk's files and Moving AI grids, with a mapping and traces.
+
+#![no_main]
+
+use ghostrun_import::Editor;
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| ghostrun_fuzz::import(
+    input,
+    &[Editor::Tiled, Editor::Ldtk, Editor::MovingAi]
+));
