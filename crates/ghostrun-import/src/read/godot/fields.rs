@@ -42,7 +42,7 @@ impl Reader<'_> {
                 links.extend(target.map(|id| (key.clone(), id)));
                 Value::Link(key)
             };
-            let mut fields = self.fields(&entry.properties, &mut link);
+            let mut fields = self.fields(&entry.properties, &mut link)?;
             for (name, resource) in
                 entry.properties.iter().filter_map(|(name, it)| Some((name, it.resource()?)))
             {
@@ -50,13 +50,13 @@ impl Reader<'_> {
                 if resource.class == "Resource"
                     && let Ok(Ok(settings)) = self.project.open(resource)
                 {
-                    fields.set(name, Value::Record(self.fields(&settings.properties, &mut link)));
+                    fields.set(name, Value::Record(self.fields(&settings.properties, &mut link)?));
                 }
             }
             if let Some(file) = entry.properties.get("script").resource().and_then(|it| it.file.as_ref()) {
                 self.scene.nodes[ids[index]]
                     .classes
-                    .extend([stem(&file.path), self.project.script(&file.path).class.clone()]);
+                    .extend([stem(&file.path), self.project.script(&file.path)?.class.clone()]);
             }
             self.scene.count_values(&fields)?;
             self.scene.nodes[ids[index]].properties = fields;
@@ -65,9 +65,13 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn fields(&mut self, stated: &Entries, link: &mut dyn FnMut(&str) -> Value) -> Properties {
+    fn fields(
+        &mut self,
+        stated: &Entries,
+        link: &mut dyn FnMut(&str) -> Value,
+    ) -> Result<Properties, InputError> {
         let file = stated.get("script").resource().and_then(|it| it.file.as_ref());
-        let script = file.map(|it| self.project.script(&it.path)).unwrap_or_default();
+        let script = file.map(|it| self.project.script(&it.path)).transpose()?.unwrap_or_default();
         let mut fields = Properties::default();
         for (name, variant) in script.defaults.iter().chain(stated.iter()) {
             let name = name.strip_prefix("metadata/").unwrap_or(name);
@@ -75,7 +79,7 @@ impl Reader<'_> {
                 fields.set(name, value(variant, link));
             }
         }
-        fields
+        Ok(fields)
     }
 }
 

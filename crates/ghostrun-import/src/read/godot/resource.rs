@@ -1,6 +1,6 @@
 //! A Godot project's files, and the resources in them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -140,21 +140,30 @@ impl<'a> Project<'a> {
         Ok(Ok(self.opened[path].clone()))
     }
 
-    /// A script that is missing says nothing, and the mapping's defaults stand in.
-    pub fn script(&mut self, path: &Path) -> Rc<Script> {
+    /// A script with all that it inherits. One that is missing says nothing, and the mapping's defaults stand in.
+    pub fn script(&mut self, path: &Path) -> Result<Rc<Script>, InputError> {
         if !self.scripts.contains_key(path) {
-            // Known as empty while it is read, in case it extends itself.
-            self.scripts.insert(path.into(), Rc::default());
+            let mut lineage = self.lineage(path)?;
+            let class = std::mem::take(&mut lineage[0].class);
+            let defaults = Entries(lineage.into_iter().rev().flat_map(|it| it.defaults.0).collect());
+            self.scripts.insert(path.into(), Rc::new(Script { class, defaults }));
+        }
+        Ok(self.scripts[path].clone())
+    }
+
+    /// The script at `path`, then the one that it extends, and so on. A cycle is followed once round.
+    fn lineage(&mut self, path: &Path) -> Result<Vec<Script>, InputError> {
+        let (mut lineage, mut seen, mut next) = (Vec::new(), HashSet::new(), Some(path.to_owned()));
+        while let Some(path) = next.filter(|it| seen.insert(it.canonicalize().unwrap_or_else(|_| it.clone())))
+        {
+            limits::check(lineage.len(), limits::DEPTH, "scripts that extend each other")?;
             let is_gdscript = path.extension().is_some_and(|it| it == "gd");
             let text =
-                is_gdscript.then(|| self.sources.text("script", path).ok()).flatten().unwrap_or_default();
-            let mut script = Script::read(&text);
-            if let Some(base) = Script::base(&text).filter(|_| self.scripts.len() < 10 * limits::DEPTH) {
-                script.defaults.0.splice(..0, self.script(&self.locate(path, base).path).defaults.0.clone());
-            }
-            self.scripts.insert(path.into(), Rc::new(script));
+                is_gdscript.then(|| self.sources.text("script", &path).ok()).flatten().unwrap_or_default();
+            lineage.push(Script::read(&text));
+            next = Script::base(&text).map(|base| self.locate(&path, base).path);
         }
-        self.scripts[path].clone()
+        Ok(lineage)
     }
 }
 

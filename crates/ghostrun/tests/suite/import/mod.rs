@@ -2,6 +2,7 @@
 
 mod command;
 pub mod damage;
+mod depth;
 mod godot;
 mod godot_things;
 mod ldtk;
