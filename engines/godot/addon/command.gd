@@ -4,13 +4,17 @@ extends SceneTree
 ## Its exit codes are those of `ghostrun solve`.
 
 const Check := preload("editor/check.gd")
-const USAGE := "usage: godot --headless -s addons/ghostrun/command.gd -- SCENE [LEVEL.json]"
+const LevelFile := preload("editor/level_file.gd")
+const USAGE := "usage: godot --headless -s addons/ghostrun/command.gd -- SCENE [OUT.json] [--force]"
 const EXIT_CODES := {"solved": 0, "impossible": 1, "error": 2, "unknown": 3}
 
 
 func _initialize() -> void:
-	var words := OS.get_cmdline_user_args()
-	var is_well_formed := words.size() == 1 or words.size() == 2 and words[1].ends_with(".json")
+	var words := Array(OS.get_cmdline_user_args())
+	words.erase("--force")
+	var is_well_formed: bool = (
+		words.size() == 1 or words.size() == 2 and words[1].ends_with(".json")
+	)
 	var packed: Resource = load(words[0]) if is_well_formed else null
 	if packed is not PackedScene:
 		printerr(USAGE)
@@ -30,8 +34,9 @@ func _finish(answer: Dictionary, report: String, check: Check, path: String) -> 
 	print(report)
 	var code: int = EXIT_CODES[answer.verdict]
 	if check.map != null and not path.is_empty():
-		var file := FileAccess.open(path, FileAccess.WRITE)
-		if file == null or not file.store_string(check.map.to_json()):
-			printerr("error: %s cannot be written" % path)
+		var force := "--force" in OS.get_cmdline_user_args()
+		var error := LevelFile.write(path, check.map.to_json(), force)
+		if not error.is_empty():
+			printerr("error: " + error)
 			code = EXIT_CODES.error
 	quit(code)
