@@ -37,14 +37,33 @@ pub fn decimals(size: f64, digits: i32) -> usize {
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
-        let reorders_text = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if character.is_control() || reorders_text || matches!(character, '\u{fffe}' | '\u{ffff}') {
+        if is_unprintable(character) {
             shown.extend(character.escape_default());
         } else {
             shown.push(character);
         }
     }
     shown
+}
+
+/// Whole lines of output, with each such character but a tab or a line's end written as `\u001b` is.
+/// That escape means the same inside a string of JSON or TOML, so a document keeps its meaning.
+pub fn terminal_safe(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for (offset, character) in text.char_indices() {
+        let is_layout = matches!(character, '\n' | '\t') || text[offset..].starts_with("\r\n");
+        if is_unprintable(character) && !is_layout {
+            safe += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            safe.push(character);
+        }
+    }
+    safe
+}
+
+fn is_unprintable(character: char) -> bool {
+    let reorders_text = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    character.is_control() || reorders_text || matches!(character, '\u{fffe}' | '\u{ffff}')
 }
 
 /// A user's name or key in quotes, cut short if it is long.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use ghostrun_world::text::printable;
+use ghostrun_world::text::{printable, terminal_safe};
 
 use super::{Kind, Selector, VERSION};
 use crate::names::{original, plain};
@@ -264,7 +264,7 @@ fn values(scene: &Scene, kind: Kind, things: impl Iterator<Item = NodeId>) -> St
         let shown = properties
             .iter()
             .take(MOST_NAMES_LISTED)
-            .map(|(name, value)| format!("{} = {}", printable(name), value.shown()));
+            .map(|(name, value)| printable(&format!("{name} = {}", value.shown())));
         let _ = writeln!(text, "# Its properties: {}", Vec::from_iter(shown).join(", "));
     }
     text
@@ -272,7 +272,7 @@ fn values(scene: &Scene, kind: Kind, things: impl Iterator<Item = NodeId>) -> St
 
 /// On one line, whatever it holds.
 fn literal(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
+    terminal_safe(&serde_json::Value::from(text).to_string())
 }
 
 fn list(names: impl IntoIterator<Item = String>) -> String {

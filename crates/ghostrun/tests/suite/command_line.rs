@@ -153,7 +153,7 @@ fn a_file_is_replaced_whole_and_not_written_over() {
     desk.write("plan.svg", "old");
     // A second name for the old bytes, which writing in place would change.
     fs::hard_link(desk.0.path().join("plan.svg"), desk.0.path().join("witness")).unwrap();
-    assert_eq!(desk.run("solve solved.json --svg plan.svg").code, 0);
+    assert_eq!(desk.run("solve solved.json --svg plan.svg --force").code, 0);
     assert!(desk.read("witness") == "old" && desk.read("plan.svg").ends_with("</svg>\n"));
     assert_eq!(fs::read_dir(desk.0.path()).unwrap().count(), 6);
 }

@@ -18,6 +18,8 @@ mod hard_levels;
 #[cfg(feature = "cli")]
 mod import;
 mod optional;
+#[cfg(feature = "cli")]
+mod outputs;
 mod pictures;
 mod proofs;
 mod properties;
@@ -28,4 +30,6 @@ mod sampling;
 mod sight;
 mod solving;
 mod support;
+#[cfg(feature = "cli")]
+mod terminal;
 mod warnings;

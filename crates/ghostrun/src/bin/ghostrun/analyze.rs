@@ -7,6 +7,7 @@ use ghostrun_draw::report;
 use serde_json::json;
 
 use crate::arguments::Analyze;
+use crate::destination::{Claims, Kind, write_afterwards};
 use crate::failure::Failure;
 use crate::progress::Progress;
 use crate::{Status, files, levels, output, risk};
@@ -14,10 +15,8 @@ use crate::{Status, files, levels, output, risk};
 pub fn run(arguments: &Analyze) -> Result<Status, Failure> {
     let inputs = || [&arguments.level].into_iter().chain(&arguments.route);
     files::check_sources(inputs())?;
-    arguments
-        .html
-        .iter()
-        .try_for_each(|html| files::check_output("--html", html, inputs(), "report.html"))?;
+    let html = Claims::new(arguments.overwrite, inputs().chain(arguments.editor.files()))
+        .optional(arguments.html.as_ref(), Kind::Page)?;
     let opened = levels::open(&arguments.level, &arguments.editor, arguments.depth.bodies)?;
     let level = &opened.level;
     let (recorded, warnings) = (files::read_routes(&arguments.route, level)?, opened.warnings());
@@ -38,7 +37,7 @@ pub fn run(arguments: &Analyze) -> Result<Status, Failure> {
         output::print(&text(&analysis))?;
     }
     let draw = || report::draw(level, &analysis.headline(), &json!(analysis));
-    Ok(files::write_afterwards(arguments.html.as_ref(), analysis.verdict.into(), draw))
+    Ok(write_afterwards(html, analysis.verdict.into(), draw))
 }
 
 fn text(analysis: &Analysis) -> String {

@@ -3,8 +3,9 @@
 use ghostrun_world::text::{closest, quoted};
 
 use crate::arguments::Examples;
+use crate::destination::{Claims, Kind};
 use crate::failure::Failure;
-use crate::{files, output};
+use crate::output;
 
 /// Marks a level's name on the command line as a built-in one.
 pub const PREFIX: &str = "example:";
@@ -110,9 +111,6 @@ pub fn run(arguments: &Examples) -> Result<(), Failure> {
     let text = text(name)?;
     match &arguments.out {
         None => output::print(text),
-        Some(path) if path.is_file() && std::fs::read(path).ok().as_deref() != Some(text.as_bytes()) => {
-            Err(files::already_exists(path))
-        }
-        Some(path) => files::write(path, text),
+        Some(path) => Claims::new(arguments.overwrite, []).claim(path, Kind::Example)?.write(text),
     }
 }

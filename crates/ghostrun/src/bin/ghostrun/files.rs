@@ -6,14 +6,15 @@ use std::path::{Path, PathBuf};
 
 use ghostrun::{Level, Plan};
 use ghostrun_analyze::route;
-use ghostrun_import::Editor;
 use ghostrun_world::limits;
 use ghostrun_world::text::printable;
 
+use crate::examples;
 use crate::failure::Failure;
-use crate::{Status, examples, output};
 
 const STANDARD_INPUT: &str = "-";
+/// Symbolic links that are followed, each to the next. Linux follows as many.
+const MAX_LINKS: usize = 40;
 
 pub fn check_sources<'a>(sources: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), Failure> {
     match sources.into_iter().filter(|&source| source == Path::new(STANDARD_INPUT)).count() {
@@ -76,52 +77,31 @@ pub fn read_up_to(source: &Path, limit: usize) -> Result<Vec<u8>, Failure> {
     })
 }
 
-pub fn is_one_of<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> bool {
-    let output = output.canonicalize();
-    inputs.into_iter().any(|input| matches!((input.canonicalize(), &output), (Ok(a), Ok(b)) if a == *b))
-}
-
-/// Whether its name is that of an editor's file or a mapping, which ghostrun never writes over.
-pub fn is_the_users_own(path: &Path) -> bool {
-    Editor::by_name(path).is_some() || path.extension().is_some_and(|it| it == "toml")
-}
-
-pub fn holds_an_editors(path: &Path) -> bool {
-    path.is_file() && fs::read(path).is_ok_and(|bytes| Editor::by_contents(&bytes).is_some())
-}
-
-/// Refuses to write `output` over one of `inputs` or over any JSON or editor's file, as `--svg *.json` would.
-/// `example` is a name that would do.
-pub fn check_output<'a>(
-    flag: &str,
-    output: &Path,
-    inputs: impl IntoIterator<Item = &'a PathBuf>,
-    example: &str,
-) -> Result<(), Failure> {
-    if is_json(output) || is_the_users_own(output) || is_one_of(output, inputs) {
-        let problem = format!("{flag} would write in place of a level, a plan or a route");
-        return Err(Failure::new(problem, format!("name another file, such as {example}")).in_file(output));
+/// The text of a file, unless it is not UTF-8 or is larger than any that ghostrun reads.
+pub fn read_text(file: File) -> io::Result<Option<String>> {
+    if file.metadata()?.len() > ghostrun_import::FILE_BYTES as u64 {
+        return Ok(None);
     }
-    Ok(())
+    match io::read_to_string(file) {
+        Err(error) if error.kind() == io::ErrorKind::InvalidData => Ok(None),
+        text => text.map(Some),
+    }
 }
 
-pub fn already_exists(path: &Path) -> Failure {
-    Failure::new("the file already exists", "choose another name, or delete it first").in_file(path)
+/// The one name of the file that `path` leads to through any links, even if it does not exist yet.
+pub fn resolved(path: &Path) -> PathBuf {
+    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    let path = std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS).last();
+    let path = path.and_then(|path| std::path::absolute(path).ok()).unwrap_or_default();
+    let real = |start: &Path| {
+        let rest = path.strip_prefix(start).ok()?;
+        Some(start.canonicalize().ok()?.components().chain(rest.components()).collect())
+    };
+    path.ancestors().find_map(real).unwrap_or(path)
 }
 
 pub fn is_json(path: &Path) -> bool {
     path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"))
-}
-
-/// Writes a file after the result has been printed, so that a failure costs only the file.
-pub fn write_afterwards(path: Option<&PathBuf>, status: Status, text: impl FnOnce() -> String) -> Status {
-    match path.map(|path| write(path, &text())) {
-        Some(Err(failure)) => {
-            output::diagnose(&failure.to_string());
-            Status::BadInput
-        }
-        _ => status,
-    }
 }
 
 /// Makes sure that files can be written in `folder`, before time is spent on what goes in them.
@@ -132,21 +112,30 @@ pub fn make_folder(folder: &Path) -> Result<(), Failure> {
     })
 }
 
+/// Makes sure that a file can be made where `path` leads.
+pub fn check_writable(path: &Path) -> Result<(), Failure> {
+    tempfile::tempfile_in(folder_of(&resolved(path))).map(drop).map_err(|error| cannot_write(path, &error))
+}
+
 /// Replaces the file at `path` in one step, through a temporary file beside it.
+/// A command's output goes through a [`Destination`](crate::destination::Destination), which looks first.
 pub fn write(path: &Path, text: &str) -> Result<(), Failure> {
     write_if(path, text.as_bytes(), || true).map(drop)
 }
 
 /// The same, unless `is_wanted` says no at the last moment, when the slow part is over. Says whether it wrote.
 pub fn write_if(path: &Path, bytes: &[u8], is_wanted: impl FnOnce() -> bool) -> Result<bool, Failure> {
-    replace(path, bytes, is_wanted).map_err(|error| {
-        // The kind alone, because the full error names the temporary file.
-        Failure::new(
-            format!("cannot write it: {}", error.kind()),
-            "choose a file in a folder that exists and is writable",
-        )
-        .in_file(path)
-    })
+    replace(path, bytes, is_wanted).map_err(|error| cannot_write(path, &error))
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> Failure {
+    // The kind alone, because the full error names the temporary file.
+    let problem = format!("cannot write it: {}", error.kind());
+    Failure::new(problem, "choose a file in a folder that exists and is writable").in_file(path)
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(file)
 }
 
 fn replace(path: &Path, bytes: &[u8], is_wanted: impl FnOnce() -> bool) -> io::Result<bool> {
@@ -156,10 +145,9 @@ fn replace(path: &Path, bytes: &[u8], is_wanted: impl FnOnce() -> bool) -> io::R
         return fs::write(path, bytes).map(|()| true);
     }
     // Through a link to the file that it names, so that the link survives.
-    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let target = resolved(path);
     // Made as any new file is, since a temporary file would be readable by its owner alone.
-    let mut draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
+    let mut draft = tempfile::Builder::new().make_in(folder_of(&target), |draft| File::create_new(draft))?;
     draft.write_all(bytes)?;
     if let Some(existing) = existing {
         draft.as_file().set_permissions(existing.permissions())?;

@@ -33,10 +33,7 @@ impl Source {
         if let Some(name) = source.to_str().and_then(|name| name.strip_prefix(examples::PREFIX)) {
             return Ok(Self { path: source.into(), bytes: examples::text(name)?.into(), level: None });
         }
-        let parts = source.to_str().and_then(|it| it.rsplit_once(LEVEL_MARK));
-        let parts = parts.filter(|(file, _)| !source.exists() && Path::new(file).is_file());
-        let (path, level) =
-            parts.map_or((source.into(), None), |(file, level)| (PathBuf::from(file), Some(level.into())));
+        let (path, level) = split_source(source);
         Ok(Self { bytes: files::read_up_to(&path, ghostrun_import::FILE_BYTES)?, path, level })
     }
 
@@ -73,6 +70,13 @@ impl Source {
         files.extend(import.sources);
         Ok(Opened { level: import.level, report: Some(import.report), files })
     }
+}
+
+/// The file that `source` names, and the level in it if one is picked.
+pub fn split_source(source: &Path) -> (PathBuf, Option<String>) {
+    let parts = source.to_str().and_then(|it| it.rsplit_once(LEVEL_MARK));
+    let parts = parts.filter(|(file, _)| !source.exists() && Path::new(file).is_file());
+    parts.map_or((source.into(), None), |(file, level)| (file.into(), Some(level.into())))
 }
 
 pub fn open(

@@ -3,6 +3,7 @@
 mod analyze;
 mod arguments;
 mod check;
+mod destination;
 mod diff;
 mod drift;
 mod edit;
@@ -26,6 +27,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 use ghostrun::Verdict;
+use ghostrun_world::text::printable;
 
 use arguments::{Arguments, Command};
 use failure::Failure;
@@ -52,7 +54,7 @@ impl From<Verdict> for Status {
 fn main() -> ExitCode {
     let command = match Arguments::try_parse() {
         Ok(arguments) => arguments.command,
-        Err(error) => return usage_error(&error),
+        Err(error) => return usage_error(&with_printable_words(error)),
     };
     let wants_json = command.wants_json();
     let status = run(command).unwrap_or_else(|failure| {
@@ -96,6 +98,12 @@ fn run(command: Command) -> Result<Status, Failure> {
         }
     }
     Ok(Status::Done)
+}
+
+/// The same error for the command line with its control characters escaped, since an error quotes it.
+fn with_printable_words(error: clap::Error) -> clap::Error {
+    let words = std::env::args_os().map(|word| printable(&word.to_string_lossy()));
+    Arguments::try_parse_from(words).err().unwrap_or(error)
 }
 
 /// Also how `--help` and `--version` end.

@@ -1,10 +1,11 @@
-//! Standard output and standard error, either of which may be closed.
+//! Standard output and standard error, either of which may be closed. Nothing sent there can steer a terminal.
 
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use ghostrun::Warning;
 use ghostrun::results::severity;
+use ghostrun_world::text::terminal_safe;
 use serde_json::Value;
 
 use crate::failure::Failure;
@@ -13,7 +14,7 @@ use crate::files;
 /// A reader that has stopped listening, as `head` does, is no failure.
 pub fn print(text: &str) -> Result<(), Failure> {
     let mut out = std::io::stdout().lock();
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+    match out.write_all(terminal_safe(text).as_bytes()).and_then(|()| out.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Failure::new(format!("cannot write the output: {error}"), "check where it is sent"))
         }
@@ -27,7 +28,7 @@ pub fn print_json(value: &Value) -> Result<(), Failure> {
 
 /// Writes a warning or an error. If that fails, there is nowhere left to say so.
 pub fn diagnose(message: &str) {
-    let _ = writeln!(std::io::stderr().lock(), "{message}");
+    let _ = writeln!(std::io::stderr().lock(), "{}", terminal_safe(message));
 }
 
 pub fn warn(source: &Path, message: &str) {

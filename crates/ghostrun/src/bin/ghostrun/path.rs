@@ -8,11 +8,14 @@ use ghostrun_world::text::{number, point};
 use serde_json::json;
 
 use crate::arguments::ShortestPath;
+use crate::destination::{Claims, Kind, write_afterwards};
 use crate::failure::Failure;
-use crate::{Status, files, levels, output};
+use crate::{Status, levels, output};
 
-pub fn run(ShortestPath { level: source, json, svg, editor }: &ShortestPath) -> Result<Status, Failure> {
-    svg.iter().try_for_each(|svg| files::check_output("--svg", svg, [source], "path.svg"))?;
+pub fn run(arguments: &ShortestPath) -> Result<Status, Failure> {
+    let ShortestPath { level: source, json, svg, overwrite, editor } = arguments;
+    let svg =
+        Claims::new(*overwrite, editor.files().chain([source])).optional(svg.as_ref(), Kind::Picture)?;
     let level = levels::open_and_tell(source, editor, None::<Bodies>)?;
     let passability = shortest_way(&level);
     let doubtful = if let Passability::Open { doubtful, .. } = passability { doubtful } else { None };
@@ -54,5 +57,5 @@ pub fn run(ShortestPath { level: source, json, svg, editor }: &ShortestPath) -> 
             .map(|points| points.iter().map(|&it| format!("  {}\n", point(it))).collect::<String>());
         output::print(&format!("{summary}.\n{}", Vec::from_iter(lines).join("  by a passage to\n")))?;
     }
-    Ok(files::write_afterwards(svg.as_ref(), status, || draw_way(&level, &summary, &stretches)))
+    Ok(write_afterwards(svg, status, || draw_way(&level, &summary, &stretches)))
 }

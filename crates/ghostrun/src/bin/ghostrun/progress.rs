@@ -1,6 +1,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
+use ghostrun_world::text::printable;
 use indicatif::{ProgressBar, ProgressStyle};
 
 /// The time between two updates.
@@ -37,7 +38,7 @@ impl Progress {
         let tick = (self.started.elapsed().as_millis() / TICK.as_millis()) as u64;
         if self.started.elapsed() >= QUIET_TIME && self.last_tick.swap(tick, Ordering::Relaxed) != tick {
             self.bar.set_position(self.finished.load(Ordering::Relaxed));
-            self.bar.set_message(message());
+            self.bar.set_message(printable(&message()));
             self.bar.tick();
         }
     }

@@ -120,5 +120,7 @@ fn a_generated_level_is_the_commands() {
     let server = Server::start(&desk, "");
     let made = server.ask("generate", json!({"rooms": 5, "locked_doors": 0, "difficulty": 0.3, "seed": 4}));
     desk.run("generate --rooms 5 --difficulty 0.3 --seed 4 --out made.json");
-    assert_eq!(made["level"], json!(Level::from_json(desk.read("made.json")).unwrap().def()));
+    let mut written = json!(Level::from_json(desk.read("made.json")).unwrap().def());
+    written["meta"].as_object_mut().unwrap().remove("fingerprint");
+    assert_eq!(made["level"], written);
 }

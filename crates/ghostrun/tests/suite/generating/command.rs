@@ -84,7 +84,8 @@ fn a_tiled_map_imports_back_as_the_same_level() {
         [&mut imported, &mut made].into_iter().for_each(without_notes);
         assert_eq!(imported, made);
     }
-    assert_eq!(desk.run(&format!("{SMALL} --out plain.tmx")).code, 2, "a map may have been drawn on since");
+    desk.write("plain.tmx", desk.read("plain.tmx").replace("walls", "Walls"));
+    assert_eq!(desk.run(&format!("{SMALL} --out plain.tmx")).code, 2, "the map has been drawn on since");
 }
 
 #[test]

@@ -99,6 +99,7 @@ fn a_draft_works_as_it_is_and_lists_the_names() {
         (def.walls.len(), def.guards[0].fov, def.guards[0].range, def.guards[0].patrol.len()),
         (1, 40.0, 2.0, 2)
     );
+    desk.write("ghostrun.toml", desk.read("ghostrun.toml") + "[door]\n");
     assert_eq!(desk.run("import a.tmx --suggest --out ghostrun.toml").code, 2);
 }
 

@@ -8,7 +8,7 @@ use clap::{Args, ValueHint};
 use ghostrun::AnalysisOptions;
 
 use super::values::{positive, seconds, threads};
-use super::{BodiesWord, EditorFlags};
+use super::{BodiesWord, EditorFlags, Overwrite};
 
 #[derive(Args)]
 pub struct Analyze {
@@ -21,6 +21,8 @@ pub struct Analyze {
     /// Write a report with maps and playback, as one file that works offline
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub html: Option<PathBuf>,
+    #[command(flatten)]
+    pub overwrite: Overwrite,
     /// Also measure the routes in this recording of a playtest, in CSV or JSON
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub route: Vec<PathBuf>,
@@ -65,6 +67,8 @@ pub struct Check {
     /// Write the results in this file as JUnit XML
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub junit: Option<PathBuf>,
+    #[command(flatten)]
+    pub overwrite: Overwrite,
     /// A claim that is not settled in this long is undecided, and does not pass
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds, allow_negative_numbers = true)]
     pub budget: Duration,

@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::{Args, Parser, ValueHint, value_parser};
 
 use super::values::{length, positive, seconds, threads};
-use super::{BodiesWord, SearchFlags};
+use super::{BodiesWord, Overwrite, SearchFlags};
 
 const EDITS: &str = "Changes to the level";
 
@@ -16,9 +16,11 @@ pub struct Experiment {
     /// A level file, example:NAME for a built-in level, or - for standard input
     #[arg(required_unless_present = "thesis", value_name = "LEVEL", value_hint = ValueHint::FilePath)]
     pub levels: Vec<PathBuf>,
-    /// The folder for the CSV file and the pictures. Those of an earlier run are replaced
+    /// The folder for the CSV file and the pictures. Those of an earlier run are replaced, unless edited
     #[arg(long, value_name = "FOLDER", value_hint = ValueHint::DirPath)]
     pub out: PathBuf,
+    #[command(flatten)]
+    pub overwrite: Overwrite,
     /// Try each of several values for --solver or a flag under the headings below, in every combination.
     /// VALUES is such as a,b,c or 1..10 or 0..1:0.25, and none leaves the flag as it is
     #[arg(long, value_name = "FLAG=VALUES")]

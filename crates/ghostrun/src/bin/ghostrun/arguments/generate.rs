@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum, ValueHint, value_parser};
 use ghostrun::Layout;
 
 use super::values::{length, probability, seconds, threads, two_whole_numbers};
-use super::{BodiesWord, EditorFlags};
+use super::{BodiesWord, EditorFlags, Overwrite};
 
 const MOST_LEVELS: i64 = 100_000;
 
@@ -23,6 +23,8 @@ pub struct Generate {
     /// Also draw the level and its plan in this file, or for several the contact sheet
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub svg: Option<PathBuf>,
+    #[command(flatten)]
+    pub overwrite: Overwrite,
     /// Print the result as JSON: an object, or an array for several levels
     #[arg(long)]
     pub json: bool,

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
 
+use super::Overwrite;
 use super::values::{length, place};
 
 #[derive(Args, Clone, Default)]
@@ -27,6 +28,11 @@ pub struct EditorFlags {
 }
 
 impl EditorFlags {
+    /// The files that they name.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.mapping.iter().chain(&self.trace)
+    }
+
     pub fn has_any(&self) -> bool {
         self.mapping.is_some()
             || self.level.is_some()
@@ -49,6 +55,8 @@ pub struct Import {
     /// Draw the level in this file
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub svg: Option<PathBuf>,
+    #[command(flatten)]
+    pub overwrite: Overwrite,
     /// Print what was used, defaulted and ignored as JSON
     #[arg(long)]
     pub json: bool,

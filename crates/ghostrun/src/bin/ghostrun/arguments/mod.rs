@@ -195,6 +195,14 @@ impl Command {
     }
 }
 
+// For every command that writes a file. A doc comment here would replace the command's help.
+#[derive(Args, Clone, Copy)]
+pub struct Overwrite {
+    /// Replace a file even if ghostrun did not write it, or it has been edited since
+    #[arg(long)]
+    pub force: bool,
+}
+
 #[derive(Args)]
 pub struct Solve {
     /// A level file, an editor's file, example:NAME for a built-in level, or - for standard input
@@ -206,6 +214,8 @@ pub struct Solve {
     /// Draw the level and the plan in this file
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub svg: Option<PathBuf>,
+    #[command(flatten)]
+    pub overwrite: Overwrite,
     /// What becomes of bodies, in place of the level's own rule
     #[arg(long, value_name = "MODE")]
     pub bodies: Option<BodiesWord>,
@@ -269,6 +279,8 @@ pub struct ShortestPath {
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub svg: Option<PathBuf>,
     #[command(flatten)]
+    pub overwrite: Overwrite,
+    #[command(flatten)]
     pub editor: EditorFlags,
 }
 
@@ -277,9 +289,11 @@ pub struct Examples {
     /// The level to write out. Without it, they are listed
     #[arg(value_parser = clap::builder::PossibleValuesParser::new(crate::examples::names()), hide_possible_values = true)]
     pub name: Option<String>,
-    /// Write it to this new file, not to standard output
+    /// Write it to this file, not to standard output
     #[arg(long, value_name = "FILE", requires = "name", value_hint = ValueHint::FilePath)]
     pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub overwrite: Overwrite,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

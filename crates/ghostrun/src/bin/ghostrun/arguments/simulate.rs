@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::{Args, ValueHint};
 use ghostrun::{Character, Point, Relationship};
 
-use super::EditorFlags;
 use super::values::{numbers, place};
+use super::{EditorFlags, Overwrite};
 
 /// Seconds.
 pub const LONGEST_SCENARIO: f64 = 3600.0;
@@ -19,6 +19,8 @@ pub struct Simulate {
     /// Write the replay to this file, as one page
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub html: Option<PathBuf>,
+    #[command(flatten)]
+    pub overwrite: Overwrite,
     /// Print the events and everyone's track as JSON
     #[arg(long)]
     pub json: bool,

@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::arguments::Check;
+use crate::destination::{Claims, Kind, write_afterwards};
 use crate::failure::Failure;
 use crate::progress::Progress;
 use crate::{Status, files, levels, output, workers};
@@ -41,10 +42,8 @@ impl Checked {
 pub fn run(arguments: &Check) -> Result<Status, Failure> {
     files::check_sources(&arguments.paths)?;
     let find::Found { levels, skipped } = find::levels(&arguments.paths, &arguments.editor)?;
-    arguments
-        .junit
-        .iter()
-        .try_for_each(|junit| files::check_output("--junit", junit, &levels, "results.xml"))?;
+    let junit = Claims::new(arguments.overwrite, arguments.editor.files().chain(&levels))
+        .optional(arguments.junit.as_ref(), Kind::TestReport)?;
     let progress = Progress::new(levels.len() as u64);
     let check_one = |source: &PathBuf| {
         let on_progress = |claim: &str| progress.show(|| format!("{claim}: {}", files::name(source)));
@@ -73,7 +72,7 @@ pub fn run(arguments: &Check) -> Result<Status, Failure> {
         true => output::print_json(&checked.iter().map(json).collect())?,
         false => output::print(&text(&checked))?,
     }
-    Ok(files::write_afterwards(arguments.junit.as_ref(), status, || junit::text(&checked)))
+    Ok(write_afterwards(junit, status, || junit::text(&checked)))
 }
 
 fn json(checked: &Checked) -> Value {

@@ -13,9 +13,14 @@ use super::tally::{ROUTES_DRAWN, Tally};
 use crate::arguments::word;
 use crate::failure::Failure;
 
-/// Each picture, with what its file's name adds to the study's.
-pub fn all(study: &Study, tallies: &[Tally]) -> Result<Vec<(&'static str, String)>, Failure> {
-    let mut pictures = vec![("", chart(study, tallies).draw())];
+/// What the file of each picture that `study` may have adds to its name.
+pub fn suffixes(study: &Study) -> &'static [&'static str] {
+    if study.draws_maps { &["", "-routes", "-zones"] } else { &[""] }
+}
+
+/// In the order of [`suffixes`]. The last is left out if there are no zones to draw.
+pub fn all(study: &Study, tallies: &[Tally]) -> Result<Vec<String>, Failure> {
+    let mut pictures = vec![chart(study, tallies).draw()];
     if !study.draws_maps {
         return Ok(pictures);
     }
@@ -36,10 +41,10 @@ pub fn all(study: &Study, tallies: &[Tally]) -> Result<Vec<(&'static str, String
         }
     }
     let summary = format!("The first {ROUTES_DRAWN} plans that were found, with seed {}", study.seed);
-    pictures.push(("-routes", gallery::draw("Routes", &summary, &routes)));
+    pictures.push(gallery::draw("Routes", &summary, &routes));
     if !zones.is_empty() {
         let summary = format!("What was known after the first set of tries, with seed {}", study.seed);
-        pictures.push(("-zones", gallery::draw("Hiding zones", &summary, &zones)));
+        pictures.push(gallery::draw("Hiding zones", &summary, &zones));
     }
     Ok(pictures)
 }

@@ -3,7 +3,7 @@
 mod order;
 mod target;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use ghostrun::results::generated_as_json;
 use ghostrun::{GenerateError, Generated, draw_svg};
@@ -13,11 +13,12 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::arguments::{FormatWord, Generate, word};
+use crate::destination::{Claims, Kind, write_afterwards};
 use crate::failure::Failure;
 use crate::progress::Progress;
 use crate::{Status, files, output, workers};
 use order::Order;
-use target::{Target, check_plan};
+use target::Target;
 
 /// A contact sheet shows the first this many.
 const MOST_ON_A_SHEET: u32 = 48;
@@ -33,53 +34,59 @@ struct Report {
 pub fn run(arguments: &Generate) -> Result<Status, Failure> {
     files::check_sources(arguments.add_to.iter().chain(&arguments.dungeon.prefab))?;
     let order = Order::new(arguments)?;
-    arguments.svg.iter().try_for_each(|it| files::check_output("--svg", it, &order.inputs, "level.svg"))?;
+    let claims = Claims::new(arguments.overwrite, &order.inputs);
     match arguments.count.or(arguments.campaign).zip(arguments.out.as_ref()) {
-        Some((count, folder)) => several(&order, count, folder, arguments),
-        None => one(&order, arguments),
+        Some((count, folder)) => several(&order, count, folder, claims, arguments),
+        None => one(&order, claims, arguments),
     }
 }
 
-fn one(order: &Order, arguments: &Generate) -> Result<Status, Failure> {
-    let target = arguments.out.clone().map(|it| Target::new(it, &order.inputs)).transpose()?;
-    let plan = arguments.plan.clone().or(target.as_ref().and_then(Target::plan));
-    plan.iter().try_for_each(|it| check_plan(it, target.as_ref(), &order.inputs))?;
-    let Report { made, status, line, mut json } = deliver(order, 0, target.as_ref(), plan.as_ref())?;
-    match (&made, &target) {
+fn one(order: &Order, mut claims: Claims, arguments: &Generate) -> Result<Status, Failure> {
+    let target = Target::claim(arguments.out.as_ref(), arguments.plan.as_ref(), &mut claims)?;
+    let svg = claims.optional(arguments.svg.as_ref(), Kind::Picture)?;
+    target.destinations().chain(&svg).try_for_each(|it| it.check_folder())?;
+    let Report { made, status, line, mut json } = deliver(order, 0, &target)?;
+    // It is stamped as a file is, since the shell may send it to one.
+    let text = |made: &Generated| Kind::GeneratedLevel.stamped(&made.level.def().to_json());
+    match (&made, &arguments.out) {
         _ if arguments.json => {
             if let Some(made) = &made {
                 (json["plan"], json["routes"]) = (json!(made.plan), json!(made.routes));
-                json["level"] = json!(target.is_none().then(|| made.level.def()));
+                json["level"] = json!(arguments.out.is_none().then(|| text(made).parse::<Value>().ok()));
             }
             output::print_json(&json)?;
         }
         (Some(made), None) => {
-            output::print(&made.level.def().to_json())?;
+            output::print(&text(made))?;
             output::diagnose(&line);
         }
         (None, None) => output::diagnose(&line),
         _ => output::print(&(line + "\n"))?,
     }
-    Ok(made.map_or(status, |it| {
-        files::write_afterwards(arguments.svg.as_ref(), status, || draw_svg(&it.level, Some(&it.plan)))
-    }))
+    Ok(made.map_or(status, |it| write_afterwards(svg, status, || draw_svg(&it.level, Some(&it.plan)))))
 }
 
-fn several(order: &Order, count: u32, folder: &Path, arguments: &Generate) -> Result<Status, Failure> {
+fn several(
+    order: &Order,
+    count: u32,
+    folder: &Path,
+    mut claims: Claims,
+    arguments: &Generate,
+) -> Result<Status, Failure> {
     let (extension, digits) =
         (word(arguments.format.unwrap_or(FormatWord::Json)), order.label(count - 1).1.to_string().len());
     let target = |index| {
         let (kind, number) = order.label(index);
-        let target =
-            Target::new(folder.join(format!("{kind}-{number:0digits$}.{extension}")), &order.inputs)?;
-        target.plan().iter().try_for_each(|it| check_plan(it, Some(&target), &order.inputs)).map(|()| target)
+        Target::claim(Some(&folder.join(format!("{kind}-{number:0digits$}.{extension}"))), None, &mut claims)
     };
     let targets: Vec<_> = (0..count).map(target).collect::<Result<_, _>>()?;
+    let sheet = claims.claim(&arguments.svg.clone().unwrap_or(folder.join("sheet.svg")), Kind::Picture)?;
     files::make_folder(folder)?;
+    sheet.check_folder()?;
     let progress = Progress::new(count.into());
     let make = |(index, target): (usize, &Target)| {
-        progress.show(|| files::name(&target.level));
-        let mut report = deliver(order, index as u32, Some(target), target.plan().as_ref())?;
+        progress.show(|| target.destinations().take(1).map(|it| files::name(&it.path)).collect());
+        let mut report = deliver(order, index as u32, target)?;
         report.made.take_if(|_| index as u32 >= MOST_ON_A_SHEET);
         progress.finish_job();
         Ok(report)
@@ -88,24 +95,18 @@ fn several(order: &Order, count: u32, folder: &Path, arguments: &Generate) -> Re
     let reports: Vec<_> =
         pool.install(|| targets.par_iter().enumerate().map(make).collect::<Result<_, Failure>>())?;
     drop(progress);
-    let sheet = arguments.svg.clone().unwrap_or(folder.join("sheet.svg"));
     if arguments.json {
         output::print_json(&reports.iter().map(|it| it.json.clone()).collect())?;
     } else {
         let lines: String = reports.iter().map(|it| it.line.replace('\n', " ") + "\n").collect();
-        output::print(&format!("{lines}The contact sheet is {}.\n", files::name(&sheet)))?;
+        output::print(&format!("{lines}The contact sheet is {}.\n", files::name(&sheet.path)))?;
     }
     let status = reports.iter().map(|it| it.status).max().unwrap_or(Status::Done);
-    Ok(files::write_afterwards(Some(&sheet), status, || contact_sheet(order, &reports)))
+    Ok(write_afterwards(Some(sheet), status, || contact_sheet(order, &reports)))
 }
 
 /// Makes a level and writes it.
-fn deliver(
-    order: &Order,
-    index: u32,
-    target: Option<&Target>,
-    plan: Option<&PathBuf>,
-) -> Result<Report, Failure> {
+fn deliver(order: &Order, index: u32, target: &Target) -> Result<Report, Failure> {
     let (kind, label) = order.label(index);
     let made = match order.make(index) {
         Ok(made) => made,
@@ -116,11 +117,7 @@ fn deliver(
             return Ok(Report { made: None, status: Status::Unknown, line, json });
         }
     };
-    let mut written = target.map_or(Ok(Vec::new()), |it| it.write(&made))?;
-    if let Some(plan) = plan {
-        files::write(plan, &made.plan.to_json())?;
-        written.push(plan.clone());
-    }
+    let written = target.write(&made)?;
     let mut json = generated_as_json(&made);
     (json[kind], json["files"]) = (json!(label), written.iter().map(|it| it.display().to_string()).collect());
     let margin = if made.margin.is_finite() {

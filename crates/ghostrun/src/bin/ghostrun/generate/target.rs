@@ -5,76 +5,61 @@ use std::path::{Path, PathBuf};
 use ghostrun::{Generated, draw_svg};
 use ghostrun_import::to_tiled;
 
-use crate::arguments::FormatWord;
+use crate::destination::{Claims, Destination, Kind};
 use crate::failure::Failure;
-use crate::files;
 
 pub struct Target {
-    pub level: PathBuf,
-    format: FormatWord,
+    level: Option<Destination>,
+    /// It is claimed for every Tiled map, since any mapping there would change how the map is read.
+    mapping: Option<Destination>,
+    plan: Option<Destination>,
 }
 
 impl Target {
-    /// Refuses a file that must not be written over, before time is spent on the level.
-    pub fn new(level: PathBuf, inputs: &[PathBuf]) -> Result<Self, Failure> {
-        let format = match level.extension().map(|it| it.to_string_lossy().to_lowercase()).as_deref() {
-            Some("tmx") => FormatWord::Tmx,
-            Some("svg") => FormatWord::Svg,
-            _ => FormatWord::Json,
-        };
-        let target = Self { level, format };
-        let refusal = |problem: &str, help: &str| Err(Failure::new(problem, help).in_file(&target.level));
-        if files::is_one_of(&target.level, inputs) {
-            return refusal(
-                "--out would write in place of a file that the level is made from",
-                "name another file",
-            );
-        } else if target.level.is_dir() {
-            return refusal("it is a folder", "name a file, or give --count for several levels");
-        } else if format == FormatWord::Tmx {
-            let taken = [target.level.clone(), target.mapping()].into_iter().find(|it| it.exists());
-            return taken.map_or(Ok(target), |it| Err(files::already_exists(&it)));
-        } else if files::is_the_users_own(&target.level) || files::holds_an_editors(&target.level) {
-            return refusal(
-                "--out cannot write this kind of file, or over an editor's",
-                "name a new .json, .tmx or .svg file",
-            );
+    /// With no `plan`, the plan goes beside the level.
+    pub fn claim(
+        out: Option<&PathBuf>,
+        plan: Option<&PathBuf>,
+        claims: &mut Claims,
+    ) -> Result<Self, Failure> {
+        if let Some(folder) = out.filter(|out| out.is_dir()) {
+            let help = "name a file, or give --count for several levels";
+            return Err(Failure::new("it is a folder", help).in_file(folder));
         }
-        Ok(target)
+        let kind = out.map_or(Kind::GeneratedLevel, |out| kind_of(out));
+        let level = claims.optional(out, kind)?;
+        // A picture shows the plan, and a pipe has nothing beside it.
+        let file = level.as_ref().filter(|level| level.is_a_file() && kind != Kind::Picture);
+        let beside = |ending| file.map(|level| level.path.with_extension(ending));
+        let mapping = beside("ghostrun.toml").filter(|_| kind == Kind::TiledMap);
+        let mapping = claims.optional(mapping.as_ref(), Kind::MappingOfAMap)?;
+        let plan_kind = if kind == Kind::TiledMap { Kind::PlanOfAMap } else { Kind::Plan };
+        let plan = claims.optional(plan.or(beside("plan.json").as_ref()), plan_kind)?;
+        Ok(Self { level, mapping, plan })
     }
 
-    fn mapping(&self) -> PathBuf {
-        self.level.with_extension("ghostrun.toml")
-    }
-
-    /// Where the plan goes unless the user says. A picture shows it, and a pipe has nothing beside it.
-    pub fn plan(&self) -> Option<PathBuf> {
-        let is_a_file = !self.level.exists() || self.level.is_file() && !self.level.starts_with("/dev");
-        (self.format != FormatWord::Svg && is_a_file).then(|| self.level.with_extension("plan.json"))
+    /// The level's comes first.
+    pub fn destinations(&self) -> impl Iterator<Item = &Destination> {
+        [&self.level, &self.mapping, &self.plan].into_iter().flatten()
     }
 
     /// Gives the files that it wrote.
-    pub fn write(&self, made: &Generated) -> Result<Vec<PathBuf>, Failure> {
-        let (text, mapping) = match self.format {
-            FormatWord::Json => (made.level.def().to_json(), None),
-            FormatWord::Svg => (draw_svg(&made.level, Some(&made.plan)), None),
-            FormatWord::Tmx => {
-                to_tiled(made.level.def()).map_err(|it| Failure::from(it).in_file(&self.level))?
+    pub fn write(&self, made: &Generated) -> Result<Vec<&Path>, Failure> {
+        let (level, mapping) = match &self.level {
+            Some(Destination { kind: Kind::TiledMap, path, .. }) => {
+                to_tiled(made.level.def()).map_err(|it| Failure::from(it).in_file(path))?
             }
+            Some(Destination { kind: Kind::Picture, .. }) => (draw_svg(&made.level, Some(&made.plan)), None),
+            _ => (made.level.def().to_json(), None),
         };
-        let texts = [(self.level.clone(), text)].into_iter().chain(mapping.map(|it| (self.mapping(), it)));
-        texts.map(|(path, text)| files::write(&path, &text).map(|()| path)).collect()
+        let texts =
+            [(&self.level, Some(level)), (&self.mapping, mapping), (&self.plan, Some(made.plan.to_json()))];
+        let wanted = texts.into_iter().filter_map(|(to, text)| to.as_ref().zip(text));
+        wanted.map(|(to, text)| to.write(&text).map(|()| to.path.as_path())).collect()
     }
 }
 
-pub fn check_plan(plan: &Path, level: Option<&Target>, inputs: &[PathBuf]) -> Result<(), Failure> {
-    let is_the_level = level.is_some_and(|it| it.level == plan || files::is_one_of(plan, [&it.level]));
-    let holds_something_else =
-        plan.is_file() && plan.metadata().is_ok_and(|it| it.len() > 0) && files::read_plan(plan).is_err();
-    if is_the_level || holds_something_else || files::is_the_users_own(plan) || files::is_one_of(plan, inputs)
-    {
-        let help = "name another file with --plan, such as plan.json";
-        return Err(Failure::new("the plan would be written in place of something else", help).in_file(plan));
-    }
-    Ok(())
+fn kind_of(out: &Path) -> Kind {
+    let is_named = |kind: &Kind| out.extension().is_some_and(|it| it.eq_ignore_ascii_case(kind.ending()));
+    [Kind::TiledMap, Kind::Picture].into_iter().find(is_named).unwrap_or(Kind::GeneratedLevel)
 }

@@ -9,6 +9,7 @@ use ghostrun_world::text::{number, point, quoted};
 use serde_json::{Value, json};
 
 use crate::arguments::Simulate;
+use crate::destination::{Claims, Kind, write_afterwards};
 use crate::failure::Failure;
 use crate::{Status, files, levels, output};
 
@@ -19,7 +20,8 @@ pub fn run(arguments: &Simulate) -> Result<Status, Failure> {
     let Simulate { level: source, html, route, .. } = arguments;
     let inputs = || [source].into_iter().chain(route);
     files::check_sources(inputs())?;
-    html.iter().try_for_each(|html| files::check_output("--html", html, inputs(), "replay.html"))?;
+    let html = Claims::new(arguments.overwrite, inputs().chain(arguments.editor.files()))
+        .optional(html.as_ref(), Kind::Page)?;
     let tuning = tuning(arguments)?;
     let level = levels::open_and_tell(source, &arguments.editor, None::<Bodies>)?;
     check_places(arguments, &level)?;
@@ -43,7 +45,7 @@ pub fn run(arguments: &Simulate) -> Result<Status, Failure> {
         output::print(&format!("{}.\n{}", recording.summary, lines.chain(more).collect::<String>()))?;
     }
     let page = || ghostrun_draw::report::draw_replay(&level, plan.as_ref(), &replay);
-    Ok(files::write_afterwards(html.as_ref(), Status::Done, page))
+    Ok(write_afterwards(html, Status::Done, page))
 }
 
 fn tuning(arguments: &Simulate) -> Result<Tuning, Failure> {

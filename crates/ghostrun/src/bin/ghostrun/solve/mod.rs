@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use crate::arguments::Solve;
+use crate::destination::{Claims, Destination, Kind, write_afterwards};
 use crate::failure::Failure;
 use crate::levels::{self, Opened};
 use crate::progress::{Progress, TICK};
@@ -26,12 +27,14 @@ struct Answer {
 pub fn run(arguments: &Solve) -> Result<Status, Failure> {
     let sources = levels::each_level(&arguments.levels, &arguments.editor);
     check_usage(&sources, arguments)?;
+    let svg = Claims::new(arguments.overwrite, arguments.editor.files().chain(&sources))
+        .optional(arguments.svg.as_ref(), Kind::Picture)?;
     let progress = Progress::new(sources.len() as u64);
     let answer = |source: &Path| answer(source, arguments, &progress);
     if let [source] = &sources[..] {
         let answer = answer(source);
         drop(progress);
-        return present_one(source, &answer?, arguments);
+        return present_one(source, &answer?, svg, arguments);
     }
     let pool = workers::pool(arguments.threads, sources.len())?;
     let answers: Vec<_> = pool.install(|| sources.par_iter().with_max_len(1).map(|it| answer(it)).collect());
@@ -47,14 +50,13 @@ fn check_usage(levels: &[PathBuf], Solve { svg, search, .. }: &Solve) -> Result<
             "add --solver rrt-bias, or leave it out",
         ));
     }
-    match svg {
-        Some(_) if levels.len() > 1 => Err(Failure::new(
+    if svg.is_some() && levels.len() > 1 {
+        return Err(Failure::new(
             "--svg draws one level",
             "solve the levels one at a time, with --level for one of a project",
-        )),
-        Some(svg) => files::check_output("--svg", svg, levels, "plan.svg"),
-        None => Ok(()),
+        ));
     }
+    Ok(())
 }
 
 fn answer(source: &Path, arguments: &Solve, progress: &Progress) -> Result<Answer, Failure> {
@@ -81,7 +83,12 @@ fn answer(source: &Path, arguments: &Solve, progress: &Progress) -> Result<Answe
     Ok(Answer { warnings: opened.warnings(), opened, solution })
 }
 
-fn present_one(source: &Path, answer: &Answer, arguments: &Solve) -> Result<Status, Failure> {
+fn present_one(
+    source: &Path,
+    answer: &Answer,
+    svg: Option<Destination>,
+    arguments: &Solve,
+) -> Result<Status, Failure> {
     answer.opened.tell();
     output::warn_all(source, &answer.warnings);
     match arguments.json {
@@ -89,13 +96,11 @@ fn present_one(source: &Path, answer: &Answer, arguments: &Solve) -> Result<Stat
         false => output::print(&report::text(answer, arguments))?,
     }
     let Answer { opened: Opened { level, .. }, solution: Solution { outcome, explanation, .. }, .. } = answer;
-    Ok(files::write_afterwards(arguments.svg.as_ref(), outcome.verdict.into(), || {
-        match (explanation, &outcome.reason) {
-            (Some(it), Some(reason)) => {
-                draw_refutation(level, reason, &it.ground, it.blockers.as_deref().unwrap_or_default())
-            }
-            _ => draw_svg(level, outcome.plan.as_ref()),
+    Ok(write_afterwards(svg, outcome.verdict.into(), || match (explanation, &outcome.reason) {
+        (Some(it), Some(reason)) => {
+            draw_refutation(level, reason, &it.ground, it.blockers.as_deref().unwrap_or_default())
         }
+        _ => draw_svg(level, outcome.plan.as_ref()),
     }))
 }
 
