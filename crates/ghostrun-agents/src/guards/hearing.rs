@@ -1,10 +1,11 @@
 //! Noises and calls, which go round walls.
 
-use ghostrun_world::geometry::{Segment, Vec2};
+use ghostrun_world::geometry::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::Guards;
 use crate::hunt::{Lead, Urgency};
+use crate::navigation::sound;
 use crate::simulation::stage::Stage;
 use crate::{AgentError, EventKind, GuardState};
 
@@ -85,11 +86,8 @@ impl Guards {
         if sound.call.is_some_and(|(caller, _)| caller == guard || is_with(caller)) {
             return false;
         }
-        self.air.short_way(sound.at, mind.at, sound.earshot + 2.0 * world.epsilon, work).is_some_and(|way| {
-            let lines = way.points.windows(2).map(|it| Segment::new(it[0].into(), it[1].into()));
-            let mut doors: Vec<_> = lines.flat_map(|line| stage.shut_doors_across(line)).collect();
-            doors.dedup();
-            way.length + MUFFLING * sound.earshot * doors.len() as f64 <= sound.earshot + 2.0 * world.epsilon
-        })
+        let (earshot, loss_in_a_door) = (sound.earshot + 2.0 * world.epsilon, MUFFLING * sound.earshot);
+        let sound = sound::Sound { at: sound.at, earshot, loss_in_a_door };
+        self.air.carries(sound, mind.at, |door| !stage.is_open(door), work)
     }
 }

@@ -3,6 +3,7 @@
 mod level;
 pub(crate) mod mesh;
 mod search;
+pub(crate) mod sound;
 pub(crate) mod space;
 mod view;
 
@@ -141,22 +142,12 @@ impl NavMesh {
 
     /// The same, to anywhere within `reach` of `to`.
     pub fn path_within(&mut self, from: Point, to: Point, reach: f64) -> Result<Way, AgentError> {
-        Ok(self.search_whole(query(from, to, reach)?)?.0)
-    }
-
-    /// The shortest way if it is under `longest`. It adds what it does to `work`.
-    pub(crate) fn short_way(&mut self, from: Vec2, to: Vec2, longest: f64, work: &mut u64) -> Option<Way> {
-        let (way, spent) = self.search_whole(Query { from, to, reach: 0.0, longest }).ok()?;
-        *work += spent;
-        Some(way).filter(|it| it.reaches_target)
-    }
-
-    fn search_whole(&mut self, query: Query) -> Result<(Way, u64), AgentError> {
+        let query = query(from, to, reach)?;
         let mut search = self.spare_search.take().unwrap_or_else(|| PathSearch::new(query));
         (search.query, search.begun_on) = (query, None);
         let way = self.advance(&mut search, &mut { u64::MAX });
-        let spent = self.spare_search.insert(search).spent;
-        Ok((way?.ok_or(AgentError::NoRoom)?, spent))
+        self.spare_search = Some(search);
+        way?.ok_or(AgentError::NoRoom)
     }
 
     /// A search for what [`path`](Self::path) gives, of which nothing is done yet.
@@ -255,6 +246,5 @@ fn query(from: Point, to: Point, reach: f64) -> Result<Query, AgentError> {
         from: place("the start", from)?,
         to: place("the target", to)?,
         reach: amount("the reach", reach)?,
-        longest: f64::INFINITY,
     })
 }

@@ -35,7 +35,7 @@ impl Links {
         Self { of_corner: vec![None; mesh.corners.len()], all: Vec::new() }
     }
 
-    fn of(&mut self, mesh: &Mesh, corner: u32, viewer: &mut Viewer, work: &mut u64) -> &[(u32, f64)] {
+    pub fn of(&mut self, mesh: &Mesh, corner: u32, viewer: &mut Viewer, work: &mut u64) -> &[(u32, f64)] {
         let (range, effort) = self.of_corner[corner as usize].get_or_insert_with(|| {
             let (first, at) = (self.all.len() as u32, mesh.corners[corner as usize].at);
             let effort = viewer.look_from_corner(mesh, corner, |it| {
@@ -64,8 +64,6 @@ pub struct Query {
     pub to: Vec2,
     /// How near to `to` is near enough.
     pub reach: f64,
-    /// A way this long is of no use.
-    pub longest: f64,
 }
 
 /// A search for a [`Way`] that can be spread over frames. [`NavMesh::begin`](super::NavMesh::begin) makes one.
@@ -118,7 +116,7 @@ impl PathSearch {
         });
         self.visits.resize(mesh.corners.len(), Visit { search: 0, before: NONE, gone: 0.0, end: NONE });
         self.queue.clear();
-        (self.start, self.best) = (start, (self.query.longest, NONE, start.at));
+        (self.start, self.best) = (start, (f64::INFINITY, NONE, start.at));
         self.choose_ends(mesh, slack);
 
         self.try_the_rim(mesh, NONE, start.at, 0.0);
@@ -242,8 +240,8 @@ impl PathSearch {
 
     /// Once it has finished. An end that had to be moved by no more than `epsilon` is given back as it was asked for.
     pub(super) fn way(&self, mesh: &Mesh, epsilon: f64) -> Way {
-        let (Query { from, to, reach, longest }, (length, last, end)) = (self.query, self.best);
-        let reaches_target = self.reaches_target && length < longest;
+        let (Query { from, to, reach }, (length, last, end)) = (self.query, self.best);
+        let reaches_target = self.reaches_target && length.is_finite();
         let mut points = Vec::with_capacity(16);
         let mut add = |point: Vec2| {
             if points.last().is_none_or(|&it| point.distance(Vec2::from(it)) > 2.0 * epsilon) {

@@ -78,7 +78,7 @@ impl Space {
     }
 
     /// A ring that winds round all that is within the growth of `polygon`. It may cross itself.
-    fn grown(&self, polygon: &Polygon) -> Option<Ring> {
+    pub fn grown(&self, polygon: &Polygon) -> Option<Ring> {
         let window = self.bounds.grown(2.0 * self.growth + self.epsilon);
         let polygon =
             Some(clipped(polygon.corners(), window)).filter(|it| !it.is_empty()).map(Polygon::new)?;

@@ -4,6 +4,7 @@ mod combat;
 mod companion;
 mod crowd;
 mod guards;
+mod hearing;
 mod hunts;
 mod navigation;
 #[cfg(feature = "cli")]
