@@ -100,8 +100,7 @@ impl<'a> Builder<'a> {
         let is_answered = |claim: &Claim<'_>| {
             let kind = claim.rule.kind;
             let is_passed_through = node.is_trigger() && claim.selector.solid != Some(false)
-                || claim.is_physical()
-                    && claim.selector.physics_layer.is_none()
+                || claim.is_a_catch_all()
                     && node.body.is_some_and(|it| it.layers & self.stops_the_player == 0);
             let stands_for_the_tile = match node.sort {
                 Sort::Part => {

@@ -55,6 +55,7 @@ impl Builder<'_> {
             }
             let is_aimed = is_turned || thing.values.get("facing").is_some();
             self.give_a_patrol(&mut guard, thing, &route, is_aimed, def)?;
+            self.give_a_body(&mut guard, thing, def)?;
             def.guards.push(guard);
         }
         if !guessed.is_empty() {

@@ -110,8 +110,9 @@ impl Builder<'_> {
             }
             if is_large && kind != Kind::Door {
                 self.warn(format!(
-                    "{} is large and solid, but no obstacle, as it is part of {} {}",
+                    "{} is large and solid, but no {}, as it is part of {} {}",
                     quoted(&scene.label(id)),
+                    if kind == Kind::Guard { "wall" } else { "obstacle" },
                     kind.noun(),
                     quoted(&name)
                 ));

@@ -1,5 +1,6 @@
 //! From a [`Scene`] and a [`Mapping`] to a level.
 
+mod bodies;
 mod bounds;
 mod clear;
 mod figures;

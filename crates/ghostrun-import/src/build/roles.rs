@@ -32,6 +32,11 @@ impl Claim<'_> {
         self.nearness == Nearness::Physical
     }
 
+    /// Whether it is for whatever is solid, on no layer that it names.
+    pub fn is_a_catch_all(&self) -> bool {
+        self.is_physical() && self.selector.physics_layer.is_none() && self.selector.layer.is_none()
+    }
+
     pub fn is_direct(&self) -> bool {
         self.nearness == Nearness::Named(0)
     }
@@ -127,11 +132,8 @@ fn decide<'a>(mut claims: Vec<Claim<'a>>, above: &Role<'a>, node: &Node, is_a_ro
         !it.rule.kind.is_a_thing() && (Some(it.nearness) == nearest || it.is_physical() && !is_named_obstacle)
     });
     // "Whatever is solid" is only for what no other rule makes stop the player.
-    let is_a_catch_all = |it: &Claim<'_>| {
-        it.is_physical() && it.selector.physics_layer.is_none() && it.selector.layer.is_none()
-    };
-    if claims.iter().any(|it| it.rule.kind.stops_movement() && !is_a_catch_all(it)) {
-        claims.retain(|it| !is_a_catch_all(it));
+    if claims.iter().any(|it| it.rule.kind.stops_movement() && !it.is_a_catch_all()) {
+        claims.retain(|it| !it.is_a_catch_all());
     }
     let mut kinds = HashSet::new();
     claims.retain(|it| kinds.insert(it.rule.kind));

@@ -186,7 +186,7 @@ impl<'a> Reader<'a> {
                 physics_layers: physics_layers.clone(),
                 ..Node::new(Sort::Part, "")
             };
-            part.body = Some(self.body(&collider.fields, transform));
+            part.body = Some(self.body(collider, transform));
             part.is_off = collider.fields.text("m_Enabled") == "0";
             match colliders::figures(&collider.class, &collider.fields, place)? {
                 Ok(figures) => part.figures = figures,
@@ -212,12 +212,22 @@ impl<'a> Reader<'a> {
     }
 
     /// A composite says for all of its parts whether they are triggers.
-    fn body(&self, collider: &Json, transform: &Object) -> Body {
+    fn body(&self, collider: &Object, transform: &Object) -> Body {
         let is_a_part =
-            ["m_UsedByComposite", "m_CompositeOperation"].iter().any(|key| collider.text(key) == "1");
+            ["m_UsedByComposite", "m_CompositeOperation"].iter().any(|key| collider.fields.text(key) == "1");
         let composite =
             Some(self.overseer("CompositeCollider2D", transform)).filter(|it| is_a_part && !it.is_null());
-        Body::plain(composite.unwrap_or(collider).text("m_IsTrigger") != "1")
+        let fields = composite.unwrap_or(&collider.fields);
+        let plain = Body::plain(fields.text("m_IsTrigger") != "1");
+        let owner = self.by_id.get(&id_in(&fields["m_GameObject"]));
+        let layer = owner.and_then(|it| it.fields.text("m_Layer").parse().ok()).filter(|&it: &u8| it < 32);
+        // One that includes layers beyond those of the matrix is taken to collide with everything.
+        let follows_the_matrix = ["", "0"].contains(&fields["m_IncludeLayers"].text("m_Bits"));
+        layer.filter(|_| follows_the_matrix).map_or(plain, |layer| Body {
+            layers: 1 << layer,
+            stopped_by: self.project.layers_that_stop(layer, collider.class.ends_with("2D")),
+            ..plain
+        })
     }
 
     /// `opens_assets` is false within an asset, so that two that refer to each other are not followed for ever.

@@ -19,6 +19,8 @@ pub struct Project<'a> {
     pub sources: &'a mut Sources,
     assets: HashMap<String, Asset>,
     layer_names: Vec<Json>,
+    /// The layer collision matrices of 3D and of 2D physics, as Unity writes them. They are empty if they are not there.
+    matrices: [String; 2],
     settings: HashMap<String, Rc<Json>>,
 }
 
@@ -42,10 +44,16 @@ impl<'a> Project<'a> {
         };
         let files = places.iter().flat_map(|it| WalkDir::new(it).sort_by_file_name()).flatten().take(most);
         let assets = files.filter_map(|file| asset(file.path())).collect();
-        let mut project = Self { sources, assets, layer_names: Vec::new(), settings: HashMap::new() };
-        let tags =
-            root.and_then(|root| project.objects(&root.join("ProjectSettings/TagManager.asset"))?.pop());
-        project.layer_names = tags.map(|it| it.fields.list("layers").into()).unwrap_or_default();
+        let (layer_names, matrices, settings) = Default::default();
+        let mut project = Self { sources, assets, layer_names, matrices, settings };
+        let [tags, physics, physics_2d] =
+            ["TagManager", "DynamicsManager", "Physics2DSettings"].map(|name| {
+                let objects = root
+                    .and_then(|root| project.objects(&root.join(format!("ProjectSettings/{name}.asset"))));
+                objects.and_then(|mut it| it.pop()).map(|it| it.fields).unwrap_or_default()
+            });
+        project.layer_names = tags.list("layers").into();
+        project.matrices = [physics, physics_2d].map(|it| it.text("m_LayerCollisionMatrix").into());
         project
     }
 
@@ -57,6 +65,12 @@ impl<'a> Project<'a> {
     pub fn layer(&self, number: &str) -> Vec<String> {
         let name = number.parse().ok().and_then(|number: usize| self.layer_names.get(number)?.as_str());
         [number].into_iter().chain(name.filter(|it| !it.is_empty())).map(Into::into).collect()
+    }
+
+    /// Bits for the layers that collide with `layer`. A matrix has four bytes in hexadecimal for each, the lowest first.
+    pub fn layers_that_stop(&self, layer: u8, is_2d: bool) -> u32 {
+        let row = self.matrices[usize::from(is_2d)].get(8 * usize::from(layer)..).and_then(|it| it.get(..8));
+        row.and_then(|it| u32::from_str_radix(it, 16).ok()).map_or(u32::MAX, u32::swap_bytes)
     }
 
     /// The fields of a scriptable object, such as a guard's settings or a tile. With none, defaults stand in.

@@ -16,8 +16,9 @@ impl Reader<'_> {
         transform: &Object,
         components: &[&Object],
     ) -> Result<(), InputError> {
-        let component = |class: &str| components.iter().find(|it| &*it.class == class).map(|it| &it.fields);
-        let (map, grid) = (component("Tilemap").unwrap_or(&Json::Null), self.overseer("Grid", transform));
+        let component = |class: &str| components.iter().copied().find(|it| &*it.class == class);
+        let (map, grid) =
+            (component("Tilemap").map_or(&Json::Null, |it| &it.fields), self.overseer("Grid", transform));
         let is_plain =
             ["m_CellLayout", "m_CellSwizzle"].iter().all(|key| ["", "0"].contains(&grid.text(key)));
         if !is_plain || grid.is_null() || grid["m_CellGap"].pair("x", "y")?.abs().max_element() > 0.0 {
@@ -27,7 +28,7 @@ impl Reader<'_> {
         }
         let size = grid["m_CellSize"].size("x", "y")?;
         self.scene.tile_size.get_or_insert(size);
-        let collider = component("TilemapCollider2D").filter(|it| it.text("m_Enabled") != "0");
+        let collider = component("TilemapCollider2D").filter(|it| it.fields.text("m_Enabled") != "0");
         let cell = |it: &Json| {
             Ok((
                 it["second"].whole::<usize>("m_TileIndex")?,

@@ -11,7 +11,7 @@ use crate::read::json::{Fields, Json};
 use crate::source::{damaged, text_of};
 
 /// Besides colliders. The rest, such as renderers, are known by their class alone.
-const CLASSES_READ: [&str; 12] = [
+const CLASSES_READ: [&str; 14] = [
     "GameObject",
     "Transform",
     "RectTransform",
@@ -22,6 +22,8 @@ const CLASSES_READ: [&str; 12] = [
     "Grid",
     "Tilemap",
     "TagManager",
+    "PhysicsManager",
+    "Physics2DSettings",
     "Light",
     "NavMeshAgent",
 ];

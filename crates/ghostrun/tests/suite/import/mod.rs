@@ -1,5 +1,6 @@
 //! Editors' files, on small ones that are written here.
 
+mod bodies;
 mod command;
 pub mod damage;
 mod depth;

@@ -322,3 +322,58 @@ fn composites_and_meshes_made_at_run_time_are_not_misread() {
     );
     assert_refused(&[("a.unity", &with("MeshCollider", "m_Mesh: {fileID: 0}"))], &["\"It\"", "mesh"]);
 }
+
+/// Physics settings in which every layer collides with every other, but for 6 with 9.
+fn matrix(class: &str) -> String {
+    let row = |layer| match layer {
+        6 => "fffdffff",
+        9 => "bfffffff",
+        _ => "ffffffff",
+    };
+    HEAD.to_owned()
+        + &document(1, class, &format!("m_LayerCollisionMatrix: {}", String::from_iter((0..32).map(row))))
+}
+
+#[test]
+fn what_the_layer_matrix_lets_the_player_through_is_a_wall_only_if_the_mapping_names_it() {
+    let rock = object(10, "Rock", 0, &at(3.0, 0.0, 0.0)).replace("Layer: 6", "Layer: 9");
+    let text = scene(&[component(1002, "CircleCollider2D", ""), rock, component(12, "BoxCollider2D", "")]);
+    let settings = matrix("Physics2DSettings");
+    let walls = ["", "wall.match.layer = '9'"].map(|mapping| {
+        let files = [
+            ("Assets/a.unity", &*text),
+            ("ProjectSettings/Physics2DSettings.asset", &settings),
+            ("ghostrun.toml", mapping),
+        ];
+        level(&files).walls.len()
+    });
+    assert_eq!(walls, [0, 1]);
+}
+
+#[test]
+fn a_guards_collider_is_his_body_if_it_is_solid_and_the_layer_matrix_lets_it_stop_the_player() {
+    let radius = |class: &str, fields: &str, layer: u8, file: &str| {
+        let own = if class.ends_with("2D") { "CircleCollider2D" } else { "SphereCollider" };
+        let guard =
+            object(10, "Guard", 0, &at(3.0, 0.0, 0.0)).replace("Layer: 6", &format!("Layer: {layer}"));
+        let text = scene(&[component(1002, own, ""), guard, component(12, class, fields)]);
+        let settings = matrix(if file == "DynamicsManager" { "PhysicsManager" } else { file });
+        let file = format!("ProjectSettings/{file}.asset");
+        level(&[("Assets/a.unity", &text), (&file, &settings)]).guards[0].body_radius
+    };
+    let [flat, deep] = ["Physics2DSettings", "DynamicsManager"];
+    for (class, fields, layer, file, expected) in [
+        ("CharacterController", "m_Radius: 0.4; m_Height: 2; m_Center: {x: 0, y: 1, z: 0}", 8, deep, 0.4),
+        ("CapsuleCollider", "m_Radius: 0.3; m_Height: 3; m_Direction: 1", 8, deep, 0.3),
+        ("CapsuleCollider", "m_IsTrigger: 1", 8, deep, 0.0),
+        ("CapsuleCollider", "m_Enabled: 0", 8, deep, 0.0),
+        ("CapsuleCollider", "", 9, deep, 0.0),
+        ("CapsuleCollider", "", 9, flat, 0.5),
+        ("CapsuleCollider", "m_IncludeLayers:;   m_Bits: 64", 9, deep, 0.5),
+        ("CircleCollider2D", "", 9, flat, 0.0),
+        ("CircleCollider2D", "", 8, flat, 0.5),
+    ] {
+        let found = radius(class, fields, layer, file);
+        assert!((found - expected).abs() < 1e-4, "{class} {fields} on {layer}: {found}");
+    }
+}
