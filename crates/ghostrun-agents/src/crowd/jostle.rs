@@ -1,18 +1,17 @@
 //! Parting walkers who overlap.
 //!
 //! Of two, the one of lower rank gives way, and takes on the other's rank against those behind him, so a whole file backs
-//! off. Only what a wall keeps him from giving holds up the other, who once out of patience is not held up at all. So the
-//! first in rank always gets through, and then the next: nobody jams.
+//! off. Nobody is pushed faster than he walks. What that or a wall keeps him from giving holds up the other, who once out of
+//! patience is not held up at all. So the first in rank always gets through, and then the next: nobody jams.
 
 use ghostrun_world::geometry::{Vec2, direction};
 
-use super::walker::Walker;
+use super::walker::{Priority, Walker};
 use crate::navigation::mesh::Mesh;
 
 const MOST_ROUNDS: usize = 24;
-/// In radii: how near two may come, and how far one may go in a move.
+/// How near two may come, in radii.
 const NEAREST: f64 = 1.8;
-const FARTHEST_PUSH: f64 = 1.25;
 /// How much of a push is turned to the side of the other's path, so that he steps out of it.
 const SIDESTEP: f64 = 0.8;
 
@@ -31,20 +30,23 @@ pub struct Jostle {
 /// A walker's right of way for one move, which is his own or that of whoever has pushed him.
 #[derive(Clone, Copy)]
 struct Claim {
-    /// Whether it is of no errand, its rank, and the walkers that it has passed through. The least goes first.
-    order: (bool, u64, u32),
+    /// Its priority, its rank, and the walkers that it has passed through. The least goes first.
+    order: (Priority, u64, u32),
     heading: Vec2,
+    returns: u32,
 }
 
 impl Jostle {
-    pub fn part(&mut self, walkers: &mut [Walker], mesh: &Mesh, radius: f64) {
+    /// No walker has gone, or will be pushed, more than `longest_stride` from where he was before this move.
+    pub fn part(&mut self, walkers: &mut [Walker], mesh: &Mesh, radius: f64, longest_stride: f64) {
         let claim = |it: &Walker| Claim {
-            order: (!it.is_on_an_errand(), it.errand.map_or(it.id, |it| it.rank), 0),
+            order: (it.priority(), it.rank(), 0),
             heading: it.heading,
+            returns: it.returns(),
         };
         self.claims.clear();
         self.claims.extend(walkers.iter().map(claim));
-        self.find_pairs(walkers, 3.5 * radius);
+        self.find_pairs(walkers, 2.0 * radius + 4.0 * longest_stride);
         // Each knot of walkers takes only the rounds that it needs.
         let knots = &mut self.knots;
         knots.clear();
@@ -61,13 +63,8 @@ impl Jostle {
         self.take_back(walkers, radius);
     }
 
-    /// Puts back where they were those whom all that has left too near, or has pushed too far.
-    fn take_back(&mut self, walkers: &mut [Walker], radius: f64) {
-        walkers
-            .iter_mut()
-            .filter(|it| it.spot.at.distance(it.was.at) > FARTHEST_PUSH * radius)
-            .for_each(|it| it.spot = it.was);
-        self.find_pairs(walkers, (2.0 + 2.0 * FARTHEST_PUSH) * radius);
+    /// Puts back where they were those whom all that has left too near.
+    fn take_back(&self, walkers: &mut [Walker], radius: f64) {
         loop {
             let is_too_near = |pair: &&[usize; 2]| {
                 let [a, b] = pair.map(|it| &walkers[it]);
@@ -155,34 +152,52 @@ fn part(
     sidestep: f64,
 ) -> bool {
     let Some((away, depth)) = overlap(first, second, radius) else { return false };
-    let (is_idle, rank, pushes) = claim.order;
-    let shares_his_end = first.end().zip(second.end()).is_some_and(|(a, b)| a.distance(b) < 2.0 * radius);
-    if first.is_near_his_end() && !second.is_on_an_errand() && shares_his_end {
-        // He goes round those who got there first, until that gets him no nearer.
+    let (priority, rank, pushes) = claim.order;
+    let is_taken = first.finds_his_place_taken_by(second, radius);
+    let is_held_off = pushes == 0 && first.is_held_off_by(second);
+    if is_taken || is_held_off {
+        // He goes round the other. When that gets him no nearer he stops if his place is taken, and else squeezes past.
+        if !is_taken && first.is_out_of_patience() {
+            first.is_squeezing = true;
+            return false;
+        }
         first.shift(mesh, -aside(away, first.heading, sidestep) * depth);
-        first.stop_if_in_vain();
-    } else if is_idle {
+        if is_taken {
+            first.stop_if_in_vain();
+        }
+        return true;
+    } else if priority == Priority::Standing {
         second.shift(mesh, away * depth / 2.0);
     } else {
         second.shift(mesh, aside(away, claim.heading, sidestep) * depth);
-        if (is_idle, rank, pushes + 1) < other.order {
-            *other = Claim { order: (is_idle, rank, pushes + 1), ..*claim };
+        if (priority, rank, pushes + 1) < other.order {
+            *other = Claim { order: (priority, rank, pushes + 1), ..*claim };
             second.has_given_way();
         }
+        second.note_a_push(claim.returns);
     }
-    if let Some((away, depth)) =
-        overlap(first, second, radius).filter(|_| pushes > 0 || !first.is_out_of_patience())
-    {
-        first.shift(mesh, -away * depth);
+    match overlap(first, second, radius) {
+        Some(_) if pushes == 0 && first.is_out_of_patience() => first.is_squeezing = true,
+        Some((away, depth)) => {
+            // He steps round a slower walker, who cannot get out of his way in time.
+            let sidestep = if second.speed < first.speed { sidestep } else { 0.0 };
+            first.shift(mesh, -aside(away, claim.heading, sidestep) * depth);
+        }
+        None => {}
     }
     true
 }
 
-/// Once out of patience he squeezes past, as he must where a sentry fills a doorway.
-pub fn dodge(walker: &mut Walker, other: Vec2, mesh: &Mesh, radius: f64) {
+/// The push that takes a walker round someone at `other`. Once out of patience he squeezes past, as he must where a sentry
+/// fills a doorway.
+pub fn dodge(walker: &mut Walker, other: Vec2, radius: f64) -> Option<Vec2> {
     let gap = walker.spot.at - other;
-    if gap.length() < 2.0 * radius && !walker.is_out_of_patience() {
-        let away = aside(gap.try_normalize().unwrap_or(Vec2::X), -walker.heading, SIDESTEP);
-        walker.shift(mesh, away * (2.0 * radius - gap.length()).min(radius / 2.0));
+    let depth = Some(2.0 * radius - gap.length()).filter(|&it| it > 0.0)?;
+    if walker.is_out_of_patience() {
+        walker.is_squeezing = true;
+        return None;
+    } else if walker.priority() == Priority::Returning && walker.is_bound_for(other, radius) {
+        walker.stop_if_in_vain();
     }
+    Some(aside(gap.try_normalize().unwrap_or(Vec2::X), -walker.heading, SIDESTEP) * depth)
 }

@@ -9,13 +9,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::NavMesh;
 use crate::error::{AgentError, amount, place, within};
+use crate::navigation::mesh::Spot;
 use crate::save;
 use jostle::Jostle;
-use walker::Errand;
+use walker::Priority;
 pub(crate) use walker::Walker;
 
 /// A longer step of time is cut down to this many moves of half a radius, so that no call takes long.
-const MOST_MOVES: f64 = 256.0;
+const MOST_MOVES: u32 = 256;
 
 /// A walker in a [`Crowd`]. It is never used again once he is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -28,7 +29,7 @@ pub struct WalkerId(#[doc(hidden)] pub u64);
 pub enum WalkerState {
     /// He is waiting for his way to be found.
     Planning,
-    /// He is on his way.
+    /// He is on his way, or is going back to the place that he was pushed off.
     Walking,
     /// He has nowhere to go, or is there, or is next to those who got there first.
     Standing,
@@ -45,6 +46,10 @@ pub struct Crowd {
     walkers: Vec<Walker>,
     /// Counts walkers and errands, and so gives both their order.
     count: u64,
+    /// The id of the walker whose turn it is to search, or of one before him who has been removed.
+    planner: u64,
+    /// Where each walker was when the last step began, and how long that step was.
+    last_step: (Vec<Spot>, f64),
     jostle: Jostle,
 }
 
@@ -52,7 +57,8 @@ impl Crowd {
     /// Its walkers have the mesh's radius, which must be above 0.
     pub fn new(mut mesh: NavMesh) -> Result<Self, AgentError> {
         within("the radius", mesh.radius(), ghostrun_world::limits::SMALLEST, f64::MAX)?;
-        Ok(Self { state: mesh.state(), mesh, walkers: Vec::new(), count: 0, jostle: Jostle::default() })
+        let (walkers, last_step, jostle) = Default::default();
+        Ok(Self { state: mesh.state(), mesh, walkers, count: 0, planner: 0, last_step, jostle })
     }
 
     /// For changing doors and obstacles. The walkers find new ways at the next step.
@@ -70,18 +76,27 @@ impl Crowd {
 
     /// Takes him out of the crowd.
     pub fn remove(&mut self, id: WalkerId) -> Result<(), AgentError> {
-        self.index(id).map(|it| drop(self.walkers.remove(it)))
-    }
-
-    /// Gives him a target. Where two meet, the one who was sent first goes first.
-    pub fn send(&mut self, id: WalkerId, to: Point) -> Result<(), AgentError> {
-        let (index, to) = (self.index(id)?, place("the target", to)?);
-        self.count += 1;
-        self.walkers[index].set_off(Errand { to, rank: self.count, returns: 0 });
+        let index = self.index(id)?;
+        let place = self.place_held_by(index);
+        self.walkers.remove(index);
+        self.vacate(place);
         Ok(())
     }
 
-    /// He gives up his target, and stands.
+    /// Gives him a target. Where two meet, the one who was sent first goes first.
+    ///
+    /// It may be called in every frame. The same target changes nothing, and if the target has moved he walks on while his new
+    /// way is found.
+    pub fn send(&mut self, id: WalkerId, to: Point) -> Result<(), AgentError> {
+        let (index, to) = (self.index(id)?, place("the target", to)?);
+        self.count += 1;
+        let place = self.place_held_by(index);
+        self.walkers[index].send(to, self.count);
+        self.vacate(place.filter(|_| self.place_held_by(index).is_none()));
+        Ok(())
+    }
+
+    /// He gives up his target, and stands. If he is pushed off that place, he goes back to it.
     pub fn halt(&mut self, id: WalkerId) -> Result<(), AgentError> {
         self.index(id).map(|it| self.walkers[it].halt())
     }
@@ -130,12 +145,13 @@ impl Crowd {
     }
 
     pub(crate) fn members(&self) -> Members<&[Walker]> {
-        Members { walkers: &self.walkers, count: self.count }
+        Members { walkers: &self.walkers, count: self.count, planner: self.planner }
     }
 
     pub(crate) fn take_back(&mut self, mut members: Members) -> Result<(), AgentError> {
         members.walkers.iter_mut().try_for_each(|it| it.restore(&mut self.mesh))?;
         (self.state, self.walkers, self.count) = (self.mesh.state(), members.walkers, members.count);
+        self.planner = members.planner;
         Ok(())
     }
 
@@ -148,27 +164,60 @@ impl Crowd {
         Ok(())
     }
 
+    /// The walkers search in turn, so that one who always wants a new way cannot keep the others waiting.
     pub(crate) fn plan(&mut self, work: &mut u64) -> Result<(), AgentError> {
         self.settle()?;
-        self.walkers.iter_mut().try_for_each(|it| it.plan(&mut self.mesh, work))
+        let first = self.walkers.partition_point(|it| it.id < self.planner);
+        for index in (first..self.walkers.len()).chain(0..first) {
+            if !self.walkers[index].plan(&mut self.mesh, work)? {
+                self.planner = self.walkers[index].id;
+                return Ok(());
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn walk(&mut self, time: f64) {
-        let walking = self.walkers.iter().filter(|it| it.state == WalkerState::Walking);
-        let (radius, fastest) = (self.mesh.radius(), walking.map(|it| it.speed).fold(0.0, f64::max));
-        let moves = (2.0 * time * fastest / radius).ceil().max(1.0);
-        for _ in 0..moves.min(MOST_MOVES) as u32 {
-            let mesh = self.mesh.mesh();
-            self.walkers.iter_mut().for_each(|it| it.walk(mesh, radius, time / moves));
-            self.jostle.part(&mut self.walkers, mesh, radius);
+        self.last_step.0.clear();
+        self.last_step.0.extend(self.walkers.iter().map(|it| it.spot));
+        self.last_step.1 = time;
+        let radius = self.mesh.radius();
+        let (mesh, mut left) = (self.mesh.mesh(), time);
+        for _ in 0..MOST_MOVES {
+            // A push may set off a walker who is faster than all those who were walking.
+            let walking = self.walkers.iter().filter(|it| it.state == WalkerState::Walking);
+            let moves =
+                (2.0 * left * walking.map(|it| it.speed).fold(0.0, f64::max) / radius).ceil().max(1.0);
+            let strides = self.walkers.iter_mut().map(|it| it.walk(mesh, radius, left / moves));
+            let longest_stride = strides.fold(0.0, f64::max);
+            self.jostle.part(&mut self.walkers, mesh, radius, longest_stride);
+            self.walkers.iter_mut().for_each(|it| it.go_back(mesh, radius, &mut self.count));
+            if moves == 1.0 {
+                break;
+            }
+            left -= left / moves;
         }
-        self.walkers.iter_mut().for_each(|it| it.go_back(radius, &mut self.count));
     }
 
-    /// Has a walker step round someone at `other` who gives no way.
+    /// Has a walker step round someone at `other` who gives no way. It is part of the step that has just been walked.
     pub(crate) fn dodge(&mut self, id: WalkerId, other: Vec2) {
         let (Ok(index), radius) = (self.index(id), self.mesh.radius()) else { return };
-        jostle::dodge(&mut self.walkers[index], other, self.mesh.mesh(), radius);
+        let ((origins, time), walker) = (&self.last_step, &mut self.walkers[index]);
+        if let Some((by, &origin)) = jostle::dodge(walker, other, radius).zip(origins.get(index)) {
+            walker.shift_within(self.mesh.mesh(), by, origin, walker.speed * time);
+        }
+    }
+
+    /// The end of his way, if he has got there, even if he has since been pushed off it.
+    fn place_held_by(&self, index: usize) -> Option<Vec2> {
+        Some(&self.walkers[index]).filter(|it| it.priority() != Priority::Sent)?.end()
+    }
+
+    /// Lets those move up who had to stop beside a `place` that has been given up.
+    fn vacate(&mut self, place: Option<Vec2>) {
+        if let Some(place) = place {
+            self.walkers.iter_mut().for_each(|it| it.move_up(place, self.mesh.radius()));
+        }
     }
 
     pub(crate) fn walker(&self, id: WalkerId) -> Option<&Walker> {
@@ -185,4 +234,6 @@ impl Crowd {
 pub(crate) struct Members<Walkers = Vec<Walker>> {
     walkers: Walkers,
     count: u64,
+    #[serde(default)]
+    planner: u64,
 }

@@ -73,9 +73,7 @@ impl Guards {
             (stage.world().def.guards[guard].speed * pace).min(ghostrun_world::limits::LARGEST),
         )?;
         let state = self.crowd.state(walker)?;
-        // With little work, one who began anew each time that his quarry moved would never set off.
-        let is_thinking = state == WalkerState::Planning && slack > 0.0;
-        if away.sent_to.is_none_or(|it| it.distance(to) > slack && !is_thinking) {
+        if away.sent_to.is_none_or(|it| it.distance(to) > slack) {
             away.sent_to = Some(to);
             return self.crowd.send(walker, to.into()).map(|()| false);
         }

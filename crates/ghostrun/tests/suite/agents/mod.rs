@@ -11,6 +11,8 @@ mod navigation;
 mod path_command;
 mod plans;
 mod playing;
+mod pushes;
+mod resending;
 mod saves;
 #[cfg(feature = "cli")]
 mod simulate_command;

@@ -1,11 +1,11 @@
 //! Saving and restoring, under whatever a game may do.
 
-use ghostrun::{AgentError, Crowd, GuardState, Level, NavMesh, Simulation, Tuning};
+use ghostrun::{AgentError, Crowd, GuardState, Level, NavMesh, Simulation, Tuning, WalkerId};
 use serde_json::{Value, json};
 
 use super::playing::{FRAME, WORK, begin, film, manor};
 use crate::support::random::{self, Dice};
-use crate::support::{example, rich, room, seeds};
+use crate::support::{distance, example, rich, room, seeds};
 
 /// One frame of a game that does things at random, and all that it can then see.
 fn frame(simulation: &mut Simulation, level: &Level, seed: u64, work: u64) -> String {
@@ -77,6 +77,16 @@ fn a_save_of_version_1_opens_in_mid_hunt_and_the_hunt_ends() {
     assert_eq!(states(&simulation), [GuardState::Hunt, GuardState::Down, GuardState::Patrol]);
     film(&mut simulation, 90.0);
     assert_eq!(states(&simulation)[0], GuardState::Idle);
+}
+
+#[test]
+fn in_a_crowd_of_version_1_a_halted_walker_keeps_the_place_where_he_was_saved() {
+    let mesh = NavMesh::new(&room(json!({})), 0.3).unwrap();
+    let mut crowd = Crowd::restore(mesh, include_str!("../../fixtures/crowd-v1.json")).unwrap();
+    (0..600).for_each(|_| crowd.step(FRAME, WORK).unwrap());
+    for (id, place) in [(1, [10.0, 5.0]), (3, [18.0, 5.0])] {
+        assert!(distance(crowd.position(WalkerId(id)).unwrap(), place) < 0.02);
+    }
 }
 
 #[test]

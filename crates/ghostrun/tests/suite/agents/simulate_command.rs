@@ -78,6 +78,21 @@ fn walkers_and_a_passer_by_get_where_they_go() {
 }
 
 #[test]
+fn a_walker_counts_as_arrived_only_while_he_is_on_his_target() {
+    let desk = Desk::new();
+    desk.write("a.json", room_json(json!({"player": {"start": [1, 1], "radius": 0.5, "speed": 1.5}})));
+    let targets = [[17.0, 5.0], [3.0, 5.0], [15.0, 5.0], [5.0, 5.0]];
+    let walkers = String::from_iter(targets.map(|[x, y]| format!(" --walker {},{y},{x},{y}", 20.0 - x)));
+    for (flags, least) in [("--duration 8", 0), ("--duration 8.5", 0), ("", 4)] {
+        let replay = desk.run(&format!("simulate a.json{walkers} --json {flags}")).json();
+        let there =
+            tracks(&replay, "walker").zip(targets).filter(|it| distance(end_of(it.0), it.1) < 0.02).count();
+        let summary = replay["summary"].as_str().unwrap();
+        assert!(there >= least && summary.contains(&format!("{there} of 4 walkers")), "{there}: {summary}");
+    }
+}
+
+#[test]
 fn a_bad_scenario_is_refused_by_name() {
     for (flags, cause) in [
         ("--noise 99,1", "--noise: (99, 1) is outside the level"),

@@ -1,0 +1,121 @@
+//! Walkers who are sent again in every frame, with too little work to find a way in one.
+
+use fastrand::Rng;
+use ghostrun::{Crowd, Level, NavMesh, Point, Shape, WalkerId, WalkerState};
+use serde_json::json;
+
+use super::pushes::FRAME_RATES;
+use crate::support::{distance, room, seeds};
+
+const SPEED: f64 = 3.0;
+const START: Point = [1.0, 1.0];
+const END: Point = [19.0, 1.0];
+
+/// Walls that reach in from the top and the bottom by turns.
+fn slalom() -> Level {
+    let wall = |it: u32| {
+        let (x, y) = (3.0 + 2.0 * f64::from(it), 3.0 * f64::from(it % 2));
+        json!({"rect": [x, y, x + 0.3, y + 7.0]})
+    };
+    room(json!({"walls": Vec::from_iter((0..7).map(wall))}))
+}
+
+fn mesh() -> NavMesh {
+    NavMesh::new(&slalom(), 0.3).unwrap()
+}
+
+/// The seconds that the walk takes, and the work for each frame with which finding the way takes half a second.
+fn time_and_work(rate: f64) -> (f64, u64) {
+    let (mut mesh, mut left) = (mesh(), u64::MAX);
+    let way = mesh.advance(&mut mesh.begin(START, END).unwrap(), &mut left).unwrap().unwrap();
+    (way.length / SPEED, (2.0 * (u64::MAX - left) as f64 / rate) as u64 + 1)
+}
+
+/// The seconds until a walker stands at the end, or `None` after a minute. `each_frame` is also given the time.
+fn arrival(rate: f64, mut each_frame: impl FnMut(&mut Crowd, WalkerId, f64)) -> Option<f64> {
+    let (mut crowd, work) = (Crowd::new(mesh()).unwrap(), time_and_work(rate).1);
+    let id = crowd.add(START, SPEED).unwrap();
+    (0..(60.0 * rate) as u32).map(|it| f64::from(it) / rate).find(|&time| {
+        each_frame(&mut crowd, id, time);
+        let was = crowd.position(id).unwrap();
+        crowd.step(1.0 / rate, work).unwrap();
+        let at = crowd.position(id).unwrap();
+        assert!(distance(was, at) <= SPEED / rate + 1e-4);
+        crowd.state(id) == Ok(WalkerState::Standing) && distance(at, END) < 1e-3
+    })
+}
+
+#[test]
+fn being_sent_again_to_the_same_place_changes_nothing() {
+    for rate in FRAME_RATES {
+        let once = arrival(rate, |crowd, id, time| {
+            if time == 0.0 {
+                crowd.send(id, END).unwrap();
+            }
+        });
+        assert!(once.is_some());
+        assert_eq!(arrival(rate, |crowd, id, _| crowd.send(id, END).unwrap()), once);
+    }
+}
+
+#[test]
+fn a_target_that_moves_is_followed_at_full_speed() {
+    for seed in seeds(30) {
+        let mut random = Rng::with_seed(seed);
+        let (rate, every, pace) =
+            (FRAME_RATES[seed as usize % 5], [1, 1, 7][seed as usize % 3], 2.0 * random.f64());
+        let mut frame = 0;
+        let time = arrival(rate, |crowd, id, time| {
+            let left = (10.0 - time).max(0.0);
+            if frame % every == 0 {
+                crowd
+                    .send(id, [END[0] - 0.1 * left * random.f64(), END[1] + 4.0 - 4.0 * (pace * left).cos()])
+                    .unwrap();
+            }
+            frame += 1;
+        });
+        assert!(time.is_some_and(|it| it < time_and_work(rate).0 + 1.2), "seed {seed}: {time:?}");
+    }
+}
+
+#[test]
+fn a_mesh_that_changes_in_every_frame_does_not_hold_him_up() {
+    let (mut obstacle, rate) = (None, 10.0);
+    let time = arrival(rate, |crowd, id, time| {
+        obstacle.into_iter().for_each(|it| crowd.mesh().remove_obstacle(it).unwrap());
+        obstacle = crowd.mesh().add_obstacle(&Shape::rect([19.0, 9.0 - 0.01 * time, 20.0, 10.0])).ok();
+        crowd.send(id, END).unwrap();
+    });
+    assert!(time.is_some_and(|it| it < time_and_work(rate).0 + 1.2), "{time:?}");
+}
+
+#[test]
+fn an_old_way_does_not_take_him_through_a_new_obstacle() {
+    let mut crowd = Crowd::new(NavMesh::new(&room(json!({})), 0.3).unwrap()).unwrap();
+    let id = crowd.add(START, SPEED).unwrap();
+    crowd.send(id, END).and(crowd.step(0.1, 1_000)).unwrap();
+    crowd.mesh().add_obstacle(&Shape::rect([5.0, 0.0, 5.01, 5.0])).unwrap();
+    crowd.step(10.0, 0).unwrap();
+    assert!(crowd.position(id).unwrap()[0] < 4.701 && crowd.state(id) == Ok(WalkerState::Planning));
+    crowd.step(10.0, 1_000).unwrap();
+    assert!(distance(crowd.position(id).unwrap(), END) < 1e-3);
+}
+
+#[test]
+fn all_who_follow_one_target_get_their_turn_to_search_and_a_save_keeps_it() {
+    let mut first = Crowd::new(mesh()).unwrap();
+    let ids = Vec::from_iter((1..6).map(|it| first.add([1.0, f64::from(it)], SPEED).unwrap()));
+    let (mut second, (time, work)) =
+        (Crowd::restore(mesh(), first.save().unwrap()).unwrap(), time_and_work(30.0));
+    for frame in 0..(30.0 * (time + 10.0)) as u32 {
+        if frame % 23 == 0 {
+            second = Crowd::restore(mesh(), second.save().unwrap()).unwrap();
+        }
+        for crowd in [&mut first, &mut second] {
+            ids.iter().for_each(|&it| crowd.send(it, [18.0, 3.0 + (f64::from(frame) / 60.0).sin()]).unwrap());
+            crowd.step(1.0 / 30.0, work).unwrap();
+        }
+        assert!(ids.iter().all(|&it| first.position(it) == second.position(it)), "{frame}");
+    }
+    assert!(ids.iter().all(|&it| distance(first.position(it).unwrap(), [18.0, 3.0]) < 2.5));
+}
