@@ -5,7 +5,8 @@ extends "inner/part.gd"
 ##
 ## Lengths are in the scene's pixels or metres. One that is left at 0 has the default that is given
 ## here in metres, of 32 pixels each in 2D. An intruder is &"player" or &"companion". A guard who is
-## freed counts as down, and leaves no body.
+## freed counts as down, and leaves no body. Colliders in his parent that stop the player are his
+## body, which plans go round. They let the player through while he is down.
 
 ## To &"idle", &"patrol", &"suspicious", &"investigate", &"hunt", &"chase", &"attack", &"return"
 ## or &"down".
@@ -24,6 +25,8 @@ signal heard(place: Vector2)
 signal found_body(guard: GhostrunGuard)
 ## He calls to those in earshot.
 signal called_backup
+
+const Colliders := preload("inner/colliders.gd")
 
 ## The full angle of his cone.
 @export_range(0.0, 360.0, 1.0, "degrees") var fov := 80.0
@@ -61,6 +64,7 @@ var state := &"idle"
 var meter := 0.0
 
 var _pose := Vector3.INF
+var _colliders := Colliders.new()
 
 
 func _ready() -> void:
@@ -131,6 +135,11 @@ func _enlist(in_level: GhostrunLevel, place: int, told: Dictionary) -> void:
 	_pose = Vector3.INF
 
 
+func _discharge() -> void:
+	index = -1
+	_colliders.restore()
+
+
 func _stand(at: Vector2, angle: float, reading: float) -> void:
 	meter = reading
 	if _pose != Vector3(at.x, at.y, angle):
@@ -142,6 +151,8 @@ func _stand(at: Vector2, angle: float, reading: float) -> void:
 func _become(next: StringName) -> void:
 	if state != next and state != &"down":
 		state = next
+		if state == &"down":
+			_colliders.let_through(body, level.player)
 		state_changed.emit(state)
 
 

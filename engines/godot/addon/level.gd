@@ -278,7 +278,7 @@ func _stop() -> void:
 	_open_doors = []
 	for guard in guards:
 		if is_instance_valid(guard):
-			guard.index = -1
+			guard._discharge()
 	guards = []
 	for node in _made:
 		if is_instance_valid(node):

@@ -43,13 +43,15 @@ func _exit_tree() -> void:
 	_id = -1
 
 
-## By the shortest way.
+## By the shortest way. It may be called in every frame, to follow something that moves.
 func go_to(place: Variant) -> void:
 	follow([Ground.flat(place)])
 
 
 ## To each of these places along the ground in turn, such as those of a social path.
 func follow(places: PackedVector2Array) -> void:
+	if Array(places) == _stops and not places.is_empty():
+		return
 	_stops.assign(places)
 	_is_sent = false
 	if _id >= 0 and places.is_empty():

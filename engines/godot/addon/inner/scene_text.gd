@@ -1,6 +1,9 @@
 extends RefCounted
 ## Writes markers and bodies as the text of a scene that refers to no file.
 
+## How many guards the importer will find.
+var guard_count := 0
+
 var _space := ""
 var _shapes := {}
 var _resources := PackedStringArray()
@@ -21,9 +24,11 @@ func add_marker(label: String, pose: Variant, values: Dictionary) -> void:
 	_node(label, "Marker" + _space, ".", _pose(pose).merged(values))
 
 
-## One that a guard goes to.
-func add_place(label: String, place: Variant) -> void:
-	_node(label, "Marker" + _space, _new_holder(), {"position": place}, "guards")
+## A guard with these colliders, or with none a place that a guard goes to.
+func add_guard(label: String, place: Variant, shapes := [], values := {}) -> void:
+	var type := "Marker" if shapes.is_empty() else "StaticBody"
+	add_body(label, "guards", type, shapes, values.merged({"position": place}))
+	guard_count += 1
 
 
 ## The label must be no name that means something to the importer, such as "Exit". Each of the
@@ -34,7 +39,7 @@ func add_body(
 	var holder := _new_holder()
 	_node(label, type + _space, holder, values, group)
 	for shape: Array in shapes:
-		var properties := _pose(shape[1])
+		var properties := _pose(shape[1]).merged({"top_level": true})
 		var kind := "CollisionPolygon2D"
 		if shape[0] is Resource:
 			kind = "CollisionShape" + _space

@@ -15,6 +15,12 @@ static func of_object(object: Node) -> Array:
 	return shapes
 
 
+## Of the root of a CSG tree. It has none until the end of the frame in which it is added.
+static func of_csg(node: CSGShape3D) -> Array:
+	var baked: ConcavePolygonShape3D = node.bake_collision_shape()
+	return [] if baked == null or baked.get_faces().is_empty() else [[baked, node.global_transform]]
+
+
 static func of_tiles(layer: TileMapLayer, physics: int) -> Array:
 	var shapes := []
 	for cell in layer.get_used_cells():
@@ -43,6 +49,12 @@ static func reach(shape: Array, centre: Vector2) -> float:
 		return corners(shape).map(distance).max()
 	var axis: Variant = shape[1].basis.x if shape[1] is Transform3D else shape[1].x
 	return distance.call(shape[1].origin) + shape[0].radius * axis.length()
+
+
+## Whether it is a circle round [param centre], as seen from above.
+static func is_centred(shape: Array, centre: Vector2) -> bool:
+	var offset := Ground.flat(shape[1].origin).distance_to(centre)
+	return is_round(shape) and offset < 0.01 * reach(shape, centre)
 
 
 ## As seen from above.

@@ -4,6 +4,7 @@ extends RefCounted
 ## It writes their shapes as a plain scene, which the importer makes flat. So the two agree on what
 ## is a wall, and nothing needs the project's files, which an exported game lacks.
 
+const Colliders := preload("colliders.gd")
 const Ground := preload("ground.gd")
 const Shapes := preload("shapes.gd")
 const SceneText := preload("scene_text.gd")
@@ -21,6 +22,8 @@ var hiding_spots: Array[GhostrunHidingSpot] = []
 var _level: GhostrunLevel
 var _space := ""
 var _text: SceneText
+## Each guard's index among those of the text, and the shapes of his that stop the player.
+var _bodies: Array[Dictionary] = []
 
 
 func _init(level: GhostrunLevel) -> void:
@@ -38,17 +41,19 @@ func _init(level: GhostrunLevel) -> void:
 	_visit(level.get_parent())
 	if error.is_empty():
 		var band := Vector2(level.step_height, maxf(_height_of(shapes), 2.0 * level.step_height))
-		map = GhostrunMap._from_survey(_text.finish(), band).with(_additions()).with(level.extra)
+		var imported := GhostrunMap._from_survey(_text.finish(), band)
+		map = imported[0].with(_additions(imported[1])).with(level.extra)
 		error = map.get_error()
 		warnings.append_array(map.get_warnings())
 
 
-func _additions() -> Dictionary:
+## [param radii] has the body radius and the take-down radius of each guard of the text.
+func _additions(radii: PackedVector2Array) -> Dictionary:
 	var level := _level
 	var additions := {
 		"player": {"speed": Ground.or_metres(level.player_speed, 2.5, level.player)},
 		"goal": {"at": Ground.place_of(level.goal)},
-		"guards": guards.map(func(it: GhostrunGuard) -> Dictionary: return it._definition()),
+		"guards": range(guards.size()).map(_definition_of.bind(radii)),
 		"rules": {"takedown_radius": level.takedown_radius, "bodies": level.bodies},
 	}
 	additions.goal.radius = Ground.or_metres(level.goal_radius, 0.5, level.player)
@@ -59,15 +64,41 @@ func _additions() -> Dictionary:
 	return additions
 
 
+func _definition_of(index: int, radii: PackedVector2Array) -> Dictionary:
+	var guard := guards[index]
+	var definition := guard._definition()
+	var body := _bodies[index]
+	if body.index >= radii.size() or radii[body.index].x == 0.0:
+		return definition
+	definition.body_radius = radii[body.index].x
+	if not body.shapes.all(Shapes.is_centred.bind(Ground.place_of(guard.body))):
+		var doubt := "%s is not round, so he is taken for a circle of radius %.2f"
+		doubt %= [guard.id, definition.body_radius]
+		var reach := radii[body.index].y
+		if not is_equal_approx(reach, _reach_for(guard)):
+			definition.takedown_radius = reach
+			doubt += ", and is taken down from %.2f" % reach
+		warnings.append(doubt + "; give him a body_radius in Extra to say otherwise")
+	return definition
+
+
+func _reach_for(guard: GhostrunGuard) -> float:
+	var rules: Variant = _level.extra.get("rules")
+	var reach: Variant = _level.takedown_radius
+	for source: Variant in [rules, guard.extra]:
+		reach = source.get("takedown_radius", reach) if source is Dictionary else reach
+	# The level itself refuses what is no length, and says why.
+	var is_a_length: bool = (reach is float or reach is int) and is_finite(reach) and reach > 0
+	return reach if is_a_length and not guard.invulnerable else 0.0
+
+
 ## Unless it is given, it is that of the circle round his origin that holds all his shapes.
 func _radius_of_the_player(shapes: Array) -> float:
 	if _level.player_radius > 0.0 or shapes.is_empty():
 		return Ground.or_metres(_level.player_radius, 0.3, _level.player)
 	var centre := Ground.place_of(_level.player)
 	var radius: float = shapes.map(Shapes.reach.bind(centre)).max()
-	var is_centred := func(it: Array) -> bool:
-		return Shapes.is_round(it) and Ground.flat(it[1].origin).distance_to(centre) < 0.01 * radius
-	if not shapes.all(is_centred):
+	if not shapes.all(Shapes.is_centred.bind(centre)):
 		var doubt := "the player is not round, so he is taken for a circle of radius %.2f, and may fit "
 		warnings.append(doubt % radius + "where that does not; set Player Radius to say otherwise")
 	return radius
@@ -89,14 +120,22 @@ func _visit(node: Node) -> void:
 		_add_hiding_spot(node)
 	elif not _moves(node):
 		_add_obstacle(node)
-	elif node.is_class("PhysicsBody" + _space) and not _is_part_of_the_player(node):
+	elif node.is_class("PhysicsBody" + _space) and not _is_part_of_someone(node):
 		_warn_if_it_stops_him(node, node.collision_layer, Shapes.of_object(node), "it moves")
 	for child in node.get_children():
 		_visit(child)
 
 
-func _is_part_of_the_player(node: Node) -> bool:
-	return node == _level.player or _level.player.is_ancestor_of(node)
+## Whether it belongs to the player or to a guard.
+func _is_part_of_someone(node: Node) -> bool:
+	while node != _level.get_parent():
+		var is_a_guard := node.get_children().any(
+			func(it: Node) -> bool: return it is GhostrunGuard
+		)
+		if node == _level.player or is_a_guard:
+			return true
+		node = node.get_parent()
+	return false
 
 
 ## Whether physics move it, or it is part of the player or of someone whom the level moves.
@@ -133,8 +172,15 @@ func _add_guard(guard: GhostrunGuard) -> void:
 	var stops := guard._stops()
 	if guard.route != null and stops.is_empty():
 		warnings.append("the route of %s has no stop, so he keeps his post" % guard.id)
-	for place: Variant in [guard.body.global_position] + stops:
-		_text.add_place("%s (guard or route)" % guard.body.name, place)
+	var label := "%s (guard or route)" % guard.body.name
+	var shapes := (
+		[] if "body_radius" in guard.extra else Colliders.shapes_of(guard.body, _level.player)
+	)
+	var values := {"metadata/takedown_radius": _reach_for(guard)}
+	_bodies.append({"index": _text.guard_count, "shapes": shapes})
+	_text.add_guard(label, guard.body.global_position, shapes, values)
+	for place: Variant in stops:
+		_text.add_guard(label, place)
 	guards.append(guard)
 
 
@@ -166,11 +212,11 @@ func _add_obstacle(node: Node) -> void:
 	elif _space == "3D" and node is GridMap:
 		_solid(node, node.collision_layer, Shapes.of_cells(node))
 	elif _space == "3D" and node is CSGShape3D and node.is_root_shape() and node.use_collision:
-		var baked: ConcavePolygonShape3D = node.bake_collision_shape()
-		if baked == null or baked.get_faces().is_empty():
+		var shapes := Shapes.of_csg(node)
+		if shapes.is_empty():
 			error = "the CSG shape %s has no faces yet" % node.name
 		else:
-			_solid(node, node.collision_layer, [[baked, node.global_transform]])
+			_solid(node, node.collision_layer, shapes)
 
 
 func _solid(node: Node, layers: int, shapes: Array) -> void:

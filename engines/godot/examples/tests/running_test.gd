@@ -2,17 +2,6 @@ extends "stage.gd"
 ## Guards, the companion and walkers, in 2D and in 3D.
 
 
-func _walk(step: Dictionary) -> void:
-	var player := level.player
-	while level.get_time() < step.t:
-		var velocity: Vector2 = (
-			(step.at - place_of("Player")) / maxf(step.t - level.get_time(), TICK)
-		)
-		player.velocity = Vector3(velocity.x, 0.0, velocity.y) if player is Node3D else velocity
-		player.move_and_slide()
-		await get_tree().physics_frame
-
-
 func test_the_plan_is_walked_unseen_and_the_companion_follows() -> void:
 	for space in SPACES:
 		prepare(space)
@@ -28,7 +17,7 @@ func test_the_plan_is_walked_unseen_and_the_companion_follows() -> void:
 		var finishes := record(level.finished)
 		await get_tree().physics_frame
 		for step: Dictionary in answer.steps:
-			await _walk(step)
+			await walk(step)
 			assert("action" not in step or not level.act().is_empty(), str(step))
 		var is_with_him := func() -> bool:
 			return place_of("Friend").distance_to(place_of("Player")) < 2.0 * metre()
@@ -119,6 +108,22 @@ func test_a_walker_goes_round_walls_is_barred_by_an_obstacle_and_then_goes_on() 
 		assert(await until(func() -> bool: return ends == [[true], []], 20.0), str(ends))
 		level.remove_obstacle(plug)
 		assert(await until(func() -> bool: return ends == [[true], [true]], 30.0), str(ends))
+		assert(place_of("Friend").distance_to(at(17.0, 15.0)) < 0.01 * metre())
+
+
+func test_a_walker_who_is_sent_in_every_frame_arrives() -> void:
+	for space in SPACES:
+		prepare(space)
+		var walker := GhostrunWalker.new()
+		scene.get_node("Friend/GhostrunCompanion").free()
+		scene.get_node("Friend").add_child(walker)
+		level.work = 100
+		await begin()
+		var arrivals := record(walker.arrived)
+		var has_arrived := func() -> bool:
+			walker.go_to(at(17.0, minf(12.0 + level.get_time(), 15.0)))
+			return not arrivals.is_empty()
+		assert(await until(has_arrived, 30.0))
 		assert(place_of("Friend").distance_to(at(17.0, 15.0)) < 0.01 * metre())
 
 

@@ -53,6 +53,18 @@ func place_of(node: String) -> Vector2:
 	return Ground.place_of(scene.get_node(node))
 
 
+## Moves the player through the physics to a step of a plan.
+func walk(step: Dictionary) -> void:
+	var player := level.player
+	while level.get_time() < step.t:
+		var velocity: Vector2 = (
+			(step.at - place_of("Player")) / maxf(step.t - level.get_time(), TICK)
+		)
+		player.velocity = Vector3(velocity.x, 0.0, velocity.y) if player is Node3D else velocity
+		player.move_and_slide()
+		await get_tree().physics_frame
+
+
 ## The arguments of each emission, as they come.
 func record(event: Signal) -> Array:
 	var heard := []

@@ -120,19 +120,23 @@ impl GhostrunMap {
         Self::of(Placed::read(&path).map_err(|it| format!("{path}: {it}")))
     }
 
-    /// For the add-on's own use: the ground of a running scene, as the text of a scene that refers to no file.
+    /// For the add-on's own use: the ground of a running scene, from the text of a scene that refers to no file. It gives the
+    /// map, and for each guard in the text his `body_radius` and `takedown_radius`.
     #[func]
-    fn _from_survey(scene: String, band: Vector2) -> Gd<Self> {
+    fn _from_survey(scene: String, band: Vector2) -> VarArray {
         let file = File { editor: Editor::Godot, path: Path::new("level.tscn"), bytes: scene.as_bytes() };
         let options =
             Options { stands_alone: true, band: Some(band.to_array().map(f64::from)), ..Options::default() };
+        let mut radii = PackedVector2Array::new();
         let ground = file.import(&options).and_then(|import| {
-            // Its guards only mark places, which must be within the bounds and on this storey.
+            // Its guards only mark bodies and places, which must be within the bounds and on this storey.
             let mut def = import.level.def().clone();
-            def.guards.clear();
+            let sizes = def.guards.drain(..).map(|it| [it.body_radius, it.takedown_radius.unwrap_or(0.0)]);
+            radii.extend(sizes.map(|it| Vector2::from_array(it.map(|it| it as f32))));
             Level::new(def)
         });
-        Self::of(ground.map(|it| Placed::new(it, Some(Editor::Godot))).map_err(|it| it.problem().into()))
+        let placed = ground.map(|it| Placed::new(it, Some(Editor::Godot))).map_err(|it| it.problem().into());
+        VarArray::from_iter([Self::of(placed).to_variant(), radii.to_variant()])
     }
 
     /// Starts on a guarded dungeon. The task's result is a map, with the plan that beats it.
