@@ -146,7 +146,8 @@ impl Lookout<'_> {
         if perhaps.is_empty() {
             return Ok(None);
         }
-        if sway <= FINE * watcher.range {
+        // A guard with no range would never get that fine, since rounding stops his walk from shrinking.
+        if sway <= (FINE * watcher.range).max(self.world.epsilon) {
             let mut is_in_doubt = false;
             for part in perhaps.iter().map(|&part| near.part(part)) {
                 for fraction in self.viewpoints(leg.path, part.path) {

@@ -258,3 +258,11 @@ fn verify_stops_at_its_budget() {
         hurried.out
     );
 }
+
+#[test]
+fn the_margin_past_a_guard_with_no_range_is_worked_out() {
+    let desk = Desk::new();
+    desk.write("level.json", include_str!("../fixtures/guard-with-no-range.json"));
+    let run = desk.run("solve level.json");
+    assert!(run.code == 0 && run.out.starts_with("Solved"), "{}{}", run.out, run.err);
+}
