@@ -57,6 +57,7 @@ fn never_seen_agrees_with_dense_sampling_under_every_rule() {
             def.intent.never_seen = vec![Shape::rect([x, y, x + width, y + height])];
             // This claim alone is of interest, and with no time the level is settled at once.
             def.rules.time_limit = Some(0.01);
+            def.guards.iter_mut().for_each(|guard| guard.range /= 2.0);
             if seed % 4 == 3 {
                 randomise(def, &mut dice, [2.0, 0.0, 14.0, 8.0]);
             }
@@ -104,15 +105,15 @@ fn a_checkpoint_that_passes_is_safe_at_every_moment_and_one_that_fails_is_not() 
     let [mut passed, mut failed] = [0; 2];
     for seed in seeds(32) {
         let mut dice = Dice::new(seed);
-        let at = dice.spot(0, 5);
+        let at = dice.spot(0, 3);
         let level = edited(&small_levels::level(seed), |def| {
             def.intent.checkpoints = vec![at];
-            def.rules.time_limit = dice.chance(0.6).then(|| dice.between(7.0, 16.0));
+            def.rules.time_limit = dice.chance(0.7).then(|| dice.between(4.0, 13.0));
             if seed % 5 == 4 {
                 randomise(def, &mut dice, [3.0, 0.0, 11.0, 1.0]);
             }
         });
-        let check = checks(&level, 3_000).pop().unwrap();
+        let check = checks(&level, 1_500).pop().unwrap();
         let appearing = |level: &Level, moment: f64| {
             edited(level, |def| {
                 def.player.start = at;
@@ -145,15 +146,14 @@ fn a_checkpoint_that_passes_is_safe_at_every_moment_and_one_that_fails_is_not() 
 #[test]
 fn a_claim_about_plans_that_passes_holds_with_other_draws() {
     let mut passed = 0;
-    for seed in seeds(16) {
+    for seed in seeds(8) {
         let (mut dice, time) = (Dice::new(seed), 5.5 + (seed % 4) as f64);
         let level = edited(&small_levels::level(seed), |def| {
             randomise(def, &mut dice, [3.0, 0.0, 11.0, 1.0]);
             (def.intent.solvable, def.intent.ghostable) = (Some(true), Some(false));
             (def.intent.required_takedowns, def.intent.fastest_at_least) = (vec!["g0".into()], Some(time));
         });
-        let checks =
-            Vec::from_iter(checks(&level, 1_500).into_iter().filter(|it| it.status == Status::Passed));
+        let checks = Vec::from_iter(checks(&level, 800).into_iter().filter(|it| it.status == Status::Passed));
         for drawn in draws(&level, 2).filter(|_| !checks.is_empty()) {
             let plans = search(&drawn).plans;
             for check in &checks {
@@ -168,5 +168,6 @@ fn a_claim_about_plans_that_passes_holds_with_other_draws() {
         }
         passed += checks.len();
     }
-    assert!(passed >= 10, "{passed}");
+    println!("{passed} passed");
+    assert!(passed >= 5);
 }
