@@ -4,6 +4,8 @@
 //! which bucketed library trees refuse, and because most searches can stop at the first earlier point.
 
 const BUCKET: usize = 16;
+/// A leaf this deep is not split, which bounds the recursion of a query.
+const MOST_DEPTH: usize = 200;
 /// The axis of time.
 const TIME: usize = 2;
 
@@ -45,15 +47,16 @@ impl Nearest {
     }
 
     pub fn insert(&mut self, place: Place, id: u32) {
-        let (mut index, next) = (0, self.branches.len());
+        let (mut index, mut depth, next) = (0, 0, self.branches.len());
         let points = loop {
+            depth += 1;
             match &mut self.branches[index] {
                 &mut Branch::Split { axis, at, low } => index = low + usize::from(place[axis] >= at),
                 Branch::Leaf(points) => break points,
             }
         };
         points.push((place, id));
-        if points.len() % BUCKET != 0 {
+        if points.len() % BUCKET != 0 || depth > MOST_DEPTH {
             return;
         }
         let range = |axis: usize| {

@@ -15,7 +15,7 @@ pub struct Intent {
     /// Whether it can be beaten with no take-down.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ghostable: Option<bool>,
-    /// The ids of guards who are taken down in every plan.
+    /// The ids of guards who go down in every plan, by a take-down or in a fight.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub required_takedowns: Vec<String>,
     /// Some plan has at least this margin.

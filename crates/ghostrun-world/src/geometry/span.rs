@@ -146,6 +146,14 @@ impl Extend<Span> for Spans {
     }
 }
 
+impl FromIterator<Span> for Spans {
+    fn from_iter<I: IntoIterator<Item = Span>>(spans: I) -> Self {
+        let mut all = Self::default();
+        all.extend(spans);
+        all
+    }
+}
+
 impl From<Span> for Spans {
     fn from(span: Span) -> Self {
         Self(smallvec::smallvec![span])

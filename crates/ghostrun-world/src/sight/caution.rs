@@ -1,11 +1,12 @@
 //! Sight for a player who wants room to spare, in space or in time.
 //!
-//! Time is searched until each stretch is shown to be clear. Space is probed at eight points around him.
+//! Time is searched until each stretch is shown to be clear. A clearance makes him a larger disc to every sense, and
+//! he must be that deep in cover or in the dark.
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::{Lookout, Overload, Track, shifts};
-use crate::geometry::{Polygon, Segment, Span, Spans, Vec2};
+use super::{Lookout, Overload, Track};
+use crate::geometry::{Polygon, Segment, Span, Spans};
 use crate::patrol::{Leg, Rhythm};
 
 /// Once a cone moves by less than this share of its range in a stretch, it counts as that much larger.
@@ -14,40 +15,24 @@ const FINE: f64 = 1e-3;
 const DRIFTING_LAPS: f64 = 32.0;
 
 impl Lookout<'_> {
-    /// The fractions of `path` that are out of cover, or within the clearance of ground that is.
-    pub(super) fn nearly_out_of_cover(&mut self, path: Segment) -> Spans {
-        let (cover, epsilon) = (&self.world.cover, self.world.epsilon);
-        let mut exposed = Spans::from(Span::WHOLE);
-        self.work += cover.remove_from(&mut exposed, path, epsilon / 2.0);
-        for edge in cover.near(path.extent().grown(self.clearance)).flat_map(Polygon::edges) {
+    /// The fractions of `path` that are within the clearance of the rim of the ground that `shapes` cover together.
+    pub(super) fn near_the_rim(&mut self, shapes: &[&Polygon], path: Segment) -> Spans {
+        let (epsilon, mut near) = (self.world.epsilon, Spans::default());
+        for edge in shapes.iter().flat_map(|it| it.edges()) {
             self.work += 1;
             if !edge.comes_within(path, self.clearance) {
                 continue;
             }
-            // Where two shapes of cover meet, an edge is no rim of the whole.
+            // Where two of the shapes meet, an edge is no rim of the whole.
             let (outside, mut rim) =
                 (edge.shifted(-edge.delta().normalize_or_zero().perp() * epsilon), Spans::from(Span::WHOLE));
-            self.work += cover.remove_from(&mut rim, outside, epsilon / 2.0);
-            let near_rim = rim.iter().filter_map(|&part| path.within(outside.part(part), self.clearance));
-            near_rim.for_each(|span| exposed.add(span));
+            for shape in shapes {
+                self.work += shape.corners().len() as u64;
+                shape.clip(outside, epsilon / 2.0).iter().for_each(|&inside| rim.remove(inside));
+            }
+            near.extend(rim.iter().filter_map(|&part| path.within(outside.part(part), self.clearance)));
         }
-        exposed
-    }
-
-    /// When `guard` sees `track` with his cone grown by the clearance, or sees one of the tracks around it.
-    pub(super) fn sightings_around(&mut self, guard: usize, track: Track) -> Result<Spans, Overload> {
-        let (slack, mut seen) = (self.slack, Spans::default());
-        let outcome = shifts(self.clearance).try_for_each(|shift| {
-            self.slack = if shift == Vec2::ZERO { slack + self.clearance } else { slack };
-            let shifted = Track { path: track.path.shifted(shift), ..track };
-            let add = |span| {
-                seen.add(span);
-                Continue::<(), ()>(())
-            };
-            self.visit_plain_sightings(guard, shifted, add).map(drop)
-        });
-        self.slack = slack;
-        outcome.map(|()| seen)
+        near
     }
 
     /// A moment at which `track` is on a spot that `guard` sees within the margin.
@@ -151,7 +136,7 @@ impl Lookout<'_> {
             let mut is_in_doubt = false;
             for part in perhaps.iter().map(|&part| near.part(part)) {
                 for fraction in self.viewpoints(leg.path, part.path) {
-                    let slack = self.slack + self.clearance + sway * fraction.max(1.0 - fraction);
+                    let slack = self.slack + sway * fraction.max(1.0 - fraction);
                     let moment = Span::instant(fraction);
                     let seen = self.seen_on_leg(watcher, leg, moment, part.path, slack);
                     self.spend()?;

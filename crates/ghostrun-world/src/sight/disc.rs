@@ -54,7 +54,7 @@ impl Lookout<'_> {
     /// The fractions, among `near`, at which some point of the disc is in the cone with none of `edges` in between.
     pub(super) fn disc_in_view(&mut self, mut disc: DiscLook<'_>, edges: &[Edge], near: &Spans) -> Spans {
         // The slack in clearance lets the disc poke through a thin wall, so it is cut back, and the cone grows instead.
-        let inner = disc.radius.min(self.world.clearance());
+        let inner = disc.radius.min(self.world.clearance().max(disc.radius - self.world.epsilon));
         (disc.look.slack, disc.radius) = (disc.look.slack + disc.radius - inner, inner);
         let mut search = Search { lookout: self, disc, edges, seen: Spans::default() };
         for &span in near.iter() {
@@ -150,7 +150,7 @@ impl<'a> Search<'a, '_> {
         let frame = Convex(lens.path.extent().grown(2.0 * radius).corners().into_iter().collect());
         let mut pieces: Pieces = cone.clip(&frame, lens.eye, facing, growth + swing).collect();
         pieces.retain(|piece| lens.meets(piece));
-        self.lookout.work += 4;
+        self.lookout.work += 8;
         if pieces.is_empty() {
             return None;
         }

@@ -146,12 +146,20 @@ impl<'w> Lookout<'w> {
         if self.world.veils.is_cover_pierced {
             return Span::WHOLE.into();
         }
-        if self.clearance > 0.0 {
-            return self.nearly_out_of_cover(path);
-        }
-        let mut exposed = Spans::from(Span::WHOLE);
+        self.uncovered(path)
+    }
+
+    /// The fractions of `path` that are out of cover, or within the clearance of ground that is.
+    #[inline]
+    pub(super) fn uncovered(&mut self, path: Segment) -> Spans {
+        let (world, mut exposed) = (self.world, Spans::from(Span::WHOLE));
         // Half of ε on each side closes any gap narrower than ε.
-        self.work += self.world.cover.remove_from(&mut exposed, path, self.world.epsilon / 2.0);
+        self.work += world.cover.remove_from(&mut exposed, path, world.epsilon / 2.0);
+        if self.clearance > 0.0 {
+            let shapes =
+                Vec::from_iter(world.cover.near(path.extent().grown(self.clearance + world.epsilon)));
+            exposed.add_all(&self.near_the_rim(&shapes, path));
+        }
         exposed
     }
 
@@ -240,21 +248,6 @@ impl<'w> Lookout<'w> {
         track: Track,
         mut visit: impl FnMut(Span) -> ControlFlow<T>,
     ) -> Result<Option<T>, Overload> {
-        if self.clearance > 0.0 {
-            return Ok(self
-                .sightings_around(guard, track)?
-                .iter()
-                .find_map(|&seen| visit(seen).break_value()));
-        }
-        self.visit_plain_sightings(guard, track, visit)
-    }
-
-    pub(super) fn visit_plain_sightings<T>(
-        &mut self,
-        guard: usize,
-        track: Track,
-        mut visit: impl FnMut(Span) -> ControlFlow<T>,
-    ) -> Result<Option<T>, Overload> {
         let watcher = &*self.watcher(guard);
         let timeline = &watcher.timeline;
         let in_cycle = Span::new(track.time.from.max(timeline.opening_end()), track.time.to);
@@ -298,7 +291,7 @@ impl<'w> Lookout<'w> {
     pub fn in_view_on(&mut self, guard: usize, leg: &Leg, path: Segment) -> Result<Spans, Overload> {
         self.spend()?;
         let watcher = &*self.watcher(guard);
-        Ok(match watcher.is_plain {
+        Ok(match self.is_plain(watcher) {
             true => {
                 let lines = leg.path.extent().union(path.extent()).grown(self.world.touch);
                 self.in_cone_on(&watcher.main.cone, leg, path, 0.0, self.world.opaque.near(lines))
@@ -319,7 +312,7 @@ impl<'w> Lookout<'w> {
         let aimed = Leg { facing: direction(leg.heading + leg.turn / 2.0), turn: 0.0, ..*leg };
         let centre = leg.path.at(0.5);
         let offset = Segment::new(path.from - centre, path.to - centre);
-        let slack = 2.0 * self.slack + self.clearance + more + leg.path.length() / 2.0;
+        let slack = 2.0 * self.slack + more + leg.path.length() / 2.0;
         let mut seen = cone.swept(leg.turn).holds(offset, &aimed, Span::WHOLE, slack, &mut self.work);
         for edge in edges {
             let Some(within) = seen.hull() else { break };
@@ -331,6 +324,12 @@ impl<'w> Lookout<'w> {
             });
         }
         seen
+    }
+
+    /// Whether one cone, the walls and the player's centre are all that decide what `watcher` senses.
+    #[inline]
+    fn is_plain(&self, watcher: &Watcher) -> bool {
+        watcher.is_plain && self.clearance == 0.0
     }
 
     /// Counts one unit of work, unless the limit is passed.
@@ -356,7 +355,7 @@ impl<'w> Lookout<'w> {
         visit: &mut impl FnMut(Span) -> ControlFlow<T>,
     ) -> Result<Option<T>, Overload> {
         let slack = self.slack + track.rounding();
-        let extent = track.path.extent().grown(slack);
+        let extent = track.path.extent().grown(slack + self.clearance);
         // The legs of a guard who drifts are made anew for each lap.
         let making = if watcher.timeline.drifts() { 2 } else { 0 };
         let found = watcher.timeline.visit_legs(track.time, |leg| {
@@ -372,7 +371,7 @@ impl<'w> Lookout<'w> {
             let time = Span::new(within_track(leg.time.from), within_track(leg.time.to));
             let seen = self.seen_on_leg(watcher, leg, leg.fractions(time), track.during(time).path, slack);
             // Sight of a disc gives up by calling the rest seen.
-            if !seen.is_empty() && !watcher.is_plain && self.spend().is_err() {
+            if !seen.is_empty() && !self.is_plain(watcher) && self.spend().is_err() {
                 return Break(Err(Overload));
             }
             match seen.iter().try_for_each(|&fractions| visit(time.part(fractions))) {
@@ -393,7 +392,7 @@ impl<'w> Lookout<'w> {
         target: Segment,
         slack: f64,
     ) -> Spans {
-        if !watcher.is_plain {
+        if !self.is_plain(watcher) {
             return self.sensed_on_leg(watcher, leg, part, target, slack);
         }
         let eye = leg.path.part(part);

@@ -21,4 +21,4 @@ pub use cone::Cone;
 pub use lookout::{Lookout, Overload, Track};
 pub use outline::{unblocked, visible_outline};
 pub use plot::{Plot, Share, Watch};
-pub use senses::{Heed, Organ, Sense, Subject, shifts};
+pub use senses::{Heed, Organ, Sense, Subject};

@@ -1,12 +1,12 @@
 //! A guard's senses, and all that can dull them. A guard with one cone in a plain level needs none of this.
 
-use std::f64::consts::FRAC_PI_4;
+use smallvec::SmallVec;
 
 use super::disc::{DiscLook, Edges, Timing};
 use super::shadow::shadow;
 use super::{Cone, Lookout};
 use crate::format::Player;
-use crate::geometry::{Rect, Segment, Span, Spans, Vec2, direction};
+use crate::geometry::{Rect, Segment, Span, Spans, Vec2};
 use crate::level::{Barriers, Edge, Watcher, World};
 use crate::patrol::Leg;
 use crate::situation::Detection;
@@ -123,14 +123,6 @@ impl Watcher {
     }
 }
 
-/// No shift, and unless `length` is 0, eight of that length.
-pub fn shifts(length: f64) -> impl Iterator<Item = Vec2> {
-    let eighths = 0..if length > 0.0 { 8 } else { 0 };
-    [Vec2::ZERO]
-        .into_iter()
-        .chain(eighths.map(move |eighth| direction(f64::from(eighth) * FRAC_PI_4) * length))
-}
-
 /// A guard's eye and a target, running their courses together.
 #[derive(Clone, Copy)]
 pub(super) struct Look<'a> {
@@ -175,7 +167,7 @@ impl Lookout<'_> {
     ) -> Spans {
         let (look, mut sensed) =
             (Look { leg, part, eye: leg.path.part(part), target, slack }, Spans::default());
-        if leg.is_blind() || look.within(watcher.range).is_none() {
+        if leg.is_blind() || look.within(watcher.range + self.clearance).is_none() {
             return sensed;
         }
         for sense in watcher.senses() {
@@ -188,11 +180,11 @@ impl Lookout<'_> {
             let mut found = match sense.organ {
                 Organ::Eye | Organ::FarEye => self.in_sight(sense, look),
                 Organ::Nose | Organ::Touch => self.unobstructed(sense, look, &self.world.veils.sealed),
-                Organ::Ear => self.in_earshot(look),
+                Organ::Ear => self.in_earshot(Look { slack: slack + self.clearance, ..look }),
                 Organ::Beam => {
                     let beam = Segment::new(Vec2::ZERO, leg.facing * sense.cone.range);
                     look.offset()
-                        .within(beam, sense.player_radius + slack)
+                        .within(beam, self.radius_of_subject(sense) + slack)
                         .map(Spans::from)
                         .unwrap_or_default()
                 }
@@ -219,16 +211,26 @@ impl Lookout<'_> {
             if self.subject == Subject::Upright { &world.opaque } else { &world.veils.opaque_when_low };
         let mut seen = self.unobstructed(sense, look, opaque);
         if is_player && world.veils.is_cover_pierced && !seen.is_empty() {
-            self.work += world.cover.remove_from(&mut seen, look.target, world.epsilon / 2.0);
+            let exposed = self.uncovered(look.target);
+            seen =
+                seen.iter().flat_map(|&span| exposed.iter().filter_map(move |it| it.overlap(span))).collect();
         }
-        for (index, shape) in world.veils.dark.indexed_near(look.target.extent().grown(world.epsilon)) {
+        let dark = world.veils.dark.indexed_near(look.target.extent().grown(self.clearance + world.epsilon));
+        let dark: SmallVec<[_; 4]> =
+            dark.map(|(index, shape)| (world.def.dark[index].sight, shape)).collect();
+        for &(sight, shape) in &dark {
             if seen.is_empty() {
                 break;
             }
             self.work += shape.corners().len() as u64;
-            let (mut hidden, sight) =
-                (shape.clip(look.target, world.epsilon / 2.0), world.def.dark[index].sight);
-            look.within(sight * sense.cone.range).into_iter().for_each(|near| hidden.remove(near));
+            let mut hidden = shape.clip(look.target, world.epsilon / 2.0);
+            look.within(sight * sense.cone.range + self.clearance)
+                .into_iter()
+                .for_each(|near| hidden.remove(near));
+            if self.clearance > 0.0 {
+                let as_dark = Vec::from_iter(dark.iter().filter(|it| it.0 <= sight).map(|it| it.1));
+                self.near_the_rim(&as_dark, look.target).iter().for_each(|&near| hidden.remove(near));
+            }
             hidden.iter().for_each(|&span| seen.remove(span));
         }
         seen
@@ -252,9 +254,9 @@ impl Lookout<'_> {
         self.disc_in_view(DiscLook { cone, look, radius, timing: Timing::Together }, &edges, &near)
     }
 
-    /// A body counts as a point.
+    /// With the clearance. A body has no size of its own.
     fn radius_of_subject(&self, sense: &Sense) -> f64 {
-        if self.subject == Subject::Body { 0.0 } else { sense.player_radius }
+        self.clearance + if self.subject == Subject::Body { 0.0 } else { sense.player_radius }
     }
 
     /// When the target, a point, is in `cone` with none of `edges` in between.
@@ -285,17 +287,26 @@ impl Lookout<'_> {
         for sense in watcher.senses().filter(|_| !leg.is_blind()) {
             let barriers = match sense.organ {
                 _ if !sense.organ.senses(self.subject) => continue,
-                Organ::Ear if world.veils.noisy_floors.near(path.extent()).next().is_none() => continue,
+                Organ::Ear
+                    if world
+                        .veils
+                        .noisy_floors
+                        .near(path.extent().grown(self.clearance))
+                        .next()
+                        .is_none() =>
+                {
+                    continue;
+                }
                 Organ::Ear | Organ::Beam => None,
                 Organ::Nose | Organ::Touch => Some(&world.veils.sealed),
                 Organ::Eye | Organ::FarEye => Some(&world.opaque),
             };
             let (cone, leg, radius) = (&sense.cone, &leg.aimed(sense.aim), self.radius_of_subject(sense));
-            let slack = 2.0 * self.slack + self.clearance;
+            let slack = 2.0 * self.slack;
             let look = Look { leg, part: Span::WHOLE, eye: leg.path, target: path, slack };
             let edges =
                 barriers.into_iter().flat_map(|it| it.near(look.sight_lines(radius).grown(world.touch)));
-            let found = if sense.organ.is_an_eye() && radius > 0.0 {
+            let found = if barriers.is_some() && radius > 0.0 {
                 let near = self.in_cone_on(cone, leg, path, radius, [].iter());
                 let edges: Edges = edges.take_while(|_| !near.is_empty()).copied().collect();
                 self.disc_in_view(DiscLook { cone, look, radius, timing: Timing::AnyMoment }, &edges, &near)

@@ -2,8 +2,9 @@
 
 use ghostrun::FaultKind::Seen;
 use ghostrun::Verdict::{Impossible, Solved};
-use ghostrun::{Level, Point};
+use ghostrun::{Level, Plan, PlanStep, Point, verify};
 use ghostrun_world::geometry::{Segment, Span, Spans, Vec2};
+use ghostrun_world::level::Supposition;
 use ghostrun_world::patrol::Leg;
 use ghostrun_world::sight::{Lookout, Track};
 use serde_json::{Value, json};
@@ -161,4 +162,28 @@ fn a_player_on_a_screens_outline_is_seen_from_both_sides() {
         assert_eq!(verdict(level(guards)), Solved);
     }
     assert_eq!(verdict(level(json!([camera("outside", 0.0), camera("inside", 6.0)]))), Impossible);
+}
+
+#[test]
+fn a_clearance_is_kept_from_a_shadow_and_from_the_light_in_every_direction() {
+    let is_clear = |changes: Value, gap: f64| {
+        let mut level = json!({"player": {"start": [10, 5], "radius": 1}, "goal": {"at": [10, 5]}});
+        level.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+        let supposition = Supposition { clearance: gap, ..Supposition::default() };
+        let level = Level::supposing(room(level).def().clone(), supposition).unwrap();
+        verify(&level, &Plan::new(vec![PlanStep::new(0.0, [10.0, 5.0])])).is_ok()
+    };
+    // Both the shadow and the dark end 0.5 from the player, along a line that is turned by 22.5 degrees.
+    let at = |x: f64, y: f64| toward(toward([10.0, 5.0], 22.5, x), 112.5, y);
+    let guards = [guard("g", at(0.5, 4.0), json!({"fov": 360, "range": 9}))];
+    let shape = |y0: f64, y1: f64| json!({"polygon": [at(-3.0, y0), at(0.5, y0), at(0.5, y1), at(-3.0, y1)]});
+    for (key, shapes) in
+        [("walls", json!([shape(2.0, 3.0)])), ("dark", json!([{"area": shape(-3.0, 3.0), "sight": 0}]))]
+    {
+        assert_eq!(
+            [0.499, 0.501].map(|gap| is_clear(json!({"guards": guards, key: shapes}), gap)),
+            [true, false],
+            "{key}"
+        );
+    }
 }
