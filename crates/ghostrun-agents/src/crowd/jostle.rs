@@ -72,7 +72,7 @@ impl Jostle {
                 a.spot.at.distance(b.spot.at) < least && !a.is_out_of_patience() && !b.is_out_of_patience()
             };
             let Some(pair) = self.pairs.iter().find(is_too_near) else { return };
-            pair.iter().for_each(|&it| walkers[it].spot = walkers[it].was);
+            pair.iter().for_each(|&it| walkers[it].undo_move());
         }
     }
 
@@ -154,7 +154,7 @@ fn part(
     let Some((away, depth)) = overlap(first, second, radius) else { return false };
     let (priority, rank, pushes) = claim.order;
     let is_taken = first.finds_his_place_taken_by(second, radius);
-    let is_held_off = pushes == 0 && first.is_held_off_by(second);
+    let is_held_off = first.is_held_off_by(second, claim.returns);
     if is_taken || is_held_off {
         // He goes round the other. When that gets him no nearer he stops if his place is taken, and else squeezes past.
         if !is_taken && first.is_out_of_patience() {

@@ -20,7 +20,7 @@ const PLAY_BESIDE_OTHERS: f64 = 0.5;
 
 /// Walkers who go back could push each other off their places for ever. So once a chain of such pushes is this long a
 /// walker pushes nobody who stands, and at the second length he gives up.
-const MAX_PUSHING_RETURNS: u32 = 6;
+const MAX_PUSHING_RETURNS: u32 = 3;
 const MAX_RETURNS: u32 = 24;
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -58,6 +58,9 @@ pub struct Walker {
     /// How far from `was` he may end this move, however he is pushed.
     #[serde(skip)]
     stride: f64,
+    /// Whether he was walking when this move began.
+    #[serde(skip)]
+    was_walking: bool,
     #[serde(skip)]
     search: Option<PathSearch>,
     /// Where the search began and the work that it has had, from which a restore makes it again.
@@ -97,6 +100,7 @@ impl Walker {
             errand: Errand { to: spot.at, rank: id, returns: 0, is_idle: true },
             heading: Vec2::X,
             stride: 0.0,
+            was_walking: false,
             search: None,
             searched: None,
             searched_for: None,
@@ -198,9 +202,9 @@ impl Walker {
             if self.is_on_an_errand() { self.errand.returns.min(returns.saturating_add(1)) } else { returns };
     }
 
-    /// Whether he has to go round `other`, whom he may not push.
-    pub fn is_held_off_by(&self, other: &Self) -> bool {
-        self.errand.returns > MAX_PUSHING_RETURNS && self.is_on_an_errand() && !other.is_on_an_errand()
+    /// Whether he may not push `other`. `returns` are his own, or those of the walker who is pushing him.
+    pub fn is_held_off_by(&self, other: &Self, returns: u32) -> bool {
+        returns > MAX_PUSHING_RETURNS && self.is_on_an_errand() && !other.is_on_an_errand()
     }
 
     /// Whether `other` stands where this walker is about to stop, and has the better right to. An idle walker has none
@@ -208,7 +212,8 @@ impl Walker {
     pub fn finds_his_place_taken_by(&self, other: &Self, radius: f64) -> bool {
         let has_the_right = !other.errand.is_idle || self.priority() == Priority::Returning;
         let is_rival = other.end().is_some_and(|it| self.is_bound_for(it, radius)) && has_the_right;
-        let is_in_the_way = self.is_held_off_by(other) && self.is_bound_for(other.spot.at, radius);
+        let is_in_the_way =
+            self.is_held_off_by(other, self.errand.returns) && self.is_bound_for(other.spot.at, radius);
         let is_on_the_last_leg = self.state == WalkerState::Walking && self.way.len() == 1;
         is_on_the_last_leg && !other.is_on_an_errand() && (is_rival || is_in_the_way)
     }

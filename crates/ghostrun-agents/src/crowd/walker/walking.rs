@@ -28,7 +28,8 @@ impl Walker {
         (self.was, self.stride) = (self.spot, (self.speed * time).min(radius / 2.0));
         let is_squeezing = std::mem::take(&mut self.is_squeezing);
         let mut stride = self.stride;
-        if self.state == WalkerState::Walking {
+        self.was_walking = self.state == WalkerState::Walking;
+        if self.was_walking {
             self.walked_in_vain += stride / radius;
         }
         while self.state == WalkerState::Walking && stride > 0.0 {
@@ -81,6 +82,14 @@ impl Walker {
             false => self.spot = spot,
         }
         !is_blocked
+    }
+
+    /// Puts him back where he was. If he arrived in this move, he has not arrived yet.
+    pub fn undo_move(&mut self) {
+        self.spot = self.was;
+        if self.was_walking && !self.is_on_an_errand() {
+            self.state = WalkerState::Walking;
+        }
     }
 
     /// Pushes him, but no farther than he could have walked in this move.
