@@ -9,6 +9,9 @@ use ghostrun_world::{Level, Plan};
 
 use crate::ground::never_sees;
 
+/// The time in which a guard can be taken down is measured in this many steps each way.
+const WINDOW_STEPS: u32 = 1_000;
+
 /// What a valid plan does to a level.
 pub struct Traces {
     /// The parts of the player's way.
@@ -57,6 +60,26 @@ pub fn is_always_in_reach(world: &World, guard: usize) -> bool {
     let watcher = &world.guards[guard];
     watcher.keeps_his_post()
         && (world.def.rules.takedown_arc.is_none() || watcher.timeline.fixed_pose().is_some())
+}
+
+/// The first guard whom `plan` takes down as he rushes past, so that even a player who ran with him would have less
+/// than `wanted` seconds to do it in. Also returns the most time that he would have.
+pub fn fleeting_victim(world: &World, plan: &Plan, wanted: f64) -> Option<(usize, f64)> {
+    let (stretches, _) = replay(world, &plan.steps);
+    let tick = wanted / f64::from(WINDOW_STEPS);
+    stretches.chunk_by(|a, b| a.step == b.step).filter_map(<[_]>::last).find_map(|stretch| {
+        let (step, at) = (&plan.steps[stretch.step], Vec2::from(plan.steps[stretch.step].at));
+        let guard = Deed::of(world, step.action.as_ref()?, at).ok()?.victim()?;
+        let watcher = stretch.situation.watcher(world, guard);
+        let is_in_reach = |delay: f64| {
+            let reach = watcher.role.longest_reach() + world.fastest_speed() * delay.abs() + world.epsilon;
+            let pose = watcher.timeline.pose((step.t + delay).max(0.0));
+            pose.ok().is_none_or(|(place, _)| place.distance(at) <= reach)
+        };
+        let lasts = |sign: f64| (1..=WINDOW_STEPS).find(|&it| !is_in_reach(sign * tick * f64::from(it)));
+        let ticks = lasts(-1.0)? + lasts(1.0)?;
+        (ticks < WINDOW_STEPS).then(|| (guard, tick * f64::from(ticks)))
+    })
 }
 
 /// Why `plan` may have to be timed even if it keeps to ground that is never seen, as a clause that starts with "it".

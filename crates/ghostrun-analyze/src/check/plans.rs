@@ -7,7 +7,7 @@ use ghostrun_world::{Level, LevelDef, Plan};
 use super::{Claim, Finding, Status};
 use crate::draws::Draws;
 use crate::inquiry::{Answer, Inquiry, edited, finish_by, ghostly, leave_standing};
-use crate::timing::reason_for_timing;
+use crate::timing::{fleeting_victim, reason_for_timing};
 
 /// The work on a question about every draw of the random patrols.
 const WORK: f64 = 3_000.0;
@@ -74,6 +74,14 @@ impl Demand {
         }
     }
 
+    /// Why `plan`, which meets the demand to the letter, does not give the player the time to spare that is meant.
+    fn doubt(self, level: &Level, plan: &Plan) -> Option<String> {
+        let Self::Margin(margin) = self else { return None };
+        let (guard, time) = fleeting_victim(level.world(), plan, 2.0 * margin)?;
+        let name = level.world().guard_name(guard);
+        Some(format!("it takes down {name}, who is within reach for no more than {} s", number(time)))
+    }
+
     fn summary(self, level: &Level, plan: &Plan) -> String {
         let figures =
             format!("({} s, {})", number(plan.duration()), count(plan.takedowns().count(), "take-down"));
@@ -90,9 +98,12 @@ impl Claim for AboutPlans {
         let status = |is_so: bool| if is_so == self.is_meant { Status::Passed } else { Status::Failed };
         let ask = |level: Level| inquiry.ask_with(&level, demand.options(), work);
         match edited(level, |def| demand.edit(def)).map_or_else(Answer::Unknown, ask) {
-            Answer::Plan(plan, _) => {
-                (status(true), format!("a plan {what} {}", demand.summary(level, &plan)))
-            }
+            Answer::Plan(plan, _) => match demand.doubt(level, &plan) {
+                Some(doubt) => {
+                    (Status::Undecided, format!("the plan found {what} from being seen, but {doubt}"))
+                }
+                None => (status(true), format!("a plan {what} {}", demand.summary(level, &plan))),
+            },
             Answer::Impossible(proof) if self.is_meant => {
                 (status(false), format!("no plan {what}: {}", proof.reason))
             }

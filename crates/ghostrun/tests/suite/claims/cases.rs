@@ -88,7 +88,11 @@ fn timing_matters_to_a_plan_that_must_catch_a_walker_or_beat_a_limit() {
         "{}",
         runner["findings"]
     );
-    assert!(checks(&level, 10_000)[1].message.contains("closer timing, since it takes down guard \"g\""));
+    assert_checks(&level, &[Passed, Undecided]);
+    assert!(checks(&level, 10_000)[1].message.contains("who is within reach for no more than 0.1"));
+    let walker = case("timing-does-not-matter", &[("guards/0/speed", json!(0.2))]);
+    assert_checks(&walker, &[Passed, Passed]);
+    assert!(checks(&walker, 10_000)[1].message.contains("closer timing, since it takes down guard \"g\""));
 
     assert!(has_finding(&report(&room(chain())), "Timing does not matter"));
     assert!(!has_finding(&report(&room(json!({"rules": {"time_limit": 18.5}}))), "does not matter"));
