@@ -95,6 +95,11 @@ impl<'a> Inquiry<'a> {
         self.last_slices.get() / self.effort.get()
     }
 
+    /// The time that the present phase may still take.
+    pub fn time_left(&self) -> Duration {
+        self.phase_end.get().saturating_duration_since(Instant::now())
+    }
+
     pub fn has_time(&self) -> bool {
         (self.on_progress)(&self.phase.borrow());
         let has_time = Instant::now() < self.phase_end.get() && (self.is_wanted)();

@@ -119,6 +119,7 @@ impl Sightlines {
             let mut lookout = Lookout::exact(level.world());
             lookout.look_for(Subject::Upright, &Situation::unbarred(level.world()));
             lookout.work_limit = work;
+            lookout.set_budget(inquiry.time_left());
             lookout
         });
         let mut observer = Observer { world, guard, watcher, lookout, in_sectors, drifting_probes: 0 };
@@ -132,7 +133,11 @@ impl Sightlines {
                 Ok(Look::Never) => {}
                 Ok(Look::Unsure) => outcome = Look::Unsure,
                 Ok(sighting) => return sighting,
-                Err(Overload) => return Look::Unsure,
+                Err(Overload) => {
+                    // This records it if the budget was the cause.
+                    inquiry.has_time();
+                    return Look::Unsure;
+                }
             }
         }
         outcome

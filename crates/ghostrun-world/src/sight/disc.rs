@@ -119,7 +119,7 @@ impl<'a> Search<'a, '_> {
                 self.lookout.in_cone_past(self.disc.cone, Look { target: witness, ..look }, self.edges)
             }
             Timing::AnyMoment => {
-                self.lookout.in_cone_on(self.disc.cone, look.leg, witness, 0.0, self.edges.iter())
+                self.lookout.in_cone_on(self.disc.cone, look.leg, witness, look.slack, self.edges.iter())
             }
         };
         *seen == [Span::WHOLE]

@@ -197,6 +197,19 @@ fn a_cone_that_is_a_polygon_sees_only_what_is_in_it() {
 }
 
 #[test]
+fn a_disc_that_grazes_a_cone_along_a_whole_side_is_decided() {
+    let guards = json!([{"id": "sentry", "at": [9, 6], "fov": 180, "range": 3}]);
+    let player = json!({"start": [1, 1], "radius": 0.5, "visible_radius": 0.5});
+    for (side, status) in [(8.5, Failed), (8.49, Passed)] {
+        let intent = json!({"never_seen": [{"rect": [7, 4, side, 8]}]});
+        assert_checks(
+            &room(json!({"player": player, "guards": guards, "intent": intent})),
+            &[Passed, status],
+        );
+    }
+}
+
+#[test]
 fn a_start_is_not_safe_if_it_takes_a_facing_that_drifts_away() {
     let status = |changes: &[(&str, Value)]| checks(&case("safe-start-false-pass", changes), 5_000)[1].status;
     assert_ne!(status(&[]), Passed);
