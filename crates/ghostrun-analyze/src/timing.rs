@@ -71,10 +71,17 @@ pub fn fleeting_victim(world: &World, plan: &Plan, wanted: f64) -> Option<(usize
         let (step, at) = (&plan.steps[stretch.step], Vec2::from(plan.steps[stretch.step].at));
         let guard = Deed::of(world, step.action.as_ref()?, at).ok()?.victim()?;
         let watcher = stretch.situation.watcher(world, guard);
+        let could_strike = |from: Vec2, time: f64, place: Vec2| {
+            from.distance(place)
+                <= watcher.role.longest_reach() + world.fastest_speed() * time + world.epsilon
+        };
         let is_in_reach = |delay: f64| {
-            let reach = watcher.role.longest_reach() + world.fastest_speed() * delay.abs() + world.epsilon;
-            let pose = watcher.timeline.pose((step.t + delay).max(0.0));
-            pose.ok().is_none_or(|(place, _)| place.distance(at) <= reach)
+            let time = (step.t + delay).max(0.0);
+            watcher.timeline.pose(time).ok().is_none_or(|(place, _)| {
+                // Without a passage, he cannot be there sooner than he could run there from the start.
+                could_strike(at, delay.abs(), place)
+                    && (!world.def.passages.is_empty() || could_strike(world.start(), time, place))
+            })
         };
         let lasts = |sign: f64| (1..=WINDOW_STEPS).find(|&it| !is_in_reach(sign * tick * f64::from(it)));
         let ticks = lasts(-1.0)? + lasts(1.0)?;
