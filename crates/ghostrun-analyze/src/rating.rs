@@ -15,6 +15,8 @@ const MOST_TRIES: usize = 8;
 /// For one search, in slices, and for each guard in the level.
 const WORK: f64 = 60.0;
 const WORK_FOR_EACH_GUARD: f64 = 8.0;
+/// The first search of a rating gets this many times as much, since a miss there rules out every greater margin.
+const FIRST_EFFORT: f64 = 2.0;
 /// What is asked of a plan with the fewest take-downs, as shares of the best margin.
 const SHARES_OF_THE_MARGIN: [f64; 3] = [0.7, 0.35, 0.1];
 
@@ -28,7 +30,11 @@ pub struct Rating {
 
 /// Seeks a plan with this `margin`, with work to suit the level's size.
 pub fn seek_with_margin(level: &Level, margin: f64, inquiry: &Inquiry<'_>) -> Option<Plan> {
-    let work = WORK + WORK_FOR_EACH_GUARD * level.def().guards.len() as f64;
+    seek_with_effort(level, margin, 1.0, inquiry)
+}
+
+fn seek_with_effort(level: &Level, margin: f64, effort: f64, inquiry: &Inquiry<'_>) -> Option<Plan> {
+    let work = effort * (WORK + WORK_FOR_EACH_GUARD * level.def().guards.len() as f64);
     inquiry.seek(level, Options::default().with_min_margin(margin), work)
 }
 
@@ -88,12 +94,13 @@ fn widest_margin(level: &Level, plans: &mut Vec<Plan>, expected: f64, inquiry: &
     let (timing, step) = (|margin: f64| Parts::of_margin(level, margin), PRECISION / Parts::TIMING);
     let (mut best, mut missed, mut stride) = (margin_of(level, &plans[0]), -step, 0.99 * step);
     let mut next = (timing(expected) + step / 2.0).min(timing(best) - stride);
-    for _ in 0..MOST_TRIES {
+    for attempt in 0..MOST_TRIES {
         if timing(best) - missed <= step {
             break;
         }
         let wanted = next.max(0.0);
-        let found = seek_with_margin(level, Parts::margin_for(level, wanted), inquiry);
+        let effort = if attempt == 0 { FIRST_EFFORT } else { 1.0 };
+        let found = seek_with_effort(level, Parts::margin_for(level, wanted), effort, inquiry);
         match &found {
             Some(plan) => best = best.max(margin_of(level, plan)),
             None => missed = wanted,
