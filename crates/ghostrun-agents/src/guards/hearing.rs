@@ -7,7 +7,7 @@ use super::Guards;
 use crate::hunt::{Lead, Urgency};
 use crate::navigation::sound;
 use crate::simulation::stage::Stage;
-use crate::{AgentError, EventKind, GuardState};
+use crate::{AgentError, EventKind};
 
 /// With more than this waiting for work, the oldest goes unheard.
 const MOST_SOUNDS: usize = 256;
@@ -76,7 +76,7 @@ impl Guards {
 
     fn hears(&mut self, stage: &Stage, guard: usize, sound: Sound, work: &mut u64) -> bool {
         let (world, mind) = (stage.world(), &self.memory.minds[guard]);
-        let is_listening = world.guards[guard].role.hears && mind.state != GuardState::Down;
+        let is_listening = world.guards[guard].role.hears && !mind.is_oblivious();
         if !is_listening || mind.at.distance(sound.at) > sound.earshot + world.epsilon {
             return false;
         }

@@ -75,6 +75,16 @@ impl Mind {
         matches!(self.state, GuardState::Idle | GuardState::Patrol)
     }
 
+    /// Whether he is down, or held in one of the level's standing fights. Either way he senses and hears nothing.
+    pub fn is_oblivious(&self) -> bool {
+        self.state == GuardState::Down || self.is_in_a_standing_fight()
+    }
+
+    /// A guard who attacks after a chase is away from his routine. In a standing fight he has only stopped on it.
+    pub fn is_in_a_standing_fight(&self) -> bool {
+        self.state == GuardState::Attack && self.away.is_none()
+    }
+
     pub fn routine_time(&self, now: f64) -> f64 {
         self.away.as_ref().map_or((now - self.lag).max(0.0), |it| it.left_at)
     }

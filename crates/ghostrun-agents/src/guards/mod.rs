@@ -21,7 +21,7 @@ use crate::crowd::Crowd;
 use crate::ground::Flood;
 use crate::hunt::{Hunt, Thinking};
 use crate::simulation::stage::Stage;
-use crate::{AgentError, Event, EventKind, GuardId, GuardState, GuardStatus, NavMesh};
+use crate::{AgentError, Event, EventKind, GuardId, GuardState, GuardStatus, Intruder, NavMesh};
 use hearing::Sound;
 use routine::Reaction;
 
@@ -159,6 +159,26 @@ impl Guards {
             duty: mind.away.as_ref().and_then(|it| it.duty),
             meter: mind.reading.level_at(stage.gauge(guard), self.memory.now),
             senses: mind.senses(),
+        }
+    }
+
+    /// `guard` notices the player, and stops on his routine to fight him. One who has left it goes on as he was.
+    pub fn begin_standing_fight(&mut self, guard: usize) {
+        if self.memory.minds[guard].is_on_his_routine() {
+            self.memory.tell(guard, EventKind::Noticed(Intruder::Player));
+            self.memory.set_state(guard, GuardState::Attack);
+        }
+    }
+
+    /// The guards who are in a standing fight take up their routines again, and so can give chase.
+    pub fn break_off_standing_fights(&mut self, stage: &Stage) {
+        for guard in 0..self.memory.minds.len() {
+            let (now, mind) = (self.memory.now, &mut self.memory.minds[guard]);
+            if mind.is_in_a_standing_fight() {
+                mind.lag += now - mind.since;
+                let state = self.routines.calm_state(stage.world(), guard, mind.routine_time(now));
+                self.memory.set_state(guard, state);
+            }
         }
     }
 

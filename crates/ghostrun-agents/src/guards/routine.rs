@@ -148,7 +148,7 @@ impl Guards {
     fn react_to(&mut self, stage: &Stage, guard: usize, lure: Lure) -> Result<(), AgentError> {
         let (world, mind) = (stage.world(), &self.memory.minds[guard]);
         match lure.noise_for(world, guard) {
-            _ if mind.state == GuardState::Down => {}
+            _ if mind.is_oblivious() => {}
             Some((at, noise)) if !mind.is_on_his_routine() => {
                 if world.is_in_earshot(mind.at, at, noise) {
                     self.memory.tell(guard, EventKind::Heard(at.into()));

@@ -42,7 +42,7 @@ impl Guards {
         // Left to hoist this, the compiler works it out for one who is absent too, which valgrind reports.
         let intruders = intruders.map(|it| it.map(|it| (it, it.track(now, time), it.movement(stage))));
         for guard in 0..stage.world().guards.len() {
-            if self.memory.minds[guard].state == GuardState::Down {
+            if self.memory.minds[guard].is_oblivious() {
                 continue;
             }
             let sensed = intruders.map(|it| {

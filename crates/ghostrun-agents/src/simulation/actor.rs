@@ -1,15 +1,13 @@
 //! A plan or a recorded route, played into a simulation as a game would play it.
 
-use std::collections::VecDeque;
-
 use ghostrun_world::check::replay;
 use ghostrun_world::geometry::{Segment, Span, Vec2};
 use ghostrun_world::level::{Effect, World};
 use ghostrun_world::patrol::fractions_of;
-use ghostrun_world::situation::Deed;
+use ghostrun_world::situation::{Deed, Ledger};
 use ghostrun_world::{Level, Plan, PlanStep, Point, verify};
 
-use super::{Event, EventKind, GuardId, Intruder, Simulation};
+use super::{Event, GuardId, Simulation};
 use crate::AgentError;
 
 /// A guard who is fought stops this share of the time early, so that he does not first raise the alarm.
@@ -23,8 +21,11 @@ pub struct Actor {
     carries: Option<GuardId>,
     /// When he comes out of the passage that he is in.
     emerges_at: Option<f64>,
-    /// The guards whom he is yet to fight, each with the time at which that begins.
-    fights: VecDeque<(usize, f64)>,
+    /// The record of his fights, which may run ahead of the simulation.
+    ledger: Ledger,
+    /// How many of those fights have begun, and how many guards have fallen in them.
+    fights_begun: usize,
+    guards_beaten: usize,
     /// Whether his last step finishes the level. Otherwise he stands there.
     finishes: bool,
     /// Where he is.
@@ -35,6 +36,7 @@ pub struct Actor {
 #[derive(Clone, Copy, PartialEq)]
 enum Pause {
     Fight(usize),
+    Fall(usize),
     Emerge,
     Step,
 }
@@ -43,14 +45,24 @@ impl Actor {
     /// He stays in the level after the last of the `steps`, whose times never decrease.
     pub fn new(steps: Vec<PlanStep>) -> Self {
         let at = steps.first().map_or([0.0; 2], |it| it.at);
-        Self { at, steps, done: 0, carries: None, emerges_at: None, fights: VecDeque::new(), finishes: false }
+        Self {
+            at,
+            steps,
+            done: 0,
+            carries: None,
+            emerges_at: None,
+            ledger: Ledger::default(),
+            fights_begun: 0,
+            guards_beaten: 0,
+            finishes: false,
+        }
     }
 
     /// If `plan` is valid, he also fights its fights, and leaves the level at its end.
     pub fn following(level: &Level, plan: &Plan) -> Self {
         let mut actor = Self { finishes: verify(level, plan).is_ok(), ..Self::new(plan.steps.clone()) };
         if actor.finishes {
-            actor.fights.extend(&replay(level.world(), &plan.steps).1.ledger().fought);
+            actor.fight_as_in(replay(level.world(), &plan.steps).1.ledger());
         }
         actor
     }
@@ -75,9 +87,9 @@ impl Actor {
         self.steps.push(step);
     }
 
-    /// `guard` notices him at `time`, and stops there to fight.
-    pub(super) fn fight(&mut self, guard: usize, time: f64) {
-        self.fights.push_back((guard, time));
+    /// He fights the fights that `ledger` records. It goes on from the last one that he was given.
+    pub(super) fn fight_as_in(&mut self, ledger: &Ledger) {
+        self.ledger.clone_from(ledger);
     }
 
     /// Steps `simulation` to the time `until`, with a pause at each step, so that he cuts no corner and acts on time.
@@ -106,8 +118,11 @@ impl Actor {
                     events.extend_from_slice(simulation.step(0.0, 0)?);
                 }
                 Some(Pause::Fight(guard)) => {
-                    self.fights.pop_front();
-                    simulation.guards.memory.tell(guard, EventKind::Noticed(Intruder::Player));
+                    self.fights_begun += 1;
+                    simulation.guards.begin_standing_fight(guard);
+                }
+                Some(Pause::Fall(guard)) => {
+                    self.guards_beaten += 1;
                     simulation.move_body(GuardId(guard), None)?;
                 }
             }
@@ -115,11 +130,13 @@ impl Actor {
     }
 
     fn next_pause(&self) -> Option<(f64, Pause)> {
-        let fight =
-            self.fights.front().map(|&(guard, time)| (time * (1.0 - BEFORE_A_FIGHT), Pause::Fight(guard)));
+        let fight = self.ledger.fought.get(self.fights_begun);
+        let fight = fight.map(|&(guard, time)| (time * (1.0 - BEFORE_A_FIGHT), Pause::Fight(guard)));
+        let fall =
+            self.ledger.beaten.get(self.guards_beaten).map(|&(guard, time)| (time, Pause::Fall(guard)));
         let step = self.steps.get(self.done).map(|it| it.t);
         let emerge = self.emerges_at.map(|time| (time.min(step.unwrap_or(time)), Pause::Emerge));
-        [fight, emerge, step.map(|time| (time, Pause::Step))]
+        [fight, fall, emerge, step.map(|time| (time, Pause::Step))]
             .into_iter()
             .flatten()
             .min_by(|a, b| a.0.total_cmp(&b.0))

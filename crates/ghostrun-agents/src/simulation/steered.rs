@@ -2,6 +2,7 @@
 
 use ghostrun_world::geometry::{Segment, Span, Vec2, direction};
 use ghostrun_world::level::World;
+use ghostrun_world::patrol::fractions_of;
 use ghostrun_world::sight::{Lookout, Track};
 use ghostrun_world::situation::{Busy, Deed, Mishap, Refusal};
 use ghostrun_world::{Plan, PlanStep};
@@ -59,16 +60,16 @@ impl Steered {
     ) -> Result<Vec<Event>, AgentError> {
         let (level, now) = (simulation.stage.level.clone(), simulation.time());
         let world = level.world();
-        let is_calm = |state| matches!(state, GuardState::Idle | GuardState::Patrol | GuardState::Down);
-        self.can_fight = self.can_fight && simulation.guards().all(|it| is_calm(it.state));
-        let (last, situation) = (self.last_time(), &self.hands.situation);
+        self.can_fight = self.can_fight && simulation.guards.memory.minds.iter().all(|it| it.away.is_none());
+        if !self.can_fight {
+            self.hands.situation.fight = None;
+            simulation.guards.break_off_standing_fights(&simulation.stage);
+        }
+        let last = self.last_time();
         if last < now + time {
             self.is_crouched = is_crouched && world.can_crouch();
-            let speed = world.speed(situation.carrying.is_some(), self.is_crouched);
-            let to = match situation.fight {
-                Some(_) => self.at,
-                None => self.walked(world, way.normalize_or_zero(), speed, now + time - last),
-            };
+            let speed = world.speed(self.hands.situation.carrying.is_some(), self.is_crouched);
+            let to = self.walked(world, way.normalize_or_zero(), speed, now + time - last);
             self.go(world, Track { path: Segment::new(self.at, to), time: Span::new(last, now + time) });
         }
         let events = self.actor.play(simulation, now + time, work)?;
@@ -84,31 +85,52 @@ impl Steered {
         PlanStep::new(time, self.at.into()).crouching(self.is_crouched)
     }
 
-    /// Takes him along `track`, but stops him where a fight begins.
-    fn go(&mut self, world: &World, mut track: Track) {
+    /// Takes him along `track`, as far as a fight lets him. He stands for the rest of its time.
+    fn go(&mut self, world: &World, track: Track) {
+        let walked = self.advance(world, track);
+        self.record(walked);
+        if walked.time.to < track.time.to {
+            let rest = self.advance(world, Track::still(self.at, Span::new(walked.time.to, track.time.to)));
+            self.record(rest);
+        }
+        self.actor.fight_as_in(self.hands.situation.ledger());
+    }
+
+    fn record(&mut self, track: Track) {
+        self.at = track.path.to;
+        if track.time.to > self.last_time() {
+            self.actor.push(self.standing(track.time.to));
+        }
+    }
+
+    /// Applies the rules of combat on `track`, and gives the last part of it that he goes along.
+    fn advance(&mut self, world: &World, mut track: Track) -> Track {
         let mut lookout = Lookout::exact(world);
         while self.can_fight {
+            if let Some(stop) =
+                self.must_stand_by(world).filter(|&it| it < track.time.to && !track.path.is_point())
+            {
+                let stop = Span::instant(stop.max(track.time.from));
+                track = track.part(Span::new(0.0, fractions_of(track.time, stop).from));
+            }
             let situation = &mut self.hands.situation;
-            let known = situation.ledger().fought.len();
-            let fraction =
-                match situation.advance_to_a_change(&mut lookout, track, self.is_crouched, world.tolerance) {
-                    Ok(None) => break,
-                    Ok(Some(fraction)) => fraction,
-                    Err(mishap) => {
-                        self.is_beaten = matches!(mishap, Mishap::Killed(..) | Mishap::CannotFight(..));
-                        (self.can_fight, situation.fight) = (false, None);
-                        break;
-                    }
-                };
-            track = track.part(Span::new(fraction, 1.0));
-            if let Some(&(guard, time)) = situation.ledger().fought.get(known) {
-                (self.at, track.path) = (track.path.from, Segment::point(track.path.from));
-                self.actor.push(self.standing(track.time.from));
-                self.actor.fight(guard, time);
+            match situation.advance_to_a_change(&mut lookout, track, self.is_crouched, world.tolerance) {
+                Ok(None) => break,
+                Ok(Some(fraction)) => track = track.part(Span::new(fraction, 1.0)),
+                Err(mishap) => {
+                    self.is_beaten = matches!(mishap, Mishap::Killed(..) | Mishap::CannotFight(..));
+                    (self.can_fight, situation.fight) = (false, None);
+                }
             }
         }
-        self.at = track.path.to;
-        self.actor.push(self.standing(track.time.to));
+        track
+    }
+
+    /// The rules give him until the first round of a fight to stop, and he takes half of that time. If he stopped at
+    /// once he would be on the very edge of the guard's sight, where `verify` may find that no fight began.
+    fn must_stand_by(&self, world: &World) -> Option<f64> {
+        let (fight, combat) = self.hands.situation.fight.as_ref().zip(world.def.rules.combat.as_ref())?;
+        Some(if fight.has_begun { 0.0 } else { fight.next_round - combat.round_time / 2.0 })
     }
 
     fn walked(&self, world: &World, way: Vec2, speed: f64, time: f64) -> Vec2 {

@@ -55,8 +55,12 @@ impl Situation {
     pub(super) fn fight_a_round(&mut self, combat: &Combat) -> bool {
         let Some(mut fight) = self.fight.take() else { return true };
         let target = fight.target(combat.attack);
-        fight.enemies[target].2 += 1;
-        fight.enemies.retain(|(_, fighter, taken)| *taken < fighter.blows);
+        let (guard, fighter, taken) = &mut fight.enemies[target];
+        *taken += 1;
+        if *taken >= fighter.blows {
+            self.write().beaten.push((*guard, fight.next_round));
+            fight.enemies.remove(target);
+        }
         self.write().wounds += fight.enemies.iter().map(|(_, fighter, _)| fighter.attack).sum::<f64>();
         (fight.next_round, fight.has_begun) = (fight.next_round + combat.round_time, true);
         self.fight = (!fight.enemies.is_empty()).then_some(fight);

@@ -102,10 +102,18 @@ pub struct Ledger {
     pub wounds: f64,
     /// The guards whom he has fought, each with the time at which that began.
     pub fought: Vec<(usize, f64)>,
+    /// The guards whom he has beaten in a fight, each with the time of the last blow.
+    pub beaten: Vec<(usize, f64)>,
 }
 
-static BLANK_LEDGER: Ledger =
-    Ledger { bodies: Vec::new(), fallen: Vec::new(), spent: Vec::new(), wounds: 0.0, fought: Vec::new() };
+static BLANK_LEDGER: Ledger = Ledger {
+    bodies: Vec::new(),
+    fallen: Vec::new(),
+    spent: Vec::new(),
+    wounds: 0.0,
+    fought: Vec::new(),
+    beaten: Vec::new(),
+};
 
 impl Situation {
     /// The situation at the start of a plan that ends by `horizon`.

@@ -1,6 +1,6 @@
 //! Running guards keep to the level's rules, so a plan plays as it was solved.
 
-use ghostrun::GuardState::{Chase, Down, Hunt, Idle, Patrol};
+use ghostrun::GuardState::{Attack, Chase, Down, Hunt, Idle, Patrol};
 use ghostrun::{AgentError, Detection, Event, EventKind, Intruder, Level, Plan, Simulation, review};
 use ghostrun_agents::Actor;
 use serde_json::{Value, json};
@@ -27,7 +27,7 @@ fn assert_plays_as_solved(level: &Level, plan: &Plan, dice: &mut Dice) {
     for [least, most] in [[1.0 / 60.0; 2], [0.7; 2], [1e-4, 0.3]] {
         let events = played(level, plan, || dice.between(least, most));
         let is_by_the_rules = |event: &&Event| match event.kind {
-            EventKind::Noticed(_) => {
+            EventKind::Noticed(_) | EventKind::Became(Attack) => {
                 review.fought.iter().any(|it| it == level.world().guard_id(event.guard.index()))
             }
             EventKind::Glimpsed(_) => review.detection > Detection::Unseen,

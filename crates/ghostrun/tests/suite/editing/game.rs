@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::Server;
 use crate::support::desk::Desk;
+use crate::support::random::Dice;
 use crate::support::room_json;
 
 struct Game(Server, Value);
@@ -137,6 +138,42 @@ fn under_combat_being_noticed_starts_a_standing_fight() {
     let won = fight(50);
     assert_eq!((&won["ending"], &won["player"]["health"]), (&json!("escaped"), &json!(30.0)), "{won}");
     assert_eq!(fight(20)["ending"], "caught");
+}
+
+#[test]
+fn a_guard_stands_until_he_is_beaten_and_a_won_fight_counts_at_any_frame_rate() {
+    let combat = json!({"health": 50, "attack": 10, "guard_health": 30, "guard_attack": 10});
+    let mut dice = Dice::new(1);
+    for _ in 0..12 {
+        let guards = json!([{"id": "sentry", "at": [9, dice.between(1.0, 2.0)], "facing": 180, "fov": 60, "range": 4}]);
+        let game = Game::new(json!({"guards": guards, "rules": {"combat": combat}}), true);
+        let mut frames_in_the_fight = 0;
+        let last = loop {
+            let frame =
+                game.0.ask("step", json!({"game": game.1, "time": dice.between(0.05, 0.9), "way": [1, 0]}));
+            if frame["player"]["is_fighting"] == true {
+                frames_in_the_fight += 1;
+                assert_eq!(
+                    (&frame["guards"][0][2], &frame["facts"]),
+                    (&json!("attack"), &json!([])),
+                    "{frame}"
+                );
+            }
+            if !frame["ending"].is_null() {
+                break frame;
+            }
+        };
+        assert!(frames_in_the_fight > 1);
+        assert_eq!(json!([last["ending"], last["fault"], last["facts"]]), json!(["escaped", null, [0]]));
+    }
+}
+
+#[test]
+fn a_run_that_is_cut_short_is_not_blamed_for_being_unfinished() {
+    let game = Game::new(json!({"guards": sentry(0)}), true);
+    game.step(json!({"noise": [1, 1], "earshot": 20}));
+    let last = game.walk([0, 0], 15);
+    assert_eq!((&last["ending"], &last["fault"]), (&json!("caught"), &Value::Null), "{last}");
 }
 
 #[test]

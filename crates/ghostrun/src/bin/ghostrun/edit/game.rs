@@ -3,8 +3,8 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use ghostrun::{
-    AgentError, Event, EventKind, GuardState, GuardStatus, Intruder, Level, Options, Plan, Point, Simulation,
-    Tuning, verify,
+    AgentError, Event, EventKind, FaultKind, GuardState, GuardStatus, Intruder, Level, Options, Plan, Point,
+    Simulation, Tuning, verify,
 };
 use ghostrun_agents::{Hands, Steered};
 use ghostrun_analyze::route;
@@ -86,7 +86,10 @@ impl Game {
             _ => None,
         };
         if let (Some(ending), Some(player)) = (self.ending, &self.player) {
-            self.fault = verify(&self.level, &player.route()).err().map(|it| it.to_string());
+            // A run that was cut short is unfinished too, but that is not why it ended.
+            let fault = verify(&self.level, &player.route()).err();
+            let fault = fault.filter(|it| ending == "escaped" || it.kind != FaultKind::Unfinished);
+            self.fault = fault.map(|it| it.to_string());
             self.ending = Some(if ending == "escaped" && self.fault.is_some() { "refused" } else { ending });
         }
         Ok(self.frame(events.iter().map(|it| wording::sentence(&self.level, it)).collect(), refusal))
@@ -142,7 +145,9 @@ impl Game {
         let down = simulation.guards().filter(|it| it.state == GuardState::Down).map(|it| it.id.index());
         let doors = world.devices.iter().take(world.def.doors.len());
         let open = doors.filter(|it| simulation.is_door_open(&it.id) == Ok(true)).map(|it| it.fact);
-        let facts = down.chain(open).chain(self.player.iter().flat_map(|it| it.hands.situation.facts.iter()));
+        // By the rules a guard is down once his fight begins, but he is shown standing until he is beaten.
+        let done = self.player.iter().flat_map(|it| it.hands.situation.facts.iter());
+        let facts = down.chain(open).chain(done.filter(|&it| it >= world.def.guards.len()));
         let player = self.player.as_ref().map(|player| {
             json!({
                 "at": player.at().to_array(), "is_carrying": player.hands.situation.carrying.is_some(),

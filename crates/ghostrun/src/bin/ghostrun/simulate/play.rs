@@ -1,8 +1,8 @@
 //! Plays a scenario through the library, as a game would.
 
 use ghostrun::{
-    AgentError, CompanionState, Crowd, GuardState, Level, NavMesh, Plan, PlanStep, Point, Simulation,
-    SocialGrid, SocialRequest, Tuning, WalkerId, WalkerState,
+    AgentError, CompanionState, Crowd, EventKind, GuardState, Level, NavMesh, Plan, PlanStep, Point,
+    Simulation, SocialGrid, SocialRequest, Tuning, WalkerId, WalkerState,
 };
 use ghostrun_agents::Actor;
 use ghostrun_world::geometry::Vec2;
@@ -58,7 +58,8 @@ pub fn play(
         let are_walking = walkers
             .as_mut()
             .map_or(Ok(false), |it| it.step(time, time - simulation.time(), &mut recording))?;
-        actor.play(&mut simulation, time, WORK)?.iter().for_each(|it| recording.note(level, it));
+        let events = actor.play(&mut simulation, time, WORK)?;
+        events.iter().for_each(|it| recording.note(level, it));
         recording.sample(level, &simulation, time, plan.map(|_| actor.at))?;
         let is_calm = |state| matches!(state, GuardState::Idle | GuardState::Patrol | GuardState::Down);
         let is_apart =
@@ -67,7 +68,7 @@ pub fn play(
             quiet_since = quiet_since.max(time);
         }
         // Nothing here fights back, so an attack would go on for ever.
-        let is_attack = simulation.guards().any(|it| it.state == GuardState::Attack);
+        let is_attack = events.iter().any(|it| matches!(it.kind, EventKind::Attacked(_)));
         attacked_at = attacked_at.or(is_attack.then_some(time));
         if scenario.duration.is_none() && time >= attacked_at.unwrap_or(quiet_since) + QUIET {
             break;

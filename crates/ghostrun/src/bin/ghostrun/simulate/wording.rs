@@ -25,7 +25,7 @@ pub fn sentence(level: &Level, event: &Event) -> String {
             GuardState::Investigate => "investigates",
             GuardState::Hunt => "hunts",
             GuardState::Chase => "gives chase",
-            GuardState::Attack => "is within reach",
+            GuardState::Attack => "closes in to fight",
             GuardState::Return => "goes back",
             _ => "is out of action",
         }
