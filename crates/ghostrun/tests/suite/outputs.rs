@@ -166,7 +166,7 @@ fn what_was_printed_or_drawn_by_the_library_is_output_too() {
 
 #[test]
 fn a_levels_own_meta_is_kept_beside_the_stamp() {
-    for meta in [json!("a note"), json!({"author": "Ann"})] {
+    for meta in [json!("a note"), json!({"author": "Ann"}), json!({"fingerprint": "mine"})] {
         let (desk, mut level) = (desk(), room_json(gate(7.0)));
         level["meta"] = meta.clone();
         desk.write("mine.json", level);
@@ -174,7 +174,9 @@ fn a_levels_own_meta_is_kept_beside_the_stamp() {
             assert_ne!(desk.run("generate --budget 900 --add-to mine.json --out a.json").code, 2);
         }
         let mut copy: Value = desk.read("a.json").parse().unwrap();
-        copy["meta"].as_object_mut().map(|it| it.remove("fingerprint"));
+        if meta.get("fingerprint").is_none() {
+            copy["meta"].as_object_mut().map(|it| it.remove("fingerprint"));
+        }
         assert_eq!(copy["meta"], meta);
     }
 }

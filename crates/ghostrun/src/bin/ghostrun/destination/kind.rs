@@ -113,17 +113,21 @@ impl fmt::Display for Kind {
     }
 }
 
-/// A user's `meta` need not be an object. If it is not, that of the goal or the player takes the stamp.
+/// A user's `meta` may be no object, or may use the stamp's key. Then that of the goal or the player takes the stamp.
 fn in_meta(text: &str, stamp: &str) -> String {
     let Ok(mut file) = serde_json::from_str::<Value>(text) else { return text.into() };
     for pointer in ["", "/goal", "/player"] {
-        let owner = file.pointer_mut(pointer).filter(|it| it["meta"].is_null() || it["meta"].is_object());
-        if let Some(owner) = owner {
+        if let Some(owner) = file.pointer_mut(pointer).filter(|it| has_room_for_a_stamp(&it["meta"])) {
             owner["meta"][STAMP_KEY] = stamp.into();
             break;
         }
     }
     ghostrun_world::to_json(&file)
+}
+
+fn has_room_for_a_stamp(meta: &Value) -> bool {
+    let is_ours = |value: &Value| value.as_str().is_some_and(|it| it.starts_with("ghostrun "));
+    meta.is_null() || meta.as_object().is_some_and(|it| it.get(STAMP_KEY).is_none_or(is_ours))
 }
 
 /// Each row must be one line.
