@@ -56,7 +56,7 @@ export function createRecovery({ desk, disk, opened: { subject }, notices, stage
   function restore(draft) {
     const last = drafts.swap(draft);
     waiting = [...waiting.filter((it) => it !== draft), ...(last ? [withText(last)] : [])];
-    const base = { stamp: draft.stamp, text: isCurrent(draft) ? disk.text : undefined };
+    const base = { stamp: draft.stamp, text: isCurrent(draft) ? disk.text : draft.text };
     desk.load(basedOn(parse(draft.text).value, base));
     stage.fit();
     notices.show("restored", "Your unsaved work is back.", action("Discard it", revert));

@@ -132,6 +132,9 @@ export function createSaving(app) {
   }
 
   function save() {
+    // What is typed there is not in the level, so a save would leave it out.
+    const untaken = document.querySelector("textarea:invalid");
+    if (untaken) return notices.show("save", "It was not saved. Correct the field that is not JSON, or empty it.");
     if (kind !== "own") return download();
     if (isSaveWaiting) return;
     isSaveWaiting = true;

@@ -102,6 +102,20 @@ test("two tabs each keep their own unsaved work, and neither takes the place of 
     await sees("dialog", "changed by something else");
   }));
 
+test("work on an older file asks before it drops a comment", () =>
+  withEditor("older-comments", { level }, async (tab) => {
+    await tab.drag([9, 8], [12, 8]);
+    await holds(tab.drafts, moved);
+    await tab.stop();
+    tab.write(named);
+    await tab.start();
+    await tab.choose("Open that work");
+    await tab.click([5, 8]);
+    await tab.press("Delete");
+    await tab.choose("Save");
+    await tab.sees("dialog pre", "He sleeps");
+  }));
+
 test("opening other unsaved work puts this tab's on offer", () =>
   withEditor("swapped", { level }, async ({ drag, choose, reload, saveText, drafts, newTab }) => {
     const other = await newTab();

@@ -89,6 +89,19 @@ test("own data is shown and saved as it is written, through a reload", () =>
     assert.equal(await saveText(), level.replace(`[2, 4, 4, 6], "meta": ${old}`, `[4, 4, 6, 6], "meta": ${BIGGER}`));
   }));
 
+test("nothing is saved while own data is not JSON", () =>
+  withEditor("own-data-broken", { level }, async ({ page, click, drag, field, press, sees, read, saveText }) => {
+    await drag([3, 5], [5, 5]);
+    await click([5, 5]);
+    await page.click(".properties summary:has-text('More')");
+    await field("walls[1].meta").fill('{"note": ');
+    await press("Control+s");
+    await sees("[data-notice=save]", "not JSON");
+    assert.equal(read(), level);
+    await field("walls[1].meta").fill('{"note": 7}');
+    assert.match(await saveText(), /\[4, 4, 6, 6\], "meta": \{"note": 7\}/);
+  }));
+
 test("retyping an entry of a list leaves the next one alone", () => {
   const wall = { rect: [2, 4, 4, 6] };
   return withEditor("retyped", { level: room({ walls: [7, wall] }) }, async ({ page, choose, field, save }) => {
