@@ -91,6 +91,15 @@ pub fn may_use(world: &World, plot: &Plot<'_>, device: &Device, gone: &Facts, wo
 
 /// The most take-downs that the rules, the shots and the room in the hiding spots allow.
 pub fn most_takedowns(world: &World) -> usize {
+    most_takedowns_leaving(world, 0)
+}
+
+/// The same for a player who need not finish, and so can be left holding one more body.
+pub fn most_takedowns_while_roaming(world: &World) -> usize {
+    most_takedowns_leaving(world, 1)
+}
+
+fn most_takedowns_leaving(world: &World, unhidden_bodies: usize) -> usize {
     let def = &world.def;
     let total = |counts: &mut dyn Iterator<Item = Option<u32>>| {
         counts.map(|it| it.map_or(usize::MAX, |it| it as usize)).fold(0, usize::saturating_add)
@@ -98,7 +107,7 @@ pub fn most_takedowns(world: &World) -> usize {
     let by_hand = match def.rules.bodies {
         _ if world.guards.iter().all(|guard| guard.role.reach == 0.0) => 0,
         Bodies::HidingSpots if !def.hiding_spots.is_empty() => {
-            total(&mut def.hiding_spots.iter().map(|spot| spot.capacity))
+            total(&mut def.hiding_spots.iter().map(|spot| spot.capacity)).saturating_add(unhidden_bodies)
         }
         _ => usize::MAX,
     };

@@ -5,7 +5,7 @@ use ghostrun_world::geometry::{Segment, Vec2};
 
 use super::atlas::TooFine;
 use super::clock::Clock;
-use super::deeds::most_takedowns;
+use super::deeds::most_takedowns_while_roaming;
 use super::flood::{Reach, Until};
 use super::{PICTURE_GRAIN, Prover, beatable_guards};
 use crate::effort::run_while;
@@ -40,7 +40,7 @@ impl Prover<'_> {
     /// Each round removes every guard in reach, so the nth take-down of any plan is made by the nth round.
     async fn roam(&mut self, clock: &Clock) -> Result<Reach, TooFine> {
         let mut gone = self.gone_at_first(&beatable_guards(self.world));
-        let mut rounds_left = most_takedowns(self.world);
+        let mut rounds_left = most_takedowns_while_roaming(self.world);
         loop {
             let reach = self.spread(clock, &mut gone, Until::Done).await?;
             if rounds_left == 0 || reach.is_partial || reach.prey.count() == 0 {

@@ -19,7 +19,7 @@ use ghostrun_world::{Bodies, Detection, Level, limits};
 use crate::effort::{Effort, run_while};
 use atlas::{Atlas, TooFine};
 use clock::Clock;
-use deeds::{may_fight, most_takedowns};
+use deeds::{may_fight, most_takedowns, most_takedowns_while_roaming};
 use flood::{Reach, Until, flood};
 pub use ground::reachable_ground;
 pub use plain::{is_best, plain_cause};
@@ -185,7 +185,8 @@ impl<'w> Prover<'w> {
                 victims.into_iter().for_each(|guard| gone.insert(guard));
             };
             // The flood has not followed a player who carries a body that he cannot get rid of.
-            let is_whole = !reach.is_partial && (takedowns >= most || victims.len() == reach.prey.count());
+            let is_whole = !reach.is_partial
+                && (takedowns >= most_takedowns_while_roaming(world) || victims.len() == reach.prey.count());
             ground = ground.filter(|_| is_whole);
             ground.iter_mut().for_each(|it| it.extend(self.atlas.outlines(&reach.cells)));
             for set in victims.into_iter().map(|guard| (gone.iter().chain([guard]).collect(), takedowns + 1))

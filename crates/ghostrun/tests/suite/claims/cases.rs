@@ -64,6 +64,14 @@ fn the_reachable_ground_has_places_from_which_the_goal_is_out_of_reach() {
     no_spots["rules"]["bodies"] = json!("hiding_spots");
     let no_spots = report(&room(no_spots));
     assert!(holds(&no_spots, [6.0, 5.0]) && !holds(&no_spots, [19.0, 5.0]));
+
+    // The same goes for the first body that the hiding spots have no room for.
+    let guards = [5, 10, 15].map(|x| json!({"id": format!("g{x}"), "at": [x, 1], "fov": 170, "range": 2}));
+    let one_place = report(&room(json!({
+        "bounds": [0, 0, 20, 2], "guards": guards, "hiding_spots": [{"rect": [0, 0, 2, 2], "capacity": 1}],
+        "rules": {"takedown_radius": 1, "bodies": "hiding_spots"},
+    })));
+    assert!(holds(&one_place, [14.0, 1.0]) && !holds(&one_place, [19.0, 1.0]));
 }
 
 #[test]
