@@ -12,6 +12,9 @@ use crate::ground::{Ground, Link, Node, Opening, openings};
 use crate::navigation::space::Space;
 use crate::{AgentError, NavMesh};
 
+/// A level's meter takes this share longer to fill than in `verify`, so that rounding never fills it in a valid plan.
+const METER_SLACK: f64 = 1e-6;
+
 /// The sides of a circle. So few make for quick searches, and nobody sees that a corner is rounded roughly.
 const SIDES: u32 = 8;
 
@@ -118,7 +121,8 @@ impl Stage {
     }
 
     pub fn gauge(&self, guard: usize) -> Gauge {
-        self.world().guards[guard].role.gauge.unwrap_or(self.tuning.gauge())
+        let lenient = |it: Gauge| Gauge { notice_time: it.notice_time * (1.0 + METER_SLACK), ..it };
+        self.world().guards[guard].role.gauge.map_or(self.tuning.gauge(), lenient)
     }
 
     /// Whether `guard` is a camera or a laser, which calls others and never leaves its routine.

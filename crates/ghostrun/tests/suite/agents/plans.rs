@@ -101,6 +101,26 @@ fn a_guard_with_a_meter_in_the_level_keeps_his_routine_until_it_is_full() {
 }
 
 #[test]
+fn a_plan_that_all_but_fills_a_meter_plays_unnoticed() {
+    let mut dice = Dice::new(3);
+    for _ in 0..20 {
+        let guard = json!({"id": "g", "at": [10, dice.between(2.0, 3.0)], "fov": 100, "range": 3, "turn_speed": 70, "patrol": [{"turn": 360}]});
+        let level = |notice_time: f64| {
+            let player = json!({"start": [1, 1], "radius": 0.25, "visible_radius": 0.25});
+            room(
+                json!({"player": player, "guards": [guard], "rules": {"meter": {"notice_time": notice_time}}}),
+            )
+        };
+        let (plan, mut too_short, mut enough) = (dash(1.0), 0.01, 10.0);
+        for _ in 0..50 {
+            let middle = f64::midpoint(too_short, enough);
+            *if review(&level(middle), &plan).is_ok() { &mut enough } else { &mut too_short } = middle;
+        }
+        assert_plays_as_solved(&level(enough), &plan, &mut dice);
+    }
+}
+
+#[test]
 fn a_noisemaker_draws_a_guard_there_and_back_and_the_games_own_noise_starts_a_hunt() {
     let coin = json!({"id": "coin", "count": 1, "noise": {"earshot": 9, "look_time": 1, "delay": 2}});
     let guards = json!([{"id": "g", "at": [2, 5], "fov": 60, "range": 3}]);
