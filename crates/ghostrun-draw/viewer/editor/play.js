@@ -31,7 +31,12 @@ const WAYS = {
 };
 /** @type {Record<string, string | undefined>} */
 const ACTS = { KeyE: "use", KeyQ: "throw", KeyX: "shoot" };
-const ENDINGS = { escaped: "You got out", refused: "The run does not count", caught: "You were caught", late: "Time ran out" };
+const ENDINGS = {
+  escaped: "You got out",
+  refused: "The run does not count",
+  caught: "You were caught",
+  late: "Time ran out",
+};
 /** Seconds on the clock: the longest frame, and how long a noise or a refusal shows. */
 const [LONGEST_FRAME, LINGER] = [0.1, 1.5];
 const MOST_EVENTS = 40;

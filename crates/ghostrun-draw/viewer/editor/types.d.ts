@@ -122,7 +122,15 @@ interface Frame {
   /** Place, facing in degrees, state and meter. Lasers follow the guards. */
   guards: [Point, number, string, number][];
   facts: number[];
-  player: { at: Point; is_carrying: boolean; bodies: Point[]; prompt: string | null; errand: string | null; is_fighting: boolean; health: number | null } | null;
+  player: {
+    at: Point;
+    is_carrying: boolean;
+    bodies: Point[];
+    prompt: string | null;
+    errand: string | null;
+    is_fighting: boolean;
+    health: number | null;
+  } | null;
   events: string[];
   refusal: string | null;
   noticed: number;
