@@ -257,26 +257,30 @@ impl<'a> Builder<'a> {
         given: Option<[f64; 2]>,
     ) -> Result<(), InputError> {
         let bounds = Rect::from_corners(def.bounds);
-        let circles: Vec<_> = match self.ends(Kind::Goal, things, given) {
-            (_, Some(Otherwise::At(place))) => vec![(self.frame.to_level(place).into(), 0.0)],
-            (_, Some(Otherwise::Anywhere)) => vec![(def.player.start.into(), bounds.size().length().ceil())],
+        let goal = |at: Vec2, radius: f64, through_walls: bool| {
+            let mut goal = Goal::new(at.into());
+            (goal.radius, goal.through_walls) = (radius, through_walls);
+            goal
+        };
+        let goals: Vec<_> = match self.ends(Kind::Goal, things, given) {
+            (_, Some(Otherwise::At(place))) => vec![goal(self.frame.to_level(place).into(), 0.0, false)],
+            (_, Some(Otherwise::Anywhere)) => {
+                vec![goal(def.player.start.into(), bounds.size().length().ceil(), true)]
+            }
             (found, None) => {
-                let circles = |thing: &&Thing<'_>| {
+                let goals = |thing: &&Thing<'_>| {
                     let circles = Some(self.reaches(thing, def.player.radius)).filter(|it| !it.is_empty());
-                    let stated = thing.values.number("radius");
+                    let (stated, through_walls) =
+                        (thing.values.number("radius"), thing.values.is_set("through_walls"));
                     circles
                         .unwrap_or(vec![(thing.at, 0.0)])
                         .into_iter()
-                        .map(move |(at, radius)| (at, stated.unwrap_or(radius)))
+                        .map(move |(at, radius)| goal(at, stated.unwrap_or(radius), through_walls))
                 };
-                found.iter().flat_map(circles).collect()
+                found.iter().flat_map(goals).collect()
             }
         };
-        let mut goals = circles.into_iter().map(|(at, radius): (Vec2, f64)| {
-            let mut goal = Goal::new(at.into());
-            goal.radius = radius;
-            goal
-        });
+        let mut goals = goals.into_iter();
         def.goal = goals.next().ok_or_else(|| missing(Kind::Goal))?;
         def.exits = goals.collect();
         Ok(())

@@ -114,7 +114,7 @@ const KINDS: [(Kind, &str, &[Key]); 20] = [
         "start",
         &[number("speed"), RADIUS, number("carry_speed"), number("crouch_speed"), number("visible_radius")],
     ),
-    (Kind::Goal, "goal", &[RADIUS]),
+    (Kind::Goal, "goal", &[RADIUS, key("through_walls", Unit::Flag)]),
     (Kind::Guard, "guard", GUARD),
     (Kind::Door, "door", &[RADIUS, own("key", Unit::Reference)]),
     (Kind::Item, "item", &[RADIUS, key("required", Unit::Flag), own("id", Unit::Reference)]),

@@ -238,6 +238,9 @@ pub struct Goal {
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(range(min = 0))]
     pub radius: f64,
+    /// Whether being near enough counts even with a wall, a fence or a shut door in between.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub through_walls: bool,
     /// Free-form data of your own, kept but never read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub meta: Option<Value>,
@@ -246,7 +249,7 @@ pub struct Goal {
 impl Goal {
     /// One with no radius.
     pub fn new(at: Point) -> Self {
-        Self { at, radius: 0.0, meta: None }
+        Self { at, radius: 0.0, through_walls: false, meta: None }
     }
 }
 

@@ -35,11 +35,14 @@ pub enum TargetKind {
     Door(Fact),
     /// Every obstacle is in the way, so a guard cannot be struck while he walks through one.
     Guard,
+    /// An exit with `through_walls`, which no obstacle is in the way of.
+    Zone,
 }
 
 impl Target {
     pub fn exit(exit: &Goal) -> Self {
-        Self { at: exit.at.into(), radius: exit.radius, kind: TargetKind::Place }
+        let kind = if exit.through_walls { TargetKind::Zone } else { TargetKind::Place };
+        Self { at: exit.at.into(), radius: exit.radius, kind }
     }
 
     /// `device`, when the part of it that is used is `at` this place.
@@ -96,7 +99,8 @@ impl World {
             TargetKind::Place => !self.doors.area_of(door).contains(target.at, self.epsilon),
             kind => kind != TargetKind::Door(door),
         };
-        fixed.chain(self.doors.near(area).filter(move |it| is_in_the_way(it.1)).map(|it| it.0.segment))
+        let doors = self.doors.near(area).filter(move |it| is_in_the_way(it.1)).map(|it| it.0.segment);
+        fixed.chain(doors).take_while(move |_| target.kind != TargetKind::Zone)
     }
 
     /// The walls and fences that hold the centre of `target` and so are not in its way. No rim is among them.

@@ -67,3 +67,18 @@ fn the_other_kinds_take_their_values() {
     );
     assert_eq!((def.exits.len(), def.bounds), (1, [0.0, 0.0, 10.0, 9.0]));
 }
+
+#[test]
+fn a_goal_that_is_anywhere_is_reached_behind_a_wall_and_stays_so_in_an_exported_map() {
+    let map = objects(&boxed(1, "wall", "", ""));
+    let mapping = "[goal]\nmatch = { class = \"absent\" }\notherwise = \"anywhere\"";
+    let imported = import(&[("a.tmx", &map), ("ghostrun.toml", mapping)]);
+    let (exported, _) = ghostrun_import::to_tiled(imported.level.def()).unwrap();
+    for level in [imported.level, import(&[("b.tmx", &exported)]).level] {
+        let world = level.world();
+        let corners = world.bounds.corners();
+        let behind = Vec2::new(4.5, 7.5).lerp(world.start(), -0.5);
+        assert!(world.is_shielded(behind, world.start()));
+        assert!(corners.into_iter().chain([behind]).all(|it| world.is_at_goal(it)));
+    }
+}

@@ -64,6 +64,18 @@ fn nothing_is_reached_through_a_wall_a_fence_a_shut_door_or_from_another_floor()
 }
 
 #[test]
+fn only_a_goal_that_says_so_is_reached_through_walls() {
+    for partition in partitions() {
+        for (radius, through_walls, expected) in
+            [(1.0, true, Solved), (0.3, true, Impossible), (99.0, false, Impossible)]
+        {
+            let goal = json!({"goal": {"at": [10.6, 3], "radius": radius, "through_walls": through_walls}});
+            assert_eq!(verdict(with(partition.clone(), &goal)), expected, "{goal} behind {partition}");
+        }
+    }
+}
+
+#[test]
 fn an_obstacle_that_holds_a_thing_is_not_in_its_way_but_any_other_is() {
     let block = json!({"rect": [10, 0, 20, 10]});
     for (name, errand) in errands([10.5, 3.0]) {
