@@ -62,8 +62,8 @@ pub fn is_always_in_reach(world: &World, guard: usize) -> bool {
         && (world.def.rules.takedown_arc.is_none() || watcher.timeline.fixed_pose().is_some())
 }
 
-/// The first guard whom `plan` takes down as he rushes past, so that even a player who ran with him would have less
-/// than `wanted` seconds to do it in. Also returns the most time that he would have.
+/// The first guard whom `plan` takes down as he passes, so that a player who followed him as far as the ground allows
+/// would have less than `wanted` seconds to do it in. Also returns the time that he would have.
 pub fn fleeting_victim(world: &World, plan: &Plan, wanted: f64) -> Option<(usize, f64)> {
     let (stretches, _) = replay(world, &plan.steps);
     let tick = wanted / f64::from(WINDOW_STEPS);
@@ -71,22 +71,30 @@ pub fn fleeting_victim(world: &World, plan: &Plan, wanted: f64) -> Option<(usize
         let (step, at) = (&plan.steps[stretch.step], Vec2::from(plan.steps[stretch.step].at));
         let guard = Deed::of(world, step.action.as_ref()?, at).ok()?.victim()?;
         let watcher = stretch.situation.watcher(world, guard);
-        let could_strike = |from: Vec2, time: f64, place: Vec2| {
-            from.distance(place)
-                <= watcher.role.longest_reach() + world.fastest_speed() * time + world.epsilon
-        };
-        let is_in_reach = |delay: f64| {
-            let time = (step.t + delay).max(0.0);
-            watcher.timeline.pose(time).ok().is_none_or(|(place, _)| {
+        let reach = watcher.role.longest_reach() + world.epsilon;
+        // He follows the guard forwards or backwards in time, until he loses him.
+        let lasts = |sign: f64| {
+            let mut player = at;
+            (1..=WINDOW_STEPS).find(|&count| {
+                let time = (step.t + sign * tick * f64::from(count)).max(0.0);
+                let Ok((place, _)) = watcher.timeline.pose(time) else { return false };
+                player = step_towards(world, &stretch.situation, player, place, tick);
                 // Without a passage, he cannot be there sooner than he could run there from the start.
-                could_strike(at, delay.abs(), place)
-                    && (!world.def.passages.is_empty() || could_strike(world.start(), time, place))
+                let is_too_soon = world.def.passages.is_empty()
+                    && world.start().distance(place) > reach + world.fastest_speed() * time;
+                is_too_soon || player.distance(place) > reach
             })
         };
-        let lasts = |sign: f64| (1..=WINDOW_STEPS).find(|&it| !is_in_reach(sign * tick * f64::from(it)));
         let ticks = lasts(-1.0)? + lasts(1.0)?;
         (ticks < WINDOW_STEPS).then(|| (guard, tick * f64::from(ticks)))
     })
+}
+
+/// Where a player at `from` is after he has run at `to` for `time`. He stays if something is in the way.
+fn step_towards(world: &World, situation: &Situation, from: Vec2, to: Vec2, time: f64) -> Vec2 {
+    let next = world.floor().nearest(Segment::new(from, to).along(world.fastest_speed() * time));
+    let path = Segment::new(from, next);
+    if world.first_contact(path).is_none() && situation.door_on(world, path).is_none() { next } else { from }
 }
 
 /// Why `plan` may have to be timed even if it keeps to ground that is never seen, as a clause that starts with "it".

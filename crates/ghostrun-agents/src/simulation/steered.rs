@@ -66,7 +66,8 @@ impl Steered {
             simulation.guards.break_off_standing_fights(&simulation.stage);
         }
         let last = self.last_time();
-        if last < now + time {
+        // A step of no time counts too, since a guard may see him at the very start.
+        if last <= now + time {
             self.is_crouched = is_crouched && world.can_crouch();
             let speed = world.speed(self.hands.situation.carrying.is_some(), self.is_crouched);
             let to = self.walked(world, way.normalize_or_zero(), speed, now + time - last);

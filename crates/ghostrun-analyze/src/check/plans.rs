@@ -79,7 +79,10 @@ impl Demand {
         let Self::Margin(margin) = self else { return None };
         let (guard, time) = fleeting_victim(level.world(), plan, 2.0 * margin)?;
         let name = level.world().guard_name(guard);
-        Some(format!("it takes down {name}, who is within reach for no more than {} s", number(time)))
+        Some(format!(
+            "it takes down {name}, whom a player who follows him has within reach for only {} s",
+            number(time)
+        ))
     }
 
     fn summary(self, level: &Level, plan: &Plan) -> String {

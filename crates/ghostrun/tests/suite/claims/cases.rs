@@ -97,10 +97,20 @@ fn timing_matters_to_a_plan_that_must_catch_a_walker_or_beat_a_limit() {
         runner["findings"]
     );
     assert_checks(&level, &[Passed, Undecided]);
-    assert!(checks(&level, 10_000)[1].message.contains("who is within reach for no more than 0.1"));
+    assert!(checks(&level, 10_000)[1].message.contains("within reach for only 0.1"));
     let walker = case("timing-does-not-matter", &[("guards/0/speed", json!(0.2))]);
     assert_checks(&walker, &[Passed, Passed]);
     assert!(checks(&walker, 10_000)[1].message.contains("closer timing, since it takes down guard \"g\""));
+    // One who is no faster than the player cannot be followed out of a corridor, or through a fence.
+    let fence = json!([{"rect": [9.6, 0, 9.6, 2.95]}, {"rect": [9.6, 3.05, 9.6, 6]}]);
+    let crossing = json!([{"wait": 12}, {"move": [10, 60]}]);
+    let slow = [("guards/0/speed", json!(1)), ("guards/0/range", json!(0)), ("guards/0/intro", crossing)];
+    for ground in [
+        [("bounds", json!([0, 2.5, 20, 3.5])), ("player/radius", json!(0))],
+        [("fences", fence), ("player/radius", json!(0.1))],
+    ] {
+        assert_checks(&case("timing-does-not-matter", &[&slow[..], &ground].concat()), &[Passed, Undecided]);
+    }
 
     assert!(has_finding(&report(&room(chain())), "Timing does not matter"));
     assert!(!has_finding(&report(&room(json!({"rules": {"time_limit": 18.5}}))), "does not matter"));

@@ -141,6 +141,14 @@ fn under_combat_being_noticed_starts_a_standing_fight() {
 }
 
 #[test]
+fn a_player_who_starts_in_a_cone_fights_there() {
+    let combat = json!({"health": 50, "attack": 10, "guard_health": 30, "guard_attack": 10});
+    let guards = json!([{"id": "sentry", "at": [4, 1], "facing": 180, "fov": 60, "range": 5, "speed": 4}]);
+    let last = Game::new(json!({"guards": guards, "rules": {"combat": combat}}), true).walk([1, 0], 25);
+    assert_eq!((&last["ending"], &last["player"]["health"]), (&json!("escaped"), &json!(30.0)), "{last}");
+}
+
+#[test]
 fn a_guard_stands_until_he_is_beaten_and_a_won_fight_counts_at_any_frame_rate() {
     let combat = json!({"health": 50, "attack": 10, "guard_health": 30, "guard_attack": 10});
     let mut dice = Dice::new(1);
