@@ -147,15 +147,20 @@ impl<'a> Audit<'a> {
         let inside = world.confines().clip(path).map_or(0.0, |inside| inside.to);
         let leaving = (!world.confines().contains(path.to))
             .then(|| along(inside, FaultKind::OutOfBounds, "the player leaves the bounds".into()));
-        let contact = world.first_contact(path.part(Span::new(0.0, inside))).map(|fraction| {
+        let in_bounds = path.part(Span::new(0.0, inside));
+        let contact = world.first_contact(in_bounds).map(|fraction| {
             let name =
                 world.obstacle_near(path.at(fraction * inside), world.clearance() + 4.0 * world.epsilon);
             let message = format!("the player touches {}", name.as_deref().unwrap_or("an obstacle"));
             along(fraction * inside, FaultKind::Obstacle, message)
         });
-        let door = self.situation.door_on(world, path).map(|(door, fraction)| {
+        let door = self.situation.door_on(world, in_bounds).map(|(door, fraction)| {
             let name = world.device_of(door).map(|door| quoted(&door.id)).unwrap_or_default();
-            along(fraction, FaultKind::Obstacle, format!("the player touches door {name}, which is shut,"))
+            along(
+                fraction * inside,
+                FaultKind::Obstacle,
+                format!("the player touches door {name}, which is shut,"),
+            )
         });
         let late = world.def.rules.time_limit.filter(|_| time.to > world.latest_finish()).map(|limit| {
             let limit = limit.max(time.from);

@@ -5,7 +5,7 @@ use ghostrun::{FaultKind, verify};
 use serde_json::{Value, json};
 
 use super::{guard, steps, taking_down, verdict};
-use crate::support::{fault_kind, room};
+use crate::support::{fault_kind, plan, room};
 
 /// For each kind of thing, a level that is solvable just if one of them at `at` can be reached from within 1.
 fn errands(at: [f64; 2]) -> Vec<(&'static str, Value)> {
@@ -169,4 +169,12 @@ fn the_shortest_path_keeps_to_the_rule_of_reach() {
         run.out,
         run.err
     );
+}
+
+#[test]
+fn a_shut_door_is_touched_where_it_stands_even_by_a_step_that_ends_out_of_bounds() {
+    let level = room(json!({"doors": [{"id": "door", "area": {"rect": [10, 0, 10.2, 10]}}]}));
+    let plan = plan(&[(0.0, [1.0, 1.0], ""), (29.0, [30.0, 1.0], "")]);
+    let fault = verify(&level, &plan).unwrap_err();
+    assert!(fault.kind == FaultKind::Obstacle && (fault.t - 9.0).abs() < 1e-3, "{fault}");
 }
