@@ -5,6 +5,9 @@ use crate::format::Combat;
 use crate::geometry::Vec2;
 use crate::level::{Fighter, HEALTH_ROUNDING, Target, World};
 
+/// The shares of a round, after a guard has noticed the player, at which his routine is tried for a clear line.
+const STEPS_ON: [f64; 7] = [0.0, 0.004, 0.016, 0.063, 0.25, 0.5, 1.0];
+
 #[derive(Clone, Debug)]
 pub struct Fight {
     /// In the level's order, each with the blows that he has taken.
@@ -45,10 +48,20 @@ impl Situation {
     }
 
     /// An enemy whom a player at `at` cannot strike, since something is in between. A fight has no range.
+    ///
+    /// A guard who comes round a corner notices the player while the line between them still grazes it. So he may be
+    /// struck where he noticed him, or up to a round further along his routine.
     pub(super) fn enemy_out_of_reach(&self, world: &World, at: Vec2) -> Option<usize> {
-        let is_an_enemy = |guard| self.fight.iter().flat_map(|it| &it.enemies).any(|it| it.0 == guard);
-        let mut enemies = self.ledger().fallen.iter().filter(|it| is_an_enemy(it.0));
-        enemies.find(|it| self.reach(world, at, Target::guard(it.1, f64::MAX)).is_err()).map(|it| it.0)
+        let (fight, combat) = self.fight.as_ref().zip(world.def.rules.combat.as_ref())?;
+        let is_in_reach = |guard: usize, noticed_at: f64| {
+            let timeline = &self.watcher(world, guard).timeline;
+            let mut poses =
+                STEPS_ON.iter().flat_map(|share| timeline.pose(noticed_at + share * combat.round_time));
+            poses.any(|(place, _)| self.reach(world, at, Target::guard(place, f64::MAX)).is_ok())
+        };
+        let mut enemies =
+            self.ledger().fought.iter().filter(|it| fight.enemies.iter().any(|enemy| enemy.0 == it.0));
+        enemies.find(|&&(guard, time)| !is_in_reach(guard, time)).map(|it| it.0)
     }
 
     /// The player strikes, and then all who are left do. Returns whether he lives.

@@ -172,6 +172,20 @@ fn the_shortest_path_keeps_to_the_rule_of_reach() {
 }
 
 #[test]
+fn a_guard_who_comes_round_a_corner_is_fought_where_the_player_stands() {
+    let guards = json!([{"id": "g", "at": [7, 7], "fov": 360, "range": 20, "intro": [{"move": [7.5, 0.5]}]}]);
+    let combat = json!({"health": 50, "attack": 10, "guard_health": 20, "guard_attack": 1});
+    for radius in [0.0, 0.3] {
+        let level = room(json!({
+            "player": {"start": [1, 1], "radius": radius, "visible_radius": radius}, "goal": {"at": [1, 1]},
+            "walls": [{"rect": [3.3, 3.7, 6, 6]}], "guards": guards, "rules": {"combat": combat},
+        }));
+        let review = ghostrun::review(&level, &plan(&[(0.0, [1.0, 1.0], ""), (30.0, [1.0, 1.0], "")]));
+        assert_eq!(review.unwrap().fought, ["g"]);
+    }
+}
+
+#[test]
 fn a_shut_door_is_touched_where_it_stands_even_by_a_step_that_ends_out_of_bounds() {
     let level = room(json!({"doors": [{"id": "door", "area": {"rect": [10, 0, 10.2, 10]}}]}));
     let plan = plan(&[(0.0, [1.0, 1.0], ""), (29.0, [30.0, 1.0], "")]);

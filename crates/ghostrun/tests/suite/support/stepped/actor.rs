@@ -17,6 +17,7 @@ enum Task {
     Wait(f64),
 }
 
+#[derive(Clone)]
 pub struct Actor<'a> {
     def: &'a LevelDef,
     pub guard: &'a Guard,

@@ -44,6 +44,8 @@ struct Game<'a> {
     noises: Vec<(f64, Point, &'a Noise, Vec<String>)>,
     /// Each with his health.
     enemies: Vec<(usize, f64)>,
+    /// For each guard who has joined a fight, the places at which he can be struck.
+    fighting_places: Vec<(usize, Point)>,
     next_round: f64,
     rounds: u32,
     health: f64,
@@ -69,12 +71,19 @@ pub fn play(def: &LevelDef, plan: &Plan, lenience: f64, extra_tick: f64) -> Endi
         passing_to: None,
         noises: Vec::new(),
         enemies: Vec::new(),
+        fighting_places: Vec::new(),
         next_round: 0.0,
         rounds: 0,
         health: def.rules.combat.as_ref().map_or(0.0, |combat| combat.health),
         peak_meter: 0.0,
     };
-    let is_valid = plan.steps.iter().all(|step| game.follow(step, extra_tick).is_some()) && game.is_won();
+    // Each step begins with a look at what the last action has changed. The last step has none to follow it.
+    let is_valid = plan.steps.iter().all(|step| game.follow(step, extra_tick).is_some())
+        && plan
+            .steps
+            .last()
+            .is_some_and(|last| last.action.is_none() || game.tick(last.t, last.at, last.crouched).is_some())
+        && game.is_won();
     Ending {
         fails_at: if is_valid { f64::INFINITY } else { game.time },
         peak_meter: game.peak_meter,
@@ -115,9 +124,7 @@ impl Game<'_> {
             }
             self.tick(next, place(next), step.crouched)?;
         }
-        step.action.as_ref().map_or(Some(()), |action| {
-            self.act(action).and_then(|()| self.tick(step.t, step.at, step.crouched))
-        })
+        step.action.as_ref().map_or(Some(()), |action| self.act(action))
     }
 
     fn armed_trigger_at(&self, at: Point) -> Option<usize> {
@@ -214,6 +221,11 @@ impl Game<'_> {
             // He was noticed at some time since the last tick.
             (self.next_round, self.rounds) = (self.time - TICK + combat.round_time, 0);
         }
+        let mut going_on = self.actors[index].clone();
+        for _ in 0..=(combat.round_time / TICK) as usize {
+            self.fighting_places.push((index, going_on.at));
+            going_on.run(TICK);
+        }
         self.actors[index].is_up = false;
         self.enemies.push((index, guard.health.unwrap_or(combat.guard_health)));
         self.enemies.sort_by_key(|it| it.0);
@@ -228,7 +240,9 @@ impl Game<'_> {
         if self.time < self.next_round {
             return Some(());
         }
-        self.enemies.iter().all(|it| self.can_touch(self.actors[it.0].at, f64::MAX)).then_some(())?;
+        let is_in_reach =
+            |guard| self.fighting_places.iter().any(|it| it.0 == guard && self.can_touch(it.1, f64::MAX));
+        self.enemies.iter().all(|it| is_in_reach(it.0)).then_some(())?;
         let attack = |guard: usize| self.def.guards[guard].attack.unwrap_or(combat.guard_attack);
         let total: f64 = self.enemies.iter().map(|it| it.1).sum();
         let threat = |&&mut (guard, health): &&mut (usize, f64)| attack(guard) * (total - health);
