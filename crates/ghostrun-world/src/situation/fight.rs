@@ -50,14 +50,25 @@ impl Situation {
     /// An enemy whom a player at `at` cannot strike, since something is in between. A fight has no range.
     ///
     /// A guard who comes round a corner notices the player while the line between them still grazes it. So he may be
-    /// struck where he noticed him, or up to a round further along his routine.
+    /// struck where he noticed him, or up to a round further along his routine, short of any obstacle on it.
     pub(super) fn enemy_out_of_reach(&self, world: &World, at: Vec2) -> Option<usize> {
         let (fight, combat) = self.fight.as_ref().zip(world.def.rules.combat.as_ref())?;
         let is_in_reach = |guard: usize, noticed_at: f64| {
             let timeline = &self.watcher(world, guard).timeline;
-            let mut poses =
+            let poses =
                 STEPS_ON.iter().flat_map(|share| timeline.pose(noticed_at + share * combat.round_time));
-            poses.any(|(place, _)| self.reach(world, at, Target::guard(place, f64::MAX)).is_ok())
+            let mut last_place = None;
+            for (index, (place, _)) in poses.enumerate() {
+                if last_place.is_some_and(|last| self.is_parted(world, &world.solid, place, last)) {
+                    break;
+                }
+                if self.reach(world, at, Target::guard(place, f64::MAX)).is_ok() {
+                    return true;
+                }
+                // The first, tiny step is free, since he may have noticed the player from a wall's very face.
+                last_place = (index > 0).then_some(place);
+            }
+            false
         };
         let mut enemies =
             self.ledger().fought.iter().filter(|it| fight.enemies.iter().any(|enemy| enemy.0 == it.0));

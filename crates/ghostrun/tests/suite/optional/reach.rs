@@ -186,6 +186,18 @@ fn a_guard_who_comes_round_a_corner_is_fought_where_the_player_stands() {
 }
 
 #[test]
+fn a_guard_is_not_fought_through_a_fence_that_his_routine_would_cross() {
+    let guards =
+        json!([{"id": "g", "at": [3, 1], "fov": 360, "range": 9, "speed": 2, "intro": [{"move": [1.5, 1]}]}]);
+    let combat = json!({"health": 50, "attack": 10, "guard_health": 20, "guard_attack": 1});
+    let level = room(json!({
+        "goal": {"at": [1, 1]}, "fences": [{"rect": [2, 0, 2.2, 10]}], "guards": guards, "rules": {"combat": combat},
+    }));
+    let standing = plan(&[(0.0, [1.0, 1.0], ""), (30.0, [1.0, 1.0], "")]);
+    assert_eq!(fault_kind(&level, &standing), Some(FaultKind::Seen));
+}
+
+#[test]
 fn a_shut_door_is_touched_where_it_stands_even_by_a_step_that_ends_out_of_bounds() {
     let level = room(json!({"doors": [{"id": "door", "area": {"rect": [10, 0, 10.2, 10]}}]}));
     let plan = plan(&[(0.0, [1.0, 1.0], ""), (29.0, [30.0, 1.0], "")]);

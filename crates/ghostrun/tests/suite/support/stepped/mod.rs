@@ -223,8 +223,12 @@ impl Game<'_> {
         }
         let mut going_on = self.actors[index].clone();
         for _ in 0..=(combat.round_time / TICK) as usize {
-            self.fighting_places.push((index, going_on.at));
+            let before = going_on.at;
+            self.fighting_places.push((index, before));
             going_on.run(TICK);
+            if self.is_blocked(&self.obstacles, before, going_on.at) {
+                break;
+            }
         }
         self.actors[index].is_up = false;
         self.enemies.push((index, guard.health.unwrap_or(combat.guard_health)));
