@@ -1,4 +1,4 @@
-//! One figure for how hard a level is. `docs/analysis.md` explains it to users.
+//! One figure for how hard a level is. `docs/reference/analysis.md` explains it to users.
 
 use ghostrun_world::Level;
 use ghostrun_world::level::World;

@@ -1,4 +1,4 @@
-//! What an analysis comes to. `docs/analysis.md` lists the same keys for users.
+//! What an analysis comes to. `docs/reference/analysis.md` lists the same keys for users.
 
 use ghostrun_solve::Verdict;
 use ghostrun_world::{Detection, Point};

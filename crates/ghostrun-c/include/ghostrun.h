@@ -1,4 +1,4 @@
-/* ghostrun for C. Generated from the Rust source: do not edit. docs/c.md is the manual.
+/* ghostrun for C. Generated from the Rust source: do not edit. docs/guides/c.md is the manual.
  *
  * - A call that fails gives a status other than GHOSTRUN_STATUS_OK, and ghostrun_last_error() says why.
  * - No pointer may be null, except for options, and an array whose length or capacity is 0.

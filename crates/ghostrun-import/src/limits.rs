@@ -1,4 +1,4 @@
-//! The most that an editor's files may hold. `docs/import.md` lists these for users.
+//! The most that an editor's files may hold. `docs/reference/import.md` lists these for users.
 
 use ghostrun_world::InputError;
 

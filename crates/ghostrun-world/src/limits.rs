@@ -1,4 +1,4 @@
-//! The most that a level or plan may hold. `docs/level-format.md` lists these for users.
+//! The most that a level or plan may hold. `docs/reference/level-format.md` lists these for users.
 
 pub const FILE_BYTES: usize = 16 << 20;
 pub const NESTING: usize = 64;

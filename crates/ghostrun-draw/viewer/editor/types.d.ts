@@ -1,4 +1,4 @@
-// What the editor's server sends, and what the page's parts share. `docs/editor.md` lists the routes.
+// What the editor's server sends, and what the page's parts share. `docs/design/editor-server.md` lists the routes.
 
 /** A level as the user has it, which may not be valid, or any part of one. */
 type Json = any;

@@ -1,4 +1,4 @@
-//! Proofs that a level has no plan. `docs/proofs.md` gives the argument that each part here carries out.
+//! Proofs that a level has no plan. `docs/design/proofs.md` gives the argument that each part here carries out.
 
 mod atlas;
 mod clock;

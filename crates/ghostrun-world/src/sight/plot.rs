@@ -1,6 +1,6 @@
 //! When a guard sees every point of a plot of ground.
 //!
-//! Proofs rest on this, so it errs only towards "not all of it". `docs/proofs.md` has the argument.
+//! Proofs rest on this, so it errs only towards "not all of it". `docs/design/proofs.md` has the argument.
 
 use std::borrow::Cow;
 

@@ -107,7 +107,7 @@ fn the_schema_accepts_levels_and_refuses_mistakes() {
 
 #[test]
 fn the_level_in_the_manual_is_solved() {
-    let manual = include_str!("../../../../docs/level-format.md");
+    let manual = include_str!("../../../../docs/reference/level-format.md");
     let text = manual.split("```json").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
     assert_eq!(
         plan_for(&Level::from_json(text).unwrap(), Objective::Any).takedowns().collect::<Vec<_>>(),

@@ -147,7 +147,7 @@ fn an_unseen_plan_is_preferred_to_a_faster_fight() {
 
 #[test]
 fn each_is_in_the_manual_has_no_warning_and_is_drawn_with_its_rule() {
-    let manual = include_str!("../../../../../docs/optional-rules.md");
+    let manual = include_str!("../../../../../docs/reference/optional-rules.md");
     let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/levels/rules")).unwrap();
     let mut pictures = String::new();
     for name in files.map(|file| file.unwrap().path().file_stem().unwrap().to_str().unwrap().to_owned()) {

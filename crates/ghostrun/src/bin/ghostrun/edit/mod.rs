@@ -1,4 +1,4 @@
-//! `ghostrun edit`. The page is in `ghostrun-draw`, and `docs/editor.md` lists the routes.
+//! `ghostrun edit`. The page is in `ghostrun-draw`, and `docs/design/editor-server.md` lists the routes.
 
 mod answers;
 mod drafts;

@@ -53,7 +53,10 @@ fn tuning(arguments: &Simulate) -> Result<Tuning, Failure> {
     for setting in &arguments.set {
         let refused = |problem: &str| {
             let problem = format!("--set {}: {}", quoted(setting), ghostrun_world::text::printable(problem));
-            Failure::new(problem, "write NAME=VALUE, such as hunt_time=60; docs/guards.md lists the names")
+            Failure::new(
+                problem,
+                "write NAME=VALUE, such as hunt_time=60; docs/reference/guards.md lists the names",
+            )
         };
         let (name, value) = setting.split_once('=').ok_or_else(|| refused("it has no value"))?;
         settings[name.trim().replace('-', "_")] =
