@@ -1,8 +1,8 @@
 //! The order in which a level is questioned, so that a budget that runs out leaves the answers that matter most.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use ghostrun_solve::{Objective, Verdict};
+use ghostrun_solve::{Objective, Verdict, warnings};
 use ghostrun_world::{Detection, Level, Plan, review};
 
 use crate::difficulty::Parts;
@@ -11,6 +11,7 @@ use crate::ground::{Grid, Watch};
 use crate::hairline::ask_for_a_hair;
 use crate::inquiry::{Answer, ENDLESS, Inquiry};
 use crate::margin::Margin;
+use crate::options::AnalysisOptions;
 use crate::pace::{self, fastest_in};
 use crate::report::{Analysis, Ground, RouteGroup};
 use crate::route::{RiskGauge, Route};
@@ -21,26 +22,6 @@ use crate::{approaches, findings, idle};
 
 /// Smaller groups are counted, but not described.
 const MOST_GROUPS: usize = 6;
-
-/// How long and how hard to look.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct AnalysisOptions {
-    /// The analysis stops after about this long, with the answers that it has. One that ends sooner gives the
-    /// same answers whatever the budget.
-    pub budget: Duration,
-    /// Multiplies the work spent on each question. More gives closer figures, and proves more of them.
-    pub effort: f64,
-    /// Seeds the many routes. No other answer depends on it.
-    pub seed: u64,
-}
-
-impl Default for AnalysisOptions {
-    /// Within 30 seconds, at an effort of 1.
-    fn default() -> Self {
-        Self { budget: Duration::from_secs(30), effort: 1.0, seed: 0 }
-    }
-}
 
 /// Works out what `level` demands of a player and how hard it is, or why it cannot be beaten.
 pub fn analyze(level: &Level, options: &AnalysisOptions) -> Analysis {
@@ -55,7 +36,13 @@ pub fn analyze_with(
     on_progress: &dyn Fn(&str),
 ) -> Analysis {
     let inquiry = Inquiry::new(options.budget, options.effort.max(0.01), on_progress);
-    analyze_within(level, options.seed, recorded, &inquiry, &|_| {})
+    match level.with_bodies(options.bodies) {
+        Ok(level) => {
+            let analysis = analyze_within(&level, options.seed, recorded, &inquiry, &|_| {});
+            Analysis { warnings: warnings(&level), ..analysis }
+        }
+        Err(error) => Analysis::new(Verdict::Unknown, Some(error.problem().into())),
+    }
 }
 
 /// Shows `on_finding` the report so far as its coverage, its margin and its route groups arrive.

@@ -22,6 +22,7 @@ mod idle;
 #[doc(hidden)]
 pub mod inquiry;
 mod margin;
+mod options;
 mod pace;
 #[doc(hidden)]
 pub mod rating;
@@ -34,7 +35,8 @@ mod takedowns;
 mod timing;
 mod variety;
 
-pub use analysis::{AnalysisOptions, analyze};
+pub use analysis::analyze;
 #[doc(hidden)]
 pub use analysis::{analyze_with, analyze_within};
+pub use options::AnalysisOptions;
 pub use report::{Analysis, Proved};

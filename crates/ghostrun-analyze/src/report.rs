@@ -1,7 +1,7 @@
 //! What an analysis comes to. `docs/reference/analysis.md` lists the same keys for users.
 
 use ghostrun_solve::Verdict;
-use ghostrun_world::{Detection, Point};
+use ghostrun_world::{Detection, Point, Warning};
 use serde::{Serialize, Serializer};
 
 use crate::approaches::Approach;
@@ -43,6 +43,9 @@ pub struct Analysis {
     pub difficulty: Option<f64>,
     /// Which answers are proved, and not only the best found.
     pub proved: Proved,
+    /// Likely mistakes in the level. [`Analysis::to_json`] adds them to the serialized findings.
+    #[serde(skip)]
+    pub warnings: Vec<Warning>,
     #[doc(hidden)]
     #[serde(flatten)]
     pub details: Details,
@@ -130,7 +133,14 @@ pub struct Ground {
 impl Analysis {
     /// The text that `ghostrun analyze --json` prints.
     pub fn to_json(&self) -> String {
-        ghostrun_world::to_json(self)
+        ghostrun_world::to_json(&self.to_json_value())
+    }
+
+    /// The JSON of [`to_json`](Self::to_json) as a value, to which a caller can add keys of its own.
+    pub fn to_json_value(&self) -> serde_json::Value {
+        let mut json = serde_json::json!(self);
+        json["warnings"] = serde_json::json!(self.warnings);
+        json
     }
 
     pub(crate) fn new(verdict: Verdict, reason: Option<String>) -> Self {
@@ -139,6 +149,7 @@ impl Analysis {
             reason,
             detection: None,
             findings: Vec::new(),
+            warnings: Vec::new(),
             ghostable: None,
             fewest_takedowns: None,
             required_takedowns: None,

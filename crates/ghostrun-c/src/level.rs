@@ -3,11 +3,11 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use ghostrun::requests::{AnalyzeOptions, ChallengeOptions, DungeonOptions, VerifyOptions};
-use ghostrun::results::{analysis_as_json, generated_as_json, review_as_json};
-use ghostrun::{Generated, Level, Performance, Plan, analyze, next_difficulty, review, warnings};
-use ghostrun_world::to_json;
-use serde_json::json;
+use ghostrun::plan::{Verification, VerifyOptions};
+use ghostrun::{
+    AnalysisOptions, Challenge, Dungeon, Generated, Level, Performance, Plan, add_guards, analyze, generate,
+    next_difficulty,
+};
 
 use crate::boundary::{Checked, Failure, GhostrunStatus, call};
 use crate::handles::{Handle, find, free, issue, lock, register};
@@ -98,14 +98,13 @@ pub unsafe extern "C" fn ghostrun_level_verify(
     call(|| {
         give_text("json", json, || {
             let is_valid = slot("is_valid", is_valid)?.write(false);
-            let level = unsafe { options::read::<VerifyOptions>("options", options) }?
-                .apply(&shared(level)?)
-                .map_err(Failure::of_the_level)?;
+            let options: VerifyOptions = unsafe { options::read("options", options) }?;
+            let level = shared(level)?.with_bodies(options.bodies).map_err(Failure::of_the_level)?;
             let plan = Plan::from_json(unsafe { text("plan", plan) }?)
                 .map_err(|it| Failure::of_input("plan", &it))?;
-            let outcome = review(&level, &plan);
-            *is_valid = outcome.is_ok();
-            Ok(to_json(&review_as_json(&outcome)))
+            let verification = Verification::of(&level, &plan, &options).map_err(Failure::of_the_level)?;
+            *is_valid = verification.result.is_ok();
+            Ok(verification.to_json())
         })
     })
 }
@@ -119,9 +118,9 @@ pub unsafe extern "C" fn ghostrun_level_analyze(
 ) -> GhostrunStatus {
     call(|| {
         give_text("json", json, || {
-            let options: AnalyzeOptions = unsafe { options::read("options", options) }?;
-            let (level, options) = options.apply(&shared(level)?).map_err(Failure::of_the_level)?;
-            Ok(to_json(&analysis_as_json(&analyze(&level, &options), &warnings(&level))))
+            let options: AnalysisOptions = unsafe { options::read("options", options) }?;
+            let level = shared(level)?.with_bodies(options.bodies).map_err(Failure::of_the_level)?;
+            Ok(analyze(&level, &options).to_json())
         })
     })
 }
@@ -146,10 +145,9 @@ pub unsafe extern "C" fn ghostrun_level_generate(
     generated: Option<&mut MaybeUninit<GhostrunGenerated>>,
 ) -> GhostrunStatus {
     deliver(generated, || {
-        let dungeon = unsafe { options::read::<DungeonOptions>("dungeon", dungeon) }?
-            .dungeon()
-            .map_err(|it| GhostrunStatus::BadInput.because(it))?;
-        Ok(unsafe { options::read::<ChallengeOptions>("challenge", challenge) }?.in_dungeon(&dungeon)?)
+        let dungeon = unsafe { options::read_with("dungeon", dungeon, Dungeon::from_json) }?;
+        let challenge: Challenge = unsafe { options::read("challenge", challenge) }?;
+        Ok(generate(&dungeon, &challenge, challenge.requested_seed())?)
     })
 }
 
@@ -161,7 +159,8 @@ pub unsafe extern "C" fn ghostrun_level_add_guards(
     generated: Option<&mut MaybeUninit<GhostrunGenerated>>,
 ) -> GhostrunStatus {
     deliver(generated, || {
-        Ok(unsafe { options::read::<ChallengeOptions>("challenge", challenge) }?.in_level(&shared(level)?)?)
+        let challenge: Challenge = unsafe { options::read("challenge", challenge) }?;
+        Ok(add_guards(&shared(level)?, &challenge, challenge.requested_seed())?)
     })
 }
 
@@ -178,11 +177,10 @@ fn deliver(
         };
         let out = slot("generated", out)?.write(nothing);
         let made = make()?;
-        let mut json = generated_as_json(&made);
-        (json["plan"], json["routes"]) = (json!(made.plan), json!(made.routes));
+        let json = made.to_json();
         *out = GhostrunGenerated {
             level: register(GhostrunLevel(made.level))?,
-            json: lend(&to_json(&json)),
+            json: lend(&json),
             difficulty: made.difficulty.unwrap_or(f64::NAN),
             is_met: made.misses.is_empty(),
         };

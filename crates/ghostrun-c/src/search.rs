@@ -4,10 +4,9 @@ use std::ffi::{CString, c_char};
 use std::mem::MaybeUninit;
 use std::time::Duration;
 
-use ghostrun::requests::SolveOptions;
-use ghostrun::results::Solution;
-use ghostrun::{Action, Level, Options, Plan, PlanStep, Search, Verdict, warnings};
-use ghostrun_world::to_json;
+use ghostrun::solver::Solution;
+use ghostrun::text::to_json;
+use ghostrun::{Action, Level, Options, Plan, PlanStep, Search, Verdict};
 use serde_json::json;
 
 use crate::boundary::{Checked, Failure, GhostrunStatus, attempt, call};
@@ -18,8 +17,6 @@ use crate::options;
 
 /// A solve, which works only inside calls.
 pub struct GhostrunSearch {
-    level: Level,
-    options: Options,
     search: Search,
     /// Once it has ended with a plan.
     steps: Vec<Step>,
@@ -115,9 +112,9 @@ impl Step {
 }
 
 impl GhostrunSearch {
-    fn new(level: &Level, options: &SolveOptions) -> Checked<Self> {
-        let (level, options) = options.apply(level).map_err(Failure::of_the_level)?;
-        Ok(Self { search: Search::new(&level, &options), level, options, steps: Vec::new() })
+    fn new(level: &Level, options: &Options) -> Checked<Self> {
+        let level = level.with_bodies(options.bodies).map_err(Failure::of_the_level)?;
+        Ok(Self { search: Search::new(&level, options), steps: Vec::new() })
     }
 
     fn run(&mut self, slice: Duration) -> GhostrunVerdict {
@@ -133,8 +130,7 @@ impl GhostrunSearch {
     }
 
     fn json(&mut self) -> String {
-        let solution = Solution::of(&self.level, &self.options, &mut self.search, &|_| {});
-        to_json(&solution.to_json(&self.level, &warnings(&self.level)))
+        Solution::of(&mut self.search, &|_| {}).to_json()
     }
 }
 

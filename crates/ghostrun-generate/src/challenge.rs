@@ -3,8 +3,11 @@
 use std::time::Duration;
 
 use ghostrun_analyze::difficulty::Parts;
+use ghostrun_solve::option_values as values;
 use ghostrun_world::text::{count, number, rough};
-use ghostrun_world::{Level, Plan};
+use ghostrun_world::{Level, Plan, to_json};
+use serde::{Deserialize, Deserializer};
+use serde_json::{Value, json};
 
 use crate::error::{GenerateError, check_range};
 
@@ -13,26 +16,91 @@ pub const TOLERANCE: f64 = 0.08;
 const MOST_TAKEDOWNS: f64 = 100.0;
 const MOST_ROUTES: f64 = 50.0;
 
-/// What a level is to demand of its player. Whatever is left open, it can be beaten.
-#[derive(Clone, Debug, PartialEq)]
+/// What a level is to demand of its player. Whatever is left open, the level can be beaten.
+///
+/// The keys in JSON are `difficulty`, `ghostable`, `takedowns`, `routes`, `min_margin`, `no_guards`, `budget` in
+/// seconds, and `seed`. Any may be left out. With the `clap` feature the fields are also flags, and the first
+/// paragraph of each field's comment is the flag's help.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[cfg_attr(
+    feature = "clap",
+    command(next_help_heading = "The challenge", group = clap::ArgGroup::new("demands").multiple(true))
+)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Challenge {
-    /// From 0 to 1, as `analyze` measures it.
+    /// As `ghostrun analyze` measures it, to within 0.1 [default: middling]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "0..1", group = "demands"))]
+    #[cfg_attr(
+        feature = "clap",
+        arg(value_parser = values::parse_probability, allow_negative_numbers = true)
+    )]
     pub difficulty: Option<f64>,
-    /// Whether some plan has no take-down.
+    /// Whether it can be beaten with no take-down.
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_name = "yes|no", group = "demands", num_args = 0..=1, default_missing_value = "yes")
+    )]
+    #[cfg_attr(
+        feature = "clap",
+        arg(value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)
+    )]
     pub ghostable: Option<bool>,
     /// Exactly this many guards go down in every plan.
+    #[cfg_attr(feature = "clap", arg(long = "takedowns", value_name = "N", group = "demands"))]
+    #[serde(rename = "takedowns")]
     pub required_takedowns: Option<usize>,
     /// At least this many plans go through different doorways.
+    #[cfg_attr(feature = "clap", arg(long = "routes", value_name = "N", group = "demands"))]
+    #[cfg_attr(
+        feature = "clap",
+        arg(default_value_t = Self::default().min_routes, hide_default_value = true)
+    )]
+    #[serde(rename = "routes")]
     pub min_routes: usize,
     /// The plan has at least this margin.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "SECONDS", group = "demands"))]
+    #[cfg_attr(
+        feature = "clap",
+        arg(default_value_t = Self::default().min_margin, hide_default_value = true)
+    )]
+    #[cfg_attr(
+        feature = "clap",
+        arg(value_parser = values::parse_non_negative, allow_negative_numbers = true)
+    )]
     pub min_margin: f64,
-    /// If not, the level is only laid out and proved.
+    /// Whether guards are added. If not, the level is only laid out and proved beatable.
+    #[cfg_attr(
+        feature = "clap",
+        arg(long = "no-guards", action = clap::ArgAction::SetFalse, conflicts_with = "demands")
+    )]
+    #[cfg_attr(feature = "clap", arg(help = "Only lay it out", help_heading = "The dungeon"))]
+    #[serde(rename = "no_guards", deserialize_with = "deserialize_negated")]
     pub adds_guards: bool,
-    /// The search stops after about this long. One that ends sooner gives the same level whatever the budget.
+    /// Stop after this long on each level, with the nearest so far.
+    ///
+    /// A search that ends sooner gives the same level whatever the budget.
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_name = "SECONDS", default_value = values::format_seconds(Self::default().budget))
+    )]
+    #[cfg_attr(feature = "clap", arg(value_parser = values::parse_seconds, allow_negative_numbers = true))]
+    #[cfg_attr(feature = "clap", arg(long_help = None, help_heading = None))]
+    #[serde(deserialize_with = "values::deserialize_seconds")]
     pub budget: Duration,
-    /// How near to the difficulty it tries to get, for a few attempts.
+    /// See [`Challenge::requested_seed`].
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(rename = "seed")]
+    pub(crate) requested_seed: u64,
+    /// How near to the difficulty the first few attempts try to get.
+    #[cfg_attr(feature = "clap", arg(skip = Self::default().precision))]
+    #[serde(skip)]
     pub(crate) precision: f64,
+}
+
+fn deserialize_negated<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error> {
+    bool::deserialize(deserializer).map(|flag| !flag)
 }
 
 impl Default for Challenge {
@@ -45,7 +113,8 @@ impl Default for Challenge {
             min_routes: 1,
             min_margin: 0.0,
             adds_guards: true,
-            budget: Duration::from_secs(30),
+            budget: values::DEFAULT_BUDGET,
+            requested_seed: 0,
             precision: TOLERANCE,
         }
     }
@@ -70,6 +139,34 @@ pub struct Generated {
     pub misses: Vec<String>,
 }
 
+impl Generated {
+    /// The figures, the plan and the routes, as `ghostrun generate --json` prints them. The command adds the
+    /// seed, and the level or the files that it wrote.
+    pub fn to_json(&self) -> String {
+        to_json(&self.to_json_value())
+    }
+
+    /// The JSON of [`to_json`](Self::to_json) as a value, to which a caller can add keys of its own.
+    pub fn to_json_value(&self) -> Value {
+        let mut json = self.summary_json();
+        json["plan"] = json!(self.plan);
+        json["routes"] = json!(self.routes);
+        json
+    }
+
+    /// The figures alone, as the command prints them for each level of a batch.
+    pub fn summary_json(&self) -> Value {
+        json!({
+            "met": self.misses.is_empty(),
+            "misses": self.misses,
+            "guards": self.level.def().guards.len(),
+            "difficulty": self.difficulty,
+            "margin": self.margin.is_finite().then_some(self.margin),
+            "takedowns": self.plan.takedowns().count(),
+        })
+    }
+}
+
 /// What is proved of a level's take-downs, if the challenge asks.
 #[derive(Default)]
 pub struct Proved {
@@ -78,6 +175,12 @@ pub struct Proved {
 }
 
 impl Challenge {
+    /// The `seed` key of the JSON that the challenge was read from, or else 0. Pass it on to
+    /// [`generate`](crate::generate) or [`add_guards`](crate::add_guards), which take the seed as an argument.
+    pub fn requested_seed(&self) -> u64 {
+        self.requested_seed
+    }
+
     pub(crate) fn asks_about_takedowns(&self) -> bool {
         self.ghostable.is_some() || self.required_takedowns.is_some()
     }

@@ -1,9 +1,12 @@
 //! What a dungeon is to be like, and one with no guards yet.
 
 use ghostrun_agents::dice::Dice;
+#[cfg(feature = "clap")]
+use ghostrun_solve::option_values as values;
 use ghostrun_world::text::count;
-use ghostrun_world::{Bodies, Level, LevelDef, limits};
-use serde_json::json;
+use ghostrun_world::{Bodies, InputError, Level, LevelDef, limits, read_as, to_json};
+use serde::{Deserialize, Deserializer};
+use serde_json::{Value, json};
 
 use crate::error::{GenerateError, check_range};
 use crate::furnish::furnish;
@@ -22,39 +25,96 @@ const ROOMS_TRIED: usize = 3_000;
 const LEAST_TRIES: usize = 3;
 
 /// The rooms of a level and what is in them. Lengths are in whole units, of which a wall is one thick.
-#[derive(Clone, Debug, PartialEq)]
+///
+/// In JSON each key has its field's name and may be left out. With the `clap` feature the fields are also flags,
+/// and the first paragraph of each field's comment is the flag's help.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args), command(next_help_heading = "The dungeon"))]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Dungeon {
-    /// Exactly this many, from 1 to 10,000. Corridors do not count.
+    /// Exactly this many.
+    ///
+    /// There may be from 1 to 10,000 rooms. Corridors do not count.
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_name = "N", default_value_t = Self::default().rooms, long_help = None)
+    )]
     pub rooms: usize,
-    /// How they are put together.
+    /// How they are put together [default: bsp, or prefabs with --prefab]
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_enum, default_value_t = Self::default().layout, hide_default_value = true)
+    )]
     pub layout: Layout,
-    /// For [`Layout::Prefabs`], rooms of your own in place of the built-in ones.
+    /// For [`Layout::Prefabs`], rooms of your own in place of the built-in ones. In JSON each is a whole level.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(deserialize_with = "deserialize_prefabs")]
     pub prefabs: Vec<LevelDef>,
-    /// The least and the most for each side of a room. Without it, 6 to 14, or any for rooms of your own.
+    /// For each side of a room, in units of about a metre [default: 6,14]
+    ///
+    /// The pair is the minimum and the maximum. With rooms of your own, `None` allows any size.
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_name = "LEAST,MOST", value_parser = values::parse_whole_pair, long_help = None)
+    )]
     pub room_size: Option<[u32; 2]>,
-    /// The most for the width and the height of the level.
+    /// The most for the whole level.
+    ///
+    /// The pair is the width and the height.
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_name = "WIDTH,HEIGHT", value_parser = values::parse_whole_pair, long_help = None)
+    )]
     pub max_size: Option<[u32; 2]>,
-    /// From 0 to 1: the share of the ways between neighbours that are opened though not needed.
+    /// The share of the spare ways between neighbours that are opened.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "0..1", default_value_t = Self::default().loops))]
+    #[cfg_attr(
+        feature = "clap",
+        arg(value_parser = values::parse_probability, allow_negative_numbers = true)
+    )]
     pub loops: f64,
-    /// Doors on the way to the exit, each with a key that can be had first.
+    /// Lock this many doors on the way, with keys that can be had first.
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_name = "N", default_value_t = Self::default().locked_doors, hide_default_value = true)
+    )]
     pub locked_doors: usize,
-    /// Pieces of loot that the player must have to leave.
+    /// Make this many pieces of loot necessary.
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_name = "N", default_value_t = Self::default().required_loot, hide_default_value = true)
+    )]
     pub required_loot: usize,
-    /// Doorways and aisles are made wide enough for it.
+    /// Doorways and aisles are made wide enough.
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_name = "LENGTH", default_value_t = Self::default().player_radius)
+    )]
+    #[cfg_attr(
+        feature = "clap",
+        arg(value_parser = values::parse_non_negative, allow_negative_numbers = true)
+    )]
     pub player_radius: f64,
-    /// The level's rule.
+    /// What becomes of bodies.
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_name = "MODE", value_enum, default_value_t = Self::default().bodies)
+    )]
     pub bodies: Bodies,
 }
 
 /// How rooms are put together.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Layout {
-    /// By binary space partitioning, with corridors between siblings.
+    /// Binary space partitioning, with corridors.
     #[default]
     Bsp,
-    /// From rooms that are drawn beforehand, joined at doors.
+    /// Ready-made rooms, joined at doors.
+    #[cfg_attr(feature = "clap", value(alias = "prefab"))]
     Prefabs,
 }
 
@@ -76,7 +136,49 @@ impl Default for Dungeon {
     }
 }
 
+/// A room of the user's own in JSON, which must be a valid level file.
+#[derive(Deserialize)]
+#[serde(try_from = "Value")]
+struct PrefabJson(LevelDef);
+
+impl TryFrom<Value> for PrefabJson {
+    type Error = String;
+
+    fn try_from(json: Value) -> Result<Self, String> {
+        Level::from_json(to_json(&json)).map(|level| Self(level.def().clone())).map_err(|error| {
+            let element = error.element().map_or(String::new(), |element| format!("{element}: "));
+            format!("{element}{}; {}", error.problem(), error.help())
+        })
+    }
+}
+
+fn deserialize_prefabs<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<LevelDef>, D::Error> {
+    let prefabs = Vec::<PrefabJson>::deserialize(deserializer)?;
+    Ok(prefabs.into_iter().map(|PrefabJson(def)| def).collect())
+}
+
 impl Dungeon {
+    /// Reads settings from JSON. Unlike plain deserialization, it chooses [`Layout::Prefabs`] when the JSON has
+    /// prefabs and names no layout.
+    ///
+    /// # Errors
+    ///
+    /// Fails if a key is unknown, a value has the wrong type, or a prefab is not a valid level.
+    pub fn from_json(text: &str) -> Result<Self, InputError> {
+        let mut dungeon: Self = read_as(text)?;
+        if read_as::<Value>(text)?["layout"].is_null() {
+            dungeon.infer_layout();
+        }
+        Ok(dungeon)
+    }
+
+    /// Chooses [`Layout::Prefabs`] if there are prefabs. Call it when the user has not named a layout.
+    pub fn infer_layout(&mut self) {
+        if !self.prefabs.is_empty() {
+            self.layout = Layout::Prefabs;
+        }
+    }
+
     pub(crate) fn door_width(&self) -> i32 {
         (2.0 * self.player_radius + 1.0).ceil().max(2.0) as i32
     }

@@ -7,6 +7,7 @@ mod beeline;
 mod best;
 mod effort;
 mod guide;
+pub mod option_values;
 mod options;
 mod outcome;
 mod polish;
@@ -20,7 +21,7 @@ mod strategy;
 mod timing;
 mod warnings;
 
-pub use options::{Objective, Options, Solver};
+pub use options::{Objective, Options, Solver, SolverName};
 pub use outcome::{Optimality, Outcome, Verdict};
 #[doc(hidden)]
 pub use proofs::{Proof, guards_within_reach, prove, reachable_ground};

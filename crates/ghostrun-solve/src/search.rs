@@ -67,8 +67,14 @@ impl Search {
 
     fn start(level: &Level, options: &Options, wants_proof: bool) -> Self {
         let (publish, improvements) = channel();
-        let (shared, options_kept) = (level.clone(), options.clone());
+        let with_bodies = level.with_bodies(options.bodies);
+        let level = with_bodies.as_ref().unwrap_or(level).clone();
+        let options_kept = options.clone();
         let task = async move {
+            let shared = match with_bodies {
+                Ok(level) => level,
+                Err(error) => return Ending::Unproved(error.problem().into()),
+            };
             let cautious = match cautious(shared, &options_kept) {
                 Ok(level) => level,
                 Err(_) => {
@@ -86,12 +92,12 @@ impl Search {
             }
         };
         Self {
-            level: level.clone(),
+            elapsed: level.preparation(),
+            level,
             options: options.clone(),
             task: Box::pin(task),
             improvements,
             best: None,
-            elapsed: level.preparation(),
             canceller: Canceller::default(),
             outcome: None,
             proof: None,
@@ -136,6 +142,16 @@ impl Search {
                 return outcome.clone();
             }
         }
+    }
+
+    /// The level that is being searched, under the options' rule for bodies.
+    pub fn level(&self) -> &Level {
+        &self.level
+    }
+
+    /// The options that the search was started with.
+    pub fn options(&self) -> &Options {
+        &self.options
     }
 
     /// The best plan so far, which has passed the exact check.

@@ -22,32 +22,63 @@
 //! demands of a player and how hard it is, and [`generate`] makes one to order. Inside a game, a [`Simulation`] runs the guards and a companion, a
 //! [`NavMesh`] finds ways, a [`Crowd`] walks them, and a [`SocialGrid`] finds paths that seek or avoid other characters.
 //!
+//! # Modules
+//!
+//! | Module | Topic |
+//! |---|---|
+//! | [`level`] | Building, reading and writing levels |
+//! | [`plan`] | Plans, and their exact verification |
+//! | [`solver`] | Finding a plan, or proving that there is none |
+//! | [`analysis`] | What a level demands of a player, and how hard it is |
+//! | [`generation`] | Guarded dungeons, made to order |
+//! | [`simulation`] | Guards and a companion in a running game |
+//! | [`navigation`] | Navigation meshes, crowds and socially aware paths |
+//! | [`drawing`] | Pictures and descriptions of levels and plans |
+//! | [`options`] | Reading an operation's options from JSON or from a command line |
+//! | [`text`] | Decoding files and formatting messages, for a front end |
+//!
+//! The items that most programs need are also exported at the root of the crate.
+//!
+//! # Features
+//!
+//! - `cli`, which is on by default, builds the `ghostrun` command. Turn it off to use the library alone.
+//! - `clap` derives `clap::Args` for the option types, so that they can be the flags of your own command.
+//!
 //! What this crate exports keeps working in later releases. The crates that it is built from are internal.
 
-#[doc(hidden)]
-pub mod requests;
-#[doc(hidden)]
-pub mod results;
+pub mod analysis;
+pub mod drawing;
+pub mod generation;
+pub mod level;
+pub mod navigation;
+pub mod options;
+pub mod plan;
+pub mod simulation;
+pub mod solver;
+pub mod text;
 
-pub use ghostrun_agents::{
-    AgentError, Battle, Character, Combatant, CompanionState, CompanionStatus, Crowd, Duty, Event, EventKind,
-    GuardId, GuardState, GuardStatus, Hunting, Intruder, NavMesh, ObstacleId, Opening, OpeningKind,
-    PathSearch, Relationship, Simulation, SocialGrid, SocialPath, SocialRequest, SocialSearch, Targeting,
-    Tuning, WalkerId, WalkerState, Way, Weights,
-};
-pub use ghostrun_analyze::{Analysis, AnalysisOptions, Proved, analyze};
-pub use ghostrun_draw::{describe, draw_svg};
-pub use ghostrun_generate::{
+pub use analysis::{Analysis, AnalysisOptions, Proved, analyze};
+pub use drawing::{describe, draw_svg};
+pub use generation::{
     Campaign, Challenge, Dungeon, GenerateError, Generated, Layout, Performance, add_guards, generate,
     lay_out, next_difficulty,
 };
-pub use ghostrun_solve::{
-    Approach, Canceller, HidingZones, Objective, Optimality, Options, Outcome, Sampling, Search, Solver,
-    Verdict, solve, warnings,
+pub use level::{
+    Bodies, Combat, ConeShape, Darkness, Distraction, Door, ExtraCone, Floor, Goal, Guard, HealthPack,
+    InputError, Intent, Item, Laser, Level, LevelDef, Meter, Noise, Noisemaker, NoisyFloor, Passage,
+    PassageKind, PatrolStep, Player, Point, RandomPatrol, Rules, Shape, Switch, Trigger, Turning, Warning,
+    Weapon, warnings,
 };
-pub use ghostrun_world::{
-    Action, Bodies, Combat, ConeShape, Darkness, Detection, Distraction, Door, ExtraCone, Fault, FaultKind,
-    Floor, Goal, Guard, HealthPack, InputError, Intent, Item, Laser, Level, LevelDef, Meter, Noise,
-    Noisemaker, NoisyFloor, Passage, PassageKind, PatrolStep, Plan, PlanStep, Player, Point, RandomPatrol,
-    Review, Rules, Shape, Switch, Trigger, Turning, Warning, Weapon, review, review_within, verify,
+pub use navigation::{
+    Character, Crowd, NavMesh, ObstacleId, PathSearch, Relationship, SocialGrid, SocialPath, SocialRequest,
+    SocialSearch, WalkerId, WalkerState, Way, Weights,
+};
+pub use plan::{Action, Detection, Fault, FaultKind, Plan, PlanStep, Review, review, review_within, verify};
+pub use simulation::{
+    AgentError, Battle, Combatant, CompanionState, CompanionStatus, Duty, Event, EventKind, GuardId,
+    GuardState, GuardStatus, Hunting, Intruder, Opening, OpeningKind, Simulation, Targeting, Tuning,
+};
+pub use solver::{
+    Approach, Canceller, HidingZones, Objective, Optimality, Options, Outcome, Sampling, Search, Solver,
+    Verdict, solve,
 };

@@ -55,14 +55,18 @@ pub struct Rules {
 /// What becomes of a guard who is taken down.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum), value(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Bodies {
     /// The body disappears.
     #[default]
+    #[cfg_attr(feature = "clap", value(help = None))]
     Vanish,
     /// The player carries the body and must drop it in a hiding spot.
+    #[cfg_attr(feature = "clap", value(alias = "hiding-spots", help = None))]
     HidingSpots,
     /// The player may drop the body anywhere, but outside a hiding spot it must stay unseen.
+    #[cfg_attr(feature = "clap", value(help = None))]
     Anywhere,
 }
 

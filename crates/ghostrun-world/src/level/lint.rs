@@ -28,6 +28,18 @@ impl Warning {
     pub fn new(element: impl Into<String>, message: impl Into<String>) -> Self {
         Self { element: element.into(), message: message.into(), is_note: false }
     }
+
+    /// `note` or `warning`, as messages and JSON results spell it.
+    pub fn severity(&self) -> &'static str {
+        if self.is_note { "note" } else { "warning" }
+    }
+}
+
+impl serde::Serialize for Warning {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serde_json::json!({"severity": self.severity(), "element": self.element, "message": self.message})
+            .serialize(serializer)
+    }
 }
 
 impl fmt::Display for Warning {

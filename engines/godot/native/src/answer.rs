@@ -1,6 +1,6 @@
 //! What the solver says, in the scene's coordinates.
 
-use ghostrun::results::Solution;
+use ghostrun::solver::Solution;
 use ghostrun::{Action, Plan, PlanStep};
 use ghostrun_draw::describe_in;
 use godot::prelude::*;

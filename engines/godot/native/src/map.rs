@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use ghostrun::requests::{ChallengeOptions, DungeonOptions, SolveOptions};
-use ghostrun::results::Solution;
-use ghostrun::{Level, Performance, Plan, Search, next_difficulty, verify, warnings};
+use ghostrun::solver::Solution;
+use ghostrun::{Challenge, Dungeon, Level, Performance, Plan, Search, next_difficulty, verify, warnings};
 use ghostrun_import::{Editor, FILE_BYTES, File, Options};
 use ghostrun_world::frame::Frame;
 use godot::classes::FileAccess;
@@ -15,7 +14,7 @@ use serde_json::{Value, json};
 
 use crate::space::Space;
 use crate::task::GhostrunTask;
-use crate::values::{json_of, or_logged, read, without_lines};
+use crate::values::{json_of, or_logged, read, read_with, without_lines};
 use crate::{answer, contents};
 
 /// A level, and how it lies in the scene.
@@ -142,10 +141,12 @@ impl GhostrunMap {
     /// Starts on a guarded dungeon. The task's result is a map, with the plan that beats it.
     #[func]
     fn generate(dungeon: AnyDictionary, challenge: AnyDictionary) -> Gd<GhostrunTask> {
-        let dungeon = read::<DungeonOptions>("dungeon", &dungeon).and_then(|it| it.dungeon());
-        let challenge = read::<ChallengeOptions>("challenge", &challenge);
+        let dungeon = read_with("dungeon", &dungeon, Dungeon::from_json);
+        let challenge = read::<Challenge>("challenge", &challenge);
         let work = move || {
-            let made = challenge?.in_dungeon(&dungeon?).map_err(|it| it.to_string())?;
+            let challenge = challenge?;
+            let made = ghostrun::generate(&dungeon?, &challenge, challenge.requested_seed())
+                .map_err(|it| it.to_string())?;
             Ok(Placed { plan: Some(made.plan), doubts: made.misses, ..Placed::new(made.level, None) })
         };
         GhostrunTask::start(None, work, |it| Self::of(it).to_variant())
@@ -205,8 +206,8 @@ impl GhostrunMap {
     #[func]
     fn solve(&self, options: AnyDictionary) -> Gd<GhostrunTask> {
         let asked = self.placed().and_then(|map| {
-            let (level, options) =
-                read::<SolveOptions>("options", &options)?.apply(&map.level).map_err(|it| it.to_string())?;
+            let options: ghostrun::Options = read("options", &options)?;
+            let level = map.level.with_bodies(options.bodies).map_err(|error| error.to_string())?;
             Ok((Placed { level, ..map.clone() }, options))
         });
         let (map, options) = match asked {
@@ -215,7 +216,7 @@ impl GhostrunMap {
         };
         let mut search = Search::new(&map.level, &options);
         let canceller = search.canceller();
-        let work = move || (Solution::of(&map.level, &options, &mut search, &|_| {}), map);
+        let work = move || (Solution::of(&mut search, &|_| {}), map);
         GhostrunTask::start(Some(canceller), work, |(solution, map)| {
             answer::of_a_solution(&map, &solution).to_variant()
         })

@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 
-use ghostrun_world::read_as;
 use godot::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -69,8 +68,17 @@ fn json_within(value: &Variant, space: Space, depth: u32) -> Result<Value, Strin
 
 /// A key that is unknown is an error, as it is in a file.
 pub fn read<T: DeserializeOwned>(name: &str, options: &AnyDictionary) -> Result<T, String> {
+    read_with(name, options, ghostrun::options::from_json)
+}
+
+/// Like [`read`], for options that have a `parse` function of their own.
+pub fn read_with<T>(
+    name: &str,
+    options: &AnyDictionary,
+    parse: fn(&str) -> Result<T, ghostrun::InputError>,
+) -> Result<T, String> {
     let json = json_of(&options.to_variant(), Space::scaled(1.0)).map_err(|it| format!("{name}: {it}"))?;
-    read_as(&json.to_string()).map_err(|it| format!("{name}: {}", without_lines(&it)))
+    parse(&json.to_string()).map_err(|it| format!("{name}: {}", without_lines(&it)))
 }
 
 /// For an error in text that the user never saw.

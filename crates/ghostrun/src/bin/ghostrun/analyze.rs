@@ -1,7 +1,6 @@
 //! `ghostrun analyze`.
 
 use ghostrun::Analysis;
-use ghostrun::results::analysis_as_json;
 use ghostrun_analyze::analyze_with;
 use ghostrun_draw::report;
 use serde_json::json;
@@ -17,7 +16,7 @@ pub fn run(arguments: &Analyze) -> Result<Status, Failure> {
     files::check_sources(inputs())?;
     let html = Claims::new(arguments.overwrite, inputs().chain(arguments.editor.files()))
         .optional(arguments.html.as_ref(), Kind::Page)?;
-    let opened = levels::open(&arguments.level, &arguments.editor, arguments.depth.bodies)?;
+    let opened = levels::open(&arguments.level, &arguments.editor, arguments.options.bodies)?;
     let level = &opened.level;
     let (recorded, warnings) = (files::read_routes(&arguments.route, level)?, opened.warnings());
     opened.tell();
@@ -25,11 +24,12 @@ pub fn run(arguments: &Analyze) -> Result<Status, Failure> {
 
     let progress = Progress::new(1);
     let on_progress = |phase: &str| progress.show(|| format!("looking for {phase}"));
-    let analysis = analyze_with(level, &arguments.depth.options(arguments.seed), recorded, &on_progress);
+    let mut analysis = analyze_with(level, &arguments.options(), recorded, &on_progress);
     drop(progress);
 
     if arguments.json {
-        let mut document = analysis_as_json(&analysis, &warnings);
+        analysis.warnings = warnings;
+        let mut document = analysis.to_json_value();
         document["file"] = json!(arguments.level.display().to_string());
         opened.tell_in(&mut document);
         output::print_json(&document)?;

@@ -12,14 +12,12 @@ use crate::failure::Failure;
 use crate::progress::Progress;
 use crate::{Status, files, levels, output, workers};
 
-pub fn run(Diff { old, new, json, depth, editor }: &Diff) -> Result<Status, Failure> {
+pub fn run(Diff { old, new, json, options, editor }: &Diff) -> Result<Status, Failure> {
     files::check_sources([old, new])?;
-    let read = |source: &Path| levels::open_and_tell(source, editor, depth.bodies);
+    let read = |source: &Path| levels::open_and_tell(source, editor, options.bodies);
     let (levels, progress) = ([read(old)?, read(new)?], Progress::new(1));
     let analyze = |level| {
-        analyze_with(level, &depth.options(0), Vec::new(), &|phase| {
-            progress.show(|| format!("looking for {phase}"))
-        })
+        analyze_with(level, options, Vec::new(), &|phase| progress.show(|| format!("looking for {phase}")))
     };
     let (before, after) = workers::pool(None, 2)?.join(|| analyze(&levels[0]), || analyze(&levels[1]));
     drop(progress);

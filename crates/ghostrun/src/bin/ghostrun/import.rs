@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use ghostrun::draw_svg;
-use ghostrun::results::warnings_as_json;
 use serde_json::{Value, json};
 
 use crate::arguments::Import;
@@ -107,7 +106,7 @@ fn deliver(
     arguments: &Import,
 ) -> Result<Value, Failure> {
     let warnings = opened.warnings();
-    let mut document = json!({"file": source.display().to_string(), "warnings": warnings_as_json(&warnings)});
+    let mut document = json!({"file": source.display().to_string(), "warnings": warnings});
     opened.tell_in(&mut document);
     let account = opened.report.as_ref().map(|it| it.text(arguments.all)).unwrap_or_default();
     if let Some(out) = out {

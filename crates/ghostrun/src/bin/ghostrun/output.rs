@@ -4,7 +4,6 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use ghostrun::Warning;
-use ghostrun::results::severity;
 use ghostrun_world::text::terminal_safe;
 use serde_json::Value;
 
@@ -40,7 +39,7 @@ const MOST_WARNINGS_SHOWN: usize = 10;
 
 pub fn warn_all(source: &Path, warnings: &[Warning]) {
     for warning in warnings.iter().take(MOST_WARNINGS_SHOWN) {
-        diagnose(&format!("{}: {}: {warning}", severity(warning), files::name(source)));
+        diagnose(&format!("{}: {}: {warning}", warning.severity(), files::name(source)));
     }
     if let Some(rest @ 1..) = warnings.len().checked_sub(MOST_WARNINGS_SHOWN) {
         warn(source, &format!("and {rest} more, which --json lists"));

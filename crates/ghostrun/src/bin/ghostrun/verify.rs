@@ -1,8 +1,7 @@
 //! `ghostrun verify`.
 
-use ghostrun::results::review_as_json;
-use ghostrun::{FaultKind, review_within};
-use ghostrun_world::text::{count, number};
+use ghostrun::plan::{FaultKind, Verification};
+use ghostrun::text::{count, number};
 
 use crate::arguments::Verify;
 use crate::failure::Failure;
@@ -10,10 +9,10 @@ use crate::{Status, files, levels, output};
 
 pub fn run(arguments: &Verify) -> Result<Status, Failure> {
     files::check_sources([&arguments.level, &arguments.plan])?;
-    let level = levels::open_and_tell(&arguments.level, &arguments.editor, arguments.bodies)?;
+    let level = levels::open_and_tell(&arguments.level, &arguments.editor, arguments.options.bodies)?;
     let plan = files::read_plan(&arguments.plan)?;
-    let outcome = review_within(&level, &plan, arguments.budget);
-    let (status, line) = match &outcome {
+    let verification = Verification::of(&level, &plan, &arguments.options)?;
+    let (status, line) = match &verification.result {
         Ok(review) => {
             let (time, takedowns) = (number(plan.duration()), count(plan.takedowns().count(), "take-down"));
             (
@@ -30,7 +29,7 @@ pub fn run(arguments: &Verify) -> Result<Status, Failure> {
         Err(fault) => (Status::Refuted, format!("Invalid: {fault} (steps[{}]).", fault.step)),
     };
     match arguments.json {
-        true => output::print_json(&review_as_json(&outcome))?,
+        true => output::print(&verification.to_json())?,
         false => output::print(&format!("{line}\n"))?,
     }
     Ok(status)

@@ -7,8 +7,8 @@ use std::time::Duration;
 use clap::{Args, ValueHint};
 use ghostrun::AnalysisOptions;
 
-use super::values::{positive, seconds, threads};
-use super::{BodiesWord, EditorFlags, Overwrite};
+use super::values::{seconds, threads};
+use super::{EditorFlags, Overwrite};
 
 #[derive(Args)]
 pub struct Analyze {
@@ -30,28 +30,16 @@ pub struct Analyze {
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
     #[command(flatten)]
-    pub depth: Depth,
+    pub options: AnalysisOptions,
     #[command(flatten)]
     pub editor: EditorFlags,
 }
 
-#[derive(Args)]
-pub struct Depth {
-    /// What becomes of bodies, in place of the level's own rule
-    #[arg(long, value_name = "MODE")]
-    pub bodies: Option<BodiesWord>,
-    /// Stop after about this long, with the answers so far
-    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds, allow_negative_numbers = true)]
-    pub budget: Duration,
-    /// Multiplies the work on each question, for closer figures and more proofs
-    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = positive, allow_negative_numbers = true)]
-    pub effort: f64,
-}
-
-impl Depth {
-    pub fn options(&self, seed: u64) -> AnalysisOptions {
-        let mut options = AnalysisOptions::default();
-        (options.budget, options.effort, options.seed) = (self.budget, self.effort, seed);
+impl Analyze {
+    /// The library's options, with the seed.
+    pub fn options(&self) -> AnalysisOptions {
+        let mut options = self.options.clone();
+        options.seed = self.seed;
         options
     }
 }
@@ -91,7 +79,7 @@ pub struct Diff {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
-    pub depth: Depth,
+    pub options: AnalysisOptions,
     #[command(flatten)]
     pub editor: EditorFlags,
 }

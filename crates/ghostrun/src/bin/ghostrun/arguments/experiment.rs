@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, ValueHint, value_parser};
+use ghostrun::Bodies;
 
 use super::values::{length, positive, seconds, threads};
-use super::{BodiesWord, Overwrite, SearchFlags};
+use super::{Overwrite, SearchFlags};
 
 const EDITS: &str = "Changes to the level";
 
@@ -63,7 +64,7 @@ pub struct Conditions {
 pub struct Edits {
     /// What becomes of bodies, in place of the level's own rule
     #[arg(long, value_name = "MODE", help_heading = EDITS)]
-    pub bodies: Option<BodiesWord>,
+    pub bodies: Option<Bodies>,
     /// The reach of a take-down, in place of the level's own
     #[arg(long, value_name = "LENGTH", value_parser = length, help_heading = EDITS)]
     pub takedown_radius: Option<f64>,

@@ -4,6 +4,7 @@ mod analysis;
 mod edit;
 mod experiment;
 mod generate;
+mod given;
 mod import;
 mod search;
 mod simulate;
@@ -11,19 +12,21 @@ pub mod values;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
-use ghostrun::{Bodies, Objective};
+use clap::{Args, Parser, Subcommand, ValueHint};
+use ghostrun::Options;
+use ghostrun::plan::VerifyOptions;
 
 pub use analysis::{Analyze, Check, Diff, Risk};
 pub use edit::Edit;
 pub use experiment::{Conditions, Edits, Experiment};
-pub use generate::{ChallengeFlags, DungeonFlags, FormatWord, Generate, LayoutWord};
+pub use generate::{FormatWord, Generate};
+use given::GivenFlags;
 pub use import::{Drift, EditorFlags, Import};
-pub use search::{SearchFlags, SolverWord, ZonesWord};
+pub use search::SearchFlags;
 pub use simulate::{LONGEST_SCENARIO, Simulate, relationship};
-use values::{length, seconds, threads};
+use values::threads;
+pub use values::word;
 
 /// Says whether a stealth level can be beaten unseen, and how.
 #[derive(Parser)]
@@ -205,6 +208,8 @@ pub struct Overwrite {
 
 #[derive(Args)]
 pub struct Solve {
+    #[command(flatten)]
+    given: GivenFlags,
     /// A level file, an editor's file, example:NAME for a built-in level, or - for standard input
     #[arg(required = true, value_name = "LEVEL", value_hint = ValueHint::FilePath)]
     pub levels: Vec<PathBuf>,
@@ -216,24 +221,8 @@ pub struct Solve {
     pub svg: Option<PathBuf>,
     #[command(flatten)]
     pub overwrite: Overwrite,
-    /// What becomes of bodies, in place of the level's own rule
-    #[arg(long, value_name = "MODE")]
-    pub bodies: Option<BodiesWord>,
-    /// What makes one plan better than another
-    #[arg(long, default_value = "any")]
-    pub objective: ObjectiveWord,
-    /// Keep off any spot that a guard sees within this long before or after
-    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = length, allow_negative_numbers = true)]
-    pub min_margin: f64,
-    /// Keep this much farther from obstacles, the bounds and all that guards see
-    #[arg(long, value_name = "LENGTH", default_value_t = 0.0, value_parser = length, allow_negative_numbers = true)]
-    pub clearance: f64,
-    /// Seeds a solver's random numbers. auto draws none, so its plan is always the same
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    pub seed: u64,
-    /// Stop after this long on each level, with the best plan so far or else as unknown
-    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds, allow_negative_numbers = true)]
-    pub budget: Duration,
+    #[command(flatten)]
+    options: Options,
     /// How many levels to solve at once. It never changes a plan [default: one for each core]
     #[arg(long, value_name = "N", value_parser = threads)]
     pub threads: Option<NonZeroUsize>,
@@ -246,6 +235,18 @@ pub struct Solve {
     pub editor: EditorFlags,
 }
 
+impl Solve {
+    /// The library's options, with the solver that the flags choose.
+    pub fn options(&self) -> Options {
+        self.options.clone().with_solver(self.search.to_solver())
+    }
+
+    /// Whether a setting of the rrt solvers is given to the main solver, which would ignore it.
+    pub fn has_ignored_settings(&self) -> bool {
+        self.search.sampling().is_none() && self.given.contains("Sampling")
+    }
+}
+
 #[derive(Args)]
 pub struct Verify {
     /// A level file, an editor's file, example:NAME for a built-in level, or - for standard input
@@ -254,15 +255,11 @@ pub struct Verify {
     /// A plan file or a result of `solve --json`, or - for standard input
     #[arg(value_hint = ValueHint::FilePath)]
     pub plan: PathBuf,
-    /// Stop after this long, as unknown
-    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds, allow_negative_numbers = true)]
-    pub budget: Duration,
+    #[command(flatten)]
+    pub options: VerifyOptions,
     /// Print the result as JSON
-    #[arg(long)]
+    #[arg(long, display_order = 0)]
     pub json: bool,
-    /// What becomes of bodies, in place of the level's own rule
-    #[arg(long, value_name = "MODE")]
-    pub bodies: Option<BodiesWord>,
     #[command(flatten)]
     pub editor: EditorFlags,
 }
@@ -294,47 +291,6 @@ pub struct Examples {
     pub out: Option<PathBuf>,
     #[command(flatten)]
     pub overwrite: Overwrite,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-#[value(rename_all = "snake_case")]
-pub enum BodiesWord {
-    Vanish,
-    #[value(alias = "hiding-spots")]
-    HidingSpots,
-    Anywhere,
-}
-
-impl From<BodiesWord> for Bodies {
-    fn from(word: BodiesWord) -> Self {
-        match word {
-            BodiesWord::Vanish => Self::Vanish,
-            BodiesWord::HidingSpots => Self::HidingSpots,
-            BodiesWord::Anywhere => Self::Anywhere,
-        }
-    }
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum ObjectiveWord {
-    Any,
-    Fastest,
-    FewestTakedowns,
-}
-
-impl From<ObjectiveWord> for Objective {
-    fn from(word: ObjectiveWord) -> Self {
-        match word {
-            ObjectiveWord::Any => Self::Any,
-            ObjectiveWord::Fastest => Self::Fastest,
-            ObjectiveWord::FewestTakedowns => Self::FewestTakedowns,
-        }
-    }
-}
-
-/// How the command line spells a value.
-pub fn word(value: impl ValueEnum) -> String {
-    value.to_possible_value().map_or(String::new(), |it| it.get_name().into())
 }
 
 /// The first paragraph of one of clap's errors, on one line.

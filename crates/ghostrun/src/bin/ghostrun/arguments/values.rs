@@ -1,50 +1,32 @@
-//! Numbers on the command line.
+//! Parsers for the values of flags. The kinds of number that the library's options take come from the library.
 
 use std::num::NonZeroUsize;
-use std::time::Duration;
 
-use ghostrun_world::limits;
+use clap::ValueEnum;
+pub use ghostrun::options::values::{
+    parse_non_negative as length, parse_positive as positive, parse_seconds as seconds,
+};
 
-pub fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse::<f64>().ok().filter(|&seconds| seconds >= 0.0);
-    let seconds = seconds.ok_or("write a number of seconds, such as 10 or 0.5")?;
-    Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+/// The largest coordinate that a flag may give.
+const MAX_COORDINATE: f64 = 1e12;
+
+/// How the command line spells a value.
+pub fn word(value: impl ValueEnum) -> String {
+    value.to_possible_value().map_or(String::new(), |possible| possible.get_name().into())
 }
 
 pub fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {
     text.parse().map_err(|_| "write a whole number, 1 or more")
 }
 
-pub fn probability(text: &str) -> Result<f64, &'static str> {
-    within(text, 0.0, 1.0).ok_or("write a number from 0 to 1")
-}
-
-pub fn positive(text: &str) -> Result<f64, &'static str> {
-    within(text, limits::SMALLEST, limits::LARGEST).ok_or("write a number above 0, and at most 1e15")
-}
-
-pub fn length(text: &str) -> Result<f64, &'static str> {
-    within(text, 0.0, limits::LARGEST).ok_or("write a number from 0 to 1e15")
-}
-
 pub fn place(text: &str) -> Result<[f64; 2], &'static str> {
     numbers(text)
-        .and_then(|it| it.try_into().ok())
+        .and_then(|coordinates| coordinates.try_into().ok())
         .ok_or("write two numbers with a comma between them, such as 48,-16")
 }
 
-pub fn two_whole_numbers(text: &str) -> Result<[u32; 2], &'static str> {
-    let numbers: Option<Vec<_>> = text.split([',', 'x']).map(|it| it.trim().parse().ok()).collect();
-    numbers
-        .and_then(|it| it.try_into().ok())
-        .ok_or("write two whole numbers with a comma between them, such as 8,20")
-}
-
-/// With commas between them.
+/// Reads numbers with commas between them. `None` if any is not a number or is too large.
 pub fn numbers(text: &str) -> Option<Vec<f64>> {
-    text.split(',').map(|it| within(it.trim(), -1e12, 1e12)).collect()
-}
-
-fn within(text: &str, least: f64, most: f64) -> Option<f64> {
-    text.parse().ok().filter(|value| (least..=most).contains(value))
+    let parse = |part: &str| part.trim().parse().ok().filter(|value: &f64| value.abs() <= MAX_COORDINATE);
+    text.split(',').map(parse).collect()
 }

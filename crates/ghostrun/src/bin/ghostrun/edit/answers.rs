@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use ghostrun::results::warnings_as_json;
+use ghostrun::solver::SolverName;
 use ghostrun::{
-    Analysis, AnalysisOptions, Intent, Level, Options, Outcome, Search, Verdict, describe, warnings,
+    Analysis, AnalysisOptions, Intent, Level, Objective, Options, Outcome, Search, Verdict, describe,
+    warnings,
 };
 use ghostrun_analyze::analyze_within;
 use ghostrun_analyze::check::{Check, check_within};
@@ -17,7 +18,6 @@ use serde_json::{Value, json};
 
 use super::http::Reply;
 use super::routes::Asked;
-use crate::arguments::{ObjectiveWord, SearchFlags, SolverWord};
 use crate::failure::Failure;
 use crate::solve::report::verdict;
 
@@ -26,10 +26,9 @@ const SETTLING: Duration = Duration::from_millis(200);
 
 pub fn tell(asked: &Asked, reply: &Reply) -> Result<(), Failure> {
     let (objective, solver) =
-        (asked.word("objective", ObjectiveWord::Any)?, asked.word("solver", SolverWord::Auto)?);
+        (asked.word("objective", Objective::Any)?, asked.word("solver", SolverName::Auto)?);
     let level = &asked.level()?;
-    let options =
-        Options::default().with_objective(objective.into()).with_solver(SearchFlags::of(solver).to_solver());
+    let options = Options::default().with_objective(objective).with_solver(solver.into());
     let (is_wanted, depth) = (|| reply.is_wanted(), AnalysisOptions::default());
     let inquiry = || Inquiry::new(depth.budget, depth.effort, &|_| {}).while_wanted(&is_wanted);
     let mut stage = Stage { level, reply, shown_until: idle_time(level.world()) };
@@ -45,7 +44,7 @@ pub fn tell(asked: &Asked, reply: &Reply) -> Result<(), Failure> {
     if !reply.pause(SETTLING) {
         return Ok(());
     }
-    reply.tell(&json!({"warnings": warnings_as_json(&warnings(level))}));
+    reply.tell(&json!({"warnings": warnings(level)}));
     if level.def().intent != Intent::default() {
         let checks = check_within(level, inquiry).into_iter().map(|it| pointed(level, &it));
         reply.tell(&json!({"checks": Vec::from_iter(checks)}));
@@ -89,7 +88,7 @@ impl Stage<'_> {
     }
 }
 
-fn summary(level: &Level, outcome: &Outcome, objective: ObjectiveWord) -> Value {
+fn summary(level: &Level, outcome: &Outcome, objective: Objective) -> Value {
     let course = outcome.plan.as_ref().map(|plan| {
         json!({
             "plan": plan, "story": story(level, plan), "takedowns": Vec::from_iter(plan.takedowns()),

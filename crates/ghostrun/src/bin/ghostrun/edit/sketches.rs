@@ -1,6 +1,10 @@
 //! What the page asks for on the side: random trees, socially aware paths and new dungeons.
 
-use ghostrun::{Challenge, Character, Dungeon, GenerateError, Point, SocialGrid, SocialRequest, generate};
+use ghostrun::solver::SolverName;
+use ghostrun::{
+    Challenge, Character, Dungeon, GenerateError, Layout, Point, Sampling, SocialGrid, SocialRequest,
+    generate,
+};
 use ghostrun_solve::{Branch, Sampler, unsupported};
 use ghostrun_world::geometry::Vec2;
 use serde::Deserialize;
@@ -8,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::http::Reply;
 use super::routes::{Asked, faulty};
-use crate::arguments::{LayoutWord, SearchFlags, SolverWord, relationship};
+use crate::arguments::relationship;
 use crate::failure::Failure;
 use crate::simulate::play::GRAIN;
 
@@ -19,8 +23,9 @@ const MOST_ROOMS: usize = 200;
 
 /// A line for each tree, with the hiding zones that are known after it.
 pub fn trees(asked: &Asked, reply: &Reply) -> Result<(), Failure> {
-    let (level, solver) = (asked.level()?, asked.word("solver", SolverWord::RrtBias)?);
-    let sampling = SearchFlags::of(solver).sampling().ok_or_else(|| faulty("solver", "it grows no tree"))?;
+    let (level, solver) = (asked.level()?, asked.word("solver", SolverName::RrtBias)?);
+    let sampling =
+        solver.approach().map(Sampling::new).ok_or_else(|| faulty("solver", "it grows no tree"))?;
     if let Some(reason) = unsupported(level.world()) {
         return Err(Failure::new(reason, "try a level in the core rules, such as three-guards"));
     }
@@ -66,7 +71,7 @@ pub fn social(asked: &Asked) -> Result<Value, Failure> {
 pub fn dungeon(asked: &Asked) -> Result<Value, Failure> {
     let (mut dungeon, mut challenge) = (Dungeon::default(), Challenge::default());
     (dungeon.rooms, dungeon.locked_doors) = (asked.get("rooms")?, asked.get("locked_doors")?);
-    dungeon.layout = asked.word("layout", LayoutWord::Bsp)?.into();
+    dungeon.layout = asked.word("layout", Layout::Bsp)?;
     challenge.difficulty = asked.get("difficulty")?;
     if dungeon.rooms > MOST_ROOMS {
         return Err(Failure::new(

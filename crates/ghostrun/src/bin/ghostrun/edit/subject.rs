@@ -195,7 +195,7 @@ impl Watch {
         }
         match levels::open(source, &self.flags, None::<ghostrun::Bodies>) {
             Ok(opened) => {
-                let warnings = ghostrun::results::warnings_as_json(&opened.import_warnings());
+                let warnings = opened.import_warnings();
                 self.account =
                     json!({"text": opened.report.as_ref().map(|it| it.text(false)), "warnings": warnings});
                 (self.text, self.error, self.files) =

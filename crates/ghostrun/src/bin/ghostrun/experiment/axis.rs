@@ -1,6 +1,6 @@
 //! One thing that an experiment varies.
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches};
 use ghostrun_world::text::{closest, printable, quoted};
 
 use crate::arguments::{Conditions, problem_in};
@@ -32,12 +32,17 @@ impl Value {
     /// It goes through the command line's own parser, so a value means the same there and here.
     pub fn apply_to(&self, conditions: &mut Conditions) -> Result<(), Failure> {
         let words = ["ghostrun"].into_iter().chain(self.flags.iter().map(String::as_str));
-        conditions.try_update_from(words).map_err(|error| {
-            Failure::new(
-                format!("--vary: {}", printable(&problem_in(&error))),
-                "see `ghostrun experiment --help`",
-            )
-        })
+        // A flag's default would overwrite the value that an earlier axis, or the command line, has set.
+        let parser = Conditions::command_for_update().mut_args(|flag| flag.default_value(None));
+        parser
+            .try_get_matches_from(words)
+            .and_then(|matches| conditions.update_from_arg_matches(&matches))
+            .map_err(|error| {
+                Failure::new(
+                    format!("--vary: {}", printable(&problem_in(&error))),
+                    "see `ghostrun experiment --help`",
+                )
+            })
     }
 }
 

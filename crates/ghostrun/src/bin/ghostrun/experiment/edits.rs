@@ -11,7 +11,7 @@ const AND: char = '+';
 
 pub fn apply(edits: &Edits, level: &Level) -> Result<Level, Failure> {
     let mut def = level.def().clone();
-    def.rules.bodies = edits.bodies.map_or(def.rules.bodies, Into::into);
+    def.rules.bodies = edits.bodies.unwrap_or(def.rules.bodies);
     def.rules.takedown_radius = edits.takedown_radius.unwrap_or(def.rules.takedown_radius);
     if let Some(factor) = edits.player_speed {
         def.player.speed *= factor;

@@ -1,12 +1,11 @@
 //! A study as CSV: one row for each combination, with all that it takes to repeat it.
 
-use clap::ValueEnum;
-use ghostrun::{Bodies, HidingZones, Sampling};
+use ghostrun::{Bodies, Sampling};
 use ghostrun_world::text::printable;
 
 use super::study::{Cell, Study};
 use super::tally::Tally;
-use crate::arguments::{BodiesWord, SolverWord, ZonesWord, word};
+use crate::arguments::word;
 
 type Column = (&'static str, String);
 
@@ -31,8 +30,8 @@ fn level(study: &Study, cell: &Cell) -> Vec<Column> {
     let edits = &cell.conditions.edits;
     vec![
         ("level", inert(&study.source(cell).display().to_string())),
-        ("solver", word(cell.conditions.search.solver.unwrap_or(SolverWord::Auto))),
-        ("bodies", spelled::<BodiesWord, _>(cell.rules.bodies)),
+        ("solver", word(cell.conditions.search.solver.unwrap_or_default())),
+        ("bodies", word(cell.rules.bodies)),
         ("takedown_radius", cell.rules.takedown_radius.to_string()),
         ("guard_speed", edits.guard_speed.unwrap_or(1.0).to_string()),
         ("player_speed", edits.player_speed.unwrap_or(1.0).to_string()),
@@ -73,9 +72,7 @@ fn run(study: &Study, cell: &Cell) -> Vec<Column> {
 fn search(sampling: Option<Sampling>, bodies: Bodies) -> Vec<Column> {
     let column = |name, value: &dyn Fn(&Sampling) -> String| (name, shown(sampling.as_ref().map(value)));
     vec![
-        column("hiding_zones", &|it| {
-            shown(it.hiding_zones_for(bodies).map(spelled::<ZonesWord, HidingZones>))
-        }),
+        column("hiding_zones", &|it| shown(it.hiding_zones_for(bodies).map(word))),
         column("samples", &|it| it.samples.to_string()),
         column("restarts", &|it| it.restarts.unwrap_or(0).to_string()),
         column("takedown_probability", &|it| it.takedown_probability.to_string()),
@@ -94,10 +91,6 @@ fn search(sampling: Option<Sampling>, bodies: Bodies) -> Vec<Column> {
 
 fn shown(value: Option<impl ToString>) -> String {
     value.map_or(String::new(), |value| value.to_string())
-}
-
-fn spelled<Word: ValueEnum + Copy + Into<Value>, Value: PartialEq>(value: Value) -> String {
-    shown(Word::value_variants().iter().copied().find(|&it| it.into() == value).map(word))
 }
 
 /// A user's text, with an apostrophe before anything that a spreadsheet would run as a formula. Some

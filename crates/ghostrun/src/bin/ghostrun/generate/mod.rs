@@ -5,7 +5,6 @@ mod target;
 
 use std::path::Path;
 
-use ghostrun::results::generated_as_json;
 use ghostrun::{GenerateError, Generated, draw_svg};
 use ghostrun_draw::gallery::{self, Exhibit, Overlay};
 use ghostrun_world::text::{count, listed, rough};
@@ -32,7 +31,7 @@ struct Report {
 }
 
 pub fn run(arguments: &Generate) -> Result<Status, Failure> {
-    files::check_sources(arguments.add_to.iter().chain(&arguments.dungeon.prefab))?;
+    files::check_sources(arguments.add_to.iter().chain(&arguments.prefab))?;
     let order = Order::new(arguments)?;
     let claims = Claims::new(arguments.overwrite, &order.inputs);
     match arguments.count.or(arguments.campaign).zip(arguments.out.as_ref()) {
@@ -118,7 +117,7 @@ fn deliver(order: &Order, index: u32, target: &Target) -> Result<Report, Failure
         }
     };
     let written = target.write(&made)?;
-    let mut json = generated_as_json(&made);
+    let mut json = made.summary_json();
     (json[kind], json["files"]) = (json!(label), written.iter().map(|it| it.display().to_string()).collect());
     let margin = if made.margin.is_finite() {
         format!("a margin of {} s", rough(made.margin))

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use ghostrun::{
-    Bodies, Campaign, Challenge, Dungeon, GenerateError, Generated, Layout, Level, Performance, add_guards,
-    generate, next_difficulty,
+    Bodies, Campaign, Challenge, Dungeon, GenerateError, Generated, Level, Performance, add_guards, generate,
+    next_difficulty,
 };
 
-use crate::arguments::{ChallengeFlags, DungeonFlags, Generate};
+use crate::arguments::Generate;
 use crate::failure::Failure;
 use crate::levels;
 
@@ -29,14 +29,9 @@ enum Work {
 
 impl Order {
     pub fn new(arguments: &Generate) -> Result<Self, Failure> {
-        let ChallengeFlags { difficulty, ghostable, takedowns, routes, min_margin } = arguments.challenge;
-        let (mut challenge, mut inputs) = (Challenge::default(), Vec::new());
-        (challenge.difficulty, challenge.ghostable, challenge.required_takedowns) =
-            (difficulty, ghostable, takedowns);
-        challenge.min_routes = routes.unwrap_or(challenge.min_routes);
-        challenge.min_margin = min_margin.unwrap_or(challenge.min_margin);
-        (challenge.budget, challenge.adds_guards) = (arguments.budget, !arguments.dungeon.no_guards);
-        if arguments.editor.has_any() && arguments.add_to.is_none() && arguments.dungeon.prefab.is_empty() {
+        let challenge = arguments.challenge.clone();
+        let mut inputs = Vec::new();
+        if arguments.editor.has_any() && arguments.add_to.is_none() && arguments.prefab.is_empty() {
             let problem = "--mapping, --level, --start, --goal and --trace are for reading an editor's file, and none is named";
             return Err(Failure::new(problem, "to put guards in a level of yours, write --add-to LEVEL"));
         }
@@ -48,15 +43,19 @@ impl Order {
             Ok::<_, Failure>(opened.level)
         };
         let mut campaign = Campaign::new(arguments.seed);
-        let mut dungeon =
-            if arguments.campaign.is_some() { campaign.dungeon.clone() } else { Dungeon::default() };
-        for source in &arguments.dungeon.prefab {
+        let mut dungeon = arguments.dungeon.clone();
+        if arguments.campaign.is_some() && !arguments.given.contains("rooms") {
+            dungeon.rooms = campaign.dungeon.rooms;
+        }
+        for source in &arguments.prefab {
             let mut prefab = open(source)?.def().clone();
             // So that an error names the file.
             prefab.name = Some(source.display().to_string());
             dungeon.prefabs.push(prefab);
         }
-        apply(&arguments.dungeon, &mut dungeon);
+        if !arguments.given.contains("layout") {
+            dungeon.infer_layout();
+        }
         let work = match (&arguments.add_to, arguments.campaign) {
             (Some(source), _) => Work::Guards(open(source)?),
             (None, Some(_)) => {
@@ -88,16 +87,4 @@ impl Order {
             }
         }
     }
-}
-
-fn apply(flags: &DungeonFlags, dungeon: &mut Dungeon) {
-    let usual = if flags.prefab.is_empty() { dungeon.layout } else { Layout::Prefabs };
-    dungeon.layout = flags.layout.map_or(usual, Into::into);
-    dungeon.rooms = flags.rooms.unwrap_or(dungeon.rooms);
-    (dungeon.room_size, dungeon.max_size) = (flags.room_size, flags.max_size);
-    dungeon.loops = flags.loops.unwrap_or(dungeon.loops);
-    dungeon.locked_doors = flags.locked_doors.unwrap_or(dungeon.locked_doors);
-    dungeon.required_loot = flags.required_loot.unwrap_or(dungeon.required_loot);
-    dungeon.player_radius = flags.player_radius.unwrap_or(dungeon.player_radius);
-    dungeon.bodies = flags.bodies.map_or(dungeon.bodies, Into::into);
 }

@@ -4,9 +4,8 @@ pub mod report;
 
 use std::path::{Path, PathBuf};
 
-use ghostrun::results::Solution;
-use ghostrun::{Options, Search, Warning, draw_svg};
-use ghostrun_draw::draw_refutation;
+use ghostrun::drawing::{draw_refutation, draw_svg};
+use ghostrun::solver::{Search, Solution};
 use rayon::prelude::*;
 use serde_json::Value;
 
@@ -21,7 +20,6 @@ use crate::{Status, files, output, workers};
 struct Answer {
     opened: Opened,
     solution: Solution,
-    warnings: Vec<Warning>,
 }
 
 pub fn run(arguments: &Solve) -> Result<Status, Failure> {
@@ -42,15 +40,15 @@ pub fn run(arguments: &Solve) -> Result<Status, Failure> {
     present_many(&sources, &answers, arguments)
 }
 
-fn check_usage(levels: &[PathBuf], Solve { svg, search, .. }: &Solve) -> Result<(), Failure> {
+fn check_usage(levels: &[PathBuf], arguments: &Solve) -> Result<(), Failure> {
     files::check_sources(levels)?;
-    if search.has_idle_options() {
+    if arguments.has_ignored_settings() {
         return Err(Failure::new(
             "an option of the rrt solvers is given to auto",
             "add --solver rrt-bias, or leave it out",
         ));
     }
-    if svg.is_some() && levels.len() > 1 {
+    if arguments.svg.is_some() && levels.len() > 1 {
         return Err(Failure::new(
             "--svg draws one level",
             "solve the levels one at a time, with --level for one of a project",
@@ -60,16 +58,10 @@ fn check_usage(levels: &[PathBuf], Solve { svg, search, .. }: &Solve) -> Result<
 }
 
 fn answer(source: &Path, arguments: &Solve, progress: &Progress) -> Result<Answer, Failure> {
+    let options = arguments.options();
     let opened =
-        levels::open(source, &arguments.editor, arguments.bodies).inspect_err(|_| progress.finish_job())?;
+        levels::open(source, &arguments.editor, options.bodies).inspect_err(|_| progress.finish_job())?;
     let level = &opened.level;
-    let options = Options::default()
-        .with_objective(arguments.objective.into())
-        .with_budget(arguments.budget)
-        .with_solver(arguments.search.to_solver())
-        .with_seed(arguments.seed)
-        .with_min_margin(arguments.min_margin)
-        .with_clearance(arguments.clearance);
     if let Some(warning) = arguments.search.zones_warning(level.def().rules.bodies) {
         progress.pause(|| output::warn(source, &warning));
     }
@@ -78,9 +70,10 @@ fn answer(source: &Path, arguments: &Solve, progress: &Progress) -> Result<Answe
         progress.show(|| report::progress(source, &search, options.budget));
     }
     let on_progress = |_: &str| progress.show(|| format!("looking for the cause: {}", files::name(source)));
-    let solution = Solution::of(level, &options, &mut search, &on_progress);
+    let mut solution = Solution::of(&mut search, &on_progress);
+    solution.warnings.splice(0..0, opened.import_warnings());
     progress.finish_job();
-    Ok(Answer { warnings: opened.warnings(), opened, solution })
+    Ok(Answer { opened, solution })
 }
 
 fn present_one(
@@ -90,7 +83,7 @@ fn present_one(
     arguments: &Solve,
 ) -> Result<Status, Failure> {
     answer.opened.tell();
-    output::warn_all(source, &answer.warnings);
+    output::warn_all(source, &answer.solution.warnings);
     match arguments.json {
         true => output::print_json(&report::json(source, answer))?,
         false => output::print(&report::text(answer, arguments))?,
@@ -112,12 +105,12 @@ fn present_many(
     let mut documents = Vec::new();
     for (source, answer) in sources.iter().zip(answers) {
         match answer {
-            Ok(answer) => output::warn_all(source, &answer.warnings),
+            Ok(answer) => output::warn_all(source, &answer.solution.warnings),
             Err(failure) => output::diagnose(&failure.to_string()),
         }
         match answer {
             Ok(answer) if arguments.json => documents.push(report::json(source, answer)),
-            Ok(answer) => output::print(&report::line(source, answer, arguments.objective))?,
+            Ok(answer) => output::print(&report::line(source, answer, arguments.options().objective))?,
             Err(failure) => documents.push(failure.to_json()),
         }
     }

@@ -3,22 +3,20 @@
 use std::path::Path;
 use std::time::Duration;
 
-use ghostrun::results::Solution;
-use ghostrun::{Optimality, Outcome, Search, Verdict};
-use ghostrun_analyze::route::Moment;
-use ghostrun_draw::describe_in;
-use ghostrun_world::frame::Frame;
-use ghostrun_world::text::{count, number};
+use ghostrun::drawing::describe_in;
+use ghostrun::level::Frame;
+use ghostrun::solver::{Moment, Objective, Optimality, Outcome, Search, Solution, Tightest, Verdict};
+use ghostrun::text::{count, number};
 use serde_json::{Value, json};
 
 use super::Answer;
-use crate::arguments::{ObjectiveWord, Solve};
+use crate::arguments::Solve;
 use crate::files::name;
 
 /// The verdict, then the plan.
 pub(super) fn text(answer: &Answer, arguments: &Solve) -> String {
-    let Solution { outcome, tightest, explanation } = &answer.solution;
-    let (mut text, level) = (verdict(outcome, arguments.objective) + "\n", &answer.opened.level);
+    let Solution { outcome, tightest, explanation, .. } = &answer.solution;
+    let (mut text, level) = (verdict(outcome, arguments.options().objective) + "\n", &answer.opened.level);
     let frame = Frame::of(level.def()).filter(|_| arguments.editor_coordinates);
     if let Some(plan) = &outcome.plan {
         text += &format!("\n{}", describe_in(level, plan, frame.unwrap_or(Frame::PLAIN)));
@@ -27,28 +25,32 @@ pub(super) fn text(answer: &Answer, arguments: &Solve) -> String {
                 .describe(level)
         };
         text += &match tightest {
-            Ok(Some(moment)) if moment.margin == 0.0 => format!("\nFirst seen: {}.\n", told(moment)),
-            Ok(Some(moment)) => format!("\nTightest: {}.\n", told(moment)),
-            Ok(None) => "\nIt keeps to ground that no guard who is still up ever sees.\n".into(),
-            Err(_) => String::new(),
+            Some(Tightest::At(moment)) if moment.margin == 0.0 => {
+                format!("\nFirst seen: {}.\n", told(moment))
+            }
+            Some(Tightest::At(moment)) => format!("\nTightest: {}.\n", told(moment)),
+            Some(Tightest::NeverWatched) => {
+                "\nIt keeps to ground that no guard who is still up ever sees.\n".into()
+            }
+            _ => String::new(),
         };
     }
     text + &explanation.iter().flat_map(|it| it.sentences()).map(|it| it + "\n").collect::<String>()
 }
 
 /// The verdict alone, for one of many levels.
-pub(super) fn line(source: &Path, answer: &Answer, objective: ObjectiveWord) -> String {
+pub(super) fn line(source: &Path, answer: &Answer, objective: Objective) -> String {
     format!("{}: {}\n", name(source), verdict(&answer.solution.outcome, objective))
 }
 
-pub(super) fn json(source: &Path, Answer { opened, solution, warnings }: &Answer) -> Value {
-    let mut result = solution.to_json(&opened.level, warnings);
+pub(super) fn json(source: &Path, Answer { opened, solution }: &Answer) -> Value {
+    let mut result = solution.to_json_value();
     result["file"] = json!(source.display().to_string());
     opened.tell_in(&mut result);
     result
 }
 
-pub fn verdict(outcome: &Outcome, objective: ObjectiveWord) -> String {
+pub fn verdict(outcome: &Outcome, objective: Objective) -> String {
     let reason = outcome.reason.as_deref().unwrap_or_default();
     let Some(plan) = &outcome.plan else {
         return match outcome.verdict {
@@ -57,11 +59,11 @@ pub fn verdict(outcome: &Outcome, objective: ObjectiveWord) -> String {
         };
     };
     let quality = match (objective, outcome.optimality == Some(Optimality::Proved)) {
-        (ObjectiveWord::Any, _) => "",
-        (ObjectiveWord::Fastest, true) => " Proved the fastest.",
-        (ObjectiveWord::Fastest, false) => " The fastest found, not proved.",
-        (ObjectiveWord::FewestTakedowns, true) => " Proved the fewest.",
-        (ObjectiveWord::FewestTakedowns, false) => " The fewest found, not proved.",
+        (Objective::Fastest, true) => " Proved the fastest.",
+        (Objective::Fastest, false) => " The fastest found, not proved.",
+        (Objective::FewestTakedowns, true) => " Proved the fewest.",
+        (Objective::FewestTakedowns, false) => " The fewest found, not proved.",
+        _ => "",
     };
     let (time, takedowns) = (number(plan.duration()), count(plan.takedowns().count(), "take-down"));
     let manner = outcome.review.clone().unwrap_or_default().manner();
