@@ -1,76 +1,49 @@
-//! The files of the viewer and of the editor's page, each by its path in `viewer`.
+//! The browser's files, embedded from `viewer/public`: the editor's page, the style sheets and the bundled scripts.
+//!
+//! `npm run bundle` in `viewer` makes the bundles from the JavaScript sources. The bundles are checked in, so
+//! building this crate needs no Node.
 
-macro_rules! embedded {
-    ($($path:literal),* $(,)?) => { &[$(($path, include_str!(concat!("../viewer/", $path)))),*] };
-}
+use include_dir::{Dir, include_dir};
 
-pub const STYLE: &str = include_str!("../viewer/viewer.css");
+static PUBLIC: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/viewer/public");
 
-/// Each comes after those that it imports.
-pub const VIEWER: &[(&str, &str)] = embedded![
-    "dom.js",
-    "motion.js",
-    "sight.js",
-    "props.js",
-    "layers.js",
-    "camera.js",
-    "map.js",
-    "playback.js",
-    "risk.js",
-    "order.js",
-    "spacetime.js",
-    "panels.js",
-    "viewer.js",
-    "replay.js",
-];
+/// The style sheet that a report holds inline.
+pub(crate) const REPORT_STYLE: &str = include_str!("../viewer/public/viewer.css");
+/// The script that a report holds inline. It defines the global `ghostrunViewer`.
+pub(crate) const REPORT_SCRIPT: &str = include_str!("../viewer/public/report.bundle.js");
 
-const EDITOR: &[(&str, &str)] = embedded![
-    "editor/answers.js",
-    "editor/api.js",
-    "editor/commands.js",
-    "editor/cones.js",
-    "editor/desk.js",
-    "editor/dialogs.js",
-    "editor/disk.js",
-    "editor/drafts.js",
-    "editor/drawing.js",
-    "editor/editor.css",
-    "editor/fields.js",
-    "editor/geometry.js",
-    "editor/handles.js",
-    "editor/icon.svg",
-    "editor/index.html",
-    "editor/json.js",
-    "editor/kinds.js",
-    "editor/main.js",
-    "editor/parse.js",
-    "editor/people.js",
-    "editor/play.js",
-    "editor/print.js",
-    "editor/properties.js",
-    "editor/recovery.js",
-    "editor/references.js",
-    "editor/routes.js",
-    "editor/saving.js",
-    "editor/selection.js",
-    "editor/stage.js",
-    "editor/timeline.js",
-    "editor/toolbar.js",
-    "editor/tools.js",
-    "editor/trees.js",
-    "editor/verdict.js",
-    "editor/welcome.js",
-];
-
-/// The media type and the text of what the editor's page has at this path of a URL.
+/// The media type and the text of the editor's file at the path of a URL, or `None` if there is no such file.
 pub fn find(path: &str) -> Option<(&'static str, &'static str)> {
-    let path = if path == "/" { "editor/index.html" } else { path.strip_prefix('/')? };
-    let (_, text) = VIEWER.iter().chain(EDITOR).chain(&[("viewer.css", STYLE)]).find(|it| it.0 == path)?;
-    let kind = match path.rsplit('.').next()? {
+    let name = if path == "/" { "index.html" } else { path.strip_prefix('/')? };
+    let media_type = match name.rsplit('.').next()? {
         "js" => "text/javascript",
         "css" => "text/css",
         "svg" => "image/svg+xml",
-        _ => "text/html",
+        "html" => "text/html",
+        _ => return None,
     };
-    Some((kind, text))
+    Some((media_type, PUBLIC.get_file(name)?.contents_utf8()?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_file_that_the_editors_page_links_to_is_embedded() {
+        let (_, page) = find("/").unwrap();
+        let links: Vec<_> = page.split('"').filter(|value| value.starts_with('/')).collect();
+        assert!(links.contains(&"/editor.bundle.js"));
+        for link in links {
+            assert!(find(link).is_some(), "{link}");
+        }
+    }
+
+    /// An HTML parser ends an inline script at `</script`, and after `<!--` it may miss the real end.
+    #[test]
+    fn nothing_in_the_inline_script_or_style_ends_its_element() {
+        let script = REPORT_SCRIPT.to_lowercase();
+        assert!(!script.contains("</script") && !script.contains("<!--"));
+        assert!(!REPORT_STYLE.to_lowercase().contains("</style"));
+    }
 }

@@ -3,7 +3,7 @@
 use ghostrun_world::{Level, Plan};
 use serde_json::{Value, json};
 
-use crate::assets::{STYLE, VIEWER};
+use crate::assets::{REPORT_SCRIPT, REPORT_STYLE};
 use crate::canvas::escaped;
 use crate::plan::title;
 use crate::scene::{idle_time, scene, story};
@@ -50,10 +50,6 @@ pub fn draw_replay(level: &Level, plan: Option<&Plan>, replay: &Value) -> String
 fn page(level: &Level, kind: &str, header: &str, show: &str, data: &Value) -> String {
     // No `<` may be left for the browser to take for the end of the script.
     let data = data.to_string().replace('<', "\\u003c");
-    // A file has nowhere to import from, so the modules become one.
-    let lines =
-        VIEWER.iter().flat_map(|(_, module)| module.lines()).filter(|line| !line.starts_with("import "));
-    let script: String = lines.map(|line| line.trim_start_matches("export ").to_owned() + "\n").collect();
     let title = escaped(title(level));
     format!(
         r#"<!doctype html>
@@ -63,7 +59,7 @@ fn page(level: &Level, kind: &str, header: &str, show: &str, data: &Value) -> St
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
 <title>{title} · ghostrun</title>
-<style>{STYLE}</style>
+<style>{REPORT_STYLE}</style>
 </head>
 <body>
 <main>
@@ -76,8 +72,8 @@ fn page(level: &Level, kind: &str, header: &str, show: &str, data: &Value) -> St
 </main>
 <script type="application/json" id="data">{data}</script>
 <script type="module">
-{script}
-{show}(document.getElementById("viewer"), JSON.parse(document.getElementById("data").textContent));
+{REPORT_SCRIPT}
+ghostrunViewer.{show}(document.getElementById("viewer"), JSON.parse(document.getElementById("data").textContent));
 </script>
 </body>
 </html>

@@ -1,7 +1,10 @@
+// Lint rules for the viewer, the editor and their tests.
+
 import js from "@eslint/js";
 import globals from "globals";
 
 export default [
+  { ignores: ["public/*.bundle.js"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
   {
@@ -13,5 +16,5 @@ export default [
       ],
     },
   },
-  { files: ["tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["scripts/**", "tests/**"], languageOptions: { globals: globals.node } },
 ];

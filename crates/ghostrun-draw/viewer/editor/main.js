@@ -51,7 +51,7 @@ function createHeader(app, saving, modes, ...extras) {
   const name = html(
     "div",
     { class: "title" },
-    html("img", { src: "/editor/icon.svg", alt: "ghostrun" }),
+    html("img", { src: "/icon.svg", alt: "ghostrun" }),
     html("h1", {}, subject.name),
     state,
   );

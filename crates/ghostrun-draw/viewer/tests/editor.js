@@ -63,8 +63,8 @@ export async function withEditor(name, { level, file = "level.json", words = [fi
   context.on("request", (it) => it.url().includes("http://127.0.0.1:") || troubles.push(it.url()));
   context.on("dialog", (dialog) => dialog.accept());
   if (process.env.FROM_SOURCE) {
-    const pathOf = (url) => join(repository, "crates/ghostrun-draw/viewer", new URL(url).pathname);
-    await context.route("**/editor/*.js", (route) => route.fulfill({ path: pathOf(route.request().url()) }));
+    const pathOf = (url) => join(repository, "crates/ghostrun-draw/viewer/public", new URL(url).pathname);
+    await context.route("**/*.{js,css}", (route) => route.fulfill({ path: pathOf(route.request().url()) }));
   }
 
   let server, address;

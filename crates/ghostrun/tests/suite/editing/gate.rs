@@ -15,8 +15,8 @@ fn the_page_comes_from_the_binary_and_may_load_nothing_else() {
     let page = get("/");
     assert!(page.headers.contains("default-src 'none'") && page.headers.contains("frame-ancestors 'none'"));
     let text = page.text();
-    assert!(text.contains("/editor/main.js") && !text.contains(&server.token));
-    assert!(get("/editor/main.js").headers.contains("text/javascript"));
+    assert!(text.contains("/editor.bundle.js") && !text.contains(&server.token));
+    assert!(get("/editor.bundle.js").headers.contains("text/javascript"));
     for path in ["/solved.json", "/../solved.json", "/editor/../../Cargo.toml", "/api/open", "//"] {
         assert_eq!(get(path).status, 404, "{path}");
     }
