@@ -131,7 +131,8 @@ pub struct Ground {
 }
 
 impl Analysis {
-    /// The text that `ghostrun analyze --json` prints.
+    /// The analysis as JSON. `ghostrun analyze --json` prints these keys, and adds
+    /// others such as `file` and `warnings`.
     pub fn to_json(&self) -> String {
         ghostrun_world::to_json(&self.to_json_value())
     }
