@@ -17,6 +17,8 @@ mod generating;
 mod hard_levels;
 #[cfg(feature = "cli")]
 mod import;
+#[cfg(feature = "cli")]
+mod manual;
 mod optional;
 #[cfg(feature = "cli")]
 mod outputs;
