@@ -3,7 +3,7 @@
 use anyhow::Result;
 use ghostrun::{CompanionState, EventKind, Intruder, Level, Options, Plan, Simulation, Tuning, solve};
 use ghostrun_agents::Actor;
-use ghostrun_world::level::Supposition;
+use ghostrun_world::model::{Assumptions, World};
 
 use crate::levels::Named;
 use crate::measure::{judged, median, timed};
@@ -32,10 +32,10 @@ pub fn run(levels: &[Named]) -> Result<()> {
     for (margin, late) in RUNS {
         let mut tally = Tally::default();
         for (named, phase) in levels.iter().flat_map(|it| (0..PHASES).map(move |phase| (it, phase))) {
-            let lap = Level::new(named.def.clone())?.world().first_laps_end();
+            let lap = World::of(&Level::new(named.def.clone())?).sensors().first_laps_end();
             let from = |time: f64| {
                 let head_start = lap * f64::from(phase) / f64::from(PHASES) + time;
-                Level::supposing(named.def.clone(), Supposition { head_start, ..Supposition::default() })
+                Assumptions { head_start, ..Assumptions::default() }.compile(named.def.clone())
             };
             let (level, mut options) = (from(0.0)?, Options::default());
             options.min_margin = margin;

@@ -4,6 +4,7 @@ use anyhow::Result;
 use ghostrun::{EventKind, Guard, Hunting, Level, LevelDef, NavMesh, PlanStep, Point, Simulation, Tuning};
 use ghostrun_agents::Actor;
 use ghostrun_world::geometry::{Segment, Vec2};
+use ghostrun_world::model::World;
 
 use crate::levels::Named;
 use crate::measure::{judged, median};
@@ -125,7 +126,9 @@ fn case(def: &LevelDef, hider: Hider, hunters: usize, seed: u64) -> Result<Optio
     let Ok(level) = Level::new(bare.clone()) else { return Ok(None) };
     let (mut mesh, mut draws) = (NavMesh::new(&level, bare.player.radius)?, seed << 32..);
     let noise = mesh.random_reachable(def.player.start, draws.next().unwrap_or(0))?;
-    let is_hidden = |at: Point| level.world().opaque.is_met_by(Segment::new(noise.into(), at.into()), 0.0);
+    let is_hidden = |at: Point| {
+        World::of(&level).occluders().opaque.is_met_by(Segment::new(noise.into(), at.into()), 0.0)
+    };
     // With its walk from the noise, which is between these many sights.
     let mut place = |[least, most]: [f64; 2], must_be_hidden: bool| {
         draws.by_ref().take(3000).find_map(|draw| {

@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use ghostrun::{Level, LevelDef, Plan, PlanStep, verify};
 use ghostrun_world::geometry::{Segment, Span, Vec2};
-use ghostrun_world::sight::{Lookout, Track};
+use ghostrun_world::model::World;
+use ghostrun_world::visibility::{Track, VisibilityQuery};
 
 /// x, y and time.
 type Event = [f64; 3];
@@ -46,7 +47,7 @@ pub struct Run {
 
 struct Judge<'w> {
     level: &'w Level,
-    lookout: Lookout<'w>,
+    visibility: VisibilityQuery<'w>,
     stops_at_first: bool,
     first_plan_at: Option<Instant>,
     best_finish: Option<f64>,
@@ -77,16 +78,16 @@ impl Ompl {
         let def = def.clone();
         let started = Instant::now();
         let level = Level::new(def)?;
-        let (world, floor) = (level.world(), level.world().floor());
-        let mut lookout = Lookout::exact(world);
-        lookout.work_limit = u64::MAX;
+        let (world, floor) = (World::of(&level), World::of(&level).terrain().walkable_bounds());
+        let mut visibility = VisibilityQuery::exact(world);
+        visibility.work_limit = u64::MAX;
         let mut judge =
-            Judge { level: &level, lookout, stops_at_first, first_plan_at: None, best_finish: None };
+            Judge { level: &level, visibility, stops_at_first, first_plan_at: None, best_finish: None };
         let problem = Problem {
             floor: [floor.min.x, floor.min.y, floor.max.x, floor.max.y],
-            start: world.def.player.start,
-            goal: world.def.goal.at,
-            speed: world.def.player.speed,
+            start: world.start().to_array(),
+            goal: world.goal().at.to_array(),
+            speed: world.player().speed,
             time_bound: settings.time_bound,
             range: settings.range,
             seconds: limit.as_secs_f64(),
@@ -105,12 +106,14 @@ impl Ompl {
 unsafe extern "C" fn is_clear(context: *mut c_void, from: &Event, to: &Event) -> bool {
     // SAFETY: the harness passes back the pointer that `run` gave it.
     let judge = unsafe { &mut *context.cast::<Judge<'_>>() };
-    let world = judge.level.world();
+    let world = World::of(&judge.level);
     let path = Segment::new(Vec2::new(from[0], from[1]), Vec2::new(to[0], to[1]));
-    let is_in_an_obstacle = || world.walls.contains(path.to, 0.0) || world.fences.contains(path.to, 0.0);
-    let is_blocked = path.is_point() && is_in_an_obstacle() || world.solid.is_met_by(path, world.clearance());
+    let is_in_an_obstacle =
+        || world.terrain().walls().contains(path.to, 0.0) || world.terrain().fences().contains(path.to, 0.0);
+    let is_blocked = path.is_point() && is_in_an_obstacle()
+        || world.terrain().solid().is_met_by(path, world.terrain().clearance());
     !is_blocked
-        && judge.lookout.any_to_see(Track { path, time: Span::new(from[2], to[2]) }, |_| true) == Ok(None)
+        && judge.visibility.any_to_see(Track { path, time: Span::new(from[2], to[2]) }, |_| true) == Ok(None)
 }
 
 unsafe extern "C" fn on_plan(context: *mut c_void, events: *const Event, count: usize) -> bool {

@@ -3,6 +3,8 @@
 use std::time::Instant;
 
 use ghostrun_solve::{Objective, Verdict, warnings};
+use ghostrun_world::ids::SensorId;
+use ghostrun_world::model::World;
 use ghostrun_world::{Detection, Level, Plan, review};
 
 use crate::difficulty::Parts;
@@ -53,7 +55,7 @@ pub fn analyze_within(
     inquiry: &Inquiry<'_>,
     on_finding: &dyn Fn(&Analysis),
 ) -> Analysis {
-    let (started, world) = (Instant::now(), level.world());
+    let (started, world) = (Instant::now(), World::of(level));
     inquiry.begin("plans against other random patrols", 0.4);
     let random_patrols = RandomPatrols::sample(level, inquiry);
     inquiry.begin("a plan", 0.8);
@@ -65,7 +67,7 @@ pub fn analyze_within(
         inquiry,
         on_finding,
         grid: &grid,
-        gauge: RiskGauge::new(world, &grid),
+        meter: RiskGauge::new(world, &grid),
         plans: Vec::from_iter(answer.clone().plan()),
         report: Analysis::new(Verdict::Solved, None),
     };
@@ -95,7 +97,7 @@ pub fn analyze_within(
     let mut report = analyst.report;
     report.details.complete = !inquiry.is_cut_short();
     report.findings = causes.into_iter().chain(findings::of(level, &report)).collect();
-    report.details.elapsed_ms = (level.preparation() + started.elapsed()).as_micros() as f64 / 1e3;
+    report.details.elapsed_ms = (level.compile_time() + started.elapsed()).as_micros() as f64 / 1e3;
     report
 }
 
@@ -104,7 +106,7 @@ struct Analyst<'a> {
     inquiry: &'a Inquiry<'a>,
     on_finding: &'a dyn Fn(&Analysis),
     grid: &'a Grid,
-    gauge: RiskGauge<'a>,
+    meter: RiskGauge<'a>,
     /// Valid plans, none of which depends on the seed.
     plans: Vec<Plan>,
     report: Analysis,
@@ -112,7 +114,7 @@ struct Analyst<'a> {
 
 impl Analyst<'_> {
     fn survey(&mut self) -> Option<Watch> {
-        let (world, grid) = (self.level.world(), self.grid);
+        let (world, grid) = (World::of(&self.level), self.grid);
         self.inquiry.begin("what is watched", 0.4);
         let watch = Watch::survey(world, grid, &grid.walkable(world, &self.plans), self.inquiry)?;
         let spots = || watch.spots.iter();
@@ -175,7 +177,8 @@ impl Analyst<'_> {
     }
 
     fn least_detection(&self) -> Detection {
-        let plans = self.plans.iter().filter(|_| self.level.world().tolerance > Detection::Unseen);
+        let plans =
+            self.plans.iter().filter(|_| World::of(&self.level).rules().max_detection > Detection::Unseen);
         plans
             .filter_map(|plan| review(self.level, plan).ok())
             .map(|it| it.detection)
@@ -190,7 +193,7 @@ impl Analyst<'_> {
         let order = takedowns
             .order(self.level)
             .into_iter()
-            .map(|pair| pair.map(|it| self.level.world().guard_id(it).into()))
+            .map(|pair| pair.map(|it| World::of(&self.level).sensors().name(it).into()))
             .collect();
         let is_ghosted = has_a_ghost(self.level, &self.plans);
         let (required, fewest, report) = (self.ids(required), fewest_in(&self.plans), &mut self.report);
@@ -220,7 +223,7 @@ impl Analyst<'_> {
     }
 
     fn describe_routes(&mut self, variety: &Variety) {
-        for group in groups(self.level.world(), &variety.plans).into_iter().take(MOST_GROUPS) {
+        for group in groups(World::of(&self.level), &variety.plans).into_iter().take(MOST_GROUPS) {
             let paths =
                 group.members.iter().map(|plan| plan.steps.iter().map(|step| step.at).collect()).collect();
             let share = group.members.len() as f64 / variety.plans.len() as f64;
@@ -232,15 +235,15 @@ impl Analyst<'_> {
         details
             .ground
             .iter_mut()
-            .for_each(|ground| ground.heat = variety.heat(self.level.world(), self.grid));
+            .for_each(|ground| ground.heat = variety.heat(World::of(&self.level), self.grid));
     }
 
     fn route(&mut self, name: String, plan: Plan) -> Route {
-        self.gauge.is_hurried = self.inquiry.is_over();
-        Route::new(self.level, name, plan, &mut self.gauge)
+        self.meter.is_hurried = self.inquiry.is_over();
+        Route::new(self.level, name, plan, &mut self.meter)
     }
 
-    fn ids(&self, guards: impl IntoIterator<Item = usize>) -> Vec<String> {
-        guards.into_iter().map(|guard| self.level.world().guard_id(guard).into()).collect()
+    fn ids(&self, guards: impl IntoIterator<Item = SensorId>) -> Vec<String> {
+        guards.into_iter().map(|guard| World::of(&self.level).sensors().name(guard).into()).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! One figure for how hard a level is. `docs/reference/analysis.md` explains it to users.
 
 use ghostrun_world::Level;
-use ghostrun_world::level::World;
+use ghostrun_world::model::World;
 use serde::Serialize;
 
 use crate::ground::{Grid, Watch};
@@ -29,11 +29,11 @@ impl Parts {
     pub const TIMING: f64 = 0.35;
 
     pub fn of(level: &Level, margin: f64, fewest_takedowns: usize, grid: &Grid, watch: &Watch) -> Self {
-        let way = least_exposed(level.world(), grid, watch);
+        let way = least_exposed(World::of(level), grid, watch);
         Self {
             timing: Self::of_margin(level, margin),
             takedowns: Self::of_takedowns(fewest_takedowns),
-            ..Self::of_ground(level.world(), watch, way.as_ref())
+            ..Self::of_ground(World::of(level), watch, way.as_ref())
         }
     }
 
@@ -53,7 +53,7 @@ impl Parts {
     /// Exposure and coverage alone.
     pub fn of_ground(world: &World, watch: &Watch, way: Option<&ExposedWay>) -> Self {
         let (side, coverage) =
-            (world.bounds.size().element_product().sqrt(), watch.mean(|spot| spot.watched));
+            (world.bounds().size().element_product().sqrt(), watch.mean(|spot| spot.watched));
         let exposure = way.map_or(coverage, |it| saturated(it.exposure / side, MUCH_EXPOSURE));
         Self { exposure, coverage, ..Self::default() }
     }
@@ -72,7 +72,7 @@ pub struct ExposedWay {
 
 /// The way to the goal with the least exposure. `None` if every way is too narrow for the grid.
 pub fn least_exposed(world: &World, grid: &Grid, watch: &Watch) -> Option<ExposedWay> {
-    let (goal, mut end) = (grid.floor_at(world, world.goal()), None);
+    let (goal, mut end) = (grid.floor_at(world, world.goal().at), None);
     // Of ways that are never watched, the hair picks the shortest.
     let toll =
         |cell: usize, length: f64| length * (watch.spots[cell].map_or(1.0, |spot| spot.watched) + 1e-9);

@@ -5,14 +5,16 @@
 
 use ghostrun_solve::Options;
 use ghostrun_world::geometry::{Polygon, Segment, Vec2};
-use ghostrun_world::sight::Lookout;
+use ghostrun_world::ids::{Id, SensorId};
+use ghostrun_world::model::World;
+use ghostrun_world::visibility::VisibilityQuery;
 use ghostrun_world::{Guard, Level, LevelDef, PatrolStep, Plan, verify};
 
 use crate::inquiry::{Inquiry, edited, leave_standing};
 use crate::sightlines::{Look, Motion, Sightlines};
 use crate::timing::Traces;
 
-/// The work, in the units of `Lookout::work`, on one guard and one place.
+/// The work, in the units of `VisibilityQuery::work`, on one guard and one place.
 const WORK_FOR_A_LOOK: u64 = 20_000_000;
 /// The search for a plan that avoids the random guards takes their cones to be this many times as long.
 const LONGER: f64 = 1.01;
@@ -21,7 +23,7 @@ pub struct Draws<'a> {
     level: &'a Level,
     sightlines: Sightlines,
     /// Each guard with a random patrol, and all that he can do, unless that is too much to list.
-    guards: Vec<(usize, Option<Vec<Motion>>)>,
+    guards: Vec<(SensorId, Option<Vec<Motion>>)>,
 }
 
 pub fn has_random_patrols(level: &Level) -> bool {
@@ -31,10 +33,11 @@ pub fn has_random_patrols(level: &Level) -> bool {
 impl<'a> Draws<'a> {
     /// `None` if no patrol is random.
     pub fn of(level: &'a Level) -> Option<Self> {
-        let random =
-            (0..level.def().guards.len()).filter(|&it| level.def().guards[it].random_patrol.is_some());
-        let guards: Vec<_> =
-            random.map(|guard| (guard, Motion::of_every_draw(level.world(), guard))).collect();
+        let random = World::of(level)
+            .sensors()
+            .guard_ids()
+            .filter(|&it| level.def().guards[it.index()].random_patrol.is_some());
+        let guards: Vec<_> = random.map(|guard| (guard, Motion::of_every_draw(level, guard))).collect();
         guards.first()?;
         Some(Self { level, sightlines: Sightlines::new(level).ok()?, guards })
     }
@@ -53,28 +56,29 @@ impl<'a> Draws<'a> {
         self.guards.iter().for_each(|&(guard, _)| self.send_one_away(def, guard));
     }
 
-    fn send_one_away(&self, def: &mut LevelDef, guard: usize) {
-        let (bounds, old) = (self.level.world().bounds, &def.guards[guard]);
+    fn send_one_away(&self, def: &mut LevelDef, guard: SensorId) {
+        let (bounds, old) = (World::of(&self.level).bounds(), &def.guards[guard.index()]);
         let mut away = Guard::new(old.id.clone(), (bounds.min - bounds.size()).into(), 0.0, 0.0);
         (away.target, away.invulnerable, away.hears) = (old.target, old.invulnerable, Some(false));
         let scripts = def.triggers.iter_mut().map(|it| &mut it.patrols);
         for scripts in scripts.chain(def.distractions.iter_mut().map(|it| &mut it.responses)) {
             scripts.remove(&away.id);
         }
-        def.guards[guard] = away;
+        def.guards[guard.index()] = away;
         leave_standing(guard)(def);
     }
 
     /// A level that is at least as easy as `level`, an edit of this one, is with any draw.
     pub fn easiest(&self, level: &Level) -> Result<Level, String> {
-        let world = level.world();
-        let can_go_down = |&guard: &usize| {
-            world.can_take_down(guard) || world.guards[guard].role.can_be_beaten(world.tolerance)
+        let world = World::of(level);
+        let can_go_down = |&guard: &SensorId| {
+            world.sensor(guard).is_vulnerable()
+                || world.sensor(guard).traits.can_be_beaten(world.rules().max_detection)
         };
         let (mortal, others): (Vec<_>, Vec<_>) = self.guards.iter().map(|it| it.0).partition(can_go_down);
         edited(level, |def| {
             others.into_iter().for_each(|guard| self.send_one_away(def, guard));
-            def.remove_guards(|id| mortal.iter().any(|&guard| world.guard_id(guard) == id));
+            def.remove_guards(|id| mortal.iter().any(|&guard| world.sensors().name(guard) == id));
         })
     }
 
@@ -91,7 +95,7 @@ impl<'a> Draws<'a> {
     /// An edit: each random guard walks from every stop to every other, and looks all round at each.
     fn put_on_tour(&self, def: &mut LevelDef) {
         for &(index, _) in self.guards.iter().filter(|it| it.1.is_some()) {
-            let mut guard = self.level.def().guards[index].clone();
+            let mut guard = self.level.def().guards[index.index()].clone();
             let stops = guard.random_patrol.take().map_or(Vec::new(), |it| it.stops);
             let mut look_round = PatrolStep::turn(360.0);
             look_round.turn_speed = Some(360.0);
@@ -102,25 +106,25 @@ impl<'a> Draws<'a> {
                 guard.patrol.extend([PatrolStep::move_to(from), look_round.clone()].into_iter().chain(trips));
             }
             guard.range *= LONGER;
-            def.guards[index] = guard;
+            def.guards[index.index()] = guard;
             leave_standing(index)(def);
         }
     }
 
     /// Whether no random guard could sense the player on `plan` or find a body, and none is lured by it.
     fn is_avoided_by(&self, level: &Level, plan: &Plan, inquiry: &Inquiry<'_>) -> bool {
-        let (world, traces) = (self.level.world(), Traces::of(level.world(), plan));
-        let (mut lookout, mut guards) = (Lookout::exact(world), self.guards.iter().map(|it| it.0));
-        let can_hear = guards.clone().any(|guard| world.guards[guard].role.hears);
+        let (world, traces) = (World::of(&self.level), Traces::of(World::of(level), plan));
+        let (mut visibility, mut guards) = (VisibilityQuery::exact(world), self.guards.iter().map(|it| it.0));
+        let can_hear = guards.clone().any(|guard| world.sensor(guard).traits.hears);
         let is_noisy = |path: Segment| {
-            let mut floors = world.veils.noisy_floors.near(path.extent().grown(world.epsilon));
-            floors.any(|floor| !floor.clip(path, world.epsilon).is_empty())
+            let mut floors = world.occluders().noisy_floors.near(path.extent().grown(world.epsilon()));
+            floors.any(|floor| !floor.clip(path, world.epsilon()).is_empty())
         };
         let may_see = |corners: Vec<Vec2>| self.may_see(&Polygon::new(corners), inquiry);
         let is_at_risk = traces.has_a_lure && guards.any(|guard| world.may_be_lured(guard))
             || traces.bodies.iter().any(|&(at, _)| may_see(vec![at]))
             || traces.stretches.iter().any(|stretch| {
-                let (path, exposed) = (stretch.track.path, lookout.out_of_cover(stretch.track.path));
+                let (path, exposed) = (stretch.track.path, visibility.out_of_cover(stretch.track.path));
                 can_hear && !stretch.is_crouched && is_noisy(path)
                     || exposed.iter().any(|part| may_see(vec![path.at(part.from), path.at(part.to)]))
             });

@@ -1,6 +1,8 @@
 //! Why a level is impossible, in terms of what would have to change.
 
 use ghostrun_solve::{Proof, reachable_ground};
+use ghostrun_world::ids::Id;
+use ghostrun_world::model::World;
 use ghostrun_world::{Bodies, Level, LevelDef, Point};
 use serde::Serialize;
 
@@ -113,8 +115,9 @@ impl Blockers<'_> {
         if !is_known_to_fail || guards.len() == 1 {
             let mut removed = self.removed.clone();
             guards.iter().for_each(|&guard| removed[guard] = false);
-            let is_removed =
-                |id: &str| self.level.world().guard_index(id).is_some_and(|guard| removed[guard]);
+            let is_removed = |id: &str| {
+                World::of(&self.level).sensors().find(id).is_some_and(|guard| removed[guard.index()])
+            };
             match self.inquiry.ask_if(self.level, WORK, |def| def.remove_guards(is_removed)) {
                 Answer::Plan(..) => {
                     self.removed = removed;

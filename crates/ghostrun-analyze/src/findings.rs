@@ -1,6 +1,7 @@
 //! An analysis in plain sentences.
 
 use ghostrun_solve::Verdict;
+use ghostrun_world::model::World;
 use ghostrun_world::text::{count, listed, quoted, rough};
 use ghostrun_world::{Detection, Level};
 
@@ -53,10 +54,10 @@ pub fn of(level: &Level, report: &Analysis) -> Vec<String> {
     });
     let ground = details.ground.as_ref().filter(|_| !level.def().guards.is_empty()).map(|ground| {
         let (watched, unseen) = (percent(ground.mean_watched), percent(ground.never_seen_share));
-        let world = level.world();
+        let world = World::of(level);
         let conditions = [
-            (!world.def.doors.is_empty()).then_some("the doors shut"),
-            (0..world.def.guards.len()).any(|guard| world.may_be_lured(guard)).then_some("no guard lured"),
+            (!world.terrain().doors().is_empty()).then_some("the doors shut"),
+            world.sensors().guard_ids().any(|guard| world.may_be_lured(guard)).then_some("no guard lured"),
         ];
         let opening = match listed(conditions.into_iter().flatten().map(String::from)) {
             none if none.is_empty() => "The".into(),
@@ -174,7 +175,7 @@ fn margin(level: &Level, report: &Analysis) -> Option<String> {
     };
     let (found, quality) = if report.proved.margin { ("", ", proved to within 15%") } else { (" found", "") };
     let moment = route.tightest.as_ref().map_or(String::new(), |it| {
-        format!(" It is tightest at {} s, with {}.", rough(it.t), it.watcher(level))
+        format!(" It is tightest at {} s, with {}.", rough(it.t), it.sensor(level))
     });
     Some(format!("The most forgiving plan{found} has a margin of {} s{quality}.{moment}", rough(margin)))
 }

@@ -3,6 +3,8 @@
 use ghostrun_solve::{Options, Verdict, reachable_ground};
 use ghostrun_world::Level;
 use ghostrun_world::geometry::Polygon;
+use ghostrun_world::ids::SensorId;
+use ghostrun_world::model::World;
 
 use crate::inquiry::{Inquiry, edited, finish_by};
 use crate::report::Analysis;
@@ -10,13 +12,13 @@ use crate::sightlines::{Look, Motion, Sightlines};
 use crate::{margin, pace};
 
 const WORK: f64 = 300.0;
-/// The work, in the units of `Lookout::work`, on one guard and one piece of ground.
+/// The work, in the units of `VisibilityQuery::work`, on one guard and one piece of ground.
 const WORK_FOR_A_LOOK: u64 = 100_000;
 
 pub struct Idle {
     /// Removing any one of these would not make the level faster, more forgiving or gentler, but for the precision
     /// of those figures.
-    pub guards: Vec<usize>,
+    pub guards: Vec<SensorId>,
     /// Whether each of the other guards is proved to make a difference.
     pub is_complete: bool,
 }
@@ -24,7 +26,7 @@ pub struct Idle {
 /// `report` has the level's best figures. `None` if no guard is proved idle and some might be.
 pub fn idle_guards(level: &Level, report: &Analysis, inquiry: &Inquiry<'_>) -> Option<Idle> {
     let (mut idle, ground) = (Idle { guards: Vec::new(), is_complete: true }, Ground::of(level, inquiry));
-    for guard in 0..level.def().guards.len() {
+    for guard in World::of(level).sensors().guard_ids() {
         let is_a_bystander = ground.as_ref().is_some_and(|it| it.is_left_alone_by(level, guard, inquiry));
         match if is_a_bystander { Some(false) } else { makes_a_difference(level, guard, report, inquiry) } {
             Some(true) => {}
@@ -37,11 +39,17 @@ pub fn idle_guards(level: &Level, report: &Analysis, inquiry: &Inquiry<'_>) -> O
 
 /// Whether the level without `guard` has a plan that betters one of the figures in `report`. `None` if that is
 /// undecided, or if the level may have such a plan as it is.
-fn makes_a_difference(level: &Level, guard: usize, report: &Analysis, inquiry: &Inquiry<'_>) -> Option<bool> {
+fn makes_a_difference(
+    level: &Level,
+    guard: SensorId,
+    report: &Analysis,
+    inquiry: &Inquiry<'_>,
+) -> Option<bool> {
     let proved = report.proved;
     (proved.fastest && proved.margin && proved.fewest_takedowns && inquiry.has_time()).then_some(())?;
     let (fastest, fewest) = report.fastest.zip(report.fewest_takedowns)?;
-    let without = edited(level, |def| def.remove_guards(|id| id == level.world().guard_id(guard))).ok()?;
+    let without =
+        edited(level, |def| def.remove_guards(|id| id == World::of(level).sensors().name(guard))).ok()?;
     let faster =
         || (fastest > 0.0).then(|| inquiry.ask_if(&without, WORK, finish_by(pace::PRECISION * fastest)));
     let more_forgiving = || {
@@ -83,14 +91,14 @@ impl Ground {
     }
 
     /// Whether the plans of `level` are the same with and without `guard`, but for those that take him down.
-    fn is_left_alone_by(&self, level: &Level, guard: usize, inquiry: &Inquiry<'_>) -> bool {
-        let (world, role) = (level.world(), level.world().guards[guard].role);
-        let has_another_part = role.is_demanded
-            || world.loot_of(guard).next().is_some()
+    fn is_left_alone_by(&self, level: &Level, guard: SensorId, inquiry: &Inquiry<'_>) -> bool {
+        let (world, role) = (World::of(level), World::of(level).sensor(guard).traits);
+        let has_another_part = role.must_be_down
+            || world.devices().carried_by(guard).next().is_some()
             || world.may_be_lured(guard)
-            || role.hears && !world.def.noisy_floors.is_empty()
+            || role.hears && !world.occluders().noisy_floors.is_empty()
             // The body of a guard who is shot can lie off the player's ground.
-            || world.leaves_bodies() && !world.def.player.weapons.is_empty();
+            || world.rules().leaves_bodies() && !world.player().weapons.is_empty();
         let motions = Motion::of_routine(world, guard);
         let is_unseen = |cell| {
             matches!(self.sightlines.look(guard, &motions, cell, WORK_FOR_A_LOOK, inquiry), Look::Never)

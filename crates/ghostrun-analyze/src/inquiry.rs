@@ -7,6 +7,8 @@ use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
 
 use ghostrun_solve::{Objective, Optimality, Options, Proof, Search, Verdict};
+use ghostrun_world::ids::{Id, SensorId};
+use ghostrun_world::model::World;
 use ghostrun_world::{Level, LevelDef, Plan};
 
 /// A question gets its stated work again for each this many slices that the level's first plan took.
@@ -173,7 +175,7 @@ impl<'a> Inquiry<'a> {
 pub fn edited(level: &Level, edit: impl FnOnce(&mut LevelDef)) -> Result<Level, String> {
     let mut def = level.def().clone();
     edit(&mut def);
-    Level::supposing(def, level.world().supposition).map_err(|error| error.problem().into())
+    World::of(level).assumptions().compile(def).map_err(|error| error.problem().into())
 }
 
 /// An edit: the plan must end by `time`.
@@ -187,16 +189,16 @@ pub fn unarmed(def: &mut LevelDef) {
 }
 
 /// An edit: `guard` must be up at the end.
-pub fn leave_standing(guard: usize) -> impl FnOnce(&mut LevelDef) {
+pub fn leave_standing(guard: SensorId) -> impl FnOnce(&mut LevelDef) {
     move |def| {
-        def.guards[guard].is_spared = true;
+        def.guards[guard.index()].is_spared = true;
         unbeatable(def, guard);
     }
 }
 
 /// An edit: a fight with `guard` is lost in its first round.
-pub fn unbeatable(def: &mut LevelDef, guard: usize) {
-    if let (Some(combat), guard) = (&def.rules.combat, &mut def.guards[guard]) {
+pub fn unbeatable(def: &mut LevelDef, guard: SensorId) {
+    if let (Some(combat), guard) = (&def.rules.combat, &mut def.guards[guard.index()]) {
         (guard.health, guard.attack) = (Some(2.0 * combat.attack), Some(combat.health));
     }
 }

@@ -1,7 +1,7 @@
 //! How much a level forgives: the greatest margin of any plan.
 
 use ghostrun_solve::{Options, natural_spacing, prove};
-use ghostrun_world::level::Supposition;
+use ghostrun_world::model::{Assumptions, World};
 use ghostrun_world::patrol::FOREVER;
 use ghostrun_world::{Level, Plan};
 
@@ -29,7 +29,7 @@ pub struct Margin {
 
 /// The time to walk about the length of a typical cone, or a quarter of the level's width if that is less.
 pub fn comfortable(level: &Level) -> f64 {
-    6.0 * natural_spacing(level.world()) / level.def().player.speed
+    6.0 * natural_spacing(World::of(level)) / level.def().player.speed
 }
 
 impl Margin {
@@ -65,13 +65,8 @@ impl Margin {
         }
         let margin = PRECISION * best.value;
         let is_refuted = |level: Level| prove(&level, inquiry.allowance(WORK_FOR_A_PROOF)).is_some();
-        if !best.is_proved()
-            && Level::supposing(
-                level.def().clone(),
-                Supposition { margin: margin.min(FOREVER), ..Supposition::default() },
-            )
-            .is_ok_and(is_refuted)
-        {
+        let with_margin = Assumptions { margin: margin.min(FOREVER), ..Assumptions::default() };
+        if !best.is_proved() && with_margin.compile(level.def().clone()).is_ok_and(is_refuted) {
             best.refuted = Some(margin);
         }
         best

@@ -1,6 +1,7 @@
 //! A level's difficulty alone, to within a few hundredths of what a whole analysis finds.
 
 use ghostrun_solve::Options;
+use ghostrun_world::model::World;
 use ghostrun_world::{Level, Plan};
 
 use crate::difficulty::Parts;
@@ -49,7 +50,7 @@ pub fn frugal(level: &Level, plan: Plan, inquiry: &Inquiry<'_>) -> Plan {
 impl Rating {
     /// `known` beats the level. The nearer `expected_margin` is, the quicker. `None` if time runs out.
     pub fn of(level: &Level, known: &Plan, expected_margin: f64, inquiry: &Inquiry<'_>) -> Option<Self> {
-        let (world, mut plans, mut takedowns) = (level.world(), vec![known.clone()], Takedowns::default());
+        let (world, mut plans, mut takedowns) = (World::of(level), vec![known.clone()], Takedowns::default());
         let grid = Grid::new(world);
         let watch = Watch::survey(world, &grid, &grid.walkable(world, &plans), inquiry)?;
         let margin = widest_margin(level, &mut plans, expected_margin, inquiry);

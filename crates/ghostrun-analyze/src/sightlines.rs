@@ -8,10 +8,13 @@ use std::collections::VecDeque;
 use std::f64::consts::TAU;
 
 use ghostrun_world::geometry::{Convex, Polygon, Segment, Span, Spans, Vec2, direction};
-use ghostrun_world::level::{Watcher, World};
+use ghostrun_world::ids::{Id, SensorId};
+use ghostrun_world::model::{Sensor, World};
 use ghostrun_world::patrol::{Leg, legs_of_every_draw};
-use ghostrun_world::sight::{Lookout, Overload, Sense, Subject, Track};
-use ghostrun_world::situation::Situation;
+use ghostrun_world::senses::{Sense, Subject};
+use ghostrun_world::state::WorldState;
+use ghostrun_world::visibility::{Track, VisibilityQuery};
+use ghostrun_world::work::WorkLimitExceeded;
 use ghostrun_world::{Level, LevelDef};
 
 use crate::inquiry::{Inquiry, edited};
@@ -41,18 +44,19 @@ pub struct Motion {
 
 impl Motion {
     /// All that `guard` does on his own routine, with the level's own seed.
-    pub fn of_routine(world: &World, guard: usize) -> Vec<Self> {
-        let timeline = &world.guards[guard].timeline;
-        let opening = timeline.opening().iter().map(|&leg| Self { leg, faces_any_way: false });
+    pub fn of_routine(world: &World, guard: SensorId) -> Vec<Self> {
+        let timeline = &world.sensor(guard).timeline;
+        let opening = timeline.prefix().iter().map(|&leg| Self { leg, faces_any_way: false });
         let in_cycle =
-            |leg: &Leg| Self { leg: leg.later_by(timeline.opening_end()), faces_any_way: timeline.drifts() };
+            |leg: &Leg| Self { leg: leg.later_by(timeline.prefix_end()), faces_any_way: timeline.drifts() };
         opening.chain(timeline.cycle().iter().map(in_cycle)).filter(|it| !it.leg.is_blind()).collect()
     }
 
     /// All that a guard with a random patrol does with any seed. `None` if that is too much to list.
-    pub fn of_every_draw(world: &World, guard: usize) -> Option<Vec<Self>> {
-        let (legs, faces_any_way) = legs_of_every_draw(world, guard)?;
-        let reach = world.guards[guard].range + world.epsilon;
+    pub fn of_every_draw(level: &Level, guard: SensorId) -> Option<Vec<Self>> {
+        let world = World::of(level);
+        let (legs, faces_any_way) = legs_of_every_draw(&level.def().guards[guard.index()], world.terrain())?;
+        let reach = world.sensor(guard).range + world.epsilon();
         let motion =
             |leg: Leg| Self { leg: Leg { view: leg.path.extent().grown(reach), ..leg }, faces_any_way };
         Some(legs.into_iter().map(motion).collect())
@@ -85,8 +89,8 @@ impl Sightlines {
     pub fn new(level: &Level) -> Result<Self, String> {
         let bare = edited(level, |def| (def.cover, def.noisy_floors) = Default::default())?;
         let to_sectors = |def: &mut LevelDef| {
-            for (guard, watcher) in def.guards.iter_mut().zip(&level.world().guards) {
-                for (cone, sense) in guard.cones.iter_mut().zip(&watcher.extras) {
+            for (guard, sensor) in def.guards.iter_mut().zip(World::of(level).sensors().guards()) {
+                for (cone, sense) in guard.cones.iter_mut().zip(&sensor.extras) {
                     if cone.polygon.take().is_some() {
                         let fov = (2.0 * sense.cone.half_angle).to_degrees().min(360.0);
                         (cone.fov, cone.range) = (Some(fov), Some(sense.cone.range));
@@ -99,30 +103,31 @@ impl Sightlines {
     }
 
     /// Whether `guard` sees any of `shape` as he does `motions`. It is unsure after about `work`, in the units of
-    /// `Lookout::work`.
+    /// `VisibilityQuery::work`.
     pub fn look(
         &self,
-        guard: usize,
+        guard: SensorId,
         motions: &[Motion],
         shape: &Polygon,
         work: u64,
         inquiry: &Inquiry<'_>,
     ) -> Look {
-        let (world, watcher) = (self.bare.world(), &self.bare.world().guards[guard]);
-        let around = shape.extent().grown(watcher.range + world.def.player.radius + world.epsilon);
+        let (world, sensor) = (World::of(&self.bare), &World::of(&self.bare).sensor(guard));
+        let around = shape.extent().grown(sensor.range + world.player().radius + world.epsilon());
         let near = motions.iter().filter(|it| it.leg.path.extent().overlaps(&around));
         let mut queue: VecDeque<_> = near.map(|&motion| (motion, shape.clone())).collect();
         if queue.is_empty() {
             return Look::Never;
         }
-        let [lookout, in_sectors] = [&self.bare, &self.sectors].map(|level| {
-            let mut lookout = Lookout::exact(level.world());
-            lookout.look_for(Subject::Upright, &Situation::unbarred(level.world()));
-            lookout.work_limit = work;
-            lookout.set_budget(inquiry.time_left());
-            lookout
+        let [visibility, in_sectors] = [&self.bare, &self.sectors].map(|level| {
+            let mut visibility = VisibilityQuery::exact(World::of(level));
+            visibility
+                .look_for(Subject::Upright, &WorldState::with_transparent_doors(World::of(level)).sight);
+            visibility.work_limit = work;
+            visibility.set_budget(inquiry.time_left());
+            visibility
         });
-        let mut observer = Observer { world, guard, watcher, lookout, in_sectors, drifting_probes: 0 };
+        let mut observer = Observer { world, guard, sensor, visibility, in_sectors, drifting_probes: 0 };
         let mut outcome = Look::Never;
         // Breadth first, so that a plain sighting is found before the work goes into a near miss.
         while let Some((motion, cell)) = queue.pop_front() {
@@ -133,7 +138,7 @@ impl Sightlines {
                 Ok(Look::Never) => {}
                 Ok(Look::Unsure) => outcome = Look::Unsure,
                 Ok(sighting) => return sighting,
-                Err(Overload) => {
+                Err(WorkLimitExceeded) => {
                     // This records it if the budget was the cause.
                     inquiry.has_time();
                     return Look::Unsure;
@@ -146,10 +151,10 @@ impl Sightlines {
 
 struct Observer<'a> {
     world: &'a World,
-    guard: usize,
-    watcher: &'a Watcher,
-    lookout: Lookout<'a>,
-    in_sectors: Lookout<'a>,
+    guard: SensorId,
+    sensor: &'a Sensor,
+    visibility: VisibilityQuery<'a>,
+    in_sectors: VisibilityQuery<'a>,
     drifting_probes: usize,
 }
 
@@ -160,7 +165,7 @@ impl Observer<'_> {
         motion: Motion,
         cell: Polygon,
         queue: &mut VecDeque<(Motion, Polygon)>,
-    ) -> Result<Look, Overload> {
+    ) -> Result<Look, WorkLimitExceeded> {
         let (world, leg) = (self.world, motion.leg);
         if let Some(inside) = cell.clip(leg.path, 0.0).first() {
             return Ok(Look::Sees(leg.time.at(inside.from), leg.path.at(inside.from)));
@@ -168,8 +173,8 @@ impl Observer<'_> {
         if self.is_too_dark(leg.path, &cell) {
             return Ok(Look::Never);
         }
-        let mut spots = spots_on_outline(&mut self.lookout, self.guard, motion, &cell)?;
-        let may_hold_a_cone = self.watcher.senses().any(|sense| self.is_polygon_near(sense, motion, &cell))
+        let mut spots = spots_on_outline(&mut self.visibility, self.guard, motion, &cell)?;
+        let may_hold_a_cone = self.sensor.senses().any(|sense| self.is_polygon_near(sense, motion, &cell))
             && !spots_on_outline(&mut self.in_sectors, self.guard, motion, &cell)?.is_empty();
         if spots.is_empty() && !may_hold_a_cone {
             return Ok(Look::Never);
@@ -180,11 +185,11 @@ impl Observer<'_> {
                 return Ok(Look::Sees(time, at));
             }
         }
-        let (sway, size) = (motion.sway(self.watcher.range), cell.extent().size().max_element());
-        let is_uneven = may_hold_a_cone || world.veils.dark.near(cell.extent()).next().is_some();
-        if is_uneven && size > sway.max(world.epsilon) {
+        let (sway, size) = (motion.sway(self.sensor.range), cell.extent().size().max_element());
+        let is_uneven = may_hold_a_cone || world.occluders().dark.near(cell.extent()).next().is_some();
+        if is_uneven && size > sway.max(world.epsilon()) {
             queue.extend(smaller_cells(&cell).into_iter().map(|part| (motion, part)));
-        } else if sway > world.epsilon {
+        } else if sway > world.epsilon() {
             queue.extend(
                 [(0.0, 0.5), (0.5, 1.0)].map(|(from, to)| (motion.part(Span::new(from, to)), cell.clone())),
             );
@@ -195,29 +200,33 @@ impl Observer<'_> {
     }
 
     /// A time at which the guard does see `at`.
-    fn sighting(&mut self, Motion { leg, faces_any_way }: Motion, at: Vec2) -> Result<Option<f64>, Overload> {
+    fn sighting(
+        &mut self,
+        Motion { leg, faces_any_way }: Motion,
+        at: Vec2,
+    ) -> Result<Option<f64>, WorkLimitExceeded> {
         let mut track = Track::still(at, leg.time);
-        if faces_any_way && self.watcher.timeline.drifts() && self.drifting_probes < MAX_DRIFTING_PROBES {
+        if faces_any_way && self.sensor.timeline.drifts() && self.drifting_probes < MAX_DRIFTING_PROBES {
             self.drifting_probes += 1;
-            track.time.to += DRIFTING_LAPS * self.watcher.timeline.period();
-            return Ok(self.lookout.first_sighting(self.guard, track)?.map(|seen| seen.from));
+            track.time.to += DRIFTING_LAPS * self.sensor.timeline.period();
+            return Ok(self.visibility.first_sighting(self.guard, track)?.map(|seen| seen.from));
         }
-        let seen = self.lookout.sightings_on(self.guard, &leg, track, None);
+        let seen = self.visibility.sightings_on(self.guard, &leg, track, None);
         // A lookout that is out of work errs towards "seen".
-        self.lookout.spend().map(|()| seen.first().map(|seen| seen.from))
+        self.visibility.spend().map(|()| seen.first().map(|seen| seen.from))
     }
 
     /// Whether all of `cell` is in one dark area, and too far from `walk` to be sensed there.
     fn is_too_dark(&self, walk: Segment, cell: &Polygon) -> bool {
         let world = self.world;
-        world.veils.dark.indexed_near(cell.extent()).any(|(index, area)| {
-            let reach = |sense: &Sense| match sense.organ.is_an_eye() {
-                true => world.def.dark[index].sight * sense.cone.range,
-                false => sense.cone.range + world.def.player.radius,
+        world.occluders().dark.indexed_near(cell.extent()).any(|(index, area)| {
+            let reach = |sense: &Sense| match sense.kind.is_sight() {
+                true => world.occluders().dark_sight[index] * sense.cone.range,
+                false => sense.cone.range + world.player().radius,
             };
-            let reach = self.watcher.senses().map(reach).fold(0.0, f64::max) + world.epsilon;
+            let reach = self.sensor.senses().map(reach).fold(0.0, f64::max) + world.epsilon();
             cell.edges().all(|edge| {
-                area.clip(edge, world.epsilon / 2.0)[..] == [Span::WHOLE] && !edge.comes_within(walk, reach)
+                area.clip(edge, world.epsilon() / 2.0)[..] == [Span::WHOLE] && !edge.comes_within(walk, reach)
             })
         })
     }
@@ -229,8 +238,8 @@ impl Observer<'_> {
             let facing = direction(heading + sense.aim);
             let posed = Polygon::new(polygon.corners().iter().map(|&it| eye + facing.rotate(it)).collect());
             let gap = motion.sway(sense.cone.range) / 2.0
-                + self.world.def.player.visible_radius
-                + self.world.epsilon;
+                + self.world.player().visible_radius
+                + self.world.epsilon();
             motion.faces_any_way
                 || posed.contains(cell.corners()[0], gap)
                 || posed.edges().any(|edge| !cell.clip(edge, gap).is_empty())
@@ -240,30 +249,30 @@ impl Observer<'_> {
 
 /// A point from each part of the outline of `cell` that `guard` may see during `motion`.
 fn spots_on_outline(
-    lookout: &mut Lookout<'_>,
-    guard: usize,
+    visibility: &mut VisibilityQuery<'_>,
+    guard: SensorId,
     motion: Motion,
     cell: &Polygon,
-) -> Result<Vec<Vec2>, Overload> {
-    let (range, mut spots) = (lookout.world().guards[guard].range, Vec::new());
+) -> Result<Vec<Vec2>, WorkLimitExceeded> {
+    let (range, mut spots) = (visibility.world().sensor(guard).range, Vec::new());
     let sway = motion.sway(range);
     for edge in cell.edges() {
-        for part in lookout.in_view_on(guard, &motion.swept(), edge)?.iter().map(|&it| edge.part(it)) {
+        for part in visibility.in_view_on(guard, &motion.swept(), edge)?.iter().map(|&it| edge.part(it)) {
             if sway > FINE * range {
                 spots.push(part.at(0.5));
                 continue;
             }
             // A whole leg's view is too large where walls meet, and for a cone that is no sector.
             let mut seen = Spans::default();
-            lookout.set_slack(sway / 2.0);
-            for fraction in lookout.viewpoints(motion.leg.path, part) {
-                seen.add_all(&lookout.in_view_on(
+            visibility.set_slack(sway / 2.0);
+            for fraction in visibility.viewpoints(motion.leg.path, part) {
+                seen.add_all(&visibility.in_view_on(
                     guard,
                     &motion.part(Span::instant(fraction)).swept(),
                     part,
                 )?);
             }
-            lookout.set_slack(0.0);
+            visibility.set_slack(0.0);
             spots.extend(seen.iter().map(|it| part.at(it.middle())));
         }
     }

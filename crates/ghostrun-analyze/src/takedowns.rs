@@ -3,7 +3,8 @@
 //! A guard *goes down* by a take-down or in a fight. A fight does not count among the take-downs.
 
 use ghostrun_solve::{Objective, Optimality, prove};
-use ghostrun_world::situation::GuardSet;
+use ghostrun_world::ids::{Id, IdSet, SensorId};
+use ghostrun_world::model::World;
 use ghostrun_world::{Bodies, Detection, Level, LevelDef, Plan, review};
 
 use crate::inquiry::{Answer, Inquiry, edited, ghostly, leave_standing};
@@ -21,7 +22,7 @@ pub struct Takedowns {
     at_least: usize,
     is_fewest_proved: bool,
     /// Each guard who is proved to go down in every plan, and who can be reached while he is up, if that is known.
-    pub required: Vec<(usize, Option<GuardSet>)>,
+    pub required: Vec<(SensorId, Option<IdSet<SensorId>>)>,
 }
 
 pub fn fewest_in(plans: &[Plan]) -> usize {
@@ -29,14 +30,16 @@ pub fn fewest_in(plans: &[Plan]) -> usize {
 }
 
 /// The guards who go down in a valid `plan`: those whom it takes down, in order, and then those whom it fights.
-fn fallen(level: &Level, plan: &Plan) -> Vec<usize> {
-    let review = (level.world().tolerance == Detection::Fought).then(|| review(level, plan).ok()).flatten();
+fn fallen(level: &Level, plan: &Plan) -> Vec<SensorId> {
+    let review = (World::of(level).rules().max_detection == Detection::Fought)
+        .then(|| review(level, plan).ok())
+        .flatten();
     let fought = review.iter().flat_map(|it| &it.fought).map(String::as_str);
-    plan.takedowns().chain(fought).filter_map(|id| level.world().guard_index(id)).collect()
+    plan.takedowns().chain(fought).filter_map(|id| World::of(level).sensors().find(id)).collect()
 }
 
-fn can_be_fought(level: &Level, guard: usize) -> bool {
-    level.world().guards[guard].role.can_be_beaten(level.world().tolerance)
+fn can_be_fought(level: &Level, guard: SensorId) -> bool {
+    World::of(level).sensor(guard).traits.can_be_beaten(World::of(level).rules().max_detection)
 }
 
 /// Whether one of `plans` has no take-down and no fight.
@@ -45,7 +48,7 @@ pub fn has_a_ghost(level: &Level, plans: &[Plan]) -> bool {
 }
 
 /// The guards who go down in all of `plans`.
-pub fn common_to(level: &Level, plans: &[Plan]) -> Vec<usize> {
+pub fn common_to(level: &Level, plans: &[Plan]) -> Vec<SensorId> {
     let shared = |common: Vec<_>, next: Vec<_>| common.into_iter().filter(|it| next.contains(it)).collect();
     plans.iter().map(|plan| fallen(level, plan)).reduce(shared).unwrap_or_default()
 }
@@ -53,7 +56,7 @@ pub fn common_to(level: &Level, plans: &[Plan]) -> Vec<usize> {
 impl Takedowns {
     /// Adds to `plans`, of which there is at least one, any that get by with fewer.
     pub fn look_for_fewer(&mut self, level: &Level, plans: &mut Vec<Plan>, inquiry: &Inquiry<'_>) {
-        let can_fight = level.world().tolerance == Detection::Fought;
+        let can_fight = World::of(level).rules().max_detection == Detection::Fought;
         if !has_a_ghost(level, plans) {
             let answer = inquiry.ask_if(level, WORK, ghostly);
             self.is_ghost_refuted = answer.is_impossible();
@@ -99,7 +102,7 @@ impl Takedowns {
     }
 
     /// The required guards who cannot be beaten in a fight.
-    fn surely_taken_down(&self, level: &Level) -> Vec<usize> {
+    fn surely_taken_down(&self, level: &Level) -> Vec<SensorId> {
         self.required.iter().map(|(guard, _)| *guard).filter(|&guard| !can_be_fought(level, guard)).collect()
     }
 
@@ -108,7 +111,7 @@ impl Takedowns {
         for (guard, within_reach) in self.required.iter_mut().filter(|_| inquiry.has_time()) {
             let standing = edited(level, |def| {
                 leave_standing(*guard)(def);
-                (def.guards[*guard].target, def.rules.clear_all) = (false, false);
+                (def.guards[guard.index()].target, def.rules.clear_all) = (false, false);
             });
             let finer = standing
                 .ok()
@@ -122,7 +125,7 @@ impl Takedowns {
 
     /// Pairs of required guards of whom the first goes down before the second in every plan, less those
     /// that follow from the others.
-    pub fn order(&self, level: &Level) -> Vec<[usize; 2]> {
+    pub fn order(&self, level: &Level) -> Vec<[SensorId; 2]> {
         let count = self.required.len();
         // A proof leaves out a guard whose body cannot be hidden yet. But the player can fight while he carries it.
         let is_known = |a: usize| {
@@ -141,13 +144,15 @@ impl Takedowns {
 
     /// Whether every set of one guard less than `fewest` is proved not to be enough.
     fn rules_out_fewer(&self, level: &Level, fewest: usize, inquiry: &Inquiry<'_>) -> bool {
-        let (world, required) = (level.world(), self.surely_taken_down(level));
-        let others: Vec<_> = (0..world.guards.len())
-            .filter(|&it| world.can_take_down(it) && !required.contains(&it))
+        let (world, required) = (World::of(level), self.surely_taken_down(level));
+        let others: Vec<_> = world
+            .sensors()
+            .ids()
+            .filter(|&it| world.sensor(it).is_vulnerable() && !required.contains(&it))
             .collect();
         let mut sets = vec![(required.clone(), 0)];
         for _ in required.len()..fewest - 1 {
-            let grown = |(set, next): &(Vec<usize>, usize)| {
+            let grown = |(set, next): &(Vec<SensorId>, usize)| {
                 (*next..others.len())
                     .map(|at| ([&set[..], &[others[at]]].concat(), at + 1))
                     .collect::<Vec<_>>()
@@ -157,9 +162,13 @@ impl Takedowns {
                 return false;
             }
         }
-        let is_too_few = |(set, _): &(Vec<usize>, usize)| {
+        let is_too_few = |(set, _): &(Vec<SensorId>, usize)| {
             let spare_the_rest = |def: &mut LevelDef| {
-                (0..).zip(&mut def.guards).for_each(|(index, it)| it.is_spared |= !set.contains(&index))
+                world
+                    .sensors()
+                    .guard_ids()
+                    .zip(&mut def.guards)
+                    .for_each(|(index, it)| it.is_spared |= !set.contains(&index))
             };
             edited(level, spare_the_rest)
                 .is_ok_and(|level| prove(&level, inquiry.allowance(WORK_FOR_A_PROOF)).is_some())

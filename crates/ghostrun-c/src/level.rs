@@ -60,7 +60,11 @@ pub extern "C" fn ghostrun_level_guard_count(
     level: *const GhostrunLevel,
     count: Option<&mut MaybeUninit<u32>>,
 ) -> GhostrunStatus {
-    call(|| give("count", count, || Ok(shared(level)?.world().guards.len() as u32)))
+    call(|| {
+        give("count", count, || {
+            shared(level).map(|level| (level.def().guards.len() + level.def().lasers.len()) as u32)
+        })
+    })
 }
 
 /// The id that the file gives to the guard or laser with this index.
@@ -73,7 +77,9 @@ pub extern "C" fn ghostrun_level_guard_id(
     call(|| {
         give_text("id", id, || {
             let level = shared(level)?;
-            Ok(level.world().guard_id(guard_index(guard, level.world().guards.len())?).into())
+            let (guards, lasers) = (&level.def().guards, &level.def().lasers);
+            let index = guard_index(guard, guards.len() + lasers.len())?;
+            Ok(guards.get(index).map_or_else(|| &lasers[index - guards.len()].id, |guard| &guard.id).clone())
         })
     })
 }

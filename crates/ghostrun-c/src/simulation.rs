@@ -29,7 +29,7 @@ impl GhostrunSimulation {
     }
 
     fn guard(&self, index: u32) -> Checked<GuardId> {
-        guard_index(index, self.running.guards().len()).map(GuardId)
+        guard_index(index, self.running.guards().len()).map(GuardId::from_index)
     }
 }
 

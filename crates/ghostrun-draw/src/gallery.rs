@@ -1,6 +1,7 @@
 //! Small maps side by side, each with many routes or with what was learned about hiding bodies.
 
 use ghostrun_world::geometry::Vec2;
+use ghostrun_world::model::World;
 use ghostrun_world::{Action, Level, Plan};
 
 use crate::canvas::{Canvas, shortened};
@@ -44,11 +45,11 @@ pub fn draw(title: &str, summary: &str, exhibits: &[Exhibit<'_>]) -> String {
             for (line, (class, down)) in caption.iter().zip([("heading", 10.0), ("muted", 28.0)]) {
                 canvas.text(class, corner + Vec2::Y * down, &shortened(line, (SIDE / LETTER) as usize - 3));
             }
-            let mut view = View::new(level.world(), corner + Vec2::Y * CAPTION, SIDE);
+            let mut view = View::new(World::of(level), corner + Vec2::Y * CAPTION, SIDE);
             view.has_names = !matches!(overlay, Overlay::Proof(_));
-            ground(&mut canvas, &view, level.world());
+            ground(&mut canvas, &view, level);
             canvas.clipped(view.area().corners(), |canvas| lay_over(canvas, &view, *overlay));
-            figures(&mut canvas, &view, level.world(), None);
+            figures(&mut canvas, &view, level, None);
             bottom = bottom.max(view.area().max.y);
         }
         top = bottom + MARGIN / 2.0;

@@ -2,12 +2,13 @@
 
 use std::fmt::Write;
 
-use ghostrun_world::check::{Stretch, replay};
 use ghostrun_world::frame::Frame;
 use ghostrun_world::geometry::{Rect, Vec2};
-use ghostrun_world::level::{Effect, World};
-use ghostrun_world::situation::{Deed, Situation};
+use ghostrun_world::ids::SensorId;
+use ghostrun_world::model::{Effect, World};
+use ghostrun_world::state::{ResolvedAction, WorldState};
 use ghostrun_world::text::{count, decimals, listed, place, printable};
+use ghostrun_world::verify::{ReplaySegment, replay};
 use ghostrun_world::{Action, Level, Plan, Point};
 
 /// A walk with more turns than this lists none of them.
@@ -60,18 +61,18 @@ pub(crate) fn stops(level: &Level, plan: &Plan) -> Vec<Stop> {
 
 fn stops_in(level: &Level, plan: &Plan, frame: Frame) -> Vec<Stop> {
     let (Some(first), Some(last)) = (plan.steps.first(), plan.steps.last()) else { return Vec::new() };
-    let (world, (stretches, end)) = (level.world(), replay(level.world(), &plan.steps));
+    let (world, (stretches, end)) = (World::of(level), replay(World::of(level), &plan.steps));
     let mut story =
         Story { world, style: Style::new(level, plan, frame), stops: Vec::new(), walk: Walk::default() };
     story.add(StopKind::End, first.t, first.at.into(), format!("start at {}", story.style.place(first.at)));
     for (index, stretch) in stretches.iter().enumerate() {
         let (step, next) = (&plan.steps[stretch.step], stretches.get(index + 1));
         story.go(stretch);
-        story.tell_of_events(stretch, next.map_or(&end, |next| &next.situation));
+        story.tell_of_events(stretch, next.map_or(&end, |next| &next.world_state));
         if let Some(action) =
             step.action.as_ref().filter(|_| next.is_none_or(|next| next.step > stretch.step))
         {
-            let (kind, what) = story.words_for(action, step.at.into(), &stretch.situation);
+            let (kind, what) = story.words_for(action, step.at.into(), &stretch.world_state);
             story.add(kind, step.t, step.at.into(), what);
         }
     }
@@ -105,16 +106,19 @@ impl Story<'_> {
         self.stops.push(Stop { kind, at: at.into(), t: time, time: self.style.time(time), what, then: None });
     }
 
-    fn go(&mut self, Stretch { track, is_crouched, situation, .. }: &Stretch) {
+    fn go(&mut self, ReplaySegment { track, is_crouched, world_state, .. }: &ReplaySegment) {
         let (distance, time) = (track.path.length(), track.time.length());
-        let free_from = situation.busy.map_or(track.time.from, |busy| busy.until.max(track.time.from));
+        let free_from =
+            world_state.player.busy.map_or(track.time.from, |busy| busy.until.max(track.time.from));
         if distance > 0.0 {
             self.walk.points.push(track.path.to.into());
             self.walk.crouched_runs += usize::from(*is_crouched);
-            self.walk.is_slow |=
-                distance < 0.75 * time * self.world.speed(situation.carrying.is_some(), *is_crouched);
-        } else if situation.fight.is_none()
-            && track.time.to - free_from > if self.world.is_basic { 0.0 } else { self.world.time_slack() }
+            self.walk.is_slow |= distance
+                < 0.75
+                    * time
+                    * self.world.player().speed_when(world_state.player.carrying.is_some(), *is_crouched);
+        } else if world_state.player.fight.is_none()
+            && track.time.to - free_from > if self.world.is_basic() { 0.0 } else { self.world.time_slack() }
         {
             let what = format!(
                 "{} {}",
@@ -126,35 +130,41 @@ impl Story<'_> {
     }
 
     /// The triggers and fights that end `stretch`.
-    fn tell_of_events(&mut self, Stretch { track, situation, .. }: &Stretch, after: &Situation) {
+    fn tell_of_events(
+        &mut self,
+        ReplaySegment { track, world_state, .. }: &ReplaySegment,
+        after: &WorldState,
+    ) {
         let world = self.world;
-        let triggers = &world.devices[world.devices.len() - world.def.triggers.len()..];
-        for trigger in
-            triggers.iter().filter(|it| after.facts.contains(it.fact) && !situation.facts.contains(it.fact))
+        let triggers = world.devices().triggers();
+        for trigger in triggers
+            .iter()
+            .copied()
+            .filter(|&trigger| after.is_used(trigger) && !world_state.is_used(trigger))
         {
             self.add(
                 StopKind::Use,
                 track.time.to,
                 track.path.to,
-                format!("enter trigger {}", printable(&trigger.id)),
+                format!("enter trigger {}", printable(&world.device(trigger).name)),
             );
         }
-        for &(guard, time) in &after.ledger().fought[situation.ledger().fought.len()..] {
+        for &(guard, time) in &after.player.history().fought[world_state.player.history().fought.len()..] {
             self.add(
                 StopKind::Fight,
                 time,
                 track.path.to,
-                format!("fight {}", printable(world.guard_id(guard))),
+                format!("fight {}", printable(world.sensors().name(guard))),
             );
         }
     }
 
-    fn words_for(&self, action: &Action, at: Vec2, situation: &Situation) -> (StopKind, String) {
+    fn words_for(&self, action: &Action, at: Vec2, world_state: &WorldState) -> (StopKind, String) {
         let world = self.world;
-        let name = |guard: usize| printable(world.guard_id(guard));
-        match Deed::of(world, action, at) {
-            Ok(Deed::Takedown(guard)) => {
-                let loot = listed(world.loot_of(guard).map(|item| printable(&item.id)));
+        let name = |guard: SensorId| printable(world.sensors().name(guard));
+        match ResolvedAction::of(world, action, at) {
+            Ok(ResolvedAction::Takedown(guard)) => {
+                let loot = listed(world.devices().carried_by(guard).map(|item| printable(&item.name)));
                 (
                     StopKind::Takedown,
                     format!(
@@ -164,33 +174,36 @@ impl Story<'_> {
                     ),
                 )
             }
-            Ok(Deed::Shoot { guard, weapon }) => (
+            Ok(ResolvedAction::Shoot { guard, weapon }) => (
                 StopKind::Takedown,
-                format!("shoot {} with {}", name(guard), printable(&world.def.player.weapons[weapon].id)),
+                format!("shoot {} with {}", name(guard), printable(&world.player().weapons[weapon].id)),
             ),
-            Ok(Deed::Drop) => {
-                let verb = if situation.spot_with_room(world, at).is_some() { "hide" } else { "leave" };
+            Ok(ResolvedAction::Drop) => {
+                let verb = if world_state.spot_with_room(world, at).is_some() { "hide" } else { "leave" };
                 (
                     StopKind::Drop,
-                    format!("{verb} the body of {}", situation.carrying.map_or("nobody".into(), name)),
+                    format!(
+                        "{verb} the body of {}",
+                        world_state.player.carrying.map_or("nobody".into(), name)
+                    ),
                 )
             }
-            Ok(Deed::Use(device)) => {
-                let device = &world.devices[device];
+            Ok(ResolvedAction::Use(device)) => {
+                let device = world.device(device);
                 let end = if let Effect::Convey { to, .. } = device.effect {
-                    let floor = world.def.floors.iter().find(|it| Rect::from_corners(it.bounds).contains(to));
+                    let floor = world.terrain().floors().iter().find(|it| it.bounds.contains(to));
                     format!(
                         " to {}{}",
-                        floor.map_or(String::new(), |it| format!("{} ", printable(&it.id))),
+                        floor.map_or(String::new(), |it| format!("{} ", printable(&it.name))),
                         self.style.place(to.into())
                     )
                 } else {
                     String::new()
                 };
-                (StopKind::Use, format!("{} {}{end}", device.verb, printable(&device.id)))
+                (StopKind::Use, format!("{} {}{end}", device.verb, printable(&device.name)))
             }
-            Ok(Deed::Throw { noisemaker, to }) => {
-                let id = printable(&world.def.player.noisemakers[noisemaker].id);
+            Ok(ResolvedAction::Throw { noisemaker, to }) => {
+                let id = printable(&world.player().noisemakers[noisemaker].id);
                 (
                     StopKind::Use,
                     if to == at {
@@ -216,7 +229,7 @@ struct Style {
 impl Style {
     fn new(level: &Level, plan: &Plan, frame: Frame) -> Self {
         let bounds =
-            Rect::enclosing(level.world().bounds.corners().map(|it| frame.to_editor(it.into()).into()));
+            Rect::enclosing(World::of(level).bounds().corners().map(|it| frame.to_editor(it.into()).into()));
         Self { time_decimals: decimals(plan.duration(), 3), frame, bounds }
     }
 

@@ -2,11 +2,10 @@
 
 use std::f64::consts::TAU;
 
-use ghostrun_world::Goal;
 use ghostrun_world::geometry::{Polygon, Rect, Vec2, direction};
-use ghostrun_world::level::{Watcher, World};
-use ghostrun_world::sight::visible_outline;
-use ghostrun_world::situation::Facts;
+use ghostrun_world::model::{Facts, Sensor, World};
+use ghostrun_world::terrain::Target;
+use ghostrun_world::visibility::visible_outline;
 use ghostrun_world::{Level, Plan};
 
 use crate::canvas::{Canvas, MARKER, shortened};
@@ -37,9 +36,10 @@ impl View {
     /// Fits the level into a square of pixels, at its top left `corner`.
     pub fn new(world: &World, corner: Vec2, side: f64) -> Self {
         // Guards may stand outside the bounds, but one far away must not shrink the level to a dot.
-        let farthest = world.bounds.grown(world.bounds.size().max_element() / 4.0);
-        let beats = world.guards.iter().flat_map(|guard| [guard.beat.min, guard.beat.max]);
-        let shown = Rect::enclosing(beats.map(|point| farthest.nearest(point))).union(world.bounds);
+        let farthest = world.bounds().grown(world.bounds().size().max_element() / 4.0);
+        let beats =
+            world.sensors().iter().flat_map(|guard| [guard.patrol_bounds.min, guard.patrol_bounds.max]);
+        let shown = Rect::enclosing(beats.map(|point| farthest.nearest(point))).union(world.bounds());
         Self { shown, corner, scale: side / shown.size().max_element(), has_names: true }
     }
 
@@ -60,31 +60,32 @@ impl View {
 
 /// Returns the view that it is drawn in.
 pub fn draw(canvas: &mut Canvas, level: &Level, plan: Option<&Plan>, stops: &[Stop]) -> View {
-    let world = level.world();
-    let side = (125.0 * (world.guards.len() as f64).sqrt()).clamp(LEAST_SIDE, MOST_SIDE);
+    let world = World::of(level);
+    let side = (125.0 * (world.sensors().len() as f64).sqrt()).clamp(LEAST_SIDE, MOST_SIDE);
     let view = View::new(world, Vec2::new(MARGIN, HEADER), side);
-    ground(canvas, &view, world);
+    ground(canvas, &view, level);
     if let Some(plan) = plan {
         route::draw(canvas, &view, world, plan);
     }
-    let taken = figures(canvas, &view, world, plan);
+    let taken = figures(canvas, &view, level, plan);
     markers(canvas, &view, stops, view.area(), &taken);
     view
 }
 
 /// The shapes, the cones and the patrols.
-pub fn ground(canvas: &mut Canvas, view: &View, world: &World) {
-    let floor = view.pixels(world.bounds);
-    let storeys = world.def.floors.iter().map(|it| view.pixels(Rect::from_corners(it.bounds)));
+pub fn ground(canvas: &mut Canvas, view: &View, level: &Level) {
+    let world = World::of(level);
+    let floor = view.pixels(world.bounds());
+    let storeys = world.terrain().floors().iter().map(|it| view.pixels(it.bounds));
     storeys
-        .chain(world.def.floors.is_empty().then_some(floor))
+        .chain(world.terrain().floors().is_empty().then_some(floor))
         .for_each(|it| canvas.polygon("floor", it.corners()));
     canvas.clipped(view.area().corners(), |canvas| {
-        region(canvas, view, "spot", world.hiding_spots.polygons());
+        region(canvas, view, "spot", world.terrain().hiding_spots().polygons());
         cones(canvas, view, world);
-        region(canvas, view, "cover", world.cover.polygons());
-        region(canvas, view, "fence", &world.fences.polygons()[..world.def.fences.len()]);
-        for Prop { kind, figure, .. } in props(world) {
+        region(canvas, view, "cover", world.terrain().cover().polygons());
+        region(canvas, view, "fence", world.terrain().listed_fences());
+        for Prop { kind, figure, .. } in props(level) {
             match figure {
                 Figure::Area(corners) => {
                     canvas.polygon(kind.class, corners.into_iter().map(|corner| view.pixel(corner)))
@@ -95,36 +96,36 @@ pub fn ground(canvas: &mut Canvas, view: &View, world: &World) {
                 Figure::Spot(_) | Figure::Caption(_) => {}
             }
         }
-        region(canvas, view, "wall", &world.walls.polygons()[..world.def.walls.len()]);
-        for floor in &world.def.floors {
-            canvas.polygon("frame", view.pixels(Rect::from_corners(floor.bounds)).corners());
+        region(canvas, view, "wall", world.terrain().listed_walls());
+        for floor in world.terrain().floors() {
+            canvas.polygon("frame", view.pixels(floor.bounds).corners());
         }
-        for guard in world.guards.iter().filter(|guard| !guard.keeps_his_post()) {
+        for guard in world.sensors().iter().filter(|guard| !guard.is_stationary()) {
             patrol(canvas, view, "patrol", guard.timeline.all_legs().map(|leg| (leg.path.from, leg.path.to)));
         }
-        world.exits().for_each(|exit| {
+        world.exits().iter().for_each(|exit| {
             canvas.circle("goal", view.pixel(exit.at), radius_shown(world, exit) * view.scale)
         });
     });
-    if world.def.floors.is_empty() {
+    if world.terrain().floors().is_empty() {
         canvas.polygon("frame", floor.corners());
     }
 }
 
 /// A goal that takes in the whole level would only tint it.
-pub(crate) fn radius_shown(world: &World, goal: &Goal) -> f64 {
-    let is_everywhere =
-        world.bounds.corners().iter().all(|corner| corner.distance(goal.at.into()) <= goal.radius);
+pub(crate) fn radius_shown(world: &World, goal: &Target) -> f64 {
+    let is_everywhere = world.bounds().corners().iter().all(|corner| corner.distance(goal.at) <= goal.radius);
     if is_everywhere { 0.0 } else { goal.radius }
 }
 
 /// The guards, the goal and the start. Returns the places that markers should leave readable.
-pub fn figures(canvas: &mut Canvas, view: &View, world: &World, plan: Option<&Plan>) -> Vec<Vec2> {
-    let mut taken = objects(canvas, view, world);
+pub fn figures(canvas: &mut Canvas, view: &View, level: &Level, plan: Option<&Plan>) -> Vec<Vec2> {
+    let world = World::of(level);
+    let mut taken = objects(canvas, view, level);
     taken.extend(guards(canvas, view, world, plan));
-    canvas.goal(view.pixel(world.goal()), 8.0);
+    canvas.goal(view.pixel(world.goal().at), 8.0);
     canvas.start(view.pixel(world.start()));
-    taken.extend([view.pixel(world.goal()), view.pixel(world.start())]);
+    taken.extend([view.pixel(world.goal().at), view.pixel(world.start())]);
     taken
 }
 
@@ -136,10 +137,9 @@ fn region(canvas: &mut Canvas, view: &View, class: &str, polygons: &[Polygon]) {
 
 fn cones(canvas: &mut Canvas, view: &View, world: &World) {
     let mut work = 0;
-    for watcher in &world.guards {
-        let (eye, facing) = first_pose(watcher);
-        for (sense, (class, _)) in watcher.senses().filter_map(|sense| Some((sense, style_of(sense.organ)?)))
-        {
+    for sensor in world.sensors().iter() {
+        let (eye, facing) = first_pose(sensor);
+        for (sense, (class, _)) in sensor.senses().filter_map(|sense| Some((sense, style_of(sense.kind)?))) {
             if work >= CONE_WORK {
                 return;
             }
@@ -161,8 +161,8 @@ fn cones(canvas: &mut Canvas, view: &View, world: &World) {
     }
 }
 
-fn first_pose(watcher: &Watcher) -> (Vec2, f64) {
-    watcher.timeline.all_legs().next().map_or((watcher.beat.min, 0.0), |leg| leg.pose(0.0))
+fn first_pose(sensor: &Sensor) -> (Vec2, f64) {
+    sensor.timeline.all_legs().next().map_or((sensor.patrol_bounds.min, 0.0), |leg| leg.pose(0.0))
 }
 
 /// Draws `name` beside `at`, and returns places that it covers.
@@ -174,8 +174,8 @@ fn label(canvas: &mut Canvas, view: &View, class: &str, at: Vec2, name: &str, dr
     [at, start + Vec2::X * 4.0, start + Vec2::X * width / 2.0, start + Vec2::X * (width - 4.0)]
 }
 
-fn objects(canvas: &mut Canvas, view: &View, world: &World) -> Vec<Vec2> {
-    let (props, mut taken) = (props(world), Vec::new());
+fn objects(canvas: &mut Canvas, view: &View, level: &Level) -> Vec<Vec2> {
+    let (props, mut taken) = (props(level), Vec::new());
     let is_crowded = !view.has_names || props.iter().filter(|prop| prop.name.is_some()).count() > MOST_NAMES;
     for Prop { kind, figure, name, .. } in props {
         let anchor = match figure {
@@ -222,13 +222,15 @@ pub fn patrol(canvas: &mut Canvas, view: &View, class: &str, legs: impl Iterator
 fn guards(canvas: &mut Canvas, view: &View, world: &World, plan: Option<&Plan>) -> Vec<Vec2> {
     let victims: std::collections::HashSet<_> = plan.iter().flat_map(|plan| plan.takedowns()).collect();
     let mut taken = Vec::new();
-    for (index, guard) in world.def.guards.iter().enumerate() {
-        let (post, _) = first_pose(&world.guards[index]);
+    for index in world.sensors().guard_ids() {
+        let (post, _) = first_pose(world.sensor(index));
         if !view.shown.contains(post) {
             continue;
         }
-        canvas.guard(view.pixel(post), guard.invulnerable);
-        if view.has_names && world.guards.len() <= MOST_NAMES || victims.contains(guard.id.as_str()) {
+        canvas.guard(view.pixel(post), world.sensor(index).traits.is_invulnerable);
+        if view.has_names && world.sensors().len() <= MOST_NAMES
+            || victims.contains(world.sensors().name(index))
+        {
             taken.extend(label(canvas, view, "name", view.pixel(post), &badge(world, index, 16), -9.0));
         }
     }

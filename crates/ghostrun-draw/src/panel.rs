@@ -1,6 +1,7 @@
 //! The legend and the list of stops, beside the map.
 
 use ghostrun_world::geometry::{Rect, Vec2};
+use ghostrun_world::model::World;
 use ghostrun_world::{Level, Plan};
 
 use crate::canvas::{Canvas, shortened};
@@ -85,7 +86,7 @@ impl<'c> Panel<'c> {
             }
         }
         let mut listed = vec![""];
-        for Prop { kind, figure, .. } in props(level.world()) {
+        for Prop { kind, figure, .. } in props(level) {
             if !listed.contains(&kind.label) {
                 listed.push(kind.label);
                 self.row(kind.label, |canvas, at| match (kind.glyph, figure) {
@@ -100,8 +101,11 @@ impl<'c> Panel<'c> {
                 self.row(label, |canvas, at| canvas.guard(at, is_invulnerable));
             }
         }
-        for (class, label) in
-            level.world().guards.iter().flat_map(|guard| guard.senses()).filter_map(|it| style_of(it.organ))
+        for (class, label) in World::of(level)
+            .sensors()
+            .iter()
+            .flat_map(|guard| guard.senses())
+            .filter_map(|it| style_of(it.kind))
         {
             if !listed.contains(&label) {
                 listed.push(label);
@@ -114,11 +118,11 @@ impl<'c> Panel<'c> {
                 });
             }
         }
-        if level.world().guards.iter().any(|guard| !guard.keeps_his_post()) {
+        if World::of(level).sensors().iter().any(|guard| !guard.is_stationary()) {
             self.line_row("Patrol", "patrol");
         }
         let Some(plan) = plan else { return };
-        let lines = lines(level.world(), plan);
+        let lines = lines(World::of(level), plan);
         for (class, label) in [
             ("route", "Route"),
             ("creep", "Route, crouching"),

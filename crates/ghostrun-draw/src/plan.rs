@@ -1,6 +1,8 @@
 //! A level and its plan as one SVG picture.
 
 use ghostrun_world::geometry::{Rect, Vec2};
+use ghostrun_world::ids::Id;
+use ghostrun_world::model::World;
 use ghostrun_world::text::{count, number};
 use ghostrun_world::{Level, Plan, Point};
 
@@ -28,7 +30,7 @@ pub fn draw_svg(level: &Level, plan: Option<&Plan>) -> String {
 
 /// A picture of an impossible level, with the `ground` that the player can reach and the guards who are `blockers`.
 pub fn draw_refutation(level: &Level, reason: &str, ground: &[Vec<Point>], blockers: &[String]) -> String {
-    let (world, mut body) = (level.world(), Canvas::default());
+    let (world, mut body) = (World::of(level), Canvas::default());
     let view = map::draw(&mut body, level, None, &[]);
     body.patchwork(
         "reach",
@@ -36,8 +38,8 @@ pub fn draw_refutation(level: &Level, reason: &str, ground: &[Vec<Point>], block
     );
     let posts = blockers
         .iter()
-        .filter_map(|id| world.guard_index(id))
-        .map(|guard| view.pixel(world.def.guards[guard].at));
+        .filter_map(|id| world.sensors().find(id))
+        .map(|guard| view.pixel(level.def().guards[guard.index()].at));
     posts.filter(|&at| view.area().contains(at)).for_each(|at| body.circle("blocker", at, 10.0));
     let bottom = panel::draw_for_refutation(&mut body, level, view.area());
     framed(level, &format!("Impossible: {reason}"), view.area(), bottom, body)

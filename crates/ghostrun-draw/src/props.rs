@@ -1,10 +1,11 @@
 //! The things of the optional rules, as the picture, its legend and the viewer all draw them.
 
 use ghostrun_world::geometry::{Rect, Segment, Vec2};
-use ghostrun_world::level::{Region, World};
-use ghostrun_world::sight::Organ;
-use ghostrun_world::situation::Fact;
-use ghostrun_world::{PassageKind, Point};
+use ghostrun_world::ids::SensorId;
+use ghostrun_world::model::{Fact, World};
+use ghostrun_world::senses::SenseKind;
+use ghostrun_world::terrain::Region;
+use ghostrun_world::{Level, PassageKind, Point};
 
 /// How one kind of thing is drawn. A glyph is an SVG path, in pixels around the origin.
 #[derive(Clone, Copy, PartialEq)]
@@ -73,10 +74,11 @@ pub fn glyphs() -> serde_json::Value {
 }
 
 /// From the bottom of the picture to the top.
-pub fn props(world: &World) -> Vec<Prop<'_>> {
-    let (def, veils, mut props) = (&world.def, &world.veils, Vec::new());
+pub fn props(level: &Level) -> Vec<Prop<'_>> {
+    let (def, world) = (level.def(), World::of(level));
+    let (occluders, mut props) = (world.occluders(), Vec::new());
     let fact_of = |id: &str, noun: &str| {
-        world.devices.iter().find(|it| it.id == id && it.noun == noun).map(|it| it.fact)
+        world.devices().iter().find(|it| it.name == id && it.noun == noun).map(|it| it.fact())
     };
     let mut areas = |kind, region: &Region, ids: Vec<_>| {
         let ids = ids.into_iter().chain(std::iter::repeat((None, None)));
@@ -88,18 +90,18 @@ pub fn props(world: &World) -> Vec<Prop<'_>> {
             spent_by,
         }));
     };
-    areas(plain("dark", "Dark: shortens sight"), &veils.dark, Vec::new());
-    areas(plain("noisy", "Noisy floor"), &veils.noisy_floors, Vec::new());
+    areas(plain("dark", "Dark: shortens sight"), &occluders.dark, Vec::new());
+    areas(plain("noisy", "Noisy floor"), &occluders.noisy_floors, Vec::new());
     areas(
         plain("trigger", "Trigger: changes patrols"),
-        &world.triggers,
+        world.terrain().triggers(),
         def.triggers.iter().map(|it| (Some(&*it.id), fact_of(&it.id, "trigger"))).collect(),
     );
-    areas(plain("screen", "Screen: blocks sight only"), &veils.screens, Vec::new());
-    areas(plain("low", "Low wall: hides a crouching player"), &veils.low_walls, Vec::new());
+    areas(plain("screen", "Screen: blocks sight only"), &occluders.screens, Vec::new());
+    areas(plain("low", "Low wall: hides a crouching player"), &occluders.low_walls, Vec::new());
     areas(
         plain("door", "Door"),
-        &world.doors.region,
+        world.terrain().doors().region(),
         def.doors.iter().map(|it| (Some(&*it.id), fact_of(&it.id, "door"))).collect(),
     );
 
@@ -111,7 +113,7 @@ pub fn props(world: &World) -> Vec<Prop<'_>> {
             kind,
             figure: line(laser.from, laser.to),
             name: Some(&laser.id),
-            spent_by: world.guard_index(&laser.id),
+            spent_by: world.sensors().find(&laser.id).map(Fact::Down),
         });
     }
     props.extend(def.passages.iter().map(|it| Prop {
@@ -158,22 +160,22 @@ pub fn props(world: &World) -> Vec<Prop<'_>> {
 }
 
 /// A guard's id, with whether he is a target and what he carries.
-pub fn badge(world: &World, guard: usize, most_characters: usize) -> String {
+pub fn badge(world: &World, guard: SensorId, most_characters: usize) -> String {
     let short = |id: &str| crate::canvas::shortened(id, most_characters);
-    let loot = world.loot_of(guard).take(2).map(|item| format!("has {}", short(&item.id)));
+    let loot = world.devices().carried_by(guard).take(2).map(|item| format!("has {}", short(&item.name)));
     let notes: Vec<_> =
-        world.def.guards[guard].target.then(|| "target".into()).into_iter().chain(loot).collect();
-    short(world.guard_id(guard))
+        world.sensor(guard).traits.is_target.then(|| "target".into()).into_iter().chain(loot).collect();
+    short(world.sensors().name(guard))
         + &if notes.is_empty() { String::new() } else { format!(" ({})", notes.join(", ")) }
 }
 
 /// The style in which a sense is drawn, and what the legend calls it, unless it is not drawn.
-pub fn style_of(organ: Organ) -> Option<(&'static str, &'static str)> {
-    match organ {
-        Organ::Eye => Some(("cone", "What is seen at t = 0")),
-        Organ::FarEye => Some(("cone far", "Far cone: misses a crouching player")),
-        Organ::Nose => Some(("smell", "Smell: ignores cover")),
-        Organ::Touch => Some(("bulk", "Where the player bumps into a guard")),
-        Organ::Ear | Organ::Beam => None,
+pub fn style_of(kind: SenseKind) -> Option<(&'static str, &'static str)> {
+    match kind {
+        SenseKind::Sight => Some(("cone", "What is seen at t = 0")),
+        SenseKind::FarSight => Some(("cone far", "Far cone: misses a crouching player")),
+        SenseKind::Smell => Some(("smell", "Smell: ignores cover")),
+        SenseKind::Touch => Some(("bulk", "Where the player bumps into a guard")),
+        SenseKind::Hearing | SenseKind::Beam => None,
     }
 }

@@ -1,5 +1,6 @@
 //! An analysis or a replay as one HTML file that needs nothing else.
 
+use ghostrun_world::model::{Fact, World};
 use ghostrun_world::{Level, Plan};
 use serde_json::{Value, json};
 
@@ -17,9 +18,9 @@ pub fn draw(level: &Level, headline: &str, analysis: &Value) -> String {
         .flatten()
         .map(|it| format!("<li>{}</li>\n", text(it)))
         .collect();
-    let (mut analysis, world) = (analysis.clone(), level.world());
+    let (mut analysis, world) = (analysis.clone(), World::of(level));
     let duration = add_stories(level, &mut analysis).unwrap_or_else(|| idle_time(world));
-    let data = json!({"scene": scene(world, duration), "analysis": analysis});
+    let data = json!({"scene": scene(level, duration), "analysis": analysis});
     let verdict = text(&analysis["verdict"]);
     let header = format!(
         "<p class=\"headline\"><span class=\"verdict {verdict}\">{verdict}</span> {}</p>\n<ul class=\"findings\">\n{findings}</ul>",
@@ -30,17 +31,17 @@ pub fn draw(level: &Level, headline: &str, analysis: &Value) -> String {
 
 /// `replay` is what `ghostrun simulate --json` prints, and `plan` is the player's part in it.
 pub fn draw_replay(level: &Level, plan: Option<&Plan>, replay: &Value) -> String {
-    let world = level.world();
+    let world = World::of(level);
     let mut story =
         plan.map_or_else(|| json!({"facts": {}, "lines": [], "marks": []}), |it| story(level, it));
     // What the guards do is in the replay, and may not be what the plan reckoned on.
     story["routines"] = json!([]);
     story["lines"].as_array_mut().into_iter().for_each(|lines| lines.retain(|it| it["class"] != "lured"));
-    let guards = (0..world.guards.len()).map(|it| (it, &replay["downed"][world.guard_id(it)]));
-    let doors =
-        world.devices.iter().take(world.def.doors.len()).map(|it| (it.fact, &replay["opened"][&it.id]));
+    let guards =
+        world.sensors().ids().map(|it| (Fact::Down(it), &replay["downed"][world.sensors().name(it)]));
+    let doors = world.devices().doors().map(|it| (it.fact(), &replay["opened"][&it.name]));
     guards.chain(doors).for_each(|(fact, time)| story["facts"][fact.to_string()] = time.clone());
-    let data = json!({"scene": scene(world, replay["duration"].as_f64().unwrap_or(0.0)), "story": story, "replay": replay});
+    let data = json!({"scene": scene(level, replay["duration"].as_f64().unwrap_or(0.0)), "story": story, "replay": replay});
     let header =
         format!("<p class=\"headline\">{}.</p>", escaped(replay["summary"].as_str().unwrap_or_default()));
     page(level, "replay", &header, "showReplay", &data)

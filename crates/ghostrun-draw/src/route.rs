@@ -1,10 +1,10 @@
 //! A plan on the map: how the player goes, what he throws and shoots, and where that sends the guards.
 
 use ghostrun_world::Plan;
-use ghostrun_world::check::{Stretch, replay};
 use ghostrun_world::geometry::{Segment, Vec2};
-use ghostrun_world::level::World;
-use ghostrun_world::situation::{Deed, Situation};
+use ghostrun_world::model::World;
+use ghostrun_world::state::{ResolvedAction, WorldState};
+use ghostrun_world::verify::{ReplaySegment, replay};
 
 use crate::canvas::Canvas;
 use crate::map::{View, patrol};
@@ -12,10 +12,10 @@ use crate::map::{View, patrol};
 /// The lines that show a plan, each with its class.
 pub fn lines(world: &World, plan: &Plan) -> Vec<(&'static str, Vec<Vec2>)> {
     let ((stretches, end), mut lines) = (replay(world, &plan.steps), Vec::<(&str, Vec<Vec2>)>::new());
-    for Stretch { track, is_crouched, situation, .. } in
+    for ReplaySegment { track, is_crouched, world_state, .. } in
         stretches.iter().filter(|it| !it.track.path.is_point())
     {
-        let class = if situation.carrying.is_some() {
+        let class = if world_state.player.carrying.is_some() {
             "carry"
         } else if *is_crouched {
             "creep"
@@ -30,15 +30,18 @@ pub fn lines(world: &World, plan: &Plan) -> Vec<(&'static str, Vec<Vec2>)> {
         }
     }
     for way in stretches.chunk_by(|a, b| a.step == b.step) {
-        let (step, situation) = (&plan.steps[way[0].step], &way[way.len() - 1].situation);
-        let target =
-            match step.action.as_ref().and_then(|action| Deed::of(world, action, step.at.into()).ok()) {
-                Some(Deed::Throw { to, .. }) => Some(to),
-                Some(Deed::Shoot { guard, .. }) => {
-                    situation.watcher(world, guard).timeline.pose(step.t).ok().map(|it| it.0)
-                }
-                _ => None,
-            };
+        let (step, world_state) = (&plan.steps[way[0].step], &way[way.len() - 1].world_state);
+        let target = match step
+            .action
+            .as_ref()
+            .and_then(|action| ResolvedAction::of(world, action, step.at.into()).ok())
+        {
+            Some(ResolvedAction::Throw { to, .. }) => Some(to),
+            Some(ResolvedAction::Shoot { guard, .. }) => {
+                world_state.sensor(world, guard).timeline.pose(step.t).ok().map(|it| it.0)
+            }
+            _ => None,
+        };
         lines.extend(target.map(|target| ("flight", vec![step.at.into(), target])));
     }
     lines.extend(lured_walks(world, &end).map(|walk| ("lured", vec![walk.from, walk.to])));
@@ -46,17 +49,17 @@ pub fn lines(world: &World, plan: &Plan) -> Vec<(&'static str, Vec<Vec2>)> {
 }
 
 /// The walks that lured guards make, other than along their own patrols.
-fn lured_walks<'a>(world: &'a World, end: &'a Situation) -> impl Iterator<Item = Segment> + 'a {
-    end.scenery.iter().flat_map(|scenery| scenery.disturbed()).flat_map(move |guard| {
+fn lured_walks<'a>(world: &'a World, end: &'a WorldState) -> impl Iterator<Item = Segment> + 'a {
+    end.sight.iter().flat_map(|sight| sight.lured_guards()).flat_map(move |guard| {
         let is_on_patrol = |walk: &Segment| {
             let holds = |path: Segment| {
                 [walk.from, walk.to]
                     .iter()
-                    .all(|&end| path.distance_squared(end).sqrt() <= world.face_depth())
+                    .all(|&end| path.distance_squared(end).sqrt() <= world.terrain().face_depth())
             };
-            world.guards[guard].timeline.all_legs().take(1_000).any(|leg| holds(leg.path))
+            world.sensor(guard).timeline.all_legs().take(1_000).any(|leg| holds(leg.path))
         };
-        let walks = end.watcher(world, guard).timeline.all_legs().map(|leg| leg.path).collect::<Vec<_>>();
+        let walks = end.sensor(world, guard).timeline.all_legs().map(|leg| leg.path).collect::<Vec<_>>();
         walks.into_iter().filter(|walk| !walk.is_point() && !is_on_patrol(walk)).collect::<Vec<_>>()
     })
 }

@@ -3,13 +3,14 @@
 
 use std::ops::ControlFlow;
 
-use ghostrun_world::check::replay;
 use ghostrun_world::geometry::{Polygon, Rect, Span, Vec2};
-use ghostrun_world::level::World;
+use ghostrun_world::ids::SensorId;
+use ghostrun_world::model::{Fact, World};
 use ghostrun_world::patrol::{Leg, Timeline};
-use ghostrun_world::sight::Sense;
-use ghostrun_world::situation::Situation;
-use ghostrun_world::{Guard, Level, Plan};
+use ghostrun_world::senses::Sense;
+use ghostrun_world::state::WorldState;
+use ghostrun_world::verify::replay;
+use ghostrun_world::{Level, Plan};
 use serde_json::{Map, Value, json};
 
 use crate::itinerary::{StopKind, stops};
@@ -22,29 +23,30 @@ const MOST_DRIFTING_LEGS: usize = 40_000;
 
 /// How long to play with no route to follow: a lap of every guard.
 pub fn idle_time(world: &World) -> f64 {
-    world.first_laps_end().max(world.bounds.size().length() / world.def.player.speed)
+    world.sensors().first_laps_end().max(world.bounds().size().length() / world.player().speed)
 }
 
 /// A guard whose facing never repeats is followed `until` then.
-pub fn scene(world: &World, until: f64) -> Value {
+pub fn scene(level: &Level, until: f64) -> Value {
+    let world = World::of(level);
     // A wall may overhang by more than a browser can draw.
-    let stage = world.bounds.grown(20.0 * world.bounds.size().length());
+    let stage = world.bounds().grown(20.0 * world.bounds().size().length());
     let outline =
         |corners: &[Vec2]| -> Vec<_> { corners.iter().map(|&it| stage.nearest(it).to_array()).collect() };
     let shapes =
         |polygons: &[Polygon]| -> Vec<_> { polygons.iter().map(|shape| outline(shape.corners())).collect() };
-    let sense = |Sense { organ, cone, aim, .. }: &Sense| {
+    let sense = |Sense { kind, cone, aim, .. }: &Sense| {
         let polygon = cone.polygon.as_ref().map(|it| Vec::from_iter(it.corners().iter().map(Vec2::to_array)));
-        let (class, label) = style_of(*organ)?;
+        let (class, label) = style_of(*kind)?;
         Some(
             json!({"class": class, "label": label, "aim": aim, "halfAngle": cone.half_angle, "range": cone.range, "depth": cone.depth, "polygon": polygon}),
         )
     };
-    let guard = |(index, def): (usize, &Guard)| {
-        let watcher = &world.guards[index];
+    let guard = |index: SensorId| {
+        let sensor = world.sensor(index);
         json!({
-            "id": def.id, "badge": badge(world, index, 16), "invulnerable": def.invulnerable,
-            "senses": Vec::from_iter(watcher.senses().filter_map(sense)), "routines": [routine(world, &watcher.timeline, 0.0, until)],
+            "id": world.sensors().name(index), "downBy": Fact::Down(index).to_string(), "badge": badge(world, index, 16), "invulnerable": sensor.traits.is_invulnerable,
+            "senses": Vec::from_iter(sensor.senses().filter_map(sense)), "routines": [routine(world, &sensor.timeline, 0.0, until)],
         })
     };
     let prop = |Prop { kind, figure, name, spent_by }: Prop<'_>| {
@@ -54,53 +56,54 @@ pub fn scene(world: &World, until: f64) -> Value {
             Figure::Spot(at) | Figure::Caption(at) => ("spot", outline(&[at])),
         };
         let timeline = spent_by
-            .and_then(|fact| world.guards.get(fact))
+            .and_then(|fact| Some(world.sensor(fact.down()?)))
             .map(|laser| routine(world, &laser.timeline, 0.0, until));
         json!({
             "class": kind.class, "label": kind.label, "glyph": kind.glyph, "shape": shape, "points": points, "name": name,
-            "spentBy": spent_by, "routine": timeline,
+            "spentBy": spent_by.map(|fact| fact.to_string()), "routine": timeline,
         })
     };
-    let Rect { min, max } = world.bounds;
+    let Rect { min, max } = world.bounds();
     json!({
-        "bounds": [min.x, min.y, max.x, max.y], "start": world.def.player.start, "goal": world.def.goal.at,
-        "goalRadius": radius_shown(world, &world.def.goal), "leavesBodies": world.leaves_bodies(), "duration": until,
-        "walls": shapes(world.walls.polygons()), "fences": shapes(&world.fences.polygons()[..world.def.fences.len()]),
-        "cover": shapes(world.cover.polygons()), "hidingSpots": shapes(world.hiding_spots.polygons()),
-        "guards": Vec::from_iter(world.def.guards.iter().enumerate().map(guard)), "props": Vec::from_iter(props(world).into_iter().map(prop)),
+        "bounds": [min.x, min.y, max.x, max.y], "start": world.start().to_array(), "goal": world.goal().at.to_array(),
+        "goalRadius": radius_shown(world, &world.goal()), "leavesBodies": world.rules().leaves_bodies(), "duration": until,
+        "walls": shapes(world.terrain().walls().polygons()), "fences": shapes(world.terrain().listed_fences()),
+        "cover": shapes(world.terrain().cover().polygons()), "hidingSpots": shapes(world.terrain().hiding_spots().polygons()),
+        "guards": Vec::from_iter(world.sensors().guard_ids().map(guard)), "props": Vec::from_iter(props(level).into_iter().map(prop)),
     })
 }
 
 /// What `plan` does to the scene: when each fact comes to hold, the routines that guards change to, its lines, and
 /// its stops other than waits.
 pub fn story(level: &Level, plan: &Plan) -> Value {
-    let world = level.world();
-    let ((stretches, end), start) = (replay(world, &plan.steps), Situation::new(0.0));
+    let world = World::of(level);
+    let ((stretches, end), start) = (replay(world, &plan.steps), WorldState::new(0.0));
     let (mut facts, mut routines, mut before) = (Map::new(), Vec::new(), &start);
     let mut time = 0.0;
-    for (situation, next) in stretches.iter().map(|it| (&it.situation, it.track.time.to)).chain([(&end, 0.0)])
+    for (world_state, next) in
+        stretches.iter().map(|it| (&it.world_state, it.track.time.to)).chain([(&end, 0.0)])
     {
         facts.extend(
-            situation
+            world_state
                 .facts
                 .iter()
                 .filter(|&fact| !before.facts.contains(fact))
                 .map(|fact| (fact.to_string(), json!(time))),
         );
         let version =
-            |situation: &Situation, guard| situation.scenery.as_ref().map_or(0, |it| it.version(guard));
-        for guard in situation
-            .scenery
+            |world_state: &WorldState, guard| world_state.sight.as_ref().map_or(0, |it| it.version(guard));
+        for guard in world_state
+            .sight
             .iter()
-            .flat_map(|it| it.disturbed())
-            .filter(|&it| version(situation, it) != version(before, it))
+            .flat_map(|it| it.lured_guards())
+            .filter(|&it| version(world_state, it) != version(before, it))
         {
             routines.push(json!([
                 guard,
-                routine(world, &situation.watcher(world, guard).timeline, time, plan.duration())
+                routine(world, &world_state.sensor(world, guard).timeline, time, plan.duration())
             ]));
         }
-        (before, time) = (situation, next);
+        (before, time) = (world_state, next);
     }
     let lines = lines(world, plan).into_iter().map(|(class, points)| json!({"class": class, "points": Vec::from_iter(points.iter().map(Vec2::to_array))}));
     let marks = stops(level, plan).into_iter().filter_map(|stop| {
@@ -120,7 +123,8 @@ pub fn story(level: &Level, plan: &Plan) -> Value {
 fn routine(world: &World, timeline: &Timeline, from: f64, until: f64) -> Value {
     let mut legs = Vec::new();
     if timeline.drifts() {
-        let most = MOST_DRIFTING_LEGS / world.guards.iter().filter(|it| it.timeline.drifts()).count().max(1);
+        let most =
+            MOST_DRIFTING_LEGS / world.sensors().iter().filter(|it| it.timeline.drifts()).count().max(1);
         let follow = |leg: &Leg| {
             legs.push(leg_of(leg));
             if legs.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -128,10 +132,10 @@ fn routine(world: &World, timeline: &Timeline, from: f64, until: f64) -> Value {
         // Past what can be followed he is drawn standing.
         let _ = timeline.visit_legs(Span::new(from, until.max(from)), follow);
     } else {
-        legs.extend(timeline.opening().iter().map(leg_of));
-        legs.extend(timeline.cycle().iter().map(|leg| leg_of(&leg.later_by(timeline.opening_end()))));
+        legs.extend(timeline.prefix().iter().map(leg_of));
+        legs.extend(timeline.cycle().iter().map(|leg| leg_of(&leg.later_by(timeline.prefix_end()))));
     }
-    json!({"from": from, "legs": legs, "cycleStart": timeline.opening_end(), "period": if timeline.drifts() { 0.0 } else { timeline.period() }})
+    json!({"from": from, "legs": legs, "cycleStart": timeline.prefix_end(), "period": if timeline.drifts() { 0.0 } else { timeline.period() }})
 }
 
 fn leg_of(leg: &Leg) -> [f64; 9] {

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use ghostrun_analyze::inquiry::Inquiry;
 use ghostrun_world::geometry::Segment;
+use ghostrun_world::model::World;
 use ghostrun_world::{Level, Plan, Shape, verify};
 
 use crate::guards::{Scale, doorways};
@@ -23,7 +24,7 @@ pub fn different_routes(
     if wanted <= 1 {
         return routes;
     }
-    let doorways = doorways(level.world(), scale);
+    let doorways = doorways(World::of(level), scale);
     let mut known = vec![passed(plan, &doorways)];
     let mut fenced = VecDeque::from_iter(known[0].iter().map(|&it| vec![it]));
     for _ in 0..TRIES_FOR_EACH * wanted + known[0].len() {

@@ -4,6 +4,7 @@ use ghostrun_agents::dice::Dice;
 use ghostrun_analyze::inquiry::{Answer, ENDLESS, Inquiry};
 use ghostrun_analyze::rating::{Rating, frugal, margin_of};
 use ghostrun_solve::Objective;
+use ghostrun_world::model::World;
 use ghostrun_world::{Level, Plan, verify};
 
 use crate::challenge::{Challenge, Generated, Proved, TOLERANCE};
@@ -66,13 +67,14 @@ pub fn add_guards(level: &Level, challenge: &Challenge, seed: u64) -> Result<Gen
 
 /// New guards see as far as the level's own. If it has none, they see about across a room.
 fn scale_of(level: &Level) -> Scale {
-    let (world, area) = (level.world(), level.world().bounds.size().element_product());
-    let mut ranges = Vec::from_iter(world.def.guards.iter().map(|it| it.range).filter(|&it| it > 0.0));
+    let (world, area) = (World::of(level), World::of(level).bounds().size().element_product());
+    let mut ranges =
+        Vec::from_iter(world.sensors().guards().map(|guard| guard.main.cone.range).filter(|&it| it > 0.0));
     ranges.sort_by(f64::total_cmp);
-    let by_walls = 3.0 * (area / world.solid.edge_count().max(1) as f64).sqrt();
-    let usual = (area.sqrt() / 4.0).min(by_walls.max(20.0 * world.def.player.radius));
+    let by_walls = 3.0 * (area / world.terrain().solid().edge_count().max(1) as f64).sqrt();
+    let usual = (area.sqrt() / 4.0).min(by_walls.max(20.0 * world.player().radius));
     let pace = ranges.get(ranges.len() / 2).map_or(usual, |it| it.min(area.sqrt() / 3.0)) / SIGHT;
-    Scale { pace, second: pace * PLAYER_SPEED / world.def.player.speed }
+    Scale { pace, second: pace * PLAYER_SPEED / world.player().speed }
 }
 
 /// `ground` gives a level to put guards in and a plan that beats it, or none if that one will not do.

@@ -7,8 +7,9 @@ use std::ops::ControlFlow;
 
 use ghostrun_world::PlanStep;
 use ghostrun_world::geometry::{Polygon, Segment, Span, Vec2, quick_direction};
-use ghostrun_world::level::World;
-use ghostrun_world::sight::Track;
+use ghostrun_world::ids::SensorId;
+use ghostrun_world::model::World;
+use ghostrun_world::visibility::Track;
 
 use crate::effort::Effort;
 use crate::roadmap::{Outlines, berth};
@@ -24,19 +25,19 @@ const WAITS: [f64; 6] = [0.0, 0.1, 0.2, 0.3, 0.4, 0.5];
 
 /// The steps have yet to pass the exact check.
 pub fn beeline(world: &World, slack: f64, effort: &mut Effort<'_>) -> Option<Vec<PlanStep>> {
-    if world.solid.edge_count() > MOST_EDGES || world.guards_to_clear().next().is_some() {
+    if world.terrain().solid().edge_count() > MOST_EDGES || world.sensors().required_down().next().is_some() {
         return None;
     }
-    effort.lookout.set_slack(slack);
+    effort.visibility.set_slack(slack);
     let (guard, time) = match timed(world, &short_way(world, slack, None, effort)?, effort) {
         Ok(steps) => return Some(steps),
         Err(sighting) => sighting?,
     };
     // Again, keeping out of his range, or failing that out of the box that he sees in that part of his routine.
-    let (watcher, instant) = (&world.guards[guard], Span::new(time, time));
-    let leg = watcher.timeline.visit_legs(instant, |leg| ControlFlow::Break(*leg)).ok()??;
+    let (sensor, instant) = (world.sensor(guard), Span::new(time, time));
+    let leg = sensor.timeline.visit_legs(instant, |leg| ControlFlow::Break(*leg)).ok()??;
     let (eye, step) = (leg.path.at(leg.fractions(instant).from), TAU / f64::from(SIDES));
-    let radius = watcher.range / quick_direction(step / 2.0).x + slack;
+    let radius = sensor.range / quick_direction(step / 2.0).x + slack;
     let range = (0..SIDES).map(|side| eye + quick_direction(step * f64::from(side)) * radius);
     [range.collect(), leg.view.corners().into()].into_iter().find_map(|corners| {
         timed(world, &short_way(world, slack, Some(&Polygon::new(corners)), effort)?, effort).ok()
@@ -48,26 +49,27 @@ fn timed(
     world: &World,
     way: &[Vec2],
     effort: &mut Effort<'_>,
-) -> Result<Vec<PlanStep>, Option<(usize, f64)>> {
+) -> Result<Vec<PlanStep>, Option<(SensorId, f64)>> {
     let runs = || way.windows(2).map(|ends| Segment::new(ends[0], ends[1]));
-    let duration = runs().map(Segment::length).sum::<f64>() / world.def.player.speed;
+    let duration = runs().map(Segment::length).sum::<f64>() / world.player().speed;
     let (mut tracks, mut first) = (Vec::with_capacity(way.len()), None);
     for wait in WAITS.map(|share| share * duration) {
         tracks.clear();
         tracks.extend((wait > 0.0).then(|| Track::still(world.start(), Span::new(0.0, wait))));
         runs().fold(wait, |departure, path| {
-            let time = Span::new(departure, later_by(departure, path.length() / world.def.player.speed));
+            let time = Span::new(departure, later_by(departure, path.length() / world.player().speed));
             tracks.push(Track { path, time });
             time.to
         });
-        let mut sightings = tracks.iter().map(|&track| (track, effort.lookout.any_to_see(track, |_| true)));
+        let mut sightings =
+            tracks.iter().map(|&track| (track, effort.visibility.any_to_see(track, |_| true)));
         let Some((track, sighting)) = sightings.find(|(_, sighting)| *sighting != Ok(None)) else {
             let arrivals = tracks.iter().map(|track| PlanStep::new(track.time.to, track.path.to.into()));
             return Ok([PlanStep::new(0.0, world.start().into())].into_iter().chain(arrivals).collect());
         };
         let Ok(Some((guard, seen))) = sighting else { break };
         first.get_or_insert((guard, seen.from));
-        if track.path.is_point() || world.guards[guard].timeline.fixed_pose().is_some() {
+        if track.path.is_point() || world.sensor(guard).timeline.fixed_pose().is_some() {
             break;
         }
     }
@@ -91,7 +93,7 @@ fn short_way(
     shunned: Option<&Polygon>,
     effort: &mut Effort<'_>,
 ) -> Option<Vec<Vec2>> {
-    let (start, goal, radius) = (world.start(), world.goal(), world.def.goal.radius);
+    let (start, goal, radius) = (world.start(), world.goal().at, world.goal().radius);
     let mut clear = vec![Line { after: 0, to: start, gone: 0.0, estimate: 0.0 }];
     let line = |clear: &[Line], after: usize, to: Vec2| {
         let gone = clear[after].gone + clear[after].to.distance(to);
@@ -135,6 +137,9 @@ fn short_way(
 
 fn obstacle_on<'a>(world: &'a World, shunned: Option<&'a Polygon>, path: Segment) -> Option<&'a Polygon> {
     let (gap, extent) = (berth(world), path.extent().grown(berth(world)));
-    let mut nearby = shunned.into_iter().chain(world.walls.near(extent)).chain(world.fences.near(extent));
+    let mut nearby = shunned
+        .into_iter()
+        .chain(world.terrain().walls().near(extent))
+        .chain(world.terrain().fences().near(extent));
     nearby.find(|obstacle| obstacle.edges().any(|edge| path.comes_within(edge, gap)))
 }

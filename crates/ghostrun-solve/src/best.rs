@@ -2,7 +2,7 @@
 
 use std::sync::mpsc::Sender;
 
-use ghostrun_world::level::World;
+use ghostrun_world::model::World;
 use ghostrun_world::{Detection, Plan, PlanStep, limits};
 
 use crate::effort::Effort;

@@ -6,8 +6,8 @@
 
 use std::task::{Context, Poll, Waker};
 
-use ghostrun_world::level::World;
-use ghostrun_world::sight::Lookout;
+use ghostrun_world::model::World;
+use ghostrun_world::visibility::VisibilityQuery;
 
 /// Work between pauses. A unit takes some tens of nanoseconds.
 const SLICE: u64 = 4_000;
@@ -15,31 +15,31 @@ const SLICE: u64 = 4_000;
 const SIGHT_PER_BREATH: u64 = 500_000;
 
 pub struct Effort<'w> {
-    pub lookout: Lookout<'w>,
+    pub visibility: VisibilityQuery<'w>,
     next_pause: u64,
 }
 
 impl<'w> Effort<'w> {
     pub fn new(world: &'w World) -> Self {
-        let mut lookout = Lookout::exact(world);
-        lookout.work_limit = SIGHT_PER_BREATH;
-        Self { lookout, next_pause: SLICE }
+        let mut visibility = VisibilityQuery::exact(world);
+        visibility.work_limit = SIGHT_PER_BREATH;
+        Self { visibility, next_pause: SLICE }
     }
 
     pub fn spent(&self) -> u64 {
-        self.lookout.work
+        self.visibility.work
     }
 
     #[inline]
     pub fn spend(&mut self, work: usize) {
-        self.lookout.work += work as u64;
+        self.visibility.work += work as u64;
     }
 
     /// Counts `work`, and pauses if a slice is used up. Every loop of unknown length calls this.
     #[inline]
     pub fn breathe(&mut self, work: usize) -> impl Future<Output = ()> + use<> {
         self.spend(work);
-        self.lookout.work_limit = self.spent() + SIGHT_PER_BREATH;
+        self.visibility.work_limit = self.spent() + SIGHT_PER_BREATH;
         let is_due = self.spent() >= self.next_pause;
         if is_due {
             self.next_pause = self.spent() + SLICE;

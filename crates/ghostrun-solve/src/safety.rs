@@ -6,10 +6,12 @@
 use std::ops::Range;
 
 use ghostrun_world::geometry::{Segment, Span, Spans, Vec2};
-use ghostrun_world::level::World;
-use ghostrun_world::patrol::{FOREVER, Rhythm, Timeline};
-use ghostrun_world::sight::{Lookout, Subject, Track};
-use ghostrun_world::situation::Situation;
+use ghostrun_world::ids::SensorId;
+use ghostrun_world::model::World;
+use ghostrun_world::patrol::{FOREVER, Periodicity, Timeline};
+use ghostrun_world::senses::Subject;
+use ghostrun_world::state::WorldState;
+use ghostrun_world::visibility::{Track, VisibilityQuery};
 use rustc_hash::FxHashMap;
 
 use crate::roadmap::{NodeId, PerNode};
@@ -24,7 +26,7 @@ type Sightings = Range<u32>;
 
 /// One guard's view of one node.
 struct Exposure {
-    guard: u32,
+    guard: SensorId,
     opening: Option<Sightings>,
     /// Timed from the start of the cycle. For a guard who drifts, it only tells whether he ever sees the node.
     cycle: Option<Sightings>,
@@ -46,7 +48,7 @@ impl<'w> Safety<'w> {
     pub fn new(world: &'w World, slack: f64) -> Self {
         Self {
             world,
-            margin: slack / world.def.player.speed + world.supposition.margin,
+            margin: slack / world.player().speed + world.assumptions().margin,
             exposures_of: PerNode::new(None),
             exposures: Vec::new(),
             variants: FxHashMap::default(),
@@ -66,25 +68,27 @@ impl<'w> Safety<'w> {
         &mut self,
         (node, at): (NodeId, Vec2),
         mut time: f64,
-        situation: &Situation,
-        lookout: &mut Lookout<'_>,
+        world_state: &WorldState,
+        visibility: &mut VisibilityQuery<'_>,
     ) -> Option<Span> {
-        lookout.look_for(Subject::player(self.world.can_crouch()), situation);
+        visibility.look_for(Subject::player(self.world.player().can_crouch()), &world_state.sight);
         let exposures =
-            self.exposures_of[node].clone().unwrap_or_else(|| self.list_exposures(node, at, lookout));
+            self.exposures_of[node].clone().unwrap_or_else(|| self.list_exposures(node, at, visibility));
         'again: for _ in 0..MOST_SIGHTINGS_IN_A_ROW {
-            lookout.work += 1 + exposures.len() as u64 / 4;
+            visibility.work += 1 + exposures.len() as u64 / 4;
             let mut until = FOREVER;
             for exposure in exposures.clone() {
-                let guard = self.exposures[exposure as usize].guard as usize;
-                if !situation.is_up(guard) {
+                let guard = self.exposures[exposure as usize].guard;
+                if !world_state.is_up(guard) {
                     continue;
                 }
-                let next = match &situation.scenery {
-                    Some(scenery) if scenery.version(guard) != 0 => {
-                        self.next_in_variant(exposure, scenery.version(guard), at, time, lookout)
+                let next = match &world_state.sight {
+                    Some(sight) if sight.version(guard) != 0 => {
+                        self.next_in_variant(exposure, sight.version(guard), at, time, visibility)
                     }
-                    _ => self.next_sighting(exposure, &self.world.guards[guard].timeline, at, time, lookout),
+                    _ => {
+                        self.next_sighting(exposure, &self.world.sensor(guard).timeline, at, time, visibility)
+                    }
                 };
                 match next {
                     Some(seen) if seen.from > time => until = until.min(seen.from),
@@ -108,25 +112,21 @@ impl<'w> Safety<'w> {
         version: u64,
         at: Vec2,
         time: f64,
-        lookout: &mut Lookout<'_>,
+        visibility: &mut VisibilityQuery<'_>,
     ) -> Option<Span> {
         let guard = self.exposures[exposure as usize].guard;
         let variant = *self.variants.entry((exposure, version)).or_insert_with(|| {
             self.exposures.push(Exposure { guard, opening: None, cycle: None });
             self.exposures.len() as u32 - 1
         });
-        self.next_sighting(variant, &lookout.watcher(guard as usize).timeline, at, time, lookout)
+        self.next_sighting(variant, &visibility.sensor(guard).timeline, at, time, visibility)
     }
 
-    fn list_exposures(&mut self, node: NodeId, at: Vec2, lookout: &mut Lookout<'_>) -> Range<u32> {
+    fn list_exposures(&mut self, node: NodeId, at: Vec2, visibility: &mut VisibilityQuery<'_>) -> Range<u32> {
         let first = self.exposures.len() as u32;
-        if !lookout.out_of_cover(Segment::point(at)).is_empty() {
-            let guards = lookout.guards_near(Segment::point(at));
-            self.exposures.extend(guards.map(|guard| Exposure {
-                guard: guard as u32,
-                opening: None,
-                cycle: None,
-            }));
+        if !visibility.out_of_cover(Segment::point(at)).is_empty() {
+            let guards = visibility.guards_near(Segment::point(at));
+            self.exposures.extend(guards.map(|guard| Exposure { guard, opening: None, cycle: None }));
         }
         let exposures = first..self.exposures.len() as u32;
         self.exposures_of[node] = Some(exposures.clone());
@@ -141,22 +141,23 @@ impl<'w> Safety<'w> {
         timeline: &Timeline,
         at: Vec2,
         time: f64,
-        lookout: &mut Lookout<'_>,
+        visibility: &mut VisibilityQuery<'_>,
     ) -> Option<Span> {
-        let guard = self.exposures[index as usize].guard as usize;
-        let (rhythm, cycle_start, period) = (timeline.rhythm(), timeline.opening_end(), timeline.period());
-        if rhythm == Rhythm::Rests || time < cycle_start + self.margin {
+        let guard = self.exposures[index as usize].guard;
+        let (periodicity, cycle_start, period) =
+            (timeline.periodicity(), timeline.prefix_end(), timeline.period());
+        if periodicity == Periodicity::Rests || time < cycle_start + self.margin {
             let opening = self.exposures[index as usize].opening.clone().unwrap_or_else(|| {
-                let end = if rhythm == Rhythm::Rests { FOREVER } else { cycle_start };
-                self.record(guard, Track::still(at, Span::new(0.0, end)), 0.0, lookout)
+                let end = if periodicity == Periodicity::Rests { FOREVER } else { cycle_start };
+                self.record(guard, Track::still(at, Span::new(0.0, end)), 0.0, visibility)
             });
             self.exposures[index as usize].opening = Some(opening.clone());
             let seen = self.first_ending_after(opening, 0.0, time);
-            if seen.is_some() || rhythm == Rhythm::Rests {
+            if seen.is_some() || periodicity == Periodicity::Rests {
                 return seen;
             }
         }
-        let cycle = self.cycle(index, timeline, at, lookout);
+        let cycle = self.cycle(index, timeline, at, visibility);
         let always = Span::new(cycle_start - self.margin, FOREVER);
         let drifts = timeline.drifts();
         match self.spans[cycle.start as usize..cycle.end as usize] {
@@ -183,7 +184,7 @@ impl<'w> Safety<'w> {
                     guard,
                     Track::still(at, Span::new(lap_start(lap), lap_start(lap + 1))),
                     0.0,
-                    lookout,
+                    visibility,
                 )
             });
             self.drifting_laps.insert((index, lap), sightings.clone());
@@ -195,33 +196,40 @@ impl<'w> Safety<'w> {
     }
 
     #[inline(always)]
-    fn cycle(&mut self, index: u32, timeline: &Timeline, at: Vec2, lookout: &mut Lookout<'_>) -> Sightings {
+    fn cycle(
+        &mut self,
+        index: u32,
+        timeline: &Timeline,
+        at: Vec2,
+        visibility: &mut VisibilityQuery<'_>,
+    ) -> Sightings {
         let Exposure { guard, ref cycle, .. } = self.exposures[index as usize];
         if let Some(cycle) = cycle {
             return cycle.clone();
         }
-        let (start, period) = (timeline.opening_end(), timeline.period());
-        let cycle = match timeline.rhythm() {
-            Rhythm::Drifts(_) => match lookout.ever_in_view(guard as usize, Segment::point(at)) {
+        let (start, period) = (timeline.prefix_end(), timeline.period());
+        let cycle = match timeline.periodicity() {
+            Periodicity::Drifts(_) => match visibility.ever_in_view(guard, Segment::point(at)) {
                 Ok(in_view) if in_view.is_empty() => 0..0,
                 _ => self.store(&[Span::new(0.0, period)]),
             },
-            _ => self.record(
-                guard as usize,
-                Track::still(at, Span::new(start, start + period)),
-                start,
-                lookout,
-            ),
+            _ => self.record(guard, Track::still(at, Span::new(start, start + period)), start, visibility),
         };
         self.exposures[index as usize].cycle = Some(cycle.clone());
         cycle
     }
 
     /// Stores when `guard` sees `track`, counted from `origin`.
-    fn record(&mut self, guard: usize, track: Track, origin: f64, lookout: &mut Lookout<'_>) -> Sightings {
+    fn record(
+        &mut self,
+        guard: SensorId,
+        track: Track,
+        origin: f64,
+        visibility: &mut VisibilityQuery<'_>,
+    ) -> Sightings {
         let mut seen = Spans::default();
         let mut add = |span: Span| seen.add(span.shifted(-origin).grown(self.margin));
-        if lookout.each_sighting(guard, track, &mut add).is_err() {
+        if visibility.each_sighting(guard, track, &mut add).is_err() {
             add(track.time);
         }
         self.store(&seen)

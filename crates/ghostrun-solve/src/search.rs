@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::task::Poll;
 use std::time::{Duration, Instant};
 
-use ghostrun_world::level::Supposition;
+use ghostrun_world::model::{Assumptions, World};
 use ghostrun_world::patrol::FOREVER;
 use ghostrun_world::text::number;
 use ghostrun_world::{Detection, InputError, Level, Plan, Review, review};
@@ -84,7 +84,7 @@ impl Search {
                     );
                 }
             };
-            let (world, Options { objective, solver, seed, .. }) = (cautious.world(), options_kept);
+            let (world, Options { objective, solver, seed, .. }) = (World::of(&cautious), options_kept);
             let best = Best::new(world, objective, publish);
             match solver {
                 Solver::Auto => strategy::run(world, best, wants_proof).await,
@@ -92,7 +92,7 @@ impl Search {
             }
         };
         Self {
-            elapsed: level.preparation(),
+            elapsed: level.compile_time(),
             level,
             options: options.clone(),
             task: Box::pin(task),
@@ -181,13 +181,13 @@ impl Search {
         };
         let objective = self.options.objective;
         let optimality = self.best.as_ref().filter(|_| objective != Objective::Any).map(|plan| {
-            if proofs::is_best(self.level.world(), objective, plan) {
+            if proofs::is_best(World::of(&self.level), objective, plan) {
                 Optimality::Proved
             } else {
                 Optimality::BestFound
             }
         });
-        let review = self.best.as_ref().and_then(|plan| match self.level.world().tolerance {
+        let review = self.best.as_ref().and_then(|plan| match World::of(&self.level).rules().max_detection {
             Detection::Unseen => Some(Review::default()),
             _ => review(&self.level, plan).ok(),
         });
@@ -212,7 +212,7 @@ pub fn cautious(level: Level, options: &Options) -> Result<Level, InputError> {
     }
     let mut def = level.def().clone();
     def.player.radius += clearance;
-    Level::supposing(def, Supposition { margin, clearance, ..level.world().supposition })
+    Assumptions { margin, clearance, ..World::of(&level).assumptions() }.compile(def)
 }
 
 /// The start of a reason, which says that it is not about the level as it stands.

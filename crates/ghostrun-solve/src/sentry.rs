@@ -2,9 +2,11 @@ use std::f64::consts::{PI, TAU};
 
 use ghostrun_world::Detection;
 use ghostrun_world::geometry::{Segment, Span, Spans, Vec2, direction};
-use ghostrun_world::level::World;
+use ghostrun_world::ids::SensorId;
+use ghostrun_world::model::World;
 use ghostrun_world::patrol::Leg;
-use ghostrun_world::sight::{Cone, Organ, unblocked};
+use ghostrun_world::senses::{Cone, SenseKind};
+use ghostrun_world::visibility::unblocked;
 
 /// The widest angle between two rays, in radians.
 const BETWEEN_RAYS: f64 = 0.7;
@@ -13,11 +15,11 @@ const JUST_INSIDE: f64 = 1.0 - 1e-6;
 
 /// One sense of a guard who never leaves his post, and turns so little that some ground is always in it.
 pub struct Sentry {
-    pub guard: usize,
+    pub guard: SensorId,
     pub post: Vec2,
     /// A player whose centre is this near to a ray is sensed.
     pub radius: f64,
-    organ: Organ,
+    kind: SenseKind,
     heading: f64,
     facing: Vec2,
     core: Cone,
@@ -26,16 +28,16 @@ pub struct Sentry {
 impl Sentry {
     /// Those that end any plan which is noticed no further than is `allowed`.
     pub fn all(world: &World, allowed: Detection) -> impl Iterator<Item = Self> {
-        let posts = (0..world.guards.len()).filter_map(|guard| Some((guard, sway(world, guard)?)));
+        let posts = world.sensors().ids().filter_map(|guard| Some((guard, sway(world, guard)?)));
         posts.flat_map(move |(guard, sway)| {
-            let watcher = &world.guards[guard];
-            watcher.sure_senses(world, allowed).filter_map(move |sense| {
+            let sensor = world.sensor(guard);
+            sensor.sure_senses(world, allowed).filter_map(move |sense| {
                 let (heading, core) = (sway.middle() + sense.aim, sense.cone.core(sway.length())?);
                 Some(Self {
                     guard,
-                    post: watcher.beat.min,
-                    radius: sense.sure_radius(world),
-                    organ: sense.organ,
+                    post: sensor.patrol_bounds.min,
+                    radius: sense.sure_radius(world.epsilon()),
+                    kind: sense.kind,
                     heading,
                     facing: direction(heading),
                     core,
@@ -47,9 +49,9 @@ impl Sentry {
     /// The fractions of `ray` that are at least `gap` from cover, the dark and screens, if those matter to this sense.
     pub fn unveiled(&self, world: &World, ray: Segment, gap: f64, work: &mut u64) -> Spans {
         let mut exposed = Spans::from(Span::WHOLE);
-        for veil in [&world.cover, &world.veils.dark, &world.veils.screens]
+        for veil in [world.terrain().cover(), &world.occluders().dark, &world.occluders().screens]
             .into_iter()
-            .filter(|_| self.organ.is_an_eye())
+            .filter(|_| self.kind.is_sight())
         {
             *work += veil.remove_from(&mut exposed, ray, gap);
         }
@@ -64,9 +66,9 @@ impl Sentry {
             let length = self
                 .core
                 .range_at(angle)
-                .min(world.bounds.distance(self.post) + world.bounds.size().length());
+                .min(world.bounds().distance(self.post) + world.bounds().size().length());
             let ray = Segment::new(self.post, self.post + direction(self.heading + angle) * length);
-            unblocked(world, world.veils.ever_opaque.near(ray.extent()), ray, work)
+            unblocked(world, world.occluders().ever_opaque.near(ray.extent()), ray, work)
         })
     }
 
@@ -76,9 +78,9 @@ impl Sentry {
 }
 
 /// The headings that `guard` ever has, unless he walks or blinks.
-fn sway(world: &World, guard: usize) -> Option<Span> {
-    let (watcher, timeline) = (&world.guards[guard], &world.guards[guard].timeline);
-    if !watcher.keeps_his_post() || timeline.all_legs().any(Leg::is_blind) {
+fn sway(world: &World, guard: SensorId) -> Option<Span> {
+    let (sensor, timeline) = (world.sensor(guard), &world.sensor(guard).timeline);
+    if !sensor.is_stationary() || timeline.all_legs().any(Leg::is_blind) {
         return None;
     }
     let first = timeline.all_legs().next()?.heading;

@@ -1,4 +1,5 @@
-use ghostrun_world::level::{World, lint};
+use ghostrun_world::lint::lint;
+use ghostrun_world::model::World;
 use ghostrun_world::{Level, Warning};
 
 use crate::effort::{Effort, run_while};
@@ -9,9 +10,9 @@ const MOST_SLICES: usize = 600;
 
 /// Likely mistakes in a level: things that are allowed, but that its author probably did not mean.
 pub fn warnings(level: &Level) -> Vec<Warning> {
-    let mut warnings = lint(level.world());
+    let mut warnings = lint(level);
     let mut slices = 0..MOST_SLICES;
-    let unreachable = run_while(unreachable_spots(level.world()), || slices.next().is_some());
+    let unreachable = run_while(unreachable_spots(World::of(level)), || slices.next().is_some());
     warnings.extend(unreachable.flatten().into_iter().flatten().map(|spot| {
         let name = level.def().hiding_spots[spot].name("hiding spot", "hiding_spots", spot);
         let message =
@@ -23,19 +24,19 @@ pub fn warnings(level: &Level) -> Vec<Warning> {
 }
 
 async fn unreachable_spots(world: &World) -> Option<Vec<usize>> {
-    let spots = &world.hiding_spots;
+    let spots = world.terrain().hiding_spots();
     let mut is_reached = vec![false; spots.polygons().len()];
     if is_reached.is_empty() {
         return None;
     }
     let mut effort = Effort::new(world);
-    let grain = Grain { spacing: natural_spacing(world), slack: 2.0 * world.epsilon };
+    let grain = Grain { spacing: natural_spacing(world), slack: 2.0 * world.epsilon() };
     let mut roadmap = Roadmap::mesh(world, grain, None, &mut effort).await?;
     let mut is_queued = PerNode::new(false);
     let mut queue = vec![roadmap.start];
     while let Some(node) = queue.pop() {
         effort.breathe(2 + spots.work_at(roadmap.at(node))).await;
-        spots.shapes_at(roadmap.at(node), world.epsilon).for_each(|spot| is_reached[spot] = true);
+        spots.shapes_at(roadmap.at(node), world.epsilon()).for_each(|spot| is_reached[spot] = true);
         let links = roadmap.links(node, &mut effort).map(|index| roadmap.link(index).to);
         for to in links.chain(roadmap.passages.leaving(node).iter().map(|it| it.0)) {
             if !std::mem::replace(&mut is_queued[to], true) {

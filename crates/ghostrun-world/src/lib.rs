@@ -1,39 +1,52 @@
-//! Levels, patrols, sight and the exact check of a plan.
+//! Levels, patrols, visibility and the exact verification of a plan.
 //!
-//! Depend on the `ghostrun` crate, which re-exports the stable part of this one. The hidden modules
-//! are shared between ghostrun's own crates and may change in any release.
+//! This crate is internal to ghostrun and may change in any release. Depend on the `ghostrun` crate, which
+//! re-exports the stable part of it.
+//!
+//! Each module imports only those above it in this list.
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | [`limits`], [`work`], [`ids`], [`text`] | Size limits, the work-limit error, typed ids and the wording of messages |
+//! | [`geometry`] | Segments, polygons, intervals and a spatial index |
+//! | [`input`], [`mod@format`], [`frame`] | Reading files, the file types, and an editor's coordinates |
+//! | [`terrain`] | What blocks movement, sight and reach |
+//! | [`patrol`] | Where a guard is at any time |
+//! | [`senses`] | The shapes of what a guard senses |
+//! | [`model`] | The compiled level, [`model::World`] |
+//! | [`visibility`] | When a point is possibly seen (for plans) or certainly seen (for proofs) |
+//! | [`state`] | What a plan changes: the world state, the player's state and the actions |
+//! | `level` | [`Level`], which validates a file and compiles it |
+//! | [`mod@verify`], [`mod@lint`] | The verification of a plan, and warnings about a level |
 
-#[doc(hidden)]
-pub mod check;
-mod format;
-#[doc(hidden)]
+#![allow(missing_docs)]
+
+pub mod format;
 pub mod frame;
-#[doc(hidden)]
 pub mod geometry;
-mod input;
-#[doc(hidden)]
-pub mod level;
-#[doc(hidden)]
+pub mod ids;
+pub mod input;
+mod level;
 pub mod limits;
-#[doc(hidden)]
+pub mod lint;
+pub mod model;
 pub mod patrol;
-#[doc(hidden)]
-pub mod sight;
-#[doc(hidden)]
-pub mod situation;
-#[doc(hidden)]
+pub mod senses;
+pub mod state;
+pub mod terrain;
 pub mod text;
+pub mod verify;
+pub mod visibility;
+pub mod work;
 
-pub use check::{Fault, FaultKind, Review, review, review_within, verify};
-#[doc(hidden)]
-pub use format::to_json;
 pub use format::{
     Action, Bodies, Combat, ConeShape, Darkness, Distraction, Door, ExtraCone, Floor, Goal, Guard,
     HealthPack, Intent, Item, Laser, LevelDef, Meter, Noise, Noisemaker, NoisyFloor, Passage, PassageKind,
     PatrolStep, Plan, PlanStep, Player, Point, RandomPatrol, Rules, Shape, Switch, Trigger, Turning, Weapon,
+    to_json,
 };
-pub use input::InputError;
-#[doc(hidden)]
-pub use input::{decode, decode_any_size, read_any, read_as, samples};
-pub use level::{Level, Warning};
-pub use situation::Detection;
+pub use input::{InputError, decode, decode_any_size, read_any, read_as, samples};
+pub use level::Level;
+pub use lint::Warning;
+pub use model::Detection;
+pub use verify::{Fault, FaultKind, Review, review, review_within, verify};

@@ -1,4 +1,4 @@
-use ghostrun_world::situation::greatest_threat;
+use ghostrun_world::state::greatest_threat;
 use rand_pcg::Pcg64Mcg;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 

@@ -1,8 +1,10 @@
 //! When the companion expects to be sensed.
 
 use ghostrun_world::geometry::{BoxTree, Rect, Segment, Span, Spans, Vec2, bearing};
+use ghostrun_world::ids::SensorId;
 use ghostrun_world::patrol::Leg;
-use ghostrun_world::sight::{Lookout, Subject, Track};
+use ghostrun_world::senses::Subject;
+use ghostrun_world::visibility::{Track, VisibilityQuery};
 use serde::{Deserialize, Serialize};
 
 use crate::GuardState;
@@ -15,7 +17,7 @@ const MARGIN: f64 = 0.02;
 /// A guard as he was when a plan was begun.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Foe {
-    pub guard: usize,
+    pub guard: SensorId,
     course: Course,
 }
 
@@ -38,15 +40,15 @@ impl Foe {
     /// Those who matter within `area`.
     pub fn all(stage: &Stage, guards: &Guards, area: Rect) -> Vec<Self> {
         let (world, since) = (stage.world(), guards.memory.now);
-        let up = guards.memory.minds.iter().enumerate().filter(|it| it.1.state != GuardState::Down);
+        let up = guards.memory.minds.entries().filter(|it| it.1.state != GuardState::Down);
         let foes = up.filter_map(|(guard, mind)| {
             let (course, reach) = if mind.is_on_his_routine() {
-                (Course::Routine { lag: mind.lag }, guards.routines.watcher(world, guard).area)
+                (Course::Routine { lag: mind.lag }, guards.routines.sensor(world, guard).sense_bounds)
             } else {
                 let walker = guards.walker(guard);
                 let way: Vec<_> =
                     [mind.at].into_iter().chain(walker.into_iter().flat_map(|it| it.ahead())).collect();
-                let reach = Rect::enclosing(way.iter().copied()).grown(world.guards[guard].range);
+                let reach = Rect::enclosing(way.iter().copied()).grown(world.sensor(guard).range);
                 (
                     Course::Loose {
                         since,
@@ -68,13 +70,15 @@ impl Foe {
 }
 
 /// The foes, ready for many questions.
-pub struct Forecast(BoxTree<(usize, f64, Vec<Leg>)>);
+pub struct Forecast(BoxTree<(SensorId, f64, Vec<Leg>)>);
 
 impl Forecast {
     pub fn new(stage: &Stage, routines: &Routines, foes: &[Foe], until: f64) -> Self {
         let world = stage.world();
         Self(BoxTree::new(foes.iter().map(|&Foe { guard, ref course }| match course {
-            Course::Routine { lag } => (routines.watcher(world, guard).area, (guard, *lag, Vec::new())),
+            Course::Routine { lag } => {
+                (routines.sensor(world, guard).sense_bounds, (guard, *lag, Vec::new()))
+            }
             Course::Loose { since, way, speed, heading } => {
                 let (mut legs, mut time, mut heading) = (Vec::new(), *since, *heading);
                 for line in way.windows(2).map(|it| Segment::new(it[0], it[1])).filter(|it| !it.is_point()) {
@@ -87,7 +91,7 @@ impl Forecast {
                         Leg::steady(Span::new(time, until.max(time)), Segment::point(it), heading)
                     }),
                 );
-                (Rect::enclosing(way.iter().copied()).grown(world.guards[guard].range), (guard, 0.0, legs))
+                (Rect::enclosing(way.iter().copied()).grown(world.sensor(guard).range), (guard, 0.0, legs))
             }
         })))
     }
@@ -104,7 +108,7 @@ pub struct Manner {
 pub struct Watch<'a> {
     pub stage: &'a Stage,
     /// Its `work` counts all that is done.
-    pub lookout: Lookout<'a>,
+    pub visibility: VisibilityQuery<'a>,
     routines: &'a Routines,
     forecast: &'a Forecast,
     pub manner: Manner,
@@ -112,33 +116,35 @@ pub struct Watch<'a> {
 
 impl<'a> Watch<'a> {
     pub fn new(stage: &'a Stage, routines: &'a Routines, forecast: &'a Forecast, manner: Manner) -> Self {
-        let mut lookout = stage.lookout(Subject::player(manner.is_crouched));
-        lookout.set_slack(if manner.is_wary {
+        let mut visibility = stage.visibility(Subject::player(manner.is_crouched));
+        visibility.set_slack(if manner.is_wary {
             MARGIN * stage.lengths.spacing
         } else {
-            10.0 * stage.world().epsilon
+            10.0 * stage.world().epsilon()
         });
-        Self { stage, lookout, routines, forecast, manner }
+        Self { stage, visibility, routines, forecast, manner }
     }
 
     pub fn speed(&self) -> f64 {
-        self.stage.world().speed(false, self.manner.is_crouched) * self.stage.tuning.companion_pace
+        self.stage.world().player().speed_when(false, self.manner.is_crouched)
+            * self.stage.tuning.companion_pace
     }
 
     pub fn sightings(&mut self, track: Track) -> Spans {
         let (world, mut seen) = (self.stage.world(), Spans::default());
-        self.lookout.work += 4;
-        for &fractions in self.lookout.out_of_cover(track.path).iter() {
+        self.visibility.work += 4;
+        for &fractions in self.visibility.out_of_cover(track.path).iter() {
             let track = track.part(fractions);
             let area = track.path.extent().grown(MARGIN * self.stage.lengths.spacing);
             for (guard, lag, legs) in self.forecast.0.near(area) {
-                let all_round = self.manner.is_wary.then_some(world.guards[*guard].range);
-                legs.iter()
-                    .for_each(|leg| seen.add_all(&self.lookout.sightings_on(*guard, leg, track, all_round)));
+                let all_round = self.manner.is_wary.then_some(world.sensor(*guard).range);
+                legs.iter().for_each(|leg| {
+                    seen.add_all(&self.visibility.sightings_on(*guard, leg, track, all_round))
+                });
                 if legs.is_empty() {
                     let routine = (*guard, *lag);
                     let followed = self.routines.add_sightings(
-                        &mut self.lookout,
+                        &mut self.visibility,
                         routine,
                         track,
                         &mut Vec::new(),
@@ -157,7 +163,7 @@ impl<'a> Watch<'a> {
     }
 
     pub fn is_walkable(&mut self, line: Segment) -> bool {
-        self.lookout.work += 10;
+        self.visibility.work += 10;
         self.stage.is_walkable(line)
     }
 }

@@ -65,7 +65,8 @@ impl Companion {
     pub fn status(&self, stage: &Stage, player: Option<Figure>) -> CompanionStatus {
         let at = self.figure.at;
         let is_near = |it: Figure| {
-            at.distance(it.at) <= stage.lengths.follow_distance * (1.0 + 1e-9) && !stage.is_parted(at, it.at)
+            at.distance(it.at) <= stage.lengths.follow_distance * (1.0 + 1e-9)
+                && !stage.is_line_blocked(at, it.at)
         };
         let is_beside = self.errand != CompanionState::Fleeing && player.is_some_and(is_near);
         let state = if is_beside { CompanionState::Beside } else { self.errand };
@@ -138,7 +139,7 @@ impl Companion {
             return;
         }
         // He makes for where the player will be, or he would always stop short.
-        let speed = stage.world().def.player.speed;
+        let speed = stage.world().player().speed;
         let onward = Segment::new(
             player.at,
             player.at + player.velocity.clamp_length_max(2.0 * speed) * (self.lead + 2.0 * SOON),
@@ -164,7 +165,7 @@ impl Companion {
     /// After a restore, does again the work that the plan in hand had had. It is false for a forged save.
     pub fn recall(&mut self, stage: &Stage, guards: &Guards) -> bool {
         let Some(question) = &mut self.question else { return true };
-        question.foes.iter().all(|it| it.guard < stage.world().guards.len()) && {
+        question.foes.iter().all(|it| stage.world().sensors().get(it.guard).is_some()) && {
             let (spent, routines) = (std::mem::take(&mut question.spent), &guards.routines);
             let planner = self.planner.insert(Planner::new(stage, routines, question, &mut self.flood));
             planner.advance(stage, routines, question, &mut self.flood, spent).is_none()

@@ -1,7 +1,7 @@
 //! One plan for the companion, made a slice at a time.
 
 use ghostrun_world::geometry::{Segment, Span, Vec2};
-use ghostrun_world::sight::Track;
+use ghostrun_world::visibility::Track;
 use serde::{Deserialize, Serialize};
 
 use super::foes::{Foe, Forecast, Manner, Watch};
@@ -47,7 +47,7 @@ pub struct Planner {
 
 impl Planner {
     pub fn new(stage: &Stage, routines: &Routines, question: &Question, flood: &mut Flood) -> Self {
-        let lowest = stage.world().can_crouch();
+        let lowest = stage.world().player().can_crouch();
         let mut manners = vec![
             Manner { is_crouched: lowest, is_wary: false },
             Manner { is_crouched: lowest, is_wary: true },
@@ -85,7 +85,7 @@ impl Planner {
         while question.spent < total {
             let manner = *self.manners.last()?;
             let mut watch = Watch::new(stage, routines, &self.forecast, manner);
-            watch.lookout.work = question.spent;
+            watch.visibility.work = question.spent;
             // From far off it is enough to get nearer.
             let walk = own_place.and_then(|it| flood.distance(it)).unwrap_or(f64::MAX);
             let near = (walk - watch.speed() * HORIZON * stage.lengths.tempo / 3.0)
@@ -98,10 +98,10 @@ impl Planner {
             };
             let search = self.search.get_or_insert_with(|| Search::new(aim, &mut watch, flood));
             let mut ended = None;
-            while ended.is_none() && watch.lookout.work < total {
+            while ended.is_none() && watch.visibility.work < total {
                 ended = search.step(&mut watch, flood);
             }
-            question.spent = watch.lookout.work;
+            question.spent = watch.visibility.work;
             let found =
                 ended?.map(|found| Answer { found: lingering(found, &mut watch), manner, is_safe: true });
             self.search = None;
@@ -113,7 +113,7 @@ impl Planner {
                 has_met || self.manners.last().is_none_or(|it| !it.is_wary && self.haven.is_some());
             let answer =
                 is_settled.then(|| self.haven.take().unwrap_or_else(|| flight(aim.from, &mut watch, flood)));
-            question.spent = watch.lookout.work;
+            question.spent = watch.visibility.work;
             if answer.is_some() {
                 return answer;
             }

@@ -1,7 +1,7 @@
 //! Where the companion will be, and when.
 
 use ghostrun_world::geometry::{Segment, Span, Vec2};
-use ghostrun_world::sight::Track;
+use ghostrun_world::visibility::Track;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use ghostrun_world::geometry::{Segment, Span, Spans, Vec2};
-use ghostrun_world::sight::Track;
+use ghostrun_world::visibility::Track;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::foes::Watch;
@@ -117,7 +117,7 @@ impl Search {
             );
         };
         let state = self.offers[offer as usize];
-        watch.lookout.work += 4;
+        watch.visibility.work += 4;
         if self.reached.contains(&(state.node, state.window.from.to_bits(), has_met)) {
             return None;
         } else if let Some(checked) = self.straightened(state, watch).or_else(|| self.checked(state, watch)) {
@@ -217,7 +217,7 @@ impl Search {
     }
 
     fn offer(&mut self, state: State, has_met: bool, watch: &mut Watch<'_>, to_player: &Flood) {
-        watch.lookout.work += 1;
+        watch.visibility.work += 1;
         let is_in_time = state.trip.from <= self.states[state.parent as usize].window.to
             && state.trip.to <= state.window.to;
         if is_in_time && !self.reached.contains(&(state.node, state.window.from.to_bits(), has_met)) {
@@ -231,7 +231,7 @@ impl Search {
     fn walk_left(&self, state: State, watch: &mut Watch<'_>, to_player: &Flood) -> f64 {
         let straight = state.at.distance(self.aim.player);
         let node = match state.node {
-            NONE if !watch.stage.is_parted(state.at, self.aim.player) => return straight,
+            NONE if !watch.stage.is_line_blocked(state.at, self.aim.player) => return straight,
             NONE => watch.stage.node_at(state.at),
             node => Some(node),
         };

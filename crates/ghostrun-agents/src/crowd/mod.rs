@@ -7,10 +7,9 @@ use ghostrun_world::Point;
 use ghostrun_world::geometry::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::NavMesh;
 use crate::error::{AgentError, amount, place, within};
 use crate::navigation::mesh::Spot;
-use crate::save;
+use crate::{NavMesh, save};
 use jostle::Jostle;
 use walker::Priority;
 pub(crate) use walker::Walker;

@@ -4,7 +4,8 @@ mod flood;
 mod openings;
 
 use ghostrun_world::geometry::{Rect, Segment, Vec2};
-use ghostrun_world::level::World;
+use ghostrun_world::ids::DeviceId;
+use ghostrun_world::model::World;
 
 pub use flood::Flood;
 pub use openings::{Opening, OpeningKind, openings};
@@ -41,19 +42,19 @@ pub struct Ground {
 impl Ground {
     /// `mesh` is for agents of this `radius`, with every door open.
     pub fn new(world: &World, mesh: &Mesh, radius: f64, spacing: f64, openings: &[Opening]) -> Self {
-        let [columns, rows] = (world.bounds.size() / spacing).ceil().to_array().map(|it| it as usize);
+        let [columns, rows] = (world.bounds().size() / spacing).ceil().to_array().map(|it| it as usize);
         let mut ground = Self {
             places: Vec::new(),
             first_in_cell: Vec::new(),
             links: Vec::new(),
             first_link: Vec::new(),
-            bounds: world.bounds,
+            bounds: world.bounds(),
             columns,
             spacing,
-            clearance: (radius - world.epsilon).max(world.touch),
+            clearance: (radius - world.epsilon()).max(world.touch()),
         };
         let centre = |cell: usize| Vec2::new((cell % columns) as f64, (cell / columns) as f64) + 0.5;
-        let lattice = (0..rows * columns).map(|it| world.bounds.min + centre(it) * spacing);
+        let lattice = (0..rows * columns).map(|it| world.bounds().min + centre(it) * spacing);
         let rim = mesh.outline().flat_map(|side| {
             let pieces = (side.length() / spacing).ceil();
             (0..pieces as u32).map(move |it| side.at(f64::from(it) / pieces))
@@ -74,7 +75,8 @@ impl Ground {
             around.extend(self.near(at, REACH * self.spacing).filter(|&it| it != node));
             around.sort_unstable_by_key(|&it| (self.at(it).distance_squared(at).to_bits(), it));
             let area = Rect::around(at, REACH * self.spacing + self.clearance);
-            let (is_in_the_open, mut is_linked) = (world.solid.near(area).next().is_none(), [false; 9]);
+            let (is_in_the_open, mut is_linked) =
+                (world.terrain().solid().near(area).next().is_none(), [false; 9]);
             for &other in &around {
                 let (line, slot) =
                     (Segment::new(at, self.at(other)), &mut is_linked[octant(self.at(other) - at)]);
@@ -125,14 +127,14 @@ impl Ground {
 
     /// Whether an agent can walk along `line`, but for doors.
     pub fn is_clear(&self, world: &World, line: Segment) -> bool {
-        !world.solid.is_met_by(line, self.clearance)
+        !world.terrain().solid().is_met_by(line, self.clearance)
     }
 
-    /// The indices of the doors that an agent on `line` would touch.
-    pub fn doors_on(&self, world: &World, line: Segment) -> impl Iterator<Item = usize> {
-        let (gap, doors) = (self.clearance.max(world.epsilon), &world.doors.region);
+    /// The doors that an agent on `line` would touch.
+    pub fn doors_on(&self, world: &World, line: Segment) -> impl Iterator<Item = DeviceId> {
+        let (gap, doors) = (self.clearance.max(world.epsilon()), world.terrain().doors());
         doors
-            .indexed_near(line.extent().grown(gap))
+            .areas_near(line.extent().grown(gap))
             .filter(move |it| !it.1.clip(line, gap).is_empty())
             .map(|it| it.0)
     }

@@ -5,7 +5,7 @@
 
 use ghostrun_world::Point;
 use ghostrun_world::geometry::{BoxTree, Rect, Segment, Vec2};
-use ghostrun_world::level::World;
+use ghostrun_world::model::World;
 use serde::Serialize;
 
 use crate::navigation::space::Space;

@@ -4,13 +4,14 @@ use super::Guards;
 use crate::hunt::{Hunt, Lead, Urgency};
 use crate::simulation::stage::Stage;
 use crate::{AgentError, GuardState};
+use ghostrun_world::ids::SensorId;
 
 /// Seconds between the calls of one who goes on sensing someone.
 const BETWEEN_CALLS: f64 = 3.0;
 
 impl Guards {
     /// He perceived it himself.
-    pub(super) fn alarm(&mut self, stage: &Stage, guard: usize, lead: Lead) -> Result<(), AgentError> {
+    pub(super) fn alarm(&mut self, stage: &Stage, guard: SensorId, lead: Lead) -> Result<(), AgentError> {
         let mind = &self.memory.minds[guard];
         let (state, is_out_of_breath) = (
             mind.state,
@@ -42,7 +43,7 @@ impl Guards {
     pub(super) fn answer_a_call(
         &mut self,
         stage: &Stage,
-        guard: usize,
+        guard: SensorId,
         lead: Lead,
     ) -> Result<(), AgentError> {
         if !matches!(self.memory.minds[guard].state, GuardState::Chase | GuardState::Attack)
@@ -55,7 +56,7 @@ impl Guards {
     }
 
     /// He joins the hunt that is nearest to `lead`, if one is near, and the hunt follows that.
-    fn take_up(&mut self, stage: &Stage, guard: usize, lead: Lead) {
+    fn take_up(&mut self, stage: &Stage, guard: SensorId, lead: Lead) {
         let (hunts, lengths) = (&mut self.memory.hunts, stage.lengths);
         let own = hunts.iter().position(|it| it.member(guard).is_some());
         let gap = |index: usize| hunts[index].lead.at.distance(lead.at);

@@ -1,6 +1,7 @@
 //! What a guard who is off his routine does in each state, and when he leaves it.
 
 use ghostrun_world::geometry::{Segment, Vec2, bearing};
+use ghostrun_world::ids::{Id, SensorId};
 
 use super::Guards;
 use crate::hunt::{Hunt, Lead, Urgency};
@@ -23,7 +24,7 @@ impl Guards {
             }
         }
         self.memory.hunts = hunts;
-        for guard in 0..self.memory.minds.len() {
+        for guard in self.memory.minds.ids() {
             if self.memory.minds[guard].state == GuardState::Return {
                 self.go_back(stage, guard, time)?;
             }
@@ -61,7 +62,13 @@ impl Guards {
         }
     }
 
-    fn pursue(&mut self, stage: &Stage, hunt: &mut Hunt, guard: usize, time: f64) -> Result<(), AgentError> {
+    fn pursue(
+        &mut self,
+        stage: &Stage,
+        hunt: &mut Hunt,
+        guard: SensorId,
+        time: f64,
+    ) -> Result<(), AgentError> {
         let (mind, now, lead, tuning) =
             (&self.memory.minds[guard], self.memory.now, hunt.lead, &stage.tuning);
         let (at, senses) = (mind.at, mind.senses());
@@ -134,7 +141,8 @@ impl Guards {
             Some(target) => self.face(stage, guard, target, time),
             None if task.arrived_at.is_some() => {
                 let mind = &self.memory.minds[guard];
-                let side = if (guard as u32 ^ stage.tuning.seed).is_multiple_of(2) { 3.0 } else { -3.0 };
+                let side =
+                    if (guard.index() as u32 ^ stage.tuning.seed).is_multiple_of(2) { 3.0 } else { -3.0 };
                 _ = self.turn(stage, guard, mind.heading + side, time);
             }
             None => _ = self.turn(stage, guard, bearing(task.stand - at), time),
@@ -142,7 +150,7 @@ impl Guards {
         Ok(())
     }
 
-    fn take_duty(&mut self, guard: usize, duty: Option<Duty>) {
+    fn take_duty(&mut self, guard: SensorId, duty: Option<Duty>) {
         let Some(away) = &mut self.memory.minds[guard].away else { return };
         if let Some(duty) = Some(duty).filter(|&it| std::mem::replace(&mut away.duty, it) != it).flatten() {
             self.memory.tell(guard, EventKind::Began(duty));
@@ -150,7 +158,7 @@ impl Guards {
     }
 
     /// To the very pose in which he left his routine, which then goes on from there.
-    fn go_back(&mut self, stage: &Stage, guard: usize, time: f64) -> Result<(), AgentError> {
+    fn go_back(&mut self, stage: &Stage, guard: SensorId, time: f64) -> Result<(), AgentError> {
         let (world, mind) = (stage.world(), &self.memory.minds[guard]);
         let Some((entry, left_at)) = mind.away.as_ref().map(|it| (it.entry, it.left_at)) else {
             return Ok(());
@@ -158,7 +166,7 @@ impl Guards {
         if mind.walker().is_some() {
             let has_stopped = self.go(stage, guard, entry, 1.0, 0.0)?;
             self.ahead(stage, guard).into_iter().for_each(|it| self.face(stage, guard, it, time));
-            return match (has_stopped, stage.is_parted(self.memory.minds[guard].at, entry)) {
+            return match (has_stopped, stage.is_line_blocked(self.memory.minds[guard].at, entry)) {
                 (true, false) => self.step_off(guard),
                 // Others stopped him round a corner from it, so he sets off again.
                 (true, true) if !self.is_barred(guard) => self.halt(guard),
@@ -166,9 +174,9 @@ impl Guards {
             };
         }
         let (post, heading) = self.routines.pose(world, guard, left_at).unwrap_or((mind.at, mind.heading));
-        let (stride, mind) = (world.def.guards[guard].speed * time, &mut self.memory.minds[guard]);
+        let (stride, mind) = (world.sensor(guard).traits.speed * time, &mut self.memory.minds[guard]);
         let Some(away) = &mut mind.away else { return Ok(()) };
-        away.is_past_entry |= mind.at == entry || !stage.is_parted(mind.at, post);
+        away.is_past_entry |= mind.at == entry || !stage.is_line_blocked(mind.at, post);
         let rest = Segment::new(mind.at, if away.is_past_entry { post } else { entry });
         mind.at = if rest.length() <= stride { rest.to } else { rest.along(stride) };
         let is_there = mind.at == post;

@@ -1,6 +1,7 @@
 //! Noises and calls, which go round walls.
 
 use ghostrun_world::geometry::Vec2;
+use ghostrun_world::ids::{DeviceId, Id, SensorId};
 use serde::{Deserialize, Serialize};
 
 use super::Guards;
@@ -21,7 +22,7 @@ pub struct Sound {
     earshot: f64,
     time: f64,
     /// For a call: who made it, and about what.
-    call: Option<(usize, Lead)>,
+    call: Option<(SensorId, Lead)>,
     /// The guards before this one have had their chance to hear it.
     next_guard: usize,
 }
@@ -31,7 +32,7 @@ impl Guards {
         self.sound(Sound { at, earshot, time: self.memory.now, call: None, next_guard: 0 });
     }
 
-    pub(super) fn call_for_backup(&mut self, stage: &Stage, guard: usize, lead: Lead) {
+    pub(super) fn call_for_backup(&mut self, stage: &Stage, guard: SensorId, lead: Lead) {
         let (at, time) = (self.memory.minds[guard].at, self.memory.now);
         self.memory.minds[guard].called_at = Some(time);
         self.memory.tell(guard, EventKind::CalledBackup);
@@ -54,9 +55,9 @@ impl Guards {
     pub(super) fn listen(&mut self, stage: &Stage, allowance: u64) -> Result<u64, AgentError> {
         let mut work = 0;
         while let Some(&sound) = self.memory.sounds.first().filter(|it| it.time <= self.memory.now) {
-            for guard in sound.next_guard..stage.world().def.guards.len() {
+            for guard in stage.world().sensors().guard_ids().skip(sound.next_guard) {
                 if work >= allowance {
-                    self.memory.sounds[0].next_guard = guard;
+                    self.memory.sounds[0].next_guard = guard.index();
                     return Ok(work);
                 } else if !self.hears(stage, guard, sound, &mut work) {
                     continue;
@@ -74,10 +75,10 @@ impl Guards {
         Ok(work)
     }
 
-    fn hears(&mut self, stage: &Stage, guard: usize, sound: Sound, work: &mut u64) -> bool {
+    fn hears(&mut self, stage: &Stage, guard: SensorId, sound: Sound, work: &mut u64) -> bool {
         let (world, mind) = (stage.world(), &self.memory.minds[guard]);
-        let is_listening = world.guards[guard].role.hears && !mind.is_oblivious();
-        if !is_listening || mind.at.distance(sound.at) > sound.earshot + world.epsilon {
+        let is_listening = world.sensor(guard).traits.hears && !mind.is_oblivious();
+        if !is_listening || mind.at.distance(sound.at) > sound.earshot + world.epsilon() {
             return false;
         }
         // Those who hunt with the caller know already.
@@ -86,8 +87,8 @@ impl Guards {
         if sound.call.is_some_and(|(caller, _)| caller == guard || is_with(caller)) {
             return false;
         }
-        let (earshot, loss_in_a_door) = (sound.earshot + 2.0 * world.epsilon, MUFFLING * sound.earshot);
+        let (earshot, loss_in_a_door) = (sound.earshot + 2.0 * world.epsilon(), MUFFLING * sound.earshot);
         let sound = sound::Sound { at: sound.at, earshot, loss_in_a_door };
-        self.air.carries(sound, mind.at, |door| !stage.is_open(door), work)
+        self.air.carries(sound, mind.at, |door| !stage.is_open(DeviceId::from_index(door)), work)
     }
 }

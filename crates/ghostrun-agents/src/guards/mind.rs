@@ -1,7 +1,7 @@
 //! One guard.
 
 use ghostrun_world::geometry::Vec2;
-use ghostrun_world::situation::Reading;
+use ghostrun_world::state::Reading;
 use serde::{Deserialize, Serialize};
 
 use crate::{Duty, GuardState, Intruder, WalkerId};

@@ -9,8 +9,9 @@ mod routine;
 mod sight;
 
 use ghostrun_world::geometry::{BoxTree, Vec2};
+use ghostrun_world::ids::{HidingSpotId, IdVec, SensorId};
+use ghostrun_world::model::Lure;
 use ghostrun_world::patrol::Leg;
-use ghostrun_world::situation::Lure;
 use serde::{Deserialize, Serialize};
 
 pub use mind::Mind;
@@ -33,7 +34,7 @@ pub struct Guards {
     air: NavMesh,
     floods: [Flood; 2],
     /// Each guard by the ground of his routine.
-    beats: BoxTree<usize>,
+    beats: BoxTree<SensorId>,
     /// Room for a lap of a guard whose facing drifts, so that a frame allocates nothing.
     spare_legs: Vec<Leg>,
 }
@@ -42,7 +43,7 @@ pub struct Guards {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Memory {
     pub now: f64,
-    pub minds: Vec<Mind>,
+    pub minds: IdVec<SensorId, Mind>,
     pub events: Vec<Event>,
     hunts: Vec<Hunt>,
     /// Those that not every guard has had the chance to hear.
@@ -62,19 +63,19 @@ pub struct Memory {
 
 #[derive(Serialize, Deserialize)]
 struct Body {
-    guard: usize,
+    guard: SensorId,
     at: Vec2,
     is_found: bool,
-    /// The index of the hiding spot that it takes up room in.
+    /// The hiding spot that it takes up room in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    hidden_in: Option<usize>,
+    hidden_in: Option<HidingSpotId>,
 }
 
 impl Guards {
     pub fn new(stage: &Stage, mesh: NavMesh) -> Result<Self, AgentError> {
         let world = stage.world();
         let mut routines = Routines::new(world);
-        let minds = (0..world.guards.len()).map(|guard| {
+        let minds = world.sensors().ids().map(|guard| {
             Mind::new(
                 routines.calm_state(world, guard, 0.0),
                 routines.pose(world, guard, 0.0).unwrap_or_default(),
@@ -125,14 +126,14 @@ impl Guards {
             (&mut self.memory, &mut self.floods);
         let mut mind = Thinking {
             stage,
-            lookout: stage.lookout_for_a_hider(),
+            visibility: stage.visibility_of_a_hider(),
             from_lead,
             from_guard,
             draws,
             now: *now,
             allowance,
         };
-        mind.lookout.work = spent;
+        mind.visibility.work = spent;
         let (first, count) = (*first_hunt % hunts.len().max(1), hunts.len());
         for index in (first..count).chain(0..first) {
             for member in &mut hunts[index].members {
@@ -146,10 +147,10 @@ impl Guards {
             }
             hunts[index].think(&mut mind);
         }
-        Ok(mind.lookout.work)
+        Ok(mind.visibility.work)
     }
 
-    pub fn status(&self, stage: &Stage, guard: usize) -> GuardStatus {
+    pub fn status(&self, stage: &Stage, guard: SensorId) -> GuardStatus {
         let mind = &self.memory.minds[guard];
         GuardStatus {
             id: GuardId(guard),
@@ -157,13 +158,13 @@ impl Guards {
             facing: mind.heading.to_degrees().rem_euclid(360.0),
             state: mind.state,
             duty: mind.away.as_ref().and_then(|it| it.duty),
-            meter: mind.reading.level_at(stage.gauge(guard), self.memory.now),
+            meter: mind.reading.level_at(stage.meter(guard), self.memory.now),
             senses: mind.senses(),
         }
     }
 
     /// `guard` notices the player, and stops on his routine to fight him. One who has left it goes on as he was.
-    pub fn begin_standing_fight(&mut self, guard: usize) {
+    pub fn begin_standing_fight(&mut self, guard: SensorId) {
         if self.memory.minds[guard].is_on_his_routine() {
             self.memory.tell(guard, EventKind::Noticed(Intruder::Player));
             self.memory.set_state(guard, GuardState::Attack);
@@ -172,7 +173,7 @@ impl Guards {
 
     /// The guards who are in a standing fight take up their routines again, and so can give chase.
     pub fn break_off_standing_fights(&mut self, stage: &Stage) {
-        for guard in 0..self.memory.minds.len() {
+        for guard in self.memory.minds.ids() {
             let (now, mind) = (self.memory.now, &mut self.memory.minds[guard]);
             if mind.is_in_a_standing_fight() {
                 mind.lag += now - mind.since;
@@ -182,7 +183,7 @@ impl Guards {
         }
     }
 
-    pub fn take_down(&mut self, stage: &Stage, guard: usize) -> Result<(), AgentError> {
+    pub fn take_down(&mut self, stage: &Stage, guard: SensorId) -> Result<(), AgentError> {
         if self.memory.minds[guard].state == GuardState::Down {
             return Ok(());
         }
@@ -191,28 +192,30 @@ impl Guards {
         self.memory.set_state(guard, GuardState::Down);
         let mind = &mut self.memory.minds[guard];
         (mind.away, mind.is_sensing, mind.reading) = (None, [false; 2], Default::default());
-        let lies_at =
-            Some(mind.at).filter(|_| stage.world().leaves_bodies() && !stage.world().is_invulnerable(guard));
+        let lies_at = Some(mind.at).filter(|_| {
+            stage.world().rules().leaves_bodies() && !stage.world().sensor(guard).traits.is_invulnerable
+        });
         self.move_body(stage, guard, lies_at);
         Ok(())
     }
 
-    pub fn move_body(&mut self, stage: &Stage, guard: usize, to: Option<Vec2>) {
+    pub fn move_body(&mut self, stage: &Stage, guard: SensorId, to: Option<Vec2>) {
         self.memory.bodies.retain(|it| it.guard != guard);
         self.memory.minds[guard].at = to.unwrap_or(self.memory.minds[guard].at);
         let (Some(at), world, bodies) = (to, stage.world(), &mut self.memory.bodies) else { return };
-        let hidden_in =
-            world.spot_with_room(at, |spot| bodies.iter().filter(|it| it.hidden_in == Some(spot)).count());
+        let hidden_in = world
+            .terrain()
+            .spot_with_room(at, |spot| bodies.iter().filter(|it| it.hidden_in == Some(spot)).count());
         bodies.push(Body { guard, at, is_found: false, hidden_in });
     }
 }
 
 impl Memory {
-    pub fn tell(&mut self, guard: usize, kind: EventKind) {
+    pub fn tell(&mut self, guard: SensorId, kind: EventKind) {
         self.events.push(Event { time: self.now, guard: GuardId(guard), kind });
     }
 
-    fn set_state(&mut self, guard: usize, state: GuardState) {
+    fn set_state(&mut self, guard: SensorId, state: GuardState) {
         if std::mem::replace(&mut self.minds[guard].state, state) != state {
             self.minds[guard].since = self.now;
             self.tell(guard, EventKind::Became(state));
@@ -222,11 +225,14 @@ impl Memory {
     /// Whether every index is in range, and each hunter can be steered, as they are unless a save was forged.
     pub fn is_sound(&self, stage: &Stage) -> bool {
         let world = stage.world();
-        let is_away = |guard: usize| guard < world.def.guards.len() && self.minds[guard].away.is_some();
-        self.minds.len() == world.guards.len()
-            && self.minds.iter().skip(world.def.guards.len()).all(|it| it.away.is_none())
+        let is_away = |guard: SensorId| self.minds.get(guard).is_some_and(|mind| mind.away.is_some());
+        self.minds.len() == world.sensors().len()
+            && world.sensors().entries().all(|(id, sensor)| sensor.is_a_guard() || !is_away(id))
             && self.hunts.iter().flat_map(|it| &it.members).all(|it| is_away(it.guard))
-            && self.reactions.iter().all(|it| it.guard < world.guards.len() && it.cause.is_in(world))
+            && self
+                .reactions
+                .iter()
+                .all(|it| world.sensors().get(it.guard).is_some() && it.cause.is_in(world))
             && self.lures.iter().all(|it| it.cause.is_in(world))
     }
 }

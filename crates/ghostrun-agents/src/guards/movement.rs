@@ -3,6 +3,7 @@
 use std::f64::consts::{PI, TAU};
 
 use ghostrun_world::geometry::{Rect, Segment, Vec2, bearing};
+use ghostrun_world::ids::{DeviceId, SensorId};
 
 use super::Guards;
 use super::mind::Away;
@@ -15,14 +16,15 @@ const LOOK_AHEAD: f64 = 0.4;
 
 impl Guards {
     /// Makes him a walker, unless he is one. It is false for one who is walled in where no walker has room.
-    pub(super) fn step_on(&mut self, stage: &Stage, guard: usize) -> Result<bool, AgentError> {
+    pub(super) fn step_on(&mut self, stage: &Stage, guard: SensorId) -> Result<bool, AgentError> {
         let mind = &mut self.memory.minds[guard];
         if mind.walker().is_none() {
-            let walker = self.crowd.add(mind.at.into(), stage.world().def.guards[guard].speed)?;
+            let walker = self.crowd.add(mind.at.into(), stage.world().sensor(guard).traits.speed)?;
             let (spot, left_at) =
                 (Vec2::from(self.crowd.position(walker)?), mind.routine_time(self.memory.now));
             let world = stage.world();
-            if world.is_shielded(spot, mind.at) && world.obstacle_near(mind.at, world.face_depth()).is_none()
+            if world.terrain().is_shielded(spot, mind.at)
+                && world.terrain().obstacle_near(mind.at, world.terrain().face_depth()).is_none()
             {
                 return self.crowd.remove(walker).map(|()| false);
             }
@@ -40,16 +42,16 @@ impl Guards {
         Ok(true)
     }
 
-    pub(super) fn step_off(&mut self, guard: usize) -> Result<(), AgentError> {
+    pub(super) fn step_off(&mut self, guard: SensorId) -> Result<(), AgentError> {
         let walker = self.memory.minds[guard].away.as_mut().and_then(|it| it.walker.take());
         walker.map_or(Ok(()), |it| self.crowd.remove(it))
     }
 
-    pub fn walker(&self, guard: usize) -> Option<&Walker> {
+    pub fn walker(&self, guard: SensorId) -> Option<&Walker> {
         self.crowd.walker(self.memory.minds[guard].walker()?)
     }
 
-    pub(super) fn is_barred(&self, guard: usize) -> bool {
+    pub(super) fn is_barred(&self, guard: SensorId) -> bool {
         self.walker(guard).is_some_and(|it| it.state == WalkerState::Barred)
     }
 
@@ -57,7 +59,7 @@ impl Guards {
     pub(super) fn go(
         &mut self,
         stage: &Stage,
-        guard: usize,
+        guard: SensorId,
         to: Vec2,
         pace: f64,
         slack: f64,
@@ -70,7 +72,7 @@ impl Guards {
         let pace = if away.offset == Vec2::ZERO { pace } else { 0.0 };
         self.crowd.set_speed(
             walker,
-            (stage.world().def.guards[guard].speed * pace).min(ghostrun_world::limits::LARGEST),
+            (stage.world().sensor(guard).traits.speed * pace).min(ghostrun_world::limits::LARGEST),
         )?;
         let state = self.crowd.state(walker)?;
         if away.sent_to.is_none_or(|it| it.distance(to) > slack) {
@@ -80,7 +82,7 @@ impl Guards {
         Ok(matches!(state, WalkerState::Standing | WalkerState::Barred))
     }
 
-    pub(super) fn halt(&mut self, guard: usize) -> Result<(), AgentError> {
+    pub(super) fn halt(&mut self, guard: SensorId) -> Result<(), AgentError> {
         let Some(away) = &mut self.memory.minds[guard].away else { return Ok(()) };
         away.sent_to.take().and(away.walker).map_or(Ok(()), |it| self.crowd.halt(it))
     }
@@ -90,7 +92,7 @@ impl Guards {
             return;
         }
         self.crowd.walk(time);
-        for guard in 0..stage.world().def.guards.len() {
+        for guard in stage.world().sensors().guard_ids() {
             let Some((id, at)) =
                 self.memory.minds[guard].walker().zip(self.walker(guard).map(|it| it.spot.at))
             else {
@@ -104,14 +106,14 @@ impl Guards {
             }
             let (at, mind) = (self.walker(guard).map_or(at, |it| it.spot.at), &mut self.memory.minds[guard]);
             let Some(away) = &mut mind.away else { continue };
-            let left = (away.offset.length() - stage.world().def.guards[guard].speed * time).max(0.0);
+            let left = (away.offset.length() - stage.world().sensor(guard).traits.speed * time).max(0.0);
             away.offset = away.offset.normalize_or_zero() * left;
             mind.at = at + away.offset;
         }
     }
 
     /// The place on his way that he looks at, if he is walking.
-    pub(super) fn ahead(&self, stage: &Stage, guard: usize) -> Option<Vec2> {
+    pub(super) fn ahead(&self, stage: &Stage, guard: SensorId) -> Option<Vec2> {
         let walker = self.walker(guard)?;
         let (mut left, mut place) = (LOOK_AHEAD * stage.lengths.sight, None);
         for bend in walker.ahead() {
@@ -124,16 +126,16 @@ impl Guards {
         place
     }
 
-    pub(super) fn face(&mut self, stage: &Stage, guard: usize, target: Vec2, time: f64) {
+    pub(super) fn face(&mut self, stage: &Stage, guard: SensorId, target: Vec2, time: f64) {
         let offset = target - self.memory.minds[guard].at;
-        if offset.length() > stage.world().epsilon {
+        if offset.length() > stage.world().epsilon() {
             self.turn(stage, guard, bearing(offset), time);
         }
     }
 
     /// Says whether he now has that heading.
-    pub(super) fn turn(&mut self, stage: &Stage, guard: usize, heading: f64, time: f64) -> bool {
-        let speed = stage.world().def.guards[guard].turn_speed.unwrap_or(0.0).max(stage.tuning.turn_speed);
+    pub(super) fn turn(&mut self, stage: &Stage, guard: SensorId, heading: f64, time: f64) -> bool {
+        let speed = stage.world().sensor(guard).traits.turn_speed.unwrap_or(0.0).max(stage.tuning.turn_speed);
         let (mind, most) = (&mut self.memory.minds[guard], speed.to_radians() * time);
         let angle = (heading - mind.heading + PI).rem_euclid(TAU) - PI;
         mind.heading = if angle.abs() <= most { heading } else { mind.heading + most.copysign(angle) };
@@ -141,9 +143,9 @@ impl Guards {
     }
 
     /// A shut door that a walker has come up to, and who he is.
-    pub fn door_in_the_way(&self, stage: &Stage) -> Option<(usize, usize)> {
-        let may_be_one = !self.crowd.is_empty() && !stage.world().def.doors.is_empty();
-        (0..if may_be_one { self.memory.minds.len() } else { 0 }).find_map(|guard| {
+    pub fn door_in_the_way(&self, stage: &Stage) -> Option<(SensorId, DeviceId)> {
+        let may_be_one = !self.crowd.is_empty() && !stage.world().terrain().doors().is_empty();
+        self.memory.minds.ids().take_while(|_| may_be_one).find_map(|guard| {
             let walker = self.walker(guard)?;
             let step = Segment::new(walker.spot.at, walker.ahead().next()?);
             let reach = Segment::new(step.from, step.along(stage.lengths.radius.min(step.length())));

@@ -3,10 +3,11 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use ghostrun_world::geometry::{BoxTree, Span, Spans, Vec2};
-use ghostrun_world::level::{Watcher, World};
+use ghostrun_world::ids::{IdVec, SensorId};
+use ghostrun_world::model::{Cause, Lure, Sensor, World};
 use ghostrun_world::patrol::Leg;
-use ghostrun_world::sight::{Lookout, Overload, Track};
-use ghostrun_world::situation::{Cause, Lure};
+use ghostrun_world::visibility::{Track, VisibilityQuery};
+use ghostrun_world::work::WorkLimitExceeded;
 use serde::{Deserialize, Serialize};
 
 use super::Guards;
@@ -19,16 +20,16 @@ const MOST_LEGS: u32 = 2_000;
 
 pub struct Routines {
     /// For those whose routine a lure has changed.
-    lured: Vec<Option<Box<Watcher>>>,
+    lured: IdVec<SensorId, Option<Box<Sensor>>>,
     /// The leg that each was last on.
-    legs: Vec<Option<Leg>>,
+    legs: IdVec<SensorId, Option<Leg>>,
     spare: Vec<Leg>,
 }
 
 /// A guard reacted to a lure at this time of his routine.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Reaction {
-    pub guard: usize,
+    pub guard: SensorId,
     #[serde(flatten)]
     pub cause: Cause,
     time: f64,
@@ -36,26 +37,27 @@ pub struct Reaction {
 
 impl Routines {
     pub fn new(world: &World) -> Self {
-        let (lured, legs) = world.guards.iter().map(|_| (None, None)).unzip();
+        let lured = world.sensors().ids().map(|_| None).collect();
+        let legs = world.sensors().ids().map(|_| None).collect();
         Self { lured, legs, spare: Self::spare_legs(world) }
     }
 
     /// An empty list with room for any guard's lap.
     pub fn spare_legs(world: &World) -> Vec<Leg> {
-        Vec::with_capacity(4 * world.guards.iter().map(|it| it.timeline.cycle().len()).max().unwrap_or(0))
+        Vec::with_capacity(4 * world.sensors().iter().map(|it| it.timeline.cycle().len()).max().unwrap_or(0))
     }
 
-    pub fn watcher<'a>(&'a self, world: &'a World, guard: usize) -> &'a Watcher {
-        self.lured[guard].as_deref().unwrap_or(&world.guards[guard])
+    pub fn sensor<'a>(&'a self, world: &'a World, guard: SensorId) -> &'a Sensor {
+        self.lured[guard].as_deref().unwrap_or(world.sensor(guard))
     }
 
     /// The state of `guard` at this `time` of his routine. One who has been lured is idle again once he stands for good.
-    pub fn calm_state(&self, world: &World, guard: usize, time: f64) -> GuardState {
-        let has_settled = |it: &Watcher| {
-            time >= it.timeline.opening_end()
+    pub fn calm_state(&self, world: &World, guard: SensorId, time: f64) -> GuardState {
+        let has_settled = |it: &Sensor| {
+            time >= it.timeline.prefix_end()
                 && it.timeline.lasting_legs().iter().all(|leg| leg.path.is_point())
         };
-        match self.watcher(world, guard).keeps_his_post()
+        match self.sensor(world, guard).is_stationary()
             || self.lured[guard].as_deref().is_some_and(has_settled)
         {
             true => GuardState::Idle,
@@ -63,16 +65,18 @@ impl Routines {
         }
     }
 
-    pub fn beats(&self, world: &World) -> BoxTree<usize> {
-        BoxTree::new((0..world.def.guards.len()).map(|guard| (self.watcher(world, guard).beat, guard)))
+    pub fn beats(&self, world: &World) -> BoxTree<SensorId> {
+        BoxTree::new(
+            world.sensors().guard_ids().map(|guard| (self.sensor(world, guard).patrol_bounds, guard)),
+        )
     }
 
     /// `None` if the time is too far off to work out.
     #[inline]
-    pub fn pose(&mut self, world: &World, guard: usize, time: f64) -> Option<(Vec2, f64)> {
+    pub fn pose(&mut self, world: &World, guard: SensorId, time: f64) -> Option<(Vec2, f64)> {
         let known = &mut self.legs[guard];
         if known.as_ref().is_none_or(|leg| time <= leg.time.from + time * 1e-12 || time > leg.time.to) {
-            let timeline = &self.lured[guard].as_deref().unwrap_or(&world.guards[guard]).timeline;
+            let timeline = &self.lured[guard].as_deref().unwrap_or(world.sensor(guard)).timeline;
             *known =
                 timeline.visit_legs_reusing(&mut self.spare, Span::instant(time), |it| Break(*it)).ok()?;
         }
@@ -82,18 +86,18 @@ impl Routines {
     /// Adds to `seen` the times at which `guard` senses `track`, cover or no cover, if his routine runs late by `lag`.
     pub fn add_sightings(
         &self,
-        lookout: &mut Lookout<'_>,
-        (guard, lag): (usize, f64),
+        visibility: &mut VisibilityQuery<'_>,
+        (guard, lag): (SensorId, f64),
         track: Track,
         spare: &mut Vec<Leg>,
         seen: &mut Spans,
-    ) -> Result<(), Overload> {
-        let (timeline, mut count) = (&self.watcher(lookout.world(), guard).timeline, 0);
+    ) -> Result<(), WorkLimitExceeded> {
+        let (timeline, mut count) = (&self.sensor(visibility.world(), guard).timeline, 0);
         let own = Span::new((track.time.from - lag).max(0.0), (track.time.to - lag).max(0.0));
         let ended = timeline.visit_legs_reusing(spare, own, |leg| {
-            seen.add_all(&lookout.sightings_on(guard, &leg.later_by(lag), track, None));
+            seen.add_all(&visibility.sightings_on(guard, &leg.later_by(lag), track, None));
             count += 1;
-            if count > MOST_LEGS { Break(Overload) } else { Continue(()) }
+            if count > MOST_LEGS { Break(WorkLimitExceeded) } else { Continue(()) }
         });
         ended?.map_or(Ok(()), Err)
     }
@@ -101,7 +105,7 @@ impl Routines {
     /// Works `reaction` into the guard's routine, and says whether that changed it.
     fn take_up(&mut self, world: &World, Reaction { guard, cause, time }: Reaction) -> bool {
         let lure = Lure { made_at: time, time, cause };
-        let Ok(Some(next)) = lure.applied_to(world, guard, self.watcher(world, guard)) else { return false };
+        let Ok(Some(next)) = lure.applied_to(world, guard, self.sensor(world, guard)) else { return false };
         (self.lured[guard], self.legs[guard]) = (Some(Box::new(next)), None);
         true
     }
@@ -110,7 +114,7 @@ impl Routines {
 impl Guards {
     pub(super) fn follow_routines(&mut self, stage: &Stage) {
         let world = stage.world();
-        for guard in 0..self.memory.minds.len() {
+        for guard in self.memory.minds.ids() {
             let mind = &mut self.memory.minds[guard];
             if !mind.is_on_his_routine() {
                 continue;
@@ -135,7 +139,7 @@ impl Guards {
         let (world, known) = (stage.world(), self.memory.reactions.len());
         while let Some(&lure) = self.memory.lures.first().filter(|it| it.time <= self.memory.now) {
             self.memory.lures.remove(0);
-            (0..world.def.guards.len()).try_for_each(|guard| self.react_to(stage, guard, lure))?;
+            world.sensors().guard_ids().try_for_each(|guard| self.react_to(stage, guard, lure))?;
         }
         let has_changed = self.memory.reactions.len() > known;
         if has_changed {
@@ -145,12 +149,12 @@ impl Guards {
     }
 
     /// A guard who is away from his routine does a script when he is back, and takes a noise for one more lead.
-    fn react_to(&mut self, stage: &Stage, guard: usize, lure: Lure) -> Result<(), AgentError> {
+    fn react_to(&mut self, stage: &Stage, guard: SensorId, lure: Lure) -> Result<(), AgentError> {
         let (world, mind) = (stage.world(), &self.memory.minds[guard]);
         match lure.noise_for(world, guard) {
             _ if mind.is_oblivious() => {}
             Some((at, noise)) if !mind.is_on_his_routine() => {
-                if world.is_in_earshot(mind.at, at, noise) {
+                if world.terrain().is_in_earshot(mind.at, at, noise.earshot) {
                     self.memory.tell(guard, EventKind::Heard(at.into()));
                     self.alarm(
                         stage,

@@ -1,9 +1,11 @@
 //! What guards sense in one frame. Nothing else tells them where anyone is.
 
 use ghostrun_world::geometry::{Segment, Span, Spans, Vec2};
+use ghostrun_world::ids::SensorId;
 use ghostrun_world::limits::SMALLEST;
-use ghostrun_world::sight::{Heed, Lookout, Subject, Track};
-use ghostrun_world::situation::Reading;
+use ghostrun_world::senses::Subject;
+use ghostrun_world::state::Reading;
+use ghostrun_world::visibility::{SenseFilter, Track, VisibilityQuery};
 use serde::{Deserialize, Serialize};
 
 use super::mind::INTRUDERS;
@@ -38,19 +40,19 @@ impl Guards {
         time: f64,
         intruders: [Option<Figure>; 2],
     ) -> Result<(), AgentError> {
-        let (mut lookout, now) = (stage.lookout(Subject::Upright), self.memory.now);
+        let (mut visibility, now) = (stage.visibility(Subject::Upright), self.memory.now);
         // Left to hoist this, the compiler works it out for one who is absent too, which valgrind reports.
         let intruders = intruders.map(|it| it.map(|it| (it, it.track(now, time), it.movement(stage))));
-        for guard in 0..stage.world().guards.len() {
+        for guard in stage.world().sensors().ids() {
             if self.memory.minds[guard].is_oblivious() {
                 continue;
             }
             let sensed = intruders.map(|it| {
                 let (figure, track, movement) = it.filter(|it| self.may_sense(stage, guard, it.1))?;
-                lookout.subject = Subject::player(figure.is_crouched);
-                let times = self.sightings(&mut lookout, guard, track, movement);
+                visibility.subject = Subject::player(figure.is_crouched);
+                let times = self.sightings(&mut visibility, guard, track, movement);
                 let is_instant =
-                    !times.is_empty() && self.notices_at_once(stage, &mut lookout, guard, track, movement);
+                    !times.is_empty() && self.notices_at_once(stage, &mut visibility, guard, track, movement);
                 Some(Sighting {
                     at: track.position(times.last()?.to),
                     velocity: figure.velocity,
@@ -58,7 +60,7 @@ impl Guards {
                     is_instant,
                 })
             });
-            self.look_for_bodies(stage, &mut lookout, guard)?;
+            self.look_for_bodies(stage, &mut visibility, guard)?;
             let is_sensing = [sensed[0].is_some(), sensed[1].is_some()];
             let before = std::mem::replace(&mut self.memory.minds[guard].is_sensing, is_sensing);
             for index in (0..2).filter(|&it| is_sensing[it] && !before[it]) {
@@ -75,16 +77,16 @@ impl Guards {
 
     /// A quick test that rules out most guards.
     #[inline]
-    fn may_sense(&self, stage: &Stage, guard: usize, track: Track) -> bool {
+    fn may_sense(&self, stage: &Stage, guard: SensorId, track: Track) -> bool {
         let (world, mind) = (stage.world(), &self.memory.minds[guard]);
         match mind.is_on_his_routine() {
-            true => self.routines.watcher(world, guard).area.overlaps(&track.path.extent()),
+            true => self.routines.sensor(world, guard).sense_bounds.overlaps(&track.path.extent()),
             false => self.is_in_range(stage, guard, track.path.to),
         }
     }
 
-    fn is_in_range(&self, stage: &Stage, guard: usize, at: Vec2) -> bool {
-        let range = stage.world().guards[guard].range * (1.0 + 1e-6);
+    fn is_in_range(&self, stage: &Stage, guard: SensorId, at: Vec2) -> bool {
+        let range = stage.world().sensor(guard).range * (1.0 + 1e-6);
         at.distance_squared(self.memory.minds[guard].at) <= range * range
     }
 
@@ -92,23 +94,23 @@ impl Guards {
     /// Off it he looks once, at the tiny `movement` that ends the track, and that counts for all of it.
     fn sightings(
         &mut self,
-        lookout: &mut Lookout<'_>,
-        guard: usize,
+        visibility: &mut VisibilityQuery<'_>,
+        guard: SensorId,
         track: Track,
         movement: Segment,
     ) -> Spans {
         let (mind, mut seen) = (&self.memory.minds[guard], Spans::default());
         if !mind.is_on_his_routine() {
             seen.extend(
-                lookout.senses(guard, &standing(mind.at, mind.heading), movement).then_some(track.time),
+                visibility.senses(guard, &standing(mind.at, mind.heading), movement).then_some(track.time),
             );
             return seen;
         }
-        for &exposed in lookout.out_of_cover(track.path).iter() {
+        for &exposed in visibility.out_of_cover(track.path).iter() {
             // Of a guard who makes too many laps in a frame, those that were followed count.
             let routine = (guard, mind.lag);
             _ = self.routines.add_sightings(
-                lookout,
+                visibility,
                 routine,
                 track.part(exposed),
                 &mut self.spare_legs,
@@ -122,17 +124,17 @@ impl Guards {
     fn notices_at_once(
         &mut self,
         stage: &Stage,
-        lookout: &mut Lookout<'_>,
-        guard: usize,
+        visibility: &mut VisibilityQuery<'_>,
+        guard: SensorId,
         track: Track,
         movement: Segment,
     ) -> bool {
-        if stage.world().guards[guard].role.gauge.is_none() {
-            return guard >= stage.world().def.guards.len() || stage.tuning.notice_time <= SMALLEST;
+        if stage.world().sensor(guard).traits.meter.is_none() {
+            return !stage.world().sensor(guard).is_a_guard() || stage.tuning.notice_time <= SMALLEST;
         }
-        lookout.heed = Heed::AtOnce;
-        let times = self.sightings(lookout, guard, track, movement);
-        lookout.heed = Heed::All;
+        visibility.filter = SenseFilter::Unmetered;
+        let times = self.sightings(visibility, guard, track, movement);
+        visibility.filter = SenseFilter::All;
         !times.is_empty()
     }
 
@@ -140,16 +142,16 @@ impl Guards {
     fn look_for_bodies(
         &mut self,
         stage: &Stage,
-        lookout: &mut Lookout<'_>,
-        guard: usize,
+        visibility: &mut VisibilityQuery<'_>,
+        guard: SensorId,
     ) -> Result<(), AgentError> {
         let mind = &self.memory.minds[guard];
-        lookout.subject = Subject::Body;
+        visibility.subject = Subject::Body;
         let is_seen = |body: &Body| {
             !body.is_found
                 && body.hidden_in.is_none()
                 && self.is_in_range(stage, guard, body.at)
-                && lookout.senses(guard, &standing(mind.at, mind.heading), Segment::point(body.at))
+                && visibility.senses(guard, &standing(mind.at, mind.heading), Segment::point(body.at))
         };
         let Some(index) = self.memory.bodies.iter().position(is_seen) else { return Ok(()) };
         let body = &mut self.memory.bodies[index];
@@ -166,23 +168,23 @@ impl Guards {
     fn notice(
         &mut self,
         stage: &Stage,
-        guard: usize,
+        guard: SensorId,
         time: f64,
         who: Intruder,
         sighting: &Sighting,
     ) -> Result<(), AgentError> {
-        let (now, gauge, mind) = (self.memory.now, stage.gauge(guard), &mut self.memory.minds[guard]);
+        let (now, meter, mind) = (self.memory.now, stage.meter(guard), &mut self.memory.minds[guard]);
         mind.sensed_at = sighting.at;
         let is_after_him = matches!(mind.state, GuardState::Chase | GuardState::Attack);
         let was_full = is_after_him || mind.reading.was_full_at(now - time - 1e-6);
         let mut is_full = was_full || sighting.is_instant;
-        sighting.times.iter().for_each(|&span| is_full |= mind.reading.fill(gauge, span).is_some());
+        sighting.times.iter().for_each(|&span| is_full |= mind.reading.fill(meter, span).is_some());
         if is_full {
             mind.reading = Reading::full(now);
         }
         // By the level's rules, a guard whose meter is not full keeps to his routine.
-        let keeps_on = mind.is_on_his_routine() && stage.world().guards[guard].role.gauge.is_some();
-        let is_suspicious = !keeps_on && mind.reading.level_at(gauge, now) >= stage.tuning.suspicious_at;
+        let keeps_on = mind.is_on_his_routine() && stage.world().sensor(guard).traits.meter.is_some();
+        let is_suspicious = !keeps_on && mind.reading.level_at(meter, now) >= stage.tuning.suspicious_at;
         if is_full && !was_full {
             self.memory.tell(guard, EventKind::Noticed(who));
         }
@@ -204,6 +206,6 @@ impl Figure {
 
     /// Too short to change what is seen, but enough for a noisy floor.
     fn movement(self, stage: &Stage) -> Segment {
-        Segment::new(self.at, self.at + self.velocity.normalize_or_zero() * stage.world().epsilon / 8.0)
+        Segment::new(self.at, self.at + self.velocity.normalize_or_zero() * stage.world().epsilon() / 8.0)
     }
 }

@@ -1,6 +1,7 @@
 //! Ways to a lead: straight there, to a window, or round to another entrance.
 
 use ghostrun_world::geometry::{Segment, Vec2};
+use ghostrun_world::ids::SensorId;
 
 use super::{Member, Task, Thinking};
 use crate::Duty;
@@ -20,11 +21,11 @@ const DETOUR: f64 = 0.1;
 
 /// Whether a fence or a window lies between two places that are in view of each other.
 pub fn is_barred(stage: &Stage, from: Vec2, to: Vec2) -> bool {
-    stage.world().solid.is_met_by(Segment::new(from, to), stage.world().touch)
+    stage.world().terrain().solid().is_met_by(Segment::new(from, to), stage.world().touch())
 }
 
 /// The guard who has the least way to go before he sees the lead.
-pub fn nearest(lead: Vec2, members: &[Member], mind: &mut Thinking<'_>) -> Option<usize> {
+pub fn nearest(lead: Vec2, members: &[Member], mind: &mut Thinking<'_>) -> Option<SensorId> {
     let (stage, reach) = (mind.stage, mind.stage.lengths.hunt_radius);
     if members.len() > 1 {
         mind.around_lead(lead, reach, |_| true);
@@ -40,8 +41,8 @@ pub fn nearest(lead: Vec2, members: &[Member], mind: &mut Thinking<'_>) -> Optio
 
 pub fn checking(lead: Vec2, member: &Member, mind: &mut Thinking<'_>) -> Task {
     let (stage, walking_there) = (mind.stage, Task::new(Duty::Check, lead, None));
-    let range = stage.world().guards[member.guard].range.min(2.0 * stage.lengths.sight);
-    if stage.world().fences.near(Segment::point(lead).extent().grown(range)).next().is_none() {
+    let range = stage.world().sensor(member.guard).range.min(2.0 * stage.lengths.sight);
+    if stage.world().terrain().fences().near(Segment::point(lead).extent().grown(range)).next().is_none() {
         return walking_there;
     }
     let places = mind.around_guard(member.at, 3.0 * member.at.distance(lead) + 2.0 * range, |_, _| false);

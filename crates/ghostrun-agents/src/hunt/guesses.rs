@@ -1,6 +1,7 @@
 //! Where someone could be by now, as weighted points. A guess goes when a guard sees that nobody is there.
 
 use ghostrun_world::geometry::{Segment, Vec2, direction};
+use ghostrun_world::ids::SensorId;
 use serde::{Deserialize, Serialize};
 
 use super::{Lead, Member, Thinking, approach};
@@ -30,7 +31,7 @@ pub struct Guess {
     /// Whether it is in the lead's room.
     pub is_inside: bool,
     /// The guard who is going to look.
-    pub claim: Option<usize>,
+    pub claim: Option<SensorId>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -53,15 +54,15 @@ impl Guesses {
         self.left.iter().any(|it| it.is_inside)
     }
 
-    pub fn has_a_claim(&self, guard: usize) -> bool {
+    pub fn has_a_claim(&self, guard: SensorId) -> bool {
         self.left.iter().any(|it| it.claim == Some(guard))
     }
 
-    pub fn release(&mut self, guard: usize) {
+    pub fn release(&mut self, guard: SensorId) {
         self.left.iter_mut().for_each(|it| _ = it.claim.take_if(|it| *it == guard));
     }
 
-    pub fn give_up(&mut self, guard: usize) {
+    pub fn give_up(&mut self, guard: SensorId) {
         self.left.retain(|it| it.claim != Some(guard));
     }
 
@@ -78,7 +79,7 @@ impl Guesses {
         for batch in places.chunks(places.len().div_ceil(MOST_GUESSES).max(1)) {
             let node = batch[dice.below(batch.len())];
             let (at, walk) = (stage.ground.at(node), mind.from_lead.distance(node).unwrap_or(radius));
-            if mind.lookout.out_of_cover(Segment::point(at)).is_empty() {
+            if mind.visibility.out_of_cover(Segment::point(at)).is_empty() {
                 continue;
             }
             let shelter = if mind.is_in_view(lead.at, at) { IN_THE_OPEN } else { 1.0 };
@@ -88,7 +89,7 @@ impl Guesses {
             self.left.push(Guess {
                 at,
                 weight: shelter * nearness * onward * if is_inside { IN_THE_ROOM } else { 1.0 },
-                since: lead.time + walk / stage.world().def.player.speed,
+                since: lead.time + walk / stage.world().player().speed,
                 is_inside,
                 claim: None,
             });
@@ -101,12 +102,12 @@ impl Guesses {
     /// Takes away those that he senses, and gives the one that he would sense with the least turn.
     pub fn glance(&mut self, member: &Member, mind: &mut Thinking<'_>) -> Option<Vec2> {
         let (pose, facing) = (standing(member.at, member.heading), direction(member.heading));
-        let (range, mut next) = (mind.stage.world().guards[member.guard].range, (f64::MIN, None));
-        mind.lookout.work += self.left.len() as u64 / 8;
+        let (range, mut next) = (mind.stage.world().sensor(member.guard).range, (f64::MIN, None));
+        mind.visibility.work += self.left.len() as u64 / 8;
         self.left.retain(|guess| {
             if guess.at.distance_squared(member.at) > range * range || guess.since > mind.now {
                 return true;
-            } else if mind.lookout.senses(member.guard, &pose, Segment::point(guess.at)) {
+            } else if mind.visibility.senses(member.guard, &pose, Segment::point(guess.at)) {
                 return false;
             }
             let ease = facing.dot((guess.at - member.at).normalize_or_zero());

@@ -7,6 +7,7 @@ mod thinking;
 mod viewpoint;
 
 use ghostrun_world::geometry::Vec2;
+use ghostrun_world::ids::SensorId;
 use serde::{Deserialize, Serialize};
 
 pub use thinking::Thinking;
@@ -68,9 +69,9 @@ impl Task {
     }
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Member {
-    pub guard: usize,
+    pub guard: SensorId,
     pub at: Vec2,
     pub heading: f64,
     /// He stares or chases, and takes no task.
@@ -101,7 +102,7 @@ pub struct Hunt {
     /// Where the lead was when the tasks were given.
     tasked_for: Vec2,
     /// The guard who was nearest then.
-    point_man: Option<usize>,
+    point_man: Option<SensorId>,
     has_waited: bool,
     guesses: Guesses,
     glanced_at: f64,
@@ -124,17 +125,25 @@ impl Hunt {
         }
     }
 
-    pub fn member(&self, guard: usize) -> Option<&Member> {
+    pub fn member(&self, guard: SensorId) -> Option<&Member> {
         self.members.iter().find(|it| it.guard == guard)
     }
 
-    pub fn join(&mut self, guard: usize, at: Vec2) {
+    pub fn join(&mut self, guard: SensorId, at: Vec2) {
         if self.member(guard).is_none() {
-            self.members.push(Member { guard, at, ..Member::default() });
+            self.members.push(Member {
+                guard,
+                at,
+                heading: 0.0,
+                is_busy: false,
+                task: None,
+                gaze: None,
+                has_flanked: false,
+            });
         }
     }
 
-    pub fn leave(&mut self, guard: usize) {
+    pub fn leave(&mut self, guard: SensorId) {
         self.members.retain(|it| it.guard != guard);
         if self.point_man.take_if(|it| *it == guard).is_some() && self.checked_at.is_none() {
             self.members.iter_mut().for_each(|it| it.task = None);

@@ -1,7 +1,8 @@
 //! What a hunt thinks with in one frame.
 
 use ghostrun_world::geometry::Vec2;
-use ghostrun_world::sight::Lookout;
+use ghostrun_world::ids::SensorId;
+use ghostrun_world::visibility::VisibilityQuery;
 
 use crate::dice::Dice;
 use crate::ground::{Flood, Link, Node};
@@ -13,7 +14,7 @@ const MOST_PLACES: usize = 6_000;
 pub struct Thinking<'a> {
     pub stage: &'a Stage,
     /// Its `work` counts all that is done.
-    pub lookout: Lookout<'a>,
+    pub visibility: VisibilityQuery<'a>,
     pub from_lead: &'a mut Flood,
     pub from_guard: &'a mut Flood,
     /// How many choices have been left to chance.
@@ -24,7 +25,7 @@ pub struct Thinking<'a> {
 
 impl Thinking<'_> {
     pub fn has_work_left(&self) -> bool {
-        self.lookout.work < self.allowance
+        self.visibility.work < self.allowance
     }
 
     pub fn dice(&mut self) -> Dice {
@@ -32,19 +33,19 @@ impl Thinking<'_> {
         Dice::new(u64::from(self.stage.tuning.seed) << 32 | u64::from(*self.draws))
     }
 
-    pub fn would_sense(&mut self, guard: usize, eye: Vec2, target: Vec2) -> bool {
-        would_sense(&mut self.lookout, guard, eye, target)
+    pub fn would_sense(&mut self, guard: SensorId, eye: Vec2, target: Vec2) -> bool {
+        would_sense(&mut self.visibility, guard, eye, target)
     }
 
     pub fn is_in_view(&mut self, from: Vec2, to: Vec2) -> bool {
-        self.lookout.work += 12;
+        self.visibility.work += 12;
         self.stage.is_in_view(from, to)
     }
 
     /// The places within a walk of `reach` from the lead, nearest first.
     pub fn around_lead(&mut self, at: Vec2, reach: f64, may_take: impl Fn(&Link) -> bool) -> Vec<Node> {
         let places = flood(self.stage, self.from_lead, at, reach, may_take);
-        self.lookout.work += Flood::WORK * places.len() as u64;
+        self.visibility.work += Flood::WORK * places.len() as u64;
         places
     }
 
@@ -57,7 +58,7 @@ impl Thinking<'_> {
     ) -> Vec<Node> {
         let places =
             flood(self.stage, self.from_guard, at, reach, |link| !is_shunned(self.from_lead, link.to));
-        self.lookout.work += Flood::WORK * places.len() as u64;
+        self.visibility.work += Flood::WORK * places.len() as u64;
         places
     }
 }

@@ -38,7 +38,7 @@ pub fn best(
         (farthest + stage.lengths.sight).min(FLOODED * stage.lengths.sight),
         |_, _| false,
     );
-    let speed = stage.world().def.guards[guard].speed * stage.tuning.hunt_pace;
+    let speed = stage.world().sensor(guard).traits.speed * stage.tuning.hunt_pace;
     let (mut best, drawn) = (None, drawn(&free, member.at, stage.lengths.sight, dice.fraction()));
     let sample: Vec<_> = free.iter().step_by(free.len().div_ceil(SCORED)).collect();
     for &target in &drawn {
@@ -83,13 +83,13 @@ fn places_to_see(
     mind: &mut Thinking<'_>,
 ) -> Vec<(Vec2, f64)> {
     let (stage, mut dice) = (mind.stage, mind.dice());
-    let range = stage.world().guards[guard].range.min(2.0 * stage.lengths.sight);
+    let range = stage.world().sensor(guard).range.min(2.0 * stage.lengths.sight);
     let walk = |node: Node| Some((stage.ground.at(node), mind.from_guard.distance(node)?));
     let mut around: Vec<_> = stage.ground.near(target, 0.8 * range).filter_map(walk).collect();
     let afar =
         (!mind.from_guard.is_exhausted()).then(|| (target, mind.from_guard.front + from.distance(target)));
     let there = stage.node_at(target).and_then(walk).or(afar);
-    mind.lookout.work += around.len() as u64 / 2;
+    mind.visibility.work += around.len() as u64 / 2;
     let mut tried = Vec::new();
     while tried.len() < TRIED && !around.is_empty() {
         tried.push(around.swap_remove(dice.below(around.len())));

@@ -5,8 +5,9 @@
 use std::f64::consts::TAU;
 
 use ghostrun_world::geometry::{Convex, Rect, Segment, Span, Vec2, direction};
-use ghostrun_world::level::{Target, World};
-use ghostrun_world::sight::Plot;
+use ghostrun_world::model::World;
+use ghostrun_world::terrain::Target;
+use ghostrun_world::visibility::Plot;
 use ghostrun_world::{Level, Point};
 
 use super::space::Space;
@@ -42,9 +43,10 @@ pub enum Passability {
 
 /// To the nearest of the goal and the exits.
 pub fn shortest_way(level: &Level) -> Passability {
-    let (world, radius, mut answer) = (level.world(), level.def().player.radius, Passability::Undecided);
+    let (world, radius, mut answer) = (World::of(level), level.def().player.radius, Passability::Undecided);
     let is_worth_it = |&sides: &u32| {
-        sides == SIDES || radius > 0.0 && world.solid.edge_count() * sides as usize / 4 <= MOST_CORNERS
+        sides == SIDES
+            || radius > 0.0 && world.terrain().solid().edge_count() * sides as usize / 4 <= MOST_CORNERS
     };
     for sides in SIDES_TRIED.into_iter().filter(is_worth_it) {
         let space = Space::new(world, radius, sides);
@@ -57,7 +59,7 @@ pub fn shortest_way(level: &Level) -> Passability {
             continue;
         };
         let doubtful = least.filter(|least| {
-            length(&ways) > (1.0 + ROUNDING) * least + ROUNDING * radius + 4.0 * world.epsilon
+            length(&ways) > (1.0 + ROUNDING) * least + ROUNDING * radius + 4.0 * world.epsilon()
         });
         answer = Passability::Open { ways, doubtful };
         if doubtful.is_none() {
@@ -85,17 +87,18 @@ impl<'a> Finder<'a> {
     fn new(level: &'a Level, space: Space, is_strict: bool) -> Self {
         let mut mesh = NavMesh::of(level, 0.0, space);
         mesh.doors.clear();
-        Self { world: level.world(), mesh, is_strict }
+        Self { world: World::of(level), mesh, is_strict }
     }
 
     /// By Dijkstra's method over the start and the places where passages let him out.
     fn ways(mut self) -> Option<Vec<Way>> {
-        let (world, def) = (self.world, &self.world.def);
+        let world = self.world;
         let stop = |target, other_end| Stop { target, other_end, best: None };
         let entries =
-            world.passages().map(|(it, [from, to], _)| stop(Target::device(it, from), Some(to.into())));
-        let mut stops: Vec<_> = world.exits().map(|it| stop(Target::exit(it), None)).chain(entries).collect();
-        let (mut at, mut gone, mut stretches) = (def.player.start, 0.0, Vec::<(Way, Option<usize>)>::new());
+            world.devices().passages().map(|(it, [from, to], _)| stop(it.target(from), Some(to.into())));
+        let mut stops: Vec<_> = world.exits().iter().map(|&exit| stop(exit, None)).chain(entries).collect();
+        let (mut at, mut gone, mut stretches) =
+            (world.start().to_array(), 0.0, Vec::<(Way, Option<usize>)>::new());
         loop {
             for Stop { target, best, .. } in &mut stops {
                 let known = best.as_ref().map_or(f64::INFINITY, |it| it.0);
@@ -123,7 +126,7 @@ impl<'a> Finder<'a> {
     /// The shortest way to a place from which `target` is reached.
     fn way(&mut self, from: Point, target: Target) -> Option<Way> {
         let nearest = self.way_within(from, target.at.into(), target.radius)?;
-        if self.world.can_reach(end(&nearest).into(), Target { radius: f64::MAX, ..target }) {
+        if self.world.terrain().can_reach(end(&nearest).into(), Target { radius: f64::MAX, ..target }) {
             return Some(nearest);
         } else if !self.is_strict && !self.may_reach(from, target) {
             return None;
@@ -142,8 +145,11 @@ impl<'a> Finder<'a> {
     fn may_reach(&mut self, from: Point, target: Target) -> bool {
         let Ok(start) = self.mesh.spot(from) else { return true };
         let (world, mesh, centre) = (self.world, self.mesh.mesh(), Segment::point(target.at));
-        let edges =
-            Vec::from_iter(world.edges_before(target, Rect::around(target.at, target.radius), |_| true));
+        let edges = Vec::from_iter(world.terrain().edges_blocking(
+            target,
+            Rect::around(target.at, target.radius),
+            |_| true,
+        ));
         mesh.triangles.iter().filter(|it| it.island == mesh.island(start)).any(|triangle| {
             let outline = Convex(triangle.at.iter().map(|&it| it - Plot::origin(world)).collect());
             Plot::new(world, &outline).may_reach(centre, target.radius, edges.iter().copied(), &mut 0)
@@ -153,7 +159,7 @@ impl<'a> Finder<'a> {
     /// The way to the walkable place that is nearest to `to`, if `target` is reached from there.
     fn way_into_reach(&mut self, from: Point, to: Vec2, target: Target) -> Option<Way> {
         let place = self.mesh.nearest_reachable(from, to.into()).ok()?;
-        self.world.can_reach(place.into(), target).then(|| self.way_within(from, place, 0.0))?
+        self.world.terrain().can_reach(place.into(), target).then(|| self.way_within(from, place, 0.0))?
     }
 
     /// The shortest such way to a place on `line`, by ternary search.
@@ -182,11 +188,13 @@ impl<'a> Finder<'a> {
         if self.is_strict {
             // A search lets an end through that is a hair off the mesh, where he may have no room.
             let has_room = |at: Vec2| {
-                world.obstacle_near(at, world.clearance()).is_none() && world.confines().contains(at)
+                world.terrain().obstacle_near(at, world.terrain().clearance()).is_none()
+                    && world.terrain().allowed_bounds().contains(at)
             };
             let ends = [end(&way).into(), nearest].into_iter();
-            let end =
-                ends.filter(|&it| has_room(it)).find(|it| it.distance(to.into()) <= reach + world.epsilon)?;
+            let end = ends
+                .filter(|&it| has_room(it))
+                .find(|it| it.distance(to.into()) <= reach + world.epsilon())?;
             *way.points.last_mut()? = end.into();
         }
         Some(way)
@@ -195,16 +203,18 @@ impl<'a> Finder<'a> {
 
 /// For corners that `target` is reached from just beside, the line from there to its rim, which bounds their shadow.
 fn shadow_edges(world: &World, target: Target) -> Vec<Segment> {
-    let corners =
-        world.edges_before(target, Rect::around(target.at, target.radius), |_| true).map(|it| it.from);
+    let corners = world
+        .terrain()
+        .edges_blocking(target, Rect::around(target.at, target.radius), |_| true)
+        .map(|it| it.from);
     let beside = corners.flat_map(|corner| {
-        let aside = (corner - target.at).normalize_or_zero().perp() * 4.0 * world.epsilon;
+        let aside = (corner - target.at).normalize_or_zero().perp() * 4.0 * world.epsilon();
         [corner + aside, corner - aside]
     });
     let beside = beside.filter(|at| at.distance(target.at) < target.radius);
     let to_the_rim =
         |at: Vec2| Segment::new(at, target.at + (at - target.at).normalize_or_zero() * target.radius);
-    let is_open = |line: &Segment| world.can_reach(line.along(1e3 * world.epsilon), target);
+    let is_open = |line: &Segment| world.terrain().can_reach(line.along(1e3 * world.epsilon()), target);
     beside.map(to_the_rim).filter(is_open).take(MOST_SHADOWS).collect()
 }
 

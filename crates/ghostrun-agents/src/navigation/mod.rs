@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use ghostrun_world::geometry::{Polygon, Rect, Segment, Vec2};
+use ghostrun_world::model::World;
 use ghostrun_world::{Level, Point, Shape};
 
 pub use level::{Passability, shortest_way};
@@ -62,30 +63,26 @@ struct Built {
 impl NavMesh {
     /// For agents of this `radius`, with every door shut.
     pub fn new(level: &Level, radius: f64) -> Result<Self, AgentError> {
-        Ok(Self::of(level, radius, Space::new(level.world(), amount("the radius", radius)?, SIDES)))
+        Ok(Self::of(level, radius, Space::new(World::of(level), amount("the radius", radius)?, SIDES)))
     }
 
     /// The air that sound travels through, in which only walls are in the way.
     pub(crate) fn of_the_air(level: &Level) -> Self {
-        let (world, space) = (level.world(), Space::new(level.world(), 0.0, SIDES));
+        let (world, space) = (World::of(level), Space::new(World::of(level), 0.0, SIDES));
         Self {
             doors: BTreeMap::new(),
-            ..Self::among(level, 0.0, space, space.free(world.walls.polygons().iter()))
+            ..Self::among(level, 0.0, space, space.free(world.terrain().walls().polygons().iter()))
         }
     }
 
     pub(crate) fn of(level: &Level, radius: f64, space: Space) -> Self {
-        Self::among(level, radius, space, space.walkable(level.world()))
+        Self::among(level, radius, space, space.walkable(World::of(level)))
     }
 
     fn among(level: &Level, radius: f64, space: Space, fixed: Vec<Ring>) -> Self {
-        let world = level.world();
-        let doors = world
-            .def
-            .doors
-            .iter()
-            .zip(world.doors.region.polygons())
-            .map(|(door, area)| (door.id.clone(), (area.clone(), false)));
+        let world = World::of(level);
+        let area_of = |door| world.terrain().doors().area_of(door).clone();
+        let doors = world.devices().doors().map(|door| (door.name.clone(), (area_of(door.id), false)));
         Self {
             level: level.clone(),
             radius,
@@ -206,14 +203,15 @@ impl NavMesh {
             return Ok(spot);
         }
         let level = self.level.clone();
-        let (world, mesh) = (level.world(), self.mesh());
+        let (world, mesh) = (World::of(&level), self.mesh());
         let nearest = mesh.nearest(at, None).ok_or(AgentError::NoRoom)?;
-        let is_on_his_side = |to: Vec2| !world.solid.is_met_by(Segment::new(at, to), world.touch);
-        if is_on_his_side(nearest.at) || world.obstacle_near(at, world.epsilon).is_some() {
+        let is_on_his_side =
+            |to: Vec2| !world.terrain().solid().is_met_by(Segment::new(at, to), world.touch());
+        if is_on_his_side(nearest.at) || world.terrain().obstacle_near(at, world.epsilon()).is_some() {
             return Ok(nearest);
         }
         let places = mesh
-            .outline_near(at, world.bounds.size().length())
+            .outline_near(at, world.bounds().size().length())
             .map(|(side, triangle)| (at + side.gap_from(at), triangle));
         let place = places.filter(|it| is_on_his_side(it.0)).min_by_key(|it| it.0.distance(at).to_bits());
         Ok(place.map_or(nearest, |(place, triangle)| mesh.inside(triangle, place)))

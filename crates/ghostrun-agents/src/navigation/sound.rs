@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
 use ghostrun_world::geometry::{Polygon, Rect, Segment, Vec2};
+use ghostrun_world::model::World;
 
 use super::NavMesh;
 use super::mesh::Spot;
@@ -50,7 +51,8 @@ impl NavMesh {
         let (level, margin) = (self.level.clone(), DOOR_MARGIN * self.space.epsilon);
         let cost_of = |line: Segment| {
             let is_in = |door: &Polygon, line| !door.clip(line, margin).is_empty();
-            let doors = level.world().doors.region.indexed_near(line.extent().grown(margin));
+            let doors =
+                World::of(&level).terrain().doors().region().indexed_near(line.extent().grown(margin));
             let entered = doors
                 .filter(|it| is_shut(it.0) && is_in(it.1, line) && !is_in(it.1, Segment::point(line.from)));
             line.length() + sound.loss_in_a_door * entered.count() as f64
@@ -110,7 +112,8 @@ impl NavMesh {
         let mesh = self.mesh();
         let is_joined = |it: &Spot| mesh.island(*it) == mesh.island(source);
         let ear = mesh.nearest(listener, None).filter(|it| it.at.distance(listener) <= space.slack());
-        let doors = level.world().doors.region.indexed_near(Rect::around(sound.at, sound.earshot));
+        let doors =
+            World::of(&level).terrain().doors().region().indexed_near(Rect::around(sound.at, sound.earshot));
         let corners = doors.filter(|it| is_shut(it.0)).filter_map(|it| space.grown(it.1)).flatten();
         // Most doors are set in a wall, and no route bends where the two meet.
         let is_of_use = |&at: &Vec2| {

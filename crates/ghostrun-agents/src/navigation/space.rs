@@ -3,7 +3,7 @@
 use std::f64::consts::{PI, TAU};
 
 use ghostrun_world::geometry::{Polygon, Rect, Vec2, bearing, direction};
-use ghostrun_world::level::World;
+use ghostrun_world::model::World;
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::core::overlay::Overlay;
 use i_overlay::core::overlay_rule::OverlayRule;
@@ -27,12 +27,12 @@ impl Space {
     /// A whole circle would have this many `sides`, each of which touches it from outside.
     pub fn new(world: &World, radius: f64, sides: u32) -> Self {
         let (epsilon, farthest) =
-            (world.epsilon, world.bounds.min.abs().max(world.bounds.max.abs()).max_element());
+            (world.epsilon(), world.bounds().min.abs().max(world.bounds().max.abs()).max_element());
         // Half of the rules' slack leaves a corridor that just fits open, and closes a gap that is too narrow to count.
         let growth = (radius - epsilon / 2.0).max(epsilon / 2.0);
         let bend = if radius > 100.0 * epsilon { TAU / f64::from(sides) } else { PI / 2.0 };
         let step = libm::exp2(libm::log2((epsilon / 256.0).max(farthest * f64::EPSILON)).ceil());
-        Self { bounds: world.bounds, step, growth, bend, epsilon }
+        Self { bounds: world.bounds(), step, growth, bend, epsilon }
     }
 
     /// With outlines that lie inside the true ones, so that it holds all that an agent can reach.
@@ -47,7 +47,7 @@ impl Space {
 
     /// What the walls and fences leave.
     pub fn walkable(&self, world: &World) -> Vec<Ring> {
-        self.free(world.walls.polygons().iter().chain(world.fences.polygons()))
+        self.free(world.terrain().walls().polygons().iter().chain(world.terrain().fences().polygons()))
     }
 
     /// What the bounds leave with these obstacles in them.

@@ -1,10 +1,11 @@
 //! A plan or a recorded route, played into a simulation as a game would play it.
 
-use ghostrun_world::check::replay;
 use ghostrun_world::geometry::{Segment, Span, Vec2};
-use ghostrun_world::level::{Effect, World};
+use ghostrun_world::ids::SensorId;
+use ghostrun_world::model::{Effect, World};
 use ghostrun_world::patrol::fractions_of;
-use ghostrun_world::situation::{Deed, Ledger};
+use ghostrun_world::state::{PlayerHistory, ResolvedAction};
+use ghostrun_world::verify::replay;
 use ghostrun_world::{Level, Plan, PlanStep, Point, verify};
 
 use super::{Event, GuardId, Simulation};
@@ -22,7 +23,7 @@ pub struct Actor {
     /// When he comes out of the passage that he is in.
     emerges_at: Option<f64>,
     /// The record of his fights, which may run ahead of the simulation.
-    ledger: Ledger,
+    history: PlayerHistory,
     /// How many of those fights have begun, and how many guards have fallen in them.
     fights_begun: usize,
     guards_beaten: usize,
@@ -35,8 +36,8 @@ pub struct Actor {
 /// Something at which a step of the simulation is cut short.
 #[derive(Clone, Copy, PartialEq)]
 enum Pause {
-    Fight(usize),
-    Fall(usize),
+    Fight(SensorId),
+    Fall(SensorId),
     Emerge,
     Step,
 }
@@ -51,7 +52,7 @@ impl Actor {
             done: 0,
             carries: None,
             emerges_at: None,
-            ledger: Ledger::default(),
+            history: PlayerHistory::default(),
             fights_begun: 0,
             guards_beaten: 0,
             finishes: false,
@@ -62,7 +63,7 @@ impl Actor {
     pub fn following(level: &Level, plan: &Plan) -> Self {
         let mut actor = Self { finishes: verify(level, plan).is_ok(), ..Self::new(plan.steps.clone()) };
         if actor.finishes {
-            actor.fight_as_in(replay(level.world(), &plan.steps).1.ledger());
+            actor.fight_as_in(replay(World::of(level), &plan.steps).1.player.history());
         }
         actor
     }
@@ -87,9 +88,9 @@ impl Actor {
         self.steps.push(step);
     }
 
-    /// He fights the fights that `ledger` records. It goes on from the last one that he was given.
-    pub(super) fn fight_as_in(&mut self, ledger: &Ledger) {
-        self.ledger.clone_from(ledger);
+    /// He fights the fights that `history` records. It goes on from the last one that he was given.
+    pub(super) fn fight_as_in(&mut self, history: &PlayerHistory) {
+        self.history.clone_from(history);
     }
 
     /// Steps `simulation` to the time `until`, with a pause at each step, so that he cuts no corner and acts on time.
@@ -130,10 +131,10 @@ impl Actor {
     }
 
     fn next_pause(&self) -> Option<(f64, Pause)> {
-        let fight = self.ledger.fought.get(self.fights_begun);
+        let fight = self.history.fought.get(self.fights_begun);
         let fight = fight.map(|&(guard, time)| (time * (1.0 - BEFORE_A_FIGHT), Pause::Fight(guard)));
         let fall =
-            self.ledger.beaten.get(self.guards_beaten).map(|&(guard, time)| (time, Pause::Fall(guard)));
+            self.history.beaten.get(self.guards_beaten).map(|&(guard, time)| (time, Pause::Fall(guard)));
         let step = self.steps.get(self.done).map(|it| it.t);
         let emerge = self.emerges_at.map(|time| (time.min(step.unwrap_or(time)), Pause::Emerge));
         [fight, fall, emerge, step.map(|time| (time, Pause::Step))]
@@ -145,7 +146,7 @@ impl Actor {
     fn take_his_place(&mut self, simulation: &mut Simulation, time: f64) -> Result<(), AgentError> {
         let Some(next) = self.steps.get(self.done).or(self.steps.last()) else { return Ok(()) };
         let last = &self.steps[self.done.saturating_sub(1)];
-        let share = match simulation.stage.world().is_a_way_through(last) {
+        let share = match simulation.stage.world().devices().enters_passage(last) {
             true => 1.0,
             false => fractions_of(Span::new(last.t, next.t), Span::instant(time)).to,
         };
@@ -158,32 +159,33 @@ impl Actor {
         self.done += 1;
         simulation.party.has_left = self.finishes && self.is_done();
         let Some(action) = &step.action else { return Ok(()) };
-        let deed = Deed::of(level.world(), action, step.at.into()).map_err(AgentError::BadAction)?;
-        self.emerges_at = time_in_a_passage(level.world(), deed).map(|time| step.t + time);
+        let resolved =
+            ResolvedAction::of(World::of(&level), action, step.at.into()).map_err(AgentError::BadAction)?;
+        self.emerges_at = time_in_a_passage(World::of(&level), resolved).map(|time| step.t + time);
         if self.emerges_at.is_some() {
             simulation.remove_player();
         }
-        perform(simulation, deed, step.at.into(), &mut self.carries)
+        perform(simulation, resolved, step.at.into(), &mut self.carries)
     }
 }
 
-fn time_in_a_passage(world: &World, deed: Deed) -> Option<f64> {
-    let Deed::Use(device) = deed else { return None };
-    if let Effect::Convey { time, .. } = world.devices[device].effect { Some(time) } else { None }
+fn time_in_a_passage(world: &World, resolved: ResolvedAction) -> Option<f64> {
+    let ResolvedAction::Use(device) = resolved else { return None };
+    if let Effect::Convey { time, .. } = world.device(device).effect { Some(time) } else { None }
 }
 
 /// What the deed of a player at `at` does to the guards. He `carries` one body at most.
 pub(super) fn perform(
     simulation: &mut Simulation,
-    deed: Deed,
+    resolved: ResolvedAction,
     at: Vec2,
     carries: &mut Option<GuardId>,
 ) -> Result<(), AgentError> {
-    match deed {
-        Deed::Takedown(guard) => simulation.move_body(*carries.insert(GuardId(guard)), None),
-        Deed::Drop => carries.take().map_or(Ok(()), |it| simulation.move_body(it, Some(at.into()))),
-        Deed::Shoot { guard, .. } => simulation.take_down(GuardId(guard)),
-        Deed::Use(device) => simulation.use_device(device),
-        Deed::Throw { noisemaker, to } => simulation.use_noisemaker(noisemaker, to),
+    match resolved {
+        ResolvedAction::Takedown(guard) => simulation.move_body(*carries.insert(GuardId(guard)), None),
+        ResolvedAction::Drop => carries.take().map_or(Ok(()), |it| simulation.move_body(it, Some(at.into()))),
+        ResolvedAction::Shoot { guard, .. } => simulation.take_down(GuardId(guard)),
+        ResolvedAction::Use(device) => simulation.use_device(device),
+        ResolvedAction::Throw { noisemaker, to } => simulation.use_noisemaker(noisemaker, to),
     }
 }

@@ -2,9 +2,9 @@
 
 use ghostrun_world::Point;
 use ghostrun_world::geometry::Vec2;
-use ghostrun_world::level::Site;
-use ghostrun_world::sight::Track;
-use ghostrun_world::situation::Lure;
+use ghostrun_world::ids::{DeviceId, Id, NoisemakerId};
+use ghostrun_world::model::{Fact, Lure, Site, World};
+use ghostrun_world::visibility::Track;
 
 use super::Simulation;
 use crate::error::place;
@@ -25,7 +25,7 @@ impl Simulation {
     ///
     /// Whether the player is near enough, or has the key, is the game's to say. An item or a passage changes nothing.
     pub fn set_off(&mut self, id: &str) -> Result<(), AgentError> {
-        let device = self.stage.world().devices.iter().position(|it| it.id == id);
+        let device = self.stage.world().devices().position(|device| device.name == id);
         self.use_device(device.ok_or_else(|| AgentError::NoSuchId(id.into()))?)
     }
 
@@ -33,25 +33,27 @@ impl Simulation {
     ///
     /// Whether he has one left, and can throw it there, is the game's to say.
     pub fn throw(&mut self, noisemaker: &str, to: Point) -> Result<(), AgentError> {
-        let index = self.stage.world().def.player.noisemakers.iter().position(|it| it.id == noisemaker);
+        let index = self.stage.world().player().noisemakers.position(|it| it.id == noisemaker);
         let index = index.ok_or_else(|| AgentError::NoSuchId(noisemaker.into()))?;
         self.use_noisemaker(index, place("the noise's position", to)?)
     }
 
-    pub(super) fn use_noisemaker(&mut self, index: usize, to: Vec2) -> Result<(), AgentError> {
+    pub(super) fn use_noisemaker(&mut self, index: NoisemakerId, to: Vec2) -> Result<(), AgentError> {
         self.guards.expect(Lure::of_throw(self.stage.world(), index, to, self.time()));
         self.react()
     }
 
-    pub(super) fn use_device(&mut self, index: usize) -> Result<(), AgentError> {
+    pub(super) fn use_device(&mut self, index: DeviceId) -> Result<(), AgentError> {
         let level = self.stage.level.clone();
-        let (world, device) = (level.world(), &level.world().devices[index]);
-        for &fact in device.grants.iter().chain([&device.fact]) {
-            if fact < world.guards.len() {
-                self.guards.take_down(&self.stage, fact)?;
-                self.guards.move_body(&self.stage, fact, None);
-            } else if world.is_a_door(fact) {
-                self.swing(fact - world.guards.len(), true)?;
+        let (world, device) = (World::of(&level), World::of(&level).device(index));
+        for &fact in device.grants.iter().chain([&device.fact()]) {
+            match fact {
+                Fact::Down(guard) => {
+                    self.guards.take_down(&self.stage, guard)?;
+                    self.guards.move_body(&self.stage, guard, None);
+                }
+                Fact::Used(door) if world.devices().is_a_door(door) => self.swing(door, true)?,
+                Fact::Used(_) | Fact::Lured(_) => {}
             }
         }
         self.expect_lures(index, self.time());
@@ -59,9 +61,9 @@ impl Simulation {
     }
 
     /// A trigger goes off only once.
-    fn expect_lures(&mut self, device: usize, time: f64) {
+    fn expect_lures(&mut self, device: DeviceId, time: f64) {
         let world = self.stage.world();
-        if let Site::Area(_) = world.devices[device].site {
+        if let Site::Area = world.device(device).site {
             if self.party.sprung.contains(&device) {
                 return;
             }
@@ -94,22 +96,22 @@ impl Simulation {
     pub(super) fn open_doors_for_guards(&mut self) -> Result<(), AgentError> {
         while let Some((guard, door)) = self.guards.door_in_the_way(&self.stage) {
             self.swing(door, true)?;
-            self.guards.memory.tell(guard, EventKind::OpenedDoor(door));
+            self.guards.memory.tell(guard, EventKind::OpenedDoor(door.index()));
         }
         Ok(())
     }
 
-    fn door(&self, id: &str) -> Result<usize, AgentError> {
+    fn door(&self, id: &str) -> Result<DeviceId, AgentError> {
         self.stage
             .world()
-            .def
-            .doors
-            .iter()
-            .position(|it| it.id == id)
+            .devices()
+            .doors()
+            .find(|door| door.name == id)
+            .map(|door| door.id)
             .ok_or_else(|| AgentError::NoSuchDoor(id.into()))
     }
 
-    pub(super) fn swing(&mut self, door: usize, is_open: bool) -> Result<(), AgentError> {
+    pub(super) fn swing(&mut self, door: DeviceId, is_open: bool) -> Result<(), AgentError> {
         if self.stage.is_open(door) == is_open {
             return Ok(());
         }
@@ -117,7 +119,7 @@ impl Simulation {
         self.stage.set_open_doors(others.chain(is_open.then_some(door)).collect::<Vec<_>>().into_iter());
         self.warn_the_companion();
         if self.stage.is_locked(door) {
-            self.guards.crowd.mesh().set_door(&self.stage.world().def.doors[door].id, is_open)?;
+            self.guards.crowd.mesh().set_door(&self.stage.world().device(door).name, is_open)?;
             self.guards.crowd.settle()?;
         }
         Ok(())

@@ -10,6 +10,7 @@ mod steered;
 mod tuning;
 
 use ghostrun_world::geometry::Vec2;
+use ghostrun_world::ids::DeviceId;
 use ghostrun_world::{Level, Point};
 use serde::{Deserialize, Serialize};
 
@@ -54,8 +55,8 @@ struct Party {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     has_left: bool,
     companion: Option<Companion>,
-    /// The triggers that have been set off, by their index among the devices.
-    sprung: Vec<usize>,
+    /// The triggers that have been set off.
+    sprung: Vec<DeviceId>,
     /// How many of the events the game has had.
     delivered: usize,
 }
@@ -137,7 +138,7 @@ impl Simulation {
         let (Some(player), world) = (&mut self.party.player, self.stage.world()) else { return };
         let way = player.at - self.party.player_was.unwrap_or(player.at);
         // A move in a step of no time is left for the next step.
-        if time > 0.0 || way.length() <= world.epsilon {
+        if time > 0.0 || way.length() <= world.epsilon() {
             let is_a_jump = way.length() > JUMP * world.fastest_speed() * time;
             player.velocity = if is_a_jump || time == 0.0 { Vec2::ZERO } else { way / time };
             self.party.player_was = Some(player.at);
@@ -168,19 +169,22 @@ impl Simulation {
 
     /// The guard or laser with this id in the level.
     pub fn guard_id(&self, id: &str) -> Result<GuardId, AgentError> {
-        self.stage.world().guard_index(id).map(GuardId).ok_or_else(|| AgentError::NoSuchId(id.into()))
+        self.stage.world().sensors().find(id).map(GuardId).ok_or_else(|| AgentError::NoSuchId(id.into()))
     }
 
     /// One guard as he is now.
     pub fn guard(&self, guard: GuardId) -> Result<GuardStatus, AgentError> {
-        (guard.0 < self.guards.memory.minds.len())
-            .then(|| self.guards.status(&self.stage, guard.0))
+        self.guards
+            .memory
+            .minds
+            .get(guard.0)
+            .map(|_| self.guards.status(&self.stage, guard.0))
             .ok_or(AgentError::StaleId)
     }
 
     /// The level's guards and then its lasers.
     pub fn guards(&self) -> impl ExactSizeIterator<Item = GuardStatus> {
-        (0..self.guards.memory.minds.len()).map(|guard| self.guards.status(&self.stage, guard))
+        self.guards.memory.minds.ids().map(|guard| self.guards.status(&self.stage, guard))
     }
 
     /// If one has been placed.

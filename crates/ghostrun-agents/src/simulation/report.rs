@@ -1,16 +1,22 @@
 //! What a simulation tells the game.
 
 use ghostrun_world::Point;
+use ghostrun_world::ids::{Id, SensorId};
 use serde::{Deserialize, Serialize};
 
 /// A guard, a camera or a laser.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct GuardId(#[doc(hidden)] pub usize);
+pub struct GuardId(#[doc(hidden)] pub SensorId);
 
 impl GuardId {
+    /// The id whose [`index`](Self::index) this is. A simulation refuses an id that is past its last laser.
+    pub fn from_index(index: usize) -> Self {
+        Self(SensorId::from_index(index.min(u32::MAX as usize)))
+    }
+
     /// His place in the level's guards, after whom come its lasers.
     pub fn index(self) -> usize {
-        self.0
+        self.0.index()
     }
 }
 

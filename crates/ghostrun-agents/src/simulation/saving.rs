@@ -1,6 +1,8 @@
 //! A simulation as text, and back.
 
 use ghostrun_world::Level;
+use ghostrun_world::ids::DeviceId;
+use ghostrun_world::model::World;
 use serde::{Deserialize, Serialize};
 
 use super::{Party, Simulation, Tuning};
@@ -16,7 +18,7 @@ struct Saved<Tuning, Guards, Crowd, Party> {
     /// Of the level's guards and devices, which the rest refers to by index.
     ids: Vec<String>,
     tuning: Tuning,
-    open_doors: Vec<usize>,
+    open_doors: Vec<DeviceId>,
     guards: Guards,
     crowd: Crowd,
     party: Party,
@@ -45,7 +47,7 @@ impl Simulation {
         let (mut it, forged) =
             (Self::new(level, saved.tuning)?, || AgentError::BadSave("its parts do not fit".into()));
         if !saved.guards.is_sound(&it.stage)
-            || saved.open_doors.iter().any(|&door| door >= level.world().def.doors.len())
+            || saved.open_doors.iter().any(|&door| !World::of(level).devices().is_a_door(door))
         {
             return Err(forged());
         }
@@ -60,7 +62,7 @@ impl Simulation {
 }
 
 fn ids(level: &Level) -> Vec<String> {
-    let world = level.world();
-    let guards = (0..world.guards.len()).map(|guard| world.guard_id(guard).to_owned());
-    guards.chain(world.devices.iter().map(|it| it.id.clone())).collect()
+    let world = World::of(level);
+    let guards = world.sensors().ids().map(|guard| world.sensors().name(guard).to_owned());
+    guards.chain(world.devices().iter().map(|it| it.name.clone())).collect()
 }

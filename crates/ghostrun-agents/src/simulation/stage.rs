@@ -2,10 +2,12 @@
 
 use ghostrun_world::Level;
 use ghostrun_world::geometry::{Polygon, Segment, Span, Vec2, bearing};
-use ghostrun_world::level::{Gauge, Site, World};
+use ghostrun_world::ids::{DeviceId, SensorId};
+use ghostrun_world::model::{MeterRates, Site, World};
 use ghostrun_world::patrol::Leg;
-use ghostrun_world::sight::{Lookout, Subject};
-use ghostrun_world::situation::Situation;
+use ghostrun_world::senses::Subject;
+use ghostrun_world::state::WorldState;
+use ghostrun_world::visibility::VisibilityQuery;
 
 use super::tuning::{Lengths, Tuning};
 use crate::ground::{Ground, Link, Node, Opening, openings};
@@ -25,46 +27,46 @@ pub struct Stage {
     pub ground: Ground,
     pub openings: Vec<Opening>,
     /// It holds only the open doors.
-    doors: Situation,
+    doors: WorldState,
 }
 
 impl Stage {
     /// With the mesh that guards walk on. Only doors that they cannot open are shut in it.
     pub fn new(level: &Level, tuning: Tuning) -> Result<(Self, NavMesh), AgentError> {
-        let world = level.world();
+        let world = World::of(level);
         let lengths @ Lengths { radius, spacing, .. } = tuning.lengths(world)?;
         let mut mesh = NavMesh::of(level, radius, Space::new(world, radius, SIDES));
-        world.def.doors.iter().try_for_each(|door| mesh.set_door(&door.id, true))?;
-        mesh.spot(world.def.player.start)?;
+        world.devices().doors().try_for_each(|door| mesh.set_door(&door.name, true))?;
+        mesh.spot(world.start().to_array())?;
         let openings = openings(world, radius, lengths.doorway_width);
         let ground = Ground::new(world, mesh.mesh(), radius, spacing, &openings);
         let stage =
-            Self { level: level.clone(), tuning, lengths, ground, openings, doors: Situation::new(0.0) };
-        let mut locked = world.def.doors.iter().enumerate().filter(|it| stage.is_locked(it.0));
-        locked.try_for_each(|(_, door)| mesh.set_door(&door.id, false))?;
+            Self { level: level.clone(), tuning, lengths, ground, openings, doors: WorldState::new(0.0) };
+        let mut locked = world.devices().doors().filter(|door| stage.is_locked(door.id));
+        locked.try_for_each(|door| mesh.set_door(&door.name, false))?;
         Ok((stage, mesh))
     }
 
     pub fn world(&self) -> &World {
-        self.level.world()
+        World::of(&self.level)
     }
 
-    pub fn set_open_doors(&mut self, doors: impl Iterator<Item = usize>) {
-        self.doors = Situation::with_open_doors(self.level.world(), doors);
+    pub fn set_open_doors(&mut self, doors: impl Iterator<Item = DeviceId>) {
+        self.doors = WorldState::with_open_doors(World::of(&self.level), doors);
     }
 
-    pub fn is_open(&self, door: usize) -> bool {
-        self.doors.facts.contains(self.world().devices[door].fact)
+    pub fn is_open(&self, door: DeviceId) -> bool {
+        self.doors.is_used(door)
     }
 
-    pub fn open_doors(&self) -> impl Iterator<Item = usize> {
-        (0..self.world().def.doors.len()).filter(|&door| self.is_open(door))
+    pub fn open_doors(&self) -> impl Iterator<Item = DeviceId> {
+        self.world().terrain().doors().ids().filter(|&door| self.is_open(door))
     }
 
     /// Whether it takes a key or a switch.
-    pub fn is_locked(&self, door: usize) -> bool {
-        let device = &self.world().devices[door];
-        device.needs.is_some() || device.site == Site::Nowhere
+    pub fn is_locked(&self, door: DeviceId) -> bool {
+        let device = self.world().device(door);
+        device.key.is_some() || device.site == Site::Nowhere
     }
 
     /// Whether one who can open unlocked doors gets along `link`.
@@ -90,19 +92,20 @@ impl Stage {
     }
 
     /// Whether a wall, a fence or a shut door lies between two places.
-    pub fn is_parted(&self, from: Vec2, to: Vec2) -> bool {
-        self.doors.is_parted(self.world(), &self.world().solid, from, to)
+    pub fn is_line_blocked(&self, from: Vec2, to: Vec2) -> bool {
+        self.doors.is_line_blocked(self.world(), self.world().terrain().solid(), from, to)
     }
 
-    pub fn shut_doors_on(&self, line: Segment) -> impl Iterator<Item = usize> {
+    pub fn shut_doors_on(&self, line: Segment) -> impl Iterator<Item = DeviceId> {
         self.ground.doors_on(self.world(), line).filter(|&door| !self.is_open(door))
     }
 
     /// As `shut_doors_on`, for something with no width.
-    pub fn shut_doors_across(&self, line: Segment) -> impl Iterator<Item = usize> {
-        let (gap, doors) = (self.world().epsilon, &self.world().doors.region);
-        let is_across = move |it: &(usize, &Polygon)| !self.is_open(it.0) && !it.1.clip(line, gap).is_empty();
-        doors.indexed_near(line.extent().grown(gap)).filter(is_across).map(|it| it.0)
+    pub fn shut_doors_across(&self, line: Segment) -> impl Iterator<Item = DeviceId> {
+        let (gap, doors) = (self.world().epsilon(), self.world().terrain().doors());
+        let is_across =
+            move |it: &(DeviceId, &Polygon)| !self.is_open(it.0) && !it.1.clip(line, gap).is_empty();
+        doors.areas_near(line.extent().grown(gap)).filter(is_across).map(|it| it.0)
     }
 
     fn line(&self, from: Node, link: &Link) -> Segment {
@@ -111,34 +114,34 @@ impl Stage {
 
     pub fn node_at(&self, at: Vec2) -> Option<Node> {
         self.ground.nearest(at, |place| {
-            !self.is_parted(place, at) && self.shut_doors_on(Segment::point(place)).next().is_none()
+            !self.is_line_blocked(place, at) && self.shut_doors_on(Segment::point(place)).next().is_none()
         })
     }
 
     /// Whether nothing opaque lies between two places, at any range.
     pub fn is_in_view(&self, from: Vec2, to: Vec2) -> bool {
-        !self.doors.is_parted(self.world(), &self.world().opaque, from, to)
+        !self.doors.is_line_blocked(self.world(), &self.world().occluders().opaque, from, to)
     }
 
-    pub fn gauge(&self, guard: usize) -> Gauge {
-        let lenient = |it: Gauge| Gauge { notice_time: it.notice_time * (1.0 + METER_SLACK), ..it };
-        self.world().guards[guard].role.gauge.map_or(self.tuning.gauge(), lenient)
+    pub fn meter(&self, guard: SensorId) -> MeterRates {
+        let lenient = |it: MeterRates| MeterRates { notice_time: it.notice_time * (1.0 + METER_SLACK), ..it };
+        self.world().sensor(guard).traits.meter.map_or(self.tuning.meter(), lenient)
     }
 
     /// Whether `guard` is a camera or a laser, which calls others and never leaves its routine.
-    pub fn is_a_fixture(&self, guard: usize) -> bool {
-        self.world().is_invulnerable(guard) && !self.world().guards[guard].role.hears
+    pub fn is_a_fixture(&self, guard: SensorId) -> bool {
+        self.world().sensor(guard).traits.is_invulnerable && !self.world().sensor(guard).traits.hears
     }
 
-    pub fn lookout(&self, subject: Subject) -> Lookout<'_> {
-        let mut lookout = Lookout::lenient(self.world());
-        lookout.look_for(subject, &self.doors);
-        lookout
+    pub fn visibility(&self, subject: Subject) -> VisibilityQuery<'_> {
+        let mut visibility = VisibilityQuery::lenient(self.world());
+        visibility.look_for(subject, &self.doors.sight);
+        visibility
     }
 
     /// For someone who keeps as low as the level lets him.
-    pub fn lookout_for_a_hider(&self) -> Lookout<'_> {
-        self.lookout(Subject::player(self.world().can_crouch()))
+    pub fn visibility_of_a_hider(&self) -> VisibilityQuery<'_> {
+        self.visibility(Subject::player(self.world().player().can_crouch()))
     }
 }
 
@@ -148,8 +151,8 @@ pub fn standing(at: Vec2, heading: f64) -> Leg {
 }
 
 /// Whether `guard` would sense something at `target` if he stood at `eye` and faced it.
-pub fn would_sense(lookout: &mut Lookout<'_>, guard: usize, eye: Vec2, target: Vec2) -> bool {
-    lookout.work += 4;
-    eye.distance(target) <= lookout.world().guards[guard].range
-        && lookout.senses(guard, &standing(eye, bearing(target - eye)), Segment::point(target))
+pub fn would_sense(visibility: &mut VisibilityQuery<'_>, guard: SensorId, eye: Vec2, target: Vec2) -> bool {
+    visibility.work += 4;
+    eye.distance(target) <= visibility.world().sensor(guard).range
+        && visibility.senses(guard, &standing(eye, bearing(target - eye)), Segment::point(target))
 }

@@ -1,10 +1,10 @@
 //! A player whom someone steers among running guards, and who can do only what the level's rules permit.
 
 use ghostrun_world::geometry::{Segment, Span, Vec2, direction};
-use ghostrun_world::level::World;
+use ghostrun_world::model::World;
 use ghostrun_world::patrol::fractions_of;
-use ghostrun_world::sight::{Lookout, Track};
-use ghostrun_world::situation::{Busy, Deed, Mishap, Refusal};
+use ghostrun_world::state::{Busy, PlanFailure, Refusal, ResolvedAction};
+use ghostrun_world::visibility::{Track, VisibilityQuery};
 use ghostrun_world::{Plan, PlanStep};
 
 use super::{Actor, Event, GuardId, GuardState, Hands, Simulation};
@@ -33,12 +33,12 @@ pub struct Steered {
 impl Steered {
     /// At the start.
     pub fn new(world: &World) -> Self {
-        let is_crouched = world.can_crouch();
+        let is_crouched = world.player().can_crouch();
         Self {
-            actor: Actor::new(vec![PlanStep::new(0.0, world.def.player.start).crouching(is_crouched)]),
+            actor: Actor::new(vec![PlanStep::new(0.0, world.start().to_array()).crouching(is_crouched)]),
             at: world.start(),
             is_crouched,
-            can_fight: world.def.rules.combat.is_some(),
+            can_fight: world.rules().combat.is_some(),
             is_beaten: false,
             hands: Hands::default(),
             bodies: Vec::new(),
@@ -59,17 +59,18 @@ impl Steered {
         work: u64,
     ) -> Result<Vec<Event>, AgentError> {
         let (level, now) = (simulation.stage.level.clone(), simulation.time());
-        let world = level.world();
+        let world = World::of(&level);
         self.can_fight = self.can_fight && simulation.guards.memory.minds.iter().all(|it| it.away.is_none());
         if !self.can_fight {
-            self.hands.situation.fight = None;
+            self.hands.world_state.player.fight = None;
             simulation.guards.break_off_standing_fights(&simulation.stage);
         }
         let last = self.last_time();
         // A step of no time counts too, since a guard may see him at the very start.
         if last <= now + time {
-            self.is_crouched = is_crouched && world.can_crouch();
-            let speed = world.speed(self.hands.situation.carrying.is_some(), self.is_crouched);
+            self.is_crouched = is_crouched && world.player().can_crouch();
+            let speed =
+                world.player().speed_when(self.hands.world_state.player.carrying.is_some(), self.is_crouched);
             let to = self.walked(world, way.normalize_or_zero(), speed, now + time - last);
             self.go(world, Track { path: Segment::new(self.at, to), time: Span::new(last, now + time) });
         }
@@ -94,7 +95,7 @@ impl Steered {
             let rest = self.advance(world, Track::still(self.at, Span::new(walked.time.to, track.time.to)));
             self.record(rest);
         }
-        self.actor.fight_as_in(self.hands.situation.ledger());
+        self.actor.fight_as_in(self.hands.world_state.player.history());
     }
 
     fn record(&mut self, track: Track) {
@@ -106,7 +107,7 @@ impl Steered {
 
     /// Applies the rules of combat on `track`, and gives the last part of it that he goes along.
     fn advance(&mut self, world: &World, mut track: Track) -> Track {
-        let mut lookout = Lookout::exact(world);
+        let mut visibility = VisibilityQuery::exact(world);
         while self.can_fight {
             if let Some(stop) =
                 self.must_stand_by(world).filter(|&it| it < track.time.to && !track.path.is_point())
@@ -114,13 +115,19 @@ impl Steered {
                 let stop = Span::instant(stop.max(track.time.from));
                 track = track.part(Span::new(0.0, fractions_of(track.time, stop).from));
             }
-            let situation = &mut self.hands.situation;
-            match situation.advance_to_a_change(&mut lookout, track, self.is_crouched, world.tolerance) {
+            let world_state = &mut self.hands.world_state;
+            match world_state.advance_to_a_change(
+                &mut visibility,
+                track,
+                self.is_crouched,
+                world.rules().max_detection,
+            ) {
                 Ok(None) => break,
                 Ok(Some(fraction)) => track = track.part(Span::new(fraction, 1.0)),
-                Err(mishap) => {
-                    self.is_beaten = matches!(mishap, Mishap::Killed(..) | Mishap::CannotFight(..));
-                    (self.can_fight, situation.fight) = (false, None);
+                Err(failure) => {
+                    self.is_beaten =
+                        matches!(failure, PlanFailure::Killed(..) | PlanFailure::CannotFight(..));
+                    (self.can_fight, world_state.player.fight) = (false, None);
                 }
             }
         }
@@ -130,20 +137,22 @@ impl Steered {
     /// The rules give him until the first round of a fight to stop, and he takes half of that time. If he stopped at
     /// once he would be on the very edge of the guard's sight, where `verify` may find that no fight began.
     fn must_stand_by(&self, world: &World) -> Option<f64> {
-        let (fight, combat) = self.hands.situation.fight.as_ref().zip(world.def.rules.combat.as_ref())?;
+        let (fight, combat) =
+            self.hands.world_state.player.fight.as_ref().zip(world.rules().combat.as_ref())?;
         Some(if fight.has_begun { 0.0 } else { fight.next_round - combat.round_time / 2.0 })
     }
 
     fn walked(&self, world: &World, way: Vec2, speed: f64, time: f64) -> Vec2 {
         let is_free = |&to: &Vec2| {
             let path = Segment::new(self.at, to);
-            world.first_contact(path).is_none() && self.hands.situation.door_on(world, path).is_none()
+            world.terrain().first_contact(path).is_none()
+                && self.hands.world_state.door_on(world, path).is_none()
         };
-        let exits = world.exits().map(|it| Vec2::from(it.at)).filter(|_| self.hands.may_leave(world));
+        let exits = world.exits().iter().map(|exit| exit.at).filter(|_| self.hands.may_leave(world));
         let near = exits.filter(|it| it.distance(self.at) <= PULL_OF_AN_EXIT * speed).find(is_free);
         let slid = |turn: f64| {
             let turn = direction(turn.to_radians());
-            world.floor().nearest(self.at + turn.rotate(way) * turn.x * speed * time)
+            world.terrain().walkable_bounds().nearest(self.at + turn.rotate(way) * turn.x * speed * time)
         };
         match near {
             Some(exit) => Segment::new(self.at, exit).along(speed * time),
@@ -153,50 +162,52 @@ impl Steered {
 
     /// Whether he is at an exit with all done.
     pub fn has_left(&self, world: &World) -> bool {
-        let situation = &self.hands.situation;
+        let world_state = &self.hands.world_state;
         self.hands.may_leave(world)
-            && situation.is_at_goal(world, self.at)
-            && situation.fight.is_none()
+            && world_state.is_at_goal(world, self.at)
+            && world_state.player.fight.is_none()
             && self.actor.is_done()
     }
 
     /// What he can do with his hands here, if anything.
-    pub fn deed_at_hand(&self, simulation: &Simulation) -> Option<Deed> {
+    pub fn deed_at_hand(&self, simulation: &Simulation) -> Option<ResolvedAction> {
         self.hands.deeds_at(simulation, self.at).find(|&it| self.check(simulation, it).is_ok())
     }
 
     /// A take-down of the nearest guard who is up, if he is near enough for one. It may well be refused.
-    pub fn strike_in_range(&self, simulation: &Simulation) -> Option<Deed> {
+    pub fn strike_in_range(&self, simulation: &Simulation) -> Option<ResolvedAction> {
         let (world, gap) = (simulation.stage.world(), |at: [f64; 2]| self.at.distance(at.into()));
         let near = simulation
             .guards()
-            .filter(|it| it.state != GuardState::Down && gap(it.at) < world.guards[it.id.index()].role.reach);
-        near.min_by_key(|it| gap(it.at).to_bits()).map(|it| Deed::Takedown(it.id.index()))
+            .filter(|it| it.state != GuardState::Down && gap(it.at) < world.sensor(it.id.0).traits.reach);
+        near.min_by_key(|it| gap(it.at).to_bits()).map(|it| ResolvedAction::Takedown(it.id.0))
     }
 
     /// The level's rules allow no take-down while any guard has him in view and has noticed him.
-    fn check(&self, simulation: &Simulation, deed: Deed) -> Result<(), Refusal> {
-        self.hands.permits(simulation, deed, self.at)?;
-        let witness = simulation.guards().find(|it| deed.victim().is_some() && it.is_watching_the_player());
-        witness.map_or(Ok(()), |it| Err(Refusal::NoticedBy(it.id.index())))
+    fn check(&self, simulation: &Simulation, resolved: ResolvedAction) -> Result<(), Refusal> {
+        self.hands.permits(simulation, resolved, self.at)?;
+        let witness =
+            simulation.guards().find(|it| resolved.victim().is_some() && it.is_watching_the_player());
+        witness.map_or(Ok(()), |it| Err(Refusal::NoticedBy(it.id.0)))
     }
 
     /// It takes effect in the next step. If it is refused, this says why.
-    pub fn attempt(&mut self, simulation: &Simulation, deed: Deed) -> Result<(), String> {
+    pub fn attempt(&mut self, simulation: &Simulation, resolved: ResolvedAction) -> Result<(), String> {
         let (world, now) = (simulation.stage.world(), simulation.time().max(self.last_time()));
-        self.check(simulation, deed).map_err(|it| it.message(world, deed, self.hands.situation.carrying))?;
-        self.actor.push(self.standing(now).doing(deed.to_action(world)));
-        self.hands.note(world, deed, self.at, now);
-        match deed {
-            Deed::Drop => self.bodies.push(self.at),
-            Deed::Shoot { guard, .. } => {
+        self.check(simulation, resolved)
+            .map_err(|it| it.message(world, resolved, self.hands.world_state.player.carrying))?;
+        self.actor.push(self.standing(now).doing(resolved.to_action(world)));
+        self.hands.note(world, resolved, self.at, now);
+        match resolved {
+            ResolvedAction::Drop => self.bodies.push(self.at),
+            ResolvedAction::Shoot { guard, .. } => {
                 let at = simulation.guard(GuardId(guard)).map_or(self.at, |it| it.at.into());
-                self.hands.situation.move_fallen(guard, at);
-                self.bodies.extend(world.leaves_bodies().then_some(at));
+                self.hands.world_state.move_fallen(guard, at);
+                self.bodies.extend(world.rules().leaves_bodies().then_some(at));
             }
             _ => {}
         }
-        match self.hands.situation.busy.filter(|it| it.until >= now) {
+        match self.hands.world_state.player.busy.filter(|it| it.until >= now) {
             Some(Busy { until, emerges_at: Some(end) }) => {
                 self.at = end;
                 self.actor.push(self.standing(until));

@@ -1,7 +1,7 @@
 //! All that a game can tune, and the defaults that follow from a level.
 
-use ghostrun_world::level::{Gauge, World};
 use ghostrun_world::limits::{LARGEST, SMALLEST};
+use ghostrun_world::model::{MeterRates, World};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{AgentError, amount, within};
@@ -145,8 +145,10 @@ impl Tuning {
         ] {
             within(name, value, least, most)?;
         }
-        let (size, mut ranges) =
-            (world.bounds.size(), Vec::from_iter(world.def.guards.iter().map(|it| it.range)));
+        let (size, mut ranges) = (
+            world.bounds().size(),
+            Vec::from_iter(world.sensors().guards().map(|guard| guard.main.cone.range)),
+        );
         ranges.sort_by(f64::total_cmp);
         let diagonal = size.length();
         let sight = ranges
@@ -160,11 +162,11 @@ impl Tuning {
         within("spacing", spacing, finest, diagonal)?;
         let least = 1e-6 * diagonal;
         let radius = self.radius.unwrap_or(
-            Some(world.def.player.radius).filter(|&it| it >= least).unwrap_or((spacing / 4.0).max(least)),
+            Some(world.player().radius).filter(|&it| it >= least).unwrap_or((spacing / 4.0).max(least)),
         );
         Ok(Lengths {
             sight,
-            tempo: (sight / world.def.player.speed / 2.0).max(1.0),
+            tempo: (sight / world.player().speed / 2.0).max(1.0),
             radius: within("radius", radius, least, diagonal)?,
             spacing,
             attack_range: length("attack_range", self.attack_range, (sight / 5.0).max(3.0 * radius))?,
@@ -176,8 +178,8 @@ impl Tuning {
     }
 
     /// The meter of a guard who has none in the level.
-    pub(crate) fn gauge(&self) -> Gauge {
-        Gauge {
+    pub(crate) fn meter(&self) -> MeterRates {
+        MeterRates {
             notice_time: self.notice_time.max(SMALLEST),
             forget_time: self.forget_time,
             instant_radius: 0.0,

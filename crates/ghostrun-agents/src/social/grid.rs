@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ghostrun_world::Level;
 use ghostrun_world::geometry::{Rect, Segment, Vec2};
+use ghostrun_world::model::World;
 
 use crate::error::{AgentError, within};
 
@@ -30,7 +31,7 @@ impl SocialGrid {
 
     /// With cells of this size from the bottom left corner of the bounds, of which there may be 16 million.
     pub fn new(level: &Level, cell: f64) -> Result<Self, AgentError> {
-        let (world, size) = (level.world(), level.world().bounds.size());
+        let (world, size) = (World::of(level), World::of(level).bounds().size());
         within(
             "the size of a cell",
             cell,
@@ -40,11 +41,11 @@ impl SocialGrid {
         let [columns, rows] = (size / cell).ceil().to_array().map(|it| it as usize);
         let (mut centres, mut numbers) = (Vec::new(), Vec::new());
         for index in 0..rows * columns {
-            let centre = world.bounds.min
+            let centre = world.bounds().min
                 + (Vec2::new((index % columns) as f64, (index / columns) as f64) + 0.5) * cell;
-            let has_room = world.confines().contains(centre)
-                && !world.walls.contains(centre, world.clearance())
-                && !world.fences.contains(centre, world.clearance());
+            let has_room = world.terrain().allowed_bounds().contains(centre)
+                && !world.terrain().walls().contains(centre, world.terrain().clearance())
+                && !world.terrain().fences().contains(centre, world.terrain().clearance());
             numbers.push(if has_room { centres.len() as u32 } else { Self::NONE });
             centres.extend(has_room.then_some(centre));
         }
@@ -57,10 +58,15 @@ impl SocialGrid {
             columns,
         };
         let steps = |&from: &Vec2| {
-            let is_in_the_open =
-                world.solid.near(Rect::around(from, cell + world.clearance())).next().is_none();
+            let is_in_the_open = world
+                .terrain()
+                .solid()
+                .near(Rect::around(from, cell + world.terrain().clearance()))
+                .next()
+                .is_none();
             let is_clear = |&to: &u32| {
-                is_in_the_open || world.first_contact(Segment::new(from, grid.centres[to as usize])).is_none()
+                is_in_the_open
+                    || world.terrain().first_contact(Segment::new(from, grid.centres[to as usize])).is_none()
             };
             HEADINGS.map(|[x, y]| {
                 grid.cell_at(from + Vec2::new(x.into(), y.into()) * cell)
@@ -73,7 +79,7 @@ impl SocialGrid {
     }
 
     pub(super) fn cell_at(&self, point: Vec2) -> Option<u32> {
-        let place = ((point - self.level.world().bounds.min) / self.cell).floor();
+        let place = ((point - World::of(&self.level).bounds().min) / self.cell).floor();
         let is_within = place.min_element() >= 0.0 && place.x < self.columns as f64 && place.y < MOST_CELLS;
         let index = is_within.then(|| place.y as usize * self.columns + place.x as usize)?;
         self.numbers.get(index).copied().filter(|&it| it != Self::NONE)
@@ -87,7 +93,7 @@ impl SocialGrid {
             .filter_map(|[x, y]| self.cell_at(point + Vec2::new(x.into(), y.into()) * self.cell));
         let lines = around.map(|it| (it, Segment::new(point, self.centres[it as usize])));
         lines
-            .filter(|it| self.level.world().first_contact(it.1).is_none())
+            .filter(|it| World::of(&self.level).terrain().first_contact(it.1).is_none())
             .min_by_key(|it| it.1.length().to_bits())
             .map(|it| it.0)
     }

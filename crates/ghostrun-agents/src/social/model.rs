@@ -1,6 +1,7 @@
 //! Sturtevant's model of what it costs a walker to be at a place, for those who are around.
 
 use ghostrun_world::geometry::{Segment, Vec2, bearing, direction};
+use ghostrun_world::model::World;
 use ghostrun_world::{Level, Point};
 use serde::Deserialize;
 
@@ -167,7 +168,9 @@ impl Model {
     }
 
     fn is_hidden(&self, at: Vec2, eye: Vec2) -> bool {
-        let world = self.level.world();
-        world.is_parted(at, eye, |line: Segment| world.opaque.is_met_by(line, world.touch))
+        let world = World::of(&self.level);
+        world
+            .terrain()
+            .is_line_blocked(at, eye, |line: Segment| world.occluders().opaque.is_met_by(line, world.touch()))
     }
 }

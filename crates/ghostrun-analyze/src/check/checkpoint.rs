@@ -6,10 +6,11 @@
 
 use ghostrun_solve::{Objective, Options};
 use ghostrun_world::geometry::{Polygon, Segment, Span};
-use ghostrun_world::level::{Supposition, World};
+use ghostrun_world::ids::{Id, SensorId};
+use ghostrun_world::model::{Assumptions, World};
 use ghostrun_world::patrol::common_period;
-use ghostrun_world::sight::{Lookout, Track};
 use ghostrun_world::text::{number, point};
+use ghostrun_world::visibility::{Track, VisibilityQuery};
 use ghostrun_world::{ConeShape, Level, LevelDef, Plan, Point, verify};
 
 use super::{Claim, Finding, Status};
@@ -35,7 +36,7 @@ pub struct Checkpoint(pub Point);
 impl Claim for Checkpoint {
     fn test(&self, level: &Level, work: f64, inquiry: &Inquiry<'_>) -> Finding {
         let outcome = self.starting_here(level).and_then(|level| {
-            sighting_of_start(level.world()).map_or(Ok(()), Err)?;
+            sighting_of_start(World::of(&level)).map_or(Ok(()), Err)?;
             Appearance::new(&level, None, work, inquiry)?.is_safe()
         });
         let passed = (Status::Passed, "the player is never seen, and has a plan whenever he appears".into());
@@ -44,8 +45,9 @@ impl Claim for Checkpoint {
     }
 
     fn holds_for_every_draw(&self, level: &Level, draws: &Draws<'_>, inquiry: &Inquiry<'_>) -> bool {
-        let is_hidden = Lookout::exact(level.world()).out_of_cover(Segment::point(self.0.into())).is_empty()
-            || !draws.may_see(&Polygon::new(vec![self.0.into()]), inquiry);
+        let is_hidden =
+            VisibilityQuery::exact(World::of(level)).out_of_cover(Segment::point(self.0.into())).is_empty()
+                || !draws.may_see(&Polygon::new(vec![self.0.into()]), inquiry);
         let is_safe = |level: Level| Appearance::new(&level, Some(draws), WORK, inquiry)?.is_safe();
         is_hidden && self.starting_here(level).and_then(is_safe).is_ok()
     }
@@ -60,19 +62,19 @@ impl Checkpoint {
 
 /// `None` if the player can stand at the start for ever.
 fn sighting_of_start(world: &World) -> Option<Finding> {
-    let (mut lookout, spot) = (Lookout::exact(world), Segment::point(world.start()));
-    if lookout.out_of_cover(spot).is_empty() || is_never_seen(&mut lookout, spot.from) == Ok(true) {
-        let is_on_a_trigger = world.triggers.contains(spot.from, world.epsilon);
+    let (mut visibility, spot) = (VisibilityQuery::exact(world), Segment::point(world.start()));
+    if visibility.out_of_cover(spot).is_empty() || is_never_seen(&mut visibility, spot.from) == Ok(true) {
+        let is_on_a_trigger = world.terrain().triggers().contains(spot.from, world.epsilon());
         return is_on_a_trigger
             .then(|| (Status::Undecided, "the player sets off a trigger by appearing".into()));
     }
-    let seen = lookout.guards_near(spot).find_map(|guard| {
-        let timeline = &world.guards[guard].timeline;
-        let time = Span::new(0.0, timeline.opening_end() + LAPS_LOOKED_AT * timeline.period());
-        let seen = lookout.first_sighting(guard, Track::still(spot.from, time)).ok()??;
+    let seen = visibility.guards_near(spot).find_map(|guard| {
+        let timeline = &world.sensor(guard).timeline;
+        let time = Span::new(0.0, timeline.prefix_end() + LAPS_LOOKED_AT * timeline.period());
+        let seen = visibility.first_sighting(guard, Track::still(spot.from, time)).ok()??;
         Some((
             Status::Failed,
-            format!("{} sees the player at {} s", world.guard_name(guard), number(seen.from)),
+            format!("{} sees the player at {} s", world.sensors().describe(guard), number(seen.from)),
         ))
     });
     seen.or(Some((Status::Undecided, "a guard whose facing never repeats may come to see the player".into())))
@@ -80,12 +82,12 @@ fn sighting_of_start(world: &World) -> Option<Finding> {
 
 /// An edit: the facing of `guard` no longer matters, as long as he is not lured. He sees all round him as far as
 /// any of his cones reach, has no back to be struck from, and cannot be counted on to start a fight.
-fn face_every_way(def: &mut LevelDef, world: &World, guard: usize) {
-    let eyes = world.guards[guard].senses().filter(|sense| sense.organ.is_an_eye());
+fn face_every_way(def: &mut LevelDef, world: &World, guard: SensorId) {
+    let eyes = world.sensor(guard).senses().filter(|sense| sense.kind.is_sight());
     if !eyes.clone().all(|sense| sense.cone.is_round()) {
         unbeatable(def, guard);
     }
-    let (has_arc, guard) = (def.rules.takedown_arc.is_some(), &mut def.guards[guard]);
+    let (has_arc, guard) = (def.rules.takedown_arc.is_some(), &mut def.guards[guard.index()]);
     guard.range = eyes.map(|sense| sense.cone.range).fold(0.0, f64::max);
     (guard.fov, guard.cone, guard.cones) = (360.0, ConeShape::Sector, Vec::new());
     if has_arc {
@@ -114,8 +116,8 @@ impl<'a> Appearance<'a> {
         work: f64,
         inquiry: &'a Inquiry<'a>,
     ) -> Result<Self, Finding> {
-        let world = level.world();
-        let mut drifters = (0..world.def.guards.len()).filter(|&guard| world.guards[guard].timeline.drifts());
+        let world = World::of(level);
+        let mut drifters = world.sensors().guard_ids().filter(|&guard| world.sensor(guard).timeline.drifts());
         let harder = edited(level, |def| {
             drifters.clone().for_each(|guard| face_every_way(def, world, guard));
             draws.into_iter().for_each(|draws| draws.send_away(def));
@@ -127,8 +129,8 @@ impl<'a> Appearance<'a> {
 
     fn is_safe(&self) -> Result<(), Finding> {
         let periods: Vec<_> =
-            self.harder.world().guards.iter().map(|guard| guard.timeline.period()).collect();
-        let settled = self.harder.world().openings_end();
+            World::of(&self.harder).sensors().iter().map(|guard| guard.timeline.period()).collect();
+        let settled = World::of(&self.harder).sensors().prefixes_end();
         match self.level.def().rules.time_limit {
             Some(limit) => self.within(limit, &periods),
             // Once their openings are over the guards repeat, so the player can wait for the moment of any plan.
@@ -151,8 +153,7 @@ impl<'a> Appearance<'a> {
             .chain(def.player.weapons.iter_mut().map(|weapon| &mut weapon.range))
             .for_each(|reach| *reach *= SHORTER);
         let margin = (1.0 - SHORTER) * hair(self.level) / def.player.speed;
-        let roomy =
-            Level::supposing(def, Supposition { margin, head_start: settled + margin, clearance: 0.0 });
+        let roomy = Assumptions { margin, head_start: settled + margin, clearance: 0.0 }.compile(def);
         let plan = roomy.ok().and_then(|level| self.plan(&level, Options::default(), self.work));
         plan.is_some_and(|plan| {
             let starts = [0.9, 1.1].map(|share| starting_late(&self.harder, settled + share * margin, None));
@@ -171,7 +172,7 @@ impl<'a> Appearance<'a> {
         }
         let period = common_period(periods);
         // With no common period the moments never run out, but one with no plan may still turn up.
-        let end = self.harder.world().openings_end()
+        let end = World::of(&self.harder).sensors().prefixes_end()
             + period.unwrap_or(10.0 * periods.iter().copied().fold(0.0, f64::max));
         let (mut served, mut wait) = (0.0, limit / 2.0);
         while served < end {
@@ -202,7 +203,7 @@ impl<'a> Appearance<'a> {
     fn has_a_timeless_plan(&self) -> bool {
         let spare_those_who_move = |def: &mut LevelDef| {
             for (index, guard) in def.guards.iter_mut().enumerate() {
-                guard.is_spared |= !is_always_in_reach(self.harder.world(), index);
+                guard.is_spared |= !is_always_in_reach(World::of(&self.harder), SensorId::from_index(index));
             }
         };
         edited(&self.harder, spare_those_who_move).is_ok_and(|level| {
@@ -221,7 +222,7 @@ impl<'a> Appearance<'a> {
             Some(draws) => draws.plan(level, options, work, self.inquiry),
             None => self.inquiry.ask_with(level, options, work).plan(),
         };
-        plan.filter(|plan| !(self.forbids_lures && Traces::of(level.world(), plan).has_a_lure))
+        plan.filter(|plan| !(self.forbids_lures && Traces::of(World::of(level), plan).has_a_lure))
     }
 
     /// The first of `moments` is one for which no plan with room to spare was found.
@@ -250,5 +251,5 @@ impl<'a> Appearance<'a> {
 fn starting_late(level: &Level, head_start: f64, time_limit: Option<f64>) -> Option<Level> {
     let mut def = level.def().clone();
     def.rules.time_limit = time_limit;
-    Level::supposing(def, Supposition { head_start, ..Supposition::default() }).ok()
+    Assumptions { head_start, ..Assumptions::default() }.compile(def).ok()
 }

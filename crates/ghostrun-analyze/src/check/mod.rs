@@ -7,6 +7,7 @@ mod region;
 use std::time::{Duration, Instant};
 
 use ghostrun_world::Level;
+use ghostrun_world::model::World;
 use serde::Serialize;
 
 use crate::draws::{Draws, has_random_patrols};
@@ -80,7 +81,7 @@ fn claims(level: &Level) -> Vec<(String, Box<dyn Claim>)> {
     for (name, claim) in plans::claims(level) {
         claims.push((name, Box::new(claim)));
     }
-    for (index, shape) in level.world().meant_unseen.polygons().iter().enumerate() {
+    for (index, shape) in World::of(level).terrain().never_seen().polygons().iter().enumerate() {
         claims.push((format!("never_seen[{index}]"), Box::new(NeverSeen(shape.clone()))));
     }
     if intent.safe_start {

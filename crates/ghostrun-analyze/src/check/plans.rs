@@ -1,6 +1,8 @@
 //! The claims that some plan does a thing, or that none does.
 
 use ghostrun_solve::Options;
+use ghostrun_world::ids::SensorId;
+use ghostrun_world::model::World;
 use ghostrun_world::text::{count, number};
 use ghostrun_world::{Level, LevelDef, Plan};
 
@@ -25,20 +27,21 @@ pub struct AboutPlans {
 enum Demand {
     Nothing,
     Ghosting,
-    Sparing(usize),
+    Sparing(SensorId),
     Margin(f64),
     FinishingBy(f64),
 }
 
 /// Each with its place in the intent.
 pub fn claims(level: &Level) -> Vec<(String, AboutPlans)> {
-    let (world, intent) = (level.world(), &level.def().intent);
+    let (world, intent) = (World::of(level), &level.def().intent);
     let claim =
         |name: &str, demand, is_meant| (name.to_owned(), AboutPlans { demand, is_meant, is_stated: true });
     let (is_meant, is_stated) = (intent.solvable.unwrap_or(true), intent.solvable.is_some());
     let mut claims = vec![("solvable".into(), AboutPlans { demand: Demand::Nothing, is_meant, is_stated })];
     claims.extend(intent.ghostable.map(|is_meant| claim("ghostable", Demand::Ghosting, is_meant)));
-    for (index, guard) in intent.required_takedowns.iter().filter_map(|id| world.guard_index(id)).enumerate()
+    for (index, guard) in
+        intent.required_takedowns.iter().filter_map(|id| world.sensors().find(id)).enumerate()
     {
         claims.push(claim(&format!("required_takedowns[{index}]"), Demand::Sparing(guard), false));
     }
@@ -68,7 +71,7 @@ impl Demand {
         match self {
             Self::Nothing => "beats the level".into(),
             Self::Ghosting => "leaves every guard standing".into(),
-            Self::Sparing(guard) => format!("leaves {} standing", level.world().guard_name(guard)),
+            Self::Sparing(guard) => format!("leaves {} standing", World::of(level).sensors().describe(guard)),
             Self::Margin(margin) => format!("has a margin of {} s", number(margin)),
             Self::FinishingBy(time) => format!("finishes by {} s", number(time)),
         }
@@ -77,8 +80,8 @@ impl Demand {
     /// Why `plan`, which meets the demand to the letter, does not give the player the time to spare that is meant.
     fn doubt(self, level: &Level, plan: &Plan) -> Option<String> {
         let Self::Margin(margin) = self else { return None };
-        let (guard, time) = fleeting_victim(level.world(), plan, 2.0 * margin)?;
-        let name = level.world().guard_name(guard);
+        let (guard, time) = fleeting_victim(World::of(level), plan, 2.0 * margin)?;
+        let name = World::of(level).sensors().describe(guard);
         Some(format!(
             "it takes down {name}, whom a player who follows him has within reach for only {} s",
             number(time)

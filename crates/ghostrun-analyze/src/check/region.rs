@@ -1,6 +1,7 @@
 //! The claim that no guard on his own routine ever sees any of a shape, with every door open.
 
 use ghostrun_world::geometry::Polygon;
+use ghostrun_world::model::World;
 use ghostrun_world::text::{number, point};
 use ghostrun_world::{Level, limits};
 
@@ -16,13 +17,13 @@ pub struct NeverSeen(pub Polygon);
 
 impl Claim for NeverSeen {
     fn test(&self, level: &Level, _: f64, inquiry: &Inquiry<'_>) -> Finding {
-        let (world, shape, mut unsure_of) = (level.world(), &self.0, None);
+        let (world, shape, mut unsure_of) = (World::of(level), &self.0, None);
         let sightlines = match Sightlines::new(level) {
             Ok(sightlines) => sightlines,
             Err(problem) => return (Status::Undecided, problem),
         };
-        for guard in world.guards_near(shape.extent()) {
-            let (name, motions) = (world.guard_name(guard), Motion::of_routine(world, guard));
+        for guard in world.sensors().near(shape.extent()) {
+            let (name, motions) = (world.sensors().describe(guard), Motion::of_routine(world, guard));
             match sightlines.look(guard, &motions, shape, limits::CHECK_WORK, inquiry) {
                 Look::Never => {}
                 Look::Unsure => unsure_of = Some(name),
@@ -35,7 +36,7 @@ impl Claim for NeverSeen {
             }
         }
         match unsure_of {
-            None if world.guards_near(shape.extent()).any(|guard| world.may_be_lured(guard)) => {
+            None if world.sensors().near(shape.extent()).any(|guard| world.may_be_lured(guard)) => {
                 (Status::Passed, "no guard ever sees it, unless he is lured".into())
             }
             None => (Status::Passed, "no guard ever sees it".into()),

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use ghostrun_world::geometry::Vec2;
-use ghostrun_world::level::World;
+use ghostrun_world::model::World;
 use rustc_hash::FxHashMap;
 
 use super::Grid;
@@ -31,7 +31,7 @@ impl<'a> Distances<'a> {
     pub fn between(&mut self, guard: Vec2, player: Vec2) -> f64 {
         let (world, grid) = (self.world, self.grid);
         let (straight, farthest) = (guard.distance(player), REACH as f64 * grid.cell.min_element());
-        if straight >= farthest || !world.is_shielded(player, guard) {
+        if straight >= farthest || !world.terrain().is_shielded(player, guard) {
             return straight;
         }
         let (Some(from), Some(to)) = (grid.floor_at(world, player), grid.floor_at(world, guard)) else {

@@ -5,7 +5,7 @@ mod watch;
 
 use ghostrun_world::Plan;
 use ghostrun_world::geometry::{Rect, Segment, Vec2};
-use ghostrun_world::level::World;
+use ghostrun_world::model::World;
 
 pub use distance::Distances;
 pub use watch::{Footprint, Watch, footprint, is_never_seen, never_sees};
@@ -32,8 +32,8 @@ pub struct Grid {
 
 impl Grid {
     pub fn new(world: &World) -> Self {
-        let (size, area) = (world.bounds.size(), world.bounds.size().element_product());
-        let for_walls = (area / world.solid.edge_count() as f64).sqrt() / 3.0;
+        let (size, area) = (world.bounds().size(), world.bounds().size().element_product());
+        let for_walls = (area / world.terrain().solid().edge_count() as f64).sqrt() / 3.0;
         let side = (area.sqrt() / CELLS_ACROSS)
             .min(for_walls)
             .max((area / MOST_CELLS).sqrt())
@@ -42,7 +42,7 @@ impl Grid {
         let counts = (size / side + 1e-6).round().max(Vec2::ONE);
         let (columns, rows) = (counts.x as usize, counts.y as usize);
         let mut grid = Self {
-            corner: world.bounds.min,
+            corner: world.bounds().min,
             cell: size / counts,
             side,
             columns,
@@ -50,12 +50,16 @@ impl Grid {
             is_floor: Vec::new(),
             links: vec![0; columns * rows],
         };
-        grid.is_floor =
-            (0..grid.len()).map(|cell| world.obstacle_near(grid.centre(cell), 0.0).is_none()).collect();
+        grid.is_floor = (0..grid.len())
+            .map(|cell| world.terrain().obstacle_near(grid.centre(cell), 0.0).is_none())
+            .collect();
         for (cell, way) in (0..grid.len()).flat_map(|cell| (0..4).map(move |way| (cell, way))) {
             let next = grid.step(cell, way).filter(|&next| grid.is_floor[cell] && grid.is_floor[next]);
             if let Some(next) = next.filter(|&it| {
-                !world.solid.is_met_by(Segment::new(grid.centre(cell), grid.centre(it)), world.touch)
+                !world
+                    .terrain()
+                    .solid()
+                    .is_met_by(Segment::new(grid.centre(cell), grid.centre(it)), world.touch())
             }) {
                 grid.links[cell] |= 1 << way;
                 grid.links[next] |= 1 << (way + 4);
@@ -84,7 +88,7 @@ impl Grid {
     pub fn floor_at(&self, world: &World, point: Vec2) -> Option<usize> {
         let own = self.cell_of(point);
         let mut cells = [own].into_iter().chain((0..8).filter_map(|way| self.step(own, way)));
-        cells.find(|&cell| self.is_floor[cell] && !world.is_shielded(self.centre(cell), point))
+        cells.find(|&cell| self.is_floor[cell] && !world.terrain().is_shielded(self.centre(cell), point))
     }
 
     /// The cells that `cell` is linked to, with how far each is.
@@ -101,7 +105,8 @@ impl Grid {
     /// Whether each cell can be walked to. One of the `plans` may lead through a gap that is too narrow for the grid.
     pub fn walkable(&self, world: &World, plans: &[Plan]) -> Vec<bool> {
         let places = plans.iter().flat_map(|plan| &plan.steps).map(|step| step.at.into());
-        let points = places.chain([world.start()]).chain(world.passages().map(|(_, [_, to], _)| to));
+        let points =
+            places.chain([world.start()]).chain(world.devices().passages().map(|(_, [_, to], _)| to));
         let mut is_reached = vec![false; self.len()];
         let mut queue: Vec<_> = points.filter_map(|point| self.floor_at(world, point)).collect();
         while let Some(cell) = queue.pop() {

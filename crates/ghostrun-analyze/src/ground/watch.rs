@@ -2,9 +2,12 @@
 
 use ghostrun_world::Bodies;
 use ghostrun_world::geometry::{Segment, Span, Spans, Vec2};
-use ghostrun_world::level::World;
-use ghostrun_world::patrol::{FOREVER, Rhythm, common_period};
-use ghostrun_world::sight::{Lookout, Overload, Subject, Track};
+use ghostrun_world::ids::SensorId;
+use ghostrun_world::model::World;
+use ghostrun_world::patrol::{FOREVER, Periodicity, common_period};
+use ghostrun_world::senses::Subject;
+use ghostrun_world::visibility::{Track, VisibilityQuery};
+use ghostrun_world::work::WorkLimitExceeded;
 
 use super::Grid;
 use crate::inquiry::Inquiry;
@@ -33,27 +36,27 @@ pub struct Spot {
 impl Watch {
     /// `None` if time runs out.
     pub fn survey(world: &World, grid: &Grid, is_walkable: &[bool], inquiry: &Inquiry<'_>) -> Option<Self> {
-        let (mut lookout, horizon) = (Lookout::exact(world), horizon(world));
+        let (mut visibility, horizon) = (VisibilityQuery::exact(world), horizon(world));
         let mut spots = vec![None; grid.len()];
         for cell in (0..grid.len()).filter(|&cell| is_walkable[cell]) {
             inquiry.has_time().then_some(())?;
             let at = grid.centre(cell);
-            lookout.work_limit = lookout.work + WORK_PER_SPOT;
-            let watched = watched_share(&mut lookout, at, horizon).unwrap_or(1.0);
-            let is_unseen = watched == 0.0 && is_never_seen(&mut lookout, at) == Ok(true);
-            lookout.subject = Subject::Body;
-            let is_safe_for_a_body = if world.is_basic && world.veils.is_plain {
+            visibility.work_limit = visibility.work + WORK_PER_SPOT;
+            let watched = watched_share(&mut visibility, at, horizon).unwrap_or(1.0);
+            let is_unseen = watched == 0.0 && is_never_seen(&mut visibility, at) == Ok(true);
+            visibility.subject = Subject::Body;
+            let is_safe_for_a_body = if world.is_basic() && world.occluders().is_plain {
                 is_unseen
             } else {
-                is_never_seen(&mut lookout, at) == Ok(true)
+                is_never_seen(&mut visibility, at) == Ok(true)
             };
-            lookout.subject = Subject::Upright;
-            let is_in_cover = lookout.out_of_cover(Segment::point(at)).is_empty();
+            visibility.subject = Subject::Upright;
+            let is_in_cover = visibility.out_of_cover(Segment::point(at)).is_empty();
             spots[cell] = Some(Spot {
                 watched: if is_in_cover { 0.0 } else { watched },
                 is_never_seen: is_in_cover || is_unseen,
-                hides_a_body: world.spot_with_room(at, |_| 0).is_some()
-                    || is_safe_for_a_body && world.def.rules.bodies != Bodies::HidingSpots,
+                hides_a_body: world.terrain().spot_with_room(at, |_| 0).is_some()
+                    || is_safe_for_a_body && world.rules().bodies != Bodies::HidingSpots,
             });
         }
         Some(Self { spots })
@@ -77,23 +80,23 @@ impl Watch {
 pub type Footprint = Vec<(usize, f64)>;
 
 /// Over one lap.
-pub fn footprint(world: &World, grid: &Grid, guard: usize) -> Footprint {
-    let (watcher, mut lookout) = (&world.guards[guard], Lookout::exact(world));
-    let (from, period) = (watcher.timeline.opening_end(), watcher.timeline.period());
+pub fn footprint(world: &World, grid: &Grid, guard: SensorId) -> Footprint {
+    let (sensor, mut visibility) = (world.sensor(guard), VisibilityQuery::exact(world));
+    let (from, period) = (sensor.timeline.prefix_end(), sensor.timeline.period());
     let lap = Span::new(from, from + if period > 0.0 { period } else { 1.0 });
     let share = |cell: usize| {
         let (at, mut seen) = (grid.centre(cell), Spans::default());
-        lookout.each_sighting(guard, Track::still(at, lap), |span| seen.add(span)).ok()?;
-        let is_seen = !seen.is_empty() && !lookout.out_of_cover(Segment::point(at)).is_empty();
+        visibility.each_sighting(guard, Track::still(at, lap), |span| seen.add(span)).ok()?;
+        let is_seen = !seen.is_empty() && !visibility.out_of_cover(Segment::point(at)).is_empty();
         is_seen.then(|| (cell, (total(&seen) / lap.length()).min(1.0)))
     };
-    grid.floor_in(watcher.beat.grown(watcher.range)).filter_map(share).collect()
+    grid.floor_in(sensor.patrol_bounds.grown(sensor.range)).filter_map(share).collect()
 }
 
 /// Whether it is certain that no guard ever sees `at`, cover or no cover.
-pub fn is_never_seen(lookout: &mut Lookout<'_>, at: Vec2) -> Result<bool, Overload> {
-    for guard in lookout.guards_near(Segment::point(at)) {
-        if !never_sees(lookout, guard, at)? {
+pub fn is_never_seen(visibility: &mut VisibilityQuery<'_>, at: Vec2) -> Result<bool, WorkLimitExceeded> {
+    for guard in visibility.guards_near(Segment::point(at)) {
+        if !never_sees(visibility, guard, at)? {
             return Ok(false);
         }
     }
@@ -101,36 +104,44 @@ pub fn is_never_seen(lookout: &mut Lookout<'_>, at: Vec2) -> Result<bool, Overlo
 }
 
 /// The same, for one guard.
-pub fn never_sees(lookout: &mut Lookout<'_>, guard: usize, at: Vec2) -> Result<bool, Overload> {
-    let timeline = &lookout.world().guards[guard].timeline;
+pub fn never_sees(
+    visibility: &mut VisibilityQuery<'_>,
+    guard: SensorId,
+    at: Vec2,
+) -> Result<bool, WorkLimitExceeded> {
+    let timeline = &visibility.world().sensor(guard).timeline;
     let drifts = timeline.drifts();
-    let known = Span::new(0.0, if drifts { timeline.opening_end() } else { FOREVER });
-    Ok(lookout.first_sighting(guard, Track::still(at, known))?.is_none()
-        && (!drifts || lookout.ever_in_view(guard, Segment::point(at))?.is_empty()))
+    let known = Span::new(0.0, if drifts { timeline.prefix_end() } else { FOREVER });
+    Ok(visibility.first_sighting(guard, Track::still(at, known))?.is_none()
+        && (!drifts || visibility.ever_in_view(guard, Segment::point(at))?.is_empty()))
 }
 
 /// The guards' openings, and then whole laps for at least as long as crossing the level takes.
 fn horizon(world: &World) -> f64 {
-    let periods: Vec<_> = world.guards.iter().map(|guard| guard.timeline.period()).collect();
+    let periods: Vec<_> = world.sensors().iter().map(|guard| guard.timeline.period()).collect();
     let lap = common_period(&periods).unwrap_or(LAPS * periods.iter().copied().fold(0.0, f64::max));
-    let crossing = world.bounds.size().length() / world.def.player.speed;
+    let crossing = world.bounds().size().length() / world.player().speed;
     let laps = if lap == 0.0 { crossing } else { lap * (crossing / lap).ceil() };
-    let horizon = world.openings_end() + laps;
-    world.def.rules.time_limit.filter(|&limit| limit > 0.0).map_or(horizon, |limit| limit.min(horizon))
+    let horizon = world.sensors().prefixes_end() + laps;
+    world.rules().time_limit.filter(|&limit| limit > 0.0).map_or(horizon, |limit| limit.min(horizon))
 }
 
-fn watched_share(lookout: &mut Lookout<'_>, at: Vec2, horizon: f64) -> Result<f64, Overload> {
+fn watched_share(
+    visibility: &mut VisibilityQuery<'_>,
+    at: Vec2,
+    horizon: f64,
+) -> Result<f64, WorkLimitExceeded> {
     let (mut seen, mut missed_by_the_quick) = (Spans::default(), 1.0);
-    for guard in lookout.guards_near(Segment::point(at)) {
-        let timeline = &lookout.world().guards[guard].timeline;
+    for guard in visibility.guards_near(Segment::point(at)) {
+        let timeline = &visibility.world().sensor(guard).timeline;
         let mut sightings = |time: Span| {
             let mut spans = Spans::default();
-            lookout.each_sighting(guard, Track::still(at, time), |span| spans.add(span)).map(|()| spans)
+            visibility.each_sighting(guard, Track::still(at, time), |span| spans.add(span)).map(|()| spans)
         };
-        let (start, period) = match timeline.rhythm() {
-            Rhythm::Rests => (horizon, 0.0),
-            Rhythm::Repeats(period) => (timeline.opening_end().min(horizon), period),
-            Rhythm::Drifts(period) => (timeline.opening_end().min(horizon), DRIFTING_LAPS * period),
+        let (start, period) = match timeline.periodicity() {
+            Periodicity::Rests => (horizon, 0.0),
+            Periodicity::Repeats(period) => (timeline.prefix_end().min(horizon), period),
+            Periodicity::Drifts(period) => (timeline.prefix_end().min(horizon), DRIFTING_LAPS * period),
         };
         sightings(Span::new(0.0, start))?.iter().for_each(|&span| seen.add(span));
         if start == horizon {

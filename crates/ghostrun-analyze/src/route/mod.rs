@@ -4,6 +4,7 @@ mod recording;
 mod risk;
 mod tightest;
 
+use ghostrun_world::model::World;
 use ghostrun_world::{Detection, Level, Plan, Review, review};
 use serde::Serialize;
 
@@ -29,18 +30,18 @@ pub struct Route {
 }
 
 impl Route {
-    pub fn new(level: &Level, name: String, plan: Plan, gauge: &mut RiskGauge<'_>) -> Self {
+    pub fn new(level: &Level, name: String, plan: Plan, meter: &mut RiskGauge<'_>) -> Self {
         let tightest = tightest(level, &plan);
         Self {
             name,
             is_never_at_risk: matches!(tightest, Ok(None)),
             duration: plan.duration() - plan.steps.first().map_or(0.0, |step| step.t),
             takedowns: plan.takedowns().map(Into::into).collect(),
-            review: (level.world().tolerance > Detection::Unseen)
+            review: (World::of(level).rules().max_detection > Detection::Unseen)
                 .then(|| review(level, &plan).ok())
                 .flatten(),
             tightest: tightest.ok().flatten(),
-            risk: gauge.measure(&plan),
+            risk: meter.measure(&plan),
             plan,
         }
     }
@@ -48,11 +49,11 @@ impl Route {
 
 /// Measures routes, each with its name, with no analysis of the level. `on_each` is called after each.
 pub fn measure(level: &Level, routes: Vec<(String, Plan)>, on_each: impl Fn()) -> Vec<Route> {
-    let grid = Grid::new(level.world());
-    let mut gauge = RiskGauge::new(level.world(), &grid);
+    let grid = Grid::new(World::of(level));
+    let mut meter = RiskGauge::new(World::of(level), &grid);
     routes
         .into_iter()
-        .map(|(name, plan)| Route::new(level, name, plan, &mut gauge))
+        .map(|(name, plan)| Route::new(level, name, plan, &mut meter))
         .inspect(|_| on_each())
         .collect()
 }

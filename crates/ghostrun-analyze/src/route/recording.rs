@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
+use ghostrun_world::model::World;
 use ghostrun_world::samples::{Sample, Samples};
-use ghostrun_world::situation::Deed;
+use ghostrun_world::state::ResolvedAction;
 use ghostrun_world::text::quoted;
 use ghostrun_world::{Action, InputError, Level, Plan, PlanStep, Point, limits};
 
@@ -33,7 +34,7 @@ pub fn read(bytes: &[u8], level: &Level) -> Result<Vec<(String, Plan)>, InputErr
     if !routes
         .iter()
         .flat_map(|(_, plan)| &plan.steps)
-        .any(|step| level.world().bounds.contains(step.at.into()))
+        .any(|step| World::of(level).bounds().contains(step.at.into()))
     {
         return Err(InputError::new(
             "no point of the route is within the level",
@@ -46,12 +47,12 @@ pub fn read(bytes: &[u8], level: &Level) -> Result<Vec<(String, Plan)>, InputErr
 fn step(sample: &Sample, before: Option<&PlanStep>, level: &Level) -> Result<PlanStep, InputError> {
     let time = sample.time_after(before.map_or(0.0, |step| step.t), "route")?;
     let step = PlanStep::new(time, [sample.number(&["x"])?, sample.number(&["y", "z"])?]);
-    let step = step.crouching(is_crouched(sample)? && level.world().can_crouch());
+    let step = step.crouching(is_crouched(sample)? && World::of(level).player().can_crouch());
     let Some(action) = action(sample)? else { return Ok(step) };
-    match Deed::of(level.world(), &action, step.at.into()) {
+    match ResolvedAction::of(World::of(level), &action, step.at.into()) {
         Ok(_) => Ok(step.doing(action)),
         Err(problem) => {
-            let stranger = action.victim().filter(|&id| level.world().guard_index(id).is_none());
+            let stranger = action.victim().filter(|&id| World::of(level).sensors().find(id).is_none());
             let problem = stranger.map_or(problem, |id| format!("no guard has the id {}", quoted(id)));
             Err(InputError::new(problem, "use the id that it has in the level"))
         }

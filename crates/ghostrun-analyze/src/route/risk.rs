@@ -5,11 +5,13 @@
 use std::f64::consts::PI;
 
 use ghostrun_world::Plan;
-use ghostrun_world::check::{Stretch, replay};
 use ghostrun_world::geometry::{Rect, Segment, Span, Spans, Vec2, bearing, direction};
-use ghostrun_world::level::World;
-use ghostrun_world::sight::{Lookout, Subject, Track, unblocked};
-use ghostrun_world::situation::Situation;
+use ghostrun_world::ids::SensorId;
+use ghostrun_world::model::World;
+use ghostrun_world::senses::Subject;
+use ghostrun_world::state::WorldState;
+use ghostrun_world::verify::{ReplaySegment, replay};
+use ghostrun_world::visibility::{Track, VisibilityQuery, unblocked};
 use serde::Serialize;
 
 use crate::ground::{Distances, Grid};
@@ -36,7 +38,7 @@ pub struct Risk {
 pub struct RiskGauge<'a> {
     world: &'a World,
     distances: Distances<'a>,
-    lookout: Lookout<'a>,
+    visibility: VisibilityQuery<'a>,
     cell: f64,
     /// Makes it take far fewer samples.
     pub is_hurried: bool,
@@ -47,22 +49,22 @@ impl<'a> RiskGauge<'a> {
         Self {
             world,
             distances: Distances::new(world, grid),
-            lookout: Lookout::exact(world),
+            visibility: VisibilityQuery::exact(world),
             cell: grid.side,
             is_hurried: false,
         }
     }
 
     pub fn measure(&mut self, plan: &Plan) -> Risk {
-        let tick = self.cell / self.world.def.player.speed;
+        let tick = self.cell / self.world.player().speed;
         let most = if self.is_hurried { HURRIED_SAMPLES } else { MOST_SAMPLES };
         let spacing = tick.max((plan.duration() - plan.steps.first().map_or(0.0, |step| step.t)) / most);
         let (mut sums, mut length, mut curve) = ([0.0; 3], 0.0, Vec::new());
         let stretches = replay(self.world, &plan.steps).0.into_iter();
-        for Stretch { track, is_crouched, situation, .. } in
+        for ReplaySegment { track, is_crouched, world_state, .. } in
             stretches.filter(|it| it.track.time.length() > 0.0)
         {
-            self.lookout.look_for(Subject::player(is_crouched), &situation);
+            self.visibility.look_for(Subject::player(is_crouched), &world_state.sight);
             let (ticks, cells) = (track.time.length() / tick, track.path.length() / self.cell);
             length += ticks.hypot(cells);
             // A long wait elsewhere must not leave a walk with too few samples.
@@ -70,7 +72,7 @@ impl<'a> RiskGauge<'a> {
                 (track.time.length() / spacing).max((cells * most / MOST_SAMPLES / 2.0).min(most)).ceil();
             for part in (0..samples as u32).map(|sample| (f64::from(sample) + 0.5) / samples) {
                 let time = track.time.at(part);
-                let rates = self.rates(track.path.at(part), time, &situation, WINDOW * tick);
+                let rates = self.rates(track.path.at(part), time, &world_state, WINDOW * tick);
                 sums.iter_mut().zip(rates).for_each(|(sum, rate)| *sum += rate * ticks / samples);
                 curve.push([time, rates[0], rates[1], rates[2]]);
             }
@@ -85,31 +87,38 @@ impl<'a> RiskGauge<'a> {
         Risk { dist: per_length(sums[0]), los: per_length(sums[1]), nm: sums[2] / WINDOW, curve }
     }
 
-    fn rates(&mut self, at: Vec2, time: f64, situation: &Situation, window: f64) -> [f64; 3] {
+    fn rates(&mut self, at: Vec2, time: f64, world_state: &WorldState, window: f64) -> [f64; 3] {
         let (world, cell) = (self.world, self.cell);
         let nearness = |distance: f64| (distance / cell).max(1.0).powi(-3);
-        let is_exposed = !self.lookout.out_of_cover(Segment::point(at)).is_empty();
+        let is_exposed = !self.visibility.out_of_cover(Segment::point(at)).is_empty();
         let (mut dist, mut los, mut seen) = (0.0, 0.0, Spans::default());
-        self.lookout.work_limit = self.lookout.work + WORK_PER_SAMPLE;
-        for guard in world.guards_near(Rect::around(at, NEGLIGIBLE * cell)).filter(|&it| situation.is_up(it))
+        self.visibility.work_limit = self.visibility.work + WORK_PER_SAMPLE;
+        for guard in
+            world.sensors().near(Rect::around(at, NEGLIGIBLE * cell)).filter(|&it| world_state.is_up(it))
         {
-            let (watcher, is_a_laser) = (situation.watcher(world, guard), guard >= world.def.guards.len());
-            let Ok((eye, heading)) = watcher.timeline.pose(time) else { continue };
+            let (sensor, is_a_laser) = (world_state.sensor(world, guard), !world.sensor(guard).is_a_guard());
+            let Ok((eye, heading)) = sensor.timeline.pose(time) else { continue };
             dist += if is_a_laser { 0.0 } else { nearness(self.distances.between(eye, at)) };
             let line = Segment::new(eye, at);
-            let doors =
-                world.doors.near(line.extent()).filter(|it| !situation.facts.contains(it.1)).map(|it| &it.0);
+            let doors = world
+                .terrain()
+                .doors()
+                .near(line.extent())
+                .filter(|it| !world_state.is_used(it.1))
+                .map(|it| &it.0);
             if is_exposed
                 && !is_a_laser
-                && unblocked(world, world.opaque.near(line.extent()).chain(doors), line, &mut 0).to == at
+                && unblocked(world, world.occluders().opaque.near(line.extent()).chain(doors), line, &mut 0)
+                    .to
+                    == at
             {
                 let (cost, distance) = self.bearing_on(guard, direction(-heading).rotate(at - eye));
                 los += cost * nearness(distance);
             }
-            if is_exposed && watcher.area.contains(at) {
+            if is_exposed && sensor.sense_bounds.contains(at) {
                 let around = Track::still(at, Span::new((time - window).max(0.0), time + window));
                 // Of a guard who makes too many laps to follow, those that were followed count.
-                let _ = self.lookout.each_sighting(guard, around, |span| seen.add(span));
+                let _ = self.visibility.each_sighting(guard, around, |span| seen.add(span));
             }
         }
         // The integral of (1 − |δ|)², scaled so that a spot that is always seen has 1.
@@ -120,8 +129,8 @@ impl<'a> RiskGauge<'a> {
     }
 
     /// The cost of the angle to a player at `offset` in the guard's frame, and the distance to his cone.
-    fn bearing_on(&self, guard: usize, offset: Vec2) -> (f64, f64) {
-        let (cone, angle) = (&self.world.guards[guard].main.cone, bearing(offset).abs());
+    fn bearing_on(&self, guard: SensorId, offset: Vec2) -> (f64, f64) {
+        let (cone, angle) = (&self.world.sensor(guard).main.cone, bearing(offset).abs());
         if angle <= cone.half_angle {
             return (1.0, offset.length() - cone.range_at(angle));
         }

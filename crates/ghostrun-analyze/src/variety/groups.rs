@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 
 use ghostrun_world::Plan;
 use ghostrun_world::geometry::{Polygon, Segment, Vec2};
-use ghostrun_world::level::World;
+use ghostrun_world::model::World;
 use ghostrun_world::text::{listed, place, quoted};
 
 use super::{point_along, walks};
@@ -33,7 +33,7 @@ pub fn groups<'a>(world: &World, plans: &'a [Plan]) -> Vec<Group<'a>> {
     let landmarks = landmarks(world);
     let mut kinds: Vec<(Kind<'_>, Vec<&Plan>)> = Vec::new();
     for plan in plans {
-        let to_goal = Segment::new(point_along(plan, 1.0), world.goal());
+        let to_goal = Segment::new(point_along(plan, 1.0), world.goal().at);
         let crossings = landmarks
             .iter()
             .map(|(_, at)| walks(plan).chain([to_goal]).map(|walk| crossing(walk, *at)).sum());
@@ -57,14 +57,14 @@ pub fn groups<'a>(world: &World, plans: &'a [Plan]) -> Vec<Group<'a>> {
 
 /// A name and a point for each obstacle, the largest first.
 fn landmarks(world: &World) -> Vec<(String, Vec2)> {
-    let lists = [("wall", &world.walls), ("fence", &world.fences)];
+    let lists = [("wall", world.terrain().walls()), ("fence", world.terrain().fences())];
     let mut obstacles: Vec<_> =
         lists.iter().flat_map(|(kind, region)| region.polygons().iter().map(move |it| (kind, it))).collect();
     obstacles.sort_by(|(_, a), (_, b)| b.extent().size().length().total_cmp(&a.extent().size().length()));
     let landmark = |(kind, shape): (_, &Polygon)| {
         let middle =
-            world.bounds.nearest(shape.extent().min).midpoint(world.bounds.nearest(shape.extent().max));
-        (format!("the {kind} at {}", place(world.bounds, middle.into())), shape.corners()[0])
+            world.bounds().nearest(shape.extent().min).midpoint(world.bounds().nearest(shape.extent().max));
+        (format!("the {kind} at {}", place(world.bounds(), middle.into())), shape.corners()[0])
     };
     obstacles.into_iter().map(landmark).collect()
 }

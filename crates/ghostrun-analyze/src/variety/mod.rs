@@ -4,7 +4,7 @@ mod groups;
 
 use ghostrun_solve::{Approach, Options, Sampling, Solver};
 use ghostrun_world::geometry::{Rect, Segment, Vec2};
-use ghostrun_world::level::World;
+use ghostrun_world::model::World;
 use ghostrun_world::{Level, Plan, Shape, verify};
 
 use crate::ground::Grid;
@@ -40,7 +40,7 @@ impl Variety {
         let mut sampling = Sampling::new(Approach::Bias);
         (sampling.samples, sampling.restarts, sampling.takedown_bias) = (SAMPLES, Some(0), TAKEDOWN_BIAS);
         // Samples that are spread over a long time limit would be too thin.
-        let lap = level.world().first_laps_end();
+        let lap = World::of(level).sensors().first_laps_end();
         sampling.horizon =
             fastest_in(known).map(|plan| LOITERING * plan.duration() + lap).filter(|&it| it > 0.0);
         while plans.len() < WANTED && tries < MOST_FAILURES + 3 * plans.len() && inquiry.has_time() {
@@ -73,7 +73,8 @@ impl Variety {
     pub fn heat(&self, world: &World, grid: &Grid) -> Vec<u32> {
         let (mut heat, mut last_route) = (vec![0; grid.len()], vec![usize::MAX; grid.len()]);
         for (route, plan) in self.plans.iter().enumerate() {
-            let on_foot = walks(plan).zip(&plan.steps).filter(|(_, from)| !world.is_a_way_through(from));
+            let on_foot =
+                walks(plan).zip(&plan.steps).filter(|(_, from)| !world.devices().enters_passage(from));
             for cell in on_foot.flat_map(|(walk, _)| grid.cells_along(walk)) {
                 heat[cell] += u32::from(std::mem::replace(&mut last_route[cell], route) != route);
             }
@@ -83,7 +84,7 @@ impl Variety {
 }
 
 fn fence(level: &Level, centre: Vec2) -> Shape {
-    let square = Rect::around(centre, FENCE * ghostrun_solve::natural_spacing(level.world()));
+    let square = Rect::around(centre, FENCE * ghostrun_solve::natural_spacing(World::of(level)));
     Shape::rect([square.min.x, square.min.y, square.max.x, square.max.y])
 }
 

@@ -5,6 +5,8 @@ use ghostrun_analyze::difficulty::{Parts, least_exposed};
 use ghostrun_analyze::ground::{Footprint, Watch, footprint};
 use ghostrun_analyze::inquiry::Inquiry;
 use ghostrun_world::geometry::{BoxTree, Rect, Vec2};
+use ghostrun_world::ids::{Id, SensorId};
+use ghostrun_world::model::World;
 use ghostrun_world::{Level, LevelDef};
 
 use super::beat::{Beat, SIGHT};
@@ -156,8 +158,13 @@ impl<'a> Candidates<'a> {
 
     fn footprint(&mut self, index: usize) -> &Footprint {
         let Self { all, survey, beats, .. } = self;
-        let print =
-            |all: &Level| footprint(all.world(), &survey.grid, all.def().guards.len() - beats.len() + index);
+        let print = |all: &Level| {
+            footprint(
+                World::of(&all),
+                &survey.grid,
+                SensorId::from_index(all.def().guards.len() - beats.len() + index),
+            )
+        };
         self.footprints[index].get_or_insert_with(|| all.as_ref().map(print).unwrap_or_default())
     }
 }

@@ -23,7 +23,7 @@ pub fn cuts(survey: &Survey<'_>) -> Vec<Vec<Crossing>> {
         line: Segment::new(at - Vec2::X * radius, at + Vec2::X * radius),
         onward: None,
     };
-    let exits = world.exits().map(|it| exit(it.at.into(), it.radius)).collect();
+    let exits = world.exits().iter().map(|it| exit(it.at, it.radius)).collect();
     let mut cuts = between_regions(survey).unwrap_or_default();
     cuts.push(exits);
     cuts
@@ -48,7 +48,7 @@ fn between_regions(survey: &Survey<'_>) -> Option<Vec<Vec<Crossing>>> {
         }
     }
     // Going back from the exits a layer at a time leaves out the doorways that lead only to dead ends.
-    let mut open = Vec::from_iter(world.exits().filter_map(|it| region_at(it.at.into())));
+    let mut open = Vec::from_iter(world.exits().iter().filter_map(|it| region_at(it.at)));
     let last = open.iter().map(|&it| depth[it]).min().filter(|&it| it != UNSET)?;
     let (mut is_beyond, mut cuts) = (vec![false; ways.len()], Vec::new());
     for layer in (1..=last).rev() {
@@ -75,6 +75,7 @@ fn regions(survey: &Survey<'_>) -> (Vec<usize>, Vec<[usize; 2]>) {
     let (world, grid) = (survey.world, &survey.grid);
     let doorways = BoxTree::new(survey.doorways.iter().enumerate().map(|(index, it)| (it.extent(), index)));
     let passages = world
+        .devices()
         .passages()
         .filter_map(|(_, [from, to], _)| Some([grid.floor_at(world, from)?, grid.floor_at(world, to)?]));
     let passages = Vec::from_iter(passages.flat_map(|[a, b]| [[a, b], [b, a]]));
@@ -94,9 +95,9 @@ fn regions(survey: &Survey<'_>) -> (Vec<usize>, Vec<[usize; 2]>) {
                 let is_left = |doorway: usize, at: Vec2| survey.doorways[doorway].side(at) > 0.0;
                 let is_crossed = |&&it: &&usize| {
                     is_left(it, step.from) != is_left(it, step.to)
-                        && step.comes_within(survey.doorways[it], world.epsilon)
+                        && step.comes_within(survey.doorways[it], world.epsilon())
                 };
-                match doorways.near(step.extent().grown(world.epsilon)).find(is_crossed) {
+                match doorways.near(step.extent().grown(world.epsilon())).find(is_crossed) {
                     Some(&doorway) => sides[doorway][usize::from(is_left(doorway, step.from))] = count - 1,
                     None => open.push(next),
                 }

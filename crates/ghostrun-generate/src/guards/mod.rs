@@ -17,6 +17,8 @@ use ghostrun_analyze::difficulty::{Parts, least_exposed};
 use ghostrun_analyze::ground::{Watch, footprint};
 use ghostrun_analyze::inquiry::Inquiry;
 use ghostrun_analyze::rating::Rating;
+use ghostrun_world::ids::{Id, SensorId};
+use ghostrun_world::model::World;
 use ghostrun_world::{Level, Plan};
 
 use crate::challenge::Challenge;
@@ -61,7 +63,7 @@ pub fn guard(
     dice: &mut Dice,
     inquiry: &Inquiry<'_>,
 ) -> Guarded {
-    let survey = Survey::new(base.world(), scale);
+    let survey = Survey::new(base, scale);
     let already = plan.takedowns().count();
     let staff = Staff::new(base, scale, plan);
     let mut captain = Captain {
@@ -130,9 +132,12 @@ impl Captain<'_> {
     fn spare_the_start(&self, beats: &[Beat]) -> bool {
         Level::new(self.staff.def_with(beats)).is_ok_and(|level| {
             let added = level.def().guards.len() - beats.len()..level.def().guards.len();
-            added
-                .into_iter()
-                .all(|it| spares_the_start(self.survey, &footprint(level.world(), &self.survey.grid, it)))
+            added.into_iter().all(|it| {
+                spares_the_start(
+                    self.survey,
+                    &footprint(World::of(&level), &self.survey.grid, SensorId::from_index(it)),
+                )
+            })
         })
     }
 
@@ -191,7 +196,7 @@ impl Captain<'_> {
 
     /// What all but timing come to, as far as a map can tell.
     fn watch(&self) -> Option<(Watch, f64)> {
-        let (world, grid) = (self.staff.level.world(), &self.survey.grid);
+        let (world, grid) = (World::of(&self.staff.level), &self.survey.grid);
         let watch = Watch::survey(world, grid, &self.survey.is_reached, self.inquiry)?;
         let ground = Parts::of_ground(world, &watch, least_exposed(world, grid, &watch).as_ref());
         Some((watch, ground.total()))

@@ -36,7 +36,7 @@ impl Site {
 }
 
 pub fn sites(survey: &Survey<'_>) -> Vec<Site> {
-    let (bounds, step) = (survey.world.bounds, survey.paces(BETWEEN_SAMPLES).max(3.0 * survey.grid.side));
+    let (bounds, step) = (survey.world.bounds(), survey.paces(BETWEEN_SAMPLES).max(3.0 * survey.grid.side));
     let counts = (bounds.size() / step).round().max(Vec2::ONE);
     let lattice =
         (0..counts.y as u32).flat_map(|y| (0..counts.x as u32).map(move |x| Vec2::new(x.into(), y.into())));

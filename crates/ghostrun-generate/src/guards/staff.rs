@@ -2,6 +2,7 @@
 
 use ghostrun_analyze::inquiry::{Inquiry, edited, unarmed};
 use ghostrun_analyze::rating::seek_with_margin;
+use ghostrun_world::model::World;
 use ghostrun_world::{Level, LevelDef, Plan};
 
 use super::beat::{Beat, Role, Scale};
@@ -33,7 +34,7 @@ impl<'a> Staff<'a> {
                 *number += 1;
                 format!("{}-{number}", Role::noun(beat.role))
             });
-            let id = ids.into_iter().find(|it| self.base.world().guard_index(it).is_none());
+            let id = ids.into_iter().find(|it| World::of(&self.base).sensors().find(it).is_none());
             def.guards.push(beat.guard(id.unwrap_or_default(), self.scale, self.bar));
         }
         def

@@ -2,8 +2,9 @@
 
 use ghostrun_agents::openings;
 use ghostrun_analyze::ground::Grid;
+use ghostrun_world::Level;
 use ghostrun_world::geometry::{Rect, Segment, Vec2, direction};
-use ghostrun_world::level::World;
+use ghostrun_world::model::World;
 
 use super::beat::Scale;
 
@@ -14,6 +15,7 @@ pub const ELBOW: f64 = 0.45;
 pub const RAYS: usize = 16;
 
 pub struct Survey<'a> {
+    level: &'a Level,
     pub world: &'a World,
     pub scale: Scale,
     pub grid: Grid,
@@ -30,15 +32,16 @@ pub fn ray(index: usize) -> Vec2 {
 
 pub fn doorways(world: &World, scale: Scale) -> Vec<Segment> {
     let found =
-        openings(world, world.def.player.radius, WIDEST_DOORWAY * scale.pace + 2.0 * world.def.player.radius);
+        openings(world, world.player().radius, WIDEST_DOORWAY * scale.pace + 2.0 * world.player().radius);
     found.into_iter().map(|it| Segment::new(it.ends[0].into(), it.ends[1].into())).collect()
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(world: &'a World, scale: Scale) -> Self {
+    pub fn new(level: &'a Level, scale: Scale) -> Self {
+        let world = World::of(level);
         let grid = Grid::new(world);
         let is_reached = grid.walkable(world, &[]);
-        Self { world, scale, grid, is_reached, doorways: doorways(world, scale) }
+        Self { level, world, scale, grid, is_reached, doorways: doorways(world, scale) }
     }
 
     pub fn paces(&self, count: f64) -> f64 {
@@ -47,10 +50,10 @@ impl<'a> Survey<'a> {
 
     /// How many paces one can go from `from`, up to `most`, keeping `gap` paces from obstacles, doors and the bounds.
     pub fn run(&self, from: Vec2, way: Vec2, most: f64, gap: f64) -> f64 {
-        let (world, gap) = (self.world, self.paces(gap).max(self.world.touch));
+        let (world, gap) = (self.world, self.paces(gap).max(self.world.touch()));
         let line = Segment::new(from, from + way * self.paces(most));
-        let doors = world.doors.near(line.extent().grown(gap)).map(|it| it.0.segment);
-        let edges = world.solid.met_by(line, gap).chain(doors).chain(world.bounds.sides());
+        let doors = world.terrain().doors().near(line.extent().grown(gap)).map(|it| it.0.segment);
+        let edges = world.terrain().solid().met_by(line, gap).chain(doors).chain(world.bounds().sides());
         most * edges.filter_map(|edge| line.within(edge, gap)).map(|it| it.from).fold(1.0, f64::min)
     }
 
@@ -62,18 +65,18 @@ impl<'a> Survey<'a> {
     /// Whether a guard can stand there.
     pub fn is_open(&self, at: Vec2) -> bool {
         let gap = self.paces(ELBOW);
-        self.world.bounds.grown(-gap).contains(at)
-            && self.world.obstacle_near(at, gap).is_none()
-            && !self.world.doors.region.contains(at, gap)
+        self.world.bounds().grown(-gap).contains(at)
+            && self.world.terrain().obstacle_near(at, gap).is_none()
+            && !self.world.terrain().doors().region().contains(at, gap)
             && self.grid.floor_at(self.world, at).is_some_and(|it| self.is_reached[it])
     }
 
     pub fn rooms(&self) -> Vec<Rect> {
-        self.world.def.rooms().into_iter().map(Rect::from_corners).collect()
+        self.level.def().rooms().into_iter().map(Rect::from_corners).collect()
     }
 
     pub fn valuables(&self) -> Vec<Vec2> {
-        let items = self.world.def.items.iter().filter_map(|it| it.at);
-        self.world.def.loot().into_iter().chain(items).map(Vec2::from).collect()
+        let items = self.level.def().items.iter().filter_map(|it| it.at);
+        self.level.def().loot().into_iter().chain(items).map(Vec2::from).collect()
     }
 }

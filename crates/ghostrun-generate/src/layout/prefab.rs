@@ -2,6 +2,7 @@
 
 use ghostrun_agents::NavMesh;
 use ghostrun_world::geometry::{Rect, Segment, Vec2};
+use ghostrun_world::model::World;
 use ghostrun_world::text::quoted;
 use ghostrun_world::{Level, LevelDef, Point, Shape, limits};
 
@@ -109,9 +110,9 @@ impl Prefab {
         let marks = Vec::from_iter(def.doors.drain(..).map(|it| Rect::enclosing(it.area.corners())));
         let level = Level::new(def)
             .map_err(|it| (format!("is no level for this player: {}", it.problem()), it.help().into()))?;
-        let (world, floor) = (level.world(), Block::of_size(size).rect());
+        let (world, floor) = (World::of(&level), Block::of_size(size).rect());
         let corners = shapes(&mut level.def().clone()).flat_map(|it| it.corners()).collect::<Vec<_>>();
-        let beats = world.guards.iter().flat_map(|it| [it.beat.min, it.beat.max]);
+        let beats = world.sensors().iter().flat_map(|it| [it.patrol_bounds.min, it.patrol_bounds.max]);
         if !corners.into_iter().chain(beats).all(|it| floor.grown(HAIR).contains(it)) {
             return Err((
                 "has a shape or a patrol that leaves its bounds".into(),
@@ -158,13 +159,13 @@ fn sockets(
     dungeon: &Dungeon,
     marks: &[Rect],
 ) -> Result<[[Vec<i32>; 2]; 2], Fault> {
-    let (world, door, floor) = (level.world(), dungeon.door_width(), Block::of_size(size));
+    let (world, door, floor) = (World::of(level), dungeon.door_width(), Block::of_size(size));
     let mut mesh =
         NavMesh::new(level, dungeon.player_radius).map_err(|it| (it.to_string(), String::new()))?;
     let mut can_reach = |to: Vec2| {
         mesh.nearest_reachable(world.start().into(), to.into()).is_ok_and(|it| to.distance(it.into()) < HAIR)
     };
-    if !can_reach(world.goal()) {
+    if !can_reach(world.goal().at) {
         return Err((
             "has no way from its start to its goal".into(),
             "put both where the player can walk".into(),
@@ -179,7 +180,7 @@ fn sockets(
                 let lines =
                     [[a, b], [b, c], [c, d], [d, a], [a, c], [b, d]].map(|[from, to]| Segment::new(from, to));
                 (marks.is_empty() || marks.iter().any(|&it| is_at_the_mark(step, it, 1 - axis)))
-                    && lines.iter().all(|&line| !world.solid.is_met_by(line, 0.0))
+                    && lines.iter().all(|&line| !world.terrain().solid().is_met_by(line, 0.0))
                     && can_reach(
                         Segment::new(step.centre(), deeper(step, floor.rect(), axis))
                             .along(dungeon.player_radius),

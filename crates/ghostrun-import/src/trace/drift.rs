@@ -1,5 +1,7 @@
 use ghostrun_world::frame::Frame;
 use ghostrun_world::geometry::Vec2;
+use ghostrun_world::ids::{Id, SensorId};
+use ghostrun_world::model::World;
 use ghostrun_world::text::quoted;
 use ghostrun_world::{InputError, Level};
 use serde::Serialize;
@@ -38,12 +40,15 @@ pub fn drift(level: &Level, trace: &Trace) -> Result<Drift, InputError> {
         (level.def().guards[trace.guard].id.clone(), Frame::of(level.def()).unwrap_or(Frame::PLAIN));
     let (mut gaps, mut angles) = (Vec::new(), Vec::new());
     for moment in &trace.moments {
-        let (at, heading) = level.world().guards[trace.guard].timeline.pose(moment.time).map_err(|_| {
-            InputError::new(
-                format!("guard {} cannot be followed for so long", quoted(&guard)),
-                "count time in seconds from the level's start",
-            )
-        })?;
+        let (at, heading) =
+            World::of(level).sensor(SensorId::from_index(trace.guard)).timeline.pose(moment.time).map_err(
+                |_| {
+                    InputError::new(
+                        format!("guard {} cannot be followed for so long", quoted(&guard)),
+                        "count time in seconds from the level's start",
+                    )
+                },
+            )?;
         gaps.push((moment.time, ((at - moment.at) * Vec2::from(frame.scale)).length()));
         angles.extend(moment.facing.map(|it| (moment.time, turn(heading.to_degrees(), it).abs())));
     }

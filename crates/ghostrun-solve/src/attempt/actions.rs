@@ -2,8 +2,8 @@
 
 use ghostrun_world::Detection;
 use ghostrun_world::geometry::{Span, Vec2};
-use ghostrun_world::sight::Track;
-use ghostrun_world::situation::{Deed, Situation};
+use ghostrun_world::state::{ResolvedAction, WorldState};
+use ghostrun_world::visibility::Track;
 
 use super::queue::Choice;
 use super::{Attempt, State, StateId, Via};
@@ -17,8 +17,8 @@ const LEAST_INTERVAL: f64 = 3.0;
 #[derive(Clone, Copy)]
 pub struct Act {
     from: StateId,
-    /// An index of `Attempt::deeds`.
-    deed: u32,
+    /// An index of `Attempt::actions`.
+    action: u32,
     time: f64,
     /// What it adds to the priority of all that follows.
     toll: f32,
@@ -28,11 +28,18 @@ pub struct Act {
 }
 
 impl Attempt<'_, '_> {
-    pub(super) fn queue_act(&mut self, from: StateId, deed: Deed, time: f64, left: f64, toll: f64) {
-        self.deeds.push(deed);
+    pub(super) fn queue_act(
+        &mut self,
+        from: StateId,
+        action: ResolvedAction,
+        time: f64,
+        left: f64,
+        toll: f64,
+    ) {
+        self.actions.push(action);
         self.push_act(Act {
             from,
-            deed: self.deeds.len() as u32 - 1,
+            action: self.actions.len() as u32 - 1,
             time,
             toll: toll as f32,
             tries: 0,
@@ -49,40 +56,38 @@ impl Attempt<'_, '_> {
 
     /// The state that `act` leads to, if it is new.
     pub(super) async fn try_act(&mut self, act: Act) -> Option<State> {
-        let (world, from, deed) = (self.world, self.states[act.from as usize], self.deeds[act.deed as usize]);
-        let (mut situation, at) = (self.situation_at(from), self.at(from.node));
+        let (world, from, action) =
+            (self.world, self.states[act.from as usize], self.actions[act.action as usize]);
+        let (mut world_state, at) = (self.world_state_at(from), self.at(from.node));
         self.effort.spend(10);
-        situation.apply(&mut self.effort.lookout, deed, at, act.time).ok()?;
+        world_state.apply(&mut self.effort.visibility, action, at, act.time).ok()?;
         let (mut node, mut held) = (from.node, Span::instant(act.time));
-        match (situation.busy.take(), deed) {
-            (Some(busy), Deed::Use(passage)) => {
-                (node, held) = (
-                    self.terrain.roadmap.passages.far_end(world.devices[passage].fact)?,
-                    Span::instant(busy.until),
-                )
+        match (world_state.player.busy.take(), action) {
+            (Some(busy), ResolvedAction::Use(passage)) => {
+                (node, held) = (self.terrain.roadmap.passages.far_end(passage)?, Span::instant(busy.until))
             }
             (Some(busy), _) => held.to = busy.until,
             (None, _) => {}
         }
         let ready =
-            if world.is_basic { Some(act.time) } else { self.stand(&mut situation, self.at(node), held) };
+            if world.is_basic() { Some(act.time) } else { self.stand(&mut world_state, self.at(node), held) };
         let next = |ready| State {
             node,
             stay: Span::instant(ready),
             parent: act.from,
-            via: Via::Deed { time: act.time, deed: act.deed },
+            via: Via::Act { time: act.time, action: act.action },
             ..from
         };
         let outcome = match ready {
-            Some(ready) => self.arrive(from, next(ready), situation, act.toll.into()).await,
+            Some(ready) => self.arrive(from, next(ready), world_state, act.toll.into()).await,
             None => Err(None),
         };
-        let is_timed = match deed {
-            Deed::Use(device) => is_a_lure(world, world.devices[device].fact),
-            deed => matches!(deed, Deed::Throw { .. }),
+        let is_timed = match action {
+            ResolvedAction::Use(device) => is_a_lure(world, world.device(device).fact()),
+            action => matches!(action, ResolvedAction::Throw { .. }),
         };
         match outcome {
-            _ if world.is_basic || deed == Deed::Drop => {}
+            _ if world.is_basic() || action == ResolvedAction::Drop => {}
             Err(None) => self.put_off(act, act.time + self.interval()),
             _ if is_timed => self.put_off(act, act.time + self.interval()),
             Ok(State { stay, .. }) | Err(Some(stay)) if node != from.node => {
@@ -94,10 +99,11 @@ impl Attempt<'_, '_> {
     }
 
     fn put_off(&mut self, act: Act, not_before: f64) {
-        let (from, deed) = (self.states[act.from as usize], self.deeds[act.deed as usize]);
+        let (from, action) = (self.states[act.from as usize], self.actions[act.action as usize]);
         let later = State { stay: Span::new(not_before, from.stay.to), ..from };
         if act.tries < self.settings.timings && not_before < from.stay.to {
-            let time = deed.victim().map_or(Some(not_before), |guard| self.first_chance(later, deed, guard));
+            let time =
+                action.victim().map_or(Some(not_before), |guard| self.first_chance(later, action, guard));
             time.into_iter().for_each(|time| self.push_act(Act { time, tries: act.tries + 1, ..act }));
         }
     }
@@ -108,39 +114,39 @@ impl Attempt<'_, '_> {
             .max(self.terrain.roadmap.time_to_walk(LEAST_INTERVAL))
     }
 
-    pub(super) fn situation_at(&self, state: State) -> Situation {
-        let mut situation = self.stages[state.stage].situation.clone();
+    pub(super) fn world_state_at(&self, state: State) -> WorldState {
+        let mut world_state = self.stages[state.stage].world_state.clone();
         if state.meters > 0 {
-            situation.meters.clone_from(&self.meters[state.meters as usize]);
+            world_state.player.meters.clone_from(&self.meters[state.meters as usize]);
         }
-        situation
+        world_state
     }
 
     /// Has the player stand at `at` during `time` and see out any fight. Returns when he is free to go.
-    pub(super) fn stand(&mut self, situation: &mut Situation, at: Vec2, mut time: Span) -> Option<f64> {
+    pub(super) fn stand(&mut self, world_state: &mut WorldState, at: Vec2, mut time: Span) -> Option<f64> {
         loop {
-            self.pass(situation, Track::still(at, time), self.world.can_crouch()).ok()?;
-            let Some(fight) = &situation.fight else { return Some(time.to) };
+            self.pass(world_state, Track::still(at, time), self.world.player().can_crouch()).ok()?;
+            let Some(fight) = &world_state.player.fight else { return Some(time.to) };
             time = Span::new(time.to, fight.next_round);
         }
     }
 
-    /// The state for `situation` at the node and time of `next`, which follows on `from`. If there is no new one, it
+    /// The state for `world_state` at the node and time of `next`, which follows on `from`. If there is no new one, it
     /// gives the stay of the one that is known, if one is.
     pub(super) async fn arrive(
         &mut self,
         from: State,
         next: State,
-        mut situation: Situation,
+        mut world_state: WorldState,
         toll: f64,
     ) -> Result<State, Option<Span>> {
-        let (meters, time) = (std::mem::take(&mut situation.meters), next.stay.from);
+        let (meters, time) = (std::mem::take(&mut world_state.player.meters), next.stay.from);
         let stage = self
             .stages
             .after(
                 self.settings,
                 State { node: next.node, ..from },
-                situation,
+                world_state,
                 toll,
                 self.terrain,
                 self.effort,

@@ -3,8 +3,9 @@
 //! Safe intervals say nothing of these, so a few departures are tried, and the rules say what comes of each.
 
 use ghostrun_world::geometry::{Segment, Span};
-use ghostrun_world::sight::Track;
-use ghostrun_world::situation::{Mishap, Refusal, Situation};
+use ghostrun_world::model::Fact;
+use ghostrun_world::state::{PlanFailure, Refusal, WorldState};
+use ghostrun_world::visibility::Track;
 use ghostrun_world::{Detection, PlanStep};
 
 use super::queue::Choice;
@@ -29,15 +30,16 @@ impl Attempt<'_, '_> {
         let (world, state) = (self.world, self.states[from as usize]);
         for index in self.terrain.roadmap.links(state.node, self.effort) {
             let link = self.terrain.roadmap.link(index);
-            let (path, situation) =
-                (Segment::new(self.at(state.node), self.at(link.to)), &self.stages[state.stage].situation);
+            let (path, world_state) =
+                (Segment::new(self.at(state.node), self.at(link.to)), &self.stages[state.stage].world_state);
             let (mut is_daring, mut is_timed) = (false, false);
-            for guard in world.guards_near(path.extent()).filter(|&guard| situation.is_up(guard)) {
-                let watcher = situation.watcher(world, guard);
-                is_daring |= self.tasks.may_dare(guard) && watcher.area.overlaps(&path.extent());
-                is_timed |= watcher.timeline.fixed_pose().is_none();
+            for guard in world.sensors().near(path.extent()).filter(|&guard| world_state.is_up(guard)) {
+                let sensor = world_state.sensor(world, guard);
+                is_daring |=
+                    self.tasks.may_dare(Fact::Down(guard)) && sensor.sense_bounds.overlaps(&path.extent());
+                is_timed |= sensor.timeline.fixed_pose().is_none();
             }
-            let is_triggering = situation.trigger_on(world, path).is_some();
+            let is_triggering = world_state.trigger_on(world, path).is_some();
             self.effort.spend(2);
             if !(is_daring || is_triggering || state.stay.length() == 0.0)
                 || link.barriers().any(|it| self.is_barred_by(state.stage, it))
@@ -47,7 +49,7 @@ impl Attempt<'_, '_> {
             let left = self.stages.way_left(state.stage, link.to, self.terrain, self.effort).await;
             let tries_left =
                 if is_timed || is_triggering || state.meters > 0 { self.settings.timings } else { 0 };
-            for is_crouched in [false, true].into_iter().filter(|&it| !it || world.can_crouch()) {
+            for is_crouched in [false, true].into_iter().filter(|&it| !it || world.player().can_crouch()) {
                 let dash =
                     Dash { from, to: link.to, departure: state.stay.from, left, tries_left, is_crouched };
                 self.queue_dash(dash);
@@ -82,7 +84,7 @@ impl Attempt<'_, '_> {
         let (world, from, track) = (self.world, self.states[dash.from as usize], self.track_of(dash));
         self.effort.spend(12);
         if !is_walkable(world, track.path)
-            || self.stages[from.stage].situation.door_on(world, track.path).is_some()
+            || self.stages[from.stage].world_state.door_on(world, track.path).is_some()
         {
             return None;
         }
@@ -94,15 +96,16 @@ impl Attempt<'_, '_> {
         if self.last_visit[dash.to].is_none() {
             self.tried.entry(dash.to).or_insert(Tried { left: dash.left, opens_at: 0.0 });
         }
-        let (situation, steps) = self.rehearse(from, track, dash.is_crouched)?;
-        let fights = &situation.ledger().fought[self.stages[from.stage].situation.ledger().fought.len()..];
+        let (world_state, steps) = self.rehearse(from, track, dash.is_crouched)?;
+        let fights = &world_state.player.history().fought
+            [self.stages[from.stage].world_state.player.history().fought.len()..];
         let toll = fights.iter().map(|&(guard, _)| self.stages.toll(self.settings, guard)).sum();
         let (stay, via) = (
             Span::instant(steps.last()?.t),
             Via::Dash { departure: dash.departure, steps: self.dashes.len() as u32 },
         );
         let state = self
-            .arrive(from, State { node: dash.to, stay, parent: dash.from, via, ..from }, situation, toll)
+            .arrive(from, State { node: dash.to, stay, parent: dash.from, via, ..from }, world_state, toll)
             .await
             .ok()?;
         self.dashes.push(steps);
@@ -115,28 +118,30 @@ impl Attempt<'_, '_> {
         from: State,
         mut track: Track,
         is_crouched: bool,
-    ) -> Option<(Situation, Vec<PlanStep>)> {
-        let (mut situation, mut steps) = (self.situation_at(from), Vec::new());
+    ) -> Option<(WorldState, Vec<PlanStep>)> {
+        let (mut world_state, mut steps) = (self.world_state_at(from), Vec::new());
         loop {
-            let (mut trial, mut gone) = (situation.clone(), track);
+            let (mut trial, mut gone) = (world_state.clone(), track);
             match self.pass(&mut trial, track, is_crouched) {
-                Ok(()) => situation = trial,
-                Err(Mishap::Held(Refusal::Fighting, first_round)) => {
-                    let stop = first_round - self.world.def.rules.combat.as_ref()?.round_time / 2.0;
+                Ok(()) => world_state = trial,
+                Err(PlanFailure::Held(Refusal::Fighting, first_round)) => {
+                    let stop = first_round - self.world.rules().combat.as_ref()?.round_time / 2.0;
                     gone = track.during(Span::new(track.time.from, stop));
-                    self.pass(&mut situation, gone, is_crouched).ok()?;
-                    situation.fight.as_ref()?;
+                    self.pass(&mut world_state, gone, is_crouched).ok()?;
+                    world_state.player.fight.as_ref()?;
                 }
                 Err(_) => return None,
             }
             steps.push(PlanStep::new(gone.time.to, gone.path.to.into()).crouching(is_crouched));
             let mut ready = gone.time.to;
-            if situation.fight.is_some() {
-                ready = self.stand(&mut situation, gone.path.to, Span::instant(ready))?;
-                steps.push(PlanStep::new(ready, gone.path.to.into()).crouching(self.world.can_crouch()));
+            if world_state.player.fight.is_some() {
+                ready = self.stand(&mut world_state, gone.path.to, Span::instant(ready))?;
+                steps.push(
+                    PlanStep::new(ready, gone.path.to.into()).crouching(self.world.player().can_crouch()),
+                );
             }
             if gone.path.to == track.path.to {
-                return Some((situation, steps));
+                return Some((world_state, steps));
             }
             let time = Span::new(ready, later_by(ready, track.time.to - gone.time.to));
             track = Track { path: Segment::new(gone.path.to, track.path.to), time };
@@ -145,15 +150,19 @@ impl Attempt<'_, '_> {
 
     pub(super) fn pass(
         &mut self,
-        situation: &mut Situation,
+        world_state: &mut WorldState,
         track: Track,
         is_crouched: bool,
-    ) -> Result<(), Mishap> {
-        let (lookout, allowed) = (&mut self.effort.lookout, self.settings.allowed);
+    ) -> Result<(), PlanFailure> {
+        let (visibility, allowed) = (&mut self.effort.visibility, self.settings.allowed);
         // Slack would start a fight sooner than the check does, and end it too soon.
-        lookout.set_slack(if allowed == Detection::Fought { 0.0 } else { self.terrain.roadmap.grain.slack });
-        let outcome = situation.advance(lookout, track, is_crouched, allowed);
-        lookout.set_slack(self.terrain.roadmap.grain.slack);
+        visibility.set_slack(if allowed == Detection::Fought {
+            0.0
+        } else {
+            self.terrain.roadmap.grain.slack
+        });
+        let outcome = world_state.advance(visibility, track, is_crouched, allowed);
+        visibility.set_slack(self.terrain.roadmap.grain.slack);
         outcome
     }
 }

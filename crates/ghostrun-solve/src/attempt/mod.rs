@@ -16,8 +16,8 @@ mod stages;
 mod terrain;
 
 use ghostrun_world::geometry::{Span, Vec2};
-use ghostrun_world::level::World;
-use ghostrun_world::situation::{Deed, Fact, Meters};
+use ghostrun_world::model::{Fact, World};
+use ghostrun_world::state::{Meters, ResolvedAction};
 use ghostrun_world::{Detection, PlanStep};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -62,10 +62,10 @@ enum Via {
         departure: f64,
         steps: u32,
     },
-    /// The deed is at this index of `Attempt::deeds`.
-    Deed {
+    /// The deed is at this index of `Attempt::actions`.
+    Act {
         time: f64,
-        deed: u32,
+        action: u32,
     },
 }
 
@@ -87,11 +87,11 @@ struct Attempt<'a, 'w> {
     last_visit: PerNode<Option<(u64, Span)>>,
     drops: offers::Drops,
     /// The lures that have been offered: in a stage, a device or a noisemaker, and a rough place and time.
-    lures: FxHashSet<(StageId, Fact, [i64; 3])>,
+    lures: FxHashSet<(StageId, offers::LureSource, [i64; 3])>,
     /// The least load on the meters for a node in view, a signature and a rough time.
     exposures: FxHashMap<(NodeId, u64, u64), f64>,
     /// What is too large to keep in every state and choice. The first meters are blank.
-    deeds: Vec<Deed>,
+    actions: Vec<ResolvedAction>,
     dashes: Vec<Vec<PlanStep>>,
     meters: Vec<Meters>,
     headway: Headway,
@@ -143,7 +143,7 @@ pub async fn run<'w>(
         drops: offers::Drops::default(),
         lures: FxHashSet::default(),
         exposures: FxHashMap::default(),
-        deeds: Vec::new(),
+        actions: Vec::new(),
         dashes: Vec::new(),
         meters: vec![Meters::default()],
         headway,
@@ -169,7 +169,7 @@ impl Attempt<'_, '_> {
                 + self.terrain.safety.size()
                 + self.stages.size()
                 + 8 * self.dashes.len()
-                + self.deeds.len();
+                + self.actions.len();
             if size > MOST_ENTRIES || self.headway.is_time_to_give_up(self.settings, self.effort.spent()) {
                 return None;
             }
@@ -191,16 +191,16 @@ impl Attempt<'_, '_> {
     async fn start(&mut self) -> Option<State> {
         let (node, stage) = (self.terrain.roadmap.start, Stages::FIRST);
         let start = State { node, stage, stay: Span::instant(0.0), meters: 0, parent: 0, via: Via::Start };
-        if self.world.is_basic {
+        if self.world.is_basic() {
             return Some(State {
                 stay: self.window(node, stage, 0.0).filter(|stay| stay.from == 0.0)?,
                 ..start
             });
         }
         // He may start in a trigger, or in view.
-        let mut situation = self.situation_at(start);
-        let ready = self.stand(&mut situation, self.at(node), start.stay)?;
-        self.arrive(start, State { stay: Span::instant(ready), ..start }, situation, 0.0).await.ok()
+        let mut world_state = self.world_state_at(start);
+        let ready = self.stand(&mut world_state, self.at(node), start.stay)?;
+        self.arrive(start, State { stay: Span::instant(ready), ..start }, world_state, 0.0).await.ok()
     }
 
     fn failure(&self) -> Failure {
@@ -218,10 +218,10 @@ impl Attempt<'_, '_> {
     }
 
     fn is_finish(&self, state: State) -> bool {
-        let situation = &self.stages[state.stage].situation;
-        situation.is_at_goal(self.world, self.at(state.node))
-            && situation.carrying.is_none()
-            && situation.first_unmet(self.world).is_none()
+        let world_state = &self.stages[state.stage].world_state;
+        world_state.is_at_goal(self.world, self.at(state.node))
+            && world_state.player.carrying.is_none()
+            && world_state.first_unmet(self.world).is_none()
     }
 
     async fn expand(&mut self, id: StateId) {
@@ -235,7 +235,7 @@ impl Attempt<'_, '_> {
         );
         if self.queue_actions(id, left) {
             self.queue_walks(id, 0).await;
-            if self.settings.allowed > Detection::Unseen || !self.world.triggers.is_empty() {
+            if self.settings.allowed > Detection::Unseen || !self.world.terrain().triggers().is_empty() {
                 self.queue_dashes(id).await;
             }
         }
@@ -282,7 +282,7 @@ impl Attempt<'_, '_> {
         let stage = &self.stages[stage];
         let speed = self.fastest_speed;
         let least_left = match self.settings.is_guided() {
-            true => self.world.straight_way_to_goal(self.at(node)),
+            true => self.world.min_distance_to_exit(self.at(node)),
             false => left,
         };
         let is_in_time = time < stage.deadline && time + least_left / speed <= self.settings.finish_by;
@@ -292,7 +292,7 @@ impl Attempt<'_, '_> {
     /// Whether a door or a sentry keeps the player out in `stage`.
     #[inline]
     fn is_barred_by(&self, stage: StageId, barrier: Fact) -> bool {
-        self.stages[stage].situation.is_barred_by(self.world, barrier) && !self.tasks.may_dare(barrier)
+        self.stages[stage].world_state.is_still_blocked(barrier) && !self.tasks.may_dare(barrier)
     }
 
     fn at(&self, node: NodeId) -> Vec2 {
@@ -305,7 +305,7 @@ impl Attempt<'_, '_> {
 
     fn window(&mut self, node: NodeId, stage: StageId, time: f64) -> Option<Span> {
         let place = (node, self.at(node));
-        self.terrain.safety.window(place, time, &self.stages[stage].situation, &mut self.effort.lookout)
+        self.terrain.safety.window(place, time, &self.stages[stage].world_state, &mut self.effort.visibility)
     }
 
     fn steps_to(&self, last: StateId) -> Vec<PlanStep> {
@@ -313,8 +313,9 @@ impl Attempt<'_, '_> {
         let mut state = self.states[last as usize];
         loop {
             let parent = self.states[state.parent as usize];
-            let standing =
-                |time, node| PlanStep::new(time, self.at(node).into()).crouching(self.world.can_crouch());
+            let standing = |time, node| {
+                PlanStep::new(time, self.at(node).into()).crouching(self.world.player().can_crouch())
+            };
             let step = standing(state.stay.from, state.node);
             let waiting = |until: f64| (until > parent.stay.from).then(|| standing(until, parent.node));
             match state.via {
@@ -330,10 +331,11 @@ impl Attempt<'_, '_> {
                 Via::Dash { departure, steps: index } => {
                     steps.extend(self.dashes[index as usize].iter().rev().cloned().chain(waiting(departure)))
                 }
-                Via::Deed { time, deed } => {
+                Via::Act { time, action } => {
                     steps.extend((state.stay.from > time || state.node != parent.node).then_some(step));
                     steps.push(
-                        standing(time, parent.node).doing(self.deeds[deed as usize].to_action(self.world)),
+                        standing(time, parent.node)
+                            .doing(self.actions[action as usize].to_action(self.world)),
                     );
                 }
             }

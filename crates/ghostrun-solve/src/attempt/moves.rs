@@ -3,8 +3,11 @@
 use std::ops::ControlFlow;
 
 use ghostrun_world::geometry::{Segment, Span};
-use ghostrun_world::patrol::{FOREVER, Rhythm};
-use ghostrun_world::sight::{Overload, Subject, Track};
+use ghostrun_world::ids::SensorId;
+use ghostrun_world::patrol::{FOREVER, Periodicity};
+use ghostrun_world::senses::Subject;
+use ghostrun_world::visibility::Track;
+use ghostrun_world::work::WorkLimitExceeded;
 
 use super::queue::Choice;
 use super::{Attempt, State, StateId, Tried, Via};
@@ -39,7 +42,7 @@ impl Attempt<'_, '_> {
                 || to == state.node
                 || link
                     .barriers()
-                    .any(|barrier| self.stages[state.stage].situation.is_barred_by(self.world, barrier))
+                    .any(|barrier| self.stages[state.stage].world_state.is_still_blocked(barrier))
             {
                 continue;
             }
@@ -103,18 +106,18 @@ impl Attempt<'_, '_> {
         };
         let track = Track { path, time: Span::new(departure, walk.arrival) };
         self.effort.spend(3);
-        let situation = &self.stages[stage].situation;
+        let world_state = &self.stages[stage].world_state;
         // A walk that sets off a trigger is left to a dash.
-        let is_held_up = !self.world.is_basic
-            && (situation.door_on(self.world, path).is_some()
-                || situation.trigger_on(self.world, path).is_some());
+        let is_held_up = !self.world.is_basic()
+            && (world_state.door_on(self.world, path).is_some()
+                || world_state.trigger_on(self.world, path).is_some());
         if walk.is_shortcut && (is_held_up || !is_walkable(self.world, path)) {
             return self.postpone(Walk { is_shortcut: false, ..walk }, walk.arrival);
         } else if is_held_up {
             return None;
         }
-        self.effort.lookout.look_for(Subject::player(walk.is_crouched), situation);
-        match self.effort.lookout.first_to_see(track, |guard| situation.is_up(guard)) {
+        self.effort.visibility.look_for(Subject::player(walk.is_crouched), &world_state.sight);
+        match self.effort.visibility.first_to_see(track, |guard| world_state.is_up(guard)) {
             Ok(None) if self.terrain.roadmap.is_sketch() && !is_walkable(self.world, path) => None,
             Ok(None) => {
                 self.postpone(Walk { is_shortcut: false, tries: 0, ..walk }, stay.to);
@@ -129,7 +132,7 @@ impl Attempt<'_, '_> {
             }
             _ if walk.is_shortcut => self.postpone(Walk { is_shortcut: false, ..walk }, walk.arrival),
             Ok(Some((guard, seen))) if walk.tries < MOST_TRIES => {
-                if walk.tries == 0 && !walk.is_crouched && self.world.can_crouch() {
+                if walk.tries == 0 && !walk.is_crouched && self.world.player().can_crouch() {
                     self.postpone(Walk { is_crouched: true, ..walk }, walk.arrival);
                 }
                 let delay = self.delay_after(guard, track, seen, walk.tries).ok()?;
@@ -141,17 +144,26 @@ impl Attempt<'_, '_> {
 
     /// How much later to set out, after `guard` has `seen` the player on `track`: at least until he stops
     /// watching the spot where that happened.
-    fn delay_after(&mut self, guard: usize, track: Track, seen: Span, tries: u8) -> Result<f64, Overload> {
-        let timeline = &self.effort.lookout.watcher(guard).timeline;
+    fn delay_after(
+        &mut self,
+        guard: SensorId,
+        track: Track,
+        seen: Span,
+        tries: u8,
+    ) -> Result<f64, WorkLimitExceeded> {
+        let timeline = &self.effort.visibility.sensor(guard).timeline;
         let margin = self.terrain.safety.margin;
-        let (spotted, wanted) = (seen.at(0.1), self.world.supposition.margin);
-        let a_lap_on =
-            if timeline.rhythm() == Rhythm::Rests { FOREVER } else { timeline.a_lap_after(spotted) };
+        let (spotted, wanted) = (seen.at(0.1), self.world.assumptions().margin);
+        let a_lap_on = if timeline.periodicity() == Periodicity::Rests {
+            FOREVER
+        } else {
+            timeline.a_lap_after(spotted)
+        };
         let mut watched_until = spotted - wanted;
         let earliest = watched_until.max(spotted - timeline.a_lap_after(0.0)).max(0.0);
         let spot = Track::still(track.position(spotted), Span::new(earliest, a_lap_on));
         let mut legs_left = 8;
-        self.effort.lookout.visit_sightings(guard, spot, |span| {
+        self.effort.visibility.visit_sightings(guard, spot, |span| {
             legs_left -= 1;
             if span.from > watched_until + wanted + margin || legs_left == 0 {
                 return ControlFlow::Break(());
@@ -188,8 +200,8 @@ impl Attempt<'_, '_> {
 
     fn is_under_sentry(&mut self, state: State, node: NodeId) -> bool {
         let at = self.at(node);
-        let watchers = self.terrain.hazards.watching(node, at, &mut self.effort.lookout);
-        watchers.iter().any(|&guard| self.stages[state.stage].situation.is_barred_by(self.world, guard))
+        let sensors = self.terrain.hazards.watching(node, at, &mut self.effort.visibility);
+        sensors.iter().any(|&guard| self.stages[state.stage].world_state.is_still_blocked(guard))
     }
 
     /// Whether the player can wait unseen until it is time to leave.

@@ -1,5 +1,6 @@
 use ghostrun_world::Detection;
-use ghostrun_world::situation::Fact;
+use ghostrun_world::ids::SensorId;
+use ghostrun_world::model::Fact;
 
 /// How one attempt goes about its search. Lengths are in the level's units.
 #[derive(Clone, Debug)]
@@ -53,7 +54,7 @@ pub enum Takedowns {
     Anyone,
     AgendaOnly,
     /// These guards, in this order.
-    InOrder(Vec<usize>),
+    InOrder(Vec<SensorId>),
 }
 
 impl Settings {

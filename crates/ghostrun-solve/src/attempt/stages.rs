@@ -3,8 +3,9 @@
 use std::hash::{BuildHasher, Hash};
 
 use ghostrun_world::geometry::{Segment, Vec2};
-use ghostrun_world::level::World;
-use ghostrun_world::situation::{Fact, Facts, GuardSet, Situation};
+use ghostrun_world::ids::{IdSet, SensorId};
+use ghostrun_world::model::{Fact, Facts, World};
+use ghostrun_world::state::WorldState;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
@@ -23,7 +24,7 @@ const DEADLINE_ERA: f64 = 20.0;
 pub type StageId = u32;
 
 pub struct Stage {
-    pub situation: Situation,
+    pub world_state: WorldState,
     /// Upright and crouching.
     pub speeds: [f64; 2],
     /// When a body will be found.
@@ -31,7 +32,7 @@ pub struct Stage {
     /// The tolls paid on the way here.
     pub penalty: f64,
     /// Guards who are down though not on the agenda, in order.
-    extras: SmallVec<[usize; 4]>,
+    extras: SmallVec<[SensorId; 4]>,
     /// A hash of all that sets this stage apart wherever the player is.
     identity: u64,
     errand: Errand,
@@ -48,7 +49,8 @@ impl Stage {
     /// A hash of what matters in this stage at `at`. Guards left far behind do not split states.
     #[inline]
     pub fn signature(&self, world: &World, at: Vec2, memory: f64) -> u64 {
-        let nearby = self.extras.iter().filter(|&&guard| world.guards[guard].area.grown(memory).contains(at));
+        let nearby =
+            self.extras.iter().filter(|&&guard| world.sensor(guard).sense_bounds.grown(memory).contains(at));
         nearby.fold(self.identity, |signature, guard| signature.wrapping_add(scrambled(guard)))
     }
 }
@@ -56,7 +58,7 @@ impl Stage {
 pub struct Stages<'w> {
     tasks: Tasks<'w>,
     stages: Vec<Stage>,
-    by_situation: FxHashMap<(Facts, u64), StageId>,
+    by_world_state: FxHashMap<(Facts, u64), StageId>,
     on_agenda: Facts,
     /// The barriers that something can lift.
     liftable: Option<Facts>,
@@ -93,10 +95,15 @@ impl<'w> Stages<'w> {
         let mut stages = Self {
             tasks,
             liftable: None,
-            longest_lap: tasks.world.guards.iter().map(|guard| guard.timeline.period()).fold(0.0, f64::max),
+            longest_lap: tasks
+                .world
+                .sensors()
+                .iter()
+                .map(|guard| guard.timeline.period())
+                .fold(0.0, f64::max),
             scenery_entries: 0,
             stages: Vec::new(),
-            by_situation: FxHashMap::default(),
+            by_world_state: FxHashMap::default(),
             on_agenda: settings.agenda.iter().flatten().copied().collect(),
             fields: Vec::new(),
             by_errand: FxHashMap::default(),
@@ -104,12 +111,12 @@ impl<'w> Stages<'w> {
             hiding_nodes: None,
             scale: terrain.roadmap.grain.spacing / if settings.is_guided() { 1.0 } else { LATTICE_DETOUR },
         };
-        let (situation, start) = (Situation::new(settings.finish_by), terrain.roadmap.start);
-        let (errand, field) = stages.field_for(settings, &situation, start, terrain, effort).await;
-        stages.by_situation.insert(key_of(&situation), Self::FIRST);
+        let (world_state, start) = (WorldState::new(settings.finish_by), terrain.roadmap.start);
+        let (errand, field) = stages.field_for(settings, &world_state, start, terrain, effort).await;
+        stages.by_world_state.insert(key_of(&world_state), Self::FIRST);
         stages.stages.push(Stage {
-            situation,
-            speeds: [false, true].map(|is_crouched| tasks.world.speed(false, is_crouched)),
+            world_state,
+            speeds: [false, true].map(|is_crouched| tasks.world.player().speed_when(false, is_crouched)),
             deadline: f64::INFINITY,
             penalty: 0.0,
             extras: SmallVec::new(),
@@ -131,8 +138,8 @@ impl<'w> Stages<'w> {
     }
 
     /// What taking `guard` down adds to a priority.
-    pub fn toll(&self, settings: &Settings, guard: usize) -> f64 {
-        if self.is_on_agenda(guard) { 0.0 } else { settings.toll }
+    pub fn toll(&self, settings: &Settings, guard: SensorId) -> f64 {
+        if self.is_on_agenda(Fact::Down(guard)) { 0.0 } else { settings.toll }
     }
 
     /// An estimate of the way left. Only its differences mean anything in a guided search.
@@ -148,30 +155,35 @@ impl<'w> Stages<'w> {
         self.distance(field, node, terrain, effort).await + offset
     }
 
-    /// The stage of `situation`, which has come about at the state `from` for this `toll`.
+    /// The stage of `world_state`, which has come about at the state `from` for this `toll`.
     pub async fn after(
         &mut self,
         settings: &Settings,
         from: State,
-        situation: Situation,
+        world_state: WorldState,
         toll: f64,
         terrain: &mut Terrain<'_>,
         effort: &mut Effort<'_>,
     ) -> StageId {
-        let (world, key) = (self.tasks.world, key_of(&situation));
-        if let Some(&known) = self.by_situation.get(&key) {
+        let (world, key) = (self.tasks.world, key_of(&world_state));
+        if let Some(&known) = self.by_world_state.get(&key) {
             return known;
         }
-        let (errand, field) = self.field_for(settings, &situation, from.node, terrain, effort).await;
+        let (errand, field) = self.field_for(settings, &world_state, from.node, terrain, effort).await;
         let before = &self[from.stage];
-        let news = situation.facts.iter().filter(|&fact| !before.situation.facts.contains(fact));
+        let news = world_state.facts.iter().filter(|&fact| !before.world_state.facts.contains(fact));
         let news: SmallVec<[Fact; 4]> = news.collect();
         let is_extra = |&fact: &Fact| {
-            fact < world.guards.len() && !world.is_invulnerable(fact) && !self.is_on_agenda(fact)
+            fact.down().is_some_and(|guard| !world.sensor(guard).traits.is_invulnerable)
+                && !self.is_on_agenda(fact)
         };
-        let extras: SmallVec<_> =
-            before.extras.iter().copied().chain(news.iter().copied().filter(is_extra)).collect();
-        let done: Facts = situation.facts.iter().filter(|fact| !is_extra(fact)).collect();
+        let extras: SmallVec<_> = before
+            .extras
+            .iter()
+            .copied()
+            .chain(news.iter().copied().filter(is_extra).filter_map(Fact::down))
+            .collect();
+        let done: Facts = world_state.facts.iter().filter(|fact| !is_extra(fact)).collect();
         let is_called_for = |&task: &Fact| {
             if is_a_lure(world, task) { before.is_heading_for(task) } else { self.is_on_agenda(task) }
         };
@@ -187,16 +199,16 @@ impl<'w> Stages<'w> {
             }
         }
         // Hiding a body may lead far from its guard's ground, and the way back must still count as new.
-        let last_body = extras.last().filter(|_| settings.is_guided() && world.leaves_bodies());
+        let last_body = extras.last().filter(|_| settings.is_guided() && world.rules().leaves_bodies());
         let is_limited =
-            settings.most_takedowns < world.guards.len() || world.def.rules.max_takedowns.is_some();
+            settings.most_takedowns < world.sensors().len() || world.rules().max_takedowns.is_some();
         // Bodies that the same guards will find at about the same time come to the same thing.
-        let witnesses: GuardSet = situation.discoveries.iter().map(|found| found.witness).collect();
+        let witnesses: IdSet<SensorId> = world_state.discoveries.iter().map(|found| found.witness).collect();
         let era = terrain.roadmap.time_to_walk(DEADLINE_ERA);
-        let found_in = situation.discoveries.first().map(|found| (found.time / era) as u64);
+        let found_in = world_state.discoveries.first().map(|found| (found.time / era) as u64);
         let (is_carrying, counted) =
-            (situation.carrying.is_some(), is_limited.then_some(situation.takedowns));
-        self.scenery_entries += situation.scenery.as_ref().map_or(0, |scenery| 4 * scenery.size());
+            (world_state.player.carrying.is_some(), is_limited.then_some(world_state.takedowns));
+        self.scenery_entries += world_state.sight.as_ref().map_or(0, |sight| 4 * sight.size());
         self.stages.push(Stage {
             identity: scrambled((
                 done,
@@ -205,21 +217,21 @@ impl<'w> Stages<'w> {
                 found_in,
                 last_body,
                 counted,
-                situation.resources(),
+                world_state.resources(),
             )),
-            speeds: [false, true].map(|is_crouched| world.speed(is_carrying, is_crouched)),
-            deadline: situation
+            speeds: [false, true].map(|is_crouched| world.player().speed_when(is_carrying, is_crouched)),
+            deadline: world_state
                 .discoveries
                 .first()
                 .map_or(f64::INFINITY, |found| found.time - terrain.safety.margin),
             offset: if offset.is_finite() { offset } else { 0.0 },
-            situation,
+            world_state,
             penalty,
             extras,
             errand,
             field,
         });
-        self.by_situation.insert(key, self.stages.len() as StageId - 1);
+        self.by_world_state.insert(key, self.stages.len() as StageId - 1);
         self.stages.len() as StageId - 1
     }
 
@@ -243,7 +255,7 @@ impl<'w> Stages<'w> {
     async fn field_for(
         &mut self,
         settings: &Settings,
-        situation: &Situation,
+        world_state: &WorldState,
         node: NodeId,
         terrain: &mut Terrain<'_>,
         effort: &mut Effort<'_>,
@@ -252,38 +264,39 @@ impl<'w> Stages<'w> {
         let lifted: Facts = terrain
             .hazards
             .barriers()
-            .filter(|&it| !situation.is_barred_by(world, it) || tasks.may_dare(it))
+            .filter(|&it| !world_state.is_still_blocked(it) || tasks.may_dare(it))
             .collect();
-        effort.spend(world.guards.len() / 8);
+        effort.spend(world.sensors().len() / 8);
         let errands = settings
             .agenda
             .as_ref()
-            .map(|agenda| errands(world, agenda, situation, terrain.roadmap.at(node)));
+            .map(|agenda| errands(world, agenda, world_state, terrain.roadmap.at(node)));
         for errand in errands.unwrap_or_default() {
-            let field = self.field((errand.clone(), lifted.clone()), situation, terrain, effort).await;
+            let field = self.field((errand.clone(), lifted.clone()), world_state, terrain, effort).await;
             if self.distance(field, node, terrain, effort).await.is_finite() {
                 return (errand, field);
             }
         }
         let is_liftable = |&barrier: &Fact| {
-            barrier >= world.guards.len()
-                || world.can_take_down(barrier)
-                || tasks.may_dare(barrier)
-                || world.has_a_switch(barrier)
-                || world.may_be_lured(barrier)
+            barrier.down().is_none_or(|guard| {
+                world.sensor(guard).is_vulnerable()
+                    || tasks.may_dare(barrier)
+                    || world.devices().can_turn_off(guard)
+                    || world.may_be_lured(guard)
+            })
         };
         let liftable = self
             .liftable
             .get_or_insert_with(|| terrain.hazards.barriers().filter(is_liftable).collect())
             .clone();
-        (Errand::Goal, self.field((Errand::Goal, liftable), situation, terrain, effort).await)
+        (Errand::Goal, self.field((Errand::Goal, liftable), world_state, terrain, effort).await)
     }
 
     /// The field of an errand, past these harmless barriers.
     async fn field(
         &mut self,
         key: (Errand, Facts),
-        situation: &Situation,
+        world_state: &WorldState,
         terrain: &mut Terrain<'_>,
         effort: &mut Effort<'_>,
     ) -> usize {
@@ -299,7 +312,7 @@ impl<'w> Stages<'w> {
                     self.hiding_nodes = Some(hiding_nodes(world, roadmap, effort).await);
                 }
                 let has_room = |node: &&NodeId| {
-                    full.count() == 0 || situation.spot_with_room(world, roadmap.at(**node)).is_some()
+                    full.count() == 0 || world_state.spot_with_room(world, roadmap.at(**node)).is_some()
                 };
                 sources.extend(self.hiding_nodes.iter().flatten().filter(has_room));
             }
@@ -313,7 +326,7 @@ impl<'w> Stages<'w> {
                     Vec2::from(place.map(f64::from_bits)),
                     world.device_of(item).map_or(0.0, |it| it.radius),
                 );
-                sources = roadmap.nodes_near(Segment::point(place), radius + world.epsilon, effort).await;
+                sources = roadmap.nodes_near(Segment::point(place), radius + world.epsilon(), effort).await;
             }
         }
         effort.spend(sources.len());
@@ -324,11 +337,12 @@ impl<'w> Stages<'w> {
 }
 
 /// Situations with the same key share a stage.
-fn key_of(situation: &Situation) -> (Facts, u64) {
-    let bodies = situation.discoveries.iter().map(|found| scrambled((found.witness, found.time.to_bits())));
-    let places = situation.places().map(|at| scrambled(at.to_array().map(f64::to_bits)));
-    let rest = scrambled((situation.carrying.is_some(), situation.takedowns, situation.resources()));
-    (situation.facts.clone(), bodies.chain(places).fold(rest, u64::wrapping_add))
+fn key_of(world_state: &WorldState) -> (Facts, u64) {
+    let bodies = world_state.discoveries.iter().map(|found| scrambled((found.witness, found.time.to_bits())));
+    let places = world_state.body_positions().map(|at| scrambled(at.to_array().map(f64::to_bits)));
+    let rest =
+        scrambled((world_state.player.carrying.is_some(), world_state.takedowns, world_state.resources()));
+    (world_state.facts.clone(), bodies.chain(places).fold(rest, u64::wrapping_add))
 }
 
 /// A hash whose sums do not collide, as those of the fast hasher alone would.

@@ -1,5 +1,5 @@
 use ghostrun_world::geometry::Vec2;
-use ghostrun_world::level::World;
+use ghostrun_world::model::World;
 
 use crate::effort::Effort;
 use crate::guide::Hazards;
@@ -22,7 +22,7 @@ impl<'w> Terrain<'w> {
         route: Option<&[Vec2]>,
         effort: &mut Effort<'_>,
     ) -> Option<Self> {
-        effort.lookout.set_slack(grain.slack);
+        effort.visibility.set_slack(grain.slack);
         let roadmap = Roadmap::mesh(world, grain, route, effort).await?;
         Some(Self { roadmap, hazards: Hazards::new(world), safety: Safety::new(world, grain.slack) })
     }
@@ -33,7 +33,7 @@ impl<'w> Terrain<'w> {
         sparseness: Sparseness,
         effort: &mut Effort<'_>,
     ) -> Option<Self> {
-        effort.lookout.set_slack(grain.slack);
+        effort.visibility.set_slack(grain.slack);
         let hazards = Hazards::new(world);
         let tripwires = hazards.tripwires(effort).await;
         let roadmap = Roadmap::sketch(world, grain, sparseness, tripwires, effort).await?;

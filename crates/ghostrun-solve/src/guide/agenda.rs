@@ -5,8 +5,8 @@
 //! on the way to the tasks that lift them. No subsets are tried.
 
 use ghostrun_world::geometry::Rect;
-use ghostrun_world::level::{Effect, World};
-use ghostrun_world::situation::Fact;
+use ghostrun_world::ids::SensorId;
+use ghostrun_world::model::{Effect, Fact, FactMap, World};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -32,7 +32,7 @@ pub enum Means {
 
 impl Means {
     pub fn worth_trying(world: &World) -> &'static [Self] {
-        match world.devices.is_empty() && world.def.player.noisemakers.is_empty() {
+        match world.devices().is_empty() && world.player().noisemakers.is_empty() {
             true => &[Self::Any],
             false => &[Self::Any, Self::NoLures, Self::NoTakedowns, Self::Everything],
         }
@@ -50,9 +50,10 @@ pub async fn agenda<'w>(
     effort: &mut Effort<'w>,
 ) -> Option<Vec<Fact>> {
     let (world, start) = (tasks.world, roadmap.start);
-    let demands: Vec<_> = world.demands().collect();
-    let is_wanted =
-        |&guard: &usize| world.guards[guard].role.is_demanded || world.loot_of(guard).next().is_some();
+    let demands: Vec<_> = world.required_facts().collect();
+    let is_wanted = |&guard: &SensorId| {
+        world.sensor(guard).traits.must_be_down || world.devices().carried_by(guard).next().is_some()
+    };
     let mut flood = Flood {
         tasks,
         means,
@@ -60,10 +61,10 @@ pub async fn agenda<'w>(
         roadmap,
         hazards,
         effort,
-        wanted: (0..world.guards.len()).filter(is_wanted).collect(),
+        wanted: world.sensors().ids().filter(is_wanted).collect(),
         best: PerNode::new((f32::INFINITY, start, None)),
         frontier: Frontier::default(),
-        reached: vec![None; world.disturbed(world.guards.len())],
+        reached: FactMap::new(world, None),
         facts_reached: 0,
         waiting: FxHashMap::default(),
         pending: FxHashMap::default(),
@@ -85,10 +86,10 @@ pub async fn agenda<'w>(
     }
     let goal = goal.filter(|_| is_enough(&flood))?;
     let helps = world
-        .devices
+        .devices()
         .iter()
         .filter(|it| means == Means::Everything && (it.is_a_distraction() || !it.grants.is_empty()));
-    let helps = helps.map(|it| it.fact).filter(|fact| flood.reached[*fact].is_some());
+    let helps = helps.map(|it| it.fact()).filter(|fact| flood.reached[*fact].is_some());
     let facts = demands.iter().copied().chain(helps).collect();
     Some(flood.needed_for(goal, facts).await)
 }
@@ -101,12 +102,11 @@ struct Flood<'a, 'w> {
     hazards: &'a mut Hazards<'w>,
     effort: &'a mut Effort<'w>,
     /// The guards who must go down, or who carry something.
-    wanted: Vec<usize>,
+    wanted: Vec<SensorId>,
     /// The least cost of each node, the node before it, and the link between unless that is a passage.
     best: PerNode<(f32, NodeId, Option<u32>)>,
     frontier: Frontier,
-    /// By fact.
-    reached: Vec<Option<Reached>>,
+    reached: FactMap<Option<Reached>>,
     facts_reached: usize,
     /// Links that cross a barrier which has not been lifted.
     waiting: FxHashMap<Fact, Vec<(NodeId, u32)>>,
@@ -148,39 +148,45 @@ impl Flood<'_, '_> {
     fn tasks_at(&mut self, node: NodeId) -> SmallVec<[Fact; 2]> {
         let (tasks, world, at) = (self.tasks, self.tasks.world, self.roadmap.at(node));
         let is_new = |task: &Fact| self.reached[*task].is_none();
-        let prey = world.prey_in(Rect::around(at, world.longest_reach + world.epsilon));
+        let prey = world
+            .sensors()
+            .vulnerable_in(Rect::around(at, world.sensors().longest_reach() + world.epsilon()));
         let sentries =
-            prey.filter(|&guard| self.means != Means::NoTakedowns && world.guards[guard].keeps_his_post());
-        let is_in_reach = |&guard: &usize| {
-            let watcher = &world.guards[guard];
-            watcher.beat.distance(at) <= tasks.reach(guard) + world.epsilon
-                && watcher.timeline.lasting_legs().iter().any(|leg| tasks.can_fell(guard, leg, at))
+            prey.filter(|&guard| self.means != Means::NoTakedowns && world.sensor(guard).is_stationary());
+        let is_in_reach = |&guard: &SensorId| {
+            let sensor = world.sensor(guard);
+            sensor.patrol_bounds.distance(at) <= tasks.reach(guard) + world.epsilon()
+                && sensor.timeline.lasting_legs().iter().any(|leg| tasks.can_fell(guard, leg, at))
         };
-        let mut found: SmallVec<_> =
-            sentries.chain(self.wanted.iter().copied()).filter(is_new).filter(is_in_reach).collect();
-        if !world.is_basic {
+        let mut found: SmallVec<_> = sentries
+            .chain(self.wanted.iter().copied())
+            .filter(|&guard| is_new(&Fact::Down(guard)))
+            .filter(is_in_reach)
+            .map(Fact::Down)
+            .collect();
+        if !world.is_basic() {
             let devices = world
-                .devices
+                .devices()
                 .iter()
-                .filter(|it| is_new(&it.fact) && !matches!(it.effect, Effect::Convey { .. }));
-            found.extend(devices.filter(|it| tasks.can_use(it, at)).map(|it| it.fact));
+                .filter(|it| is_new(&it.fact()) && !matches!(it.effect, Effect::Convey { .. }));
+            found.extend(devices.filter(|it| tasks.can_use(it, at)).map(|it| it.fact()));
             let hearers = self
                 .hazards
                 .sentries_near(at, tasks.luring_distance())
-                .filter(|&guard| is_new(&world.disturbed(guard)));
-            found.extend(
-                hearers.filter(|&guard| tasks.can_lure(guard, at)).map(|guard| world.disturbed(guard)),
-            );
+                .filter(|&guard| is_new(&Fact::Lured(guard)));
+            found.extend(hearers.filter(|&guard| tasks.can_lure(guard, at)).map(Fact::Lured));
             found.retain(|task| self.means != Means::NoLures || !is_a_lure(world, *task));
         }
-        self.effort.spend((world.devices.len() + self.wanted.len()) / 4);
+        self.effort.spend((world.devices().len() + self.wanted.len()) / 4);
         found
     }
 
     fn carry_out(&mut self, task: Fact, node: NodeId) {
         let world = self.tasks.world;
-        if let Some(need) =
-            world.device_of(task).and_then(|it| it.needs).filter(|it| self.reached[*it].is_none())
+        if let Some(need) = world
+            .device_of(task)
+            .and_then(|device| device.key.map(Fact::Used))
+            .filter(|it| self.reached[*it].is_none())
         {
             return self.pending.entry(need).or_default().push((task, node));
         }
@@ -188,7 +194,7 @@ impl Flood<'_, '_> {
             self.reached[fact].get_or_insert(Reached { order: self.facts_reached, fact, task, node });
             self.facts_reached += 1;
             for (from, link) in
-                self.waiting.remove(&world.disturbed_by(fact).unwrap_or(fact)).unwrap_or_default()
+                self.waiting.remove(&fact.lured().map_or(fact, Fact::Down)).unwrap_or_default()
             {
                 self.offer(from, link);
             }
@@ -201,7 +207,7 @@ impl Flood<'_, '_> {
     /// The first fact that lifted `barrier`.
     #[inline]
     fn lifted(&self, barrier: Fact) -> Option<Reached> {
-        match (self.reached[barrier], self.reached.get(self.tasks.world.disturbed(barrier))) {
+        match (self.reached[barrier], barrier.down().map(|guard| &self.reached[Fact::Lured(guard)])) {
             (Some(down), Some(&Some(lured))) if lured.order < down.order => Some(lured),
             (None, Some(&lured)) => lured,
             (down, _) => down,
@@ -217,20 +223,19 @@ impl Flood<'_, '_> {
         let mut tolls = 0.0;
         let crossed = self.roadmap.link(link).barriers();
         let is_open =
-            self.hazards.watching(to, at, &mut self.effort.lookout).is_empty() && crossed.count() == 0;
+            self.hazards.watching(to, at, &mut self.effort.visibility).is_empty() && crossed.count() == 0;
         for barrier in (!is_open).then(|| self.barriers(to, link)).iter().flatten().copied() {
             let Some(Reached { task, node, .. }) = self.lifted(barrier) else {
                 return self.waiting.entry(barrier).or_default().push((from, link));
             };
             if !self
                 .hazards
-                .watching(from, self.roadmap.at(from), &mut self.effort.lookout)
+                .watching(from, self.roadmap.at(from), &mut self.effort.visibility)
                 .contains(&barrier)
             {
                 let walk_back = (self.roadmap.at(node).distance(at) / self.roadmap.grain.spacing) as f32;
                 cost = cost.max(self.best[node].0 + walk_back);
-                tolls +=
-                    if task < self.tasks.world.guards.len() { self.toll } else { self.toll.min(GENTLE_TOLL) };
+                tolls += if task.down().is_some() { self.toll } else { self.toll.min(GENTLE_TOLL) };
             }
         }
         if cost + tolls < self.best[to].0 {
@@ -247,11 +252,11 @@ impl Flood<'_, '_> {
             while let Some(Reached { fact, task, node, .. }) = facts.pop().and_then(|fact| self.reached[fact])
             {
                 // An item that a guard carries may have to be fetched from where he fell.
-                let item = Some(fact).filter(|_| task < world.guards.len());
+                let item = Some(fact).filter(|_| task.down().is_some());
                 needed.extend(
                     [task].into_iter().chain(item).filter_map(|it| Some((self.reached[it]?.order, it))),
                 );
-                facts.extend(world.device_of(task).and_then(|it| it.needs));
+                facts.extend(world.device_of(task).and_then(|device| device.key.map(Fact::Used)));
                 to_trace.push(node);
             }
             let Some(node) = to_trace.pop() else { break };
@@ -273,14 +278,14 @@ impl Flood<'_, '_> {
         let mut barriers = SmallVec::from_slice(self.hazards.watching(
             node,
             self.roadmap.at(node),
-            &mut self.effort.lookout,
+            &mut self.effort.visibility,
         ));
         for barrier in self.roadmap.link(link).barriers() {
             if !barriers.contains(&barrier) {
                 barriers.push(barrier);
             }
         }
-        if !self.tasks.world.is_basic {
+        if !self.tasks.world.is_basic() {
             barriers.retain(|barrier| !self.tasks.may_dare(*barrier));
         }
         barriers

@@ -1,7 +1,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use ghostrun_world::situation::Facts;
+use ghostrun_world::model::Facts;
 
 use super::Hazards;
 use crate::effort::Effort;
@@ -93,7 +93,7 @@ impl Field {
         };
         if !hazards.is_shunned(node)
             && hazards
-                .watching(node, roadmap.at(node), &mut effort.lookout)
+                .watching(node, roadmap.at(node), &mut effort.visibility)
                 .iter()
                 .all(|&it| self.harmless.contains(it))
         {

@@ -2,9 +2,11 @@ use std::ops::Range;
 
 use ghostrun_world::Detection;
 use ghostrun_world::geometry::{BoxTree, Rect, Segment, Span, Vec2};
-use ghostrun_world::level::World;
-use ghostrun_world::sight::{Lookout, Subject, Track};
-use ghostrun_world::situation::{Fact, Situation};
+use ghostrun_world::ids::SensorId;
+use ghostrun_world::model::{Fact, World};
+use ghostrun_world::senses::Subject;
+use ghostrun_world::state::WorldState;
+use ghostrun_world::visibility::{Track, VisibilityQuery};
 
 use crate::effort::Effort;
 use crate::roadmap::{NodeId, PerNode, Tripwire};
@@ -15,22 +17,23 @@ pub struct Hazards<'w> {
     world: &'w World,
     by_area: BoxTree<Sentry>,
     watchers_of: PerNode<Option<Range<u32>>>,
-    watchers: Vec<usize>,
+    /// For each node in turn, the facts that would take down the sentries who watch it.
+    sensors: Vec<Fact>,
     shunned: PerNode<bool>,
-    untouched: Situation,
+    untouched: WorldState,
 }
 
 impl<'w> Hazards<'w> {
     pub fn new(world: &'w World) -> Self {
         let sentries = Sentry::all(world, Detection::Unseen);
-        let by_area = BoxTree::new(sentries.map(|sentry| (world.guards[sentry.guard].area, sentry)));
+        let by_area = BoxTree::new(sentries.map(|sentry| (world.sensor(sentry.guard).sense_bounds, sentry)));
         Self {
             world,
             by_area,
             watchers_of: PerNode::new(None),
-            watchers: Vec::new(),
+            sensors: Vec::new(),
             shunned: PerNode::new(false),
-            untouched: Situation::new(0.0),
+            untouched: WorldState::new(0.0),
         }
     }
 
@@ -40,7 +43,7 @@ impl<'w> Hazards<'w> {
         for sentry in self.by_area.items() {
             let (mut lines, mut work) = (Vec::new(), 0);
             for ray in sentry.rays(self.world, &mut work) {
-                lines.extend(effort.lookout.out_of_cover(ray).iter().map(|&exposed| ray.part(exposed)));
+                lines.extend(effort.visibility.out_of_cover(ray).iter().map(|&exposed| ray.part(exposed)));
             }
             effort.breathe(work as usize + 3 * lines.len()).await;
             tripwires.extend((!lines.is_empty()).then_some(Tripwire { guard: sentry.guard, lines }));
@@ -61,31 +64,31 @@ impl<'w> Hazards<'w> {
         self.shunned[node]
     }
 
-    pub fn sentries(&self) -> impl Iterator<Item = usize> {
+    pub fn sentries(&self) -> impl Iterator<Item = SensorId> {
         self.by_area.items().iter().map(|sentry| sentry.guard)
     }
 
     pub fn barriers(&self) -> impl Iterator<Item = Fact> {
-        self.sentries().chain(self.world.devices[..self.world.def.doors.len()].iter().map(|door| door.fact))
+        self.sentries().map(Fact::Down).chain(self.world.terrain().doors().ids().map(Fact::Used))
     }
 
     #[inline]
-    pub fn watching(&mut self, node: NodeId, at: Vec2, lookout: &mut Lookout<'_>) -> &[usize] {
+    pub fn watching(&mut self, node: NodeId, at: Vec2, visibility: &mut VisibilityQuery<'_>) -> &[Fact] {
         if self.by_area.items().is_empty() {
             return &[];
         }
-        let watchers =
-            self.watchers_of[node].clone().unwrap_or_else(|| self.find_watchers(node, at, lookout));
-        &self.watchers[watchers.start as usize..watchers.end as usize]
+        let sensors =
+            self.watchers_of[node].clone().unwrap_or_else(|| self.find_watchers(node, at, visibility));
+        &self.sensors[sensors.start as usize..sensors.end as usize]
     }
 
     /// The sentries whose ground is within `reach` of `at`.
-    pub fn sentries_near(&self, at: Vec2, reach: f64) -> impl Iterator<Item = usize> {
+    pub fn sentries_near(&self, at: Vec2, reach: f64) -> impl Iterator<Item = SensorId> {
         self.by_area.near(Rect::around(at, reach)).map(|sentry| sentry.guard)
     }
 
-    fn find_watchers(&mut self, node: NodeId, at: Vec2, lookout: &mut Lookout<'_>) -> Range<u32> {
-        let first = self.watchers.len();
+    fn find_watchers(&mut self, node: NodeId, at: Vec2, visibility: &mut VisibilityQuery<'_>) -> Range<u32> {
+        let first = self.sensors.len();
         let at_first = Track::still(at, Span::new(0.0, 0.0));
         let nearby = self
             .by_area
@@ -93,17 +96,18 @@ impl<'w> Hazards<'w> {
             .filter(|sentry| sentry.always_faces(at))
             .map(|sentry| sentry.guard);
         for guard in nearby {
-            lookout.look_for(Subject::player(self.world.can_crouch()), &self.untouched);
-            if !self.watchers[first..].contains(&guard) && lookout.first_sighting(guard, at_first) != Ok(None)
+            visibility.look_for(Subject::player(self.world.player().can_crouch()), &self.untouched.sight);
+            if !self.sensors[first..].contains(&Fact::Down(guard))
+                && visibility.first_sighting(guard, at_first) != Ok(None)
             {
-                self.watchers.push(guard);
+                self.sensors.push(Fact::Down(guard));
             }
         }
-        if self.watchers.len() > first && lookout.out_of_cover(Segment::point(at)).is_empty() {
-            self.watchers.truncate(first);
+        if self.sensors.len() > first && visibility.out_of_cover(Segment::point(at)).is_empty() {
+            self.sensors.truncate(first);
         }
-        let watchers = first as u32..self.watchers.len() as u32;
-        self.watchers_of[node] = Some(watchers.clone());
-        watchers
+        let sensors = first as u32..self.sensors.len() as u32;
+        self.watchers_of[node] = Some(sensors.clone());
+        sensors
     }
 }

@@ -1,8 +1,7 @@
 //! The nodes at which each kind of errand ends.
 
 use ghostrun_world::geometry::Segment;
-use ghostrun_world::level::{Site, Target, World};
-use ghostrun_world::situation::Fact;
+use ghostrun_world::model::{Fact, Site, World};
 
 use super::Tasks;
 use crate::effort::Effort;
@@ -10,10 +9,10 @@ use crate::roadmap::{NodeId, Roadmap};
 
 pub async fn goal_nodes(world: &World, roadmap: &mut Roadmap<'_>, effort: &mut Effort<'_>) -> Vec<NodeId> {
     let mut nodes = Vec::new();
-    for exit in world.exits() {
-        let target = Target::exit(exit);
-        let near = roadmap.nodes_near(Segment::point(target.at), target.radius + world.epsilon, effort).await;
-        nodes.extend(near.into_iter().filter(|&node| world.can_reach(roadmap.at(node), target)));
+    for &target in world.exits() {
+        let near =
+            roadmap.nodes_near(Segment::point(target.at), target.radius + world.epsilon(), effort).await;
+        nodes.extend(near.into_iter().filter(|&node| world.terrain().can_reach(roadmap.at(node), target)));
     }
     nodes
 }
@@ -21,11 +20,11 @@ pub async fn goal_nodes(world: &World, roadmap: &mut Roadmap<'_>, effort: &mut E
 /// Nodes just inside the outlines of the hiding spots.
 pub async fn hiding_nodes(world: &World, roadmap: &mut Roadmap<'_>, effort: &mut Effort<'_>) -> Vec<NodeId> {
     let mut nodes = Vec::new();
-    for spot in world.hiding_spots.polygons() {
+    for spot in world.terrain().hiding_spots().polygons() {
         for edge in spot.edges() {
             for node in roadmap.nodes_near(edge, roadmap.grain.spacing, effort).await {
                 effort.breathe(spot.corners().len() / 4).await;
-                nodes.extend(spot.contains(roadmap.at(node), world.epsilon).then_some(node));
+                nodes.extend(spot.contains(roadmap.at(node), world.epsilon()).then_some(node));
             }
         }
     }
@@ -40,29 +39,30 @@ pub async fn nodes_for(
     effort: &mut Effort<'_>,
 ) -> Vec<NodeId> {
     let (world, mut nodes) = (tasks.world, Vec::new());
-    if let Some(watcher) = world.guards.get(task) {
-        for leg in watcher.timeline.lasting_legs() {
-            for node in roadmap.nodes_near(leg.path, tasks.reach(task), effort).await {
+    if let Fact::Down(guard) = task {
+        for leg in world.sensor(guard).timeline.lasting_legs() {
+            for node in roadmap.nodes_near(leg.path, tasks.reach(guard), effort).await {
                 effort.breathe(2).await;
-                nodes.extend(tasks.can_fell(task, leg, roadmap.at(node)).then_some(node));
+                nodes.extend(tasks.can_fell(guard, leg, roadmap.at(node)).then_some(node));
             }
         }
         return nodes;
     }
-    let (device, guard) = (world.device_of(task), world.disturbed_by(task));
-    let surroundings: Vec<_> = match (device.map(|it| (it.site, it.radius + world.epsilon)), guard) {
-        (Some((Site::Spot(at), radius)), _) => vec![(Segment::point(at), radius)],
-        (Some((Site::Door(door), radius)), _) => {
-            world.doors.region.polygons()[door].edges().map(|it| (it, radius)).collect()
-        }
-        (Some((Site::Area(area), _)), _) => {
-            world.triggers.polygons()[area].edges().map(|it| (it, tasks.spacing)).collect()
-        }
-        (_, Some(guard)) => {
-            vec![(Segment::point(world.guards[guard].beat.centre()), tasks.luring_distance())]
-        }
-        _ => Vec::new(),
-    };
+    let (device, guard) = (world.device_of(task), task.lured());
+    let surroundings: Vec<_> =
+        match (device.map(|device| (device, device.site, device.radius + world.epsilon())), guard) {
+            (Some((_, Site::Spot(at), radius)), _) => vec![(Segment::point(at), radius)],
+            (Some((device, Site::Door, radius)), _) => {
+                world.terrain().doors().area_of(device.id).edges().map(|it| (it, radius)).collect()
+            }
+            (Some((device, Site::Area, _)), _) => {
+                world.trigger_area(device.id).edges().map(|it| (it, tasks.spacing)).collect()
+            }
+            (_, Some(guard)) => {
+                vec![(Segment::point(world.sensor(guard).patrol_bounds.centre()), tasks.luring_distance())]
+            }
+            _ => Vec::new(),
+        };
     for (path, radius) in surroundings {
         for node in roadmap.nodes_near(path, radius, effort).await {
             effort.breathe(4).await;

@@ -6,10 +6,10 @@ mod needless;
 mod runs;
 mod waits;
 
-use ghostrun_world::check::Audit;
 use ghostrun_world::geometry::Vec2;
-use ghostrun_world::level::World;
-use ghostrun_world::situation::Situation;
+use ghostrun_world::model::World;
+use ghostrun_world::state::WorldState;
+use ghostrun_world::verify::Verifier;
 use ghostrun_world::{Detection, PlanStep};
 
 use crate::effort::Effort;
@@ -39,7 +39,8 @@ pub async fn polish<'w>(
         let Some(end) = passes(world, &polisher.steps, 0, allowed, polisher.effort).await else {
             return polisher.steps;
         };
-        (polisher.allowed, polisher.most_fights) = (end.detection(), end.ledger().fought.len());
+        (polisher.allowed, polisher.most_fights) =
+            (end.player.detection(), end.player.history().fought.len());
     }
     let mut is_settled = false;
     for pass in 0..MOST_PASSES {
@@ -72,17 +73,17 @@ pub async fn passes(
     first_changed: usize,
     allowed: Detection,
     effort: &mut Effort<'_>,
-) -> Option<Situation> {
-    effort.lookout.set_slack(0.0);
-    let mut audit = Audit::new(world, steps, allowed);
+) -> Option<WorldState> {
+    effort.visibility.set_slack(0.0);
+    let mut verifier = Verifier::new(world, steps, allowed);
     for index in 0.. {
         let (checked, work) = match index < first_changed {
-            true => (audit.trust_next(&mut effort.lookout), 1),
-            false => (audit.check_next(&mut effort.lookout), 5),
+            true => (verifier.trust_next(&mut effort.visibility), 1),
+            false => (verifier.check_next(&mut effort.visibility), 5),
         };
         match checked {
             Ok(true) => effort.breathe(work).await,
-            Ok(false) => return Some(audit.situation),
+            Ok(false) => return Some(verifier.world_state),
             Err(_) => break,
         }
     }
@@ -117,10 +118,10 @@ impl Polisher<'_, '_> {
 
     async fn is_valid_from(&mut self, first_changed: usize) -> bool {
         let end = passes(self.world, &self.steps, first_changed, self.allowed, self.effort).await;
-        end.is_some_and(|end| end.ledger().fought.len() <= self.most_fights)
+        end.is_some_and(|end| end.player.history().fought.len() <= self.most_fights)
     }
 
     fn negligible_time(&self) -> f64 {
-        100.0 * self.world.epsilon / self.world.def.player.speed
+        100.0 * self.world.epsilon() / self.world.player().speed
     }
 }

@@ -11,7 +11,7 @@ impl Polisher<'_, '_> {
         for index in (0..self.steps.len()).rev() {
             let is_by_hand = match &self.steps[index].action {
                 None | Some(Action::Drop) => continue,
-                Some(action) if action.victim().is_some() && self.world.def.rules.clear_all => continue,
+                Some(action) if action.victim().is_some() && self.world.rules().clear_all => continue,
                 Some(action) => matches!(action, Action::Takedown(_)),
             };
             let mut steps = self.steps.clone();
@@ -28,7 +28,7 @@ impl Polisher<'_, '_> {
 
     /// Removes turns one at a time, where the player is in view or in a trigger and runs are not straightened.
     pub(super) async fn cut_corners(&mut self) {
-        let is_eventful = self.allowed > Detection::Unseen || !self.world.triggers.is_empty();
+        let is_eventful = self.allowed > Detection::Unseen || !self.world.terrain().triggers().is_empty();
         for index in (1..self.steps.len() - 1).rev().filter(|_| is_eventful) {
             let [before, step, after] = [index - 1, index, index + 1].map(|it| &self.steps[it]);
             if step.action.is_none() && (before.at == step.at) == (step.at == after.at) {

@@ -21,9 +21,11 @@ impl Polisher<'_, '_> {
             let (before, step) = (&self.steps[index - 1], &self.steps[index]);
             let mut actions = self.steps[..index].iter().rev().filter_map(|step| step.action.as_ref());
             let last_action = actions.find(|action| matches!(action, Action::Takedown(_) | Action::Drop));
-            let is_carrying = matches!(last_action, Some(Action::Takedown(_))) && self.world.leaves_bodies();
+            let is_carrying =
+                matches!(last_action, Some(Action::Takedown(_))) && self.world.rules().leaves_bodies();
             let distance = Vec2::from(before.at).distance(step.at.into());
-            let idle = step.t - before.t - distance / self.world.speed(is_carrying, step.crouched);
+            let idle =
+                step.t - before.t - distance / self.world.player().speed_when(is_carrying, step.crouched);
             if idle <= if distance > 0.0 { self.negligible_time() + TIME_ROUNDING * step.t } else { 0.0 } {
                 continue;
             }
@@ -51,7 +53,7 @@ impl Polisher<'_, '_> {
         if !is_valid {
             self.steps[index..].iter_mut().zip(times).for_each(|(step, time)| step.t = time);
         } else if ends_wait
-            && !self.world.is_a_way_through(&self.steps[index - 1])
+            && !self.world.devices().enters_passage(&self.steps[index - 1])
             && (self.steps[index].action.is_none() || self.steps[index - 1].action.is_none())
         {
             let spent = self.steps.remove(index);

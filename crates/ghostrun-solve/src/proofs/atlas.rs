@@ -1,9 +1,8 @@
 //! The cells of a proof, divided as a flood comes to them, and what the guards see of each.
 
 use ghostrun_world::geometry::{BoxTree, HalfPlane, Polygon, Rect, Segment, Span, Spans, Vec2};
-use ghostrun_world::level::World;
-use ghostrun_world::sight::Plot;
-use ghostrun_world::situation::Facts;
+use ghostrun_world::model::{Facts, World};
+use ghostrun_world::visibility::Plot;
 
 use super::clock::{Clock, Vigil};
 use super::partition::{CellId, Partition};
@@ -44,17 +43,17 @@ struct Survey {
 impl<'w> Atlas<'w> {
     pub async fn new(world: &'w World, effort: &mut Effort<'_>) -> Self {
         let tripwires = tripwires(world, effort).await;
-        let anchors = [world.start()].into_iter().chain(world.passages().map(|(_, [_, to], _)| to));
-        let confines = world.confines();
+        let anchors = [world.start()].into_iter().chain(world.devices().passages().map(|(_, [_, to], _)| to));
+        let confines = world.terrain().allowed_bounds();
         let ground =
-            Rect { min: world.bounds.nearest(confines.min), max: world.bounds.nearest(confines.max) };
+            Rect { min: world.bounds().nearest(confines.min), max: world.bounds().nearest(confines.max) };
         let partition = Partition::new(ground.shifted(-Plot::origin(world)), Plot::tolerance(world));
         Self {
             world,
             partition,
             surveys: vec![None],
             tripwires: BoxTree::new(tripwires.into_iter().map(|it| (it.line.extent().grown(it.radius), it))),
-            anchors: anchors.map(|at| (world.bounds.nearest(at) - Plot::origin(world), 0)).collect(),
+            anchors: anchors.map(|at| (world.bounds().nearest(at) - Plot::origin(world), 0)).collect(),
             grain: f64::INFINITY,
             has_doubts: false,
         }
@@ -82,7 +81,7 @@ impl<'w> Atlas<'w> {
         let extent = self.partition.outline(cell).extent();
         let axis = if extent.size().x >= extent.size().y { Vec2::X } else { Vec2::Y };
         let halving = Some(HalfPlane { on: extent.centre(), inward: axis })
-            .filter(|_| extent.size().max_element() > FINEST * self.world.bounds.size().length());
+            .filter(|_| extent.size().max_element() > FINEST * self.world.bounds().size().length());
         let barriers = self.barriers_in(cell, gone, effort);
         let line = match barriers[..] {
             [] if !self.is_doubtful(cell, gone, effort) => None,
@@ -113,11 +112,13 @@ impl<'w> Atlas<'w> {
     fn barriers_in(&self, cell: CellId, gone: &Facts, effort: &mut Effort<'_>) -> Vec<HalfPlane> {
         let (world, outline) = (self.world, self.partition.outline(cell));
         let edges = world
-            .solid
+            .terrain()
+            .solid()
             .near(self.plot(cell).surroundings(0.0))
             .map(|edge| Plot::local(world, edge.segment).0);
         // A screen stops nobody, but each side of its outline may be seen by another guard.
-        let screens = world.veils.screens.near(self.plot(cell).surroundings(0.0)).flat_map(Polygon::edges);
+        let screens =
+            world.occluders().screens.near(self.plot(cell).surroundings(0.0)).flat_map(Polygon::edges);
         let barriers = edges
             .chain(screens.map(|edge| Plot::local(world, edge).0))
             .chain(self.tripwires_near(outline.extent(), gone).map(|it| it.line))
@@ -139,9 +140,10 @@ impl<'w> Atlas<'w> {
     /// The fractions of `border` at which the player can be.
     pub fn open_parts(&self, border: Segment, gone: &Facts, effort: &mut Effort<'_>) -> Spans {
         let (world, mut open) = (self.world, Spans::from(Span::WHOLE));
-        let around = border.extent().shifted(Plot::origin(world)).grown(world.clearance() + world.epsilon);
-        let edges = world.solid.near(around).map(|edge| Plot::local(world, edge.segment));
-        let walls = edges.map(|(edge, rounding)| (edge, world.clearance() - rounding));
+        let around =
+            border.extent().shifted(Plot::origin(world)).grown(world.terrain().clearance() + world.epsilon());
+        let edges = world.terrain().solid().near(around).map(|edge| Plot::local(world, edge.segment));
+        let walls = edges.map(|(edge, rounding)| (edge, world.terrain().clearance() - rounding));
         for (barrier, radius) in
             walls.chain(self.tripwires_near(border.extent(), gone).map(|it| (it.line, it.radius)))
         {
@@ -161,39 +163,44 @@ impl<'w> Atlas<'w> {
     /// The stretches of the clock's time in which some of `cell` may be unseen.
     pub fn windows(&mut self, cell: CellId, clock: &Clock, gone: &Facts, effort: &mut Effort<'_>) -> Spans {
         let world = self.world;
-        let vigils = self.survey(cell, effort).vigils.iter().filter(|vigil| !gone.contains(vigil.guard));
+        let vigils =
+            self.survey(cell, effort).vigils.iter().filter(|vigil| !gone.down().contains(vigil.guard));
         clock.windows(world, vigils, effort)
     }
 
     fn is_doubtful(&mut self, cell: CellId, gone: &Facts, effort: &mut Effort<'_>) -> bool {
         let world = self.world;
         let Survey { is_cramped, vigils } = self.survey(cell, effort);
-        let mut vigils = vigils.iter().filter(|vigil| !gone.contains(vigil.guard));
+        let mut vigils = vigils.iter().filter(|vigil| !gone.down().contains(vigil.guard));
         if vigils.clone().any(|vigil| vigil.is_unbroken(world)) {
             return false;
         }
         let (by_sight, reach, is_cramped) =
-            (vigils.any(|vigil| vigil.is_doubtful), world.longest_reach, *is_cramped);
+            (vigils.any(|vigil| vigil.is_doubtful), world.sensors().longest_reach(), *is_cramped);
         let around = self.plot(cell).surroundings(reach);
         let is_prey = |guard| {
-            world.can_take_down(guard) && !gone.contains(guard) && world.guards[guard].beat.overlaps(&around)
+            world.sensor(guard).is_vulnerable()
+                && !gone.down().contains(guard)
+                && world.sensor(guard).patrol_bounds.overlaps(&around)
         };
-        by_sight || is_cramped || world.guards_near(around).any(is_prey)
+        by_sight || is_cramped || world.sensors().near(around).any(is_prey)
     }
 
     fn survey(&mut self, cell: CellId, effort: &mut Effort<'_>) -> &Survey {
         let (world, plot) = (self.world, Plot::new(self.world, self.partition.outline(cell)));
         self.surveys[cell].get_or_insert_with(|| {
-            let work = &mut effort.lookout.work;
-            let cover = plot.share_in(&world.cover, work);
+            let work = &mut effort.visibility.work;
+            let cover = plot.share_in(world.terrain().cover(), work);
             let vigils = world
-                .guards_near(plot.surroundings(0.0))
+                .sensors()
+                .near(plot.surroundings(0.0))
                 .filter_map(|guard| vigil(world, &plot, cover, guard, work))
                 .collect();
-            let radius = world.def.player.radius;
+            let radius = world.player().radius;
             let is_cramped = radius > 0.0
                 && world
-                    .solid
+                    .terrain()
+                    .solid()
                     .near(plot.surroundings(radius))
                     .any(|edge| plot.comes_within(edge.segment, radius));
             Survey { is_cramped, vigils }

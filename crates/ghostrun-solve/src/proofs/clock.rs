@@ -4,9 +4,9 @@
 //! slack in speed and by what the flood has ignored. In them he never exceeds his top speed.
 
 use ghostrun_world::geometry::{Span, Spans};
-use ghostrun_world::level::World;
+use ghostrun_world::ids::{IdSet, SensorId};
+use ghostrun_world::model::World;
 use ghostrun_world::patrol::{FOREVER, TIME_ROUNDING, common_period, is_multiple};
-use ghostrun_world::situation::GuardSet;
 
 use super::most_gained;
 use crate::effort::Effort;
@@ -20,7 +20,7 @@ const HELD_BACK: f64 = 0.2;
 
 /// When one guard sees all of one cell.
 pub struct Vigil {
-    pub guard: usize,
+    pub guard: SensorId,
     pub opening: Spans,
     /// Timed from the start of his cycle.
     pub cycle: Spans,
@@ -30,19 +30,19 @@ pub struct Vigil {
 impl Vigil {
     /// Whether the player is never allowed in the cell.
     pub fn is_unbroken(&self, world: &World) -> bool {
-        let timeline = &world.guards[self.guard].timeline;
-        if world.supposition.margin >= FOREVER {
+        let timeline = &world.sensor(self.guard).timeline;
+        if world.assumptions().margin >= FOREVER {
             return !self.opening.is_empty() || !self.cycle.is_empty();
         }
         let fills = |times: &Spans, end: f64| end == 0.0 || times[..] == [Span::new(0.0, end)];
-        let opening_end = timeline.opening().last().map_or(0.0, |leg| leg.time.to);
-        fills(&self.opening, opening_end) && fills(&self.cycle, timeline.period())
+        let prefix_end = timeline.prefix().last().map_or(0.0, |leg| leg.time.to);
+        fills(&self.opening, prefix_end) && fills(&self.cycle, timeline.period())
     }
 }
 
 pub struct Clock {
     /// The others count only where they never look away.
-    pub followed: GuardSet,
+    pub followed: IdSet<SensorId>,
     /// No later time is looked at.
     pub end: f64,
     /// From `end`, time goes back by this much.
@@ -60,11 +60,11 @@ impl Clock {
     /// The clocks worth trying: one that follows nobody, one that loops with each period, and one that runs
     /// to the time limit.
     pub fn all(world: &World, grain: f64) -> impl Iterator<Item = Self> {
-        let (held_back, margin) = (HELD_BACK * grain, world.supposition.margin);
+        let (held_back, margin) = (HELD_BACK * grain, world.assumptions().margin);
         let lead = (most_gained(world) + held_back) / world.fastest_speed();
         let limit = (world.latest_finish() + lead).min(FOREVER);
         let timeless = move || Self {
-            followed: GuardSet::default(),
+            followed: IdSet::default(),
             end: FOREVER,
             period: None,
             forgets_from: 0.0,
@@ -72,10 +72,10 @@ impl Clock {
             held_back,
             must_finish: true,
         };
-        let timeline = |guard: usize| &world.guards[guard].timeline;
+        let timeline = |guard: SensorId| &world.sensor(guard).timeline;
         // With an endless margin, whatever is ever seen is always shut.
-        let is_restless = |&guard: &usize| timeline(guard).fixed_pose().is_none() && margin < FOREVER;
-        let restless: Vec<_> = (0..world.guards.len()).filter(is_restless).collect();
+        let is_restless = |&guard: &SensorId| timeline(guard).fixed_pose().is_none() && margin < FOREVER;
+        let restless: Vec<_> = world.sensors().ids().filter(is_restless).collect();
         let mut periods: Vec<_> =
             restless.iter().map(|&it| timeline(it).period()).filter(|&it| it > lead).collect();
         periods.sort_by(f64::total_cmp);
@@ -86,18 +86,21 @@ impl Clock {
         let rests = move |guard| timeline(guard).period() == 0.0;
         let can_follow =
             move |guard, end: f64| rests(guard) || end + margin <= MOST_LAPS * timeline(guard).period();
-        let followed: GuardSet = restless.iter().copied().filter(|&guard| can_follow(guard, limit)).collect();
+        let followed: IdSet<SensorId> =
+            restless.iter().copied().filter(|&guard| can_follow(guard, limit)).collect();
         let settled =
-            followed.iter().map(|guard| timeline(guard).opening_end() + margin + lead).fold(0.0, f64::max);
+            followed.iter().map(|guard| timeline(guard).prefix_end() + margin + lead).fold(0.0, f64::max);
         let forgets_from = if limit < FOREVER { f64::INFINITY } else { settled };
         let straight =
             (forgets_from > 0.0).then(|| Self { followed, end: limit, forgets_from, ..timeless() });
         let looping = periods.into_iter().filter_map(move |period| {
-            let keeps_time = |&guard: &usize| rests(guard) || is_multiple(period, timeline(guard).period());
+            let keeps_time =
+                |&guard: &SensorId| rests(guard) || is_multiple(period, timeline(guard).period());
             // An opening of ages would make the laps of the others too many to follow.
-            let is_soon_settled = |&guard: &usize| timeline(guard).opening_end() <= MOST_LAPS / 2.0 * period;
+            let is_soon_settled =
+                |&guard: &SensorId| timeline(guard).prefix_end() <= MOST_LAPS / 2.0 * period;
             let members = restless.iter().copied().filter(keeps_time).filter(is_soon_settled);
-            let settled = members.clone().map(|guard| timeline(guard).opening_end()).fold(0.0, f64::max);
+            let settled = members.clone().map(|guard| timeline(guard).prefix_end()).fold(0.0, f64::max);
             let end = settled + margin + 2.0 * lead + period;
             let followed = members.filter(|&guard| can_follow(guard, end)).collect();
             (end < limit).then_some(Self { followed, end, period: Some(period), ..timeless() })
@@ -116,7 +119,7 @@ impl Clock {
         vigils: impl Iterator<Item = &'a Vigil>,
         effort: &mut Effort<'_>,
     ) -> Spans {
-        let (margin, mut shut) = (world.supposition.margin, Spans::default());
+        let (margin, mut shut) = (world.assumptions().margin, Spans::default());
         // Legs and laps that meet but for rounding are joined, as the check joins them.
         let blur = 0.2 * TIME_ROUNDING;
         let mut add =
@@ -128,9 +131,9 @@ impl Clock {
             if !self.followed.contains(vigil.guard) {
                 continue;
             }
-            let timeline = &world.guards[vigil.guard].timeline;
+            let timeline = &world.sensor(vigil.guard).timeline;
             vigil.opening.iter().for_each(|&span| add(span));
-            let starts = (0..).map(|lap| timeline.opening_end() + f64::from(lap) * timeline.period());
+            let starts = (0..).map(|lap| timeline.prefix_end() + f64::from(lap) * timeline.period());
             for start in starts.take_while(|&start| !vigil.cycle.is_empty() && start <= self.end + margin) {
                 vigil.cycle.iter().for_each(|span| add(span.shifted(start)));
                 effort.spend(vigil.cycle.len());

@@ -5,15 +5,15 @@ use std::collections::BinaryHeap;
 use std::ops::{ControlFlow, Range};
 
 use ghostrun_world::geometry::{Segment, Span, Vec2};
-use ghostrun_world::level::{Target, World};
+use ghostrun_world::ids::{DeviceId, IdSet, SensorId};
+use ghostrun_world::model::{Facts, World};
 use ghostrun_world::patrol::Leg;
-use ghostrun_world::sight::{Plot, Share};
-use ghostrun_world::situation::{Facts, GuardSet};
+use ghostrun_world::visibility::{Plot, Share};
 use rustc_hash::FxHashMap;
 
+use super::actions::{may_reach, may_take_down, may_use};
 use super::atlas::{Atlas, TooFine};
 use super::clock::{Clock, ROUNDING};
-use super::deeds::{may_reach, may_take_down, may_use};
 use super::front::Front;
 use super::partition::CellId;
 use crate::effort::Effort;
@@ -45,14 +45,14 @@ pub struct Reach {
     pub has_goal: bool,
     pub has_spot: bool,
     /// The guards whom he might take down.
-    pub prey: GuardSet,
+    pub prey: IdSet<SensorId>,
     /// The devices that he might get near enough to.
-    pub devices: Facts,
+    pub devices: IdSet<DeviceId>,
 }
 
 impl Reach {
     fn everything(world: &World) -> Self {
-        let prey = (0..world.guards.len()).filter(|&guard| world.can_take_down(guard)).collect();
+        let prey = world.sensors().ids().filter(|&guard| world.sensor(guard).is_vulnerable()).collect();
         Self {
             cells: Vec::new(),
             is_everything: true,
@@ -60,7 +60,7 @@ impl Reach {
             has_goal: true,
             has_spot: true,
             prey,
-            devices: world.devices.iter().map(|it| it.fact).collect(),
+            devices: world.devices().ids().collect(),
         }
     }
 }
@@ -138,7 +138,7 @@ impl Flood<'_, '_> {
         let (at, cell) = self.atlas.anchors[0];
         let start = self.settle(cell).next().filter(|&state| self.states[state].window.from <= 0.0);
         start.into_iter().for_each(|state| self.offer(state, Front::among(&[at], 0.0)));
-        let mut patience = PATIENCE * self.world.bounds.size().length() / self.atlas.grain;
+        let mut patience = PATIENCE * self.world.bounds().size().length() / self.atlas.grain;
         while let Some(Reverse((_, state))) = self.queue.pop() {
             let fronts = self.fronts;
             self.expand(state).await?;
@@ -193,8 +193,8 @@ impl Flood<'_, '_> {
         let world = self.world;
         // A clock that wraps round has no later or earlier.
         let earliest = if self.clock.period.is_some() { 0.0 } else { front.earliest };
-        for (anchor, (device, ..)) in (1..).zip(world.passages()) {
-            if may_use(world, &self.atlas.plot(cell), device, self.gone, &mut self.effort.lookout.work) {
+        for (anchor, (device, ..)) in (1..).zip(world.devices().passages()) {
+            if may_use(world, &self.atlas.plot(cell), device, self.gone, &mut self.effort.visibility.work) {
                 let (end, cell) = self.atlas.anchors[anchor];
                 for state in self.settle(cell) {
                     let window = self.states[state].window;
@@ -238,9 +238,9 @@ impl Flood<'_, '_> {
         }
         let world = self.world;
         let way = |(at, radius): (Vec2, f64)| {
-            outline.extent().distance(at - Plot::origin(world)) - radius - 3.0 * world.epsilon
+            outline.extent().distance(at - Plot::origin(world)) - radius - 3.0 * world.epsilon()
         };
-        let way_left = world.ways_out().map(way).fold(f64::INFINITY, f64::min);
+        let way_left = world.exits_and_entrances().map(way).fold(f64::INFINITY, f64::min);
         let finish = front.earliest + if clock.must_finish { way_left.max(0.0) } else { 0.0 };
         if clock.ends_at_the_limit() && finish * (1.0 - ROUNDING) > clock.end * self.speed {
             self.reach.is_partial |= clock.must_finish;
@@ -292,12 +292,18 @@ impl Flood<'_, '_> {
         }
         self.exits_of.insert(cell, first..self.exits.len());
         self.reach.cells.push(cell);
-        let spots = &self.world.hiding_spots;
+        let spots = self.world.terrain().hiding_spots();
         self.reach.has_spot |=
-            self.atlas.plot(cell).share_in(spots, &mut self.effort.lookout.work) != Share::None;
-        for device in &self.world.devices {
-            if may_use(self.world, &self.atlas.plot(cell), device, self.gone, &mut self.effort.lookout.work) {
-                self.reach.devices.insert(device.fact);
+            self.atlas.plot(cell).share_in(spots, &mut self.effort.visibility.work) != Share::None;
+        for device in self.world.devices().iter() {
+            if may_use(
+                self.world,
+                &self.atlas.plot(cell),
+                device,
+                self.gone,
+                &mut self.effort.visibility.work,
+            ) {
+                self.reach.devices.insert(device.id);
             }
         }
         Ok(first..self.exits.len())
@@ -305,10 +311,10 @@ impl Flood<'_, '_> {
 
     fn note_goal(&mut self, cell: CellId, window: Span, front: &Front) {
         let (world, plot) = (self.world, self.atlas.plot(cell));
-        self.reach.has_goal |= world.exits().any(|exit| {
-            let (target, work) = (Target::exit(exit), &mut self.effort.lookout.work);
+        self.reach.has_goal |= world.exits().iter().any(|&target| {
+            let work = &mut self.effort.visibility.work;
             may_reach(world, &plot, target, Segment::point(target.at), self.gone, work)
-                && front.arrival_at(target.at - Plot::origin(world), target.radius + 3.0 * world.epsilon)
+                && front.arrival_at(target.at - Plot::origin(world), target.radius + 3.0 * world.epsilon())
                     <= window.to
         });
     }
@@ -316,30 +322,37 @@ impl Flood<'_, '_> {
     /// `time` holds the true times at which the player can be in `cell`.
     fn note_prey(&mut self, cell: CellId, time: Span) {
         let (world, plot) = (self.world, self.atlas.plot(cell));
-        let around = plot.surroundings(world.longest_reach + 3.0 * world.epsilon);
-        for guard in world.guards_near(around).filter(|_| world.longest_reach > 0.0) {
-            let watcher = &world.guards[guard];
-            if !world.can_take_down(guard)
-                || self.gone.contains(guard)
+        let around = plot.surroundings(world.sensors().longest_reach() + 3.0 * world.epsilon());
+        for guard in world.sensors().near(around).filter(|_| world.sensors().longest_reach() > 0.0) {
+            let sensor = world.sensor(guard);
+            if !world.sensor(guard).is_vulnerable()
+                || self.gone.down().contains(guard)
                 || self.reach.prey.contains(guard)
-                || !watcher.beat.overlaps(&around)
+                || !sensor.patrol_bounds.overlaps(&around)
             {
                 continue;
             }
             let time = Span::new(time.from.max(0.0) * (1.0 - ROUNDING), time.to * (1.0 + ROUNDING));
             let mut is_exposed = |leg: &Leg| {
-                may_take_down(world, &plot, (guard, leg), time.from, self.gone, &mut self.effort.lookout.work)
+                may_take_down(
+                    world,
+                    &plot,
+                    (guard, leg),
+                    time.from,
+                    self.gone,
+                    &mut self.effort.visibility.work,
+                )
             };
-            let time = Span::new(time.from, time.to.min(watcher.timeline.a_lap_after(time.from)));
+            let time = Span::new(time.from, time.to.min(sensor.timeline.a_lap_after(time.from)));
             let is_prey = match self.clock.followed.contains(guard) {
                 true => {
                     let visit = |leg: &Leg| match is_exposed(&leg.part(leg.fractions(time))) {
                         true => ControlFlow::Break(()),
                         false => ControlFlow::Continue(()),
                     };
-                    watcher.timeline.visit_legs(time, visit) != Ok(None)
+                    sensor.timeline.visit_legs(time, visit) != Ok(None)
                 }
-                false => watcher.timeline.all_legs().any(is_exposed),
+                false => sensor.timeline.all_legs().any(is_exposed),
             };
             if is_prey {
                 self.reach.prey.insert(guard);

@@ -2,10 +2,11 @@
 
 use ghostrun_world::Level;
 use ghostrun_world::geometry::{Segment, Vec2};
+use ghostrun_world::model::{Fact, World};
 
+use super::actions::most_takedowns_while_roaming;
 use super::atlas::TooFine;
 use super::clock::Clock;
-use super::deeds::most_takedowns_while_roaming;
 use super::flood::{Reach, Until};
 use super::{PICTURE_GRAIN, Prover, beatable_guards};
 use crate::effort::run_while;
@@ -17,17 +18,17 @@ pub fn reachable_ground(
     known: Option<Vec<Vec<Vec2>>>,
     may_go_on: impl FnMut() -> bool,
 ) -> Option<Vec<Vec<Vec2>>> {
-    let (world, mut smallest) = (level.world(), known);
+    let (world, mut smallest) = (World::of(level), known);
     let task = async {
         let mut prover = Prover::new(world).await;
-        prover.atlas.grain = PICTURE_GRAIN * world.bounds.size().length();
+        prover.atlas.grain = PICTURE_GRAIN * world.bounds().size().length();
         for clock in Clock::all(world, prover.atlas.grain) {
             let Ok(reach) = prover.roam(&Clock { must_finish: false, ..clock }).await else { return };
             let ground = prover.atlas.outlines(&reach.cells);
             if !reach.is_partial && smallest.as_ref().is_none_or(|it| area(&ground) < area(it)) {
                 smallest = Some(ground);
             }
-            if !reach.has_goal && world.def.rules.time_limit.is_none() {
+            if !reach.has_goal && world.rules().time_limit.is_none() {
                 return;
             }
         }
@@ -49,7 +50,7 @@ impl Prover<'_> {
             // A player who cannot get rid of a body can still walk about with it.
             let is_stuck = self.disposable(clock, &gone, &reach).await?.is_empty();
             rounds_left = if is_stuck { 0 } else { rounds_left - 1 };
-            reach.prey.iter().for_each(|guard| gone.insert(guard));
+            reach.prey.iter().for_each(|guard| gone.insert(Fact::Down(guard)));
         }
     }
 }

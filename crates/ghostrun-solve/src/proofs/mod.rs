@@ -1,8 +1,8 @@
 //! Proofs that a level has no plan. `docs/design/proofs.md` gives the argument that each part here carries out.
 
+mod actions;
 mod atlas;
 mod clock;
-mod deeds;
 mod flood;
 mod front;
 mod ground;
@@ -11,15 +11,15 @@ mod plain;
 mod watch;
 
 use ghostrun_world::geometry::Vec2;
-use ghostrun_world::level::{Site, World};
-use ghostrun_world::situation::{Fact, Facts, GuardSet};
+use ghostrun_world::ids::{IdSet, SensorId};
+use ghostrun_world::model::{Fact, Facts, Site, World};
 use ghostrun_world::text::{count, quoted};
 use ghostrun_world::{Bodies, Detection, Level, limits};
 
 use crate::effort::{Effort, run_while};
+use actions::{may_fight, most_takedowns, most_takedowns_while_roaming};
 use atlas::{Atlas, TooFine};
 use clock::Clock;
-use deeds::{may_fight, most_takedowns, most_takedowns_while_roaming};
 use flood::{Reach, Until, flood};
 pub use ground::reachable_ground;
 pub use plain::{is_best, plain_cause};
@@ -41,7 +41,7 @@ pub struct Proof {
     /// Convex shapes that hold all the ground that the player can reach unseen, if that was worked out.
     pub ground: Option<Vec<Vec<Vec2>>>,
     /// No other guard is ever taken down. `None` if that was not worked out.
-    pub within_reach: Option<GuardSet>,
+    pub within_reach: Option<IdSet<SensorId>>,
 }
 
 impl From<String> for Proof {
@@ -68,14 +68,14 @@ pub(crate) async fn by_exhaustion(world: &World) -> Option<Proof> {
 
 /// Looks for a proof alone, with no search beside it. `may_go_on` is asked before each slice of work.
 pub fn prove(level: &Level, may_go_on: impl FnMut() -> bool) -> Option<Proof> {
-    plain_cause(level.world())
+    plain_cause(World::of(level))
         .map(Proof::from)
-        .or_else(|| run_while(by_exhaustion(level.world()), may_go_on)?)
+        .or_else(|| run_while(by_exhaustion(World::of(level)), may_go_on)?)
 }
 
 /// No other guard can ever be taken down.
-pub fn guards_within_reach(level: &Level, may_go_on: impl FnMut() -> bool) -> Option<GuardSet> {
-    let task = async { Prover::new(level.world()).await.at_grain(PICTURE_GRAIN).await.ok()? };
+pub fn guards_within_reach(level: &Level, may_go_on: impl FnMut() -> bool) -> Option<IdSet<SensorId>> {
+    let task = async { Prover::new(World::of(level)).await.at_grain(PICTURE_GRAIN).await.ok()? };
     run_while(task, may_go_on)??.within_reach
 }
 
@@ -93,7 +93,7 @@ impl<'w> Prover<'w> {
 
     /// Tries each clock, with doubtful cells cut down to this `share` of the level's size.
     async fn at_grain(&mut self, share: f64) -> Result<Option<Proof>, TooFine> {
-        self.atlas.grain = share * self.world.bounds.size().length();
+        self.atlas.grain = share * self.world.bounds().size().length();
         for clock in Clock::all(self.world, self.atlas.grain) {
             if let Some(proof) = self.attempt(&clock).await? {
                 return Ok(Some(proof));
@@ -120,22 +120,26 @@ impl<'w> Prover<'w> {
     }
 
     /// The `opponents`, and the guards whom a noisemaker could lure.
-    fn gone_at_first(&self, opponents: &GuardSet) -> Facts {
-        let is_gone = |&guard: &usize| opponents.contains(guard) || self.world.may_lure_by_a_throw(guard);
-        (0..self.world.guards.len()).filter(is_gone).collect()
+    fn gone_at_first(&self, opponents: &IdSet<SensorId>) -> Facts {
+        let is_gone = |&guard: &SensorId| opponents.contains(guard) || self.world.may_lure_by_a_throw(guard);
+        self.world.sensors().ids().filter(is_gone).map(Fact::Down).collect()
     }
 
     /// Those of the `opponents` who could be fought from some ground that the player reaches if he beats them all.
-    async fn opponents_in_line(&mut self, clock: &Clock, opponents: &GuardSet) -> Result<GuardSet, TooFine> {
+    async fn opponents_in_line(
+        &mut self,
+        clock: &Clock,
+        opponents: &IdSet<SensorId>,
+    ) -> Result<IdSet<SensorId>, TooFine> {
         let mut gone = self.gone_at_first(opponents);
         let reach = loop {
             let (reach, known) = (self.spread(clock, &mut gone, Until::Done).await?, gone.count());
-            reach.prey.iter().for_each(|guard| gone.insert(guard));
+            reach.prey.iter().for_each(|guard| gone.insert(Fact::Down(guard)));
             if gone.count() == known {
                 break reach;
             }
         };
-        let mut in_line = GuardSet::default();
+        let mut in_line = IdSet::default();
         for guard in opponents.iter() {
             let mut may_be = reach.is_everything;
             for &cell in &reach.cells {
@@ -145,7 +149,7 @@ impl<'w> Prover<'w> {
                         &self.atlas.plot(cell),
                         guard,
                         &gone,
-                        &mut self.effort.lookout.work,
+                        &mut self.effort.visibility.work,
                     );
                 self.effort.breathe(1).await;
             }
@@ -161,12 +165,12 @@ impl<'w> Prover<'w> {
     async fn attempt_without(
         &mut self,
         clock: &Clock,
-        opponents: &GuardSet,
+        opponents: &IdSet<SensorId>,
     ) -> Result<Option<Proof>, TooFine> {
         let (world, most) = (self.world, most_takedowns(self.world));
-        let guards = || 0..world.guards.len();
+        let guards = || world.sensors().ids();
         let (mut sets, mut ground) = (vec![(self.gone_at_first(opponents), 0)], Some(Vec::new()));
-        let (mut proof, mut ever_gone, mut next) = (None::<Proof>, Facts::default(), 0);
+        let (mut proof, mut ever_gone, mut next) = (None::<Proof>, IdSet::default(), 0);
         while let Some((mut gone, mut takedowns)) = sets.get(next).cloned() {
             next += 1;
             let (reach, victims) = loop {
@@ -176,20 +180,23 @@ impl<'w> Prover<'w> {
                 }
                 let victims =
                     if takedowns < most { self.disposable(clock, &gone, &reach).await? } else { Vec::new() };
-                let standing =
-                    guards().filter(|&guard| world.can_take_down(guard) && !gone.contains(guard)).count();
+                let standing = guards()
+                    .filter(|&guard| world.sensor(guard).is_vulnerable() && !gone.down().contains(guard))
+                    .count();
                 if victims.is_empty() || victims.len() > 1 && most - takedowns < standing {
                     break (reach, victims);
                 }
                 takedowns += victims.len();
-                victims.into_iter().for_each(|guard| gone.insert(guard));
+                victims.into_iter().for_each(|guard| gone.insert(Fact::Down(guard)));
             };
             // The flood has not followed a player who carries a body that he cannot get rid of.
             let is_whole = !reach.is_partial
                 && (takedowns >= most_takedowns_while_roaming(world) || victims.len() == reach.prey.count());
             ground = ground.filter(|_| is_whole);
             ground.iter_mut().for_each(|it| it.extend(self.atlas.outlines(&reach.cells)));
-            for set in victims.into_iter().map(|guard| (gone.iter().chain([guard]).collect(), takedowns + 1))
+            for set in victims
+                .into_iter()
+                .map(|guard| (gone.iter().chain([Fact::Down(guard)]).collect(), takedowns + 1))
             {
                 sets.extend((!sets.contains(&set)).then_some(set));
             }
@@ -205,7 +212,7 @@ impl<'w> Prover<'w> {
                 (is_at_the_limit || sets.len() > 1).then_some(most),
             );
             proof.get_or_insert_with(|| reason.into());
-            gone.iter().for_each(|fact| ever_gone.insert(fact));
+            ever_gone.extend(gone.down().iter());
         }
         Ok(proof.map(|proof| Proof { ground, within_reach: Some(ever_gone), ..proof }))
     }
@@ -218,22 +225,25 @@ impl<'w> Prover<'w> {
                 if until == Until::Goal && first_unmet(world, gone).is_some() { Until::Done } else { until };
             let (reach, known) =
                 (flood(world, &mut self.atlas, clock, gone, until, &mut self.effort).await?, gone.count());
-            for device in &world.devices {
+            for device in world.devices().iter() {
                 let is_at_hand = match device.site {
-                    Site::Guard(guard) => gone.contains(guard) && can_fall(world, guard),
-                    _ => reach.devices.contains(device.fact),
+                    Site::Guard(guard) => gone.down().contains(guard) && can_fall(world, guard),
+                    _ => reach.devices.contains(device.id),
                 };
                 if is_at_hand
-                    && !gone.contains(device.fact)
-                    && device.needs.is_none_or(|need| gone.contains(need))
+                    && !gone.contains(device.fact())
+                    && device.key.is_none_or(|key| gone.used().contains(key))
                 {
-                    let lured = (0..world.guards.len()).filter(|&guard| world.may_lure(device, guard));
+                    let lured = world
+                        .sensors()
+                        .ids()
+                        .filter(|&guard| device.may_lure(guard, world.sensor(guard).traits.hears));
                     device
                         .grants
                         .iter()
                         .copied()
-                        .chain(lured)
-                        .chain([device.fact])
+                        .chain(lured.map(Fact::Down))
+                        .chain([device.fact()])
                         .for_each(|fact| gone.insert(fact));
                 }
             }
@@ -252,13 +262,13 @@ impl<'w> Prover<'w> {
         clock: &Clock,
         gone: &Facts,
         reach: &Reach,
-    ) -> Result<Vec<usize>, TooFine> {
+    ) -> Result<Vec<SensorId>, TooFine> {
         let mut victims = Vec::new();
         for guard in reach.prey.iter() {
-            let mut with_him = gone.iter().chain([guard]).collect();
-            if self.world.def.rules.bodies != Bodies::HidingSpots
+            let mut with_him = gone.iter().chain([Fact::Down(guard)]).collect();
+            if self.world.rules().bodies != Bodies::HidingSpots
                 || reach.has_spot
-                || self.world.guards[guard].role.shot_range > 0.0
+                || self.world.sensor(guard).traits.shot_range > 0.0
                 || self.spread(clock, &mut with_him, Until::Spot).await?.has_spot
             {
                 victims.push(guard);
@@ -270,25 +280,30 @@ impl<'w> Prover<'w> {
 
 /// How far the guards whom a flood has not removed let the player be noticed. It removes all whom he could fight.
 fn without_fights(world: &World) -> Detection {
-    world.tolerance.min(Detection::Glimpsed)
+    world.rules().max_detection.min(Detection::Glimpsed)
 }
 
-fn beatable_guards(world: &World) -> GuardSet {
-    (0..world.guards.len()).filter(|&guard| world.guards[guard].role.can_be_beaten(world.tolerance)).collect()
+fn beatable_guards(world: &World) -> IdSet<SensorId> {
+    world
+        .sensors()
+        .ids()
+        .filter(|&guard| world.sensor(guard).traits.can_be_beaten(world.rules().max_detection))
+        .collect()
 }
 
 fn first_unmet(world: &World, gone: &Facts) -> Option<Fact> {
-    world.demands().find(|&fact| !gone.contains(fact))
+    world.required_facts().find(|&fact| !gone.contains(fact))
 }
 
 /// Whether a take-down or a fight can bring `guard` down.
-fn can_fall(world: &World, guard: usize) -> bool {
-    world.can_take_down(guard) || world.guards[guard].role.can_be_beaten(world.tolerance)
+fn can_fall(world: &World, guard: SensorId) -> bool {
+    world.sensor(guard).is_vulnerable()
+        || world.sensor(guard).traits.can_be_beaten(world.rules().max_detection)
 }
 
 /// `limit` is the most take-downs, if that is what holds the player back.
 fn reason(world: &World, clock: &Clock, reach: &Reach, unmet: Option<Fact>, limit: Option<usize>) -> String {
-    let name = |guard| quoted(world.guard_id(guard));
+    let name = |guard| quoted(world.sensors().name(guard));
     let in_time = if clock.ends_at_the_limit() { " within the time limit" } else { "" };
     match (limit, reach.prey.iter().next(), unmet) {
         (Some(most), ..) => format!(
@@ -299,21 +314,23 @@ fn reason(world: &World, clock: &Clock, reach: &Reach, unmet: Option<Fact>, limi
             "a guard must go down, and no hiding spot can be reached{in_time} with the body of {}",
             name(guard)
         ),
-        (_, _, Some(fact)) => match world.device_of(fact) {
-            Some(item) => format!("the required item {} cannot be had{in_time}", quoted(&item.id)),
-            None => format!("{}, who cannot be reached unseen{in_time}", demand_for(world, fact)),
-        },
-        _ if world.guards.is_empty() => format!("no way leads to the goal{in_time}"),
-        _ if world.tolerance > Detection::Unseen => {
+        (_, _, Some(Fact::Used(item))) => {
+            format!("the required item {} cannot be had{in_time}", quoted(&world.device(item).name))
+        }
+        (_, _, Some(Fact::Down(guard))) => {
+            format!("{}, who cannot be reached unseen{in_time}", demand_for(world, guard))
+        }
+        _ if world.sensors().is_empty() => format!("no way leads to the goal{in_time}"),
+        _ if world.rules().max_detection > Detection::Unseen => {
             format!("no way that the player survives leads to the goal{in_time}")
         }
         _ => format!("no unseen way leads to the goal{in_time}"),
     }
 }
 
-fn demand_for(world: &World, guard: usize) -> String {
-    let name = world.guard_name(guard);
-    if world.def.guards[guard].target {
+fn demand_for(world: &World, guard: SensorId) -> String {
+    let name = world.sensors().describe(guard);
+    if world.sensor(guard).traits.is_target {
         format!("the target is {name}")
     } else {
         format!("clear_all demands {name}")
@@ -322,5 +339,5 @@ fn demand_for(world: &World, guard: usize) -> String {
 
 /// Each step of a plan may gain ε on the top speed. This is the most that they gain together.
 fn most_gained(world: &World) -> f64 {
-    (limits::PLAN_STEPS + 2) as f64 * world.epsilon
+    (limits::PLAN_STEPS + 2) as f64 * world.epsilon()
 }

@@ -2,10 +2,11 @@
 
 use ghostrun_world::Plan;
 use ghostrun_world::geometry::{Rect, Segment, Vec2};
-use ghostrun_world::level::World;
+use ghostrun_world::ids::SensorId;
+use ghostrun_world::model::World;
 use ghostrun_world::patrol::Leg;
-use ghostrun_world::sight::surely_sees;
 use ghostrun_world::text::number;
+use ghostrun_world::visibility::surely_sees;
 
 use super::{demand_for, most_gained};
 use crate::Objective;
@@ -15,32 +16,31 @@ const FASTEST_PRECISION: f64 = 1e-3;
 
 /// Why no plan exists, if the cause is plain.
 pub fn plain_cause(world: &World) -> Option<String> {
-    let first_pose = |guard: usize| world.guards[guard].timeline.all_legs().next();
+    let first_pose = |guard: SensorId| world.sensor(guard).timeline.all_legs().next();
     if let Some(guard) = surely_seeing(world, world.start(), 0.0, first_pose).min() {
-        return Some(format!("{} sees the start at t = 0", world.guard_name(guard)));
+        return Some(format!("{} sees the start at t = 0", world.sensors().describe(guard)));
     }
-    if let Some(guard) = must_go_down(world).find(|&guard| !world.can_take_down(guard)) {
-        return Some(match world.guards_to_clear().any(|demanded| demanded == guard) {
-            true if world.longest_reach > 0.0 => {
+    if let Some(guard) = must_go_down(world).find(|&guard| !world.sensor(guard).is_vulnerable()) {
+        return Some(match world.sensors().required_down().any(|demanded| demanded == guard) {
+            true if world.sensors().longest_reach() > 0.0 => {
                 format!("{}, who cannot be taken down", demand_for(world, guard))
             }
             true => format!("{}, but the rules forbid take-downs", demand_for(world, guard)),
-            false => format!("{} always sees the goal and cannot be taken down", world.guard_name(guard)),
+            false => {
+                format!("{} always sees the goal and cannot be taken down", world.sensors().describe(guard))
+            }
         });
     }
-    let arrival = world.def.goal.radius + 2.0 * world.epsilon;
-    let is_the_only_exit = world.def.exits.is_empty();
-    if is_the_only_exit && world.confines().distance(world.goal()) > arrival {
+    let arrival = world.goal().radius + 2.0 * world.epsilon();
+    let is_the_only_exit = world.exits().len() == 1;
+    if is_the_only_exit && world.terrain().allowed_bounds().distance(world.goal().at) > arrival {
         return Some("the goal is outside the ground that the bounds allow".into());
     }
-    if let Some(obstacle) = obstacle_over(world, world.goal(), arrival).filter(|_| is_the_only_exit) {
+    if let Some(obstacle) = obstacle_over(world, world.goal().at, arrival).filter(|_| is_the_only_exit) {
         return Some(format!("the goal is in or against {obstacle}"));
     }
-    let limit = world
-        .def
-        .rules
-        .time_limit
-        .filter(|_| least_time(world, most_gained(world)) > world.latest_finish())?;
+    let limit =
+        world.rules().time_limit.filter(|_| least_time(world, most_gained(world)) > world.latest_finish())?;
     let least = number(least_time(world, 0.0));
     Some(format!(
         "the time limit is {} s, and even a straight run to the goal takes {least} s",
@@ -59,21 +59,23 @@ pub fn is_best(world: &World, objective: Objective, plan: &Plan) -> bool {
 
 /// The time of a straight run to within `slack` of the goal.
 fn least_time(world: &World, slack: f64) -> f64 {
-    (world.straight_way_to_goal(world.start()) - slack).max(0.0) / world.fastest_speed()
+    (world.min_distance_to_exit(world.start()) - slack).max(0.0) / world.fastest_speed()
 }
 
 /// Guards who are taken down in every plan.
-fn must_go_down(world: &World) -> impl Iterator<Item = usize> {
-    let lasting_pose = |guard: usize| {
-        world.guards[guard]
+fn must_go_down(world: &World) -> impl Iterator<Item = SensorId> {
+    let lasting_pose = |guard: SensorId| {
+        world
+            .sensor(guard)
             .timeline
             .fixed_pose()
-            .filter(|_| world.def.exits.is_empty() && !world.may_be_lured(guard))
+            .filter(|_| world.exits().len() == 1 && !world.may_be_lured(guard))
     };
-    let at_the_goal = surely_seeing(world, world.goal(), world.def.goal.radius, lasting_pose);
-    let mut guards: Vec<_> = at_the_goal.chain(world.guards_to_clear()).collect();
+    let at_the_goal = surely_seeing(world, world.goal().at, world.goal().radius, lasting_pose);
+    let mut guards: Vec<_> = at_the_goal.chain(world.sensors().required_down()).collect();
     guards.retain(|&guard| {
-        !world.has_a_switch(guard) && !world.guards[guard].role.can_be_beaten(world.tolerance)
+        !world.devices().can_turn_off(guard)
+            && !world.sensor(guard).traits.can_be_beaten(world.rules().max_detection)
     });
     guards.sort_unstable();
     guards.dedup();
@@ -85,19 +87,20 @@ fn surely_seeing<'w>(
     world: &'w World,
     centre: Vec2,
     radius: f64,
-    pose: impl Fn(usize) -> Option<&'w Leg>,
-) -> impl Iterator<Item = usize> {
-    let sees = move |guard, leg| surely_sees(world, guard, leg, centre, radius + world.epsilon);
+    pose: impl Fn(SensorId) -> Option<&'w Leg>,
+) -> impl Iterator<Item = SensorId> {
+    let sees = move |guard, leg| surely_sees(world, guard, leg, centre, radius + world.epsilon());
     world
-        .guards_near(Rect::around(centre, 0.0))
+        .sensors()
+        .near(Rect::around(centre, 0.0))
         .filter(move |&guard| pose(guard).is_some_and(|leg| sees(guard, leg)))
 }
 
 /// A wall or fence that keeps the player out of all of a disc.
 fn obstacle_over(world: &World, centre: Vec2, radius: f64) -> Option<String> {
-    if radius < world.clearance() {
-        return world.obstacle_near(centre, world.clearance() - radius);
+    if radius < world.terrain().clearance() {
+        return world.terrain().obstacle_near(centre, world.terrain().clearance() - radius);
     }
-    let is_off_every_edge = world.solid.met_by(Segment::point(centre), radius).next().is_none();
-    world.obstacle_near(centre, 0.0).filter(|_| is_off_every_edge)
+    let is_off_every_edge = world.terrain().solid().met_by(Segment::point(centre), radius).next().is_none();
+    world.terrain().obstacle_near(centre, 0.0).filter(|_| is_off_every_edge)
 }

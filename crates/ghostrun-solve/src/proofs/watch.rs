@@ -1,9 +1,9 @@
 //! Where the player surely cannot be: the part of each rule that a proof relies on.
 
 use ghostrun_world::geometry::Segment;
-use ghostrun_world::level::World;
-use ghostrun_world::sight::{Plot, Share, Watch};
-use ghostrun_world::situation::Fact;
+use ghostrun_world::ids::SensorId;
+use ghostrun_world::model::{Fact, World};
+use ghostrun_world::visibility::{Plot, Share, Watch};
 
 use super::clock::Vigil;
 use super::without_fights;
@@ -25,13 +25,13 @@ pub async fn tripwires(world: &World, effort: &mut Effort<'_>) -> Vec<Tripwire> 
         let (mut work, mut veiled) = (1, 0);
         for ray in sentry.rays(world, &mut work) {
             let (exposed, local) = (
-                sentry.unveiled(world, ray, sentry.radius + 3.0 * world.epsilon, &mut veiled),
+                sentry.unveiled(world, ray, sentry.radius + 3.0 * world.epsilon(), &mut veiled),
                 ray.shifted(-Plot::origin(world)),
             );
             tripwires.extend(exposed.iter().map(|&part| Tripwire {
                 line: local.part(part),
-                radius: sentry.radius.max(world.touch),
-                until: sentry.guard,
+                radius: sentry.radius.max(world.touch()),
+                until: Fact::Down(sentry.guard),
             }));
         }
         effort.breathe((work + veiled) as usize).await;
@@ -40,31 +40,40 @@ pub async fn tripwires(world: &World, effort: &mut Effort<'_>) -> Vec<Tripwire> 
         let (line, rounding) = Plot::local(world, edge);
         Tripwire { line, radius: radius - rounding, until }
     };
-    for (door, device) in world.doors.region.polygons().iter().zip(&world.devices) {
-        tripwires.extend(door.edges().map(|edge| along(edge, world.door_clearance(), device.fact)));
+    for device in world.devices().doors() {
+        tripwires.extend(
+            world
+                .terrain()
+                .doors()
+                .area_of(device.id)
+                .edges()
+                .map(|edge| along(edge, world.terrain().door_clearance(), device.fact())),
+        );
     }
-    for (floor, def) in world
-        .veils
+    for (floor, &earshot) in world
+        .occluders()
         .noisy_floors
         .polygons()
         .iter()
-        .zip(&world.def.noisy_floors)
-        .filter(|_| !world.can_crouch())
+        .zip(&world.occluders().floor_earshot)
+        .filter(|_| !world.player().can_crouch())
     {
         for edge in floor.edges() {
-            effort.breathe(world.guards.len()).await;
-            tripwires.extend(listener(world, edge, def.earshot).map(|guard| along(edge, world.touch, guard)));
+            effort.breathe(world.sensors().len()).await;
+            tripwires.extend(
+                listener(world, edge, earshot).map(|guard| along(edge, world.touch(), Fact::Down(guard))),
+            );
         }
     }
     tripwires
 }
 
 /// A guard who, wherever he is, at once notices a step on any of `edge`.
-fn listener(world: &World, edge: Segment, earshot: f64) -> Option<usize> {
-    (0..world.guards.len()).find(|&guard| {
-        let (role, beat) = (world.guards[guard].role, world.guards[guard].beat);
+fn listener(world: &World, edge: Segment, earshot: f64) -> Option<SensorId> {
+    world.sensors().ids().find(|&guard| {
+        let (role, beat) = (world.sensor(guard).traits, world.sensor(guard).patrol_bounds);
         let hears = |ear| [edge.from, edge.to].iter().all(|end| end.distance(ear) < earshot);
-        world.def.floors.is_empty()
+        world.terrain().floors().is_empty()
             && role.hears
             && !role.can_be_dared(without_fights(world))
             && beat.corners().into_iter().all(hears)
@@ -72,12 +81,12 @@ fn listener(world: &World, edge: Segment, earshot: f64) -> Option<usize> {
 }
 
 /// When `guard` senses all of `plot`, of which this share is in `cover`. `None` if he senses none of it.
-pub fn vigil(world: &World, plot: &Plot<'_>, cover: Share, guard: usize, work: &mut u64) -> Option<Vigil> {
-    let (watcher, mut watches) = (&world.guards[guard], [Watch::default(), Watch::default()]);
-    for sense in watcher.sure_senses(world, without_fights(world)) {
-        let is_predictable = !watcher.timeline.drifts() || sense.cone.is_round();
-        let cover = if sense.organ.is_an_eye() { cover } else { Share::None };
-        let legs = [watcher.timeline.opening(), if is_predictable { watcher.timeline.cycle() } else { &[] }];
+pub fn vigil(world: &World, plot: &Plot<'_>, cover: Share, guard: SensorId, work: &mut u64) -> Option<Vigil> {
+    let (sensor, mut watches) = (world.sensor(guard), [Watch::default(), Watch::default()]);
+    for sense in sensor.sure_senses(world, without_fights(world)) {
+        let is_predictable = !sensor.timeline.drifts() || sense.cone.is_round();
+        let cover = if sense.kind.is_sight() { cover } else { Share::None };
+        let legs = [sensor.timeline.prefix(), if is_predictable { sensor.timeline.cycle() } else { &[] }];
         for (legs, watch) in legs.into_iter().zip(&mut watches).filter(|_| cover != Share::All) {
             let own = plot.watch(&sense, legs);
             *work += 1 + own.work;

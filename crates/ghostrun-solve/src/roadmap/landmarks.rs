@@ -3,9 +3,10 @@
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use ghostrun_world::geometry::{Rect, Segment, Vec2, bearing, direction};
-use ghostrun_world::level::{Device, Effect, Site, Watcher, World};
+use ghostrun_world::ids::SensorId;
+use ghostrun_world::model::{Device, Effect, Sensor, Site, World};
 use ghostrun_world::patrol::Leg;
-use ghostrun_world::sight::Sense;
+use ghostrun_world::senses::Sense;
 
 use super::Grain;
 use super::lattice::Lattice;
@@ -24,7 +25,7 @@ pub async fn for_mesh(
 ) -> Option<Vec<Vec2>> {
     let mut marks = Marks::new(world, grain.slack, lattice.stride(), 8.0);
     marks.for_errands(true, |_| true, effort).await?;
-    for obstacle in world.walls.polygons().iter().chain(world.fences.polygons()) {
+    for obstacle in world.terrain().walls().polygons().iter().chain(world.terrain().fences().polygons()) {
         for (edge, next) in obstacle.edge_pairs() {
             let edges_compared = marks.around(edge, next);
             effort.spend(edges_compared);
@@ -43,7 +44,11 @@ pub async fn for_sketch(
 ) -> Option<Vec<Vec2>> {
     let mut marks = Marks::new(world, slack, stride, 3.0);
     marks
-        .for_errands(world.leaves_bodies(), |guard| guard.keeps_his_post() || guard.role.is_demanded, effort)
+        .for_errands(
+            world.rules().leaves_bodies(),
+            |guard| guard.is_stationary() || guard.traits.must_be_down,
+            effort,
+        )
         .await?;
     marks.beside_cones(effort).await
 }
@@ -63,33 +68,46 @@ impl<'w> Marks<'w> {
     fn new(world: &'w World, slack: f64, stride: f64, least_sides: f64) -> Self {
         let mut points = Vec::with_capacity(128);
         points.push(world.start());
-        Self { world, ground: world.floor(), stride, slack, least_sides, points, counted: 0 }
+        Self {
+            world,
+            ground: world.terrain().walkable_bounds(),
+            stride,
+            slack,
+            least_sides,
+            points,
+            counted: 0,
+        }
     }
 
     /// The exits, and the places for using things, taking guards down, hiding bodies and taking cover.
     async fn for_errands(
         &mut self,
         wants_spots: bool,
-        is_prey: impl Fn(&Watcher) -> bool,
+        is_prey: impl Fn(&Sensor) -> bool,
         effort: &mut Effort<'_>,
     ) -> Option<()> {
         let world = self.world;
-        world.exits().for_each(|exit| self.disc(exit.at.into(), exit.radius));
-        for device in &world.devices {
+        world.exits().iter().for_each(|exit| self.disc(exit.at, exit.radius));
+        for device in world.devices().iter() {
             self.site_of(device);
             self.account(effort).await?;
         }
-        for guard in (0..world.guards.len()).filter(|&guard| world.guards[guard].role.reach > 0.0) {
-            if is_prey(&world.guards[guard]) {
+        for guard in world.sensors().ids().filter(|&guard| world.sensor(guard).traits.reach > 0.0) {
+            if is_prey(world.sensor(guard)) {
                 self.within_reach_of(guard);
             }
             self.behind_long_stands_of(guard);
             self.account(effort).await?;
         }
-        let spots = if wants_spots { world.hiding_spots.polygons() } else { &[] };
-        for shape in [spots, world.cover.polygons(), world.veils.dark.polygons(), world.triggers.polygons()]
-            .into_iter()
-            .flatten()
+        let spots = if wants_spots { world.terrain().hiding_spots().polygons() } else { &[] };
+        for shape in [
+            spots,
+            world.terrain().cover().polygons(),
+            world.occluders().dark.polygons(),
+            world.terrain().triggers().polygons(),
+        ]
+        .into_iter()
+        .flatten()
         {
             for edge in shape.edges() {
                 self.inside(edge);
@@ -100,7 +118,7 @@ impl<'w> Marks<'w> {
     }
 
     async fn beside_cones(mut self, effort: &mut Effort<'_>) -> Option<Vec<Vec2>> {
-        for guard in 0..self.world.guards.len() {
+        for guard in self.world.sensors().ids() {
             self.beside_cone_of(guard);
             self.account(effort).await?;
         }
@@ -119,18 +137,19 @@ impl<'w> Marks<'w> {
         }
         match device.site {
             Site::Spot(at) => self.disc(at, device.radius),
-            Site::Door(door) => {
+            Site::Door => {
                 let gap = self
                     .world
+                    .terrain()
                     .door_clearance()
                     .midpoint(device.radius)
-                    .min(self.world.door_clearance() + self.stride / 2.0);
-                for edge in self.world.doors.region.polygons()[door].edges() {
+                    .min(self.world.terrain().door_clearance() + self.stride / 2.0);
+                for edge in self.world.terrain().doors().area_of(device.id).edges() {
                     self.point(edge.at(0.5) - edge.delta().normalize_or_zero().perp() * gap);
                 }
             }
-            Site::Guard(guard) if self.world.guards[guard].keeps_his_post() => {
-                self.point(self.world.guards[guard].beat.min)
+            Site::Guard(guard) if self.world.sensor(guard).is_stationary() => {
+                self.point(self.world.sensor(guard).patrol_bounds.min)
             }
             _ => {}
         }
@@ -144,24 +163,24 @@ impl<'w> Marks<'w> {
         }
         // A goal on the face of a wall is reached through the slack in arrival.
         if radius > 0.0 || !super::is_walkable(self.world, Segment::point(goal)) {
-            let rim = radius.max(self.world.epsilon / 2.0);
+            let rim = radius.max(self.world.epsilon() / 2.0);
             self.point(Segment::new(goal, self.world.start()).along(rim));
             self.arc(goal, rim, 0.0, TAU, self.least_sides);
         }
     }
 
-    fn within_reach_of(&mut self, guard: usize) {
+    fn within_reach_of(&mut self, guard: SensorId) {
         let reach = self.reach(guard);
-        let timeline = &self.world.guards[guard].timeline;
+        let timeline = &self.world.sensor(guard).timeline;
         let is_easily_missed = reach < self.stride;
-        let keeps_his_post = self.world.guards[guard].keeps_his_post();
+        let is_stationary = self.world.sensor(guard).is_stationary();
         for leg in timeline.lasting_legs() {
             if self.points.len() > MOST_LANDMARKS {
                 return;
             }
             if timeline.lasting_legs().len() == 1 && leg.path.is_point() {
                 self.arc(leg.path.from, reach, leg.heading + PI, TAU, self.least_sides);
-            } else if (is_easily_missed || keeps_his_post) && leg.path.is_point() {
+            } else if (is_easily_missed || is_stationary) && leg.path.is_point() {
                 self.point(leg.path.from - leg.facing * reach);
             } else if is_easily_missed {
                 self.line(leg.path);
@@ -170,23 +189,23 @@ impl<'w> Marks<'w> {
     }
 
     /// A player would not sit out a stand that lasts longer than crossing the level.
-    fn behind_long_stands_of(&mut self, guard: usize) {
-        let (world, watcher) = (self.world, &self.world.guards[guard]);
-        let crossing = world.bounds.size().length() / world.def.player.speed;
-        for leg in watcher.timeline.all_legs().filter(|_| !watcher.keeps_his_post()) {
+    fn behind_long_stands_of(&mut self, guard: SensorId) {
+        let (world, sensor) = (self.world, self.world.sensor(guard));
+        let crossing = world.bounds().size().length() / world.player().speed;
+        for leg in sensor.timeline.all_legs().filter(|_| !sensor.is_stationary()) {
             if leg.path.is_point() && leg.time.length() > crossing {
                 self.point(leg.path.from - leg.facing * self.reach(guard));
             }
         }
     }
 
-    fn reach(&self, guard: usize) -> f64 {
-        0.98 * self.world.guards[guard].role.reach
+    fn reach(&self, guard: SensorId) -> f64 {
+        0.98 * self.world.sensor(guard).traits.reach
     }
 
     fn inside(&mut self, edge: Segment) {
         let along = edge.delta().normalize_or_zero();
-        let inset = (self.slack + self.world.supposition.clearance).min(edge.length() / 2.0);
+        let inset = (self.slack + self.world.assumptions().clearance).min(edge.length() / 2.0);
         self.line(Segment::new(
             edge.from + (along.perp() + along) * inset,
             edge.to + (along.perp() - along) * inset,
@@ -195,9 +214,9 @@ impl<'w> Marks<'w> {
 
     /// Follows the outside of `edge` and rounds the corner to `next`. Returns the edges that it looked at.
     fn around(&mut self, edge: Segment, next: Segment) -> usize {
-        let radius = self.world.def.player.radius;
+        let radius = self.world.player().radius;
         // At exactly his radius, the player fits a passage that is exactly his width.
-        let berth = if radius > 100.0 * self.world.epsilon { radius } else { radius + self.slack };
+        let berth = if radius > 100.0 * self.world.epsilon() { radius } else { radius + self.slack };
         let [outward, next_outward] = [edge, next].map(|edge| -edge.delta().normalize_or_zero().perp());
         let turn = match Vec2::new(outward.dot(next_outward), outward.perp_dot(next_outward)) {
             _ if edge.is_point() => TAU,
@@ -233,16 +252,20 @@ impl<'w> Marks<'w> {
         wide_enough: f64,
     ) -> usize {
         const MOST_EDGES: usize = 64;
-        let (world, radius) = (self.world, self.world.def.player.radius);
+        let (world, radius) = (self.world, self.world.player().radius);
 
-        let edges =
-            world.solid.near(Rect::around(corner, wide_enough)).map(|edge| edge.segment).take(MOST_EDGES);
+        let edges = world
+            .terrain()
+            .solid()
+            .near(Rect::around(corner, wide_enough))
+            .map(|edge| edge.segment)
+            .take(MOST_EDGES);
         let mut compared = 0;
-        for other in edges.chain(world.bounds.sides()) {
+        for other in edges.chain(world.bounds().sides()) {
             compared += 1;
             let gap = other.gap_from(corner);
             let is_narrow =
-                ((2.0 * radius - world.epsilon).max(world.epsilon)..wide_enough).contains(&gap.length());
+                ((2.0 * radius - world.epsilon()).max(world.epsilon())..wide_enough).contains(&gap.length());
             if is_narrow && gap.dot(outward + next_outward) >= 0.0 {
                 let (middle, across) = (corner + gap / 2.0, gap.normalize().perp());
                 for distance in [0.0, 0.5, -0.5] {
@@ -254,16 +277,16 @@ impl<'w> Marks<'w> {
     }
 
     /// Follows the rim of a cone that stays where it is, since the way may be a slit beside it.
-    fn beside_cone_of(&mut self, guard: usize) {
-        let watcher = &self.world.guards[guard];
-        let Some(pose) = watcher.timeline.fixed_pose() else { return };
-        for sense in watcher.senses().filter(|sense| sense.cone.polygon.is_none()) {
+    fn beside_cone_of(&mut self, guard: SensorId) {
+        let sensor = self.world.sensor(guard);
+        let Some(pose) = sensor.timeline.fixed_pose() else { return };
+        for sense in sensor.senses().filter(|sense| sense.cone.polygon.is_none()) {
             self.beside(sense, &pose.aimed(sense.aim));
         }
     }
 
     fn beside(&mut self, Sense { cone, player_radius, .. }: &Sense, pose: &Leg) {
-        let clear = 2.0 * self.slack + self.world.supposition.clearance + player_radius;
+        let clear = 2.0 * self.slack + self.world.assumptions().clearance + player_radius;
         let (eye, half, range) = (pose.path.from, cone.half_angle, cone.range + clear);
         let [left, right] = [1.0, -1.0].map(|side| {
             let along = direction(pose.heading + side * half);
@@ -287,7 +310,7 @@ impl<'w> Marks<'w> {
     }
 
     fn point(&mut self, at: Vec2) {
-        if self.ground.grown(self.world.epsilon / 2.0).contains(at) {
+        if self.ground.grown(self.world.epsilon() / 2.0).contains(at) {
             self.points.push(self.ground.nearest(at));
         }
     }
@@ -299,7 +322,7 @@ impl<'w> Marks<'w> {
     }
 
     fn between_ends(&mut self, line: Segment) {
-        let Some(inside) = self.ground.grown(self.world.epsilon / 4.0).clip(line) else { return };
+        let Some(inside) = self.ground.grown(self.world.epsilon() / 4.0).clip(line) else { return };
         let pieces = (line.length() * inside.length() / self.stride * 1.05).ceil().max(1.0) as usize;
         for piece in 0..=pieces {
             let fraction = inside.at(piece as f64 / pieces as f64);

@@ -1,5 +1,5 @@
 use ghostrun_world::geometry::{Rect, Segment, Span, Vec2};
-use ghostrun_world::level::World;
+use ghostrun_world::model::World;
 use rustc_hash::FxHashSet;
 
 use crate::effort::Effort;
@@ -19,19 +19,19 @@ const MOST_CORRIDOR_CELLS: usize = 1_000_000;
 
 /// The spacing at which a level's cones and walls just show. It scales with the level.
 pub fn natural_spacing(world: &World) -> f64 {
-    let area = world.bounds.size().element_product();
+    let area = world.bounds().size().element_product();
     let mut ranges: Vec<f64> =
-        world.def.guards.iter().map(|guard| guard.range).filter(|&range| range > 0.0).collect();
+        world.sensors().guards().map(|guard| guard.main.cone.range).filter(|&range| range > 0.0).collect();
     ranges.sort_by(f64::total_cmp);
     let for_cones = ranges.get(ranges.len() / 2).map_or(f64::INFINITY, |range| range / CELLS_PER_RANGE);
-    let for_walls = (area / world.solid.near(world.bounds).count() as f64).sqrt();
-    let finest = (area / MOST_CELLS).sqrt().max(world.bounds.size().max_element() / MOST_CELLS);
+    let for_walls = (area / world.terrain().solid().near(world.bounds()).count() as f64).sqrt();
+    let finest = (area / MOST_CELLS).sqrt().max(world.bounds().size().max_element() / MOST_CELLS);
     (area.sqrt() / CELLS_ACROSS).min(for_cones).min(for_walls).max(finest)
 }
 
 /// About how many cells cover the level.
 pub fn cell_count(world: &World, spacing: f64) -> f64 {
-    (world.bounds.size() / spacing + 1.0).element_product()
+    (world.bounds().size() / spacing + 1.0).element_product()
 }
 
 /// Evenly spaced points, each in the middle of its cell. The outermost are as near the bounds as the player gets.
@@ -45,21 +45,21 @@ pub struct Lattice {
 impl Lattice {
     pub fn new(world: &World, spacing: f64) -> Self {
         // The nudge keeps rounding from changing the count when a level is moved or rescaled.
-        Self::with_steps(world, (world.floor().size() / spacing - 1e-6).ceil(), spacing)
+        Self::with_steps(world, (world.terrain().walkable_bounds().size() / spacing - 1e-6).ceil(), spacing)
     }
 
     /// A lattice whose spacing is no less than `spacing`.
     pub fn at_least(world: &World, spacing: f64) -> Self {
-        Self::with_steps(world, (world.floor().size() / spacing + 1e-6).floor(), spacing)
+        Self::with_steps(world, (world.terrain().walkable_bounds().size() / spacing + 1e-6).floor(), spacing)
     }
 
     /// One cell for the whole level.
     pub fn whole(world: &World) -> Self {
-        Self::with_steps(world, Vec2::ZERO, world.bounds.size().length())
+        Self::with_steps(world, Vec2::ZERO, world.bounds().size().length())
     }
 
     fn with_steps(world: &World, steps: Vec2, spacing: f64) -> Self {
-        let (ground, steps) = (world.floor(), steps.max(Vec2::ZERO));
+        let (ground, steps) = (world.terrain().walkable_bounds(), steps.max(Vec2::ZERO));
         let step = Vec2::select(steps.cmpgt(Vec2::ZERO), ground.size() / steps, Vec2::splat(spacing));
         Self { ground, step, last: (steps.x as i32, steps.y as i32) }
     }

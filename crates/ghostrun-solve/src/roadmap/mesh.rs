@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use ghostrun_world::geometry::{Rect, Segment, Vec2};
-use ghostrun_world::level::World;
+use ghostrun_world::model::{Fact, SensorKind, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lattice::{Cell, Lattice};
@@ -57,7 +57,8 @@ impl<'w> Mesh<'w> {
                 filled.push(cell);
                 Vec::new()
             });
-            if held.len() < LANDMARKS_PER_CELL && held.iter().all(|other| other.distance(at) > world.touch) {
+            if held.len() < LANDMARKS_PER_CELL && held.iter().all(|other| other.distance(at) > world.touch())
+            {
                 held.push(at);
             }
         }
@@ -93,7 +94,7 @@ impl<'w> Mesh<'w> {
     pub fn connect(&mut self, node: NodeId, places: &mut Vec<Vec2>, links: &mut Vec<Link>) -> usize {
         let (at, longest, berth) = (places[node as usize], self.lattice.longest_link(), berth(self.world));
         let reach = longest + berth;
-        let edges = self.world.solid.near(Rect::around(at, reach)).map(|edge| edge.segment);
+        let edges = self.world.terrain().solid().near(Rect::around(at, reach)).map(|edge| edge.segment);
         self.nearby_edges.clear();
         self.nearby_edges.extend(edges.filter(|edge| edge.distance_squared(at) <= reach * reach));
         let first = links.len();
@@ -109,7 +110,7 @@ impl<'w> Mesh<'w> {
                 }
             }
         }
-        if !self.world.veils.is_plain {
+        if !self.world.occluders().is_plain {
             self.mark_barriers(at, places, &mut links[first..]);
         }
         10 + 2 * self.nearby_edges.len()
@@ -118,19 +119,17 @@ impl<'w> Mesh<'w> {
     /// Doors and steady beams are too thin for the nodes to show them.
     fn mark_barriers(&self, at: Vec2, places: &[Vec2], links: &mut [Link]) {
         let world = self.world;
-        let area = Rect::around(at, self.lattice.longest_link() + world.door_clearance());
-        let doors = world.doors.near(area).map(|&(edge, door)| (edge.segment, world.door_clearance(), door));
-        let beams = world.guards_near(area).filter_map(|guard| {
-            let laser = world
-                .def
-                .lasers
-                .get(guard.checked_sub(world.def.guards.len())?)
-                .filter(|it| it.on.is_none())?;
-            Some((
-                Segment::new(laser.from.into(), laser.to.into()),
-                world.guards[guard].main.player_radius + world.touch,
-                guard,
-            ))
+        let area = Rect::around(at, self.lattice.longest_link() + world.terrain().door_clearance());
+        let doors = world
+            .terrain()
+            .doors()
+            .near(area)
+            .map(|&(edge, door)| (edge.segment, world.terrain().door_clearance(), Fact::Used(door)));
+        let beams = world.sensors().near(area).filter_map(|guard| {
+            let SensorKind::Laser { beam, is_always_on: true } = world.sensor(guard).kind else {
+                return None;
+            };
+            Some((beam, world.sensor(guard).main.player_radius + world.touch(), Fact::Down(guard)))
         });
         for (line, gap, barrier) in doors.chain(beams) {
             for link in links.iter_mut().filter(|link| link.barriers().all(|known| known != barrier)) {

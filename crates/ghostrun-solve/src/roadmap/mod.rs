@@ -14,8 +14,8 @@ mod sketch;
 use std::ops::Range;
 
 use ghostrun_world::geometry::{Segment, Vec2};
-use ghostrun_world::level::World;
-use ghostrun_world::situation::Fact;
+use ghostrun_world::ids::{DeviceId, Id, SensorId};
+use ghostrun_world::model::{Fact, World};
 
 use crate::effort::Effort;
 pub use lattice::{cell_count, natural_spacing};
@@ -42,7 +42,8 @@ pub struct Link {
     pub to: NodeId,
     /// In units of the spacing.
     pub length: f32,
-    /// Up to two barriers that it is known to cross: doors, and the views of sentries.
+    /// Up to two barriers that it is known to cross: doors, and the views of sentries. Each is packed into 16 bits,
+    /// with the lowest set for a door, because a roadmap has millions of links.
     barriers: [u16; 2],
 }
 
@@ -55,12 +56,20 @@ impl Link {
     }
 
     fn crosses(&mut self, barrier: Fact) {
-        self.barriers = [barrier as u16, self.barriers[0]];
+        let packed = match barrier {
+            Fact::Down(guard) | Fact::Lured(guard) => 2 * guard.index(),
+            Fact::Used(door) => 2 * door.index() + 1,
+        };
+        self.barriers = [packed as u16, self.barriers[0]];
     }
 
     #[inline]
     pub fn barriers(self) -> impl Iterator<Item = Fact> {
-        self.barriers.into_iter().take_while(|&barrier| barrier != Self::NO_BARRIER).map(usize::from)
+        let unpack = |packed: u16| match (usize::from(packed / 2), packed % 2) {
+            (index, 0) => Fact::Down(SensorId::from_index(index)),
+            (index, _) => Fact::Used(DeviceId::from_index(index)),
+        };
+        self.barriers.into_iter().take_while(|&packed| packed != Self::NO_BARRIER).map(unpack)
     }
 }
 
@@ -83,11 +92,11 @@ pub struct Roadmap<'w> {
 
 /// The player can walk `path`, with a little more room than the check asks for.
 pub fn is_walkable(world: &World, path: Segment) -> bool {
-    !world.solid.is_met_by(path, berth(world))
+    !world.terrain().solid().is_met_by(path, berth(world))
 }
 
 pub fn berth(world: &World) -> f64 {
-    (world.def.player.radius - world.epsilon / 2.0).max(2.0 * world.touch)
+    (world.player().radius - world.epsilon() / 2.0).max(2.0 * world.touch())
 }
 
 impl<'w> Roadmap<'w> {
@@ -117,7 +126,7 @@ impl<'w> Roadmap<'w> {
     }
 
     fn new(world: &World, grain: Grain, layout: Layout<'w>, places: Vec<Vec2>) -> Self {
-        let (links, pace) = (Vec::with_capacity(512), grain.spacing / world.def.player.speed);
+        let (links, pace) = (Vec::with_capacity(512), grain.spacing / world.player().speed);
         // The start is the first landmark.
         Self {
             grain,

@@ -1,7 +1,7 @@
 //! The obstacles, roughly grown by the player's radius, with a place at each outer corner.
 
 use ghostrun_world::geometry::{Polygon, Segment, Vec2};
-use ghostrun_world::level::World;
+use ghostrun_world::model::World;
 
 /// A corner whose sides' normals have a lesser dot product is cut square, as its mitre would be too long.
 const SHARP: f64 = -0.3;
@@ -16,16 +16,16 @@ pub struct Outlines {
 impl Outlines {
     /// The corners lie `slack` beyond the edges.
     pub fn of(world: &World, slack: f64) -> Self {
-        let count = world.solid.edge_count();
+        let count = world.terrain().solid().edge_count();
         let mut outlines = Self { edges: Vec::with_capacity(count), corners: Vec::with_capacity(2 * count) };
-        for obstacle in world.walls.polygons().iter().chain(world.fences.polygons()) {
+        for obstacle in world.terrain().walls().polygons().iter().chain(world.terrain().fences().polygons()) {
             outlines.add(world, obstacle, slack);
         }
         outlines
     }
 
     pub fn add(&mut self, world: &World, obstacle: &Polygon, slack: f64) {
-        let (radius, floor) = (world.def.player.radius, world.floor());
+        let (radius, floor) = (world.player().radius, world.terrain().walkable_bounds());
         let outward = |edge: Segment| -edge.delta().normalize_or_zero().perp();
         let mut before = obstacle.edges().last().map_or(Vec2::ZERO, outward);
         let (mut first, mut last) = (None, None);

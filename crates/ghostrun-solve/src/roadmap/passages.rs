@@ -1,6 +1,6 @@
 use ghostrun_world::geometry::Segment;
-use ghostrun_world::level::{Target, World};
-use ghostrun_world::situation::Fact;
+use ghostrun_world::ids::DeviceId;
+use ghostrun_world::model::World;
 use rustc_hash::FxHashMap;
 
 use super::{NodeId, Roadmap};
@@ -11,24 +11,24 @@ use crate::effort::Effort;
 pub struct Passages {
     leaving: FxHashMap<NodeId, Vec<(NodeId, f32)>>,
     arriving: FxHashMap<NodeId, Vec<(NodeId, f32)>>,
-    far_ends: FxHashMap<Fact, NodeId>,
+    far_ends: FxHashMap<DeviceId, NodeId>,
 }
 
 impl Passages {
     pub(super) async fn on(world: &World, roadmap: &mut Roadmap<'_>, effort: &mut Effort<'_>) -> Self {
         let mut passages = Self::default();
-        for (device, [from, to], time) in world.passages() {
+        for (device, [from, to], time) in world.devices().passages() {
             let Some(&end) =
-                roadmap.nodes_near(Segment::point(to), world.epsilon / 2.0, effort).await.first()
+                roadmap.nodes_near(Segment::point(to), world.epsilon() / 2.0, effort).await.first()
             else {
                 continue;
             };
-            passages.far_ends.insert(device.fact, end);
+            passages.far_ends.insert(device.id, end);
             let length = (time / roadmap.time_to_walk(1.0)) as f32;
             for entry in
-                roadmap.nodes_near(Segment::point(from), device.radius + world.epsilon / 2.0, effort).await
+                roadmap.nodes_near(Segment::point(from), device.radius + world.epsilon() / 2.0, effort).await
             {
-                if world.can_reach(roadmap.at(entry), Target::device(device, from)) {
+                if world.terrain().can_reach(roadmap.at(entry), device.target(from)) {
                     passages.leaving.entry(entry).or_default().push((end, length));
                     passages.arriving.entry(end).or_default().push((entry, length));
                 }
@@ -47,8 +47,8 @@ impl Passages {
         self.arriving.get(&node).map_or(&[], Vec::as_slice)
     }
 
-    /// Where the passage of the device with this fact leads, if that is on the roadmap.
-    pub fn far_end(&self, device: Fact) -> Option<NodeId> {
+    /// Where this passage leads, if that is on the roadmap.
+    pub fn far_end(&self, device: DeviceId) -> Option<NodeId> {
         self.far_ends.get(&device).copied()
     }
 }

@@ -1,8 +1,9 @@
 //! Drawing places and times.
 
 use ghostrun_world::geometry::{Rect, Span, Vec2};
-use ghostrun_world::level::World;
+use ghostrun_world::ids::{Id, SensorId};
 use ghostrun_world::limits;
+use ghostrun_world::model::World;
 
 use super::Sampling;
 use super::chance::Chance;
@@ -31,11 +32,13 @@ pub struct Ground<'w> {
 
 impl<'w> Ground<'w> {
     pub fn new(world: &'w World, settings: &Sampling) -> Self {
-        let ample =
-            || world.first_laps_end() + CROSSINGS * world.bounds.size().length() / world.def.player.speed;
-        let horizon = settings.horizon.or(world.def.rules.time_limit).unwrap_or_else(ample);
+        let ample = || {
+            world.sensors().first_laps_end()
+                + CROSSINGS * world.bounds().size().length() / world.player().speed
+        };
+        let horizon = settings.horizon.or(world.rules().time_limit).unwrap_or_else(ample);
         let horizon = horizon.min(world.latest_finish()).min(limits::LARGEST);
-        Self { world, floor: world.floor(), horizon, focus: settings.focus }
+        Self { world, floor: world.terrain().walkable_bounds(), horizon, focus: settings.focus }
     }
 
     /// A free place, and a time between the earliest arrival there and the horizon.
@@ -48,8 +51,8 @@ impl<'w> Ground<'w> {
                 true => self.near_a_focus(chance)?,
                 false => (chance.in_rect(self.floor), None),
             };
-            effort.spend(2 + self.world.walls.work_at(at) / 4);
-            if self.world.has_room_at(at) {
+            effort.spend(2 + self.world.terrain().walls().work_at(at) / 4);
+            if self.world.terrain().has_room_at(at) {
                 let times =
                     Span::new(self.world.start().distance(at) / self.world.fastest_speed(), self.horizon);
                 let time = time.unwrap_or_else(|| times.at(chance.fraction()));
@@ -61,9 +64,11 @@ impl<'w> Ground<'w> {
 
     /// A place near the goal, or near where a guard is at a time that comes with it.
     fn near_a_focus(&self, chance: &mut Chance) -> Option<(Vec2, Option<f64>)> {
-        let radius = FOCUS_RADIUS * self.world.bounds.size().length();
-        let Some(guard) = self.world.guards.get(chance.index(self.world.guards.len() + 1)) else {
-            return Some((chance.in_disc(self.world.goal(), radius), None));
+        let radius = FOCUS_RADIUS * self.world.bounds().size().length();
+        let Some(guard) =
+            self.world.sensors().get(SensorId::from_index(chance.index(self.world.sensors().len() + 1)))
+        else {
+            return Some((chance.in_disc(self.world.goal().at, radius), None));
         };
         let time = self.horizon * chance.fraction();
         Some((chance.in_disc(guard.timeline.pose(time).ok()?.0, radius), Some(time)))

@@ -9,7 +9,7 @@ mod settings;
 mod tree;
 mod zones;
 
-use ghostrun_world::level::{Feature, World};
+use ghostrun_world::model::{Feature, World};
 use ghostrun_world::text::{count, listed};
 use ghostrun_world::{Action, Detection, Level, Plan};
 
@@ -51,7 +51,7 @@ pub struct Try {
 impl<'w> Sampler<'w> {
     /// A sampler that has learned nothing yet.
     pub fn new(level: &'w Level, settings: &Sampling, seed: u64) -> Self {
-        run_to_the_end(Self::prepare(level.world(), settings.clone(), seed))
+        run_to_the_end(Self::prepare(World::of(level), settings.clone(), seed))
     }
 
     /// Grows one tree, until it reaches the goal or its samples are used up.
@@ -66,14 +66,14 @@ impl<'w> Sampler<'w> {
 
     async fn prepare(world: &'w World, settings: Sampling, seed: u64) -> Self {
         let (mut chance, mut effort) = (Chance::new(seed), Effort::new(world));
-        effort.lookout.set_slack(SLACK * world.epsilon);
+        effort.visibility.set_slack(SLACK * world.epsilon());
         let ground = Ground::new(world, &settings);
         let zones = Zones::new(world, &settings, &ground, &mut chance, &mut effort).await;
         Self { world, settings, ground, zones, chance, effort, branches: None }
     }
 
     async fn grow(&mut self) -> Try {
-        self.effort.lookout.set_slack(SLACK * self.world.epsilon);
+        self.effort.visibility.set_slack(SLACK * self.world.epsilon());
         self.effort.breathe(50).await;
         let most = self.settings.samples.min(Sampling::MOST_SAMPLES);
         let (mut tree, mut samples) = (Tree::new(self), 0);
@@ -102,8 +102,13 @@ impl<'w> Sampler<'w> {
 
 /// Why the random trees cannot search `world`, if they cannot.
 pub fn unsupported(world: &World) -> Option<String> {
-    let names: Vec<_> =
-        world.features().filter(|&it| it != Feature::Distractions).map(|it| it.name().into()).collect();
+    let names: Vec<_> = world
+        .features()
+        .iter()
+        .copied()
+        .filter(|&it| it != Feature::Distractions)
+        .map(|it| it.name().into())
+        .collect();
     (!names.is_empty())
         .then(|| format!("the rrt solvers do not support {}, but the main solver does", listed(names)))
 }

@@ -2,9 +2,11 @@
 
 use ghostrun_world::PlanStep;
 use ghostrun_world::geometry::{Segment, Span, Vec2};
-use ghostrun_world::level::World;
-use ghostrun_world::sight::{Subject, Track};
-use ghostrun_world::situation::{Deed, Situation};
+use ghostrun_world::ids::SensorId;
+use ghostrun_world::model::World;
+use ghostrun_world::senses::Subject;
+use ghostrun_world::state::{ResolvedAction, WorldState};
+use ghostrun_world::visibility::Track;
 
 use super::Sampler;
 use super::ground::Event;
@@ -18,8 +20,8 @@ pub type NodeId = u32;
 pub struct Node {
     pub event: Event,
     parent: NodeId,
-    situation: u32,
-    deed: Option<Deed>,
+    world_state: u32,
+    resolved: Option<ResolvedAction>,
     /// How many of the nodes that follow it are the same event after further actions.
     twins: u32,
 }
@@ -36,14 +38,14 @@ pub struct Branch {
 pub enum Refusal {
     Blocked,
     /// A guard sees it at this time.
-    Seen(usize, f64),
+    Seen(SensorId, f64),
 }
 
 pub struct Tree<'a, 'w> {
     pub world: &'w World,
     pub sampler: &'a mut Sampler<'w>,
     nodes: Vec<Node>,
-    situations: Vec<Situation>,
+    world_states: Vec<WorldState>,
     /// Whether the body that is first to be found in each situation has been learned from.
     is_lesson_learned: Vec<bool>,
     nearest: Nearest,
@@ -58,13 +60,13 @@ impl<'a, 'w> Tree<'a, 'w> {
             world,
             sampler,
             nodes: Vec::new(),
-            situations: vec![Situation::new(horizon)],
+            world_states: vec![WorldState::new(horizon)],
             is_lesson_learned: vec![false],
             nearest: Nearest::new(),
             finish: None,
         };
         let event = Event { at: world.start(), time: 0.0 };
-        tree.nodes.push(Node { event, parent: 0, situation: 0, deed: None, twins: 0 });
+        tree.nodes.push(Node { event, parent: 0, world_state: 0, resolved: None, twins: 0 });
         tree.open(0);
         tree
     }
@@ -72,7 +74,7 @@ impl<'a, 'w> Tree<'a, 'w> {
     pub fn branches(&self) -> Vec<Branch> {
         let branch = |node: &Node| Branch {
             path: Segment::new(self.event(node.parent).at, node.event.at),
-            is_carrying: self.situation(node.parent).carrying.is_some(),
+            is_carrying: self.world_state(node.parent).player.carrying.is_some(),
         };
         self.nodes.iter().map(branch).filter(|it| !it.path.is_point()).collect()
     }
@@ -81,8 +83,8 @@ impl<'a, 'w> Tree<'a, 'w> {
         self.nodes[node as usize].event
     }
 
-    pub fn situation(&self, node: NodeId) -> &Situation {
-        &self.situations[self.nodes[node as usize].situation as usize]
+    pub fn world_state(&self, node: NodeId) -> &WorldState {
+        &self.world_states[self.nodes[node as usize].world_state as usize]
     }
 
     /// The nearest earlier node among the few nearest, or the one of those with the fewest guards up.
@@ -95,7 +97,8 @@ impl<'a, 'w> Tree<'a, 'w> {
             0 => it.id,
             twins => it.id + chance.index(twins as usize + 1) as NodeId,
         });
-        let down = |&node: &NodeId| self.situations[nodes[node as usize].situation as usize].facts.count();
+        let down =
+            |&node: &NodeId| self.world_states[nodes[node as usize].world_state as usize].facts.count();
         earlier.min_by_key(|node| std::cmp::Reverse(down(node)))
     }
 
@@ -106,7 +109,7 @@ impl<'a, 'w> Tree<'a, 'w> {
     }
 
     pub fn speed(&self, node: NodeId) -> f64 {
-        self.world.top_speed(self.situation(node).carrying.is_some())
+        self.world.player().top_speed(self.world_state(node).player.carrying.is_some())
     }
 
     /// Whether the player can get from `node` to `to` in time, whatever the guards see.
@@ -121,20 +124,20 @@ impl<'a, 'w> Tree<'a, 'w> {
         if !self.can_walk(node, to) {
             return Err(Refusal::Blocked);
         }
-        let Node { event: from, situation: index, .. } = self.nodes[node as usize];
-        let situation = &self.situations[index as usize];
-        if let Some(found) = situation.discoveries.first().filter(|found| found.time <= to.time) {
+        let Node { event: from, world_state: index, .. } = self.nodes[node as usize];
+        let world_state = &self.world_states[index as usize];
+        if let Some(found) = world_state.discoveries.first().filter(|found| found.time <= to.time) {
             if !std::mem::replace(&mut self.is_lesson_learned[index as usize], true) {
                 self.sampler.zones.note_found(found.at);
             }
             return Err(Refusal::Blocked);
         }
         let track = Track { path: Segment::new(from.at, to.at), time: Span::new(from.time, to.time) };
-        let (lookout, is_up) = (&mut self.sampler.effort.lookout, |guard| situation.is_up(guard));
-        lookout.look_for(Subject::Upright, situation);
+        let (visibility, is_up) = (&mut self.sampler.effort.visibility, |guard| world_state.is_up(guard));
+        visibility.look_for(Subject::Upright, &world_state.sight);
         let sighting = match self.sampler.settings.approach {
-            super::Approach::Correction => lookout.first_to_see(track, is_up),
-            _ => lookout.any_to_see(track, is_up),
+            super::Approach::Correction => visibility.first_to_see(track, is_up),
+            _ => visibility.any_to_see(track, is_up),
         };
         match sighting {
             Ok(None) => Ok(()),
@@ -145,19 +148,19 @@ impl<'a, 'w> Tree<'a, 'w> {
 
     /// Adds a node that nothing can grow from until it is opened.
     pub fn add(&mut self, parent: NodeId, event: Event) -> NodeId {
-        let situation = self.nodes[parent as usize].situation;
-        self.nodes.push(Node { event, parent, situation, deed: None, twins: 0 });
+        let world_state = self.nodes[parent as usize].world_state;
+        self.nodes.push(Node { event, parent, world_state, resolved: None, twins: 0 });
         self.nodes.len() as NodeId - 1
     }
 
-    /// Adds the node that `deed` leads to from `node`, unless sight cannot tell what follows from it.
-    pub fn act(&mut self, node: NodeId, deed: Deed) -> Option<NodeId> {
-        let (mut situation, event) = (self.situation(node).clone(), self.event(node));
-        situation.apply(&mut self.sampler.effort.lookout, deed, event.at, event.time).ok()?;
-        self.situations.push(situation);
+    /// Adds the node that `action` leads to from `node`, unless sight cannot tell what follows from it.
+    pub fn act(&mut self, node: NodeId, resolved: ResolvedAction) -> Option<NodeId> {
+        let (mut world_state, event) = (self.world_state(node).clone(), self.event(node));
+        world_state.apply(&mut self.sampler.effort.visibility, resolved, event.at, event.time).ok()?;
+        self.world_states.push(world_state);
         self.is_lesson_learned.push(false);
-        let situation = self.situations.len() as u32 - 1;
-        self.nodes.push(Node { event, parent: node, situation, deed: Some(deed), twins: 0 });
+        let world_state = self.world_states.len() as u32 - 1;
+        self.nodes.push(Node { event, parent: node, world_state, resolved: Some(resolved), twins: 0 });
         Some(self.nodes.len() as NodeId - 1)
     }
 
@@ -172,11 +175,14 @@ impl<'a, 'w> Tree<'a, 'w> {
     }
 
     fn try_the_goal(&mut self, node: NodeId) {
-        let (world, situation) = (self.world, self.situation(node));
-        if self.finish.is_some() || situation.carrying.is_some() || situation.first_unmet(world).is_some() {
+        let (world, world_state) = (self.world, self.world_state(node));
+        if self.finish.is_some()
+            || world_state.player.carrying.is_some()
+            || world_state.first_unmet(world).is_some()
+        {
             return;
         }
-        let rim = Segment::new(world.goal(), self.event(node).at).along(world.def.goal.radius);
+        let rim = Segment::new(world.goal().at, self.event(node).at).along(world.goal().radius);
         let arrival = self.dash(node, self.sampler.ground.floor.nearest(rim));
         if world.is_at_goal(arrival.at) && self.check(node, arrival).is_ok() {
             self.finish = Some(self.add(node, arrival));
@@ -188,17 +194,17 @@ impl<'a, 'w> Tree<'a, 'w> {
             std::iter::successors(Some(last), |&node| (node != 0).then(|| self.nodes[node as usize].parent));
         let mut steps: Vec<PlanStep> = Vec::new();
         for node in lineage.collect::<Vec<_>>().into_iter().rev() {
-            let Node { event, deed, .. } = self.nodes[node as usize];
+            let Node { event, resolved, .. } = self.nodes[node as usize];
             let step = PlanStep::new(event.time, event.at.into());
             // An action takes the place of the plain step that led to it.
             steps.pop_if(|last| *last == step);
-            steps.push(deed.map_or(step.clone(), |deed| step.doing(deed.to_action(self.world))));
+            steps.push(resolved.map_or(step.clone(), |resolved| step.doing(resolved.to_action(self.world))));
         }
         steps
     }
 
     /// Time counts as the distance that the player could walk in it.
     fn place(&self, Event { at, time }: Event) -> Place {
-        [at.x, at.y, time * self.world.def.player.speed]
+        [at.x, at.y, time * self.world.player().speed]
     }
 }

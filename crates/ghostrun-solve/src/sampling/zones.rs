@@ -1,9 +1,10 @@
 //! Where bodies may be left, and what earlier tries have taught about that.
 
 use ghostrun_world::geometry::Vec2;
-use ghostrun_world::level::World;
-use ghostrun_world::sight::Lookout;
-use ghostrun_world::situation::{Deed, Situation};
+use ghostrun_world::ids::{Id, SensorId};
+use ghostrun_world::model::World;
+use ghostrun_world::state::{ResolvedAction, WorldState};
+use ghostrun_world::visibility::VisibilityQuery;
 
 use super::chance::Chance;
 use super::ground::Ground;
@@ -45,14 +46,14 @@ impl<'w> Zones<'w> {
         chance: &mut Chance,
         effort: &mut Effort<'_>,
     ) -> Self {
-        let kind = settings.hiding_zones_for(world.def.rules.bodies).unwrap_or(HidingZones::Preset);
-        let radius = settings.hiding_radius.unwrap_or(HIDING_RADIUS * world.bounds.size().length());
+        let kind = settings.hiding_zones_for(world.rules().bodies).unwrap_or(HidingZones::Preset);
+        let radius = settings.hiding_radius.unwrap_or(HIDING_RADIUS * world.bounds().size().length());
         let mut zones =
             Self { world, kind, horizon: ground.horizon, spots: Spots { radius, ..Spots::default() } };
         for _ in (0..PLACES_SURVEYED).filter(|_| kind == HidingZones::Calculated) {
             let at = chance.in_rect(ground.floor);
-            effort.breathe(3 + world.walls.work_at(at)).await;
-            if world.has_room_at(at) && zones.admits(at, &mut effort.lookout) {
+            effort.breathe(3 + world.terrain().walls().work_at(at)).await;
+            if world.terrain().has_room_at(at) && zones.admits(at, &mut effort.visibility) {
                 zones.spots.safe.push(at);
             }
         }
@@ -60,18 +61,19 @@ impl<'w> Zones<'w> {
     }
 
     /// Whether a body may be dropped at `at`.
-    pub fn admits(&self, at: Vec2, lookout: &mut Lookout<'_>) -> bool {
-        self.world.hides_a_body(at)
+    pub fn admits(&self, at: Vec2, visibility: &mut VisibilityQuery<'_>) -> bool {
+        self.world.terrain().is_in_hiding_spot(at)
             || match self.kind {
                 HidingZones::Preset => false,
                 HidingZones::Calculated => {
-                    let mut trial = Situation::new(self.horizon);
-                    trial.carrying = Some(0);
-                    trial.apply(lookout, Deed::Drop, at, 0.0).is_ok() && trial.discoveries.is_empty()
+                    let mut trial = WorldState::new(self.horizon);
+                    trial.player.carrying = Some(SensorId::from_index(0));
+                    trial.apply(visibility, ResolvedAction::Drop, at, 0.0).is_ok()
+                        && trial.discoveries.is_empty()
                 }
                 HidingZones::Learned => {
-                    lookout.work += self.spots.exposed.len() as u64 / 32;
-                    Situation::new(0.0).may_drop_at(self.world, at) && !self.is_near(&self.spots.exposed, at)
+                    visibility.work += self.spots.exposed.len() as u64 / 32;
+                    WorldState::new(0.0).may_drop_at(self.world, at) && !self.is_near(&self.spots.exposed, at)
                 }
             }
     }
@@ -80,7 +82,7 @@ impl<'w> Zones<'w> {
     pub fn target(&self, chance: &mut Chance) -> Option<Vec2> {
         match self.kind {
             HidingZones::Preset => {
-                let spot = chance.pick(self.world.hiding_spots.polygons())?;
+                let spot = chance.pick(self.world.terrain().hiding_spots().polygons())?;
                 (0..MOST_DRAWS).map(|_| chance.in_rect(spot.extent())).find(|&at| spot.contains(at, 0.0))
             }
             HidingZones::Calculated => chance.pick(&self.spots.safe).copied(),

@@ -7,8 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::Poll;
 
 use ghostrun_world::geometry::Vec2;
-use ghostrun_world::level::World;
-use ghostrun_world::situation::Fact;
+use ghostrun_world::model::{Fact, World};
 use ghostrun_world::{Detection, PlanStep};
 
 use crate::attempt::{self, Failure, Settings, Takedowns, Terrain};
@@ -96,7 +95,7 @@ impl<'w> Solver<'_, 'w> {
         let (toll, mut tried) = (round.toll_in_spacings(), Vec::new());
         for &means in Means::worth_trying(self.world) {
             let uses_lures = means != Means::NoLures
-                || !(0..self.world.guards.len()).any(|guard| self.world.may_be_lured(guard));
+                || !self.world.sensors().ids().any(|guard| self.world.may_be_lured(guard));
             let Some(agenda) = self.agenda(round, terrain, means, toll).await else { continue };
             if tried.contains(&(agenda.clone(), uses_lures)) {
                 continue;
@@ -110,8 +109,8 @@ impl<'w> Solver<'_, 'w> {
             }
         }
         let may_mislead =
-            |(agenda, _): &(Vec<Fact>, _)| !agenda.is_empty() || self.world.def.rules.time_limit.is_some();
-        (!self.world.is_basic || tried.iter().any(may_mislead))
+            |(agenda, _): &(Vec<Fact>, _)| !agenda.is_empty() || self.world.rules().time_limit.is_some();
+        (!self.world.is_basic() || tried.iter().any(may_mislead))
             && self.attempt(&round.unguided(), terrain).await.is_ok()
     }
 
@@ -121,7 +120,7 @@ impl<'w> Solver<'_, 'w> {
     }
 
     async fn find_on_a_sketch(&mut self, round: Round<'w>) -> bool {
-        if !self.world.is_basic || !self.world.veils.is_plain {
+        if !self.world.is_basic() || !self.world.occluders().is_plain {
             return false;
         }
         let terrain = Terrain::sketch(self.world, round.grain(), SPARSENESS, &mut self.effort).await;
@@ -194,7 +193,7 @@ impl<'w> Solver<'_, 'w> {
                 .follow_guides(round, (Means::Any, PROHIBITIVE_TOLL), terrain, agenda.into(), fewer)
                 .await;
         }
-        if !self.world.is_basic
+        if !self.world.is_basic()
             && let Some(gentle) = self.agenda(round, terrain, Means::NoTakedowns, PROHIBITIVE_TOLL).await
             && self.takedowns_on(round, &gentle) <= most_takedowns
         {
@@ -250,7 +249,7 @@ impl<'w> Solver<'_, 'w> {
         for refinement in CORRIDOR_REFINEMENTS {
             let Some(plan) = self.best.plan.as_ref().filter(|_| !self.best.is_proved()) else { return };
             let route: Vec<Vec2> = plan.steps.iter().map(|step| step.at.into()).collect();
-            let order = plan.takedowns().filter_map(|id| self.world.guard_index(id)).collect();
+            let order = plan.takedowns().filter_map(|id| self.world.sensors().find(id)).collect();
             let settings = round.along_corridor(order, plan.duration());
             spacing *= refinement;
             let Some(mut terrain) = self.terrain(round.tight(spacing), Some(&route)).await else { return };
@@ -272,11 +271,11 @@ impl<'w> Solver<'_, 'w> {
         toll: f32,
     ) -> Option<Vec<Fact>> {
         let world = self.world;
-        if world.is_basic
-            && (world.def.rules.clear_all
-                || !terrain.hazards.sentries().any(|guard| world.can_take_down(guard)))
+        if world.is_basic()
+            && (world.rules().clear_all
+                || !terrain.hazards.sentries().any(|guard| world.sensor(guard).is_vulnerable()))
         {
-            return Some(world.guards_to_clear().collect());
+            return Some(world.sensors().required_down().map(Fact::Down).collect());
         }
         let tasks = Tasks { world, allowed: round.allowed, spacing: terrain.roadmap.grain.spacing };
         agenda(tasks, means, toll, &mut terrain.roadmap, &mut terrain.hazards, &mut self.effort).await
@@ -286,8 +285,8 @@ impl<'w> Solver<'_, 'w> {
     fn takedowns_on(&self, round: Round<'w>, agenda: &[Fact]) -> usize {
         agenda
             .iter()
-            .filter_map(|&task| self.world.guards.get(task))
-            .filter(|it| !it.role.can_be_beaten(round.allowed))
+            .filter_map(|&task| Some(self.world.sensor(task.down()?)))
+            .filter(|it| !it.traits.can_be_beaten(round.allowed))
             .count()
     }
 
@@ -301,7 +300,7 @@ impl<'w> Solver<'_, 'w> {
         let polished =
             polish(self.world, rough.clone(), slack / 4.0, finish, allowed, &mut self.effort).await;
         is_valid = self.submit(polished, allowed).await || is_valid || self.submit(rough, allowed).await;
-        self.effort.lookout.set_slack(slack);
+        self.effort.visibility.set_slack(slack);
         is_valid.then_some(()).ok_or_else(Failure::default)
     }
 

@@ -1,7 +1,7 @@
 //! How fine each round is, and the settings of each kind of attempt.
 
-use ghostrun_world::level::World;
-use ghostrun_world::situation::Fact;
+use ghostrun_world::ids::SensorId;
+use ghostrun_world::model::{Fact, World};
 use ghostrun_world::{Detection, limits};
 
 use crate::attempt::{Ration, Settings, Takedowns};
@@ -48,15 +48,17 @@ impl<'w> Round<'w> {
 
     /// This round for each degree of being noticed that the level allows, the least first.
     pub fn ever_bolder(self) -> impl Iterator<Item = Self> {
-        let has_meters = self.world.guards.iter().any(|guard| guard.role.gauge.is_some());
+        let has_meters = self.world.sensors().iter().any(|guard| guard.traits.meter.is_some());
         let degrees = [Detection::Unseen, Detection::Glimpsed, Detection::Fought].into_iter();
         degrees
-            .filter(move |&it| it <= self.world.tolerance && (has_meters || it != Detection::Glimpsed))
+            .filter(move |&it| {
+                it <= self.world.rules().max_detection && (has_meters || it != Detection::Glimpsed)
+            })
             .map(move |allowed| Self { allowed, ..self })
     }
 
     pub fn boldest(self) -> Self {
-        Self { allowed: self.world.tolerance, ..self }
+        Self { allowed: self.world.rules().max_detection, ..self }
     }
 
     pub fn is_first(self) -> bool {
@@ -76,18 +78,18 @@ impl<'w> Round<'w> {
 
     pub fn grain(self) -> Grain {
         let spacing = self.natural_spacing * REFINEMENT.powi(self.number);
-        let reaches = self.world.guards.iter().map(|guard| guard.role.reach);
+        let reaches = self.world.sensors().iter().map(|guard| guard.traits.reach);
         let reach = reaches
-            .chain([self.world.def.rules.takedown_radius])
+            .chain([self.world.rules().takedown_radius])
             .filter(|&it| it > 0.0)
             .fold(spacing, f64::min);
         let slack = reach * 0.03 * 0.1f64.powi(self.number);
-        Grain { spacing, slack: slack.max(2.0 * self.world.epsilon) }
+        Grain { spacing, slack: slack.max(2.0 * self.world.epsilon()) }
     }
 
     /// A grain whose slack costs no time to speak of.
     pub fn tight(self, spacing: f64) -> Grain {
-        Grain { spacing, slack: self.grain().slack.min(spacing * 1e-3).max(2.0 * self.world.epsilon) }
+        Grain { spacing, slack: self.grain().slack.min(spacing * 1e-3).max(2.0 * self.world.epsilon()) }
     }
 
     pub fn toll_in_spacings(self) -> f32 {
@@ -134,7 +136,7 @@ impl<'w> Round<'w> {
     /// and again shortly before the way `opens_at`, so it can also sit out a very long wait.
     pub fn steady(self, agenda: Vec<Fact>, opens_at: f64) -> Settings {
         let few = 3 << self.number.min(20);
-        let run_up = RUN_UP * self.natural_spacing * f64::from(self.number + 1) / self.world.def.player.speed;
+        let run_up = RUN_UP * self.natural_spacing * f64::from(self.number + 1) / self.world.player().speed;
         let renewed_at = if opens_at > 2.0 * run_up { opens_at - run_up } else { f64::INFINITY };
         Settings {
             composure: u64::MAX,
@@ -169,7 +171,7 @@ impl<'w> Round<'w> {
             toll: 1e-3 * self.natural_spacing,
             greed: 1.0,
             negligible: 0.02,
-            memory: if self.world.guards.len() <= FEW_GUARDS { f64::INFINITY } else { 0.0 },
+            memory: if self.world.sensors().len() <= FEW_GUARDS { f64::INFINITY } else { 0.0 },
             finish_by: unguided.finish_by.min(to_beat),
             patience: u64::MAX,
             work: WORK_FOR_FASTEST,
@@ -182,7 +184,7 @@ impl<'w> Round<'w> {
         Settings { agenda: Some(agenda), greed, negligible: 0.1, work: exhaustive.work / 4, ..exhaustive }
     }
 
-    pub fn along_corridor(self, order: Vec<usize>, to_beat: f64) -> Settings {
+    pub fn along_corridor(self, order: Vec<SensorId>, to_beat: f64) -> Settings {
         Settings { takedowns: Takedowns::InOrder(order), memory: f64::INFINITY, ..self.exhaustive(to_beat) }
     }
 }

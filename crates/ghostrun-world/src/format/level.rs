@@ -289,17 +289,27 @@ impl Shape {
         }
     }
 
-    /// What messages call it: its `meta.name` after `noun`, or else its place in the list under `key`.
+    /// The shape's `meta.name`, by which messages call it.
+    pub(crate) fn label(&self) -> Option<&str> {
+        self.meta.as_ref()?.get("name")?.as_str()
+    }
+
+    /// What messages call the shape: its `meta.name` after `noun`, or else its place in the list under `key`.
     #[doc(hidden)]
     pub fn name(&self, noun: &str, key: &str, index: usize) -> String {
-        match self.meta.as_ref().and_then(|meta| meta.get("name")?.as_str()) {
-            Some(name) => format!("{noun} {}", crate::text::quoted(name)),
-            None => format!("{key}[{index}]"),
-        }
+        shape_name(self.label(), noun, key, index)
     }
 
     /// A polygon from its corners.
     pub fn polygon(corners: impl IntoIterator<Item = Point>) -> Self {
         Self { rect: None, polygon: Some(corners.into_iter().collect()), capacity: None, meta: None }
+    }
+}
+
+/// What messages call a shape: its `label` after `noun`, or else its place in the list under `key`.
+pub(crate) fn shape_name(label: Option<&str>, noun: &str, key: &str, index: usize) -> String {
+    match label {
+        Some(label) => format!("{noun} {}", crate::text::quoted(label)),
+        None => format!("{key}[{index}]"),
     }
 }

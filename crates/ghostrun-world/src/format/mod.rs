@@ -15,6 +15,7 @@ pub use ground::{Darkness, Floor, NoisyFloor};
 pub use guard::{ConeShape, Guard, PatrolStep, RandomPatrol, Turning};
 pub use intent::Intent;
 pub use layout::to_json;
+pub(crate) use level::shape_name;
 pub use level::{Goal, LevelDef, Player, Shape};
 pub use lures::{Distraction, Noise, Noisemaker, Trigger};
 pub use objects::{Door, HealthPack, Item, Passage, PassageKind, Switch};

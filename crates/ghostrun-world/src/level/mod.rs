@@ -1,72 +1,53 @@
-//! A level that has been validated and prepared for questions.
+//! A level that has been validated and compiled.
 
-mod barriers;
-mod devices;
-mod doors;
-mod features;
-mod lint;
-mod reach;
-mod region;
-mod role;
 mod validate;
-mod veils;
-mod watcher;
-mod ways;
-mod world;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-pub use barriers::{Barriers, Edge};
-pub use devices::{Device, Effect, Site};
-pub use doors::Doors;
-pub use features::Feature;
-pub use lint::{Warning, lint};
-pub use reach::{BackArc, Target, TargetKind};
-pub use region::Region;
-pub(crate) use role::HEALTH_ROUNDING;
-pub use role::{Fighter, Gauge, Role};
-pub use veils::Veils;
-pub use watcher::Watcher;
-pub use ways::Ways;
-pub use world::{Supposition, World};
-
-use crate::format::{LevelDef, read_versioned};
+use crate::format::{Bodies, LevelDef, read_versioned};
 use crate::input::{Document, InputError, Path, decode};
+use crate::model::{Assumptions, World};
 
-/// A valid level, ready to solve and to check plans against. Cloning it is cheap.
+/// A valid level, ready to solve and to verify plans against. Cloning it is cheap.
 #[derive(Clone)]
-pub struct Level {
-    world: Arc<World>,
-    preparation: Duration,
+pub struct Level(Arc<Compiled>);
+
+struct Compiled {
+    def: LevelDef,
+    world: World,
+    compile_time: Duration,
 }
 
 impl Level {
-    /// Validates and prepares a level that was built in code.
+    /// Validates and compiles a level that was built in code.
+    ///
+    /// # Errors
+    ///
+    /// The level has a value that makes no sense, is past a size limit, or starts the player where he does not fit.
+    /// The error names the key.
     pub fn new(def: LevelDef) -> Result<Self, InputError> {
-        Self::supposing(def, Supposition::default())
-    }
-
-    #[doc(hidden)]
-    pub fn supposing(def: LevelDef, supposition: Supposition) -> Result<Self, InputError> {
-        let started = Instant::now();
-        validate::values(&def)?;
-        let world = World::new(def, supposition)?;
-        validate::standing_room(&world)?;
-        Ok(Self { world: Arc::new(world), preparation: started.elapsed() })
+        Assumptions::default().compile(def)
     }
 
     /// Reads a level file: JSON in UTF-8 or UTF-16, with comments and trailing commas allowed.
+    ///
+    /// # Errors
+    ///
+    /// The bytes are not such a file, or [`Level::new`] refuses the level. The error gives the line and column.
     pub fn from_json(bytes: impl AsRef<[u8]>) -> Result<Self, InputError> {
         let text = decode(bytes.as_ref())?;
         let document = Document::parse(&text)?;
         Self::new(read_versioned(&document, &Path::ROOT)?).map_err(|error| document.locate(error))
     }
 
-    /// The same level with another rule for bodies, if one is given.
-    #[doc(hidden)]
-    pub fn with_bodies(&self, bodies: Option<crate::Bodies>) -> Result<Self, InputError> {
-        let Some(bodies) = bodies.filter(|&it| it != self.def().rules.bodies) else {
+    /// The same level with another rule for bodies. With `None`, the level keeps its own rule.
+    ///
+    /// # Errors
+    ///
+    /// [`Level::new`] refuses the changed level.
+    pub fn with_bodies(&self, bodies: Option<Bodies>) -> Result<Self, InputError> {
+        let Some(bodies) = bodies.filter(|&rule| rule != self.def().rules.bodies) else {
             return Ok(self.clone());
         };
         let mut def = self.def().clone();
@@ -76,18 +57,32 @@ impl Level {
 
     /// The level's data. To change a level, clone this, edit it and call [`Level::new`].
     pub fn def(&self) -> &LevelDef {
-        &self.world.def
+        &self.0.def
     }
 
-    #[doc(hidden)]
-    pub fn world(&self) -> &World {
-        &self.world
+    /// How long [`Level::new`] took. It counts towards the time that a search reports.
+    pub fn compile_time(&self) -> Duration {
+        self.0.compile_time
     }
+}
 
-    /// How long [`Level::new`] took, which counts towards the time of a solve.
-    #[doc(hidden)]
-    pub fn preparation(&self) -> Duration {
-        self.preparation
+// These two are not methods of `Level`, so that the compiled model stays out of the public API.
+impl World {
+    /// The compiled form of `level`.
+    #[inline]
+    pub fn of(level: &Level) -> &Self {
+        &level.0.world
+    }
+}
+
+impl Assumptions {
+    /// Does what [`Level::new`] does, with these assumptions added to the level's rules.
+    pub fn compile(self, def: LevelDef) -> Result<Level, InputError> {
+        let started = Instant::now();
+        validate::values(&def)?;
+        let world = World::compile(&def, self)?;
+        validate::standing_room(&def, world.terrain())?;
+        Ok(Level(Arc::new(Compiled { def, world, compile_time: started.elapsed() })))
     }
 }
 

@@ -7,7 +7,7 @@ use super::walker::{Pose, walk};
 use super::{Leg, routed};
 use crate::format::{Guard, PatrolStep};
 use crate::geometry::{Segment, Span, Vec2};
-use crate::level::World;
+use crate::terrain::Terrain;
 
 /// The most walks from a stop to another that are followed. A guard with 27 stops has about this many.
 const MAX_WALKS: usize = 20_000;
@@ -17,16 +17,15 @@ const MAX_WALKS: usize = 20_000;
 ///
 /// Where the headings with which he can arrive at a stop are too many to follow, each leg turns full circle,
 /// and the second value is true. He may then face any way at any point of it.
-pub fn legs_of_every_draw(world: &World, guard: usize) -> Option<(Vec<Leg>, bool)> {
-    let guard = world.def.guards.get(guard)?;
+pub fn legs_of_every_draw(guard: &Guard, terrain: &Terrain) -> Option<(Vec<Leg>, bool)> {
     let stops = &guard.random_patrol.as_ref().filter(|it| it.stops.len().pow(2) <= MAX_WALKS)?.stops;
-    let route = |from: Vec2, intro: Vec<PatrolStep>| match world.ways.as_ref().filter(|_| guard.around_walls)
-    {
-        Some(ways) => routed(&Guard { intro, ..Guard::new("", from.into(), 0.0, 0.0) }, ways).0.intro,
-        None => intro,
-    };
+    let route =
+        |from: Vec2, intro: Vec<PatrolStep>| match terrain.corner_graph().filter(|_| guard.around_walls) {
+            Some(ways) => routed(&Guard { intro, ..Guard::new("", from.into(), 0.0, 0.0) }, ways).0.intro,
+            None => intro,
+        };
     let start = Pose::new(guard.at.into(), guard.facing);
-    let intro = walk(guard, &route(start.at, guard.intro.clone()), start, world.epsilon);
+    let intro = walk(guard, &route(start.at, guard.intro.clone()), start, terrain.epsilon());
 
     let key = |pose: Pose| [pose.at.x, pose.at.y, pose.heading].map(f64::to_bits);
     let (mut legs, mut poses, mut known) = (intro.legs, vec![intro.end], HashSet::from([key(intro.end)]));
@@ -42,7 +41,7 @@ pub fn legs_of_every_draw(world: &World, guard: usize) -> Option<(Vec<Leg>, bool
             let steps = routes
                 .entry((place, index))
                 .or_insert_with(|| route(pose.at, vec![PatrolStep::move_to(stop)]));
-            let pass = walk(guard, steps, pose, world.epsilon);
+            let pass = walk(guard, steps, pose, terrain.epsilon());
             walks += 1;
             legs.extend(pass.legs);
             poses.extend(known.insert(key(pass.end)).then_some(pass.end));

@@ -10,7 +10,7 @@ mod walker;
 pub use draws::legs_of_every_draw;
 pub use routine::random_fraction;
 pub(crate) use routine::{patrol_of, routed};
-pub use timeline::{Rhythm, Timeline};
+pub use timeline::{Periodicity, Timeline};
 
 use crate::geometry::{Rect, Segment, Span, Vec2, direction};
 

@@ -2,7 +2,7 @@
 
 use crate::format::{Guard, PatrolStep, Point, RandomPatrol};
 use crate::geometry::Vec2;
-use crate::level::Ways;
+use crate::terrain::CornerGraph;
 
 /// A random patrol repeats after this many stops.
 const RANDOM_STOPS: usize = 32;
@@ -18,7 +18,7 @@ pub(crate) fn patrol_of(guard: &Guard, seed: u32) -> Vec<PatrolStep> {
 }
 
 /// `guard` with each of his moves led around the obstacles, or else the ends of one that cannot be.
-pub(crate) fn routed(guard: &Guard, ways: &Ways) -> (Guard, Option<[Point; 2]>) {
+pub(crate) fn routed(guard: &Guard, ways: &CornerGraph) -> (Guard, Option<[Point; 2]>) {
     let (mut at, mut barred) = (guard.at, None);
     let mut route = |steps: &[PatrolStep]| {
         let mut led = Vec::with_capacity(steps.len());

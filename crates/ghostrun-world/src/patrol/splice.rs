@@ -7,39 +7,41 @@ use super::{FOREVER, Leg, Timeline, blurred};
 use crate::format::{Guard, PatrolStep};
 use crate::geometry::{Span, Vec2};
 use crate::limits;
-use crate::sight::Overload;
+use crate::work::WorkLimitExceeded;
 
 impl Timeline {
     /// What is left of his routine at `time`, timed from then.
-    pub fn from_time(mut self, time: f64) -> Result<Self, Overload> {
+    pub fn from_time(mut self, time: f64) -> Result<Self, WorkLimitExceeded> {
         let period = self.period();
-        let laps = if period == 0.0 { 0.0 } else { ((time - self.opening_end) / period).ceil().max(0.0) };
+        let laps = if period == 0.0 { 0.0 } else { ((time - self.prefix_end) / period).ceil().max(0.0) };
         self.laps_skipped = self.laps_skipped.saturating_add(laps as u64);
         let last_lap = match &self.drift {
             _ if laps == 0.0 => Vec::new(),
             None => self.cycle().to_vec(),
-            Some(drift) => drift.lap(self.laps_skipped - 1, &mut Vec::new()).ok_or(Overload)?.to_vec(),
+            Some(drift) => {
+                drift.lap(self.laps_skipped - 1, &mut Vec::new()).ok_or(WorkLimitExceeded)?.to_vec()
+            }
         };
-        let lap_start = self.opening_end + (laps - 1.0) * period;
-        let legs = self.opening.iter().copied().chain(last_lap.iter().map(|leg| leg.later_by(lap_start)));
+        let lap_start = self.prefix_end + (laps - 1.0) * period;
+        let legs = self.prefix.iter().copied().chain(last_lap.iter().map(|leg| leg.later_by(lap_start)));
         let rest = legs.filter_map(|leg| leg.during(Span::new(time, FOREVER))).map(|leg| leg.later_by(-time));
-        self.opening = rest.collect();
-        self.opening_end = (self.opening_end + laps * period - time).max(0.0);
+        self.prefix = rest.collect();
+        self.prefix_end = (self.prefix_end + laps * period - time).max(0.0);
         Ok(self)
     }
 
     /// As `pose`, but after any instant turn at `time`.
-    pub fn pose_after(&self, time: f64) -> Result<(Vec2, f64), Overload> {
+    pub fn pose_after(&self, time: f64) -> Result<(Vec2, f64), WorkLimitExceeded> {
         let mut last = None;
         self.visit_legs(Span::instant(time), |leg| {
             last = Some(leg.pose(time));
             Continue::<(), ()>(())
         })?;
-        last.ok_or(Overload)
+        last.ok_or(WorkLimitExceeded)
     }
 
     /// This routine up to `time`, and from then on `next`. Laps that are long over at `now` are left out.
-    pub fn replaced(&self, now: f64, time: f64, next: Self) -> Result<Self, Overload> {
+    pub fn replaced(&self, now: f64, time: f64, next: Self) -> Result<Self, WorkLimitExceeded> {
         Ok(next.after(self.history(now, time)?, time))
     }
 
@@ -51,7 +53,7 @@ impl Timeline {
         guard: &Guard,
         steps: &[PatrolStep],
         epsilon: f64,
-    ) -> Result<Self, Overload> {
+    ) -> Result<Self, WorkLimitExceeded> {
         let (at, heading) = self.pose_after(time)?;
         let errand = walk(guard, steps, Pose::new(at, heading.to_degrees()), epsilon);
         let mut before = self.history(now, time)?;
@@ -62,20 +64,20 @@ impl Timeline {
     }
 
     fn after(mut self, mut before: Vec<Leg>, start: f64) -> Self {
-        before.extend(self.opening.iter().map(|leg| leg.later_by(start)));
-        (self.opening, self.opening_end) = (before, self.opening_end + start);
+        before.extend(self.prefix.iter().map(|leg| leg.later_by(start)));
+        (self.prefix, self.prefix_end) = (before, self.prefix_end + start);
         self
     }
 
     /// A margin looks back, so this keeps the last time before `now` that he did each thing.
-    fn history(&self, now: f64, until: f64) -> Result<Vec<Leg>, Overload> {
+    fn history(&self, now: f64, until: f64) -> Result<Vec<Leg>, WorkLimitExceeded> {
         let mut legs: Vec<_> =
-            self.opening.iter().filter_map(|leg| leg.during(Span::new(0.0, until))).collect();
-        let laps = Span::new(self.opening_end.max(now - self.period()), until);
+            self.prefix.iter().filter_map(|leg| leg.during(Span::new(0.0, until))).collect();
+        let laps = Span::new(self.prefix_end.max(now - self.period()), until);
         if self.period() > 0.0 && laps.length() >= 0.0 {
             let keep = |leg: &Leg| {
                 legs.extend(leg.during(laps));
-                if legs.len() > limits::LEGS_BEFORE_A_LURE { Break(Overload) } else { Continue(()) }
+                if legs.len() > limits::LEGS_BEFORE_A_LURE { Break(WorkLimitExceeded) } else { Continue(()) }
             };
             self.visit_legs(laps, keep)?.map_or(Ok(()), Err)?;
         }

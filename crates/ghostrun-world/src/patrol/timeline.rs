@@ -6,7 +6,7 @@ use super::walker::{Pass, Pose, walk};
 use super::{FOREVER, Leg, TIME_ROUNDING, blurred};
 use crate::format::Guard;
 use crate::geometry::{Rect, Span, Vec2};
-use crate::sight::Overload;
+use crate::work::WorkLimitExceeded;
 
 /// Laps tried, and steps taken after the third lap, in looking for a pose that repeats.
 const LAPS_TO_REPEAT: usize = 24;
@@ -15,11 +15,11 @@ const STEPS_TO_REPEAT: usize = 128;
 /// Once the rounding of a time spans more laps than this, where the guard is then cannot be told.
 const MOST_LAPS_IN_AN_INSTANT: f64 = 32.0;
 
-/// A guard's whole future: an opening, then a cycle without end.
+/// A guard's whole future: an prefix, then a cycle without end.
 #[derive(Clone, Debug)]
 pub struct Timeline {
-    pub(super) opening: Vec<Leg>,
-    pub(super) opening_end: f64,
+    pub(super) prefix: Vec<Leg>,
+    pub(super) prefix_end: f64,
     /// Timed from the cycle's start. For a guard who drifts, it is the first cycle only.
     cycle: Vec<Leg>,
     period: f64,
@@ -29,9 +29,9 @@ pub struct Timeline {
     turns_instantly: bool,
 }
 
-/// What a guard does after his opening.
+/// What a guard does after his prefix.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Rhythm {
+pub enum Periodicity {
     /// He stands for ever.
     Rests,
     /// He does the same with this period.
@@ -69,10 +69,10 @@ impl Timeline {
     }
 
     fn cycling(passes: &[Pass], opening_passes: usize) -> Self {
-        let (opening, opening_end) = end_to_end(&passes[..opening_passes]);
+        let (prefix, prefix_end) = end_to_end(&passes[..opening_passes]);
         let (cycle, period) = end_to_end(&passes[opening_passes..]);
         let turns_instantly = passes.iter().any(|pass| pass.turns_instantly);
-        Self { opening, opening_end, cycle, period, drift: None, laps_skipped: 0, turns_instantly }
+        Self { prefix, prefix_end, cycle, period, drift: None, laps_skipped: 0, turns_instantly }
     }
 
     /// The pose of `guard`, in which he sees for the time `on` and is then blind for the time `off`.
@@ -86,28 +86,28 @@ impl Timeline {
     fn resting(guard: &Guard, passes: &[Pass]) -> Self {
         let mut timeline = Self::cycling(passes, passes.len());
         timeline
-            .opening
-            .push(passes[passes.len() - 1].end.held(guard, Span::new(timeline.opening_end, FOREVER)));
+            .prefix
+            .push(passes[passes.len() - 1].end.held(guard, Span::new(timeline.prefix_end, FOREVER)));
         timeline
     }
 
     /// When the cycle or the rest begins.
-    pub fn opening_end(&self) -> f64 {
-        self.opening_end
+    pub fn prefix_end(&self) -> f64 {
+        self.prefix_end
     }
 
-    pub fn rhythm(&self) -> Rhythm {
+    pub fn periodicity(&self) -> Periodicity {
         match self.drift {
-            _ if self.cycle.is_empty() => Rhythm::Rests,
-            None => Rhythm::Repeats(self.period),
-            Some(_) => Rhythm::Drifts(self.period),
+            _ if self.cycle.is_empty() => Periodicity::Rests,
+            None => Periodicity::Repeats(self.period),
+            Some(_) => Periodicity::Drifts(self.period),
         }
     }
 
     /// Whether each lap finds him turned differently.
     #[inline]
     pub fn drifts(&self) -> bool {
-        matches!(self.rhythm(), Rhythm::Drifts(_))
+        matches!(self.periodicity(), Periodicity::Drifts(_))
     }
 
     /// The length of the cycle, or 0 for a guard who rests.
@@ -119,12 +119,12 @@ impl Timeline {
     /// nothing after that which he has not done since `time`.
     #[inline]
     pub fn a_lap_after(&self, time: f64) -> f64 {
-        time.max(self.opening_end) + self.period
+        time.max(self.prefix_end) + self.period
     }
 
     /// The one pose of a guard who holds it from start to finish.
     pub fn fixed_pose(&self) -> Option<&Leg> {
-        self.opening.last().filter(|rest| rest.time == Span::new(0.0, FOREVER))
+        self.prefix.last().filter(|rest| rest.time == Span::new(0.0, FOREVER))
     }
 
     pub fn turns_instantly(&self) -> bool {
@@ -132,8 +132,8 @@ impl Timeline {
     }
 
     /// The legs before the cycle. A guard who rests does so on the last of them.
-    pub fn opening(&self) -> &[Leg] {
-        &self.opening
+    pub fn prefix(&self) -> &[Leg] {
+        &self.prefix
     }
 
     /// The legs of the first cycle, timed from its start.
@@ -143,17 +143,18 @@ impl Timeline {
 
     /// Legs that between them cover all the ground that he ever walks.
     pub fn all_legs(&self) -> impl Iterator<Item = &Leg> {
-        self.opening.iter().chain(&self.cycle)
+        self.prefix.iter().chain(&self.cycle)
     }
 
     /// The legs that he does again and again, or the one on which he rests.
     pub fn lasting_legs(&self) -> &[Leg] {
-        if self.cycle.is_empty() { &self.opening[self.opening.len() - 1..] } else { &self.cycle }
+        if self.cycle.is_empty() { &self.prefix[self.prefix.len() - 1..] } else { &self.cycle }
     }
 
     /// His position, and his heading in radians. At an instant turn it is the heading before the turn.
-    pub fn pose(&self, time: f64) -> Result<(Vec2, f64), Overload> {
-        self.visit_legs(Span::instant(time), |leg| ControlFlow::Break(leg.pose(time)))?.ok_or(Overload)
+    pub fn pose(&self, time: f64) -> Result<(Vec2, f64), WorkLimitExceeded> {
+        self.visit_legs(Span::instant(time), |leg| ControlFlow::Break(leg.pose(time)))?
+            .ok_or(WorkLimitExceeded)
     }
 
     /// Calls `visit` in order with each leg that touches `time`, until it breaks with a value.
@@ -162,7 +163,7 @@ impl Timeline {
         &self,
         time: Span,
         visit: impl FnMut(&Leg) -> ControlFlow<T>,
-    ) -> Result<Option<T>, Overload> {
+    ) -> Result<Option<T>, WorkLimitExceeded> {
         self.visit_legs_reusing(&mut Vec::new(), time, visit)
     }
 
@@ -173,27 +174,29 @@ impl Timeline {
         spare: &mut Vec<Leg>,
         time: Span,
         mut visit: impl FnMut(&Leg) -> ControlFlow<T>,
-    ) -> Result<Option<T>, Overload> {
+    ) -> Result<Option<T>, WorkLimitExceeded> {
         let time = blurred(time);
         let mut visit_from = |legs: &[Leg], offset: f64| {
             let first = legs.partition_point(|leg| leg.time.to + offset < time.from);
             (legs[first..].iter().take_while(|leg| leg.time.from + offset <= time.to))
                 .find_map(|leg| visit(&Leg { time: leg.time.shifted(offset), ..*leg }).break_value())
         };
-        if self.cycle.is_empty() || time.from <= self.opening_end {
-            let found = visit_from(&self.opening, 0.0);
-            if found.is_some() || self.cycle.is_empty() || time.to < self.opening_end {
+        if self.cycle.is_empty() || time.from <= self.prefix_end {
+            let found = visit_from(&self.prefix, 0.0);
+            if found.is_some() || self.cycle.is_empty() || time.to < self.prefix_end {
                 return Ok(found);
             }
         }
-        let lap_at = |time: f64| ((time - self.opening_end) / self.period) as u64;
+        let lap_at = |time: f64| ((time - self.prefix_end) / self.period) as u64;
         for lap in lap_at(time.from)..=lap_at(time.to) {
-            let offset = self.opening_end + lap as f64 * self.period;
+            let offset = self.prefix_end + lap as f64 * self.period;
             let found = match &self.drift {
-                _ if offset * TIME_ROUNDING > MOST_LAPS_IN_AN_INSTANT * self.period => return Err(Overload),
+                _ if offset * TIME_ROUNDING > MOST_LAPS_IN_AN_INSTANT * self.period => {
+                    return Err(WorkLimitExceeded);
+                }
                 None => visit_from(&self.cycle, offset),
                 Some(drift) => visit_from(
-                    drift.lap(lap.saturating_add(self.laps_skipped), spare).ok_or(Overload)?,
+                    drift.lap(lap.saturating_add(self.laps_skipped), spare).ok_or(WorkLimitExceeded)?,
                     offset,
                 ),
             };
@@ -237,7 +240,7 @@ mod tests {
     #[test]
     fn the_first_lap_differs_because_facing_carries_over() {
         let timeline = timeline(Some(90.0), Turning::InPlace, there_and_back());
-        assert_eq!((timeline.opening_end(), timeline.rhythm()), (10.0, Rhythm::Repeats(12.0)));
+        assert_eq!((timeline.prefix_end(), timeline.periodicity()), (10.0, Periodicity::Repeats(12.0)));
         assert_pose(&timeline, 5.0, [4.0, 0.0], 90.0);
         assert_pose(&timeline, 10.0 + 12e6 + 1.0, [0.0, 0.0], 270.0);
     }
@@ -270,7 +273,7 @@ mod tests {
     #[test]
     fn a_facing_that_never_repeats_is_followed() {
         let timeline = timeline(Some(7.0), Turning::InPlace, vec![PatrolStep::turn(7.0)]);
-        assert_eq!(timeline.rhythm(), Rhythm::Drifts(1.0));
+        assert_eq!(timeline.periodicity(), Periodicity::Drifts(1.0));
         assert_pose(&timeline, 100_000.5, [0.0, 0.0], 700_003.5);
         assert_pose(&timeline.from_time(40.25).unwrap().from_time(9.5).unwrap(), 50.25, [0.0, 0.0], 700.0);
     }
@@ -278,7 +281,7 @@ mod tests {
     #[test]
     fn a_guard_stands_after_a_lap_that_takes_no_time() {
         let timeline = timeline(None, Turning::InPlace, vec![PatrolStep::turn(90.0)]);
-        assert_eq!(timeline.rhythm(), Rhythm::Rests);
+        assert_eq!(timeline.periodicity(), Periodicity::Rests);
         assert_pose(&timeline, 0.0, [0.0, 0.0], 0.0);
         assert_pose(&timeline, 50.0, [0.0, 0.0], 90.0);
     }

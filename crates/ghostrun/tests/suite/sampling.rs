@@ -6,6 +6,7 @@ use ghostrun::{
     Action, Approach, Bodies, HidingZones, Level, Objective, Plan, Sampling, Search, Solver, Verdict, solve,
 };
 use ghostrun_solve::Sampler;
+use ghostrun_world::model::World;
 use serde_json::json;
 
 use crate::support::{assert_sound, distance, example, gate, options, random, room};
@@ -144,7 +145,7 @@ fn calculated_zones_are_never_seen_and_learned_ones_carry_over() {
         let mut def = level.def().clone();
         (def.player.start, def.goal.at) = (drop.at, drop.at);
         let stay = crate::support::plan(&[(0.0, drop.at, ""), (500.0, drop.at, "")]);
-        let is_in_a_spot = level.world().hides_a_body(drop.at.into());
+        let is_in_a_spot = World::of(&level).terrain().is_in_hiding_spot(drop.at.into());
         assert!(is_in_a_spot || ghostrun::verify(&Level::new(def).unwrap(), &stay).is_ok());
     }
 

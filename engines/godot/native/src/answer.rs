@@ -3,6 +3,7 @@
 use ghostrun::solver::Solution;
 use ghostrun::{Action, Plan, PlanStep};
 use ghostrun_draw::describe_in;
+use ghostrun_world::model::World;
 use godot::prelude::*;
 use serde_json::json;
 
@@ -28,7 +29,7 @@ pub fn of_a_plan(map: &Placed, plan: &Plan) -> VarDictionary {
         let mut record = dictionary_of(&json!(step));
         record.set("at", map.space.outward(step.at));
         record.set("crouched", step.crouched);
-        record.set("enters_a_passage", map.level.world().is_a_way_through(step));
+        record.set("enters_a_passage", World::of(&map.level).devices().enters_passage(step));
         if let Some(Action::Throw { to, .. }) = step.action {
             record.set("to", map.space.outward(to));
         }

@@ -2,9 +2,10 @@
 
 use ghostrun::{GuardState, GuardStatus};
 use ghostrun_world::geometry::Vec2;
-use ghostrun_world::level::World;
-use ghostrun_world::sight::{Organ, visible_outline};
-use ghostrun_world::situation::Facts;
+
+use ghostrun_world::model::{Facts, World};
+use ghostrun_world::senses::SenseKind;
+use ghostrun_world::visibility::visible_outline;
 use godot::prelude::*;
 
 use crate::space::Space;
@@ -34,7 +35,7 @@ impl Cones {
         guards: impl Iterator<Item = GuardStatus>,
         [calm, alarmed]: [Color; 2],
     ) -> (PackedVector3Array, PackedColorArray) {
-        self.drawn.resize_with(world.guards.len(), Drawn::default);
+        self.drawn.resize_with(world.sensors().len(), Drawn::default);
         let (mut corners, mut colours) = (Vec::new(), Vec::new());
         for guard in guards.filter(|it| it.state != GuardState::Down) {
             let (drawn, when) =
@@ -58,8 +59,8 @@ impl Cones {
 
 fn triangles(world: &World, space: Space, facts: &Facts, guard: &GuardStatus) -> Vec<[Vector2; 3]> {
     let (eye, mut triangles) = (Vec2::from(guard.at), Vec::new());
-    let senses = world.guards[guard.id.index()].senses();
-    for sense in senses.filter(|it| it.organ.is_an_eye() || it.organ == Organ::Nose) {
+    let senses = world.sensor(guard.id.0).senses();
+    for sense in senses.filter(|it| it.kind.is_sight() || it.kind == SenseKind::Smell) {
         let outline =
             visible_outline(world, &sense.cone, (eye, guard.facing.to_radians() + sense.aim), facts, &mut 0);
         triangles

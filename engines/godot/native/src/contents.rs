@@ -2,7 +2,7 @@
 
 use ghostrun::{Guard, Point, Shape};
 use ghostrun_world::geometry::{Polygon, Rect};
-use ghostrun_world::level::Site;
+use ghostrun_world::model::{Site, World};
 use godot::prelude::*;
 
 use crate::map::Placed;
@@ -10,13 +10,13 @@ use crate::space::Space;
 use crate::values::record;
 
 pub fn player(Placed { level, space, .. }: &Placed) -> VarDictionary {
-    let (world, scale) = (level.world(), space.scale());
+    let (world, scale) = (World::of(level), space.scale());
     record! {
         "start": space.outward(world.start()),
-        "radius": world.def.player.radius * scale,
-        "speed": world.speed(false, false) * scale,
-        "carry_speed": world.speed(true, false) * scale,
-        "crouch_speed": if world.can_crouch() { world.speed(false, true) * scale } else { 0.0 },
+        "radius": world.player().radius * scale,
+        "speed": world.player().speed_when(false, false) * scale,
+        "carry_speed": world.player().speed_when(true, false) * scale,
+        "crouch_speed": if world.player().can_crouch() { world.player().speed_when(false, true) * scale } else { 0.0 },
     }
 }
 
@@ -65,20 +65,20 @@ pub fn areas(Placed { level, space, .. }: &Placed) -> Array<VarDictionary> {
 }
 
 pub fn objects(Placed { level, space, .. }: &Placed) -> Array<VarDictionary> {
-    let world = level.world();
+    let world = World::of(level);
     let object = |kind: &str, id: &str, at: Point, radius: f64| {
         record! { "kind": kind.replace(' ', "_"), "id": id, "at": space.outward(at), "radius": radius * space.scale() }
     };
-    let exits = world.exits().map(|it| object("exit", "", it.at, it.radius));
-    let devices = world.devices.iter().filter_map(|it| match it.site {
-        Site::Spot(at) => Some(object(it.noun, &it.id, at.into(), it.radius)),
+    let exits = world.exits().iter().map(|it| object("exit", "", it.at.into(), it.radius));
+    let devices = world.devices().iter().filter_map(|it| match it.site {
+        Site::Spot(at) => Some(object(it.noun, &it.name, at.into(), it.radius)),
         _ => None,
     });
-    let lasers = world.def.lasers.iter().map(|it| {
+    let lasers = level.def().lasers.iter().map(|it| {
         let mut laser = object("laser", &it.id, it.from, 0.0);
         laser.set("to", space.outward(it.to));
         laser
     });
-    let loot = world.def.loot().into_iter().map(|at| object("loot", "", at, 0.0));
+    let loot = level.def().loot().into_iter().map(|at| object("loot", "", at, 0.0));
     exits.chain(devices).chain(lasers).chain(loot).collect()
 }

@@ -5,6 +5,7 @@ use ghostrun::{
     WalkerId, WalkerState,
 };
 use ghostrun_world::geometry::Vec2;
+use ghostrun_world::model::World;
 use godot::prelude::*;
 
 use crate::map::GhostrunMap;
@@ -47,7 +48,7 @@ impl Navigation {
         let people = people.iter_shared().map(character).collect::<Option<_>>();
         let people =
             people.ok_or("each of the people needs `at`, `facing`, `wish_to_be_seen` and `distance`")?;
-        let least = self.level.world().bounds.size().max_element() / MOST_CELLS_ALONG;
+        let least = World::of(&self.level).bounds().size().max_element() / MOST_CELLS_ALONG;
         let cell = (RADII_IN_A_CELL * self.crowd.mesh().radius()).max(least);
         let grid = self
             .grid

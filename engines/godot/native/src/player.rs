@@ -3,8 +3,10 @@
 use ghostrun::{AgentError, GuardId, GuardState, Simulation};
 use ghostrun_agents::Hands;
 use ghostrun_world::geometry::{Segment, Vec2};
-use ghostrun_world::level::{Device, Target, World};
-use ghostrun_world::situation::{Busy, Deed, Refusal};
+use ghostrun_world::ids::{DeviceId, SensorId};
+use ghostrun_world::model::{Device, World};
+use ghostrun_world::state::{Busy, Refusal, ResolvedAction};
+use ghostrun_world::terrain::Target;
 
 /// Of the level's diagonal. A plan ends on the very rim of an exit, and Godot's places are in single precision.
 const ROUNDING: f64 = 1e-5;
@@ -13,8 +15,8 @@ const ROUNDING: f64 = 1e-5;
 #[derive(Clone, Copy)]
 pub enum Move {
     /// With the place from which he does it.
-    Do(Deed, Vec2),
-    Lift(usize),
+    Do(ResolvedAction, Vec2),
+    Lift(SensorId),
 }
 
 #[derive(Default)]
@@ -24,54 +26,63 @@ pub struct Player {
     /// How much farther than the level says he reaches objects and exits, since nobody can steer onto a point.
     pub slack: f64,
     /// The bodies that lie in the open.
-    strewn: Vec<usize>,
+    strewn: Vec<SensorId>,
 }
 
 impl Player {
-    pub fn carrying(&self) -> Option<usize> {
-        self.hands.situation.carrying
+    pub fn carrying(&self) -> Option<SensorId> {
+        self.hands.world_state.player.carrying
     }
 
     /// The take-down or the passage that holds him up.
     pub fn held(&self, world: &World, time: f64) -> Option<Busy> {
-        self.hands.situation.busy.filter(|_| self.hands.situation.is_free(world, time).is_err())
+        self.hands
+            .world_state
+            .player
+            .busy
+            .filter(|_| self.hands.world_state.player.is_free(world, time).is_err())
     }
 
     /// Where he leans to so as to be within `reach` of `place`, if he can.
     fn leaning_to(&self, world: &World, place: Vec2, reach: f64) -> Option<Vec2> {
         let short_by = Some((self.at.distance(place) - reach).max(0.0))
-            .filter(|&it| it <= self.slack + ROUNDING * world.bounds.size().length())?;
+            .filter(|&it| it <= self.slack + ROUNDING * world.bounds().size().length())?;
         let nearer = Segment::new(self.at, place).along(short_by);
-        (!self.hands.situation.is_parted(world, &world.solid, self.at, nearer)).then_some(nearer)
+        (!self.hands.world_state.is_line_blocked(world, world.terrain().solid(), self.at, nearer))
+            .then_some(nearer)
     }
 
     pub fn is_at_an_exit(&self, world: &World) -> bool {
-        let mut places = world.exits().filter_map(|it| self.leaning_to(world, it.at.into(), it.radius));
-        places.any(|at| self.hands.situation.is_at_goal(world, at))
+        let mut places = world.exits().iter().filter_map(|it| self.leaning_to(world, it.at, it.radius));
+        places.any(|at| self.hands.world_state.is_at_goal(world, at))
     }
 
     pub fn move_at_hand(&self, world: &World, simulation: &Simulation) -> Option<Move> {
-        let lean = |(index, device): (usize, &Device)| {
-            let place = self.hands.situation.place_of(world, device, self.at).ok()?;
+        let lean = |(index, device): (DeviceId, &Device)| {
+            let place = self.hands.world_state.place_of(world, device, self.at).ok()?;
             let at = self.leaning_to(world, place, device.radius)?;
-            self.hands.permits(simulation, Deed::Use(index), at).ok().map(|()| Move::Do(Deed::Use(index), at))
+            self.hands
+                .permits(simulation, ResolvedAction::Use(index), at)
+                .ok()
+                .map(|()| Move::Do(ResolvedAction::Use(index), at))
         };
         let may_drop = matches!(
-            self.hands.permits(simulation, Deed::Drop, self.at),
+            self.hands.permits(simulation, ResolvedAction::Drop, self.at),
             Ok(()) | Err(Refusal::NoHidingSpot)
         );
-        let deed = self.hands.deeds_at(simulation, self.at).find(|it| *it != Deed::Drop);
-        deed.map(|it| Move::Do(it, self.at))
-            .or_else(|| world.devices.iter().enumerate().find_map(lean))
-            .or(may_drop.then_some(Move::Do(Deed::Drop, self.at)))
+        let action = self.hands.deeds_at(simulation, self.at).find(|it| *it != ResolvedAction::Drop);
+        action
+            .map(|it| Move::Do(it, self.at))
+            .or_else(|| world.devices().entries().find_map(lean))
+            .or(may_drop.then_some(Move::Do(ResolvedAction::Drop, self.at)))
             .or_else(|| self.body_at_hand(world, simulation).map(Move::Lift))
     }
 
-    fn body_at_hand(&self, world: &World, simulation: &Simulation) -> Option<usize> {
-        let is_near = |&guard: &usize| {
+    fn body_at_hand(&self, world: &World, simulation: &Simulation) -> Option<SensorId> {
+        let is_near = |&guard: &SensorId| {
             simulation.guard(GuardId(guard)).is_ok_and(|body| {
-                let body = Target::guard(body.at.into(), world.guards[guard].role.reach + self.slack);
-                self.hands.situation.reach(world, self.at, body).is_ok()
+                let body = Target::guard(body.at.into(), world.sensor(guard).traits.reach + self.slack);
+                self.hands.world_state.reach(world, self.at, body).is_ok()
             })
         };
         let is_free = self.carrying().is_none() && self.held(world, simulation.time()).is_none();
@@ -85,13 +96,16 @@ impl Player {
         chosen: Move,
     ) -> Result<(), AgentError> {
         match chosen {
-            Move::Do(deed, at) => {
-                self.strewn.extend(self.carrying().filter(|_| deed == Deed::Drop && !world.hides_a_body(at)));
-                self.hands.perform(simulation, deed, at)
+            Move::Do(action, at) => {
+                self.strewn
+                    .extend(self.carrying().filter(|_| {
+                        action == ResolvedAction::Drop && !world.terrain().is_in_hiding_spot(at)
+                    }));
+                self.hands.perform(simulation, action, at)
             }
             Move::Lift(guard) => {
                 self.strewn.retain(|&it| it != guard);
-                self.hands.situation.carrying = Some(guard);
+                self.hands.world_state.player.carrying = Some(guard);
                 simulation.move_body(GuardId(guard), None)
             }
         }
@@ -105,8 +119,8 @@ impl Player {
         guard: GuardId,
     ) -> Result<(), AgentError> {
         self.fell(world, simulation, guard)?;
-        self.strewn.retain(|&it| it != guard.index());
-        self.hands.situation.carrying.take_if(|it| *it == guard.index());
+        self.strewn.retain(|&it| it != guard.0);
+        self.hands.world_state.player.carrying.take_if(|it| *it == guard.0);
         simulation.move_body(guard, None)
     }
 
@@ -120,11 +134,11 @@ impl Player {
         let victim = simulation.guard(guard)?;
         if victim.state != GuardState::Down {
             simulation.take_down(guard)?;
-            self.hands.situation.fell_at(guard.index(), victim.at.into());
-            let is_strewn = world.leaves_bodies()
-                && !world.is_invulnerable(guard.index())
-                && !world.hides_a_body(victim.at.into());
-            self.strewn.extend(is_strewn.then_some(guard.index()));
+            self.hands.world_state.fell_at(guard.0, victim.at.into());
+            let is_strewn = world.rules().leaves_bodies()
+                && !world.sensor(guard.0).traits.is_invulnerable
+                && !world.terrain().is_in_hiding_spot(victim.at.into());
+            self.strewn.extend(is_strewn.then_some(guard.0));
         }
         Ok(())
     }

@@ -1,13 +1,14 @@
 //! A level as it runs.
 
 use ghostrun::{
-    Battle, Combatant, CompanionStatus, Event, EventKind, GuardId, GuardState, GuardStatus, Laser, Level,
-    Point, Simulation, Targeting,
+    Battle, Combatant, CompanionStatus, Event, EventKind, GuardId, GuardState, GuardStatus, Level, Point,
+    Simulation, Targeting,
 };
-use ghostrun_world::geometry::{Span, Vec2};
-use ghostrun_world::level::Effect;
-use ghostrun_world::sight::{Lookout, Track};
-use ghostrun_world::situation::Deed;
+use ghostrun_world::geometry::Span;
+use ghostrun_world::ids::{Id, SensorId};
+use ghostrun_world::model::{Effect, SensorKind, World};
+use ghostrun_world::state::ResolvedAction;
+use ghostrun_world::visibility::{Track, VisibilityQuery};
 use godot::prelude::*;
 use serde::Deserialize;
 
@@ -62,23 +63,24 @@ impl Run {
     }
 
     fn described(&self, chosen: Move) -> VarDictionary {
-        let world = self.level.world();
-        let about = |action: &str, guard: usize| record! { "action": action, "guard": guard as i64 };
+        let world = World::of(&self.level);
+        let about =
+            |action: &str, guard: SensorId| record! { "action": action, "guard": guard.index() as i64 };
         match (chosen, self.player.carrying()) {
             (Move::Lift(guard), _) => about("lift", guard),
-            (Move::Do(Deed::Takedown(guard), _), _) => about("takedown", guard),
-            (Move::Do(Deed::Drop, at), Some(guard)) => {
-                match self.player.hands.situation.spot_with_room(world, at) {
+            (Move::Do(ResolvedAction::Takedown(guard), _), _) => about("takedown", guard),
+            (Move::Do(ResolvedAction::Drop, at), Some(guard)) => {
+                match self.player.hands.world_state.spot_with_room(world, at) {
                     Some(spot) => {
-                        record! { "action": "hide", "guard": guard as i64, "spot": name_of(&world.def.hiding_spots[spot]) }
+                        record! { "action": "hide", "guard": guard.index() as i64, "spot": name_of(&self.level.def().hiding_spots[spot.index()]) }
                     }
                     None => about("drop", guard),
                 }
             }
-            (Move::Do(Deed::Use(device), _), _) => {
-                let device = &world.devices[device];
+            (Move::Do(ResolvedAction::Use(device), _), _) => {
+                let device = world.device(device);
                 let health = if let Effect::Heal(health) = device.effect { health } else { 0.0 };
-                record! { "action": "use", "object": device.id, "verb": device.verb, "health": health }
+                record! { "action": "use", "object": device.name, "verb": device.verb, "health": health }
             }
             _ => VarDictionary::new(),
         }
@@ -94,7 +96,7 @@ impl Run {
             let simulation = Simulation::new(&map.level, read("tuning", &tuning)?)
                 .map_err(|it| format!("tuning: {it}"))?;
             let mut player = Player::default();
-            (player.at, player.slack) = (map.level.world().start(), slack.max(0.0) / map.space.scale());
+            (player.at, player.slack) = (World::of(&map.level).start(), slack.max(0.0) / map.space.scale());
             Ok(Self {
                 level: map.level.clone(),
                 space: map.space,
@@ -109,7 +111,7 @@ impl Run {
     #[func]
     fn step(&mut self, time: f64, work: i64, player: Vector2, is_crouched: bool) -> Array<VarDictionary> {
         let at = self.space.inward(player);
-        match self.player.held(self.level.world(), self.simulation.time()).and_then(|it| it.emerges_at) {
+        match self.player.held(World::of(&self.level), self.simulation.time()).and_then(|it| it.emerges_at) {
             Some(_) => self.simulation.remove_player(),
             None => {
                 or_logged(self.simulation.set_player(at, is_crouched).map(|()| self.player.at = at.into()))
@@ -137,38 +139,42 @@ impl Run {
 
     #[func]
     fn get_state(&self, guard: u32) -> StringName {
-        or_logged(self.simulation.guard(GuardId(guard as usize)).map(|it| word(it.state)))
+        or_logged(self.simulation.guard(GuardId::from_index(guard as usize)).map(|it| word(it.state)))
     }
 
     #[func]
     fn set_pace(&mut self, guard: u32, pace: f64) {
-        or_logged(self.simulation.set_pace(GuardId(guard as usize), pace));
+        or_logged(self.simulation.set_pace(GuardId::from_index(guard as usize), pace));
     }
 
     #[func]
     fn fell(&mut self, guard: u32) {
-        or_logged(self.player.fell(self.level.world(), &mut self.simulation, GuardId(guard as usize)));
+        or_logged(self.player.fell(
+            World::of(&self.level),
+            &mut self.simulation,
+            GuardId::from_index(guard as usize),
+        ));
     }
 
     #[func]
     fn remove(&mut self, guard: u32) {
-        or_logged(self.player.remove(self.level.world(), &mut self.simulation, GuardId(guard as usize)));
+        or_logged(self.player.remove(
+            World::of(&self.level),
+            &mut self.simulation,
+            GuardId::from_index(guard as usize),
+        ));
     }
 
     #[func]
     fn is_laser_on(&self, id: String) -> bool {
         let is_on = |laser: GuardStatus| {
-            let (world, time) = (self.level.world(), self.simulation.time());
-            let beam = laser.id.index().checked_sub(world.def.guards.len()).map(|it| &world.def.lasers[it]);
-            let track = |it: &Laser| {
-                let middle = Vec2::from(it.from).midpoint(it.to.into());
-                Track::still(middle, Span::instant(time))
-            };
-            let mut lookout = Lookout::exact(world);
+            let (world, time) = (World::of(&self.level), self.simulation.time());
+            let SensorKind::Laser { beam, .. } = world.sensor(laser.id.0).kind else { return false };
+            let middle = Track::still(beam.from.midpoint(beam.to), Span::instant(time));
             laser.state != GuardState::Down
-                && beam.is_some_and(|it| {
-                    lookout.first_sighting(laser.id.index(), track(it)).is_ok_and(|it| it.is_some())
-                })
+                && VisibilityQuery::exact(world)
+                    .first_sighting(laser.id.0, middle)
+                    .is_ok_and(|it| it.is_some())
         };
         or_logged(self.simulation.guard_id(&id).and_then(|it| self.simulation.guard(it)).map(is_on))
     }
@@ -187,7 +193,7 @@ impl Run {
     #[func]
     fn get_deed(&self) -> VarDictionary {
         self.player
-            .move_at_hand(self.level.world(), &self.simulation)
+            .move_at_hand(World::of(&self.level), &self.simulation)
             .map(|it| self.described(it))
             .unwrap_or_default()
     }
@@ -195,45 +201,45 @@ impl Run {
     /// Does the deed at hand and gives it. After a passage it also has the place that he `emerges` at.
     #[func]
     fn act(&mut self) -> VarDictionary {
-        let Some(chosen) = self.player.move_at_hand(self.level.world(), &self.simulation) else {
+        let Some(chosen) = self.player.move_at_hand(World::of(&self.level), &self.simulation) else {
             return VarDictionary::new();
         };
-        let (mut deed, world) = (self.described(chosen), self.level.world());
+        let (mut resolved, world) = (self.described(chosen), World::of(&self.level));
         or_logged(self.player.make(world, &mut self.simulation, chosen));
-        if let Move::Do(Deed::Use(device), _) = chosen
-            && let Effect::Convey { to, .. } = world.devices[device].effect
+        if let Move::Do(ResolvedAction::Use(device), _) = chosen
+            && let Effect::Convey { to, .. } = world.device(device).effect
         {
-            deed.set("emerges", self.space.outward(to));
+            resolved.set("emerges", self.space.outward(to));
             self.player.at = to;
             self.simulation.remove_player();
         }
-        deed
+        resolved
     }
 
     #[func]
     fn get_carried(&self) -> i64 {
-        self.player.carrying().map_or(-1, |it| it as i64)
+        self.player.carrying().map_or(-1, |it| it.index() as i64)
     }
 
     #[func]
     fn leaves_bodies(&self) -> bool {
-        self.level.world().leaves_bodies()
+        World::of(&self.level).rules().leaves_bodies()
     }
 
     #[func]
     fn is_player_held(&self) -> bool {
-        self.player.held(self.level.world(), self.simulation.time()).is_some()
+        self.player.held(World::of(&self.level), self.simulation.time()).is_some()
     }
 
     #[func]
     fn is_player_at_an_exit(&self) -> bool {
-        self.player.is_at_an_exit(self.level.world())
+        self.player.is_at_an_exit(World::of(&self.level))
     }
 
     /// What he must still do before he may leave, in words.
     #[func]
     fn get_errand(&self) -> String {
-        self.player.hands.errand(self.level.world()).unwrap_or_default()
+        self.player.hands.errand(World::of(&self.level)).unwrap_or_default()
     }
 
     /// With null it takes him away.
@@ -267,13 +273,13 @@ impl Run {
     /// The corners and the colours of what is seen by the guards whose sight comes `within` this of the player.
     #[func]
     fn get_cones(&mut self, within: f64, calm: Color, alarmed: Color) -> VarArray {
-        let (world, player, within) = (self.level.world(), &self.player, within / self.space.scale());
+        let (world, player, within) = (World::of(&self.level), &self.player, within / self.space.scale());
         let near = self
             .simulation
             .guards()
-            .filter(|it| player.at.distance(it.at.into()) <= within + world.guards[it.id.index()].range);
+            .filter(|it| player.at.distance(it.at.into()) <= within + world.sensor(it.id.0).range);
         let (corners, colours) =
-            self.cones.mesh((world, self.space, &player.hands.situation.facts), near, [calm, alarmed]);
+            self.cones.mesh((world, self.space, &player.hands.world_state.facts), near, [calm, alarmed]);
         varray![&corners, &colours]
     }
 }

@@ -7,7 +7,8 @@
 mod shading;
 
 use ghostrun_world::geometry::{BoxTree, Rect, Segment, Vec2};
-use ghostrun_world::level::World;
+use ghostrun_world::ids::SensorId;
+use ghostrun_world::model::{Fact, World};
 use rustc_hash::FxHashSet;
 
 use super::lattice::{Cell, Lattice};
@@ -36,7 +37,7 @@ pub struct Sparseness {
 
 /// Lines that a sentry always watches. They show which links cross his view.
 pub struct Tripwire {
-    pub guard: usize,
+    pub guard: SensorId,
     pub lines: Vec<Segment>,
 }
 
@@ -46,7 +47,7 @@ struct District {
     nodes: Vec<NodeId>,
     points: Points,
     edges: Edges,
-    tripwires: Vec<(usize, Rect, Edges)>,
+    tripwires: Vec<(SensorId, Rect, Edges)>,
 }
 
 pub struct Sketch {
@@ -74,7 +75,7 @@ impl Sketch {
         tripwires: Vec<Tripwire>,
         effort: &mut Effort<'_>,
     ) -> Option<(Self, Vec<Vec2>)> {
-        if world.solid.edge_count() > MOST_EDGES {
+        if world.terrain().solid().edge_count() > MOST_EDGES {
             return None;
         }
         let Outlines { edges, mut corners } = Outlines::of(world, grain.slack);
@@ -83,8 +84,8 @@ impl Sketch {
         corners.extend(Lattice::new(world, stride).inner_corners());
         let mut places = landmarks::for_sketch(world, grain.slack, stride, effort).await?;
         for at in corners {
-            effort.breathe(1 + world.walls.work_at(at) / 4).await;
-            places.extend(world.has_room_at(at).then_some(at));
+            effort.breathe(1 + world.terrain().walls().work_at(at) / 4).await;
+            places.extend(world.terrain().has_room_at(at).then_some(at));
         }
 
         let reach = sparseness.reach * grain.spacing;
@@ -123,7 +124,10 @@ impl Sketch {
         let is_within = |at: Vec2, radius: f64| at.distance(centre.from) <= radius;
         for cell in self.patch_lattice.cells_near(centre, self.patch_radius) {
             let at = self.patch_lattice.centre_of(cell);
-            if is_within(at, self.patch_radius) && self.patched.insert(cell) && world.has_room_at(at) {
+            if is_within(at, self.patch_radius)
+                && self.patched.insert(cell)
+                && world.terrain().has_room_at(at)
+            {
                 self.nodes_by_tile[self.tiles.index_of(self.tiles.cell_of(at))].push(places.len() as NodeId);
                 places.push(at);
             }
@@ -172,7 +176,7 @@ impl Sketch {
             if extent.distance(at) < self.reach {
                 work += self.shader.find_clear(eye, reach, lines, &district.points);
                 let tripped = links.iter_mut().filter(|link| !self.shader.is_clear(link.to as usize));
-                tripped.for_each(|link| link.crosses(*guard));
+                tripped.for_each(|link| link.crosses(Fact::Down(*guard)));
             }
         }
         links.iter_mut().for_each(|link| link.to = district.nodes[link.to as usize]);

@@ -4,11 +4,11 @@ mod guards;
 mod objects;
 mod values;
 
-use super::World;
 use crate::format::{Combat, LevelDef, Player, Point, Shape, check_version};
 use crate::geometry::{Rect, Segment, Vec2};
 use crate::input::InputError;
 use crate::limits;
+use crate::terrain::Terrain;
 use crate::text::{number, point, quoted};
 use objects::Objects;
 use values::{Checked, Names, at_most, demand, each, not_negative, outline, places, positive, shape, within};
@@ -31,8 +31,8 @@ pub(super) fn values(def: &LevelDef) -> Checked {
     let mut guards = Names::new("guard");
     guards.each("guards", &def.guards, |it| &it.id, |guard| guards::guard(guard, farthest))?;
     if !def.lasers.is_empty() {
-        let mut watchers = Names::of("guard or laser", def.guards.iter().map(|it| &it.id));
-        watchers.each("lasers", &def.lasers, |it| &it.id, |laser| guards::laser(laser, farthest))?;
+        let mut sensors = Names::of("guard or laser", def.guards.iter().map(|it| &it.id));
+        sensors.each("lasers", &def.lasers, |it| &it.id, |laser| guards::laser(laser, farthest))?;
     }
     Objects { def, guards: &guards, farthest }.check()?;
     rules(def).map_err(|error| error.in_key("rules"))?;
@@ -81,31 +81,31 @@ fn intent(def: &LevelDef, guards: &Names<'_>) -> Checked {
 }
 
 /// The player must fit where he starts, and where a passage lets him out.
-pub(super) fn standing_room(world: &World) -> Checked {
-    let def = &world.def;
-    room_at(world, "start", def.player.start).map_err(|error| error.in_key("start").in_key("player"))?;
+pub(super) fn standing_room(def: &LevelDef, terrain: &Terrain) -> Checked {
+    room_at(def, terrain, "start", def.player.start)
+        .map_err(|error| error.in_key("start").in_key("player"))?;
     each("passages", &def.passages, |passage| {
-        let end = |key, at| within(key, Some(at), |at| room_at(world, "end", at));
+        let end = |key, at| within(key, Some(at), |at| room_at(def, terrain, "end", at));
         let top = if passage.kind == crate::PassageKind::Drop { Ok(()) } else { end("from", passage.from) };
         top.and_then(|()| end("to", passage.to)).map_err(|error| error.of(&passage.id))
     })
 }
 
-fn room_at(world: &World, what: &str, place: Point) -> Checked {
-    let (at, radius) = (Vec2::from(place), world.def.player.radius);
-    let door = world.doors.region.shapes_at(at, world.door_clearance()).min();
-    let problem = match (world.obstacle_near(at, world.clearance()), door) {
-        _ if !world.bounds.grown(world.epsilon).contains(at) => "is outside the bounds".into(),
-        (Some(name), _) if world.obstacle_near(at, world.touch).is_some() => {
+fn room_at(def: &LevelDef, terrain: &Terrain, what: &str, place: Point) -> Checked {
+    let (at, radius) = (Vec2::from(place), def.player.radius);
+    let door = terrain.doors().region().shapes_at(at, terrain.door_clearance()).min();
+    let problem = match (terrain.obstacle_near(at, terrain.clearance()), door) {
+        _ if !terrain.bounds().grown(terrain.epsilon()).contains(at) => "is outside the bounds".into(),
+        (Some(name), _) if terrain.obstacle_near(at, terrain.touch()).is_some() => {
             format!("is inside or on {name}")
         }
         (Some(name), _) => format!("is nearer to {name} than the player's radius of {}", number(radius)),
-        (None, Some(door)) => format!("is in or against door {}", quoted(&world.def.doors[door].id)),
-        _ if !world.confines().contains(at) => {
+        (None, Some(door)) => format!("is in or against door {}", quoted(&def.doors[door].id)),
+        _ if !terrain.allowed_bounds().contains(at) => {
             format!("is nearer to the bounds than the player's radius of {}", number(radius))
         }
-        _ if world.first_contact(Segment::point(at)).is_some() => "is in a gap too narrow to count".into(),
-        _ if !world.def.floors.is_empty() && world.storey_at(at).is_none() => "is on no floor".into(),
+        _ if terrain.first_contact(Segment::point(at)).is_some() => "is in a gap too narrow to count".into(),
+        _ if !terrain.floors().is_empty() && terrain.floor_at(at).is_none() => "is on no floor".into(),
         _ => return Ok(()),
     };
     Err(InputError::new(

@@ -3,6 +3,7 @@
 use ghostrun::CompanionState::{Beside, Fleeing, Following, TakingCover};
 use ghostrun::{CompanionStatus, EventKind, Intruder, Level, Objective, Simulation};
 use ghostrun_agents::Actor;
+use ghostrun_world::model::World;
 use serde_json::json;
 
 use super::playing::{FRAME, WORK, begin, film, manor};
@@ -19,8 +20,14 @@ fn join(level: &Level, simulation: &mut Simulation, seconds: f64, work: u64) -> 
             events.iter().all(|it| it.kind != EventKind::Glimpsed(Intruder::Companion)),
             "{events:?} {now:?}"
         );
-        assert!(distance(last.at, now.at) <= level.world().speed(false, false) * FRAME * (1.0 + 1e-6));
-        assert_eq!(level.world().obstacle_near(now.at.into(), level.world().clearance()), None);
+        assert!(
+            distance(last.at, now.at)
+                <= World::of(level).player().speed_when(false, false) * FRAME * (1.0 + 1e-6)
+        );
+        assert_eq!(
+            World::of(level).terrain().obstacle_near(now.at.into(), World::of(level).terrain().clearance()),
+            None
+        );
         frames.push(now);
         if now.state == Beside {
             break;

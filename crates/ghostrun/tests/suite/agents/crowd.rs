@@ -1,5 +1,6 @@
 use fastrand::Rng;
 use ghostrun::{AgentError, Crowd, Level, NavMesh, Point, WalkerId, WalkerState};
+use ghostrun_world::model::World;
 use serde_json::json;
 
 use crate::support::{distance, room, seeds};
@@ -28,7 +29,10 @@ fn play(level: &Level, crowd: &mut Crowd, ids: &[WalkerId]) -> (f64, f64) {
         time += FRAME;
         nearest = nearest.min(nearest_pair(crowd, ids));
         let is_clear = |&id: &WalkerId| {
-            level.world().obstacle_near(crowd.position(id).unwrap().into(), 0.999 * RADIUS).is_none()
+            World::of(level)
+                .terrain()
+                .obstacle_near(crowd.position(id).unwrap().into(), 0.999 * RADIUS)
+                .is_none()
         };
         assert!(ids.iter().all(is_clear) && time < 300.0, "at {time} s");
     }

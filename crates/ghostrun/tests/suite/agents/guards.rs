@@ -2,6 +2,8 @@
 
 use ghostrun::GuardState::{Attack, Chase, Down, Hunt, Idle, Investigate, Patrol, Return, Suspicious};
 use ghostrun::{AgentError, EventKind, Intruder, Level, Simulation, Tuning};
+use ghostrun_world::ids::{Id, SensorId};
+use ghostrun_world::model::World;
 use serde_json::{Value, json};
 
 use super::playing::{FRAME, WORK, begin, film, manor, tuned, turn_between};
@@ -22,8 +24,8 @@ fn an_undisturbed_guard_is_on_the_analysed_timeline_to_the_bit() {
         let Ok(mut simulation) = Simulation::new(&level, Tuning::default()) else { continue };
         for frame in 0..300 {
             assert_eq!(simulation.step(0.013 * f64::from(frame % 40), 0).unwrap(), []);
-            for (guard, watcher) in simulation.guards().zip(&level.world().guards) {
-                let (at, heading) = watcher.timeline.pose(simulation.time()).unwrap();
+            for (guard, sensor) in simulation.guards().zip(World::of(&level).sensors().iter()) {
+                let (at, heading) = sensor.timeline.pose(simulation.time()).unwrap();
                 assert_eq!((guard.at, guard.facing), (at.into(), heading.to_degrees().rem_euclid(360.0)));
             }
         }
@@ -72,7 +74,11 @@ fn a_noise_takes_him_through_every_calm_state_and_back_onto_his_routine() {
     assert!(
         film.of(0).zip(film.of(0).skip(1)).all(|(a, b)| distance(a.at, b.at) <= 1.5 * 1.5 * FRAME + 1e-5)
     );
-    let (at, _) = level.world().guards[0].timeline.pose(simulation.time() - (is_back - stares)).unwrap();
+    let (at, _) = World::of(&level)
+        .sensor(SensorId::from_index(0))
+        .timeline
+        .pose(simulation.time() - (is_back - stares))
+        .unwrap();
     assert!(distance(simulation.guards().next().unwrap().at, at.into()) < 1e-9);
 }
 
@@ -287,7 +293,7 @@ fn bad_values_are_refused_and_a_huge_step_is_a_minute() {
     simulation.make_noise([17.0, 18.0], 1e15).unwrap();
     simulation.step(1e15, u64::MAX).unwrap();
     assert!((simulation.time() - 60.0).abs() < 1e-9);
-    assert!(simulation.guards().all(|it| level.world().bounds.contains(it.at.into())));
+    assert!(simulation.guards().all(|it| World::of(&level).bounds().contains(it.at.into())));
 }
 
 #[test]
@@ -327,7 +333,7 @@ fn where_no_walker_has_room_he_leaves_by_the_open_end_or_keeps_his_post() {
         let mut simulation = tuned(&level, json!({"radius": 0.4, "hunting": "noise_only"}));
         simulation.make_noise(if is_sealed { [13.0, 4.45] } else { [12.0, 1.0] }, 30.0).unwrap();
         let film = film(&mut simulation, 40.0);
-        assert!(film.of(0).all(|it| level.world().obstacle_near(it.at.into(), 0.1).is_none()));
+        assert!(film.of(0).all(|it| World::of(&level).terrain().obstacle_near(it.at.into(), 0.1).is_none()));
         assert_eq!(film.of(0).any(|it| it.at[1] < 2.0), !is_sealed);
         assert_eq!(film.of(0).next_back().unwrap().at, [12.0, 4.45]);
     }

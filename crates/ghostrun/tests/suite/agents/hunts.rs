@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use ghostrun::{Duty, EventKind, GuardState, GuardStatus, Intruder, Level, OpeningKind, Point};
+use ghostrun_world::model::World;
 use serde_json::json;
 
 use super::playing::{Film, begin, film, manor, tuned, turn_between};
@@ -101,7 +102,7 @@ fn searchers_divide_the_ground_and_keep_out_of_walls_and_of_each_other() {
     assert!(all > 50 && 10 * all > 7 * sum, "{all} of {sum}");
     for frame in &film.frames {
         assert!(
-            frame.iter().all(|it| level.world().obstacle_near(it.at.into(), 0.29).is_none()),
+            frame.iter().all(|it| World::of(&level).terrain().obstacle_near(it.at.into(), 0.29).is_none()),
             "{frame:?}"
         );
         assert!(
@@ -124,7 +125,7 @@ fn the_guesses_find_more_players_than_bryce_who_finds_more_than_the_noise_alone(
     def.remove_guards(|id| id != "porter");
     let level = Level::new(def).unwrap();
     let places = (0..60).map(|it| [9.0 + 2.0 * f64::from(it % 10), 13.4 + 2.3 * f64::from(it / 10)]);
-    let places: Vec<_> = places.filter(|&it| level.world().has_room_at(it.into())).collect();
+    let places: Vec<_> = places.filter(|&it| World::of(&level).terrain().has_room_at(it.into())).collect();
     let found = |hunting: &str| {
         let is_found = |at: &&Point| {
             let mut simulation = tuned(&level, json!({"hunting": hunting}));

@@ -3,6 +3,7 @@ use std::f64::consts::PI;
 use fastrand::Rng;
 use ghostrun::{AgentError, Goal, Level, LevelDef, NavMesh, Plan, PlanStep, Point, Shape, Way, verify};
 use ghostrun_world::geometry::{Segment, Vec2};
+use ghostrun_world::model::World;
 use serde_json::json;
 
 use crate::support::{distance, room, seeds};
@@ -44,21 +45,22 @@ fn assert_walkable(level: &Level, way: &Way) {
 
 /// The length of the shortest way to each of many places around the corners, by trying every pair of them.
 fn by_brute_force(level: &Level) -> Vec<(Vec2, f64)> {
-    let world = level.world();
+    let world = World::of(level);
     let around = |corner: Vec2| {
         (0..16).map(move |it| corner + Vec2::from_angle((f64::from(it) + 0.5) * PI / 8.0) * 1e-5)
     };
-    let corners = world.walls.polygons().iter().flat_map(|it| it.corners().to_vec()).flat_map(around);
+    let corners =
+        world.terrain().walls().polygons().iter().flat_map(|it| it.corners().to_vec()).flat_map(around);
     let mut left: Vec<_> = corners
-        .chain([world.goal()])
-        .filter(|&it| world.has_room_at(it))
+        .chain([world.goal().at])
+        .filter(|&it| world.terrain().has_room_at(it))
         .map(|it| (it, f64::INFINITY))
         .collect();
     let mut settled = vec![(world.start(), 0.0)];
     loop {
         let (from, gone) = settled[settled.len() - 1];
         for (to, known) in left.iter_mut().filter(|it| gone + from.distance(it.0) < it.1) {
-            if world.first_contact(Segment::new(from, *to)).is_none() {
+            if world.terrain().first_contact(Segment::new(from, *to)).is_none() {
                 *known = gone + from.distance(*to);
             }
         }
@@ -78,7 +80,7 @@ fn a_way_is_as_short_as_brute_force_finds_and_is_missed_only_if_there_is_none() 
     for seed in seeds(120) {
         let Some(level) = cluttered(&mut Rng::with_seed(seed), 0.0) else { continue };
         let (start, goal, mut mesh) =
-            (level.def().player.start, level.world().goal(), NavMesh::new(&level, 0.0).unwrap());
+            (level.def().player.start, World::of(&level).goal().at, NavMesh::new(&level, 0.0).unwrap());
         let (way, known) = (mesh.path(start, goal.into()).unwrap(), by_brute_force(&level));
         let expected = known.iter().find(|it| it.0 == goal).map(|it| it.1);
         assert_eq!(way.reaches_target, expected.is_some(), "seed {seed}");

@@ -3,6 +3,8 @@
 use ghostrun::GuardState::{Attack, Chase, Down, Hunt, Idle, Patrol};
 use ghostrun::{AgentError, Detection, Event, EventKind, Intruder, Level, Plan, Simulation, review};
 use ghostrun_agents::Actor;
+
+use ghostrun_world::model::World;
 use serde_json::{Value, json};
 
 use super::playing::{WORK, begin, film};
@@ -28,7 +30,7 @@ fn assert_plays_as_solved(level: &Level, plan: &Plan, dice: &mut Dice) {
         let events = played(level, plan, || dice.between(least, most));
         let is_by_the_rules = |event: &&Event| match event.kind {
             EventKind::Noticed(_) | EventKind::Became(Attack) => {
-                review.fought.iter().any(|it| it == level.world().guard_id(event.guard.index()))
+                review.fought.iter().any(|it| it == World::of(level).sensors().name(event.guard.0))
             }
             EventKind::Glimpsed(_) => review.detection > Detection::Unseen,
             EventKind::Became(Down | Idle | Patrol) | EventKind::Heard(_) => true,

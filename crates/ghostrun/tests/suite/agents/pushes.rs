@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use ghostrun::{Crowd, Level, NavMesh, Point, WalkerId, WalkerState};
+use ghostrun_world::model::World;
 use serde_json::json;
 
 use super::playing::tuned;
@@ -107,7 +108,7 @@ fn a_random_crowd_of_mixed_speeds_settles_with_everyone_on_his_place() {
         let mut watched = Watched::new(&level, 0.3);
         let columns = (0..14).map(|it| 3.5 + f64::from(it));
         let mut spots = Vec::from_iter(columns.flat_map(|x| [4.3, 5.0, 5.7].map(|y| [x, y])));
-        spots.retain(|&it| level.world().obstacle_near(it.into(), 0.3).is_none());
+        spots.retain(|&it| World::of(&level).terrain().obstacle_near(it.into(), 0.3).is_none());
         random.shuffle(&mut spots);
         for pair in spots.chunks(2).take(random.usize(2..13)) {
             let is_sent = random.u32(0..3) > 0;

@@ -1,6 +1,7 @@
 //! Saving and restoring, under whatever a game may do.
 
 use ghostrun::{AgentError, Crowd, GuardState, Level, NavMesh, Simulation, Tuning, WalkerId};
+use ghostrun_world::model::World;
 use serde_json::{Value, json};
 
 use super::playing::{FRAME, WORK, begin, film, manor};
@@ -11,13 +12,13 @@ use crate::support::{distance, example, rich, room, seeds};
 fn frame(simulation: &mut Simulation, level: &Level, seed: u64, work: u64) -> String {
     let (mut dice, def) = (Dice::new(seed), level.def());
     let (at, guards) = (dice.point(def.bounds), Vec::from_iter(simulation.guards()));
-    let devices = &level.world().devices;
+    let devices = &World::of(level).devices();
     match (dice.between(0.0, 150.0) as u32, guards.is_empty()) {
         (0, _) => simulation.make_noise(at, dice.between(0.0, def.bounds[2] - def.bounds[0])),
         (1 | 2, _) => simulation.set_player(at, dice.chance(0.5)),
         (3, _) => simulation.place_companion(Some(at)),
         (4, false) if dice.chance(0.3) => simulation.move_body(dice.pick(&guards).id, Some(at)),
-        (5 | 6, _) if !devices.is_empty() => simulation.set_off(&dice.pick(devices).id),
+        (5 | 6, _) if !devices.is_empty() => simulation.set_off(&dice.pick(devices.iter().as_slice()).name),
         (7, _) if !def.doors.is_empty() => simulation.set_door(&dice.pick(&def.doors).id, false),
         _ => Ok(()),
     }

@@ -3,8 +3,10 @@
 use ghostrun::{Level, LevelDef, Objective, Point, RandomPatrol, Shape, Turning, Verdict};
 use ghostrun_analyze::check::Status;
 use ghostrun_world::geometry::Span;
-use ghostrun_world::sight::{Lookout, Subject, Track};
-use ghostrun_world::situation::Situation;
+use ghostrun_world::model::World;
+use ghostrun_world::senses::Subject;
+use ghostrun_world::state::WorldState;
+use ghostrun_world::visibility::{Track, VisibilityQuery};
 
 use super::brute_force::search;
 use super::{checks, edited, small_levels};
@@ -13,11 +15,11 @@ use crate::support::{rich, seeds, solve_within};
 
 /// Whether a guard senses a player who stands at `at` in the first ten minutes, with every door open.
 fn is_seen(level: &Level, at: Point, slack: f64) -> bool {
-    let (world, mut lookout) = (level.world(), Lookout::exact(level.world()));
-    lookout.look_for(Subject::Upright, &Situation::unbarred(world));
-    lookout.set_slack(slack);
+    let (world, mut visibility) = (World::of(level), VisibilityQuery::exact(World::of(level)));
+    visibility.look_for(Subject::Upright, &WorldState::with_transparent_doors(world).sight);
+    visibility.set_slack(slack);
     let track = Track::still(at.into(), Span::new(0.0, 600.0));
-    (0..world.guards.len()).any(|guard| lookout.first_sighting(guard, track).unwrap().is_some())
+    world.sensors().ids().any(|guard| visibility.first_sighting(guard, track).unwrap().is_some())
 }
 
 /// The number that follows `words` in `message`.

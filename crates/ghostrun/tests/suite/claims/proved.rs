@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use ghostrun::{Bodies, Level, LevelDef, Objective, Plan, PlanStep, Verdict, review, verify};
 use ghostrun_solve::{cautious, natural_spacing};
 use ghostrun_world::geometry::Polygon;
+use ghostrun_world::model::World;
 use serde_json::Value;
 
 use super::brute_force::{Found, search};
@@ -164,7 +165,7 @@ fn where_timing_does_not_matter_the_player_may_pause_anywhere() {
             for step in &plan.steps {
                 steps.push(step.clone());
                 steps.last_mut().unwrap().t += delay;
-                if !case.level.world().is_a_way_through(step) {
+                if !World::of(&case.level).devices().enters_passage(step) {
                     delay += dice.between(0.0, 7.0);
                     steps.push(PlanStep::new(step.t + delay, step.at));
                 }
@@ -178,7 +179,7 @@ fn where_timing_does_not_matter_the_player_may_pause_anywhere() {
 fn hairline() {
     assert_always(10, |case| {
         let (is_hairline, speed) = (case.report["hairline"].as_bool()?, case.level.def().player.speed);
-        let hair = 0.08 * natural_spacing(case.level.world());
+        let hair = 0.08 * natural_spacing(World::of(&case.level));
         let is_true = !is_hairline || has_no_plan_with(&case.level, hair / speed, hair);
         Some(is_true && case.proved("hairline").is_some())
     });

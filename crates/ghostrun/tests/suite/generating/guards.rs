@@ -5,6 +5,7 @@ use ghostrun::{
     Analysis, AnalysisOptions, Campaign, Challenge, GenerateError, Generated, Layout, Level, Performance,
     add_guards, analyze, generate, next_difficulty, warnings,
 };
+use ghostrun_world::model::World;
 use serde_json::json;
 
 use super::{LAYOUTS, dungeon};
@@ -52,7 +53,7 @@ fn guards_suit_the_structure_and_keep_one_rhythm() {
             let site = guard.meta.as_ref().unwrap()["watches"].as_str().unwrap();
             kinds.extend([site, guard.id.split('-').next().unwrap()].map(String::from));
         }
-        let laps = Vec::from_iter(made.level.world().guards.iter().map(|it| it.timeline.period()));
+        let laps = Vec::from_iter(World::of(&made.level).sensors().iter().map(|it| it.timeline.period()));
         let divides_all = |bar: f64| laps.iter().all(|lap| (lap - (lap / bar).round() * bar).abs() < 0.01);
         assert!((10..30).any(|bar| divides_all(bar.into())), "{laps:?}");
     }

@@ -2,6 +2,7 @@ use std::collections::BTreeSet;
 
 use ghostrun::{Dungeon, Layout, Level, LevelDef, NavMesh, Objective, Point, Verdict, lay_out, verify};
 use ghostrun_world::geometry::Rect;
+use ghostrun_world::model::World;
 use serde_json::{Value, json};
 
 use super::{LAYOUTS, dungeon};
@@ -63,7 +64,7 @@ fn ten_thousand_rooms_fit_in_a_level() {
 
 /// How many ways leave `room`, as stretches of free floor just outside its sides.
 fn ways_out(level: &Level, room: Rect) -> usize {
-    let is_free = |at| level.world().obstacle_near(at, 0.1).is_none();
+    let is_free = |at| World::of(level).terrain().obstacle_near(at, 0.1).is_none();
     let stretches = room.grown(0.5).sides().map(|side| {
         let cells = Vec::from_iter(
             (0..=side.length() as usize).map(|it| is_free(side.at(it as f64 / side.length()))),

@@ -17,6 +17,8 @@ mod unity;
 use ghostrun::{InputError, LevelDef, Point, Shape};
 use ghostrun_import::{Editor, File, Import, Options};
 use ghostrun_world::geometry::{Polygon, Rect, Vec2};
+use ghostrun_world::ids::{Id, SensorId};
+use ghostrun_world::model::World;
 use tempfile::TempDir;
 
 use crate::support::desk::Desk;
@@ -85,7 +87,8 @@ fn assert_spans(shapes: &[Shape], expected: [f64; 4]) {
 
 /// Where a guard is at `time`, and his facing from 0 to 360.
 fn pose(import: &Import, guard: usize, time: f64) -> [f64; 3] {
-    let (Vec2 { x, y }, heading) = import.level.world().guards[guard].timeline.pose(time).unwrap();
+    let (Vec2 { x, y }, heading) =
+        World::of(&import.level).sensor(SensorId::from_index(guard)).timeline.pose(time).unwrap();
     [x, y, (heading.to_degrees() + 1e-6).rem_euclid(360.0)]
 }
 

@@ -1,6 +1,7 @@
 //! Things of the optional rules.
 
 use super::*;
+use ghostrun_world::model::World;
 
 const MAPPING: &str = "[door]\n[item]\n[switch]\n[laser]\n[passage]\n[distraction]\nearshot = 3\n[health_pack]\nhealth = 4\n[dark]\n[bounds]";
 
@@ -75,10 +76,10 @@ fn a_goal_that_is_anywhere_is_reached_behind_a_wall_and_stays_so_in_an_exported_
     let imported = import(&[("a.tmx", &map), ("ghostrun.toml", mapping)]);
     let (exported, _) = ghostrun_import::to_tiled(imported.level.def()).unwrap();
     for level in [imported.level, import(&[("b.tmx", &exported)]).level] {
-        let world = level.world();
-        let corners = world.bounds.corners();
+        let world = World::of(&level);
+        let corners = world.bounds().corners();
         let behind = Vec2::new(4.5, 7.5).lerp(world.start(), -0.5);
-        assert!(world.is_shielded(behind, world.start()));
+        assert!(world.terrain().is_shielded(behind, world.start()));
         assert!(corners.into_iter().chain([behind]).all(|it| world.is_at_goal(it)));
     }
 }

@@ -4,9 +4,10 @@ use ghostrun::FaultKind::Seen;
 use ghostrun::Verdict::{Impossible, Solved};
 use ghostrun::{Level, Plan, PlanStep, Point, verify};
 use ghostrun_world::geometry::{Segment, Span, Spans, Vec2};
-use ghostrun_world::level::Supposition;
+use ghostrun_world::ids::{Id, SensorId};
+use ghostrun_world::model::{Assumptions, World};
 use ghostrun_world::patrol::Leg;
-use ghostrun_world::sight::{Lookout, Track};
+use ghostrun_world::visibility::{Track, VisibilityQuery};
 use serde_json::{Value, json};
 
 use super::{assert_edge, guard, steps, verdict};
@@ -49,9 +50,9 @@ fn a_guard_who_paces_is_proved_to_see_the_disc() {
 
 #[test]
 fn the_disc_shows_past_a_corner_and_through_a_slit() {
-    let watcher = [guard("g", [10.0, 9.0], json!({"fov": 360, "range": 30}))];
+    let sensor = [guard("g", [10.0, 9.0], json!({"fov": 360, "range": 30}))];
     let with_walls =
-        |walls: Value| json!({"player": stout(), "goal": {"at": [1, 1]}, "guards": watcher, "walls": walls});
+        |walls: Value| json!({"player": stout(), "goal": {"at": [1, 1]}, "guards": sensor, "walls": walls});
     // The shadow of this wall ends along x = 10.
     assert_edge(9.5, -1.0, Seen, |x| {
         (with_walls(json!([{"rect": [0, 4, 10, 5]}])), steps(json!([[10, x, 1], [20, 1, 1]])))
@@ -106,15 +107,18 @@ fn scene(seed: u64, visible_radius: f64) -> Level {
 
 /// Whether the guard of a level with no disc sees, at `time`, one of many points within `radius` of `centre`.
 fn sees_a_point(level: &Level, centre: Point, radius: f64, time: f64, rings: u32) -> bool {
-    let (at, heading) = level.world().guards[0].timeline.pose(time).unwrap();
-    let (mut lookout, pose) =
-        (Lookout::exact(level.world()), Leg::steady(Span::WHOLE, Segment::point(at), heading));
+    let (at, heading) = World::of(level).sensor(SensorId::from_index(0)).timeline.pose(time).unwrap();
+    let (mut visibility, pose) =
+        (VisibilityQuery::exact(World::of(level)), Leg::steady(Span::WHOLE, Segment::point(at), heading));
     let ring = |ring: u32| {
         let count = (8 * ring).max(1);
         let distance = radius * f64::from(ring) / f64::from(rings);
         (0..count).map(move |it| toward(centre, 360.0 * f64::from(it) / f64::from(count), distance))
     };
-    (0..=rings).rev().flat_map(ring).any(|point| lookout.senses(0, &pose, Segment::point(point.into())))
+    (0..=rings)
+        .rev()
+        .flat_map(ring)
+        .any(|point| visibility.senses(SensorId::from_index(0), &pose, Segment::point(point.into())))
 }
 
 #[test]
@@ -127,7 +131,9 @@ fn the_disc_is_seen_just_when_one_of_its_points_is() {
             time: Span::new(0.0, 25.0),
         };
         let mut seen = Spans::default();
-        Lookout::exact(with_disc.world()).each_sighting(0, track, |span| seen.add(span)).unwrap();
+        VisibilityQuery::exact(World::of(&with_disc))
+            .each_sighting(SensorId::from_index(0), track, |span| seen.add(span))
+            .unwrap();
         for time in (0..200).map(|it| (f64::from(it) + 0.37) / 8.0) {
             let sees = |radius, rings| sees_a_point(&plain, track.position(time).into(), radius, time, rings);
             if seen.iter().any(|it| it.from <= time && time <= it.to) {
@@ -169,8 +175,8 @@ fn a_clearance_is_kept_from_a_shadow_and_from_the_light_in_every_direction() {
     let is_clear = |changes: Value, gap: f64| {
         let mut level = json!({"player": {"start": [10, 5], "radius": 1}, "goal": {"at": [10, 5]}});
         level.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
-        let supposition = Supposition { clearance: gap, ..Supposition::default() };
-        let level = Level::supposing(room(level).def().clone(), supposition).unwrap();
+        let assumptions = Assumptions { clearance: gap, ..Assumptions::default() };
+        let level = assumptions.compile(room(level).def().clone()).unwrap();
         verify(&level, &Plan::new(vec![PlanStep::new(0.0, [10.0, 5.0])])).is_ok()
     };
     // Both the shadow and the dark end 0.5 from the player, along a line that is turned by 22.5 degrees.

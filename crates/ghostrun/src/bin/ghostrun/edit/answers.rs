@@ -14,6 +14,8 @@ use ghostrun_analyze::inquiry::Inquiry;
 use ghostrun_analyze::route::tightest;
 use ghostrun_draw::report::add_stories;
 use ghostrun_draw::scene::{idle_time, scene, story};
+use ghostrun_world::ids::Id;
+use ghostrun_world::model::World;
 use serde_json::{Value, json};
 
 use super::http::Reply;
@@ -31,7 +33,7 @@ pub fn tell(asked: &Asked, reply: &Reply) -> Result<(), Failure> {
     let options = Options::default().with_objective(objective).with_solver(solver.into());
     let (is_wanted, depth) = (|| reply.is_wanted(), AnalysisOptions::default());
     let inquiry = || Inquiry::new(depth.budget, depth.effort, &|_| {}).while_wanted(&is_wanted);
-    let mut stage = Stage { level, reply, shown_until: idle_time(level.world()) };
+    let mut stage = Stage { level, reply, shown_until: idle_time(World::of(level)) };
     stage.tell();
 
     let Some(outcome) = solve_while_wanted(level, &options, reply) else { return Ok(()) };
@@ -75,12 +77,12 @@ struct Stage<'a> {
 
 impl Stage<'_> {
     fn tell(&self) {
-        self.reply.tell(&json!({"scene": scene(self.level.world(), self.shown_until)}));
+        self.reply.tell(&json!({"scene": scene(&self.level, self.shown_until)}));
     }
 
     /// A guard whose facing never repeats is in a scene only up to a time.
     fn extend_to(&mut self, time: Option<f64>) {
-        let drifts = self.level.world().guards.iter().any(|it| it.timeline.drifts());
+        let drifts = World::of(&self.level).sensors().iter().any(|it| it.timeline.drifts());
         if let Some(time) = time.filter(|&it| drifts && it > self.shown_until) {
             self.shown_until = time;
             self.tell();
@@ -109,8 +111,8 @@ fn with_stories(level: &Level, analysis: &Analysis) -> (Value, Option<f64>) {
 fn pointed(level: &Level, check: &Check) -> Value {
     let mut required = level.def().intent.required_takedowns.iter().enumerate();
     let guard = required.find(|(index, _)| check.claim == format!("required_takedowns[{index}]"));
-    let element = match guard.and_then(|(_, id)| level.world().guard_index(id)) {
-        Some(guard) => format!("guards[{guard}]"),
+    let element = match guard.and_then(|(_, id)| World::of(level).sensors().find(id)) {
+        Some(guard) => format!("guards[{}]", guard.index()),
         None if check.claim == "safe_start" => "player".into(),
         None => format!("intent.{}", check.claim),
     };

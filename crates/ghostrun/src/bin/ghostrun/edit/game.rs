@@ -10,7 +10,9 @@ use ghostrun_agents::{Hands, Steered};
 use ghostrun_analyze::route;
 use ghostrun_draw::scene::story;
 use ghostrun_world::geometry::{Segment, Vec2};
-use ghostrun_world::situation::{Deed, Stock};
+use ghostrun_world::ids::{NoisemakerId, WeaponId};
+use ghostrun_world::model::{Fact, World};
+use ghostrun_world::state::{Consumable, ResolvedAction};
 use serde_json::{Value, json};
 
 use super::answers::solve_while_wanted;
@@ -51,7 +53,7 @@ impl From<AgentError> for Failure {
 impl Game {
     pub fn new(asked: &Asked) -> Result<Self, Failure> {
         let level = asked.level()?;
-        let player = asked.get::<bool>("has_player")?.then(|| Steered::new(level.world()));
+        let player = asked.get::<bool>("has_player")?.then(|| Steered::new(World::of(&level)));
         // By the level's rules, a guard with no meter notices the player at once.
         let mut tuning = Tuning::default();
         tuning.notice_time = 0.0;
@@ -74,7 +76,7 @@ impl Game {
         let refusal = self.act(asked)?.err();
         events.extend(self.pass(stance, time)?);
         let count = |kind| events.iter().filter(|it| it.kind == kind).count();
-        let (world, now) = (self.level.world(), self.simulation.time());
+        let (world, now) = (World::of(&self.level), self.simulation.time());
         self.times_noticed += count(EventKind::Noticed(Intruder::Player));
         self.frames += 1;
         self.ending = match &self.player {
@@ -110,51 +112,58 @@ impl Game {
         let (Some(player), Some(act), simulation) = (&mut self.player, act, &self.simulation) else {
             return Ok(Ok(()));
         };
-        let (kit, situation) = (&self.level.def().player, &player.hands.situation);
-        let deed = match &act[..] {
+        let (world, world_state) = (World::of(&self.level), &player.hands.world_state);
+        let kit = world.player();
+        let action = match &act[..] {
             "throw" => {
                 let is_left =
-                    |&it: &usize| situation.has_left(Stock::Noisemaker(it), Some(kit.noisemakers[it].count));
-                let throw = |noisemaker: usize| Deed::Throw {
+                    |&it: &NoisemakerId| world_state.player.has_left(world, Consumable::Noisemaker(it));
+                let throw = |noisemaker: NoisemakerId| ResolvedAction::Throw {
                     noisemaker,
                     to: Segment::new(player.at(), aim.into()).along(kit.noisemakers[noisemaker].range),
                 };
-                (0..kit.noisemakers.len()).find(is_left).map(throw).ok_or("there is nothing to throw")
+                kit.noisemakers.ids().find(is_left).map(throw).ok_or("there is nothing to throw")
             }
             "shoot" => {
-                let weapon = (0..kit.weapons.len())
-                    .find(|&it| situation.has_left(Stock::Shot(it), kit.weapons[it].shots));
+                let weapon =
+                    kit.weapons.ids().find(|&it| world_state.player.has_left(world, Consumable::Shot(it)));
                 let standing = simulation.guards().filter(|it| it.state != GuardState::Down);
                 let target = standing.min_by_key(|it| Vec2::from(aim).distance(it.at.into()).to_bits());
-                let shoot =
-                    |(weapon, target): (usize, GuardStatus)| Deed::Shoot { guard: target.id.index(), weapon };
+                let shoot = |(weapon, target): (WeaponId, GuardStatus)| ResolvedAction::Shoot {
+                    guard: target.id.0,
+                    weapon,
+                };
                 weapon.zip(target).map(shoot).ok_or("there is no shot to take")
             }
             _ => player
                 .deed_at_hand(simulation)
-                .or(situation.carrying.map(|_| Deed::Drop))
+                .or(world_state.player.carrying.map(|_| ResolvedAction::Drop))
                 .or_else(|| player.strike_in_range(simulation))
                 .ok_or("nothing is within reach"),
         };
-        Ok(deed.map_err(String::from).and_then(|it| player.attempt(simulation, it)))
+        Ok(action.map_err(String::from).and_then(|it| player.attempt(simulation, it)))
     }
 
     fn frame(&self, events: Vec<String>, refusal: Option<String>) -> Value {
-        let (world, simulation) = (self.level.world(), &self.simulation);
+        let (world, simulation) = (World::of(&self.level), &self.simulation);
         let guard = |it: GuardStatus| json!([it.at, it.facing, wording::state(&it), it.meter]);
-        let down = simulation.guards().filter(|it| it.state == GuardState::Down).map(|it| it.id.index());
-        let doors = world.devices.iter().take(world.def.doors.len());
-        let open = doors.filter(|it| simulation.is_door_open(&it.id) == Ok(true)).map(|it| it.fact);
+        let down =
+            simulation.guards().filter(|it| it.state == GuardState::Down).map(|it| Fact::Down(it.id.0));
+        let doors = world.devices().doors();
+        let open = doors.filter(|it| simulation.is_door_open(&it.name) == Ok(true)).map(|it| it.fact());
         // By the rules a guard is down once his fight begins, but he is shown standing until he is beaten.
-        let done = self.player.iter().flat_map(|it| it.hands.situation.facts.iter());
-        let facts = down.chain(open).chain(done.filter(|&it| it >= world.def.guards.len()));
+        let done = self.player.iter().flat_map(|it| it.hands.world_state.facts.iter());
+        let facts = down
+            .chain(open)
+            .chain(done.filter(|fact| fact.down().is_none_or(|id| !world.sensor(id).is_a_guard())))
+            .map(|fact| fact.to_string());
         let player = self.player.as_ref().map(|player| {
             json!({
-                "at": player.at().to_array(), "is_carrying": player.hands.situation.carrying.is_some(),
+                "at": player.at().to_array(), "is_carrying": player.hands.world_state.player.carrying.is_some(),
                 "bodies": Vec::from_iter(player.bodies.iter().map(Vec2::to_array)),
                 "prompt": player.deed_at_hand(simulation).map(|it| Hands::prompt(world, it, player.at())),
-                "errand": player.hands.errand(world), "is_fighting": player.hands.situation.fight.is_some(),
-                "health": world.def.rules.combat.as_ref().map(|it| it.health - player.hands.situation.ledger().wounds),
+                "errand": player.hands.errand(world), "is_fighting": player.hands.world_state.player.fight.is_some(),
+                "health": world.rules().combat.as_ref().map(|it| it.health - player.hands.world_state.player.history().wounds),
             })
         });
         json!({

@@ -7,6 +7,7 @@ use ghostrun::{
 };
 use ghostrun_solve::{Branch, Sampler, unsupported};
 use ghostrun_world::geometry::Vec2;
+use ghostrun_world::model::World;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -26,7 +27,7 @@ pub fn trees(asked: &Asked, reply: &Reply) -> Result<(), Failure> {
     let (level, solver) = (asked.level()?, asked.word("solver", SolverName::RrtBias)?);
     let sampling =
         solver.approach().map(Sampling::new).ok_or_else(|| faulty("solver", "it grows no tree"))?;
-    if let Some(reason) = unsupported(level.world()) {
+    if let Some(reason) = unsupported(World::of(&level)) {
         return Err(Failure::new(reason, "try a level in the core rules, such as three-guards"));
     }
     let mut sampler = Sampler::new(&level, &sampling, asked.get("seed")?);
@@ -60,7 +61,8 @@ pub fn social(asked: &Asked) -> Result<Value, Failure> {
     let characters =
         characters.ok_or_else(|| faulty("characters", "there are too many, or a role is unknown"))?;
     let refused = |error: ghostrun::AgentError| Failure::new(error.to_string(), "move that, and try again");
-    let grid = SocialGrid::new(&level, GRAIN * level.world().bounds.size().length()).map_err(refused)?;
+    let grid =
+        SocialGrid::new(&level, GRAIN * World::of(&level).bounds().size().length()).map_err(refused)?;
     let way = |characters| {
         let request = SocialRequest::new(level.def().player.start, level.def().goal.at, characters);
         grid.path(&request).map(|found| found.map(|it| it.points)).map_err(refused)

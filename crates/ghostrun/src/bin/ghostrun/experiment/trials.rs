@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use ghostrun::{Level, Options, Sampling, solve};
 use ghostrun_solve::{Sampler, Spots};
+use ghostrun_world::model::World;
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
@@ -58,7 +59,7 @@ fn run_set(study: &Study, cell: &Cell, set: u32, progress: &Progress) -> Result<
     let level = study.level(cell)?;
     let mut tally = Tally::default();
     if let Some(sampling) = cell.conditions.search.sampling() {
-        if let Some(reason) = ghostrun_solve::unsupported(level.world()) {
+        if let Some(reason) = ghostrun_solve::unsupported(World::of(&level)) {
             return Err(Failure::new(reason, "use --solver auto"));
         }
         let seed = study.seed.wrapping_mul(SETS_PER_SEED).wrapping_add(set.into());

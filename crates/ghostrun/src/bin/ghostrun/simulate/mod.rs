@@ -5,6 +5,7 @@ mod recording;
 pub mod wording;
 
 use ghostrun::{Bodies, Level, Options, Plan, PlanStep, Tuning, solve};
+use ghostrun_world::model::World;
 use ghostrun_world::text::{number, point, quoted};
 use serde_json::{Value, json};
 
@@ -74,16 +75,19 @@ fn check_places(arguments: &Simulate, level: &Level) -> Result<(), Failure> {
         .chain(arguments.walker.iter().flatten().map(|&it| ("--walker", it)))
         .chain(arguments.character.iter().map(|it| ("--character", it.at)));
     for (flag, at) in places {
-        let world = level.world();
-        let obstacle =
-            world.obstacle_near(at.into(), 0.0).filter(|_| flag == "--hide").map(|it| format!("inside {it}"));
+        let world = World::of(level);
+        let obstacle = world
+            .terrain()
+            .obstacle_near(at.into(), 0.0)
+            .filter(|_| flag == "--hide")
+            .map(|it| format!("inside {it}"));
         if let Some(problem) =
-            obstacle.or((!world.bounds.contains(at.into())).then(|| "outside the level".into()))
+            obstacle.or((!world.bounds().contains(at.into())).then(|| "outside the level".into()))
         {
             let help = format!(
                 "choose open ground from {} to {}",
-                point(world.bounds.min.into()),
-                point(world.bounds.max.into())
+                point(world.bounds().min.into()),
+                point(world.bounds().max.into())
             );
             return Err(Failure::new(format!("{flag}: {} is {problem}", point(at)), help));
         }
@@ -99,7 +103,9 @@ fn players_steps(arguments: &Simulate, level: &Level) -> Result<Option<Plan>, Fa
         }
         return Ok(routes.into_iter().next().map(|it| it.1));
     } else if let Some(at) = arguments.hide {
-        return Ok(Some(Plan::new(vec![PlanStep::new(0.0, at).crouching(level.world().can_crouch())])));
+        return Ok(Some(Plan::new(vec![
+            PlanStep::new(0.0, at).crouching(World::of(level).player().can_crouch()),
+        ])));
     }
     if !arguments.is_eventless() && !arguments.companion {
         return Ok(None);

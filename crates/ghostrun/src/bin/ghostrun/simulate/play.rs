@@ -6,6 +6,7 @@ use ghostrun::{
 };
 use ghostrun_agents::Actor;
 use ghostrun_world::geometry::Vec2;
+use ghostrun_world::model::World;
 
 use super::recording::{Recording, Role};
 use super::wording;
@@ -26,7 +27,7 @@ pub fn play(
     scenario: &Simulate,
     plan: Option<&Plan>,
 ) -> Result<Recording, AgentError> {
-    let diagonal = level.world().bounds.size().length();
+    let diagonal = World::of(level).bounds().size().length();
     let (mut simulation, mut recording) = (Simulation::new(level, tuning)?, Recording::new(level));
     let mut actor = match plan {
         Some(plan) if scenario.hide.is_none() => Actor::following(level, plan),
@@ -40,9 +41,10 @@ pub fn play(
     let scripted = noises.iter().map(|it| it.time).chain(plan.map(Plan::duration)).fold(passing, f64::max);
     // A body that a route leaves may be found up to a lap later.
     let leaves_a_body = !actor.finishes()
-        && level.world().leaves_bodies()
+        && World::of(level).rules().leaves_bodies()
         && plan.is_some_and(|it| it.takedowns().count() > 0);
-    let scripted = scripted + if leaves_a_body { level.world().first_laps_end().min(PATIENCE) } else { 0.0 };
+    let scripted = scripted
+        + if leaves_a_body { World::of(level).sensors().first_laps_end().min(PATIENCE) } else { 0.0 };
     let patience = PATIENCE.max(4.0 * diagonal / level.def().player.speed);
     // With nothing else going on, the replay is over when the level is.
     let is_only_a_plan = actor.finishes() && scenario.is_eventless() && !scenario.companion;
@@ -91,8 +93,11 @@ impl Walkers {
             return Ok(None);
         }
         let player = &level.def().player;
-        let radius =
-            if player.radius > 0.0 { player.radius } else { GRAIN * level.world().bounds.size().length() };
+        let radius = if player.radius > 0.0 {
+            player.radius
+        } else {
+            GRAIN * World::of(level).bounds().size().length()
+        };
         let mut mesh = NavMesh::new(level, radius)?;
         level.def().doors.iter().try_for_each(|door| mesh.set_door(&door.id, true))?;
         let mut crowd = Crowd::new(mesh)?;
@@ -121,7 +126,8 @@ fn pass_by(level: &Level, scenario: &Simulate, recording: &mut Recording) -> Res
     if scenario.character.is_empty() {
         return Ok(0.0);
     }
-    let (def, grid) = (level.def(), SocialGrid::new(level, GRAIN * level.world().bounds.size().length())?);
+    let (def, grid) =
+        (level.def(), SocialGrid::new(level, GRAIN * World::of(level).bounds().size().length())?);
     for (index, character) in scenario.character.iter().enumerate() {
         recording.track(Role::Character, index).add(0.0, character.at, character.facing);
     }

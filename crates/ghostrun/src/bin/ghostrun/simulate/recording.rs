@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 
 use ghostrun::{AgentError, Event, EventKind, GuardState, Level, Opening, Point, Simulation};
+
+use ghostrun_world::model::World;
 use ghostrun_world::text::point;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -100,7 +102,7 @@ impl Track {
 
 impl Recording {
     pub fn new(level: &Level) -> Self {
-        let mut recording = Self { diagonal: level.world().bounds.size().length(), ..Self::default() };
+        let mut recording = Self { diagonal: World::of(level).bounds().size().length(), ..Self::default() };
         for (index, guard) in level.def().guards.iter().enumerate() {
             recording.track(Role::Guard, index).name.clone_from(&guard.id);
         }
@@ -117,7 +119,7 @@ impl Recording {
     }
 
     pub fn note(&mut self, level: &Level, event: &Event) {
-        let id = level.world().guard_id(event.guard.index()).to_owned();
+        let id = World::of(level).sensors().name(event.guard.0).to_owned();
         if event.kind == EventKind::Became(GuardState::Down) {
             self.downed.insert(id.clone(), event.time);
         }

@@ -1,6 +1,8 @@
 //! A scenario in words.
 
 use ghostrun::{Duty, Event, EventKind, GuardState, GuardStatus, Intruder, Level};
+
+use ghostrun_world::model::World;
 use ghostrun_world::text::{number, point, quoted};
 use serde::Serialize;
 
@@ -16,8 +18,8 @@ pub fn state(guard: &GuardStatus) -> String {
 }
 
 pub fn sentence(level: &Level, event: &Event) -> String {
-    let world = level.world();
-    let deed = match event.kind {
+    let world = World::of(level);
+    let action = match event.kind {
         EventKind::Became(state) => match state {
             GuardState::Idle => "keeps his post",
             GuardState::Patrol => "walks his patrol",
@@ -43,11 +45,13 @@ pub fn sentence(level: &Level, event: &Event) -> String {
         EventKind::Noticed(who) => format!("notices the {}", word(&who)),
         EventKind::Attacked(who) => format!("attacks the {}", word(&who)),
         EventKind::Heard(at) => format!("hears something at {}", point(at)),
-        EventKind::FoundBody(whose) => format!("finds the body of {}", world.guard_name(whose.index())),
-        EventKind::OpenedDoor(door) => format!("opens door {}", quoted(&world.def.doors[door].id)),
+        EventKind::FoundBody(whose) => {
+            format!("finds the body of {}", world.sensors().describe(whose.0))
+        }
+        EventKind::OpenedDoor(door) => format!("opens door {}", quoted(&level.def().doors[door].id)),
         _ => "calls for backup".into(),
     };
-    format!("{} {deed}", world.guard_name(event.guard.index()))
+    format!("{} {action}", world.sensors().describe(event.guard.0))
 }
 
 pub fn summary(recording: &Recording) -> String {

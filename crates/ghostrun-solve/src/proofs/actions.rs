@@ -1,0 +1,121 @@
+//! What a player on a plot might do. Each answer errs only towards yes.
+
+use std::f64::consts::FRAC_PI_2;
+
+use ghostrun_world::Bodies;
+use ghostrun_world::geometry::{HalfPlane, Segment, direction};
+use ghostrun_world::ids::SensorId;
+use ghostrun_world::model::{Device, Facts, Site, World};
+use ghostrun_world::patrol::Leg;
+use ghostrun_world::terrain::Target;
+use ghostrun_world::visibility::{Plot, Share};
+
+use super::clock::ROUNDING;
+
+/// Whether he might reach `target` as its centre moves along `path`, with the doors open that are `gone`.
+pub fn may_reach(
+    world: &World,
+    plot: &Plot<'_>,
+    target: Target,
+    path: Segment,
+    gone: &Facts,
+    work: &mut u64,
+) -> bool {
+    let around = plot.surroundings(0.0);
+    let is_near = around.grown(target.radius + 3.0 * world.epsilon()).overlaps(&path.extent());
+    let edges = || {
+        world.terrain().edges_blocking(target, around.union(path.extent()), |door| gone.used().contains(door))
+    };
+    is_near && plot.may_reach(path, target.radius, edges(), work)
+}
+
+/// Whether he might take `guard` down during `leg`, no sooner than `earliest`.
+pub fn may_take_down(
+    world: &World,
+    plot: &Plot<'_>,
+    (guard, leg): (SensorId, &Leg),
+    earliest: f64,
+    gone: &Facts,
+    work: &mut u64,
+) -> bool {
+    let role = world.sensor(guard).traits;
+    *work += 3;
+    let duration = world.rules().takedown_time;
+    let is_in_time = duration == 0.0
+        || (earliest + duration) * (1.0 - ROUNDING) <= world.latest_finish() + world.time_slack();
+    let may_strike = role.reach > 0.0
+        && is_in_time
+        && may_reach(world, plot, Target::guard(leg.path.from, role.reach), leg.path, gone, work)
+        && may_be_behind(world, plot, guard, leg);
+    let opaque = || {
+        world.occluders().opaque.near(plot.surroundings(0.0).union(leg.path.extent())).map(|it| it.segment)
+    };
+    may_strike || role.shot_range > 0.0 && plot.may_reach(leg.path, role.shot_range, opaque(), work)
+}
+
+fn may_be_behind(world: &World, plot: &Plot<'_>, guard: SensorId, leg: &Leg) -> bool {
+    let is_steady = leg.turn == 0.0 && !world.sensor(guard).timeline.drifts();
+    let Some(arc) = world.rules().back_arc().filter(|_| is_steady) else { return true };
+    if !leg.path.is_point() || arc.half_angle >= FRAC_PI_2 {
+        let around = plot.surroundings(0.0);
+        let spread = (around.size().length() + leg.path.length()) / 2.0 + 3.0 * world.epsilon();
+        return arc.depth(around.centre() - leg.path.at(0.5), leg.heading) + 2.0 * spread >= 0.0;
+    }
+    // The arc is a wedge with its tip cut off.
+    let (apex, back, rim) = (leg.path.from, -leg.facing, direction(arc.half_angle));
+    let side = |sign: f64| HalfPlane { on: apex, inward: back * rim.y + back.perp() * sign * rim.x };
+    let tip = HalfPlane { on: apex + back * arc.min_distance * rim.x, inward: back };
+    plot.may_have_room_in(&[side(1.0), side(-1.0), tip])
+}
+
+/// Whether he might fight `guard` from there. A guard who can be lured might be anywhere.
+pub fn may_fight(world: &World, plot: &Plot<'_>, guard: SensorId, gone: &Facts, work: &mut u64) -> bool {
+    let is_in_line = |leg: &Leg| {
+        let target =
+            Target::guard(leg.path.from, plot.surroundings(0.0).union(leg.path.extent()).size().length());
+        may_reach(world, plot, target, leg.path, gone, work)
+    };
+    world.may_be_lured(guard) || world.sensor(guard).timeline.all_legs().any(is_in_line)
+}
+
+/// Whether he might set `device` off, given what it needs. An item that a guard carries goes with the guard.
+pub fn may_use(world: &World, plot: &Plot<'_>, device: &Device, gone: &Facts, work: &mut u64) -> bool {
+    let radius = device.radius + 3.0 * world.epsilon();
+    *work += 1;
+    match device.site {
+        Site::Spot(at) => may_reach(world, plot, device.target(at), Segment::point(at), gone, work),
+        Site::Door => {
+            let door = world.terrain().doors().area_of(device.id);
+            plot.surroundings(radius).overlaps(&door.extent())
+                && door.edges().any(|edge| plot.comes_within(edge, radius))
+        }
+        Site::Area => plot.share_in_shape(world.trigger_area(device.id), work) != Share::None,
+        Site::Guard(_) | Site::Nowhere => false,
+    }
+}
+
+/// The most take-downs that the rules, the shots and the room in the hiding spots allow.
+pub fn most_takedowns(world: &World) -> usize {
+    most_takedowns_leaving(world, 0)
+}
+
+/// The same for a player who need not finish, and so can be left holding one more body.
+pub fn most_takedowns_while_roaming(world: &World) -> usize {
+    most_takedowns_leaving(world, 1)
+}
+
+fn most_takedowns_leaving(world: &World, unhidden_bodies: usize) -> usize {
+    let (rules, capacities) = (world.rules(), world.terrain().capacities());
+    let total = |counts: &mut dyn Iterator<Item = Option<u32>>| {
+        counts.map(|it| it.map_or(usize::MAX, |it| it as usize)).fold(0, usize::saturating_add)
+    };
+    let by_hand = match rules.bodies {
+        _ if world.sensors().iter().all(|guard| guard.traits.reach == 0.0) => 0,
+        Bodies::HidingSpots if !capacities.is_empty() => {
+            total(&mut capacities.iter().copied()).saturating_add(unhidden_bodies)
+        }
+        _ => usize::MAX,
+    };
+    let shots = total(&mut world.player().weapons.iter().map(|weapon| weapon.shots));
+    by_hand.saturating_add(shots).min(total(&mut [rules.max_takedowns].into_iter()))
+}

@@ -1,0 +1,75 @@
+use serde::{Deserialize, Serialize};
+
+use crate::geometry::Span;
+use crate::ids::SensorId;
+use crate::model::{MeterRates, World};
+
+/// The guards' detection meters.
+#[derive(Clone, Debug, Default)]
+pub struct Meters {
+    /// For those who have ever sensed the player.
+    readings: Vec<(SensorId, Reading)>,
+    /// The highest that any has been, from 0 to 1.
+    pub peak: f64,
+}
+
+/// The level of a meter at the last time that it was filling.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Reading {
+    level: f64,
+    as_of: f64,
+}
+
+impl Reading {
+    pub fn full(as_of: f64) -> Self {
+        Self { level: 1.0, as_of }
+    }
+
+    /// Whether it was, then or later.
+    pub fn was_full_at(self, time: f64) -> bool {
+        self.level >= 1.0 && self.as_of >= time
+    }
+
+    pub fn level_at(self, meter: MeterRates, time: f64) -> f64 {
+        (self.level - (time - self.as_of).max(0.0) / meter.forget_time).max(0.0)
+    }
+
+    /// Fills it during `sensed`, and returns the time at which that makes it full, if it does.
+    pub fn fill(&mut self, meter: MeterRates, sensed: Span) -> Option<f64> {
+        let (from, to) = (sensed.from.max(self.as_of), sensed.to.max(self.as_of));
+        let level = self.level_at(meter, from);
+        let full_at = from + (1.0 - level) * meter.notice_time;
+        *self = Self { level: (level + (to - from) / meter.notice_time).min(1.0), as_of: to };
+        (full_at <= to).then_some(full_at)
+    }
+}
+
+impl Meters {
+    /// Whether no guard with a meter has ever sensed the player.
+    #[inline]
+    pub fn is_blank(&self) -> bool {
+        self.readings.is_empty()
+    }
+
+    /// The sum of the levels at `time`, and how long it is then until all are empty.
+    pub fn load(&self, world: &World, time: f64) -> (f64, f64) {
+        let levels = self.readings.iter().filter_map(|&(guard, reading)| {
+            world.sensor(guard).traits.meter.map(|meter| (reading.level_at(meter, time), meter))
+        });
+        levels.fold((0.0, 0.0), |(sum, wait), (level, meter)| {
+            (sum + level, f64::max(wait, level * meter.forget_time))
+        })
+    }
+
+    pub(super) fn of(&self, guard: SensorId) -> Reading {
+        self.readings.iter().find(|it| it.0 == guard).map(|it| it.1).unwrap_or_default()
+    }
+
+    pub(super) fn fill(&mut self, guard: SensorId, meter: MeterRates, sensed: Span) {
+        let mut reading = self.of(guard);
+        reading.fill(meter, sensed);
+        self.peak = self.peak.max(reading.level);
+        self.readings.retain(|it| it.0 != guard);
+        self.readings.push((guard, reading));
+    }
+}

@@ -1,0 +1,46 @@
+use crate::geometry::{Segment, Span, Vec2};
+use crate::model::World;
+use crate::terrain::Edge;
+
+/// Calls `blocked` with the fractions, among `within`, at which `edge` touches the line from an eye to a
+/// target while both run along their segments.
+///
+/// That needs the two on opposite sides of the edge, which is linear in the fraction, and the edge's ends on
+/// opposite sides of the line, which is quadratic. An eye on the edge's own line is not blocked by it, so
+/// a guard sees out from a face; looking into the wall, or along it, he meets its other edges.
+#[inline]
+pub(super) fn shadow(
+    world: &World,
+    edge: &Edge,
+    eye: Segment,
+    target: Segment,
+    within: Span,
+    mut blocked: impl FnMut(Span),
+) {
+    let height = |point: Vec2| edge.normal.dot(point - edge.segment.from);
+    let [eye_from, eye_to, target_from, target_to] = [eye.from, eye.to, target.from, target.to].map(height);
+    let (depth, overlap) = (world.terrain().face_depth(), world.touch() - edge.depth);
+    for side in [1.0, -1.0] {
+        let Some(across) =
+            within.where_not_negative(side * eye_from - depth, side * eye_to - depth).and_then(|span| {
+                span.where_not_negative(overlap - side * target_from, overlap - side * target_to)
+            })
+        else {
+            continue;
+        };
+        let line = Segment::new(target.from - eye.from, target.to - eye.to);
+        let tolerance = world.touch() * line.part(across).distance_squared(Vec2::ZERO).sqrt();
+        // `sign` × ((corner − eye(s)) × line(s)), expanded in s.
+        let passes = |corner: Vec2, sign: f64, span: Span| {
+            let (arm, drift) = (corner - eye.from, eye.delta());
+            span.where_quadratic_not_negative(
+                -sign * drift.perp_dot(line.delta()),
+                sign * (arm.perp_dot(line.delta()) - drift.perp_dot(line.from)),
+                sign * arm.perp_dot(line.from) + tolerance,
+            )
+        };
+        for past_first in passes(edge.segment.from, side, across).into_iter().flatten() {
+            passes(edge.segment.to, -side, past_first).into_iter().flatten().for_each(&mut blocked);
+        }
+    }
+}
