@@ -1,34 +1,40 @@
-// Zooming and panning the map.
+// Zooming and panning for the map in a report. The editor has its own, in `editor/viewport.js`.
 
 import { button, html, onDrag } from "./dom.js";
 
-const MOST_ZOOM = 64;
+const MAX_ZOOM = 64;
 
 /**
- * Returns the buttons. `--unit` is kept at the size of a pixel, so that symbols keep theirs.
+ * Makes `map` pan when it is dragged, and returns an element with its zoom buttons. The CSS variable `--unit` is kept
+ * at the size of one screen pixel in map units, so that markers can keep their size on the screen.
  * @param {SVGSVGElement} map
- * @param {Point} size
- * @param {() => Point} focus What zooming in closes in on.
+ * @param {Point} size The map's width and height, in map units.
+ * @param {() => Point} focus Gives the point to centre on when the user first zooms in.
  */
 export function attachCamera(map, [width, height], focus) {
-  let [x, y, zoom] = [width / 2, height / 2, 1];
+  // The centre of the view in map units. At zoom 1 the whole map is in view.
+  let centreX = width / 2;
+  let centreY = height / 2;
+  let zoom = 1;
   const border = 0.025 * Math.max(width, height);
   const update = () => {
-    const [w, h] = [(width + 2 * border) / zoom, (height + 2 * border) / zoom];
-    x = Math.min(Math.max(x, w / 2 - border), width + border - w / 2);
-    y = Math.min(Math.max(y, h / 2 - border), height + border - h / 2);
-    map.setAttribute("viewBox", `${x - w / 2} ${y - h / 2} ${w} ${h}`);
+    const viewWidth = (width + 2 * border) / zoom;
+    const viewHeight = (height + 2 * border) / zoom;
+    centreX = Math.min(Math.max(centreX, viewWidth / 2 - border), width + border - viewWidth / 2);
+    centreY = Math.min(Math.max(centreY, viewHeight / 2 - border), height + border - viewHeight / 2);
+    map.setAttribute("viewBox", `${centreX - viewWidth / 2} ${centreY - viewHeight / 2} ${viewWidth} ${viewHeight}`);
     map.style.setProperty("--unit", String(1 / (map.getScreenCTM()?.a || 1)));
     map.classList.toggle("zoomed", zoom > 1);
   };
   const zoomBy = (/** @type {number} */ factor) => {
-    if (zoom === 1) [x, y] = focus();
-    zoom = Math.min(Math.max(zoom * factor, 1), MOST_ZOOM);
+    if (zoom === 1) [centreX, centreY] = focus();
+    zoom = Math.min(Math.max(zoom * factor, 1), MAX_ZOOM);
     update();
   };
   onDrag(map, (dx, dy) => {
     const scale = map.getScreenCTM()?.a || 1;
-    [x, y] = [x - dx / scale, y - dy / scale];
+    centreX = centreX - dx / scale;
+    centreY = centreY - dy / scale;
     update();
   });
   update();

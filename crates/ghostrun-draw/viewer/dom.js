@@ -1,14 +1,16 @@
-// Making elements. Text only ever goes in as text nodes, so no name from a level can become markup.
+// Helpers that build HTML and SVG elements. Text only ever goes in as text nodes, so no name from a level can become
+// markup.
 
 /** @typedef {Record<string, string | number>} Attributes */
 
 /**
+ * Sets attributes on `element`, appends `children` to it, and returns it.
  * @template {Element} E
  * @param {E} element
  * @param {Attributes} attributes
  * @param {(Node | string)[]} children
  */
-export function fill(element, attributes, children = []) {
+export function populate(element, attributes, children = []) {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
   for (const child of children) element.append(child);
   return element;
@@ -21,7 +23,7 @@ export function fill(element, attributes, children = []) {
  * @param {(Node | string)[]} children
  */
 export function html(tag, attributes = {}, ...children) {
-  return fill(document.createElement(tag), attributes, children);
+  return populate(document.createElement(tag), attributes, children);
 }
 
 /**
@@ -31,54 +33,35 @@ export function html(tag, attributes = {}, ...children) {
  * @param {(Node | string)[]} children
  */
 export function svg(tag, attributes = {}, ...children) {
-  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  return populate(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
 /**
+ * A button that shows `caption`, and has `label` as its tooltip and its name for screen readers.
  * @param {string} label
- * @param {string} face
- * @param {() => void} action
+ * @param {string} caption
+ * @param {() => void} onClick
  */
-export function button(label, face, action) {
-  const element = html("button", { type: "button", "aria-label": label, title: label }, face);
-  element.addEventListener("click", action);
+export function button(label, caption, onClick) {
+  const element = html("button", { type: "button", "aria-label": label, title: label }, caption);
+  element.addEventListener("click", onClick);
   return element;
 }
 
 /**
- * The `d` of a path through each list of points.
+ * The SVG path data (the `d` attribute) for some polylines, rounded to two decimals.
  * @param {Point[][]} lines
- * @param {"Z" | ""} end
+ * @param {"Z" | ""} end "Z" closes each polyline into a polygon.
  */
-export function pathOf(lines, end = "") {
-  const short = (/** @type {number} */ value) => Math.round(100 * value) / 100;
-  return lines.map((line) => `M${line.map((it) => `${short(it[0])},${short(it[1])}`).join("L")}${end}`).join("");
+export function toPathData(lines, end = "") {
+  const round = (/** @type {number} */ value) => Math.round(100 * value) / 100;
+  return lines
+    .map((line) => `M${line.map((point) => `${round(point[0])},${round(point[1])}`).join("L")}${end}`)
+    .join("");
 }
 
 /**
- * @param {number} amount
- * @param {string} noun
- */
-export function counted(amount, noun) {
-  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
-}
-
-/** @param {number} value */
-export function rough(value) {
-  return String(Number(value.toPrecision(3)));
-}
-
-/**
- * @param {string} text
- * @param {number} most
- */
-export function shortened(text, most) {
-  const characters = [...text];
-  return characters.length > most ? `${characters.slice(0, most - 1).join("")}…` : text;
-}
-
-/**
- * Calls `move` with how far the pointer is dragged, in pixels, and with a like step for each arrow key.
+ * Calls `move` with the distance in pixels of each pointer drag on `element`. An arrow key counts as a short drag.
  * @param {SVGElement} element
  * @param {(dx: number, dy: number) => void} move
  */

@@ -1,123 +1,104 @@
-// The level from above.
+// The top-down map of a report or a replay: the level's shapes, the guards with their cones, and the chosen route.
+//
+// The map is drawn in map units, in which y points down and the level's longer side is `MAP_SIDE` long.
 
 import { attachCamera } from "./camera.js";
-import { fill, html, pathOf, svg } from "./dom.js";
+import { html, populate, svg, toPathData } from "./dom.js";
 import { layersOf } from "./layers.js";
-import { castOf, marksOf, playerAt, poseOf } from "./motion.js";
-import { createProps, labelledInward, moved, pin } from "./props.js";
-import { viewOf } from "./sight.js";
+import { guardsOnRoute, marksOf, playerPositionAt, poseAt } from "./motion.js";
+import { createProps } from "./props.js";
+import { prepareSenseOutline } from "./sight.js";
+import { createFillPatterns, createMarker, createSymbol, keepLabelInside, moveMarker } from "./symbols.js";
 
-/** The longer side of the map, in its own units. */
+/** The length of the map's longer side, in map units. */
 export const MAP_SIDE = 1000;
-/** Among more guards than this, cones are drawn more coarsely and names only when zoomed in. */
-export const CROWD = 40;
-const SYMBOLS = {
-  start: "M-5,-7L8,0L-5,7Z",
-  goal: "M-8,0a8,8 0 1 0 16,0a8,8 0 1 0 -16,0M-3,0a3,3 0 1 0 6,0a3,3 0 1 0 -6,0",
-  player: "M-7,0a7,7 0 1 0 14,0a7,7 0 1 0 -14,0",
-  guard: "M-5.5,0a5.5,5.5 0 1 0 11,0a5.5,5.5 0 1 0 -11,0",
-  camera: "M-5,-5h10v10h-10Z",
-  blocker: "M-11,0a11,11 0 1 0 22,0a11,11 0 1 0 -22,0",
-  takedown: "M0,-8L8,0L0,8L-8,0Z",
-  drop: "M-5.5,-5.5h11v11h-11Z",
-  use: "M8,0L4,7H-4L-8,0L-4,-7H4Z",
-  fight: "M0,-9L2.5,-4L8,-6L5,-1L9,3L3.5,3.5L3,9L-1,5L-6,8L-5,2L-9,-2L-3.5,-3.5Z",
-  walker: "M0,-7L6.5,-2L4,6H-4L-6.5,-2Z",
-  character: "M11,0L-6,7L-2,0L-6,-7Z",
-  noise: "M-4,0a4,4 0 1 0 8,0a4,4 0 1 0 -8,0M-9,0a9,9 0 1 0 18,0a9,9 0 1 0 -18,0",
-  tightest: "M0,-9L8.5,6.5H-8.5Z",
-};
-
-/** @param {keyof typeof SYMBOLS} kind */
-export function symbolOf(kind) {
-  return svg("path", { class: `symbol ${kind}`, d: SYMBOLS[kind] });
-}
-
-/** Fences and hiding spots differ from walls by pattern, and not by colour alone. */
-export function patterns() {
-  const pattern = (/** @type {string} */ id, /** @type {SVGElement} */ shape) =>
-    svg("pattern", { id, width: 9, height: 9, patternUnits: "userSpaceOnUse", patternTransform: "rotate(45)" }, shape);
-  return svg(
-    "defs",
-    {},
-    pattern("slats", svg("rect", { width: 4, height: 9, class: "slat" })),
-    pattern("dots", svg("circle", { cx: 4.5, cy: 4.5, r: 1.7, class: "dot" })),
-    pattern("gravel", svg("path", { d: "M0,6L3,2L6,6L9,2", class: "pebble" })),
-  );
-}
+/** With more guards than this, cones are drawn more coarsely, and names show only when zoomed in. */
+export const CROWD_SIZE = 40;
 
 /**
+ * The SVG elements for a route: a pale outline (the casing) under the player's path, the lines, and the marks.
  * @param {Course | undefined} course
- * @param {(point: Point) => Point} place
+ * @param {(point: Point) => Point} toMap Converts level coordinates to map units.
  */
-export function drawCourse(course, place) {
-  const lines = (course?.story.lines ?? []).map((line) => ({ ...line, d: pathOf([line.points.map(place)]) }));
-  const walks = lines.filter((line) => !["lured", "flight"].includes(line.class));
+export function drawCourse(course, toMap) {
+  const lines = (course?.story.lines ?? []).map((line) => ({ ...line, d: toPathData([line.points.map(toMap)]) }));
+  const playerPaths = lines.filter((line) => !["lured", "flight"].includes(line.class));
   return [
-    svg("path", { class: "casing", d: walks.map(({ d }) => d).join("") }),
+    svg("path", { class: "casing", d: playerPaths.map(({ d }) => d).join("") }),
     ...lines.map((line) => svg("path", { class: line.class, d: line.d })),
-    ...marksOf(course).map(({ at, kind, label }) => pin(place(at), svg("title", {}, label), symbolOf(kind))),
+    ...marksOf(course).map(({ at, kind, label }) =>
+      createMarker(toMap(at), svg("title", {}, label), createSymbol(kind)),
+    ),
   ];
 }
 
 /**
+ * Builds the map. The result also has the `layers` that the user can switch, `toMap` to convert level coordinates to
+ * map units, and an empty `overlay` group for the caller to draw in.
  * @param {Scene} scene
  * @param {Analysis} [analysis]
- * @returns {Part<Course> & { layers: import("./layers.js").Layer[], place: (point: Point) => Point, overlay: SVGElement }}
+ * @returns {TimedView<Course> & {
+ *   layers: import("./layers.js").Layer[],
+ *   toMap: (point: Point) => Point,
+ *   overlay: SVGElement,
+ * }}
  */
 export function createMap(scene, analysis) {
   const [x0, y0, x1, y1] = scene.bounds;
   const scale = MAP_SIDE / Math.max(x1 - x0, y1 - y0);
   /** @type {(point: Point) => Point} */
-  const place = ([x, y]) => [(x - x0) * scale, (y1 - y) * scale];
-  const size = place([x1, y0]);
-  const area = (/** @type {string} */ kind, /** @type {Point[][]} */ shapes) =>
+  const toMap = ([x, y]) => [(x - x0) * scale, (y1 - y) * scale];
+  const size = toMap([x1, y0]);
+  const drawPolygons = (/** @type {string} */ className, /** @type {Point[][]} */ shapes) =>
     svg("path", {
-      class: kind,
-      d: pathOf(
-        shapes.map((shape) => shape.map(place)),
+      class: className,
+      d: toPathData(
+        shapes.map((shape) => shape.map(toMap)),
         "Z",
       ),
     });
-  const isCrowd = scene.guards.length > CROWD;
+  const isCrowd = scene.guards.length > CROWD_SIZE;
 
   const guards = scene.guards.map((guard) => {
-    const figure = pin([0, 0], symbolOf(guard.invulnerable ? "camera" : "guard"));
+    const figure = createMarker([0, 0], createSymbol(guard.invulnerable ? "camera" : "guard"));
     figure.firstElementChild?.append(svg("text", { class: "name", x: 9, y: -9 }, guard.badge));
-    if (analysis?.blockers?.includes(guard.id)) figure.firstElementChild?.append(symbolOf("blocker"));
+    if (analysis?.blockers?.includes(guard.id)) figure.firstElementChild?.append(createSymbol("blocker"));
     return { figure, cones: guard.senses.map((sense) => svg("path", { class: sense.class })) };
   });
-  const walks = new Map(
+  // Each patrol segment is drawn once, in one direction, because dashes drawn over each other make a solid line.
+  const patrolSegments = new Map(
     scene.guards
       .flatMap((guard) => guard.routines[0].legs)
       .map(([, , ax, ay, bx, by]) => {
-        // Each walk once and one way round, since dashes drawn over each other fill in.
-        const ends = [place([ax, ay]), place([bx, by])].sort((a, b) => a[0] - b[0] || a[1] - b[1]);
+        const ends = [toMap([ax, ay]), toMap([bx, by])].sort((a, b) => a[0] - b[0] || a[1] - b[1]);
         return [String(ends), ends];
       }),
   );
-  const cones = fill(
+  const cones = populate(
     svg("g"),
     {},
     guards.flatMap(({ cones }) => cones),
   );
-  const patrols = svg("path", { class: "patrol", d: pathOf([...walks.values()]) });
-  const [layers, route, overlay] = [analysis ? layersOf(analysis, place, size) : [], svg("g"), svg("g")];
-  const props = createProps(scene, place);
-  const player = pin(place(scene.start), symbolOf("player"));
-  const floor = { width: size[0], height: size[1] };
-  const [goalX, goalY] = place(scene.goal);
+  const patrols = svg("path", { class: "patrol", d: toPathData([...patrolSegments.values()]) });
+  const layers = analysis ? layersOf(analysis, toMap, size) : [];
+  const routeGroup = svg("g");
+  const overlay = svg("g");
+  const props = createProps(scene, toMap);
+  const player = createMarker(toMap(scene.start), createSymbol("player"));
+  const floorSize = { width: size[0], height: size[1] };
+  const [goalX, goalY] = toMap(scene.goal);
+  // A nested `svg` clips its contents, so that cones and walls end at the level's bounds.
   const clipped = svg(
     "svg",
-    floor,
-    svg("rect", { class: "floor", ...floor }),
+    floorSize,
+    svg("rect", { class: "floor", ...floorSize }),
     ...layers.filter(({ key }) => key !== "groups").map(({ element }) => element),
-    area("spot", scene.hidingSpots),
+    drawPolygons("spot", scene.hidingSpots),
     cones,
-    area("cover", scene.cover),
-    area("fence", scene.fences),
+    drawPolygons("cover", scene.cover),
+    drawPolygons("fence", scene.fences),
     props.shapes,
-    area("wall", scene.walls),
+    drawPolygons("wall", scene.walls),
     svg("circle", { class: "goal-area", cx: goalX, cy: goalY, r: scene.goalRadius * scale }),
     patrols,
     ...layers.filter(({ key }) => key === "groups").map(({ element }) => element),
@@ -126,36 +107,38 @@ export function createMap(scene, analysis) {
   const map = svg(
     "svg",
     { class: isCrowd ? "map crowd" : "map", tabindex: 0, role: "img", "aria-label": label },
-    patterns(),
+    createFillPatterns(),
     clipped,
   );
   map.append(
-    svg("rect", { class: "frame", ...floor }),
-    route,
+    svg("rect", { class: "frame", ...floorSize }),
+    routeGroup,
     overlay,
     props.tags,
-    pin(place(scene.goal), symbolOf("goal")),
-    pin(place(scene.start), symbolOf("start")),
+    createMarker(toMap(scene.goal), createSymbol("goal")),
+    createMarker(toMap(scene.start), createSymbol("start")),
   );
-  fill(map, {}, [...guards.map(({ figure }) => figure), player]);
+  populate(map, {}, [...guards.map(({ figure }) => figure), player]);
 
   /** @type {Course | undefined} */
-  let chosen;
-  const staged = () =>
-    castOf(scene, chosen).map((guard, index) => ({
+  let chosenCourse;
+  /** Each guard as the chosen route affects it, with its SVG elements and a function for each sense's outline. */
+  const prepareGuards = () =>
+    guardsOnRoute(scene, chosenCourse).map((guard, index) => ({
       guard,
       ...guards[index],
-      views: guard.senses.map((sense) => viewOf(scene, chosen, guard, sense, isCrowd ? 12 : 60)),
+      outlines: guard.senses.map((sense) => prepareSenseOutline(scene, chosenCourse, guard, sense, isCrowd ? 12 : 60)),
     }));
-  let [cast, playerPlace] = [staged(), place(scene.start)];
+  let shownGuards = prepareGuards();
+  let playerPosition = toMap(scene.start);
   return {
-    place,
+    toMap,
     overlay,
     element: html(
       "div",
-      { class: "stage" },
+      { class: "map-container" },
       map,
-      attachCamera(map, size, () => playerPlace),
+      attachCamera(map, size, () => playerPosition),
     ),
     layers: [
       { key: "cones", label: "Cones", isOn: true, element: cones },
@@ -163,22 +146,25 @@ export function createMap(scene, analysis) {
       ...layers,
     ],
     showRoute(next) {
-      chosen = next;
-      cast = staged();
-      route.replaceChildren(...drawCourse(next, place));
+      chosenCourse = next;
+      shownGuards = prepareGuards();
+      routeGroup.replaceChildren(...drawCourse(next, toMap));
       player.classList.toggle("off", !next?.plan.steps.length);
     },
     showTime(time) {
-      for (const { guard, figure, cones, views } of cast) {
+      for (const { guard, figure, cones, outlines } of shownGuards) {
         const isDown = time >= guard.downAt;
-        const { at } = poseOf(guard, Math.min(time, guard.downAt));
-        labelledInward(moved(figure, place(at)), scene, at[0]).classList.toggle("down", isDown);
-        cones.forEach((cone, sense) =>
-          cone.setAttribute("d", isDown ? "" : pathOf([views[sense](time).map(place)], "Z")),
+        const { at } = poseAt(guard, Math.min(time, guard.downAt));
+        keepLabelInside(moveMarker(figure, toMap(at)), scene, at[0]).classList.toggle("down", isDown);
+        cones.forEach((cone, senseIndex) =>
+          cone.setAttribute("d", isDown ? "" : toPathData([outlines[senseIndex](time).map(toMap)], "Z")),
         );
       }
-      props.show(chosen, time);
-      if (chosen?.plan.steps.length) moved(player, (playerPlace = place(playerAt(chosen, time))));
+      props.show(chosenCourse, time);
+      if (chosenCourse?.plan.steps.length) {
+        playerPosition = toMap(playerPositionAt(chosenCourse, time));
+        moveMarker(player, playerPosition);
+      }
     },
   };
 }

@@ -1,12 +1,19 @@
-// The figures at the top, and the choices and the legend beside the map.
+// The panels around the map: the headline figures, the lists of routes and of layers, and the legend.
 
-import { counted, html, rough, svg } from "./dom.js";
+import { html, svg } from "./dom.js";
+import { formatNumber, pluralize } from "./format.js";
 import { SHADES } from "./layers.js";
-import { symbolOf } from "./map.js";
+import { createSymbol } from "./symbols.js";
 
-/** @typedef {{ route: Route, heading: string, title: string, group?: number }} Choice */
+/**
+ * An entry in the list of routes. `group` is the index of the route group that the route is typical of.
+ * @typedef {{ route: Route, heading: string, title: string, group?: number }} Choice
+ */
 
-/** @param {Analysis} analysis */
+/**
+ * The headline figures, each with whether it is proved. The list is empty unless the level is solved.
+ * @param {Analysis} analysis
+ */
 export function createFigures({
   verdict,
   difficulty,
@@ -18,7 +25,8 @@ export function createFigures({
 }) {
   const figure = (/** @type {string} */ name, /** @type {string} */ value, /** @type {Node | string} */ note) =>
     html("div", {}, html("dt", {}, name), html("dd", {}, html("strong", {}, value), html("small", {}, note)));
-  const quality = (/** @type {string} */ key, precision = "") => (proved[key] ? `✓ proved${precision}` : "best found");
+  const proofNote = (/** @type {string} */ key, precision = "") =>
+    proved[key] ? `✓ proved${precision}` : "best found";
   const figures = html("dl", { class: "figures" });
   if (verdict !== "solved") return figures;
   if (difficulty !== null) {
@@ -30,46 +38,56 @@ export function createFigures({
     figures.append(figure("Difficulty, 0 to 1", difficulty.toFixed(2), bar));
   }
   figures.append(
-    figure("Fewest take-downs", String(fewest), quality("fewest_takedowns")),
-    figure("Fastest", `${rough(fastest ?? 0)} s`, quality("fastest", " to 3%")),
+    figure("Fewest take-downs", String(fewest), proofNote("fewest_takedowns")),
+    figure("Fastest", `${formatNumber(fastest ?? 0)} s`, proofNote("fastest", " to 3%")),
     figure(
       "Margin",
-      isUnbounded ? "Unbounded" : `${rough(margin ?? 0)} s`,
-      quality("margin", isUnbounded ? "" : " to 15%"),
+      isUnbounded ? "Unbounded" : `${formatNumber(margin ?? 0)} s`,
+      proofNote("margin", isUnbounded ? "" : " to 15%"),
     ),
   );
   return figures;
 }
 
 /**
+ * The routes that the user can choose from: recorded routes, the best plans, and one for each route group.
  * @param {Analysis} analysis
  * @returns {Choice[]}
  */
-export function choicesOf({ plans, route_groups: groups, route_count: count, recorded_routes: recorded }) {
+export function routeChoicesOf({ plans, route_groups: groups, route_count: count, recorded_routes: recorded }) {
   return [
     ...recorded.map((route) => ({ route, heading: "Recorded", title: route.name })),
     ...Object.values(plans).flatMap((route) => (route ? [{ route, heading: "Best plans", title: route.name }] : [])),
     ...groups.map(({ share, typical: route }, group) => ({
       route,
       group,
-      heading: `Groups among ${counted(count, "route")}`,
+      heading: `Groups among ${pluralize(count, "route")}`,
       title: `${Math.round(100 * share)}% · ${route.name}`,
     })),
   ];
 }
 
-/** @param {SVGElement} shape */
+/**
+ * `shape` as a small icon, for a legend or a button.
+ * @param {SVGElement} shape
+ */
 export function swatch(shape) {
   return svg("svg", { class: "swatch", viewBox: "-14 -11 28 22", "aria-hidden": "true" }, shape);
 }
 
-/** @param {string} kind */
-export function patch(kind) {
-  return swatch(svg("rect", { class: kind, x: -12, y: -8, width: 24, height: 16, rx: 2 }));
+/**
+ * An icon of an area with this CSS class.
+ * @param {string} className
+ */
+export function areaSwatch(className) {
+  return swatch(svg("rect", { class: className, x: -12, y: -8, width: 24, height: 16, rx: 2 }));
 }
 
-/** @param {string} kind */
-function ramp(kind) {
+/**
+ * An icon that shows every shade of a grid layer.
+ * @param {string} className
+ */
+function rampSwatch(className) {
   const width = 25 / SHADES;
   const shade = (/** @type {number} */ index) => ({
     x: index * width - 12,
@@ -79,18 +97,35 @@ function ramp(kind) {
     "fill-opacity": (index + 1) / SHADES,
   });
   return swatch(
-    svg("g", { class: `cells ${kind}` }, ...Array.from({ length: SHADES }, (_, index) => svg("rect", shade(index)))),
+    svg(
+      "g",
+      { class: `cells ${className}` },
+      ...Array.from({ length: SHADES }, (_, index) => svg("rect", shade(index))),
+    ),
   );
 }
 
-/** @param {string} kind */
-export function stroke(kind) {
-  return swatch(svg("path", { class: kind, d: "M-13,0H13" }));
+/**
+ * An icon of a line with this CSS class.
+ * @param {string} className
+ */
+export function lineSwatch(className) {
+  return swatch(svg("path", { class: className, d: "M-13,0H13" }));
 }
 
 /**
+ * A few words on how near `route` comes to being seen.
+ * @param {Route} route
+ */
+function describeMargin({ tightest, review, margin_unbounded: isUnbounded }) {
+  if (!tightest) return isUnbounded ? "on unwatched ground" : "margin unknown";
+  return tightest.margin > 0 ? `margin ${formatNumber(tightest.margin)} s` : (review?.detection ?? "seen");
+}
+
+/**
+ * Radio buttons for the routes, with the first one checked.
  * @param {Choice[]} choices
- * @param {(route: Route) => void} choose
+ * @param {(route: Route) => void} choose Called with the route that the user picks.
  */
 export function createRouteList(choices, choose) {
   const list = html("div", { class: "routes" });
@@ -99,37 +134,34 @@ export function createRouteList(choices, choose) {
     const input = html("input", { type: "radio", name: "route" });
     input.checked = index === 0;
     input.addEventListener("change", () => choose(route));
-    const margin = route.tightest
-      ? route.tightest.margin > 0
-        ? `margin ${rough(route.tightest.margin)} s`
-        : (route.review?.detection ?? "seen")
-      : route.margin_unbounded
-        ? "on unwatched ground"
-        : "margin unknown";
-    const facts = html("small", {}, `${rough(route.duration)} s · ${margin} · NM ${route.risk.nm.toFixed(2)}`);
+    const margin = describeMargin(route);
+    const details = html("small", {}, `${formatNumber(route.duration)} s · ${margin} · NM ${route.risk.nm.toFixed(2)}`);
     list.append(
       html(
         "label",
         {},
         input,
-        html("span", {}, title, facts),
-        group === undefined ? "" : stroke(`typical group${group}`),
+        html("span", {}, title, details),
+        group === undefined ? "" : lineSwatch(`typical group${group}`),
       ),
     );
   });
   return html("fieldset", { class: choices.length > 0 ? "" : "off" }, html("legend", {}, "Route"), list);
 }
 
-/** @param {import("./layers.js").Layer[]} layers */
+/**
+ * A check box for each layer, which shows and hides that layer.
+ * @param {import("./layers.js").Layer[]} layers
+ */
 export function createLayerList(layers) {
   /** @type {Record<string, SVGElement | undefined>} */
   const swatches = {
-    cones: patch("cone"),
-    patrols: stroke("patrol"),
-    reach: patch("reach"),
-    coverage: ramp("coverage"),
-    heat: ramp("heat"),
-    groups: stroke("typical group0"),
+    cones: areaSwatch("cone"),
+    patrols: lineSwatch("patrol"),
+    reach: areaSwatch("reach"),
+    coverage: rampSwatch("coverage"),
+    heat: rampSwatch("heat"),
+    groups: lineSwatch("typical group0"),
   };
   const rows = layers.map(({ key, label, isOn, element }) => {
     const input = html("input", { type: "checkbox", name: key });
@@ -137,59 +169,59 @@ export function createLayerList(layers) {
     input.checked = isOn;
     input.addEventListener("change", show);
     show();
-    return html("label", {}, input, swatches[key] ?? patch(`cells ${key}`), label);
+    return html("label", {}, input, swatches[key] ?? areaSwatch(`cells ${key}`), label);
   });
   return html("fieldset", { class: "layers" }, html("legend", {}, "Layers"), ...rows);
 }
 
 /**
+ * The legend, with an entry only for what the scene or one of the routes has.
  * @param {Scene} scene
  * @param {Course[]} routes
- * @param {[boolean, SVGElement, string][]} more Each with whether it is on the map.
+ * @param {[isShown: boolean, icon: SVGElement, name: string][]} extraEntries The caller's own entries.
  */
-export function createLegend(scene, routes, more) {
+export function createLegend(scene, routes, extraEntries) {
   const hasTakedowns = routes.some((route) => route.takedowns.length > 0);
   const hasMark = (/** @type {string} */ kind) =>
-    routes.some(({ story }) => story.marks.some((it) => it.kind === kind));
+    routes.some(({ story }) => story.marks.some((mark) => mark.kind === kind));
   const hasLine = (/** @type {string} */ kind) =>
-    routes.some(({ story }) => story.lines.some((it) => it.class === kind));
-  const sampleOf = (/** @type {Prop} */ prop) =>
+    routes.some(({ story }) => story.lines.some((line) => line.class === kind));
+  const iconOf = (/** @type {Prop} */ prop) =>
     prop.glyph
       ? swatch(svg("path", { class: prop.class, d: prop.glyph }))
-      : (prop.shape === "line" ? stroke : patch)(prop.class);
+      : (prop.shape === "line" ? lineSwatch : areaSwatch)(prop.class);
   const senses = scene.guards.flatMap((guard) => guard.senses).filter((sense) => sense.class !== "cone");
-  const optional = new Map([
-    ...scene.props
-      .filter((prop) => prop.label)
-      .map((prop) => /** @type {const} */ ([prop.label, () => sampleOf(prop)])),
-    ...senses.map((sense) => /** @type {const} */ ([sense.label, () => patch(sense.class)])),
+  // The entries for props and for senses other than plain cones. The map keeps one entry for each label.
+  const optionalIcons = new Map([
+    ...scene.props.filter((prop) => prop.label).map((prop) => /** @type {const} */ ([prop.label, () => iconOf(prop)])),
+    ...senses.map((sense) => /** @type {const} */ ([sense.label, () => areaSwatch(sense.class)])),
   ]);
   /** @type {[boolean, SVGElement, string][]} */
   const entries = [
-    [true, swatch(symbolOf("start")), "Start"],
-    [true, swatch(symbolOf("goal")), "Goal"],
-    [routes.length > 0, swatch(symbolOf("player")), "Player"],
-    [scene.guards.some((it) => !it.invulnerable), swatch(symbolOf("guard")), "Guard"],
-    [scene.guards.some((it) => it.invulnerable), swatch(symbolOf("camera")), "Camera"],
-    ...more,
-    [hasTakedowns, swatch(symbolOf("takedown")), "Take-down"],
-    [hasTakedowns && scene.leavesBodies, swatch(symbolOf("drop")), "Body"],
-    [hasMark("use"), swatch(symbolOf("use")), "Something is used"],
-    [hasMark("fight"), swatch(symbolOf("fight")), "Fight"],
-    [hasLine("carry"), stroke("carry"), "With a body"],
-    [hasLine("creep"), stroke("creep"), "Crouching"],
-    [hasLine("flight"), stroke("flight"), "Shot or throw"],
-    [hasLine("lured"), stroke("lured"), "Where a lured guard walks"],
-    [routes.some((it) => it.tightest), swatch(symbolOf("tightest")), "Tightest moment"],
-    [scene.walls.length > 0, patch("wall"), "Wall"],
-    [scene.fences.length > 0, patch("fence"), "Fence"],
-    [scene.cover.length > 0, patch("cover"), "Cover"],
-    [scene.hidingSpots.length > 0, patch("spot"), "Hiding spot"],
+    [true, swatch(createSymbol("start")), "Start"],
+    [true, swatch(createSymbol("goal")), "Goal"],
+    [routes.length > 0, swatch(createSymbol("player")), "Player"],
+    [scene.guards.some((guard) => !guard.invulnerable), swatch(createSymbol("guard")), "Guard"],
+    [scene.guards.some((guard) => guard.invulnerable), swatch(createSymbol("camera")), "Camera"],
+    ...extraEntries,
+    [hasTakedowns, swatch(createSymbol("takedown")), "Take-down"],
+    [hasTakedowns && scene.leavesBodies, swatch(createSymbol("drop")), "Body"],
+    [hasMark("use"), swatch(createSymbol("use")), "Something is used"],
+    [hasMark("fight"), swatch(createSymbol("fight")), "Fight"],
+    [hasLine("carry"), lineSwatch("carry"), "With a body"],
+    [hasLine("creep"), lineSwatch("creep"), "Crouching"],
+    [hasLine("flight"), lineSwatch("flight"), "Shot or throw"],
+    [hasLine("lured"), lineSwatch("lured"), "Where a lured guard walks"],
+    [routes.some((route) => route.tightest), swatch(createSymbol("tightest")), "Tightest moment"],
+    [scene.walls.length > 0, areaSwatch("wall"), "Wall"],
+    [scene.fences.length > 0, areaSwatch("fence"), "Fence"],
+    [scene.cover.length > 0, areaSwatch("cover"), "Cover"],
+    [scene.hidingSpots.length > 0, areaSwatch("spot"), "Hiding spot"],
   ];
   return html(
     "ul",
     { class: "legend" },
     ...entries.filter(([isShown]) => isShown).map(([, icon, name]) => html("li", {}, icon, name)),
-    ...[...optional].map(([name, icon]) => html("li", {}, icon(), name)),
+    ...[...optionalIcons].map(([name, icon]) => html("li", {}, icon(), name)),
   );
 }

@@ -1,40 +1,49 @@
-// The play button, the scrubber and the marks of actions.
+// The playback controls: the play button, the scrubber, and a button above the scrubber for each event of the route.
 
-import { button, fill, html, rough, svg } from "./dom.js";
-import { symbolOf } from "./map.js";
-import { endOf, marksOf } from "./motion.js";
+import { button, html, populate, svg } from "./dom.js";
+import { formatNumber } from "./format.js";
+import { endTimeOf, marksOf } from "./motion.js";
+import { createSymbol } from "./symbols.js";
 
 const SCRUBBER_STEPS = 500;
-/** However long a route is, playing it takes between this many seconds. */
-const [SHORTEST_PLAY, LONGEST_PLAY] = [4, 20];
+// Playback is slowed down or sped up so that it takes between these many seconds.
+const MIN_PLAY_SECONDS = 4;
+const MAX_PLAY_SECONDS = 20;
 
 /**
+ * Builds the controls.
  * @param {{ duration: number }} scene
- * @param {(time: number) => void} seek
- * @returns {Part<Course>}
+ * @param {(time: number) => void} seek Shows a time in the whole page. It must call this component's `showTime` too.
+ * @returns {TimedView<Course>}
  */
 export function createPlayback(scene, seek) {
-  let [now, end, frame] = [0, 1, 0];
+  let now = 0;
+  let end = 1;
+  /** The id of the pending animation frame, or 0 while paused. */
+  let frameRequest = 0;
   const scrubber = html("input", { type: "range", min: 0, max: SCRUBBER_STEPS, value: 0, "aria-label": "Time" });
-  const [marks, clock] = [html("div", { class: "marks" }), html("span", { class: "clock" })];
-  const play = button("Play", "Play", () => (frame ? pause() : start()));
-  const label = (/** @type {string} */ word) => fill(play, { "aria-label": word, title: word }).replaceChildren(word);
+  const marks = html("div", { class: "marks" });
+  const clock = html("span", { class: "clock" });
+  const playButton = button("Play", "Play", () => (frameRequest ? pause() : start()));
+  const setCaption = (/** @type {string} */ word) =>
+    populate(playButton, { "aria-label": word, title: word }).replaceChildren(word);
 
   function pause() {
-    cancelAnimationFrame(frame);
-    frame = 0;
-    label("Play");
+    cancelAnimationFrame(frameRequest);
+    frameRequest = 0;
+    setCaption("Play");
   }
 
   function start() {
-    const [from, began] = [now >= end ? 0 : now, performance.now()];
-    const pace = end / Math.min(Math.max(end, SHORTEST_PLAY), LONGEST_PLAY);
+    const startTime = now >= end ? 0 : now;
+    const startedAt = performance.now();
+    const speed = end / Math.min(Math.max(end, MIN_PLAY_SECONDS), MAX_PLAY_SECONDS);
     const advance = () => {
-      frame = requestAnimationFrame(advance);
-      seek(Math.min(end, from + (pace * (performance.now() - began)) / 1000));
+      frameRequest = requestAnimationFrame(advance);
+      seek(Math.min(end, startTime + (speed * (performance.now() - startedAt)) / 1000));
       if (now >= end) pause();
     };
-    label("Pause");
+    setCaption("Pause");
     advance();
   }
 
@@ -44,22 +53,22 @@ export function createPlayback(scene, seek) {
   };
   scrubber.addEventListener("input", () => jump((end * scrubber.valueAsNumber) / SCRUBBER_STEPS));
   return {
-    element: html("div", { class: "timeline playback" }, play, html("div", {}, marks, scrubber), clock),
+    element: html("div", { class: "timeline playback" }, playButton, html("div", {}, marks, scrubber), clock),
     showRoute(route) {
       pause();
-      end = endOf(scene, route);
+      end = endTimeOf(scene, route);
       const buttons = marksOf(route).map(({ kind, t, label }) => {
-        const mark = button(`${rough(t)} s: ${label}`, "", () => jump(t));
+        const mark = button(`${formatNumber(t)} s: ${label}`, "", () => jump(t));
         mark.style.left = `${(100 * t) / end}%`;
-        return fill(mark, {}, [svg("svg", { viewBox: "-10 -10 20 20" }, symbolOf(kind))]);
+        return populate(mark, {}, [svg("svg", { viewBox: "-10 -10 20 20" }, createSymbol(kind))]);
       });
       marks.replaceChildren(...buttons);
     },
     showTime(time) {
       now = time;
       scrubber.valueAsNumber = (SCRUBBER_STEPS * time) / end;
-      clock.textContent = `${rough(time)} / ${rough(end)} s`;
-      scrubber.setAttribute("aria-valuetext", `${rough(time)} seconds`);
+      clock.textContent = `${formatNumber(time)} / ${formatNumber(end)} s`;
+      scrubber.setAttribute("aria-valuetext", `${formatNumber(time)} seconds`);
     },
   };
 }

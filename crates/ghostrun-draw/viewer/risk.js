@@ -1,9 +1,13 @@
-// A route's three measures of risk over time, in rows under the scrubber.
+// Plots a route's three measures of risk over time, in rows under the scrubber.
 
-import { fill, html, pathOf, rough, svg } from "./dom.js";
-import { endOf } from "./motion.js";
+import { html, populate, svg, toPathData } from "./dom.js";
+import { formatNumber } from "./format.js";
+import { endTimeOf } from "./motion.js";
 
-/** @type {["dist" | "los" | "nm", string, string][]} */
+/**
+ * In the order of their columns in a sample of `risk.curve`, which begins with the time.
+ * @type {[key: "dist" | "los" | "nm", abbreviation: string, meaning: string][]}
+ */
 const MEASURES = [
   ["dist", "Dist", "How near the guards are, on foot"],
   ["los", "LOS", "How near their cones are, with a clear line"],
@@ -12,7 +16,7 @@ const MEASURES = [
 
 /**
  * @param {{ duration: number }} scene
- * @returns {Part}
+ * @returns {TimedView}
  */
 export function createRiskCurves(scene) {
   const element = html("div", { class: "risk" });
@@ -22,7 +26,7 @@ export function createRiskCurves(scene) {
   return {
     element,
     showRoute(route) {
-      end = endOf(scene, route);
+      end = endTimeOf(scene, route);
       cursors = [];
       element.replaceChildren();
       if (!route || route.risk.curve.length === 0) return;
@@ -30,16 +34,17 @@ export function createRiskCurves(scene) {
       element.append(html("h3", {}, "Risk over time ", html("small", {}, "each to its own scale, with its total")));
       MEASURES.forEach(([key, name, meaning], index) => {
         const peak = Math.max(...curve.map((sample) => sample[index + 1])) || 1;
+        // Each plot is 1000 wide and 100 high, and is stretched to fit. Its peak stays a little below the top.
         /** @type {Point[]} */
         const line = curve.map((sample) => [(1000 * sample[0]) / end, 100 - (92 * sample[index + 1]) / peak]);
-        const under = pathOf([[[line[0][0], 100], ...line, [line[line.length - 1][0], 100]]], "Z");
+        const areaUnderCurve = toPathData([[[line[0][0], 100], ...line, [line[line.length - 1][0], 100]]], "Z");
         const cursor = svg("line", { class: "cursor", y1: 0, y2: 100 });
-        const frame = { viewBox: "0 0 1000 100", preserveAspectRatio: "none", role: "img", "aria-label": meaning };
+        const attributes = { viewBox: "0 0 1000 100", preserveAspectRatio: "none", role: "img", "aria-label": meaning };
         const plot = svg(
           "svg",
-          frame,
-          svg("path", { class: "under", d: under }),
-          svg("path", { class: "curve", d: pathOf([line]) }),
+          attributes,
+          svg("path", { class: "under", d: areaUnderCurve }),
+          svg("path", { class: "curve", d: toPathData([line]) }),
           cursor,
         );
         cursors.push(cursor);
@@ -49,13 +54,13 @@ export function createRiskCurves(scene) {
             { class: "timeline" },
             html("abbr", { title: meaning }, name),
             plot,
-            html("span", { class: "clock" }, rough(route.risk[key])),
+            html("span", { class: "clock" }, formatNumber(route.risk[key])),
           ),
         );
       });
     },
     showTime(time) {
-      for (const cursor of cursors) fill(cursor, { x1: (1000 * time) / end, x2: (1000 * time) / end });
+      for (const cursor of cursors) populate(cursor, { x1: (1000 * time) / end, x2: (1000 * time) / end });
     },
   };
 }

@@ -1,8 +1,9 @@
-// The outlines of what guards sense, for drawing.
+// Computes the outline of the area that a guard senses, by casting a fan of rays against the walls. The outline is an
+// approximation for drawing: nothing is decided from it.
 
-import { poseOf, timeOf } from "./motion.js";
+import { poseAt, timeOfFact } from "./motion.js";
 
-/** @typedef {{ x: number, y: number, dx: number, dy: number }} Edge One end, and the way to the other. */
+/** @typedef {{ x: number, y: number, dx: number, dy: number }} Edge One end, and the vector to the other end. */
 
 /**
  * @param {Point[]} shape
@@ -16,85 +17,95 @@ function edgesOf(shape) {
 }
 
 /**
- * How far along the ray from the origin towards `dx`, `dy` it meets `edge`, or NaN. It runs for every ray and edge in
- * each frame, where destructuring is slow.
+ * The distance from the origin along the unit vector (`dx`, `dy`) to `edge`, or NaN if the line misses the edge. The
+ * distance is negative if the edge is behind the origin.
+ *
+ * This runs for every ray and every edge in each frame, so it avoids destructuring, which is slow.
  * @param {number} dx
  * @param {number} dy
  * @param {Edge} edge
  */
-function meeting(dx, dy, edge) {
-  const slant = dx * edge.dy - dy * edge.dx;
-  const along = (edge.x * dy - edge.y * dx) / slant;
-  return along >= 0 && along <= 1 ? (edge.x * edge.dy - edge.y * edge.dx) / slant : NaN;
+function rayDistanceToEdge(dx, dy, edge) {
+  const determinant = dx * edge.dy - dy * edge.dx;
+  const edgeFraction = (edge.x * dy - edge.y * dx) / determinant;
+  return edgeFraction >= 0 && edgeFraction <= 1 ? (edge.x * edge.dy - edge.y * edge.dx) / determinant : NaN;
 }
 
 /**
- * Where a ray at `angle` off the middle of `sense` enters and leaves it.
+ * The distances at which a ray from the guard enters and leaves the sense's shape, with no walls in the way. The list
+ * is empty if the ray misses the shape.
  * @param {Sense} sense
- * @param {number} angle
+ * @param {number} angle The ray's angle from the middle of the sense, in radians.
  */
-function stretchOf({ range, depth, polygon }, angle) {
+function entryAndExit({ range, depth, polygon }, angle) {
   if (!polygon) return [0, depth === null ? range : Math.min(range, depth / Math.cos(angle))];
   const hits = edgesOf(polygon)
-    .map((edge) => meeting(Math.cos(angle), Math.sin(angle), edge))
+    .map((edge) => rayDistanceToEdge(Math.cos(angle), Math.sin(angle), edge))
     .filter((distance) => distance > 1e-9 * range);
+  // An odd number of crossings means that the guard stands inside the polygon.
   return hits.length === 0 ? [] : [hits.length % 2 === 1 ? 0 : Math.min(...hits), Math.max(...hits)];
 }
 
 /**
- * Returns a function that gives the outline of one of `guard`'s senses at a time, from about this many rays to a radian.
+ * Prepares to draw one sense of a guard, and returns a function that gives the sense's outline at a time.
  * @param {Scene} scene
- * @param {Course | undefined} route
+ * @param {Course | undefined} route Says when doors open.
  * @param {Guard} guard
  * @param {Sense} sense
- * @param {number} density
+ * @param {number} raysPerRadian The approximate number of rays per radian.
  */
-export function viewOf({ walls, props, bounds }, route, guard, sense, density) {
+export function prepareSenseOutline({ walls, props, bounds }, route, guard, sense, raysPerRadian) {
   const range = Math.min(sense.range, 20 * Math.hypot(bounds[2] - bounds[0], bounds[3] - bounds[1]));
+  // Collect the occluders that the guard can ever see: those that overlap the patrol bounds, grown by the range.
   const extents = [0, 1].map((axis) => {
-    const beat = guard.routines.flatMap(({ legs }) => legs.flatMap((leg) => [leg[2 + axis], leg[4 + axis]]));
-    return [beat.reduce((a, b) => Math.min(a, b)) - range, beat.reduce((a, b) => Math.max(a, b)) + range];
+    const coordinates = guard.routines.flatMap(({ legs }) => legs.flatMap((leg) => [leg[2 + axis], leg[4 + axis]]));
+    return [coordinates.reduce((a, b) => Math.min(a, b)) - range, coordinates.reduce((a, b) => Math.max(a, b)) + range];
   });
   const isNear = (/** @type {Point[]} */ shape) =>
     extents.every(
-      ([least, most], axis) => shape.some((it) => it[axis] >= least) && shape.some((it) => it[axis] <= most),
+      ([min, max], axis) => shape.some((point) => point[axis] >= min) && shape.some((point) => point[axis] <= max),
     );
-  const blinds = [
+  const occluders = [
     ...walls.map((points) => ({ points, until: Infinity })),
     ...props
       .filter((prop) => prop.class === "door" || (prop.class === "screen" && sense.class.startsWith("cone")))
-      .map(({ points, spentBy }) => ({ points, until: timeOf(route, spentBy) })),
+      .map(({ points, spentBy }) => ({ points, until: timeOfFact(route, spentBy) })),
   ];
-  const edges = blinds
+  const edges = occluders
     .filter(({ points }) => isNear(points))
     .flatMap(({ points, until }) => edgesOf(points).map((edge) => ({ edge, until })));
-  const gaps = Math.max(2, Math.ceil(2 * sense.halfAngle * density));
-  const rays = Array.from({ length: gaps + 1 }, (_, ray) => {
-    const offset = sense.halfAngle * ((2 * ray) / gaps - 1);
-    const [entry, exit] = stretchOf(sense, offset);
+  // Spread the rays evenly over the sense's angle.
+  const rayIntervals = Math.max(2, Math.ceil(2 * sense.halfAngle * raysPerRadian));
+  const rays = Array.from({ length: rayIntervals + 1 }, (_, ray) => {
+    const offset = sense.halfAngle * ((2 * ray) / rayIntervals - 1);
+    const [entry, exit] = entryAndExit(sense, offset);
     return { offset, entry, exit: Math.min(range, exit) };
   });
   return (/** @type {number} */ time) => {
-    const { at, heading } = poseOf(guard, time);
-    /** @type {Edge[]} As seen from the guard. */
-    const around = [];
+    const { at, heading } = poseAt(guard, time);
+    /** @type {Edge[]} The edges that are in range and still block sight, with the guard at the origin. */
+    const nearEdges = [];
     for (const { edge, until } of edges) {
-      const own = { x: edge.x - at[0], y: edge.y - at[1], dx: edge.dx, dy: edge.dy };
+      const relativeEdge = { x: edge.x - at[0], y: edge.y - at[1], dx: edge.dx, dy: edge.dy };
       const gap = Math.max(
-        Math.abs(own.x + own.dx / 2) - Math.abs(own.dx) / 2,
-        Math.abs(own.y + own.dy / 2) - Math.abs(own.dy) / 2,
+        Math.abs(relativeEdge.x + relativeEdge.dx / 2) - Math.abs(relativeEdge.dx) / 2,
+        Math.abs(relativeEdge.y + relativeEdge.dy / 2) - Math.abs(relativeEdge.dy) / 2,
       );
-      if (time < until && gap <= range) around.push(own);
+      if (time < until && gap <= range) nearEdges.push(relativeEdge);
     }
-    /** @type {Point[][]} */
-    const [near, far] = [[], []];
+    // The outline runs along the rays' starts, and back along their ends. The rays of a plain cone share one start,
+    // which a full circle leaves out.
+    /** @type {Point[]} */
+    const near = [];
+    /** @type {Point[]} */
+    const far = [];
     for (const ray of rays) {
       const { offset, entry, exit } = ray;
       const dx = Math.cos(heading + sense.aim + offset);
       const dy = Math.sin(heading + sense.aim + offset);
       let length = exit;
-      for (const edge of around) {
-        const distance = meeting(dx, dy, edge);
+      for (const edge of nearEdges) {
+        const distance = rayDistanceToEdge(dx, dy, edge);
         if (distance > 1e-6 * range && distance < length) length = distance;
       }
       if (!(length > entry)) continue;

@@ -1,40 +1,47 @@
-// The viewer as a whole. To show another analysis, call it again on the same element.
+// The page for an analysis: it assembles the map, the panels and the playback controls, and keeps them in step.
 
 import { html } from "./dom.js";
-import { createMap, symbolOf } from "./map.js";
-import { createOrder } from "./order.js";
-import { choicesOf, createFigures, createLayerList, createLegend, createRouteList, swatch } from "./panels.js";
+import { createMap } from "./map.js";
+import { createTakedownGraph } from "./order.js";
+import { createFigures, createLayerList, createLegend, createRouteList, routeChoicesOf, swatch } from "./panels.js";
 import { createPlayback } from "./playback.js";
 import { createRiskCurves } from "./risk.js";
 import { createSpacetime } from "./spacetime.js";
+import { createSymbol } from "./symbols.js";
 
 /**
+ * Replaces the contents of `root` with the viewer. To show another analysis, call this again on the same element.
  * @param {HTMLElement} root
  * @param {{ scene: Scene, analysis: Analysis }} data
  */
 export function showViewer(root, { scene, analysis }) {
   const seek = (/** @type {number} */ time) => parts.forEach((part) => part.showTime(time));
-  const choose = (/** @type {Route | undefined} */ route) => {
+  const chooseRoute = (/** @type {Route | undefined} */ route) => {
     parts.forEach((part) => part.showRoute(route));
     seek(route?.plan.steps[0].t ?? 0);
   };
-  const [map, playback] = [createMap(scene, analysis), createPlayback(scene, seek)];
-  const [risk, spacetime] = [createRiskCurves(scene), createSpacetime(scene)];
-  /** @type {Part[]} */
+  const map = createMap(scene, analysis);
+  const playback = createPlayback(scene, seek);
+  const risk = createRiskCurves(scene);
+  const spacetime = createSpacetime(scene);
+  /** @type {TimedView[]} */
   const parts = [map, playback, risk, spacetime];
-  const choices = choicesOf(analysis);
+  const choices = routeChoicesOf(analysis);
   const legend = createLegend(
     scene,
     choices.map(({ route }) => route),
-    [[Boolean(analysis.blockers?.length), swatch(symbolOf("blocker")), "Blocker"]],
+    [[Boolean(analysis.blockers?.length), swatch(createSymbol("blocker")), "Blocker"]],
   );
   const card = (/** @type {string} */ heading, /** @type {Element} */ content) =>
     html("section", {}, html("h2", {}, heading), content);
 
-  const stage = html("div", {}, map.element, legend, playback.element, risk.element);
-  const side = html("div", { class: "side" }, createLayerList(map.layers), createRouteList(choices, choose));
-  root.replaceChildren(createFigures(analysis), card("The level", html("div", { class: "split" }, stage, side)));
-  if (analysis.verdict === "solved") root.append(card("Take-down order", createOrder(analysis)));
+  const mapColumn = html("div", {}, map.element, legend, playback.element, risk.element);
+  const sideColumn = html("div", { class: "side" }, createLayerList(map.layers), createRouteList(choices, chooseRoute));
+  root.replaceChildren(
+    createFigures(analysis),
+    card("The level", html("div", { class: "split" }, mapColumn, sideColumn)),
+  );
+  if (analysis.verdict === "solved") root.append(card("Take-down order", createTakedownGraph(analysis)));
   root.append(card("Space and time", spacetime.element));
-  choose(choices[0]?.route);
+  chooseRoute(choices[0]?.route);
 }

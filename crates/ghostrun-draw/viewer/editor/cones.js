@@ -1,149 +1,196 @@
-// Guards, cones and props at a time, from the server's scene. Only those in view are drawn, and only if they changed.
+// Draws the guards, their cones and the props at a given time, from the scene that the server sends. To stay fast in a
+// large level, it draws only the guards in view, and only when something about them has changed.
 
-import { fill, svg } from "../dom.js";
-import { CROWD, symbolOf } from "../map.js";
-import { castOf, poseOf } from "../motion.js";
-import { createProps, moved, pin } from "../props.js";
-import { viewOf } from "../sight.js";
-import { boxOf, overlaps } from "./geometry.js";
+import { populate, svg } from "../dom.js";
+import { CROWD_SIZE } from "../map.js";
+import { guardsOnRoute, poseAt, timeOfFact } from "../motion.js";
+import { createProps } from "../props.js";
+import { prepareSenseOutline } from "../sight.js";
+import { createMarker, createSymbol, moveMarker } from "../symbols.js";
+import { boundingBox, overlaps } from "./geometry.js";
 
-/** @typedef {ReturnType<typeof castOf>[number]} Cast */
-/** @typedef {{ guard?: Cast, looks: unknown[], time: number, views: ((time: number) => Point[])[], cones: SVGGElement, figure: SVGGElement }} Entry */
+/** @typedef {ReturnType<typeof guardsOnRoute>[number]} GuardOnRoute */
 
-/** @type {(a: Json, b: Json) => boolean} */
-function isSame(a, b) {
+/**
+ * What is cached and drawn for one guard.
+ * @typedef {object} GuardDrawing
+ * @property {GuardOnRoute} [guard]
+ * @property {unknown[]} inputs Everything that `outlines` was computed from.
+ * @property {number} time The time that the elements show, or NaN if they must be drawn again.
+ * @property {((time: number) => Point[])[]} outlines For each sense, the function that gives its outline.
+ * @property {SVGGElement} cones
+ * @property {SVGGElement} figure The guard's symbol and name.
+ */
+
+/**
+ * Deep equality of two JSON values.
+ * @type {(a: Json, b: Json) => boolean}
+ */
+function deepEqual(a, b) {
   if (a === b || typeof a !== "object" || typeof b !== "object" || !a || !b) return a === b;
   const keys = Object.keys(a);
-  return keys.length === Object.keys(b).length && keys.every((key) => isSame(a[key], b[key]));
+  return keys.length === Object.keys(b).length && keys.every((key) => deepEqual(a[key], b[key]));
 }
 
-/** @param {App["stage"]} stage */
-export function createCones(stage) {
-  /** @type {{ scene: Scene, course?: Course, cast: Cast[] } | undefined} */
+/** @param {App["viewport"]} viewport */
+export function createCones(viewport) {
+  /** @type {{ scene: Scene, course?: Course, guards: GuardOnRoute[] } | undefined} */
   let shown;
-  /** @type {{ shapes: Point[][], boxes: Box[] }} The same objects for as long as the walls stay the same. */
+  /**
+   * The walls with their bounding boxes. The objects stay the same for as long as the walls do, which makes comparing
+   * them quick.
+   * @type {{ shapes: Point[][], boxes: Box[] }}
+   */
   let walls = { shapes: [], boxes: [] };
-  /** @type {{ of: Prop[], drawn: ReturnType<typeof createProps> } | undefined} */
+  /**
+   * The drawn props, with the list that they were made from.
+   * @type {{ of: Prop[], drawn: ReturnType<typeof createProps> } | undefined}
+   */
   let props;
-  /** @type {Entry[]} */
-  let entries = [];
-  let [now, isRunning] = [0, false];
-  const [cones, figures] = [stage.layers.cones, stage.layers.figures].map((it) => it.appendChild(svg("g")));
+  /**
+   * One for each guard of the scene.
+   * @type {GuardDrawing[]}
+   */
+  let drawings = [];
+  let now = 0;
+  let isRunning = false;
+  const [cones, figures] = [viewport.layers.cones, viewport.layers.figures].map((layer) => layer.appendChild(svg("g")));
 
-  /** @type {(entry: Entry, guard: Cast, range: number) => void} */
-  function prepare(entry, guard, range) {
+  /**
+   * Brings a guard's cached outlines and symbol up to date. The outlines are rebuilt only if the guard or an occluder
+   * within `range` of the patrol has changed.
+   * @type {(drawing: GuardDrawing, guard: GuardOnRoute, range: number) => void}
+   */
+  function prepare(drawing, guard, range) {
     if (!shown) return;
     const { scene, course } = shown;
-    const legs = guard.routines.flatMap((it) => it.legs);
-    const beat = boxOf(legs.flatMap((leg) => /** @type {Point[]} */ ([leg.slice(2, 4), leg.slice(4, 6)])));
-    const blinds = scene.props.filter((it) => it.shape === "area" && overlaps(boxOf(it.points), beat, range));
-    const near = walls.shapes.filter((_, index) => overlaps(walls.boxes[index], beat, range));
-    const looks = [guard, near, blinds, blinds.map((it) => course?.story.facts[String(it.spentBy)])];
-    const [before, density] = [entry.guard, scene.guards.length > CROWD ? 14 : 60];
-    entry.guard = guard;
-    if (isSame(looks, entry.looks)) return;
-    const views = guard.senses.map((it) =>
-      viewOf({ ...scene, walls: near, props: blinds }, course, guard, it, density),
+    const legs = guard.routines.flatMap((routine) => routine.legs);
+    const patrolBounds = boundingBox(
+      legs.flatMap((leg) => /** @type {Point[]} */ ([leg.slice(2, 4), leg.slice(4, 6)])),
     );
-    Object.assign(entry, { looks, views, time: NaN });
-    if (before?.senses === guard.senses) return;
-    entry.cones.replaceChildren(...guard.senses.map((sense) => svg("path", { class: sense.class })));
-    entry.figure.firstElementChild?.replaceChildren(
-      symbolOf(guard.invulnerable ? "camera" : "guard"),
+    const occluderProps = scene.props.filter(
+      (prop) => prop.shape === "area" && overlaps(boundingBox(prop.points), patrolBounds, range),
+    );
+    const nearWalls = walls.shapes.filter((_, index) => overlaps(walls.boxes[index], patrolBounds, range));
+    const inputs = [guard, nearWalls, occluderProps, occluderProps.map((prop) => timeOfFact(course, prop.spentBy))];
+    const previousGuard = drawing.guard;
+    const raysPerRadian = scene.guards.length > CROWD_SIZE ? 14 : 60;
+    drawing.guard = guard;
+    if (deepEqual(inputs, drawing.inputs)) return;
+    const outlines = guard.senses.map((sense) =>
+      prepareSenseOutline({ ...scene, walls: nearWalls, props: occluderProps }, course, guard, sense, raysPerRadian),
+    );
+    Object.assign(drawing, { inputs, outlines, time: NaN });
+    if (previousGuard?.senses === guard.senses) return;
+    drawing.cones.replaceChildren(...guard.senses.map((sense) => svg("path", { class: sense.class })));
+    drawing.figure.firstElementChild?.replaceChildren(
+      createSymbol(guard.invulnerable ? "camera" : "guard"),
       svg("text", { class: "name", x: 9, y: -9 }, guard.badge),
     );
   }
 
-  /** Each guard with his place, and ready to be drawn if he is in view. */
-  function posed() {
-    const [cast, view] = [shown?.cast ?? [], stage.view()];
-    entries.splice(cast.length).forEach((entry) => [entry.cones, entry.figure].forEach((it) => it.remove()));
-    return cast.map((guard, index) => {
-      const entry = (entries[index] ??= {
-        looks: [],
+  /** Each guard with its position at the current time. The guards in view are prepared for drawing. */
+  function poseGuards() {
+    const guards = shown?.guards ?? [];
+    const view = viewport.view();
+    drawings
+      .splice(guards.length)
+      .forEach((drawing) => [drawing.cones, drawing.figure].forEach((element) => element.remove()));
+    return guards.map((guard, index) => {
+      const drawing = (drawings[index] ??= {
+        inputs: [],
         time: NaN,
-        views: [],
+        outlines: [],
         cones: cones.appendChild(svg("g")),
-        figure: figures.appendChild(pin([0, 0])),
+        figure: figures.appendChild(createMarker([0, 0])),
       });
-      const { at } = poseOf(guard, Math.min(now, guard.downAt));
-      const range = Math.max(0, ...guard.senses.map((it) => it.range));
+      const { at } = poseAt(guard, Math.min(now, guard.downAt));
+      const range = Math.max(0, ...guard.senses.map((sense) => sense.range));
       const isInView = overlaps(view, [at[0], at[1], at[0], at[1]], range);
-      if (isInView && entry.guard !== guard) prepare(entry, guard, range);
-      return { entry, guard, at, isInView, isDown: now >= guard.downAt };
+      if (isInView && drawing.guard !== guard) prepare(drawing, guard, range);
+      return { drawing, guard, at, isInView, isDown: now >= guard.downAt };
     });
   }
 
-  /** @param {ReturnType<typeof posed>} guards */
-  function drawEach(guards) {
-    for (const { entry, at, isInView, isDown } of guards) {
-      entry.cones.classList.toggle("off", !isInView || isDown);
-      entry.figure.classList.toggle("off", !isInView);
-      if (!isInView || entry.time === now) continue;
-      entry.time = now;
-      moved(entry.figure, stage.place(at)).classList.toggle("down", isDown);
-      entry.views.forEach((outline, sense) =>
-        fill(entry.cones.children[sense], { d: stage.trace([outline(now)], "Z") }),
+  /**
+   * Draws the guards as SVG elements.
+   * @param {ReturnType<typeof poseGuards>} guards
+   */
+  function drawAsSvg(guards) {
+    for (const { drawing, at, isInView, isDown } of guards) {
+      drawing.cones.classList.toggle("off", !isInView || isDown);
+      drawing.figure.classList.toggle("off", !isInView);
+      if (!isInView || drawing.time === now) continue;
+      drawing.time = now;
+      moveMarker(drawing.figure, viewport.toMap(at)).classList.toggle("down", isDown);
+      drawing.outlines.forEach((outline, senseIndex) =>
+        populate(drawing.cones.children[senseIndex], { d: viewport.pathData([outline(now)], "Z") }),
       );
     }
   }
 
   /**
-   * Changing hundreds of elements in each frame is slow, so a moving crowd is painted.
-   * @param {ReturnType<typeof posed>} guards
+   * Paints the guards on the canvas. That is much faster than changing hundreds of SVG elements in each frame.
+   * @param {ReturnType<typeof poseGuards>} guards
    */
-  function paint(guards) {
-    const [brush, standing] = [stage.brush(), guards.filter((it) => it.isInView && !it.isDown)];
-    if (!brush || !shown) return;
-    const [[x0, y0, x1, y1], style] = [shown.scene.bounds, getComputedStyle(stage.canvas)];
-    brush.rect(x0, y0, x1 - x0, y1 - y0);
-    brush.clip();
-    brush.fillStyle = style.getPropertyValue("--orange");
-    brush.globalAlpha = stage.layers.cones.matches(".off") ? 0 : 0.35;
-    for (const outline of standing.flatMap(({ entry }) => entry.views)) {
-      brush.beginPath();
-      for (const point of outline(now)) brush.lineTo(point[0], point[1]);
-      brush.fill();
+  function paintOnCanvas(guards) {
+    const context = viewport.canvasContext();
+    const standing = guards.filter((guard) => guard.isInView && !guard.isDown);
+    if (!context || !shown) return;
+    const [x0, y0, x1, y1] = shown.scene.bounds;
+    const style = getComputedStyle(viewport.canvas);
+    context.rect(x0, y0, x1 - x0, y1 - y0);
+    context.clip();
+    context.fillStyle = style.getPropertyValue("--orange");
+    context.globalAlpha = viewport.layers.cones.matches(".off") ? 0 : 0.35;
+    for (const outline of standing.flatMap(({ drawing }) => drawing.outlines)) {
+      context.beginPath();
+      for (const point of outline(now)) context.lineTo(point[0], point[1]);
+      context.fill();
     }
-    [brush.fillStyle, brush.globalAlpha] = [style.getPropertyValue("--red"), 1];
-    const half = 2 * stage.pixel;
-    for (const { at } of standing) brush.fillRect(at[0] - half, at[1] - half, 2 * half, 2 * half);
+    context.fillStyle = style.getPropertyValue("--red");
+    context.globalAlpha = 1;
+    const halfSize = 2 * viewport.pixel;
+    for (const { at } of standing) context.fillRect(at[0] - halfSize, at[1] - halfSize, 2 * halfSize, 2 * halfSize);
   }
 
   function draw() {
-    const guards = posed();
-    const isThrong = isRunning && guards.filter((it) => it.isInView).length > 2 * CROWD;
-    for (const part of [cones, figures]) part.classList.toggle("off", isThrong);
-    stage.canvas.classList.toggle("off", !isThrong);
-    (isThrong ? paint : drawEach)(guards);
-    stage.map.classList.toggle("running", isRunning && shown !== undefined);
+    const guards = poseGuards();
+    const usesCanvas = isRunning && guards.filter((guard) => guard.isInView).length > 2 * CROWD_SIZE;
+    for (const part of [cones, figures]) part.classList.toggle("off", usesCanvas);
+    viewport.canvas.classList.toggle("off", !usesCanvas);
+    (usesCanvas ? paintOnCanvas : drawAsSvg)(guards);
+    viewport.map.classList.toggle("running", isRunning && shown !== undefined);
     if (!isRunning || !shown) return;
     if (props?.of !== shown.scene.props) {
-      // What no route can change is already drawn.
-      const changing = shown.scene.props.filter((it) => it.spentBy !== null);
-      props = { of: shown.scene.props, drawn: createProps({ ...shown.scene, props: changing }, stage.place) };
-      stage.layers.props.replaceChildren(props.drawn.shapes, props.drawn.tags);
+      // `drawing.js` has already drawn the props that no route can change.
+      const changing = shown.scene.props.filter((prop) => prop.spentBy !== null);
+      props = { of: shown.scene.props, drawn: createProps({ ...shown.scene, props: changing }, viewport.toMap) };
+      viewport.layers.props.replaceChildren(props.drawn.shapes, props.drawn.tags);
     }
     props.drawn.show(shown.course, now);
   }
 
-  stage.viewed.on(draw);
-  stage.reframed.on(() => {
-    entries.forEach((entry) => Object.assign(entry, { guard: undefined, looks: [] }));
+  viewport.viewChanged.on(draw);
+  viewport.transformChanged.on(() => {
+    drawings.forEach((drawing) => Object.assign(drawing, { guard: undefined, inputs: [] }));
     props = undefined;
   });
   return {
     /**
+     * Shows the scene at `time`. While time is `running`, the guards and props that this module draws take the place of
+     * those that `drawing.js` draws at their starting positions.
      * @param {Scene | undefined} scene
      * @param {Course | undefined} course
      * @param {number} time
      */
     show(scene, course, time, running = time > 0) {
-      if (scene && scene.walls !== shown?.scene.walls && !isSame(scene.walls, walls.shapes))
-        walls = { shapes: scene.walls, boxes: scene.walls.map(boxOf) };
+      if (scene && scene.walls !== shown?.scene.walls && !deepEqual(scene.walls, walls.shapes))
+        walls = { shapes: scene.walls, boxes: scene.walls.map(boundingBox) };
       if (scene !== shown?.scene || course !== shown?.course)
-        shown = scene && { scene, course, cast: castOf(scene, course) };
-      [now, isRunning] = [time, running];
+        shown = scene && { scene, course, guards: guardsOnRoute(scene, course) };
+      now = time;
+      isRunning = running;
       draw();
     },
   };

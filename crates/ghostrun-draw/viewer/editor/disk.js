@@ -1,37 +1,54 @@
-// What is known of the file on disk, and of which version of it each level was made from.
+// Tracks the state of the level's file on disk, and which version of the file each level in the editor was made from.
 
-import { BLANK } from "./kinds.js";
+import { BLANK_LEVEL } from "./kinds.js";
 import { parse } from "./parse.js";
 import { textOf } from "./print.js";
 
 /**
- * The key of a level's base: the version of the file that saving the level may replace without a question. It is
- * kept on the level, and every edit copies it, so it is as true after an undo or for a drag that began long ago.
- * All the levels that come of one reading share one base, and saving any of them moves it on for all.
+ * The key under which a level holds its base version: the version of the file that saving the level may overwrite
+ * without asking. Every edit copies the key, so the base is still right after an undo or at the end of a long drag. All
+ * the levels that descend from one reading of the file share one base object, and saving any of them updates that
+ * object for all.
  */
 const BASE = Symbol("base");
 
-/** @type {(level: Json) => Base} */
+/** @type {(level: Json) => BaseVersion} */
 export const baseOf = (level) => level[BASE];
-/** @type {(level: Json, base: Base) => Json} */
-export const basedOn = (level, base) => ({ ...level, [BASE]: base });
+/**
+ * A copy of `level` with this base version.
+ * @type {(level: Json, base: BaseVersion) => Json}
+ */
+export const withBase = (level, base) => ({ ...level, [BASE]: base });
 
-/** @param {News} first */
-export function createDisk(first) {
+/** @param {FileStatus} initialStatus */
+export function createDisk(initialStatus) {
   const disk = {
-    news: first,
-    /** The file's last good text. A new file counts as holding the blank level. */
-    text: first.text ?? textOf(BLANK),
-    /** Of the version that `text` is from, if that is known. Nobody has seen what a broken file holds. */
-    stamp: first.failure ? undefined : first.stamp,
-    /** @type {() => Json} */
-    level: () => basedOn(parse(disk.text).value, { stamp: disk.stamp, text: disk.text }),
-    /** @type {(level: Json) => boolean} */
-    holds: (level) => textOf(level) === disk.text,
-    isReadable: () => !disk.news.failure && !disk.news.is_gone,
-    hear(/** @type {News} */ news) {
-      disk.news = news;
-      if (disk.isReadable() && news.text) [disk.text, disk.stamp] = [news.text, news.stamp];
+    fileStatus: initialStatus,
+    /** The file's last readable text. A new file counts as holding the blank level. */
+    text: initialStatus.text ?? textOf(BLANK_LEVEL),
+    /**
+     * The stamp of the version that `text` is from. It is undefined if the file was unreadable from the start, so that
+     * saving asks before it overwrites contents that the user has never seen.
+     */
+    stamp: initialStatus.failure ? undefined : initialStatus.stamp,
+    /**
+     * A fresh level parsed from `text`.
+     * @type {() => Json}
+     */
+    level: () => withBase(parse(disk.text).value, { stamp: disk.stamp, text: disk.text }),
+    /**
+     * Whether saving `level` would write exactly `text`.
+     * @type {(level: Json) => boolean}
+     */
+    matches: (level) => textOf(level) === disk.text,
+    isReadable: () => !disk.fileStatus.failure && !disk.fileStatus.is_gone,
+    /** Takes in the latest state of the file. */
+    setFileStatus(/** @type {FileStatus} */ fileStatus) {
+      disk.fileStatus = fileStatus;
+      if (disk.isReadable() && fileStatus.text) {
+        disk.text = fileStatus.text;
+        disk.stamp = fileStatus.stamp;
+      }
     },
   };
   return disk;

@@ -1,18 +1,27 @@
-// Inputs for any part of a level, made from the level's JSON Schema.
+// Builds the form inputs for any part of a level from the level's JSON Schema. A value of the wrong type gets a text
+// area with its raw JSON, so that it can be repaired.
 
 import { html } from "../dom.js";
-import { capitalised } from "./api.js";
-import { action } from "./dialogs.js";
-import { getIn, isObject, listOf, nameOf, rearranged, tidy, Written } from "./json.js";
+import { capitalise } from "../format.js";
+import { textButton } from "./controls.js";
+import { formatPath, getIn, isObject, listOf, rearranged, roundOffNoise, ValueWithText } from "./json.js";
 import { commentsIn, parse } from "./parse.js";
 import { textAt } from "./print.js";
-import { freshId, idsIn, NAMES } from "./references.js";
+import { freshId, idsIn, REFERENCE_TARGETS } from "./references.js";
 
 /**
- * `set` takes `undefined` to remove. A change that is `typed` leaves the inputs as they are.
- * @typedef {{ schema: Json, level: Json, near: Point, unit: number, opened: Map<string, boolean>, set: (path: Path, value: Json, typed?: object) => void }} Form
+ * What every input of a form needs.
+ * @typedef {object} Form
+ * @property {Json} schema The JSON Schema of a whole level.
+ * @property {Json} level
+ * @property {Point} near Where new points and shapes are put.
+ * @property {number} unit A length that suits the level's scale, for default values.
+ * @property {Map<string, boolean>} opened Whether each collapsible section is open, by name.
+ * @property {(path: Path, value: Json, typedInto?: object) => void} set Changes a value, or removes it if `value` is
+ *   undefined. With `typedInto`, the input that the user is typing in, the form is not rebuilt.
  */
 
+/** Each unit, with a pattern for the keys whose values are in that unit. The first match wins. */
 const UNITS = Object.entries({
   units:
     /^(at|start|from|to|move|noise_at|rect|bounds|polygon|stops|checkpoints|range|earshot|guard_clearance|(\w+_)?radius)$/,
@@ -23,7 +32,10 @@ const UNITS = Object.entries({
   "0 to 1": /^sight$/,
   HP: /^(guard_)?(health|attack)$/,
 });
-/** @type {Record<string, string>} */
+/**
+ * Labels for the keys that do not read well as they are.
+ * @type {Record<string, string>}
+ */
 const LABELS = {
   fov: "Angle",
   at: "Place",
@@ -32,60 +44,73 @@ const LABELS = {
   cone: "Cone shape",
   cones: "More cones",
 };
-/** Shown even when they are not set. The other optional ones are under "More". */
-const USUAL =
+/** The optional keys that are shown even when they are not set. The other optional keys are under "More". */
+const COMMON_KEYS =
   /^(name|rules|intent|facing|speed|turn_speed|invulnerable|patrol|radius|takedown_radius|bodies|time_limit|key|required|turns_off|opens|on|off|kind|time|look_time|shots)$/;
 
-/** @type {(form: Form, schema: Json) => Json} With references followed, and with one type. */
-function resolved(form, schema) {
+/**
+ * `schema` with its `$ref` followed and with a single `type`. `name` is the name of the definition that it refers to.
+ * @type {(form: Form, schema: Json) => Json}
+ */
+function resolveSchema(form, schema) {
   const name = (schema.anyOf?.[0] ?? schema).$ref?.split("/").at(-1);
-  const own = name ? form.schema.$defs[name] : schema;
+  const definition = name ? form.schema.$defs[name] : schema;
   return {
-    ...own,
+    ...definition,
     name,
-    type: [own.type].flat()[0],
-    isNullable: Array.isArray(own.type),
+    type: [definition.type].flat()[0],
+    isNullable: Array.isArray(definition.type),
     description: schema.description,
   };
 }
 
-/** @type {(path: Path) => string} */
-const keyOf = (path) => String(path.findLast((it) => typeof it === "string"));
+/**
+ * The last object key in a path, skipping any list indices.
+ * @type {(path: Path) => string}
+ */
+const keyOf = (path) => String(path.findLast((key) => typeof key === "string"));
 /** @type {(key: string) => string} */
-const labelOf = (key) => (Object.hasOwn(LABELS, key) ? LABELS[key] : capitalised(key.replaceAll("_", " ")));
-/** @type {(form: Form, key: string) => string[]} */
+const labelOf = (key) => (Object.hasOwn(LABELS, key) ? LABELS[key] : capitalise(key.replaceAll("_", " ")));
+/**
+ * The ids that the field `key` may refer to.
+ * @type {(form: Form, key: string) => string[]}
+ */
 const idsFor = (form, key) =>
-  (NAMES[key] ?? [])
-    .flatMap((list) => listOf(form.level[list]).map((it) => it?.id))
-    .filter((it) => typeof it === "string");
+  (REFERENCE_TARGETS[key] ?? [])
+    .flatMap((list) => listOf(form.level[list]).map((entity) => entity?.id))
+    .filter((id) => typeof id === "string");
 
-/** @type {(form: Form, schema: Json, key: string) => Json} A value to begin with. */
-function sample(form, schema, key) {
-  const [[x, y], far] = [form.near, (/** @type {number} */ count) => tidy(count * form.unit)];
+/**
+ * The initial value for a field or a list entry that the user adds.
+ * @type {(form: Form, schema: Json, key: string) => Json}
+ */
+function initialValue(form, schema, key) {
+  const [x, y] = form.near;
+  const scaled = (/** @type {number} */ count) => roundOffNoise(count * form.unit);
   /** @type {Record<string, Json>} */
-  const samples = {
-    ExtraCone: { fov: 160, range: far(2) },
+  const initialValues = {
+    ExtraCone: { fov: 160, range: scaled(2) },
     RandomPatrol: {
       stops: [
         [x, y],
-        [tidy(x + far(4)), y],
+        [roundOffNoise(x + scaled(4)), y],
       ],
       wait: [1, 3],
     },
     Combat: { health: 100, attack: 10, guard_health: 30, guard_attack: 10 },
-    Noise: { earshot: far(8), look_time: 4 },
-    Weapon: { id: freshId(idsIn(form.level), "dart"), range: far(6), shots: 1 },
+    Noise: { earshot: scaled(8), look_time: 4 },
+    Weapon: { id: freshId(idsIn(form.level), "dart"), range: scaled(6), shots: 1 },
     Noisemaker: {
       id: freshId(idsIn(form.level), "coin"),
       count: 2,
-      range: far(6),
-      noise: { earshot: far(8), look_time: 4 },
+      range: scaled(6),
+      noise: { earshot: scaled(8), look_time: 4 },
     },
     Meter: { notice_time: 1 },
-    Shape: { rect: [x, y, tidy(x + far(2)), tidy(y + far(2))] },
+    Shape: { rect: [x, y, roundOffNoise(x + scaled(2)), roundOffNoise(y + scaled(2))] },
   };
   if (schema.type === "array") return schema.maxItems === 2 ? (key === "wait" ? [1, 3] : [x, y]) : [];
-  return samples[schema.name] ?? (schema.type === "string" ? (idsFor(form, key)[0] ?? "") : {});
+  return initialValues[schema.name] ?? (schema.type === "string" ? (idsFor(form, key)[0] ?? "") : {});
 }
 
 /** @type {(form: Form, path: Path, schema: Json, label: string) => HTMLElement} */
@@ -94,70 +119,75 @@ function numberInput(form, path, schema, label) {
     type: "number",
     step: schema.type === "integer" ? 1 : "any",
     "aria-label": label,
-    "data-path": nameOf(path),
+    "data-path": formatPath(path),
     ...(typeof path.at(-1) === "number" ? { title: label } : {}),
   });
   const show = () => (input.value = String(getIn(form.level, path) ?? ""));
-  let before = getIn(form.level, path);
-  input.addEventListener("focus", () => (before = getIn(form.level, path)));
-  // A browser that expects a point would drop a comma, and read 22,5 as 225.
+  let valueAtFocus = getIn(form.level, path);
+  input.addEventListener("focus", () => (valueAtFocus = getIn(form.level, path)));
+  // A browser that expects a decimal point would drop a decimal comma, and read 22,5 as 225.
   input.addEventListener("beforeinput", (event) => {
     if (!event.data?.includes(",")) return;
     event.preventDefault();
     document.execCommand("insertText", false, event.data.replaceAll(",", "."));
   });
   input.addEventListener("input", () => {
-    // A coordinate cannot be left out.
-    const blank = typeof path.at(-1) === "string" ? undefined : before;
-    form.set(path, Number.isFinite(input.valueAsNumber) ? input.valueAsNumber : blank, input);
+    // An emptied field is removed. A coordinate cannot be left out, so it goes back to its value before the typing.
+    const valueIfBlank = typeof path.at(-1) === "string" ? undefined : valueAtFocus;
+    form.set(path, Number.isFinite(input.valueAsNumber) ? input.valueAsNumber : valueIfBlank, input);
   });
   input.addEventListener("blur", show);
   show();
   return input;
 }
 
-/** @type {(form: Form, path: Path, options: [Json, string][]) => HTMLElement} */
+/**
+ * A drop-down list. Each option is a value and its text. A current value that is not among them is added.
+ * @type {(form: Form, path: Path, options: [Json, string][]) => HTMLElement}
+ */
 function selectInput(form, path, options) {
   const value = getIn(form.level, path) ?? undefined;
-  const all = options.some(([it]) => it === value)
+  const allOptions = options.some(([option]) => option === value)
     ? options
     : [...options, /** @type {[Json, string]} */ ([value, String(value ?? "default")])];
   const select = html(
     "select",
-    { "aria-label": labelOf(keyOf(path)), "data-path": nameOf(path) },
-    ...all.map(([, name]) => html("option", {}, name)),
+    { "aria-label": labelOf(keyOf(path)), "data-path": formatPath(path) },
+    ...allOptions.map(([, name]) => html("option", {}, name)),
   );
-  select.selectedIndex = all.findIndex(([it]) => it === value);
-  select.addEventListener("change", () => form.set(path, all[select.selectedIndex][0]));
+  select.selectedIndex = allOptions.findIndex(([option]) => option === value);
+  select.addEventListener("change", () => form.set(path, allOptions[select.selectedIndex][0]));
   return select;
 }
 
 /**
- * The value that is typed, with its text. Throws if that is not JSON, or has a comment outside the value.
+ * Parses the text of a JSON field, keeping its spelling. Throws if the text is not JSON, or if it has a comment outside
+ * the value, which would be lost.
  * @param {string} text
  */
-function typedJson(text) {
+function parseTypedJson(text) {
   const entry = parse(text);
   if (commentsIn(entry.text).length < commentsIn(text).length) throw new SyntaxError("a comment has no place");
-  return new Written(entry.value, entry);
+  return new ValueWithText(entry.value, entry);
 }
 
-/** @type {(form: Form, path: Path, isJson: boolean) => HTMLElement} */
+/**
+ * An input for a string, or if `isJson` a text area for raw JSON.
+ * @type {(form: Form, path: Path, isJson: boolean) => HTMLElement}
+ */
 function textInput(form, path, isJson) {
-  const [value, input] = [
-    getIn(form.level, path),
-    html(isJson ? "textarea" : "input", {
-      "aria-label": labelOf(keyOf(path)),
-      "data-path": nameOf(path),
-      spellcheck: "false",
-    }),
-  ];
+  const value = getIn(form.level, path);
+  const input = html(isJson ? "textarea" : "input", {
+    "aria-label": labelOf(keyOf(path)),
+    "data-path": formatPath(path),
+    spellcheck: "false",
+  });
   input.value = isJson ? textAt(form.level, path) : (value ?? "");
   input.addEventListener("input", () => {
     try {
-      // Taking an entry out of a list would leave this input on the next one.
+      // An emptied entry of a list is kept, because removing it would leave this input editing the next entry.
       const isRemoved = input.value === "" && typeof path.at(-1) === "string";
-      form.set(path, isRemoved ? undefined : isJson ? typedJson(input.value) : input.value, input);
+      form.set(path, isRemoved ? undefined : isJson ? parseTypedJson(input.value) : input.value, input);
       input.setCustomValidity("");
     } catch {
       input.setCustomValidity("This is not JSON, so it is not taken.");
@@ -167,26 +197,30 @@ function textInput(form, path, isJson) {
 }
 
 /**
- * The inputs for a value that fits on one line, or nothing for one that does not.
+ * The inputs for a value that fits on one line. Returns undefined for a list or an object that needs its own section.
  * @type {(form: Form, path: Path, schema: Json) => HTMLElement[] | undefined}
  */
 function controlsFor(form, path, schema) {
-  const [value, key] = [getIn(form.level, path) ?? undefined, keyOf(path)];
+  const value = getIn(form.level, path) ?? undefined;
+  const key = keyOf(path);
   const unit = html("small", {}, UNITS.find(([, pattern]) => pattern.test(key))?.[0] ?? "");
   const type = Array.isArray(value) ? "array" : typeof value;
+  // An enumeration.
   if (schema.oneOf?.[0].const)
     return [
       selectInput(
         form,
         path,
-        schema.oneOf.map((/** @type {Json} */ it) => [it.const, labelOf(it.const)]),
+        schema.oneOf.map((/** @type {Json} */ variant) => [variant.const, labelOf(variant.const)]),
       ),
     ];
+  // Free-form data, or a value of the wrong type.
   if (!schema.type || (value !== undefined && type !== schema.type.replace("integer", "number")))
     return [textInput(form, path, true)];
   if (schema.type === "number" || schema.type === "integer")
     return [numberInput(form, path, schema, labelOf(key)), unit];
-  if (schema.type === "string" && !NAMES[key]) return [textInput(form, path, false)];
+  if (schema.type === "string" && !REFERENCE_TARGETS[key]) return [textInput(form, path, false)];
+  // A reference to another entity's id.
   if (schema.type === "string")
     return [
       selectInput(form, path, [
@@ -203,19 +237,23 @@ function controlsFor(form, path, schema) {
       ]),
     ];
   if (schema.type === "boolean") {
-    const box = html("input", { type: "checkbox", "aria-label": labelOf(key), "data-path": nameOf(path) });
+    const box = html("input", { type: "checkbox", "aria-label": labelOf(key), "data-path": formatPath(path) });
     box.checked = value === true;
     box.addEventListener("change", () => form.set(path, box.checked || undefined));
     return [box];
   }
+  // An optional point or object that is not set yet.
   if (
     value === undefined &&
     schema.name !== "Rules" &&
     schema.name !== "Intent" &&
     (schema.maxItems || schema.properties)
   )
-    return [action("Add", () => form.set(path, sample(form, schema, key)), { "aria-label": `Add ${labelOf(key)}` })];
+    return [
+      textButton("Add", () => form.set(path, initialValue(form, schema, key)), { "aria-label": `Add ${labelOf(key)}` }),
+    ];
   if (!schema.maxItems) return undefined;
+  // A list of fixed length: a range of waiting times, a point or a rectangle.
   const parts = key === "wait" ? ["least", "most"] : schema.maxItems === 2 ? ["x", "y"] : ["x0", "y0", "x1", "y1"];
   return [
     html(
@@ -228,67 +266,84 @@ function controlsFor(form, path, schema) {
 }
 
 /** @type {(form: Form, path: Path, label: string) => HTMLElement} */
-const remover = (form, path, label) =>
-  action("×", () => form.set(path, undefined), { class: "small", "aria-label": `Remove ${label}`, title: "Remove" });
+const removeButton = (form, path, label) =>
+  textButton("×", () => form.set(path, undefined), {
+    class: "small",
+    "aria-label": `Remove ${label}`,
+    title: "Remove",
+  });
 
-/** @type {(form: Form, name: string, heading: (Node | string)[], isOpen: boolean, content: () => Node[]) => HTMLElement} */
-export function fold(form, name, heading, isOpen, content) {
+/**
+ * A collapsible section, which remembers under `name` whether it is open. Its content is built only once it is opened.
+ * @type {(form: Form, name: string, heading: (Node | string)[], isOpen: boolean, content: () => Node[]) => HTMLElement}
+ */
+export function collapsibleSection(form, name, heading, isOpen, content) {
   const element = html("details", { "data-path": name }, html("summary", {}, ...heading));
-  const fillIn = () => element.open && element.children.length === 1 && element.append(html("div", {}, ...content()));
+  const buildContent = () =>
+    element.open && element.children.length === 1 && element.append(html("div", {}, ...content()));
   element.open = form.opened.get(name) ?? isOpen;
   element.firstChild?.addEventListener("click", () => form.opened.set(name, !element.open));
-  element.addEventListener("toggle", fillIn);
-  fillIn();
+  element.addEventListener("toggle", buildContent);
+  buildContent();
   return element;
 }
 
-/** @type {(form: Form, path: Path, schema: Json) => Node[]} */
+/**
+ * The rows for a patrol's steps, with buttons to reorder, remove and add steps.
+ * @type {(form: Form, path: Path, schema: Json) => Node[]}
+ */
 function stepRows(form, path, schema) {
   const steps = listOf(getIn(form.level, path));
+  // Each kind of step, with its initial value.
   const kinds = { move: form.near, wait: 2, face: 90, turn: 90 };
   const rows = steps.map((step, index) => {
-    const kind = Object.keys(kinds).find((it) => step?.[it] !== undefined);
+    const kind = Object.keys(kinds).find((key) => step?.[key] !== undefined);
     const order = [...steps.keys()].with(index, index - 1).with(index - 1, index);
-    // The steps are read at the click, since typing changes them and leaves these rows as they are.
-    const up = action("↑", () => form.set(path, rearranged(getIn(form.level, path), order)), {
+    // The steps are read again at the click, because typing changes them without rebuilding these rows.
+    const upButton = textButton("↑", () => form.set(path, rearranged(getIn(form.level, path), order)), {
       class: "small",
       "aria-label": "Move up",
       title: "Move up",
     });
-    up.disabled = index === 0;
+    upButton.disabled = index === 0;
     const keys = kind ? Object.keys(step).sort((a, b) => Number(b === kind) - Number(a === kind)) : [];
     const [first, ...rest] = kind
       ? keys.map((key) => field(form, [...path, index, key], schema.properties[key] ?? {}, key !== kind))
       : [field(form, [...path, index], {}, false)];
-    first.append(up, remover(form, [...path, index], "step"));
+    first.append(upButton, removeButton(form, [...path, index], "step"));
     return html("div", { class: "step" }, first, ...rest);
   });
-  const adders = Object.entries(kinds).map(([kind, value]) =>
-    action(`+ ${labelOf(kind)}`, () => form.set([...path, steps.length], { [kind]: value })),
+  const addButtons = Object.entries(kinds).map(([kind, value]) =>
+    textButton(`+ ${labelOf(kind)}`, () => form.set([...path, steps.length], { [kind]: value })),
   );
-  return [...rows, html("div", { class: "buttons" }, ...adders)];
+  return [...rows, html("div", { class: "buttons" }, ...addButtons)];
 }
 
-/** @type {(form: Form, path: Path, schema: Json) => Node[]} */
+/**
+ * The contents of the section for an object, a map or a list.
+ * @type {(form: Form, path: Path, schema: Json) => Node[]}
+ */
 function contentsOf(form, path, schema) {
-  const [value, key] = [getIn(form.level, path), keyOf(path)];
+  const value = getIn(form.level, path);
+  const key = keyOf(path);
   if (schema.properties) return objectFields(form, path, schema);
+  // The only maps in a level go from a guard's id to a patrol.
   if (schema.type === "object") {
-    const free = idsFor(form, key).filter((id) => getIn(value, [id]) === undefined);
+    const unusedIds = idsFor(form, key).filter((id) => getIn(value, [id]) === undefined);
     const select = html(
       "select",
       { "aria-label": "Add a guard" },
-      ...["Add a guard…", ...free].map((it) => html("option", {}, it)),
+      ...["Add a guard…", ...unusedIds].map((text) => html("option", {}, text)),
     );
-    select.addEventListener("change", () => form.set([...path, free[select.selectedIndex - 1]], [{ wait: 2 }]));
+    select.addEventListener("change", () => form.set([...path, unusedIds[select.selectedIndex - 1]], [{ wait: 2 }]));
     return [
       ...Object.keys(value ?? {}).map((id) => field(form, [...path, id], schema.additionalProperties, true, id)),
       select,
     ];
   }
-  const item = resolved(form, schema.items);
+  const item = resolveSchema(form, schema.items);
   if (item.name === "PatrolStep") return stepRows(form, path, item);
-  const add = action("Add", () => form.set([...path, listOf(value).length], sample(form, item, key)), {
+  const add = textButton("Add", () => form.set([...path, listOf(value).length], initialValue(form, item, key)), {
     "aria-label": `Add to ${labelOf(key)}`,
   });
   return [
@@ -297,27 +352,34 @@ function contentsOf(form, path, schema) {
   ];
 }
 
-/** @type {(form: Form, path: Path, schema: Json, isOptional: boolean, label?: string) => HTMLElement} */
-export function field(form, path, given, isOptional, label = labelOf(keyOf(path))) {
-  const [schema, value] = [resolved(form, given), getIn(form.level, path)];
+/**
+ * The row or the section that edits the value at `path`. If `isOptional`, the user can remove the value.
+ * @type {(form: Form, path: Path, schema: Json, isOptional: boolean, label?: string) => HTMLElement}
+ */
+export function field(form, path, fieldSchema, isOptional, label = labelOf(keyOf(path))) {
+  const schema = resolveSchema(form, fieldSchema);
+  const value = getIn(form.level, path);
   const controls = controlsFor(form, path, schema);
+  // A plain value is removed by emptying its input, so it needs no button.
   const isBlankable = typeof path.at(-1) === "string" && schema.type && typeof value !== "object";
-  const remove = isOptional && value !== undefined && !isBlankable ? [remover(form, path, label)] : [];
+  const remove = isOptional && value !== undefined && !isBlankable ? [removeButton(form, path, label)] : [];
   const title = schema.description?.replaceAll("`", "") ?? "";
   if (controls) return html("div", { class: "field", title }, html("span", {}, label), ...controls, ...remove);
   const count = Array.isArray(value) ? html("small", {}, ` ${value.length}`) : "";
   const isOpen = value !== undefined && schema.name !== "Intent" && !(value.length > 12);
-  return fold(form, nameOf(path), [html("span", { title }, label), count], isOpen, () => [
+  return collapsibleSection(form, formatPath(path), [html("span", { title }, label), count], isOpen, () => [
     ...contentsOf(form, path, schema),
-    ...remove.map((it) => Object.assign(it, { textContent: it.ariaLabel, className: "link-like muted" })),
+    ...remove.map((button) => Object.assign(button, { textContent: button.ariaLabel, className: "link-like muted" })),
   ]);
 }
 
 /**
+ * The fields of the object at `path`. Required, set and common fields come first, and the rest are under "More". Keys
+ * that the schema does not know are shown too, so that they can be removed.
  * @param {Form} form
  * @param {Path} path
  * @param {Json} schema
- * @param {(key: string) => boolean} isShown
+ * @param {(key: string) => boolean} isShown Selects among the keys that the schema knows.
  * @returns {Node[]}
  */
 export function objectFields(form, path, schema, isShown = () => true) {
@@ -328,20 +390,24 @@ export function objectFields(form, path, schema, isShown = () => true) {
   const unknown = Object.keys(isObject(value) ? value : {}).filter((key) => !Object.hasOwn(schema.properties, key));
   const isRequired = (/** @type {string} */ key) => listOf(schema.required).includes(key) || key === "rect";
   const isSet = (/** @type {string} */ key) => getIn(value, [key]) !== undefined;
+  // A shape has either `rect` or `polygon`, so only the one that is set is shown.
   const keys = [
     ...known.filter((key) => isSet(key) || schema.name === "ExtraCone" || !["rect", "polygon"].includes(key)),
     ...unknown,
   ];
-  const isFirst = (/** @type {string} */ key) =>
+  // `takedown_radius` is common among the level's rules, but rare on a single guard.
+  const isProminent = (/** @type {string} */ key) =>
     isRequired(key) ||
     (isSet(key) && key !== "meta") ||
-    USUAL.test(key) !== (key === "takedown_radius" && path[0] === "guards");
+    COMMON_KEYS.test(key) !== (key === "takedown_radius" && path[0] === "guards");
   const fields = (/** @type {string[]} */ keys) =>
     keys.map((key) => field(form, [...path, key], getIn(schema.properties, [key]) ?? {}, !isRequired(key)));
-  const rest = keys.filter((key) => !isFirst(key));
+  const rest = keys.filter((key) => !isProminent(key));
   if (rest.length === keys.length) return fields(keys);
   return [
-    ...fields(keys.filter(isFirst)),
-    ...(rest.length > 0 ? [fold(form, `${schema.name ?? path[0]} more`, ["More"], false, () => fields(rest))] : []),
+    ...fields(keys.filter(isProminent)),
+    ...(rest.length > 0
+      ? [collapsibleSection(form, `${schema.name ?? path[0]} more`, ["More"], false, () => fields(rest))]
+      : []),
   ];
 }

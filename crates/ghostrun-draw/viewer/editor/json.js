@@ -1,13 +1,18 @@
-// Reading and changing a level by path. A change makes a new level that shares the rest with the old.
+// Reads and edits a level's JSON by path. Nothing is changed in place: an edit returns a new level, which shares its
+// unchanged parts with the old one.
 //
-// A list or object that was read from text has a layout, which holds the comments and the spelling of each entry. The
-// changes here move those along with their values, so a list's entries must be added, removed and reordered only here.
+// A list or an object that was parsed from text has a `Layout`, which holds the comments and the spelling of each
+// entry. The functions here move those along with their values, so the entries of a list must be added, removed and
+// reordered only with these functions.
 
 /** The key of a container's `Layout`. Spreading an object copies it, and `JSON.stringify` leaves it out. */
 export const LAYOUT = Symbol("layout");
 
-/** A value with the text that it was written in, which `setIn` keeps. A number may have more digits there. */
-export class Written {
+/**
+ * A value together with the text that it was written as. `setIn` keeps that text, which may have comments, or more
+ * digits than a JavaScript number holds.
+ */
+export class ValueWithText {
   /**
    * @param {Json} value
    * @param {Entry} [entry]
@@ -24,6 +29,7 @@ export function isObject(value) {
 }
 
 /**
+ * Whether `value` is a list of exactly `count` finite numbers.
  * @param {Json} value
  * @param {number} count
  */
@@ -32,6 +38,7 @@ export function isNumbers(value, count) {
 }
 
 /**
+ * `value` if it is a list, and otherwise an empty list.
  * @param {Json} value
  * @returns {Json[]}
  */
@@ -40,6 +47,7 @@ export function listOf(value) {
 }
 
 /**
+ * The value at `path`, or undefined if there is none.
  * @param {Json} root
  * @param {Path} path
  * @returns {Json}
@@ -52,49 +60,52 @@ export function getIn(root, path) {
 const entriesOf = (container) => container?.[LAYOUT]?.entries ?? [];
 
 /**
- * What was read at `path`.
+ * The layout entry for the value at `path`, or undefined if the value was not parsed from text.
  * @param {Json} root
  * @param {Path} path
  * @returns {Entry | undefined}
  */
 export function entryAt(root, path) {
-  const [entries, key] = [entriesOf(getIn(root, path.slice(0, -1))), path.at(-1)];
-  return typeof key === "number" ? entries[key] : entries.find((it) => it?.key === key);
+  const entries = entriesOf(getIn(root, path.slice(0, -1)));
+  const key = path.at(-1);
+  return typeof key === "number" ? entries[key] : entries.find((entry) => entry?.key === key);
 }
 
 /**
- * The value at `path` with its text and its comments, to be set in another list.
+ * The value at `path` with its text and its comments, ready to be set in another list.
  * @param {Json} root
  * @param {Path} path
  */
-export function lifted(root, path) {
+export function valueWithTextAt(root, path) {
   const entry = entryAt(root, path);
-  return new Written(getIn(root, path), entry && { ...entry, index: undefined });
+  return new ValueWithText(getIn(root, path), entry && { ...entry, index: undefined });
 }
 
 /**
- * `copy` with the layout of `original`, and with its `entries` if others are given.
+ * Gives `copy` the layout of `original`, and returns `copy`.
  * @param {Json} copy
  * @param {Json} original
- * @param {Layout["entries"]} [entries]
+ * @param {Layout["entries"]} [entries] Replaces the layout's entries.
  */
-function laidOutAs(copy, original, entries) {
+function withLayoutOf(copy, original, entries) {
   const layout = original[LAYOUT] ?? (entries && { source: [], opening: "", closing: "", hasLastComma: false });
   return layout ? Object.assign(copy, { [LAYOUT]: entries ? { ...layout, entries } : layout }) : copy;
 }
 
 /**
- * The entries of `list` that have these indices, in this order. Any other index leaves a place to be set.
+ * A list of the entries of `list` at the indices in `order`, each with its comments. An index that `list` does not have
+ * leaves a hole for the caller to set.
  * @param {Json[]} list
  * @param {number[]} order
  * @returns {Json[]}
  */
 export function rearranged(list, order) {
-  const pick = (/** @type {Json[]} */ from) => order.map((index) => from[index]);
-  return laidOutAs(pick(list), list, pick(entriesOf(list)));
+  const reorder = (/** @type {Json[]} */ from) => order.map((index) => from[index]);
+  return withLayoutOf(reorder(list), list, reorder(entriesOf(list)));
 }
 
 /**
+ * A copy of `list` with `values` inserted before `index`.
  * @param {Json[]} list
  * @param {number} index
  * @param {Json[]} values
@@ -102,42 +113,45 @@ export function rearranged(list, order) {
 export function inserted(list, index, ...values) {
   const order = [...list.keys()];
   order.splice(index, 0, ...values.map(() => -1));
-  return values.reduce((all, value, offset) => setIn(all, [index + offset], value), rearranged(list, order));
+  return values.reduce((result, value, offset) => setIn(result, [index + offset], value), rearranged(list, order));
 }
 
 /**
- * It is left as it is if it has the new `key` already.
+ * A copy of `object` with a key renamed, keeping its position and its comments. If `object` already has the new key, it
+ * is returned unchanged.
  * @param {Json} object
- * @param {string} old
+ * @param {string} oldKey
  * @param {string} key
  */
-export function renamedKey(object, old, key) {
+export function renamedKey(object, oldKey, key) {
   if (Object.hasOwn(object, key)) return object;
-  return laidOutAs(
-    Object.fromEntries(Object.entries(object).map(([name, value]) => [name === old ? key : name, value])),
+  return withLayoutOf(
+    Object.fromEntries(Object.entries(object).map(([name, value]) => [name === oldKey ? key : name, value])),
     object,
     entriesOf(object)
-      .filter((it) => it?.key !== key)
-      .map((it) => (it?.key === old ? { ...it, key, name: undefined } : it)),
+      .filter((entry) => entry?.key !== key)
+      .map((entry) => (entry?.key === oldKey ? { ...entry, key, name: undefined } : entry)),
   );
 }
 
 /**
- * The entries of `container`, with the text of `entry` at `key`. The comments that are there stay.
+ * The layout entries of `container`, with the value and text of `entry` at `key`. Comments already at `key` stay.
  * @param {Json} container
  * @param {Path[number]} key
  * @param {Entry} entry
  */
 function entriesWith(container, key, entry) {
-  const [entries, old] = [[...entriesOf(container)], entryAt(container, [key])];
-  const next = old ? { ...old, value: entry.value, text: entry.text } : entry;
+  const entries = [...entriesOf(container)];
+  const existing = entryAt(container, [key]);
+  const next = existing ? { ...existing, value: entry.value, text: entry.text } : entry;
   if (typeof key === "number") entries[key] = next;
-  else entries[old ? entries.indexOf(old) : entries.length] = { ...next, key };
+  else entries[existing ? entries.indexOf(existing) : entries.length] = { ...next, key };
   return entries;
 }
 
 /**
- * `undefined` takes the entry out, and a value that is `Written` brings its text.
+ * A copy of `root` with `value` at `path`. Missing containers on the way are created. A `value` of undefined removes
+ * the entry, and a `ValueWithText` brings its text along.
  * @param {Json} root
  * @param {Path} path
  * @param {Json} value
@@ -145,13 +159,13 @@ function entriesWith(container, key, entry) {
  */
 export function setIn(root, [key, ...rest], value) {
   if (key === undefined) return value;
-  const given = setIn(getIn(root, [key]), rest, value);
-  const { value: inner, entry } = given instanceof Written ? given : new Written(given);
+  const child = setIn(getIn(root, [key]), rest, value);
+  const { value: inner, entry } = child instanceof ValueWithText ? child : new ValueWithText(child);
   if (typeof key === "string") {
     const object = isObject(root) ? root : {};
     const copy = { ...object, [key]: inner };
     if (inner === undefined) delete copy[key];
-    return laidOutAs(copy, object, entry && entriesWith(object, key, entry));
+    return withLayoutOf(copy, object, entry && entriesWith(object, key, entry));
   }
   const list = listOf(root);
   if (inner === undefined)
@@ -159,13 +173,14 @@ export function setIn(root, [key, ...rest], value) {
       list,
       [...list.keys()].filter((index) => index !== key),
     );
-  const [copy, index] = [[...list], Math.min(key, list.length)];
+  const copy = [...list];
+  const index = Math.min(key, list.length);
   copy[index] = inner;
-  return laidOutAs(copy, list, entry && entriesWith(list, index, entry));
+  return withLayoutOf(copy, list, entry && entriesWith(list, index, entry));
 }
 
 /**
- * What an element can be known by in a level that was not made from its own: its id, or else all that it holds.
+ * A string by which to recognise an entity in another version of the level: its id, or else its whole contents.
  * @param {Json} value
  */
 export function identityOf(value) {
@@ -173,17 +188,17 @@ export function identityOf(value) {
 }
 
 /**
- * As the server names an element, such as `guards[2].range`.
+ * A path in the notation of the server's messages, such as `guards[2].range`.
  * @param {Path} path
  */
-export function nameOf(path) {
+export function formatPath(path) {
   return path.map((key, index) => (typeof key === "number" ? `[${key}]` : index ? `.${key}` : key)).join("");
 }
 
 /**
- * Without the noise that arithmetic leaves in the last digits.
+ * Rounds away the noise that floating-point arithmetic leaves in the last digits. Adding 0 turns -0 into 0.
  * @param {number} value
  */
-export function tidy(value, digits = 12) {
+export function roundOffNoise(value, digits = 12) {
   return Number(value.toPrecision(digits)) + 0;
 }

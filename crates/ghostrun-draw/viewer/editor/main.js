@@ -1,50 +1,54 @@
-// The editor's page as a whole.
+// Entry point of the editor's page. It asks the server what to edit, creates the editor's services and modes, and lays
+// out the page.
 
 import { html } from "../dom.js";
-import { createAnswers } from "./answers.js";
-import { call, refusalOf } from "./api.js";
+import { asRequestError, call } from "./api.js";
 import { attachCommands } from "./commands.js";
 import { createCones } from "./cones.js";
-import { createDesk } from "./desk.js";
-import { action, createNotices, createTabs } from "./dialogs.js";
+import { createNotices, createTabs, textButton } from "./controls.js";
 import { createDisk } from "./disk.js";
 import { attachDrawing } from "./drawing.js";
 import { outlineOf } from "./geometry.js";
-import { thingNamed } from "./kinds.js";
-import { createPeople } from "./people.js";
-import { createPlay } from "./play.js";
-import { createProperties } from "./properties.js";
-import { createLayers, createRoutes } from "./routes.js";
+import { entityContaining } from "./kinds.js";
+import { createPeopleMode } from "./people.js";
+import { createPlayMode } from "./play.js";
+import { createPropertiesPanel } from "./properties.js";
+import { createResults } from "./results.js";
+import { createLayersPanel, createPlanPanel } from "./routes.js";
 import { createSaving } from "./saving.js";
-import { createStage } from "./stage.js";
+import { createStore } from "./store.js";
 import { createTimeline } from "./timeline.js";
 import { createToolbar } from "./toolbar.js";
 import { createTools } from "./tools.js";
-import { createTrees } from "./trees.js";
+import { createSearchMode } from "./trees.js";
 import { createProblems, createVerdict } from "./verdict.js";
+import { createViewport } from "./viewport.js";
 import { showWelcome } from "./welcome.js";
 
 /**
+ * The bar at the top, with the file's name and state, the mode tabs and the buttons.
  * @param {App} app
  * @param {ReturnType<typeof createSaving>} saving
- * @param {Node} modes
- * @param {Node[]} extras
+ * @param {Node} modeTabs
+ * @param {Node[]} extras Further buttons, to go before Save.
  */
-function createHeader(app, saving, modes, ...extras) {
+function createHeader(app, saving, modeTabs, ...extras) {
   const {
-    desk,
+    store,
     opened: { subject },
   } = app;
-  const [state, undo, redo] = [
-    html("small", { "data-saved": "" }),
-    action("Undo", desk.undo, { title: "Ctrl+Z" }),
-    action("Redo", desk.redo, { title: "Ctrl+Shift+Z" }),
-  ];
-  const save = action(subject.kind === "own" ? "Save" : "Download", saving.save, { class: "primary", title: "Ctrl+S" });
+  const saveState = html("small", { "data-saved": "" });
+  const undo = textButton("Undo", store.undo, { title: "Ctrl+Z" });
+  const redo = textButton("Redo", store.redo, { title: "Ctrl+Shift+Z" });
+  const save = textButton(subject.kind === "own" ? "Save" : "Download", saving.save, {
+    class: "primary",
+    title: "Ctrl+S",
+  });
   const update = () => {
-    if (state.textContent !== saving.status()) state.textContent = saving.status();
+    if (saveState.textContent !== saving.status()) saveState.textContent = saving.status();
     document.title = `${saving.isDirty() ? "• " : ""}${subject.name} · ghostrun`;
-    [undo.disabled, redo.disabled] = [!desk.canUndo(), !desk.canRedo()];
+    undo.disabled = !store.canUndo();
+    redo.disabled = !store.canRedo();
   };
   saving.changed.on(update);
   update();
@@ -53,43 +57,47 @@ function createHeader(app, saving, modes, ...extras) {
     { class: "title" },
     html("img", { src: "/icon.svg", alt: "ghostrun" }),
     html("h1", {}, subject.name),
-    state,
+    saveState,
   );
-  const editing = desk.isReadOnly ? [] : [action("New…", () => showWelcome(app)), undo, redo];
-  return html("header", {}, name, modes, html("div", { class: "buttons" }, ...editing, ...extras, save));
+  const editButtons = store.isReadOnly ? [] : [textButton("New…", () => showWelcome(app)), undo, redo];
+  return html("header", {}, name, modeTabs, html("div", { class: "buttons" }, ...editButtons, ...extras, save));
 }
 
-/** @param {Opened} opened */
+/**
+ * Builds the whole editor in the page's body.
+ * @param {Opened} opened
+ */
 function showEditor(opened) {
   const disk = createDisk(opened.subject.news);
-  const desk = createDesk(disk.level(), opened.subject.kind === "watched");
-  const [stage, answers, hint] = [createStage(desk), createAnswers(desk), html("p", { class: "hint" })];
+  const store = createStore(disk.level(), opened.subject.kind === "watched");
+  const viewport = createViewport(store);
+  const results = createResults(store);
+  const hint = html("p", { class: "hint" });
   /** @type {App} */
   const app = {
     opened,
     disk,
-    desk,
-    stage,
-    answers,
-    cones: createCones(stage),
+    store,
+    viewport,
+    results,
+    cones: createCones(viewport),
     notices: createNotices(),
-    rehint: () => hint.replaceChildren(stage.mode?.hint() ?? ""),
+    updateHint: () => hint.replaceChildren(viewport.mode?.hint() ?? ""),
   };
   attachDrawing(app);
-  const [tools, timeline, properties, saving] = [
-    createTools(app),
-    createTimeline(app),
-    createProperties(app),
-    createSaving(app),
-  ];
+  const tools = createTools(app);
+  const timeline = createTimeline(app);
+  const properties = createPropertiesPanel(app);
+  const saving = createSaving(app);
 
-  const [pages, page, panel] = [
-    [properties.element, createRoutes(app, timeline.choose), createLayers(app)],
-    html("div"),
-    html("div", { class: "panel" }),
-  ];
-  const sides = createTabs(["Properties", "Plan", "Layers"], (index) => page.replaceChildren(pages[index]));
-  const inspector = html("div", {}, sides.element, page);
+  // The inspector is the side panel of the Draw and Space-time modes, and has tabs of its own.
+  const inspectorPages = [properties.element, createPlanPanel(app, timeline.choose), createLayersPanel(app)];
+  const inspectorBody = html("div");
+  const panel = html("div", { class: "panel" });
+  const inspectorTabs = createTabs(["Properties", "Plan", "Layers"], (index) =>
+    inspectorBody.replaceChildren(inspectorPages[index]),
+  );
+  const inspector = html("div", {}, inspectorTabs.element, inspectorBody);
   const { press, hover, doubleClick, key } = tools;
   /** @type {Mode[]} */
   const modes = [
@@ -98,24 +106,24 @@ function showEditor(opened) {
       name: "Space-time",
       panel: inspector,
       hasTimeline: true,
-      cover: timeline.cover,
+      mapReplacement: timeline.spacetimeContainer,
       hint: () => "",
-      enter: () => sides.choose(1),
+      enter: () => inspectorTabs.choose(1),
     },
-    createTrees(app),
-    createPlay(app, true),
-    createPlay(app, false),
-    createPeople(app),
+    createSearchMode(app),
+    createPlayMode(app, true),
+    createPlayMode(app, false),
+    createPeopleMode(app),
   ];
-  const tabs = createTabs(
+  const modeTabs = createTabs(
     modes.map(({ name }) => name),
     (index) => {
-      stage.mode?.leave?.();
-      stage.mode?.cover?.remove();
-      const mode = (stage.mode = modes[index]);
+      viewport.mode?.leave?.();
+      viewport.mode?.mapReplacement?.remove();
+      const mode = (viewport.mode = modes[index]);
       document.body.dataset.mode = mode.name;
-      for (const layer of [stage.layers.trails, stage.layers.overlay]) layer.replaceChildren();
-      if (mode.cover) stage.element.append(mode.cover);
+      for (const layer of [viewport.layers.trails, viewport.layers.overlay]) layer.replaceChildren();
+      if (mode.mapReplacement) viewport.element.append(mode.mapReplacement);
       panel.replaceChildren(mode.panel);
       tools.use("select");
       timeline.follow(mode);
@@ -123,64 +131,71 @@ function showEditor(opened) {
     },
   );
 
+  // A click on a problem selects its entity and scrolls to its field.
   const problems = createProblems(app, (element) => {
-    const thing = thingNamed(desk.level, element);
-    tabs.choose(0);
-    sides.choose(0);
-    desk.select(thing ? [thing.path] : []);
-    if (thing) stage.reveal(outlineOf(thing));
+    const entity = entityContaining(store.level, element);
+    modeTabs.choose(0);
+    inspectorTabs.choose(0);
+    store.select(entity ? [entity.path] : []);
+    if (entity) viewport.reveal(outlineOf(entity));
     properties.inputNamed(element)?.scrollIntoView({ block: "nearest" });
   });
-  const snap = action("Snap", toggleSnap, { title: "Snap to the grid and to corners (N)", "aria-pressed": "true" });
+  const snapButton = textButton("Snap", toggleSnap, {
+    title: "Snap to the grid and to corners (N)",
+    "aria-pressed": "true",
+  });
   function toggleSnap() {
-    snap.setAttribute("aria-pressed", String((stage.snaps = !stage.snaps)));
-    stage.update();
+    viewport.isSnapping = !viewport.isSnapping;
+    snapButton.setAttribute("aria-pressed", String(viewport.isSnapping));
+    viewport.update();
   }
-  const { showSheet } = attachCommands(app, {
+  const { showShortcuts } = attachCommands(app, {
     tools,
     timeline,
     modes,
-    enter: tabs.choose,
+    enter: modeTabs.choose,
     save: saving.save,
     toggleSnap,
   });
-  stage.element.append(app.notices.element);
+  viewport.element.append(app.notices.element);
   document.body.replaceChildren(
     createHeader(
       app,
       saving,
-      tabs.element,
-      desk.isReadOnly ? html("span") : snap,
-      action("?", showSheet, { "aria-label": "Shortcuts", title: "Shortcuts (?)" }),
+      modeTabs.element,
+      store.isReadOnly ? html("span") : snapButton,
+      textButton("?", showShortcuts, { "aria-label": "Shortcuts", title: "Shortcuts (?)" }),
     ),
-    desk.isReadOnly ? "" : createToolbar(app, tools),
-    html("main", {}, stage.element, timeline.element, hint),
+    store.isReadOnly ? "" : createToolbar(app, tools),
+    html("main", {}, viewport.element, timeline.element, hint),
     html(
       "aside",
       {},
-      html("h2", { class: "unseen-heading" }, "The verdict and the details"),
+      html("h2", { class: "visually-hidden" }, "The verdict and the details"),
       createVerdict(app),
       panel,
       problems,
     ),
   );
-  sides.choose(0);
-  tabs.choose(0);
-  stage.fit();
-  answers.ask();
-  if (!saving.begin() && opened.subject.kind === "loose" && !disk.news.text) showWelcome(app);
+  inspectorTabs.choose(0);
+  modeTabs.choose(0);
+  viewport.fit();
+  results.refresh();
+  // With no file and no unsaved work to go on with, offer ways to start a level.
+  if (!saving.begin() && opened.subject.kind === "loose" && !disk.fileStatus.text) showWelcome(app);
 }
 
-// A new address for the same port differs only after the "#", which by itself loads nothing.
+// A restarted server on the same port has an address that differs only after the "#". The browser does not load such an
+// address by itself.
 addEventListener("hashchange", () => location.reload());
 call("open").then(showEditor, (error) => {
   const advice = "Open the whole address that “ghostrun edit” printed, with the part after the #.";
   document.body.replaceChildren(
     html(
       "main",
-      { class: "shut" },
+      { class: "open-error" },
       html("h1", {}, "The editor cannot open"),
-      html("p", {}, `The reason: ${refusalOf(error).message}.`),
+      html("p", {}, `The reason: ${asRequestError(error).message}.`),
       html("p", {}, advice),
     ),
   );

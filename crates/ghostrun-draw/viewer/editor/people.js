@@ -1,11 +1,11 @@
-// Characters whom a passer-by seeks or avoids. They are no part of the level.
+// The People mode. The user places characters whom a passer-by seeks or avoids, and the server finds the passer-by's
+// path among them. The characters are not part of the level, and are not saved.
 
 import { html, svg } from "../dom.js";
-import { symbolOf } from "../map.js";
-import { pin } from "../props.js";
-import { call, inWords, refusalOf } from "./api.js";
-import { action, choice } from "./dialogs.js";
-import { bearing, distance, toward } from "./geometry.js";
+import { createMarker, createSymbol } from "../symbols.js";
+import { asRequestError, call, describeFailure } from "./api.js";
+import { dropdown, textButton } from "./controls.js";
+import { bearing, distance, pointAtAngle } from "./geometry.js";
 
 const ROLES = {
   spy: "Spy: unseen, from afar",
@@ -13,92 +13,123 @@ const ROLES = {
   heckler: "Heckler: seen, from afar",
   friend: "Friend: seen, and close",
 };
-/** In pixels. */
-const [GRIP, ARM] = [12, 36];
-const KEY =
+/** How near a press must be to grab a character or its handle, in pixels. */
+const GRAB_RADIUS = 12;
+/** The distance from a character to the handle that turns it, in pixels. */
+const HANDLE_DISTANCE = 36;
+const EXPLANATION =
   "The solid line is the way of a passer-by from the start to the goal, and the dashed one his way with nobody about. He pays the guards no heed.";
 
 /**
  * @param {App} app
  * @returns {Mode}
  */
-export function createPeople({ desk, stage }) {
-  /** @type {{ at: Point, facing: number, role: string }[]} The one last touched is last. */
+export function createPeopleMode({ store, viewport }) {
+  /**
+   * The character that the user touched last is at the end.
+   * @type {{ at: Point, facing: number, role: string }[]}
+   */
   let characters = [];
-  /** @type {{ path?: Point[] | null, plain?: Point[] | null }} */
-  let ways = {};
-  let [role, isOn, isAsking, version] = ["spy", false, false, 0];
+  /**
+   * The passer-by's `path` among the characters, and the `plain` path with nobody about.
+   * @type {{ path?: Point[] | null, plain?: Point[] | null }}
+   */
+  let paths = {};
+  let role = "spy";
+  let isActive = false;
+  let isRequesting = false;
+  let version = 0;
   const status = html("p");
-  const tipOf = (/** @type {(typeof characters)[0]} */ { at, facing }) => toward(at, facing, ARM * stage.pixel);
+  const handlePosition = (/** @type {(typeof characters)[0]} */ { at, facing }) =>
+    pointAtAngle(at, facing, HANDLE_DISTANCE * viewport.pixel);
 
   function draw() {
-    if (!isOn) return;
-    const lines = Object.entries({ shadow: ways.plain, social: ways.path }).map(([kind, way]) =>
-      svg("path", { class: kind, d: stage.trace([way ?? []]) }),
+    if (!isActive) return;
+    const lines = Object.entries({ shadow: paths.plain, social: paths.path }).map(([className, path]) =>
+      svg("path", { class: className, d: viewport.pathData([path ?? []]) }),
     );
-    const figures = characters.flatMap((it) => {
-      const body = svg("g", { transform: `rotate(${-it.facing})` }, symbolOf("character"));
+    const figures = characters.flatMap((character) => {
+      const body = svg("g", { transform: `rotate(${-character.facing})` }, createSymbol("character"));
       return [
-        pin(stage.place(it.at), body, svg("text", { class: "tag state", x: 9, y: 22 }, it.role)),
-        pin(stage.place(tipOf(it)), svg("circle", { class: "handle facing", r: 5 })),
+        createMarker(
+          viewport.toMap(character.at),
+          body,
+          svg("text", { class: "tag state", x: 9, y: 22 }, character.role),
+        ),
+        createMarker(viewport.toMap(handlePosition(character)), svg("circle", { class: "handle facing", r: 5 })),
       ];
     });
-    stage.layers.overlay.replaceChildren(svg("g", { class: isAsking ? "stale" : "" }, ...lines), ...figures);
+    viewport.layers.overlay.replaceChildren(svg("g", { class: isRequesting ? "stale" : "" }, ...lines), ...figures);
   }
 
+  /** Asks the server for the paths. Only one request runs at a time, and changes made meanwhile cause one more. */
   async function update() {
-    const [asked, wasAsking] = [++version, isAsking];
-    isAsking = isOn;
+    const requestedVersion = ++version;
+    const wasRequesting = isRequesting;
+    isRequesting = isActive;
     draw();
-    if (wasAsking || !isOn) return;
+    if (wasRequesting || !isActive) return;
     try {
-      ways = await call("social", { level: desk.level, characters });
-      status.textContent = ways.path ? "" : "There is no way from the start to the goal.";
+      paths = await call("social", { level: store.level, characters });
+      status.textContent = paths.path ? "" : "There is no way from the start to the goal.";
     } catch (error) {
-      [ways, status.textContent] = [{}, inWords(refusalOf(error).failure)];
+      paths = {};
+      status.textContent = describeFailure(asRequestError(error).failure);
     }
-    isAsking = false;
-    (asked === version ? draw : update)();
+    isRequesting = false;
+    (requestedVersion === version ? draw : update)();
   }
 
-  const keep = (/** @type {number} */ count) => {
+  /** Keeps the first `count` characters. A negative count removes that many from the end. */
+  const keepFirst = (/** @type {number} */ count) => {
     characters = characters.slice(0, count);
     update();
   };
-  const roles = choice("Passer-by is his", ROLES, (it) => {
-    role = it;
+  const roleDropdown = dropdown("Passer-by is his", ROLES, (picked) => {
+    role = picked;
     characters.slice(-1).forEach((last) => (last.role = role));
     update();
   });
-  desk.changed.on(update);
-  stage.viewed.on(draw);
+  store.changed.on(update);
+  viewport.viewChanged.on(draw);
   return {
     name: "People",
     panel: html(
       "div",
       {},
-      roles,
+      roleDropdown,
       html(
         "div",
         { class: "buttons" },
-        action("Remove the last", () => keep(-1)),
-        action("Remove all", () => keep(0)),
+        textButton("Remove the last", () => keepFirst(-1)),
+        textButton("Remove all", () => keepFirst(0)),
       ),
       status,
-      html("p", { class: "muted" }, KEY),
+      html("p", { class: "muted" }, EXPLANATION),
     ),
     hint: () => "Click to place a character. Drag him to move him, and his dot to turn him.",
-    enter: () => void ((isOn = true), update()),
-    leave: () => void (isOn = false),
+    enter() {
+      isActive = true;
+      update();
+    },
+    leave() {
+      isActive = false;
+    },
     press(at) {
-      const isNear = (/** @type {Point} */ point) => distance(point, at) <= GRIP * stage.pixel;
-      const held = characters.find((it) => isNear(it.at));
-      const chosen = held ?? characters.find((it) => isNear(tipOf(it))) ?? { at, facing: 0, role };
-      characters = [...characters.filter((it) => it !== chosen), chosen];
-      roles.querySelectorAll("select").forEach((it) => (it.value = role = chosen.role));
+      const isNear = (/** @type {Point} */ point) => distance(point, at) <= GRAB_RADIUS * viewport.pixel;
+      // A press grabs a character, or else a character's handle, or else it adds a character.
+      const grabbed = characters.find((character) => isNear(character.at));
+      const chosen = grabbed ??
+        characters.find((character) => isNear(handlePosition(character))) ?? { at, facing: 0, role };
+      characters = [...characters.filter((character) => character !== chosen), chosen];
+      roleDropdown.querySelectorAll("select").forEach((select) => (select.value = role = chosen.role));
       update();
       return {
-        move: (to) => void (Object.assign(chosen, held ? { at: to } : { facing: bearing(chosen.at, to) }), update()),
+        move(to) {
+          if (grabbed) chosen.at = to;
+          else chosen.facing = bearing(chosen.at, to);
+          update();
+        },
       };
     },
   };

@@ -1,14 +1,18 @@
-// Playing the level against the running guards, or watching them hunt. The server moves everyone.
+// The Playtest and Hunt modes. In a playtest the user steers the player against guards who react. In a hunt there is no
+// player, and the user makes noises. The server runs the simulation: each frame, the page sends the input and draws the
+// result.
 
-import { counted, html, rough, svg } from "../dom.js";
-import { drawCourse, symbolOf } from "../map.js";
-import { pin } from "../props.js";
-import { CALM } from "../replay.js";
-import { call, capitalised, inWords, refusalOf } from "./api.js";
-import { action, choice, row } from "./dialogs.js";
+import { html, svg } from "../dom.js";
+import { capitalise, formatNumber, pluralize } from "../format.js";
+import { drawCourse } from "../map.js";
+import { CALM_STATES } from "../replay.js";
+import { createMarker, createSymbol } from "../symbols.js";
+import { asRequestError, call, describeFailure } from "./api.js";
+import { dropdown, labelledRow, textButton } from "./controls.js";
 import { boundsOf } from "./geometry.js";
-import { tidy } from "./json.js";
+import { roundOffNoise } from "./json.js";
 
+/** Rows for the lists of shortcuts. */
 export const PLAY_KEYS = [
   ["W A S D, arrows", "Walk"],
   ["Shift", "Crouch, if the level allows it"],
@@ -18,8 +22,11 @@ export const PLAY_KEYS = [
   ["Click", "Make a noise"],
   ["R", "Start again"],
 ];
-/** @type {Record<string, Point | undefined>} By place on the keyboard, so that they suit any layout. */
-const WAYS = {
+/**
+ * The direction of each movement key. Keys are named by physical position, so that they suit any keyboard layout.
+ * @type {Record<string, Point | undefined>}
+ */
+const KEY_DIRECTIONS = {
   KeyW: [0, 1],
   KeyA: [-1, 0],
   KeyS: [0, -1],
@@ -30,24 +37,27 @@ const WAYS = {
   ArrowRight: [1, 0],
 };
 /** @type {Record<string, string | undefined>} */
-const ACTS = { KeyE: "use", KeyQ: "throw", KeyX: "shoot" };
+const KEY_ACTIONS = { KeyE: "use", KeyQ: "throw", KeyX: "shoot" };
 const ENDINGS = {
   escaped: "You got out",
   refused: "The run does not count",
   caught: "You were caught",
   late: "Time ran out",
 };
-/** Seconds on the clock: the longest frame, and how long a noise or a refusal shows. */
-const [LONGEST_FRAME, LINGER] = [0.1, 1.5];
-const MOST_EVENTS = 40;
+/** The most real time that one frame may account for, in seconds. A stall then causes no jump. */
+const MAX_FRAME_SECONDS = 0.1;
+/** How long a noise or a refused command stays on the screen, in real seconds. */
+const LINGER_SECONDS = 1.5;
+const MAX_EVENTS = 40;
 
 /**
- * The scene with each guard standing as `frame` has him, and a course that tells what is open, off or down.
+ * Converts a frame into what `cones.js` draws: the scene with each guard standing where the frame has the guard, and a
+ * course in which the frame's facts hold from time 0.
  * @param {Scene} scene
  * @param {Frame} frame
  * @returns {[Scene, Course]}
  */
-function posed(scene, frame) {
+function sceneOfFrame(scene, frame) {
   const guards = scene.guards.map((guard, index) => {
     const [[x, y], facing] = frame.guards[index];
     const leg = /** @type {Leg} */ ([0, 0, x, y, x, y, (facing * Math.PI) / 180, 0, 0]);
@@ -61,72 +71,84 @@ function posed(scene, frame) {
 }
 
 /**
- * @param {App["stage"]} stage
+ * The markers for a frame: the state and detection meter of each alert guard, the bodies, and the player.
+ * @param {App["viewport"]} viewport
  * @param {Frame} frame
  */
-function figuresOf(stage, { guards, player }) {
-  const moods = guards
-    .filter(([, , state, meter]) => !CALM.includes(state) || meter > 0)
+function markersOf(viewport, { guards, player }) {
+  const alertMarkers = guards
+    .filter(([, , state, meter]) => !CALM_STATES.includes(state) || meter > 0)
     .map(([at, , state, meter]) => {
-      const bar = [1, meter].map((part, index) =>
-        svg("rect", { class: index ? "meter" : "gauge", x: -12, y: -26, width: 24 * part, height: 4 }),
+      const bar = [1, meter].map((fraction, index) =>
+        svg("rect", { class: index ? "meter" : "meter-track", x: -12, y: -26, width: 24 * fraction, height: 4 }),
       );
-      return pin(
-        stage.place(at),
+      return createMarker(
+        viewport.toMap(at),
         ...(meter > 0 ? bar : []),
-        svg("text", { class: "tag state", x: 9, y: 16 }, CALM.includes(state) ? "" : state),
+        svg("text", { class: "tag state", x: 9, y: 16 }, CALM_STATES.includes(state) ? "" : state),
       );
     });
-  if (!player) return moods;
+  if (!player) return alertMarkers;
   const prompt = svg("text", { class: "tag prompt", y: 26 }, player.prompt ? `E: ${player.prompt}` : "");
-  const bodies = player.bodies.map((at) => pin(stage.place(at), symbolOf("drop")));
+  const bodies = player.bodies.map((at) => createMarker(viewport.toMap(at), createSymbol("drop")));
   return [
-    ...moods,
+    ...alertMarkers,
     ...bodies,
-    pin(stage.place(player.at), symbolOf("player"), ...(player.is_carrying ? [symbolOf("drop")] : []), prompt),
+    createMarker(
+      viewport.toMap(player.at),
+      createSymbol("player"),
+      ...(player.is_carrying ? [createSymbol("drop")] : []),
+      prompt,
+    ),
   ];
 }
 
 /**
- * What the player must do next.
+ * A sentence that tells the user what to do next.
  * @param {Frame} frame
  */
-function errandOf({ player }) {
+function instructionOf({ player }) {
   if (!player) return "";
-  const health = player.health === null ? "" : ` Health: ${rough(player.health)}.`;
+  const health = player.health === null ? "" : ` Health: ${formatNumber(player.health)}.`;
   if (player.is_fighting) return `You stand and fight.${health}`;
   if (player.is_carrying) return `Put the body down before you leave.${health}`;
   return `${player.errand ? `Before you leave, ${player.errand}.` : "Get to the goal."}${health}`;
 }
 
 /**
- * What the exact check makes of a finished run.
+ * The verifier's verdict on a finished run, as a sentence.
  * @param {Frame} frame
  */
-function judgementOf({ ending, fault }) {
+function verdictOf({ ending, fault }) {
   if (fault) return `By the level's rules, ${fault}.`;
   return ending === "escaped" ? "The run is a valid plan for this level." : "";
 }
 
-/** @param {Route[]} routes */
-function comparison(routes) {
+/**
+ * A table that compares the user's run, which is the first of `routes`, with the solver's plan.
+ * @param {Route[]} routes
+ */
+function comparisonTable(routes) {
   /** @type {[string, (route: Route) => string][]} */
   const measures = [
-    ["Time", (it) => `${rough(it.duration)} s`],
-    ["Take-downs", (it) => String(it.takedowns.length)],
-    ["Margin", ({ tightest }) => (tightest ? (tightest.margin > 0 ? `${rough(tightest.margin)} s` : "seen") : "∞")],
-    ["Nearness (Dist)", (it) => it.risk.dist.toFixed(4)],
-    ["In line (LOS)", (it) => it.risk.los.toFixed(4)],
-    ["Near misses (NM)", (it) => it.risk.nm.toFixed(4)],
+    ["Time", (route) => `${formatNumber(route.duration)} s`],
+    ["Take-downs", (route) => String(route.takedowns.length)],
+    [
+      "Margin",
+      ({ tightest }) => (tightest ? (tightest.margin > 0 ? `${formatNumber(tightest.margin)} s` : "seen") : "∞"),
+    ],
+    ["Nearness (Dist)", (route) => route.risk.dist.toFixed(4)],
+    ["In line (LOS)", (route) => route.risk.los.toFixed(4)],
+    ["Near misses (NM)", (route) => route.risk.nm.toFixed(4)],
   ];
   const head = html(
     "tr",
     {},
     html("td"),
-    ...routes.map((it, index) => html("th", { class: index ? "theirs" : "yours" }, it.name)),
+    ...routes.map((route, index) => html("th", { class: index ? "theirs" : "yours" }, route.name)),
   );
-  const rows = measures.map(([name, shown]) =>
-    html("tr", {}, html("th", {}, name), ...routes.map((it) => html("td", {}, shown(it)))),
+  const rows = measures.map(([name, format]) =>
+    html("tr", {}, html("th", {}, name), ...routes.map((route) => html("td", {}, format(route)))),
   );
   return [
     html("table", {}, head, ...rows),
@@ -135,133 +157,165 @@ function comparison(routes) {
 }
 
 /**
+ * Creates the Playtest mode if `hasPlayer`, and otherwise the Hunt mode.
  * @param {App} app
  * @param {boolean} hasPlayer
  * @returns {Mode}
  */
-export function createPlay({ desk, stage, answers, cones }, hasPlayer) {
-  const [status, detail, result, events] = [
-    html("h3", { "data-play": "status" }),
-    html("p", { class: "muted" }),
-    html("div"),
-    html("ol", { class: "log" }),
-  ];
+export function createPlayMode({ store, viewport, results, cones }, hasPlayer) {
+  const status = html("h3", { "data-play": "status" });
+  const detail = html("p", { class: "muted" });
+  const result = html("div");
+  const events = html("ol", { class: "log" });
   const earshot = html("input", { type: "number", min: 0, step: "any" });
-  /** @type {Set<string>} */
-  const held = new Set();
-  /** @type {{ act?: string, noise?: Point }[]} */
-  let orders = [];
-  /** @type {AbortController | undefined} */
-  let run;
-  /** @type {Scene | undefined} */
-  let playing;
-  let [pace, isStopping, isOn] = [1, false, false];
+  /**
+   * The codes of the keys that are down.
+   * @type {Set<string>}
+   */
+  const heldKeys = new Set();
+  /**
+   * Commands that wait to be sent, one with each frame.
+   * @type {{ act?: string, noise?: Point }[]}
+   */
+  let pendingCommands = [];
+  /**
+   * Aborts the current game.
+   * @type {AbortController | undefined}
+   */
+  let gameController;
+  /**
+   * The scene of the current game, or undefined until the game has started.
+   * @type {Scene | undefined}
+   */
+  let playedScene;
+  let speedFactor = 1;
+  let isStopping = false;
+  let isActive = false;
 
-  /** @type {(game: number, abort: AbortSignal, ending: string, judgement: string) => Promise<void>} */
-  async function review(game, abort, ending, judgement) {
-    [status.textContent, detail.textContent] = [ending, judgement];
+  /**
+   * Shows how the game ended, and after a playtest draws the user's run beside the solver's plan.
+   * @type {(game: number, signal: AbortSignal, ending: string, verdict: string) => Promise<void>}
+   */
+  async function review(game, signal, ending, verdict) {
+    status.textContent = ending;
+    detail.textContent = verdict;
     if (!hasPlayer) return;
-    const { routes } = (await call("review", { game }, abort)) ?? {};
+    const { routes } = (await call("review", { game }, signal)) ?? {};
     if (!routes) return;
-    result.replaceChildren(...comparison(routes));
-    const drawn = routes.map((/** @type {Route} */ it, /** @type {number} */ index) =>
-      svg("g", { class: index ? "theirs" : "yours" }, ...drawCourse(it, stage.place)),
+    result.replaceChildren(...comparisonTable(routes));
+    const drawn = routes.map((/** @type {Route} */ route, /** @type {number} */ index) =>
+      svg("g", { class: index ? "theirs" : "yours" }, ...drawCourse(route, viewport.toMap)),
     );
-    stage.layers.trails.append(...drawn.reverse());
+    viewport.layers.trails.append(...drawn.reverse());
   }
 
-  /** @type {(scene: Scene, abort: AbortSignal) => Promise<void>} */
-  async function play(scene, abort) {
-    const { game } = (await call("play", { level: desk.level, has_player: hasPlayer }, abort)) ?? {};
-    let [last, hasBegun, noise, refusal] = [
-      performance.now(),
-      !hasPlayer,
-      { at: /** @type {Point} */ ([0, 0]), until: 0 },
-      { text: "", until: 0 },
-    ];
-    while (!abort.aborted) {
-      const [now, order, ways] = [
-        performance.now(),
-        orders.shift(),
-        [...held].flatMap((code) => (WAYS[code] ? [WAYS[code]] : [])),
-      ];
-      hasBegun ||= ways.length > 0 || order !== undefined || held.has("Space");
-      const time = hasBegun ? pace * Math.min(LONGEST_FRAME, (now - last) / 1000) : 0;
-      const way = [0, 1].map((axis) => Math.sign(ways.reduce((sum, it) => sum + it[axis], 0)));
-      const crouch = held.has("ShiftLeft") || held.has("ShiftRight");
+  /**
+   * Starts a game on the server, and runs the game loop until the game ends or is aborted.
+   * @type {(scene: Scene, signal: AbortSignal) => Promise<void>}
+   */
+  async function play(scene, signal) {
+    const { game } = (await call("play", { level: store.level, has_player: hasPlayer }, signal)) ?? {};
+    let lastFrameAt = performance.now();
+    let hasBegun = !hasPlayer;
+    let noise = { at: /** @type {Point} */ ([0, 0]), until: 0 };
+    let refusal = { text: "", until: 0 };
+    while (!signal.aborted) {
+      // Read the input. A playtest's clock stands still until the user first does something.
+      const now = performance.now();
+      const command = pendingCommands.shift();
+      const directions = [...heldKeys].flatMap((code) => (KEY_DIRECTIONS[code] ? [KEY_DIRECTIONS[code]] : []));
+      hasBegun ||= directions.length > 0 || command !== undefined || heldKeys.has("Space");
+      const time = hasBegun ? speedFactor * Math.min(MAX_FRAME_SECONDS, (now - lastFrameAt) / 1000) : 0;
+      const direction = [0, 1].map((axis) => Math.sign(directions.reduce((sum, vector) => sum + vector[axis], 0)));
+      const crouch = heldKeys.has("ShiftLeft") || heldKeys.has("ShiftRight");
+      // Advance the simulation.
       /** @type {Frame | undefined} */
       const frame = await call(
         "step",
-        { game, time, way, crouch, aim: stage.pointer, earshot: Math.max(0, earshot.valueAsNumber || 0), ...order },
-        abort,
+        {
+          game,
+          time,
+          way: direction,
+          crouch,
+          aim: viewport.pointer,
+          earshot: Math.max(0, earshot.valueAsNumber || 0),
+          ...command,
+        },
+        signal,
       );
       if (!frame) return;
-      last = now;
-      if (order?.noise) noise = { at: order.noise, until: now + 1000 * LINGER };
-      if (frame.refusal) refusal = { text: `${capitalised(frame.refusal)}.`, until: now + 1000 * LINGER };
-      if (frame.player) stage.reveal([frame.player.at], 0.3);
-      cones.show(...posed(scene, frame), frame.time, true);
-      stage.layers.overlay.replaceChildren(
-        ...figuresOf(stage, frame),
-        now < noise.until ? pin(stage.place(noise.at), symbolOf("noise")) : "",
+      lastFrameAt = now;
+      // Draw the frame and update the panel.
+      if (command?.noise) noise = { at: command.noise, until: now + 1000 * LINGER_SECONDS };
+      if (frame.refusal) refusal = { text: `${capitalise(frame.refusal)}.`, until: now + 1000 * LINGER_SECONDS };
+      if (frame.player) viewport.reveal([frame.player.at], 0.3);
+      cones.show(...sceneOfFrame(scene, frame), frame.time, true);
+      viewport.layers.overlay.replaceChildren(
+        ...markersOf(viewport, frame),
+        now < noise.until ? createMarker(viewport.toMap(noise.at), createSymbol("noise")) : "",
       );
       events.prepend(
         ...frame.events
           .toReversed()
-          .map((text) => html("li", {}, html("small", {}, `${frame.time.toFixed(1)} s `), capitalised(text))),
+          .map((text) => html("li", {}, html("small", {}, `${frame.time.toFixed(1)} s `), capitalise(text))),
       );
-      while (events.children.length > MOST_EVENTS) events.lastChild?.remove();
-      const seen = frame.noticed > 0 ? `noticed ${counted(frame.noticed, "time")}` : "unnoticed";
+      while (events.children.length > MAX_EVENTS) events.lastChild?.remove();
+      const seen = frame.noticed > 0 ? `noticed ${pluralize(frame.noticed, "time")}` : "unnoticed";
       status.textContent = hasBegun
         ? `${frame.time.toFixed(1)} s${hasPlayer ? `, ${seen}` : ""}`
         : "Move to begin, or press Space to wait";
-      detail.textContent = now < refusal.until ? refusal.text : errandOf(frame);
-      // The two routes make sense beside the guards as they began.
+      detail.textContent = now < refusal.until ? refusal.text : instructionOf(frame);
+      // The two routes are compared against the guards in their starting positions.
       if (frame.ending === "escaped") cones.show(scene, undefined, 0);
       const ending = frame.ending ? ENDINGS[frame.ending] : isStopping && "You stopped";
       if (ending) {
         const summary = `${ending} after ${frame.time.toFixed(1)} s${hasPlayer ? `, ${seen}` : ""}`;
-        return review(game, abort, frame.ending === "refused" ? ending : summary, judgementOf(frame));
+        return review(game, signal, frame.ending === "refused" ? ending : summary, verdictOf(frame));
       }
       await new Promise(requestAnimationFrame);
     }
   }
 
   function restart() {
-    run?.abort();
-    [run, orders, isStopping, playing] = [new AbortController(), [], false, undefined];
-    for (const part of [status, detail, result, events, stage.layers.trails, stage.layers.overlay])
+    gameController?.abort();
+    gameController = new AbortController();
+    pendingCommands = [];
+    isStopping = false;
+    playedScene = undefined;
+    for (const part of [status, detail, result, events, viewport.layers.trails, viewport.layers.overlay])
       part.replaceChildren();
-    stage.map.focus();
+    viewport.map.focus();
     startIfReady();
   }
 
-  /** The scene must be of the very level that is played. */
+  /** Starts the game once the server has sent the scene for the level exactly as it is. */
   function startIfReady() {
-    if (!isOn || playing || !run) return;
-    const { scene, found } = answers;
-    status.textContent = found.failure ? "Mend the level's error first" : "Getting ready…";
-    if (!scene || !answers.hasOwnScene()) return;
-    play((playing = scene), run.signal).catch((error) => (detail.textContent = inWords(refusalOf(error).failure)));
+    if (!isActive || playedScene || !gameController) return;
+    const { scene, current } = results;
+    status.textContent = current.failure ? "Mend the level's error first" : "Getting ready…";
+    if (!scene || !results.hasCurrentScene()) return;
+    playedScene = scene;
+    play(scene, gameController.signal).catch(
+      (error) => (detail.textContent = describeFailure(asRequestError(error).failure)),
+    );
   }
 
-  addEventListener("keyup", ({ code }) => held.delete(code));
-  addEventListener("blur", () => held.clear());
-  desk.changed.on(() => isOn && restart());
-  answers.changed.on(startIfReady);
-  const speed = choice(
-    "Speed",
-    { 1: "1×", 2: "2×", 4: "4×", 8: "8×" },
-    (it) => void ((pace = Number(it)), stage.map.focus()),
-  );
+  addEventListener("keyup", ({ code }) => heldKeys.delete(code));
+  addEventListener("blur", () => heldKeys.clear());
+  store.changed.on(() => isActive && restart());
+  results.changed.on(startIfReady);
+  const speedDropdown = dropdown("Speed", { 1: "1×", 2: "2×", 4: "4×", 8: "8×" }, (picked) => {
+    speedFactor = Number(picked);
+    viewport.map.focus();
+  });
   const buttons = [
-    action("Start again", restart),
-    ...(hasPlayer ? [action("Stop and compare", () => (isStopping = true))] : []),
+    textButton("Start again", restart),
+    ...(hasPlayer ? [textButton("Stop and compare", () => (isStopping = true))] : []),
   ];
   const keys = html(
     "dl",
     { class: "keys" },
-    ...PLAY_KEYS.flatMap(([keys, does]) => [html("dt", {}, html("kbd", {}, keys)), html("dd", {}, does)]),
+    ...PLAY_KEYS.flatMap(([keys, description]) => [html("dt", {}, html("kbd", {}, keys)), html("dd", {}, description)]),
   );
   return {
     name: hasPlayer ? "Playtest" : "Hunt",
@@ -272,8 +326,8 @@ export function createPlay({ desk, stage, answers, cones }, hasPlayer) {
       detail,
       result,
       html("div", { class: "buttons" }, ...buttons),
-      speed,
-      row("Noises carry", earshot, html("small", {}, "units")),
+      speedDropdown,
+      labelledRow("Noises carry", earshot, html("small", {}, "units")),
       hasPlayer ? keys : "",
       events,
     ),
@@ -282,22 +336,26 @@ export function createPlay({ desk, stage, answers, cones }, hasPlayer) {
         ? "Walk with W A S D or the arrows. E takes down, hides and uses."
         : "Click to make a noise, and watch the guards hunt.",
     enter() {
-      const [x0, y0, x1, y1] = boundsOf(desk.level);
-      earshot.valueAsNumber = tidy(Math.hypot(x1 - x0, y1 - y0) / 2, 2);
-      isOn = true;
+      const [x0, y0, x1, y1] = boundsOf(store.level);
+      earshot.valueAsNumber = roundOffNoise(Math.hypot(x1 - x0, y1 - y0) / 2, 2);
+      isActive = true;
       restart();
     },
     leave() {
-      isOn = false;
-      run?.abort();
+      isActive = false;
+      gameController?.abort();
     },
-    press: (at) => ({ end: (_, hasMoved) => void (hasMoved || orders.push({ noise: stage.snap(at) })) }),
+    press: (at) => ({
+      end(_, hasMoved) {
+        if (!hasMoved) pendingCommands.push({ noise: viewport.snap(at) });
+      },
+    }),
     key({ code, repeat, ctrlKey, metaKey }) {
       if (ctrlKey || metaKey) return false;
-      held.add(code);
+      heldKeys.add(code);
       if (code === "KeyR" && !repeat) restart();
-      if (ACTS[code] && !repeat) orders.push({ act: ACTS[code] });
-      return Boolean(WAYS[code] ?? ACTS[code]) || code === "KeyR";
+      if (KEY_ACTIONS[code] && !repeat) pendingCommands.push({ act: KEY_ACTIONS[code] });
+      return Boolean(KEY_DIRECTIONS[code] ?? KEY_ACTIONS[code]) || code === "KeyR";
     },
   };
 }

@@ -1,47 +1,59 @@
-// The panel of properties: of what is selected, or else of the level, with a list of all that is in it.
+// The Properties panel. It shows the fields of the selected entities. With nothing selected, it shows the level's own
+// fields and a list of every entity.
 
-import { counted, html } from "../dom.js";
-import { action } from "./dialogs.js";
-import { field, fold, objectFields } from "./fields.js";
-import { boundsOf, middle, outlineOf } from "./geometry.js";
-import { isObject, nameOf, setIn } from "./json.js";
-import { KINDS, selectedThings, thingsOf, titleOf, unitOf } from "./kinds.js";
-import { renamed } from "./references.js";
-import { copied, paste, removeSelected } from "./selection.js";
+import { html } from "../dom.js";
+import { pluralize } from "../format.js";
+import { textButton } from "./controls.js";
+import { collapsibleSection, field, objectFields } from "./fields.js";
+import { boundsOf, midpoint, outlineOf } from "./geometry.js";
+import { formatPath, isObject, setIn } from "./json.js";
+import { entitiesOf, KINDS, lengthScaleOf, selectedEntities, titleOf } from "./kinds.js";
+import { withRenamedEntity } from "./references.js";
+import { copySelection, paste, removeSelected } from "./selection.js";
 
-const OF_THE_LEVEL = ["name", "bounds", "rules", "intent", "meta"];
-const POINT = { type: "array", maxItems: 2 };
+/** The top-level keys that the panel shows when nothing is selected. */
+const LEVEL_KEYS = ["name", "bounds", "rules", "intent", "meta"];
+const POINT_SCHEMA = { type: "array", maxItems: 2 };
 
-/** @param {App} app */
-export function createProperties(app) {
-  const { desk, stage, opened, answers, disk } = app;
+/**
+ * Returns the panel's `element`, and `inputNamed` to find the input for a path in the server's notation.
+ * @param {App} app
+ */
+export function createPropertiesPanel(app) {
+  const { store, viewport, opened, results, disk } = app;
   const element = html("div", { class: "properties" });
-  const folds = new Map();
+  /** Whether each collapsible section is open. It outlasts the rebuilding of the panel. */
+  const openSections = new Map();
+  /** True during an edit that comes from typing. The panel is then not rebuilt, so that the caret stays in place. */
   let isTyping = false;
 
-  /** @type {(things: Thing[]) => import("./fields.js").Form} What is set in the first is set in all. */
-  function formFor(things) {
-    const [x0, y0, x1, y1] = boundsOf(desk.level);
-    const near = things.flatMap(outlineOf)[0] ?? stage.snap(middle([x0, y0], [x1, y1]));
-    /** An id is changed from the one before the typing began, whatever it has been on the way. */
-    let beforeRenaming = desk.level;
+  /**
+   * The form for the selected entities. It shows the first entity's values, and a change applies to all of them.
+   * @type {(entities: Entity[]) => import("./fields.js").Form}
+   */
+  function formFor(entities) {
+    const [x0, y0, x1, y1] = boundsOf(store.level);
+    const near = entities.flatMap(outlineOf)[0] ?? viewport.snap(midpoint([x0, y0], [x1, y1]));
+    /** Each keystroke in an id renames from this level, so that a half-typed id that matches another does no harm. */
+    let beforeRenaming = store.level;
     return {
       schema: opened.schema,
-      opened: folds,
+      opened: openSections,
       near,
-      unit: unitOf(desk.level),
+      unit: lengthScaleOf(store.level),
       get level() {
-        return desk.level;
+        return store.level;
       },
-      set(path, value, typed) {
-        const paths = things.length > 1 ? things.map((it) => [...it.path, ...path.slice(it.path.length)]) : [path];
-        isTyping = typed !== undefined;
-        if (path.length === 3 && path[2] === "id" && things.length === 1) {
-          desk.edit(renamed(beforeRenaming, path.slice(0, 2), value), { gesture: typed });
-          element.querySelector("h3")?.replaceChildren(titleOf(selectedThings(desk)[0]));
+      set(path, value, typedInto) {
+        const paths =
+          entities.length > 1 ? entities.map((entity) => [...entity.path, ...path.slice(entity.path.length)]) : [path];
+        isTyping = typedInto !== undefined;
+        if (path.length === 3 && path[2] === "id" && entities.length === 1) {
+          store.edit(withRenamedEntity(beforeRenaming, path.slice(0, 2), value), { gesture: typedInto });
+          element.querySelector("h3")?.replaceChildren(titleOf(selectedEntities(store)[0]));
         } else {
-          beforeRenaming = paths.reduce((level, it) => setIn(level, it, value), desk.level);
-          desk.edit(beforeRenaming, { gesture: typed });
+          beforeRenaming = paths.reduce((level, target) => setIn(level, target, value), store.level);
+          store.edit(beforeRenaming, { gesture: typedInto });
         }
         isTyping = false;
       },
@@ -49,69 +61,85 @@ export function createProperties(app) {
   }
 
   /** @type {(...content: Node[]) => HTMLElement} */
-  const inputs = (...content) => html("fieldset", desk.isReadOnly ? { disabled: "" } : {}, ...content);
+  const fieldset = (...content) => html("fieldset", store.isReadOnly ? { disabled: "" } : {}, ...content);
 
-  function ofTheLevel() {
+  /** The panel's contents when nothing is selected. */
+  function levelContents() {
     const form = formFor([]);
-    const entry = (/** @type {Thing} */ thing) =>
-      action(
-        titleOf(thing),
+    const entityButton = (/** @type {Entity} */ entity) =>
+      textButton(
+        titleOf(entity),
         () => {
-          desk.select([thing.path]);
-          stage.reveal(outlineOf(thing));
+          store.select([entity.path]);
+          viewport.reveal(outlineOf(entity));
         },
         { class: "entry" },
       );
     const lists = KINDS.toReversed().flatMap((kind) => {
-      const things = thingsOf(desk.level, kind);
-      if (kind.isSingle || things.length === 0) return things.map(entry);
-      return fold(form, `all ${kind.name}`, [kind.name, html("small", {}, ` ${things.length}`)], false, () =>
-        things.map(entry),
+      const entities = entitiesOf(store.level, kind);
+      if (kind.isSingle || entities.length === 0) return entities.map(entityButton);
+      return collapsibleSection(
+        form,
+        `all ${kind.name}`,
+        [kind.name, html("small", {}, ` ${entities.length}`)],
+        false,
+        () => entities.map(entityButton),
       );
     });
-    // A list that is no list can only be mended as text.
+    // A key that should hold a list but does not can only be repaired as text.
     const isBroken = (/** @type {string} */ key) =>
-      KINDS.some((it) => !it.isSingle && nameOf(it.path) === key && !Array.isArray(desk.level[key] ?? []));
-    const account = disk.news.account?.text;
+      KINDS.some((kind) => !kind.isSingle && formatPath(kind.path) === key && !Array.isArray(store.level[key] ?? []));
+    const importSummary = disk.fileStatus.account?.text;
     return [
       html("h3", {}, "The level"),
-      inputs(...objectFields(form, [], opened.schema, (key) => OF_THE_LEVEL.includes(key) || isBroken(key))),
-      ...(account ? [fold(form, "account", ["What was imported"], false, () => [html("pre", {}, account)])] : []),
+      fieldset(...objectFields(form, [], opened.schema, (key) => LEVEL_KEYS.includes(key) || isBroken(key))),
+      ...(importSummary
+        ? [collapsibleSection(form, "account", ["What was imported"], false, () => [html("pre", {}, importSummary)])]
+        : []),
       html("h3", {}, "In it"),
       ...lists,
     ];
   }
 
-  /** @param {Thing[]} things */
-  function ofThings(things) {
-    const [[{ kind, path, value }], form] = [things, formFor(things)];
+  /**
+   * The panel's contents for a selection.
+   * @param {Entity[]} entities
+   */
+  function selectionContents(entities) {
+    const [{ kind, path, value }] = entities;
+    const form = formFor(entities);
     const schema = kind.type && { ...opened.schema.$defs[kind.type], name: kind.type };
+    // Only numbers and booleans can be set for several entities at once.
     const isShared = (/** @type {string} */ key) =>
       key !== "id" && ["number", "integer", "boolean"].includes([schema.properties[key].type].flat()[0]);
-    const isAlike = things.every((it) => it.kind === kind);
-    const fields =
-      !schema || !isObject(value)
-        ? things.length > 1
-          ? []
-          : [field(form, path, kind.type ? {} : kind.isSingle ? opened.schema.properties.bounds : POINT, false)]
-        : isAlike
-          ? objectFields(form, path, schema, (key) => things.length === 1 || isShared(key))
-          : [];
+    const isOneKind = entities.every((entity) => entity.kind === kind);
+    /** @type {Node[]} */
+    let fields = [];
+    if (schema && isObject(value)) {
+      if (isOneKind) fields = objectFields(form, path, schema, (key) => entities.length === 1 || isShared(key));
+    } else if (entities.length === 1) {
+      // The bounds and a checkpoint are bare lists of numbers. Any other entity that is no object is shown as JSON.
+      const listSchema = kind.isSingle ? opened.schema.properties.bounds : POINT_SCHEMA;
+      fields = [field(form, path, kind.type ? {} : listSchema, false)];
+    }
     const buttons = [
-      action("Duplicate", () => paste(app, copied(desk) ?? "")),
-      action("Delete", () => removeSelected(desk)),
+      textButton("Duplicate", () => paste(app, copySelection(store) ?? "")),
+      textButton("Delete", () => removeSelected(store)),
     ];
     const note =
-      things.length === 1
+      entities.length === 1
         ? ""
-        : isAlike
+        : isOneKind
           ? "These are the first one's. A change goes to all."
           : "They are of different kinds.";
     return [
-      action("‹ The level", () => desk.select([]), { class: "link-like" }),
-      html("h3", {}, things.length === 1 ? titleOf(things[0]) : `${counted(things.length, "thing")} selected`),
+      textButton("‹ The level", () => store.select([]), { class: "link-like" }),
+      html("h3", {}, entities.length === 1 ? titleOf(entities[0]) : `${pluralize(entities.length, "thing")} selected`),
       html("p", { class: "muted" }, note),
-      inputs(...fields, html("div", { class: "buttons" }, ...(things.every((it) => it.kind.isSingle) ? [] : buttons))),
+      fieldset(
+        ...fields,
+        html("div", { class: "buttons" }, ...(entities.every((entity) => entity.kind.isSingle) ? [] : buttons)),
+      ),
     ];
   }
 
@@ -119,25 +147,25 @@ export function createProperties(app) {
   const inputNamed = (name) =>
     element.querySelector(`[data-path="${CSS.escape(name)}"], [data-path^="${CSS.escape(`${name}[`)}"]`);
 
-  function markTheFault() {
+  /** Highlights the input that the level's error is about. */
+  function markInvalidInput() {
     element.querySelector(".faulty")?.classList.remove("faulty");
-    if (answers.found.failure?.element) inputNamed(answers.found.failure.element)?.classList.add("faulty");
+    if (results.current.failure?.element) inputNamed(results.current.failure.element)?.classList.add("faulty");
   }
 
+  /** Rebuilds the panel, and gives the focus back to the input that had it. */
   function update() {
     if (isTyping) return;
-    const [things, focused] = [
-      selectedThings(desk),
-      element.contains(document.activeElement) && document.activeElement?.getAttribute("data-path"),
-    ];
-    const content = things.length > 0 ? ofThings(things) : ofTheLevel();
+    const entities = selectedEntities(store);
+    const focusedPath = element.contains(document.activeElement) && document.activeElement?.getAttribute("data-path");
+    const content = entities.length > 0 ? selectionContents(entities) : levelContents();
     element.replaceChildren(...content);
-    const again = focused && inputNamed(focused);
-    if (again instanceof HTMLElement) again.focus();
-    markTheFault();
+    const rebuiltInput = focusedPath && inputNamed(focusedPath);
+    if (rebuiltInput instanceof HTMLElement) rebuiltInput.focus();
+    markInvalidInput();
   }
-  desk.selected.on(update);
-  answers.changed.on(markTheFault);
+  store.selected.on(update);
+  results.changed.on(markInvalidInput);
   update();
   return { element, inputNamed };
 }

@@ -1,68 +1,82 @@
-// Bringing back unsaved work. A draft is put on the page unasked only if the file is still the one that it was made from.
+// Brings back unsaved work when the page opens. A draft is restored without asking only if the file is still the
+// version that the draft was made from. Any other draft is offered in a notice.
 
-import { inWords } from "./api.js";
-import { action } from "./dialogs.js";
-import { basedOn, baseOf } from "./disk.js";
+import { describeFailure } from "./api.js";
+import { textButton } from "./controls.js";
+import { baseOf, withBase } from "./disk.js";
 import { createDrafts } from "./drafts.js";
 import { identityOf, isObject, listOf, rearranged, setIn } from "./json.js";
 import { parse } from "./parse.js";
 import { textOf } from "./print.js";
 
 /**
- * `value`, with the text that `old` has for whatever is the same in both. It is for a draft that was stored as
- * bare JSON. A list's entries are known by their ids, or else only while they are unchanged.
+ * `value`, with the comments and spelling that `old` has for whatever is the same in both. This is for a draft that was
+ * stored as bare JSON. The entries of a list are matched by id, and entries with no id match only if they are
+ * unchanged.
  * @type {(old: Json, value: Json) => Json}
  */
-function grafted(old, value) {
+function withLayoutFrom(old, value) {
   if (JSON.stringify(old) === JSON.stringify(value)) return old;
   if (isObject(old) && isObject(value))
     return Object.keys({ ...old, ...value }).reduce(
-      (all, key) => setIn(all, [key], grafted(old[key], value[key])),
+      (result, key) => setIn(result, [key], withLayoutFrom(old[key], value[key])),
       old,
     );
   if (!Array.isArray(value) || !listOf(old).some(isObject)) return value;
-  const known = listOf(old).map(identityOf);
-  const order = value.map((it) => known.indexOf(identityOf(it)));
+  const identities = listOf(old).map(identityOf);
+  const order = value.map((entry) => identities.indexOf(identityOf(entry)));
   const list = rearranged(old, order);
-  return value.reduce((all, it, index) => setIn(all, [index], grafted(list[index], it)), list);
+  return value.reduce((result, entry, index) => setIn(result, [index], withLayoutFrom(list[index], entry)), list);
 }
 
 /**
+ * Stores a draft after each change, and restores or offers the drafts that earlier tabs left.
  * @param {App} app
- * @param {() => void} revert Puts the file's level on the page.
+ * @param {() => void} revert Replaces the level in the editor with the file's level.
  */
-export function createRecovery({ desk, disk, opened: { subject }, notices, stage }, revert) {
+export function createRecovery({ store, disk, opened: { subject }, notices, viewport }, revert) {
   const drafts = createDrafts(
     subject,
-    () => (disk.holds(desk.level) ? undefined : { text: textOf(desk.level), stamp: baseOf(desk.level).stamp }),
-    (failure) => notices.show("draft", `Unsaved work would not outlast a restart. ${inWords(failure)}`),
+    () => (disk.matches(store.level) ? undefined : { text: textOf(store.level), stamp: baseOf(store.level).stamp }),
+    (failure) => notices.show("draft", `Unsaved work would not outlast a restart. ${describeFailure(failure)}`),
   );
-  /** @type {(NamedDraft & { text: string })[]} Those that are not on the page. The first is on offer. */
+  /**
+   * The drafts that are not open in this tab. The first one is on offer.
+   * @type {(NamedDraft & { text: string })[]}
+   */
   let waiting = [];
   const withText = (/** @type {NamedDraft} */ draft) => ({
     ...draft,
-    text: draft.text ?? textOf(grafted(disk.level(), draft.level)),
+    text: draft.text ?? textOf(withLayoutFrom(disk.level(), draft.level)),
   });
+  /** Whether a draft was made from the version of the file that is on disk. */
   const isCurrent = (/** @type {Draft} */ { stamp }) => stamp !== undefined && stamp === disk.stamp;
 
-  /** @param {string} text Several tabs may have left the same one. */
-  function end(text) {
-    drafts.keep(waiting.filter((it) => it.text === text));
-    waiting = waiting.filter((it) => it.text !== text);
+  /**
+   * Discards every waiting draft that has this text. Several tabs may have left the same one.
+   * @param {string} text Several tabs may have left the same one.
+   */
+  function discard(text) {
+    drafts.keep(waiting.filter((draft) => draft.text === text));
+    waiting = waiting.filter((draft) => draft.text !== text);
     offer();
   }
 
-  /** @param {(typeof waiting)[number]} draft */
+  /**
+   * Opens `draft` in the editor. The work that was open joins the waiting drafts.
+   * @param {(typeof waiting)[number]} draft
+   */
   function restore(draft) {
-    const last = drafts.swap(draft);
-    waiting = [...waiting.filter((it) => it !== draft), ...(last ? [withText(last)] : [])];
+    const previous = drafts.swap(draft);
+    waiting = [...waiting.filter((other) => other !== draft), ...(previous ? [withText(previous)] : [])];
     const base = { stamp: draft.stamp, text: isCurrent(draft) ? disk.text : draft.text };
-    desk.load(basedOn(parse(draft.text).value, base));
-    stage.fit();
-    notices.show("restored", "Your unsaved work is back.", action("Discard it", revert));
-    end(draft.text);
+    store.load(withBase(parse(draft.text).value, base));
+    viewport.fit();
+    notices.show("restored", "Your unsaved work is back.", textButton("Discard it", revert));
+    discard(draft.text);
   }
 
+  /** Shows a notice that offers the first waiting draft, if there is one. */
   function offer() {
     const [draft] = waiting;
     notices.clear("offered");
@@ -71,24 +85,24 @@ export function createRecovery({ desk, disk, opened: { subject }, notices, stage
     const note = isCurrent(draft) || subject.kind !== "own" ? "" : ", but the file has changed since";
     notices.show(
       "offered",
-      `There is ${disk.holds(desk.level) ? "" : "other "}unsaved work from ${time}${note}.`,
-      action("Open that work", () => restore(draft)),
-      action("Discard that work", () => end(draft.text)),
+      `There is ${disk.matches(store.level) ? "" : "other "}unsaved work from ${time}${note}.`,
+      textButton("Open that work", () => restore(draft)),
+      textButton("Discard that work", () => discard(draft.text)),
     );
   }
 
-  desk.changed.on(drafts.keepSoon);
+  store.changed.on(drafts.keepSoon);
   return {
-    /** For when the level has been saved or given up, which must not wait. */
+    /** Updates the stored draft at once, for when the level has just been saved or reverted. */
     keep: () => drafts.keep(),
-    /** Says whether there was unsaved work to go on with. */
+    /** Looks for drafts when the page opens, and returns whether it restored unsaved work. */
     begin() {
       const { left, next } = drafts.gather();
       waiting = left.map(withText);
-      end(disk.text);
+      discard(disk.text);
       const draft = waiting.find(({ tab }) => tab === next?.tab);
       if (draft && isCurrent(draft)) restore(draft);
-      return !disk.holds(desk.level);
+      return !disk.matches(store.level);
     },
   };
 }

@@ -1,9 +1,9 @@
-// Ids, and the fields that name another element by its id.
+// Entity ids, and the fields that refer to another entity by its id.
 
 import { getIn, isObject, listOf, renamedKey, setIn } from "./json.js";
 
-/** The lists whose ids a field can name. */
-export const NAMES = /** @type {Record<string, string[]>} */ ({
+/** For each field that holds a reference, the lists of entities that it can refer to. */
+export const REFERENCE_TARGETS = /** @type {Record<string, string[]>} */ ({
   key: ["items"],
   carried_by: ["guards"],
   opens: ["doors"],
@@ -13,56 +13,64 @@ export const NAMES = /** @type {Record<string, string[]>} */ ({
   patrols: ["guards"],
 });
 
-/** The lists in each of these share their ids. Any other list has its ids to itself. */
+/** Ids must be unique across all the lists in each of these groups. Any other list is a namespace of its own. */
 const NAMESPACES = [
   ["guards", "lasers"],
   ["doors", "items", "switches", "passages", "health_packs"],
 ];
 
 /**
- * How many elements have `id`, among those that share their ids with this `list`.
+ * The number of entities with this `id` in the namespace of `list`.
  * @param {Json} level
  * @param {Path[number]} list
  * @param {string} id
  */
-export function holdersOf(level, list, id) {
-  const lists = NAMESPACES.find((it) => it.includes(String(list))) ?? [list];
-  return lists.flatMap((it) => listOf(level[it])).filter((it) => it?.id === id).length;
+export function countWithId(level, list, id) {
+  const lists = NAMESPACES.find((namespace) => namespace.includes(String(list))) ?? [list];
+  return lists.flatMap((name) => listOf(level[name])).filter((entity) => entity?.id === id).length;
 }
 
 /**
- * Each place where an element is named: by the value at `path`, or if `isKey` by a key of the object there.
+ * Every reference in `level`. The reference is the value at `path`, or if `isKey` a key of the object at `path`.
+ * `lists` are the lists that it can refer to.
  * @param {Json} level
  * @returns {{ path: Path, id: Json, lists: string[], isKey: boolean }[]}
  */
 function referencesIn(level) {
-  const fields = Object.keys(NAMES);
-  /** @type {(value: Json, path: Path) => { path: Path, value: Json }[]} A list's entries, or else the value itself. */
-  const parts = (value, path) =>
-    Array.isArray(value) ? value.map((it, index) => ({ path: [...path, index], value: it })) : [{ path, value }];
-  const owners = Object.entries(level).flatMap(([key, value]) => (key === "meta" ? [] : parts(value, [key])));
+  const fields = Object.keys(REFERENCE_TARGETS);
+  /**
+   * The entries of a list, or else the value itself, each with its path.
+   * @type {(value: Json, path: Path) => { path: Path, value: Json }[]}
+   */
+  const entriesOf = (value, path) =>
+    Array.isArray(value) ? value.map((entry, index) => ({ path: [...path, index], value: entry })) : [{ path, value }];
+  const owners = Object.entries(level).flatMap(([key, value]) => (key === "meta" ? [] : entriesOf(value, [key])));
   const references = [];
   for (const owner of owners) {
-    for (const field of fields.filter((it) => owner.value?.[it] !== undefined)) {
-      const [path, value, lists] = [[...owner.path, field], owner.value[field], NAMES[field]];
+    for (const field of fields.filter((field) => owner.value?.[field] !== undefined)) {
+      const path = [...owner.path, field];
+      const value = owner.value[field];
+      const lists = REFERENCE_TARGETS[field];
       if (isObject(value)) for (const id of Object.keys(value)) references.push({ path, id, lists, isKey: true });
-      else for (const it of parts(value, path)) references.push({ path: it.path, id: it.value, lists, isKey: false });
+      else
+        for (const entry of entriesOf(value, path))
+          references.push({ path: entry.path, id: entry.value, lists, isKey: false });
     }
   }
   return references;
 }
 
 /**
- * Every id that an element of `level` has, or that a field still names.
+ * Every id that an entity of `level` has, or that a field still refers to.
  * @param {Json} level
  */
 export function idsIn(level) {
   const lists = [level, level.player].filter(isObject).flatMap(Object.values).filter(Array.isArray);
-  return new Set([...lists.flat(), ...referencesIn(level)].map((it) => it?.id));
+  return new Set([...lists.flat(), ...referencesIn(level)].map((holder) => holder?.id));
 }
 
 /**
- * `stem` with the first number that makes an id which is not `taken`.
+ * The first of "stem-1", "stem-2" and so on that is not `taken`.
  * @param {Set<string>} taken
  * @param {string} stem
  */
@@ -73,17 +81,22 @@ export function freshId(taken, stem) {
 }
 
 /**
- * The level with a new `id` for the element at `path`, there and wherever it is named.
+ * A copy of `level` in which the entity at `path` has a new `id`, and every reference to that entity is updated.
  * @param {Json} level
  * @param {Path} path
  * @param {Json} id
  */
-export function renamed(level, path, id) {
-  const [old, next] = [getIn(level, [...path, "id"]), setIn(level, [...path, "id"], id)];
-  if (typeof old !== "string" || typeof id !== "string") return next;
-  // Names that two elements share cannot be told apart again.
-  if (holdersOf(next, path[0], old) > 0 || holdersOf(next, path[0], id) > 1) return next;
+export function withRenamedEntity(level, path, id) {
+  const oldId = getIn(level, [...path, "id"]);
+  const next = setIn(level, [...path, "id"], id);
+  if (typeof oldId !== "string" || typeof id !== "string") return next;
+  // If another entity has the old id or the new one, references are ambiguous, so they are left alone.
+  if (countWithId(next, path[0], oldId) > 0 || countWithId(next, path[0], id) > 1) return next;
   return referencesIn(next)
-    .filter((it) => it.id === old && it.lists.includes(String(path[0])))
-    .reduce((all, it) => setIn(all, it.path, it.isKey ? renamedKey(getIn(all, it.path), old, id) : id), next);
+    .filter((reference) => reference.id === oldId && reference.lists.includes(String(path[0])))
+    .reduce(
+      (result, reference) =>
+        setIn(result, reference.path, reference.isKey ? renamedKey(getIn(result, reference.path), oldId, id) : id),
+      next,
+    );
 }

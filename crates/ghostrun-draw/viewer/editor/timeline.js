@@ -1,80 +1,102 @@
-// The chosen route on the map, the scrubber under it, and the same in space and time.
+// Playback in the editor: the chosen route on the map, the controls under the map, and the space-time view.
 
 import { html, svg } from "../dom.js";
-import { drawCourse, symbolOf } from "../map.js";
-import { endOf, playerAt } from "../motion.js";
+import { drawCourse } from "../map.js";
+import { endTimeOf, playerPositionAt } from "../motion.js";
 import { createPlayback } from "../playback.js";
-import { moved, pin } from "../props.js";
 import { createRiskCurves } from "../risk.js";
 import { createSpacetime } from "../spacetime.js";
+import { createMarker, createSymbol, moveMarker } from "../symbols.js";
 
 /** @param {App} app */
-export function createTimeline({ answers, stage, cones }) {
-  const span = { duration: 1 };
-  const [playback, risk] = [createPlayback(span, seek), createRiskCurves(span)];
-  const [lines, player, cover] = [svg("g"), pin([0, 0], symbolOf("player")), html("div", { class: "cover-view" })];
-  const element = html("div", { class: "foot" }, playback.element, risk.element);
-  stage.layers.course.append(lines, player);
-  /** @type {{ route?: Route, of?: Analysis }} */
-  let choice = {};
-  /** @type {{ scene?: Scene, course?: Course, isStale?: boolean }} */
+export function createTimeline({ results, viewport, cones }) {
+  /** The scene's duration. The playback controls keep this object, and read it when they show a route. */
+  const sceneTime = { duration: 1 };
+  const playback = createPlayback(sceneTime, seek);
+  const risk = createRiskCurves(sceneTime);
+  const lines = svg("g");
+  const player = createMarker([0, 0], createSymbol("player"));
+  const spacetimeContainer = html("div", { class: "map-replacement" });
+  const element = html("div", { class: "timeline-bar" }, playback.element, risk.element);
+  viewport.layers.course.append(lines, player);
+  /**
+   * The route that the user picked, and the analysis that it is `of`. A new analysis voids the choice.
+   * @type {{ route?: Route, of?: Analysis }}
+   */
+  let picked = {};
+  /**
+   * What is drawn. `isStale` means that the course is for an earlier version of the level.
+   * @type {{ scene?: Scene, course?: Course, isStale?: boolean }}
+   */
   let shown = {};
-  /** @type {Part<Course> | undefined} */
+  /** @type {TimedView<Course> | undefined} */
   let spacetime;
-  let [now, isOn, isCovered] = [0, true, false];
+  let now = 0;
+  let isActive = true;
+  let showsSpacetime = false;
 
   /** @param {number} time */
   function seek(time) {
     now = time;
     for (const part of [playback, risk, spacetime]) part?.showTime(time);
-    if (!isOn) return;
-    // What an older plan did to the guards may not even be about these guards.
+    if (!isActive) return;
+    // A stale plan is not applied to the guards, because it may have been made for other guards.
     cones.show(shown.scene, shown.isStale ? undefined : shown.course, time);
     player.classList.toggle("off", !shown.course || time === 0);
-    if (shown.course) moved(player, stage.place(playerAt(shown.course, time)));
+    if (shown.course) moveMarker(player, viewport.toMap(playerPositionAt(shown.course, time)));
   }
 
   function update() {
-    const { found, earlier, scene } = answers;
-    const [route, isStale] = [choice.of === found.analysis ? choice.route : undefined, !found.outcome];
-    const course = route ?? (isStale ? earlier : found).outcome?.course ?? undefined;
-    // In a drag they lag by one request, and fading them each time would flicker.
-    stage.layers.cones.classList.toggle("stale", answers.isCutOff && !answers.hasOwnScene());
+    const { current, previous, scene } = results;
+    const route = picked.of === current.analysis ? picked.route : undefined;
+    const isStale = !current.outcome;
+    const course = route ?? (isStale ? previous : current).outcome?.course ?? undefined;
+    // The cones fade only when the server is away. In a drag they lag by one request, and fading them each time would
+    // flicker.
+    viewport.layers.cones.classList.toggle("stale", results.isDisconnected && !results.hasCurrentScene());
     if (scene === shown.scene && course === shown.course && isStale === shown.isStale) return;
-    span.duration = scene?.duration ?? 1;
+    sceneTime.duration = scene?.duration ?? 1;
     if (course !== shown.course || !course) {
-      lines.replaceChildren(...drawCourse(course, stage.place));
+      lines.replaceChildren(...drawCourse(course, viewport.toMap));
       playback.showRoute(course);
       risk.showRoute(route);
     }
     shown = { scene, course, isStale };
-    for (const part of [stage.layers.course, element, cover]) part.classList.toggle("stale", isStale);
-    spacetime = isCovered && scene ? createSpacetime(scene) : undefined;
+    for (const part of [viewport.layers.course, element, spacetimeContainer]) part.classList.toggle("stale", isStale);
+    spacetime = showsSpacetime && scene ? createSpacetime(scene) : undefined;
     spacetime?.showRoute(isStale ? undefined : course);
-    cover.replaceChildren(spacetime?.element ?? "There is nothing to show while the level has an error.");
-    seek(Math.min(now, endOf(span, course)));
+    spacetimeContainer.replaceChildren(spacetime?.element ?? "There is nothing to show while the level has an error.");
+    seek(Math.min(now, endTimeOf(sceneTime, course)));
   }
 
   function redraw() {
     shown = {};
     update();
   }
-  answers.changed.on(update);
-  stage.reframed.on(redraw);
+  results.changed.on(update);
+  viewport.transformChanged.on(redraw);
   return {
     element,
-    cover,
-    /** @type {(route?: Route) => void} One of the analysis, or the solver's own plan. */
+    spacetimeContainer,
+    /**
+     * Shows a route of the analysis, or with no argument the solver's own plan.
+     * @type {(route?: Route) => void}
+     */
     choose(route) {
-      choice = { route, of: answers.found.analysis };
+      picked = { route, of: results.current.analysis };
       update();
     },
-    /** @param {Mode} mode */
+    /**
+     * Shows or hides the timeline and the space-time view, to suit the mode that is being entered.
+     * @param {Mode} mode
+     */
     follow(mode) {
-      [isOn, isCovered] = [Boolean(mode.hasTimeline), mode.cover === cover];
-      for (const part of [element, stage.layers.course, stage.layers.cells]) part.classList.toggle("off", !isOn);
+      isActive = Boolean(mode.hasTimeline);
+      showsSpacetime = mode.mapReplacement === spacetimeContainer;
+      for (const part of [element, viewport.layers.course, viewport.layers.cells])
+        part.classList.toggle("off", !isActive);
       redraw();
-      if (!isOn) cones.show(answers.scene, undefined, 0);
+      if (!isActive) cones.show(results.scene, undefined, 0);
     },
     rewind: () => seek(0),
     toggle: () => playback.element.querySelector("button")?.click(),

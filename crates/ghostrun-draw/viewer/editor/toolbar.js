@@ -1,13 +1,14 @@
-// The tools, down the left of the page.
+// The toolbar on the left of the page, with a button for each drawing tool.
 
 import { html, svg } from "../dom.js";
-import { patch, stroke, swatch } from "../panels.js";
+import { areaSwatch, lineSwatch, swatch } from "../panels.js";
 import { glyphOf } from "./drawing.js";
 import { CAMERA, GROUPS, GUARD, KINDS } from "./kinds.js";
 
-const ARROW = "M-5,-8V6L-1.5,3L1,8.5L3.5,7.5L1,2H6Z";
-/** Within a heading, these come first. */
-const FIRST = [
+/** The SVG path data of the Select tool's icon. */
+const SELECT_ICON = "M-5,-8V6L-1.5,3L1,8.5L3.5,7.5L1,2H6Z";
+/** Under each heading, the tools with these names come first, in this order. */
+const TOOL_ORDER = [
   "Select",
   "Wall",
   "Fence",
@@ -26,7 +27,10 @@ const FIRST = [
   "Switch",
 ];
 
-/** @type {{ tool: import("./tools.js").Tool, name: string, about: string, key?: string, group?: string }[]} */
+/**
+ * Every tool, in the toolbar's order: Select, Patrol, and one for each kind of entity that the user can create.
+ * @type {{ tool: import("./tools.js").Tool, name: string, about: string, key?: string, group?: string }[]}
+ */
 export const TOOLS = [
   { tool: /** @type {const} */ ("select"), name: "Select", about: "Pick, move and reshape", key: "V", group: "" },
   {
@@ -36,17 +40,17 @@ export const TOOLS = [
     key: "P",
     group: GUARD.group,
   },
-  ...[...KINDS, CAMERA].filter((it) => it.group).map((kind) => ({ ...kind, tool: kind })),
-].sort((a, b) => (FIRST.indexOf(a.name) + 1 || Infinity) - (FIRST.indexOf(b.name) + 1 || Infinity) || 0);
+  ...[...KINDS, CAMERA].filter((kind) => kind.group).map((kind) => ({ ...kind, tool: kind })),
+].sort((a, b) => (TOOL_ORDER.indexOf(a.name) + 1 || Infinity) - (TOOL_ORDER.indexOf(b.name) + 1 || Infinity) || 0);
 
 /**
  * @param {Opened["glyphs"]} glyphs
  * @param {import("./tools.js").Tool} tool
  */
 function iconOf(glyphs, tool) {
-  if (tool === "select") return swatch(svg("path", { class: "takedown", d: ARROW }));
-  if (tool === "patrol" || tool.class === "laser") return stroke(tool === "patrol" ? tool : tool.class);
-  return tool.form === "area" || tool.form === "frame" ? patch(tool.class) : swatch(glyphOf(glyphs, tool));
+  if (tool === "select") return swatch(svg("path", { class: "takedown", d: SELECT_ICON }));
+  if (tool === "patrol" || tool.class === "laser") return lineSwatch(tool === "patrol" ? tool : tool.class);
+  return tool.form === "area" || tool.form === "frame" ? areaSwatch(tool.class) : swatch(glyphOf(glyphs, tool));
 }
 
 /**
@@ -68,7 +72,7 @@ export function createToolbar({ opened }, tools) {
   });
   const section = (/** @type {string} */ group) => [
     group && html("h2", {}, group),
-    ...buttons.filter((it) => it.group === group).map((it) => it.element),
+    ...buttons.filter((button) => button.group === group).map((button) => button.element),
   ];
   return html("nav", { class: "tools", "aria-label": "Tools" }, ...["", ...GROUPS].flatMap(section));
 }

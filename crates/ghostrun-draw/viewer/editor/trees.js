@@ -1,97 +1,122 @@
-// Watching a random search grow one tree after another, and learn where bodies can be left.
+// The Search mode, which animates a search with rapidly-exploring random trees (RRT; LaValle, 1998, "Rapidly-exploring
+// random trees: a new tool for path planning"). The server grows one tree after another, and learns from each where
+// bodies stay hidden.
 
-import { counted, html, svg } from "../dom.js";
-import { pin } from "../props.js";
-import { inWords, refusalOf, stream } from "./api.js";
-import { action, choice } from "./dialogs.js";
+import { html, svg } from "../dom.js";
+import { pluralize } from "../format.js";
+import { createMarker } from "../symbols.js";
+import { asRequestError, describeFailure, stream } from "./api.js";
+import { dropdown, textButton } from "./controls.js";
 import { RANDOM_TREES } from "./routes.js";
 
-/** Milliseconds for a tree to grow, and for it to stand. */
-const [GROWING, STANDING] = [1500, 700];
-const BODIES = { "": "As the level says", anywhere: "Anywhere out of sight" };
+/** How long the animation of one tree takes, in milliseconds. */
+const GROW_MS = 1500;
+/** How long a finished tree stays on the screen, in milliseconds. */
+const PAUSE_MS = 700;
+/** The choices for the level's `bodies` rule. The empty value leaves the rule as it is. */
+const BODY_RULES = { "": "As the level says", anywhere: "Anywhere out of sight" };
 
 /**
  * @param {App} app
  * @returns {Mode}
  */
-export function createTrees({ desk, stage }) {
-  const [status, results] = [html("p", { "data-search": "status" }), html("ol", { class: "steps" })];
-  const [zones, growth] = [svg("g"), svg("g")];
+export function createSearchMode({ store, viewport }) {
+  const status = html("p", { "data-search": "status" });
+  const treeLog = html("ol", { class: "steps" });
+  const zones = svg("g");
+  const treeGroup = svg("g");
   const settings = { solver: "rrt-bias", seed: 0, bodies: "" };
-  /** @type {AbortController | undefined} */
-  let run;
+  /**
+   * Aborts the current search. It is undefined while another mode is active.
+   * @type {AbortController | undefined}
+   */
+  let searchController;
 
-  /** @type {(tree: Tree, abort: AbortSignal) => Promise<void>} */
-  async function grow({ branches, samples, plan, safe, exposed, radius, of }, abort) {
-    if (abort.aborted) return;
-    growth.replaceChildren();
-    for (let [drawn, began] = [0, performance.now()]; drawn < branches.length;) {
+  /**
+   * Animates one tree, and then shows its plan and what the search has learned so far.
+   * @type {(tree: Tree, signal: AbortSignal) => Promise<void>}
+   */
+  async function grow({ branches, samples, plan, safe, exposed, radius, of: treeCount }, signal) {
+    if (signal.aborted) return;
+    treeGroup.replaceChildren();
+    const startedAt = performance.now();
+    let drawn = 0;
+    while (drawn < branches.length) {
       await new Promise(requestAnimationFrame);
-      if (abort.aborted) return;
-      // Slowly at first, while each branch can still be followed.
-      const fresh = branches.slice(drawn, Math.ceil(branches.length * ((performance.now() - began) / GROWING) ** 2));
-      for (const kind of ["branch", "branch laden"]) {
-        const lines = fresh.filter((it) => it[2] === (kind !== "branch")).map(([from, to]) => [from, to]);
-        if (lines.length > 0) growth.append(svg("path", { class: kind, d: stage.trace(lines) }));
+      if (signal.aborted) return;
+      // The tree grows slowly at first, while the eye can still follow each branch.
+      const newBranches = branches.slice(
+        drawn,
+        Math.ceil(branches.length * ((performance.now() - startedAt) / GROW_MS) ** 2),
+      );
+      for (const className of ["branch", "branch carrying"]) {
+        const lines = newBranches
+          .filter(([, , isCarrying]) => isCarrying === (className !== "branch"))
+          .map(([from, to]) => [from, to]);
+        if (lines.length > 0) treeGroup.append(svg("path", { class: className, d: viewport.pathData(lines) }));
       }
-      drawn += fresh.length;
-      status.textContent = `Tree ${results.children.length + 1} of ${of}: ${counted(drawn, "walk")}.`;
+      drawn += newBranches.length;
+      status.textContent = `Tree ${treeLog.children.length + 1} of ${treeCount}: ${pluralize(drawn, "walk")}.`;
     }
-    const d = stage.trace([plan?.steps.map(({ at }) => at) ?? []]);
-    growth.append(svg("path", { class: "casing", d }), svg("path", { class: "route", d }));
+    const d = viewport.pathData([plan?.steps.map(({ at }) => at) ?? []]);
+    treeGroup.append(svg("path", { class: "casing", d }), svg("path", { class: "route", d }));
     const crosses = exposed.map((at) =>
-      pin(stage.place(at), svg("path", { class: "exposed", d: "M-4,-4L4,4M-4,4L4,-4" })),
+      createMarker(viewport.toMap(at), svg("path", { class: "exposed", d: "M-4,-4L4,4M-4,4L4,-4" })),
     );
-    zones.replaceChildren(...safe.map((at) => stage.circle(at, radius, "learned")), ...crosses);
-    const lesson = safe.length + exposed.length > 0 ? `. Known: ${safe.length} safe, ${exposed.length} exposed` : "";
-    results.append(html("li", {}, `${plan ? "A plan" : "No plan"} after ${counted(samples, "sample")}${lesson}`));
-    await new Promise((resolve) => setTimeout(resolve, STANDING));
+    zones.replaceChildren(...safe.map((at) => viewport.circle(at, radius, "learned")), ...crosses);
+    const learned = safe.length + exposed.length > 0 ? `. Known: ${safe.length} safe, ${exposed.length} exposed` : "";
+    treeLog.append(html("li", {}, `${plan ? "A plan" : "No plan"} after ${pluralize(samples, "sample")}${learned}`));
+    await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
   }
 
   function restart() {
-    run?.abort();
-    const { signal } = (run = new AbortController());
-    for (const part of [zones, growth, results, status]) part.replaceChildren();
-    stage.layers.trails.replaceChildren(growth);
-    stage.layers.overlay.replaceChildren(zones);
+    searchController?.abort();
+    const { signal } = (searchController = new AbortController());
+    for (const part of [zones, treeGroup, treeLog, status]) part.replaceChildren();
+    viewport.layers.trails.replaceChildren(treeGroup);
+    viewport.layers.overlay.replaceChildren(zones);
     const level = settings.bodies
-      ? { ...desk.level, rules: { ...desk.level.rules, bodies: settings.bodies } }
-      : desk.level;
+      ? { ...store.level, rules: { ...store.level.rules, bodies: settings.bodies } }
+      : store.level;
+    // Trees may arrive faster than they are animated, so each waits for the previous one.
     let queue = Promise.resolve();
     stream("trees", { ...settings, level }, (tree) => (queue = queue.then(() => grow(tree, signal))), signal).catch(
-      (error) => (status.textContent = inWords(refusalOf(error).failure)),
+      (error) => (status.textContent = describeFailure(asRequestError(error).failure)),
     );
   }
 
   /** @type {(key: "solver" | "bodies") => (value: string) => void} */
-  const set = (key) => (value) => {
+  const setter = (key) => (value) => {
     settings[key] = value;
     restart();
   };
-  const key =
+  const explanation =
     "Purple walks are with a body. If bodies may lie anywhere, the search learns from each tree: a disc is where one stayed hidden, and a cross where one was found.";
-  for (const change of [desk.changed, stage.reframed]) change.on(() => run && restart());
+  for (const change of [store.changed, viewport.transformChanged]) change.on(() => searchController && restart());
   return {
     name: "Search",
     panel: html(
       "div",
       {},
-      choice("Solver", RANDOM_TREES, set("solver")),
-      choice("Bodies lie", BODIES, set("bodies")),
+      dropdown("Solver", RANDOM_TREES, setter("solver")),
+      dropdown("Bodies lie", BODY_RULES, setter("bodies")),
       html(
         "div",
         { class: "buttons" },
-        action("Another seed", () => (settings.seed++, restart())),
+        textButton("Another seed", () => {
+          settings.seed++;
+          restart();
+        }),
       ),
       status,
-      results,
-      html("p", { class: "muted" }, key),
+      treeLog,
+      html("p", { class: "muted" }, explanation),
     ),
     hint: () => "A random tree grows through space and time until a branch gets to the goal.",
     enter: restart,
     leave() {
-      run?.abort();
-      run = undefined;
+      searchController?.abort();
+      searchController = undefined;
     },
   };
 }

@@ -1,123 +1,147 @@
-// The verdict with its figures, and the problems, each of which leads to its element.
+// The top and the bottom of the side panel: the solver's verdict with its figures, and the list of problems.
 
-import { html, rough, svg } from "../dom.js";
-import { symbolOf } from "../map.js";
-import { pin } from "../props.js";
-import { capitalised, inWords } from "./api.js";
+import { html, svg } from "../dom.js";
+import { capitalise, formatNumber } from "../format.js";
+import { createMarker, createSymbol } from "../symbols.js";
+import { describeFailure } from "./api.js";
 import { outlineOf } from "./geometry.js";
 import { listOf } from "./json.js";
-import { thingNamed, titleOf } from "./kinds.js";
+import { entityContaining, titleOf } from "./kinds.js";
 
-const MOST_PROBLEMS = 50;
-const REACH = "Blue is as far as he can get.";
+const MAX_PROBLEMS = 50;
+const REACHABLE_AREA_NOTE = "Blue is as far as he can get.";
 
-/** @param {Found} found */
+/**
+ * The headline figures. A figure that may still arrive shows "…", and a figure that will not shows "–".
+ * @param {LevelResults} current
+ */
 function figuresOf({ analysis, outcome, is_whole: isWhole }) {
-  const waiting = isWhole || (outcome && outcome.verdict !== "solved") ? "–" : "…";
+  const placeholder = isWhole || (outcome && outcome.verdict !== "solved") ? "–" : "…";
   const figure = (
     /** @type {string} */ name,
     /** @type {number | null | undefined} */ value,
-    /** @type {(value: number) => string} */ shown,
+    /** @type {(value: number) => string} */ format,
   ) =>
     html(
       "div",
       { "data-figure": name },
       html("dt", {}, name),
-      html("dd", {}, typeof value === "number" ? shown(value) : waiting),
+      html("dd", {}, typeof value === "number" ? format(value) : placeholder),
     );
-  const seconds = (/** @type {number} */ value) => (value === Infinity ? "∞" : `${rough(value)} s`);
+  const seconds = (/** @type {number} */ value) => (value === Infinity ? "∞" : `${formatNumber(value)} s`);
   return [
     figure("Best margin", analysis?.margin_unbounded ? Infinity : analysis?.margin, seconds),
     figure("Fastest", analysis?.fastest, seconds),
     figure("Take-downs", analysis?.fewest_takedowns, String),
-    figure("Difficulty", analysis?.difficulty, (it) => it.toFixed(2)),
+    figure("Difficulty", analysis?.difficulty, (difficulty) => difficulty.toFixed(2)),
   ];
 }
 
-/** @param {App} app */
-export function createVerdict({ answers }) {
-  const [pill, state, words, figures] = [html("strong"), html("small"), html("p"), html("dl")];
-  const element = html("div", { class: "summary" }, html("div", { role: "status" }, pill, state), words, figures);
-  answers.changed.on(() => {
-    const { found, earlier, isCutOff } = answers;
-    const isCurrent = Boolean(found.outcome ?? found.failure);
-    const { outcome, failure, causes } = isCurrent ? found : earlier;
+/**
+ * Builds the verdict box. While new results are awaited, it shows the previous verdict, marked as stale.
+ * @param {App} app
+ */
+export function createVerdict({ results }) {
+  const badge = html("strong");
+  const state = html("small");
+  const explanation = html("p");
+  const figures = html("dl");
+  const element = html(
+    "div",
+    { class: "summary" },
+    html("div", { role: "status" }, badge, state),
+    explanation,
+    figures,
+  );
+  results.changed.on(() => {
+    const { current, previous, isDisconnected } = results;
+    const isCurrent = Boolean(current.outcome ?? current.failure);
+    const { outcome, failure, causes } = isCurrent ? current : previous;
     const verdict = failure ? "invalid" : outcome?.verdict;
     element.dataset.verdict = isCurrent ? verdict : "pending";
     element.classList.toggle("stale", !isCurrent);
-    pill.className = `verdict ${verdict ?? ""}`;
-    pill.textContent = isCurrent ? (verdict ?? "") : verdict ? `Was ${verdict}` : "No verdict yet";
-    const isBusy = !isCutOff && !failure && !found.is_whole;
-    state.textContent = isCutOff ? "Not connected" : isBusy ? (isCurrent ? "Analysing" : "Solving") : "";
+    badge.className = `verdict ${verdict ?? ""}`;
+    badge.textContent = isCurrent ? (verdict ?? "") : verdict ? `Was ${verdict}` : "No verdict yet";
+    const isBusy = !isDisconnected && !failure && !current.is_whole;
+    state.textContent = isDisconnected ? "Not connected" : isBusy ? (isCurrent ? "Analysing" : "Solving") : "";
     state.className = isBusy ? "busy" : "";
-    const sentence = capitalised(outcome?.sentence.replace(/^\w+: /, "") ?? "");
-    words.textContent = failure
+    const sentence = capitalise(outcome?.sentence.replace(/^\w+: /, "") ?? "");
+    explanation.textContent = failure
       ? "The level has an error. You can go on editing, and save it as it is."
-      : [sentence, ...(causes?.sentences ?? []), found.analysis?.reachable_ground.length ? REACH : ""].join(" ");
-    words.dataset.isExplained = String(Boolean(causes));
-    figures.replaceChildren(...figuresOf(failure ? { is_whole: true } : found));
+      : [
+          sentence,
+          ...(causes?.sentences ?? []),
+          current.analysis?.reachable_ground.length ? REACHABLE_AREA_NOTE : "",
+        ].join(" ");
+    explanation.dataset.isExplained = String(Boolean(causes));
+    figures.replaceChildren(...figuresOf(failure ? { is_whole: true } : current));
   });
-  words.tabIndex = 0;
+  explanation.tabIndex = 0;
   return element;
 }
 
 /**
- * @param {Found} found
- * @param {Warning[]} imported
+ * The level's error, its checks that did not pass and its warnings, as one list.
+ * @param {LevelResults} current
+ * @param {Warning[]} imported The importer's warnings.
  * @returns {Warning[]}
  */
 function problemsIn({ failure, warnings = [], checks = [] }, imported) {
-  // The line would be one of the request, and not of the file.
-  const message = failure && inWords({ ...failure, line: undefined });
+  // The error's line number is left out, because it refers to the request and not to the file.
+  const message = failure && describeFailure({ ...failure, line: undefined });
   const unmet = checks.filter(({ status }) => status !== "passed");
   return [
     ...(message ? [{ severity: "error", element: failure.element ?? "", message }] : []),
-    ...unmet.map((it) => ({
-      severity: it.status === "failed" ? "error" : "warning",
-      element: it.element,
-      message: `The check ${it.claim} is ${it.status === "failed" ? "not met" : it.status}: ${it.message}.`,
+    ...unmet.map((check) => ({
+      severity: check.status === "failed" ? "error" : "warning",
+      element: check.element,
+      message: `The check ${check.claim} is ${check.status === "failed" ? "not met" : check.status}: ${check.message}.`,
     })),
-    ...[...imported, ...warnings].map((it) => ({ ...it, message: `${capitalised(it.message)}.` })),
+    ...[...imported, ...warnings].map((warning) => ({ ...warning, message: `${capitalise(warning.message)}.` })),
   ];
 }
 
 /**
+ * Builds the list of problems, and flags each problem's entity and each blocking guard on the map.
  * @param {App} app
- * @param {(element: string) => void} point Shows the element with this name.
+ * @param {(element: string) => void} revealElement Called on a click with the path of the problem, such as `guards[2].range`.
  */
-export function createProblems({ answers, desk, disk, stage }, point) {
-  const [list, heading] = [html("div"), html("summary")];
+export function createProblems({ results, store, disk, viewport }, revealElement) {
+  const list = html("div");
+  const heading = html("summary");
   const element = html("details", { class: "problems", open: "" }, heading, list);
   function update() {
-    const problems = problemsIn(answers.found, disk.news.account?.warnings ?? []);
-    const shown = problems.slice(0, MOST_PROBLEMS).map((it) => ({ ...it, thing: thingNamed(desk.level, it.element) }));
+    const problems = problemsIn(results.current, disk.fileStatus.account?.warnings ?? []);
+    const shown = problems
+      .slice(0, MAX_PROBLEMS)
+      .map((warning) => ({ ...warning, entity: entityContaining(store.level, warning.element) }));
     element.classList.toggle("off", problems.length === 0);
     heading.textContent = `Problems and notes (${problems.length})`;
     list.replaceChildren(
-      ...shown.map(({ severity, element, message, thing }) => {
-        const row = html(
+      ...shown.map(({ severity, element, message, entity }) => {
+        const button = html(
           "button",
           { type: "button", class: severity },
-          html("b", {}, capitalised(severity), thing ? ` · ${titleOf(thing)}` : ""),
+          html("b", {}, capitalise(severity), entity ? ` · ${titleOf(entity)}` : ""),
           message,
         );
-        row.addEventListener("click", () => point(element));
-        return row;
+        button.addEventListener("click", () => revealElement(element));
+        return button;
       }),
     );
-    const flags = shown.flatMap(({ thing, severity }) => {
-      const outline = thing && severity !== "note" ? outlineOf(thing) : [];
+    const flags = shown.flatMap(({ entity, severity }) => {
+      const outline = entity && severity !== "note" ? outlineOf(entity) : [];
       if (outline.length === 1)
-        return pin(stage.place(outline[0]), svg("circle", { class: `flag ${severity}`, r: 14 }));
-      return outline.length > 0 ? svg("path", { class: `flag ${severity}`, d: stage.trace([outline], "Z") }) : [];
+        return createMarker(viewport.toMap(outline[0]), svg("circle", { class: `flag ${severity}`, r: 14 }));
+      return outline.length > 0 ? svg("path", { class: `flag ${severity}`, d: viewport.pathData([outline], "Z") }) : [];
     });
-    const blockers = answers.found.causes?.blockers ?? [];
-    const rings = listOf(desk.level.guards)
-      .filter((it) => blockers.includes(it?.id))
-      .map(({ at }) => pin(stage.place(at), symbolOf("blocker")));
-    stage.layers.marks.replaceChildren(...flags, ...rings);
+    const blockers = results.current.causes?.blockers ?? [];
+    const rings = listOf(store.level.guards)
+      .filter((guard) => blockers.includes(guard?.id))
+      .map(({ at }) => createMarker(viewport.toMap(at), createSymbol("blocker")));
+    viewport.layers.marks.replaceChildren(...flags, ...rings);
   }
-  answers.changed.on(update);
-  stage.reframed.on(update);
+  results.changed.on(update);
+  viewport.transformChanged.on(update);
   return element;
 }

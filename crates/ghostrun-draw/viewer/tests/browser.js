@@ -1,6 +1,7 @@
-// Headless Chromium and a folder for one file of tests. GHOSTRUN names the command, CHROMIUM the browser, and
-// SCREENSHOTS a folder to keep pictures in. With FROM_SOURCE=1 the editor's scripts are read from their folder, so a
-// change to them needs no build.
+// Shared set-up for a test file: headless Chromium and a temporary folder.
+//
+// GHOSTRUN names the command, CHROMIUM the browser, and SCREENSHOTS a folder to save screenshots in. With FROM_SOURCE=1
+// the editor's script and styles are read from `public`, so a change needs only `npm run bundle` and no Rust build.
 
 import assert from "node:assert/strict";
 import { mkdtempSync, rmSync } from "node:fs";
@@ -15,6 +16,7 @@ import { chromium } from "playwright-core";
 export const repository = fileURLToPath(new URL("../../../../", import.meta.url));
 export const ghostrun = process.env.GHOSTRUN ?? join(repository, "target/release/ghostrun");
 export const folder = mkdtempSync(join(tmpdir(), "ghostrun-"));
+/** A name that would break the page or run a script if it were ever treated as markup. */
 export const HOSTILE = `</script><img src=x onerror="window.hit=1"><!--&amp;`;
 
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
@@ -23,14 +25,15 @@ after(async () => {
   rmSync(folder, { recursive: true });
 });
 
-/** It shares no storage with any other. */
+/** Opens a page that shares no storage with any other page. */
 export const newPage = async (options) => (await browser.newContext(options)).newPage();
 
-export async function keepPicture(page, name) {
+export async function saveScreenshot(page, name) {
   if (process.env.SCREENSHOTS)
     await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true });
 }
 
+/** Fails if axe-core finds an accessibility violation in the page. */
 export async function assertAccessible(page) {
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate("axe.run()");

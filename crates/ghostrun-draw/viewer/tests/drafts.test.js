@@ -1,17 +1,17 @@
-// Unsaved work, through reloads, restarts and several tabs.
+// Tests that unsaved work survives reloads, restarts of the server and several tabs.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { assertAccessible, keepPicture } from "./browser.js";
-import { BY_HAND as level, eventually, MOVED as moved, withEditor } from "./editor.js";
+import { assertAccessible, saveScreenshot } from "./browser.js";
+import { eventually, HAND_WRITTEN as level, MOVED as moved, withEditor } from "./editor.js";
 
 const portOf = (page) => new URL(page.url()).port;
 const named = level.replace("  ]\n}", '  ],\n  "name": "theirs"\n}');
 /** Waits until the server has these drafts and no others. */
-const holds = (drafts, ...texts) => eventually(() => assert.deepEqual(drafts().sort(), texts.sort()));
+const waitForDrafts = (drafts, ...texts) => eventually(() => assert.deepEqual(drafts().sort(), texts.sort()));
 
-/** That the tab shows the file, and has nothing to say. */
+/** Asserts that the tab shows the saved file and has no notices. */
 async function assertClean({ page, count }) {
   assert.deepEqual([await page.innerText("[data-saved]"), await count("[data-notice]")], ["Saved", 0]);
 }
@@ -20,10 +20,10 @@ test("unsaved work outlives a reload at once, and can be discarded", () =>
   withEditor("reload", { level }, async (tab) => {
     await tab.drag([9, 8], [12, 8]);
     await tab.reload();
-    await tab.sees("[data-notice=restored]", "unsaved work is back");
+    await tab.waitForText("[data-notice=restored]", "unsaved work is back");
     await tab.click([12, 8]);
     assert.equal(await tab.field("guards[1].at[0]").inputValue(), "12");
-    await tab.choose("Discard it");
+    await tab.clickButton("Discard it");
     await tab.reload();
     await assertClean(tab);
     assert.equal(tab.read(), level);
@@ -32,23 +32,23 @@ test("unsaved work outlives a reload at once, and can be discarded", () =>
 test("unsaved work outlives the server, even on another port", () =>
   withEditor("restart", { level }, async ({ drag, drafts, saveText, start, stop }) => {
     await drag([9, 8], [12, 8]);
-    await holds(drafts, moved);
+    await waitForDrafts(drafts, moved);
     await stop();
     await start();
     assert.equal(await saveText(), moved);
   }));
 
 test("work that is done while the server is away is there when it is back", () =>
-  withEditor("away", { level }, async ({ page, drag, sees, saveText, start, stop, verdictIs, count }) => {
-    await verdictIs("solved");
+  withEditor("away", { level }, async ({ page, drag, waitForText, saveText, start, stop, waitForVerdict, count }) => {
+    await waitForVerdict("solved");
     await stop();
     await drag([9, 8], [12, 8]);
-    await sees("[data-notice=server]", "has stopped");
-    await verdictIs("pending");
+    await waitForText("[data-notice=server]", "has stopped");
+    await waitForVerdict("pending");
     assert.equal(await count("[data-layer=cones].stale"), 1);
-    await keepPicture(page, "away-stopped");
+    await saveScreenshot(page, "away-stopped");
     await start(portOf(page));
-    await sees("[data-notice=restored]", "unsaved work is back");
+    await waitForText("[data-notice=restored]", "unsaved work is back");
     assert.equal(await saveText(), moved);
   }));
 
@@ -59,13 +59,13 @@ for (const isSamePort of [true, false]) {
         const { drafts, serve, stop, newTab } = old;
         const port = portOf(old.page);
         await old.drag([9, 8], [12, 8]);
-        await holds(drafts, moved);
+        await waitForDrafts(drafts, moved);
         await stop();
         await serve(isSamePort ? port : "0");
         const tab = await newTab();
         if (ending === "saved") await tab.drag([5, 8], [5, 12]).then(tab.saveText);
-        else await tab.choose("Discard it");
-        await tab.looks();
+        else await tab.clickButton("Discard it");
+        await tab.waitForPoll();
         await tab.reload();
         await assertClean(tab);
 
@@ -80,76 +80,80 @@ for (const isSamePort of [true, false]) {
 }
 
 test("two tabs each keep their own unsaved work, and neither takes the place of what is saved", () =>
-  withEditor("two-tabs", { level }, async ({ page, drag, choose, sees, reload, saveText, isSaved, drafts, newTab }) => {
-    const other = await newTab();
-    await drag([9, 8], [12, 8]);
-    await holds(drafts, moved);
-    await other.page.getByLabel("Name").fill("theirs");
-    await holds(drafts, moved, named);
-    await reload();
-    await sees("[data-notice=offered]", "other unsaved work");
-    await keepPicture(page, "two-tabs-both");
-    assert.equal(await saveText(), moved);
-    await other.page.close();
-    await reload();
-    await isSaved();
-    await sees("[data-notice=offered]", "the file has changed since");
-    await assertAccessible(page);
-    await keepPicture(page, "two-tabs-offered");
-    await choose("Open that work");
-    assert.equal(await page.getByLabel("Name").inputValue(), "theirs");
-    await choose("Save");
-    await sees("dialog", "changed by something else");
-  }));
+  withEditor(
+    "two-tabs",
+    { level },
+    async ({ page, drag, clickButton, waitForText, reload, saveText, waitUntilSaved, drafts, newTab }) => {
+      const other = await newTab();
+      await drag([9, 8], [12, 8]);
+      await waitForDrafts(drafts, moved);
+      await other.page.getByLabel("Name").fill("theirs");
+      await waitForDrafts(drafts, moved, named);
+      await reload();
+      await waitForText("[data-notice=offered]", "other unsaved work");
+      await saveScreenshot(page, "two-tabs-both");
+      assert.equal(await saveText(), moved);
+      await other.page.close();
+      await reload();
+      await waitUntilSaved();
+      await waitForText("[data-notice=offered]", "the file has changed since");
+      await assertAccessible(page);
+      await saveScreenshot(page, "two-tabs-offered");
+      await clickButton("Open that work");
+      assert.equal(await page.getByLabel("Name").inputValue(), "theirs");
+      await clickButton("Save");
+      await waitForText("dialog", "changed by something else");
+    },
+  ));
 
 test("work on an older file asks before it drops a comment", () =>
   withEditor("older-comments", { level }, async (tab) => {
     await tab.drag([9, 8], [12, 8]);
-    await holds(tab.drafts, moved);
+    await waitForDrafts(tab.drafts, moved);
     await tab.stop();
     tab.write(named);
     await tab.start();
-    await tab.choose("Open that work");
+    await tab.clickButton("Open that work");
     await tab.click([5, 8]);
     await tab.press("Delete");
-    await tab.choose("Save");
-    await tab.sees("dialog pre", "He sleeps");
+    await tab.clickButton("Save");
+    await tab.waitForText("dialog pre", "He sleeps");
   }));
 
 test("opening other unsaved work puts this tab's on offer", () =>
-  withEditor("swapped", { level }, async ({ drag, choose, reload, saveText, drafts, newTab }) => {
+  withEditor("swapped", { level }, async ({ drag, clickButton, reload, saveText, drafts, newTab }) => {
     const other = await newTab();
     await other.page.getByLabel("Name").fill("theirs");
     await drag([9, 8], [12, 8]);
-    await holds(drafts, moved, named);
+    await waitForDrafts(drafts, moved, named);
     await reload();
-    await choose("Open that work");
-    await choose("Discard it");
-    await choose("Open that work");
+    await clickButton("Open that work");
+    await clickButton("Discard it");
+    await clickButton("Open that work");
     assert.equal(await saveText(), moved);
-    await holds(drafts);
+    await waitForDrafts(drafts);
   }));
 
 test("a tab that only looks at a draft leaves no copy to come back", () =>
-  withEditor("looked", { level }, async ({ drag, choose, drafts, newTab }) => {
+  withEditor("looked", { level }, async ({ drag, clickButton, drafts, newTab }) => {
     await drag([9, 8], [12, 8]);
-    await holds(drafts, moved);
+    await waitForDrafts(drafts, moved);
     const other = await newTab();
-    await other.looks();
+    await other.waitForPoll();
     await other.page.close();
-    await choose("Undo");
-    await holds(drafts);
+    await clickButton("Undo");
+    await waitForDrafts(drafts);
     await assertClean(await newTab());
   }));
 
 test("a tab keeps its work through a reload when another has discarded it, and warns before it goes", () =>
   withEditor("shared", { level }, async ({ page, drag, reload, saveText, drafts, newTab }) => {
     const warnings = [];
-    page.on("dialog", (it) => warnings.push(it.type()));
+    page.on("dialog", (dialog) => warnings.push(dialog.type()));
     await drag([9, 8], [12, 8]);
-    await holds(drafts, moved);
-    await (await newTab()).choose("Discard it");
-    await holds(drafts);
+    await waitForDrafts(drafts, moved);
+    await (await newTab()).clickButton("Discard it");
+    await waitForDrafts(drafts);
     await reload();
     assert.deepEqual([await saveText(), warnings], [moved, ["beforeunload"]]);
   }));

@@ -1,18 +1,18 @@
-// Drawing in the editor.
+// Tests of the editor's Draw mode: its tools, handles, selection and Properties panel.
 
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { assertAccessible, HOSTILE, keepPicture, repository } from "./browser.js";
+import { assertAccessible, HOSTILE, repository, saveScreenshot } from "./browser.js";
 import { room, withEditor } from "./editor.js";
 
 const guard = { id: "a", at: [5, 6], facing: 0, fov: 60, range: 4 };
 
 test("a level is drawn from blank, made impossible, mended, saved and solved", () =>
-  withEditor("from-blank", {}, async ({ page, press, drag, click, verdictIs, sees, save, run, count }) => {
-    await verdictIs("solved");
+  withEditor("from-blank", {}, async ({ page, press, drag, click, waitForVerdict, waitForText, save, run, count }) => {
+    await waitForVerdict("solved");
     await press("w");
     await drag([12, 0], [16, 8]);
     await drag([12, 12], [16, 20]);
@@ -20,22 +20,22 @@ test("a level is drawn from blank, made impossible, mended, saved and solved", (
     await drag([6, 15], [6, 19]);
     await press("p");
     await click([3, 15]);
-    await verdictIs("solved");
+    await waitForVerdict("solved");
 
     await press("a");
     await drag([20, 10], [10, 10]);
-    await verdictIs("impossible");
-    await sees(".summary p", /camera-1/);
-    assert.equal(await count(".sheet .blocker"), 1);
-    await keepPicture(page, "from-blank-impossible");
+    await waitForVerdict("impossible");
+    await waitForText(".summary p", /camera-1/);
+    assert.equal(await count(".surface .blocker"), 1);
+    await saveScreenshot(page, "from-blank-impossible");
 
     await press("v");
     await drag([20, 10], [27, 3]);
-    await verdictIs("solved");
+    await waitForVerdict("solved");
     await press("Control+z");
-    await verdictIs("impossible");
+    await waitForVerdict("impossible");
     await press("Control+Shift+z");
-    await verdictIs("solved");
+    await waitForVerdict("solved");
 
     const { walls, guards } = await save();
     assert.deepEqual(walls, [{ rect: [12, 0, 16, 8] }, { rect: [12, 12, 16, 20] }]);
@@ -72,29 +72,29 @@ test("points snap to the grid and to corners, unless that is off", () => {
     await click([8.1, 8.1]);
     const { cover, player } = await save();
     assert.equal(JSON.stringify(cover), `[{"polygon":[[3.13,4.07],[1,4],[2,2]]}]`);
-    assert.ok(player.start.every((it) => Math.abs(it - 8.1) < 0.03));
+    assert.ok(player.start.every((coordinate) => Math.abs(coordinate - 8.1) < 0.03));
   });
 });
 
-test("several things are selected, moved, copied, changed and deleted together", () => {
+test("several entities are selected, moved, copied, changed and deleted together", () => {
   const level = room({ guards: [guard, { ...guard, id: "b", at: [7, 6] }], walls: [{ rect: [12, 4, 14, 6] }] });
-  return withEditor("several", { level }, async ({ page, press, drag, click, point, field, sees, save }) => {
+  return withEditor("several", { level }, async ({ page, press, drag, click, point, field, waitForText, save }) => {
     await drag([4, 8], [8, 5]);
-    await sees(".properties h3", "2 things selected");
+    await waitForText(".properties h3", "2 things selected");
     await field("guards[0].range").fill("2");
     await drag([5, 6], [5, 8]);
     await press("Control+c");
     await point([16, 8]);
     await press("Control+v");
-    const posts = (await save()).guards.map(({ id, at, range }) => `${id} ${at} ${range}`);
-    assert.deepEqual(posts, ["a 5,8 2", "b 7,8 2", "a-1 15,8 2", "b-1 17,8 2"]);
+    const guardSummaries = (await save()).guards.map(({ id, at, range }) => `${id} ${at} ${range}`);
+    assert.deepEqual(guardSummaries, ["a 5,8 2", "b 7,8 2", "a-1 15,8 2", "b-1 17,8 2"]);
 
     await page.keyboard.down("Shift");
     await click([13, 5], [15, 8]);
     await page.keyboard.up("Shift");
     await press("Delete");
     const { guards, walls } = await save();
-    assert.deepEqual([guards.map((it) => it.id), walls], [["a", "b", "a-1"], []]);
+    assert.deepEqual([guards.map((guard) => guard.id), walls], [["a", "b", "a-1"], []]);
     await press(...Array(4).fill("Control+z"));
     assert.deepEqual(await save(), level);
   });
@@ -102,12 +102,12 @@ test("several things are selected, moved, copied, changed and deleted together",
 
 test("the map zooms about the pointer, pans, and is fitted again", () =>
   withEditor("camera", { level: room() }, async ({ page, point, press }) => {
-    const floor = () => page.locator(".sheet .floor").boundingBox();
+    const floor = () => page.locator(".surface .floor").boundingBox();
     const fitted = await floor();
     await point([0, 10]);
     await page.mouse.wheel(0, -200);
     await page.waitForFunction(
-      (it) => document.querySelector(".floor").getBoundingClientRect().width > 1.5 * it,
+      (expected) => document.querySelector(".floor").getBoundingClientRect().width > 1.5 * expected,
       fitted.width,
     );
     assert.ok(Math.abs((await floor()).x - fitted.x) < 2);
@@ -120,23 +120,26 @@ test("the map zooms about the pointer, pans, and is fitted again", () =>
   }));
 
 test("every tool adds a valid element, which can be picked again", () =>
-  withEditor("every-tool", {}, async ({ page, drag, click, choose, save, run, press, sees }) => {
-    const tools = await page.$$eval(".tools button", (all) => all.map((it) => it.ariaLabel));
-    const drawn = tools.filter((it) => !["Select", "Patrol", "Floor"].includes(it));
+  withEditor("every-tool", {}, async ({ page, drag, click, clickButton, save, run, press, waitForText }) => {
+    const tools = await page.$$eval(".tools button", (all) => all.map((button) => button.ariaLabel));
+    const drawn = tools.filter((name) => !["Select", "Patrol", "Floor"].includes(name));
     for (const [index, tool] of drawn.entries()) {
-      const [x, y] = [1 + 5 * (index % 6), 3 + 4 * Math.floor(index / 6)];
-      await choose(tool);
+      const x = 1 + 5 * (index % 6);
+      const y = 3 + 4 * Math.floor(index / 6);
+      await clickButton(tool);
       await drag([x, y], [x + 2, y + 2]);
       await press("Escape", "Escape");
       await click([x, y]);
-      await sees(".properties h3", tool);
+      await waitForText(".properties h3", tool);
     }
-    await choose("Floor");
+    await clickButton("Floor");
     await drag([0, 0], [30, 20]);
     const level = await save();
     const { error } = JSON.parse(run("solve", "level.json", "--json", "--budget", "1").stdout);
     assert.equal(error, undefined);
-    const lists = Object.entries(JSON.parse(run("schema").stdout).properties).filter(([, it]) => it.type === "array");
+    const lists = Object.entries(JSON.parse(run("schema").stdout).properties).filter(
+      ([, property]) => property.type === "array",
+    );
     assert.deepEqual(
       lists.map(([key]) => key).filter((key) => !level[key]?.length),
       [],
@@ -144,22 +147,22 @@ test("every tool adds a valid element, which can be picked again", () =>
   }));
 
 test("the panel has an input for each value in the example of every rule", () =>
-  withEditor("every-rule", { words: [] }, async ({ page, choose, run }) => {
+  withEditor("every-rule", { args: [] }, async ({ page, clickButton, run }) => {
     const leaves = (value, path) =>
       typeof value !== "object"
         ? [path]
-        : Object.entries(value).flatMap(([key, it]) =>
-            leaves(it, Array.isArray(value) ? `${path}[${key}]` : `${path}.${key}`),
+        : Object.entries(value).flatMap(([key, child]) =>
+            leaves(child, Array.isArray(value) ? `${path}[${key}]` : `${path}.${key}`),
           );
-    // In the page, since there are thousands of clicks.
+    // This runs inside the page, because thousands of clicks from outside would be slow.
     const inputsShown = async () => {
       const unfold = async () => {
-        for (let shut; (shut = document.querySelectorAll(".properties details:not([open])")).length > 0;) {
-          const opened = [...shut].map((it) => new Promise((done) => it.addEventListener("toggle", done)));
-          shut.forEach((it) => it.firstChild.click());
+        for (let closed; (closed = document.querySelectorAll(".properties details:not([open])")).length > 0;) {
+          const opened = [...closed].map((section) => new Promise((done) => section.addEventListener("toggle", done)));
+          closed.forEach((section) => section.firstChild.click());
           await Promise.all(opened);
         }
-        return [...document.querySelectorAll(".properties :is(input, select)")].map((it) => it.dataset.path);
+        return [...document.querySelectorAll(".properties :is(input, select)")].map((input) => input.dataset.path);
       };
       const paths = await unfold();
       for (let entry, index = 0; (entry = document.querySelectorAll(".properties .entry")[index]); index++) {
@@ -176,29 +179,29 @@ test("the panel has an input for each value in the example of every rule", () =>
       const level = JSON.parse(run("examples", name).stdout.replace(/^\s*\/\/.*/gm, ""));
       const shown = await page.evaluate(inputsShown);
       const missing = leaves(level, "").filter(
-        (it) => !shown.includes(it.slice(1)) && !/^\.(version|meta|\$schema)/.test(it),
+        (path) => !shown.includes(path.slice(1)) && !/^\.(version|meta|\$schema)/.test(path),
       );
       assert.deepEqual(missing, [], name);
-      await choose("New…");
+      await clickButton("New…");
     }
   }));
 
 test("properties have units, and an invalid level is shown, pointed at and mended", () =>
   withEditor("invalid", { level: room({ guards: [{ ...guard, fov: -5 }] }) }, async (editor) => {
-    const { page, field, drag, verdictIs, sees, save, choose } = editor;
-    await verdictIs("invalid");
+    const { page, field, drag, waitForVerdict, waitForText, save, clickButton } = editor;
+    await waitForVerdict("invalid");
     await drag([5, 6], [6, 7]);
-    await choose("‹ The level");
-    await sees(".problems .error", /“a”Fov is negative/);
+    await clickButton("‹ The level");
+    await waitForText(".problems .error", /“a”Fov is negative/);
     await page.click(".problems .error");
     await page.waitForSelector('.faulty[data-path="guards[0].fov"]');
-    await sees(".field", /Angle°/);
-    await sees(".field", /Rangeunits/);
-    await keepPicture(page, "invalid-pointed");
+    await waitForText(".field", /Angle°/);
+    await waitForText(".field", /Rangeunits/);
+    await saveScreenshot(page, "invalid-pointed");
     await field("guards[0].fov").fill("45");
-    await verdictIs("solved");
+    await waitForVerdict("solved");
     await page.click(".properties summary:has-text('Patrol')");
-    await choose("+ Wait");
+    await clickButton("+ Wait");
     assert.deepEqual((await save()).guards, [{ ...guard, at: [6, 7], fov: 45, patrol: [{ wait: 2 }] }]);
   }));
 
@@ -216,16 +219,16 @@ test("typing gives what the fields show, and the focus stays among them", () =>
 test("a new id is followed by all that names it, whatever is typed on the way", () => {
   const guards = [guard, { ...guard, id: "b", at: [12, 6] }];
   const level = room({ guards, switches: [{ id: "a", at: [3, 3], radius: 1 }], meta: { turns_off: "a" } });
-  return withEditor("renaming", { level }, async ({ page, click, field, choose, sees, save }) => {
+  return withEditor("renaming", { level }, async ({ page, click, field, clickButton, waitForText, save }) => {
     await click([3, 3]);
     await page.click(".properties summary:has-text('Turns off')");
-    await choose("Add to Turns off");
-    await choose("Add to Turns off");
+    await clickButton("Add to Turns off");
+    await clickButton("Add to Turns off");
     await field("switches[0].turns_off[1]").selectOption("b");
     await click([5, 6]);
     await field("guards[0].id").clear();
     await page.keyboard.type("boss");
-    await sees(".properties h3", "boss");
+    await waitForText(".properties h3", "boss");
     const { switches, meta } = await save();
     assert.deepEqual([switches[0].id, switches[0].turns_off, meta], ["a", ["boss", "b"], level.meta]);
   });
@@ -241,39 +244,43 @@ test("a level whose every part is of the wrong type can still be worked on", () 
     rules: [],
     wals: 1,
   };
-  return withEditor("wrong-types", { level: JSON.stringify(level) }, async ({ page, press, drag, verdictIs, save }) => {
-    await verdictIs("invalid");
-    await press("Control+a", "ArrowLeft", "2", "3", "4", "5", "6", "1", "e");
-    await drag([2, 2], [4, 4]);
-    assert.deepEqual(await save(), { ...level, fences: [{ rect: [2, 2, 4, 4] }] });
-    assert.ok(await page.isVisible(".problems .error"));
-  });
+  return withEditor(
+    "wrong-types",
+    { level: JSON.stringify(level) },
+    async ({ page, press, drag, waitForVerdict, save }) => {
+      await waitForVerdict("invalid");
+      await press("Control+a", "ArrowLeft", "2", "3", "4", "5", "6", "1", "e");
+      await drag([2, 2], [4, 4]);
+      assert.deepEqual(await save(), { ...level, fences: [{ rect: [2, 2, 4, 4] }] });
+      assert.ok(await page.isVisible(".problems .error"));
+    },
+  );
 });
 
 test("names stay text", () => {
   const level = room({ name: HOSTILE, guards: [{ id: HOSTILE, at: [10, 5], fov: 360, range: 7, invulnerable: true }] });
-  return withEditor("hostile", { level }, async ({ page, click, press, sees }) => {
-    await sees(".summary p", "onerror");
+  return withEditor("hostile", { level }, async ({ page, click, press, waitForText }) => {
+    await waitForText(".summary p", "onerror");
     await click([10, 5]);
-    await sees(".properties h3", HOSTILE);
+    await waitForText(".properties h3", HOSTILE);
     await press("2", "5", "1");
     assert.deepEqual(await page.evaluate(() => [window.hit ?? 0, document.images.length]), [0, 1]);
   });
 });
 
 test("with no file it offers a blank level, the examples and the generator, and downloads", () =>
-  withEditor("welcome", { words: [] }, async ({ page, choose, verdictIs, count, write, run }) => {
+  withEditor("welcome", { args: [] }, async ({ page, clickButton, waitForVerdict, count, write, run }) => {
     await assertAccessible(page);
-    await keepPicture(page, "welcome-dialog");
-    await choose("Blank level");
-    await choose("New…");
+    await saveScreenshot(page, "welcome-dialog");
+    await clickButton("Blank level");
+    await clickButton("New…");
     await page.getByLabel("Rooms", { exact: true }).fill("5");
     await page.getByLabel("Seed").fill("4");
-    await choose("Generate");
+    await clickButton("Generate");
     await page.waitForSelector("dialog", { state: "detached" });
-    await verdictIs("solved");
+    await waitForVerdict("solved");
     assert.ok((await count("[data-kind=guards] .pin")) > 0);
-    const [download] = await Promise.all([page.waitForEvent("download"), choose("Download")]);
+    const [download] = await Promise.all([page.waitForEvent("download"), clickButton("Download")]);
     write((await (await download.createReadStream()).toArray()).join(""));
     assert.equal(run("solve", "level.json").status, 0);
   }));
@@ -281,23 +288,23 @@ test("with no file it offers a blank level, the examples and the generator, and 
 test("a small window has it all in view", () =>
   withEditor(
     "small",
-    { words: ["example:manor"], viewport: { width: 640, height: 550 } },
-    async ({ page, verdictIs }) => {
-      await verdictIs("solved");
+    { args: ["example:manor"], viewport: { width: 640, height: 550 } },
+    async ({ page, waitForVerdict }) => {
+      await waitForVerdict("solved");
       assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= window.innerWidth));
     },
   ));
 
 for (const colorScheme of ["light", "dark"]) {
-  test(`every mode and the sheet of shortcuts are accessible, in ${colorScheme}`, () =>
-    withEditor(`accessible-${colorScheme}`, { words: ["example:aventa-alley"], colorScheme }, async (editor) => {
-      const { page, press, sees, analysed } = editor;
-      await analysed();
+  test(`every mode and the list of shortcuts are accessible, in ${colorScheme}`, () =>
+    withEditor(`accessible-${colorScheme}`, { args: ["example:aventa-alley"], colorScheme }, async (editor) => {
+      const { page, press, waitForText, waitForAnalysis } = editor;
+      await waitForAnalysis();
       for (const key of ["2", "3", "4", "5", "6", "1", "Control+a", "?"]) {
         await press(key);
         await assertAccessible(page);
-        await keepPicture(page, `${colorScheme}-${key.replace(/\W/, "-")}`);
+        await saveScreenshot(page, `${colorScheme}-${key.replace(/\W/, "-")}`);
       }
-      await sees("dialog dl", /Ctrl\+ZUndo/);
+      await waitForText("dialog dl", /Ctrl\+ZUndo/);
     }));
 }

@@ -1,4 +1,4 @@
-// How soon the editor answers a drag, timed in the page: `npm run bench -- [LEVEL...]`.
+// Measures in the page how soon the editor responds to a drag, and its frame times: `npm run bench -- [LEVEL...]`.
 
 import { readFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
@@ -8,11 +8,16 @@ import { withEditor } from "./editor.js";
 
 const CLASSIC = ["three-guards", "cathedral-courtyard", "aventa-alley", "aventa-station", "albarca-baths"];
 const MOVES = 60;
-/** Milliseconds: how long a verdict is waited for, and between the moves of a steady drag. */
-const [PATIENCE, PACE] = [3000, 16];
+/** The longest wait for a verdict, in milliseconds. */
+const VERDICT_TIMEOUT_MS = 3000;
+/** The time between the moves of a steady drag, in milliseconds. */
+const MOVE_INTERVAL_MS = 16;
 
-/** In the page. Gives the milliseconds from the next move to the frame with its whole answer, or null if it changes nothing. */
-function timeTheNextMove(patience) {
+/**
+ * Runs in the page. Sets `window.timing` to a promise of the verdict after the next pointer move, and of the
+ * milliseconds until the frame that shows it. The promise gives null if the move changes nothing.
+ */
+function timeTheNextMove(timeout) {
   const summary = document.querySelector(".summary");
   const isWhole = () =>
     summary.dataset.verdict !== "pending" &&
@@ -20,7 +25,7 @@ function timeTheNextMove(patience) {
   window.timing = new Promise((done) => {
     const begin = async ({ timeStamp }) => {
       if (summary.dataset.verdict !== "pending") return done(null);
-      while (!isWhole() && performance.now() - timeStamp < patience) await new Promise(requestAnimationFrame);
+      while (!isWhole() && performance.now() - timeStamp < timeout) await new Promise(requestAnimationFrame);
       // This runs once the frame has been painted.
       setTimeout(() => done([summary.dataset.verdict, performance.now() - timeStamp]));
     };
@@ -28,57 +33,62 @@ function timeTheNextMove(patience) {
   });
 }
 
-/** In the page. */
+/** Runs in the page. Records the time of each animation frame in `window.frames_`. */
 function timeFrames() {
   const times = (window.frames_ = []);
   const note = (time) => window.frames_ === times && times.push(time) && requestAnimationFrame(note);
   requestAnimationFrame(note);
 }
 
-function spread(values) {
+/** The median, the 95th percentile and the maximum of some times, as text. */
+function percentiles(values) {
   const at = (share) => values.toSorted((a, b) => a - b)[Math.ceil(share * (values.length - 1))].toFixed(0);
   return values.length > 0 ? `${at(0.5)} / ${at(0.95)} / ${at(1)} ms of ${values.length}` : "none";
 }
 
-const given = process.argv.slice(2).map((it) => resolve(process.env.INIT_CWD ?? "", it));
-for (const source of given.length > 0 ? given : CLASSIC.map((it) => `example:${it}`)) {
+const given = process.argv.slice(2).map((argument) => resolve(process.env.INIT_CWD ?? "", argument));
+for (const source of given.length > 0 ? given : CLASSIC.map((name) => `example:${name}`)) {
   const name = basename(source).replace(":", "-");
   const level = given.length > 0 ? readFileSync(source, "utf8") : undefined;
   test(name, (context) =>
-    withEditor(name, level ? { level } : { words: [source] }, async ({ page, press, choose }) => {
+    withEditor(name, level ? { level } : { args: [source] }, async ({ page, press, clickButton }) => {
       const frames = async (act) => {
         await page.evaluate(timeFrames);
         await act();
-        return spread(
-          await page.evaluate(() => window.frames_.slice(1).map((it, index) => it - window.frames_[index])),
+        return percentiles(
+          await page.evaluate(() => window.frames_.slice(1).map((time, index) => time - window.frames_[index])),
         );
       };
       await page.waitForSelector(".summary:not([data-verdict=pending])");
-      const floor = await page.locator(".sheet .floor").boundingBox();
+      const floor = await page.locator(".surface .floor").boundingBox();
       const guards = page.locator("[data-kind=guards] :is(.guard, .camera)");
       const first = await guards.nth((await guards.count()) >> 1).boundingBox();
       const home = [first.x + first.width / 2, first.y + first.height / 2];
-      // Round a figure of eight that covers much of the level.
+      // The drag follows a figure of eight that covers much of the level.
       const moveTo = (step) => {
         const turn = (2 * Math.PI * step) / MOVES;
-        const [x, y] = [0.5 + 0.4 * Math.sin(turn), 0.5 + 0.4 * Math.sin(2 * turn)];
+        const x = 0.5 + 0.4 * Math.sin(turn);
+        const y = 0.5 + 0.4 * Math.sin(2 * turn);
         return page.mouse.move(floor.x + x * floor.width, floor.y + y * floor.height);
       };
       const steadily = async (act) => {
-        for (let step = 0; step < 2 * MOVES; step++) await Promise.all([act(step), page.waitForTimeout(PACE)]);
+        for (let step = 0; step < 2 * MOVES; step++)
+          await Promise.all([act(step), page.waitForTimeout(MOVE_INTERVAL_MS)]);
       };
       const lines = { "Frames at rest": await frames(() => page.waitForTimeout(1000)) };
 
       await page.mouse.move(...home);
       await page.mouse.down();
-      const answers = [];
+      const timings = [];
       for (let step = 0; step < MOVES; step++) {
-        await page.evaluate(timeTheNextMove, PATIENCE);
+        await page.evaluate(timeTheNextMove, VERDICT_TIMEOUT_MS);
         await moveTo(step);
-        answers.push((await page.evaluate("window.timing")) ?? []);
+        timings.push((await page.evaluate("window.timing")) ?? []);
       }
-      for (const verdict of new Set(answers.flatMap((it) => it[0] ?? [])))
-        lines[`Move to ${verdict}`] = spread(answers.filter((it) => it[0] === verdict).map((it) => it[1]));
+      for (const verdict of new Set(timings.flatMap((timing) => timing[0] ?? [])))
+        lines[`Move to ${verdict}`] = percentiles(
+          timings.filter((timing) => timing[0] === verdict).map((timing) => timing[1]),
+        );
       lines["Frames in a drag"] = await frames(() => steadily(moveTo));
       await page.mouse.up();
       await press("Control+z");
@@ -88,8 +98,8 @@ for (const source of given.length > 0 ? given : CLASSIC.map((it) => `example:${i
       lines["Frames in a pan"] = await frames(() => steadily((step) => page.mouse.move(600 + step, 400)));
       await page.mouse.up({ button: "right" });
       await press("f");
-      lines["Frames in playback"] = await frames(() => choose("Play").then(() => page.waitForTimeout(3000)));
-      await choose("Hunt");
+      lines["Frames in playback"] = await frames(() => clickButton("Play").then(() => page.waitForTimeout(3000)));
+      await clickButton("Hunt");
       lines["Frames in a hunt"] = await frames(() => page.mouse.click(...home).then(() => page.waitForTimeout(3000)));
       context.diagnostic("Median / 95th percentile / worst");
       for (const line of Object.entries(lines)) context.diagnostic(line.join(": "));

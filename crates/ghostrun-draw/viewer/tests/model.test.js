@@ -1,5 +1,5 @@
-// Random runs of edits, undos, saves, changes on disk, reloads and restarts, each checked against a simple model.
-// SEEDS=50 tries more of them.
+// A model-based test of saving. It makes random runs of edits, undos, saves, changes on disk, reloads and restarts, and
+// compares the editor with a simple model after each step. SEEDS=50 tries more runs.
 
 import assert from "node:assert/strict";
 import { existsSync, rmSync } from "node:fs";
@@ -9,8 +9,9 @@ import { test } from "node:test";
 import { eventually, withEditor } from "./editor.js";
 import { createRandom } from "./random.js";
 
-const [SEEDS, STEPS] = [Number(process.env.SEEDS ?? 3), 50];
-/** A level is a name, and walls that each have a row of their own. */
+const SEEDS = Number(process.env.SEEDS ?? 3);
+const STEPS = 50;
+/** In the model, a level is a name and some walls. Each wall has a row to itself, so its y identifies it. */
 const FIRST = { name: "first", walls: [3, 6, 9, 12, 15].map((y) => ({ x: 4, y })) };
 
 function textOf({ name, walls }) {
@@ -30,12 +31,16 @@ ${lines.join("")}  ]
 
 const isSame = (a, b) => textOf(a) === textOf(b);
 
-/** The page's history is of states, each a level with its base: the version on disk that saving it may replace. */
+/**
+ * The model of the editor and the file. Each state in the history is a level with its base: the version on disk that
+ * saving the level may overwrite without asking.
+ */
 function createModel() {
   const fresh = (level, base = level) => ({ level, base: { level: base } });
   const model = {
-    /** The last level on disk, and the text there. That differs if the file is broken, and is null if it is gone. */
+    /** The last readable level on disk. */
     saved: FIRST,
+    /** The file's text. It differs from that of `saved` if the file is broken, and is null if the file is gone. */
     text: textOf(FIRST),
     past: [],
     now: fresh(FIRST),
@@ -46,7 +51,8 @@ function createModel() {
     status: () => (model.isDirty() ? "Unsaved changes" : model.isReadable() ? "Saved" : "Not on disk"),
     become(state) {
       model.past.push(model.now);
-      [model.now, model.future] = [state, []];
+      model.now = state;
+      model.future = [];
     },
     edit: (level) => model.become({ level, base: model.now.base }),
     load: (level = model.saved, base = level) => model.become(fresh(level, base)),
@@ -56,7 +62,8 @@ function createModel() {
     },
     hear(level) {
       const wasDirty = model.isDirty();
-      [model.saved, model.text] = [level, textOf(level)];
+      model.saved = level;
+      model.text = textOf(level);
       if (!wasDirty && model.isDirty()) model.load();
     },
     open: () => Object.assign(model, { past: [], now: fresh(model.saved), future: [] }),
@@ -64,12 +71,13 @@ function createModel() {
   return model;
 }
 
-/** The name and the walls that the page shows, with what it says of them. */
+/** The level that the page shows, its save status, and the number of questions that it is asking. */
 function shownIn(page) {
   return page.evaluate(() => {
-    const floor = document.querySelector(".sheet .floor").getBBox();
-    const walls = [...document.querySelectorAll("[data-kind=walls] .wall")].map((it) => {
-      const [{ x, y, height }, unit] = [it.getBBox(), floor.width / 30];
+    const floor = document.querySelector(".surface .floor").getBBox();
+    const walls = [...document.querySelectorAll("[data-kind=walls] .wall")].map((wall) => {
+      const { x, y, height } = wall.getBBox();
+      const unit = floor.width / 30;
       return { x: Math.round((x - floor.x) / unit), y: Math.round(20 - (y + height - floor.y) / unit) };
     });
     return {
@@ -80,23 +88,27 @@ function shownIn(page) {
   });
 }
 
-async function play(seed, editor) {
+async function runRandomSteps(seed, editor) {
   const { cwd, read, write, drafts, serve, stop, newTab } = editor;
-  const [{ below, pick }, model, path] = [createRandom(seed), createModel(), join(cwd, "level.json")];
-  const [versions, ports, log] = [[FIRST], [], []];
+  const { below, pick } = createRandom(seed);
+  const model = createModel();
+  const path = join(cwd, "level.json");
+  const versions = [FIRST];
+  const ports = [];
+  const log = [];
   let tab = editor;
-  // They would cover the map.
+  // Notices would cover the map and catch the clicks.
   const dismiss = () => tab.page.evaluate(() => document.querySelector(".notices").replaceChildren());
 
   async function move(meanwhile = () => {}) {
     const { name, walls } = model.now.level;
     const wall = pick(walls);
-    const x = pick([2, 6, 10, 14, 18].filter((it) => it !== wall.x));
+    const x = pick([2, 6, 10, 14, 18].filter((column) => column !== wall.x));
     await tab.dragDuring([wall.x + 1, wall.y + 1], [x + 1, wall.y + 1], meanwhile);
-    model.edit({ name, walls: walls.map((it) => (it === wall ? { ...wall, x } : it)) });
+    model.edit({ name, walls: walls.map((other) => (other === wall ? { ...wall, x } : other)) });
   }
 
-  /** Now and then it is a version that the file has had before. */
+  /** Changes the file as another program would. Now and then it writes a version that the file has had before. */
   function writeOutside() {
     const level = below(4) === 0 ? pick(versions) : { ...pick(versions), name: `outside ${log.length}` };
     versions.push(level);
@@ -104,29 +116,31 @@ async function play(seed, editor) {
     return level;
   }
 
-  /** Answers the question that must come, and says whether it was with `yes`. */
+  /** Waits for the dialog with this title, picks `yes` or Cancel at random, and returns whether it picked `yes`. */
   async function answer(title, yes) {
-    await tab.sees("dialog h2", title);
+    await tab.waitForText("dialog h2", title);
     const choice = pick([yes, yes, "Cancel"]);
-    await tab.choose(choice);
+    await tab.clickButton(choice);
     return choice === yes;
   }
 
-  /** What a page that has just opened must do with the work that was left. */
+  /** Checks how a newly opened page handles the unsaved work that was left, and updates the model. */
   async function reopened() {
-    const [{ level, base }, wasDirty, wasBehind] = [model.now, model.isDirty(), model.isBehind()];
+    const { level, base } = model.now;
+    const wasDirty = model.isDirty();
+    const wasBehind = model.isBehind();
     model.open();
     if (!wasDirty) return;
     if (wasBehind) {
-      await tab.sees("[data-notice=offered]", "the file has changed since");
+      await tab.waitForText("[data-notice=offered]", "the file has changed since");
       assert.deepEqual(await shownIn(tab.page), { level: model.saved, status: "Saved", questions: 1 });
-      if (below(2)) return tab.choose("Discard that work");
-      await tab.choose("Open that work");
+      if (below(2)) return tab.clickButton("Discard that work");
+      await tab.clickButton("Open that work");
     }
     model.load(level, base.level);
     model.now.base.isUnread = wasBehind;
     if (below(3) > 0) return;
-    await tab.choose("Discard it");
+    await tab.clickButton("Discard it");
     model.load();
   }
 
@@ -138,13 +152,13 @@ async function play(seed, editor) {
       const wall = pick(walls);
       await tab.click([wall.x + 1, wall.y + 1]);
       await tab.press("Delete");
-      model.edit({ name, walls: walls.filter((it) => it !== wall) });
+      model.edit({ name, walls: walls.filter((other) => other !== wall) });
     },
     undo: () => model.past.length > 0 && tab.press("Control+z").then(() => model.travel(model.past, model.future)),
     redo: () => model.future.length > 0 && tab.press("Control+y").then(() => model.travel(model.future, model.past)),
     async save() {
       const { level, base } = model.now;
-      const dropped = base.level.walls.filter(({ y }) => !base.isUnread && level.walls.every((it) => it.y !== y));
+      const dropped = base.level.walls.filter(({ y }) => !base.isUnread && level.walls.every((wall) => wall.y !== y));
       const isForeign = model.text !== null && model.text !== textOf(base.level);
       await tab.press("Control+s");
       if (dropped.length > 0 && !(await answer(`drops ${2 * dropped.length} comments`, "Save anyway"))) return;
@@ -155,22 +169,22 @@ async function play(seed, editor) {
     },
     async change() {
       model.hear(writeOutside());
-      await tab.looks();
+      await tab.waitForPoll();
     },
     async changeInADrag() {
       let level;
-      await move(() => ((level = writeOutside()), below(2) && tab.looks()));
-      await tab.looks();
+      await move(() => ((level = writeOutside()), below(2) && tab.waitForPoll()));
+      await tab.waitForPoll();
       model.hear(level);
     },
     async damage() {
       model.text = pick([null, `{"half": ${log.length}`]);
       if (model.text) write(model.text);
       else rmSync(path, { force: true });
-      await tab.looks();
+      await tab.waitForPoll();
     },
     reload: () => model.isReadable() && tab.reload().then(reopened),
-    /** On a port that was used before or a new one, and in the same tab or beside the old one. */
+    /** Restarts the server on an old port or a new one, and opens the page in the same tab or a new one. */
     async restart() {
       if (!model.isReadable()) return;
       await eventually(() => assert.deepEqual(drafts(), model.isDirty() ? [textOf(model.now.level)] : []));
@@ -182,10 +196,21 @@ async function play(seed, editor) {
       await reopened();
     },
   };
-  const deck = [...Object.keys(actions), "move", "move", "undo", "undo", "save", "save", "change", "restart"];
+  // An action that is listed more than once is picked more often.
+  const weightedActions = [
+    ...Object.keys(actions),
+    "move",
+    "move",
+    "undo",
+    "undo",
+    "save",
+    "save",
+    "change",
+    "restart",
+  ];
 
   for (let step = 0; step < STEPS; step++) {
-    log.push(pick(deck));
+    log.push(pick(weightedActions));
     await dismiss();
     try {
       await actions[log.at(-1)]();
@@ -203,5 +228,5 @@ async function play(seed, editor) {
 
 for (let seed = 1; seed <= SEEDS; seed++) {
   test(`a random run of editing keeps to the model, with seed ${seed}`, () =>
-    withEditor(`model-${seed}`, { level: textOf(FIRST) }, (editor) => play(seed, editor)));
+    withEditor(`model-${seed}`, { level: textOf(FIRST) }, (editor) => runRandomSteps(seed, editor)));
 }

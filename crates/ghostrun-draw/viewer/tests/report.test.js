@@ -1,4 +1,4 @@
-// Drives reports in headless Chromium.
+// Tests of HTML reports and replays, in headless Chromium.
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { assertAccessible, folder, ghostrun, HOSTILE, keepPicture, newPage } from "./browser.js";
+import { assertAccessible, folder, ghostrun, HOSTILE, newPage, saveScreenshot } from "./browser.js";
 
 const sentry = (id, x) => ({ id, at: [x, 5], fov: 70, range: 5.5 });
 const chain = {
@@ -22,23 +22,24 @@ const watched = { ...chain, guards: [...chain.guards, { ...sentry("eye", 0), ran
 
 /** Opens the report on a level, hands it to `drive`, and fails on any error or any use of the network. */
 async function withReport(name, level, { command = "analyze", flags = [], ...options }, drive) {
-  const [source, report] = [join(folder, `${name}.json`), join(folder, `${name}.html`)];
+  const source = join(folder, `${name}.json`);
+  const report = join(folder, `${name}.html`);
   writeFileSync(source, JSON.stringify(level));
   const run = spawnSync(ghostrun, [command, typeof level === "string" ? level : source, "--html", report, ...flags]);
   assert.ok(run.status <= 1, String(run.stderr));
   const page = await newPage({ viewport: { width: 1280, height: 900 }, offline: true, ...options });
-  const troubles = [];
-  page.on("pageerror", (error) => troubles.push(error.message));
-  page.on("console", (message) => troubles.push(message.text()));
-  page.on("request", (request) => request.url().startsWith("file:") || troubles.push(request.url()));
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(error.message));
+  page.on("console", (message) => errors.push(message.text()));
+  page.on("request", (request) => request.url().startsWith("file:") || errors.push(request.url()));
   await page.goto(pathToFileURL(report).href);
   await drive(page);
-  await keepPicture(page, name);
-  assert.deepEqual(troubles, []);
+  await saveScreenshot(page, name);
+  assert.deepEqual(errors, []);
   await page.context().close();
 }
 
-const drawn = (page, selector) => page.locator(selector).first().getAttribute("d");
+const pathDataOf = (page, selector) => page.locator(selector).first().getAttribute("d");
 
 test("the verdict and the findings come first, even with no scripts", () =>
   withReport("plain", "example:three-guards", { javaScriptEnabled: false }, async (page) => {
@@ -69,7 +70,7 @@ test("the keyboard alone plays, scrubs, zooms, turns and chooses", () =>
     const tabTo = async (selector) => {
       for (let presses = 0; presses < 40; presses++) {
         await page.keyboard.press("Tab");
-        if (await page.evaluate((it) => document.activeElement.matches(it), selector)) return;
+        if (await page.evaluate((target) => document.activeElement.matches(target), selector)) return;
       }
       assert.fail(`Tab never reaches ${selector}`);
     };
@@ -91,16 +92,16 @@ test("the keyboard alone plays, scrubs, zooms, turns and chooses", () =>
     await changes("Home", () => page.locator(".map g:has(> .pin > .player)").getAttribute("transform"));
     await tabTo("input[name=route]");
     await page.keyboard.press("ArrowDown");
-    await changes("ArrowDown", () => drawn(page, ".map .route"));
+    await changes("ArrowDown", () => pathDataOf(page, ".map .route"));
     await tabTo(".spacetime");
-    await changes("ArrowLeft", () => drawn(page, ".spacetime .route"));
+    await changes("ArrowLeft", () => pathDataOf(page, ".spacetime .route"));
   }));
 
 test("guards are drawn where they are, lap after lap", () => {
   const walker = { id: "w", at: [10, 9], fov: 20, range: 0.5, patrol: [{ move: [12, 9] }, { move: [10, 9] }] };
   const level = { bounds: [0, 0, 20, 10], player: { start: [0, 1] }, goal: { at: [20, 1] }, guards: [walker] };
   return withReport("walker", level, {}, async (page) => {
-    // 11 s of 20, which is three quarters of the way through his third lap.
+    // 11 s of 20, which is three quarters of the way through the guard's third lap.
     await page.locator("input[type=range]").fill("275");
     const place = await page.locator(".map g:has(> .pin > .guard)").getAttribute("transform");
     assert.deepEqual(place.match(/[\d.]+/g).map(Math.round), [550, 50]);
@@ -121,14 +122,16 @@ test("names at the level's right edge are not cut off", () => {
 
 test("time runs upward, and names from the level stay text", () =>
   withReport("names", chain, {}, async (page) => {
-    const heights = [...(await drawn(page, ".spacetime .route")).matchAll(/,([\d.]+)/g)].map((it) => Number(it[1]));
+    const heights = [...(await pathDataOf(page, ".spacetime .route")).matchAll(/,([\d.]+)/g)].map((match) =>
+      Number(match[1]),
+    );
     assert.ok(heights[0] > heights.at(-1) + 100);
     assert.equal(await page.textContent("h1"), HOSTILE);
     assert.equal(await page.getAttribute(".order svg", "aria-label"), `${HOSTILE} before b, b before c`);
     assert.deepEqual(await page.evaluate(() => [window.hit ?? 0, document.images.length]), [0, 0]);
   }));
 
-test("an impossible level shows its blocker and the ground within reach", () =>
+test("an impossible level shows its blocker and the reachable area", () =>
   withReport("impossible", watched, {}, async (page) => {
     assert.match(await page.innerText("header"), /cannot be beaten[^]*Without guard/);
     assert.equal(await page.locator(".map .blocker").count(), 1);
@@ -175,19 +178,21 @@ test("playback opens doors and follows a guard who is lured", async () => {
     assert.equal(await page.locator(".map :is(.door, .laser).spent").count(), 0);
     await scrub(page, 1);
     assert.equal(await page.locator(".map :is(.door, .laser).spent").count(), 2);
-    assert.equal(await drawn(page, ".map .cone"), "");
+    assert.equal(await pathDataOf(page, ".map .cone"), "");
   });
   await withReport("lured", "example:thrown-noise", {}, async (page) => {
-    const atHisPost = await drawn(page, ".map .cone");
+    const atStart = await pathDataOf(page, ".map .cone");
     await scrub(page, 0.3);
-    assert.notEqual(await drawn(page, ".map .cone"), atHisPost);
+    assert.notEqual(await pathDataOf(page, ".map .cone"), atStart);
     assert.match(await page.locator(".marks button").first().getAttribute("title"), /Throw coin/);
   });
 });
 
 test("each further sense is drawn", () =>
   withReport("senses", "example:polygon-cone", {}, async (page) => {
-    const outlines = await page.locator(".map .cone").evaluateAll((cones) => cones.map((it) => it.getBBox().height));
+    const outlines = await page
+      .locator(".map .cone")
+      .evaluateAll((cones) => cones.map((cone) => cone.getBBox().height));
     assert.deepEqual(outlines.map(Math.round), [50, 350]);
   }));
 
@@ -195,13 +200,13 @@ test("a replay shows who hunts, jumps to an event, and keeps names as text", () 
   const level = { ...chain, guards: [sentry(HOSTILE, 4)] };
   const flags = ["--noise", "16,8,1,30", "--hide", "1,9", "--companion", "--walker", "1,1,18,1"];
   return withReport("replay", level, { command: "simulate", flags }, async (page) => {
-    const before = await drawn(page, ".map .cone");
+    const before = await pathDataOf(page, ".map .cone");
     await page
       .getByRole("button", { name: /goes to check the place/ })
       .first()
       .click();
     await page.locator("input[type=range]").press("PageUp");
-    assert.notEqual(await drawn(page, ".map .cone"), before);
+    assert.notEqual(await pathDataOf(page, ".map .cone"), before);
     assert.match(await page.locator(".map .state").first().textContent(), /investigate: check/);
     assert.equal(await page.locator(".map .symbol.companion").count(), 1);
     assert.ok((await page.innerText(".events")).includes("onerror"));

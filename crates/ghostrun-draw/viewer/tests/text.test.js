@@ -1,33 +1,33 @@
-// Reading, changing and printing a level's text, and pasting into it. None of it needs a browser.
+// Tests of parsing, editing and printing a level's text, and of pasting. They need no browser.
 
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { createDesk } from "../editor/desk.js";
 import { getIn, inserted, rearranged, setIn } from "../editor/json.js";
-import { allThings } from "../editor/kinds.js";
+import { allEntities } from "../editor/kinds.js";
 import { commentsIn, parse, withoutComments } from "../editor/parse.js";
 import { textOf } from "../editor/print.js";
-import { NAMES, renamed } from "../editor/references.js";
-import { copied, paste } from "../editor/selection.js";
+import { REFERENCE_TARGETS, withRenamedEntity } from "../editor/references.js";
+import { copySelection, paste } from "../editor/selection.js";
+import { createStore } from "../editor/store.js";
 import { createRandom } from "./random.js";
 
 const read = (text) => parse(text).value;
 const plain = (value) => JSON.parse(JSON.stringify(value));
 const folder = new URL("../../../ghostrun/levels/", import.meta.url);
 const examples = readdirSync(folder, { recursive: true })
-  .filter((it) => it.endsWith(".json"))
-  .map((it) => readFileSync(new URL(it, folder), "utf8"));
+  .filter((name) => name.endsWith(".json"))
+  .map((name) => readFileSync(new URL(name, folder), "utf8"));
 
-/** The paths of all that is in `value`. */
+/** The path of every value that is nested in `value`. */
 const pathsIn = (value) =>
-  Object.entries(typeof value === "object" ? (value ?? {}) : {}).flatMap(([name, it]) => {
+  Object.entries(typeof value === "object" ? (value ?? {}) : {}).flatMap(([name, child]) => {
     const key = Array.isArray(value) ? Number(name) : name;
-    return [[key], ...pathsIn(it).map((rest) => [key, ...rest])];
+    return [[key], ...pathsIn(child).map((rest) => [key, ...rest])];
   });
 
-/** Each list and object is made anew, so that none is printed from its stored text. */
+/** A copy of `level` in which every list and object is a new one, so that none is printed from its stored text. */
 const touched = (level) => pathsIn(level).reduce((all, path) => setIn(all, path, getIn(all, path)), level);
 
 test("every example is read as JSON reads it, and printed as it was", () => {
@@ -63,7 +63,8 @@ test("a string is never taken for a comment, and any key is a key", () => {
 
 test("changes are laid out as their neighbours are", () => {
   const remove = (index) => (list) => setIn(list, [index], undefined);
-  const [append, reverse] = [(list) => inserted(list, list.length, { b: 9 }), (list) => rearranged(list, [1, 0])];
+  const append = (list) => inserted(list, list.length, { b: 9 });
+  const reverse = (list) => rearranged(list, [1, 0]);
   for (const [before, change, after] of [
     ["[1, 2]", remove(0), "[2]"],
     ["[ 1, 2, ]", remove(1), "[ 1, ]"],
@@ -81,7 +82,10 @@ test("changes are laid out as their neighbours are", () => {
   }
 });
 
-/** Random JSON in a random layout. Each number is its own, and `owners` gets the number that each comment is about. */
+/**
+ * Random JSON in a random layout. Every number in it is different. `owners` is filled with the number that each comment
+ * is about.
+ */
 function randomText({ below, pick }, owners) {
   let count = 0;
   const commentOn = (number, ending) => {
@@ -113,13 +117,15 @@ function randomText({ below, pick }, owners) {
 
 test("after any changes, each comment is beside its own value or has gone with it", () => {
   for (let seed = 1; seed <= 2000; seed++) {
-    const [random, owners] = [createRandom(seed), new Map()];
+    const random = createRandom(seed);
+    const owners = new Map();
     let text = randomText(random, owners);
     let level = read(text);
     assert.equal(textOf(touched(level)), text, `seed ${seed}`);
     for (let step = 0; step < 6 && pathsIn(level).length > 0; step++) {
       const path = random.pick(pathsIn(level));
-      const [value, choice] = [getIn(level, path), random.below(3)];
+      const value = getIn(level, path);
+      const choice = random.below(3);
       if (choice === 0 || typeof value !== "object") level = setIn(level, path, undefined);
       else if (!Array.isArray(value)) level = setIn(level, path, { ...value, [`new ${step}`]: [-1] });
       else if (choice === 1) level = setIn(level, path, inserted(value, random.below(value.length + 1), -1));
@@ -134,22 +140,22 @@ test("after any changes, each comment is beside its own value or has gone with i
           ),
         );
       }
-      // As a save and a reload would.
+      // Print and parse again, as a save and a reload would.
       if (random.below(3) === 0) level = read(textOf(level));
     }
     const printed = textOf(level);
     const about = `seed ${seed}\n${text}\n${printed}`;
     assert.deepEqual(plain(read(printed)), plain(level), about);
     const numbers = pathsIn(level).map((path) => getIn(level, path));
-    for (const [comment, number] of [...owners].filter(([it, number]) => number && text.includes(it)))
+    for (const [comment, number] of [...owners].filter(([candidate, number]) => number && text.includes(candidate)))
       assert.equal(printed.includes(comment), numbers.includes(number), about);
     // Taking a value out of the printed text takes exactly the comments that were written about it.
     const again = read(printed);
-    for (const path of pathsIn(again).filter((it) => typeof getIn(again, it) === "number")) {
+    for (const path of pathsIn(again).filter((path) => typeof getIn(again, path) === "number")) {
       const rest = textOf(setIn(again, path, undefined));
-      const own = commentsIn(printed).filter((it) => owners.get(it) === getIn(again, path));
+      const own = commentsIn(printed).filter((comment) => owners.get(comment) === getIn(again, path));
       assert.deepEqual(
-        commentsIn(printed).filter((it) => !rest.includes(it)),
+        commentsIn(printed).filter((comment) => !rest.includes(comment)),
         own,
         about,
       );
@@ -161,31 +167,34 @@ test("a new id keeps the comments and the order of what names it", () => {
   const text = `{"guards": [{"id": "a"}], "switches": [{"turns_off": ["a", // Him.\n"b"]}],
     "triggers": [{"patrols": {/* His. */ "a": [], "b": []}}], "meta": {"turns_off": "a", "n": 9007199254740993}}`;
   const expected = text.replaceAll('"a"', '"z"').replace('"turns_off": "z"', '"turns_off": "a"');
-  assert.equal(textOf(renamed(read(text), ["guards", 0], "z")), expected);
+  assert.equal(textOf(withRenamedEntity(read(text), ["guards", 0], "z")), expected);
 });
 
-/** `level` with `text` pasted in, or else with a copy of all that is in it. */
+/** `level` with `text` pasted in. With no text, a copy of all the level's entities is pasted. */
 function pasted(level, text) {
-  const desk = createDesk(level, false);
-  desk.select(allThings(level).map(({ path }) => path));
-  paste({ desk, stage: { snap: (it) => it, step: () => 1 } }, text ?? copied(desk) ?? "");
-  return desk.level;
+  const store = createStore(level, false);
+  store.select(allEntities(level).map(({ path }) => path));
+  paste({ store, viewport: { snap: (point) => point, step: () => 1 } }, text ?? copySelection(store) ?? "");
+  return store.level;
 }
 
 test("in a copy of a whole example, the copies name each other as the originals do", () => {
   const fields = new Set();
   for (const level of examples.map(read)) {
-    const [originals, doubled] = [allThings(level).filter((it) => !it.kind.isSingle), pasted(level)];
-    const twinOf = ({ kind, path }) => getIn(doubled, [...kind.path, getIn(level, kind.path).length + path.at(-1)]);
+    const originals = allEntities(level).filter((entity) => !entity.kind.isSingle);
+    const doubled = pasted(level);
+    const copyOf = ({ kind, path }) => getIn(doubled, [...kind.path, getIn(level, kind.path).length + path.at(-1)]);
     const namesIn = (value, field) =>
       value[field]?.constructor === Object ? Object.keys(value[field]) : [value[field] ?? []].flat();
-    for (const thing of originals) {
-      assert.equal(getIn(doubled, thing.path), thing.value);
-      if (thing.value.id) assert.notEqual(twinOf(thing).id, thing.value.id);
-      for (const [field, lists] of Object.entries(NAMES)) {
-        const targets = originals.filter((it) => lists.includes(it.path[0]));
-        const expected = namesIn(thing.value, field).map((id) => twinOf(targets.find((it) => it.value.id === id)).id);
-        assert.deepEqual(namesIn(twinOf(thing), field).sort(), expected.sort());
+    for (const entity of originals) {
+      assert.equal(getIn(doubled, entity.path), entity.value);
+      if (entity.value.id) assert.notEqual(copyOf(entity).id, entity.value.id);
+      for (const [field, lists] of Object.entries(REFERENCE_TARGETS)) {
+        const targets = originals.filter((entity) => lists.includes(entity.path[0]));
+        const expected = namesIn(entity.value, field).map(
+          (id) => copyOf(targets.find((entity) => entity.value.id === id)).id,
+        );
+        assert.deepEqual(namesIn(copyOf(entity), field).sort(), expected.sort());
         if (expected.length > 0) fields.add(field);
       }
     }
@@ -201,7 +210,7 @@ test("a pasted id is new among all that share their ids, and is none that the le
       "switches": [{"id": "y", "opens": ["x", "x-2", "d"], "turns_off": ["y"]}],}`,
   );
   assert.deepEqual(
-    [...doors, ...lasers].map((it) => it.id),
+    [...doors, ...lasers].map((entity) => entity.id),
     ["d", "x-3", "x-2", "y-1"],
   );
   assert.deepEqual(plain(switches), [{ id: "y", opens: ["x-3", "x-2", "d"], turns_off: ["y-1"] }]);

@@ -1,17 +1,17 @@
-// That an element keeps its comments, its digits and its ties to others, whatever is done to it in the page.
+// Tests that an entity keeps its comments, the digits of its numbers and its references, whatever is done to it in the
+// editor.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { room, withEditor } from "./editor.js";
 
-const [BIG, BIGGER] = ["9007199254740993", "123456789012345678901234567890"];
-const [NORTH, SOUTH] = [
-  `    // North.\n    {"rect": [2, 14, 4, 16]}, // Brick.\n`,
-  `    // South.\n    {"rect": [2, 4, 4, 6], "meta": {"2": ${BIG}, "1": 1.0}} // Stone.\n`,
-];
+const BIG = "9007199254740993";
+const BIGGER = "123456789012345678901234567890";
+const NORTH = `    // North.\n    {"rect": [2, 14, 4, 16]}, // Brick.\n`;
+const SOUTH = `    // South.\n    {"rect": [2, 4, 4, 6], "meta": {"2": ${BIG}, "1": 1.0}} // Stone.\n`;
 const STEPS = [`{"move": [14, 8]}, // Out.`, `{"wait": 2}, // Rest.`, `{"move": [10, 8]}, // Home.`];
-const lines = (steps) => steps.map((it) => `      ${it}\n`).join("");
+const lines = (steps) => steps.map((step) => `      ${step}\n`).join("");
 const level = `{
   "bounds": [0, 0, 30, 20],
   "player": {"start": [1, 1]},
@@ -26,14 +26,14 @@ ${lines(STEPS)}    ]}
 `;
 
 test("a deleted wall takes its comments, and the next keeps its own when it is moved", () =>
-  withEditor("walls", { level }, async ({ click, drag, press, choose, sees, isSaved, read }) => {
+  withEditor("walls", { level }, async ({ click, drag, press, clickButton, waitForText, waitUntilSaved, read }) => {
     await click([3, 15]);
     await press("Delete");
     await drag([3, 5], [5, 5]);
-    await choose("Save");
-    await sees("dialog pre", /^\/\/ North.\n\/\/ Brick.$/);
-    await choose("Save anyway");
-    await isSaved();
+    await clickButton("Save");
+    await waitForText("dialog pre", /^\/\/ North.\n\/\/ Brick.$/);
+    await clickButton("Save anyway");
+    await waitUntilSaved();
     assert.equal(read(), level.replace(NORTH, "").replace("[2, 4, 4, 6]", "[4, 4, 6, 6]"));
   }));
 
@@ -49,10 +49,10 @@ test("a patrol's steps keep their comments as they are dragged, reordered and ad
   }));
 
 test("what is typed in a step outlasts the buttons beside it", () =>
-  withEditor("typed-step", { level }, async ({ page, click, field, choose, saveText }) => {
+  withEditor("typed-step", { level }, async ({ page, click, field, clickButton, saveText }) => {
     await click([10, 8]);
     await field("guards[0].patrol[1].wait").fill("7");
-    await choose("+ Face");
+    await clickButton("+ Face");
     await field("guards[0].patrol[3].face").fill("45");
     await page.getByRole("button", { name: "Move up" }).nth(3).click();
     const steps = [STEPS[0], STEPS[1].replace("2", "7"), `{"face": 45},`, STEPS[2]];
@@ -90,13 +90,13 @@ test("own data is shown and saved as it is written, through a reload", () =>
   }));
 
 test("nothing is saved while own data is not JSON", () =>
-  withEditor("own-data-broken", { level }, async ({ page, click, drag, field, press, sees, read, saveText }) => {
+  withEditor("own-data-broken", { level }, async ({ page, click, drag, field, press, waitForText, read, saveText }) => {
     await drag([3, 5], [5, 5]);
     await click([5, 5]);
     await page.click(".properties summary:has-text('More')");
     await field("walls[1].meta").fill('{"note": ');
     await press("Control+s");
-    await sees("[data-notice=save]", "not JSON");
+    await waitForText("[data-notice=save]", "not JSON");
     assert.equal(read(), level);
     await field("walls[1].meta").fill('{"note": 7}');
     assert.match(await saveText(), /\[4, 4, 6, 6\], "meta": \{"note": 7\}/);
@@ -104,9 +104,9 @@ test("nothing is saved while own data is not JSON", () =>
 
 test("retyping an entry of a list leaves the next one alone", () => {
   const wall = { rect: [2, 4, 4, 6] };
-  return withEditor("retyped", { level: room({ walls: [7, wall] }) }, async ({ page, choose, field, save }) => {
+  return withEditor("retyped", { level: room({ walls: [7, wall] }) }, async ({ page, clickButton, field, save }) => {
     await page.click(".properties summary:has-text('Wall')");
-    await choose("Wall 1");
+    await clickButton("Wall 1");
     await field("walls[0]").clear();
     await page.keyboard.type("8");
     assert.deepEqual((await save()).walls, [8, wall]);
@@ -119,7 +119,7 @@ const vault = room({
   doors: [{ id: "vault", area: { rect: [7, 5, 8, 7] }, radius: 1, key: "brass" }],
 });
 
-test("a copied guard carries a key of his own, and the door that is copied with him needs it", () =>
+test("a copied guard carries a new key, which the door that is copied with the guard needs", () =>
   withEditor("keys", { level: vault }, async ({ drag, press, save, run }) => {
     await drag([4, 8], [9, 4]);
     await press("Control+d");
@@ -130,7 +130,7 @@ test("a copied guard carries a key of his own, and the door that is copied with 
   }));
 
 for (const removal of [["Control+x"], ["Control+c", "Delete"]]) {
-  test(`a guard who is pasted back after ${removal.join(" and ")} has his one key`, () =>
+  test(`a guard who is pasted back after ${removal.join(" and ")} has exactly one key`, () =>
     withEditor(`back-${removal.length}`, { level: vault }, async ({ click, press, save }) => {
       await click([5, 6]);
       await press(...removal, "Control+v");
