@@ -10,7 +10,7 @@ type Point = [x: number, y: number];
  * The key of something that becomes true and then stays true: a guard is down, a laser is off, a device has been used.
  * The viewer only compares keys, and never looks inside one.
  */
-type Fact = number;
+type Fact = string;
 
 /** A piece of a routine, during which a guard or a laser moves and turns at a steady rate. */
 type Leg = [
@@ -60,6 +60,8 @@ interface Guard {
   badge: string;
   /** Whether the guard cannot be taken down. Such a guard is drawn as a camera. */
   invulnerable: boolean;
+  /** The fact that holds once the guard has been taken down or switched off. */
+  downBy: Fact;
   senses: Sense[];
   /** In order of time. A scene has one routine for each guard, and a story adds the later ones. */
   routines: Routine[];
