@@ -162,8 +162,11 @@ test("a draft that was stored as bare JSON gets the file's comments and digits",
   withEditor("bare", { level }, async ({ page, saveText, newTab }) => {
     const bare = JSON.parse(moved.replace(/\/\/.*/g, ""));
     await page.evaluate(async (level) => {
-      const { call } = await import("/editor/api.js");
-      await call("drafts", { drafts: { old: { level, stamp: (await call("file")).stamp, at: 1 } } });
+      const headers = { "x-ghostrun-token": new URLSearchParams(location.hash.slice(1)).get("token") };
+      const post = (endpoint, body) =>
+        fetch(`/api/${endpoint}`, { method: "POST", headers, body: JSON.stringify(body) });
+      const { stamp } = await (await post("file", {})).json();
+      await (await post("drafts", { drafts: { old: { level, stamp, at: 1 } } })).text();
     }, bare);
     assert.equal(await saveText(), level);
     assert.equal(await (await newTab()).saveText(), moved);
