@@ -172,7 +172,10 @@ fn a_guard_stands_until_he_is_beaten_and_a_won_fight_counts_at_any_frame_rate() 
             }
         };
         assert!(frames_in_the_fight > 1);
-        assert_eq!(json!([last["ending"], last["fault"], last["facts"]]), json!(["escaped", null, [0]]));
+        assert_eq!(
+            json!([last["ending"], last["fault"], last["facts"]]),
+            json!(["escaped", null, ["down:0"]])
+        );
     }
 }
 
