@@ -1,4 +1,5 @@
-## Loads the scene that query.json names, and asks Godot's physics about each of its points.
+## Loads the scene that query.json names, and asks Godot's physics whether each point of the query
+## is inside a collider. It writes the answers to hits.json, for against_godot.py.
 extends SceneTree
 
 
@@ -23,7 +24,7 @@ func _hits_2d(at: Vector2, mask: int) -> bool:
 	return not root.world_2d.direct_space_state.intersect_point(probe, 1).is_empty()
 
 
-## Down through the usual height band.
+## Casts a ray down through the importer's default height band, from 1.7 m to 0.3 m.
 func _hits_3d(at: Vector2) -> bool:
 	var probe := PhysicsRayQueryParameters3D.create(
 		Vector3(at.x, 1.7, at.y), Vector3(at.x, 0.3, at.y)

@@ -1,11 +1,13 @@
 extends SceneTree
-## Compiles every script of a project, and runs each `test_` method of those in its `tests`.
+## A test runner. It compiles every script of a project, and runs each `test_` method of the scripts
+## in the project's `tests` folder. It needs Godot 4.5 or later.
 ##
-## A test fails if anything logs an error, as a failed `assert` does. Words after `--` choose other
-## methods there, by how their names begin. It needs Godot 4.5 or later.
+## A test fails if anything logs an error, as a failed `assert` does. Arguments after `--` replace
+## `test_` as the prefixes of the methods to run.
 
 
-class Errors:
+## Counts the errors that the engine logs. Warnings are not counted.
+class ErrorCounter:
 	extends Logger
 	var count := 0
 
@@ -22,7 +24,7 @@ class Errors:
 		count += 0 if type == ERROR_TYPE_WARNING else 1
 
 
-var _errors := Errors.new()
+var _errors := ErrorCounter.new()
 var _passed := 0
 
 
@@ -40,21 +42,25 @@ func _initialize() -> void:
 	quit(0 if _errors.count == 0 and _passed > 0 else 1)
 
 
+## Returns the paths of all scripts under [param folder], skipping hidden folders.
 func _scripts_in(folder: String) -> Array:
 	var files := Array(DirAccess.get_files_at(folder)).map(folder.path_join)
-	var scripts := files.filter(func(it: String) -> bool: return it.ends_with(".gd"))
-	for inner in DirAccess.get_directories_at(folder):
-		scripts += _scripts_in(folder.path_join(inner)) if not inner.begins_with(".") else []
+	var scripts := files.filter(func(path: String) -> bool: return path.ends_with(".gd"))
+	for subfolder in DirAccess.get_directories_at(folder):
+		scripts += (
+			_scripts_in(folder.path_join(subfolder)) if not subfolder.begins_with(".") else []
+		)
 	return scripts
 
 
 func _is_chosen(test: String) -> bool:
-	var words := Array(OS.get_cmdline_user_args())
-	return test.begins_with("test_") if words.is_empty() else words.any(test.begins_with)
+	var prefixes := Array(OS.get_cmdline_user_args())
+	return test.begins_with("test_") if prefixes.is_empty() else prefixes.any(test.begins_with)
 
 
+## Runs one test on a new instance of its script.
 func _run(script: GDScript, test: String) -> void:
-	var before := _errors.count
+	var errors_before := _errors.count
 	var suite: Node = script.new()
 	root.add_child(suite)
 	await suite.call(test)
@@ -62,5 +68,5 @@ func _run(script: GDScript, test: String) -> void:
 	paused = false
 	await process_frame
 	await process_frame
-	_passed += 1 if _errors.count == before else 0
-	print("ok      " if _errors.count == before else "FAILED  ", test)
+	_passed += 1 if _errors.count == errors_before else 0
+	print("ok      " if _errors.count == errors_before else "FAILED  ", test)

@@ -1,7 +1,8 @@
 extends SceneTree
-## Checks a scene with no editor, as for CI, and can write it as a level file.
+## A command-line script that checks a scene without the editor, for example in CI. It can also
+## write the scene as a level file.
 ##
-## Its exit codes are those of `ghostrun solve`.
+## Its exit codes are the same as those of `ghostrun solve`.
 
 const Check := preload("editor/check.gd")
 const LevelFile := preload("editor/level_file.gd")
@@ -10,26 +11,27 @@ const EXIT_CODES := {"solved": 0, "impossible": 1, "error": 2, "unknown": 3}
 
 
 func _initialize() -> void:
-	var words := Array(OS.get_cmdline_user_args())
-	words.erase("--force")
+	var arguments := Array(OS.get_cmdline_user_args())
+	arguments.erase("--force")
 	var is_well_formed: bool = (
-		words.size() == 1 or words.size() == 2 and words[1].ends_with(".json")
+		arguments.size() == 1 or arguments.size() == 2 and arguments[1].ends_with(".json")
 	)
-	var packed: Resource = load(words[0]) if is_well_formed else null
+	var packed: Resource = load(arguments[0]) if is_well_formed else null
 	if packed is not PackedScene:
 		printerr(USAGE)
 		quit(EXIT_CODES.error)
 		return
 	var scene: Node = packed.instantiate()
 	var check := Check.new()
-	# Nothing moves before it has been read, or after.
+	# Freeze the scene, so that it is read exactly as it was saved.
 	scene.process_mode = Node.PROCESS_MODE_DISABLED
 	check.process_mode = Node.PROCESS_MODE_ALWAYS
-	check.answered.connect(_finish.bind(check, words[1] if words.size() == 2 else ""))
+	check.answered.connect(_finish.bind(check, arguments[1] if arguments.size() == 2 else ""))
 	scene.add_child(check)
 	root.add_child(scene)
 
 
+## Prints the report, writes the level to [param path] unless that is empty, and quits.
 func _finish(answer: Dictionary, report: String, check: Check, path: String) -> void:
 	print(report)
 	var code: int = EXIT_CODES[answer.verdict]

@@ -1,20 +1,20 @@
 @tool
 class_name GhostrunHidingSpot
-extends "inner/part.gd"
-## Makes the shapes of its parent, an Area2D or an Area3D, a place to hide in.
+extends "inner/component.gd"
+## Makes its parent, an Area2D or an Area3D, a hiding spot for bodies or for the player.
 
-## The player has put this guard's body in it.
+## Emitted when the player hides the body of [param guard] here.
 signal body_hidden(guard: GhostrunGuard)
 
-## Nobody finds a body in it.
+## Whether a body that is left here is safe from being found.
 @export var hides_bodies := true
-## Nobody sees the player or his companion in it.
+## Whether guards cannot see the player or the companion here.
 @export var hides_the_player := false
-## The most bodies that it takes. At 0 there is no limit.
+## The maximum number of bodies. 0 means no limit.
 @export_range(0, 10, 1, "or_greater") var capacity := 0
 
-## What the level's areas call it.
-var _label := ""
+## The name of this spot among the map's areas. It is set when the scene is read.
+var _area_name := ""
 
 
 func _get_configuration_warnings() -> PackedStringArray:

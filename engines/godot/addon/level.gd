@@ -1,97 +1,113 @@
 @tool
 class_name GhostrunLevel
 extends Node
-## Runs the guards of all that is under its parent, in 2D or 3D, and answers questions about it.
+## Runs the guards of a 2D or 3D level, and answers queries about the level. The level is everything
+## under this node's parent.
 ##
-## Lengths are in the scene's pixels or metres. One that is left at 0 has the default that is given
-## here in metres, of 32 pixels each in 2D. A place that you give may be a Vector2 or a Vector3. One
-## that you get is along the ground, and [method to_scene] puts it on the floor.
+## Lengths are in the scene's units: pixels in 2D and metres in 3D. A length left at 0 takes its
+## default, which is given here in metres. In 2D a metre is 32 pixels.
+##
+## A position that you pass in may be a Vector2 or a Vector3. A position that you get back is a
+## Vector2 on the floor plane, which in 3D is x and z. [method to_scene] converts it to a position
+## in the scene.
 
-## It runs. That is just after the scene is ready.
+## Emitted when the level starts running. By default that is just after the scene is ready.
 signal started
-## It cannot run. The reason is also logged.
+## Emitted when the level cannot start. The reason is also logged.
 signal failed(reason: String)
-## A guard of a file or a map has been given a node, before the level starts. Give him a look here.
+## Emitted before [signal started] for each guard node that the level creates for a file or a map.
+## Add the guard's sprite or model here.
 signal guard_added(guard: GhostrunGuard)
-## By the player, a switch or a guard.
+## Emitted when the player, a switch or a guard opens a door.
 signal door_opened(id: String)
-## The player has done this. See [method get_deed].
+## Emitted when the player performs an action. [method get_deed] describes the dictionary.
 signal acted(deed: Dictionary)
-## The player is at an exit for the first time with nothing left to do.
+## Emitted the first time that the player is at an exit with every objective complete.
 signal finished
 
-const Ground := preload("inner/ground.gd")
-const Survey := preload("inner/survey.gd")
+const FloorPlane := preload("inner/floor_plane.gd")
+const SceneReader := preload("inner/scene_reader.gd")
+## The group of all levels in the tree, which [method of] searches.
 const GROUP := &"ghostrun_levels"
 
-## The Node2D or Node3D that guards look for. You move it.
+## The Node2D or Node3D that the guards look for. Your game moves it.
 @export var player: Node
-## A level file to run in place of the scene's own walls and guards.
+## A level file to run instead of the scene's own walls and guards.
 @export_file var level_file := ""
-## Turn it off to call [method start] yourself.
+## Whether the level starts when the scene is ready. Turn it off to call [method start] yourself.
 @export var starts_by_itself := true
 
 @export_group("The scene as a level")
-## Where the player must get to.
+## The node that the player must reach.
 @export var goal: Node
-## The default is 0.5 m.
+## How close to the goal the player must get. The default is 0.5 m.
 @export_range(0.0, 10.0, 0.1, "or_greater") var goal_radius := 0.0
-## His top speed, which a verdict counts on. The default is 2.5 m a second.
+## The player's top speed, which the solver's verdict assumes. The default is 2.5 m/s.
 @export_range(0.0, 20.0, 0.1, "or_greater") var player_speed := 0.0
-## With a body. The default is his top speed.
+## The player's speed while carrying a body. The default is the top speed.
 @export_range(0.0, 20.0, 0.1, "or_greater") var carry_speed := 0.0
-## The default is that of the circle that holds his collision shapes, or else 0.3 m.
+## The player's radius. The default is that of the circle that encloses the player's collision
+## shapes, or 0.3 m if there are no shapes.
 @export_range(0.0, 2.0, 0.01, "or_greater") var player_radius := 0.0
-## In 3D, what is no higher than this is floor.
+## In 3D, geometry no higher than this counts as floor.
 @export_range(0.01, 1.0, 0.01, "suffix:m") var step_height := 0.1
-## The reach of a take-down. 0 forbids them.
+## How close the player must be to take a guard down. 0 forbids take-downs.
 @export_range(0.0, 5.0, 0.1, "or_greater") var takedown_radius := 0.0
-## Where a plan may leave a body.
+## What happens to a body in a plan: it vanishes, it must be left in a hiding spot, or it may be
+## left anywhere.
 @export_enum("vanish", "hiding_spots", "anywhere") var bodies := "vanish"
-## The physics layers of the static bodies that stop movement and sight.
+## The physics layers of the static bodies that block both movement and sight.
 @export_flags_2d_physics var walls := 1
-## Those of the ones that stop only movement.
+## The physics layers of the static bodies that block only movement.
 @export_flags_2d_physics var fences := 0
-## The ground that the player stays on. With no size, it is drawn round the walls and the goal.
+## The area that the player stays in. If it is empty, it is fitted around the walls and the goal.
 @export var bounds := Rect2()
-## Further keys of the level format, such as doors. A vector or a Rect2 is a place in the scene.
+## More keys of the level format, such as "doors". A vector or a Rect2 is in the scene's
+## coordinates.
 @export var extra := {}
 
 @export_group("Running")
-## How guards behave, such as {"notice_time": 1.0}. Its lengths are in the map's own units.
+## Settings for the guards' behaviour, such as {"notice_time": 1.0}. Lengths are in the map's own
+## units.
 @export var tuning := {}
-## What hunting and finding ways may do in a physics frame. 20,000 is about 0.3 ms.
+## The work limit for hunting and pathfinding in each physics frame. 20,000 is about 0.3 ms.
 @export_range(100, 200000, 100) var work := 20000
-## How much farther than the level says the player reaches objects, bodies and exits.
+## A distance added to the player's reach for objects, bodies and exits.
 @export_range(0.0, 2.0, 0.05, "or_greater") var slack := 0.0
-## Of every [GhostrunWalker], and for [method find_path]. The default is 0.3 m.
+## The radius of every [GhostrunWalker], also used by [method find_path]. The default is 0.3 m.
 @export_range(0.0, 2.0, 0.01, "or_greater") var walker_radius := 0.0
-## Draws what the guards see.
+## Whether to draw the guards' vision cones.
 @export var shows_cones := true
-## Only the cones that come this near to the player are drawn. The default is 20 m.
+## Only the cones that come within this distance of the player are drawn. The default is 20 m.
 @export_range(0.0, 100.0, 1.0, "or_greater") var cone_distance := 0.0
 
-## What runs. Set it before the scene is ready, or give it to [method start], to run a map of yours.
+## The map that is running. To run your own map, set this before the scene is ready, or pass the map
+## to [method start].
 var map: GhostrunMap
-## In the map's order. One that has been freed is null.
+## The guards, in the map's order. The entry of a freed guard is null.
 var guards: Array[GhostrunGuard] = []
-## Set this while he crouches.
+## Set this to true while the player crouches.
 var is_player_crouched := false
-## The guard whose body he holds, or null.
+## The guard whose body the player is carrying, or null.
 var carried: GhostrunGuard
 
+## The native simulation of the guards, the companion and the player's actions. Null while stopped.
 var _run: _GhostrunRun
+## The native navigation mesh and crowd. It is built on first use, by _get_navigation().
 var _navigation: _GhostrunNavigation
 var _cones: GhostrunSketch
-## Of the scene, while that is what runs.
-var _survey: Survey
+## The reader that built the map from the scene. Null if the map came from a file or from the game.
+var _scene_reader: SceneReader
 var _is_3d := false
-var _made: Array[Node] = []
+## The nodes that this level added to the tree, which it removes when it stops.
+var _created_nodes: Array[Node] = []
+## The ids of the doors for which door_opened has been emitted.
 var _open_doors := PackedStringArray()
 var _is_finished := false
 
 
-## The nearest level whose parent is above [param node], or null.
+## Returns the level that [param node] belongs to, or null. That is the innermost level whose parent
+## is an ancestor of the node.
 static func of(node: Node) -> GhostrunLevel:
 	var nearest: GhostrunLevel = null
 	for level: GhostrunLevel in (
@@ -105,13 +121,13 @@ static func of(node: Node) -> GhostrunLevel:
 
 func _init() -> void:
 	add_to_group(GROUP)
-	# After the player has moved.
+	# A high value runs late, so the level reads the player's position after the player has moved.
 	process_physics_priority = 100
 
 
 func _ready() -> void:
 	if starts_by_itself and not Engine.is_editor_hint():
-		# CSG shapes get their faces, and tiles their scenes, at the end of this frame.
+		# Wait until the end of this frame, when CSG shapes get their faces and tiles their scenes.
 		_start_unless_running.call_deferred()
 
 
@@ -119,65 +135,65 @@ func _physics_process(delta: float) -> void:
 	if not is_running() or not is_instance_valid(player):
 		return
 	var run := _run
-	var events := run.step(delta, work, Ground.place_of(player), is_player_crouched)
+	var events := run.step(delta, work, FloorPlane.position_of(player), is_player_crouched)
 	if _navigation != null:
 		_navigation.step(delta, work)
-	_place_the_guards()
+	_update_guards()
+	# A signal handler may restart the level. The rest of this frame is then out of date, so each
+	# step first checks that the run is still the same.
 	for event in events:
 		if run == _run and event.guard < guards.size() and is_instance_valid(guards[event.guard]):
-			guards[event.guard]._hear_of(event.kind, event.detail)
+			guards[event.guard]._handle_event(event.kind, event.detail)
 	if run == _run:
-		_look_at_the_doors()
+		_update_doors()
 	if run == _run and not _is_finished and carried == null and run.is_player_at_an_exit():
 		_is_finished = get_errand().is_empty()
 		if _is_finished:
 			finished.emit()
 
 
-## Runs [param given] from time 0, so `start(map)` puts every guard back. With none it runs the
-## file, or else the scene as it is now. It does not move the player.
+## Starts the map [param given] from time 0, so `start(map)` resets every guard. With no argument,
+## it loads [member level_file], or else reads the scene as it is now. It does not move the player.
 func start(given: GhostrunMap = null) -> void:
 	_stop()
-	if _survey == null or given == null or given != _survey.map:
-		_survey = Survey.new(self) if given == null and level_file.is_empty() else null
-	map = given if given != null else _survey.map if _survey else GhostrunMap.from_file(level_file)
-	var begun: Variant = "give the GhostrunLevel a player, which is a Node2D or a Node3D"
-	if _survey != null and not _survey.error.is_empty():
-		begun = _survey.error
-	elif is_instance_valid(player) and Ground.has_a_place(player):
-		begun = _GhostrunRun.begin(map, tuning, slack)
-	if begun is String:
-		push_error("ghostrun: " + begun)
-		failed.emit(begun)
+	_load_map(given)
+	var result: Variant = _begin_run()
+	if result is String:
+		push_error("ghostrun: " + result)
+		failed.emit(result)
 		return
-	for warning: String in _survey.warnings if _survey != null and given == null else []:
+	for warning: String in (
+		_scene_reader.warnings if _scene_reader != null and given == null else []
+	):
 		push_warning("ghostrun: " + warning)
-	_run = begun
+	_run = result
 	_is_3d = player is Node3D
-	_enlist(_survey.guards if _survey != null else [])
-	_cones = GhostrunSketch.new(_floor())
-	_made.append(_cones)
+	_attach_guards(_scene_reader.guards if _scene_reader != null else [])
+	_cones = GhostrunSketch.new(_floor_height())
+	_created_nodes.append(_cones)
 	add_child(_cones, false, INTERNAL_MODE_BACK)
-	_place_the_guards()
+	_update_guards()
 	started.emit()
 
 
-## Whether it has started, and not failed.
+## Returns whether the level has started successfully.
 func is_running() -> bool:
 	return _run != null
 
 
-## The seconds since it started, which are those of a plan.
+## Returns the seconds since the level started. The times in a plan use the same clock.
 func get_time() -> float:
 	return _run.get_time() if is_running() else 0.0
 
 
-## A Vector2 in 2D, and in 3D a Vector3 on the floor.
+## Converts a position on the floor plane to a scene position: the same Vector2 in 2D, and a Vector3
+## at floor height in 3D.
 func to_scene(place: Vector2) -> Variant:
-	return Vector3(place.x, _floor(), place.y) if _is_3d else place
+	return Vector3(place.x, _floor_height(), place.y) if _is_3d else place
 
 
-## Asks whether the level can be beaten from its start, on another thread. Await it for the answer.
+## Searches, on another thread, for a plan that beats the level from its start. Await the call to
+## get the answer.
 func solve(options := {}) -> Dictionary:
 	if not is_running():
 		return {"verdict": "error", "reason": "the level is not running"}
@@ -187,79 +203,90 @@ func solve(options := {}) -> Dictionary:
 	return task.get_result()
 
 
-## Guards hear it if the way round the walls is no longer than [param earshot].
+## Makes a noise. A guard hears it if the path to it around the walls is no longer than
+## [param earshot].
 func make_noise(place: Variant, earshot: float) -> void:
 	if is_running():
-		_run.make_noise(Ground.flat(place), earshot)
+		_run.make_noise(FloorPlane.project(place), earshot)
 
 
-## What the level's rules let the player do where he is, or an empty dictionary. Its "action" is
-## "takedown", "drop", "hide" or "lift" with a "guard", or "use" with an "object" and a "verb".
+## Returns the action that the level's rules allow at the player's position, or an empty dictionary.
+## Its "action" is "takedown", "drop", "hide" or "lift" with a "guard", or "use" with an "object"
+## and a "verb".
 func get_deed() -> Dictionary:
-	return _with_its_guard(_run.get_deed()) if is_running() else {}
+	return _with_guard_node(_run.get_deed()) if is_running() else {}
 
 
-## Does that, and gives it. A passage moves the player.
+## Performs and returns the action that [method get_deed] describes. Using a passage moves the
+## player.
 func act() -> Dictionary:
-	var deed := _with_its_guard(_run.act()) if is_running() else {}
-	if deed.is_empty():
-		return deed
+	var action := _with_guard_node(_run.act()) if is_running() else {}
+	if action.is_empty():
+		return action
 	carried = guards[_run.get_carried()] if _run.get_carried() >= 0 else null
-	if "emerges" in deed:
-		Ground.move(player, deed.emerges)
+	if "emerges" in action:
+		FloorPlane.move(player, action.emerges)
 		player.reset_physics_interpolation()
-	if deed.action == "takedown":
-		deed.guard._become(&"down")
-	for spot: Variant in _survey.hiding_spots if _survey != null else []:
-		if is_instance_valid(spot) and deed.get("spot") == spot._label:
-			spot.body_hidden.emit(deed.guard)
-	_look_at_the_doors()
-	acted.emit(deed)
-	return deed
+	if action.action == "takedown":
+		action.guard._set_state(&"down")
+	for spot: Variant in _scene_reader.hiding_spots if _scene_reader != null else []:
+		if is_instance_valid(spot) and action.get("spot") == spot._area_name:
+			spot.body_hidden.emit(action.guard)
+	_update_doors()
+	acted.emit(action)
+	return action
 
 
-## Whether a take-down or a passage still holds him up. Keep him still while it does.
+## Returns whether the player is still busy with a timed take-down or a passage. Keep the player
+## still while this is true.
 func is_player_held() -> bool:
 	return is_running() and _run.is_player_held()
 
 
-## What he must still do before he may leave, in words, or nothing.
+## Returns, in words, what the player must still do before leaving, or an empty string.
 func get_errand() -> String:
 	return _run.get_errand() if is_running() else ""
 
 
-## Whether a body stays when its guard is down.
+## Returns whether a guard who is taken down leaves a body.
 func leaves_bodies() -> bool:
 	return is_running() and _run.leaves_bodies()
 
 
-## Whether the laser with this id is on at this moment.
+## Returns whether the laser with this id is on at this moment.
 func is_laser_on(id: String) -> bool:
 	return is_running() and _run.is_laser_on(id)
 
 
-## The shortest way, as "points". Unless it "reaches_target", it ends as near as can be.
+## Returns the shortest path, as "points". If "reaches_target" is false, the path ends as close to
+## the target as possible. The dictionary is empty if the level is not running.
 func find_path(from: Variant, to: Variant) -> Dictionary:
 	var navigation := _get_navigation()
-	return navigation.find_path(Ground.flat(from), Ground.flat(to)) if navigation != null else {}
+	return (
+		navigation.find_path(FloorPlane.project(from), FloorPlane.project(to))
+		if navigation != null
+		else {}
+	)
 
 
-## A way that seeks or avoids the eyes of [param people], or none. Each has "at" and "facing" along
-## the ground, a "wish_to_be_seen" by him from -1 to 1, and the "distance" to keep from him.
+## Returns a path that seeks or avoids being seen by [param people], or an empty array. Each person
+## is a dictionary with "at" and "facing" on the floor plane, "wish_to_be_seen" from -1 (avoid this
+## person's view) to 1 (seek it), and the "distance" to keep from this person.
 func find_social_path(from: Variant, to: Variant, people: Array) -> PackedVector2Array:
 	var navigation := _get_navigation()
 	if navigation == null:
 		return []
-	return navigation.find_social_path(Ground.flat(from), Ground.flat(to), people)
+	return navigation.find_social_path(FloorPlane.project(from), FloorPlane.project(to), people)
 
 
-## Bars this outline along the ground to walkers and [method find_path], but not to guards.
+## Blocks a polygon on the floor plane for walkers and [method find_path], but not for guards.
+## Returns the obstacle's id, or -1 on failure.
 func add_obstacle(outline: PackedVector2Array) -> int:
 	var navigation := _get_navigation()
 	return navigation.add_obstacle(outline) if navigation != null else -1
 
 
-## By the id that [method add_obstacle] gave.
+## Removes an obstacle, given the id that [method add_obstacle] returned.
 func remove_obstacle(id: int) -> void:
 	if _navigation != null:
 		_navigation.remove_obstacle(id)
@@ -270,6 +297,30 @@ func _start_unless_running() -> void:
 		start(map)
 
 
+## Sets the map to [param given], or else to that of the level file, or else to that of the scene.
+func _load_map(given: GhostrunMap) -> void:
+	if given != null:
+		# Restarting the scene's own map keeps the reader, which knows the scene's guard nodes.
+		if _scene_reader != null and given != _scene_reader.map:
+			_scene_reader = null
+		map = given
+	elif level_file.is_empty():
+		_scene_reader = SceneReader.new(self)
+		map = _scene_reader.map
+	else:
+		_scene_reader = null
+		map = GhostrunMap.from_file(level_file)
+
+
+## Returns a new simulation of the map, or a String that says why there cannot be one.
+func _begin_run() -> Variant:
+	if _scene_reader != null and not _scene_reader.error.is_empty():
+		return _scene_reader.error
+	if not is_instance_valid(player) or not FloorPlane.is_spatial(player):
+		return "give the GhostrunLevel a player, which is a Node2D or a Node3D"
+	return _GhostrunRun.begin(map, tuning, slack)
+
+
 func _stop() -> void:
 	_run = null
 	_navigation = null
@@ -278,61 +329,69 @@ func _stop() -> void:
 	_open_doors = []
 	for guard in guards:
 		if is_instance_valid(guard):
-			guard._discharge()
+			guard._detach()
 	guards = []
-	for node in _made:
+	for node in _created_nodes:
 		if is_instance_valid(node):
 			node.get_parent().remove_child(node)
 			node.queue_free()
-	_made = []
+	_created_nodes = []
 
 
-## Each guard of the map that is not among [param own] is given a node.
-func _enlist(own: Array) -> void:
+## Binds each guard of the map to a node. The first guards use [param scene_guards], in order, and
+## any others get new nodes.
+func _attach_guards(scene_guards: Array) -> void:
 	var added: Array[GhostrunGuard] = []
-	for told in map.get_guards():
+	for info in map.get_guards():
 		var index := guards.size()
-		var is_new := index >= own.size()
-		if not is_new and not is_instance_valid(own[index]):
+		var is_new := index >= scene_guards.size()
+		if not is_new and not is_instance_valid(scene_guards[index]):
+			# This guard's node was freed after the scene was read.
 			guards.append(null)
 			_run.remove(index)
 			continue
-		var guard: GhostrunGuard = GhostrunGuard.new() if is_new else own[index]
-		guard._enlist(self, index, told)
+		var guard: GhostrunGuard = GhostrunGuard.new() if is_new else scene_guards[index]
+		guard._attach(self, index, info)
 		guards.append(guard)
 		if is_new:
 			var body: Node = Node3D.new() if _is_3d else Node2D.new()
 			body.add_child(guard)
-			body.position = to_scene(told.at)
-			_made.append(body)
+			body.position = to_scene(info.at)
+			_created_nodes.append(body)
 			add_child(body)
 			added.append(guard)
 	for guard in added:
 		guard_added.emit(guard)
 
 
-func _remove(guard: int) -> void:
+## Removes the guard with this index from the simulation, because the guard's node is being freed.
+func _remove_guard(guard: int) -> void:
 	_run.remove(guard)
 	carried = null if carried == guards[guard] else carried
 	guards[guard] = null
 
 
-func _place_the_guards() -> void:
+## Copies the guards' poses from the simulation to their nodes, and redraws the cones.
+func _update_guards() -> void:
 	var poses := _run.get_poses()
 	for index in poses.size():
 		if is_instance_valid(guards[index]):
+			# A pose holds the position in x and y, the angle in z and the meter in w.
 			var pose := poses[index]
 			var at := (
-				Ground.place_of(player) if guards[index] == carried else Vector2(pose.x, pose.y)
+				FloorPlane.position_of(player)
+				if guards[index] == carried
+				else Vector2(pose.x, pose.y)
 			)
-			guards[index]._stand(at, pose.z, pose.w)
+			guards[index]._set_pose(at, pose.z, pose.w)
 	if shows_cones:
-		_cones._show_cones(_run, Ground.or_metres(cone_distance, 20.0, player))
+		_cones._show_cones(_run, FloorPlane.length_or_default(cone_distance, 20.0, player))
 	else:
 		_cones.clear()
 
 
-func _look_at_the_doors() -> void:
+## Tells the navigation mesh and the game about each door that has opened since the last call.
+func _update_doors() -> void:
 	for id in _run.get_open_doors():
 		if id not in _open_doors:
 			_open_doors.append(id)
@@ -341,28 +400,31 @@ func _look_at_the_doors() -> void:
 			door_opened.emit(id)
 
 
-func _with_its_guard(deed: Dictionary) -> Dictionary:
-	if "guard" in deed:
-		deed.guard = guards[deed.guard]
-	return deed
+## Replaces the guard's index in an action with the guard's node.
+func _with_guard_node(action: Dictionary) -> Dictionary:
+	if "guard" in action:
+		action.guard = guards[action.guard]
+	return action
 
 
-## Null in 2D.
-func _floor() -> Variant:
+## Returns the floor's y coordinate in 3D, and null in 2D.
+func _floor_height() -> Variant:
 	if not _is_3d:
 		return null
 	return map.get_floor() if map != null and map.get_floor() != null else 0.0
 
 
+## Returns the navigation mesh, and builds it on first use. Null if the level is not running or the
+## mesh cannot be built.
 func _get_navigation() -> _GhostrunNavigation:
 	if _navigation == null and is_running():
-		var metre := 1.0 if _is_3d else Ground.PIXELS_IN_A_METRE
+		var metre := 1.0 if _is_3d else FloorPlane.PIXELS_PER_METRE
 		var radius := walker_radius if walker_radius > 0.0 else 0.3 * metre
-		var begun: Variant = _GhostrunNavigation.begin(map, radius, metre)
-		if begun is String:
-			push_error("ghostrun: " + begun)
+		var result: Variant = _GhostrunNavigation.begin(map, radius, metre)
+		if result is String:
+			push_error("ghostrun: " + result)
 		else:
-			_navigation = begun
+			_navigation = result
 			for id in _open_doors:
 				_navigation.open_door(id)
 	return _navigation

@@ -1,39 +1,44 @@
 @tool
 class_name GhostrunWalker
-extends "inner/part.gd"
-## Walks its parent round the level's obstacles, and makes way for other walkers. Guards ignore it.
+extends "inner/component.gd"
+## Walks its parent around the level's obstacles, avoiding other walkers. Guards ignore walkers.
 
-## It is at its target, or next to those who got there first.
+## Emitted when the walker reaches its target, or stops beside walkers that got there first.
 signal arrived
-## There is no way, and it is as near as it can get. It sets off again if one opens.
+## Emitted when no path exists and the walker is as close to its target as it can get. It continues
+## if a path opens.
 signal barred
 
-## A second. At 0 that is 1.4 m, or 45 pixels in 2D.
+## The walking speed, in scene units per second. 0 means 1.4 m/s, or 45 pixels per second in 2D.
 @export_range(0.0, 10.0, 0.1, "or_greater") var speed := 0.0
 
 var _crowd: _GhostrunNavigation
+## The walker's id in the crowd, or -1 if it has not joined one.
 var _id := -1
-var _stops: Array[Vector2] = []
-var _is_sent := false
-var _is_barred := false
+## The waypoints that are still to be reached, in order.
+var _waypoints: Array[Vector2] = []
+## Whether the crowd has been given the first waypoint as this walker's target.
+var _is_target_set := false
+## Whether the walker was blocked in the previous frame, so that the signal is emitted only once.
+var _was_blocked := false
 
 
 func _physics_process(_delta: float) -> void:
-	if not _is_in_a_running_level() or not _join():
+	if not _is_in_a_running_level() or not _join_crowd():
 		return
-	Ground.walk(body, _crowd.get_place(_id))
+	FloorPlane.walk(body, _crowd.get_place(_id))
 	var state := _crowd.get_state(_id)
-	if _is_sent and state == &"standing":
-		_stops.pop_front()
-		_is_sent = false
-		if _stops.is_empty():
+	if _is_target_set and state == &"standing":
+		_waypoints.pop_front()
+		_is_target_set = false
+		if _waypoints.is_empty():
 			arrived.emit()
-	if not _is_sent and not _stops.is_empty():
-		_crowd.send(_id, _stops[0], Ground.or_metres(speed, 1.4, body))
-		_is_sent = true
-	elif state == &"barred" and not _is_barred:
+	if not _is_target_set and not _waypoints.is_empty():
+		_crowd.send(_id, _waypoints[0], FloorPlane.length_or_default(speed, 1.4, body))
+		_is_target_set = true
+	elif state == &"barred" and not _was_blocked:
 		barred.emit()
-	_is_barred = state == &"barred"
+	_was_blocked = state == &"barred"
 
 
 func _exit_tree() -> void:
@@ -43,35 +48,39 @@ func _exit_tree() -> void:
 	_id = -1
 
 
-## By the shortest way. It may be called in every frame, to follow something that moves.
+## Walks to [param place] by the shortest path. You may call this in every frame, to follow a moving
+## target.
 func go_to(place: Variant) -> void:
-	follow([Ground.flat(place)])
+	follow([FloorPlane.project(place)])
 
 
-## To each of these places along the ground in turn, such as those of a social path.
+## Walks to each of these positions on the floor plane in turn, such as the points of a social path.
 func follow(places: PackedVector2Array) -> void:
-	if Array(places) == _stops and not places.is_empty():
+	if Array(places) == _waypoints and not places.is_empty():
 		return
-	_stops.assign(places)
-	_is_sent = false
+	_waypoints.assign(places)
+	_is_target_set = false
 	if _id >= 0 and places.is_empty():
 		_crowd.halt(_id)
 
 
-## Stops where it is.
+## Stops the walker where it is.
 func halt() -> void:
 	follow([])
 
 
-## Whether it still has somewhere to go.
+## Returns whether the walker still has a waypoint to reach.
 func is_walking() -> bool:
-	return not _stops.is_empty()
+	return not _waypoints.is_empty()
 
 
-func _join() -> bool:
+## Joins the level's crowd, which is new after each restart. Returns whether the walker is in it.
+func _join_crowd() -> bool:
 	var crowd := level._get_navigation()
 	if crowd != null and crowd != _crowd:
 		_crowd = crowd
-		_id = crowd.add_walker(Ground.place_of(body), Ground.or_metres(speed, 1.4, body))
-		_is_sent = false
+		_id = crowd.add_walker(
+			FloorPlane.position_of(body), FloorPlane.length_or_default(speed, 1.4, body)
+		)
+		_is_target_set = false
 	return crowd != null and _id >= 0

@@ -1,6 +1,6 @@
 extends Node
-## Steers its parent, a CharacterBody2D or a CharacterBody3D, with the arrow keys. Enter does the
-## deed at hand, and Escape makes a noise.
+## Moves its parent, a CharacterBody2D or a CharacterBody3D, with the arrow keys. Enter performs the
+## available action, such as a take-down, and Escape makes a noise.
 
 @export var level: GhostrunLevel
 @export var noise: GhostrunNoise
@@ -15,11 +15,11 @@ func _ready() -> void:
 
 func _physics_process(_delta: float) -> void:
 	var body := get_parent()
-	var way := Input.get_vector("ui_left", "ui_right", "ui_up", "ui_down") * level.player_speed
+	var velocity := Input.get_vector("ui_left", "ui_right", "ui_up", "ui_down") * level.player_speed
 	if body is CharacterBody3D:
-		body.velocity = Vector3(way.x, 0.0, way.y)
+		body.velocity = Vector3(velocity.x, 0.0, velocity.y)
 	else:
-		body.velocity = way
+		body.velocity = velocity
 	body.move_and_slide()
 	if Input.is_action_just_pressed("ui_accept"):
 		level.act()

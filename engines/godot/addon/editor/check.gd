@@ -1,12 +1,15 @@
 @tool
 extends Node
-## Checks the scene that it is added to, and draws the outcome there. It is never saved.
+## Runs the solver on the scene that this node is added to, and draws the result in that scene. The
+## node has no owner, so it is never saved with the scene.
 
-## With the solver's answer, and the same in words.
+## Emitted with the solver's answer, and a report of it in words.
 signal answered(answer: Dictionary, report: String)
 
-const Survey := preload("../inner/survey.gd")
+const SceneReader := preload("../inner/scene_reader.gd")
+## The solver's time limit, in seconds.
 const BUDGET := 20.0
+## The first words of the report, for each verdict.
 const HEADLINES := {
 	"solved": "It can be beaten",
 	"impossible": "It cannot be beaten",
@@ -14,7 +17,7 @@ const HEADLINES := {
 	"error": "It cannot be checked",
 }
 
-## What is checked, once the scene has been read.
+## The map that is being checked. Null before the scene is read, or if it cannot be read.
 var map: GhostrunMap
 
 var _task: GhostrunTask
@@ -29,12 +32,12 @@ func _process(_delta: float) -> void:
 	if _task != null and _task.is_done():
 		var answer: Dictionary = _task.get_result()
 		_task = null
-		_draw_the(answer)
+		_draw_answer(answer)
 		answered.emit(answer, _report(answer))
 
 
 func _begin() -> void:
-	var error := _read(get_parent())
+	var error := _load_map(get_parent())
 	if error.is_empty():
 		_task = map.solve({"budget": BUDGET})
 	else:
@@ -43,17 +46,18 @@ func _begin() -> void:
 		answered.emit(answer, _report(answer))
 
 
-## A scene with no level node is imported from its file, as the command would.
-func _read(scene: Node) -> String:
-	var is_a_level := func(it: Node) -> bool: return it is GhostrunLevel
+## Sets the map, and returns an error message or an empty string. A scene with no GhostrunLevel is
+## imported from its file, as the `ghostrun` command would do.
+func _load_map(scene: Node) -> String:
+	var is_a_level := func(node: Node) -> bool: return node is GhostrunLevel
 	var levels := scene.find_children("*", "", true, false).filter(is_a_level)
 	if levels.size() > 1 or scene is GhostrunLevel:
 		return "a scene needs one GhostrunLevel, as a child of the node that holds the level"
 	if levels.size() == 1 and levels[0].level_file.is_empty():
-		var survey := Survey.new(levels[0])
-		map = survey.map
-		_warnings = survey.warnings
-		return survey.error
+		var reader := SceneReader.new(levels[0])
+		map = reader.map
+		_warnings = reader.warnings
+		return reader.error
 	var path: String = scene.scene_file_path if levels.is_empty() else levels[0].level_file
 	if path.is_empty():
 		return "add a GhostrunLevel to the scene, or save it"
@@ -62,7 +66,8 @@ func _read(scene: Node) -> String:
 	return map.get_error()
 
 
-func _draw_the(answer: Dictionary) -> void:
+## Draws the bounds, the plan, and the vision cones at time 0.
+func _draw_answer(answer: Dictionary) -> void:
 	var height: Variant = map.get_floor()
 	var sketch := GhostrunSketch.new(0.0 if height == null and get_parent() is Node3D else height)
 	add_child(sketch)

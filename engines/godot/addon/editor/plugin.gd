@@ -1,6 +1,7 @@
 @tool
 extends EditorPlugin
-## Adds "Check stealth" to the 2D and 3D toolbars and to the Tools menu.
+## The editor plugin. It adds "Check stealth" to the 2D and 3D toolbars and to the Tools menu, and
+## shows the report in the bottom panel.
 
 const Check := preload("check.gd")
 const ACTION := "Check stealth"
@@ -28,13 +29,13 @@ func _enter_tree() -> void:
 	_report.custom_minimum_size.y = 150.0 * EditorInterface.get_editor_scale()
 	_report.add_theme_color_override("font_readonly_color", _report.get_theme_color("font_color"))
 	add_control_to_bottom_panel(_report, "ghostrun")
-	scene_changed.connect(_forget.unbind(1))
-	get_undo_redo().version_changed.connect(_forget)
-	get_undo_redo().history_changed.connect(_forget)
+	scene_changed.connect(_discard_check.unbind(1))
+	get_undo_redo().version_changed.connect(_discard_check)
+	get_undo_redo().history_changed.connect(_discard_check)
 
 
 func _exit_tree() -> void:
-	_forget()
+	_discard_check()
 	for index in _buttons.size():
 		remove_control_from_container(TOOLBARS[index], _buttons[index])
 		_buttons[index].queue_free()
@@ -44,13 +45,13 @@ func _exit_tree() -> void:
 
 
 func check_the_open_scene() -> void:
-	_forget()
+	_discard_check()
 	make_bottom_panel_item_visible(_report)
 	var scene := EditorInterface.get_edited_scene_root()
 	_report.text = "Open a scene first." if scene == null else "Checking..."
 	if scene == null:
 		return
-	# With no level node it is the file that is read.
+	# A scene with no GhostrunLevel is imported from its file, so that file must be up to date.
 	var is_unsaved := scene.scene_file_path.is_empty()
 	if not is_unsaved and scene.find_children("*", "GhostrunLevel", true, false).is_empty():
 		EditorInterface.save_scene()
@@ -61,8 +62,8 @@ func check_the_open_scene() -> void:
 	scene.add_child(_check, false, Node.INTERNAL_MODE_BACK)
 
 
-## A verdict is about the scene as it was, so any edit takes it away.
-func _forget() -> void:
+## Removes the check and its drawing. Any edit calls this, because the verdict may then be wrong.
+func _discard_check() -> void:
 	if is_instance_valid(_check):
 		_check.queue_free()
 		_report.text = "The scene has changed. Check it again."

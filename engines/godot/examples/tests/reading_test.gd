@@ -1,52 +1,54 @@
-extends "stage.gd"
-## What is read from a scene or a file, and what is said when that cannot be.
+extends "fixture.gd"
+## Tests of how a scene or a file is read, and of the errors and warnings that reading gives.
 
 const Check := preload("res://addons/ghostrun/editor/check.gd")
 
 
-func _is_in_a_wall(place: Vector2, walls: Array) -> bool:
+func _is_in_a_wall(point: Vector2, walls: Array) -> bool:
 	return walls.any(
-		func(it: Dictionary) -> bool: return Geometry2D.is_point_in_polygon(place, it.outline)
+		func(wall: Dictionary) -> bool: return Geometry2D.is_point_in_polygon(point, wall.outline)
 	)
 
 
-func _is_solid(place: Vector2) -> bool:
+## Whether the engine's physics finds a wall at this point.
+func _is_solid(point: Vector2) -> bool:
 	var query: RefCounted
 	if scene is Node3D:
-		# From above, since a point inside a mesh touches none of its faces.
+		# Cast a ray from above, because a point inside a mesh touches none of its faces.
 		query = PhysicsRayQueryParameters3D.create(
-			Vector3(place.x, 9.0, place.y), Vector3(place.x, 0.5, place.y), 1
+			Vector3(point.x, 9.0, point.y), Vector3(point.x, 0.5, point.y), 1
 		)
 		return not scene.get_world_3d().direct_space_state.intersect_ray(query).is_empty()
 	query = PhysicsPointQueryParameters2D.new()
-	query.position = place
+	query.position = point
 	query.collision_mask = 1
 	return not scene.get_world_2d().direct_space_state.intersect_point(query).is_empty()
 
 
-## It gives the share of the strip along the top that is solid.
+## Asserts that the map's walls match the physics on a grid of points along the top of the
+## courtyard. Returns the fraction of those points that are solid.
 func _compare_with_physics() -> float:
 	await begin()
-	await until(func() -> bool: return false, 0.1)
+	await wait(0.1)
 	var walls := level.map.get_areas().filter(
-		func(it: Dictionary) -> bool: return it.kind == "wall"
+		func(area: Dictionary) -> bool: return area.kind == "wall"
 	)
 	var solid := 0
 	var differing := []
 	for column in 200:
 		for row in 40:
-			var place := at(0.613 + 0.0661 * column, 0.617 + 0.1213 * row)
-			solid += int(_is_solid(place))
-			if _is_solid(place) != _is_in_a_wall(place, walls):
-				differing.append(place)
-	# A circle is read as 32 sides.
+			var point := at(0.613 + 0.0661 * column, 0.617 + 0.1213 * row)
+			solid += int(_is_solid(point))
+			if _is_solid(point) != _is_in_a_wall(point, walls):
+				differing.append(point)
+	# A circle is read as a polygon with 32 sides, so a few points may differ.
 	assert(differing.size() <= 4, str(differing))
 	return solid / 8000.0
 
 
-func _add_body(called: String, collider: Node, pose: Variant) -> void:
+func _add_body(node_name: String, collider: Node, pose: Variant) -> void:
 	var body: Node = StaticBody3D.new() if scene is Node3D else StaticBody2D.new()
-	body.name = called
+	body.name = node_name
 	body.transform = pose
 	body.add_child(collider)
 	scene.add_child(body)
@@ -78,6 +80,7 @@ func test_2d_walls_are_those_of_the_physics() -> void:
 	tile.add_collision_polygon(0)
 	tile.set_collision_polygon_points(0, 0, [Vector2(-8, -8), Vector2(8, -8), Vector2(-8, 2)])
 	for flips in 8:
+		# Bits 12 to 14 of an alternative tile are its two flips and its transposition.
 		tiles.set_cell(Vector2i(flips, flips % 2), 0, Vector2i.ZERO, flips << 12)
 	tiles.transform = Transform2D(0.0, Vector2(2.0, 2.0), 0.0, at(6.0, 1.5))
 	scene.add_child(tiles)
@@ -106,7 +109,7 @@ func test_3d_walls_are_those_of_the_physics() -> void:
 	assert(await _compare_with_physics() > 0.04)
 
 
-func test_a_csg_shape_is_a_wall_but_for_what_is_cut_from_it() -> void:
+func test_a_csg_shape_is_a_wall_except_where_it_is_subtracted() -> void:
 	prepare("3d")
 	var solid := CSGBox3D.new()
 	solid.use_collision = true
@@ -119,14 +122,15 @@ func test_a_csg_shape_is_a_wall_but_for_what_is_cut_from_it() -> void:
 	solid.add_child(notch)
 	scene.add_child(solid)
 	await begin()
-	var can_reach := func(place: Vector2) -> bool:
-		return level.find_path(at(3, 14), place).reaches_target
+	var can_reach := func(point: Vector2) -> bool:
+		return level.find_path(at(3, 14), point).reaches_target
 	assert([at(6.6, 3.0), at(5.5, 3.0), at(6.6, 3.8)].map(can_reach) == [true, false, false])
 
 
 func test_a_level_that_cannot_run_says_why() -> void:
 	var cycle := {}
 	cycle.again = cycle
+	# Each key is part of the expected message, and its value breaks the level in that way.
 	var faults := {
 		"a player and a goal": func() -> void: level.goal = null,
 		'unknown key "dors"': func() -> void: level.extra = {"dors": []},
@@ -138,9 +142,9 @@ func test_a_level_that_cannot_run_says_why() -> void:
 		func() -> void: scene.get_node("Bushes").get_child(0).disabled = true,
 		"Pillar": func() -> void: level.player.position = scene.get_node("Pillar").position,
 	}
-	for space in SPACES:
+	for dimension in DIMENSIONS:
 		for cause: String in faults:
-			prepare(space)
+			prepare(dimension)
 			faults[cause].call()
 			var reason := await failure()
 			assert(cause in reason and not level.is_running(), "%s is not in: %s" % [cause, reason])
@@ -148,7 +152,7 @@ func test_a_level_that_cannot_run_says_why() -> void:
 	cycle.clear()
 
 
-func test_a_wrong_question_gets_an_error_for_an_answer() -> void:
+func test_invalid_options_give_an_error_answer() -> void:
 	prepare("2d")
 	await begin()
 	var answer := await level.solve({"budgit": 1})
@@ -158,28 +162,32 @@ func test_a_wrong_question_gets_an_error_for_an_answer() -> void:
 	assert(map.solve({}).get_result().verdict == "error")
 
 
-func _check() -> Array:
+## Runs the editor's check. Returns its "answer", its "report" and the check's "node".
+func _check() -> Dictionary:
 	var check := Check.new()
 	scene.add_child(check)
 	var outcome: Array = await check.answered
 	await get_tree().process_frame
-	return outcome + [check]
+	return {"answer": outcome[0], "report": outcome[1], "node": check}
 
 
-func test_the_check_draws_a_plan_or_names_who_bars_the_way() -> void:
-	for space in SPACES:
-		prepare(space)
+func test_the_check_draws_a_plan_or_names_the_blocking_guard() -> void:
+	for dimension in DIMENSIONS:
+		prepare(dimension)
 		await begin()
 		var outcome := await _check()
-		var labels: Array = outcome[2].find_children(
-			"*", "Label" + ("3D" if space == "3d" else ""), true, false
+		var labels: Array = outcome.node.find_children(
+			"*", "Label" + ("3D" if dimension == "3d" else ""), true, false
 		)
-		assert("take down Porter" in outcome[1], outcome[1])
-		assert(labels.any(func(it: Node) -> bool: return "take down Porter" in it.text))
+		assert("take down Porter" in outcome.report, outcome.report)
+		assert(labels.any(func(label: Node) -> bool: return "take down Porter" in label.text))
 		guard("Porter").invulnerable = true
 		guard("Porter").fov = 200.0
 		outcome = await _check()
-		assert(outcome[0].verdict == "impossible" and "without: Porter." in outcome[1], outcome[1])
+		assert(
+			outcome.answer.verdict == "impossible" and "without: Porter." in outcome.report,
+			outcome.report
+		)
 
 
 func test_a_scene_with_no_level_node_is_checked_from_its_file() -> void:
@@ -193,7 +201,10 @@ func test_a_scene_with_no_level_node_is_checked_from_its_file() -> void:
 	ResourceSaver.save(packed, scene.scene_file_path)
 	add_child(scene)
 	var outcome := await _check()
-	assert(outcome[0].verdict == "solved" and outcome[0].steps[0].at == at(3.0, 14.0), outcome[1])
+	assert(
+		outcome.answer.verdict == "solved" and outcome.answer.steps[0].at == at(3.0, 14.0),
+		outcome.report
+	)
 
 
 func test_the_players_radius_holds_all_his_live_shapes() -> void:
@@ -201,6 +212,7 @@ func test_the_players_radius_holds_all_his_live_shapes() -> void:
 	capsule.height = 48.0
 	var box := RectangleShape2D.new()
 	box.size = Vector2(18.0, 24.0)
+	# Each case is a shape, its offset from the player, and the expected radius.
 	for case: Array in [[capsule, 0.0, 24.0], [box, 0.0, 15.0], [CircleShape2D.new(), 5.0, 15.0]]:
 		prepare("2d")
 		level.player.get_child(0).disabled = true
@@ -208,10 +220,11 @@ func test_the_players_radius_holds_all_his_live_shapes() -> void:
 		level.player.get_child(-1).position.x = case[1]
 		await begin()
 		assert(is_equal_approx(level.map.get_player().radius, case[2]), str(level.map.get_player()))
-		assert("the player is not round" in (await _check())[1])
+		assert("the player is not round" in (await _check()).report)
 
 
 func test_a_kerb_and_a_low_lintel_bar_the_way_and_a_step_and_a_high_one_do_not() -> void:
+	# Each case is the bottom and the top of a bar, and whether the player can pass it.
 	for case: Array in [[0.0, 0.28, false], [0.0, 0.08, true], [1.8, 2.5, false], [2.1, 2.5, true]]:
 		prepare("3d")
 		level.player.get_child(0).shape = CapsuleShape3D.new()
@@ -223,7 +236,7 @@ func test_a_kerb_and_a_low_lintel_bar_the_way_and_a_step_and_a_high_one_do_not()
 		assert(level.find_path(at(3.0, 14.0), at(12.0, 8.0)).reaches_target == case[2], str(case))
 
 
-func test_a_guard_on_another_storey_is_refused() -> void:
+func test_a_guard_on_another_floor_is_refused() -> void:
 	prepare("3d")
 	scene.get_node("Lookout").position.y = 6.0
 	_add_body("Loft", _collider(BoxShape3D.new()), Transform3D(Basis.IDENTITY, Vector3(4, 5, 3)))
@@ -231,19 +244,19 @@ func test_a_guard_on_another_storey_is_refused() -> void:
 	assert("Lookout" in reason and "storey" in reason, reason)
 
 
-func test_what_stops_the_player_but_no_plan_is_warned_of() -> void:
-	for space in SPACES:
-		prepare(space)
+func test_obstacles_that_the_map_lacks_give_warnings() -> void:
+	for dimension in DIMENSIONS:
+		prepare(dimension)
 		await begin()
-		assert("Warning" not in (await _check())[1])
+		assert("Warning" not in (await _check()).report)
 		level.fences = 0
-		var crate: Node = RigidBody3D.new() if space == "3d" else RigidBody2D.new()
+		var crate: Node = RigidBody3D.new() if dimension == "3d" else RigidBody2D.new()
 		crate.name = "Crate"
-		crate.add_child(_collider(BoxShape3D.new() if space == "3d" else CircleShape2D.new()))
+		crate.add_child(_collider(BoxShape3D.new() if dimension == "3d" else CircleShape2D.new()))
 		scene.add_child(crate)
 		guard("Lookout").route = level
-		var report: String = (await _check())[1]
-		for doubt: String in [
+		var report: String = (await _check()).report
+		for warning: String in [
 			"Pond stops the player", "Crate stops the player", "Lookout has no stop"
 		]:
-			assert(doubt in report, report)
+			assert(warning in report, report)
