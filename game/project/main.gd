@@ -1,23 +1,28 @@
 class_name Main
 extends Node
-## Takes the player from place to place.
+## The root of the game. It owns the rules, the sounds and the user interface, and moves the player
+## between locations: the yard, generated dungeons and level files.
 
-## A place has been entered, and its guards run.
+## Emitted when the player has entered a location and its guards are running.
 signal arrived
 
-## How long the generator may look for the difficulty, and how often it may try another seed.
-const BUDGET := 8.0
-const TRIES := 3
-## A level file is scaled so that he walks this fast, whatever its units.
-const WALK := 2.5
-## The game has its own in place of these, so the hint must not count on them.
-const OWN_RULES := {
+## How many seconds the generator may spend looking for a dungeon of the requested difficulty.
+const GENERATOR_BUDGET := 8.0
+## How many seeds are tried before the game gives up on generating a dungeon.
+const MAX_GENERATOR_TRIES := 3
+## A level file is scaled so that the player walks at this speed, in metres per second.
+const WALK_SPEED := 2.5
+## The keys that are removed from a level file. The game has its own weapons, noises and combat, and
+## no time limit, so the hint must not rely on the file's.
+const REMOVED_RULES := {
 	"player": {"weapons": null, "noisemakers": null}, "rules": {"combat": null, "time_limit": null}
 }
 
 var arguments := Arguments.new(OS.get_cmdline_user_args())
+## The game's rules and the player's progress. The class is defined in game/native.
 var rules: Rules
-var place: Place
+## The location that the player is in.
+var location: Location
 var sounds: Sounds
 var hud: Hud
 var menus: Menus
@@ -29,7 +34,7 @@ func _ready() -> void:
 		get_tree().quit(2)
 		return
 	Controls.register()
-	rules = Rules.open(arguments.save, arguments.first_seed)
+	rules = Rules.open(arguments.save, arguments.new_game_seed)
 	sounds = Sounds.new()
 	hud = Hud.new(self)
 	menus = Menus.new(self)
@@ -53,31 +58,34 @@ func go_home() -> void:
 	await enter(Yard.new(self))
 
 
+## Generates the next dungeon and enters it. If generation fails, the player returns to the yard.
 func descend() -> void:
-	var order := rules.get_order()
+	var request := rules.get_order()
 	menus.wait(
-		"Depth %d" % order.depth, "The gate is looking for a floor that can be beaten unseen..."
+		"Depth %d" % request.depth, "The gate is looking for a floor that can be beaten unseen..."
 	)
-	order.challenge.budget = BUDGET
+	request.challenge.budget = GENERATOR_BUDGET
 	var map: GhostrunMap
-	for _try in TRIES:
-		var task := GhostrunMap.generate(order.dungeon, order.challenge)
+	for _try in MAX_GENERATOR_TRIES:
+		var task := GhostrunMap.generate(request.dungeon, request.challenge)
 		while not task.is_done():
 			await get_tree().process_frame
 		map = task.get_result()
 		if map.get_error().is_empty():
-			var title := "Depth %d, seed %d" % [order.depth, order.challenge.seed]
-			await enter(Dungeon.new(self, Dungeon.furnished(map), "dungeon", title))
+			var title := "Depth %d, seed %d" % [request.depth, request.challenge.seed]
+			await enter(Dungeon.new(self, Dungeon.with_crouch_cover(map), "dungeon", title))
 			return
-		order.challenge.seed += 1 << 48
+		# Change only the high bits. The low 48 bits hold the game's seed and the depth.
+		request.challenge.seed += 1 << 48
 	await go_home()
 	menus.tell("The gate stays dark", map.get_error())
 
 
+## Enters a level file, or shows why it cannot be played.
 func play_file(path: String) -> void:
-	var map := GhostrunMap.from_file(path).with(OWN_RULES).with_scale(1.0)
+	var map := GhostrunMap.from_file(path).with(REMOVED_RULES).with_scale(1.0)
 	if map.get_error().is_empty():
-		map = map.with_scale(WALK / map.get_player().speed)
+		map = map.with_scale(WALK_SPEED / map.get_player().speed)
 	if map.get_error().is_empty():
 		await enter(Dungeon.new(self, map, "file", path.get_file()))
 	else:
@@ -85,23 +93,24 @@ func play_file(path: String) -> void:
 		menus.tell("That level cannot be played", map.get_error())
 
 
-func enter(next: Place) -> void:
-	if place != null:
+## Replaces the current location with [param next]. An unfinished visit counts as giving up.
+func enter(next: Location) -> void:
+	if location != null:
 		leave(false)
-		remove_child(place)
-		place.queue_free()
-	place = next
-	place.level.failed.connect(_on_failed, CONNECT_DEFERRED)
-	add_child(place)
-	hud.show_place(place)
-	await place.level.started
+		remove_child(location)
+		location.queue_free()
+	location = next
+	location.level.failed.connect(_on_failed, CONNECT_DEFERRED)
+	add_child(location)
+	hud.show_location(location)
+	await location.level.started
 	menus.close()
 	arrived.emit()
 
 
-## Ends the visit, lets how he did decide the next dungeon, and saves.
+## Ends the visit, sets the next dungeon's difficulty from the player's performance, and saves.
 func leave(has_won: bool) -> void:
-	var performance := rules.leave(has_won, place.map.get_answer().get("duration", 0.0))
+	var performance := rules.leave(has_won, location.map.get_answer().get("duration", 0.0))
 	if not performance.is_empty():
 		var difficulty: float = rules.get_order().challenge.difficulty
 		rules.set_difficulty(GhostrunMap.next_difficulty(difficulty, performance))

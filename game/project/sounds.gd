@@ -1,11 +1,15 @@
 class_name Sounds
 extends Node
-## Every sound is a sliding tone mixed with dulled noise, which dies away.
+## Synthesises and plays the sound effects. Each sound is a sine wave with a sliding pitch, mixed
+## with low-pass filtered noise, and fades out.
 
-const RATE := 22050
-const VOICES := 12
-const AUDIBLE := 30.0
-## Seconds, the first and the last pitch in hertz, the share of noise, and how bright that is.
+## Samples per second.
+const SAMPLE_RATE := 22050
+## How many sounds can play at once. A further sound cuts off the oldest.
+const MAX_VOICES := 12
+## The distance at which a sound becomes silent, in metres.
+const AUDIBLE_DISTANCE := 30.0
+## The arguments of _synthesise() for each sound.
 const RECIPES := {
 	"shot": [0.22, 160.0, 45.0, 0.75, 0.45],
 	"click": [0.04, 1400.0, 900.0, 0.4, 0.9],
@@ -23,6 +27,7 @@ const RECIPES := {
 	"chime": [0.45, 1050.0, 1580.0, 0.0, 0.1],
 }
 
+## The audio stream of each sound, by name.
 var streams := {}
 
 var _voices: Array[AudioStreamPlayer] = []
@@ -31,8 +36,8 @@ var _voices: Array[AudioStreamPlayer] = []
 func _ready() -> void:
 	process_mode = PROCESS_MODE_ALWAYS
 	for sound: String in RECIPES:
-		streams[sound] = _synthesised.callv(RECIPES[sound])
-	for _voice in VOICES:
+		streams[sound] = _synthesise.callv(RECIPES[sound])
+	for _voice in MAX_VOICES:
 		_voices.append(AudioStreamPlayer.new())
 		add_child(_voices[-1])
 
@@ -49,27 +54,34 @@ func play(sound: String, loudness := 1.0) -> void:
 	voice.play()
 
 
-## The farther from the player, the fainter.
-func play_at(sound: String, place: Vector3) -> void:
-	var distance := get_viewport().get_camera_3d().global_position.distance_to(place)
-	if distance < AUDIBLE:
-		play(sound, pow(1.0 - distance / AUDIBLE, 2.0))
+## Plays a sound more quietly the farther [param point] is from the camera.
+func play_at(sound: String, point: Vector3) -> void:
+	var distance := get_viewport().get_camera_3d().global_position.distance_to(point)
+	if distance < AUDIBLE_DISTANCE:
+		play(sound, pow(1.0 - distance / AUDIBLE_DISTANCE, 2.0))
 
 
-func _synthesised(time: float, from: float, to: float, hiss: float, bright: float) -> AudioStream:
-	var count := int(time * RATE)
+## Returns a sound of [param duration] seconds whose pitch slides between two frequencies, in hertz.
+## [param noise_share] is from 0 (a pure tone) to 1 (only noise). [param brightness] is the
+## coefficient of the noise's low-pass filter, from 0 (dull) to 1 (unfiltered).
+func _synthesise(
+	duration: float, start_pitch: float, end_pitch: float, noise_share: float, brightness: float
+) -> AudioStream:
+	var count := int(duration * SAMPLE_RATE)
 	var samples := PackedByteArray()
 	samples.resize(2 * count)
 	var phase := 0.0
 	var noise := 0.0
 	for index in count:
-		var gone := float(index) / count
-		phase += TAU * lerpf(from, to, gone) / RATE
-		noise = lerpf(noise, randf_range(-1.0, 1.0), bright)
-		var swell := minf(index / 40.0, 1.0) * pow(1.0 - gone, 2.0)
-		samples.encode_s16(2 * index, int(20000.0 * swell * lerpf(sin(phase), 1.5 * noise, hiss)))
+		var progress := float(index) / count
+		phase += TAU * lerpf(start_pitch, end_pitch, progress) / SAMPLE_RATE
+		noise = lerpf(noise, randf_range(-1.0, 1.0), brightness)
+		var envelope := minf(index / 40.0, 1.0) * pow(1.0 - progress, 2.0)
+		samples.encode_s16(
+			2 * index, int(20000.0 * envelope * lerpf(sin(phase), 1.5 * noise, noise_share))
+		)
 	var stream := AudioStreamWAV.new()
 	stream.format = AudioStreamWAV.FORMAT_16_BITS
-	stream.mix_rate = RATE
+	stream.mix_rate = SAMPLE_RATE
 	stream.data = samples
 	return stream

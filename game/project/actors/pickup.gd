@@ -1,16 +1,17 @@
 class_name Pickup
 extends Node3D
-## A box of rounds, or a golden cog.
+## Something that the player can pick up: a box of ammunition or a golden cog.
 
+## "ammunition" or "cog".
 var kind := ""
 
-var _place: Place
+var _location: Location
 
 
-func _init(place: Place, its_kind: String) -> void:
-	_place = place
-	kind = its_kind
-	add_to_group(Hands.USABLE)
+func _init(location: Location, pickup_kind: String) -> void:
+	_location = location
+	kind = pickup_kind
+	add_to_group(Interactor.USABLE_GROUP)
 	add_child(Models.cog() if kind == "cog" else Models.ammunition())
 
 
@@ -27,7 +28,7 @@ func prompt() -> String:
 
 
 func use() -> void:
-	if _place.main.rules.pick_up(kind):
-		_place.main.sounds.play("chime")
-		remove_from_group(Hands.USABLE)
+	if _location.main.rules.pick_up(kind):
+		_location.main.sounds.play("chime")
+		remove_from_group(Interactor.USABLE_GROUP)
 		queue_free()

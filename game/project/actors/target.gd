@@ -1,19 +1,20 @@
 class_name Target
 extends Area3D
-## On the range. It falls when it is hit, and then rises.
+## A target on the practice range. It falls over when it is hit, and then stands up again.
 
+## The height of the target's centre, in metres.
 const HEIGHT := 1.4
 
-var _yard: Place
+var _yard: Location
 var _model := Models.target()
 var _is_up := true
 
 
-func _init(yard: Place) -> void:
+func _init(yard: Location) -> void:
 	_yard = yard
-	collision_layer = Weapons.HITTABLE
+	collision_layer = Weapons.HITTABLE_LAYER
 	monitoring = false
-	add_to_group(Place.HITTABLE)
+	add_to_group(Location.HITTABLE_GROUP)
 	var collider := CollisionShape3D.new()
 	collider.shape = SphereShape3D.new()
 	collider.shape.radius = 0.42
@@ -23,7 +24,7 @@ func _init(yard: Place) -> void:
 	add_child(_model)
 
 
-func suffer(_weapon: String) -> void:
+func take_hit(_weapon: String) -> void:
 	if _is_up:
 		_is_up = false
 		_yard.main.sounds.play("clink")

@@ -1,26 +1,28 @@
 class_name Townsfolk
 extends Node3D
-## Someone in the yard to talk to.
+## A person in the yard whom the player can talk to.
 
-const NOTICES_WITHIN := 7.0
+## The person turns to face a player who is within this many metres.
+const FACING_DISTANCE := 7.0
 
+## The person's name in the rules, such as "foreman".
 var person := ""
 
-var _yard: Place
+var _yard: Location
 
 
-func _init(yard: Place, who: String, coat: Color) -> void:
+func _init(yard: Location, person_name: String, coat: Color) -> void:
 	_yard = yard
-	person = who
-	add_to_group(Hands.USABLE)
+	person = person_name
+	add_to_group(Interactor.USABLE_GROUP)
 	add_child(Models.person(coat))
 	add_child(Models.label(person.capitalize(), 2.1))
 
 
 func _physics_process(delta: float) -> void:
-	var way := Place.flat(_yard.player.position - position)
-	if way.length() < NOTICES_WITHIN:
-		rotation.y = rotate_toward(rotation.y, -way.angle() - PI / 2.0, 4.0 * delta)
+	var to_player := Location.to_2d(_yard.player.position - position)
+	if to_player.length() < FACING_DISTANCE:
+		rotation.y = rotate_toward(rotation.y, -to_player.angle() - PI / 2.0, 4.0 * delta)
 
 
 func prompt() -> String:

@@ -1,6 +1,6 @@
 class_name Controls
 extends RefCounted
-## The keys, by their places on the keyboard.
+## The game's input actions. Keys are bound by physical position, so they work on any layout.
 
 const KEYS := {
 	"forward": [KEY_W, KEY_UP],
@@ -21,8 +21,8 @@ const KEYS := {
 	"pause": [KEY_ESCAPE],
 }
 const BUTTONS := {"fire": MOUSE_BUTTON_LEFT, "aim": MOUSE_BUTTON_RIGHT}
-## Those that the rules are told of in each frame.
-const HELD: Array[StringName] = [
+## The actions whose state is passed to the rules in each physics frame.
+const RULES_ACTIONS: Array[StringName] = [
 	&"run",
 	&"crouch",
 	&"jump",
@@ -39,6 +39,7 @@ Left mouse fire   Right mouse aim   R reload   T inspect   Q knife   G grenade
 E throw a bolt   H hint   Tab quests   Esc pause"""
 
 
+## Adds the actions to the input map.
 static func register() -> void:
 	for action: String in KEYS.merged(BUTTONS):
 		if not InputMap.has_action(action):
@@ -47,17 +48,17 @@ static func register() -> void:
 				InputMap.action_add_event(action, event)
 
 
-## A tap that is shorter than a frame counts too.
+## Returns the names of the actions that are pressed. A tap that is shorter than a frame counts too.
 static func held() -> PackedStringArray:
 	var names := PackedStringArray()
-	for action in HELD:
+	for action in RULES_ACTIONS:
 		if Input.is_action_pressed(action) or Input.is_action_just_pressed(action):
 			names.append(action)
 	return names
 
 
-## To his right and ahead.
-static func way() -> Vector2:
+## Returns the movement input: x is to the player's right, and y is forward.
+static func movement() -> Vector2:
 	return Input.get_vector("left", "right", "back", "forward", 0.0)
 
 

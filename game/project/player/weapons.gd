@@ -1,65 +1,73 @@
 class_name Weapons
 extends Node3D
-## Carries out the player's strokes in the world, and shows what is in his hands.
+## Applies the player's shots, slashes and throws to the world, and shows the view model.
 
-## The physics layer of all that has `suffer(weapon)`.
-const HITTABLE := 4
-const RANGE := 120.0
+## The physics layer of everything that has `take_hit(weapon)`.
+const HITTABLE_LAYER := 4
+## In metres.
+const RIFLE_RANGE := 120.0
+## In metres per second.
 const THROW_SPEED := 11.0
-## The cosine of half the arc of a slash.
-const KNIFE_ARC := 0.5
+## The cosine of half the angle that a slash covers.
+const KNIFE_ARC_COSINE := 0.5
 
-var _place: Place
-var _model := HeldModel.new()
+var _location: Location
+var _model := ViewModel.new()
 
 
-func _init(place: Place) -> void:
-	_place = place
+func _init(location: Location) -> void:
+	_location = location
 	add_child(_model)
 
 
 func _process(delta: float) -> void:
-	_model.pose(_place.player.state, _place.level.carried != null, delta)
+	_model.pose(_location.player.state, _location.level.carried != null, delta)
 
 
-func carry_out(stroke: Dictionary) -> void:
-	var gaze := _place.player.gaze()
-	_place.main.sounds.play("throw" if stroke.kind in ["grenade", "bolt"] else stroke.kind)
-	match stroke.kind:
+## Applies one weapon event from Rules.step().
+func carry_out(event: Dictionary) -> void:
+	var eye := _location.player.eye_transform()
+	_location.main.sounds.play("throw" if event.kind in ["grenade", "bolt"] else event.kind)
+	match event.kind:
 		"shot":
-			_shoot(gaze, stroke.stray)
+			_shoot(eye, event.stray)
 		"slash":
-			_slash(gaze)
+			_slash(eye)
 		"grenade", "bolt":
-			var thrown := Thrown.new(_place, stroke.kind)
-			thrown.position = gaze.origin
-			thrown.linear_velocity = gaze.basis * Vector3(0.0, 0.2, -1.0) * THROW_SPEED
-			_place.add_child(thrown)
+			var projectile := Projectile.new(_location, event.kind)
+			projectile.position = eye.origin
+			projectile.linear_velocity = eye.basis * Vector3(0.0, 0.2, -1.0) * THROW_SPEED
+			_location.add_child(projectile)
 
 
-func _shoot(gaze: Transform3D, stray: Vector2) -> void:
+## Casts the ray of a shot. [param deviation] is its angle from the view in radians, right and up.
+func _shoot(eye: Transform3D, deviation: Vector2) -> void:
 	_model.kick()
-	_place.make_noise(gaze.origin, "rifle")
-	var end := gaze * (Vector3(tan(stray.x), tan(stray.y), -1.0) * RANGE)
-	var ray := PhysicsRayQueryParameters3D.create(gaze.origin, end, Masonry.SOLID | HITTABLE)
+	_location.make_noise(eye.origin, "rifle")
+	var end := eye * (Vector3(tan(deviation.x), tan(deviation.y), -1.0) * RIFLE_RANGE)
+	var ray := PhysicsRayQueryParameters3D.create(
+		eye.origin, end, LevelGeometry.SOLID_LAYER | HITTABLE_LAYER
+	)
 	ray.collide_with_areas = true
 	ray.hit_from_inside = true
 	var hit := get_world_3d().direct_space_state.intersect_ray(ray)
 	if not hit.is_empty():
-		Sparks.fly(_place, hit.position, 0.12)
-		if hit.collider.has_method("suffer"):
-			hit.collider.suffer("rifle")
+		Sparks.fly(_location, hit.position, 0.12)
+		if hit.collider.has_method("take_hit"):
+			hit.collider.take_hit("rifle")
 
 
-func _slash(gaze: Transform3D) -> void:
+## Hits the nearest few victims in front of the player. A slash that hits nothing is silent to
+## guards.
+func _slash(eye: Transform3D) -> void:
 	var ranges := Rules.get_ranges()
-	var ahead := Place.flat(-gaze.basis.z).normalized()
-	var is_in_front := func(it: Node3D) -> bool:
-		var way := Place.flat(it.global_position - gaze.origin)
-		return way.length() < 0.4 or way.normalized().dot(ahead) >= KNIFE_ARC
-	var victims := _place.hittable_near(gaze.origin, ranges.knife_reach).filter(is_in_front)
+	var ahead := Location.to_2d(-eye.basis.z).normalized()
+	var is_in_front := func(node: Node3D) -> bool:
+		var offset := Location.to_2d(node.global_position - eye.origin)
+		return offset.length() < 0.4 or offset.normalized().dot(ahead) >= KNIFE_ARC_COSINE
+	var victims := _location.hittable_near(eye.origin, ranges.knife_reach).filter(is_in_front)
 	for victim: Node3D in victims.slice(0, ranges.knife_victims):
-		Sparks.fly(_place, victim.global_position, 0.2)
-		victim.suffer("knife")
+		Sparks.fly(_location, victim.global_position, 0.2)
+		victim.take_hit("knife")
 	if not victims.is_empty():
-		_place.make_noise(gaze.origin, "knife")
+		_location.make_noise(eye.origin, "knife")

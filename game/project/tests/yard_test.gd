@@ -1,24 +1,24 @@
 extends "bot.gd"
-## The hub, the menus, saves and level files.
+## Tests of the yard, the menus, saves and level files.
 
 
 func test_the_range_pays_for_five_targets_and_the_shop_sells_rounds() -> void:
 	await launch()
-	await use(main.place.people.rangekeeper)
+	await use(main.location.people.rangekeeper)
 	click("Accept: Sight in")
 	await walk_to(Vector2(29.5, -7.0))
 	Input.action_press("aim")
 	for at in Yard.TARGETS:
-		look_at(Place.lifted(at, Target.HEIGHT))
+		look_at(Location.to_3d(at, Target.HEIGHT))
 		tap("fire")
 		await wait(0.3)
-	let_go()
+	release_all()
 	tap("log")
-	assert("Sight in: Go back to the Rangekeeper" in menu(), menu())
+	assert("Sight in: Go back to the Rangekeeper" in menu_text(), menu_text())
 	tap("log")
-	await use(main.place.people.rangekeeper)
+	await use(main.location.people.rangekeeper)
 	click("Goodbye")
-	await use(main.place.people.chandler)
+	await use(main.location.people.chandler)
 	click("Show me your wares")
 	click("Ammunition")
 	assert(profile().gold == 100 and profile().kit.spare == 180)
@@ -26,39 +26,43 @@ func test_the_range_pays_for_five_targets_and_the_shop_sells_rounds() -> void:
 
 func test_rounds_are_picked_up_and_the_cog_is_found_once() -> void:
 	await launch()
-	var is_a_pickup := func(it: Node) -> bool: return it is Pickup
-	for pickup: Pickup in main.place.get_children().filter(is_a_pickup):
+	var is_a_pickup := func(node: Node) -> bool: return node is Pickup
+	for pickup: Pickup in main.location.get_children().filter(is_a_pickup):
 		await use(pickup, 1.0)
 	assert(profile().gold == 500 and profile().kit.spare == 120, str(profile()))
 	await main.go_home()
-	assert(main.place.get_children().filter(is_a_pickup).size() == 1)
+	assert(main.location.get_children().filter(is_a_pickup).size() == 1)
 
 
-func test_the_apprentice_seeks_him_and_the_debtor_avoids_him() -> void:
+func test_the_apprentice_seeks_the_player_and_the_debtor_avoids_the_player() -> void:
 	await launch()
 	await walk_to(Vector2(17.0, -8.0))
 	await wait(15.0)
-	var apprentice: Vector3 = player.gaze().affine_inverse() * main.place.people.apprentice.position
-	assert(Place.flat(apprentice).length() < 4.5 and apprentice.z < 0.0, str(apprentice))
-	assert(main.place.people.debtor.position.distance_to(player.position) >= 10.0)
+	var apprentice: Vector3 = (
+		player.eye_transform().affine_inverse() * main.location.people.apprentice.position
+	)
+	assert(Location.to_2d(apprentice).length() < 4.5 and apprentice.z < 0.0, str(apprentice))
+	assert(main.location.people.debtor.position.distance_to(player.position) >= 10.0)
 
 
 func test_pausing_stops_the_level_and_settings_take_effect_and_are_kept() -> void:
 	await launch()
 	tap("pause")
-	var time := main.place.level.get_time()
+	var time := main.location.level.get_time()
 	var sliders := main.menus.find_children("*", "HSlider", true, false)
 	sliders[0].value = 2.0
 	sliders[1].value = 95.0
 	sliders[2].value = 0.25
 	await wait(0.5)
-	assert(main.place.level.get_time() == time)
+	assert(main.location.level.get_time() == time)
 	tap("pause")
 	var yaw := main.rules.get_look().y
 	var motion := InputEventMouseMotion.new()
 	motion.screen_relative = Vector2(100.0, -1e5)
 	send(motion)
-	assert(is_equal_approx(angle_difference(main.rules.get_look().y, yaw), 200.0 * TURN))
+	assert(
+		is_equal_approx(angle_difference(main.rules.get_look().y, yaw), 200.0 * RADIANS_PER_PIXEL)
+	)
 	await wait(1.0)
 	assert(
 		absf(player.camera.rotation_degrees.x - 89.0) < 0.1 and absf(player.camera.fov - 95.0) < 0.1
@@ -80,7 +84,7 @@ func test_every_sound_can_be_heard() -> void:
 func test_a_damaged_save_is_reported_and_kept() -> void:
 	write("save.json", '{"format": "underwick", "vers')
 	await launch()
-	assert("damaged" in menu() and "save.json.kept-1" in menu(), menu())
+	assert("damaged" in menu_text() and "save.json.kept-1" in menu_text(), menu_text())
 	click("Close")
 	assert(
 		FileAccess.get_file_as_string(save_path() + ".kept-1") == '{"format": "underwick", "vers'
@@ -89,7 +93,7 @@ func test_a_damaged_save_is_reported_and_kept() -> void:
 
 func test_a_file_that_is_no_level_says_why_and_the_game_goes_on() -> void:
 	await launch([write("bad.json", '{"bounds": [0, 0, 9, 9], "wals": []}')])
-	assert('unknown key "wals"' in menu() and main.place is Yard, menu())
+	assert('unknown key "wals"' in menu_text() and main.location is Yard, menu_text())
 	assert(not Arguments.new(["--sed", "1"]).error.is_empty())
 	assert(not Arguments.new(["--seed", "-1"]).error.is_empty())
 
@@ -98,39 +102,40 @@ func test_level_files_with_objects_are_beaten_by_the_hint() -> void:
 	var repository := ProjectSettings.globalize_path("res://../..")
 	var levels := repository.path_join("crates/ghostrun/levels/rules/%s.json")
 	var paths := ["door", "key", "switch", "floors", "timed-laser", "carried-key"].map(
-		func(it: String) -> String: return levels % it
+		func(file: String) -> String: return levels % file
 	)
 	await launch()
 	for path: String in paths + [repository.path_join("examples/tiled/gatehouse.tmx")]:
 		main.play_file(path)
-		assert("cannot be played" not in menu(), menu())
+		assert("cannot be played" not in menu_text(), menu_text())
 		await main.arrived
 		# The level waits while the solver thinks, so that the plan is followed from its start.
 		tap("hint")
 		get_tree().paused = true
-		while main.place.hint.answer.is_empty():
+		while main.location.hint.answer.is_empty():
 			await tick()
 		get_tree().paused = false
 		assert(
-			main.place.hint.answer.verdict == "solved", "%s: %s" % [path, main.place.hint.answer]
+			main.location.hint.answer.verdict == "solved",
+			"%s: %s" % [path, main.location.hint.answer]
 		)
-		await follow(main.place.hint.answer.steps)
+		await follow(main.location.hint.answer.steps)
 		await wait(0.1)
-		assert("Nobody noticed you" in menu(), "%s: %s" % [path, menu()])
+		assert("Nobody noticed you" in menu_text(), "%s: %s" % [path, menu_text()])
 	assert(profile().depth == 0)
 
 
 func test_every_built_in_level_can_be_played_and_the_hint_says_if_there_is_no_way() -> void:
 	var levels := ProjectSettings.globalize_path("res://../../crates/ghostrun/levels")
 	await launch()
-	for inner: String in [levels, levels.path_join("rules")]:
-		for file in DirAccess.get_files_at(inner):
-			await main.play_file(inner.path_join(file))
+	for directory: String in [levels, levels.path_join("rules")]:
+		for file in DirAccess.get_files_at(directory):
+			await main.play_file(directory.path_join(file))
 			await hold("forward", 0.5)
-			assert(main.place.title == file and player.is_on_floor(), file)
-	# The game has no darts, with which alone this one can be beaten.
+			assert(main.location.title == file and player.is_on_floor(), file)
+	# This level can be beaten only with darts, which the game does not have.
 	await main.play_file(levels.path_join("rules/weapon.json"))
 	tap("hint")
-	while main.place.hint.answer.is_empty():
+	while main.location.hint.answer.is_empty():
 		await tick()
 	assert("There is no way through unseen" in main.hud.notices.get_child(-1).text)

@@ -1,10 +1,13 @@
 class_name Hud
 extends Control
-## Health, ammunition, gold, notices and the prompt, round the crosshair and the minimap.
+## The heads-up display: health, ammunition, gold, notices, the "use" prompt, the crosshair and the
+## minimap.
 
+## The distance from the edge of the screen, in pixels.
 const MARGIN := 20
+## How long a notice is shown, in seconds.
 const NOTICE_TIME := 5.0
-const MOST_NOTICES := 5
+const MAX_NOTICES := 5
 const NOTICE_WIDTH := 520.0
 
 var health := ProgressBar.new()
@@ -16,11 +19,11 @@ var minimap := Minimap.new()
 
 var _main: Main
 var _health_text := Style.label("")
-var _purse := Style.label("", 18, Palette.GOLD)
+var _gold := Style.label("", 18, Palette.GOLD)
 var _title := Style.label("", 22, Palette.FLAME)
 var _objective := Style.label("")
 var _help := Style.label(Controls.HELP, 14)
-var _wound := ColorRect.new()
+var _damage_flash := ColorRect.new()
 
 
 func _init(main: Main) -> void:
@@ -29,17 +32,17 @@ func _init(main: Main) -> void:
 	mouse_filter = MOUSE_FILTER_IGNORE
 	physics_interpolation_mode = PHYSICS_INTERPOLATION_MODE_OFF
 	set_anchors_preset(PRESET_FULL_RECT)
-	_wound.color = Color(Palette.ALARM, 0.0)
-	for sheet: Control in [_wound, crosshair]:
-		sheet.set_anchors_preset(PRESET_FULL_RECT)
-		add_child(sheet)
+	_damage_flash.color = Color(Palette.ALARM, 0.0)
+	for overlay: Control in [_damage_flash, crosshair]:
+		overlay.set_anchors_preset(PRESET_FULL_RECT)
+		add_child(overlay)
 	health.custom_minimum_size = Vector2(240.0, 16.0)
 	health.show_percentage = false
-	_pin([_title, _objective, notices], PRESET_TOP_LEFT)
-	_pin([minimap], PRESET_TOP_RIGHT)
-	_pin([_purse, _health_text, health], PRESET_BOTTOM_LEFT)
-	_pin([ammunition], PRESET_BOTTOM_RIGHT)
-	_pin([prompt, _help], PRESET_CENTER_BOTTOM)
+	_add_column([_title, _objective, notices], PRESET_TOP_LEFT)
+	_add_column([minimap], PRESET_TOP_RIGHT)
+	_add_column([_gold, _health_text, health], PRESET_BOTTOM_LEFT)
+	_add_column([ammunition], PRESET_BOTTOM_RIGHT)
+	_add_column([prompt, _help], PRESET_CENTER_BOTTOM)
 	prompt.custom_minimum_size.y = 170.0
 	prompt.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
 	_help.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
@@ -49,53 +52,57 @@ func _init(main: Main) -> void:
 
 
 func _physics_process(delta: float) -> void:
-	var place := _main.place
+	var location := _main.location
 	var state := _main.rules.get_state()
 	health.max_value = state.full_health
 	health.value = state.health
 	_health_text.text = "Health %d / %d" % [state.health, state.full_health]
-	_purse.text = "%d gold" % state.gold
+	_gold.text = "%d gold" % state.gold
 	var grenade := "Grenade\n" if state.has_grenade else ""
 	ammunition.text = "%s%d / %d" % [grenade, state.loaded, state.spare]
-	var clock := "   %d s" % place.level.get_time() if place is Dungeon else ""
-	_objective.text = place.objective() + clock
-	var offer := place.player.hands.prompt()
-	prompt.text = "" if offer.is_empty() else "[F] " + offer
-	_wound.color.a = move_toward(_wound.color.a, 0.0, delta)
+	var clock := "   %d s" % location.level.get_time() if location is Dungeon else ""
+	_objective.text = location.objective() + clock
+	var use_prompt := location.player.interactor.prompt()
+	prompt.text = "" if use_prompt.is_empty() else "[F] " + use_prompt
+	_damage_flash.color.a = move_toward(_damage_flash.color.a, 0.0, delta)
 	for notice in _main.rules.take_notices():
 		notify(notice)
 
 
-func show_place(place: Place) -> void:
-	_title.text = place.title
-	_help.modulate.a = 1.0 if place is Yard else 0.0
-	crosshair.place = place
-	minimap.show_place(place)
+func show_location(location: Location) -> void:
+	_title.text = location.title
+	_help.modulate.a = 1.0 if location is Yard else 0.0
+	crosshair.location = location
+	minimap.show_location(location)
 
 
+## Shows a notice, unless the same text is already on screen.
 func notify(text: String) -> void:
-	if notices.get_children().any(func(it: Label) -> bool: return it.text == text):
+	if notices.get_children().any(func(label: Label) -> bool: return label.text == text):
 		return
 	var notice := Style.label(text, 17, Palette.GHOST)
 	notice.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
 	notice.custom_minimum_size.x = NOTICE_WIDTH
 	notices.add_child(notice)
 	notice.create_tween().tween_callback(notice.queue_free).set_delay(NOTICE_TIME)
-	if notices.get_child_count() > MOST_NOTICES:
+	if notices.get_child_count() > MAX_NOTICES:
 		notices.get_child(0).free()
 
 
-func flinch() -> void:
-	_wound.color.a = 0.3
+## Flashes the screen red.
+func flash_damage() -> void:
+	_damage_flash.color.a = 0.3
 
 
-func _pin(controls: Array[Control], corner: LayoutPreset) -> void:
+## Stacks the controls at a corner or an edge of the screen.
+func _add_column(controls: Array[Control], corner: LayoutPreset) -> void:
 	var column := VBoxContainer.new()
 	column.add_theme_constant_override("separation", 3)
 	for control in controls:
 		column.add_child(control)
 	add_child(column)
 	column.set_anchors_preset(corner)
+	# An anchor is 0, 0.5 or 1. The column grows, and is offset, away from the edge that it is on.
 	var growths: Array[GrowDirection] = [
 		GROW_DIRECTION_END, GROW_DIRECTION_BOTH, GROW_DIRECTION_BEGIN
 	]

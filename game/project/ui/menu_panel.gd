@@ -1,14 +1,15 @@
-class_name Sheet
+class_name MenuPanel
 extends CenterContainer
-## The panel that every menu is written on. The game is paused while it is open.
+## The panel that shows every menu, as a column of rows. The game is paused while it is open.
 
 signal closed
 
 const WIDTH := 640.0
-const MOST_LINES := 14
+## A longer text is cut off, so that the buttons stay on screen.
+const MAX_TEXT_LINES := 14
 
-## Whether Escape closes it.
-var is_optional := true
+## Whether Escape closes the current menu.
+var is_closable := true
 
 var _column := VBoxContainer.new()
 
@@ -25,11 +26,12 @@ func _init() -> void:
 	add_child(panel)
 
 
+## Starts a new menu with a title and an optional text. Add its other rows afterwards.
 func open(title: String, text := "", can_be_closed := true) -> void:
 	for row in _column.get_children():
 		_column.remove_child(row)
 		row.queue_free()
-	is_optional = can_be_closed
+	is_closable = can_be_closed
 	visible = true
 	get_tree().paused = true
 	Input.mouse_mode = Input.MOUSE_MODE_VISIBLE
@@ -53,10 +55,11 @@ func add_text(text: String, font_size := 18, colour := Palette.PAPER) -> void:
 	var label := Style.label(text, font_size, colour)
 	label.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
 	label.custom_minimum_size.x = WIDTH
-	label.max_lines_visible = MOST_LINES
+	label.max_lines_visible = MAX_TEXT_LINES
 	add_row(label)
 
 
+## Adds a button. The first enabled button takes the keyboard focus.
 func add_button(text: String, action: Callable, is_enabled := true) -> void:
 	var button := Button.new()
 	button.text = text
@@ -67,7 +70,8 @@ func add_button(text: String, action: Callable, is_enabled := true) -> void:
 		button.grab_focus()
 
 
-func add_slider(text: String, span: Array, value: float, on_change: Callable) -> void:
+## Adds a labelled slider. [param limits] is its minimum and its maximum.
+func add_slider(text: String, limits: Array, value: float, on_change: Callable) -> void:
 	var row := HBoxContainer.new()
 	var label := Style.label(text)
 	var slider := HSlider.new()
@@ -76,13 +80,14 @@ func add_slider(text: String, span: Array, value: float, on_change: Callable) ->
 	number.custom_minimum_size.x = 60.0
 	slider.size_flags_horizontal = SIZE_EXPAND_FILL
 	slider.size_flags_vertical = SIZE_SHRINK_CENTER
-	slider.step = 1.0 if span[1] > 10.0 else 0.05
-	slider.min_value = span[0]
-	slider.max_value = span[1]
+	slider.step = 1.0 if limits[1] > 10.0 else 0.05
+	slider.min_value = limits[0]
+	slider.max_value = limits[1]
 	slider.value = value
-	var show_it := func(it: float) -> void: number.text = "  " + String.num(it, 2).trim_suffix(".0")
-	show_it.call(value)
-	slider.value_changed.connect(show_it)
+	var show_value := func(shown: float) -> void:
+		number.text = "  " + String.num(shown, 2).trim_suffix(".0")
+	show_value.call(value)
+	slider.value_changed.connect(show_value)
 	slider.value_changed.connect(on_change)
 	for control: Control in [label, slider, number]:
 		row.add_child(control)

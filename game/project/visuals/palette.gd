@@ -4,7 +4,7 @@ extends RefCounted
 
 const BRICK := Color("7d5d50")
 const STONE := Color("7d8590")
-const FLAGS := Color("4d525a")
+const FLAGSTONE := Color("4d525a")
 const WOOD := Color("94683c")
 const DARK_WOOD := Color("54391f")
 const IRON := Color("464c57")

@@ -1,12 +1,15 @@
 class_name Yard
-extends Place
-## The hub: the gate, the shop, the range and the lamplighters.
+extends Location
+## The hub between dungeons. It has the gate, the shop, the practice range and the people who give
+## quests.
 
+## The position and the coat colour of each person who stands still.
 const POSTS := {
 	"foreman": [Vector2(15.5, -19.5), Color("9a3b32")],
 	"chandler": [Vector2(2.0, -11.0), Color("c9a23f")],
 	"rangekeeper": [Vector2(26.0, -6.8), Color("47783f")],
 }
+## The positions of the targets on the practice range.
 const TARGETS: Array[Vector2] = [
 	Vector2(26.5, -14.0),
 	Vector2(29.5, -17.0),
@@ -16,14 +19,14 @@ const TARGETS: Array[Vector2] = [
 ]
 const SIGNS := {"Shop": Vector2(1.2, -11.0), "Range": Vector2(29.5, -8.4)}
 
-## By what the rules call them.
+## The node of each person, by the person's name in the rules.
 var people := {}
 
 
-func _init(owner_of_all: Main) -> void:
-	super(owner_of_all, GhostrunMap.from_file("res://places/yard.json"))
+func _init(main_node: Main) -> void:
+	super(main_node, GhostrunMap.from_file("res://locations/yard.json"))
 	title = "The lamplighters' yard"
-	light(Color("27396b"), Color("e59a6a"), Color("8a6a55"), Color("66709a"))
+	add_lighting(Color("27396b"), Color("e59a6a"), Color("8a6a55"), Color("66709a"))
 	for person: String in POSTS:
 		people[person] = Townsfolk.new(self, person, POSTS[person][1])
 		put(people[person], POSTS[person][0])
@@ -46,6 +49,7 @@ func _ready() -> void:
 		if object.kind == "exit":
 			put(Gate.new("The foundry"), object.at)
 			face(object.at)
+		# The only other object in the yard's map marks where the cog lies.
 		elif main.rules.has_a_cog_to_find():
 			put(Pickup.new(self, "cog"), object.at)
 	level.finished.connect(main.descend, CONNECT_DEFERRED)
