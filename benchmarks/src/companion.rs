@@ -1,8 +1,8 @@
 //! The companion, behind a player who follows the solver's plans.
 
 use anyhow::Result;
+use ghostrun::simulation::ScriptedPlayer;
 use ghostrun::{CompanionState, EventKind, Intruder, Level, Options, Plan, Simulation, Tuning, solve};
-use ghostrun_agents::Actor;
 use ghostrun_world::model::{Assumptions, World};
 
 use crate::levels::Named;
@@ -64,7 +64,8 @@ fn follow(level: &Level, plan: &Plan, late: f64, tally: &mut Tally) -> Result<()
     let mut tuning = Tuning::default();
     // Nobody leaves his routine for the player who waits at the goal, and any glimpse of the companion counts.
     (tuning.notice_time, tuning.suspicious_at) = (1e9, 1.0);
-    let (mut simulation, mut actor) = (Simulation::new(level, tuning)?, Actor::new(plan.steps.clone()));
+    let (mut simulation, mut actor) =
+        (Simulation::new(level, tuning)?, ScriptedPlayer::new(plan.steps.clone()));
     let (mut is_seen, mut delay) = (false, f64::INFINITY);
     for frame in 0..((plan.duration() + 60.0) * FRAMES) as u32 {
         if frame == (late * FRAMES) as u32 {

@@ -1,8 +1,8 @@
 //! How often and how soon each way of hunting finds a player who has made a noise and hidden.
 
 use anyhow::Result;
+use ghostrun::simulation::ScriptedPlayer;
 use ghostrun::{EventKind, Guard, Hunting, Level, LevelDef, NavMesh, PlanStep, Point, Simulation, Tuning};
-use ghostrun_agents::Actor;
 use ghostrun_world::geometry::{Segment, Vec2};
 use ghostrun_world::model::World;
 
@@ -99,7 +99,8 @@ pub fn run(levels: &[Named]) -> Result<()> {
 fn found_at(case: &Case, hunting: Hunting, radius: f64, look_time: f64) -> Result<Option<f64>> {
     let mut tuning = Tuning::default();
     (tuning.hunting, tuning.hunt_radius, tuning.look_time) = (hunting, Some(radius * case.sight), look_time);
-    let (mut simulation, mut actor) = (Simulation::new(&case.level, tuning)?, Actor::new(case.steps.clone()));
+    let (mut simulation, mut actor) =
+        (Simulation::new(&case.level, tuning)?, ScriptedPlayer::new(case.steps.clone()));
     simulation.make_noise(case.noise, 10.0 * case.sight)?;
     for tick in 1..=SECONDS * TICKS {
         let time = f64::from(tick) / f64::from(TICKS);

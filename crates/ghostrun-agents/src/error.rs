@@ -1,3 +1,5 @@
+//! The error of every call in this crate, and the checks of a caller's numbers that raise it.
+
 use std::fmt;
 
 use ghostrun_world::geometry::Vec2;
@@ -14,7 +16,7 @@ pub enum AgentError {
     StaleId,
     /// The level has no door with this id.
     NoSuchDoor(String),
-    /// There is no ground on which an agent of this size can stand.
+    /// The level has no walkable area on which an agent of this size can stand.
     NoRoom,
     /// The level has no guard, or nothing to set off or throw, with this id.
     NoSuchId(String),
@@ -40,19 +42,22 @@ impl fmt::Display for AgentError {
 
 impl std::error::Error for AgentError {}
 
-pub(crate) fn within(name: &'static str, value: f64, least: f64, most: f64) -> Result<f64, AgentError> {
-    if (least..=most).contains(&value) { Ok(value) } else { Err(AgentError::OutOfRange(name)) }
+/// Returns `value` if it is from `min` to `max`. `name` is what the error calls the value.
+pub(crate) fn within(name: &'static str, value: f64, min: f64, max: f64) -> Result<f64, AgentError> {
+    if (min..=max).contains(&value) { Ok(value) } else { Err(AgentError::OutOfRange(name)) }
 }
 
+/// Returns `value` if it is a valid length, time or speed: not negative, and within the format's limit.
 pub(crate) fn amount(name: &'static str, value: f64) -> Result<f64, AgentError> {
     within(name, value, 0.0, limits::LARGEST)
 }
 
+/// Returns `point` as a vector if both of its coordinates are within the format's limit.
 pub(crate) fn place(name: &'static str, point: Point) -> Result<Vec2, AgentError> {
-    // Exact tests of sides could underflow on a coordinate that is next to nothing.
+    // A tiny coordinate becomes 0, because the exact orientation tests could underflow on it.
     let coordinate = |value: f64| {
         within(name, value, -limits::LARGEST, limits::LARGEST)
-            .map(|it| if it.abs() < 1e-60 { 0.0 } else { it })
+            .map(|valid| if valid.abs() < 1e-60 { 0.0 } else { valid })
     };
     Ok(Vec2::new(coordinate(point[0])?, coordinate(point[1])?))
 }

@@ -98,11 +98,7 @@ fn step_towards(world: &World, world_state: &WorldState, from: Vec2, to: Vec2, t
     let next =
         world.terrain().walkable_bounds().nearest(Segment::new(from, to).along(world.fastest_speed() * time));
     let path = Segment::new(from, next);
-    if world.terrain().first_contact(path).is_none() && world_state.door_on(world, path).is_none() {
-        next
-    } else {
-        from
-    }
+    if world_state.is_path_clear(world, path) { next } else { from }
 }
 
 /// Why `plan` may have to be timed even if it keeps to ground that is never seen, as a clause that starts with "it".

@@ -31,7 +31,8 @@
 //! | [`solver`] | Finding a plan, or proving that there is none |
 //! | [`analysis`] | What a level demands of a player, and how hard it is |
 //! | [`generation`] | Guarded dungeons, made to order |
-//! | [`simulation`] | Guards and a companion in a running game |
+//! | [`simulation`] | Guards, a companion and the player in a running game |
+//! | [`contents`] | What a level holds, for a game to build its scene from |
 //! | [`navigation`] | Navigation meshes, crowds and socially aware paths |
 //! | [`drawing`] | Pictures and descriptions of levels and plans |
 //! | [`options`] | Reading an operation's options from JSON or from a command line |
@@ -47,6 +48,7 @@
 //! What this crate exports keeps working in later releases. The crates that it is built from are internal.
 
 pub mod analysis;
+pub mod contents;
 pub mod drawing;
 pub mod generation;
 pub mod level;

@@ -8,8 +8,8 @@ use ghostrun_world::visibility::{Track, VisibilityQuery};
 use serde::{Deserialize, Serialize};
 
 use crate::GuardState;
+use crate::environment::Environment;
 use crate::guards::{Guards, Routines};
-use crate::simulation::stage::Stage;
 
 /// In spacings.
 const MARGIN: f64 = 0.02;
@@ -38,8 +38,8 @@ enum Course {
 
 impl Foe {
     /// Those who matter within `area`.
-    pub fn all(stage: &Stage, guards: &Guards, area: Rect) -> Vec<Self> {
-        let (world, since) = (stage.world(), guards.memory.now);
+    pub fn all(env: &Environment, guards: &Guards, area: Rect) -> Vec<Self> {
+        let (world, since) = (env.world(), guards.memory.now);
         let up = guards.memory.minds.entries().filter(|it| it.1.state != GuardState::Down);
         let foes = up.filter_map(|(guard, mind)| {
             let (course, reach) = if mind.is_on_his_routine() {
@@ -73,8 +73,8 @@ impl Foe {
 pub struct Forecast(BoxTree<(SensorId, f64, Vec<Leg>)>);
 
 impl Forecast {
-    pub fn new(stage: &Stage, routines: &Routines, foes: &[Foe], until: f64) -> Self {
-        let world = stage.world();
+    pub fn new(env: &Environment, routines: &Routines, foes: &[Foe], until: f64) -> Self {
+        let world = env.world();
         Self(BoxTree::new(foes.iter().map(|&Foe { guard, ref course }| match course {
             Course::Routine { lag } => {
                 (routines.sensor(world, guard).sense_bounds, (guard, *lag, Vec::new()))
@@ -106,7 +106,7 @@ pub struct Manner {
 }
 
 pub struct Watch<'a> {
-    pub stage: &'a Stage,
+    pub env: &'a Environment,
     /// Its `work` counts all that is done.
     pub visibility: VisibilityQuery<'a>,
     routines: &'a Routines,
@@ -115,27 +115,26 @@ pub struct Watch<'a> {
 }
 
 impl<'a> Watch<'a> {
-    pub fn new(stage: &'a Stage, routines: &'a Routines, forecast: &'a Forecast, manner: Manner) -> Self {
-        let mut visibility = stage.visibility(Subject::player(manner.is_crouched));
+    pub fn new(env: &'a Environment, routines: &'a Routines, forecast: &'a Forecast, manner: Manner) -> Self {
+        let mut visibility = env.visibility(Subject::player(manner.is_crouched));
         visibility.set_slack(if manner.is_wary {
-            MARGIN * stage.lengths.spacing
+            MARGIN * env.lengths.spacing
         } else {
-            10.0 * stage.world().epsilon()
+            10.0 * env.world().epsilon()
         });
-        Self { stage, visibility, routines, forecast, manner }
+        Self { env, visibility, routines, forecast, manner }
     }
 
     pub fn speed(&self) -> f64 {
-        self.stage.world().player().speed_when(false, self.manner.is_crouched)
-            * self.stage.tuning.companion_pace
+        self.env.world().player().speed_when(false, self.manner.is_crouched) * self.env.tuning.companion_pace
     }
 
     pub fn sightings(&mut self, track: Track) -> Spans {
-        let (world, mut seen) = (self.stage.world(), Spans::default());
+        let (world, mut seen) = (self.env.world(), Spans::default());
         self.visibility.work += 4;
         for &fractions in self.visibility.out_of_cover(track.path).iter() {
             let track = track.part(fractions);
-            let area = track.path.extent().grown(MARGIN * self.stage.lengths.spacing);
+            let area = track.path.extent().grown(MARGIN * self.env.lengths.spacing);
             for (guard, lag, legs) in self.forecast.0.near(area) {
                 let all_round = self.manner.is_wary.then_some(world.sensor(*guard).range);
                 legs.iter().for_each(|leg| {
@@ -164,6 +163,6 @@ impl<'a> Watch<'a> {
 
     pub fn is_walkable(&mut self, line: Segment) -> bool {
         self.visibility.work += 10;
-        self.stage.is_walkable(line)
+        self.env.is_walkable(line)
     }
 }

@@ -8,9 +8,9 @@ mod search;
 use ghostrun_world::geometry::{Rect, Segment, Span, Vec2};
 use serde::{Deserialize, Serialize};
 
-use crate::ground::Flood;
+use crate::environment::Environment;
 use crate::guards::{Figure, Guards};
-use crate::simulation::stage::Stage;
+use crate::roadmap::Flood;
 use crate::{CompanionState, CompanionStatus};
 use foes::{Foe, Watch};
 use planner::{Answer, Planner, Question};
@@ -62,11 +62,11 @@ impl Companion {
         }
     }
 
-    pub fn status(&self, stage: &Stage, player: Option<Figure>) -> CompanionStatus {
+    pub fn status(&self, env: &Environment, player: Option<Figure>) -> CompanionStatus {
         let at = self.figure.at;
         let is_near = |it: Figure| {
-            at.distance(it.at) <= stage.lengths.follow_distance * (1.0 + 1e-9)
-                && !stage.is_line_blocked(at, it.at)
+            at.distance(it.at) <= env.lengths.follow_distance * (1.0 + 1e-9)
+                && !env.is_line_blocked(at, it.at)
         };
         let is_beside = self.errand != CompanionState::Fleeing && player.is_some_and(is_near);
         let state = if is_beside { CompanionState::Beside } else { self.errand };
@@ -82,26 +82,26 @@ impl Companion {
     }
 
     /// After a door or a routine has changed. He stops short of a door that is now in his way.
-    pub fn think_again(&mut self, stage: &Stage, now: f64) {
+    pub fn think_again(&mut self, env: &Environment, now: f64) {
         (self.question, self.planner, self.asked_at, self.is_trusted) = (None, None, None, false);
         self.route = self.route.during(Span::new(now, self.route.end().max(now)));
-        let barred = self.route.tracks().position(|it| !stage.is_walkable(it.path));
+        let barred = self.route.tracks().position(|it| !env.is_walkable(it.path));
         self.route.0.truncate(barred.map_or(usize::MAX, |it| it + 1));
     }
 
-    pub fn think(&mut self, stage: &Stage, guards: &Guards, player: Option<Figure>, work: u64) {
+    pub fn think(&mut self, env: &Environment, guards: &Guards, player: Option<Figure>, work: u64) {
         let (now, allowance) = (guards.memory.now, work.saturating_sub(self.debt));
         self.debt = self.debt.saturating_sub(work);
         if allowance > 0 && self.question.is_none() {
-            self.ask(stage, guards, player);
+            self.ask(env, guards, player);
         }
         let Some((question, planner)) = self.question.as_mut().zip(self.planner.as_mut()) else { return };
         let total = question.spent.saturating_add(allowance);
-        let answer = planner.advance(stage, &guards.routines, question, &mut self.flood, total);
+        let answer = planner.advance(env, &guards.routines, question, &mut self.flood, total);
         self.debt = self.debt.saturating_add(question.spent.saturating_sub(total));
         let Some(answer) = answer else { return };
         let (begins, took) = (question.from.time, now - self.asked_at.unwrap_or(now));
-        let mut watch = Watch::new(stage, &guards.routines, &planner.forecast, answer.manner);
+        let mut watch = Watch::new(env, &guards.routines, &planner.forecast, answer.manner);
         let route = match now <= begins {
             true => Some(Route(
                 [self.route.during(Span::new(now, begins)).0, answer.found.route.0.clone()].concat(),
@@ -128,27 +128,27 @@ impl Companion {
         (self.question, self.planner) = (None, None);
     }
 
-    fn ask(&mut self, stage: &Stage, guards: &Guards, player: Option<Figure>) {
+    fn ask(&mut self, env: &Environment, guards: &Guards, player: Option<Figure>) {
         let (now, is_anyone_loose) = (guards.memory.now, !guards.crowd.is_empty());
         let Some(from) = self.route.at(now + self.lead) else { return };
         let player = player.unwrap_or(Figure { at: from.at, velocity: Vec2::ZERO, ..self.figure });
         let is_unsettled = is_anyone_loose
             || !self.is_trusted
-            || player.at.distance(self.asked_for.0) > stage.lengths.spacing / 8.0;
+            || player.at.distance(self.asked_for.0) > env.lengths.spacing / 8.0;
         if self.asked_at.is_some_and(|it| now - it < if is_unsettled { SOON } else { LATER }) {
             return;
         }
         // He makes for where the player will be, or he would always stop short.
-        let speed = stage.world().player().speed;
+        let speed = env.world().player().speed;
         let onward = Segment::new(
             player.at,
             player.at + player.velocity.clamp_length_max(2.0 * speed) * (self.lead + 2.0 * SOON),
         );
-        let target = if stage.is_walkable(onward) { onward.to } else { player.at };
+        let target = if env.is_walkable(onward) { onward.to } else { player.at };
         let foes = Foe::all(
-            stage,
+            env,
             guards,
-            Rect::around(from.at, speed * stage.tuning.companion_pace * HORIZON * stage.lengths.tempo),
+            Rect::around(from.at, speed * env.tuning.companion_pace * HORIZON * env.lengths.time_scale),
         );
         (self.asked_at, self.asked_for) = (Some(now), (target, foes.iter().any(Foe::is_loose)));
         self.is_trusted &= !self.asked_for.1;
@@ -158,17 +158,17 @@ impl Companion {
             foes,
             spent: 0,
         };
-        self.planner = Some(Planner::new(stage, &guards.routines, &question, &mut self.flood));
+        self.planner = Some(Planner::new(env, &guards.routines, &question, &mut self.flood));
         self.question = Some(question);
     }
 
     /// After a restore, does again the work that the plan in hand had had. It is false for a forged save.
-    pub fn recall(&mut self, stage: &Stage, guards: &Guards) -> bool {
+    pub fn recall(&mut self, env: &Environment, guards: &Guards) -> bool {
         let Some(question) = &mut self.question else { return true };
-        question.foes.iter().all(|it| stage.world().sensors().get(it.guard).is_some()) && {
+        question.foes.iter().all(|it| env.world().sensors().get(it.guard).is_some()) && {
             let (spent, routines) = (std::mem::take(&mut question.spent), &guards.routines);
-            let planner = self.planner.insert(Planner::new(stage, routines, question, &mut self.flood));
-            planner.advance(stage, routines, question, &mut self.flood, spent).is_none()
+            let planner = self.planner.insert(Planner::new(env, routines, question, &mut self.flood));
+            planner.advance(env, routines, question, &mut self.flood, spent).is_none()
         }
     }
 }

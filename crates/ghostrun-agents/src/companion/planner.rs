@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::foes::{Foe, Forecast, Manner, Watch};
 use super::route::{Route, Waypoint, track};
 use super::search::{Aim, Found, HORIZON, Search};
-use crate::ground::Flood;
+use crate::environment::Environment;
 use crate::guards::Routines;
-use crate::simulation::stage::Stage;
+use crate::roadmap::Flood;
 
 /// One who flees looks at this many places, for one that is safe for this many seconds.
 const REFUGES: usize = 300;
@@ -46,20 +46,20 @@ pub struct Planner {
 }
 
 impl Planner {
-    pub fn new(stage: &Stage, routines: &Routines, question: &Question, flood: &mut Flood) -> Self {
-        let lowest = stage.world().player().can_crouch();
+    pub fn new(env: &Environment, routines: &Routines, question: &Question, flood: &mut Flood) -> Self {
+        let lowest = env.world().player().can_crouch();
         let mut manners = vec![
             Manner { is_crouched: lowest, is_wary: false },
             Manner { is_crouched: lowest, is_wary: true },
             Manner { is_crouched: lowest && question.from.is_crouched, is_wary: true },
         ];
         manners.dedup();
-        flood.begin(&stage.ground, stage.node_at(question.player));
+        flood.begin(&env.roadmap, env.node_at(question.player));
         let forecast = Forecast::new(
-            stage,
+            env,
             routines,
             &question.foes,
-            question.from.time + HORIZON * stage.lengths.tempo,
+            question.from.time + HORIZON * env.lengths.time_scale,
         );
         Self { forecast, manners, flood_to: None, is_flooded: false, search: None, haven: None }
     }
@@ -67,34 +67,34 @@ impl Planner {
     /// Goes on until the question has had `total` work.
     pub fn advance(
         &mut self,
-        stage: &Stage,
+        env: &Environment,
         routines: &Routines,
         question: &mut Question,
         flood: &mut Flood,
         total: u64,
     ) -> Option<Answer> {
-        let own_place = stage.node_at(question.from.at);
+        let own_place = env.node_at(question.from.at);
         while !self.is_flooded && question.spent < total {
             question.spent += Flood::WORK;
-            let next = flood.next(&stage.ground, |from, link| stage.is_unbarred(from, link));
+            let next = flood.next(&env.roadmap, |from, link| env.is_open_link(from, link));
             if let Some((_, walk)) = next.filter(|it| Some(it.0) == own_place) {
-                self.flood_to = Some(walk + stage.lengths.sight / 2.0);
+                self.flood_to = Some(walk + env.lengths.sight / 2.0);
             }
             self.is_flooded = next.is_none() || self.flood_to.is_some_and(|it| flood.front > it);
         }
         while question.spent < total {
             let manner = *self.manners.last()?;
-            let mut watch = Watch::new(stage, routines, &self.forecast, manner);
+            let mut watch = Watch::new(env, routines, &self.forecast, manner);
             watch.visibility.work = question.spent;
             // From far off it is enough to get nearer.
             let walk = own_place.and_then(|it| flood.distance(it)).unwrap_or(f64::MAX);
-            let near = (walk - watch.speed() * HORIZON * stage.lengths.tempo / 3.0)
-                .max(stage.lengths.follow_distance);
+            let near = (walk - watch.speed() * HORIZON * env.lengths.time_scale / 3.0)
+                .max(env.lengths.follow_distance);
             let aim = Aim {
                 from: Waypoint { is_crouched: manner.is_crouched, ..question.from },
                 player: question.player,
                 near,
-                tempo: stage.lengths.tempo,
+                tempo: env.lengths.time_scale,
             };
             let search = self.search.get_or_insert_with(|| Search::new(aim, &mut watch, flood));
             let mut ended = None;
@@ -146,15 +146,15 @@ fn lingering(found: Found, watch: &mut Watch<'_>) -> Found {
 
 /// To the nearest place where he can get his breath, whoever sees him go.
 fn flight(from: Waypoint, watch: &mut Watch<'_>, flood: &mut Flood) -> Answer {
-    let (stage, mut points) = (watch.stage, vec![from]);
-    flood.begin(&stage.ground, stage.node_at(from.at));
-    let places = std::iter::from_fn(|| flood.next(&stage.ground, |from, link| stage.is_unbarred(from, link)));
+    let (env, mut points) = (watch.env, vec![from]);
+    flood.begin(&env.roadmap, env.node_at(from.at));
+    let places = std::iter::from_fn(|| flood.next(&env.roadmap, |from, link| env.is_open_link(from, link)));
     let refuge = places.take(REFUGES).find(|&(node, walk)| {
         let arrives = from.time + walk / watch.speed();
-        watch.is_safe(Track::still(stage.ground.at(node), Span::new(arrives, arrives + BREATHER)))
+        watch.is_safe(Track::still(env.roadmap.at(node), Span::new(arrives, arrives + BREATHER)))
     });
     let mut way: Vec<_> =
-        refuge.into_iter().flat_map(|it| flood.way_back(it.0)).map(|it| stage.ground.at(it)).collect();
+        refuge.into_iter().flat_map(|it| flood.way_back(it.0)).map(|it| env.roadmap.at(it)).collect();
     while let Some(&last) = points.last().filter(|_| !way.is_empty()) {
         let Some(farthest) = way.iter().position(|&it| watch.is_walkable(Segment::new(last.at, it))) else {
             break;

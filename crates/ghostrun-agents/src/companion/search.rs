@@ -13,8 +13,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::foes::Watch;
 use super::route::{Route, Waypoint};
-use crate::ground::{Flood, Node};
 use crate::navigation::mesh::NONE;
+use crate::roadmap::{Flood, Node};
 
 /// In tempos: how far he looks ahead, and how long after meeting the player he must be safe.
 pub const HORIZON: f64 = 40.0;
@@ -151,31 +151,31 @@ impl Search {
         let line = Segment::new(before.at, state.at);
         let trip = Span::new(parent.trip.from, parent.trip.from + line.length() / watch.speed());
         let may_do = trip.to >= state.window.from
-            && line.length() <= watch.stage.lengths.sight
+            && line.length() <= watch.env.lengths.sight
             && watch.is_walkable(line);
         self.checked(Some(State { parent: parent.parent, trip, ..state }).filter(|_| may_do)?, watch)
     }
 
     fn settle(&mut self, state: State, mut has_met: bool, watch: &mut Watch<'_>, to_player: &Flood) {
-        let (stage, index, left) =
-            (watch.stage, self.states.len() as u32, self.walk_left(state, watch, to_player));
+        let (env, index, left) =
+            (watch.env, self.states.len() as u32, self.walk_left(state, watch, to_player));
         self.states.push(state);
         self.reached.insert((state.node, state.window.from.to_bits(), has_met));
         if state.window.to >= self.horizon().to && self.haven.is_none_or(|it| left < it.1) {
             self.haven = Some((index, left));
         }
         let mut around: Vec<_> = match state.node {
-            NONE => stage.ground.near(state.at, 2.0 * stage.lengths.spacing).collect(),
-            node => stage
-                .ground
+            NONE => env.roadmap.near(state.at, 2.0 * env.lengths.spacing).collect(),
+            node => env
+                .roadmap
                 .links(node)
                 .iter()
-                .filter(|it| stage.is_unbarred(node, it))
+                .filter(|it| env.is_open_link(node, it))
                 .map(|it| it.to)
                 .collect(),
         };
         around.retain(|&it| {
-            state.node != NONE || watch.is_walkable(Segment::new(state.at, stage.ground.at(it)))
+            state.node != NONE || watch.is_walkable(Segment::new(state.at, env.roadmap.at(it)))
         });
         if !has_met && left <= self.aim.near {
             // If this meeting turns out to be a trap, the search goes on past it.
@@ -197,7 +197,7 @@ impl Search {
     ) {
         let (from, horizon) = (self.states[parent as usize], self.horizon());
         for &node in around {
-            let at = watch.stage.ground.at(node);
+            let at = watch.env.roadmap.at(node);
             let windows = self.windows.entry(node).or_insert_with(|| {
                 let mut free = Spans::from(horizon);
                 watch.sightings(Track::still(at, horizon)).iter().for_each(|it| free.remove(it.grown(PAD)));
@@ -231,8 +231,8 @@ impl Search {
     fn walk_left(&self, state: State, watch: &mut Watch<'_>, to_player: &Flood) -> f64 {
         let straight = state.at.distance(self.aim.player);
         let node = match state.node {
-            NONE if !watch.stage.is_line_blocked(state.at, self.aim.player) => return straight,
-            NONE => watch.stage.node_at(state.at),
+            NONE if !watch.env.is_line_blocked(state.at, self.aim.player) => return straight,
+            NONE => watch.env.node_at(state.at),
             node => Some(node),
         };
         node.and_then(|it| to_player.distance(it)).unwrap_or(to_player.front).max(straight)

@@ -1,8 +1,8 @@
 //! What a lead does to the guard who has it.
 
 use super::Guards;
+use crate::environment::Environment;
 use crate::hunt::{Hunt, Lead, Urgency};
-use crate::simulation::stage::Stage;
 use crate::{AgentError, GuardState};
 use ghostrun_world::ids::SensorId;
 
@@ -11,7 +11,7 @@ const BETWEEN_CALLS: f64 = 3.0;
 
 impl Guards {
     /// He perceived it himself.
-    pub(super) fn alarm(&mut self, stage: &Stage, guard: SensorId, lead: Lead) -> Result<(), AgentError> {
+    pub(super) fn alarm(&mut self, env: &Environment, guard: SensorId, lead: Lead) -> Result<(), AgentError> {
         let mind = &self.memory.minds[guard];
         let (state, is_out_of_breath) = (
             mind.state,
@@ -19,16 +19,16 @@ impl Guards {
                 .is_some_and(|it| self.memory.now - it < BETWEEN_CALLS || mind.state == GuardState::Attack),
         );
         if lead.urgency == Urgency::Grave || lead.urgency == Urgency::Hot && !is_out_of_breath {
-            self.call_for_backup(stage, guard, lead);
+            self.call_for_backup(env, guard, lead);
         }
         let is_after_someone = matches!(state, GuardState::Chase | GuardState::Attack);
-        if stage.is_a_fixture(guard) || is_after_someone && lead.urgency < Urgency::Hot {
+        if env.is_camera_or_laser(guard) || is_after_someone && lead.urgency < Urgency::Hot {
             return Ok(());
         }
-        if !self.step_on(stage, guard)? {
+        if !self.step_on(env, guard)? {
             return Ok(());
         }
-        self.take_up(stage, guard, lead);
+        self.take_up(env, guard, lead);
         match state {
             GuardState::Attack => {}
             _ if lead.urgency == Urgency::Hot => self.memory.set_state(guard, GuardState::Chase),
@@ -42,22 +42,22 @@ impl Guards {
 
     pub(super) fn answer_a_call(
         &mut self,
-        stage: &Stage,
+        env: &Environment,
         guard: SensorId,
         lead: Lead,
     ) -> Result<(), AgentError> {
         if !matches!(self.memory.minds[guard].state, GuardState::Chase | GuardState::Attack)
-            && self.step_on(stage, guard)?
+            && self.step_on(env, guard)?
         {
-            self.take_up(stage, guard, lead);
+            self.take_up(env, guard, lead);
             self.memory.set_state(guard, GuardState::Investigate);
         }
         Ok(())
     }
 
     /// He joins the hunt that is nearest to `lead`, if one is near, and the hunt follows that.
-    fn take_up(&mut self, stage: &Stage, guard: SensorId, lead: Lead) {
-        let (hunts, lengths) = (&mut self.memory.hunts, stage.lengths);
+    fn take_up(&mut self, env: &Environment, guard: SensorId, lead: Lead) {
+        let (hunts, lengths) = (&mut self.memory.hunts, env.lengths);
         let own = hunts.iter().position(|it| it.member(guard).is_some());
         let gap = |index: usize| hunts[index].lead.at.distance(lead.at);
         let nearest =

@@ -5,9 +5,9 @@ use ghostrun_world::ids::{DeviceId, Id, SensorId};
 use serde::{Deserialize, Serialize};
 
 use super::Guards;
+use crate::environment::Environment;
 use crate::hunt::{Lead, Urgency};
 use crate::navigation::sound;
-use crate::simulation::stage::Stage;
 use crate::{AgentError, EventKind};
 
 /// With more than this waiting for work, the oldest goes unheard.
@@ -32,13 +32,13 @@ impl Guards {
         self.sound(Sound { at, earshot, time: self.memory.now, call: None, next_guard: 0 });
     }
 
-    pub(super) fn call_for_backup(&mut self, stage: &Stage, guard: SensorId, lead: Lead) {
+    pub(super) fn call_for_backup(&mut self, env: &Environment, guard: SensorId, lead: Lead) {
         let (at, time) = (self.memory.minds[guard].at, self.memory.now);
         self.memory.minds[guard].called_at = Some(time);
         self.memory.tell(guard, EventKind::CalledBackup);
         self.sound(Sound {
             at,
-            earshot: stage.lengths.call_range,
+            earshot: env.lengths.call_range,
             time,
             call: Some((guard, lead)),
             next_guard: 0,
@@ -52,22 +52,22 @@ impl Guards {
     }
 
     /// Gives the work that it did.
-    pub(super) fn listen(&mut self, stage: &Stage, allowance: u64) -> Result<u64, AgentError> {
+    pub(super) fn listen(&mut self, env: &Environment, allowance: u64) -> Result<u64, AgentError> {
         let mut work = 0;
         while let Some(&sound) = self.memory.sounds.first().filter(|it| it.time <= self.memory.now) {
-            for guard in stage.world().sensors().guard_ids().skip(sound.next_guard) {
+            for guard in env.world().sensors().guard_ids().skip(sound.next_guard) {
                 if work >= allowance {
                     self.memory.sounds[0].next_guard = guard.index();
                     return Ok(work);
-                } else if !self.hears(stage, guard, sound, &mut work) {
+                } else if !self.hears(env, guard, sound, &mut work) {
                     continue;
                 }
                 let noise =
                     Lead { at: sound.at, heading: Vec2::ZERO, time: sound.time, urgency: Urgency::Odd };
                 self.memory.tell(guard, EventKind::Heard(sound.at.into()));
                 match sound.call {
-                    Some((_, lead)) => self.answer_a_call(stage, guard, lead)?,
-                    None => self.alarm(stage, guard, noise)?,
+                    Some((_, lead)) => self.answer_a_call(env, guard, lead)?,
+                    None => self.alarm(env, guard, noise)?,
                 }
             }
             self.memory.sounds.remove(0);
@@ -75,8 +75,8 @@ impl Guards {
         Ok(work)
     }
 
-    fn hears(&mut self, stage: &Stage, guard: SensorId, sound: Sound, work: &mut u64) -> bool {
-        let (world, mind) = (stage.world(), &self.memory.minds[guard]);
+    fn hears(&mut self, env: &Environment, guard: SensorId, sound: Sound, work: &mut u64) -> bool {
+        let (world, mind) = (env.world(), &self.memory.minds[guard]);
         let is_listening = world.sensor(guard).traits.hears && !mind.is_oblivious();
         if !is_listening || mind.at.distance(sound.at) > sound.earshot + world.epsilon() {
             return false;
@@ -89,6 +89,6 @@ impl Guards {
         }
         let (earshot, loss_in_a_door) = (sound.earshot + 2.0 * world.epsilon(), MUFFLING * sound.earshot);
         let sound = sound::Sound { at: sound.at, earshot, loss_in_a_door };
-        self.air.carries(sound, mind.at, |door| !stage.is_open(DeviceId::from_index(door)), work)
+        self.air.carries(sound, mind.at, |door| !env.is_open(DeviceId::from_index(door)), work)
     }
 }

@@ -19,9 +19,9 @@ pub use routine::Routines;
 pub use sight::Figure;
 
 use crate::crowd::Crowd;
-use crate::ground::Flood;
+use crate::environment::Environment;
 use crate::hunt::{Hunt, Thinking};
-use crate::simulation::stage::Stage;
+use crate::roadmap::Flood;
 use crate::{AgentError, Event, EventKind, GuardId, GuardState, GuardStatus, Intruder, NavMesh};
 use hearing::Sound;
 use routine::Reaction;
@@ -72,8 +72,8 @@ struct Body {
 }
 
 impl Guards {
-    pub fn new(stage: &Stage, mesh: NavMesh) -> Result<Self, AgentError> {
-        let world = stage.world();
+    pub fn new(env: &Environment, mesh: NavMesh) -> Result<Self, AgentError> {
+        let world = env.world();
         let mut routines = Routines::new(world);
         let minds = world.sensors().ids().map(|guard| {
             Mind::new(
@@ -83,7 +83,7 @@ impl Guards {
         });
         let memory = Memory { minds: minds.collect(), ..Memory::default() };
         let spare_legs = Routines::spare_legs(world);
-        let mut air = NavMesh::of_the_air(&stage.level);
+        let mut air = NavMesh::of_the_air(&env.level);
         let mut crowd = Crowd::new(mesh)?;
         // Built now, and not in the frame of the first noise.
         air.state();
@@ -103,30 +103,30 @@ impl Guards {
     /// Says whether a lure has changed any routine.
     pub fn tick(
         &mut self,
-        stage: &Stage,
+        env: &Environment,
         time: f64,
         intruders: [Option<Figure>; 2],
         work: u64,
     ) -> Result<bool, AgentError> {
         self.memory.now += time;
-        let has_changed = self.react(stage)?;
-        self.follow_routines(stage);
-        self.walk(stage, time);
-        self.look(stage, time, intruders)?;
-        let spent = self.think(stage, work.div_ceil(2).saturating_sub(self.memory.debt))?;
+        let has_changed = self.react(env)?;
+        self.follow_routines(env);
+        self.walk(env, time);
+        self.look(env, time, intruders)?;
+        let spent = self.think(env, work.div_ceil(2).saturating_sub(self.memory.debt))?;
         let owed = self.memory.debt.saturating_add(spent);
         self.memory.debt = owed.saturating_sub(work.div_ceil(2));
-        self.act(stage, time)?;
+        self.act(env, time)?;
         self.crowd.plan(&mut (work - owed.min(work / 2))).map(|()| has_changed)
     }
 
-    fn think(&mut self, stage: &Stage, allowance: u64) -> Result<u64, AgentError> {
-        let spent = self.listen(stage, allowance)?;
+    fn think(&mut self, env: &Environment, allowance: u64) -> Result<u64, AgentError> {
+        let spent = self.listen(env, allowance)?;
         let (Memory { hunts, minds, draws, now, first_hunt, .. }, [from_lead, from_guard]) =
             (&mut self.memory, &mut self.floods);
         let mut mind = Thinking {
-            stage,
-            visibility: stage.visibility_of_a_hider(),
+            env,
+            visibility: env.visibility_of_a_hiding_player(),
             from_lead,
             from_guard,
             draws,
@@ -150,7 +150,7 @@ impl Guards {
         Ok(mind.visibility.work)
     }
 
-    pub fn status(&self, stage: &Stage, guard: SensorId) -> GuardStatus {
+    pub fn status(&self, env: &Environment, guard: SensorId) -> GuardStatus {
         let mind = &self.memory.minds[guard];
         GuardStatus {
             id: GuardId(guard),
@@ -158,7 +158,7 @@ impl Guards {
             facing: mind.heading.to_degrees().rem_euclid(360.0),
             state: mind.state,
             duty: mind.away.as_ref().and_then(|it| it.duty),
-            meter: mind.reading.level_at(stage.meter(guard), self.memory.now),
+            meter: mind.reading.level_at(env.meter(guard), self.memory.now),
             senses: mind.senses(),
         }
     }
@@ -172,18 +172,18 @@ impl Guards {
     }
 
     /// The guards who are in a standing fight take up their routines again, and so can give chase.
-    pub fn break_off_standing_fights(&mut self, stage: &Stage) {
+    pub fn break_off_standing_fights(&mut self, env: &Environment) {
         for guard in self.memory.minds.ids() {
             let (now, mind) = (self.memory.now, &mut self.memory.minds[guard]);
             if mind.is_in_a_standing_fight() {
                 mind.lag += now - mind.since;
-                let state = self.routines.calm_state(stage.world(), guard, mind.routine_time(now));
+                let state = self.routines.calm_state(env.world(), guard, mind.routine_time(now));
                 self.memory.set_state(guard, state);
             }
         }
     }
 
-    pub fn take_down(&mut self, stage: &Stage, guard: SensorId) -> Result<(), AgentError> {
+    pub fn take_down(&mut self, env: &Environment, guard: SensorId) -> Result<(), AgentError> {
         if self.memory.minds[guard].state == GuardState::Down {
             return Ok(());
         }
@@ -193,16 +193,16 @@ impl Guards {
         let mind = &mut self.memory.minds[guard];
         (mind.away, mind.is_sensing, mind.reading) = (None, [false; 2], Default::default());
         let lies_at = Some(mind.at).filter(|_| {
-            stage.world().rules().leaves_bodies() && !stage.world().sensor(guard).traits.is_invulnerable
+            env.world().rules().leaves_bodies() && !env.world().sensor(guard).traits.is_invulnerable
         });
-        self.move_body(stage, guard, lies_at);
+        self.move_body(env, guard, lies_at);
         Ok(())
     }
 
-    pub fn move_body(&mut self, stage: &Stage, guard: SensorId, to: Option<Vec2>) {
+    pub fn move_body(&mut self, env: &Environment, guard: SensorId, to: Option<Vec2>) {
         self.memory.bodies.retain(|it| it.guard != guard);
         self.memory.minds[guard].at = to.unwrap_or(self.memory.minds[guard].at);
-        let (Some(at), world, bodies) = (to, stage.world(), &mut self.memory.bodies) else { return };
+        let (Some(at), world, bodies) = (to, env.world(), &mut self.memory.bodies) else { return };
         let hidden_in = world
             .terrain()
             .spot_with_room(at, |spot| bodies.iter().filter(|it| it.hidden_in == Some(spot)).count());
@@ -223,8 +223,8 @@ impl Memory {
     }
 
     /// Whether every index is in range, and each hunter can be steered, as they are unless a save was forged.
-    pub fn is_sound(&self, stage: &Stage) -> bool {
-        let world = stage.world();
+    pub fn is_sound(&self, env: &Environment) -> bool {
+        let world = env.world();
         let is_away = |guard: SensorId| self.minds.get(guard).is_some_and(|mind| mind.away.is_some());
         self.minds.len() == world.sensors().len()
             && world.sensors().entries().all(|(id, sensor)| sensor.is_a_guard() || !is_away(id))

@@ -8,7 +8,7 @@ use ghostrun_world::ids::{DeviceId, SensorId};
 use super::Guards;
 use super::mind::Away;
 use crate::crowd::Walker;
-use crate::simulation::stage::Stage;
+use crate::environment::Environment;
 use crate::{AgentError, GuardState, WalkerState};
 
 /// How far along his way he looks, in sights. So he faces round a corner before he gets to it.
@@ -16,13 +16,13 @@ const LOOK_AHEAD: f64 = 0.4;
 
 impl Guards {
     /// Makes him a walker, unless he is one. It is false for one who is walled in where no walker has room.
-    pub(super) fn step_on(&mut self, stage: &Stage, guard: SensorId) -> Result<bool, AgentError> {
+    pub(super) fn step_on(&mut self, env: &Environment, guard: SensorId) -> Result<bool, AgentError> {
         let mind = &mut self.memory.minds[guard];
         if mind.walker().is_none() {
-            let walker = self.crowd.add(mind.at.into(), stage.world().sensor(guard).traits.speed)?;
+            let walker = self.crowd.add(mind.at.into(), env.world().sensor(guard).traits.speed)?;
             let (spot, left_at) =
                 (Vec2::from(self.crowd.position(walker)?), mind.routine_time(self.memory.now));
-            let world = stage.world();
+            let world = env.world();
             if world.terrain().is_shielded(spot, mind.at)
                 && world.terrain().obstacle_near(mind.at, world.terrain().face_depth()).is_none()
             {
@@ -58,7 +58,7 @@ impl Guards {
     /// Says whether he is there, or as near as he can get. He keeps a way that ends within `slack` of `to`.
     pub(super) fn go(
         &mut self,
-        stage: &Stage,
+        env: &Environment,
         guard: SensorId,
         to: Vec2,
         pace: f64,
@@ -72,7 +72,7 @@ impl Guards {
         let pace = if away.offset == Vec2::ZERO { pace } else { 0.0 };
         self.crowd.set_speed(
             walker,
-            (stage.world().sensor(guard).traits.speed * pace).min(ghostrun_world::limits::LARGEST),
+            (env.world().sensor(guard).traits.speed * pace).min(ghostrun_world::limits::LARGEST),
         )?;
         let state = self.crowd.state(walker)?;
         if away.sent_to.is_none_or(|it| it.distance(to) > slack) {
@@ -87,35 +87,35 @@ impl Guards {
         away.sent_to.take().and(away.walker).map_or(Ok(()), |it| self.crowd.halt(it))
     }
 
-    pub(super) fn walk(&mut self, stage: &Stage, time: f64) {
+    pub(super) fn walk(&mut self, env: &Environment, time: f64) {
         if self.crowd.is_empty() {
             return;
         }
         self.crowd.walk(time);
-        for guard in stage.world().sensors().guard_ids() {
+        for guard in env.world().sensors().guard_ids() {
             let Some((id, at)) =
                 self.memory.minds[guard].walker().zip(self.walker(guard).map(|it| it.spot.at))
             else {
                 continue;
             };
             // One who keeps to his routine gives no way.
-            for &other in self.beats.near(Rect::around(at, 2.0 * stage.lengths.radius)) {
+            for &other in self.beats.near(Rect::around(at, 2.0 * env.lengths.radius)) {
                 if self.memory.minds[other].is_on_his_routine() {
                     self.crowd.dodge(id, self.memory.minds[other].at);
                 }
             }
             let (at, mind) = (self.walker(guard).map_or(at, |it| it.spot.at), &mut self.memory.minds[guard]);
             let Some(away) = &mut mind.away else { continue };
-            let left = (away.offset.length() - stage.world().sensor(guard).traits.speed * time).max(0.0);
+            let left = (away.offset.length() - env.world().sensor(guard).traits.speed * time).max(0.0);
             away.offset = away.offset.normalize_or_zero() * left;
             mind.at = at + away.offset;
         }
     }
 
     /// The place on his way that he looks at, if he is walking.
-    pub(super) fn ahead(&self, stage: &Stage, guard: SensorId) -> Option<Vec2> {
+    pub(super) fn ahead(&self, env: &Environment, guard: SensorId) -> Option<Vec2> {
         let walker = self.walker(guard)?;
-        let (mut left, mut place) = (LOOK_AHEAD * stage.lengths.sight, None);
+        let (mut left, mut place) = (LOOK_AHEAD * env.lengths.sight, None);
         for bend in walker.ahead() {
             let line = Segment::new(place.unwrap_or(walker.spot.at), bend);
             if line.length() > left {
@@ -126,16 +126,16 @@ impl Guards {
         place
     }
 
-    pub(super) fn face(&mut self, stage: &Stage, guard: SensorId, target: Vec2, time: f64) {
+    pub(super) fn face(&mut self, env: &Environment, guard: SensorId, target: Vec2, time: f64) {
         let offset = target - self.memory.minds[guard].at;
-        if offset.length() > stage.world().epsilon() {
-            self.turn(stage, guard, bearing(offset), time);
+        if offset.length() > env.world().epsilon() {
+            self.turn(env, guard, bearing(offset), time);
         }
     }
 
     /// Says whether he now has that heading.
-    pub(super) fn turn(&mut self, stage: &Stage, guard: SensorId, heading: f64, time: f64) -> bool {
-        let speed = stage.world().sensor(guard).traits.turn_speed.unwrap_or(0.0).max(stage.tuning.turn_speed);
+    pub(super) fn turn(&mut self, env: &Environment, guard: SensorId, heading: f64, time: f64) -> bool {
+        let speed = env.world().sensor(guard).traits.turn_speed.unwrap_or(0.0).max(env.tuning.turn_speed);
         let (mind, most) = (&mut self.memory.minds[guard], speed.to_radians() * time);
         let angle = (heading - mind.heading + PI).rem_euclid(TAU) - PI;
         mind.heading = if angle.abs() <= most { heading } else { mind.heading + most.copysign(angle) };
@@ -143,17 +143,17 @@ impl Guards {
     }
 
     /// A shut door that a walker has come up to, and who he is.
-    pub fn door_in_the_way(&self, stage: &Stage) -> Option<(SensorId, DeviceId)> {
-        let may_be_one = !self.crowd.is_empty() && !stage.world().terrain().doors().is_empty();
+    pub fn door_in_the_way(&self, env: &Environment) -> Option<(SensorId, DeviceId)> {
+        let may_be_one = !self.crowd.is_empty() && !env.world().terrain().doors().is_empty();
         self.memory.minds.ids().take_while(|_| may_be_one).find_map(|guard| {
             let walker = self.walker(guard)?;
             let step = Segment::new(walker.spot.at, walker.ahead().next()?);
-            let reach = Segment::new(step.from, step.along(stage.lengths.radius.min(step.length())));
+            let reach = Segment::new(step.from, step.along(env.lengths.radius.min(step.length())));
             let lines = [Segment::new(walker.was.at, walker.spot.at), reach];
             lines
                 .into_iter()
-                .flat_map(|it| stage.shut_doors_on(it))
-                .find(|&it| !stage.is_locked(it))
+                .flat_map(|it| env.shut_doors_on(it))
+                .find(|&it| !env.is_locked(it))
                 .map(|door| (guard, door))
         })
     }

@@ -11,8 +11,8 @@ use ghostrun_world::work::WorkLimitExceeded;
 use serde::{Deserialize, Serialize};
 
 use super::Guards;
+use crate::environment::Environment;
 use crate::hunt::{Lead, Urgency};
-use crate::simulation::stage::Stage;
 use crate::{AgentError, EventKind, GuardState};
 
 /// No more legs than this are followed for one question about sight.
@@ -112,8 +112,8 @@ impl Routines {
 }
 
 impl Guards {
-    pub(super) fn follow_routines(&mut self, stage: &Stage) {
-        let world = stage.world();
+    pub(super) fn follow_routines(&mut self, env: &Environment) {
+        let world = env.world();
         for guard in self.memory.minds.ids() {
             let mind = &mut self.memory.minds[guard];
             if !mind.is_on_his_routine() {
@@ -135,11 +135,11 @@ impl Guards {
     }
 
     /// Has them react to the lures that are due, and says whether any routine has changed.
-    pub fn react(&mut self, stage: &Stage) -> Result<bool, AgentError> {
-        let (world, known) = (stage.world(), self.memory.reactions.len());
+    pub fn react(&mut self, env: &Environment) -> Result<bool, AgentError> {
+        let (world, known) = (env.world(), self.memory.reactions.len());
         while let Some(&lure) = self.memory.lures.first().filter(|it| it.time <= self.memory.now) {
             self.memory.lures.remove(0);
-            world.sensors().guard_ids().try_for_each(|guard| self.react_to(stage, guard, lure))?;
+            world.sensors().guard_ids().try_for_each(|guard| self.react_to(env, guard, lure))?;
         }
         let has_changed = self.memory.reactions.len() > known;
         if has_changed {
@@ -149,15 +149,15 @@ impl Guards {
     }
 
     /// A guard who is away from his routine does a script when he is back, and takes a noise for one more lead.
-    fn react_to(&mut self, stage: &Stage, guard: SensorId, lure: Lure) -> Result<(), AgentError> {
-        let (world, mind) = (stage.world(), &self.memory.minds[guard]);
+    fn react_to(&mut self, env: &Environment, guard: SensorId, lure: Lure) -> Result<(), AgentError> {
+        let (world, mind) = (env.world(), &self.memory.minds[guard]);
         match lure.noise_for(world, guard) {
             _ if mind.is_oblivious() => {}
             Some((at, noise)) if !mind.is_on_his_routine() => {
                 if world.terrain().is_in_earshot(mind.at, at, noise.earshot) {
                     self.memory.tell(guard, EventKind::Heard(at.into()));
                     self.alarm(
-                        stage,
+                        env,
                         guard,
                         Lead { at, heading: Vec2::ZERO, time: lure.time, urgency: Urgency::Odd },
                     )?;
@@ -177,8 +177,8 @@ impl Guards {
     }
 
     /// After a restore.
-    pub fn recall_reactions(&mut self, stage: &Stage) {
-        self.memory.reactions.iter().for_each(|&it| _ = self.routines.take_up(stage.world(), it));
-        self.beats = self.routines.beats(stage.world());
+    pub fn recall_reactions(&mut self, env: &Environment) {
+        self.memory.reactions.iter().for_each(|&it| _ = self.routines.take_up(env.world(), it));
+        self.beats = self.routines.beats(env.world());
     }
 }

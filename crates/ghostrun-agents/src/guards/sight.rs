@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::mind::INTRUDERS;
 use super::{Body, Guards};
+use crate::environment::{Environment, standing_leg};
 use crate::hunt::{Lead, Urgency};
-use crate::simulation::stage::{Stage, standing};
 use crate::{AgentError, EventKind, GuardId, GuardState, Intruder};
 
 /// The player or the companion.
@@ -36,23 +36,23 @@ impl Guards {
     /// `time` has passed since they last looked.
     pub(super) fn look(
         &mut self,
-        stage: &Stage,
+        env: &Environment,
         time: f64,
         intruders: [Option<Figure>; 2],
     ) -> Result<(), AgentError> {
-        let (mut visibility, now) = (stage.visibility(Subject::Upright), self.memory.now);
+        let (mut visibility, now) = (env.visibility(Subject::Upright), self.memory.now);
         // Left to hoist this, the compiler works it out for one who is absent too, which valgrind reports.
-        let intruders = intruders.map(|it| it.map(|it| (it, it.track(now, time), it.movement(stage))));
-        for guard in stage.world().sensors().ids() {
+        let intruders = intruders.map(|it| it.map(|it| (it, it.track(now, time), it.movement(env))));
+        for guard in env.world().sensors().ids() {
             if self.memory.minds[guard].is_oblivious() {
                 continue;
             }
             let sensed = intruders.map(|it| {
-                let (figure, track, movement) = it.filter(|it| self.may_sense(stage, guard, it.1))?;
+                let (figure, track, movement) = it.filter(|it| self.may_sense(env, guard, it.1))?;
                 visibility.subject = Subject::player(figure.is_crouched);
                 let times = self.sightings(&mut visibility, guard, track, movement);
                 let is_instant =
-                    !times.is_empty() && self.notices_at_once(stage, &mut visibility, guard, track, movement);
+                    !times.is_empty() && self.notices_at_once(env, &mut visibility, guard, track, movement);
                 Some(Sighting {
                     at: track.position(times.last()?.to),
                     velocity: figure.velocity,
@@ -60,7 +60,7 @@ impl Guards {
                     is_instant,
                 })
             });
-            self.look_for_bodies(stage, &mut visibility, guard)?;
+            self.look_for_bodies(env, &mut visibility, guard)?;
             let is_sensing = [sensed[0].is_some(), sensed[1].is_some()];
             let before = std::mem::replace(&mut self.memory.minds[guard].is_sensing, is_sensing);
             for index in (0..2).filter(|&it| is_sensing[it] && !before[it]) {
@@ -69,7 +69,7 @@ impl Guards {
             if let Some((who, sighting)) =
                 INTRUDERS.into_iter().zip(&sensed).find_map(|(who, it)| Some((who, it.as_ref()?)))
             {
-                self.notice(stage, guard, time, who, sighting)?;
+                self.notice(env, guard, time, who, sighting)?;
             }
         }
         Ok(())
@@ -77,16 +77,16 @@ impl Guards {
 
     /// A quick test that rules out most guards.
     #[inline]
-    fn may_sense(&self, stage: &Stage, guard: SensorId, track: Track) -> bool {
-        let (world, mind) = (stage.world(), &self.memory.minds[guard]);
+    fn may_sense(&self, env: &Environment, guard: SensorId, track: Track) -> bool {
+        let (world, mind) = (env.world(), &self.memory.minds[guard]);
         match mind.is_on_his_routine() {
             true => self.routines.sensor(world, guard).sense_bounds.overlaps(&track.path.extent()),
-            false => self.is_in_range(stage, guard, track.path.to),
+            false => self.is_in_range(env, guard, track.path.to),
         }
     }
 
-    fn is_in_range(&self, stage: &Stage, guard: SensorId, at: Vec2) -> bool {
-        let range = stage.world().sensor(guard).range * (1.0 + 1e-6);
+    fn is_in_range(&self, env: &Environment, guard: SensorId, at: Vec2) -> bool {
+        let range = env.world().sensor(guard).range * (1.0 + 1e-6);
         at.distance_squared(self.memory.minds[guard].at) <= range * range
     }
 
@@ -102,7 +102,9 @@ impl Guards {
         let (mind, mut seen) = (&self.memory.minds[guard], Spans::default());
         if !mind.is_on_his_routine() {
             seen.extend(
-                visibility.senses(guard, &standing(mind.at, mind.heading), movement).then_some(track.time),
+                visibility
+                    .senses(guard, &standing_leg(mind.at, mind.heading), movement)
+                    .then_some(track.time),
             );
             return seen;
         }
@@ -123,14 +125,14 @@ impl Guards {
     /// Whether `guard`, who senses someone on `track`, does so in a way that waits for no meter.
     fn notices_at_once(
         &mut self,
-        stage: &Stage,
+        env: &Environment,
         visibility: &mut VisibilityQuery<'_>,
         guard: SensorId,
         track: Track,
         movement: Segment,
     ) -> bool {
-        if stage.world().sensor(guard).traits.meter.is_none() {
-            return !stage.world().sensor(guard).is_a_guard() || stage.tuning.notice_time <= SMALLEST;
+        if env.world().sensor(guard).traits.meter.is_none() {
+            return !env.world().sensor(guard).is_a_guard() || env.tuning.notice_time <= SMALLEST;
         }
         visibility.filter = SenseFilter::Unmetered;
         let times = self.sightings(visibility, guard, track, movement);
@@ -141,7 +143,7 @@ impl Guards {
     #[inline]
     fn look_for_bodies(
         &mut self,
-        stage: &Stage,
+        env: &Environment,
         visibility: &mut VisibilityQuery<'_>,
         guard: SensorId,
     ) -> Result<(), AgentError> {
@@ -150,8 +152,8 @@ impl Guards {
         let is_seen = |body: &Body| {
             !body.is_found
                 && body.hidden_in.is_none()
-                && self.is_in_range(stage, guard, body.at)
-                && visibility.senses(guard, &standing(mind.at, mind.heading), Segment::point(body.at))
+                && self.is_in_range(env, guard, body.at)
+                && visibility.senses(guard, &standing_leg(mind.at, mind.heading), Segment::point(body.at))
         };
         let Some(index) = self.memory.bodies.iter().position(is_seen) else { return Ok(()) };
         let body = &mut self.memory.bodies[index];
@@ -159,7 +161,7 @@ impl Guards {
         let (whose, at) = (GuardId(body.guard), body.at);
         self.memory.tell(guard, EventKind::FoundBody(whose));
         self.alarm(
-            stage,
+            env,
             guard,
             Lead { at, heading: Vec2::ZERO, time: self.memory.now, urgency: Urgency::Grave },
         )
@@ -167,13 +169,13 @@ impl Guards {
 
     fn notice(
         &mut self,
-        stage: &Stage,
+        env: &Environment,
         guard: SensorId,
         time: f64,
         who: Intruder,
         sighting: &Sighting,
     ) -> Result<(), AgentError> {
-        let (now, meter, mind) = (self.memory.now, stage.meter(guard), &mut self.memory.minds[guard]);
+        let (now, meter, mind) = (self.memory.now, env.meter(guard), &mut self.memory.minds[guard]);
         mind.sensed_at = sighting.at;
         let is_after_him = matches!(mind.state, GuardState::Chase | GuardState::Attack);
         let was_full = is_after_him || mind.reading.was_full_at(now - time - 1e-6);
@@ -183,15 +185,15 @@ impl Guards {
             mind.reading = Reading::full(now);
         }
         // By the level's rules, a guard whose meter is not full keeps to his routine.
-        let keeps_on = mind.is_on_his_routine() && stage.world().sensor(guard).traits.meter.is_some();
-        let is_suspicious = !keeps_on && mind.reading.level_at(meter, now) >= stage.tuning.suspicious_at;
+        let keeps_on = mind.is_on_his_routine() && env.world().sensor(guard).traits.meter.is_some();
+        let is_suspicious = !keeps_on && mind.reading.level_at(meter, now) >= env.tuning.suspicious_at;
         if is_full && !was_full {
             self.memory.tell(guard, EventKind::Noticed(who));
         }
         let urgency = if is_full { Urgency::Hot } else { Urgency::Odd };
         let lead =
             Lead { at: sighting.at, heading: sighting.velocity.normalize_or_zero(), time: now, urgency };
-        if is_full || is_suspicious { self.alarm(stage, guard, lead) } else { Ok(()) }
+        if is_full || is_suspicious { self.alarm(env, guard, lead) } else { Ok(()) }
     }
 }
 
@@ -205,7 +207,7 @@ impl Figure {
     }
 
     /// Too short to change what is seen, but enough for a noisy floor.
-    fn movement(self, stage: &Stage) -> Segment {
-        Segment::new(self.at, self.at + self.velocity.normalize_or_zero() * stage.world().epsilon() / 8.0)
+    fn movement(self, env: &Environment) -> Segment {
+        Segment::new(self.at, self.at + self.velocity.normalize_or_zero() * env.world().epsilon() / 8.0)
     }
 }

@@ -5,7 +5,7 @@ use ghostrun_world::ids::SensorId;
 use serde::{Deserialize, Serialize};
 
 use super::{Lead, Member, Thinking, approach};
-use crate::simulation::stage::standing;
+use crate::environment::standing_leg;
 
 const MOST_GUESSES: usize = 400;
 
@@ -71,25 +71,25 @@ impl Guesses {
         if self.rounds >= MOST_ROUNDS || !self.are_nearly_gone() {
             return;
         }
-        let (stage, mut room) = (mind.stage, approach::room(lead.at, mind));
+        let (env, mut room) = (mind.env, approach::room(lead.at, mind));
         room.sort_unstable();
-        let radius = stage.lengths.hunt_radius * (1.0 + WIDER * f64::from(self.rounds));
+        let radius = env.lengths.hunt_radius * (1.0 + WIDER * f64::from(self.rounds));
         let (places, mut dice) = (mind.around_lead(lead.at, radius, |_| true), mind.dice());
         self.left.clear();
         for batch in places.chunks(places.len().div_ceil(MOST_GUESSES).max(1)) {
             let node = batch[dice.below(batch.len())];
-            let (at, walk) = (stage.ground.at(node), mind.from_lead.distance(node).unwrap_or(radius));
+            let (at, walk) = (env.roadmap.at(node), mind.from_lead.distance(node).unwrap_or(radius));
             if mind.visibility.out_of_cover(Segment::point(at)).is_empty() {
                 continue;
             }
             let shelter = if mind.is_in_view(lead.at, at) { IN_THE_OPEN } else { 1.0 };
-            let nearness = 1.0 / (1.0 + 8.0 * (walk / radius.max(stage.lengths.spacing)).powi(2));
+            let nearness = 1.0 / (1.0 + 8.0 * (walk / radius.max(env.lengths.spacing)).powi(2));
             let onward = 1.0 + 0.8 * lead.heading.dot((at - lead.at).normalize_or_zero());
             let is_inside = self.rounds == 0 && room.binary_search(&node).is_ok();
             self.left.push(Guess {
                 at,
                 weight: shelter * nearness * onward * if is_inside { IN_THE_ROOM } else { 1.0 },
-                since: lead.time + walk / stage.world().player().speed,
+                since: lead.time + walk / env.world().player().speed,
                 is_inside,
                 claim: None,
             });
@@ -101,8 +101,8 @@ impl Guesses {
 
     /// Takes away those that he senses, and gives the one that he would sense with the least turn.
     pub fn glance(&mut self, member: &Member, mind: &mut Thinking<'_>) -> Option<Vec2> {
-        let (pose, facing) = (standing(member.at, member.heading), direction(member.heading));
-        let (range, mut next) = (mind.stage.world().sensor(member.guard).range, (f64::MIN, None));
+        let (pose, facing) = (standing_leg(member.at, member.heading), direction(member.heading));
+        let (range, mut next) = (mind.env.world().sensor(member.guard).range, (f64::MIN, None));
         mind.visibility.work += self.left.len() as u64 / 8;
         self.left.retain(|guess| {
             if guess.at.distance_squared(member.at) > range * range || guess.since > mind.now {

@@ -193,7 +193,7 @@ impl Hunt {
             }
         }
         let is_due = mind.now - self.glanced_at >= GLANCE * (1.0 - 1e-6) && !is_in_sight;
-        if mind.stage.tuning.hunting == Hunting::Guesses && is_due && mind.has_work_left() {
+        if mind.env.tuning.hunting == Hunting::Guesses && is_due && mind.has_work_left() {
             self.glanced_at = mind.now;
             self.guesses.keep_up(self.lead, mind);
             self.members.iter_mut().for_each(|it| it.gaze = self.guesses.glance(it, mind));
@@ -201,7 +201,7 @@ impl Hunt {
     }
 
     fn end_tasks(&mut self, mind: &mut Thinking<'_>) {
-        let (tuning, now) = (&mind.stage.tuning, mind.now);
+        let (tuning, now) = (&mind.env.tuning, mind.now);
         let has_stood =
             |member: &Member, time| member.task.as_ref().is_some_and(|it| it.has_stood_for(time, now));
         if self.is_gathering() && self.members.iter().any(|it| it.task.is_some()) {
@@ -253,12 +253,12 @@ impl Hunt {
     }
 
     fn task_for(&mut self, index: usize, mind: &mut Thinking<'_>) -> Option<Task> {
-        match (mind.stage.tuning.hunting, self.checked_at) {
+        match (mind.env.tuning.hunting, self.checked_at) {
             (Hunting::Guesses, None) => self.closing_in(index, mind),
             (Hunting::Guesses, Some(_)) => self.covering(index, mind).or_else(|| self.searching(index, mind)),
             (Hunting::Bryce | Hunting::NoiseOnly, None) => {
                 self.has_waited = true;
-                if mind.stage.tuning.hunting == Hunting::Bryce && self.places.is_none() {
+                if mind.env.tuning.hunting == Hunting::Bryce && self.places.is_none() {
                     self.places = Some(bryce::hiding_places(self.lead.at, &self.members[index], mind));
                 }
                 Some(Task::new(Duty::Check, self.lead.at, None))
@@ -308,7 +308,7 @@ impl Hunt {
         self.guesses.keep_up(self.lead, mind);
         let exits = self.guesses.are_left_inside().then(|| approach::exits(self.lead.at, mind))?;
         // It falls to one who has come up to it, and not to one who could be searching the room.
-        let (at, reach) = (self.members[index].at, mind.stage.lengths.doorway_width);
+        let (at, reach) = (self.members[index].at, mind.env.lengths.doorway_width);
         let free = exits.into_iter().filter(|it| !covered.contains(it) && it.distance(at) <= reach);
         let exit = free.min_by_key(|it| it.distance(at).to_bits())?;
         Some(Task::new(Duty::CoverExit, exit, Some(self.lead.at)))

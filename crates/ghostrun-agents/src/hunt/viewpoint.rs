@@ -5,7 +5,7 @@ use ghostrun_world::geometry::Vec2;
 use super::guesses::{Guess, Guesses};
 use super::{Member, Task, Thinking, approach};
 use crate::Duty;
-use crate::ground::Node;
+use crate::roadmap::Node;
 
 /// How many guesses are drawn, and how many places are tried from which to see each.
 const DRAWN: usize = 16;
@@ -27,24 +27,22 @@ pub fn best(
     is_covered: bool,
     mind: &mut Thinking<'_>,
 ) -> Option<Task> {
-    let (stage, guard, mut dice) = (mind.stage, member.guard, mind.dice());
+    let (env, guard, mut dice) = (mind.env, member.guard, mind.dice());
     let mut free: Vec<_> = guesses.left.iter().filter(|it| it.claim.is_none()).collect();
     if is_covered && free.iter().any(|it| it.is_inside) {
         free.retain(|it| it.is_inside);
     }
     let farthest = free.iter().map(|it| it.at.distance(member.at)).reduce(f64::max)?;
-    mind.around_guard(
-        member.at,
-        (farthest + stage.lengths.sight).min(FLOODED * stage.lengths.sight),
-        |_, _| false,
-    );
-    let speed = stage.world().sensor(guard).traits.speed * stage.tuning.hunt_pace;
-    let (mut best, drawn) = (None, drawn(&free, member.at, stage.lengths.sight, dice.fraction()));
+    mind.around_guard(member.at, (farthest + env.lengths.sight).min(FLOODED * env.lengths.sight), |_, _| {
+        false
+    });
+    let speed = env.world().sensor(guard).traits.speed * env.tuning.hunt_pace;
+    let (mut best, drawn) = (None, drawn(&free, member.at, env.lengths.sight, dice.fraction()));
     let sample: Vec<_> = free.iter().step_by(free.len().div_ceil(SCORED)).collect();
     for &target in &drawn {
         for (stand, walk) in places_to_see(target, member, mind) {
             let seen = sample.iter().filter(|it| mind.would_sense(guard, stand, it.at));
-            let time = walk / speed + 180.0 / stage.tuning.turn_speed;
+            let time = walk / speed + 180.0 / env.tuning.turn_speed;
             // The target counts for a little even if the sample has nothing near it.
             let score = seen.fold(1e-6, |sum, it| sum + it.weight) / time * (1.0 + WHIM * dice.fraction());
             if best.is_none_or(|(best, _, _)| score > best) {
@@ -60,7 +58,7 @@ pub fn best(
     let seen =
         guesses.left.iter_mut().filter(|it| it.claim.is_none() && mind.would_sense(guard, stand, it.at));
     seen.for_each(|it| it.claim = Some(guard));
-    let duty = if approach::is_barred(stage, stand, target) { Duty::Peer } else { Duty::Search };
+    let duty = if approach::is_barred(env, stand, target) { Duty::Peer } else { Duty::Search };
     Some(Task { is_for_guesses: true, ..Task::new(duty, stand, Some(target)) })
 }
 
@@ -82,13 +80,13 @@ fn places_to_see(
     &Member { guard, at: from, .. }: &Member,
     mind: &mut Thinking<'_>,
 ) -> Vec<(Vec2, f64)> {
-    let (stage, mut dice) = (mind.stage, mind.dice());
-    let range = stage.world().sensor(guard).range.min(2.0 * stage.lengths.sight);
-    let walk = |node: Node| Some((stage.ground.at(node), mind.from_guard.distance(node)?));
-    let mut around: Vec<_> = stage.ground.near(target, 0.8 * range).filter_map(walk).collect();
+    let (env, mut dice) = (mind.env, mind.dice());
+    let range = env.world().sensor(guard).range.min(2.0 * env.lengths.sight);
+    let walk = |node: Node| Some((env.roadmap.at(node), mind.from_guard.distance(node)?));
+    let mut around: Vec<_> = env.roadmap.near(target, 0.8 * range).filter_map(walk).collect();
     let afar =
         (!mind.from_guard.is_exhausted()).then(|| (target, mind.from_guard.front + from.distance(target)));
-    let there = stage.node_at(target).and_then(walk).or(afar);
+    let there = env.node_at(target).and_then(walk).or(afar);
     mind.visibility.work += around.len() as u64 / 2;
     let mut tried = Vec::new();
     while tried.len() < TRIED && !around.is_empty() {

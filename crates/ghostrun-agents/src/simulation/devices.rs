@@ -11,115 +11,134 @@ use crate::error::place;
 use crate::{AgentError, EventKind};
 
 impl Simulation {
-    /// Opens or shuts a door. A guard who is off his routine opens one that needs no key and no switch.
+    /// Opens or shuts a door. A guard who is off his routine opens a door by himself if it needs no key and no switch.
+    ///
+    /// # Errors
+    ///
+    /// [`AgentError::NoSuchDoor`] if no door has this `id`.
     pub fn set_door(&mut self, id: &str, is_open: bool) -> Result<(), AgentError> {
-        self.door(id).and_then(|door| self.swing(door, is_open))
+        self.move_door(self.find_door(id)?, is_open)
     }
 
     /// Whether a door is open.
+    ///
+    /// # Errors
+    ///
+    /// [`AgentError::NoSuchDoor`] if no door has this `id`.
     pub fn is_door_open(&self, id: &str) -> Result<bool, AgentError> {
-        self.door(id).map(|door| self.stage.is_open(door))
+        self.find_door(id).map(|door| self.env.is_open(door))
+    }
+
+    /// The ids of the doors that are open, in the level's order.
+    pub fn open_doors(&self) -> impl Iterator<Item = &str> {
+        self.env.open_doors().map(|door| self.world().device(door).name.as_str())
     }
 
     /// Does what the door, switch, distraction or trigger with this id does in the level.
     ///
-    /// Whether the player is near enough, or has the key, is the game's to say. An item or a passage changes nothing.
+    /// The game decides whether the player is near enough and has the key. An item or a passage changes nothing.
+    ///
+    /// # Errors
+    ///
+    /// [`AgentError::NoSuchId`] if no such object has this `id`.
     pub fn set_off(&mut self, id: &str) -> Result<(), AgentError> {
-        let device = self.stage.world().devices().position(|device| device.name == id);
+        let device = self.world().devices().position(|device| device.name == id);
         self.use_device(device.ok_or_else(|| AgentError::NoSuchId(id.into()))?)
     }
 
     /// The player's noisemaker with this id lands at `to`. Guards react by the level's rule, as they do in a plan.
     ///
-    /// Whether he has one left, and can throw it there, is the game's to say.
+    /// The game decides whether the player has one left and can throw it there.
+    ///
+    /// # Errors
+    ///
+    /// [`AgentError::NoSuchId`] if the player has no such noisemaker, and [`AgentError::OutOfRange`] if a coordinate
+    /// is not finite or is too large.
     pub fn throw(&mut self, noisemaker: &str, to: Point) -> Result<(), AgentError> {
-        let index = self.stage.world().player().noisemakers.position(|it| it.id == noisemaker);
-        let index = index.ok_or_else(|| AgentError::NoSuchId(noisemaker.into()))?;
-        self.use_noisemaker(index, place("the noise's position", to)?)
+        let id = self.world().player().noisemakers.position(|kind| kind.id == noisemaker);
+        let id = id.ok_or_else(|| AgentError::NoSuchId(noisemaker.into()))?;
+        self.use_noisemaker(id, place("the noise's position", to)?)
     }
 
-    pub(super) fn use_noisemaker(&mut self, index: NoisemakerId, to: Vec2) -> Result<(), AgentError> {
-        self.guards.expect(Lure::of_throw(self.stage.world(), index, to, self.time()));
-        self.react()
+    pub(crate) fn use_noisemaker(&mut self, noisemaker: NoisemakerId, to: Vec2) -> Result<(), AgentError> {
+        self.guards.expect(Lure::of_throw(self.env.world(), noisemaker, to, self.time()));
+        self.apply_due_lures()
     }
 
-    pub(super) fn use_device(&mut self, index: DeviceId) -> Result<(), AgentError> {
-        let level = self.stage.level.clone();
-        let (world, device) = (World::of(&level), World::of(&level).device(index));
+    pub(crate) fn use_device(&mut self, id: DeviceId) -> Result<(), AgentError> {
+        let level = self.env.level.clone();
+        let world = World::of(&level);
+        let device = world.device(id);
         for &fact in device.grants.iter().chain([&device.fact()]) {
             match fact {
+                // A guard or a laser that is switched off leaves no body.
                 Fact::Down(guard) => {
-                    self.guards.take_down(&self.stage, guard)?;
-                    self.guards.move_body(&self.stage, guard, None);
+                    self.guards.take_down(&self.env, guard)?;
+                    self.guards.move_body(&self.env, guard, None);
                 }
-                Fact::Used(door) if world.devices().is_a_door(door) => self.swing(door, true)?,
+                Fact::Used(door) if world.devices().is_a_door(door) => self.move_door(door, true)?,
                 Fact::Used(_) | Fact::Lured(_) => {}
             }
         }
-        self.expect_lures(index, self.time());
-        self.react()
+        self.schedule_lures_of(id, self.time());
+        self.apply_due_lures()
     }
 
-    /// A trigger goes off only once.
-    fn expect_lures(&mut self, device: DeviceId, time: f64) {
-        let world = self.stage.world();
+    /// Schedules the lures that `device` makes when it is set off at `time`. A trigger goes off only once.
+    fn schedule_lures_of(&mut self, device: DeviceId, time: f64) {
+        let world = self.env.world();
         if let Site::Area = world.device(device).site {
-            if self.party.sprung.contains(&device) {
+            if self.party.fired_triggers.contains(&device) {
                 return;
             }
-            self.party.sprung.push(device);
+            self.party.fired_triggers.push(device);
         }
-        Lure::of_device(world, device, time).for_each(|it| self.guards.expect(it));
+        Lure::of_device(world, device, time).for_each(|lure| self.guards.expect(lure));
     }
 
-    fn react(&mut self) -> Result<(), AgentError> {
-        if self.guards.react(&self.stage)? {
-            self.warn_the_companion();
+    fn apply_due_lures(&mut self) -> Result<(), AgentError> {
+        let has_routine_changed = self.guards.react(&self.env)?;
+        if has_routine_changed {
+            self.invalidate_companion_plan();
         }
         Ok(())
     }
 
-    /// What he has planned for has changed.
-    pub(super) fn warn_the_companion(&mut self) {
-        self.party.companion.iter_mut().for_each(|it| it.think_again(&self.stage, self.guards.memory.now));
+    /// Sets off each trigger on the player's `track`, at the moment at which he enters it.
+    pub(super) fn fire_triggers(&mut self, track: Track) {
+        let entered = self.env.world().triggers_on(track.path);
+        let mut entered =
+            Vec::from_iter(entered.filter(|(trigger, _)| !self.party.fired_triggers.contains(trigger)));
+        entered.sort_by_key(|&(trigger, _)| trigger);
+        for (trigger, fraction) in entered {
+            self.schedule_lures_of(trigger, track.time.at(fraction));
+        }
     }
 
-    /// Each goes off at the moment at which the player, on `track`, enters it.
-    pub(super) fn spring_triggers(&mut self, track: Track) {
-        let entered =
-            self.stage.world().triggers_on(track.path).filter(|it| !self.party.sprung.contains(&it.0));
-        let mut entered = Vec::from_iter(entered);
-        entered.sort_by_key(|it| it.0);
-        entered.into_iter().for_each(|(device, fraction)| self.expect_lures(device, track.time.at(fraction)));
-    }
-
+    /// Opens each unlocked door that a guard has walked up to.
     pub(super) fn open_doors_for_guards(&mut self) -> Result<(), AgentError> {
-        while let Some((guard, door)) = self.guards.door_in_the_way(&self.stage) {
-            self.swing(door, true)?;
+        while let Some((guard, door)) = self.guards.door_in_the_way(&self.env) {
+            self.move_door(door, true)?;
             self.guards.memory.tell(guard, EventKind::OpenedDoor(door.index()));
         }
         Ok(())
     }
 
-    fn door(&self, id: &str) -> Result<DeviceId, AgentError> {
-        self.stage
-            .world()
-            .devices()
-            .doors()
-            .find(|door| door.name == id)
-            .map(|door| door.id)
-            .ok_or_else(|| AgentError::NoSuchDoor(id.into()))
+    fn find_door(&self, id: &str) -> Result<DeviceId, AgentError> {
+        let door = self.world().devices().doors().find(|door| door.name == id);
+        door.map(|door| door.id).ok_or_else(|| AgentError::NoSuchDoor(id.into()))
     }
 
-    pub(super) fn swing(&mut self, door: DeviceId, is_open: bool) -> Result<(), AgentError> {
-        if self.stage.is_open(door) == is_open {
+    /// Opens or shuts `door`, and updates all that depends on it.
+    pub(super) fn move_door(&mut self, door: DeviceId, is_open: bool) -> Result<(), AgentError> {
+        if self.env.is_open(door) == is_open {
             return Ok(());
         }
-        let others = self.stage.open_doors().filter(|&it| it != door);
-        self.stage.set_open_doors(others.chain(is_open.then_some(door)).collect::<Vec<_>>().into_iter());
-        self.warn_the_companion();
-        if self.stage.is_locked(door) {
-            self.guards.crowd.mesh().set_door(&self.stage.world().device(door).name, is_open)?;
+        self.env.set_door(door, is_open);
+        self.invalidate_companion_plan();
+        // An unlocked door is always open in the guards' navigation mesh, because they can open it.
+        if self.env.is_locked(door) {
+            self.guards.crowd.mesh().set_door(&self.env.world().device(door).name, is_open)?;
             self.guards.crowd.settle()?;
         }
         Ok(())

@@ -1,21 +1,21 @@
-//! A simulation as text, and back.
+//! Saving a simulation as text, and restoring it.
 
 use ghostrun_world::Level;
 use ghostrun_world::ids::DeviceId;
 use ghostrun_world::model::World;
 use serde::{Deserialize, Serialize};
 
-use super::{Party, Simulation, Tuning};
+use super::{Party, Simulation};
 use crate::crowd::Members;
 use crate::guards::Memory;
-use crate::{AgentError, save};
+use crate::{AgentError, Tuning, save};
 
 const KIND: &str = "simulation";
 
-/// Generic so that it is written from borrowed parts.
+/// The contents of a save. It is generic so that it can be written from borrowed parts and read into owned ones.
 #[derive(Serialize, Deserialize)]
 struct Saved<Tuning, Guards, Crowd, Party> {
-    /// Of the level's guards and devices, which the rest refers to by index.
+    /// The ids of the level's guards and devices. The other fields refer to them by index, so they must not change.
     ids: Vec<String>,
     tuning: Tuning,
     open_doors: Vec<DeviceId>,
@@ -25,12 +25,12 @@ struct Saved<Tuning, Guards, Crowd, Party> {
 }
 
 impl Simulation {
-    /// All of its state, as JSON text. The level is the game's to load again.
+    /// The simulation's whole state, as JSON text. It does not hold the level, which the game loads again.
     pub fn save(&self) -> String {
         let saved = Saved {
-            ids: ids(&self.stage.level),
-            tuning: &self.stage.tuning,
-            open_doors: self.stage.open_doors().collect(),
+            ids: ids(&self.env.level),
+            tuning: &self.env.tuning,
+            open_doors: self.env.open_doors().collect(),
             guards: &self.guards.memory,
             crowd: self.guards.crowd.members(),
             party: &self.party,
@@ -38,31 +38,42 @@ impl Simulation {
         save::write(KIND, &saved)
     }
 
-    /// It goes on exactly as the saved one would have.
+    /// Restores a save of `level`. The result goes on exactly as the saved simulation would have.
+    ///
+    /// # Errors
+    ///
+    /// [`AgentError::BadSave`] if the save is damaged, is from a newer ghostrun, or is of a level with other guards or
+    /// objects.
     pub fn restore(level: &Level, saved: impl AsRef<[u8]>) -> Result<Self, AgentError> {
         let saved: Saved<Tuning, Memory, Members, Party> = save::read(KIND, saved.as_ref())?;
         if saved.ids != ids(level) {
             return Err(AgentError::BadSave("it is of a level with other guards or objects".into()));
         }
-        let (mut it, forged) =
-            (Self::new(level, saved.tuning)?, || AgentError::BadSave("its parts do not fit".into()));
-        if !saved.guards.is_sound(&it.stage)
+        let mut restored = Self::new(level, saved.tuning)?;
+        let inconsistent = || AgentError::BadSave("its parts do not fit".into());
+        if !saved.guards.is_sound(&restored.env)
             || saved.open_doors.iter().any(|&door| !World::of(level).devices().is_a_door(door))
         {
-            return Err(forged());
+            return Err(inconsistent());
         }
-        saved.open_doors.into_iter().try_for_each(|door| it.swing(door, true))?;
-        (it.guards.memory, it.party) = (saved.guards, saved.party);
-        it.guards.crowd.take_back(saved.crowd)?;
-        it.guards.recall_reactions(&it.stage);
-        let is_whole =
-            it.party.companion.as_mut().is_none_or(|companion| companion.recall(&it.stage, &it.guards));
-        if is_whole { Ok(it) } else { Err(forged()) }
+        saved.open_doors.into_iter().try_for_each(|door| restored.move_door(door, true))?;
+        restored.guards.memory = saved.guards;
+        restored.party = saved.party;
+        // Rebuild what a save leaves out: the walkers' paths, the lured routines and the companion's search.
+        restored.guards.crowd.take_back(saved.crowd)?;
+        restored.guards.recall_reactions(&restored.env);
+        if let Some(companion) = &mut restored.party.companion
+            && !companion.recall(&restored.env, &restored.guards)
+        {
+            return Err(inconsistent());
+        }
+        Ok(restored)
     }
 }
 
+/// The ids of the guards and lasers, and then of the devices.
 fn ids(level: &Level) -> Vec<String> {
     let world = World::of(level);
     let guards = world.sensors().ids().map(|guard| world.sensors().name(guard).to_owned());
-    guards.chain(world.devices().iter().map(|it| it.name.clone())).collect()
+    guards.chain(world.devices().iter().map(|device| device.name.clone())).collect()
 }

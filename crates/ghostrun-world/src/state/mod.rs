@@ -164,6 +164,11 @@ impl WorldState {
         contacts.min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
+    /// Whether the player can walk along `path` without touching an obstacle or a shut door.
+    pub fn is_path_clear(&self, world: &World, path: Segment) -> bool {
+        world.terrain().first_contact(path).is_none() && self.door_on(world, path).is_none()
+    }
+
     /// Whether a player at `at` reaches `target`, with the doors as they stand.
     #[inline]
     pub fn reach(&self, world: &World, at: Vec2, target: Target) -> Result<(), Unreachable> {

@@ -1,11 +1,11 @@
-//! The classes under the add-on's nodes. They hold no rule of their own, and are tested in the engine.
+//! The native classes under the Godot add-on's nodes. They convert between Godot's values and the public API of
+//! `ghostrun`, hold no rule of their own, and are tested in the engine.
 
 mod answer;
 mod cones;
 mod contents;
 mod map;
 mod navigation;
-mod player;
 mod run;
 mod space;
 mod task;
@@ -19,7 +19,7 @@ struct Ghostrun;
 unsafe impl ExtensionLibrary for Ghostrun {
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
-            task::wait_for_the_abandoned();
+            task::join_abandoned_threads();
         }
     }
 }

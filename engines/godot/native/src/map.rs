@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use ghostrun::level::Frame;
 use ghostrun::solver::Solution;
 use ghostrun::{Challenge, Dungeon, Level, Performance, Plan, Search, next_difficulty, verify, warnings};
 use ghostrun_import::{Editor, FILE_BYTES, File, Options};
-use ghostrun_world::frame::Frame;
 use godot::classes::FileAccess;
 use godot::classes::file_access::ModeFlags;
 use godot::prelude::*;

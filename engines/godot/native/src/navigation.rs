@@ -1,11 +1,9 @@
-//! Ways through a level, and those who walk them.
+//! Paths through a level, and the crowd that walks them.
 
 use ghostrun::{
     Character, Crowd, Level, NavMesh, ObstacleId, Point, Relationship, Shape, SocialGrid, SocialRequest,
     WalkerId, WalkerState,
 };
-use ghostrun_world::geometry::Vec2;
-use ghostrun_world::model::World;
 use godot::prelude::*;
 
 use crate::map::GhostrunMap;
@@ -13,19 +11,20 @@ use crate::space::Space;
 use crate::values::{or_logged, record};
 
 /// A social path's cells are this many radii wide, or larger in a level that would have too many along a side.
-const RADII_IN_A_CELL: f64 = 2.0;
-const MOST_CELLS_ALONG: f64 = 500.0;
+const RADII_PER_CELL: f64 = 2.0;
+/// The most cells along a side of that grid.
+const MAX_CELLS_PER_SIDE: f64 = 500.0;
 
-/// For the add-on's own use: the mesh and the crowd under a `GhostrunLevel`.
+/// For the add-on's own use: the navigation mesh and the crowd under a `GhostrunLevel`.
 #[derive(GodotClass)]
 #[class(tool, no_init, rename = _GhostrunNavigation)]
 pub struct Navigation {
     level: Level,
     space: Space,
     crowd: Crowd,
-    /// In the level's units. The weights of a social path are meant for metres.
+    /// One metre in the level's units. The weights of a social path are meant for metres.
     metre: f64,
-    /// Made when it is first needed.
+    /// The grid for social paths, which is made when it is first needed.
     grid: Option<SocialGrid>,
 }
 
@@ -43,44 +42,54 @@ impl Navigation {
                 (|key| person.get(key)?.try_to().ok(), |key| person.get(key)?.try_to_relaxed::<f64>().ok());
             let relationship =
                 Relationship::new(number("wish_to_be_seen")?, number("distance")? / space.scale());
-            Some(Character::new(space.inward(vector("at")?), Space::facing(vector("facing")?), relationship))
+            Some(Character::new(
+                space.to_level(vector("at")?),
+                Space::facing(vector("facing")?),
+                relationship,
+            ))
         };
         let people = people.iter_shared().map(character).collect::<Option<_>>();
         let people =
             people.ok_or("each of the people needs `at`, `facing`, `wish_to_be_seen` and `distance`")?;
-        let least = World::of(&self.level).bounds().size().max_element() / MOST_CELLS_ALONG;
-        let cell = (RADII_IN_A_CELL * self.crowd.mesh().radius()).max(least);
+        let [x0, y0, x1, y1] = self.level.def().bounds;
+        let min_cell = (x1 - x0).max(y1 - y0) / MAX_CELLS_PER_SIDE;
+        let cell = (RADII_PER_CELL * self.crowd.mesh().radius()).max(min_cell);
         let grid = self
             .grid
             .take()
             .map_or_else(|| SocialGrid::new(&self.level, cell), Ok)
-            .map_err(|it| it.to_string())?;
-        let mut request = SocialRequest::new(space.inward(from), space.inward(to), people);
+            .map_err(|error| error.to_string())?;
+        let mut request = SocialRequest::new(space.to_level(from), space.to_level(to), people);
         request.weights.perception *= self.metre;
         request.weights.tolerance *= self.metre;
-        let path = self.grid.insert(grid).path(&request).map_err(|it| it.to_string())?;
-        Ok(path.map(|it| space.outline(bends(&it.points))).unwrap_or_default())
+        let path = self.grid.insert(grid).path(&request).map_err(|error| error.to_string())?;
+        Ok(path.map(|path| space.outline(bends(&path.points))).unwrap_or_default())
     }
 }
 
-/// A path has a point in every cell, at each of which a walker would stop.
+/// The ends of a path and the points at which it bends. A social path has a point in every cell, and a walker would
+/// stop at each.
 fn bends(points: &[Point]) -> impl Iterator<Item = Point> {
-    let bends = points.windows(3).filter(|it| {
-        let [a, b, c] = [it[0], it[1], it[2]].map(Vec2::from);
-        (b - a).normalize_or_zero().distance((c - b).normalize_or_zero()) > 1e-6
+    let direction = |[x0, y0]: Point, [x1, y1]: Point| {
+        let length = (x1 - x0).hypot(y1 - y0).max(f64::MIN_POSITIVE);
+        [(x1 - x0) / length, (y1 - y0) / length]
+    };
+    let bends = points.windows(3).filter_map(move |triple| {
+        let (before, after) = (direction(triple[0], triple[1]), direction(triple[1], triple[2]));
+        ((after[0] - before[0]).hypot(after[1] - before[1]) > 1e-6).then_some(&triple[1])
     });
-    points.first().into_iter().chain(bends.map(|it| &it[1])).chain(points.iter().skip(1).last()).copied()
+    points.first().into_iter().chain(bends).chain(points.iter().skip(1).last()).copied()
 }
 
 #[godot_api]
 impl Navigation {
-    /// One for walkers of this radius, or the reason why there can be none.
+    /// Returns a new instance for walkers of this radius, or a string that says why there can be none.
     #[func]
     fn begin(map: Gd<GhostrunMap>, radius: f64, metre: f64) -> Variant {
         let begun = map.bind().placed().and_then(|map| {
             let crowd = NavMesh::new(&map.level, radius / map.space.scale())
                 .and_then(Crowd::new)
-                .map_err(|it| it.to_string())?;
+                .map_err(|error| error.to_string())?;
             Ok(Self {
                 level: map.level.clone(),
                 space: map.space,
@@ -89,14 +98,14 @@ impl Navigation {
                 grid: None,
             })
         });
-        begun.map_or_else(|error| error.to_variant(), |it| Gd::from_object(it).to_variant())
+        begun.map_or_else(|error| error.to_variant(), |navigation| Gd::from_object(navigation).to_variant())
     }
 
     #[func]
     fn find_path(&mut self, from: Vector2, to: Vector2) -> VarDictionary {
-        let way = self.crowd.mesh().path(self.space.inward(from), self.space.inward(to));
-        or_logged(way.map(
-            |it| record! { "points": self.space.outline(it.points), "reaches_target": it.reaches_target },
+        let path = self.crowd.mesh().path(self.space.to_level(from), self.space.to_level(to));
+        or_logged(path.map(
+            |path| record! { "points": self.space.outline(path.points), "reaches_target": path.reaches_target },
         ))
     }
 
@@ -112,9 +121,10 @@ impl Navigation {
 
     #[func]
     fn add_obstacle(&mut self, outline: PackedVector2Array) -> i64 {
-        let shape =
-            Shape::polygon(outline.as_slice().iter().map(|&it| self.space.inward(it)).collect::<Vec<_>>());
-        or_logged(self.crowd.mesh().add_obstacle(&shape).map(Some)).map_or(-1, |it| it.0 as i64)
+        let shape = Shape::polygon(
+            outline.as_slice().iter().map(|&corner| self.space.to_level(corner)).collect::<Vec<_>>(),
+        );
+        or_logged(self.crowd.mesh().add_obstacle(&shape).map(Some)).map_or(-1, |id| id.0 as i64)
     }
 
     #[func]
@@ -124,8 +134,8 @@ impl Navigation {
 
     #[func]
     fn add_walker(&mut self, at: Vector2, speed: f64) -> i64 {
-        or_logged(self.crowd.add(self.space.inward(at), speed / self.space.scale()).map(Some))
-            .map_or(-1, |it| it.0 as i64)
+        or_logged(self.crowd.add(self.space.to_level(at), speed / self.space.scale()).map(Some))
+            .map_or(-1, |id| id.0 as i64)
     }
 
     #[func]
@@ -139,7 +149,7 @@ impl Navigation {
         or_logged(
             self.crowd
                 .set_speed(walker, speed / self.space.scale())
-                .and_then(|()| self.crowd.send(walker, self.space.inward(to))),
+                .and_then(|()| self.crowd.send(walker, self.space.to_level(to))),
         );
     }
 
@@ -155,7 +165,7 @@ impl Navigation {
 
     #[func]
     fn get_place(&self, walker: i64) -> Vector2 {
-        or_logged(self.crowd.position(WalkerId(walker as u64)).map(|it| self.space.outward(it)))
+        or_logged(self.crowd.position(WalkerId(walker as u64)).map(|at| self.space.to_scene(at)))
     }
 
     #[func]

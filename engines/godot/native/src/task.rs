@@ -1,4 +1,4 @@
-//! Work on a thread of its own.
+//! Long work, run on a thread of its own so that the game goes on.
 
 use std::sync::{Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
@@ -6,7 +6,7 @@ use std::thread::{self, JoinHandle};
 use ghostrun::Canceller;
 use godot::prelude::*;
 
-/// Godot's values can be made only on its own thread, so the work leaves the last step to that.
+/// Godot's values can be made only on Godot's thread, so a worker returns a closure that makes the result there.
 type Finish = Box<dyn FnOnce() -> Variant + Send>;
 
 /// The threads of tasks that were freed. They must end before the library is unloaded.
@@ -22,6 +22,7 @@ pub struct GhostrunTask {
 }
 
 impl GhostrunTask {
+    /// Runs `work` on a new thread. `finish` later turns its outcome into the result, on Godot's thread.
     pub fn start<T: Send + 'static>(
         canceller: Option<Canceller>,
         work: impl FnOnce() -> T + Send + 'static,
@@ -34,6 +35,7 @@ impl GhostrunTask {
         Gd::from_object(Self { thread: Some(thread), canceller, result: Variant::nil() })
     }
 
+    /// A task that has its result already.
     pub fn done(result: Variant) -> Gd<Self> {
         Gd::from_object(Self { thread: None, canceller: None, result })
     }
@@ -63,11 +65,11 @@ impl Drop for GhostrunTask {
     fn drop(&mut self) {
         self.canceller.iter().for_each(Canceller::cancel);
         let mut abandoned = ABANDONED.lock().unwrap_or_else(PoisonError::into_inner);
-        abandoned.retain(|it| !it.is_finished());
+        abandoned.retain(|thread| !thread.is_finished());
         abandoned.extend(self.thread.take());
     }
 }
 
-pub fn wait_for_the_abandoned() {
-    ABANDONED.lock().unwrap_or_else(PoisonError::into_inner).drain(..).for_each(|it| drop(it.join()));
+pub fn join_abandoned_threads() {
+    ABANDONED.lock().unwrap_or_else(PoisonError::into_inner).drain(..).for_each(|thread| drop(thread.join()));
 }

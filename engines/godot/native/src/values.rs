@@ -1,4 +1,4 @@
-//! Between Godot's values and ours.
+//! Conversions between Godot's variants and JSON or Rust values.
 
 use std::fmt::Display;
 
@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 
 use crate::space::Space;
 
-/// A dictionary can hold itself.
-const DEEPEST: u32 = 32;
+/// The deepest nesting that is converted. There must be a limit, because a dictionary can hold itself.
+const MAX_DEPTH: u32 = 32;
 
-/// A dictionary with text for keys.
+/// Builds a dictionary whose keys are strings.
 macro_rules! record {
     ($($key:literal: $value:expr),* $(,)?) => {{
         let mut record = VarDictionary::new();
@@ -30,16 +30,17 @@ pub fn or_logged<T: Default>(outcome: Result<T, impl Display>) -> T {
     })
 }
 
-/// A `Vector2` or a `Vector3` becomes a point of the level, and a `Rect2` a rect.
+/// Converts a variant to JSON. A `Vector2` or a `Vector3` becomes a point of the level, and a `Rect2` a rect.
 pub fn json_of(value: &Variant, space: Space) -> Result<Value, String> {
-    json_within(value, space, DEEPEST)
+    json_within(value, space, MAX_DEPTH)
 }
 
 fn json_within(value: &Variant, space: Space, depth: u32) -> Result<Value, String> {
     let depth = depth.checked_sub(1).ok_or("a value is nested too deeply, or holds itself")?;
     let inner = |value: Variant| json_within(&value, space, depth);
-    let finite = |it: f64| Some(json!(it)).filter(Value::is_number).ok_or(format!("{value} is not finite"));
-    let point = |place| space.inward(place).into_iter().map(finite).collect();
+    let finite =
+        |number: f64| Some(json!(number)).filter(Value::is_number).ok_or(format!("{value} is not finite"));
+    let point = |place| space.to_level(place).into_iter().map(finite).collect();
     match value.get_type() {
         VariantType::NIL => Ok(Value::Null),
         VariantType::BOOL => Ok(value.booleanize().into()),
@@ -50,11 +51,11 @@ fn json_within(value: &Variant, space: Space, depth: u32) -> Result<Value, Strin
         VariantType::VECTOR3 => point(Vector2::new(value.to::<Vector3>().x, value.to::<Vector3>().z)),
         VariantType::RECT2 => {
             let area = value.to::<Rect2>().abs();
-            let ([x0, y1], [x1, y0]) = (space.inward(area.position), space.inward(area.end()));
+            let ([x0, y1], [x1, y0]) = (space.to_level(area.position), space.to_level(area.end()));
             [x0, y0, x1, y1].into_iter().map(finite).collect()
         }
         VariantType::PACKED_VECTOR2_ARRAY => {
-            value.to::<PackedVector2Array>().as_slice().iter().map(|&it| point(it)).collect()
+            value.to::<PackedVector2Array>().as_slice().iter().map(|&place| point(place)).collect()
         }
         VariantType::ARRAY => value.to::<AnyArray>().iter_shared().map(inner).collect(),
         VariantType::DICTIONARY => value
@@ -66,7 +67,7 @@ fn json_within(value: &Variant, space: Space, depth: u32) -> Result<Value, Strin
     }
 }
 
-/// A key that is unknown is an error, as it is in a file.
+/// Reads options from a dictionary, which errors call `name`. An unknown key is an error, as it is in a file.
 pub fn read<T: DeserializeOwned>(name: &str, options: &AnyDictionary) -> Result<T, String> {
     read_with(name, options, ghostrun::options::from_json)
 }
@@ -77,13 +78,14 @@ pub fn read_with<T>(
     options: &AnyDictionary,
     parse: fn(&str) -> Result<T, ghostrun::InputError>,
 ) -> Result<T, String> {
-    let json = json_of(&options.to_variant(), Space::scaled(1.0)).map_err(|it| format!("{name}: {it}"))?;
-    parse(&json.to_string()).map_err(|it| format!("{name}: {}", without_lines(&it)))
+    let json =
+        json_of(&options.to_variant(), Space::scaled(1.0)).map_err(|error| format!("{name}: {error}"))?;
+    parse(&json.to_string()).map_err(|error| format!("{name}: {}", without_lines(&error)))
 }
 
-/// For an error in text that the user never saw.
+/// The error's message without its line and column, which refer to JSON text that the user never saw.
 pub fn without_lines(error: &ghostrun::InputError) -> String {
-    let element = error.element().map_or(String::new(), |it| format!("{it}: "));
+    let element = error.element().map_or(String::new(), |element| format!("{element}: "));
     format!("{element}{}\nhelp: {}", error.problem(), error.help())
 }
 
@@ -91,9 +93,9 @@ pub fn variant_of(value: &Value) -> Variant {
     match value {
         Value::Null => Variant::nil(),
         Value::Bool(flag) => flag.to_variant(),
-        Value::Number(number) => {
-            number.as_i64().map_or(number.as_f64().unwrap_or_default().to_variant(), |it| it.to_variant())
-        }
+        Value::Number(number) => number
+            .as_i64()
+            .map_or(number.as_f64().unwrap_or_default().to_variant(), |whole| whole.to_variant()),
         Value::String(text) => text.to_variant(),
         Value::Array(items) => items.iter().map(variant_of).collect::<VarArray>().to_variant(),
         Value::Object(_) => dictionary_of(value).to_variant(),
@@ -108,7 +110,7 @@ pub fn dictionary_of(object: &Value) -> VarDictionary {
     dictionary
 }
 
-/// The name that a state or the like has in JSON. Nothing is the empty name.
-pub fn word(value: impl Serialize) -> StringName {
+/// The name that an enum value, such as a state, has in JSON. `None` gives the empty name.
+pub fn json_name(value: impl Serialize) -> StringName {
     json!(value).as_str().unwrap_or_default().into()
 }

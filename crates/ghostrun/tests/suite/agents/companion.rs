@@ -1,8 +1,8 @@
 //! The companion who sneaks.
 
 use ghostrun::CompanionState::{Beside, Fleeing, Following, TakingCover};
+use ghostrun::simulation::ScriptedPlayer;
 use ghostrun::{CompanionStatus, EventKind, Intruder, Level, Objective, Simulation};
-use ghostrun_agents::Actor;
 use ghostrun_world::model::World;
 use serde_json::json;
 
@@ -95,7 +95,8 @@ fn he_keeps_up_with_a_player_on_the_solvers_plan() {
     // In the station the player leaves just ahead of a cone, which the companion must let pass.
     for (level, seconds) in [(manor(), 1.0), (Level::new(example("aventa-station")).unwrap(), 30.0)] {
         let plan = plan_for(&level, Objective::FewestTakedowns);
-        let (mut simulation, mut actor) = (from_start_to_goal(&level), Actor::new(plan.steps.clone()));
+        let (mut simulation, mut actor) =
+            (from_start_to_goal(&level), ScriptedPlayer::new(plan.steps.clone()));
         for frame in 0..(plan.duration() / FRAME) as u32 {
             let events = actor.play(&mut simulation, f64::from(frame) * FRAME, 20_000).unwrap();
             assert!(events.iter().all(|it| !matches!(it.kind, EventKind::Glimpsed(_))), "{events:?}");

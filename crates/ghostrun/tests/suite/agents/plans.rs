@@ -1,8 +1,8 @@
 //! Running guards keep to the level's rules, so a plan plays as it was solved.
 
 use ghostrun::GuardState::{Attack, Chase, Down, Hunt, Idle, Patrol};
+use ghostrun::simulation::ScriptedPlayer;
 use ghostrun::{AgentError, Detection, Event, EventKind, Intruder, Level, Plan, Simulation, review};
-use ghostrun_agents::Actor;
 
 use ghostrun_world::model::World;
 use serde_json::{Value, json};
@@ -14,7 +14,8 @@ use crate::support::{a_plan, dash, distance, room, seeds};
 
 /// The events of `plan` and of a while after it, in frames that each last as long as `frame` says.
 fn played(level: &Level, plan: &Plan, mut frame: impl FnMut() -> f64) -> Vec<Event> {
-    let (mut simulation, mut actor, mut events) = (begin(level), Actor::following(level, plan), Vec::new());
+    let (mut simulation, mut actor, mut events) =
+        (begin(level), ScriptedPlayer::following(level, plan), Vec::new());
     while simulation.time() < plan.duration() + 1.0 {
         let until = simulation.time() + frame();
         events.extend(actor.play(&mut simulation, until, WORK).unwrap());
@@ -30,7 +31,7 @@ fn assert_plays_as_solved(level: &Level, plan: &Plan, dice: &mut Dice) {
         let events = played(level, plan, || dice.between(least, most));
         let is_by_the_rules = |event: &&Event| match event.kind {
             EventKind::Noticed(_) | EventKind::Became(Attack) => {
-                review.fought.iter().any(|it| it == World::of(level).sensors().name(event.guard.0))
+                review.fought.iter().any(|it| *it == level.def().guards[event.guard.index()].id)
             }
             EventKind::Glimpsed(_) => review.detection > Detection::Unseen,
             EventKind::Became(Down | Idle | Patrol) | EventKind::Heard(_) => true,
@@ -88,7 +89,7 @@ fn a_trigger_goes_off_at_the_moment_that_it_is_entered() {
         json!([{"id": "t", "area": {"rect": [3.01, 0, 4, 6]}, "patrols": {"g": [{"move": [10, 99]}]}}]);
     let level = room(json!({"guards": guards, "triggers": triggers}));
     let mut simulation = begin(&level);
-    Actor::following(&level, &dash(0.0)).play(&mut simulation, 5.0, WORK).unwrap();
+    ScriptedPlayer::following(&level, &dash(0.0)).play(&mut simulation, 5.0, WORK).unwrap();
     assert!(distance(simulation.guards().next().unwrap().at, [10.0, 5.0 + 2.99]) < 1e-6);
 }
 

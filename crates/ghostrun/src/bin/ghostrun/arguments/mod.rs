@@ -24,7 +24,7 @@ pub use generate::{FormatWord, Generate};
 use given::GivenFlags;
 pub use import::{Drift, EditorFlags, Import};
 pub use search::SearchFlags;
-pub use simulate::{LONGEST_SCENARIO, Simulate, relationship};
+pub use simulate::{Simulate, relationship};
 use values::threads;
 pub use values::word;
 

@@ -1,15 +1,13 @@
-//! The words of `ghostrun simulate`.
+//! The flags of `ghostrun simulate`.
 
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
+use ghostrun::simulation::{Scenario, TimedNoise};
 use ghostrun::{Character, Point, Relationship};
 
 use super::values::{numbers, place};
 use super::{EditorFlags, Overwrite};
-
-/// Seconds.
-pub const LONGEST_SCENARIO: f64 = 3600.0;
 
 #[derive(Args)]
 pub struct Simulate {
@@ -26,7 +24,7 @@ pub struct Simulate {
     pub json: bool,
     /// Make a noise, at time 0 and heard half the level's diagonal away unless given. May be repeated
     #[arg(long, value_name = "X,Y[,TIME[,EARSHOT]]", value_parser = noise, allow_hyphen_values = true, help_heading = "Scenario")]
-    pub noise: Vec<Bang>,
+    pub noise: Vec<TimedNoise>,
     /// The player follows this plan or recorded route [default: the solver's plan, if nothing else happens]
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Scenario")]
     pub route: Option<PathBuf>,
@@ -59,23 +57,18 @@ pub struct Simulate {
 }
 
 impl Simulate {
-    /// Whether it has no noise, walker or character.
+    /// Whether the scenario has no noise, walker or character.
     pub fn is_eventless(&self) -> bool {
         self.noise.is_empty() && self.walker.is_empty() && self.character.is_empty()
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct Bang {
-    pub at: Point,
-    pub time: f64,
-    pub earshot: Option<f64>,
-}
-
-fn noise(text: &str) -> Result<Bang, &'static str> {
+fn noise(text: &str) -> Result<TimedNoise, &'static str> {
     match numbers(text).as_deref() {
-        Some(&[x, y, ref rest @ ..]) if rest.len() <= 2 && rest.iter().all(|&it| it >= 0.0) => {
-            Ok(Bang { at: [x, y], time: rest.first().copied().unwrap_or(0.0), earshot: rest.get(1).copied() })
+        Some(&[x, y, ref rest @ ..]) if rest.len() <= 2 && rest.iter().all(|&number| number >= 0.0) => {
+            let mut noise = TimedNoise::new([x, y], rest.first().copied().unwrap_or(0.0));
+            noise.earshot = rest.get(1).copied();
+            Ok(noise)
         }
         _ => Err(
             "write a place, and perhaps a time and an earshot that are not negative, such as 12,5 or 12,5,3,20",
@@ -114,10 +107,10 @@ pub fn relationship(role: &str) -> Option<Relationship> {
 fn duration(text: &str) -> Result<f64, &'static str> {
     text.parse()
         .ok()
-        .filter(|&it| it > 0.0 && it <= LONGEST_SCENARIO)
+        .filter(|&seconds| seconds > 0.0 && seconds <= Scenario::MAX_DURATION)
         .ok_or("write a number above 0, and at most 3600")
 }
 
 fn frame_rate(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|it| (1.0..=240.0).contains(it)).ok_or("write a number from 1 to 240")
+    text.parse().ok().filter(|rate| (1.0..=240.0).contains(rate)).ok_or("write a number from 1 to 240")
 }

@@ -15,7 +15,6 @@ use super::http::Reply;
 use super::routes::{Asked, faulty};
 use crate::arguments::relationship;
 use crate::failure::Failure;
-use crate::simulate::play::GRAIN;
 
 const TREES: usize = 12;
 const MOST_CHARACTERS: usize = 50;
@@ -61,8 +60,11 @@ pub fn social(asked: &Asked) -> Result<Value, Failure> {
     let characters =
         characters.ok_or_else(|| faulty("characters", "there are too many, or a role is unknown"))?;
     let refused = |error: ghostrun::AgentError| Failure::new(error.to_string(), "move that, and try again");
-    let grid =
-        SocialGrid::new(&level, GRAIN * World::of(&level).bounds().size().length()).map_err(refused)?;
+    let grid = SocialGrid::new(
+        &level,
+        ghostrun::simulation::Scenario::RESOLUTION * World::of(&level).bounds().size().length(),
+    )
+    .map_err(refused)?;
     let way = |characters| {
         let request = SocialRequest::new(level.def().player.start, level.def().goal.at, characters);
         grid.path(&request).map(|found| found.map(|it| it.points)).map_err(refused)

@@ -1,14 +1,14 @@
 //! The ground as a web of places: a lattice in the open, and more along every outline, so that no doorway is missed.
 
 mod flood;
-mod openings;
 
 use ghostrun_world::geometry::{Rect, Segment, Vec2};
 use ghostrun_world::ids::DeviceId;
 use ghostrun_world::model::World;
 
 pub use flood::Flood;
-pub use openings::{Opening, OpeningKind, openings};
+
+use crate::openings::Opening;
 
 use crate::navigation::mesh::{Mesh, NONE};
 
@@ -26,7 +26,7 @@ pub struct Link {
     pub touches_a_door: bool,
 }
 
-pub struct Ground {
+pub struct Roadmap {
     /// By row and column of the lattice.
     places: Vec<Vec2>,
     first_in_cell: Vec<Node>,
@@ -39,7 +39,7 @@ pub struct Ground {
     pub clearance: f64,
 }
 
-impl Ground {
+impl Roadmap {
     /// `mesh` is for agents of this `radius`, with every door open.
     pub fn new(world: &World, mesh: &Mesh, radius: f64, spacing: f64, openings: &[Opening]) -> Self {
         let [columns, rows] = (world.bounds().size() / spacing).ceil().to_array().map(|it| it as usize);

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{AgentError, amount, within};
 
-/// The most places in the lattice of the ground.
-const MOST_CELLS: f64 = 250_000.0;
+/// The most cells in the roadmap's grid. It sets the min_spacing spacing.
+const MAX_CELLS: f64 = 250_000.0;
 
 /// How guards and the companion behave. Times are in seconds.
 ///
@@ -16,40 +16,42 @@ const MOST_CELLS: f64 = 250_000.0;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Tuning {
-    /// Decides every choice that is left to chance.
+    /// The seed of every random choice.
     pub seed: u32,
     /// How guards look for someone.
     pub hunting: Hunting,
-    /// How long a meter takes to fill, for a guard who has none in the level. At 0 he notices at once.
+    /// How long a meter takes to fill, for a guard who has none in the level. At 0 such a guard notices at once.
     pub notice_time: f64,
-    /// How long it takes to empty.
+    /// How long that meter takes to empty.
     pub forget_time: f64,
-    /// How full it is, from 0 to 1, when he stops and stares. A guard with a meter in the level keeps to his routine
-    /// until that is full.
+    /// How full a meter is, from 0 to 1, when its guard stops and stares. A guard with a meter in the level keeps to his routine
+    /// until the meter is full.
     pub suspicious_at: f64,
-    /// How long he stares before he goes to look.
+    /// How long a suspicious guard stares before he goes to look.
     pub suspicious_time: f64,
-    /// How long he looks round where he heard something.
+    /// How long a guard looks round at the place where he heard something.
     pub look_time: f64,
-    /// How long a hunt lasts from then.
+    /// How long a hunt lasts, counted from the end of that look.
     pub hunt_time: f64,
-    /// The longest that he waits for backup.
+    /// The longest that a guard waits for backup.
     pub backup_time: f64,
-    /// How long he chases someone whom he no longer senses.
+    /// How long a guard chases someone whom he no longer senses.
     pub chase_time: f64,
-    /// From one attack to the next.
+    /// The time from one of a guard's attacks to the next.
     pub attack_time: f64,
-    /// His speed on a hunt, over that on patrol.
+    /// A guard's speed on a hunt, as a multiple of his patrol speed.
     pub hunt_pace: f64,
-    /// His speed in a chase, and when called to one, over that on patrol.
+    /// A guard's speed in a chase, and when called to one, as a multiple of his patrol speed.
     pub chase_pace: f64,
-    /// Degrees a second, for a disturbed guard. His own `turn_speed` holds if it is greater.
+    /// How fast a disturbed guard turns, in degrees a second. His own `turn_speed` holds if it is greater.
     pub turn_speed: f64,
-    /// The companion's speed over the player's.
+    /// The companion's speed, as a multiple of the player's.
     pub companion_pace: f64,
-    /// Of a disturbed guard and of the companion. By default the player's, or if he has none a quarter of the spacing.
+    /// The radius of a disturbed guard and of the companion. By default it is the player's radius, or a quarter of the
+    /// spacing if the player has none.
     pub radius: Option<f64>,
-    /// Between the places that hunters and the companion think of. By default an eighth of the sight, or less in a small level.
+    /// The distance between the nodes of the roadmap that hunters and the companion plan on. By default an eighth of
+    /// the sight, or less in a small level.
     pub spacing: Option<f64>,
     /// From how far a guard attacks. By default a fifth of the sight.
     pub attack_range: Option<f64>,
@@ -68,12 +70,12 @@ pub struct Tuning {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Hunting {
-    /// They keep a map of where he could be, and clear it as a team.
+    /// The guards keep weighted guesses of where the intruder could be, and rule them out as a team.
     #[default]
     Guesses,
-    /// Bryce's method: the noise, and then each hiding place near it.
+    /// Bryce's method: a guard checks the noise, and then each hiding place near it.
     Bryce,
-    /// They walk to the noise, look round and go back.
+    /// The guards walk to the noise, look round and go back.
     NoiseOnly,
 }
 
@@ -106,12 +108,13 @@ impl Default for Tuning {
     }
 }
 
-/// The lengths of a [`Tuning`], with the defaults worked in.
+/// The lengths of a [`Tuning`], with the defaults filled in. `Tuning` describes the fields that it shares.
 #[derive(Clone, Copy)]
 pub struct Lengths {
+    /// The median range of the guards. Most other lengths are multiples of it.
     pub sight: f64,
-    /// Seconds: 1, or more where the player is slow for the level. The companion's foresight is in these.
-    pub tempo: f64,
+    /// The unit of the companion's planning horizon, in seconds. It is 1, or more if the player is slow for the level.
+    pub time_scale: f64,
     pub radius: f64,
     pub spacing: f64,
     pub attack_range: f64,
@@ -122,7 +125,7 @@ pub struct Lengths {
 }
 
 impl Tuning {
-    /// It also checks every value.
+    /// Checks every setting, and fills in the default lengths for `world`.
     pub(crate) fn lengths(&self, world: &World) -> Result<Lengths, AgentError> {
         for (name, time) in [
             ("notice_time", self.notice_time),
@@ -135,7 +138,7 @@ impl Tuning {
         ] {
             amount(name, time)?;
         }
-        for (name, value, least, most) in [
+        for (name, value, min, max) in [
             ("forget_time", self.forget_time, SMALLEST, LARGEST),
             ("suspicious_at", self.suspicious_at, 0.0, 1.0),
             ("hunt_pace", self.hunt_pace, 1e-3, 1e3),
@@ -143,12 +146,10 @@ impl Tuning {
             ("companion_pace", self.companion_pace, 1e-3, 1e3),
             ("turn_speed", self.turn_speed, 1.0, LARGEST),
         ] {
-            within(name, value, least, most)?;
+            within(name, value, min, max)?;
         }
-        let (size, mut ranges) = (
-            world.bounds().size(),
-            Vec::from_iter(world.sensors().guards().map(|guard| guard.main.cone.range)),
-        );
+        let size = world.bounds().size();
+        let mut ranges = Vec::from_iter(world.sensors().guards().map(|guard| guard.main.cone.range));
         ranges.sort_by(f64::total_cmp);
         let diagonal = size.length();
         let sight = ranges
@@ -156,18 +157,19 @@ impl Tuning {
             .unwrap_or(&(diagonal / 4.0))
             .clamp(diagonal / 1000.0, diagonal / 2.0);
         let length =
-            |name, given: Option<f64>, default: f64| given.map_or(Ok(default), |it| amount(name, it));
-        let finest = (size.x * size.y / MOST_CELLS).sqrt().max(size.max_element() / MOST_CELLS);
-        let spacing = self.spacing.unwrap_or((sight / 8.0).min(diagonal / 60.0).max(finest));
-        within("spacing", spacing, finest, diagonal)?;
-        let least = 1e-6 * diagonal;
-        let radius = self.radius.unwrap_or(
-            Some(world.player().radius).filter(|&it| it >= least).unwrap_or((spacing / 4.0).max(least)),
-        );
+            |name, given: Option<f64>, default: f64| given.map_or(Ok(default), |value| amount(name, value));
+        let min_spacing = (size.x * size.y / MAX_CELLS).sqrt().max(size.max_element() / MAX_CELLS);
+        let spacing = self.spacing.unwrap_or((sight / 8.0).min(diagonal / 60.0).max(min_spacing));
+        within("spacing", spacing, min_spacing, diagonal)?;
+        let min_radius = 1e-6 * diagonal;
+        let player_radius = world.player().radius;
+        let default_radius =
+            if player_radius >= min_radius { player_radius } else { (spacing / 4.0).max(min_radius) };
+        let radius = self.radius.unwrap_or(default_radius);
         Ok(Lengths {
             sight,
-            tempo: (sight / world.player().speed / 2.0).max(1.0),
-            radius: within("radius", radius, least, diagonal)?,
+            time_scale: (sight / world.player().speed / 2.0).max(1.0),
+            radius: within("radius", radius, min_radius, diagonal)?,
             spacing,
             attack_range: length("attack_range", self.attack_range, (sight / 5.0).max(3.0 * radius))?,
             call_range: length("call_range", self.call_range, 4.0 * sight)?,

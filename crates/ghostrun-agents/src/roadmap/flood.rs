@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::{Ground, Link, Node};
+use super::{Link, Node, Roadmap};
 use crate::navigation::mesh::NONE;
 
 #[derive(Clone, Copy, Default)]
@@ -29,7 +29,7 @@ impl Flood {
     /// The work of giving one place.
     pub const WORK: u64 = 8;
 
-    pub fn begin(&mut self, ground: &Ground, from: Option<Node>) {
+    pub fn begin(&mut self, ground: &Roadmap, from: Option<Node>) {
         self.round = self.round.checked_add(1).unwrap_or_else(|| {
             self.marks.clear();
             1
@@ -46,7 +46,7 @@ impl Flood {
     }
 
     /// The next place and its distance. `may_take` is asked about each link, with the place that it leaves.
-    pub fn next(&mut self, ground: &Ground, may_take: impl Fn(Node, &Link) -> bool) -> Option<(Node, f64)> {
+    pub fn next(&mut self, ground: &Roadmap, may_take: impl Fn(Node, &Link) -> bool) -> Option<(Node, f64)> {
         loop {
             self.is_exhausted = self.queue.is_empty();
             let Reverse((bits, node)) = self.queue.pop()?;
