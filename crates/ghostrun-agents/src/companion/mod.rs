@@ -1,6 +1,16 @@
-//! A companion who sneaks after the player. He always has a route, and makes the next one as he goes along it.
+//! A companion who sneaks after the player.
+//!
+//! The companion always has a timed route, and plans the next one as he follows it (receding-horizon planning). A plan
+//! is spread over several frames. It therefore starts from where he will be when it is expected to be ready.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `route` | A route with a time at each waypoint |
+//! | `forecast` | Predicts the guards, and says when they would sense the companion |
+//! | `search` | One search for an unseen route |
+//! | `planner` | Tries searches with less and less caution, and flees if all of them fail |
 
-mod foes;
+mod forecast;
 mod planner;
 mod route;
 mod search;
@@ -9,38 +19,56 @@ use ghostrun_world::geometry::{Rect, Segment, Span, Vec2};
 use serde::{Deserialize, Serialize};
 
 use crate::environment::Environment;
-use crate::guards::{Figure, Guards};
+use crate::guards::{Guards, IntruderMotion};
 use crate::roadmap::Flood;
 use crate::{CompanionState, CompanionStatus};
-use foes::{Foe, Watch};
-use planner::{Answer, Planner, Question};
+use forecast::{GuardSnapshot, SafetyQuery};
+use planner::{PlanRequest, PlanResult, Planner};
 use route::{Route, Waypoint, track};
 use search::HORIZON;
 
-/// Seconds between plans: while anyone moves in a way that he cannot foresee, and otherwise.
-const SOON: f64 = 0.15;
-const LATER: f64 = 1.0;
+/// The seconds between plans while the player moves, a guard is off his routine, or the route is not known to be safe.
+const SHORT_REPLAN_INTERVAL: f64 = 0.15;
 
-/// The longest that he reckons for a plan to take.
-const MOST_LEAD: f64 = 5.0;
+/// The seconds between plans otherwise.
+const LONG_REPLAN_INTERVAL: f64 = 1.0;
 
+/// The longest that a plan is expected to take, in seconds.
+const MAX_LATENCY: f64 = 5.0;
+
+/// How many waypoints of a late route are tried as the place to join it.
+const MAX_JOIN_ATTEMPTS: usize = 8;
+
+/// The companion's movement, and the plan that he is working on.
 #[derive(Serialize, Deserialize)]
 pub struct Companion {
-    pub figure: Figure,
+    #[serde(rename = "figure")]
+    pub motion: IntruderMotion,
     route: Route,
     /// Whether the route is known to be unseen to its end.
-    is_trusted: bool,
-    /// What he is about when he is not by the player.
-    errand: CompanionState,
-    asked_at: Option<f64>,
-    /// Where he took the player to be then, and whether any guard was off his routine.
-    asked_for: (Vec2, bool),
-    /// How long from its question the next route begins, so that it is ready by then.
-    lead: f64,
-    question: Option<Question>,
-    debt: u64,
+    #[serde(rename = "is_trusted")]
+    is_route_safe: bool,
+    /// The companion's state whenever he is not beside the player.
+    #[serde(rename = "errand")]
+    state: CompanionState,
+    /// When the last plan was begun. With `None`, the next is begun at once.
+    #[serde(rename = "asked_at")]
+    requested_at: Option<f64>,
+    /// The player's position that the last plan aimed for, and whether a guard in its forecast was off his routine.
+    #[serde(rename = "asked_for")]
+    requested_for: (Vec2, bool),
+    /// How many seconds the next plan is expected to take. Its route begins that long after the request.
+    #[serde(rename = "lead")]
+    latency: f64,
+    /// The plan in progress. A save holds this and not the planner, which a restore runs again up to the same work.
+    #[serde(rename = "question")]
+    request: Option<PlanRequest>,
+    /// The work that has been done beyond the budget, which later ticks pay back.
+    #[serde(rename = "debt")]
+    work_debt: u64,
     #[serde(skip)]
     planner: Option<Planner>,
+    /// Memory that every plan reuses.
     #[serde(skip)]
     flood: Flood,
 }
@@ -48,142 +76,177 @@ pub struct Companion {
 impl Companion {
     pub fn new(at: Vec2, time: f64) -> Self {
         Self {
-            figure: Figure { at, velocity: Vec2::ZERO, is_crouched: false },
+            motion: IntruderMotion { at, velocity: Vec2::ZERO, is_crouched: false },
             route: Route(vec![Waypoint { time, at, is_crouched: false }]),
-            is_trusted: false,
-            errand: CompanionState::Following,
-            asked_at: None,
-            asked_for: (at, false),
-            lead: 0.0,
-            question: None,
-            debt: 0,
+            is_route_safe: false,
+            state: CompanionState::Following,
+            requested_at: None,
+            requested_for: (at, false),
+            latency: 0.0,
+            request: None,
+            work_debt: 0,
             planner: None,
             flood: Flood::default(),
         }
     }
 
-    pub fn status(&self, env: &Environment, player: Option<Figure>) -> CompanionStatus {
-        let at = self.figure.at;
-        let is_near = |it: Figure| {
-            at.distance(it.at) <= env.lengths.follow_distance * (1.0 + 1e-9)
-                && !env.is_line_blocked(at, it.at)
+    pub fn status(&self, env: &Environment, player: Option<IntruderMotion>) -> CompanionStatus {
+        let at = self.motion.at;
+        let is_near = |player: IntruderMotion| {
+            at.distance(player.at) <= env.lengths.follow_distance * (1.0 + 1e-9)
+                && !env.is_line_blocked(at, player.at)
         };
-        let is_beside = self.errand != CompanionState::Fleeing && player.is_some_and(is_near);
-        let state = if is_beside { CompanionState::Beside } else { self.errand };
-        CompanionStatus { at: at.into(), is_crouched: self.figure.is_crouched, state }
+        let is_beside = self.state != CompanionState::Fleeing && player.is_some_and(is_near);
+        let state = if is_beside { CompanionState::Beside } else { self.state };
+        CompanionStatus { at: at.into(), is_crouched: self.motion.is_crouched, state }
     }
 
-    /// Along his route, for the `time` up to `now`.
-    pub fn walk(&mut self, now: f64, time: f64) {
+    /// Moves the companion along his route, for the `time` seconds that end at `now`.
+    pub fn follow_route(&mut self, now: f64, time: f64) {
         let Some(Waypoint { at, is_crouched, .. }) = self.route.at(now).filter(|_| time > 0.0) else {
             return;
         };
-        self.figure = Figure { at, velocity: (at - self.figure.at) / time.max(1e-9), is_crouched };
+        self.motion = IntruderMotion { at, velocity: (at - self.motion.at) / time.max(1e-9), is_crouched };
     }
 
-    /// After a door or a routine has changed. He stops short of a door that is now in his way.
-    pub fn think_again(&mut self, env: &Environment, now: f64) {
-        (self.question, self.planner, self.asked_at, self.is_trusted) = (None, None, None, false);
+    /// Drops the plan in progress, after a door or a routine has changed. The route is cut short of any door that has
+    /// been shut across it.
+    pub fn invalidate_plan(&mut self, env: &Environment, now: f64) {
+        self.request = None;
+        self.planner = None;
+        self.requested_at = None;
+        self.is_route_safe = false;
         self.route = self.route.during(Span::new(now, self.route.end().max(now)));
-        let barred = self.route.tracks().position(|it| !env.is_walkable(it.path));
-        self.route.0.truncate(barred.map_or(usize::MAX, |it| it + 1));
+        let first_blocked = self.route.tracks().position(|track| !env.is_walkable(track.path));
+        self.route.0.truncate(first_blocked.map_or(usize::MAX, |index| index + 1));
     }
 
-    pub fn think(&mut self, env: &Environment, guards: &Guards, player: Option<Figure>, work: u64) {
-        let (now, allowance) = (guards.memory.now, work.saturating_sub(self.debt));
-        self.debt = self.debt.saturating_sub(work);
-        if allowance > 0 && self.question.is_none() {
-            self.ask(env, guards, player);
+    /// Spends up to about `work` on the next route, and switches to that route if it is ready.
+    pub fn plan(&mut self, env: &Environment, guards: &Guards, player: Option<IntruderMotion>, work: u64) {
+        let now = guards.blackboard.now;
+        let budget = work.saturating_sub(self.work_debt);
+        self.work_debt = self.work_debt.saturating_sub(work);
+        if budget > 0 && self.request.is_none() {
+            self.begin_plan_if_due(env, guards, player);
         }
-        let Some((question, planner)) = self.question.as_mut().zip(self.planner.as_mut()) else { return };
-        let total = question.spent.saturating_add(allowance);
-        let answer = planner.advance(env, &guards.routines, question, &mut self.flood, total);
-        self.debt = self.debt.saturating_add(question.spent.saturating_sub(total));
-        let Some(answer) = answer else { return };
-        let (begins, took) = (question.from.time, now - self.asked_at.unwrap_or(now));
-        let mut watch = Watch::new(env, &guards.routines, &planner.forecast, answer.manner);
-        let route = match now <= begins {
-            true => Some(Route(
-                [self.route.during(Span::new(now, begins)).0, answer.found.route.0.clone()].concat(),
-            )),
-            false => joined(self.route.at(now), &answer, &mut watch),
+        let Some((request, planner)) = self.request.as_mut().zip(self.planner.as_mut()) else { return };
+        let work_limit = request.work_spent.saturating_add(budget);
+        let result = planner.advance(env, &guards.routines, request, &mut self.flood, work_limit);
+        self.work_debt = self.work_debt.saturating_add(request.work_spent.saturating_sub(work_limit));
+        let Some(result) = result else { return };
+
+        // A route that is ready in time is appended to the present one. A late one has to be joined on its way.
+        let start_time = request.from.time;
+        let mut safety = SafetyQuery::new(env, &guards.routines, &planner.forecast, result.gait);
+        let route = if now <= start_time {
+            Some(Route(
+                [self.route.during(Span::new(now, start_time)).0, result.found.route.0.clone()].concat(),
+            ))
+        } else {
+            join_late_route(self.route.at(now), &result, &mut safety)
         };
-        // A route that is still safe is better than flight.
-        let keeps_his_route = !answer.is_safe && self.is_trusted && self.route.end() > now + LATER;
-        self.lead = if route.is_some() { (1.25 * took).max(self.lead / 2.0 - 0.01) } else { 1.5 * took }
-            .min(MOST_LEAD);
-        self.asked_at = self.asked_at.filter(|_| route.is_some());
-        if let Some(route) = route.filter(|_| !keeps_his_route) {
-            (self.route, self.is_trusted) = (route, answer.is_safe && !self.asked_for.1);
-            let sets_off =
-                self.route.tracks().find(|it| !it.path.is_point()).map_or(f64::MAX, |it| it.time.from);
-            self.errand = match answer.found.meeting {
-                _ if !answer.is_safe => CompanionState::Fleeing,
-                Some(meeting) if sets_off.min(meeting.from) <= begins.max(now) + LATER / 2.0 => {
-                    CompanionState::Following
-                }
-                _ => CompanionState::TakingCover,
-            };
+
+        // The estimate of the latency rises at once, and falls by about half with each plan.
+        let time_taken = now - self.requested_at.unwrap_or(now);
+        let latency = if route.is_some() {
+            (1.25 * time_taken).max(self.latency / 2.0 - 0.01)
+        } else {
+            1.5 * time_taken
+        };
+        self.latency = latency.min(MAX_LATENCY);
+        // An old route that is still safe is better than fleeing.
+        let keeps_old_route =
+            !result.is_safe && self.is_route_safe && self.route.end() > now + LONG_REPLAN_INTERVAL;
+        match route {
+            None => self.requested_at = None,
+            Some(_) if keeps_old_route => {}
+            Some(route) => self.adopt(route, &result, start_time.max(now)),
         }
-        (self.question, self.planner) = (None, None);
+        self.request = None;
+        self.planner = None;
     }
 
-    fn ask(&mut self, env: &Environment, guards: &Guards, player: Option<Figure>) {
-        let (now, is_anyone_loose) = (guards.memory.now, !guards.crowd.is_empty());
-        let Some(from) = self.route.at(now + self.lead) else { return };
-        let player = player.unwrap_or(Figure { at: from.at, velocity: Vec2::ZERO, ..self.figure });
-        let is_unsettled = is_anyone_loose
-            || !self.is_trusted
-            || player.at.distance(self.asked_for.0) > env.lengths.spacing / 8.0;
-        if self.asked_at.is_some_and(|it| now - it < if is_unsettled { SOON } else { LATER }) {
+    /// Switches to `route`, in which the part that `result` planned begins at `start_time`.
+    fn adopt(&mut self, route: Route, result: &PlanResult, start_time: f64) {
+        let (_, was_a_guard_off_routine) = self.requested_for;
+        self.route = route;
+        self.is_route_safe = result.is_safe && !was_a_guard_off_routine;
+        let first_move = self.route.tracks().find(|track| !track.path.is_point());
+        let departure = first_move.map_or(f64::MAX, |track| track.time.from);
+        self.state = match result.found.meeting {
+            _ if !result.is_safe => CompanionState::Fleeing,
+            Some(meeting) if departure.min(meeting.from) <= start_time + LONG_REPLAN_INTERVAL / 2.0 => {
+                CompanionState::Following
+            }
+            _ => CompanionState::TakingCover,
+        };
+    }
+
+    fn begin_plan_if_due(&mut self, env: &Environment, guards: &Guards, player: Option<IntruderMotion>) {
+        let now = guards.blackboard.now;
+        let Some(from) = self.route.at(now + self.latency) else { return };
+        // With no player, the companion plans to stay where he is.
+        let player = player.unwrap_or(IntruderMotion { at: from.at, velocity: Vec2::ZERO, ..self.motion });
+        let (last_target, _) = self.requested_for;
+        let is_changing = !guards.crowd.is_empty()
+            || !self.is_route_safe
+            || player.at.distance(last_target) > env.lengths.spacing / 8.0;
+        let interval = if is_changing { SHORT_REPLAN_INTERVAL } else { LONG_REPLAN_INTERVAL };
+        if self.requested_at.is_some_and(|last| now - last < interval) {
             return;
         }
-        // He makes for where the player will be, or he would always stop short.
+        // Aim for where the player will be, or the companion would always stop short of him.
         let speed = env.world().player().speed;
-        let onward = Segment::new(
-            player.at,
-            player.at + player.velocity.clamp_length_max(2.0 * speed) * (self.lead + 2.0 * SOON),
-        );
+        let extrapolation =
+            player.velocity.clamp_length_max(2.0 * speed) * (self.latency + 2.0 * SHORT_REPLAN_INTERVAL);
+        let onward = Segment::new(player.at, player.at + extrapolation);
         let target = if env.is_walkable(onward) { onward.to } else { player.at };
-        let foes = Foe::all(
-            env,
-            guards,
-            Rect::around(from.at, speed * env.tuning.companion_pace * HORIZON * env.lengths.time_scale),
-        );
-        (self.asked_at, self.asked_for) = (Some(now), (target, foes.iter().any(Foe::is_loose)));
-        self.is_trusted &= !self.asked_for.1;
-        let question = Question {
+        let reachable =
+            Rect::around(from.at, speed * env.tuning.companion_pace * HORIZON * env.lengths.time_scale);
+        let snapshots = GuardSnapshot::all_in(env, guards, reachable);
+        let is_a_guard_off_routine = snapshots.iter().any(GuardSnapshot::is_off_routine);
+        self.requested_at = Some(now);
+        self.requested_for = (target, is_a_guard_off_routine);
+        self.is_route_safe &= !is_a_guard_off_routine;
+        let request = PlanRequest {
             from: Waypoint { is_crouched: player.is_crouched, ..from },
             player: target,
-            foes,
-            spent: 0,
+            guards: snapshots,
+            work_spent: 0,
         };
-        self.planner = Some(Planner::new(env, &guards.routines, &question, &mut self.flood));
-        self.question = Some(question);
+        self.planner = Some(Planner::new(env, &guards.routines, &request, &mut self.flood));
+        self.request = Some(request);
     }
 
-    /// After a restore, does again the work that the plan in hand had had. It is false for a forged save.
-    pub fn recall(&mut self, env: &Environment, guards: &Guards) -> bool {
-        let Some(question) = &mut self.question else { return true };
-        question.foes.iter().all(|it| env.world().sensors().get(it.guard).is_some()) && {
-            let (spent, routines) = (std::mem::take(&mut question.spent), &guards.routines);
-            let planner = self.planner.insert(Planner::new(env, routines, question, &mut self.flood));
-            planner.advance(env, routines, question, &mut self.flood, spent).is_none()
+    /// After a restore, repeats the work that the plan in progress had done. Returns false if the save was forged.
+    pub fn resume_plan(&mut self, env: &Environment, guards: &Guards) -> bool {
+        let Some(request) = &mut self.request else { return true };
+        if request.guards.iter().any(|snapshot| env.world().sensors().get(snapshot.guard).is_none()) {
+            return false;
         }
+        let work_spent = std::mem::take(&mut request.work_spent);
+        let planner = self.planner.insert(Planner::new(env, &guards.routines, request, &mut self.flood));
+        planner.advance(env, &guards.routines, request, &mut self.flood, work_spent).is_none()
     }
 }
 
-/// For a route that came late: from `here` straight to some waypoint of it, if he can get there in time and unseen.
-fn joined(here: Option<Waypoint>, answer: &Answer, watch: &mut Watch<'_>) -> Option<Route> {
-    let (here, points) = (here?, &answer.found.route.0);
-    let first = points.partition_point(|it| it.time <= here.time);
-    (first..points.len()).take(8).find_map(|index| {
-        let (line, goal) = (Segment::new(here.at, points[index].at), points[index]);
-        let arrival = Waypoint { time: here.time + line.length() / watch.speed(), ..goal };
-        let is_unseen = |watch: &mut Watch<'_>| {
-            watch.is_safe(track(here, arrival)) && watch.is_safe(track(arrival, goal))
-        };
-        (arrival.time <= goal.time && watch.is_walkable(line) && (!answer.is_safe || is_unseen(watch)))
-            .then(|| Route([&[here, arrival], &points[index..]].concat()))
+/// Joins a route that should already have begun: a straight line from `here` to the first of its waypoints that the
+/// companion can reach in time and unseen, and then the rest of it.
+fn join_late_route(
+    here: Option<Waypoint>,
+    result: &PlanResult,
+    safety: &mut SafetyQuery<'_>,
+) -> Option<Route> {
+    let (here, waypoints) = (here?, &result.found.route.0);
+    let first_ahead = waypoints.partition_point(|waypoint| waypoint.time <= here.time);
+    (first_ahead..waypoints.len()).take(MAX_JOIN_ATTEMPTS).find_map(|index| {
+        let goal = waypoints[index];
+        let line = Segment::new(here.at, goal.at);
+        let arrival = Waypoint { time: here.time + line.length() / safety.speed(), ..goal };
+        let can_join = arrival.time <= goal.time
+            && safety.is_walkable(line)
+            && (!result.is_safe
+                || safety.is_safe(track(here, arrival)) && safety.is_safe(track(arrival, goal)));
+        can_join.then(|| Route([&[here, arrival], &waypoints[index..]].concat()))
     })
 }

@@ -1,170 +1,189 @@
 //! One plan for the companion, made a slice at a time.
+//!
+//! A plan first floods the roadmap from the player, which gives the search its heuristic. It then searches in one gait
+//! after another. If no search finds a safe route, the companion flees.
+//!
+//! Work must be counted the same however a plan is sliced, because a restore repeats a saved plan in one slice.
 
 use ghostrun_world::geometry::{Segment, Span, Vec2};
 use ghostrun_world::visibility::Track;
 use serde::{Deserialize, Serialize};
 
-use super::foes::{Foe, Forecast, Manner, Watch};
+use super::forecast::{Forecast, Gait, GuardSnapshot, SafetyQuery};
 use super::route::{Route, Waypoint, track};
-use super::search::{Aim, Found, HORIZON, Search};
+use super::search::{FoundRoute, HORIZON, Search, SearchGoal, SearchStep};
 use crate::environment::Environment;
 use crate::guards::Routines;
 use crate::roadmap::Flood;
 
-/// One who flees looks at this many places, for one that is safe for this many seconds.
-const REFUGES: usize = 300;
-const BREATHER: f64 = 2.0;
+/// The most nodes that a fleeing companion considers as a refuge.
+const MAX_REFUGE_CANDIDATES: usize = 300;
 
-/// He leaves the player's side about this many seconds before he must.
-const GRACE: f64 = 1.0;
+/// A refuge must stay unseen for this many seconds after the companion gets there.
+const REFUGE_TIME: f64 = 2.0;
 
-/// All that a plan depends on, so a restore can make a planner again.
+/// The companion leaves the player's side about this many seconds before he must.
+const DEPARTURE_MARGIN: f64 = 1.0;
+
+/// All that a plan depends on, so that a restore can make its planner again.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Question {
+pub struct PlanRequest {
+    /// Where and when the route begins. Its stance is the player's, which the companion copies if that is safe.
     pub from: Waypoint,
+    /// Where the player is expected to be.
     pub player: Vec2,
-    pub foes: Vec<Foe>,
-    /// The work that it has had.
-    pub spent: u64,
+    #[serde(rename = "foes")]
+    pub guards: Vec<GuardSnapshot>,
+    #[serde(rename = "spent")]
+    pub work_spent: u64,
 }
 
-pub struct Answer {
-    pub found: Found,
-    pub manner: Manner,
+pub struct PlanResult {
+    pub found: FoundRoute,
+    pub gait: Gait,
+    /// Whether the forecast says that the route is unseen. If not, the companion is fleeing.
     pub is_safe: bool,
 }
 
 pub struct Planner {
     pub forecast: Forecast,
-    /// The manners that are left to try, the next one last.
-    manners: Vec<Manner>,
-    /// How far the flood from the player goes, once it has got to the companion.
-    flood_to: Option<f64>,
-    is_flooded: bool,
+    /// The gaits that are left to try. The next one is the last in the list.
+    gaits: Vec<Gait>,
+    /// The distance at which the flood from the player stops. It is known once the flood has reached the companion.
+    flood_limit: Option<f64>,
+    is_flood_done: bool,
     search: Option<Search>,
-    haven: Option<Answer>,
+    /// The first safe route that was found, in case no later search meets the player.
+    best: Option<PlanResult>,
 }
 
 impl Planner {
-    pub fn new(env: &Environment, routines: &Routines, question: &Question, flood: &mut Flood) -> Self {
-        let lowest = env.world().player().can_crouch();
-        let mut manners = vec![
-            Manner { is_crouched: lowest, is_wary: false },
-            Manner { is_crouched: lowest, is_wary: true },
-            Manner { is_crouched: lowest && question.from.is_crouched, is_wary: true },
+    pub fn new(env: &Environment, routines: &Routines, request: &PlanRequest, flood: &mut Flood) -> Self {
+        let can_crouch = env.world().player().can_crouch();
+        let mut gaits = vec![
+            Gait { is_crouched: can_crouch, is_cautious: false },
+            Gait { is_crouched: can_crouch, is_cautious: true },
+            Gait { is_crouched: can_crouch && request.from.is_crouched, is_cautious: true },
         ];
-        manners.dedup();
-        flood.begin(&env.roadmap, env.node_at(question.player));
-        let forecast = Forecast::new(
-            env,
-            routines,
-            &question.foes,
-            question.from.time + HORIZON * env.lengths.time_scale,
-        );
-        Self { forecast, manners, flood_to: None, is_flooded: false, search: None, haven: None }
+        gaits.dedup();
+        flood.begin(&env.roadmap, env.node_at(request.player));
+        let until = request.from.time + HORIZON * env.lengths.time_scale;
+        let forecast = Forecast::new(env, routines, &request.guards, until);
+        Self { forecast, gaits, flood_limit: None, is_flood_done: false, search: None, best: None }
     }
 
-    /// Goes on until the question has had `total` work.
+    /// Plans until the request's total work reaches `work_limit`. Returns `None` if the plan is not finished by then.
     pub fn advance(
         &mut self,
         env: &Environment,
         routines: &Routines,
-        question: &mut Question,
+        request: &mut PlanRequest,
         flood: &mut Flood,
-        total: u64,
-    ) -> Option<Answer> {
-        let own_place = env.node_at(question.from.at);
-        while !self.is_flooded && question.spent < total {
-            question.spent += Flood::WORK;
+        work_limit: u64,
+    ) -> Option<PlanResult> {
+        let start_node = env.node_at(request.from.at);
+        while !self.is_flood_done && request.work_spent < work_limit {
+            request.work_spent += Flood::WORK_PER_NODE;
             let next = flood.next(&env.roadmap, |from, link| env.is_open_link(from, link));
-            if let Some((_, walk)) = next.filter(|it| Some(it.0) == own_place) {
-                self.flood_to = Some(walk + env.lengths.sight / 2.0);
+            if let Some((_, distance)) = next.filter(|&(node, _)| Some(node) == start_node) {
+                self.flood_limit = Some(distance + env.lengths.sight / 2.0);
             }
-            self.is_flooded = next.is_none() || self.flood_to.is_some_and(|it| flood.front > it);
+            self.is_flood_done =
+                next.is_none() || self.flood_limit.is_some_and(|limit| flood.frontier_distance > limit);
         }
-        while question.spent < total {
-            let manner = *self.manners.last()?;
-            let mut watch = Watch::new(env, routines, &self.forecast, manner);
-            watch.visibility.work = question.spent;
-            // From far off it is enough to get nearer.
-            let walk = own_place.and_then(|it| flood.distance(it)).unwrap_or(f64::MAX);
-            let near = (walk - watch.speed() * HORIZON * env.lengths.time_scale / 3.0)
-                .max(env.lengths.follow_distance);
-            let aim = Aim {
-                from: Waypoint { is_crouched: manner.is_crouched, ..question.from },
-                player: question.player,
-                near,
-                tempo: env.lengths.time_scale,
+        while request.work_spent < work_limit {
+            let gait = *self.gaits.last()?;
+            let mut safety = SafetyQuery::new(env, routines, &self.forecast, gait);
+            safety.visibility.work = request.work_spent;
+            // If the player is far off, it is enough to walk towards him for a third of the horizon.
+            let walk = start_node.and_then(|node| flood.distance(node)).unwrap_or(f64::MAX);
+            let goal = SearchGoal {
+                from: Waypoint { is_crouched: gait.is_crouched, ..request.from },
+                player: request.player,
+                meeting_distance: (walk - safety.speed() * HORIZON * env.lengths.time_scale / 3.0)
+                    .max(env.lengths.follow_distance),
+                time_scale: env.lengths.time_scale,
             };
-            let search = self.search.get_or_insert_with(|| Search::new(aim, &mut watch, flood));
-            let mut ended = None;
-            while ended.is_none() && watch.visibility.work < total {
-                ended = search.step(&mut watch, flood);
+            let search = self.search.get_or_insert_with(|| Search::new(goal, &mut safety, flood));
+            let mut step = SearchStep::Running;
+            while matches!(step, SearchStep::Running) && safety.visibility.work < work_limit {
+                step = search.step(&mut safety, flood);
             }
-            question.spent = watch.visibility.work;
-            let found =
-                ended?.map(|found| Answer { found: lingering(found, &mut watch), manner, is_safe: true });
+            request.work_spent = safety.visibility.work;
+            let result = match step {
+                SearchStep::Running => return None,
+                SearchStep::Failed => None,
+                SearchStep::Found(found) => {
+                    Some(PlanResult { found: delay_departure(found, &mut safety), gait, is_safe: true })
+                }
+            };
             self.search = None;
-            self.manners.pop();
-            let has_met = found.as_ref().is_some_and(|it| it.found.meeting.is_some());
-            self.haven = if has_met { found } else { self.haven.take().or(found) };
-            // He does not dare a guard's back just to get to the player.
-            let is_settled =
-                has_met || self.manners.last().is_none_or(|it| !it.is_wary && self.haven.is_some());
-            let answer =
-                is_settled.then(|| self.haven.take().unwrap_or_else(|| flight(aim.from, &mut watch, flood)));
-            question.spent = watch.visibility.work;
-            if answer.is_some() {
-                return answer;
+            self.gaits.pop();
+            let meets_player = result.as_ref().is_some_and(|result| result.found.meeting.is_some());
+            self.best = if meets_player { result } else { self.best.take().or(result) };
+            // A companion who has a safe route does not give up his caution just to get to the player.
+            let is_finished =
+                meets_player || self.gaits.last().is_none_or(|next| !next.is_cautious && self.best.is_some());
+            let result =
+                is_finished.then(|| self.best.take().unwrap_or_else(|| flee(goal.from, &mut safety, flood)));
+            request.work_spent = safety.visibility.work;
+            if result.is_some() {
+                return result;
             }
         }
         None
     }
 }
 
-/// The same, but he stays with the player for as long as is safe.
-fn lingering(found: Found, watch: &mut Watch<'_>) -> Found {
-    let Some(stay) = found.meeting.filter(|it| it.to < found.route.end()) else { return found };
-    let (before, after) = found.route.0.split_at(found.route.0.partition_point(|it| it.time <= stay.from));
-    let Some(&met) = before.last() else { return found };
-    let delays = std::iter::successors(Some(stay.length() - GRACE), |it| Some(it / 2.0));
-    for delay in delays.take(4).take_while(|&it| it > GRACE / 4.0) {
-        let mut later = vec![Waypoint { time: met.time + delay, ..met }];
-        for point in after {
-            let last = later[later.len() - 1];
-            later.push(Waypoint {
-                time: point.time.max(last.time + last.at.distance(point.at) / watch.speed()),
-                ..*point
-            });
+/// If `found` leaves the player again, delays that departure for about as long as is safe. The search itself always
+/// leaves as early as it can.
+fn delay_departure(found: FoundRoute, safety: &mut SafetyQuery<'_>) -> FoundRoute {
+    let Some(meeting) = found.meeting.filter(|meeting| meeting.to < found.route.end()) else { return found };
+    let waypoints = &found.route.0;
+    let (before, after) =
+        waypoints.split_at(waypoints.partition_point(|waypoint| waypoint.time <= meeting.from));
+    let Some(&at_meeting) = before.last() else { return found };
+    // Try the longest delay first, and halve it after each failure.
+    let delays = std::iter::successors(Some(meeting.length() - DEPARTURE_MARGIN), |delay| Some(delay / 2.0));
+    for delay in delays.take(4).take_while(|&delay| delay > DEPARTURE_MARGIN / 4.0) {
+        let mut delayed = vec![Waypoint { time: at_meeting.time + delay, ..at_meeting }];
+        for waypoint in after {
+            let last = delayed[delayed.len() - 1];
+            let earliest = last.time + last.at.distance(waypoint.at) / safety.speed();
+            delayed.push(Waypoint { time: waypoint.time.max(earliest), ..*waypoint });
         }
-        if later.windows(2).all(|it| watch.is_safe(track(it[0], it[1]))) {
-            return Found { route: Route([before, &later].concat()), ..found };
+        if delayed.windows(2).all(|pair| safety.is_safe(track(pair[0], pair[1]))) {
+            return FoundRoute { route: Route([before, &delayed].concat()), ..found };
         }
     }
     found
 }
 
-/// To the nearest place where he can get his breath, whoever sees him go.
-fn flight(from: Waypoint, watch: &mut Watch<'_>, flood: &mut Flood) -> Answer {
-    let (env, mut points) = (watch.env, vec![from]);
+/// A run to the nearest node that will be unseen for a moment, no matter who sees the companion on the way. If there is
+/// no such node, he stays where he is.
+fn flee(from: Waypoint, safety: &mut SafetyQuery<'_>, flood: &mut Flood) -> PlanResult {
+    let env = safety.env;
     flood.begin(&env.roadmap, env.node_at(from.at));
-    let places = std::iter::from_fn(|| flood.next(&env.roadmap, |from, link| env.is_open_link(from, link)));
-    let refuge = places.take(REFUGES).find(|&(node, walk)| {
-        let arrives = from.time + walk / watch.speed();
-        watch.is_safe(Track::still(env.roadmap.at(node), Span::new(arrives, arrives + BREATHER)))
+    let nodes = std::iter::from_fn(|| flood.next(&env.roadmap, |from, link| env.is_open_link(from, link)));
+    let refuge = nodes.take(MAX_REFUGE_CANDIDATES).find(|&(node, walk)| {
+        let arrival = from.time + walk / safety.speed();
+        safety.is_safe(Track::still(env.roadmap.at(node), Span::new(arrival, arrival + REFUGE_TIME)))
     });
-    let mut way: Vec<_> =
-        refuge.into_iter().flat_map(|it| flood.way_back(it.0)).map(|it| env.roadmap.at(it)).collect();
-    while let Some(&last) = points.last().filter(|_| !way.is_empty()) {
-        let Some(farthest) = way.iter().position(|&it| watch.is_walkable(Segment::new(last.at, it))) else {
-            break;
-        };
-        points.push(Waypoint {
-            time: last.time + last.at.distance(way[farthest]) / watch.speed(),
-            at: way[farthest],
-            ..from
-        });
-        way.truncate(farthest);
+    // The path runs from the refuge back to the companion. Smooth it by always going to the farthest point in a
+    // straight line.
+    let path_back = refuge.into_iter().flat_map(|(node, _)| flood.path_back(node));
+    let mut path: Vec<_> = path_back.map(|node| env.roadmap.at(node)).collect();
+    let (mut waypoints, mut last) = (vec![from], from);
+    while let Some(farthest) = path.iter().position(|&point| safety.is_walkable(Segment::new(last.at, point)))
+    {
+        let at = path[farthest];
+        last = Waypoint { time: last.time + last.at.distance(at) / safety.speed(), at, ..from };
+        waypoints.push(last);
+        path.truncate(farthest);
     }
-    Answer { found: Found { route: Route(points), meeting: None }, manner: watch.manner, is_safe: false }
+    PlanResult {
+        found: FoundRoute { route: Route(waypoints), meeting: None },
+        gait: safety.gait,
+        is_safe: false,
+    }
 }

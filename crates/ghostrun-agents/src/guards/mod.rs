@@ -1,238 +1,161 @@
-//! The guards of a running level: what they perceive, what they make of it, and how they move.
+//! The guards of a running level: what they perceive, how they react, and how they move.
+//!
+//! Each guard is a finite-state machine whose states are [`GuardState`]. While he is undisturbed he follows the very
+//! timeline that the solver analyses (`routine`). What he senses (`sight`) or hears (`hearing`) becomes a *lead*: a
+//! place and a time that are worth a look. A lead takes him off his routine and into a hunt (`alarm`). He then does what
+//! his state and his task in the hunt require (`behaviour`), as one walker of a crowd (`movement`).
 
+mod agent;
 mod alarm;
-mod conduct;
+mod behaviour;
+mod blackboard;
+mod bodies;
 mod hearing;
-mod mind;
 mod movement;
 mod routine;
 mod sight;
 
-use ghostrun_world::geometry::{BoxTree, Vec2};
-use ghostrun_world::ids::{HidingSpotId, IdVec, SensorId};
-use ghostrun_world::model::Lure;
+use ghostrun_world::geometry::BoxTree;
+use ghostrun_world::ids::SensorId;
 use ghostrun_world::patrol::Leg;
-use serde::{Deserialize, Serialize};
 
-pub use mind::Mind;
+pub use blackboard::Blackboard;
 pub use routine::Routines;
-pub use sight::Figure;
+pub use sight::IntruderMotion;
 
 use crate::crowd::Crowd;
 use crate::environment::Environment;
-use crate::hunt::{Hunt, Thinking};
+use crate::hunt::HuntContext;
 use crate::roadmap::Flood;
-use crate::{AgentError, Event, EventKind, GuardId, GuardState, GuardStatus, Intruder, NavMesh};
-use hearing::Sound;
-use routine::Reaction;
+use crate::{AgentError, EventKind, GuardId, GuardState, GuardStatus, Intruder, NavMesh};
+use agent::GuardAgent;
 
+/// All the guards and lasers. A save holds the blackboard and the crowd, and the other fields are rebuilt.
 pub struct Guards {
-    pub memory: Memory,
+    pub blackboard: Blackboard,
     pub routines: Routines,
-    /// Its walkers are the guards who are off their routines.
+    /// The walkers of this crowd are the guards who are off their routines.
     pub crowd: Crowd,
-    air: NavMesh,
+    /// The navigation mesh that sound travels through.
+    sound_mesh: NavMesh,
+    /// Memory that the hunts' searches reuse: one flood from a lead, and one from a guard.
     floods: [Flood; 2],
-    /// Each guard by the ground of his routine.
-    beats: BoxTree<SensorId>,
-    /// Room for a lap of a guard whose facing drifts, so that a frame allocates nothing.
-    spare_legs: Vec<Leg>,
-}
-
-/// All of theirs that a save holds, but for the crowd.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Memory {
-    pub now: f64,
-    pub minds: IdVec<SensorId, Mind>,
-    pub events: Vec<Event>,
-    hunts: Vec<Hunt>,
-    /// Those that not every guard has had the chance to hear.
-    sounds: Vec<Sound>,
-    bodies: Vec<Body>,
-    #[serde(rename = "scripts")]
-    reactions: Vec<Reaction>,
-    /// Those that are not yet due, earliest first.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    lures: Vec<Lure>,
-    draws: u32,
-    /// The hunt that thinks first, so that a small budget reaches each in turn.
-    first_hunt: usize,
-    /// What the last job took beyond the budget.
-    debt: u64,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Body {
-    guard: SensorId,
-    at: Vec2,
-    is_found: bool,
-    /// The hiding spot that it takes up room in.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    hidden_in: Option<HidingSpotId>,
+    /// Each guard, indexed by the bounds of his patrol.
+    by_patrol_bounds: BoxTree<SensorId>,
+    /// Room for one lap of a guard whose facing drifts, so that a frame allocates nothing.
+    scratch_legs: Vec<Leg>,
 }
 
 impl Guards {
+    /// Every guard at the start of his routine. Disturbed guards walk on `mesh`.
     pub fn new(env: &Environment, mesh: NavMesh) -> Result<Self, AgentError> {
         let world = env.world();
         let mut routines = Routines::new(world);
-        let minds = world.sensors().ids().map(|guard| {
-            Mind::new(
-                routines.calm_state(world, guard, 0.0),
-                routines.pose(world, guard, 0.0).unwrap_or_default(),
-            )
+        let agents = world.sensors().ids().map(|guard| {
+            let state = routines.routine_state(world, guard, 0.0);
+            GuardAgent::new(state, routines.pose(world, guard, 0.0).unwrap_or_default())
         });
-        let memory = Memory { minds: minds.collect(), ..Memory::default() };
-        let spare_legs = Routines::spare_legs(world);
-        let mut air = NavMesh::of_the_air(&env.level);
+        let blackboard = Blackboard { agents: agents.collect(), ..Blackboard::default() };
+        let mut sound_mesh = NavMesh::of_the_air(&env.level);
         let mut crowd = Crowd::new(mesh)?;
-        // Built now, and not in the frame of the first noise.
-        air.state();
+        // Build both meshes here, so that the frame of the first noise is not slow.
+        sound_mesh.state();
         crowd.settle()?;
         Ok(Self {
-            memory,
-            beats: routines.beats(world),
+            blackboard,
+            by_patrol_bounds: routines.index_by_patrol_bounds(world),
             routines,
             crowd,
-            air,
+            sound_mesh,
             floods: Default::default(),
-            spare_legs,
+            scratch_legs: Routines::scratch_legs(world),
         })
     }
 
-    /// Lets a short `time` pass. Half of the `work` is for hearing and hunting, and the rest for finding ways.
-    /// Says whether a lure has changed any routine.
+    /// Lets a short `time` pass: the guards move, sense, decide and act. `intruders` are the player and the companion.
+    /// Half of `work` is for hearing and hunting, and what that leaves is for finding paths.
+    ///
+    /// Returns whether a lure has changed any routine.
     pub fn tick(
         &mut self,
         env: &Environment,
         time: f64,
-        intruders: [Option<Figure>; 2],
+        intruders: [Option<IntruderMotion>; 2],
         work: u64,
     ) -> Result<bool, AgentError> {
-        self.memory.now += time;
-        let has_changed = self.react(env)?;
+        self.blackboard.now += time;
+        let has_routine_changed = self.apply_due_lures(env)?;
         self.follow_routines(env);
-        self.walk(env, time);
+        self.move_walkers(env, time);
         self.look(env, time, intruders)?;
-        let spent = self.think(env, work.div_ceil(2).saturating_sub(self.memory.debt))?;
-        let owed = self.memory.debt.saturating_add(spent);
-        self.memory.debt = owed.saturating_sub(work.div_ceil(2));
+        // A job cannot be cut in half, so it may overrun the budget. Later ticks pay that debt off.
+        let budget = work.div_ceil(2);
+        let spent = self.hear_and_plan_hunts(env, budget.saturating_sub(self.blackboard.work_debt))?;
+        let owed = self.blackboard.work_debt.saturating_add(spent);
+        self.blackboard.work_debt = owed.saturating_sub(budget);
         self.act(env, time)?;
-        self.crowd.plan(&mut (work - owed.min(work / 2))).map(|()| has_changed)
+        self.crowd.plan(&mut (work - owed.min(work / 2)))?;
+        Ok(has_routine_changed)
     }
 
-    fn think(&mut self, env: &Environment, allowance: u64) -> Result<u64, AgentError> {
-        let spent = self.listen(env, allowance)?;
-        let (Memory { hunts, minds, draws, now, first_hunt, .. }, [from_lead, from_guard]) =
-            (&mut self.memory, &mut self.floods);
-        let mut mind = Thinking {
-            env,
-            visibility: env.visibility_of_a_hiding_player(),
-            from_lead,
-            from_guard,
-            draws,
-            now: *now,
-            allowance,
-        };
-        mind.visibility.work = spent;
-        let (first, count) = (*first_hunt % hunts.len().max(1), hunts.len());
-        for index in (first..count).chain(0..first) {
+    /// Delivers sounds, and then lets each hunt give out tasks, until `budget` is spent. Returns the work done.
+    fn hear_and_plan_hunts(&mut self, env: &Environment, budget: u64) -> Result<u64, AgentError> {
+        let spent = self.deliver_sounds(env, budget)?;
+        let Blackboard { hunts, agents, rng_count, now, first_hunt, .. } = &mut self.blackboard;
+        let [from_lead, from_guard] = &mut self.floods;
+        let visibility = env.visibility_of_a_hiding_player();
+        let mut context =
+            HuntContext { env, visibility, from_lead, from_guard, rng_count, now: *now, budget };
+        context.visibility.work = spent;
+        // Round robin: start after the last hunt that had any work to spend.
+        let first = *first_hunt % hunts.len().max(1);
+        for index in (first..hunts.len()).chain(0..first) {
             for member in &mut hunts[index].members {
-                let Mind { at, heading, state, .. } = minds[member.guard];
-                (member.at, member.heading) = (at, heading);
-                member.is_busy =
-                    matches!(state, GuardState::Suspicious | GuardState::Chase | GuardState::Attack);
+                let agent = &agents[member.guard];
+                member.at = agent.at;
+                member.heading = agent.heading;
+                member.is_busy = agent.state == GuardState::Suspicious || agent.state.is_pursuing();
             }
-            if mind.has_work_left() {
+            if context.has_work_left() {
                 *first_hunt = index + 1;
             }
-            hunts[index].think(&mut mind);
+            hunts[index].update(&mut context);
         }
-        Ok(mind.visibility.work)
+        Ok(context.visibility.work)
     }
 
     pub fn status(&self, env: &Environment, guard: SensorId) -> GuardStatus {
-        let mind = &self.memory.minds[guard];
+        let agent = &self.blackboard.agents[guard];
         GuardStatus {
             id: GuardId(guard),
-            at: mind.at.into(),
-            facing: mind.heading.to_degrees().rem_euclid(360.0),
-            state: mind.state,
-            duty: mind.away.as_ref().and_then(|it| it.duty),
-            meter: mind.reading.level_at(env.meter(guard), self.memory.now),
-            senses: mind.senses(),
+            at: agent.at.into(),
+            facing: agent.heading.to_degrees().rem_euclid(360.0),
+            state: agent.state,
+            duty: agent.off_routine.as_ref().and_then(|off_routine| off_routine.duty),
+            meter: agent.meter.level_at(env.meter(guard), self.blackboard.now),
+            senses: agent.sensed_intruder(),
         }
     }
 
-    /// `guard` notices the player, and stops on his routine to fight him. One who has left it goes on as he was.
+    /// Starts a *standing fight*, which is the level's rule for combat: `guard` notices the player, and stops where he
+    /// is to fight him. A guard who is off his routine goes on as he was.
     pub fn begin_standing_fight(&mut self, guard: SensorId) {
-        if self.memory.minds[guard].is_on_his_routine() {
-            self.memory.tell(guard, EventKind::Noticed(Intruder::Player));
-            self.memory.set_state(guard, GuardState::Attack);
+        if self.blackboard.agents[guard].state.is_on_routine() {
+            self.blackboard.emit(guard, EventKind::Noticed(Intruder::Player));
+            self.blackboard.set_state(guard, GuardState::Attack);
         }
     }
 
-    /// The guards who are in a standing fight take up their routines again, and so can give chase.
+    /// Returns each guard who is in a standing fight to his routine, from which he can give chase.
     pub fn break_off_standing_fights(&mut self, env: &Environment) {
-        for guard in self.memory.minds.ids() {
-            let (now, mind) = (self.memory.now, &mut self.memory.minds[guard]);
-            if mind.is_in_a_standing_fight() {
-                mind.lag += now - mind.since;
-                let state = self.routines.calm_state(env.world(), guard, mind.routine_time(now));
-                self.memory.set_state(guard, state);
+        let now = self.blackboard.now;
+        for guard in self.blackboard.agents.ids() {
+            let agent = &mut self.blackboard.agents[guard];
+            if agent.is_in_a_standing_fight() {
+                agent.lag += now - agent.state_since;
+                let state = self.routines.routine_state(env.world(), guard, agent.routine_time(now));
+                self.blackboard.set_state(guard, state);
             }
         }
-    }
-
-    pub fn take_down(&mut self, env: &Environment, guard: SensorId) -> Result<(), AgentError> {
-        if self.memory.minds[guard].state == GuardState::Down {
-            return Ok(());
-        }
-        self.memory.hunts.iter_mut().for_each(|it| it.leave(guard));
-        self.step_off(guard)?;
-        self.memory.set_state(guard, GuardState::Down);
-        let mind = &mut self.memory.minds[guard];
-        (mind.away, mind.is_sensing, mind.reading) = (None, [false; 2], Default::default());
-        let lies_at = Some(mind.at).filter(|_| {
-            env.world().rules().leaves_bodies() && !env.world().sensor(guard).traits.is_invulnerable
-        });
-        self.move_body(env, guard, lies_at);
-        Ok(())
-    }
-
-    pub fn move_body(&mut self, env: &Environment, guard: SensorId, to: Option<Vec2>) {
-        self.memory.bodies.retain(|it| it.guard != guard);
-        self.memory.minds[guard].at = to.unwrap_or(self.memory.minds[guard].at);
-        let (Some(at), world, bodies) = (to, env.world(), &mut self.memory.bodies) else { return };
-        let hidden_in = world
-            .terrain()
-            .spot_with_room(at, |spot| bodies.iter().filter(|it| it.hidden_in == Some(spot)).count());
-        bodies.push(Body { guard, at, is_found: false, hidden_in });
-    }
-}
-
-impl Memory {
-    pub fn tell(&mut self, guard: SensorId, kind: EventKind) {
-        self.events.push(Event { time: self.now, guard: GuardId(guard), kind });
-    }
-
-    fn set_state(&mut self, guard: SensorId, state: GuardState) {
-        if std::mem::replace(&mut self.minds[guard].state, state) != state {
-            self.minds[guard].since = self.now;
-            self.tell(guard, EventKind::Became(state));
-        }
-    }
-
-    /// Whether every index is in range, and each hunter can be steered, as they are unless a save was forged.
-    pub fn is_sound(&self, env: &Environment) -> bool {
-        let world = env.world();
-        let is_away = |guard: SensorId| self.minds.get(guard).is_some_and(|mind| mind.away.is_some());
-        self.minds.len() == world.sensors().len()
-            && world.sensors().entries().all(|(id, sensor)| sensor.is_a_guard() || !is_away(id))
-            && self.hunts.iter().flat_map(|it| &it.members).all(|it| is_away(it.guard))
-            && self
-                .reactions
-                .iter()
-                .all(|it| world.sensors().get(it.guard).is_some() && it.cause.is_in(world))
-            && self.lures.iter().all(|it| it.cause.is_in(world))
     }
 }

@@ -1,122 +1,149 @@
-//! Ways to a lead: straight there, to a window, or round to another entrance.
+//! How guards close in on a lead: straight there, to a window, or round to another entrance of its room.
 
 use ghostrun_world::geometry::{Segment, Vec2};
 use ghostrun_world::ids::SensorId;
 
-use super::{Member, Task, Thinking};
+use super::context::HuntContext;
+use super::member::{Member, Task};
 use crate::Duty;
 use crate::environment::Environment;
 use crate::navigation::mesh::NONE;
 use crate::roadmap::{Flood, Node};
 
-/// In sights: the longest walk within a room, and how near to a lead in the open those who close in stop.
-const ROOM: f64 = 2.0;
-const RING: f64 = 0.6;
+/// The longest walk within a room, as a multiple of the level's sight range. A larger area counts as open space.
+const MAX_ROOM_SIZE: f64 = 2.0;
 
-/// He peers at a place if that saves this share of the walk.
-const SAVING: f64 = 0.4;
+/// In open space, the radius that stands in for the lead's room, as a multiple of the level's sight range.
+const OPEN_SPACE_RADIUS: f64 = 0.6;
 
-/// What a longer walk counts against a flanker's distance from his comrades.
-const DETOUR: f64 = 0.1;
+/// A guard peers at a lead through a window if that saves at least this fraction of the walk.
+const MIN_PEER_SAVING: f64 = 0.4;
 
-/// Whether a fence or a window lies between two places that are in view of each other.
-pub fn is_barred(env: &Environment, from: Vec2, to: Vec2) -> bool {
+/// What a unit of walking costs a flanker, in units of distance from the other guards' entrances.
+const DETOUR_PENALTY: f64 = 0.1;
+
+/// Whether a fence or a window lies between two points that are in view of each other.
+pub fn is_fenced_off(env: &Environment, from: Vec2, to: Vec2) -> bool {
     env.world().terrain().solid().is_met_by(Segment::new(from, to), env.world().touch())
 }
 
-/// The guard who has the least way to go before he sees the lead.
-pub fn nearest(lead: Vec2, members: &[Member], mind: &mut Thinking<'_>) -> Option<SensorId> {
-    let (env, reach) = (mind.env, mind.env.lengths.hunt_radius);
-    if members.len() > 1 {
-        mind.around_lead(lead, reach, |_| true);
+/// The member with the shortest walk to the lead. For one who has it in view, half of the straight distance counts.
+pub fn nearest_member(lead: Vec2, members: &[Member], context: &mut HuntContext<'_>) -> Option<SensorId> {
+    if members.len() <= 1 {
+        return members.first().map(|only| only.guard);
     }
-    let way = |member: &&Member| {
+    let (env, max_distance) = (context.env, context.env.lengths.hunt_radius);
+    context.flood_from_lead(lead, max_distance, |_| true);
+    let cost = |member: &&Member| {
         let straight = member.at.distance(lead);
-        let walk =
-            env.node_at(member.at).and_then(|it| mind.from_lead.distance(it)).unwrap_or(reach + straight);
-        if mind.is_in_view(member.at, lead) { straight / 2.0 } else { walk }.to_bits()
+        let walk = env.node_at(member.at).and_then(|node| context.from_lead.distance(node));
+        let cost = if context.is_in_view(member.at, lead) {
+            straight / 2.0
+        } else {
+            walk.unwrap_or(max_distance + straight)
+        };
+        cost.to_bits()
     };
-    if let [only] = members { Some(only.guard) } else { members.iter().min_by_key(way).map(|it| it.guard) }
+    members.iter().min_by_key(cost).map(|member| member.guard)
 }
 
-pub fn checking(lead: Vec2, member: &Member, mind: &mut Thinking<'_>) -> Task {
-    let (env, walking_there) = (mind.env, Task::new(Duty::Check, lead, None));
+/// A task to look at the lead: through a window or over a fence if that is much nearer, and otherwise by walking there.
+pub fn check_task(lead: Vec2, member: &Member, context: &mut HuntContext<'_>) -> Task {
+    let env = context.env;
+    let walk_there = Task::new(Duty::Check, lead, None);
     let range = env.world().sensor(member.guard).range.min(2.0 * env.lengths.sight);
     if env.world().terrain().fences().near(Segment::point(lead).extent().grown(range)).next().is_none() {
-        return walking_there;
+        return walk_there;
     }
-    let places = mind.around_guard(member.at, 3.0 * member.at.distance(lead) + 2.0 * range, |_, _| false);
-    let walk = env.node_at(lead).and_then(|it| mind.from_guard.distance(it)).unwrap_or(f64::INFINITY);
+    let nodes =
+        context.flood_from_guard(member.at, 3.0 * member.at.distance(lead) + 2.0 * range, |_, _| false);
+    let full_walk =
+        env.node_at(lead).and_then(|node| context.from_guard.distance(node)).unwrap_or(f64::INFINITY);
     let mut best = None;
-    for node in places {
-        let (at, gone) = (env.roadmap.at(node), mind.from_guard.distance(node).unwrap_or(walk));
-        // He goes up to the window, rather than squint from where he is.
-        let cost = gone + 2.0 * at.distance(lead);
-        let is_better =
-            gone + at.distance(lead) < (1.0 - SAVING) * walk && best.is_none_or(|(least, _)| cost < least);
-        if is_better && mind.would_sense(member.guard, at, lead) && is_barred(env, at, lead) {
+    for node in nodes {
+        let (at, walk) = (env.roadmap.at(node), context.from_guard.distance(node).unwrap_or(full_walk));
+        // The distance to the lead counts double, so that the guard goes up to the window and does not look from afar.
+        let cost = walk + 2.0 * at.distance(lead);
+        let is_better = walk + at.distance(lead) < (1.0 - MIN_PEER_SAVING) * full_walk
+            && best.is_none_or(|(best_cost, _)| cost < best_cost);
+        if is_better && context.would_sense(member.guard, at, lead) && is_fenced_off(env, at, lead) {
             best = Some((cost, at));
         }
     }
-    best.map_or(walking_there, |(_, at)| Task::new(Duty::Peer, at, Some(lead)))
+    best.map_or(walk_there, |(_, at)| Task::new(Duty::Peer, at, Some(lead)))
 }
 
-/// The places that no opening parts from the lead, or in the open those near it.
-pub fn room(lead: Vec2, mind: &mut Thinking<'_>) -> Vec<Node> {
-    let sight = mind.env.lengths.sight;
-    let places = mind.around_lead(lead, ROOM * sight, |link| link.opening == NONE);
-    if mind.from_lead.is_exhausted() {
-        places
+/// The nodes of the lead's room: those that can be reached without passing an opening. In open space they are the
+/// nodes near the lead. The flood from the lead is left holding the room.
+pub fn flood_room(lead: Vec2, context: &mut HuntContext<'_>) -> Vec<Node> {
+    let sight = context.env.lengths.sight;
+    let nodes = context.flood_from_lead(lead, MAX_ROOM_SIZE * sight, |link| link.opening == NONE);
+    if context.from_lead.is_exhausted() {
+        nodes
     } else {
-        mind.around_lead(lead, RING * sight, |link| link.opening == NONE)
+        context.flood_from_lead(lead, OPEN_SPACE_RADIUS * sight, |link| link.opening == NONE)
     }
 }
 
+/// Whether `node` is in the room that [`flood_room`] left in `from_lead`.
 fn is_in_the_room(from_lead: &Flood, node: Node) -> bool {
     from_lead.distance(node).is_some()
 }
 
 /// The middle of each opening of the lead's room.
-pub fn exits(lead: Vec2, mind: &mut Thinking<'_>) -> Vec<Vec2> {
-    let env = mind.env;
-    let links = |node: Node| env.roadmap.links(node).iter().filter(move |it| env.is_passable(node, it));
-    let mut openings: Vec<_> = room(lead, mind).into_iter().flat_map(links).map(|it| it.opening).collect();
-    openings.sort_unstable();
-    openings.dedup();
-    openings.iter().filter_map(|&it| env.openings.get(it as usize)).map(|it| it.line().at(0.5)).collect()
+pub fn exits(lead: Vec2, context: &mut HuntContext<'_>) -> Vec<Vec2> {
+    let env = context.env;
+    let links = |node: Node| env.roadmap.links(node).iter().filter(move |link| env.is_passable(node, link));
+    let mut indices: Vec<_> =
+        flood_room(lead, context).into_iter().flat_map(links).map(|link| link.opening).collect();
+    indices.sort_unstable();
+    indices.dedup();
+    // `NONE`, for a link that passes no opening, is past the end of the list.
+    indices
+        .iter()
+        .filter_map(|&index| env.openings.get(index as usize))
+        .map(|opening| opening.line().at(0.5))
+        .collect()
 }
 
-/// To the edge of the lead's room without crossing it: as a flanker if he can come in away from `others`, and else by
-/// the nearest way.
-pub fn entrance(lead: Vec2, member: &Member, others: &[Vec2], mind: &mut Thinking<'_>) -> Task {
-    let (env, stay) = (mind.env, Task::new(Duty::WaitForBackup, member.at, Some(lead)));
-    room(lead, mind);
-    if env.node_at(member.at).is_none_or(|it| is_in_the_room(mind.from_lead, it)) {
-        return stay;
+/// A task to go to an entrance of the lead's room without crossing the room. The guard flanks if there is an entrance
+/// away from those nearest to the positions `others`. Otherwise he waits for backup at the nearest entrance.
+pub fn entrance_task(lead: Vec2, member: &Member, others: &[Vec2], context: &mut HuntContext<'_>) -> Task {
+    let (env, roadmap) = (context.env, &context.env.roadmap);
+    let wait_here = Task::new(Duty::WaitForBackup, member.at, Some(lead));
+    flood_room(lead, context);
+    if env.node_at(member.at).is_none_or(|node| is_in_the_room(context.from_lead, node)) {
+        return wait_here;
     }
-    let reach = 2.0 * member.at.distance(lead) + 4.0 * env.lengths.sight;
-    let mut edge = mind.around_guard(member.at, reach, is_in_the_room);
-    let leads_in = |node: Node| {
-        env.roadmap
+
+    // The entrances are the nodes just outside the room that the guard can reach, nearest first.
+    let max_distance = 2.0 * member.at.distance(lead) + 4.0 * env.lengths.sight;
+    let mut entrances = context.flood_from_guard(member.at, max_distance, is_in_the_room);
+    entrances.retain(|&node| {
+        roadmap
             .links(node)
             .iter()
-            .any(|it| is_in_the_room(mind.from_lead, it.to) && env.is_passable(node, it))
+            .any(|link| is_in_the_room(context.from_lead, link.to) && env.is_passable(node, link))
+    });
+
+    // Score each entrance by how far it is from the entrances that the other guards take.
+    let entrance_nearest_to = |at: Vec2| {
+        entrances.iter().map(|&node| roadmap.at(node)).min_by_key(|entrance| entrance.distance(at).to_bits())
     };
-    edge.retain(|&it| leads_in(it));
-    let (ground, walk) = (&env.roadmap, |node: Node| mind.from_guard.distance(node).unwrap_or(reach));
-    let nearest_to =
-        |at: Vec2| edge.iter().map(|&it| ground.at(it)).min_by_key(|it| it.distance(at).to_bits());
-    let taken: Vec<_> = others.iter().filter_map(|&it| nearest_to(it)).collect();
-    let apart =
-        |node: Node| taken.iter().map(|it| it.distance(ground.at(node))).reduce(f64::min).unwrap_or(0.0);
-    let score = |node: Node| apart(node) - DETOUR * walk(node);
-    let flanks = edge.iter().copied().filter(|&it| apart(it) > env.lengths.doorway_width);
-    let (duty, node) = match (flanks.max_by(|&a, &b| score(a).total_cmp(&score(b))), edge.first()) {
+    let taken: Vec<_> = others.iter().filter_map(|&other| entrance_nearest_to(other)).collect();
+    let separation = |node: Node| {
+        taken.iter().map(|entrance| entrance.distance(roadmap.at(node))).reduce(f64::min).unwrap_or(0.0)
+    };
+    let walk = |node: Node| context.from_guard.distance(node).unwrap_or(max_distance);
+    let score = |node: Node| separation(node) - DETOUR_PENALTY * walk(node);
+    let flanks = entrances.iter().copied().filter(|&node| separation(node) > env.lengths.doorway_width);
+    let (duty, node) = match (flanks.max_by(|&a, &b| score(a).total_cmp(&score(b))), entrances.first()) {
         (Some(node), _) => (Duty::Flank, node),
         (None, Some(&node)) => (Duty::WaitForBackup, node),
-        (None, None) => return stay,
+        (None, None) => return wait_here,
     };
-    // The stops are so near each other that the shortest way between two does not cut through the room.
-    let stops = mind.from_guard.way_back(node).step_by(4).skip(1).map(|it| ground.at(it)).collect();
-    Task { stops, ..Task::new(duty, ground.at(node), Some(lead)) }
+    // Every fourth node is near enough to the next that the shortest path between them does not cut through the room.
+    let waypoints =
+        context.from_guard.path_back(node).step_by(4).skip(1).map(|node| roadmap.at(node)).collect();
+    Task { waypoints, ..Task::new(duty, roadmap.at(node), Some(lead)) }
 }

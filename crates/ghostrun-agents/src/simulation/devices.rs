@@ -61,7 +61,7 @@ impl Simulation {
     }
 
     pub(crate) fn use_noisemaker(&mut self, noisemaker: NoisemakerId, to: Vec2) -> Result<(), AgentError> {
-        self.guards.expect(Lure::of_throw(self.env.world(), noisemaker, to, self.time()));
+        self.guards.schedule_lure(Lure::of_throw(self.env.world(), noisemaker, to, self.time()));
         self.apply_due_lures()
     }
 
@@ -93,11 +93,11 @@ impl Simulation {
             }
             self.party.fired_triggers.push(device);
         }
-        Lure::of_device(world, device, time).for_each(|lure| self.guards.expect(lure));
+        Lure::of_device(world, device, time).for_each(|lure| self.guards.schedule_lure(lure));
     }
 
     fn apply_due_lures(&mut self) -> Result<(), AgentError> {
-        let has_routine_changed = self.guards.react(&self.env)?;
+        let has_routine_changed = self.guards.apply_due_lures(&self.env)?;
         if has_routine_changed {
             self.invalidate_companion_plan();
         }
@@ -119,7 +119,7 @@ impl Simulation {
     pub(super) fn open_doors_for_guards(&mut self) -> Result<(), AgentError> {
         while let Some((guard, door)) = self.guards.door_in_the_way(&self.env) {
             self.move_door(door, true)?;
-            self.guards.memory.tell(guard, EventKind::OpenedDoor(door.index()));
+            self.guards.blackboard.emit(guard, EventKind::OpenedDoor(door.index()));
         }
         Ok(())
     }

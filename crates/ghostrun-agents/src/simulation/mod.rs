@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::companion::Companion;
 use crate::environment::Environment;
 use crate::error::{AgentError, amount, place, within};
-use crate::guards::{Figure, Guards};
+use crate::guards::{Guards, IntruderMotion};
 use crate::status::{Event, GuardId};
 use crate::tuning::Tuning;
 
@@ -45,7 +45,7 @@ pub struct Simulation {
 /// The player's side of the simulation. A save holds all of it.
 #[derive(Default, Serialize, Deserialize)]
 struct Party {
-    player: Option<Figure>,
+    player: Option<IntruderMotion>,
     /// Where the player was after the last step.
     #[serde(rename = "player_was")]
     previous_position: Option<Vec2>,
@@ -81,7 +81,7 @@ impl Simulation {
     /// [`AgentError::OutOfRange`] if a coordinate is not finite or is too large.
     pub fn set_player(&mut self, at: Point, is_crouched: bool) -> Result<(), AgentError> {
         let at = place("the player's position", at)?;
-        self.party.player = Some(Figure { at, velocity: Vec2::ZERO, is_crouched });
+        self.party.player = Some(IntruderMotion { at, velocity: Vec2::ZERO, is_crouched });
         Ok(())
     }
 
@@ -154,7 +154,7 @@ impl Simulation {
     /// 0.001 to 1000.
     pub fn set_pace(&mut self, guard: GuardId, pace: f64) -> Result<(), AgentError> {
         self.guard(guard)?;
-        self.guards.memory.minds[guard.0].pace = Some(within("the pace", pace, 1e-3, 1e3)?);
+        self.guards.blackboard.agents[guard.0].pace = Some(within("the pace", pace, 1e-3, 1e3)?);
         Ok(())
     }
 
@@ -168,7 +168,7 @@ impl Simulation {
     /// [`AgentError::OutOfRange`] if `time` is negative, not finite or too large.
     pub fn step(&mut self, time: f64, work: u64) -> Result<&[Event], AgentError> {
         let time = amount("the time", time)?.min(MAX_TICK_TIME * MAX_TICKS);
-        let events = &mut self.guards.memory.events;
+        let events = &mut self.guards.blackboard.events;
         events.drain(..self.party.delivered_events.min(events.len()));
         self.party.delivered_events = 0;
         self.update_player_velocity(time);
@@ -176,11 +176,12 @@ impl Simulation {
         for ticks_left in (0..ticks as u32).rev() {
             // The stored position is the one at the end of the step, so go back from it to the end of this tick.
             let time_left = f64::from(ticks_left) * time / ticks;
-            let player = self.party.player.map(|end| Figure { at: end.at - end.velocity * time_left, ..end });
+            let player =
+                self.party.player.map(|end| IntruderMotion { at: end.at - end.velocity * time_left, ..end });
             self.tick(time / ticks, player, work.div_ceil(ticks as u64))?;
         }
-        self.party.delivered_events = self.guards.memory.events.len();
-        Ok(&self.guards.memory.events)
+        self.party.delivered_events = self.guards.blackboard.events.len();
+        Ok(&self.guards.blackboard.events)
     }
 
     /// Gives the player the velocity that takes him, in `time`, from where he was to where he has been set.
@@ -197,18 +198,18 @@ impl Simulation {
     }
 
     /// One tick: the companion plans and moves, triggers go off, and then the guards sense, decide and move.
-    fn tick(&mut self, time: f64, player: Option<Figure>, work: u64) -> Result<(), AgentError> {
+    fn tick(&mut self, time: f64, player: Option<IntruderMotion>, work: u64) -> Result<(), AgentError> {
         let now = self.time() + time;
         // The guards' share of the work is fixed. If they got what the companion left over, a player whom they do not
         // sense would influence them through his companion.
         let companion_work = if self.party.companion.is_some() { work.div_ceil(2) } else { 0 };
         let guard_work = (work - companion_work).max(work.min(1));
         if let Some(companion) = &mut self.party.companion {
-            companion.think(&self.env, &self.guards, player, companion_work);
-            companion.walk(now, time);
+            companion.plan(&self.env, &self.guards, player, companion_work);
+            companion.follow_route(now, time);
         }
         let player = player.filter(|_| !self.party.has_finished);
-        let intruders = [player, self.party.companion.as_ref().map(|companion| companion.figure)];
+        let intruders = [player, self.party.companion.as_ref().map(|companion| companion.motion)];
         if let Some(player) = player {
             self.fire_triggers(player.track(now, time));
         }
@@ -222,7 +223,7 @@ impl Simulation {
     /// Makes the companion plan again, because a door or a routine has changed.
     fn invalidate_companion_plan(&mut self) {
         if let Some(companion) = &mut self.party.companion {
-            companion.think_again(&self.env, self.guards.memory.now);
+            companion.invalidate_plan(&self.env, self.guards.blackboard.now);
         }
     }
 }
@@ -243,7 +244,7 @@ impl Simulation {
     }
 
     pub(crate) fn is_any_guard_off_routine(&self) -> bool {
-        self.guards.memory.minds.iter().any(|agent| agent.away.is_some())
+        self.guards.blackboard.agents.iter().any(|agent| agent.off_routine.is_some())
     }
 
     /// See [`Guards::begin_standing_fight`].

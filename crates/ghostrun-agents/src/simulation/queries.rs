@@ -17,7 +17,7 @@ impl Simulation {
 
     /// The seconds that have passed.
     pub fn time(&self) -> f64 {
-        self.guards.memory.now
+        self.guards.blackboard.now
     }
 
     /// The guard or laser with this `id` in the level.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Party, Simulation};
 use crate::crowd::Members;
-use crate::guards::Memory;
+use crate::guards::Blackboard;
 use crate::{AgentError, Tuning, save};
 
 const KIND: &str = "simulation";
@@ -31,7 +31,7 @@ impl Simulation {
             ids: ids(&self.env.level),
             tuning: &self.env.tuning,
             open_doors: self.env.open_doors().collect(),
-            guards: &self.guards.memory,
+            guards: &self.guards.blackboard,
             crowd: self.guards.crowd.members(),
             party: &self.party,
         };
@@ -45,25 +45,25 @@ impl Simulation {
     /// [`AgentError::BadSave`] if the save is damaged, is from a newer ghostrun, or is of a level with other guards or
     /// objects.
     pub fn restore(level: &Level, saved: impl AsRef<[u8]>) -> Result<Self, AgentError> {
-        let saved: Saved<Tuning, Memory, Members, Party> = save::read(KIND, saved.as_ref())?;
+        let saved: Saved<Tuning, Blackboard, Members, Party> = save::read(KIND, saved.as_ref())?;
         if saved.ids != ids(level) {
             return Err(AgentError::BadSave("it is of a level with other guards or objects".into()));
         }
         let mut restored = Self::new(level, saved.tuning)?;
         let inconsistent = || AgentError::BadSave("its parts do not fit".into());
-        if !saved.guards.is_sound(&restored.env)
+        if !saved.guards.is_consistent(World::of(level))
             || saved.open_doors.iter().any(|&door| !World::of(level).devices().is_a_door(door))
         {
             return Err(inconsistent());
         }
         saved.open_doors.into_iter().try_for_each(|door| restored.move_door(door, true))?;
-        restored.guards.memory = saved.guards;
+        restored.guards.blackboard = saved.guards;
         restored.party = saved.party;
         // Rebuild what a save leaves out: the walkers' paths, the lured routines and the companion's search.
         restored.guards.crowd.take_back(saved.crowd)?;
-        restored.guards.recall_reactions(&restored.env);
+        restored.guards.reapply_reactions(&restored.env);
         if let Some(companion) = &mut restored.party.companion
-            && !companion.recall(&restored.env, &restored.guards)
+            && !companion.resume_plan(&restored.env, &restored.guards)
         {
             return Err(inconsistent());
         }

@@ -1,4 +1,4 @@
-//! A level's data, and the questions that can be asked of it.
+//! `GhostrunMap`: a level's data as a class for GDScript, with loading, generating and solving.
 
 use std::path::{Path, PathBuf};
 
@@ -22,19 +22,20 @@ use crate::{answer, contents};
 pub struct Placed {
     pub level: Level,
     pub space: Space,
-    /// The one that the generator proved it with.
+    /// The plan with which the generator proved the level.
     plan: Option<Plan>,
-    /// What an import warned of.
-    doubts: Vec<String>,
+    /// The warnings of the import, or what the generator missed of its challenge.
+    notes: Vec<String>,
 }
 
 impl Placed {
-    /// One that came from a Godot scene keeps that scene's coordinates.
+    /// A level that came from a Godot scene keeps that scene's coordinates.
     fn new(level: Level, editor: Option<Editor>) -> Self {
         let frame = Frame::of(level.def()).filter(|_| editor == Some(Editor::Godot));
-        Self { level, space: frame.map_or(Space::scaled(1.0), Space), plan: None, doubts: Vec::new() }
+        Self { level, space: frame.map_or(Space::scaled(1.0), Space), plan: None, notes: Vec::new() }
     }
 
+    /// Reads a level file or imports an editor's file, through Godot's file system.
     fn read(path: &GString) -> Result<Self, String> {
         let mut file =
             FileAccess::open(path, ModeFlags::READ).ok_or("there is no such file, or it cannot be read")?;
@@ -43,18 +44,26 @@ impl Placed {
         let bytes = file.get_buffer(length as i64);
         let (path, bytes) = (PathBuf::from(file.get_path_absolute().to_string()), bytes.as_slice());
         let Some(editor) = Editor::by_name(&path).or_else(|| Editor::by_contents(bytes)) else {
-            return Level::from_json(bytes).map(|it| Self::new(it, None)).map_err(|it| it.to_string());
+            return Level::from_json(bytes)
+                .map(|level| Self::new(level, None))
+                .map_err(|error| error.to_string());
         };
-        let import =
-            File { editor, path: &path, bytes }.import(&Options::default()).map_err(|it| it.to_string())?;
-        Ok(Self { doubts: import.report.warnings, ..Self::new(import.level, Some(editor)) })
+        let import = File { editor, path: &path, bytes }
+            .import(&Options::default())
+            .map_err(|error| error.to_string())?;
+        Ok(Self { notes: import.report.warnings, ..Self::new(import.level, Some(editor)) })
     }
 
+    /// A copy with `additions` merged into its level file.
     fn with(&self, additions: &AnyDictionary) -> Result<Self, String> {
         let mut json = json!(self.level.def());
         merge(&mut json, json_of(&additions.to_variant(), self.space)?);
-        let level = Level::from_json(json.to_string()).map_err(|it| without_lines(&it))?;
-        Ok(Self { plan: self.plan.clone().filter(|it| verify(&level, it).is_ok()), level, ..self.clone() })
+        let level = Level::from_json(json.to_string()).map_err(|error| without_lines(&error))?;
+        Ok(Self {
+            plan: self.plan.clone().filter(|plan| verify(&level, plan).is_ok()),
+            level,
+            ..self.clone()
+        })
     }
 }
 
@@ -73,18 +82,19 @@ fn merge(base: &mut Value, addition: Value) {
     }
 }
 
+/// The dictionary that `next_difficulty` takes.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct HowHeDid {
+struct PerformanceArgument {
     gave_up: bool,
     deaths: u32,
     times_seen: u32,
     time_ratio: f64,
 }
 
-/// A level's data, which never changes. Its places are along the ground: x and y in 2D, and x and z in 3D.
+/// A level's data, which never changes. Its positions are on the floor plane: x and y in 2D, and x and z in 3D.
 ///
-/// One that could not be made says why in `get_error`, and is otherwise empty.
+/// A map that could not be made says why in `get_error`, and is otherwise empty.
 #[derive(GodotClass)]
 #[class(tool, no_init)]
 pub struct GhostrunMap {
@@ -100,8 +110,9 @@ impl GhostrunMap {
         self.made.as_ref().map_err(String::clone)
     }
 
-    fn tell<T: Default>(&self, about: impl FnOnce(&Placed) -> T) -> T {
-        self.made.as_ref().map(about).unwrap_or_default()
+    /// The result of `query`, or an empty value if the map could not be made.
+    fn query<T: Default>(&self, query: impl FnOnce(&Placed) -> T) -> T {
+        self.made.as_ref().map(query).unwrap_or_default()
     }
 }
 
@@ -110,16 +121,18 @@ impl GhostrunMap {
     /// Reads the text of a level file.
     #[func]
     fn from_json(text: String) -> Gd<Self> {
-        Self::of(Level::from_json(text).map(|it| Placed::new(it, None)).map_err(|it| it.to_string()))
+        Self::of(
+            Level::from_json(text).map(|level| Placed::new(level, None)).map_err(|error| error.to_string()),
+        )
     }
 
     /// Reads a level file, or imports one of Godot, Tiled, LDtk or Unity with the mapping that is near it.
     #[func]
     fn from_file(path: GString) -> Gd<Self> {
-        Self::of(Placed::read(&path).map_err(|it| format!("{path}: {it}")))
+        Self::of(Placed::read(&path).map_err(|error| format!("{path}: {error}")))
     }
 
-    /// For the add-on's own use: the ground of a running scene, from the text of a scene that refers to no file. It gives the
+    /// For the add-on's own use: the static geometry of a running scene, from the text of a scene that refers to no file. It gives the
     /// map, and for each guard in the text his `body_radius` and `takedown_radius`.
     #[func]
     fn _from_survey(scene: String, band: Vector2) -> VarArray {
@@ -127,14 +140,17 @@ impl GhostrunMap {
         let options =
             Options { stands_alone: true, band: Some(band.to_array().map(f64::from)), ..Options::default() };
         let mut radii = PackedVector2Array::new();
-        let ground = file.import(&options).and_then(|import| {
-            // Its guards only mark bodies and places, which must be within the bounds and on this storey.
+        let level = file.import(&options).and_then(|import| {
+            // The scene's guards only mark bodies and places, which must be within the bounds and on this floor.
             let mut def = import.level.def().clone();
-            let sizes = def.guards.drain(..).map(|it| [it.body_radius, it.takedown_radius.unwrap_or(0.0)]);
-            radii.extend(sizes.map(|it| Vector2::from_array(it.map(|it| it as f32))));
+            let sizes =
+                def.guards.drain(..).map(|guard| [guard.body_radius, guard.takedown_radius.unwrap_or(0.0)]);
+            radii.extend(sizes.map(|pair| Vector2::from_array(pair.map(|radius| radius as f32))));
             Level::new(def)
         });
-        let placed = ground.map(|it| Placed::new(it, Some(Editor::Godot))).map_err(|it| it.problem().into());
+        let placed = level
+            .map(|level| Placed::new(level, Some(Editor::Godot)))
+            .map_err(|error| error.problem().into());
         VarArray::from_iter([Self::of(placed).to_variant(), radii.to_variant()])
     }
 
@@ -146,39 +162,41 @@ impl GhostrunMap {
         let work = move || {
             let challenge = challenge?;
             let made = ghostrun::generate(&dungeon?, &challenge, challenge.requested_seed())
-                .map_err(|it| it.to_string())?;
-            Ok(Placed { plan: Some(made.plan), doubts: made.misses, ..Placed::new(made.level, None) })
+                .map_err(|error| error.to_string())?;
+            Ok(Placed { plan: Some(made.plan), notes: made.misses, ..Placed::new(made.level, None) })
         };
-        GhostrunTask::start(None, work, |it| Self::of(it).to_variant())
+        GhostrunTask::start(None, work, |made| Self::of(made).to_variant())
     }
 
-    /// The difficulty to follow a level of this one, by `gave_up`, `deaths`, `times_seen` and `time_ratio`.
+    /// The difficulty of the next level, after one of this `difficulty`, from the player's `gave_up`, `deaths`, `times_seen` and `time_ratio`.
     #[func]
     fn next_difficulty(difficulty: f64, performance: AnyDictionary) -> f64 {
-        let (did, mut it): (HowHeDid, _) =
-            (or_logged(read("performance", &performance)), Performance::default());
-        (it.gave_up, it.deaths, it.times_seen, it.time_ratio) =
-            (did.gave_up, did.deaths, did.times_seen, did.time_ratio);
-        next_difficulty(difficulty, &it)
+        let given: PerformanceArgument = or_logged(read("performance", &performance));
+        let mut performance = Performance::default();
+        performance.gave_up = given.gave_up;
+        performance.deaths = given.deaths;
+        performance.times_seen = given.times_seen;
+        performance.time_ratio = given.time_ratio;
+        next_difficulty(difficulty, &performance)
     }
 
     /// A copy with more keys of the level format. Vectors are places in the scene. It keeps its plan only if that is still valid.
     #[func]
     fn with(&self, additions: AnyDictionary) -> Gd<Self> {
-        Self::of(self.placed().and_then(|it| it.with(&additions)))
+        Self::of(self.placed().and_then(|map| map.with(&additions)))
     }
 
     /// A copy in which one of the level's units is this many pixels or metres.
     #[func]
     fn with_scale(&self, scale: f64) -> Gd<Self> {
-        let scaled = |it: &Placed| match (1e-9..=1e9).contains(&scale) {
-            true => Ok(Placed { space: Space::scaled(scale), ..it.clone() }),
+        let scaled = |map: &Placed| match (1e-9..=1e9).contains(&scale) {
+            true => Ok(Placed { space: Space::scaled(scale), ..map.clone() }),
             false => Err(format!("a scale must be above 0, and is {scale}")),
         };
         Self::of(self.placed().and_then(scaled))
     }
 
-    /// Empty if all is well.
+    /// Why the map could not be made. It is empty if all is well.
     #[func]
     fn get_error(&self) -> String {
         self.placed().err().unwrap_or_default()
@@ -187,31 +205,31 @@ impl GhostrunMap {
     /// What is probably not meant, and what a generated map misses of its challenge.
     #[func]
     fn get_warnings(&self) -> PackedStringArray {
-        self.tell(|map| {
+        self.query(|map| {
             let own = warnings(&map.level)
                 .into_iter()
-                .filter(|it| !it.is_note)
-                .map(|it| format!("{}: {}", it.element, it.message));
-            map.doubts.iter().cloned().chain(own).map(|it| GString::from(&it)).collect()
+                .filter(|warning| !warning.is_note)
+                .map(|warning| format!("{}: {}", warning.element, warning.message));
+            map.notes.iter().cloned().chain(own).map(|text| GString::from(&text)).collect()
         })
     }
 
     /// The text of its level file.
     #[func]
     fn to_json(&self) -> String {
-        self.tell(|it| it.level.def().to_json())
+        self.query(|map| map.level.def().to_json())
     }
 
     /// Starts a search, with options that are named as the command's flags. The task's result is an answer.
     #[func]
     fn solve(&self, options: AnyDictionary) -> Gd<GhostrunTask> {
-        let asked = self.placed().and_then(|map| {
+        let request = self.placed().and_then(|map| {
             let options: ghostrun::Options = read("options", &options)?;
             let level = map.level.with_bodies(options.bodies).map_err(|error| error.to_string())?;
             Ok((Placed { level, ..map.clone() }, options))
         });
-        let (map, options) = match asked {
-            Ok(asked) => asked,
+        let (map, options) = match request {
+            Ok(request) => request,
             Err(error) => return GhostrunTask::done(answer::of_an_error(&error).to_variant()),
         };
         let mut search = Search::new(&map.level, &options);
@@ -225,42 +243,42 @@ impl GhostrunMap {
     /// The answer that a generated map was proved with. It is empty for any other.
     #[func]
     fn get_answer(&self) -> VarDictionary {
-        self.tell(|map| map.plan.as_ref().map(|it| answer::of_a_plan(map, it)).unwrap_or_default())
+        self.query(|map| map.plan.as_ref().map(|plan| answer::of_a_plan(map, plan)).unwrap_or_default())
     }
 
-    /// The ground that the player stays on.
+    /// The rectangle that the player stays in.
     #[func]
     fn get_bounds(&self) -> Rect2 {
-        self.tell(|it| it.space.rect(it.level.def().bounds))
+        self.query(|map| map.space.rect(map.level.def().bounds))
     }
 
-    /// The height of the floor, for one that was read from a 3D scene. It is null for any other.
+    /// The height of the floor, for a map that was read from a 3D scene. It is null for any other.
     #[func]
     fn get_floor(&self) -> Variant {
-        self.tell(|map| map.space.0.floor.map(|it| it.to_variant()).unwrap_or_default())
+        self.query(|map| map.space.0.floor.map(|height| height.to_variant()).unwrap_or_default())
     }
 
-    /// His `start`, `radius`, `speed`, `carry_speed` and `crouch_speed`, which is 0 if crouching hides nothing.
+    /// The player's `start`, `radius`, `speed`, `carry_speed` and `crouch_speed`, which is 0 if crouching hides nothing.
     #[func]
     fn get_player(&self) -> VarDictionary {
-        self.tell(contents::player)
+        self.query(contents::player)
     }
 
-    /// Each has `id`, `at`, `facing`, `range` and `invulnerable`.
+    /// Each guard has `id`, `at`, `facing`, `range` and `invulnerable`.
     #[func]
     fn get_guards(&self) -> Array<VarDictionary> {
-        self.tell(contents::guards)
+        self.query(contents::guards)
     }
 
-    /// Each has a `kind` such as "wall", a `name`, its `outline`, and the convex `parts` of that.
+    /// Each area has a `kind` such as "wall", a `name`, its `outline`, and the convex `parts` of that.
     #[func]
     fn get_areas(&self) -> Array<VarDictionary> {
-        self.tell(contents::areas)
+        self.query(contents::areas)
     }
 
-    /// Each has a `kind` such as "exit", an `id`, `at` and `radius`. A laser also has `to`.
+    /// Each object has a `kind` such as "exit", an `id`, `at` and `radius`. A laser also has `to`.
     #[func]
     fn get_objects(&self) -> Array<VarDictionary> {
-        self.tell(contents::objects)
+        self.query(contents::objects)
     }
 }
