@@ -10,6 +10,7 @@ mod navigation;
 #[cfg(feature = "cli")]
 mod path_command;
 mod plans;
+mod players;
 mod playing;
 mod pushes;
 mod resending;

@@ -4,11 +4,11 @@ use ghostrun::{AgentError, Crowd, GuardState, Level, NavMesh, Simulation, Tuning
 use ghostrun_world::model::World;
 use serde_json::{Value, json};
 
-use super::playing::{FRAME, WORK, begin, film, manor};
+use super::playing::{FRAME, WORK, manor, run_for, untuned};
 use crate::support::random::{self, Dice};
 use crate::support::{distance, example, rich, room, seeds};
 
-/// One frame of a game that does things at random, and all that it can then see.
+/// Plays one frame of a game that makes random calls. Returns all that the game can then observe, as text.
 fn frame(simulation: &mut Simulation, level: &Level, seed: u64, work: u64) -> String {
     let (mut dice, def) = (Dice::new(seed), level.def());
     let (at, guards) = (dice.point(def.bounds), Vec::from_iter(simulation.guards()));
@@ -31,36 +31,42 @@ fn frame(simulation: &mut Simulation, level: &Level, seed: u64, work: u64) -> St
 
 #[test]
 fn a_restored_simulation_goes_on_exactly_as_the_saved_one() {
-    let named = ["manor", "heist", "rules/trigger", "rules/key"].map(|it| Level::new(example(it)).unwrap());
-    for (seed, level) in (0..).zip(named.into_iter().chain(
-        seeds(24).flat_map(|it| [random::level(it), rich::level(it as usize % rich::RULES.len(), it)]),
-    )) {
+    let named =
+        ["manor", "heist", "rules/trigger", "rules/key"].map(|name| Level::new(example(name)).unwrap());
+    for (seed, level) in
+        (0..).zip(
+            named.into_iter().chain(seeds(24).flat_map(|seed| {
+                [random::level(seed), rich::level(seed as usize % rich::RULES.len(), seed)]
+            })),
+        )
+    {
         let Ok(mut first) = Simulation::new(&level, Tuning::default()) else { continue };
-        let (mut second, work) = (begin(&level), [WORK, 3_000, 150][seed as usize % 3]);
+        let (mut second, work) = (untuned(&level), [WORK, 3_000, 150][seed as usize % 3]);
         for count in 0..600 {
             if count % 97 == 96 {
                 second = Simulation::restore(&level, second.save())
-                    .unwrap_or_else(|it| panic!("{seed} {count}: {it}"));
+                    .unwrap_or_else(|error| panic!("{seed} {count}: {error}"));
             }
-            let [a, b] = [&mut first, &mut second].map(|it| frame(it, &level, 1000 * seed + count, work));
+            let [a, b] = [&mut first, &mut second]
+                .map(|simulation| frame(simulation, &level, 1000 * seed + count, work));
             assert_eq!(a, b, "seed {seed}, frame {count}");
         }
     }
 }
 
 #[test]
-fn a_restored_crowd_does_too() {
+fn a_restored_crowd_goes_on_exactly_as_the_saved_one() {
     let mesh = || NavMesh::new(&manor(), 0.3).unwrap();
     let mut first = Crowd::new(mesh()).unwrap();
-    let ids = Vec::from_iter((0..8).map(|it| first.add([1.0 + f64::from(it), 1.0], 3.0).unwrap()));
-    ids.iter().for_each(|&it| first.send(it, [30.0, 20.0]).unwrap());
+    let ids = Vec::from_iter((0..8).map(|index| first.add([1.0 + f64::from(index), 1.0], 3.0).unwrap()));
+    ids.iter().for_each(|&id| first.send(id, [30.0, 20.0]).unwrap());
     let mut second = Crowd::restore(mesh(), first.save().unwrap()).unwrap();
     for count in 0..600 {
         if count % 13 == 0 {
             second = Crowd::restore(mesh(), second.save().unwrap()).unwrap();
         }
-        [&mut first, &mut second].into_iter().for_each(|it| it.step(FRAME, 20).unwrap());
-        assert!(ids.iter().all(|&it| first.position(it) == second.position(it)), "{count}");
+        [&mut first, &mut second].into_iter().for_each(|crowd| crowd.step(FRAME, 20).unwrap());
+        assert!(ids.iter().all(|&id| first.position(id) == second.position(id)), "{count}");
     }
     assert!(first.position(ids[0]).unwrap()[0] > 25.0);
 }
@@ -69,14 +75,14 @@ fn a_restored_crowd_does_too() {
 fn a_save_of_version_1_opens_in_mid_hunt_and_the_hunt_ends() {
     let level = Level::from_json(include_str!("../../fixtures/save-v1.level.json")).unwrap();
     let mut simulation = Simulation::restore(&level, include_str!("../../fixtures/save-v1.json")).unwrap();
-    let states = |simulation: &Simulation| Vec::from_iter(simulation.guards().map(|it| it.state));
+    let states = |simulation: &Simulation| Vec::from_iter(simulation.guards().map(|guard| guard.state));
     assert!(
         (simulation.time() - 6.0).abs() < 1e-9
             && simulation.companion().is_some()
             && simulation.is_door_open("d").unwrap()
     );
     assert_eq!(states(&simulation), [GuardState::Hunt, GuardState::Down, GuardState::Patrol]);
-    film(&mut simulation, 90.0);
+    run_for(&mut simulation, 90.0);
     assert_eq!(states(&simulation)[0], GuardState::Idle);
 }
 
@@ -92,7 +98,7 @@ fn in_a_crowd_of_version_1_a_halted_walker_keeps_the_place_where_he_was_saved() 
 
 #[test]
 fn a_save_that_does_not_fit_says_why() {
-    let (level, text) = (manor(), begin(&manor()).save());
+    let (level, text) = (manor(), untuned(&manor()).save());
     let edited = |pointer: &str, value: Value| {
         let mut save: Value = serde_json::from_str(&text).unwrap();
         *save.pointer_mut(pointer).unwrap() = value;
@@ -108,14 +114,14 @@ fn a_save_that_does_not_fit_says_why() {
         (&room(json!({})), text.clone(), "other guards"),
     ] {
         let error = Simulation::restore(level, save).err();
-        assert!(matches!(&error, Some(AgentError::BadSave(it)) if it.contains(reason)), "{error:?}");
+        assert!(matches!(&error, Some(AgentError::BadSave(text)) if text.contains(reason)), "{error:?}");
     }
 }
 
 #[test]
 fn a_save_with_more_hunts_than_guards_is_restored() {
     let level = room(json!({"guards": [{"id": "a", "at": [10, 5], "fov": 60, "range": 1}]}));
-    let mut simulation = begin(&level);
+    let mut simulation = untuned(&level);
     simulation.make_noise([1.0, 5.0], 20.0).and(simulation.make_noise([19.0, 5.0], 20.0)).unwrap();
     simulation.step(FRAME, WORK).unwrap();
     assert!(Simulation::restore(&level, simulation.save()).is_ok());

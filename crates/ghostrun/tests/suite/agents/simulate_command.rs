@@ -1,15 +1,17 @@
+//! The command `ghostrun simulate`.
+
 use serde_json::{Value, json};
 
 use crate::support::desk::Desk;
 use crate::support::{distance, room_json};
 
 fn tracks<'a>(replay: &'a Value, role: &'a str) -> impl Iterator<Item = &'a Value> {
-    replay["tracks"].as_array().unwrap().iter().filter(move |it| it["role"] == role)
+    replay["tracks"].as_array().unwrap().iter().filter(move |track| track["role"] == role)
 }
 
 fn end_of(track: &Value) -> [f64; 2] {
     let last = track["points"].as_array().unwrap().last().unwrap();
-    [1, 2].map(|it| last[it].as_f64().unwrap())
+    [1, 2].map(|axis| last[axis].as_f64().unwrap())
 }
 
 #[test]
@@ -21,12 +23,14 @@ fn a_noise_is_hunted_and_the_guards_go_back() {
         replay["events"][0],
         json!({"t": 2.0, "guard": null, "event": null, "text": "a noise at (17, 18)"})
     );
-    assert!(replay["events"].as_array().unwrap().iter().any(|it| it["event"] == json!({"began": "flank"})));
+    assert!(
+        replay["events"].as_array().unwrap().iter().any(|entry| entry["event"] == json!({"began": "flank"}))
+    );
     assert!(
         replay["duration"].as_f64().unwrap() < 40.0 && desk.read("a.html").contains("4 guards are disturbed")
     );
-    assert!(tracks(&replay, "guard").all(|it| {
-        ["patrol", "idle"].map(Value::from).contains(&it["states"].as_array().unwrap().last().unwrap()[1])
+    assert!(tracks(&replay, "guard").all(|track| {
+        ["patrol", "idle"].map(Value::from).contains(&track["states"].as_array().unwrap().last().unwrap()[1])
     }));
 }
 
@@ -40,8 +44,8 @@ fn by_default_the_player_follows_the_solvers_plan() {
             .ends_with("the player is never seen, the companion is never seen, no guard is disturbed")
     );
     assert!(distance(end_of(tracks(&replay, "companion").next().unwrap()), [38.5, 24.5]) < 2.0);
-    // A patrol is a few stretches, and not a point for each frame.
-    assert!(tracks(&replay, "guard").all(|it| it["points"].as_array().unwrap().len() < 20));
+    // A patrol is a few keyframes, and not a point for each frame.
+    assert!(tracks(&replay, "guard").all(|track| track["points"].as_array().unwrap().len() < 20));
 }
 
 #[test]
@@ -83,12 +87,17 @@ fn a_walker_counts_as_arrived_only_while_he_is_on_his_target() {
     desk.write("a.json", room_json(json!({"player": {"start": [1, 1], "radius": 0.5, "speed": 1.5}})));
     let targets = [[17.0, 5.0], [3.0, 5.0], [15.0, 5.0], [5.0, 5.0]];
     let walkers = String::from_iter(targets.map(|[x, y]| format!(" --walker {},{y},{x},{y}", 20.0 - x)));
-    for (flags, least) in [("--duration 8", 0), ("--duration 8.5", 0), ("", 4)] {
+    for (flags, min_arrived) in [("--duration 8", 0), ("--duration 8.5", 0), ("", 4)] {
         let replay = desk.run(&format!("simulate a.json{walkers} --json {flags}")).json();
-        let there =
-            tracks(&replay, "walker").zip(targets).filter(|it| distance(end_of(it.0), it.1) < 0.02).count();
+        let there = tracks(&replay, "walker")
+            .zip(targets)
+            .filter(|&(track, target)| distance(end_of(track), target) < 0.02)
+            .count();
         let summary = replay["summary"].as_str().unwrap();
-        assert!(there >= least && summary.contains(&format!("{there} of 4 walkers")), "{there}: {summary}");
+        assert!(
+            there >= min_arrived && summary.contains(&format!("{there} of 4 walkers")),
+            "{there}: {summary}"
+        );
     }
 }
 
@@ -122,13 +131,13 @@ fn every_plan_of_the_examples_is_read_whole_and_plays_as_it_was_solved() {
         assert_eq!(measured[0]["plan"]["steps"], solved["plan"]["steps"], "{name}");
         for flags in ["", "--route plan.json", "--route plan.json --frame-rate 1"] {
             let run = desk.run(&format!("simulate example:{name} {flags}"));
-            let fate = match name {
+            let outcome = match name {
                 "combat" => "is noticed",
                 "meter" => "is glimpsed",
                 _ => "is never seen",
             };
             assert!(
-                run.out.contains(fate) && !run.out.contains("chase") && run.err.is_empty(),
+                run.out.contains(outcome) && !run.out.contains("chase") && run.err.is_empty(),
                 "{name}: {}{}",
                 run.out,
                 run.err
