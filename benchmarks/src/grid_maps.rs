@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use ghostrun::import::{Editor, EditorFile, Options};
 use ghostrun::{Level, Point};
-use ghostrun_import::{Editor, File, Options};
 
 pub const NAMES: [&str; 5] = ["arena", "den312d", "den520d", "lak303d", "brc202d"];
 
@@ -25,8 +25,7 @@ pub struct Trip {
 pub fn load(folder: &Path, name: &str) -> Result<GridMap> {
     let path = folder.join(format!("{name}.map"));
     let bytes = fs::read(&path).with_context(|| path.display().to_string())?;
-    let level =
-        File { editor: Editor::MovingAi, path: &path, bytes: &bytes }.import(&Options::default())?.level;
+    let level = EditorFile::new(Editor::MovingAi, &path, &bytes).import(&Options::default())?.level;
     let height = level.def().bounds[3];
     let trip = |line: &str| {
         let numbers = line.split_whitespace().skip(4).map(str::parse).collect::<Result<Vec<f64>, _>>()?;

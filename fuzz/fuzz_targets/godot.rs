@@ -2,6 +2,6 @@
 
 #![no_main]
 
-use ghostrun_import::Editor;
+use ghostrun::import::Editor;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| ghostrun_fuzz::import(input, &[Editor::Godot]));

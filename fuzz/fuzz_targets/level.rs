@@ -16,7 +16,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some(level) = level else { return };
     let text = level.def().to_json();
     assert_eq!(Level::from_json(&text).expect("a level that was written can be read").def().to_json(), text);
-    accepted(ghostrun_import::to_tiled(level.def()));
+    accepted(ghostrun::import::to_tiled(level.def()));
     match plan {
         Some(plan) => follow(&level, &plan),
         None => use_as_a_prefab(&level),

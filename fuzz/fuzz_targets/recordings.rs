@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 
 use ghostrun::{AgentError, Crowd, Level, NavMesh, Simulation};
 use ghostrun_fuzz::accepted;
-use ghostrun_import::trace;
+
 
 const FRAMES: usize = 10;
 const FRAME_TIME: f64 = 0.1;
@@ -23,9 +23,7 @@ static LEVEL: LazyLock<Level> = LazyLock::new(|| {
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     accepted(ghostrun_analyze::route::read(input, &LEVEL));
-    for trace in accepted(trace::read(Path::new("trace.csv"), input, LEVEL.def())).unwrap_or_default() {
-        accepted(trace::drift(&LEVEL, &trace));
-    }
+    accepted(ghostrun::import::drift(&LEVEL, Path::new("trace.csv"), input));
     drop(Simulation::restore(&LEVEL, input));
     // A fuzzer cannot guess a checksum, so the state is given the right one.
     if let Ok(save) = serde_json::from_slice::<serde_json::Value>(input)

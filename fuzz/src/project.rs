@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Component, Path};
 
-use ghostrun_import::{Editor, File, Options};
+use ghostrun::import::{Editor, EditorFile, Options};
 
 use crate::{accepted, assert_printable, files};
 
@@ -13,7 +13,7 @@ const MAX_FILES: usize = 12;
 pub fn import(input: &[u8], editors: &[Editor]) {
     let files = files(input);
     let Some((name, bytes)) = files.first() else { return };
-    let Some(editor) = Editor::by_name(Path::new(name)).or_else(|| Editor::by_contents(bytes)) else {
+    let Some(editor) = EditorFile::detect(Path::new(name), bytes).map(|file| file.editor()) else {
         return;
     };
     let is_inside = |name: &str| Path::new(name).components().all(|it| matches!(it, Component::Normal(_)));
@@ -31,15 +31,15 @@ pub fn import(input: &[u8], editors: &[Editor]) {
         }
     }
     let path = root.join(name);
-    let file = File { editor, path: &path, bytes };
+    let file = EditorFile::new(editor, &path, bytes);
     let traces = files.iter().filter(|(name, _)| name.ends_with(".csv")).map(|(name, _)| root.join(name));
-    let level = accepted(file.level_names()).and_then(|names| names.into_iter().next());
+    let mut options = Options::default(); options.traces = traces.collect(); options.level = accepted(file.level_names()).and_then(|names| names.into_iter().next());
     if let Some(import) =
-        accepted(file.import(&Options { level, traces: traces.collect(), ..Options::default() }))
+        accepted(file.import(&options))
     {
-        assert_printable(&import.report.text(true));
+        assert_printable(&import.report.full_text());
     }
-    if let Some(mapping) = accepted(file.suggest(None)) {
+    if let Some(mapping) = accepted(file.suggest_mapping(None)) {
         assert_printable(&mapping);
     }
 }

@@ -5,30 +5,32 @@ use std::path::Path;
 use serde::Serialize;
 use serde::de::IgnoredAny;
 
-/// Where a file comes from.
+/// A level editor, game engine or benchmark format whose files can be imported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Editor {
-    /// TMX or JSON.
+    /// A Tiled map, in TMX or JSON.
     Tiled,
-    /// A project or a separate level.
+    /// An LDtk project, or one of its separate level files.
     Ldtk,
     /// A text scene of Godot 4.
     Godot,
-    /// A text scene or prefab.
+    /// A Unity scene or prefab that is saved as text.
     Unity,
     /// A grid of the Moving AI Lab's benchmarks.
     MovingAi,
 }
 
 impl Editor {
-    /// Whether a file with this name may be a whole level. One that ends in `.json` may be too.
-    pub fn saves_levels_as(path: &Path) -> bool {
+    /// Whether `path` has an extension with which an editor saves a whole level, and not a part such as a
+    /// tileset or a prefab. It is false for `.json`, which only the contents can settle.
+    pub fn has_level_extension(path: &Path) -> bool {
         ["tmx", "tmj", "ldtk", "tscn", "unity", "map"].contains(&extension(path).as_str())
     }
 
-    /// The editor that a file's name gives away.
-    pub fn by_name(path: &Path) -> Option<Self> {
+    /// The editor that saves files with the extension of `path`, whether they are levels or not.
+    pub fn from_extension(path: &Path) -> Option<Self> {
         match extension(path).as_str() {
             "tmx" | "tmj" | "tsx" | "tsj" | "tx" | "tj" | "world" | "tiled-project" => Some(Self::Tiled),
             "ldtk" | "ldtkl" => Some(Self::Ldtk),
@@ -39,8 +41,8 @@ impl Editor {
         }
     }
 
-    /// The editor that a file's contents give away.
-    pub fn by_contents(bytes: &[u8]) -> Option<Self> {
+    /// Tells the editor from how the text starts, or from its top-level JSON keys.
+    pub(crate) fn from_contents(bytes: &[u8]) -> Option<Self> {
         let text = crate::source::text_of(bytes).ok()?;
         let text = text.trim_start();
         let starts = [
@@ -54,12 +56,17 @@ impl Editor {
             return Some(editor);
         }
         let keys: std::collections::HashMap<String, IgnoredAny> = serde_json::from_str(text).ok()?;
-        let signs =
+        let telltale_keys =
             [("orientation", Self::Tiled), ("jsonVersion", Self::Ldtk), ("layerInstances", Self::Ldtk)];
-        signs.into_iter().find(|(key, _)| keys.contains_key(*key)).map(|(_, editor)| editor)
+        telltale_keys.into_iter().find(|(key, _)| keys.contains_key(*key)).map(|(_, editor)| editor)
     }
 
-    /// As its makers write it.
+    /// Whether one file may hold several levels, as an LDtk project does.
+    pub fn can_hold_several_levels(self) -> bool {
+        self == Self::Ldtk
+    }
+
+    /// The editor's name as its makers spell it, such as "LDtk".
     pub fn name(self) -> &'static str {
         match self {
             Self::Tiled => "Tiled",
@@ -70,7 +77,7 @@ impl Editor {
         }
     }
 
-    /// An engine has physics, and keeps its numbers in single precision.
+    /// Whether this is a game engine. An engine has colliders, and stores numbers in single precision.
     pub(crate) fn is_an_engine(self) -> bool {
         matches!(self, Self::Godot | Self::Unity)
     }

@@ -1,23 +1,24 @@
-//! The most that an editor's files may hold. `docs/reference/import.md` lists these for users.
+//! Limits on what an editor's files may hold, so that no file exhausts time or memory. The guide to importing
+//! lists them for users.
 
 use ghostrun_world::InputError;
 
-/// The size of any one file.
-pub const FILE_BYTES: usize = 256 << 20;
+/// The size of the largest file that an import reads, in bytes.
+pub const MAX_FILE_BYTES: usize = 256 << 20;
 /// Cells of all tile layers together, empty ones included.
 pub const CELLS: usize = 32 << 20;
-/// Objects, nodes and components, with every instance spelt out.
+/// Objects, nodes and components, after every instance is expanded.
 pub const NODES: usize = 500_000;
-/// Levels of groups, of parents, and of lists within a value.
+/// Depth of nesting: of groups, of parents, of lists within a value, and of files that refer to files.
 pub const DEPTH: usize = 128;
 /// Points of all shapes, before any are merged.
 pub const POINTS: usize = 8_000_000;
-/// Values of all properties, with every instance spelt out. A long text counts as several.
+/// Values of all properties, after every instance is expanded. A long text counts as several.
 pub const VALUES: usize = 10_000_000;
-/// Points of one convex 3D body, which is cut in quadratic time.
+/// Points of one convex 3D collider. Clipping it to a height band takes quadratic time.
 pub const POINTS_OF_A_BODY: usize = 2_048;
 
-/// Refuses an `amount` of `what` that is past its `limit`.
+/// Returns an error if `amount` is past `limit`. `what` is the plural noun for the message.
 pub fn check(amount: usize, limit: usize, what: &str) -> Result<(), InputError> {
     if amount <= limit {
         return Ok(());

@@ -1,4 +1,4 @@
-//! What an import used, defaulted and ignored, by the user's own names.
+//! The report of an import: what it used, defaulted and ignored, by the names that the user sees in the editor.
 
 use std::collections::HashSet;
 use std::fmt::Write;
@@ -8,75 +8,45 @@ use serde::Serialize;
 
 use crate::Editor;
 
-/// An account of an import.
+/// What became of each thing in an editor's file. It serializes to the `import` object of the command's JSON.
 #[derive(Clone, Debug, Serialize)]
 pub struct Report {
-    /// Where the file comes from.
-    pub editor: Editor,
-    /// The mapping file, if there was one.
-    pub mapping: Option<String>,
-    /// What became part of the level.
-    pub(crate) used: Lines,
-    /// Values that the file does not give.
-    pub(crate) defaulted: Lines,
-    /// What is not in the level.
-    pub(crate) ignored: Lines,
-    /// What may make the level differ from the game.
-    pub warnings: Vec<String>,
+    pub(crate) editor: Editor,
+    pub(crate) mapping: Option<String>,
+    pub(crate) used: Statements,
+    pub(crate) defaulted: Statements,
+    pub(crate) ignored: Statements,
+    pub(crate) warnings: Vec<String>,
 }
 
-/// Statements, each with the names that it holds for.
+/// One entry of a [`Report`], such as "guard range = 5", with the things that it is true of.
+#[derive(Clone, Debug, Serialize)]
+pub struct Statement {
+    /// The statement, in English. Its wording may change between releases.
+    pub what: String,
+    /// The things' names in the editor, each once. It is empty for a statement about the whole level.
+    pub names: Vec<String>,
+    /// `names` as a set, to find a repeat quickly.
+    #[serde(skip)]
+    seen: HashSet<String>,
+}
+
+/// One of a report's three lists, in the order in which its statements were first made.
 #[derive(Clone, Debug, Default, Serialize)]
 #[serde(transparent)]
-pub struct Lines(Vec<Line>);
+pub(crate) struct Statements(Vec<Statement>);
 
-#[derive(Clone, Debug, Serialize)]
-struct Line {
-    what: String,
-    names: Vec<String>,
-    #[serde(skip)]
-    known: HashSet<String>,
-}
-
-impl Lines {
-    pub(crate) fn add(&mut self, what: impl Into<String>, name: &str) {
+impl Statements {
+    /// States `what` about the thing called `name`, or about the whole level if `name` is empty.
+    pub fn add(&mut self, what: impl Into<String>, name: &str) {
         let what = what.into();
-        let index = self.0.iter().rposition(|line| line.what == what).unwrap_or_else(|| {
-            self.0.push(Line { what, names: Vec::new(), known: HashSet::new() });
+        let index = self.0.iter().rposition(|statement| statement.what == what).unwrap_or_else(|| {
+            self.0.push(Statement { what, names: Vec::new(), seen: HashSet::new() });
             self.0.len() - 1
         });
-        if !name.is_empty() && self.0[index].known.insert(name.into()) {
+        if !name.is_empty() && self.0[index].seen.insert(name.into()) {
             self.0[index].names.push(name.into());
         }
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// A line for all that is said of the same names. A long list of them is cut short unless it is to be `whole`.
-    fn texts(&self, whole: bool) -> Vec<String> {
-        let mut groups = Vec::<(&[String], Vec<&str>)>::new();
-        for Line { what, names, .. } in &self.0 {
-            match groups.iter_mut().find(|it| it.0 == names && !names.is_empty()) {
-                Some((_, statements)) => statements.push(what),
-                None => groups.push((names, vec![what])),
-            }
-        }
-        let text = |(names, mut statements): (&[String], Vec<&str>)| {
-            statements.sort_unstable();
-            // "guard fov = 70; range = 5".
-            let noun = format!("{} ", statements[0].split(' ').next().unwrap_or_default());
-            statements[1..].iter_mut().for_each(|it| *it = it.strip_prefix(&noun).unwrap_or(it));
-            let names = names.iter().map(|name| quoted(name));
-            let names = if whole { Vec::from_iter(names).join(", ") } else { listed(names) };
-            format!(
-                "{names}{}{}",
-                if names.is_empty() { "" } else { ": " },
-                printable(&statements.join("; "))
-            )
-        };
-        groups.into_iter().map(text).collect()
     }
 }
 
@@ -86,19 +56,80 @@ impl Report {
         Self { editor, mapping, used, defaulted, ignored, warnings }
     }
 
-    /// The three lists, under a line that names the editor and the mapping.
-    pub fn text(&self, whole: bool) -> String {
-        let mapping = self
-            .mapping
-            .as_deref()
-            .map_or("no mapping".into(), |it| format!("the mapping {}", printable(it)));
+    /// The editor that saved the file.
+    pub fn editor(&self) -> Editor {
+        self.editor
+    }
+
+    /// The path of the mapping file, for display. It is `None` if only the conventional names applied.
+    pub fn mapping(&self) -> Option<&str> {
+        self.mapping.as_deref()
+    }
+
+    /// What became part of the level.
+    pub fn used(&self) -> &[Statement] {
+        &self.used.0
+    }
+
+    /// Values that the file does not give, and what was taken for each.
+    pub fn defaulted(&self) -> &[Statement] {
+        &self.defaulted.0
+    }
+
+    /// What is in the file but not in the level, and why.
+    pub fn ignored(&self) -> &[Statement] {
+        &self.ignored.0
+    }
+
+    /// Sentences about what may make the level differ from the game.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The used, defaulted and ignored lists as text for a person, with long lists of names cut short. The
+    /// [warnings](Self::warnings) are not included.
+    pub fn text(&self) -> String {
+        self.format(false)
+    }
+
+    /// Like [`text`](Self::text), with every name.
+    pub fn full_text(&self) -> String {
+        self.format(true)
+    }
+
+    fn format(&self, all_names: bool) -> String {
+        let mapping =
+            self.mapping().map_or("no mapping".into(), |path| format!("the mapping {}", printable(path)));
         let mut text = format!("Read as {}, with {mapping}.\n", self.editor.name());
-        for (title, lines) in
-            [("Used", &self.used), ("Defaulted", &self.defaulted), ("Ignored", &self.ignored)]
+        for (title, statements) in
+            [("Used", self.used()), ("Defaulted", self.defaulted()), ("Ignored", self.ignored())]
         {
-            let _ = writeln!(text, "{title}:{}", if lines.is_empty() { " nothing" } else { "" });
-            text.extend(lines.texts(whole).iter().map(|line| format!("  {line}\n")));
+            let _ = writeln!(text, "{title}:{}", if statements.is_empty() { " nothing" } else { "" });
+            text.extend(lines(statements, all_names).iter().map(|line| format!("  {line}\n")));
         }
         text
     }
+}
+
+/// Formats `statements`. Statements about exactly the same names share a line.
+fn lines(statements: &[Statement], all_names: bool) -> Vec<String> {
+    let mut groups = Vec::<(&[String], Vec<&str>)>::new();
+    for Statement { what, names, .. } in statements {
+        match groups.iter_mut().find(|(group_names, _)| group_names == names && !names.is_empty()) {
+            Some((_, clauses)) => clauses.push(what),
+            None => groups.push((names, vec![what])),
+        }
+    }
+    let line = |(names, mut clauses): (&[String], Vec<&str>)| {
+        clauses.sort_unstable();
+        // Write a shared first word once, as in "guard fov = 70; range = 5".
+        let noun = format!("{} ", clauses[0].split(' ').next().unwrap_or_default());
+        for clause in &mut clauses[1..] {
+            *clause = clause.strip_prefix(&noun).unwrap_or(clause);
+        }
+        let names = names.iter().map(|name| quoted(name));
+        let names = if all_names { Vec::from_iter(names).join(", ") } else { listed(names) };
+        format!("{names}{}{}", if names.is_empty() { "" } else { ": " }, printable(&clauses.join("; ")))
+    };
+    groups.into_iter().map(line).collect()
 }

@@ -26,7 +26,7 @@ impl Sources {
         }
         let mut bytes = Vec::new();
         File::open(path)
-            .and_then(|file| file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
+            .and_then(|file| file.take(limits::MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
             .map_err(|error| {
                 InputError::new(format!("cannot read the {what} {name}: {error}"), "check its permissions")
             })?;
@@ -40,7 +40,7 @@ impl Sources {
 }
 
 pub fn text_of(bytes: &[u8]) -> Result<String, InputError> {
-    limits::check(bytes.len(), limits::FILE_BYTES, "bytes")?;
+    limits::check(bytes.len(), limits::MAX_FILE_BYTES, "bytes")?;
     decode_any_size(bytes)
 }
 

@@ -28,6 +28,7 @@
 //! |---|---|
 //! | [`level`] | Building, reading and writing levels |
 //! | [`plan`] | Plans, and their exact verification |
+//! | `import` | Levels from Tiled, LDtk, Godot and Unity, and export to Tiled |
 //! | [`solver`] | Finding a plan, or proving that there is none |
 //! | [`analysis`] | What a level demands of a player, and how hard it is |
 //! | [`generation`] | Guarded dungeons, made to order |
@@ -43,6 +44,7 @@
 //! # Features
 //!
 //! - `cli`, which is on by default, builds the `ghostrun` command. Turn it off to use the library alone.
+//! - `import`, which is on by default, adds the module `import`. A game that reads no editor's files can turn it off.
 //! - `clap` derives `clap::Args` for the option types, so that they can be the flags of your own command.
 //!
 //! What this crate exports keeps working in later releases. The crates that it is built from are internal.
@@ -51,6 +53,8 @@ pub mod analysis;
 pub mod contents;
 pub mod drawing;
 pub mod generation;
+#[cfg(feature = "import")]
+pub mod import;
 pub mod level;
 pub mod navigation;
 pub mod options;

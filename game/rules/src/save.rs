@@ -82,8 +82,9 @@ fn checksum(profile: &Value) -> String {
 }
 
 fn parse(bytes: &[u8]) -> Result<Profile, String> {
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let save: Value = serde_json::from_slice(bytes).map_err(|it| format!("it is damaged ({it})"))?;
+    // Malformed bytes become U+FFFD, which the parser or the checksum then refuses.
+    let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
+    let save: Value = serde_json::from_str(&text).map_err(|it| format!("it is damaged ({it})"))?;
     match save["version"].as_u64().filter(|_| save["format"] == FORMAT) {
         Some(VERSION) if save["checksum"] == checksum(&save["profile"]) => {
             Profile::deserialize(&save["profile"]).map_err(|it| format!("it is damaged ({it})"))

@@ -182,7 +182,7 @@ impl Builder<'_> {
             [&def.walls, &def.fences, &def.low_walls, &def.screens].iter().all(|it| it.is_empty());
         let has_no_guard = def.guards.is_empty() && def.lasers.is_empty();
         for (noun, is_lacking) in [("wall", has_no_obstacle), ("guard", has_no_guard)] {
-            if is_lacking && self.scene.editor != Editor::MovingAi && !self.report.ignored.is_empty() {
+            if is_lacking && self.scene.editor != Editor::MovingAi && !self.report.ignored().is_empty() {
                 self.warn(format!("nothing is taken for a {noun}; if one is among the ignored, say so under [{noun}] in a mapping"));
             }
         }

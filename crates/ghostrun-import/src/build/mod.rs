@@ -103,7 +103,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Whether the file has a start or a goal. A scene with neither is a menu or a prop.
-    pub fn is_a_level(&self) -> bool {
+    pub fn has_start_or_goal(&self) -> bool {
         self.roles.things().any(|it| matches!(it.1.kind, Kind::Start | Kind::Goal))
     }
 

@@ -158,7 +158,7 @@ impl Mapping {
         rules.filter_map(|it| if let Some(Otherwise::At(place)) = it.otherwise { Some(place) } else { None })
     }
 
-    pub fn completed(mut self, editor: Editor) -> Self {
+    pub fn with_conventions(mut self, editor: Editor) -> Self {
         let unstated = CONVENTIONAL.into_iter().filter(|&kind| self.rules.iter().all(|it| it.kind != kind));
         self.rules.extend(Vec::from_iter(unstated.map(Rule::new)));
         for rule in self.rules.iter_mut().filter(|it| it.selectors.is_empty()) {

@@ -1,51 +1,62 @@
-//! A trace as a guard's steps. All of it is played once, and its last lap is then repeated.
+//! Turns a trace into a guard's routine. The guard plays the whole trace once, and then repeats its last lap.
+//!
+//! The lap is found by comparing the trace with itself at a time shift, and keeping the shortest shift at
+//! which the two agree.
 
 use ghostrun_world::geometry::{Rect, bearing};
 use ghostrun_world::text::{quoted, rough};
 use ghostrun_world::{LevelDef, PatrolStep, Turning};
 
-use super::{Moment, Trace, turn};
+use super::samples::{Keyframe, Trace, shortest_turn};
 use crate::Report;
 
-/// A guard cannot turn at will while he walks, so he does it in jumps of at most this many degrees.
-const JUMP: f64 = 2.0;
-/// Moments at which two laps are compared.
-const PROBES: u32 = 200;
-/// Differences are in fractions of how far he goes and turns in all. Poses this near are the same, and this far are not.
-const SAME: f64 = 0.03;
-const OTHER: f64 = 0.1;
-/// A moment that is this near to halfway between its neighbours is dropped.
-const STRAIGHT: f64 = 1e-3;
+/// A patrol step cannot turn freely while it walks, so such a turn is made in jumps of at most this many
+/// degrees.
+const MAX_TURN_JUMP: f64 = 2.0;
+/// The number of times at which two laps are compared.
+const LAP_PROBES: u32 = 200;
+/// Two poses are the same if their [`Recording::difference`] is at most this.
+const SAME_POSE: f64 = 0.03;
+/// Two poses are clearly different if their difference is more than this.
+const DIFFERENT_POSE: f64 = 0.1;
+/// A keyframe is dropped if its difference from the interpolation of the kept keyframes is at most this.
+const SIMPLIFY_TOLERANCE: f64 = 1e-3;
 
-/// Replaces the routine of the trace's guard.
-pub fn follow(trace: &Trace, def: &mut LevelDef, report: &mut Report) {
+/// Replaces the place, the facing and the routine of the trace's guard.
+pub fn replace_patrol(trace: &Trace, def: &mut LevelDef, report: &mut Report) {
     let diagonal = Rect::from_corners(def.bounds).size().length();
     let guard = &mut def.guards[trace.guard];
-    let size = Rect::enclosing(trace.moments.iter().map(|it| it.at)).size().length().max(diagonal * 1e-3);
-    let facings = || trace.moments.iter().filter_map(|it| it.facing);
-    let swing = (facings().fold(f64::MIN, f64::max) - facings().fold(f64::MAX, f64::min)).clamp(5.0, 180.0);
-    let recorded = Film {
-        moments: trace.moments.clone(),
+    let size = Rect::enclosing(trace.keyframes.iter().map(|keyframe| keyframe.at))
+        .size()
+        .length()
+        .max(diagonal * 1e-3);
+    let facings = || trace.keyframes.iter().filter_map(|keyframe| keyframe.facing);
+    let facing_range =
+        (facings().fold(f64::MIN, f64::max) - facings().fold(f64::MAX, f64::min)).clamp(5.0, 180.0);
+    let recorded = Recording {
+        keyframes: trace.keyframes.clone(),
         size,
-        swing: if facings().next().is_some() { swing } else { 180.0 },
+        facing_range: if facings().next().is_some() { facing_range } else { 180.0 },
     };
-    let film = Film { moments: faced(&trace.moments, guard.facing), ..recorded };
-    let (first, last) = (film.moments[0], film.moments[film.moments.len() - 1]);
+    let facing_known = Recording { keyframes: with_facings(&trace.keyframes, guard.facing), ..recorded };
+    let (first, last) = (facing_known.keyframes[0], facing_known.keyframes[facing_known.keyframes.len() - 1]);
     (guard.at, guard.facing) = (first.at.into(), first.facing.unwrap_or_default());
     (guard.turning, guard.turn_speed, guard.around_walls, guard.phase) = (Turning::Never, None, false, 0.0);
-    let (whole, recent) = (recorded.start_of_last_lap(f64::INFINITY), || recorded.start_of_last_lap(1.0));
-    let lap = whole
-        .or_else(recent)
-        .map(|it| film.moments.partition_point(|moment| moment.time < recorded.moments[it].time));
-    let (once, again) = film.moments.split_at(lap.unwrap_or(film.moments.len() - 1));
-    let mut again = again.to_vec();
+    // Look for the lap in what was recorded, without the facings that were made up.
+    let (lap_of_whole_trace, lap_of_the_end) =
+        (recorded.start_of_last_lap(f64::INFINITY), || recorded.start_of_last_lap(1.0));
+    let lap = lap_of_whole_trace.or_else(lap_of_the_end).map(|index| {
+        facing_known.keyframes.partition_point(|keyframe| keyframe.time < recorded.keyframes[index].time)
+    });
+    let (prefix, cycle) = facing_known.keyframes.split_at(lap.unwrap_or(facing_known.keyframes.len() - 1));
+    let mut cycle = cycle.to_vec();
     guard.intro = Vec::from_iter((first.time > 0.0).then(|| PatrolStep::wait(first.time)));
-    guard.intro.extend(film.steps(&[once, &again[..1]].concat()));
-    // Closed exactly, so that he ends each lap as he began it.
-    let begin = again[0];
-    let facing = last.facing.zip(begin.facing).map(|(end, begin)| end + turn(end, begin));
-    again.last_mut().into_iter().for_each(|end| *end = Moment { time: end.time, at: begin.at, facing });
-    guard.patrol = film.steps(&again);
+    guard.intro.extend(facing_known.steps(&[prefix, &cycle[..1]].concat()));
+    // Close the lap exactly, so that the guard ends each lap in the pose that began it.
+    let begin = cycle[0];
+    let facing = last.facing.zip(begin.facing).map(|(end, begin)| end + shortest_turn(end, begin));
+    cycle.last_mut().into_iter().for_each(|end| *end = Keyframe { time: end.time, at: begin.at, facing });
+    guard.patrol = facing_known.steps(&cycle);
 
     let name = quoted(&guard.id);
     match lap {
@@ -55,12 +66,17 @@ pub fn follow(trace: &Trace, def: &mut LevelDef, report: &mut Report) {
         ),
         None => report.used.add("guard patrol from a trace, played once", &guard.id),
     }
-    if lap.is_none() && film.moments.iter().any(|it| film.difference(it, &last) > OTHER) {
+    if lap.is_none()
+        && facing_known
+            .keyframes
+            .iter()
+            .any(|keyframe| facing_known.difference(keyframe, &last) > DIFFERENT_POSE)
+    {
         report.warnings.push(format!(
             "the trace of guard {name} has no whole lap, so he stands still after it; record for longer"
         ));
     }
-    if lap.is_some() && whole.is_none() {
+    if lap.is_some() && lap_of_whole_trace.is_none() {
         let since = rough(begin.time);
         report.warnings.push(format!("only the end of the trace of guard {name} repeats, so he does for ever what he did from {since} s on"));
     }
@@ -72,100 +88,116 @@ pub fn follow(trace: &Trace, def: &mut LevelDef, report: &mut Report) {
     }
 }
 
-/// Where no facing was recorded, he looks where he goes.
-fn faced(moments: &[Moment], mut facing: f64) -> Vec<Moment> {
-    if moments[0].facing.is_some() {
-        return moments.into();
+/// Gives facings to a trace that has none, so that the guard looks in the direction of travel. `facing` holds
+/// until the first move. A turn is instant: two keyframes at one time.
+fn with_facings(keyframes: &[Keyframe], mut facing: f64) -> Vec<Keyframe> {
+    if keyframes[0].facing.is_some() {
+        return keyframes.into();
     }
     let mut faced = Vec::new();
-    for (index, moment) in moments.iter().enumerate() {
-        faced.extend((index > 0).then_some(Moment { facing: Some(facing), ..*moment }));
-        if let Some(next) = moments.get(index + 1).filter(|it| it.at != moment.at) {
-            facing += turn(facing, bearing(next.at - moment.at).to_degrees());
+    for (index, keyframe) in keyframes.iter().enumerate() {
+        faced.extend((index > 0).then_some(Keyframe { facing: Some(facing), ..*keyframe }));
+        if let Some(next) = keyframes.get(index + 1).filter(|next| next.at != keyframe.at) {
+            facing += shortest_turn(facing, bearing(next.at - keyframe.at).to_degrees());
         }
-        faced.push(Moment { facing: Some(facing), ..*moment });
+        faced.push(Keyframe { facing: Some(facing), ..*keyframe });
     }
     faced
 }
 
-struct Film {
-    moments: Vec<Moment>,
-    /// How far he goes and turns in all, which differences are measured by.
+/// Keyframes, with the scales by which their poses are compared.
+struct Recording {
+    keyframes: Vec<Keyframe>,
+    /// The diagonal of the box around the trace. Distances are measured as fractions of it.
     size: f64,
-    swing: f64,
+    /// The range of the recorded facings, from 5 to 180 degrees. Angles are measured as fractions of it.
+    facing_range: f64,
 }
 
-impl Film {
-    fn difference(&self, a: &Moment, b: &Moment) -> f64 {
+impl Recording {
+    /// How unlike two poses are: their relative distance plus their relative angle.
+    fn difference(&self, a: &Keyframe, b: &Keyframe) -> f64 {
         a.at.distance(b.at) / self.size
-            + a.facing.zip(b.facing).map_or(0.0, |(a, b)| turn(a, b).abs() / self.swing)
+            + a.facing.zip(b.facing).map_or(0.0, |(a, b)| shortest_turn(a, b).abs() / self.facing_range)
     }
 
-    fn at(&self, time: f64) -> Moment {
-        let next = self.moments.partition_point(|it| it.time < time).min(self.moments.len() - 1);
-        between(&self.moments[next.saturating_sub(1)], &self.moments[next], time)
+    fn at(&self, time: f64) -> Keyframe {
+        let next =
+            self.keyframes.partition_point(|keyframe| keyframe.time < time).min(self.keyframes.len() - 1);
+        interpolate(&self.keyframes[next.saturating_sub(1)], &self.keyframes[next], time)
     }
 
-    /// The moment, before he was last away, from which on he does just what he did a lap earlier, as he has for this
-    /// many `laps`.
+    /// The index of the keyframe at which the last lap starts, or `None` if the trace does not repeat.
+    ///
+    /// A candidate has the trace's final pose, and the guard leaves that pose after it. The candidate fits if
+    /// the last `laps` laps, or as much as was recorded, match the motion one lap earlier.
     fn start_of_last_lap(&self, laps: f64) -> Option<usize> {
-        let (first, last) = (self.moments[0], self.moments[self.moments.len() - 1]);
-        let away = self.moments.iter().rposition(|it| self.difference(it, &last) > OTHER)?;
-        let misfit = |index: usize| {
-            let begin = &self.moments[index];
+        let (first, last) = (self.keyframes[0], self.keyframes[self.keyframes.len() - 1]);
+        let last_away =
+            self.keyframes.iter().rposition(|keyframe| self.difference(keyframe, &last) > DIFFERENT_POSE)?;
+        let mean_error = |index: usize| {
+            let begin = &self.keyframes[index];
             let (lap, overlap) =
                 (last.time - begin.time, (begin.time - first.time).min(laps * (last.time - begin.time)));
-            let times = (0..PROBES).map(|it| last.time - overlap * f64::from(it) / f64::from(PROBES));
+            let times =
+                (0..LAP_PROBES).map(|probe| last.time - overlap * f64::from(probe) / f64::from(LAP_PROBES));
             times.map(|time| self.difference(&self.at(time), &self.at(time - lap))).sum::<f64>()
-                / f64::from(PROBES)
+                / f64::from(LAP_PROBES)
         };
-        // The very first facing may not be the one that he comes back with.
-        let is_back = |&index: &usize| {
-            self.difference(&self.moments[index], &last) <= OTHER
-                || index == 0 && first.at.distance(last.at) <= SAME * self.size
+        // The first keyframe counts by position alone, since the guard may come back with another facing.
+        let is_at_final_pose = |&index: &usize| {
+            self.difference(&self.keyframes[index], &last) <= DIFFERENT_POSE
+                || index == 0 && first.at.distance(last.at) <= SAME_POSE * self.size
         };
-        let fits = (0..away)
+        let fits = (0..last_away)
             .rev()
-            .filter(is_back)
-            .map(|index| (index, if index == 0 { SAME } else { misfit(index) }));
-        let fits: Vec<_> = fits.filter(|it| it.1 <= SAME).take(10_000).collect();
-        // Of the shortest laps that fit, the best.
-        let shortest = last.time - self.moments[fits.first()?.0].time;
-        let alike = fits.into_iter().filter(|it| last.time - self.moments[it.0].time < 1.5 * shortest);
-        alike.min_by(|a, b| a.1.total_cmp(&b.1)).map(|it| it.0)
+            .filter(is_at_final_pose)
+            .map(|index| (index, if index == 0 { SAME_POSE } else { mean_error(index) }));
+        let fits: Vec<_> = fits.filter(|&(_, error)| error <= SAME_POSE).take(10_000).collect();
+        // Multiples of the true lap fit too, so take the best fit among those near the shortest.
+        let shortest = last.time - self.keyframes[fits.first()?.0].time;
+        let alike =
+            fits.into_iter().filter(|&(index, _)| last.time - self.keyframes[index].time < 1.5 * shortest);
+        alike.min_by(|(_, a), (_, b)| a.total_cmp(b)).map(|(index, _)| index)
     }
 
-    fn steps(&self, moments: &[Moment]) -> Vec<PatrolStep> {
+    /// Simplifies `keyframes` greedily, and turns the rest into patrol steps. Each leg takes in as many
+    /// keyframes as linear interpolation reproduces.
+    fn steps(&self, keyframes: &[Keyframe]) -> Vec<PatrolStep> {
         let (mut steps, mut from) = (Vec::new(), 0);
-        while from + 1 < moments.len() {
+        while from + 1 < keyframes.len() {
             let is_straight = |&to: &usize| {
-                moments[from + 1..to].iter().all(|it| {
-                    self.difference(it, &between(&moments[from], &moments[to], it.time)) <= STRAIGHT
+                keyframes[from + 1..to].iter().all(|keyframe| {
+                    self.difference(keyframe, &interpolate(&keyframes[from], &keyframes[to], keyframe.time))
+                        <= SIMPLIFY_TOLERANCE
                 })
             };
-            let to =
-                (from + 2..moments.len().min(from + 256)).take_while(is_straight).last().unwrap_or(from + 1);
-            steps.extend(leg(&moments[from], &moments[to]));
+            let to = (from + 2..keyframes.len().min(from + 256))
+                .take_while(is_straight)
+                .last()
+                .unwrap_or(from + 1);
+            steps.extend(leg(&keyframes[from], &keyframes[to]));
             from = to;
         }
         steps
     }
 }
 
-fn between(a: &Moment, b: &Moment, time: f64) -> Moment {
-    let gone = if b.time > a.time { ((time - a.time) / (b.time - a.time)).clamp(0.0, 1.0) } else { 1.0 };
-    Moment {
+fn interpolate(a: &Keyframe, b: &Keyframe, time: f64) -> Keyframe {
+    let fraction = if b.time > a.time { ((time - a.time) / (b.time - a.time)).clamp(0.0, 1.0) } else { 1.0 };
+    Keyframe {
         time,
-        at: a.at.lerp(b.at, gone),
-        facing: a.facing.zip(b.facing).map(|(a, b)| a + (b - a) * gone),
+        at: a.at.lerp(b.at, fraction),
+        facing: a.facing.zip(b.facing).map(|(a, b)| a + (b - a) * fraction),
     }
 }
 
-fn leg(from: &Moment, to: &Moment) -> Vec<PatrolStep> {
+/// The steps between two keyframes: an instant turn, a wait, a turn in place, or a walk.
+fn leg(from: &Keyframe, to: &Keyframe) -> Vec<PatrolStep> {
     let (time, length) = (to.time - from.time, from.at.distance(to.at));
     let angle = to.facing.zip(from.facing).map_or(0.0, |(to, from)| to - from);
-    let face = |moment: Moment| {
-        moment.facing.filter(|_| angle != 0.0).map(|it| PatrolStep::face(it.rem_euclid(360.0)))
+    let face = |keyframe: Keyframe| {
+        keyframe.facing.filter(|_| angle != 0.0).map(|facing| PatrolStep::face(facing.rem_euclid(360.0)))
     };
     if time <= 0.0 {
         return Vec::from_iter(face(*to));
@@ -174,9 +206,10 @@ fn leg(from: &Moment, to: &Moment) -> Vec<PatrolStep> {
         turn.turn_speed = Some(angle.abs() / time);
         return vec![if angle.abs() > 1e-9 * time { turn } else { PatrolStep::wait(time) }];
     }
-    let pieces = (angle.abs() / JUMP).ceil().max(1.0);
+    let pieces = (angle.abs() / MAX_TURN_JUMP).ceil().max(1.0);
     let piece = |index: u32| {
-        let at = |gone: f64| between(from, to, from.time + time * (f64::from(index) + gone) / pieces);
+        let at =
+            |fraction: f64| interpolate(from, to, from.time + time * (f64::from(index) + fraction) / pieces);
         let mut walk =
             PatrolStep::move_to(if f64::from(index + 1) == pieces { to.at } else { at(1.0).at }.into());
         walk.speed = Some(length / time);

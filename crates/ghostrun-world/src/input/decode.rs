@@ -1,9 +1,18 @@
+//! Turns the bytes of a user's file into text.
+//!
+//! The rule is the "decode" algorithm of the WHATWG Encoding Standard: a byte-order mark chooses the encoding,
+//! and a file with no mark is UTF-8.
+
 use super::InputError;
 use crate::limits;
 
 const SAVE_AS_UTF8: &str = "save the file as text in UTF-8";
 
-/// The text of a file in UTF-8 or UTF-16, with or without a byte-order mark, with `\n` ending each line.
+/// Returns the text of a file, with no byte-order mark and with `\n` ending each line.
+///
+/// # Errors
+///
+/// The file is larger than a level file may be, or is neither UTF-8 nor UTF-16 with a byte-order mark.
 pub fn decode(bytes: &[u8]) -> Result<String, InputError> {
     if bytes.len() > limits::FILE_BYTES {
         return Err(InputError::new(
@@ -14,32 +23,56 @@ pub fn decode(bytes: &[u8]) -> Result<String, InputError> {
     decode_any_size(bytes)
 }
 
-/// The same, for a caller with a limit of its own.
+/// [`decode`] without the size limit, for a caller that has a limit of its own.
 pub fn decode_any_size(bytes: &[u8]) -> Result<String, InputError> {
-    // Every format starts with an ASCII character, so a zero byte gives away UTF-16 that has no mark.
-    let text = match bytes {
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, ..] | [_, 0, 0, 0, ..] => {
-            return Err(InputError::new("the file is not UTF-8 or UTF-16 text", SAVE_AS_UTF8));
-        }
-        [0xff, 0xfe, ..] | [_, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] | [0, ..] => utf16(bytes, u16::from_be_bytes)?,
-        _ => utf8(bytes)?,
-    };
-    // A lone CR would otherwise let a `//` comment swallow the lines after it.
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    // ASCII text in UTF-16 with no mark is valid UTF-8, with a NUL beside each character.
+    if text.contains('\0') {
+        return Err(InputError::new(
+            "the file holds zero bytes, so it is not UTF-8 text; UTF-16 is read only with a byte-order mark",
+            SAVE_AS_UTF8,
+        ));
+    }
+    if is_malformed {
+        let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+        return Err(InputError::new("this is not UTF-8 or UTF-16 text", SAVE_AS_UTF8).placed(&text, offset));
+    }
+    // Some tools add a mark to a file that has one already. A lone CR would let a `//` comment swallow the
+    // lines after it.
     Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-fn utf8(bytes: &[u8]) -> Result<String, InputError> {
-    std::str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
-        InputError::new("this is not UTF-8 or UTF-16 text", SAVE_AS_UTF8)
-            .placed(&String::from_utf8_lossy(bytes), error.valid_up_to())
-    })
-}
+#[cfg(test)]
+mod tests {
+    use super::decode;
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, InputError> {
-    let (pairs, odd_byte) = bytes.as_chunks();
-    let text = char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>();
-    text.ok()
-        .filter(|_| odd_byte.is_empty())
-        .ok_or_else(|| InputError::new("the file looks like UTF-16 text but is damaged", SAVE_AS_UTF8))
+    fn utf16(text: &str) -> [Vec<u8>; 2] {
+        [u16::to_le_bytes, u16::to_be_bytes].map(|bytes_of| text.encode_utf16().flat_map(bytes_of).collect())
+    }
+
+    #[test]
+    fn a_byte_order_mark_chooses_the_encoding() {
+        let marked = "\u{feff}é\r\n🗝\r";
+        for bytes in utf16(marked).into_iter().chain([marked.into()]) {
+            assert_eq!(decode(&bytes).unwrap(), "é\n🗝\n");
+        }
+    }
+
+    #[test]
+    fn utf16_with_no_mark_is_refused_with_advice() {
+        // The first text is also valid UTF-8, and the second is not.
+        for bytes in ["{}", "\"é\""].into_iter().flat_map(utf16) {
+            let error = decode(&bytes).unwrap_err().to_string();
+            assert!(error.contains("byte-order mark") && error.contains("save the file"), "{error}");
+        }
+    }
+
+    #[test]
+    fn malformed_bytes_are_refused_with_their_line() {
+        let [mut cut_short, _] = utf16("\u{feff}a\nb");
+        cut_short.pop();
+        for bytes in [b"a\ncaf\xe9".to_vec(), cut_short] {
+            assert_eq!(decode(&bytes).unwrap_err().line(), Some(2));
+        }
+    }
 }

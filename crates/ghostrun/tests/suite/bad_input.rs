@@ -94,7 +94,7 @@ fn broken_text_is_refused() {
         (&b""[..], "empty"),
         (b"[]", "an object"),
         (b"{\n\"caf\xe9\": 1}", "line 2: this is not UTF-8"),
-        (b"{\0}", "damaged"),
+        (b"{\0}", "byte-order mark"),
     ] {
         let error = Level::from_json(bytes).unwrap_err().to_string();
         assert!(error.contains(words), "{error}");

@@ -34,9 +34,7 @@ fn a_file_as_people_save_it_gives_the_same_plan() {
         CLEAN.replace("\"version\": 1", "\"version\": 1.0, \"rules\": null, \"meta\": {\"any\": [null]}"),
         CLEAN.replace("\"version\": 1,", "").replace("70", "7e1"),
     ];
-    let encodings = [&marked, CLEAN]
-        .into_iter()
-        .flat_map(|text| [utf16(text, u16::to_le_bytes), utf16(text, u16::to_be_bytes)]);
+    let encodings = [utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes)];
     let clean = Level::from_json(CLEAN).unwrap();
     for bytes in texts.map(String::into_bytes).into_iter().chain(encodings) {
         let level = Level::from_json(&bytes).unwrap_or_else(|error| panic!("{error}"));

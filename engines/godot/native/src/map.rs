@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use ghostrun::import::{Editor, EditorFile, MAX_FILE_BYTES, Options};
 use ghostrun::level::Frame;
 use ghostrun::solver::Solution;
 use ghostrun::{Challenge, Dungeon, Level, Performance, Plan, Search, next_difficulty, verify, warnings};
-use ghostrun_import::{Editor, FILE_BYTES, File, Options};
 use godot::classes::FileAccess;
 use godot::classes::file_access::ModeFlags;
 use godot::prelude::*;
@@ -40,18 +40,16 @@ impl Placed {
         let mut file =
             FileAccess::open(path, ModeFlags::READ).ok_or("there is no such file, or it cannot be read")?;
         // One byte too many is enough for the readers to refuse it.
-        let length = file.get_length().min(FILE_BYTES as u64 + 1);
+        let length = file.get_length().min(MAX_FILE_BYTES as u64 + 1);
         let bytes = file.get_buffer(length as i64);
         let (path, bytes) = (PathBuf::from(file.get_path_absolute().to_string()), bytes.as_slice());
-        let Some(editor) = Editor::by_name(&path).or_else(|| Editor::by_contents(bytes)) else {
+        let Some(file) = EditorFile::detect(&path, bytes) else {
             return Level::from_json(bytes)
                 .map(|level| Self::new(level, None))
                 .map_err(|error| error.to_string());
         };
-        let import = File { editor, path: &path, bytes }
-            .import(&Options::default())
-            .map_err(|error| error.to_string())?;
-        Ok(Self { notes: import.report.warnings, ..Self::new(import.level, Some(editor)) })
+        let import = file.import(&Options::default()).map_err(|error| error.to_string())?;
+        Ok(Self { notes: import.report.warnings().to_vec(), ..Self::new(import.level, Some(file.editor())) })
     }
 
     /// A copy with `additions` merged into its level file.
@@ -136,9 +134,10 @@ impl GhostrunMap {
     /// map, and for each guard in the text his `body_radius` and `takedown_radius`.
     #[func]
     fn _from_survey(scene: String, band: Vector2) -> VarArray {
-        let file = File { editor: Editor::Godot, path: Path::new("level.tscn"), bytes: scene.as_bytes() };
-        let options =
-            Options { stands_alone: true, band: Some(band.to_array().map(f64::from)), ..Options::default() };
+        let file = EditorFile::new(Editor::Godot, Path::new("level.tscn"), scene.as_bytes());
+        let mut options = Options::default();
+        options.skip_mapping_search = true;
+        options.band = Some(band.to_array().map(f64::from));
         let mut radii = PackedVector2Array::new();
         let level = file.import(&options).and_then(|import| {
             // The scene's guards only mark bodies and places, which must be within the bounds and on this floor.

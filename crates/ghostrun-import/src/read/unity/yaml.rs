@@ -76,11 +76,12 @@ pub fn id_in(reference: &Json) -> i64 {
 pub fn parse(bytes: &[u8]) -> Result<Vec<Object>, InputError> {
     let text = match text_of(bytes) {
         Ok(text) if text.trim_start().starts_with(['%', '-']) => text,
-        Ok(text) if !text.contains('\0') => {
+        Ok(_) => {
             return Err(InputError::new("this is not a Unity scene", "name a .unity or .prefab file"));
         }
         Err(error) if !bytes.contains(&0) => return Err(error),
-        _ => {
+        // Binary files hold zero bytes, and text files never do.
+        Err(_) => {
             let help = "in Unity, open Edit > Project Settings > Editor, set Asset Serialization Mode to Force Text, and save again";
             return Err(InputError::new("this Unity file is saved in binary", help));
         }

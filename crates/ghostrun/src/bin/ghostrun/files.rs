@@ -79,7 +79,7 @@ pub fn read_up_to(source: &Path, limit: usize) -> Result<Vec<u8>, Failure> {
 
 /// The text of a file, unless it is not UTF-8 or is larger than any that ghostrun reads.
 pub fn read_text(file: File) -> io::Result<Option<String>> {
-    if file.metadata()?.len() > ghostrun_import::FILE_BYTES as u64 {
+    if file.metadata()?.len() > ghostrun::import::MAX_FILE_BYTES as u64 {
         return Ok(None);
     }
     match io::read_to_string(file) {

@@ -1,8 +1,9 @@
-//! `ghostrun import`.
+//! `ghostrun import`: converts an editor's file to level files, or drafts a mapping for it.
 
 use std::path::{Path, PathBuf};
 
 use ghostrun::draw_svg;
+use ghostrun::import::Report;
 use serde_json::{Value, json};
 
 use crate::arguments::Import;
@@ -24,7 +25,7 @@ pub fn run(arguments: &Import) -> Result<Status, Failure> {
     }
 }
 
-fn not_an_editors() -> Failure {
+fn not_an_editor_file() -> Failure {
     Failure::new(
         "this is no file of Tiled, LDtk, Godot or Unity, and no Moving AI grid",
         "name a .tmx, .tmj, .ldtk, .tscn, .unity or .map file",
@@ -34,8 +35,10 @@ fn not_an_editors() -> Failure {
 fn suggest(Import { file, out, overwrite, editor, .. }: &Import) -> Result<Status, Failure> {
     let out = Claims::new(*overwrite, [file]).optional(out.as_ref(), Kind::DraftMapping)?;
     let source = Source::read(file)?;
-    let draft =
-        source.as_editors().ok_or_else(not_an_editors)?.suggest(source.options(editor).level.as_deref())?;
+    let draft = source
+        .as_editor_file()
+        .ok_or_else(not_an_editor_file)?
+        .suggest_mapping(source.options(editor).level.as_deref())?;
     match out {
         Some(out) => out.write(&draft)?,
         None => output::print(&Kind::DraftMapping.stamped(&draft))?,
@@ -49,7 +52,7 @@ fn import_one(arguments: &Import) -> Result<Status, Failure> {
     let out = claims.optional(arguments.out.as_ref(), Kind::ImportedLevel)?;
     let svg = claims.optional(arguments.svg.as_ref(), Kind::Picture)?;
     out.iter().chain(&svg).try_for_each(Destination::check_folder)?;
-    let document = deliver(&arguments.file, &opened, out.as_ref(), arguments)?;
+    let document = write_and_report(&arguments.file, &opened, out.as_ref(), arguments)?;
     if arguments.json {
         output::print_json(&document)?;
     } else if out.is_none() {
@@ -58,20 +61,23 @@ fn import_one(arguments: &Import) -> Result<Status, Failure> {
     Ok(write_afterwards(svg, Status::Done, || draw_svg(&opened.level, None)))
 }
 
-/// One level that cannot be imported does not hold up the rest.
+/// Imports every level of a project into `folder`. A level that fails is reported, and the others are still written.
 fn import_all(folder: &Path, arguments: &Import) -> Result<Status, Failure> {
     let sources = levels::each_level(std::slice::from_ref(&arguments.file), &arguments.editor);
     let levels = Vec::from_iter(sources.iter().map(|source| open(source, arguments)));
-    let mut claims = Claims::new(arguments.overwrite, levels.iter().flatten().flat_map(|it| &it.files));
+    let mut claims =
+        Claims::new(arguments.overwrite, levels.iter().flatten().flat_map(|opened| &opened.files));
     let claim = |level: &Result<Opened, _>| {
-        claims
-            .optional(level.as_ref().ok().map(|it| folder.join(file_name(it))).as_ref(), Kind::ImportedLevel)
+        claims.optional(
+            level.as_ref().ok().map(|opened| folder.join(file_name(opened))).as_ref(),
+            Kind::ImportedLevel,
+        )
     };
     let outs: Vec<_> = levels.iter().map(claim).collect::<Result<_, _>>()?;
     files::make_folder(folder)?;
     let (mut status, mut documents) = (Status::Done, Vec::new());
     for ((source, level), out) in sources.iter().zip(levels).zip(outs) {
-        let document = level.and_then(|opened| deliver(source, &opened, out.as_ref(), arguments));
+        let document = level.and_then(|opened| write_and_report(source, &opened, out.as_ref(), arguments));
         documents.push(document.unwrap_or_else(|failure| {
             output::diagnose(&failure.to_string());
             status = Status::BadInput;
@@ -84,22 +90,25 @@ fn import_all(folder: &Path, arguments: &Import) -> Result<Status, Failure> {
     Ok(status)
 }
 
+/// The name of the level's file in an output folder, without characters that a file system may refuse.
 fn file_name(opened: &Opened) -> String {
     let name = opened.level.def().name.as_deref().unwrap_or_default();
-    name.replace(|it: char| !it.is_alphanumeric() && !"-_ ".contains(it), "_") + ".json"
+    name.replace(|character: char| !character.is_alphanumeric() && !"-_ ".contains(character), "_") + ".json"
 }
 
+/// Imports `source`. Unlike [`levels::open`], it refuses a level file.
 fn open(source: &Path, arguments: &Import) -> Result<Opened, Failure> {
     let open = || {
         let source = Source::read(source)?;
-        source.as_editors().ok_or_else(not_an_editors)?;
+        source.as_editor_file().ok_or_else(not_an_editor_file)?;
         source.open(&arguments.editor)
     };
     open().map_err(|failure| failure.in_file(source))
 }
 
-/// Writes the level to its `out` if it has one, and gives the account of it that `--json` prints.
-fn deliver(
+/// Writes the level to `out` if there is one, and prints the report unless `--json` is given. Returns the
+/// document that `--json` prints.
+fn write_and_report(
     source: &Path,
     opened: &Opened,
     out: Option<&Destination>,
@@ -108,7 +117,8 @@ fn deliver(
     let warnings = opened.warnings();
     let mut document = json!({"file": source.display().to_string(), "warnings": warnings});
     opened.tell_in(&mut document);
-    let account = opened.report.as_ref().map(|it| it.text(arguments.all)).unwrap_or_default();
+    let format = if arguments.all { Report::full_text } else { Report::text };
+    let report_text = opened.report.as_ref().map(format).unwrap_or_default();
     if let Some(out) = out {
         out.write(&opened.level.def().to_json())?;
         document["out"] = json!(out.path.display().to_string());
@@ -117,8 +127,8 @@ fn deliver(
     }
     match out {
         _ if arguments.json => {}
-        Some(out) => output::print(&format!("{account}Wrote {}.\n", files::name(&out.path)))?,
-        None => output::diagnose(&account),
+        Some(out) => output::print(&format!("{report_text}Wrote {}.\n", files::name(&out.path)))?,
+        None => output::diagnose(&report_text),
     }
     output::warn_all(source, &warnings);
     Ok(document)

@@ -1,30 +1,32 @@
-//! Opening the level that a command line names, whether it is ghostrun's own, built in or an editor's.
+//! Opens the level that a command line names: a level file, a built-in example or an editor's file.
 
 use std::path::{Path, PathBuf};
 
+use ghostrun::import::{self, Editor, EditorFile, Report};
 use ghostrun::{Bodies, Level, Warning, warnings};
-use ghostrun_import::{Editor, File, Report};
 use serde_json::{Value, json};
 
 use crate::arguments::EditorFlags;
 use crate::failure::Failure;
 use crate::{examples, files, output};
 
-/// Between a file and one of its levels, as in `game.ldtk#Cellar`.
-const LEVEL_MARK: char = '#';
+/// Separates a file from the name of one of its levels, as in `game.ldtk#Cellar`.
+const LEVEL_SEPARATOR: char = '#';
 
+/// A level, and where it came from.
 pub struct Opened {
     pub level: Level,
-    /// If it was imported.
+    /// The import's report, or `None` for a level file.
     pub report: Option<Report>,
-    /// The files that it was read from.
+    /// Every file that the level was read from. No output may overwrite one of them.
     pub files: Vec<PathBuf>,
 }
 
-/// A file that has been read, and the level in it that is meant.
+/// A file that a command line names, read but not yet parsed.
 pub struct Source {
     pub path: PathBuf,
     pub bytes: Vec<u8>,
+    /// The part after `#` in `FILE#LEVEL`.
     level: Option<String>,
 }
 
@@ -34,32 +36,33 @@ impl Source {
             return Ok(Self { path: source.into(), bytes: examples::text(name)?.into(), level: None });
         }
         let (path, level) = split_source(source);
-        Ok(Self { bytes: files::read_up_to(&path, ghostrun_import::FILE_BYTES)?, path, level })
+        Ok(Self { bytes: files::read_up_to(&path, import::MAX_FILE_BYTES)?, path, level })
     }
 
-    pub fn as_editors(&self) -> Option<File<'_>> {
-        let editor = Editor::by_name(&self.path).or_else(|| Editor::by_contents(&self.bytes))?;
-        Some(File { editor, path: &self.path, bytes: &self.bytes })
+    /// The source as an editor's file, or `None` if neither its name nor its contents are an editor's.
+    pub fn as_editor_file(&self) -> Option<EditorFile<'_>> {
+        EditorFile::detect(&self.path, &self.bytes)
     }
 
-    pub fn options(&self, flags: &EditorFlags) -> ghostrun_import::Options {
-        let EditorFlags { mapping, level, start, goal, trace: traces } = flags.clone();
-        ghostrun_import::Options {
-            mapping,
-            level: self.level.clone().or(level),
-            start,
-            goal,
-            traces,
-            ..Default::default()
-        }
+    /// The import options that `flags` give. A level named by `FILE#LEVEL` overrides `--level`.
+    pub fn options(&self, flags: &EditorFlags) -> import::Options {
+        let EditorFlags { mapping, level, start, goal, trace } = flags.clone();
+        let mut options = import::Options::default();
+        options.mapping = mapping;
+        options.level = self.level.clone().or(level);
+        options.start = start;
+        options.goal = goal;
+        options.traces = trace;
+        options
     }
 
+    /// Parses the source as a level file, or else imports it.
     pub fn open(&self, flags: &EditorFlags) -> Result<Opened, Failure> {
         let mut files = vec![self.path.clone()];
-        // A level of ghostrun's own is not held up by being looked over.
-        let own = Level::from_json(&self.bytes);
-        let Some(file) = own.is_err().then(|| self.as_editors()).flatten() else {
-            let level = own?;
+        // Try it as a level file first, so that a valid level file is parsed only once.
+        let parsed = Level::from_json(&self.bytes);
+        let Some(file) = parsed.is_err().then(|| self.as_editor_file()).flatten() else {
+            let level = parsed?;
             if flags.has_any() || self.level.is_some() {
                 let problem = "this is a level already, so --mapping, --level, --start, --goal and --trace do not apply to it";
                 return Err(Failure::new(problem, "leave them out, or name the editor's own file"));
@@ -72,13 +75,14 @@ impl Source {
     }
 }
 
-/// The file that `source` names, and the level in it if one is picked.
+/// Splits `FILE#LEVEL` into the file and the level's name. A file whose own name has a `#` is left whole.
 pub fn split_source(source: &Path) -> (PathBuf, Option<String>) {
-    let parts = source.to_str().and_then(|it| it.rsplit_once(LEVEL_MARK));
+    let parts = source.to_str().and_then(|text| text.rsplit_once(LEVEL_SEPARATOR));
     let parts = parts.filter(|(file, _)| !source.exists() && Path::new(file).is_file());
     parts.map_or((source.into(), None), |(file, level)| (file.into(), Some(level.into())))
 }
 
+/// Reads and opens `source`. `bodies` replaces the level's rule for bodies.
 pub fn open(
     source: &Path,
     flags: &EditorFlags,
@@ -91,7 +95,7 @@ pub fn open(
     open().map_err(|failure: Failure| failure.in_file(source))
 }
 
-/// For a command that shows no warnings of its own.
+/// Like [`open`], and prints the import's report and warnings. It is for a command that prints no warnings itself.
 pub fn open_and_tell(
     source: &Path,
     flags: &EditorFlags,
@@ -103,18 +107,22 @@ pub fn open_and_tell(
     Ok(opened.level)
 }
 
-/// With each LDtk project of several levels replaced by its levels, unless one is picked.
+/// Returns `sources`, with each project of several levels replaced by a `FILE#LEVEL` for each of them, unless
+/// `--level` picks one.
 pub fn each_level(sources: &[PathBuf], flags: &EditorFlags) -> Vec<PathBuf> {
     let names = |source: &PathBuf| {
-        // Only a file that can be read again may be looked into.
-        let may_hold_several =
-            flags.level.is_none() && source.is_file() && Editor::by_name(source) == Some(Editor::Ldtk);
-        let names =
-            Source::read(may_hold_several.then_some(source)?).ok()?.as_editors()?.level_names().ok()?;
+        // Only a regular file is read here, because a pipe could not be read a second time.
+        let may_hold_several = flags.level.is_none()
+            && source.is_file()
+            && Editor::from_extension(source).is_some_and(Editor::can_hold_several_levels);
+        if !may_hold_several {
+            return None;
+        }
+        let names = Source::read(source).ok()?.as_editor_file()?.level_names().ok()?;
         Some(names).filter(|names| names.len() > 1)
     };
     let levels = |source: &PathBuf| {
-        let level = |name: &String| format!("{}{LEVEL_MARK}{name}", source.display()).into();
+        let level = |name: &String| format!("{}{LEVEL_SEPARATOR}{name}", source.display()).into();
         names(source).map_or(vec![source.clone()], |names| names.iter().map(level).collect())
     };
     sources.iter().flat_map(levels).collect()
@@ -122,19 +130,20 @@ pub fn each_level(sources: &[PathBuf], flags: &EditorFlags) -> Vec<PathBuf> {
 
 impl Opened {
     pub fn import_warnings(&self) -> Vec<Warning> {
-        self.report.iter().flat_map(|it| &it.warnings).map(|it| Warning::new("import", it)).collect()
+        self.report.iter().flat_map(Report::warnings).map(|message| Warning::new("import", message)).collect()
     }
 
+    /// The import's warnings, and then the level's own.
     pub fn warnings(&self) -> Vec<Warning> {
         [self.import_warnings(), warnings(&self.level)].concat()
     }
 
-    /// Says on standard error what an import used, defaulted and ignored.
+    /// Prints to standard error what an import used, defaulted and ignored.
     pub fn tell(&self) {
-        self.report.iter().for_each(|report| output::diagnose(&report.text(false)));
+        self.report.iter().for_each(|report| output::diagnose(&report.text()));
     }
 
-    /// Adds the same to a JSON result.
+    /// Adds the import's report to a JSON result, under `import`.
     pub fn tell_in(&self, result: &mut Value) {
         self.report.iter().for_each(|report| result["import"] = json!(report));
     }

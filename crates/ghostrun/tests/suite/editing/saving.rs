@@ -45,7 +45,8 @@ fn a_save_keeps_the_encoding_and_the_line_endings() {
     let texts =
         [plain.replace('\n', "\r\n"), plain.replacen('\n', "\r\n", 3), plain.replace('\n', "\r"), plain];
     for text in texts.iter().flat_map(|it| [it.clone(), format!("\u{feff}{it}")]) {
-        for encode in encodings {
+        // UTF-16 is read only with a byte-order mark.
+        for encode in &encodings[..if text.starts_with('\u{feff}') { 3 } else { 1 }] {
             fs::write(&path, encode(&text)).unwrap();
             let mut news = server.ask("file", json!({}));
             news["text"] = news["text"].as_str().unwrap().replace("[9, 8]", "[9.5, 8]").into();

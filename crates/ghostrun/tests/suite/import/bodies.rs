@@ -62,7 +62,7 @@ fn a_collider_bars_the_way_only_if_it_stops_the_player() {
     ] {
         let import = in_a_corridor(&scene(class, CIRCLE, collider, guard), mapping);
         assert_near([import.level.def().guards[0].body_radius], [radius]);
-        let (bars_the_way, account) = (radius > 10.0, import.report.text(true));
+        let (bars_the_way, account) = (radius > 10.0, import.report.full_text());
         assert_eq!(verdict(&import), if bars_the_way { Verdict::Impossible } else { Verdict::Solved });
         assert_eq!(account.contains("body_radius from his collider"), bars_the_way, "{account}");
         assert_eq!(account.contains("does not stop the player"), guard.contains("layer = 4"), "{account}");
@@ -85,7 +85,7 @@ fn the_body_holds_a_collider_of_any_shape_and_offset_with_little_to_spare() {
         let import = in_a_corridor(&scene("CharacterBody2D", &shape, &pose, "rotation = 1"), "");
         let radius = import.level.def().guards[0].body_radius;
         assert!((farthest..1.006 * farthest).contains(&radius), "seed {seed}: {radius} for {farthest}");
-        assert!(import.report.text(true).contains("the circle around his collider"));
+        assert!(import.report.full_text().contains("the circle around his collider"));
     }
 }
 
@@ -104,7 +104,7 @@ fn a_take_down_is_possible_just_if_the_collider_lets_the_player_come_within_reac
             &format!("rules.takedown_radius = {reach}"),
         );
         assert_eq!(verdict(&import) == Verdict::Solved, is_possible, "{shape} {reach}");
-        assert_eq!(import.report.warnings.iter().any(|it| it.contains("is raised from")), is_raised);
+        assert_eq!(import.report.warnings().iter().any(|it| it.contains("is raised from")), is_raised);
     }
 }
 

@@ -102,7 +102,7 @@ fn damaged_files_are_read_or_refused() {
         let (desk, mut outcomes) = (project(&unity::borrowed(&files)), [0; 2]);
         let traces =
             files.iter().filter(|it| it.0.ends_with(".csv")).map(|it| desk.0.path().join(it.0)).collect();
-        let options = Options { traces, ..Options::default() };
+        let options = options(|options| options.traces = traces);
         for seed in seeds(400) {
             let mut random = Rng::with_seed(seed);
             let (name, whole) = random.choice(&files).unwrap();

@@ -310,7 +310,7 @@ fn another_storey_is_refused_by_name_unless_one_is_picked() {
     let lower = import(&[("a.tscn", &text), ("ghostrun.toml", "space.floor = 10")]);
     assert!(
         lower.level.def().guards.is_empty()
-            && lower.report.text(true).contains("\"Guard2\": on another storey")
+            && lower.report.full_text().contains("\"Guard2\": on another storey")
     );
 }
 
@@ -327,8 +327,8 @@ fn a_scene_of_the_add_ons_nodes_is_left_to_the_add_on() {
 #[test]
 fn a_scene_that_stands_alone_ignores_the_mapping_beside_it() {
     let desk = project(&[("a.tscn", &scene("", "")), ("ghostrun.toml", "[start]\nspeed = 7")]);
-    let speed = |stands_alone| {
-        open(&desk, "a.tscn", &Options { stands_alone, ..Options::default() })
+    let speed = |skip| {
+        open(&desk, "a.tscn", &options(|options| options.skip_mapping_search = skip))
             .unwrap()
             .level
             .def()

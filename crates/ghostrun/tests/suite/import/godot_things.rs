@@ -133,9 +133,9 @@ fn a_layer_that_is_switched_off_keeps_its_children() {
         "units.zero = 'down'",
     );
     assert!(
-        import.report.text(true).contains("facing = 270, as he is not turned"),
+        import.report.full_text().contains("facing = 270, as he is not turned"),
         "{}",
-        import.report.text(true)
+        import.report.full_text()
     );
 }
 
@@ -179,7 +179,7 @@ fn a_child_goes_to_its_index_among_those_of_an_instance() {
 }
 
 fn verdict(text: &str, start: Option<Point>) -> Verdict {
-    let import = open(&project(&[("a.tscn", text)]), "a.tscn", &Options { start, ..Options::default() });
+    let import = open(&project(&[("a.tscn", text)]), "a.tscn", &options(|options| options.start = start));
     solve(&import.unwrap().level, &Default::default()).verdict
 }
 

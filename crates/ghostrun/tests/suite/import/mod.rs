@@ -14,8 +14,8 @@ mod tiled;
 mod traces;
 mod unity;
 
+use ghostrun::import::{EditorFile, Import, Options};
 use ghostrun::{InputError, LevelDef, Point, Shape};
-use ghostrun_import::{Editor, File, Import, Options};
 use ghostrun_world::geometry::{Polygon, Rect, Vec2};
 use ghostrun_world::ids::{Id, SensorId};
 use ghostrun_world::model::World;
@@ -31,11 +31,17 @@ fn project(files: &[(&str, &str)]) -> Desk {
     desk
 }
 
+/// The default options, after `change`.
+fn options(change: impl FnOnce(&mut Options)) -> Options {
+    let mut options = Options::default();
+    change(&mut options);
+    options
+}
+
 fn open(desk: &Desk, name: &str, options: &Options) -> Result<Import, InputError> {
     let path = desk.0.path().join(name);
     let bytes = std::fs::read(&path).unwrap();
-    let editor = Editor::by_name(&path).or(Editor::by_contents(&bytes)).unwrap();
-    File { editor, path: &path, bytes: &bytes }.import(options)
+    EditorFile::detect(&path, &bytes).unwrap().import(options)
 }
 
 /// The first of `files`.
@@ -56,7 +62,7 @@ fn assert_refused(files: &[(&str, &str)], words: &[&str]) {
 
 #[track_caller]
 fn assert_warns(import: &Import, words: &[&str]) {
-    let warnings = &import.report.warnings;
+    let warnings = import.report.warnings();
     assert!(warnings.iter().any(|it| words.iter().all(|word| it.contains(word))), "{warnings:?}");
 }
 

@@ -74,7 +74,7 @@ fn a_goal_that_is_anywhere_is_reached_behind_a_wall_and_stays_so_in_an_exported_
     let map = objects(&boxed(1, "wall", "", ""));
     let mapping = "[goal]\nmatch = { class = \"absent\" }\notherwise = \"anywhere\"";
     let imported = import(&[("a.tmx", &map), ("ghostrun.toml", mapping)]);
-    let (exported, _) = ghostrun_import::to_tiled(imported.level.def()).unwrap();
+    let exported = ghostrun::import::to_tiled(imported.level.def()).unwrap().tmx;
     for level in [imported.level, import(&[("b.tmx", &exported)]).level] {
         let world = World::of(&level);
         let corners = world.bounds().corners();

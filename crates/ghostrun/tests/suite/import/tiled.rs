@@ -305,5 +305,5 @@ fn the_example_map_needs_its_porter_hidden() {
         (import.level.def().rules.bodies, import.level.def().guards[0].fov),
         (Bodies::HidingSpots, 70.0)
     );
-    assert_eq!(import.report.warnings, [""; 0]);
+    assert_eq!(import.report.warnings(), [""; 0]);
 }

@@ -41,7 +41,7 @@ fn drift_is_nil_for_the_right_patrol_and_measured_for_a_wrong_one() {
 
 fn followed(name: &str, trace: &str) -> Import {
     let desk = project(&[("a.tmx", &map(3.0)), (name, trace)]);
-    open(&desk, "a.tmx", &Options { traces: vec![desk.0.path().join(name)], ..Options::default() }).unwrap()
+    open(&desk, "a.tmx", &options(|options| options.traces = vec![desk.0.path().join(name)])).unwrap()
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ghostrun_import::Editor;
+use ghostrun::import::Editor;
 use serde_json::Value;
 use walkdir::WalkDir;
 
@@ -39,7 +39,7 @@ pub fn levels(paths: &[PathBuf], flags: &EditorFlags) -> Result<Found, Failure> 
                 Failure::new(format!("cannot look through it: {error}"), "check the folder").in_file(path)
             })?;
             if entry.file_type().is_file()
-                && (files::is_json(entry.path()) || Editor::saves_levels_as(entry.path()))
+                && (files::is_json(entry.path()) || Editor::has_level_extension(entry.path()))
             {
                 for level in each_level(&[entry.into_path()], flags) {
                     if is_something_else(&level, flags) { &mut found.skipped } else { &mut found.levels }
@@ -62,8 +62,8 @@ pub fn levels(paths: &[PathBuf], flags: &EditorFlags) -> Result<Found, Failure> 
 /// A file that cannot be told is a broken level, and is reported as one.
 fn is_something_else(path: &Path, flags: &EditorFlags) -> bool {
     let Ok(source) = Source::read(path) else { return false };
-    if let Some(file) = source.as_editors() {
-        return file.is_no_level(&source.options(flags));
+    if let Some(file) = source.as_editor_file() {
+        return file.lacks_start_and_goal(&source.options(flags));
     }
     let text = ghostrun_world::decode(&source.bytes).ok();
     let document = text.and_then(|text| serde_json::from_str::<Value>(&text).ok());

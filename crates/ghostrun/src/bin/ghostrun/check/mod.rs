@@ -6,8 +6,8 @@ mod junit;
 use std::path::PathBuf;
 
 use ghostrun::Bodies;
+use ghostrun::import::Report;
 use ghostrun_analyze::check::{self, Check as Claim};
-use ghostrun_import::Report;
 use ghostrun_world::text::count;
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -65,7 +65,7 @@ pub fn run(arguments: &Check) -> Result<Status, Failure> {
         .filter_map(|it| it.claims.as_ref().err())
         .for_each(|failure| output::diagnose(&failure.to_string()));
     for Checked { source, report, .. } in &checked {
-        report.iter().flat_map(|it| &it.warnings).for_each(|warning| output::warn(source, warning));
+        report.iter().flat_map(Report::warnings).for_each(|warning| output::warn(source, warning));
     }
     let status = checked.iter().map(Checked::status).max().unwrap_or(Status::Done);
     match arguments.json {

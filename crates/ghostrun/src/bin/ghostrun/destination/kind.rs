@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use ghostrun_import::Editor;
+use ghostrun::import::Editor;
 use serde_json::Value;
 
 use super::stamp;
@@ -61,7 +61,7 @@ impl Kind {
     pub(super) fn may_be_called(self, path: &Path) -> bool {
         let ends_in = |ending: &str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending));
         ends_in(self.ending())
-            || !(files::is_json(path) || ends_in("toml") || Editor::by_name(path).is_some())
+            || !(files::is_json(path) || ends_in("toml") || Editor::from_extension(path).is_some())
     }
 
     /// `text` with a stamp where its format has room for one.

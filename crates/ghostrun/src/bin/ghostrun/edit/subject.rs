@@ -158,7 +158,7 @@ impl Kind {
     fn of(source: &Path, flags: &EditorFlags) -> Result<Self, Failure> {
         let read = Source::read(source)?;
         let opened = read.open(flags);
-        let is_imported = opened.as_ref().map_or(read.as_editors().is_some(), |it| it.report.is_some());
+        let is_imported = opened.as_ref().map_or(read.as_editor_file().is_some(), |it| it.report.is_some());
         if is_imported && read.path.is_file() {
             let (flags, files) = (flags.clone(), opened?.files);
             let [text, account, error] = [const { Value::Null }; 3];
@@ -197,7 +197,7 @@ impl Watch {
             Ok(opened) => {
                 let warnings = opened.import_warnings();
                 self.account =
-                    json!({"text": opened.report.as_ref().map(|it| it.text(false)), "warnings": warnings});
+                    json!({"text": opened.report.as_ref().map(|it| it.text()), "warnings": warnings});
                 (self.text, self.error, self.files) =
                     (opened.level.def().to_json().into(), Value::Null, opened.files);
             }

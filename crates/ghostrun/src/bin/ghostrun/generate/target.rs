@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use ghostrun::import::to_tiled;
 use ghostrun::{Generated, draw_svg};
-use ghostrun_import::to_tiled;
 
 use crate::destination::{Claims, Destination, Kind};
 use crate::failure::Failure;
@@ -47,7 +47,8 @@ impl Target {
     pub fn write(&self, made: &Generated) -> Result<Vec<&Path>, Failure> {
         let (level, mapping) = match &self.level {
             Some(Destination { kind: Kind::TiledMap, path, .. }) => {
-                to_tiled(made.level.def()).map_err(|it| Failure::from(it).in_file(path))?
+                let map = to_tiled(made.level.def()).map_err(|it| Failure::from(it).in_file(path))?;
+                (map.tmx, map.mapping)
             }
             Some(Destination { kind: Kind::Picture, .. }) => (draw_svg(&made.level, Some(&made.plan)), None),
             _ => (made.level.def().to_json(), None),
