@@ -49,7 +49,8 @@ pub fn to_tiled(def: &LevelDef) -> Result<TiledMap, InputError> {
         properties(&json!(def.rules), &[]),
     );
     let mapping = (!def.doors.is_empty() || !def.items.is_empty()).then_some(MAPPING);
-    let (mut before, mut after) = (json!(def), json!(reimport(&text, mapping)?));
+    let mut before = json!(def);
+    let mut after = json!(reimport(&text, mapping)?);
     [&mut before, &mut after].into_iter().for_each(strip_labels);
     match before.as_object().into_iter().flatten().find(|(key, value)| after[key] != **value) {
         Some((key, _)) => Err(InputError::new(
@@ -228,7 +229,8 @@ impl MapWriter {
 
     fn end_layer(&mut self, name: &str, colour: &str) {
         self.layer_count += 1;
-        let (id, objects) = (self.layer_count, std::mem::take(&mut self.objects));
+        let id = self.layer_count;
+        let objects = std::mem::take(&mut self.objects);
         let _ = writeln!(
             self.layers,
             " <objectgroup id=\"{id}\" name=\"{name}\" color=\"{colour}\">\n{objects} </objectgroup>"
@@ -240,7 +242,9 @@ impl MapWriter {
 /// wait, so several may be at one place. The last waypoint returns to the guard's place, which makes the
 /// route a loop.
 fn waypoints(guard: &Guard) -> Vec<(Point, Value)> {
-    let (mut waypoints, mut at, mut values) = (Vec::new(), guard.at, json!({}));
+    let mut waypoints = Vec::new();
+    let mut at = guard.at;
+    let mut values = json!({});
     for step in &guard.patrol {
         if step.move_to.is_some()
             || values.get("wait").is_some()

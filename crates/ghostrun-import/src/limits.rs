@@ -6,17 +6,17 @@ use ghostrun_world::InputError;
 /// The size of the largest file that an import reads, in bytes.
 pub const MAX_FILE_BYTES: usize = 256 << 20;
 /// Cells of all tile layers together, empty ones included.
-pub const CELLS: usize = 32 << 20;
+pub const MAX_CELLS: usize = 32 << 20;
 /// Objects, nodes and components, after every instance is expanded.
-pub const NODES: usize = 500_000;
+pub const MAX_NODES: usize = 500_000;
 /// Depth of nesting: of groups, of parents, of lists within a value, and of files that refer to files.
-pub const DEPTH: usize = 128;
+pub const MAX_DEPTH: usize = 128;
 /// Points of all shapes, before any are merged.
-pub const POINTS: usize = 8_000_000;
+pub const MAX_POINTS: usize = 8_000_000;
 /// Values of all properties, after every instance is expanded. A long text counts as several.
-pub const VALUES: usize = 10_000_000;
+pub const MAX_VALUES: usize = 10_000_000;
 /// Points of one convex 3D collider. Clipping it to a height band takes quadratic time.
-pub const POINTS_OF_A_BODY: usize = 2_048;
+pub const MAX_CONVEX_POINTS: usize = 2_048;
 
 /// Returns an error if `amount` is past `limit`. `what` is the plural noun for the message.
 pub fn check(amount: usize, limit: usize, what: &str) -> Result<(), InputError> {

@@ -1,4 +1,4 @@
-//! The level's units and edges.
+//! Works out the level's coordinate frame and its bounds.
 
 use ghostrun_world::InputError;
 use ghostrun_world::frame::{Compass, Frame};
@@ -7,13 +7,14 @@ use ghostrun_world::geometry::{Rect, Vec2};
 use super::roles::{Role, Roles};
 use crate::Editor;
 use crate::mapping::{Kind, Length, Mapping};
-use crate::scene::{Figure, Node, Scene, Sort};
+use crate::scene::{Figure, Node, NodeType, Scene};
 
-/// The level's picture is the editor's view from above, and a map's bottom left corner is (0, 0).
+/// The transform between the editor's coordinates and the level's. The level looks like the editor's view
+/// from above, and a map's bottom left corner becomes (0, 0).
 pub fn frame(scene: &Scene, mapping: &Mapping) -> Result<Frame, InputError> {
-    let usual = if scene.editor.is_an_engine() { Length::Own(1.0) } else { Length::Tile };
+    let usual = if scene.editor.is_an_engine() { Length::EditorUnits(1.0) } else { Length::Tile };
     let unit = match mapping.units.length.unwrap_or(usual) {
-        Length::Own(length) => Vec2::splat(length),
+        Length::EditorUnits(length) => Vec2::splat(length),
         Length::Tile => scene.tile_size.ok_or_else(|| {
             InputError::new(
                 "lengths are to be in tiles, but the level has none",
@@ -21,7 +22,7 @@ pub fn frame(scene: &Scene, mapping: &Mapping) -> Result<Frame, InputError> {
             )
         })?,
     };
-    let origin = scene.extent.map_or([0.0; 2], |it| [it.min.x, it.max.y]);
+    let origin = scene.extent.map_or([0.0; 2], |extent| [extent.min.x, extent.max.y]);
     let zero = mapping.units.zero.unwrap_or(if scene.is_3d { 90.0 } else { 0.0 });
     let compass = Compass { radians: mapping.units.radians, clockwise: mapping.units.clockwise, zero };
     Ok(Frame {
@@ -32,44 +33,62 @@ pub fn frame(scene: &Scene, mapping: &Mapping) -> Result<Frame, InputError> {
     })
 }
 
-/// A tile, or in a scene with none about the width of a person, in the editor's units.
-pub fn stride(scene: &Scene) -> f64 {
-    scene.tile_size.map_or(if scene.editor == Editor::Godot && !scene.is_3d { 32.0 } else { 1.0 }, |it| it.x)
+/// The length on which default speeds, ranges and radii are based, in the editor's units. It is the width of
+/// a tile, or else about the width of a person.
+pub fn reference_length(scene: &Scene) -> f64 {
+    scene
+        .tile_size
+        .map_or(if scene.editor == Editor::Godot && !scene.is_3d { 32.0 } else { 1.0 }, |size| size.x)
 }
 
-/// In the editor's coordinates, and whether they had to be worked out.
+/// The level's bounds in the editor's coordinates, and whether they were inferred because the file gives
+/// none. Inferred bounds include `stated_places`.
 pub fn bounds(scene: &Scene, roles: &Roles<'_>, stated_places: &[Vec2]) -> (Rect, bool) {
     let all = || scene.nodes.iter().zip(&roles.of);
     let around = |nodes: &mut dyn Iterator<Item = (&Node, &Role<'_>)>| {
-        nodes.map(|it| extent(scene, it.0)).fold(Rect::EMPTY, Rect::union)
+        nodes.map(|(node, _)| extent(scene, node)).fold(Rect::EMPTY, Rect::union)
     };
-    let is_bounds = |role: &Role<'_>| matches!(role, Role::Ground(claims) if claims.iter().any(|it| it.rule.kind == Kind::Bounds));
-    let stated = around(&mut all().filter(|it| is_bounds(it.1)));
-    if let Some(stated) = Some(stated).filter(|it| it.size().min_element() > 0.0).or(scene.extent) {
+    let is_bounds = |role: &Role<'_>| matches!(role, Role::Area(rule_matches) if rule_matches.iter().any(|rule_match| rule_match.kind() == Kind::Bounds));
+    let stated = around(&mut all().filter(|(_, role)| is_bounds(role)));
+    if let Some(stated) = Some(stated).filter(|rect| rect.size().min_element() > 0.0).or(scene.extent) {
         return (stated, false);
     }
-    let tiles =
-        around(&mut all().filter(|it| it.0.sort == Sort::Tile && !matches!(it.1, Role::Off | Role::Ignored)));
-    let shapes = around(&mut all().filter(|it| matches!(it.1, Role::Ground(claims) if !claims.is_empty())));
-    let places = all().filter(|it| matches!(it.1, Role::Thing(_) | Role::Route)).map(|(node, _)| {
-        extent(scene, node).union(if node.stamp.is_some() {
+    let tiles = around(&mut all().filter(|(node, role)| {
+        node.node_type == NodeType::Tile && !matches!(role, Role::Disabled | Role::Ignored)
+    }));
+    let shapes = around(
+        &mut all().filter(|(_, role)| matches!(role, Role::Area(rule_matches) if !rule_matches.is_empty())),
+    );
+    let places = all().filter(|(_, role)| matches!(role, Role::Entity(_) | Role::Route)).map(|(node, _)| {
+        extent(scene, node).union(if node.tiling.is_some() {
             Rect::EMPTY
         } else {
-            Rect::around(scene.flat(node.at()), 0.0)
+            Rect::around(scene.horizontal(node.at()), 0.0)
         })
     });
     let places = places.fold(Rect::enclosing(stated_places.iter().copied()), Rect::union);
-    // Painted tiles mark the edge of a level. With none, there must be room to walk around what stands last.
+    // If every entity is on the painted tiles, the tiles mark the level's edge. Otherwise leave room to walk
+    // around the outermost things.
     let is_on_tiles = tiles.contains(places.min) && tiles.contains(places.max);
-    (if is_on_tiles { tiles } else { tiles.union(shapes).union(places).grown(2.0 * stride(scene)) }, true)
+    (
+        if is_on_tiles {
+            tiles
+        } else {
+            tiles.union(shapes).union(places).grown(2.0 * reference_length(scene))
+        },
+        true,
+    )
 }
 
+/// The box around a node's figures, in all of its cells.
 fn extent(scene: &Scene, node: &Node) -> Rect {
-    let own = Rect::enclosing(node.figures.iter().flat_map(Figure::points).map(|&it| scene.flat(it)));
-    match &node.stamp {
-        Some(stamp) if !node.figures.is_empty() => {
-            stamp.shifts().map(|it| own.shifted(scene.flat(it))).fold(Rect::EMPTY, Rect::union)
-        }
+    let own =
+        Rect::enclosing(node.figures.iter().flat_map(Figure::points).map(|&point| scene.horizontal(point)));
+    match &node.tiling {
+        Some(tiling) if !node.figures.is_empty() => tiling
+            .offsets()
+            .map(|offset| own.shifted(scene.horizontal(offset)))
+            .fold(Rect::EMPTY, Rect::union),
         _ => own,
     }
 }

@@ -1,4 +1,4 @@
-//! Guards and their cones.
+//! Builds the guards and their cones of vision.
 
 use ghostrun_world::geometry::{Vec2, direction};
 use ghostrun_world::text::{listed, number, quoted};
@@ -6,56 +6,57 @@ use ghostrun_world::{Guard, InputError, LevelDef};
 use serde_json::{Value as Json, json};
 
 use super::Builder;
+use super::entities::{Entity, typed};
 use super::routes::Route;
-use super::things::{Thing, typed};
 use crate::mapping::Kind;
-use crate::outline::hull;
+use crate::outline::convex_hull;
 use crate::scene::Figure;
 
-const USUAL_FOV: f64 = 90.0;
-/// In strides.
-const USUAL_RANGE: f64 = 5.0;
-/// Degrees a second, for a sweep with no `turn_speed`.
-const USUAL_SWEEP_SPEED: f64 = 45.0;
+/// In degrees.
+const DEFAULT_FOV: f64 = 90.0;
+/// In reference lengths.
+const DEFAULT_RANGE: f64 = 5.0;
+/// In degrees per second, for a guard who sweeps and has no `turn_speed`.
+const DEFAULT_SWEEP_SPEED: f64 = 45.0;
 
 impl Builder<'_> {
-    pub fn add_guards(&mut self, def: &mut LevelDef, things: &[Thing<'_>]) -> Result<(), InputError> {
+    pub fn add_guards(&mut self, def: &mut LevelDef, entities: &[Entity<'_>]) -> Result<(), InputError> {
         let mut guessed = Vec::new();
-        for thing in things.iter().filter(|it| it.rule.kind == Kind::Guard) {
-            let mut json = thing.json();
-            if self.give_a_cone(thing, &mut json)? {
-                guessed.push(quoted(&thing.id));
+        for entity in entities.iter().filter(|entity| entity.rule.kind == Kind::Guard) {
+            let mut json = entity.json();
+            if self.set_cone(entity, &mut json)? {
+                guessed.push(quoted(&entity.id));
             }
-            let route = if thing.values.is_set("stands") {
+            let route = if entity.values.is_set("stands") {
                 Route::default()
             } else {
-                self.routes.of(thing.node, thing.rule)
+                self.routes.of(entity.node, entity.rule)
             };
-            if route.is_wall_to_wall || !route.stops.is_empty() {
-                self.assume(&mut json, "guard", "speed", self.stride, &thing.id);
-                self.report.used.add(format!("guard route from {}", route.source), &thing.id);
-            } else if thing.values.number("sweep").is_some_and(|it| it != 0.0)
-                && thing.values.number("turn_speed").unwrap_or(0.0) == 0.0
+            if route.is_wall_to_wall || !route.points.is_empty() {
+                self.set_default(&mut json, "guard", "speed", self.reference_length, &entity.id);
+                self.report.used.add(format!("guard route from {}", route.source), &entity.id);
+            } else if entity.values.number("sweep").is_some_and(|sweep| sweep != 0.0)
+                && entity.values.number("turn_speed").unwrap_or(0.0) == 0.0
             {
-                json.as_object_mut().map(|it| it.remove("turn_speed"));
-                self.assume(&mut json, "guard", "turn_speed", USUAL_SWEEP_SPEED, &thing.id);
+                json.as_object_mut().map(|fields| fields.remove("turn_speed"));
+                self.set_default(&mut json, "guard", "turn_speed", DEFAULT_SWEEP_SPEED, &entity.id);
             }
-            // Editors give a number that was never set as 0.
+            // Editors write 0 for a number that was never set, so treat 0 as absent.
             for key in ["turn_speed", "meter"] {
                 if json[key] == 0.0 || json[key]["notice_time"] == 0.0 {
-                    json.as_object_mut().map(|it| it.remove(key));
+                    json.as_object_mut().map(|fields| fields.remove(key));
                 }
             }
-            let mut guard: Guard = typed(json, thing)?;
-            let own_facing = self.facing(self.scene.nodes[thing.node].pose);
-            guard.facing = thing.values.number("facing").unwrap_or(own_facing);
+            let mut guard: Guard = typed(json, entity)?;
+            let own_facing = self.facing(self.scene.nodes[entity.node].pose);
+            guard.facing = entity.values.number("facing").unwrap_or(own_facing);
             let is_turned = own_facing != self.frame.compass.zero;
-            if is_turned && thing.values.get("facing").is_none() {
-                self.report.used.add("guard facing from his rotation", &thing.id);
+            if is_turned && entity.values.get("facing").is_none() {
+                self.report.used.add("guard facing from his rotation", &entity.id);
             }
-            let is_aimed = is_turned || thing.values.get("facing").is_some();
-            self.give_a_patrol(&mut guard, thing, &route, is_aimed, def)?;
-            self.give_a_body(&mut guard, thing, def)?;
+            let has_facing = is_turned || entity.values.get("facing").is_some();
+            self.set_patrol(&mut guard, entity, &route, has_facing, def)?;
+            self.set_body_radius(&mut guard, entity, def)?;
             def.guards.push(guard);
         }
         if !guessed.is_empty() {
@@ -65,26 +66,24 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// Whether its size had to be guessed.
-    fn give_a_cone(&mut self, thing: &Thing<'_>, json: &mut Json) -> Result<bool, InputError> {
-        let Some(name) = &thing.rule.cone_from else {
-            let sizes = [("fov", USUAL_FOV), ("range", USUAL_RANGE * self.stride)];
+    /// Puts the guard's cone into `json`, from `fov` and `range` or from the shape that `cone_from` names.
+    /// Returns whether its size had to be guessed.
+    fn set_cone(&mut self, entity: &Entity<'_>, json: &mut Json) -> Result<bool, InputError> {
+        let Some(name) = &entity.rule.cone_from else {
+            let sizes = [("fov", DEFAULT_FOV), ("range", DEFAULT_RANGE * self.reference_length)];
             return Ok(sizes
-                .map(|(key, size)| self.assume(json, "guard", key, size, &thing.id))
+                .map(|(key, size)| self.set_default(json, "guard", key, size, &entity.id))
                 .contains(&true));
         };
         let scene = self.scene;
         let pivot =
-            scene.downwards(thing.node).into_iter().find(|&it| name.fit_a_copy(&scene.nodes[it].name));
-        let figure = pivot
-            .into_iter()
-            .flat_map(|it| scene.downwards(it))
-            .flat_map(|it| &scene.nodes[it].figures)
-            .next();
-        let (Some(pivot), Some(figure)) = (pivot.map(|it| &scene.nodes[it]), figure) else {
+            scene.subtree(entity.node).into_iter().find(|&id| name.matches_copy(&scene.nodes[id].name));
+        let figure =
+            pivot.into_iter().flat_map(|id| scene.subtree(id)).flat_map(|id| &scene.nodes[id].figures).next();
+        let (Some(pivot), Some(figure)) = (pivot.map(|id| &scene.nodes[id]), figure) else {
             let problem = format!(
                 "guard {} has no part {} with a shape",
-                quoted(&thing.id),
+                quoted(&entity.id),
                 quoted(&name.written.join(", "))
             );
             return Err(InputError::new(
@@ -92,28 +91,32 @@ impl Builder<'_> {
                 "correct cone_from in the mapping, or give fov and range in its place",
             ));
         };
-        let (eye, back) =
-            (self.place(pivot.at()), direction(-self.facing(scene.nodes[thing.node].pose).to_radians()));
-        let mut points: Vec<_> =
-            figure.points().iter().map(|&it| self.tidy(back.rotate(self.place(it) - eye))).collect();
-        points = match &self.made_simple(points.clone(), false)[..] {
-            [simple] if !matches!(figure, Figure::Solid(_)) => simple.clone(),
-            _ => hull(points, self.diagonal * 1e-5),
+        // Express the shape relative to its pivot, for a guard who faces along x.
+        let eye = self.to_level(pivot.at());
+        let unrotate = direction(-self.facing(scene.nodes[entity.node].pose).to_radians());
+        let mut points: Vec<_> = figure
+            .points()
+            .iter()
+            .map(|&point| self.round_off(unrotate.rotate(self.to_level(point) - eye)))
+            .collect();
+        points = match &self.simple_outlines(points.clone(), false)[..] {
+            [simple] if !matches!(figure, Figure::Convex(_)) => simple.clone(),
+            _ => convex_hull(points, self.diagonal * 1e-5),
         };
         json["cones"] = json!([{"polygon": Vec::from_iter(points.iter().map(Vec2::to_array))}]);
         for key in ["fov", "range"] {
             json[key] = json[key].as_f64().unwrap_or(0.0).into();
         }
-        self.report.used.add(format!("guard cone from his part {}", quoted(&pivot.name)), &thing.id);
-        let gap = eye.distance(self.place(scene.nodes[thing.node].at()));
-        if gap > 0.0 {
+        self.report.used.add(format!("guard cone from his part {}", quoted(&pivot.name)), &entity.id);
+        let offset = eye.distance(self.to_level(scene.nodes[entity.node].at()));
+        if offset > 0.0 {
             self.report.ignored.add(
                 format!(
                     "the offset of {} from the guard, about whom it turns, of {}",
                     quoted(&pivot.name),
-                    number(gap)
+                    number(offset)
                 ),
-                &thing.id,
+                &entity.id,
             );
         }
         Ok(false)

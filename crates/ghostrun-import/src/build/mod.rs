@@ -1,18 +1,23 @@
-//! From a [`Scene`] and a [`Mapping`] to a level.
+//! Builds a level from a [`Scene`] and a [`Mapping`].
+//!
+//! [`Builder::new`] decides what each node is (`roles`), and finds the floor, the coordinate frame and the
+//! bounds. [`Builder::build`] then adds the start, the goals, the areas, the objects and the guards. Each
+//! step is a module that adds methods to [`Builder`].
 
+mod accounting;
+mod areas;
 mod bodies;
 mod bounds;
-mod clear;
+mod entities;
 mod figures;
-mod ground;
+mod floor;
 mod guards;
-mod leftovers;
+mod nudge;
 mod objects;
 mod patrols;
 mod roles;
 mod routes;
-mod storey;
-mod things;
+mod start_goal;
 mod values;
 
 use std::collections::{BTreeMap, HashSet};
@@ -23,31 +28,34 @@ use ghostrun_world::text::number;
 use ghostrun_world::{InputError, LevelDef};
 use serde_json::json;
 
-pub use values::{DIRECTIONS, converted};
-
 use crate::mapping::{Kind, Mapping, RULES};
 use crate::scene::Scene;
 use crate::{Options, Report};
+use floor::Floor;
 use roles::Roles;
 use routes::Routes;
-use storey::Storey;
 
+/// The state of one import.
 pub struct Builder<'a> {
     scene: &'a Scene,
     mapping: &'a Mapping,
     roles: Roles<'a>,
     routes: Routes<'a>,
     frame: Frame,
-    storey: Option<Storey>,
-    /// This and the next two are in the level's units.
+    /// The floor that becomes the level, in a 3D scene.
+    floor: Option<Floor>,
+    /// In the level's units, as are `diagonal` and `reference_length`.
     bounds: Rect,
     diagonal: f64,
-    stride: f64,
-    /// The physics layers that do, as bits.
-    stops_the_player: u32,
+    /// The length on which defaults are based. See [`bounds::reference_length`].
+    reference_length: f64,
+    /// A bit for each physics layer whose colliders block the player.
+    player_mask: u32,
+    /// For each node, whether the report covers it or one of its descendants.
     is_accounted_for: Vec<bool>,
-    /// By what is wrong, the things for which a property that the mapping names gives no value.
-    lacking: BTreeMap<String, Vec<String>>,
+    /// Properties that the mapping names but that give no value: from the problem, to the names of the
+    /// entities that have it.
+    missing_values: BTreeMap<String, Vec<String>>,
     report: Report,
 }
 
@@ -58,32 +66,39 @@ impl<'a> Builder<'a> {
         options: &Options,
         mut report: Report,
     ) -> Result<Self, InputError> {
-        // A route may lie among the guards or the walls, and is neither. Only a guard can say what his is.
-        let draft = Roles::new(scene, mapping, &HashSet::new());
-        let routes = Routes::new(scene, &draft);
-        let guards =
-            draft.things().filter(|it| it.1.kind == Kind::Guard).take(2 * ghostrun_world::limits::GUARDS);
-        let (mut on_routes, mut places) = (HashSet::new(), Vec::new());
+        // Roles are decided twice. A route may be drawn on the layer of the guards or the walls, and must not
+        // become one of them. But only a guard can say which nodes are its route, so a first pass finds the
+        // guards.
+        let first_pass = Roles::new(scene, mapping, &HashSet::new());
+        let routes = Routes::new(scene, &first_pass);
+        let guards = first_pass
+            .entities()
+            .filter(|(_, rule)| rule.kind == Kind::Guard)
+            .take(2 * ghostrun_world::limits::GUARDS);
+        let mut on_routes = HashSet::new();
+        let mut places = Vec::new();
         for route in guards.map(|(id, rule)| routes.of(id, rule)) {
             crate::limits::check(places.len(), ghostrun_world::limits::PATROL_STEPS, "points in its routes")?;
-            places.extend(route.stops.iter().map(|it| scene.flat(it.at)));
+            places.extend(route.points.iter().map(|point| scene.horizontal(point.at)));
             on_routes.extend(route.nodes);
         }
         let roles = Roles::new(scene, mapping, &on_routes);
 
-        let storey = scene.is_3d.then(|| Storey::new(scene, &roles, mapping, options.start));
-        let frame = Frame { floor: storey.as_ref().map(|it| it.floor), ..bounds::frame(scene, mapping)? };
-        let stand_ins = mapping.stand_ins(Kind::Start).chain(mapping.stand_ins(Kind::Goal));
-        places.extend(stand_ins.chain(options.start).chain(options.goal).map(Vec2::from));
-        let (extent, is_worked_out) = bounds::bounds(scene, &roles, &places);
-        if is_worked_out {
+        let floor = scene.is_3d.then(|| Floor::new(scene, &roles, mapping, options.start));
+        let frame =
+            Frame { floor: floor.as_ref().map(|floor| floor.height), ..bounds::frame(scene, mapping)? };
+        let fallback_places = mapping.fallback_places(Kind::Start).chain(mapping.fallback_places(Kind::Goal));
+        places.extend(fallback_places.chain(options.start).chain(options.goal).map(Vec2::from));
+        let (extent, is_inferred) = bounds::bounds(scene, &roles, &places);
+        if is_inferred {
             report.defaulted.add("bounds, drawn around what the level holds", "");
         }
         let bounds = Rect::spanning(
             frame.to_level(extent.min.into()).into(),
             frame.to_level(extent.max.into()).into(),
         );
-        let (diagonal, stride) = (bounds.size().length(), bounds::stride(scene) / frame.scale[0]);
+        let diagonal = bounds.size().length();
+        let reference_length = bounds::reference_length(scene) / frame.scale[0];
         let is_accounted_for = vec![false; scene.nodes.len()];
         Ok(Self {
             scene,
@@ -91,60 +106,61 @@ impl<'a> Builder<'a> {
             roles,
             routes,
             frame,
-            storey,
+            floor,
             bounds,
             diagonal,
-            stride,
-            stops_the_player: u32::MAX,
+            reference_length,
+            player_mask: u32::MAX,
             is_accounted_for,
-            lacking: BTreeMap::new(),
+            missing_values: BTreeMap::new(),
             report,
         })
     }
 
-    /// Whether the file has a start or a goal. A scene with neither is a menu or a prop.
+    /// Whether the scene has a start or a goal. A scene with neither is a menu or a prop.
     pub fn has_start_or_goal(&self) -> bool {
-        self.roles.things().any(|it| matches!(it.1.kind, Kind::Start | Kind::Goal))
+        self.roles.entities().any(|(_, rule)| matches!(rule.kind, Kind::Start | Kind::Goal))
     }
 
+    /// Makes the level, which is not validated yet, and completes the report.
     pub fn build(mut self, options: &Options) -> Result<(LevelDef, Report), InputError> {
         self.report.warnings.extend(self.scene.warnings.iter().cloned());
-        self.check_gaps()?;
+        self.check_unreadable()?;
         self.check_parts()?;
         if !(1e-9..1e15).contains(&self.diagonal) {
-            return Err(things::missing(Kind::Start));
+            return Err(start_goal::missing(Kind::Start));
         }
         if self.frame.scale[0].abs() != self.frame.scale[1].abs() {
             self.warn("the tiles are not square, and one tile is one unit each way, which squashes cones; set length = \"pixels\" under [units] in a mapping");
         }
-        if let Some(Storey { floor, band, .. }) = &self.storey {
-            let [low, high] = band.map(|it| number(floor + it));
+        if let Some(Floor { height, band, .. }) = &self.floor {
+            let [low, high] = band.map(|limit| number(height + limit));
             self.report.used.add(format!("bodies between y = {low} and y = {high}"), "");
         }
-        let [min, max] = [self.bounds.min, self.bounds.max].map(|it| self.tidy(it));
+        let [min, max] = [self.bounds.min, self.bounds.max].map(|corner| self.round_off(corner));
         let mut def = LevelDef::new([min.x, min.y, max.x, max.y], [0.0; 2], [0.0; 2]);
         def.name = Some(self.scene.nodes[Scene::ROOT].name.clone());
         def.meta = Some(json!({Frame::KEY: self.frame}));
         self.add_rules(&mut def)?;
 
-        let things = self.things()?;
-        self.add_start(&mut def, &things, options.start)?;
-        self.add_goals(&mut def, &things, options.goal)?;
-        self.add_ground(&mut def)?;
-        self.fence_the_void(&mut def)?;
-        self.add_objects(&mut def, &things)?;
-        self.add_guards(&mut def, &things)?;
-        self.move_ends_clear(&mut def);
-        self.note_leftovers(&things);
-        self.warn_if_bare(&def);
+        let entities = self.entities()?;
+        self.add_start(&mut def, &entities, options.start)?;
+        self.add_goals(&mut def, &entities, options.goal)?;
+        self.add_areas(&mut def)?;
+        self.fence_off_missing_floor(&mut def)?;
+        self.add_objects(&mut def, &entities)?;
+        self.add_guards(&mut def, &entities)?;
+        self.nudge_start_and_goal(&mut def);
+        self.report_unused(&entities);
+        self.warn_if_empty(&def);
         Ok((def, self.report))
     }
 
-    /// The mapping's, and over them the map's own.
+    /// Sets the level's rules from the mapping, and then from the map's own properties, which override them.
     fn add_rules(&mut self, def: &mut LevelDef) -> Result<(), InputError> {
         let mut rules = json!(self.mapping.level_rules);
         for (key, value) in self.values_of_the_map(RULES)?.json().as_object().into_iter().flatten() {
-            // Editors give a number that was never set as 0.
+            // Editors write 0 for a number that was never set, so treat 0 as absent.
             if !(key == "time_limit" && *value == 0.0) {
                 rules[key] = value.clone();
             }

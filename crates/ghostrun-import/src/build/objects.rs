@@ -1,4 +1,4 @@
-//! Doors, items, switches and the other things that the player uses.
+//! Builds the objects that the player interacts with: items, doors, switches, lasers, passages and so on.
 
 use ghostrun_world::geometry::Vec2;
 use ghostrun_world::text::quoted;
@@ -6,89 +6,105 @@ use ghostrun_world::{InputError, Item, LevelDef};
 use serde_json::{Value as Json, json};
 
 use super::Builder;
+use super::entities::{Entity, typed};
 use super::figures::shape;
-use super::things::{Thing, typed};
 use crate::mapping::Kind;
 use crate::outline::edges;
 use crate::scene::{Node, Value};
 
 impl Builder<'_> {
-    pub fn add_objects(&mut self, def: &mut LevelDef, things: &[Thing<'_>]) -> Result<(), InputError> {
-        let of = |kind: Kind| things.iter().filter(move |it| it.rule.kind == kind);
-        for thing in of(Kind::Item) {
-            def.items.push(typed(self.within_reach(thing, def), thing)?);
+    pub fn add_objects(&mut self, def: &mut LevelDef, entities: &[Entity<'_>]) -> Result<(), InputError> {
+        let of = |kind: Kind| entities.iter().filter(move |entity| entity.rule.kind == kind);
+        for entity in of(Kind::Item) {
+            def.items.push(typed(self.json_with_radius(entity, def), entity)?);
         }
-        let mut key_names: Vec<_> = of(Kind::Item).map(|it| (it.name.clone(), it.id.clone())).collect();
-        of(Kind::Guard).for_each(|guard| self.give_items(def, guard, things, &mut key_names));
-        for thing in of(Kind::Door) {
-            self.add_door(def, thing, things, &key_names)?;
+        // Each item's name and id. A door names its key by the name, which need not be unique.
+        let mut key_names: Vec<_> = of(Kind::Item).map(|item| (item.name.clone(), item.id.clone())).collect();
+        of(Kind::Guard).for_each(|guard| self.give_items(def, guard, entities, &mut key_names));
+        for entity in of(Kind::Door) {
+            self.add_door(def, entity, entities, &key_names)?;
         }
-        for thing in of(Kind::Switch) {
-            let mut json = self.within_reach(thing, def);
-            let targets =
-                thing.values.get("targets").map_or(&[][..], Value::items).iter().filter(|it| !it.is_unset());
-            let targets: Vec<_> = targets.flat_map(|it| self.targets(it, thing, things)).collect();
-            let is_a_door = |it: &&&Thing<'_>| it.rule.kind == Kind::Door;
-            let doors =
-                targets.iter().filter(is_a_door).filter(|it| def.doors.iter().any(|door| door.id == it.id));
-            json["opens"] = doors.map(|it| it.id.clone()).collect();
-            json["turns_off"] = targets.iter().filter(|it| !is_a_door(it)).map(|it| it.id.clone()).collect();
-            def.switches.push(typed(json, thing)?);
+        for entity in of(Kind::Switch) {
+            let mut json = self.json_with_radius(entity, def);
+            let targets = entity
+                .values
+                .get("targets")
+                .map_or(&[][..], Value::items)
+                .iter()
+                .filter(|target| !target.is_unset());
+            let targets: Vec<_> = targets.flat_map(|target| self.targets(target, entity, entities)).collect();
+            let is_a_door = |target: &&&Entity<'_>| target.rule.kind == Kind::Door;
+            let doors = targets
+                .iter()
+                .filter(is_a_door)
+                .filter(|target| def.doors.iter().any(|door| door.id == target.id));
+            json["opens"] = doors.map(|target| target.id.clone()).collect();
+            json["turns_off"] =
+                targets.iter().filter(|target| !is_a_door(target)).map(|target| target.id.clone()).collect();
+            def.switches.push(typed(json, entity)?);
         }
-        for thing in of(Kind::Laser) {
-            let outline = self.footprint(thing, |_| true).ok_or_else(|| shapeless(thing))?;
-            let mut json = thing.values.json();
-            (json["id"], [json["from"], json["to"]]) =
-                (json!(thing.id), axis(&outline).map(|it| json!(it.to_array())));
-            def.lasers.push(typed(json, thing)?);
+        for entity in of(Kind::Laser) {
+            let outline = self.footprint(entity, |_| true).ok_or_else(|| no_shape_error(entity))?;
+            let mut json = entity.values.json();
+            json["id"] = json!(entity.id);
+            [json["from"], json["to"]] = beam_ends(&outline).map(|end| json!(end.to_array()));
+            def.lasers.push(typed(json, entity)?);
         }
-        for thing in of(Kind::Passage) {
-            self.add_passage(def, thing)?;
+        for entity in of(Kind::Passage) {
+            self.add_passage(def, entity)?;
         }
-        for thing in of(Kind::Distraction) {
-            def.distractions.push(typed(self.within_reach(thing, def), thing)?);
+        for entity in of(Kind::Distraction) {
+            def.distractions.push(typed(self.json_with_radius(entity, def), entity)?);
         }
-        for thing in of(Kind::HealthPack) {
-            def.health_packs.push(typed(self.within_reach(thing, def), thing)?);
+        for entity in of(Kind::HealthPack) {
+            def.health_packs.push(typed(self.json_with_radius(entity, def), entity)?);
         }
         Ok(())
     }
 
-    /// With its own size for a radius, or else half a stride.
-    fn within_reach(&mut self, thing: &Thing<'_>, def: &LevelDef) -> Json {
+    /// The JSON of an entity that the player uses from within a radius. The default radius comes from the
+    /// entity's shape, or else is half a reference length plus the player's radius.
+    fn json_with_radius(&mut self, entity: &Entity<'_>, def: &LevelDef) -> Json {
         let (at, radius) = self
-            .reaches(thing, def.player.radius)
+            .touch_circles(entity, def.player.radius)
             .first()
             .copied()
-            .unwrap_or((thing.at, self.stride / 2.0 + def.player.radius));
-        let mut json = thing.json();
+            .unwrap_or((entity.at, self.reference_length / 2.0 + def.player.radius));
+        let mut json = entity.json();
         json["at"] = json!(at.to_array());
-        self.assume(&mut json, &thing.rule.kind.noun(), "radius", radius, &thing.id);
+        self.set_default(&mut json, &entity.rule.kind.noun(), "radius", radius, &entity.id);
         json
     }
 
-    /// The thing that a reference leads to or into, or all that have this name.
-    fn find<'t, 'r>(&self, reference: &Value, things: &'t [Thing<'r>], kinds: &[Kind]) -> Vec<&'t Thing<'r>> {
+    /// The entities of the given `kinds` that `reference` means. A link means the entity that it points at or
+    /// into, and a word means every entity with that name.
+    fn find<'t, 'r>(
+        &self,
+        reference: &Value,
+        entities: &'t [Entity<'r>],
+        kinds: &[Kind],
+    ) -> Vec<&'t Entity<'r>> {
         let node = if let Value::Link(key) = reference { self.scene.links.get(key) } else { None };
-        let above = Vec::from_iter(node.into_iter().flat_map(|&it| self.scene.upwards(it)));
-        let is_meant = |it: &&Thing<'_>| {
-            above.contains(&it.node) || reference.word().is_some_and(|word| word == it.name)
+        let above = Vec::from_iter(node.into_iter().flat_map(|&id| self.scene.self_and_ancestors(id)));
+        let is_meant = |entity: &&Entity<'_>| {
+            above.contains(&entity.node) || reference.as_text().is_some_and(|word| word == entity.name)
         };
-        things.iter().filter(|it| kinds.contains(&it.rule.kind)).filter(is_meant).collect()
+        entities.iter().filter(|entity| kinds.contains(&entity.rule.kind)).filter(is_meant).collect()
     }
 
+    /// The doors, guards and lasers that one of a switch's targets means. It warns if there are none.
     fn targets<'t, 'r>(
         &mut self,
         reference: &Value,
-        owner: &Thing<'_>,
-        things: &'t [Thing<'r>],
-    ) -> Vec<&'t Thing<'r>> {
-        let found = self.find(reference, things, &[Kind::Door, Kind::Guard, Kind::Laser]);
+        owner: &Entity<'_>,
+        entities: &'t [Entity<'r>],
+    ) -> Vec<&'t Entity<'r>> {
+        let found = self.find(reference, entities, &[Kind::Door, Kind::Guard, Kind::Laser]);
         if found.is_empty() {
             let name = self
                 .routes
                 .node(reference, owner.node)
-                .map_or(reference.shown(), |it| quoted(&self.scene.label(it)));
+                .map_or(reference.described(), |id| quoted(&self.scene.label(id)));
             self.warn(format!(
                 "switch {} is for {name}, which is no door, guard or laser in the level",
                 quoted(&owner.id)
@@ -97,28 +113,29 @@ impl Builder<'_> {
         found
     }
 
-    /// A reference moves an item of the level into his pocket, and a word makes a new one.
+    /// Gives a guard the items in its `carries` property. A link moves an item of the level to the guard, and
+    /// a word creates a new item.
     fn give_items(
         &mut self,
         def: &mut LevelDef,
-        guard: &Thing<'_>,
-        things: &[Thing<'_>],
+        guard: &Entity<'_>,
+        entities: &[Entity<'_>],
         key_names: &mut Vec<(String, String)>,
     ) {
         for carried in
-            guard.values.get("carries").map_or(&[][..], Value::items).iter().filter(|it| !it.is_unset())
+            guard.values.get("carries").map_or(&[][..], Value::items).iter().filter(|value| !value.is_unset())
         {
-            let id = match (carried.word(), self.find(carried, things, &[Kind::Item]).first()) {
+            let id = match (carried.as_text(), self.find(carried, entities, &[Kind::Item]).first()) {
                 (Some(name), _) => {
-                    let is_taken =
-                        things.iter().any(|it| it.id == name) || def.items.iter().any(|it| it.id == name);
+                    let is_taken = entities.iter().any(|entity| entity.id == name)
+                        || def.items.iter().any(|item| item.id == name);
                     let id = if is_taken {
-                        format!("{name} #{}", things.len() + def.items.len())
+                        format!("{name} #{}", entities.len() + def.items.len())
                     } else {
                         name.clone()
                     };
                     let mut item = Item::new(&id);
-                    item.radius = self.stride / 2.0;
+                    item.radius = self.reference_length / 2.0;
                     def.items.push(item);
                     key_names.push((name, id.clone()));
                     id
@@ -132,42 +149,46 @@ impl Builder<'_> {
                     continue;
                 }
             };
-            def.items
-                .iter_mut()
-                .filter(|it| it.id == id)
-                .for_each(|it| (it.at, it.carried_by) = (None, Some(guard.id.clone())));
+            def.items.iter_mut().filter(|item| item.id == id).for_each(|item| {
+                item.at = None;
+                item.carried_by = Some(guard.id.clone());
+            });
         }
     }
 
+    /// Adds a door. If its key is not in the level, it can never open, and becomes a wall.
     fn add_door(
         &mut self,
         def: &mut LevelDef,
-        thing: &Thing<'_>,
-        things: &[Thing<'_>],
+        entity: &Entity<'_>,
+        entities: &[Entity<'_>],
         key_names: &[(String, String)],
     ) -> Result<(), InputError> {
-        let outline = self.footprint(thing, Node::is_solid).or(self.footprint(thing, |_| true));
+        let outline = self.footprint(entity, Node::is_solid).or(self.footprint(entity, |_| true));
         let area = outline
-            .and_then(|it| self.made_simple(it, true).pop())
-            .map(|it| shape(it, &thing.id))
-            .ok_or_else(|| shapeless(thing))?;
-        let mut json = thing.values.json();
-        if let Some(key) = thing.values.get("key") {
-            let mut ids: Vec<_> =
-                key_names.iter().filter(|it| key.word().as_ref() == Some(&it.0)).map(|it| &it.1).collect();
+            .and_then(|outline| self.simple_outlines(outline, true).pop())
+            .map(|outline| shape(outline, &entity.id))
+            .ok_or_else(|| no_shape_error(entity))?;
+        let mut json = entity.values.json();
+        if let Some(key) = entity.values.get("key") {
+            let mut ids: Vec<_> = key_names
+                .iter()
+                .filter(|(name, _)| key.as_text().as_ref() == Some(name))
+                .map(|(_, id)| id)
+                .collect();
             ids.extend(
-                self.find(key, things, &[Kind::Item])
+                self.find(key, entities, &[Kind::Item])
                     .iter()
-                    .map(|it| &it.id)
-                    .filter(|_| key.word().is_none()),
+                    .map(|item| &item.id)
+                    .filter(|_| key.as_text().is_none()),
             );
             match ids[..] {
                 [id] => json["key"] = json!(id),
                 [] => {
                     self.warn(format!(
                         "door {} needs {}, which is not in the level, so it is a wall",
-                        quoted(&thing.id),
-                        key.shown()
+                        quoted(&entity.id),
+                        key.described()
                     ));
                     def.walls.push(area);
                     return Ok(());
@@ -175,8 +196,8 @@ impl Builder<'_> {
                 _ => {
                     let problem = format!(
                         "door {} needs {}, and the level has {} of them",
-                        quoted(&thing.id),
-                        key.shown(),
+                        quoted(&entity.id),
+                        key.described(),
                         ids.len()
                     );
                     return Err(InputError::new(
@@ -186,38 +207,46 @@ impl Builder<'_> {
                 }
             }
         }
-        self.assume(&mut json, "door", "radius", self.stride / 2.0 + def.player.radius, &thing.id);
-        (json["id"], json["area"]) = (json!(thing.id), json!(area));
-        def.doors.push(typed(json, thing)?);
+        self.set_default(
+            &mut json,
+            "door",
+            "radius",
+            self.reference_length / 2.0 + def.player.radius,
+            &entity.id,
+        );
+        json["id"] = json!(entity.id);
+        json["area"] = json!(area);
+        def.doors.push(typed(json, entity)?);
         Ok(())
     }
 
-    fn add_passage(&mut self, def: &mut LevelDef, thing: &Thing<'_>) -> Result<(), InputError> {
-        let to = match thing.values.get("to") {
+    fn add_passage(&mut self, def: &mut LevelDef, entity: &Entity<'_>) -> Result<(), InputError> {
+        let to = match entity.values.get("to") {
             Some(Value::Point(to)) => Some(*to),
-            other => {
-                other.and_then(|it| self.routes.node(it, thing.node)).map(|it| self.scene.nodes[it].at())
-            }
+            other => other
+                .and_then(|reference| self.routes.node(reference, entity.node))
+                .map(|id| self.scene.nodes[id].at()),
         };
         let Some(to) = to else {
             self.warn(format!(
                 "passage {} leads to no place in the level, so it is left out",
-                quoted(&thing.id)
+                quoted(&entity.id)
             ));
             return Ok(());
         };
-        let mut json = self.within_reach(thing, def);
-        let from = json.as_object_mut().and_then(|it| it.remove("at"));
-        (json["from"], json["to"]) = (from.into(), json!(self.place(to).to_array()));
-        def.passages.push(typed(json, thing)?);
+        let mut json = self.json_with_radius(entity, def);
+        let from = json.as_object_mut().and_then(|fields| fields.remove("at"));
+        json["from"] = from.into();
+        json["to"] = json!(self.to_level(to).to_array());
+        def.passages.push(typed(json, entity)?);
         Ok(())
     }
 }
 
-/// The ends of a line, or the middles of a box's short sides.
-fn axis(outline: &[Vec2]) -> [Vec2; 2] {
+/// The two ends of a laser's beam: the ends of a line, or the midpoints of a box's short sides.
+fn beam_ends(outline: &[Vec2]) -> [Vec2; 2] {
     let places: Vec<_> =
-        if outline.len() == 4 { edges(outline).map(|it| it.at(0.5)).collect() } else { outline.into() };
+        if outline.len() == 4 { edges(outline).map(|edge| edge.at(0.5)).collect() } else { outline.into() };
     let farthest = |from: Vec2| {
         places.iter().copied().max_by(|a, b| a.distance(from).total_cmp(&b.distance(from))).unwrap_or(from)
     };
@@ -225,9 +254,9 @@ fn axis(outline: &[Vec2]) -> [Vec2; 2] {
     [farthest(end), end]
 }
 
-fn shapeless(thing: &Thing<'_>) -> InputError {
+fn no_shape_error(entity: &Entity<'_>) -> InputError {
     InputError::new(
-        format!("{} {} has no shape", thing.rule.kind.noun(), quoted(&thing.id)),
+        format!("{} {} has no shape", entity.rule.kind.noun(), quoted(&entity.id)),
         "draw it as a box or a line, or give it a collider",
     )
 }

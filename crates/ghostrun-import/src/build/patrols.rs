@@ -1,38 +1,40 @@
-//! A guard's route as the steps of his patrol.
+//! Turns a guard's route into the steps of a patrol.
 
 use ghostrun_world::geometry::{Polygon, Rect, Segment, Vec2, bearing, direction};
 use ghostrun_world::text::{listed, number, quoted};
 use ghostrun_world::{Guard, InputError, LevelDef, PatrolStep, Turning};
 
 use super::Builder;
+use super::entities::Entity;
 use super::figures::obstacles;
 use super::routes::Route;
-use super::things::Thing;
 use super::values::Values;
 use crate::Editor;
 use crate::mapping::{Kind, Setting};
 use crate::scene::NodeId;
 
-/// A place on a route, and what he does on getting there.
+/// A place on a route, and the steps that the guard takes on arriving there.
 #[derive(Clone)]
-struct Halt {
+struct Waypoint {
     at: Vec2,
     steps: Vec<PatrolStep>,
 }
 
 impl Builder<'_> {
-    /// Unless he `is_aimed`, he starts out facing along it.
-    pub fn give_a_patrol(
+    /// Sets the guard's patrol from `route`, or makes a guard with no route sweep or spin. Unless the editor
+    /// gave a facing (`has_facing`), the guard starts out facing along the route.
+    pub fn set_patrol(
         &mut self,
         guard: &mut Guard,
-        thing: &Thing<'_>,
+        entity: &Entity<'_>,
         route: &Route,
-        is_aimed: bool,
+        has_facing: bool,
         def: &LevelDef,
     ) -> Result<(), InputError> {
-        let (values, name) = (&thing.values, quoted(&thing.id));
+        let values = &entity.values;
+        let name = quoted(&entity.id);
         if !route.dangling.is_empty() {
-            let outcome = if route.stops.is_empty() && !route.is_wall_to_wall {
+            let outcome = if route.points.is_empty() && !route.is_wall_to_wall {
                 "he stands still"
             } else {
                 "that is left out"
@@ -42,75 +44,84 @@ impl Builder<'_> {
                 listed(route.dangling.clone())
             ));
         }
-        let wait = Vec::from_iter(values.number("wait").filter(|&it| it != 0.0).map(PatrolStep::wait));
+        let wait =
+            Vec::from_iter(values.number("wait").filter(|&seconds| seconds != 0.0).map(PatrolStep::wait));
         if route.is_wall_to_wall {
-            let gap = values.number("wall_gap").unwrap_or(self.stride / 2.0);
+            let gap = values.number("wall_gap").unwrap_or(self.reference_length / 2.0);
             let ends = [0.0, 180.0]
-                .map(|turn| self.tidy(last_free_place(def, guard.at.into(), guard.facing + turn, gap)));
+                .map(|turn| self.round_off(last_free_place(def, guard.at.into(), guard.facing + turn, gap)));
             guard.patrol = if ends[0] == ends[1] {
                 Vec::new()
             } else {
-                walk(&ends.map(|at| Halt { at, steps: wait.clone() }))
+                walk(&ends.map(|at| Waypoint { at, steps: wait.clone() }))
             };
-        } else if route.stops.is_empty() {
+        } else if route.points.is_empty() {
             guard.patrol =
-                looking_about(values, &wait, if self.frame.compass.clockwise { -1.0 } else { 1.0 });
+                turning_in_place(values, &wait, if self.frame.compass.clockwise { -1.0 } else { 1.0 });
         } else {
-            let halts = self.halts(thing, route, &wait)?;
-            self.lay_out(guard, halts, values, &wait, route.carries_him);
+            let waypoints = self.waypoints(entity, route, &wait)?;
+            self.set_routine(guard, waypoints, values, &wait, route.starts_partway);
             let first = guard
                 .intro
                 .iter()
                 .chain(&guard.patrol)
-                .filter_map(|it| it.move_to)
-                .find(|&it| it != guard.at);
-            if let Some(first) = first.filter(|_| !is_aimed && guard.turning != Turning::Never) {
+                .filter_map(|step| step.move_to)
+                .find(|&place| place != guard.at);
+            if let Some(first) = first.filter(|_| !has_facing && guard.turning != Turning::Never) {
                 guard.facing = bearing(Vec2::from(first) - Vec2::from(guard.at)).to_degrees();
-                self.report.defaulted.add("guard facing along his route", &thing.id);
+                self.report.defaulted.add("guard facing along his route", &entity.id);
                 return Ok(());
             }
         }
-        if !is_aimed {
+        if !has_facing {
             self.report
                 .defaulted
-                .add(format!("guard facing = {}, as he is not turned", number(guard.facing)), &thing.id);
+                .add(format!("guard facing = {}, as he is not turned", number(guard.facing)), &entity.id);
         }
         Ok(())
     }
 
-    fn halts(
+    /// Converts the route's points to waypoints in the level. `wait` is what the guard does at a waypoint
+    /// that has no `wait` of its own.
+    fn waypoints(
         &mut self,
-        thing: &Thing<'_>,
+        entity: &Entity<'_>,
         route: &Route,
         wait: &[PatrolStep],
-    ) -> Result<Vec<Halt>, InputError> {
-        let mut halts = Vec::new();
-        for stop in route.stops.iter().filter(|it| !it.is_a_bend || !thing.values.is_set("straight")) {
-            if let Some(height) = self.storey.as_ref().and_then(|it| it.other_height(self.scene, stop.at)) {
+    ) -> Result<Vec<Waypoint>, InputError> {
+        let mut waypoints = Vec::new();
+        for point in
+            route.points.iter().filter(|point| !point.is_on_a_curve || !entity.values.is_set("straight"))
+        {
+            if let Some(height) =
+                self.floor.as_ref().and_then(|floor| floor.other_height(self.scene, point.at))
+            {
                 return Err(
-                    self.on_another_storey(&format!("the route of guard {}", quoted(&thing.id)), height)
+                    self.on_another_floor(&format!("the route of guard {}", quoted(&entity.id)), height)
                 );
             }
-            let mut own = |key| stop.node.map_or(Ok(None), |id| self.value_of_a_waypoint(id, key, thing));
-            let mut steps = Vec::from_iter(own("facing")?.map(PatrolStep::face));
+            let mut own_value =
+                |key| point.node.map_or(Ok(None), |id| self.value_of_a_waypoint(id, key, entity));
+            let mut steps = Vec::from_iter(own_value("facing")?.map(PatrolStep::face));
             steps.extend(
-                own("wait")?
-                    .map_or(wait.into(), |it| vec![PatrolStep::wait(it)])
+                own_value("wait")?
+                    .map_or(wait.into(), |seconds| vec![PatrolStep::wait(seconds)])
                     .into_iter()
-                    .filter(|_| !stop.is_a_bend),
+                    .filter(|_| !point.is_on_a_curve),
             );
-            halts.push(Halt { at: self.place(stop.at), steps });
+            waypoints.push(Waypoint { at: self.to_level(point.at), steps });
         }
-        route.nodes.iter().for_each(|&id| self.note_use(id, "route", &self.scene.label(id)));
-        Ok(halts)
+        route.nodes.iter().for_each(|&id| self.report_used(id, "route", &self.scene.label(id)));
+        Ok(waypoints)
     }
 
-    /// It is read as the guard's own value of that name is, but has no default.
+    /// A waypoint's own `facing` or `wait`. It is read with the setting for the guard's value of that name,
+    /// but without that setting's default.
     fn value_of_a_waypoint(
         &mut self,
         id: NodeId,
         name: &str,
-        guard: &Thing<'_>,
+        guard: &Entity<'_>,
     ) -> Result<Option<f64>, InputError> {
         let mut setting = Setting {
             default: None,
@@ -118,42 +129,49 @@ impl Builder<'_> {
             ..guard.rule.setting(name).cloned().unwrap_or_default()
         };
         let has = |name: &str| self.scene.nodes[id].properties.get(name).is_some();
-        setting.property = setting.property.filter(|it| has(it));
-        let key =
-            Kind::Guard.keys().iter().find(|it| it.name == name && (setting.property.is_some() || has(name)));
+        setting.property = setting.property.filter(|property| has(property));
+        let key = Kind::Guard
+            .keys()
+            .iter()
+            .find(|key| key.name == name && (setting.property.is_some() || has(name)));
         let value = key
             .map(|key| self.value(id, key, Some(&setting), "waypoint", &self.scene.label(id)))
             .transpose()?;
-        Ok(value.flatten().and_then(|it| it.number()))
+        Ok(value.flatten().and_then(|value| value.number()))
     }
 
-    fn lay_out(
+    /// Sets the guard's place, `intro` and `patrol` from the waypoints. The value `begin` says how the guard
+    /// joins the route, and `repeat` says what happens at its end.
+    fn set_routine(
         &mut self,
         guard: &mut Guard,
-        mut halts: Vec<Halt>,
+        mut waypoints: Vec<Waypoint>,
         values: &Values,
         wait: &[PatrolStep],
-        is_carried: bool,
+        starts_on_route: bool,
     ) {
-        let (at, near) = (Vec2::from(guard.at), 1e-5 * self.diagonal);
-        // LDtk draws a list of points as a line that starts at the entity.
-        let usual = if is_carried {
+        let at = Vec2::from(guard.at);
+        let near = 1e-5 * self.diagonal;
+        // The default for `begin`. LDtk draws a list of points as a line that starts at the entity, so there
+        // the guard's own place is the first waypoint.
+        let default_begin = if starts_on_route {
             "nearest"
         } else if self.scene.editor == Editor::Ldtk {
             "own_place"
         } else {
             "walk"
         };
-        let begin = if at.distance(halts[0].at) <= near {
+        let begin = if at.distance(waypoints[0].at) <= near {
             "first_point".into()
         } else {
-            values.word("begin").unwrap_or(usual.into())
+            values.as_text("begin").unwrap_or(default_begin.into())
         };
         if begin == "own_place" {
-            halts.insert(0, Halt { at, steps: wait.into() });
+            waypoints.insert(0, Waypoint { at, steps: wait.into() });
         }
-        let is_closed = halts.len() > 2 && halts[0].at.distance(halts[halts.len() - 1].at) <= near;
-        let repeat = values.word("repeat").filter(|it| it != "loop_if_closed");
+        let is_closed =
+            waypoints.len() > 2 && waypoints[0].at.distance(waypoints[waypoints.len() - 1].at) <= near;
+        let repeat = values.as_text("repeat").filter(|word| word != "loop_if_closed");
         let repeat = repeat.unwrap_or((if is_closed { "loop" } else { "back_and_forth" }).into());
         if values.get("repeat").is_none() {
             self.report.defaulted.add(
@@ -165,25 +183,32 @@ impl Builder<'_> {
                 &guard.id,
             );
         }
-        let first = std::mem::take(&mut halts[0].steps);
-        let mut order = halts[1..].to_vec();
+        // `order` is the waypoints of one lap, after the first.
+        let first = std::mem::take(&mut waypoints[0].steps);
+        let mut order = waypoints[1..].to_vec();
         match repeat.as_str() {
             "once" => {}
-            "loop" => order.splice(order.len() - usize::from(is_closed).., [halts[0].clone()]).for_each(drop),
-            _ => order.extend(halts.iter().rev().skip(1).cloned()),
-        }
-        let (mut lap, mut place) = ([first, walk(&order)].concat(), halts[0].at.to_array());
-        // Waypoints at one place are how he is given several looks there.
-        lap.retain(|step| step.move_to.is_none_or(|to| std::mem::replace(&mut place, to) != to));
-        let stretches = halts.windows(2).map(|it| Segment::new(it[0].at, it[1].at)).enumerate();
-        let nearest =
-            stretches.min_by_key(|it| it.1.distance_squared(at).to_bits()).filter(|_| begin == "nearest");
-        match nearest {
-            Some((index, stretch)) => {
-                (guard.at, guard.intro) = (self.tidy(at + stretch.gap_from(at)).into(), walk(&order[index..]))
+            "loop" => {
+                order.splice(order.len() - usize::from(is_closed).., [waypoints[0].clone()]).for_each(drop)
             }
-            None if begin == "walk" => guard.intro.push(PatrolStep::move_to(halts[0].at.into())),
-            None => guard.at = halts[0].at.into(),
+            _ => order.extend(waypoints.iter().rev().skip(1).cloned()),
+        }
+        let mut lap = [first, walk(&order)].concat();
+        let mut place = waypoints[0].at.to_array();
+        // Several waypoints at one place give the guard several facings there. Drop the moves between them.
+        lap.retain(|step| step.move_to.is_none_or(|to| std::mem::replace(&mut place, to) != to));
+        // Join the route: at the nearest point of the nearest leg, by walking to its start, or by being
+        // placed there.
+        let legs = waypoints.windows(2).map(|pair| Segment::new(pair[0].at, pair[1].at)).enumerate();
+        let nearest =
+            legs.min_by_key(|(_, leg)| leg.distance_squared(at).to_bits()).filter(|_| begin == "nearest");
+        match nearest {
+            Some((index, leg)) => {
+                guard.at = self.round_off(at + leg.gap_from(at)).into();
+                guard.intro = walk(&order[index..]);
+            }
+            None if begin == "walk" => guard.intro.push(PatrolStep::move_to(waypoints[0].at.into())),
+            None => guard.at = waypoints[0].at.into(),
         }
         match repeat.as_str() {
             "once" => guard.intro.extend(lap.into_iter().filter(|_| nearest.is_none())),
@@ -192,16 +217,20 @@ impl Builder<'_> {
     }
 }
 
-fn walk(halts: &[Halt]) -> Vec<PatrolStep> {
-    halts
+/// The steps that visit `waypoints` in order.
+fn walk(waypoints: &[Waypoint]) -> Vec<PatrolStep> {
+    waypoints
         .iter()
-        .flat_map(|it| [PatrolStep::move_to(it.at.into())].into_iter().chain(it.steps.clone()))
+        .flat_map(|waypoint| {
+            [PatrolStep::move_to(waypoint.at.into())].into_iter().chain(waypoint.steps.clone())
+        })
         .collect()
 }
 
-/// `sense` is 1 if the game's angles grow counter-clockwise, and else -1.
-fn looking_about(values: &Values, wait: &[PatrolStep], sense: f64) -> Vec<PatrolStep> {
-    let amount = |key| values.number(key).filter(|&it| it != 0.0).map(|it| sense * it);
+/// The patrol of a guard who stays in place and spins or sweeps. `turn_sign` is 1 if the game's angles grow
+/// counter-clockwise, and -1 otherwise.
+fn turning_in_place(values: &Values, wait: &[PatrolStep], turn_sign: f64) -> Vec<PatrolStep> {
+    let amount = |key| values.number(key).filter(|&angle| angle != 0.0).map(|angle| turn_sign * angle);
     if let Some(spin) = amount("spin") {
         let mut turn = PatrolStep::turn(360.0 * spin.signum());
         turn.turn_speed = Some(spin.abs());
@@ -210,17 +239,19 @@ fn looking_about(values: &Values, wait: &[PatrolStep], sense: f64) -> Vec<Patrol
     let swing = |turn: f64| [PatrolStep::turn(turn)].into_iter().chain(wait.to_vec());
     amount("sweep")
         .iter()
-        .flat_map(|&it| swing(it / 2.0).chain(swing(-it)).chain([PatrolStep::turn(it / 2.0)]))
+        .flat_map(|&arc| swing(arc / 2.0).chain(swing(-arc)).chain([PatrolStep::turn(arc / 2.0)]))
         .collect()
 }
 
-/// Where someone who walks straight on from `from` stops, `gap` short of an obstacle, a door or the bounds.
+/// Casts a ray from `from`, and returns the point `gap` short of the first obstacle, door or edge of the
+/// level.
 fn last_free_place(def: &LevelDef, from: Vec2, degrees: f64, gap: f64) -> Vec2 {
     let bounds = Rect::from_corners(def.bounds);
     let ray = Segment::new(from, from + direction(degrees.to_radians()) * bounds.size().length());
-    let hits =
-        obstacles(def).map(|it| Polygon::new(it.corners())).filter(|it| it.extent().overlaps(&ray.extent()));
-    let hits = hits.filter_map(|it| Some(it.clip(ray, 0.0).first()?.from));
-    let free = hits.fold(bounds.clip(ray).map_or(0.0, |it| it.to), f64::min) * ray.length();
+    let hits = obstacles(def)
+        .map(|shape| Polygon::new(shape.corners()))
+        .filter(|polygon| polygon.extent().overlaps(&ray.extent()));
+    let hits = hits.filter_map(|polygon| Some(polygon.clip(ray, 0.0).first()?.from));
+    let free = hits.fold(bounds.clip(ray).map_or(0.0, |span| span.to), f64::min) * ray.length();
     ray.along((free - gap).max(0.0))
 }

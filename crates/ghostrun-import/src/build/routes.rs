@@ -1,4 +1,4 @@
-//! Finding a guard's route, however the game stores it.
+//! Finds a guard's route in the scene, in any of the ways in which games store routes.
 
 use std::collections::{HashMap, HashSet};
 
@@ -7,89 +7,95 @@ use ghostrun_world::text::quoted;
 use super::roles::{Role, Roles};
 use super::values::property;
 use crate::mapping::{RouteSource, Rule};
-use crate::names::{numbered, plain};
-use crate::scene::{Figure, Node, NodeId, Pose, Scene, Sort, Value, Vec3};
+use crate::names::{normalized, split_number};
+use crate::scene::{Figure, Node, NodeId, NodeType, Pose, Scene, Value, Vec3};
 
-/// In the editor's coordinates.
+/// A guard's route, in the editor's coordinates.
 #[derive(Default)]
 pub struct Route {
-    pub stops: Vec<Stop>,
-    /// The nodes that it is made of.
+    pub points: Vec<RoutePoint>,
+    /// The nodes that the route is made of.
     pub nodes: Vec<NodeId>,
-    /// References in it that lead nowhere.
+    /// The route's references that lead to no node, quoted for a message.
     pub dangling: Vec<String>,
     pub is_wall_to_wall: bool,
-    /// Whether he is on it somewhere, as on a path that carries him.
-    pub carries_him: bool,
-    /// For the report.
+    /// Whether the guard starts partway along the route, as the child of a Godot path does.
+    pub starts_partway: bool,
+    /// Where the route was found, as a phrase for the report.
     pub source: String,
 }
 
-pub struct Stop {
+pub struct RoutePoint {
     pub at: Vec3,
-    /// A waypoint, whose own properties say what to do there.
+    /// The waypoint's node, whose properties may say what to do there.
     pub node: Option<NodeId>,
-    /// It only follows a curve.
-    pub is_a_bend: bool,
+    /// Whether the point only approximates a curve. The guard does not wait there.
+    pub is_on_a_curve: bool,
 }
 
+/// Indexes of a scene's nodes, for looking up routes and references.
 pub struct Routes<'a> {
     scene: &'a Scene,
     by_name: HashMap<&'a str, Vec<NodeId>>,
-    /// Those that a rule names as things, which only a reference makes a stop.
-    things: HashSet<NodeId>,
-    /// Nodes called `a-1`, `a-2` and so on, under `a`.
+    /// The nodes that a rule names as entities. Only an explicit reference makes one of them a waypoint.
+    entities: HashSet<NodeId>,
+    /// Numbered nodes such as `a-1` and `a-2`, under the normalized name `a`. Each list has numbers and
+    /// nodes, and is sorted.
     series: HashMap<String, Vec<(Option<u64>, NodeId)>>,
 }
 
 impl<'a> Routes<'a> {
     pub fn new(scene: &'a Scene, roles: &Roles<'_>) -> Self {
-        let is_a_thing = |&id: &NodeId| {
-            matches!(&roles.of[id], Role::Thing(it) if it.is_direct()) && !scene.nodes[id].is_drawn_by_points
+        let is_an_entity = |&id: &NodeId| {
+            matches!(&roles.of[id], Role::Entity(rule_match) if rule_match.is_direct())
+                && !scene.nodes[id].is_drawn_by_points
         };
-        let things: HashSet<_> = (0..scene.nodes.len()).filter(is_a_thing).collect();
+        let entities: HashSet<_> = (0..scene.nodes.len()).filter(is_an_entity).collect();
         let (mut by_name, mut series) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
         for (id, node) in scene
             .nodes
             .iter()
             .enumerate()
             .skip(1)
-            .filter(|it| matches!(it.1.sort, Sort::Object | Sort::Layer))
+            .filter(|(_, node)| matches!(node.node_type, NodeType::Object | NodeType::Layer))
         {
             by_name.entry(node.name.as_str()).or_default().push(id);
-            if node.sort == Sort::Object && !things.contains(&id) {
-                // An engine numbers the copies of a waypoint, but not the first.
-                let (head, number) =
-                    numbered(&node.name).map_or((&node.name[..], None), |it| (it.0, Some(it.1)));
-                series.entry(plain(head)).or_default().push((number, id));
+            if node.node_type == NodeType::Object && !entities.contains(&id) {
+                // An engine numbers the copies of a waypoint but not the original, which sorts first as
+                // `None`.
+                let (head, number) = split_number(&node.name)
+                    .map_or((&node.name[..], None), |(head, number)| (head, Some(number)));
+                series.entry(normalized(head)).or_default().push((number, id));
             }
         }
-        series.values_mut().for_each(|it| it.sort_unstable());
-        Self { scene, by_name, things, series }
+        series.values_mut().for_each(|numbered_nodes| numbered_nodes.sort_unstable());
+        Self { scene, by_name, entities, series }
     }
 
-    /// What a reference of `owner`'s leads to, or the closest to him of those that have a name.
+    /// The node that a property of `owner` refers to. A name means the most closely related node that has it.
     pub fn node(&self, reference: &Value, owner: NodeId) -> Option<NodeId> {
         match reference {
             Value::Link(key) => self.scene.links.get(key).copied(),
             other => self.scene.closest(
                 owner,
-                self.by_name.get(other.word()?.as_str())?.iter().copied().filter(|&it| it != owner),
+                self.by_name.get(other.as_text()?.as_str())?.iter().copied().filter(|&id| id != owner),
             ),
         }
     }
 
+    /// The route of `guard`, from the first of the rule's sources that gives one.
     pub fn of(&self, guard: NodeId, rule: &Rule) -> Route {
         let mut route = Route::default();
         for source in &rule.routes {
             self.follow(guard, source, rule.names_its_route, &mut route);
-            if route.is_wall_to_wall || !route.stops.is_empty() {
+            if route.is_wall_to_wall || !route.points.is_empty() {
                 break;
             }
         }
         route
     }
 
+    /// Adds to `route` whatever one source gives. `is_named` says that the mapping names this source.
     fn follow(&self, guard: NodeId, source: &RouteSource, is_named: bool, route: &mut Route) {
         let nodes = &self.scene.nodes;
         route.source = match source {
@@ -116,12 +122,12 @@ impl<'a> Routes<'a> {
             RouteSource::Children(Some(name)) => {
                 let found: Vec<_> = self
                     .scene
-                    .downwards(guard)
+                    .subtree(guard)
                     .into_iter()
                     .skip(1)
-                    .filter(|&it| name.fit_a_copy(&nodes[it].name))
+                    .filter(|&id| name.matches_copy(&nodes[id].name))
                     .collect();
-                found.iter().for_each(|&it| self.add_node(it, found.len() == 1, route));
+                found.iter().for_each(|&id| self.add_node(id, found.len() == 1, route));
                 format!("his child {}", quoted(&name.written.join(", ")))
             }
             RouteSource::OwnShape => {
@@ -131,13 +137,11 @@ impl<'a> Routes<'a> {
                 "his own shape".into()
             }
             RouteSource::Parent => {
-                let path = self
-                    .scene
-                    .upwards(guard)
-                    .skip(1)
-                    .find(|&it| nodes[it].classes.iter().any(|it| it == "Path2D" || it == "Path3D"));
-                route.carries_him = path.is_some();
-                path.into_iter().for_each(|it| self.add_node(it, true, route));
+                let path = self.scene.self_and_ancestors(guard).skip(1).find(|&ancestor| {
+                    nodes[ancestor].classes.iter().any(|class| class == "Path2D" || class == "Path3D")
+                });
+                route.starts_partway = path.is_some();
+                path.into_iter().for_each(|id| self.add_node(id, true, route));
                 "the path that he is on".into()
             }
             RouteSource::WallToWall => {
@@ -147,91 +151,99 @@ impl<'a> Routes<'a> {
         };
     }
 
-    /// `None` if the guard lacks a property that it asks for.
+    /// Fills in the placeholders of a waypoint template. Returns `None` if the guard lacks one of its
+    /// properties.
     fn filled_in(&self, template: &str, guard: NodeId) -> Option<String> {
         let part = |(index, part): (usize, &str)| match part {
             _ if index % 2 == 0 => Some(part.to_owned()),
             "name" => Some(self.scene.nodes[guard].name.clone()),
-            _ => property(self.scene, guard, part, true)?.word(),
+            _ => property(self.scene, guard, part, true)?.as_text(),
         };
         template.split(['{', '}']).enumerate().map(part).collect()
     }
 
+    /// Adds one item of a route property: a point, a record, a reference or a name. `origin` transforms
+    /// points.
     fn add_value(&self, value: &Value, guard: NodeId, origin: Pose, is_alone: bool, route: &mut Route) {
-        match (value, self.node(value, guard).filter(|&it| it != guard)) {
-            (Value::Point(at), _) => {
-                route.stops.push(Stop { at: origin.transform_point3(*at), node: None, is_a_bend: false })
-            }
-            // A list of the game's own records, each with a point or a reference in it.
+        match (value, self.node(value, guard).filter(|&id| id != guard)) {
+            (Value::Point(at), _) => route.points.push(RoutePoint {
+                at: origin.transform_point3(*at),
+                node: None,
+                is_on_a_curve: false,
+            }),
+            // One of the game's own records, which holds a point or a reference.
             (Value::Record(members), _) => {
                 let place = members
                     .iter()
-                    .map(|it| it.1)
-                    .find(|it| matches!(it, Value::Point(_) | Value::Link(_) | Value::List(_)));
+                    .map(|(_, member)| member)
+                    .find(|member| matches!(member, Value::Point(_) | Value::Link(_) | Value::List(_)));
                 place
                     .iter()
-                    .flat_map(|it| it.items())
-                    .for_each(|it| self.add_value(it, guard, origin, false, route));
+                    .flat_map(|member| member.items())
+                    .for_each(|item| self.add_value(item, guard, origin, false, route));
             }
             (_, Some(id)) => self.add_node(id, is_alone, route),
             (Value::Link(key), None) => route.dangling.push(quoted(key)),
             (other, None)
                 if other.is_unset()
-                    || other.word().is_some_and(|head| self.add_series(&head, guard, route)) => {}
-            (other, None) => route.dangling.push(other.shown()),
+                    || other.as_text().is_some_and(|head| self.add_series(&head, guard, route)) => {}
+            (other, None) => route.dangling.push(other.described()),
         }
     }
 
-    /// A node that `is_alone` may be a whole route: a line, or the holder of waypoints.
+    /// Adds a node's points. If the node `is_alone` in its list, it may be the parent of the waypoints.
     fn add_node(&self, id: NodeId, is_alone: bool, route: &mut Route) {
-        let (node, before) = (&self.scene.nodes[id], route.stops.len());
+        let node = &self.scene.nodes[id];
+        let before = route.points.len();
         route.nodes.push(id);
         if node.is_drawn_by_points {
             self.add_figure(id, route);
         } else if is_alone {
             self.add_children(id, route);
         }
-        if route.stops.len() == before && !node.is_drawn_by_points {
-            route.stops.push(Stop { at: node.at(), node: Some(id), is_a_bend: false });
+        if route.points.len() == before && !node.is_drawn_by_points {
+            route.points.push(RoutePoint { at: node.at(), node: Some(id), is_on_a_curve: false });
         }
     }
 
     fn add_children(&self, id: NodeId, route: &mut Route) {
         let is_a_waypoint =
-            |node: &Node| node.sort == Sort::Object && node.body.is_none() && !node.is_a_fitting;
+            |node: &Node| node.node_type == NodeType::Object && node.body.is_none() && !node.is_accessory;
         let children = self.scene.nodes[id]
             .children
             .iter()
-            .filter(|&it| is_a_waypoint(&self.scene.nodes[*it]) && !self.things.contains(it));
-        children.for_each(|&it| self.add_node(it, false, route));
+            .filter(|&child| is_a_waypoint(&self.scene.nodes[*child]) && !self.entities.contains(child));
+        children.for_each(|&child| self.add_node(child, false, route));
     }
 
+    /// Adds the points of a line or a polygon. A polygon ends at its first point again.
     fn add_figure(&self, id: NodeId, route: &mut Route) {
         for figure in &self.scene.nodes[id].figures {
-            let is_a_bend =
-                |index| matches!(figure, Figure::Line { bends, .. } if bends.binary_search(&index).is_ok());
+            let is_on_a_curve = |index| matches!(figure, Figure::Line { curve_points, .. } if curve_points.binary_search(&index).is_ok());
             let closing = figure.points().first().filter(|_| matches!(figure, Figure::Area(_)));
             let points = figure.points().iter().chain(closing).enumerate();
-            route.stops.extend(points.map(|(index, &at)| Stop {
+            route.points.extend(points.map(|(index, &at)| RoutePoint {
                 at,
                 node: None,
-                is_a_bend: is_a_bend(index),
+                is_on_a_curve: is_on_a_curve(index),
             }));
         }
     }
 
+    /// Adds the numbered waypoints whose names start with `head`. Returns whether there are any.
     fn add_series(&self, head: &str, guard: NodeId, route: &mut Route) -> bool {
         let series: Vec<_> =
-            self.series.get(&plain(head)).into_iter().flatten().filter(|it| it.1 != guard).collect();
-        // Two rooms may each have an `a-1`.
-        let stops = series
-            .chunk_by(|a, b| a.0 == b.0)
-            .filter_map(|same| self.scene.closest(guard, same.iter().map(|it| it.1)));
-        let mut stops: Vec<_> = stops.collect();
-        if matches!(stops[..], [holder, next, ..] if self.scene.nodes[next].parent == Some(holder)) {
-            stops.remove(0);
+            self.series.get(&normalized(head)).into_iter().flatten().filter(|(_, id)| *id != guard).collect();
+        // Two rooms may each have an `a-1`. Take the one that is most closely related to the guard.
+        let points = series
+            .chunk_by(|(a, _), (b, _)| a == b)
+            .filter_map(|same| self.scene.closest(guard, same.iter().map(|(_, id)| *id)));
+        let mut points: Vec<_> = points.collect();
+        // A parent that has the same name as its waypoints is not one of them.
+        if matches!(points[..], [holder, next, ..] if self.scene.nodes[next].parent == Some(holder)) {
+            points.remove(0);
         }
-        stops.iter().for_each(|&it| self.add_node(it, stops.len() == 1, route));
-        !stops.is_empty()
+        points.iter().for_each(|&id| self.add_node(id, points.len() == 1, route));
+        !points.is_empty()
     }
 }

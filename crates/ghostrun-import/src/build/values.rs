@@ -1,50 +1,40 @@
-//! A thing's values: from its properties or the mapping's defaults, and into the level's units.
+//! Reads an entity's values from its properties or from the mapping's defaults, and converts them to the
+//! level's units.
 
 use ghostrun_world::InputError;
-use ghostrun_world::frame::Compass;
+
 use ghostrun_world::text::{number, quoted};
 use serde_json::{Map, Value as Json};
 
 use super::Builder;
 use crate::Editor;
-use crate::mapping::{Key, Rule, Setting, Unit, is_the_same};
-use crate::names::plain;
-use crate::scene::{NodeId, Scene, Sort, Value};
+use crate::mapping::{Key, Rule, Setting, ValueType, converted, loosely_equals};
 
-/// As seen in the editor, in the level's degrees.
-pub const DIRECTIONS: [(&str, f64); 8] = [
-    ("right", 0.0),
-    ("up", 90.0),
-    ("left", 180.0),
-    ("down", 270.0),
-    ("east", 0.0),
-    ("north", 90.0),
-    ("west", 180.0),
-    ("south", 270.0),
-];
+use crate::scene::{NodeId, NodeType, Scene, Value};
 
-/// In the level's units.
+/// The values of one element, in the level's units.
 #[derive(Clone, Default)]
 pub struct Values(Vec<(&'static Key, Value)>);
 
 impl Values {
     pub fn get(&self, name: &str) -> Option<&Value> {
-        self.0.iter().find(|it| it.0.name == name).map(|it| &it.1)
+        self.0.iter().find(|(key, _)| key.name == name).map(|(_, value)| value)
     }
 
     pub fn number(&self, name: &str) -> Option<f64> {
         self.get(name)?.number()
     }
 
+    /// Whether the flag `name` is true.
     pub fn is_set(&self, name: &str) -> bool {
         self.get(name) == Some(&Value::Flag(true))
     }
 
-    pub fn word(&self, name: &str) -> Option<String> {
-        self.get(name)?.word()
+    pub fn as_text(&self, name: &str) -> Option<String> {
+        self.get(name)?.as_text()
     }
 
-    /// Those that a level has a key for.
+    /// A JSON object with the values that a level file has keys for.
     pub fn json(&self) -> Json {
         let mut json = Json::Object(Map::new());
         for (key, value) in &self.0 {
@@ -52,76 +42,56 @@ impl Values {
             let owner = if within.is_empty() { &mut json } else { &mut json[within] };
             owner[key.name] = match value {
                 Value::Flag(flag) => (*flag).into(),
-                Value::Number(count) if key.unit == Unit::Count => (*count as u32).into(),
+                Value::Number(count) if key.unit == ValueType::Count => (*count as u32).into(),
                 Value::Number(number) => (*number).into(),
-                other => other.word().into(),
+                other => other.as_text().into(),
             };
         }
         json
     }
 }
 
-/// An error says what the value should have been.
-pub fn converted(value: &Value, unit: Unit, compass: &Compass, is_half: bool) -> Result<Value, String> {
-    let number = |wanted: &str| value.number().ok_or(wanted.to_owned());
-    let word = plain(&value.word().unwrap_or_default());
-    Ok(match unit {
-        Unit::Number => Value::Number(number("a number")?),
-        Unit::Count => {
-            Value::Number(number("").ok().filter(|&it| f64::from(it as u32) == it).ok_or("a whole number")?)
-        }
-        Unit::Turn => Value::Number(compass.degrees(number("an angle")?)),
-        Unit::Fov => Value::Number(compass.degrees(number("an angle")?) * if is_half { 2.0 } else { 1.0 }),
-        Unit::Direction => Value::Number(match DIRECTIONS.iter().find(|it| it.0 == word) {
-            Some((_, degrees)) => *degrees,
-            None => compass.facing(number("an angle, or right, up, left or down")?),
-        }),
-        Unit::Flag => Value::Flag(value.flag().ok_or("true or false")?),
-        Unit::OneOf(words) => Value::Text(
-            (*words
-                .iter()
-                .find(|it| plain(it) == word)
-                .ok_or_else(|| format!("one of {}", words.join(", ")))?)
-            .into(),
-        ),
-        Unit::Reference => value.clone(),
-    })
-}
-
-/// A property of the node, or of a layer that it is on in Tiled. One that the mapping `is_naming` may be on a part.
-pub fn property<'s>(scene: &'s Scene, id: NodeId, name: &str, is_naming: bool) -> Option<&'s Value> {
+/// Looks up a property on a node. Failing that, it looks on the node's descendants if the mapping names the
+/// property (`is_named`), and then on the ancestors that the node inherits from: its layers in Tiled, or a
+/// collider's owner.
+pub fn property<'s>(scene: &'s Scene, id: NodeId, name: &str, is_named: bool) -> Option<&'s Value> {
     let of = |id: NodeId| scene.nodes[id].properties.get(name);
     let node = &scene.nodes[id];
-    // In Godot a collider is a node of its own, below the body or the area that a designer gives values to.
-    let is_a_collider = node.sort == Sort::Part
+    // In Godot a collider is a node of its own. The designer gives values to the body or the area above it.
+    let is_a_collider = node.node_type == NodeType::Collider
         || scene.editor == Editor::Godot
-            && node.classes.first().is_some_and(|it| it.starts_with("Collision"));
-    let inherits = |&it: &NodeId| {
-        scene.editor == Editor::Tiled && it != Scene::ROOT || is_a_collider && Some(it) == node.parent
+            && node.classes.first().is_some_and(|class| class.starts_with("Collision"));
+    let inherits = |&ancestor: &NodeId| {
+        scene.editor == Editor::Tiled && ancestor != Scene::ROOT
+            || is_a_collider && Some(ancestor) == node.parent
     };
-    let of_a_part = || is_naming.then(|| scene.downwards(id).into_iter().find_map(of)).flatten();
-    of(id).or_else(of_a_part).or_else(|| scene.upwards(id).filter(inherits).find_map(of))
+    let of_a_part = || is_named.then(|| scene.subtree(id).into_iter().find_map(of)).flatten();
+    of(id).or_else(of_a_part).or_else(|| scene.self_and_ancestors(id).filter(inherits).find_map(of))
 }
 
 impl Builder<'_> {
-    /// `name` is what the report calls the node.
+    /// Reads every value that the rule's kind takes. `name` is what the report calls the node.
     pub fn values(&mut self, id: NodeId, rule: &Rule, name: &str) -> Result<Values, InputError> {
         let mut values = Values::default();
         for key in rule.kind.keys() {
             let value = self.value(id, key, rule.setting(key.name), &rule.kind.noun(), name)?;
-            values.0.extend(value.map(|it| (key, it)));
+            values.0.extend(value.map(|value| (key, value)));
         }
         Ok(values)
     }
 
+    /// Reads `keys` from the properties of the scene's root.
     pub fn values_of_the_map(&mut self, keys: &'static [Key]) -> Result<Values, InputError> {
-        let (mut values, name) = (Values::default(), &self.scene.nodes[Scene::ROOT].name);
+        let mut values = Values::default();
+        let name = &self.scene.nodes[Scene::ROOT].name;
         for key in keys {
-            values.0.extend(self.value(Scene::ROOT, key, None, "rule", name)?.map(|it| (key, it)));
+            values.0.extend(self.value(Scene::ROOT, key, None, "rule", name)?.map(|value| (key, value)));
         }
         Ok(values)
     }
 
+    /// Reads one value from the node's property, or else from the setting's default, and reports which.
+    /// Returns `None` if there is neither. `noun` and `name` describe the node in messages.
     pub fn value(
         &mut self,
         id: NodeId,
@@ -134,46 +104,51 @@ impl Builder<'_> {
         let source = setting.property.as_deref().unwrap_or(key.name);
         let stated = property(self.scene, id, source, setting.property.is_some())
             .filter(|_| !setting.ignores_properties);
-        let code = stated.filter(|it| matches!(it, Value::Code(_)));
-        let is_required =
-            matches!(key.unit, Unit::Number | Unit::Fov | Unit::Turn) && setting.property.is_some();
+        let code = stated.filter(|value| matches!(value, Value::Code(_)));
+        let is_required = matches!(key.unit, ValueType::Number | ValueType::Fov | ValueType::Turn)
+            && setting.property.is_some();
         if setting.default.is_none() && (code.is_some() || is_required && stated.is_none()) {
-            let cause = code
-                .map_or("is not there".into(), |it| format!("is {}, which cannot be worked out", it.shown()));
+            let cause = code.map_or("is not there".into(), |expression| {
+                format!("is {}, which cannot be worked out", expression.described())
+            });
             let problem = format!("the property {} for {} {cause}", quoted(source), key.name);
-            self.lacking.entry(problem).or_default().push(quoted(name));
+            self.missing_values.entry(problem).or_default().push(quoted(name));
         }
         let value = match (stated.filter(|_| code.is_none()), &setting.default) {
             (Some(stated), _) => {
                 let from =
                     if source == key.name { String::new() } else { format!(" from {}", quoted(source)) };
                 self.report.used.add(format!("{noun} {}{from}", key.name), name);
-                let meant = setting.values.iter().find(|it| is_the_same(stated, &Value::Text(it.0.clone())));
+                let translated = setting
+                    .values
+                    .iter()
+                    .find(|(word, _)| loosely_equals(stated, &Value::Text(word.clone())));
                 let scaled = || {
                     stated.number().zip(setting.times).map(|(number, times)| Value::Number(number * times))
                 };
-                meant.map(|it| it.1.clone()).or_else(scaled).unwrap_or(stated.clone())
+                translated.map(|(_, value)| value.clone()).or_else(scaled).unwrap_or(stated.clone())
             }
             (None, Some(default)) => {
                 self.report
                     .defaulted
-                    .add(format!("{noun} {} = {} (mapping)", key.name, default.shown()), name);
+                    .add(format!("{noun} {} = {} (mapping)", key.name, default.described()), name);
                 default.clone()
             }
             (None, None) => return Ok(None),
         };
-        // A game may keep a direction as a vector.
-        if let (Unit::Direction, Value::Point(towards)) = (key.unit, &value) {
+        // A game may store a direction as a vector.
+        if let (ValueType::Direction, Value::Point(towards)) = (key.unit, &value) {
             return Ok(self.bearing(*towards).map(Value::Number));
         }
         converted(&value, key.unit, &self.frame.compass, self.mapping.units.half_angles).map(Some).map_err(|wanted| {
-            let problem = format!("{noun} {}: its property {} is {}, but {} should be {wanted}", quoted(name), quoted(source), value.shown(), key.name);
+            let problem = format!("{noun} {}: its property {} is {}, but {} should be {wanted}", quoted(name), quoted(source), value.described(), key.name);
             InputError::new(problem, format!("change it, or say in the mapping what it means: {} = {{ property = …, values = {{ … }} }}", key.name))
         })
     }
 
-    /// Gives `json` a number for `key` unless it has one.
-    pub fn assume(&mut self, json: &mut Json, noun: &str, key: &str, value: f64, name: &str) -> bool {
+    /// Sets `json[key]` to the default `value` and reports that, unless it is set already. Returns whether
+    /// the default was used.
+    pub fn set_default(&mut self, json: &mut Json, noun: &str, key: &str, value: f64, name: &str) -> bool {
         let is_missing = json.get(key).is_none();
         if is_missing {
             json[key] = value.into();

@@ -1,5 +1,6 @@
-//! What a thing in an editor can mean, and the values that each meaning takes.
+//! The kinds of element that a node can become, and the values that each kind takes.
 
+/// What a node can become. The order matters: the methods below test ranges of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {
     Ignore,
@@ -24,59 +25,63 @@ pub enum Kind {
     Bounds,
 }
 
+/// The type of a value, which decides how it is checked and converted.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Unit {
+pub enum ValueType {
     Number,
     Count,
-    /// Where something looks.
+    /// The direction in which something looks.
     Direction,
-    /// An amount or a rate of turning.
+    /// An angle or a rate of turning.
     Turn,
-    /// The width of a cone.
+    /// The opening angle of a cone.
     Fov,
     Flag,
     OneOf(&'static [&'static str]),
-    /// A name, a reference, a point or a list of them, which is passed on as it is.
+    /// A name, a reference, a point or a list of them. It is passed on unconverted.
     Reference,
 }
 
+/// A value that a kind takes, such as a guard's `fov`.
 #[derive(Clone, Copy, Debug)]
 pub struct Key {
     pub name: &'static str,
-    pub unit: Unit,
-    /// The object that holds it in a level, if not the thing itself. `None` if the level has no such key.
+    pub unit: ValueType,
+    /// Where the value goes in the element's JSON: `Some("")` for the element itself, or the name of an inner
+    /// object such as `meter`. It is `None` for a value that only the import reads.
     pub within: Option<&'static str>,
 }
 
-const fn key(name: &'static str, unit: Unit) -> Key {
+const fn key(name: &'static str, unit: ValueType) -> Key {
     Key { name, unit, within: Some("") }
 }
 
 const fn number(name: &'static str) -> Key {
-    key(name, Unit::Number)
+    key(name, ValueType::Number)
 }
 
+/// A number that belongs to the element's inner object `within`.
 const fn inner(within: &'static str, name: &'static str) -> Key {
-    Key { name, unit: Unit::Number, within: Some(within) }
+    Key { name, unit: ValueType::Number, within: Some(within) }
 }
 
-/// One that only the import reads.
-const fn own(name: &'static str, unit: Unit) -> Key {
+/// A key that only the import reads, and that a level file does not have.
+const fn import_only(name: &'static str, unit: ValueType) -> Key {
     Key { name, unit, within: None }
 }
 
 const GUARD: &[Key] = &[
-    key("facing", Unit::Direction),
-    key("fov", Unit::Fov),
+    key("facing", ValueType::Direction),
+    key("fov", ValueType::Fov),
     number("range"),
-    key("cone", Unit::OneOf(&["sector", "triangle"])),
+    key("cone", ValueType::OneOf(&["sector", "triangle"])),
     number("speed"),
-    key("turn_speed", Unit::Turn),
-    key("turning", Unit::OneOf(&["in_place", "while_walking", "never"])),
-    key("invulnerable", Unit::Flag),
-    key("target", Unit::Flag),
-    key("hears", Unit::Flag),
-    key("around_walls", Unit::Flag),
+    key("turn_speed", ValueType::Turn),
+    key("turning", ValueType::OneOf(&["in_place", "while_walking", "never"])),
+    key("invulnerable", ValueType::Flag),
+    key("target", ValueType::Flag),
+    key("hears", ValueType::Flag),
+    key("around_walls", ValueType::Flag),
     number("phase"),
     number("sense_radius"),
     number("smell_radius"),
@@ -85,28 +90,28 @@ const GUARD: &[Key] = &[
     inner("meter", "notice_time"),
     inner("meter", "forget_time"),
     inner("meter", "instant_radius"),
-    own("wait", Unit::Number),
-    own("repeat", Unit::OneOf(&["loop_if_closed", "loop", "back_and_forth", "once"])),
-    own("begin", Unit::OneOf(&["walk", "first_point", "own_place", "nearest"])),
-    own("straight", Unit::Flag),
-    own("stands", Unit::Flag),
-    own("sweep", Unit::Turn),
-    own("spin", Unit::Turn),
-    own("wall_gap", Unit::Number),
-    own("carries", Unit::Reference),
+    import_only("wait", ValueType::Number),
+    import_only("repeat", ValueType::OneOf(&["loop_if_closed", "loop", "back_and_forth", "once"])),
+    import_only("begin", ValueType::OneOf(&["walk", "first_point", "own_place", "nearest"])),
+    import_only("straight", ValueType::Flag),
+    import_only("stands", ValueType::Flag),
+    import_only("sweep", ValueType::Turn),
+    import_only("spin", ValueType::Turn),
+    import_only("wall_gap", ValueType::Number),
+    import_only("carries", ValueType::Reference),
 ];
 
-/// Those of the level's rules that a property of the map can set.
+/// The level's rules that a property of the map itself can set.
 pub const RULES: &[Key] = &[
     number("takedown_radius"),
-    key("bodies", Unit::OneOf(&["vanish", "hiding_spots", "anywhere"])),
-    key("clear_all", Unit::Flag),
+    key("bodies", ValueType::OneOf(&["vanish", "hiding_spots", "anywhere"])),
+    key("clear_all", ValueType::Flag),
     number("time_limit"),
 ];
 
 const RADIUS: Key = number("radius");
 
-/// Each kind with its name in a mapping and its values.
+/// Each kind, with its name in a mapping and its keys. The order is that of [`Kind`].
 const KINDS: [(Kind, &str, &[Key]); 20] = [
     (Kind::Ignore, "ignore", &[]),
     (
@@ -114,11 +119,15 @@ const KINDS: [(Kind, &str, &[Key]); 20] = [
         "start",
         &[number("speed"), RADIUS, number("carry_speed"), number("crouch_speed"), number("visible_radius")],
     ),
-    (Kind::Goal, "goal", &[RADIUS, key("through_walls", Unit::Flag)]),
+    (Kind::Goal, "goal", &[RADIUS, key("through_walls", ValueType::Flag)]),
     (Kind::Guard, "guard", GUARD),
-    (Kind::Door, "door", &[RADIUS, own("key", Unit::Reference)]),
-    (Kind::Item, "item", &[RADIUS, key("required", Unit::Flag), own("id", Unit::Reference)]),
-    (Kind::Switch, "switch", &[RADIUS, own("targets", Unit::Reference)]),
+    (Kind::Door, "door", &[RADIUS, import_only("key", ValueType::Reference)]),
+    (
+        Kind::Item,
+        "item",
+        &[RADIUS, key("required", ValueType::Flag), import_only("id", ValueType::Reference)],
+    ),
+    (Kind::Switch, "switch", &[RADIUS, import_only("targets", ValueType::Reference)]),
     (Kind::Laser, "laser", &[number("on"), number("off"), number("phase")]),
     (
         Kind::Distraction,
@@ -131,8 +140,8 @@ const KINDS: [(Kind, &str, &[Key]); 20] = [
         &[
             RADIUS,
             number("time"),
-            key("kind", Unit::OneOf(&["stairs", "vent", "drop"])),
-            own("to", Unit::Reference),
+            key("kind", ValueType::OneOf(&["stairs", "vent", "drop"])),
+            import_only("to", ValueType::Reference),
         ],
     ),
     (Kind::HealthPack, "health_pack", &[RADIUS, number("health")]),
@@ -141,7 +150,7 @@ const KINDS: [(Kind, &str, &[Key]); 20] = [
     (Kind::LowWall, "low_wall", &[]),
     (Kind::Screen, "screen", &[]),
     (Kind::Cover, "cover", &[]),
-    (Kind::HidingSpot, "hiding_spot", &[key("capacity", Unit::Count)]),
+    (Kind::HidingSpot, "hiding_spot", &[key("capacity", ValueType::Count)]),
     (Kind::Dark, "dark", &[number("sight")]),
     (Kind::NoisyFloor, "noisy_floor", &[number("earshot")]),
     (Kind::Bounds, "bounds", &[]),
@@ -149,30 +158,36 @@ const KINDS: [(Kind, &str, &[Key]); 20] = [
 
 impl Kind {
     pub fn all() -> impl Iterator<Item = Self> {
-        KINDS.iter().map(|it| it.0)
+        KINDS.iter().map(|&(kind, _, _)| kind)
     }
 
+    /// The name in a mapping, such as `low_wall`.
     pub fn name(self) -> &'static str {
-        KINDS[self as usize].1
+        let (_, name, _) = KINDS[self as usize];
+        name
     }
 
     pub fn plural(self) -> String {
         format!("{}{}", self.name(), if self == Self::Switch { "es" } else { "s" })
     }
 
+    /// The name in a message, such as "low wall".
     pub fn noun(self) -> String {
         self.name().replace('_', " ")
     }
 
     pub fn keys(self) -> &'static [Key] {
-        KINDS[self as usize].2
+        let (_, _, keys) = KINDS[self as usize];
+        keys
     }
 
-    /// One thing at one place. All that is below it in the editor is part of it.
-    pub fn is_a_thing(self) -> bool {
+    /// Whether this kind is an entity: one element with an id, at one place. An entity's descendants in the
+    /// editor are parts of it. The other kinds, but for `Ignore`, are areas.
+    pub fn is_an_entity(self) -> bool {
         (Self::Start..=Self::HealthPack).contains(&self)
     }
 
+    /// Whether this kind blocks movement, sight or both.
     pub fn is_an_obstacle(self) -> bool {
         (Self::Wall..=Self::Screen).contains(&self)
     }

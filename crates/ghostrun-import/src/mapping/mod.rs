@@ -1,5 +1,7 @@
-//! What a game's names mean: the mapping file, and the convention that holds where it is silent.
+//! Mappings: the rules that say what a game's own names mean, and the conventions that apply where there is
+//! no rule.
 
+mod convert;
 mod entry;
 mod kinds;
 mod parse;
@@ -10,8 +12,9 @@ use std::path::{Path, PathBuf};
 
 use ghostrun_world::{Intent, Rules};
 
-pub use kinds::{Key, Kind, RULES, Unit};
-pub use selector::{Nearness, Selector, is_the_same};
+pub use convert::converted;
+pub use kinds::{Key, Kind, RULES, ValueType};
+pub use selector::{MatchDistance, Selector, loosely_equals};
 pub use suggest::suggest;
 
 use crate::Editor;
@@ -20,44 +23,53 @@ use crate::scene::Value;
 use crate::source::{folders_above, stem};
 
 pub const FILE_NAME: &str = "ghostrun.toml";
+/// The newest version of the mapping format.
 const VERSION: u32 = 1;
 
-/// These are looked for even if the mapping has no rule for them.
-const CONVENTIONAL: [Kind; 7] =
+/// These kinds are looked for by their conventional names, even if the mapping has no rule for them.
+const CONVENTIONAL_KINDS: [Kind; 7] =
     [Kind::Start, Kind::Goal, Kind::Guard, Kind::Wall, Kind::Fence, Kind::Cover, Kind::HidingSpot];
+/// The properties that are tried for a guard's route if the mapping names none.
 const ROUTE_PROPERTIES: [&str; 6] = ["route", "patrol", "patrol_path", "patrol_points", "waypoints", "path"];
 
+/// A parsed mapping file.
 #[derive(Default)]
 pub struct Mapping {
     pub units: Units,
     pub space: Space,
     pub rules: Vec<Rule>,
+    /// The `[rules]` table, which is copied into the level.
     pub level_rules: Rules,
     pub intent: Intent,
 }
 
+/// The `[units]` table: how the game measures lengths and angles.
 #[derive(Default)]
 pub struct Units {
     pub length: Option<Length>,
     pub radians: bool,
+    /// Whether the game gives a cone's angle from its axis to one edge.
     pub half_angles: bool,
     pub clockwise: bool,
-    /// In the level's degrees.
+    /// The direction of the game's angle 0, in the level's degrees.
     pub zero: Option<f64>,
 }
 
+/// The length that becomes one unit of the level.
 #[derive(Clone, Copy)]
 pub enum Length {
     Tile,
-    /// So many of the editor's own units.
-    Own(f64),
+    /// This many of the editor's units, such as pixels.
+    EditorUnits(f64),
 }
 
-/// How a 3D scene is made flat. Heights are in the editor's units.
+/// The `[space]` table: how a 3D scene is flattened. Heights are in the editor's units.
 pub struct Space {
+    /// Overrides the reader's guess at whether the scene is 3D.
     pub is_3d: Option<bool>,
+    /// The y of the floor. By default it is found under the start.
     pub floor: Option<f64>,
-    /// Above the floor.
+    /// A collider is an obstacle where it lies between these two heights above the floor.
     pub band: [f64; 2],
 }
 
@@ -67,55 +79,66 @@ impl Default for Space {
     }
 }
 
+/// One table such as `[guard]`: which nodes are of a kind, and where their values come from.
 pub struct Rule {
     pub kind: Kind,
-    /// A node must meet one of them.
+    /// The rule applies to a node that matches any of these.
     pub selectors: Vec<Selector>,
-    /// Its line in the mapping, if it chooses its own selectors there.
+    /// The line of the rule's `match` in the mapping. It is `None` if the rule uses the conventional names.
     pub line: Option<usize>,
+    /// The settings, by the name of their key.
     pub settings: Vec<(&'static str, Setting)>,
-    /// For a guard. The first that gives a route counts.
+    /// Where to look for a guard's route. The first source that gives one is used.
     pub routes: Vec<RouteSource>,
+    /// Whether `routes` comes from the mapping, and not from the convention.
     pub names_its_route: bool,
+    /// The name of the guard's descendant whose shape is the cone.
     pub cone_from: Option<Patterns>,
+    /// Whether a tile counts by its whole cell, and not by its colliders. `None` leaves it to the selector.
     pub fills_cells: Option<bool>,
+    /// Replaces [`Space::band`] for this rule.
     pub band: Option<[f64; 2]>,
-    /// For a start or a goal, if no node is one.
-    pub otherwise: Option<Otherwise>,
+    /// What to use for a start or a goal if no node matches.
+    pub fallback: Option<Fallback>,
 }
 
 #[derive(Clone, Copy)]
-pub enum Otherwise {
-    /// In the editor's coordinates along the ground.
+pub enum Fallback {
+    /// A place on the floor, in the editor's coordinates.
     At([f64; 2]),
+    /// The goal covers the whole level.
     Anywhere,
 }
 
-/// Where a value comes from.
+/// How a rule gets one value, such as a guard's `range`.
 #[derive(Clone, Default)]
 pub struct Setting {
-    /// Without one, the property that has the key's own name.
+    /// The property to read. By default it has the name of the key.
     pub property: Option<String>,
     pub default: Option<Value>,
+    /// Set by `always`: the default is used even if the node has the property.
     pub ignores_properties: bool,
+    /// A factor for a number that is read from the property.
     pub times: Option<f64>,
-    /// What the game's own words or numbers stand for.
+    /// A translation table from the game's own words or numbers to values.
     pub values: Vec<(String, Value)>,
 }
 
+/// A way in which a game may store a guard's route.
 #[derive(Clone)]
 pub enum RouteSource {
-    Property {
-        name: String,
-        is_relative: bool,
-    },
-    /// The start of their names, in which `{name}` is the guard's and `{x}` is his property x.
+    /// A property with points or references. Relative points are offsets from the guard.
+    Property { name: String, is_relative: bool },
+    /// Numbered waypoints whose names start with this template. `{name}` stands for the guard's name, and
+    /// `{x}` for the guard's property `x`.
     Waypoints(String),
-    /// What is right below him, or the one with this name anywhere below him.
+    /// The guard's direct children, or else the guard's descendants that have a matching name.
     Children(Option<Patterns>),
+    /// The guard is itself drawn as a polyline or a polygon.
     OwnShape,
-    /// The nearest path above him.
+    /// The nearest path node among the guard's ancestors.
     Parent,
+    /// The guard walks straight ahead, and turns round at each obstacle.
     WallToWall,
 }
 
@@ -124,7 +147,9 @@ impl Rule {
         let property = |name: &str| RouteSource::Property { name: name.into(), is_relative: false };
         let routes =
             ROUTE_PROPERTIES.map(property).into_iter().chain([RouteSource::OwnShape, RouteSource::Parent]);
-        let (selectors, settings, routes) = (Vec::new(), Vec::new(), routes.collect());
+        let selectors = Vec::new();
+        let settings = Vec::new();
+        let routes = routes.collect();
         Self {
             kind,
             selectors,
@@ -135,33 +160,37 @@ impl Rule {
             cone_from: None,
             fills_cells: None,
             band: None,
-            otherwise: None,
+            fallback: None,
         }
     }
 
     pub fn setting(&self, key: &str) -> Option<&Setting> {
-        self.settings.iter().find(|it| it.0 == key).map(|it| &it.1)
+        self.settings.iter().find(|(name, _)| *name == key).map(|(_, setting)| setting)
     }
 }
 
 impl Mapping {
-    /// The file for this level alone, or else the nearest one for all.
+    /// Finds the mapping for a level: `NAME.ghostrun.toml` beside it, or else the nearest `ghostrun.toml`.
     pub fn near(level: &Path) -> Option<PathBuf> {
         let own = level.with_file_name(format!("{}.{FILE_NAME}", stem(level)));
         let shared = folders_above(level).into_iter().map(|folder| folder.join(FILE_NAME));
-        [own].into_iter().chain(shared).find(|it| it.is_file())
+        [own].into_iter().chain(shared).find(|path| path.is_file())
     }
 
-    /// The places that its rules give for a `kind` that the file lacks.
-    pub fn stand_ins(&self, kind: Kind) -> impl Iterator<Item = [f64; 2]> {
-        let rules = self.rules.iter().filter(move |it| it.kind == kind);
-        rules.filter_map(|it| if let Some(Otherwise::At(place)) = it.otherwise { Some(place) } else { None })
+    /// The places that the rules give for a start or a goal that the file lacks.
+    pub fn fallback_places(&self, kind: Kind) -> impl Iterator<Item = [f64; 2]> {
+        let rules = self.rules.iter().filter(move |rule| rule.kind == kind);
+        rules
+            .filter_map(|rule| if let Some(Fallback::At(place)) = rule.fallback { Some(place) } else { None })
     }
 
+    /// Adds a rule for each conventional kind that has none, and conventional selectors to each rule with no
+    /// `match`.
     pub fn with_conventions(mut self, editor: Editor) -> Self {
-        let unstated = CONVENTIONAL.into_iter().filter(|&kind| self.rules.iter().all(|it| it.kind != kind));
+        let unstated =
+            CONVENTIONAL_KINDS.into_iter().filter(|&kind| self.rules.iter().all(|rule| rule.kind != kind));
         self.rules.extend(Vec::from_iter(unstated.map(Rule::new)));
-        for rule in self.rules.iter_mut().filter(|it| it.selectors.is_empty()) {
+        for rule in self.rules.iter_mut().filter(|rule| rule.selectors.is_empty()) {
             rule.selectors = Selector::conventional(rule.kind, editor);
         }
         self

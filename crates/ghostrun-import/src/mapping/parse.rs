@@ -1,19 +1,20 @@
-//! From a mapping's text to a [`Mapping`].
+//! Parses the TOML text of a mapping into a [`Mapping`].
 
 use ghostrun_world::InputError;
 
+use super::convert::{DIRECTIONS, converted};
 use super::entry::{Entry, document};
 use super::{
-    Key, Kind, Length, Mapping, Otherwise, RouteSource, Rule, Selector, Setting, Space, Units, VERSION,
+    Fallback, Key, Kind, Length, Mapping, RouteSource, Rule, Selector, Setting, Space, Units, VERSION,
 };
-use crate::build::{DIRECTIONS, converted};
 
 impl Mapping {
     pub fn parse(text: &str) -> Result<Self, InputError> {
-        let (document, mut mapping) = (document(text)?, Self::default());
+        let document = document(text)?;
+        let mut mapping = Self::default();
         let entries = Entry::root(&document, text).entries()?;
-        // The version comes first, since a newer file's keys are no spelling mistakes.
-        entries.iter().filter(|it| it.key == "version").try_for_each(check_version)?;
+        // Check the version first, so that a newer format's keys are not reported as spelling mistakes.
+        entries.iter().filter(|entry| entry.key == "version").try_for_each(check_version)?;
         for entry in entries {
             match entry.key {
                 "version" => {}
@@ -22,7 +23,7 @@ impl Mapping {
                 "rules" => mapping.level_rules = entry.read()?,
                 "intent" => mapping.intent = entry.read()?,
                 key => {
-                    let kind = Kind::all().find(|it| it.name() == key || it.plural() == key);
+                    let kind = Kind::all().find(|kind| kind.name() == key || kind.plural() == key);
                     let known = || {
                         ["version", "units", "space", "rules", "intent"]
                             .into_iter()
@@ -56,10 +57,14 @@ fn units(table: Entry<'_>) -> Result<Units, InputError> {
     for entry in table.entries()? {
         match entry.key {
             "length" => {
-                let words =
-                    [("tiles", Length::Tile), ("pixels", Length::Own(1.0)), ("units", Length::Own(1.0))];
-                let own = entry.number().ok().filter(|&it| it > 1e-9).map(Length::Own);
-                units.length = Some(own.map_or_else(|| entry.one_of(&words), Ok)?);
+                let words = [
+                    ("tiles", Length::Tile),
+                    ("pixels", Length::EditorUnits(1.0)),
+                    ("units", Length::EditorUnits(1.0)),
+                ];
+                let editor_units =
+                    entry.number().ok().filter(|&length| length > 1e-9).map(Length::EditorUnits);
+                units.length = Some(editor_units.map_or_else(|| entry.one_of(&words), Ok)?);
             }
             "angles" => units.radians = entry.one_of(&[("degrees", false), ("radians", true)])?,
             "fov" => units.half_angles = entry.one_of(&[("full", false), ("half", true)])?,
@@ -90,20 +95,21 @@ fn band(entry: Entry<'_>) -> Result<[f64; 2], InputError> {
         .ok_or_else(|| entry.is_not("two heights above the floor, the lower first", "[0.3, 1.7]"))
 }
 
-/// Those that a kind has besides its values.
-fn own_keys(kind: Kind) -> &'static [&'static str] {
+/// The keys that a rule for `kind` takes besides the kind's values.
+fn rule_keys(kind: Kind) -> &'static [&'static str] {
     match kind {
         Kind::Start | Kind::Goal => &["match", "otherwise"],
         Kind::Guard => &["match", "route", "cone_from"],
-        _ if kind.is_a_thing() || kind == Kind::Ignore => &["match"],
+        _ if kind.is_an_entity() || kind == Kind::Ignore => &["match"],
         _ => &["match", "shape", "band"],
     }
 }
 
+/// Parses one table such as `[guard]`.
 fn rule(kind: Kind, table: Entry<'_>) -> Result<Rule, InputError> {
     let mut rule = Rule::new(kind);
     for entry in table.entries()? {
-        match own_keys(kind).iter().find(|&&it| it == entry.key).copied() {
+        match rule_keys(kind).iter().find(|&&name| name == entry.key).copied() {
             Some("match") => {
                 rule.selectors = entry.items().into_iter().map(selector).collect::<Result<_, _>>()?;
                 rule.line = Some(entry.line());
@@ -119,15 +125,15 @@ fn rule(kind: Kind, table: Entry<'_>) -> Result<Rule, InputError> {
             Some("shape") => rule.fills_cells = Some(entry.one_of(&[("cell", true), ("collision", false)])?),
             Some("band") => rule.band = Some(band(entry)?),
             Some(_) if kind == Kind::Goal && entry.text().is_ok() => {
-                rule.otherwise = Some(entry.one_of(&[("anywhere", Otherwise::Anywhere)])?);
+                rule.fallback = Some(entry.one_of(&[("anywhere", Fallback::Anywhere)])?);
             }
-            Some(_) => rule.otherwise = Some(Otherwise::At(entry.pair()?)),
+            Some(_) => rule.fallback = Some(Fallback::At(entry.pair()?)),
             None => {
-                let known = own_keys(kind).iter().copied().chain(kind.keys().iter().map(|it| it.name));
+                let known = rule_keys(kind).iter().copied().chain(kind.keys().iter().map(|key| key.name));
                 let key = kind
                     .keys()
                     .iter()
-                    .find(|it| it.name == entry.key)
+                    .find(|key| key.name == entry.key)
                     .ok_or_else(|| entry.is_unknown(known))?;
                 rule.settings.push((key.name, setting(key, entry)?));
             }
@@ -136,10 +142,12 @@ fn rule(kind: Kind, table: Entry<'_>) -> Result<Rule, InputError> {
     Ok(rule)
 }
 
+/// Parses one table of a `match`.
 fn selector(table: Entry<'_>) -> Result<Selector, InputError> {
     const KEYS: [&str; 10] =
         ["name", "class", "prefab", "tag", "tile", "layer", "under", "physics_layer", "solid", "where"];
-    let (mut selector, entries) = (Selector::default(), table.entries()?);
+    let mut selector = Selector::default();
+    let entries = table.entries()?;
     if entries.is_empty() {
         return Err(table.is_not("a table that says what to look for", "{ class = \"Guard\" }"));
     }
@@ -166,7 +174,9 @@ fn selector(table: Entry<'_>) -> Result<Selector, InputError> {
     Ok(selector)
 }
 
+/// Parses a key's setting: a bare value, which is the default, or a table.
 fn setting(key: &Key, entry: Entry<'_>) -> Result<Setting, InputError> {
+    // Values are converted only when the level is built. A trial conversion here gives an error its line.
     let checked = |entry: Entry<'_>| {
         let value = entry.single()?;
         let refusal = |wanted: String| {
@@ -188,7 +198,8 @@ fn setting(key: &Key, entry: Entry<'_>) -> Result<Setting, InputError> {
             "always" => (setting.default, setting.ignores_properties) = (Some(checked(entry)?), true),
             "times" => setting.times = Some(entry.number()?),
             "values" => {
-                let values = entry.entries()?.into_iter().map(|it| Ok((it.key.into(), checked(it)?)));
+                let values =
+                    entry.entries()?.into_iter().map(|member| Ok((member.key.into(), checked(member)?)));
                 setting.values = values.collect::<Result<_, InputError>>()?;
             }
             _ => return Err(entry.is_unknown(["property", "default", "always", "times", "values"])),
@@ -197,6 +208,7 @@ fn setting(key: &Key, entry: Entry<'_>) -> Result<Setting, InputError> {
     Ok(setting)
 }
 
+/// Parses one source of a guard's `route`: a word or a table.
 fn route(entry: Entry<'_>) -> Result<RouteSource, InputError> {
     if !entry.is_a_table() {
         let sources = [
@@ -206,11 +218,12 @@ fn route(entry: Entry<'_>) -> Result<RouteSource, InputError> {
             RouteSource::WallToWall,
         ];
         let chosen = entry.one_of(&[("own_shape", 0), ("children", 1), ("parent", 2), ("wall_to_wall", 3)]);
-        return chosen.map(|it: usize| sources[it].clone()).map_err(|error| {
+        return chosen.map(|index: usize| sources[index].clone()).map_err(|error| {
             entry.refuse(error.problem(), "to read it from a property, write { property = \"its name\" }")
         });
     }
-    let (mut sources, mut is_relative) = (Vec::new(), false);
+    let mut sources = Vec::new();
+    let mut is_relative = false;
     for entry in entry.entries()? {
         match entry.key {
             "property" => {

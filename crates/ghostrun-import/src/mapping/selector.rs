@@ -1,11 +1,11 @@
-//! Which of an editor's things a rule is about.
+//! Selectors: the `match` of a rule, which picks the nodes that the rule applies to.
 
 use super::Kind;
 use crate::Editor;
-use crate::names::{Patterns, plain};
-use crate::scene::{Node, NodeId, Scene, Sort, Value};
+use crate::names::{Patterns, normalized};
+use crate::scene::{Node, NodeId, NodeType, Scene, Value};
 
-/// A node must meet all that is stated.
+/// A set of conditions. A node matches if it meets all that are given.
 #[derive(Clone, Debug, Default)]
 pub struct Selector {
     pub name: Option<Patterns>,
@@ -14,25 +14,28 @@ pub struct Selector {
     pub tag: Option<Patterns>,
     pub tile: Option<Patterns>,
     pub layer: Option<Patterns>,
+    /// The name of any ancestor.
     pub under: Option<Patterns>,
     pub physics_layer: Option<Patterns>,
     pub solid: Option<bool>,
-    /// Each property has one of its values.
+    /// Properties that the node must have, each with the values that are accepted.
     pub properties: Vec<(String, Vec<Value>)>,
-    /// Whether a tile fills its cell whatever its collision shapes, as on a layer that is named for its meaning.
+    /// Whether a matching tile fills its cell whatever its colliders are, as on a layer that is called
+    /// "walls".
     pub fills_cells: bool,
 }
 
-/// How directly a selector names a node. The least is the best.
+/// How directly a selector matches a node. When rules compete, the smallest wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Nearness {
-    /// Itself at 0, or else something this far above it.
+pub enum MatchDistance {
+    /// By name, class or the like: of the node itself (0), or of the ancestor this many levels up.
     Named(usize),
-    /// Only by how it collides.
+    /// Only by how the node collides.
     Physical,
 }
 
-impl Nearness {
+impl MatchDistance {
+    /// The distance at which a child inherits this match.
     pub fn of_a_child(self) -> Self {
         match self {
             Self::Named(steps) => Self::Named(steps + 1),
@@ -42,49 +45,64 @@ impl Nearness {
 }
 
 impl Selector {
-    pub fn nearness(&self, scene: &Scene, id: NodeId) -> Option<Nearness> {
+    /// How directly the selector matches a node, or `None` if it does not match.
+    pub fn distance(&self, scene: &Scene, id: NodeId) -> Option<MatchDistance> {
         let node = &scene.nodes[id];
-        // A collider answers for the tile or the object that it is part of, when it is asked how it collides.
+        // Only a collider has physics settings. When the selector asks about those, the collider may meet the
+        // other conditions through the tile or object that owns it.
         let asks_of_physics = self.solid.is_some() || self.physics_layer.is_some();
-        let owner =
-            node.parent.filter(|_| node.sort == Sort::Part && asks_of_physics).map(|it| &scene.nodes[it]);
-        let is_met = self.describes(node) || owner.is_some_and(|it| self.describes(it));
-        let collides_so = self.solid.is_none_or(|solid| node.body.is_some_and(|it| it.is_solid == solid))
-            && self
-                .physics_layer
-                .as_ref()
-                .is_none_or(|it| node.body.is_some() && it.fit_any(&node.physics_layers));
-        if !is_met || !collides_so {
+        let owner = node
+            .parent
+            .filter(|_| node.node_type == NodeType::Collider && asks_of_physics)
+            .map(|parent| &scene.nodes[parent]);
+        let is_met = self.describes(node) || owner.is_some_and(|parent| self.describes(parent));
+        let collides_as_asked =
+            self.solid.is_none_or(|solid| node.body.is_some_and(|body| body.is_solid == solid))
+                && self
+                    .physics_layer
+                    .as_ref()
+                    .is_none_or(|layers| node.body.is_some() && layers.matches_any(&node.physics_layers));
+        if !is_met || !collides_as_asked {
             return None;
         }
-        let above = |is_it: &dyn Fn(&Node) -> bool| {
-            let is_it = |it: NodeId| it != Scene::ROOT && is_it(&scene.nodes[it]);
-            scene.upwards(id).skip(1).position(is_it).map(|steps| Nearness::Named(steps + 1))
+        let nearest_ancestor = |is_wanted: &dyn Fn(&Node) -> bool| {
+            let is_match = |ancestor: NodeId| ancestor != Scene::ROOT && is_wanted(&scene.nodes[ancestor]);
+            scene
+                .self_and_ancestors(id)
+                .skip(1)
+                .position(is_match)
+                .map(|steps| MatchDistance::Named(steps + 1))
         };
-        let mut nearest = Nearness::Physical;
+        let mut nearest = MatchDistance::Physical;
         if let Some(layer) = &self.layer {
-            let is_in_unity_layer =
-                scene.editor == Editor::Unity && node.body.is_some() && layer.fit_any(&node.physics_layers);
-            let named =
-                above(&|it| it.sort == Sort::Layer && (layer.fit(&it.name) || layer.fit_any(&it.classes)));
-            nearest = named.or(is_in_unity_layer.then_some(Nearness::Physical))?;
+            let is_in_unity_layer = scene.editor == Editor::Unity
+                && node.body.is_some()
+                && layer.matches_any(&node.physics_layers);
+            let named = nearest_ancestor(&|ancestor| {
+                ancestor.node_type == NodeType::Layer
+                    && (layer.matches(&ancestor.name) || layer.matches_any(&ancestor.classes))
+            });
+            nearest = named.or(is_in_unity_layer.then_some(MatchDistance::Physical))?;
         }
         if let Some(under) = &self.under {
-            nearest = nearest.min(above(&|it| under.fit_a_copy(&it.name))?);
+            nearest = nearest.min(nearest_ancestor(&|ancestor| under.matches_copy(&ancestor.name))?);
         }
-        let is_named =
-            [&self.name, &self.class, &self.prefab, &self.tag, &self.tile].iter().any(|it| it.is_some());
-        Some(if is_named || !self.properties.is_empty() { Nearness::Named(0) } else { nearest })
+        let is_named = [&self.name, &self.class, &self.prefab, &self.tag, &self.tile]
+            .iter()
+            .any(|patterns| patterns.is_some());
+        Some(if is_named || !self.properties.is_empty() { MatchDistance::Named(0) } else { nearest })
     }
 
+    /// Whether `node` meets the conditions on its own names and properties.
     fn describes(&self, node: &Node) -> bool {
         let fits = |patterns: &Option<Patterns>, names: &[String]| {
-            patterns.as_ref().is_none_or(|it| it.fit_any(names))
+            patterns.as_ref().is_none_or(|wanted| wanted.matches_any(names))
         };
         let is_prefab = |patterns: &Patterns| {
-            node.prefabs
-                .iter()
-                .any(|file| patterns.fit(file) || file.rsplit_once('.').is_some_and(|it| patterns.fit(it.0)))
+            node.prefabs.iter().any(|file| {
+                patterns.matches(file)
+                    || file.rsplit_once('.').is_some_and(|(stem, _)| patterns.matches(stem))
+            })
         };
         let has = |(name, wanted): &(String, Vec<Value>)| {
             let Some(value) = node.properties.stated(name) else {
@@ -93,13 +111,13 @@ impl Selector {
             let fits = |value: &Value, wanted: &Value| match wanted {
                 Value::Text(any) if any == "*" => *value != Value::Nothing,
                 Value::Text(pattern) if pattern.contains(['*', '?']) => {
-                    value.word().is_some_and(|it| Patterns::new(vec![pattern.clone()]).fit(&it))
+                    value.as_text().is_some_and(|word| Patterns::new(vec![pattern.clone()]).matches(&word))
                 }
-                _ => is_the_same(value, wanted),
+                _ => loosely_equals(value, wanted),
             };
             value.items().iter().any(|value| wanted.iter().any(|wanted| fits(value, wanted)))
         };
-        self.name.as_ref().is_none_or(|it| it.fit_a_copy(&node.name))
+        self.name.as_ref().is_none_or(|patterns| patterns.matches_copy(&node.name))
             && fits(&self.class, &node.classes)
             && fits(&self.tag, &node.tags)
             && fits(&self.tile, &node.tile_ids)
@@ -107,39 +125,43 @@ impl Selector {
             && self.properties.iter().all(has)
     }
 
-    /// What is taken for a `kind` when the mapping does not say.
+    /// The selectors for `kind` when the mapping gives none.
     pub fn conventional(kind: Kind, editor: Editor) -> Vec<Self> {
-        let others: &[&str] = match kind {
+        let synonyms: &[&str] = match kind {
             _ if editor == Editor::Tiled => &[],
             Kind::Start => &["player", "player_start", "hero"],
             Kind::Goal => &["exit", "finish"],
             Kind::Guard => &["enemy"],
             _ => &[],
         };
-        let singular: Vec<String> = others.iter().chain([&kind.name()]).map(|&it| it.into()).collect();
+        let singular: Vec<String> = synonyms.iter().chain([&kind.name()]).map(|&name| name.into()).collect();
         let any = || Some(Patterns::new([singular.clone(), vec![kind.plural()]].concat()));
-        // In an engine, "Guards" is the node that holds them.
-        let one = || if kind.is_a_thing() { Some(Patterns::new(singular.clone())) } else { any() };
+        // In an engine, the plural "Guards" names the node that holds the guards, so an entity needs the
+        // singular.
+        let exact_names = || if kind.is_an_entity() { Some(Patterns::new(singular.clone())) } else { any() };
         let mut selectors = vec![
             Self { layer: any(), fills_cells: true, ..Self::default() },
-            Self { class: if editor.is_an_engine() { one() } else { any() }, ..Self::default() },
+            Self { class: if editor.is_an_engine() { exact_names() } else { any() }, ..Self::default() },
         ];
         if editor.is_an_engine() || matches!(kind, Kind::Start | Kind::Goal) {
-            selectors.push(Self { name: one(), ..Self::default() });
+            selectors.push(Self { name: exact_names(), ..Self::default() });
         }
         if editor.is_an_engine() {
-            selectors
-                .extend([Self { tag: any(), ..Self::default() }, Self { prefab: one(), ..Self::default() }]);
+            selectors.extend([
+                Self { tag: any(), ..Self::default() },
+                Self { prefab: exact_names(), ..Self::default() },
+            ]);
             selectors.extend((kind == Kind::Wall).then(|| Self { solid: Some(true), ..Self::default() }));
         }
         selectors
     }
 }
 
-pub fn is_the_same(value: &Value, wanted: &Value) -> bool {
+/// Whether a property's `value` equals `wanted`, when it is read as the type of `wanted`.
+pub fn loosely_equals(value: &Value, wanted: &Value) -> bool {
     match wanted {
         Value::Flag(flag) => value.flag() == Some(*flag),
         Value::Number(number) => value.number() == Some(*number),
-        _ => value.word().zip(wanted.word()).is_some_and(|(a, b)| plain(&a) == plain(&b)),
+        _ => value.as_text().zip(wanted.as_text()).is_some_and(|(a, b)| normalized(&a) == normalized(&b)),
     }
 }

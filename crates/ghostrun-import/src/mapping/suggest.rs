@@ -1,4 +1,4 @@
-//! A first draft of a mapping, from the names in a file.
+//! Drafts a mapping by guessing from the names in a scene. Each guess is a search for hint words.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
@@ -6,10 +6,11 @@ use std::fmt::Write;
 use ghostrun_world::text::{printable, terminal_safe};
 
 use super::{Kind, Selector, VERSION};
-use crate::names::{original, plain};
-use crate::scene::{Gap, Node, NodeId, Scene, Sort, Value};
+use crate::names::{normalized, without_copy_number};
+use crate::scene::{Node, NodeId, NodeType, Scene, Unreadable, Value};
 
-/// Words in a name that hint at its meaning. The first kind that has one of them wins.
+/// For each kind, the words that hint at it when they occur in a name. The first kind with a hit wins, so
+/// `Ignore` keeps a "GuardPath" from being taken for a guard.
 const HINTS: [(Kind, &[&str]); 8] = [
     (
         Kind::Ignore,
@@ -24,7 +25,8 @@ const HINTS: [(Kind, &[&str]); 8] = [
     (Kind::Cover, &["cover", "bush"]),
 ];
 
-/// Words in the name of a guard's property, for each of his values.
+/// For each key of a guard, the words that hint at it in a property's name. A property goes to the first key
+/// that it fits.
 const GUARD_HINTS: [(&str, &[&str]); 7] = [
     ("turn_speed", &["turn", "rotationspeed"]),
     ("notice_time", &["detect", "notice"]),
@@ -35,11 +37,14 @@ const GUARD_HINTS: [(&str, &[&str]); 7] = [
     ("speed", &["speed"]),
 ];
 
-const MOST_NAMES_LISTED: usize = 60;
+const MAX_NAMES_LISTED: usize = 60;
 
-/// By the key of `match` that would pick them, each name with the nodes that have it.
+/// The names in a scene: from a key of `match` such as `class`, to each name under that key, to the nodes
+/// that have the name.
 type Inventory = BTreeMap<&'static str, BTreeMap<String, Vec<NodeId>>>;
 
+/// The text of the draft: the units, a rule for each kind that is hinted at, and comments that list the
+/// scene's names.
 pub fn suggest(scene: &Scene) -> String {
     let inventory = inventory(scene);
     let mut text = format!(
@@ -52,12 +57,12 @@ pub fn suggest(scene: &Scene) -> String {
         text,
         "\n[units]\nlength = \"{length}\"\nangles = \"degrees\"\nfov = \"full\"\nzero = \"{zero}\"\nclockwise = false\n"
     );
-    for kind in HINTS.iter().map(|it| it.0).filter(|&it| it != Kind::Ignore) {
+    for kind in HINTS.iter().map(|&(kind, _)| kind).filter(|&kind| kind != Kind::Ignore) {
         text += &rule(scene, &inventory, kind);
     }
     let unread: BTreeSet<_> = (0..scene.nodes.len())
-        .filter(|&it| matches!(scene.nodes[it].gap, Some(Gap::Contents(_))))
-        .map(|it| original(&scene.label(it)).to_owned())
+        .filter(|&id| matches!(scene.nodes[id].unreadable, Some(Unreadable::Contents(_))))
+        .map(|id| without_copy_number(&scene.label(id)).to_owned())
         .collect();
     if !unread.is_empty() {
         let _ = write!(
@@ -70,9 +75,9 @@ pub fn suggest(scene: &Scene) -> String {
     for (key, names) in &inventory {
         let shown = names
             .iter()
-            .take(MOST_NAMES_LISTED)
+            .take(MAX_NAMES_LISTED)
             .map(|(name, nodes)| format!("{} ({})", literal(name), nodes.len()));
-        let more = if names.len() > MOST_NAMES_LISTED { ", …" } else { "" };
+        let more = if names.len() > MAX_NAMES_LISTED { ", …" } else { "" };
         let _ = writeln!(text, "#   {key}: {}{more}", Vec::from_iter(shown).join(", "));
     }
     text
@@ -80,34 +85,35 @@ pub fn suggest(scene: &Scene) -> String {
 
 fn inventory(scene: &Scene) -> Inventory {
     let mut inventory = Inventory::new();
-    for (id, node) in scene.nodes.iter().enumerate().skip(1).filter(|it| {
-        !(it.1.is_off || it.1.is_a_guess || it.1.is_drawn_by_points && scene.editor.is_an_engine())
+    for (id, node) in scene.nodes.iter().enumerate().skip(1).filter(|(_, node)| {
+        !(node.is_disabled || node.is_synthetic || node.is_drawn_by_points && scene.editor.is_an_engine())
     }) {
-        // What a prefab is made of is not what a level is made of.
-        let is_a_detail = scene
-            .upwards(id)
-            .skip(1)
-            .any(|it| !scene.nodes[it].prefabs.concat().is_empty() && scene.nodes[it].sort == Sort::Object);
-        let own = [original(&node.name).to_owned()];
-        let is_named = node.sort == Sort::Object
-            && !node.classes.iter().any(|it| {
-                node.name.starts_with(it.as_str()) && !it.is_empty() && !scene.editor.is_an_engine()
+        // Skip the insides of a prefab: a mapping should name the instances that the designer placed.
+        let is_inside_a_prefab = scene.self_and_ancestors(id).skip(1).any(|ancestor| {
+            !scene.nodes[ancestor].prefabs.concat().is_empty()
+                && scene.nodes[ancestor].node_type == NodeType::Object
+        });
+        let own_name = [without_copy_number(&node.name).to_owned()];
+        let is_named = node.node_type == NodeType::Object
+            && !node.classes.iter().any(|class| {
+                node.name.starts_with(class.as_str()) && !class.is_empty() && !scene.editor.is_an_engine()
             });
-        let marks =
-            Vec::from_iter(node.properties.iter().filter(|_| node.sort == Sort::Tile).map(|it| it.0.clone()));
+        let tile_properties = Vec::from_iter(
+            node.properties.iter().filter(|_| node.node_type == NodeType::Tile).map(|(name, _)| name.clone()),
+        );
         let names: [(_, &[String]); 8] = [
-            ("where", &marks),
+            ("where", &tile_properties),
             ("physics_layer", if node.body.is_some() { &node.physics_layers } else { &[] }),
             (
                 "layer",
-                if node.sort == Sort::Layer && !node.children.is_empty() {
+                if node.node_type == NodeType::Layer && !node.children.is_empty() {
                     std::slice::from_ref(&node.name)
                 } else {
                     &[]
                 },
             ),
-            ("name", if is_named { &own } else { &[] }),
-            ("class", if node.sort == Sort::Layer { &[] } else { &node.classes }),
+            ("name", if is_named { &own_name } else { &[] }),
+            ("class", if node.node_type == NodeType::Layer { &[] } else { &node.classes }),
             ("prefab", &node.prefabs),
             ("tag", &node.tags),
             (
@@ -119,8 +125,10 @@ fn inventory(scene: &Scene) -> Inventory {
                 },
             ),
         ];
-        for (key, names) in names.into_iter().filter(|it| !is_a_detail || it.0 == "physics_layer") {
-            for name in names.iter().filter(|it| !it.is_empty()) {
+        for (key, names) in
+            names.into_iter().filter(|&(key, _)| !is_inside_a_prefab || key == "physics_layer")
+        {
+            for name in names.iter().filter(|name| !name.is_empty()) {
                 inventory.entry(key).or_default().entry(name.clone()).or_default().push(id);
             }
         }
@@ -128,12 +136,18 @@ fn inventory(scene: &Scene) -> Inventory {
     inventory
 }
 
+/// The kind that `name` hints at, if any.
 fn hinted(name: &str) -> Option<Kind> {
-    HINTS.iter().find(|it| it.1.iter().any(|hint| plain(name).contains(hint))).map(|it| it.0)
+    HINTS
+        .iter()
+        .find(|(_, hints)| hints.iter().any(|hint| normalized(name).contains(hint)))
+        .map(|&(kind, _)| kind)
 }
 
+/// The draft's table for `kind`. It is a comment or empty if no name hints at that kind.
 fn rule(scene: &Scene, inventory: &Inventory, kind: Kind) -> String {
-    let keys: &[&str] = match (kind.is_a_thing(), scene.editor.is_an_engine()) {
+    // The keys of `match` to try, the most reliable first.
+    let keys: &[&str] = match (kind.is_an_entity(), scene.editor.is_an_engine()) {
         (true, true) => &["prefab", "tag", "name", "class"],
         (true, false) => &["class", "prefab", "name", "layer", "where"],
         (false, true) if kind.is_an_obstacle() => &["physics_layer"],
@@ -141,22 +155,28 @@ fn rule(scene: &Scene, inventory: &Inventory, kind: Kind) -> String {
         (false, false) => &["layer", "class", "where"],
     };
     let found = |key: &&'static str| {
-        let names = inventory.get(key)?.iter().filter(|it| hinted(it.0) == Some(kind));
-        Some((*key, names.collect::<Vec<_>>())).filter(|it| !it.1.is_empty())
+        let names = inventory.get(key)?.iter().filter(|(name, _)| hinted(name) == Some(kind));
+        Some((*key, names.collect::<Vec<_>>())).filter(|(_, names)| !names.is_empty())
     };
-    // One way of picking a thing is enough, but an area may be on a layer and of a class.
+    // One selector is enough for an entity. An area gets two, since some may be picked by layer and others by
+    // class.
     let mut found: Vec<_> = keys.iter().filter_map(found).collect();
     if kind == Kind::Start {
-        // There is one start, and "Player" is likelier to be it than "player_head".
-        found
-            .iter_mut()
-            .for_each(|it| it.1 = Vec::from_iter(it.1.iter().copied().min_by_key(|it| it.0.len())));
-        found.sort_by_key(|it| it.1[0].0.split('.').next().map(str::len));
+        // There is one start, so take the shortest name: "Player" is likelier than "player_head".
+        for (_, names) in &mut found {
+            *names = Vec::from_iter(names.iter().copied().min_by_key(|(name, _)| name.len()));
+        }
+        found.sort_by_key(|(_, names)| {
+            let (shortest, _) = names[0];
+            shortest.split('.').next().map(str::len)
+        });
     }
-    found.truncate(if kind.is_a_thing() { 1 } else { 2 });
+    found.truncate(if kind.is_an_entity() { 1 } else { 2 });
     let selector = |(key, names): &(&str, Vec<(&String, _)>)| match *key {
-        "where" => names.iter().map(|it| format!("{{ where = {{ {} = \"*\" }} }}", literal(it.0))).collect(),
-        _ => vec![format!("{{ {key} = {} }}", list(names.iter().map(|it| it.0.clone())))],
+        "where" => {
+            names.iter().map(|(name, _)| format!("{{ where = {{ {} = \"*\" }} }}", literal(name))).collect()
+        }
+        _ => vec![format!("{{ {key} = {} }}", list(names.iter().map(|&(name, _)| name.clone())))],
     };
     let mut selectors: Vec<_> = found.iter().flat_map(selector).collect();
     if kind == Kind::Wall
@@ -168,7 +188,7 @@ fn rule(scene: &Scene, inventory: &Inventory, kind: Kind) -> String {
     let name = kind.name();
     let mut text = match &selectors[..] {
         [] if is_met_by_convention(scene, kind) => format!("\n[[{name}]]\n"),
-        [] if kind.is_a_thing() || kind == Kind::Wall => {
+        [] if kind.is_an_entity() || kind == Kind::Wall => {
             return format!(
                 "\n# No name here suggests a {name}.\n# [[{name}]]\n# match = {{ name = \"…\" }}\n"
             );
@@ -181,7 +201,7 @@ fn rule(scene: &Scene, inventory: &Inventory, kind: Kind) -> String {
         text += &values(
             scene,
             kind,
-            found.iter().flat_map(|it| &it.1).flat_map(|it| it.1.iter().copied()).take(100),
+            found.iter().flat_map(|(_, names)| names).flat_map(|(_, nodes)| nodes.iter().copied()).take(100),
         );
     }
     text
@@ -189,94 +209,104 @@ fn rule(scene: &Scene, inventory: &Inventory, kind: Kind) -> String {
 
 fn is_met_by_convention(scene: &Scene, kind: Kind) -> bool {
     let selectors = Selector::conventional(kind, scene.editor);
-    (1..scene.nodes.len()).any(|id| selectors.iter().any(|it| it.nearness(scene, id).is_some()))
+    (1..scene.nodes.len()).any(|id| selectors.iter().any(|selector| selector.distance(scene, id).is_some()))
 }
 
-fn values(scene: &Scene, kind: Kind, things: impl Iterator<Item = NodeId>) -> String {
-    let (mut properties, mut cone) = (BTreeMap::new(), None);
-    for thing in things {
-        // In Unity a script may be on any part. In Godot, the parts' own properties would drown the script's.
-        let nodes = if scene.editor == crate::Editor::Unity { scene.downwards(thing) } else { vec![thing] };
-        let is_his =
-            |name: &str| !name.starts_with("m_") || scene.nodes[thing].properties.get(name).is_some();
-        for (name, value) in
-            nodes.into_iter().flat_map(|it| scene.nodes[it].properties.iter()).filter(|it| is_his(it.0))
+/// The lines of a start's or a guard's table that say where its values, its cone and its route come from.
+fn values(scene: &Scene, kind: Kind, entities: impl Iterator<Item = NodeId>) -> String {
+    // Gather the entities' properties, and look for a descendant that is drawn as the cone.
+    let mut properties = BTreeMap::new();
+    let mut cone = None;
+    for entity in entities {
+        // In Unity a script may be on any descendant. In Godot the descendants' built-in properties would
+        // outnumber the script's, so only the entity's own are read.
+        let nodes = if scene.editor == crate::Editor::Unity { scene.subtree(entity) } else { vec![entity] };
+        let is_relevant =
+            |name: &str| !name.starts_with("m_") || scene.nodes[entity].properties.get(name).is_some();
+        for (name, value) in nodes
+            .into_iter()
+            .flat_map(|id| scene.nodes[id].properties.iter())
+            .filter(|(name, _)| is_relevant(name))
         {
             match value {
-                Value::Record(members) => {
-                    properties.extend(members.iter().map(|(member, it)| (format!("{name}.{member}"), it)))
-                }
+                Value::Record(members) => properties
+                    .extend(members.iter().map(|(member, value)| (format!("{name}.{member}"), value))),
                 Value::Nothing => {}
                 _ => drop(properties.insert(name.clone(), value)),
             }
         }
-        let is_a_cone = |it: &NodeId| {
+        let is_a_cone = |id: &NodeId| {
             ["cone", "vision", "sight", "detectionarea"]
                 .iter()
-                .any(|hint| plain(&scene.nodes[*it].name).contains(hint))
+                .any(|hint| normalized(&scene.nodes[*id].name).contains(hint))
         };
-        let has_a_polygon = |it: &NodeId| {
+        let has_a_polygon = |id: &NodeId| {
             scene
-                .downwards(*it)
+                .subtree(*id)
                 .iter()
-                .any(|&it| scene.nodes[it].classes.iter().any(|it| it.contains("Polygon")))
+                .any(|&child| scene.nodes[child].classes.iter().any(|class| class.contains("Polygon")))
         };
         cone = cone.or(scene
-            .downwards(thing)
+            .subtree(entity)
             .into_iter()
             .skip(1)
             .filter(is_a_cone)
             .find(has_a_polygon)
             .filter(|_| kind == Kind::Guard));
     }
-    let (mut text, mut left) = (String::new(), properties.clone());
-    for (key, hints) in GUARD_HINTS.iter().filter(|it| kind.keys().iter().any(|key| key.name == it.0)) {
+    // Give each key the first unused numeric property whose name hints at it.
+    let mut text = String::new();
+    let mut unused = properties.clone();
+    for (key, hints) in GUARD_HINTS.iter().filter(|(name, _)| kind.keys().iter().any(|key| key.name == *name))
+    {
         let fits = |name: &String, value: &Value| {
-            hints.iter().any(|it| plain(name).contains(it)) && value.number().is_some()
+            hints.iter().any(|hint| normalized(name).contains(hint)) && value.number().is_some()
         };
-        let _ = match left.iter().find(|it| fits(it.0, it.1)).map(|it| it.0.clone()) {
-            Some(name) => writeln!(
-                text,
-                "{key} = {{ property = {} }}",
-                literal(&left.remove_entry(&name).map(|it| it.0).unwrap_or(name))
-            ),
+        let _ = match unused.iter().find(|(name, value)| fits(name, value)).map(|(name, _)| name.clone()) {
+            Some(name) => {
+                unused.remove(&name);
+                writeln!(text, "{key} = {{ property = {} }}", literal(&name))
+            }
             None if ["fov", "range", "speed"].contains(key) => {
                 writeln!(text, "# {key} = …   # The file does not say, so look in the game's code.")
             }
             None => Ok(()),
         };
     }
-    text.extend(cone.map(|it| format!("cone_from = {}\n", literal(&scene.nodes[it].name))));
+    text.extend(cone.map(|id| format!("cone_from = {}\n", literal(&scene.nodes[id].name))));
+    // The route is a property that holds references or points, preferably one with a telling name.
     let is_a_route = |value: &Value| {
-        value.items().iter().any(|it| matches!(it, Value::Link(_)))
-            || matches!(value, Value::List(items) if items.iter().all(|it| matches!(it, Value::Point(_))))
+        value.items().iter().any(|item| matches!(item, Value::Link(_)))
+            || matches!(value, Value::List(items) if items.iter().all(|item| matches!(item, Value::Point(_))))
     };
-    let is_hinted =
-        |name: &str| ["path", "route", "patrol", "point", "node"].iter().any(|it| plain(name).contains(it));
-    let route = left
+    let is_hinted = |name: &str| {
+        ["path", "route", "patrol", "point", "node"].iter().any(|hint| normalized(name).contains(hint))
+    };
+    let route = unused
         .iter()
-        .filter(|it| is_a_route(it.1) && (is_hinted(it.0) || matches!(it.1, Value::List(_))))
-        .max_by_key(|it| is_hinted(it.0));
+        .filter(|(name, value)| is_a_route(value) && (is_hinted(name) || matches!(value, Value::List(_))))
+        .max_by_key(|(name, _)| is_hinted(name));
     if let Some((name, _)) = route.filter(|_| kind == Kind::Guard) {
         let _ = writeln!(text, "route = {{ property = {} }}", literal(name));
     }
     if !properties.is_empty() {
         let shown = properties
             .iter()
-            .take(MOST_NAMES_LISTED)
-            .map(|(name, value)| printable(&format!("{name} = {}", value.shown())));
+            .take(MAX_NAMES_LISTED)
+            .map(|(name, value)| printable(&format!("{name} = {}", value.described())));
         let _ = writeln!(text, "# Its properties: {}", Vec::from_iter(shown).join(", "));
     }
     text
 }
 
-/// On one line, whatever it holds.
+/// `text` as a TOML string on one line. JSON's escapes are valid in TOML.
 fn literal(text: &str) -> String {
     terminal_safe(&serde_json::Value::from(text).to_string())
 }
 
+/// One name as a TOML string, or several as a TOML array.
 fn list(names: impl IntoIterator<Item = String>) -> String {
-    match &Vec::from_iter(names.into_iter().map(|it| literal(&it)))[..] {
+    match &Vec::from_iter(names.into_iter().map(|name| literal(&name)))[..] {
         [only] => only.clone(),
         names => format!("[{}]", names.join(", ")),
     }

@@ -1,10 +1,13 @@
+//! Convex hulls, and clipping a convex solid to a range of heights.
+
 use ghostrun_world::geometry::{Segment, Vec2};
 
 use super::Outline;
 use crate::scene::Vec3;
 
-/// Points whose hull is the part of the hull of `points` that lies between two values of y.
-pub fn cut(points: &[Vec3], [low, high]: [f64; 2]) -> Vec<Vec3> {
+/// Clips the convex hull of `points` to the heights from `low` to `high`, and returns points whose hull is
+/// the result. These are the points in that range, and where each pair of points crosses either limit.
+pub fn clip_to_heights(points: &[Vec3], [low, high]: [f64; 2]) -> Vec<Vec3> {
     let mut kept: Vec<_> = points.iter().copied().filter(|point| (low..=high).contains(&point.y)).collect();
     for height in [low, high] {
         for below in points.iter().filter(|point| point.y < height) {
@@ -17,8 +20,12 @@ pub fn cut(points: &[Vec3], [low, high]: [f64; 2]) -> Vec<Vec3> {
     kept
 }
 
-/// By Andrew's monotone chain, leaving out corners within `slack` of a straight side. It may have under three.
-pub fn hull(mut points: Vec<Vec2>, slack: f64) -> Outline {
+/// The convex hull, by the monotone chain algorithm (Andrew, 1979, "Another efficient algorithm for convex
+/// hulls in two dimensions").
+///
+/// A corner within `slack` of the line between its neighbours is dropped. The result may have fewer than
+/// three corners.
+pub fn convex_hull(mut points: Vec<Vec2>, slack: f64) -> Outline {
     points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
     points.dedup();
     let chain = |points: &mut dyn Iterator<Item = &Vec2>| {
@@ -34,15 +41,16 @@ pub fn hull(mut points: Vec<Vec2>, slack: f64) -> Outline {
         chain.truncate(chain.len().saturating_sub(1).max(1));
         chain
     };
-    let mut hull = [chain(&mut points.iter()), chain(&mut points.iter().rev())].concat();
+    let mut convex_hull = [chain(&mut points.iter()), chain(&mut points.iter().rev())].concat();
     let mut index = 0;
-    while index < hull.len() && hull.len() > 2 {
-        let [before, after] = [index + hull.len() - 1, index + 1].map(|it| hull[it % hull.len()]);
-        if Segment::new(before, after).distance_squared(hull[index]) <= slack * slack {
-            hull.remove(index);
+    while index < convex_hull.len() && convex_hull.len() > 2 {
+        let [before, after] = [index + convex_hull.len() - 1, index + 1]
+            .map(|neighbour| convex_hull[neighbour % convex_hull.len()]);
+        if Segment::new(before, after).distance_squared(convex_hull[index]) <= slack * slack {
+            convex_hull.remove(index);
         } else {
             index += 1;
         }
     }
-    hull
+    convex_hull
 }

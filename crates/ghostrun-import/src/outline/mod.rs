@@ -1,4 +1,5 @@
-//! Turning cells, heaps of shapes and bodies into the simple polygons that a level takes.
+//! Polygon operations that turn cells, overlapping shapes and 3D colliders into the simple polygons that a
+//! level takes.
 
 mod cells;
 mod convex;
@@ -6,20 +7,21 @@ mod overlay;
 
 use ghostrun_world::geometry::{Segment, Vec2};
 
-pub use cells::around_cells;
-pub use convex::{cut, hull};
+pub use cells::outlines_of_cells;
+pub use convex::{clip_to_heights, convex_hull};
 pub use overlay::{filled, merged, without};
 
+/// The corners of a polygon. The first is not repeated at the end.
 pub type Outline = Vec<Vec2>;
 
-/// Asking what lies in an outline takes time for each of its corners, so none is left with more than this.
-pub const MOST_CORNERS: usize = 64;
+/// Larger outlines are split, because a point-in-polygon test takes time for each corner.
+pub const MAX_CORNERS: usize = 64;
 
 pub fn edges(outline: &[Vec2]) -> impl Iterator<Item = Segment> + Clone {
     outline.iter().zip(outline.iter().cycle().skip(1)).map(|(&from, &to)| Segment::new(from, to))
 }
 
-/// Positive if it runs counter-clockwise.
+/// The signed area, which is positive if the outline runs counter-clockwise.
 pub fn area(outline: &[Vec2]) -> f64 {
     edges(outline).map(|edge| edge.side(outline[0])).sum::<f64>() / 2.0
 }
@@ -27,6 +29,8 @@ pub fn area(outline: &[Vec2]) -> f64 {
 /// A rectangle that reaches `reach` past each side and end of `line`.
 pub fn thickened(line: Segment, reach: f64) -> Outline {
     let along = line.delta().try_normalize().unwrap_or(Vec2::X) * reach;
-    let (from, to, across) = (line.from - along, line.to + along, along.perp());
+    let from = line.from - along;
+    let to = line.to + along;
+    let across = along.perp();
     vec![from - across, to - across, to + across, from + across]
 }

@@ -1,4 +1,4 @@
-//! From each editor's files to a [`Scene`].
+//! The readers: one for each editor, which turns its files into a [`Scene`].
 
 mod godot;
 mod json;
@@ -18,7 +18,7 @@ use crate::Editor;
 use crate::scene::Scene;
 use crate::source::{Sources, text_of};
 
-/// `level` picks one from a file that holds several.
+/// Reads the scene in `bytes`. `level` picks one level from a file that holds several.
 pub fn scene(
     editor: Editor,
     path: &Path,

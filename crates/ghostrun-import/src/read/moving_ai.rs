@@ -1,4 +1,4 @@
-//! The grids of the Moving AI Lab's pathfinding benchmarks.
+//! Reads the grids of the Moving AI Lab (Sturtevant, 2012, "Benchmarks for Grid-Based Pathfinding").
 
 use std::path::Path;
 
@@ -6,35 +6,40 @@ use ghostrun_world::InputError;
 use ghostrun_world::geometry::{Rect, Vec2};
 use ghostrun_world::text::quoted;
 
-use crate::scene::{Node, Scene, Sort, by_tile, shift};
+use crate::scene::{Node, NodeType, Scene, group_by_tile, translation};
 use crate::{Editor, limits, source};
 
-const HEADER: &str = "start it with the lines \"type octile\", \"height H\", \"width W\" and \"map\"";
-const ROWS: &str = "give it a row for each unit of height, with one of . G S @ O T W for each unit of width";
+const HEADER_HELP: &str = "start it with the lines \"type octile\", \"height H\", \"width W\" and \"map\"";
+const ROWS_HELP: &str =
+    "give it a row for each unit of height, with one of . G S @ O T W for each unit of width";
 
 pub fn read(path: &Path, text: &str) -> Result<Scene, InputError> {
     let (size, rows) = rows(text)?;
-    let mut scene = Scene::new(Editor::MovingAi, Node::new(Sort::Layer, source::stem(path)));
-    // The benchmarks' scenarios give a cell's centre as whole numbers.
+    let mut scene = Scene::new(Editor::MovingAi, Node::new(NodeType::Layer, source::stem(path)));
+    // The benchmarks' scenarios give a cell's centre as whole numbers, so the grid starts half a cell before
+    // 0.
     let corner = Vec2::splat(-0.5);
-    scene.extent = Some(Rect::spanning(corner, corner + Vec2::from(size.map(|it| it as f64))));
+    scene.extent = Some(Rect::spanning(corner, corner + Vec2::from(size.map(|length| length as f64))));
     scene.tile_size = Some(Vec2::ONE);
-    let cells = (0..).zip(&rows).flat_map(|(y, row)| (0..).zip(row.bytes()).map(move |(x, it)| (it, [x, y])));
-    for (symbol, cells) in by_tile(cells) {
+    let cells =
+        (0..).zip(&rows).flat_map(|(y, row)| (0..).zip(row.bytes()).map(move |(x, symbol)| (symbol, [x, y])));
+    for (symbol, cells) in group_by_tile(cells) {
         let (name, class) = terrain(symbol).unwrap_or_default();
-        let layer = scene.add(Scene::ROOT, Node::new(Sort::Layer, name))?;
-        let mut tile = Node::tile(char::from(symbol).into(), shift(corner), cells);
-        (tile.classes, tile.tile_ids) = (vec![class.into()], vec![tile.name.clone()]);
+        let layer = scene.add(Scene::ROOT, Node::new(NodeType::Layer, name))?;
+        let mut tile = Node::tile(char::from(symbol).into(), translation(corner), cells);
+        tile.classes = vec![class.into()];
+        tile.tile_ids = vec![tile.name.clone()];
         scene.add(layer, tile)?;
     }
     for (class, [x, y]) in ["start", "goal"].into_iter().zip(far_apart(&rows).into_iter().flatten()) {
-        let pose = shift(Vec2::new(x as f64, y as f64));
-        let node = Node::new(Sort::Object, format!("cell {x},{y}"));
-        scene.add(Scene::ROOT, Node { pose, classes: vec![class.into()], is_a_guess: true, ..node })?;
+        let pose = translation(Vec2::new(x as f64, y as f64));
+        let node = Node::new(NodeType::Object, format!("cell {x},{y}"));
+        scene.add(Scene::ROOT, Node { pose, classes: vec![class.into()], is_synthetic: true, ..node })?;
     }
     Ok(scene)
 }
 
+/// The layer name and the class for a map symbol, or `None` if the format has no such symbol.
 fn terrain(symbol: u8) -> Option<(&'static str, &'static str)> {
     match symbol {
         b'.' | b'G' => Some(("ground", "ground")),
@@ -46,6 +51,7 @@ fn terrain(symbol: u8) -> Option<(&'static str, &'static str)> {
     }
 }
 
+/// Checks the file, and returns the grid's width and height and its rows.
 fn rows(text: &str) -> Result<([usize; 2], Vec<&str>), InputError> {
     let mut offset = 0;
     let lines = text.split_inclusive('\n').map(|line| {
@@ -59,18 +65,21 @@ fn rows(text: &str) -> Result<([usize; 2], Vec<&str>), InputError> {
             ["type", _] => {}
             ["width", width] => size[0] = width.parse().unwrap_or(0),
             ["height", height] => size[1] = height.parse().unwrap_or(0),
-            _ => return Err(InputError::new("this is not a Moving AI grid", HEADER).placed(text, offset)),
+            _ => {
+                return Err(InputError::new("this is not a Moving AI grid", HEADER_HELP).placed(text, offset));
+            }
         }
     }
     let [width, height]: [usize; 2] = size;
     if width == 0 || height == 0 {
-        return Err(InputError::new("the grid has no width or no height", HEADER));
+        return Err(InputError::new("the grid has no width or no height", HEADER_HELP));
     }
-    limits::check(width.saturating_mul(height), limits::CELLS, "cells")?;
+    limits::check(width.saturating_mul(height), limits::MAX_CELLS, "cells")?;
     let mut rows = Vec::new();
     for (offset, row) in lines {
-        let stranger = row.char_indices().find(|&(_, it)| u8::try_from(it).ok().and_then(terrain).is_none());
-        let (column, problem) = match stranger {
+        let unknown =
+            row.char_indices().find(|&(_, symbol)| u8::try_from(symbol).ok().and_then(terrain).is_none());
+        let (column, problem) = match unknown {
             Some((column, symbol)) => {
                 (column, format!("{} is no kind of terrain", quoted(&symbol.to_string())))
             }
@@ -82,33 +91,37 @@ fn rows(text: &str) -> Result<([usize; 2], Vec<&str>), InputError> {
                 continue;
             }
         };
-        return Err(InputError::new(problem, ROWS).placed(text, offset + column));
+        return Err(InputError::new(problem, ROWS_HELP).placed(text, offset + column));
     }
     if rows.len() != height {
         return Err(InputError::new(
             format!("the grid has {} rows, and its height is {height}", rows.len()),
-            ROWS,
+            ROWS_HELP,
         ));
     }
     Ok((size, rows))
 }
 
-/// The first cell of the largest open space, and the cell that is the most steps from it.
+/// Picks a start and a goal, since a grid has none. They are the first cell of the largest open region, and
+/// the cell that a breadth-first search from there reaches last.
 fn far_apart(rows: &[&str]) -> Option<[[usize; 2]; 2]> {
     let is_ground = |symbol| terrain(symbol).is_some_and(|(_, class)| class == "ground");
-    let mut is_left: Vec<Vec<_>> = rows.iter().map(|row| row.bytes().map(is_ground).collect()).collect();
-    let mut take =
-        |[x, y]: [usize; 2]| is_left.get_mut(y).and_then(|row| row.get_mut(x)).is_some_and(std::mem::take);
+    let mut is_unvisited: Vec<Vec<_>> = rows.iter().map(|row| row.bytes().map(is_ground).collect()).collect();
+    // Marks a cell as visited, and returns whether it was open and unvisited.
+    let mut visit = |[x, y]: [usize; 2]| {
+        is_unvisited.get_mut(y).and_then(|row| row.get_mut(x)).is_some_and(std::mem::take)
+    };
     let mut largest = Vec::new();
     for first in (0..rows.len()).flat_map(|y| (0..rows[y].len()).map(move |x| [x, y])) {
-        let (mut space, mut next) = (Vec::from_iter(take(first).then_some(first)), 0);
-        while let Some(&[x, y]) = space.get(next) {
-            let beside = [[x + 1, y], [x, y + 1], [x.wrapping_sub(1), y], [x, y.wrapping_sub(1)]];
-            space.extend(beside.into_iter().filter(|&cell| take(cell)));
+        let mut region = Vec::from_iter(visit(first).then_some(first));
+        let mut next = 0;
+        while let Some(&[x, y]) = region.get(next) {
+            let neighbours = [[x + 1, y], [x, y + 1], [x.wrapping_sub(1), y], [x, y.wrapping_sub(1)]];
+            region.extend(neighbours.into_iter().filter(|&cell| visit(cell)));
             next += 1;
         }
-        if space.len() > largest.len() {
-            largest = space;
+        if region.len() > largest.len() {
+            largest = region;
         }
     }
     Some([*largest.first()?, *largest.last()?])

@@ -1,5 +1,7 @@
-//! What every reader makes of its editor's files: a tree of named things with shapes, in the editor's own
-//! coordinates. Nothing here means anything yet. A mapping says what is a wall or a guard.
+//! The scene: what every reader makes of its editor's files.
+//!
+//! A scene is a tree of named nodes with shapes and properties, in the editor's own coordinates. No node has
+//! a meaning yet. A mapping says which are walls, guards and so on.
 
 mod figure;
 mod value;
@@ -16,136 +18,149 @@ pub use value::{Properties, Value};
 
 use crate::{Editor, limits};
 
+/// An index into [`Scene::nodes`].
 pub type NodeId = usize;
 
 pub struct Scene {
     pub editor: Editor,
-    /// The root is the first, and a parent comes before its children.
+    /// Indexed by [`NodeId`]. The root is first, and a parent comes before its children.
     pub nodes: Vec<Node>,
-    /// What each [`Value::Link`] leads to.
+    /// The node that each [`Value::Link`] refers to.
     pub links: HashMap<String, NodeId>,
-    /// The edges of the map, if it has any.
+    /// The edges of the map, if the format has any.
     pub extent: Option<Rect>,
     pub tile_size: Option<Vec2>,
-    /// Whether the ground is the plane of x and z.
+    /// Whether the floor is the plane of x and z, with y up. Otherwise it is the plane of x and y.
     pub is_3d: bool,
     pub warnings: Vec<String>,
-    /// The heights of floors that have no edge.
+    /// The heights of infinite floor planes, such as Godot's `WorldBoundaryShape3D`.
     pub endless_floors: Vec<f64>,
+    /// Running totals, to check against the limits.
     points: usize,
     values: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Sort {
+pub enum NodeType {
     #[default]
     Object,
-    /// The root, a layer or a group of layers, which only holds things.
+    /// A node that only holds others: the root, a layer or a group of layers.
     Layer,
-    /// All the cells of a layer that show one tile. Its figure is the cell.
+    /// All the cells of a layer that show the same tile. Its figure is one cell.
     Tile,
-    /// A collider of an object or a tile, with no name of its own in the editor.
-    Part,
+    /// A collider of an object or a tile, which the editor does not show as an object of its own.
+    Collider,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Node {
-    pub sort: Sort,
+    pub node_type: NodeType,
     pub name: String,
     pub parent: Option<NodeId>,
     pub children: Vec<NodeId>,
     pub depth: usize,
+    /// The node's types: its class in the editor, and the names of its scripts or components.
     pub classes: Vec<String>,
-    /// The files of the templates, scenes or prefabs that it is an instance of.
+    /// The file names of the templates, scenes or prefabs that the node is an instance of.
     pub prefabs: Vec<String>,
     pub tags: Vec<String>,
-    /// Each by its number, and by its name if it has one.
+    /// The node's physics layers, each listed by its number and also by its name if it has one.
     pub physics_layers: Vec<String>,
-    /// For a tile, each way of naming it.
+    /// For a tile, each id by which a mapping may name it, such as `7` and `dungeon:7`.
     pub tile_ids: Vec<String>,
     pub properties: Properties,
-    /// Its place and its turn, with all its parents' worked in.
+    /// The node's global transform.
     pub pose: Pose,
-    /// With its pose worked in.
+    /// The node's shapes, in global coordinates.
     pub figures: Vec<Figure>,
-    /// Whether its figure is a path or a polygon, whose points can be a route's.
+    /// Whether the node's figure is a path or a polygon, whose points can be a patrol route.
     pub is_drawn_by_points: bool,
-    /// If it is repeated, the cells. Its pose and figures are then those in the cell (0, 0).
-    pub stamp: Option<Rc<Stamp>>,
-    pub body: Option<Body>,
-    /// Switched off in the editor, with all that it holds.
-    pub is_off: bool,
-    pub gap: Option<Gap>,
-    /// A timer, a sprite or the like, which is no waypoint even among waypoints.
-    pub is_a_fitting: bool,
-    /// Made up by the reader, for a format that has no such thing.
-    pub is_a_guess: bool,
+    /// For a tile or its collider, the cells in which it is repeated. `pose` and `figures` are then those of
+    /// the cell (0, 0).
+    pub tiling: Option<Rc<Tiling>>,
+    /// How the node's figures collide, if they do.
+    pub body: Option<PhysicsBody>,
+    /// Whether the node or one of its ancestors is switched off in the editor.
+    pub is_disabled: bool,
+    pub unreadable: Option<Unreadable>,
+    /// Whether the node is a timer, a sprite or the like. It is not a waypoint, even if its siblings are.
+    pub is_accessory: bool,
+    /// Whether the reader made the node up, such as the start of a Moving AI grid.
+    pub is_synthetic: bool,
 }
 
+/// The physics settings of a collider.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Body {
-    /// False for a trigger.
+pub struct PhysicsBody {
+    /// False for a trigger, which detects the player without blocking.
     pub is_solid: bool,
-    /// Bits for the layers that it is on, and those that stop it.
+    /// A bit for each physics layer that the collider is on.
     pub layers: u32,
-    pub stopped_by: u32,
+    /// A bit for each physics layer whose colliders block this one.
+    pub mask: u32,
 }
 
-impl Body {
-    pub const fn plain(is_solid: bool) -> Self {
-        Self { is_solid, layers: u32::MAX, stopped_by: u32::MAX }
+impl PhysicsBody {
+    /// A collider that is on every layer, and is blocked by every layer.
+    pub const fn on_all_layers(is_solid: bool) -> Self {
+        Self { is_solid, layers: u32::MAX, mask: u32::MAX }
     }
 }
 
-/// Something that could not be read, and why. It is an error only if the level depends on it.
+/// A part of a node that could not be read, with the reason. It is an error only if the level depends on that
+/// node.
 #[derive(Clone, Debug)]
-pub enum Gap {
+pub enum Unreadable {
+    /// The node's own shape is unknown.
     Shape(String),
-    /// It may hold anything.
+    /// The node's children are unknown, so it may hold anything.
     Contents(String),
 }
 
+/// The cells of a grid in which a tile is repeated.
 #[derive(Debug)]
-pub struct Stamp {
-    /// From a column and a row to the corner of that cell.
+pub struct Tiling {
+    /// Transforms a column and a row to the corner of that cell, in the editor's coordinates.
     pub grid: Pose,
     pub cells: Vec<[i32; 2]>,
 }
 
-impl Stamp {
-    /// From the cell (0, 0) to each of the cells.
-    pub fn shifts(&self) -> impl Iterator<Item = Vec3> {
+impl Tiling {
+    /// The offset from the cell (0, 0) to each of the cells.
+    pub fn offsets(&self) -> impl Iterator<Item = Vec3> {
         self.cells.iter().map(|&[x, y]| self.grid.transform_vector3(Vec3::new(x.into(), y.into(), 0.0)))
     }
 
+    /// The outline of the cell (0, 0).
     pub fn cell(&self) -> Figure {
         Figure::rect(Vec2::ZERO, Vec2::ONE).placed(self.grid)
     }
 }
 
 impl Node {
-    pub fn new(sort: Sort, name: impl Into<String>) -> Self {
-        Self { sort, name: name.into(), ..Self::default() }
+    pub fn new(node_type: NodeType, name: impl Into<String>) -> Self {
+        Self { node_type, name: name.into(), ..Self::default() }
     }
 
-    /// A tile that stands in all of `cells`.
+    /// A tile that is repeated in all of `cells`.
     pub fn tile(name: String, grid: Pose, cells: Vec<[i32; 2]>) -> Self {
-        let stamp = Stamp { grid, cells };
+        let tiling = Tiling { grid, cells };
         Self {
             pose: Pose::from_translation(grid.transform_point3(Vec3::new(0.5, 0.5, 0.0))),
-            figures: vec![stamp.cell()],
-            stamp: Some(Rc::new(stamp)),
-            ..Self::new(Sort::Tile, name)
+            figures: vec![tiling.cell()],
+            tiling: Some(Rc::new(tiling)),
+            ..Self::new(NodeType::Tile, name)
         }
     }
 
+    /// The node's global position.
     pub fn at(&self) -> Vec3 {
         self.pose.translation
     }
 
-    /// From its pose to each place where it stands.
-    pub fn shifts(&self) -> Vec<Vec3> {
-        self.stamp.as_ref().map_or(vec![Vec3::ZERO], |stamp| stamp.shifts().collect())
+    /// The offset from the node's pose to each of its copies. A node that is not tiled has one copy.
+    pub fn offsets(&self) -> Vec<Vec3> {
+        self.tiling.as_ref().map_or(vec![Vec3::ZERO], |tiling| tiling.offsets().collect())
     }
 
     pub fn is_solid(&self) -> bool {
@@ -176,115 +191,131 @@ impl Scene {
         }
     }
 
-    /// A part is repeated wherever its parent is.
+    /// Adds `node` as the last child of `parent`, and checks the scene against the limits. A collider is
+    /// repeated in every cell of its parent.
     pub fn add(&mut self, parent: NodeId, mut node: Node) -> Result<NodeId, InputError> {
-        let (id, above) = (self.nodes.len(), &self.nodes[parent]);
-        (node.parent, node.depth) = (Some(parent), above.depth + 1);
-        node.is_off |= above.is_off;
-        if node.sort == Sort::Part {
-            node.stamp = above.stamp.clone();
+        let id = self.nodes.len();
+        let holder = &self.nodes[parent];
+        node.parent = Some(parent);
+        node.depth = holder.depth + 1;
+        node.is_disabled |= holder.is_disabled;
+        if node.node_type == NodeType::Collider {
+            node.tiling = holder.tiling.clone();
         }
         let points = || node.figures.iter().flat_map(Figure::points).copied().chain([node.at()]);
         if !points().all(|point| point.abs().cmplt(Vec3::splat(1e12)).all()) || !node.pose.is_finite() {
             let name = if node.name.is_empty() { self.label(parent) } else { node.name };
-            return Err(crate::source::damaged(format!("the place or size of \"{name}\" is out of range")));
+            return Err(crate::source::malformed(format!("the place or size of \"{name}\" is out of range")));
         }
         self.points += points().count();
-        limits::check(self.points, limits::POINTS, "points in its shapes")?;
+        limits::check(self.points, limits::MAX_POINTS, "points in its shapes")?;
         self.count_values(&node.properties)?;
-        limits::check(id, limits::NODES, "objects")?;
-        limits::check(node.depth, limits::DEPTH, "levels of nesting")?;
+        limits::check(id, limits::MAX_NODES, "objects")?;
+        limits::check(node.depth, limits::MAX_DEPTH, "levels of nesting")?;
         self.nodes[parent].children.push(id);
         self.nodes.push(node);
         Ok(id)
     }
 
+    /// Counts `properties` against the limit on values.
     pub fn count_values(&mut self, properties: &Properties) -> Result<(), InputError> {
         self.values += properties.weight();
-        limits::check(self.values, limits::VALUES, "values in its properties")
+        limits::check(self.values, limits::MAX_VALUES, "values in its properties")
     }
 
-    /// Adds all that is in `other`, but not its links.
+    /// Adds the nodes of `other` under this scene's root. Its links are dropped.
     pub fn absorb(&mut self, other: Self) -> Result<(), InputError> {
         let offset = self.nodes.len() - 1;
         other.nodes.into_iter().skip(1).try_for_each(|node| {
-            let parent = node.parent.filter(|&it| it != Self::ROOT).map_or(Self::ROOT, |it| it + offset);
+            let parent = node
+                .parent
+                .filter(|&parent| parent != Self::ROOT)
+                .map_or(Self::ROOT, |parent| parent + offset);
             self.add(parent, Node { children: Vec::new(), ..node }).map(drop)
         })
     }
 
-    /// The node and then those above it.
-    pub fn upwards(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
-        std::iter::successors(Some(id), |&it| self.nodes[it].parent)
+    /// The node, then its parent, and so on up to the root.
+    pub fn self_and_ancestors(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(id), |&child| self.nodes[child].parent)
     }
 
-    /// The node and then all below it that is switched on, nearest first.
-    pub fn downwards(&self, id: NodeId) -> Vec<NodeId> {
-        let (mut all, mut next) = (vec![id], 0);
+    /// The node and its enabled descendants, in breadth-first order.
+    pub fn subtree(&self, id: NodeId) -> Vec<NodeId> {
+        let mut all = vec![id];
+        let mut next = 0;
         while let Some(&id) = all.get(next) {
-            all.extend(self.nodes[id].children.iter().filter(|&&it| !self.nodes[it].is_off));
+            all.extend(self.nodes[id].children.iter().filter(|&&child| !self.nodes[child].is_disabled));
             next += 1;
         }
         all
     }
 
-    /// What the user would look for in the editor. A collider goes by what it belongs to, and a tile by its layer.
+    /// The name by which the user would find a node in the editor. A collider goes by its owner's name, and a
+    /// tile by its layer's.
     pub fn label(&self, id: NodeId) -> String {
         let is_named = |node: &&Node| {
-            let is_stock = ["CollisionShape", "CollisionPolygon", "StaticBody", "Area2D", "Area3D"]
+            let has_default_name = ["CollisionShape", "CollisionPolygon", "StaticBody", "Area2D", "Area3D"]
                 .iter()
-                .any(|stock| node.name.starts_with(stock));
+                .any(|prefix| node.name.starts_with(prefix));
             let is_on_root = node.parent == Some(Self::ROOT);
-            matches!(node.sort, Sort::Object | Sort::Layer)
+            matches!(node.node_type, NodeType::Object | NodeType::Layer)
                 && !node.name.is_empty()
-                && (!is_stock || is_on_root)
+                && (!has_default_name || is_on_root)
         };
-        // The shape of an instance has the same name in all of them.
+        // A prefab's collider has the same name in every instance, so prefer the instance's name.
         let has_a_body = self.nodes[id].body.is_some();
-        let is_an_instance =
-            |node: &&Node| has_a_body && node.sort == Sort::Object && !node.prefabs.concat().is_empty();
+        let is_an_instance = |node: &&Node| {
+            has_a_body && node.node_type == NodeType::Object && !node.prefabs.concat().is_empty()
+        };
         let instance = self
-            .upwards(id)
+            .self_and_ancestors(id)
             .take(2)
-            .map(|it| &self.nodes[it])
+            .map(|ancestor| &self.nodes[ancestor])
             .find(is_an_instance)
-            .filter(|it| !it.name.is_empty());
-        let named = self.upwards(id).map(|it| &self.nodes[it]).find(is_named);
+            .filter(|node| !node.name.is_empty());
+        let named = self.self_and_ancestors(id).map(|ancestor| &self.nodes[ancestor]).find(is_named);
         instance.or(named).unwrap_or(&self.nodes[id]).name.clone()
     }
 
-    /// Of several nodes, the one that is most closely related to `to`, and among those the nearest.
+    /// The candidate that has the nearest common ancestor with `to`. Distance breaks a tie.
     pub fn closest(&self, to: NodeId, candidates: impl Iterator<Item = NodeId>) -> Option<NodeId> {
-        let above: Vec<_> = self.upwards(to).collect();
-        let kinship = |id: NodeId| self.upwards(id).find_map(|it| above.iter().position(|&own| own == it));
-        candidates
-            .min_by_key(|&id| (kinship(id), self.nodes[id].at().distance(self.nodes[to].at()).to_bits()))
+        let above: Vec<_> = self.self_and_ancestors(to).collect();
+        let steps_to_common_ancestor = |id: NodeId| {
+            self.self_and_ancestors(id)
+                .find_map(|above_id| above.iter().position(|&ancestor| ancestor == above_id))
+        };
+        candidates.min_by_key(|&id| {
+            (steps_to_common_ancestor(id), self.nodes[id].at().distance(self.nodes[to].at()).to_bits())
+        })
     }
 
-    /// The coordinates along the ground.
-    pub fn flat(&self, point: Vec3) -> Vec2 {
+    /// Projects `point` onto the plane of the floor.
+    pub fn horizontal(&self, point: Vec3) -> Vec2 {
         Vec2::new(point.x, if self.is_3d { point.z } else { point.y })
     }
 }
 
-/// A place in the plane of x and y.
-pub fn shift(by: Vec2) -> Pose {
+/// A translation in the plane of x and y.
+pub fn translation(by: Vec2) -> Pose {
     Pose::from_translation(by.extend(0.0))
 }
 
-pub fn stretch(by: Vec2) -> Pose {
+/// A scaling in the plane of x and y.
+pub fn scaling(by: Vec2) -> Pose {
     Pose::from_scale(by.extend(1.0))
 }
 
-/// Swaps the axes if `is_transposed`, and then mirrors them.
+/// The transform of a flipped tile: it swaps the axes if `is_transposed`, and then mirrors them.
 pub fn flips(is_transposed: bool, mirrors_x: bool, mirrors_y: bool) -> Pose {
     let swap =
         if is_transposed { Pose::from_cols(Vec3::Y, Vec3::X, Vec3::Z, Vec3::ZERO) } else { Pose::IDENTITY };
-    stretch([mirrors_x, mirrors_y].map(|mirrors| if mirrors { -1.0 } else { 1.0 }).into()) * swap
+    scaling([mirrors_x, mirrors_y].map(|mirrors| if mirrors { -1.0 } else { 1.0 }).into()) * swap
 }
 
-/// The cells of a layer, by what they show, in an order that does not depend on the file's.
-pub fn by_tile<K: Ord>(
+/// Groups the cells of a layer by their tile. The groups are sorted, so their order does not depend on the
+/// file's.
+pub fn group_by_tile<K: Ord>(
     cells: impl IntoIterator<Item = (K, [i32; 2])>,
 ) -> impl Iterator<Item = (K, Vec<[i32; 2]>)> {
     let mut tiles = std::collections::BTreeMap::<K, Vec<_>>::new();

@@ -1,9 +1,11 @@
+//! The values of nodes' properties, in one form for all editors.
+
 use std::collections::BTreeMap;
 
 use ghostrun_world::text::{number, quoted};
 
 use super::Vec3;
-use crate::names::plain;
+use crate::names::normalized;
 
 /// The value of a property, a field or an exported variable.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -14,28 +16,29 @@ pub enum Value {
     Number(f64),
     Text(String),
     Point(Vec3),
-    /// A reference to another node, by a key of `Scene::links`. It may dangle.
+    /// A reference to another node, as a key of `Scene::links`. The key may be missing there.
     Link(String),
     List(Vec<Value>),
     Record(Properties),
-    /// An expression in a script, which only the game can work out.
+    /// An expression in a script, which only the game can evaluate.
     Code(String),
 }
 
-/// Each with its name as written, under its [`plain`] name.
+/// A node's properties. The key is the normalized name, and the entry keeps the name as it is written.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Properties(BTreeMap<String, (String, Value)>);
 
 impl Properties {
-    /// Replaces any value that has this name, but adds to a record.
+    /// Sets a property. A record is merged into an existing record, and any other value replaces the old one.
     pub fn set(&mut self, name: impl Into<String>, value: Value) {
         let name = name.into();
-        match (self.0.get_mut(&plain(&name)), value) {
+        match (self.0.get_mut(&normalized(&name)), value) {
             (Some((_, Value::Record(old))), Value::Record(new)) => old.overlay(new),
-            (_, value) => drop(self.0.insert(plain(&name), (name, value))),
+            (_, value) => drop(self.0.insert(normalized(&name), (name, value))),
         }
     }
 
+    /// Sets each of the properties of `other`.
     pub fn overlay(&mut self, other: Self) {
         other.0.into_values().for_each(|(name, value)| self.set(name, value));
     }
@@ -44,9 +47,9 @@ impl Properties {
         self.0.values().map(|(name, value)| (name, value))
     }
 
-    /// The value that `path` names, with dots between the names of members, even if it is empty.
+    /// The value at `path`, such as `stats.speed`, even if that value is empty.
     pub fn stated(&self, path: &str) -> Option<&Value> {
-        let named = |name: &str| self.0.get(&plain(name)).map(|it| &it.1);
+        let named = |name: &str| self.0.get(&normalized(name)).map(|(_, value)| value);
         let member = || match path.split_once('.').and_then(|(outer, inner)| Some((named(outer)?, inner)))? {
             (Value::Record(members), inner) => members.stated(inner),
             _ => None,
@@ -54,11 +57,12 @@ impl Properties {
         named(path).or_else(member)
     }
 
+    /// The value at `path`, unless it is [unset](Value::is_unset).
     pub fn get(&self, path: &str) -> Option<&Value> {
         self.stated(path).filter(|value| !value.is_unset())
     }
 
-    /// A measure of the memory that they take.
+    /// A rough measure of the memory that the properties take, in values.
     pub fn weight(&self) -> usize {
         self.iter().map(|(name, value)| name.len() / 16 + value.weight()).sum()
     }
@@ -66,7 +70,7 @@ impl Properties {
 
 impl FromIterator<(String, Value)> for Properties {
     fn from_iter<I: IntoIterator<Item = (String, Value)>>(pairs: I) -> Self {
-        Self(pairs.into_iter().map(|pair| (plain(&pair.0), pair)).collect())
+        Self(pairs.into_iter().map(|(name, value)| (normalized(&name), (name, value))).collect())
     }
 }
 
@@ -80,6 +84,7 @@ impl Value {
         }
     }
 
+    /// Whether this is what an editor writes for a field that the designer left blank.
     pub fn is_unset(&self) -> bool {
         match self {
             Self::Nothing => true,
@@ -89,7 +94,8 @@ impl Value {
         }
     }
 
-    /// Editors with untyped properties keep numbers as text.
+    /// The value as a finite number. Text is parsed, because editors with untyped properties store numbers as
+    /// text.
     pub fn number(&self) -> Option<f64> {
         match self {
             Self::Number(number) => Some(*number),
@@ -99,17 +105,17 @@ impl Value {
         .filter(|number: &f64| number.is_finite())
     }
 
-    /// Unity keeps flags as 0 and 1.
+    /// The value as a boolean. 0 and 1 count, because Unity stores booleans so.
     pub fn flag(&self) -> Option<bool> {
-        match self.word()?.to_lowercase().as_str() {
+        match self.as_text()?.to_lowercase().as_str() {
             "true" | "1" => Some(true),
             "false" | "0" => Some(false),
             _ => None,
         }
     }
 
-    /// A single value as text, for comparing.
-    pub fn word(&self) -> Option<String> {
+    /// A flag, a number or a text as a string, for comparing. It is `None` for any other value.
+    pub fn as_text(&self) -> Option<String> {
         match self {
             Self::Flag(flag) => Some(flag.to_string()),
             Self::Number(number) => Some(number.to_string()),
@@ -126,8 +132,8 @@ impl Value {
         }
     }
 
-    /// As a message shows it.
-    pub fn shown(&self) -> String {
+    /// The value as a message describes it.
+    pub fn described(&self) -> String {
         match self {
             Self::Nothing => "nothing".into(),
             Self::Flag(flag) => flag.to_string(),

@@ -57,9 +57,10 @@ pub fn drift(level: &Level, path: &Path, bytes: &[u8]) -> Result<Vec<Drift>, Inp
 }
 
 fn compare(level: &Level, trace: &Trace) -> Result<Drift, InputError> {
-    let (guard, frame) =
-        (level.def().guards[trace.guard].id.clone(), Frame::of(level.def()).unwrap_or(Frame::PLAIN));
-    let (mut distances, mut angles) = (Vec::new(), Vec::new());
+    let guard = level.def().guards[trace.guard].id.clone();
+    let frame = Frame::of(level.def()).unwrap_or(Frame::PLAIN);
+    let mut distances = Vec::new();
+    let mut angles = Vec::new();
     for keyframe in &trace.keyframes {
         let (at, heading) =
             World::of(level).sensor(SensorId::from_index(trace.guard)).timeline.pose(keyframe.time).map_err(
@@ -85,8 +86,8 @@ fn compare(level: &Level, trace: &Trace) -> Result<Drift, InputError> {
 
 /// Summarises pairs of a time and the difference at that time.
 fn deviation(differences: &[(f64, f64)]) -> Deviation {
-    let (max_at, max) =
-        differences.iter().copied().reduce(|a, b| if b.1 > a.1 { b } else { a }).unwrap_or_default();
+    let larger = |first @ (_, a): (f64, f64), second @ (_, b): (f64, f64)| if b > a { second } else { first };
+    let (max_at, max) = differences.iter().copied().reduce(larger).unwrap_or_default();
     let mean = differences.iter().map(|(_, difference)| difference).sum::<f64>() / differences.len() as f64;
     Deviation { mean, max, max_at, last: differences.last().map_or(0.0, |&(_, difference)| difference) }
 }

@@ -39,12 +39,17 @@ pub fn replace_patrol(trace: &Trace, def: &mut LevelDef, report: &mut Report) {
         facing_range: if facings().next().is_some() { facing_range } else { 180.0 },
     };
     let facing_known = Recording { keyframes: with_facings(&trace.keyframes, guard.facing), ..recorded };
-    let (first, last) = (facing_known.keyframes[0], facing_known.keyframes[facing_known.keyframes.len() - 1]);
-    (guard.at, guard.facing) = (first.at.into(), first.facing.unwrap_or_default());
-    (guard.turning, guard.turn_speed, guard.around_walls, guard.phase) = (Turning::Never, None, false, 0.0);
+    let first = facing_known.keyframes[0];
+    let last = facing_known.keyframes[facing_known.keyframes.len() - 1];
+    guard.at = first.at.into();
+    guard.facing = first.facing.unwrap_or_default();
+    guard.turning = Turning::Never;
+    guard.turn_speed = None;
+    guard.around_walls = false;
+    guard.phase = 0.0;
     // Look for the lap in what was recorded, without the facings that were made up.
-    let (lap_of_whole_trace, lap_of_the_end) =
-        (recorded.start_of_last_lap(f64::INFINITY), || recorded.start_of_last_lap(1.0));
+    let lap_of_whole_trace = recorded.start_of_last_lap(f64::INFINITY);
+    let lap_of_the_end = || recorded.start_of_last_lap(1.0);
     let lap = lap_of_whole_trace.or_else(lap_of_the_end).map(|index| {
         facing_known.keyframes.partition_point(|keyframe| keyframe.time < recorded.keyframes[index].time)
     });
@@ -132,13 +137,14 @@ impl Recording {
     /// A candidate has the trace's final pose, and the guard leaves that pose after it. The candidate fits if
     /// the last `laps` laps, or as much as was recorded, match the motion one lap earlier.
     fn start_of_last_lap(&self, laps: f64) -> Option<usize> {
-        let (first, last) = (self.keyframes[0], self.keyframes[self.keyframes.len() - 1]);
+        let first = self.keyframes[0];
+        let last = self.keyframes[self.keyframes.len() - 1];
         let last_away =
             self.keyframes.iter().rposition(|keyframe| self.difference(keyframe, &last) > DIFFERENT_POSE)?;
         let mean_error = |index: usize| {
             let begin = &self.keyframes[index];
-            let (lap, overlap) =
-                (last.time - begin.time, (begin.time - first.time).min(laps * (last.time - begin.time)));
+            let lap = last.time - begin.time;
+            let overlap = (begin.time - first.time).min(laps * (last.time - begin.time));
             let times =
                 (0..LAP_PROBES).map(|probe| last.time - overlap * f64::from(probe) / f64::from(LAP_PROBES));
             times.map(|time| self.difference(&self.at(time), &self.at(time - lap))).sum::<f64>()
@@ -164,7 +170,8 @@ impl Recording {
     /// Simplifies `keyframes` greedily, and turns the rest into patrol steps. Each leg takes in as many
     /// keyframes as linear interpolation reproduces.
     fn steps(&self, keyframes: &[Keyframe]) -> Vec<PatrolStep> {
-        let (mut steps, mut from) = (Vec::new(), 0);
+        let mut steps = Vec::new();
+        let mut from = 0;
         while from + 1 < keyframes.len() {
             let is_straight = |&to: &usize| {
                 keyframes[from + 1..to].iter().all(|keyframe| {
@@ -194,7 +201,8 @@ fn interpolate(a: &Keyframe, b: &Keyframe, time: f64) -> Keyframe {
 
 /// The steps between two keyframes: an instant turn, a wait, a turn in place, or a walk.
 fn leg(from: &Keyframe, to: &Keyframe) -> Vec<PatrolStep> {
-    let (time, length) = (to.time - from.time, from.at.distance(to.at));
+    let time = to.time - from.time;
+    let length = from.at.distance(to.at);
     let angle = to.facing.zip(from.facing).map_or(0.0, |(to, from)| to - from);
     let face = |keyframe: Keyframe| {
         keyframe.facing.filter(|_| angle != 0.0).map(|facing| PatrolStep::face(facing.rem_euclid(360.0)))

@@ -32,9 +32,11 @@ pub struct Keyframe {
 /// Reads one trace for each guard in a file. If no column names the guard, the trace is of the level's only
 /// guard, or else of the guard that the file is named after.
 pub fn read(path: &Path, bytes: &[u8], def: &LevelDef) -> Result<Vec<Trace>, InputError> {
-    let (samples, frame) = (Samples::read(bytes)?, Frame::of(def).unwrap_or(Frame::PLAIN));
+    let samples = Samples::read(bytes)?;
+    let frame = Frame::of(def).unwrap_or(Frame::PLAIN);
     let has_facing = FACING_COLUMNS.iter().any(|&column| samples.all[0].fields.contains_key(column));
-    let (mut traces, stem) = (Vec::<Trace>::new(), crate::source::stem(path));
+    let mut traces = Vec::<Trace>::new();
+    let stem = crate::source::stem(path);
     let mut add = |sample: &Sample| {
         let name = GUARD_COLUMNS.iter().find_map(|&column| sample.fields.get(column));
         let is_same_guard = |trace: &Trace| Some(&def.guards[trace.guard].id) == name;

@@ -1,14 +1,17 @@
-//! What a scene leaves to a GDScript file: the values that are still their defaults.
+//! Reads the default values of a GDScript file's exported variables and constants. A scene omits a value that
+//! equals its default. The script is scanned line by line, and never run.
 
 use std::rc::Rc;
 
-use super::text::{Entries, Parser, Variant};
+use super::text::Parser;
+use super::variant::{Entries, Variant};
 
-/// The name of the call that stands for an expression.
+/// A value that is not a literal is stored as a call with this name, whose argument is its source text.
 pub const CODE: &str = "expression";
-/// Characters of a list that runs over several lines.
-const LONGEST_VALUE: usize = 20_000;
+/// The most characters that are read of a value that spans several lines.
+const MAX_VALUE_CHARS: usize = 20_000;
 
+/// Replacements that turn GDScript into the syntax of a scene file.
 const CONSTANTS: [(&str, &str); 11] = [
     ("Vector2.ZERO", "Vector2(0, 0)"),
     ("Vector2.LEFT", "Vector2(-1, 0)"),
@@ -25,54 +28,62 @@ const CONSTANTS: [(&str, &str); 11] = [
 
 #[derive(Default)]
 pub struct Script {
+    /// The script's `class_name`, or empty.
     pub class: String,
-    /// Its exported variables and its constants.
+    /// The values of the script's exported variables and constants.
     pub defaults: Entries,
 }
 
 impl Script {
     pub fn read(text: &str) -> Self {
         let class = text.lines().find_map(|line| line.strip_prefix("class_name ")?.split_whitespace().next());
-        let (mut defaults, mut before, mut rest) = (Entries::default(), "", text);
+        let mut defaults = Entries::default();
+        let mut previous_line = "";
+        let mut rest = text;
         for line in text.split_inclusive('\n') {
+            // `@export` may be on the variable's own line, or alone on the line before.
             let is_exported = line.starts_with("@export")
-                || before.starts_with("@export") && !before.contains("var ") && line.starts_with("var ");
+                || previous_line.starts_with("@export")
+                    && !previous_line.contains("var ")
+                    && line.starts_with("var ");
             let declared = line
                 .strip_prefix("const ")
-                .or(line.split_once("var ").map(|it| it.1).filter(|_| is_exported));
-            if let Some((head, default)) = declared.and_then(|it| it.split_once('=')) {
+                .or(line.split_once("var ").map(|(_, declaration)| declaration).filter(|_| is_exported));
+            if let Some((head, default)) = declared.and_then(|declaration| declaration.split_once('=')) {
                 let name = head.split(':').next().unwrap_or_default().trim();
                 defaults
-                    .0
+                    .pairs
                     .push((name.into(), Rc::new(value(&rest[line.len() - default.len()..], default.trim()))));
             }
-            (before, rest) = (line, &rest[line.len()..]);
+            previous_line = line;
+            rest = &rest[line.len()..];
         }
         Self { class: class.unwrap_or_default().into(), defaults }
     }
 
-    /// The file that it extends, if it names one by its path.
+    /// The path of the script that this one extends, if it is named by a path and not by a class.
     pub fn base(text: &str) -> Option<&str> {
         text.lines().find_map(|line| line.split_once("extends \"")?.1.split('"').next())
     }
 }
 
-/// The value that `text` starts with. `line` is its first line.
+/// Parses the value at the start of `text`. `line` is the part of `text` on the first line.
 fn value(text: &str, line: &str) -> Variant {
     let text: String = if line.starts_with('[') || line.ends_with(['(', '[']) {
-        text.chars().take(LONGEST_VALUE).collect()
+        text.chars().take(MAX_VALUE_CHARS).collect()
     } else {
         line.into()
     };
     let text = CONSTANTS.iter().fold(text, |text, (name, value)| text.replace(name, value));
     Parser::literal(&text)
-        .filter(is_plain)
+        .filter(is_literal)
         .unwrap_or(Variant::Call(CODE.into(), vec![Variant::Text(line.into())]))
 }
 
-fn is_plain(value: &Variant) -> bool {
+/// Whether `value` is made of literals and built-in constructors alone.
+fn is_literal(value: &Variant) -> bool {
     let is_a_constructor =
-        |name: &str| ["Vector", "Packed", "NodePath", "Color"].iter().any(|it| name.starts_with(it));
+        |name: &str| ["Vector", "Packed", "NodePath", "Color"].iter().any(|prefix| name.starts_with(prefix));
     !matches!(value, Variant::Call(name, _) if !is_a_constructor(name))
-        && value.items().iter().all(|it| !matches!(it, Variant::Null) && is_plain(it))
+        && value.items().iter().all(|item| !matches!(item, Variant::Null) && is_literal(item))
 }

@@ -1,93 +1,20 @@
-//! The syntax of Godot's text scenes and resources.
+//! A recursive-descent parser for the syntax of Godot's text scenes and resources.
 
 use std::rc::Rc;
 
 use ghostrun_world::InputError;
 
-use super::resource::Resource;
+use super::variant::{Entries, Variant};
 use crate::limits;
-use crate::source::damaged;
+use crate::source::malformed;
 
-#[derive(Clone, Debug, Default)]
-pub enum Variant {
-    #[default]
-    Null,
-    Flag(bool),
-    Number(f64),
-    Text(String),
-    Array(Vec<Variant>),
-    Dictionary(Vec<(Variant, Variant)>),
-    /// Such as `Vector2(1, 2)`.
-    Call(String, Vec<Variant>),
-    /// What a call of `SubResource` or `ExtResource` becomes.
-    Resource(Rc<Resource>),
-}
-
-/// Values by name, of which the last counts.
-#[derive(Clone, Debug, Default)]
-pub struct Entries(pub Vec<(Rc<str>, Rc<Variant>)>);
-
-/// `[tag attribute=value]` and the lines after it.
+/// A heading such as `[tag attribute=value]`, and the `key = value` lines after it.
 pub struct Section {
     pub tag: String,
     pub attributes: Entries,
     pub properties: Entries,
+    /// The byte offset of the heading in the file.
     pub offset: usize,
-}
-
-impl Variant {
-    pub fn text(&self) -> &str {
-        if let Self::Text(text) = self { text } else { "" }
-    }
-
-    pub fn number(&self) -> Option<f64> {
-        if let Self::Number(number) = self { Some(*number) } else { None }
-    }
-
-    /// Those of an array, or the arguments of a call.
-    pub fn items(&self) -> &[Self] {
-        if let Self::Array(items) | Self::Call(_, items) = self { items } else { &[] }
-    }
-
-    /// What is no number becomes NaN, which no shape or pose may hold.
-    pub fn numbers(&self) -> Vec<f64> {
-        self.items().iter().map(|it| it.number().unwrap_or(f64::NAN)).collect()
-    }
-
-    pub fn member(&self, key: &str) -> &Self {
-        let Self::Dictionary(entries) = self else { return &Self::Null };
-        entries.iter().find(|it| it.0.text() == key).map_or(&Self::Null, |it| &it.1)
-    }
-
-    pub fn resource(&self) -> Option<&Rc<Resource>> {
-        if let Self::Resource(resource) = self { Some(resource) } else { None }
-    }
-}
-
-impl Entries {
-    pub fn get(&self, key: &str) -> &Variant {
-        self.0.iter().rfind(|it| &*it.0 == key).map_or(&Variant::Null, |it| &it.1)
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = (&str, &Variant)> {
-        self.0.iter().map(|(key, value)| (&**key, &**value))
-    }
-
-    pub fn has(&self, key: &str) -> bool {
-        !matches!(self.get(key), Variant::Null)
-    }
-
-    pub fn number(&self, key: &str, default: f64) -> f64 {
-        if self.has(key) { self.get(key).number().unwrap_or(f64::NAN) } else { default }
-    }
-
-    pub fn flag(&self, key: &str, default: bool) -> bool {
-        if let Variant::Flag(flag) = self.get(key) { *flag } else { default }
-    }
-
-    pub fn vector<const N: usize>(&self, key: &str, default: [f64; N]) -> [f64; N] {
-        if self.has(key) { self.get(key).numbers().try_into().unwrap_or([f64::NAN; N]) } else { default }
-    }
 }
 
 /// Turns a call, such as `SubResource("a")`, into the value that it stands for.
@@ -95,6 +22,7 @@ pub type Resolve<'r> = &'r dyn Fn(String, Vec<Variant>) -> Result<Variant, Strin
 
 pub struct Parser<'a> {
     text: &'a str,
+    /// The end of `text` that is not consumed yet.
     rest: &'a str,
 }
 
@@ -103,7 +31,8 @@ impl<'a> Parser<'a> {
         Self { text, rest: text }
     }
 
-    /// The value that a line of a script starts with, if it is a plain one.
+    /// Parses the value at the start of a script's text. Returns `None` unless only a comment, a setter or
+    /// the end of the line follows it.
     pub fn literal(text: &'a str) -> Option<Variant> {
         let mut parser = Self::new(text);
         let value = parser.value(0, &|name, arguments| Ok(Variant::Call(name, arguments))).ok()?;
@@ -111,6 +40,7 @@ impl<'a> Parser<'a> {
         (rest.is_empty() || rest.starts_with(['#', ':', '\n'])).then_some(value)
     }
 
+    /// Parses the next section. Returns `None` at the end of the file.
     pub fn section(&mut self, resolve: Resolve<'_>) -> Result<Option<Section>, InputError> {
         self.skip_blanks();
         if self.rest.is_empty() {
@@ -118,14 +48,15 @@ impl<'a> Parser<'a> {
         }
         let offset = self.offset();
         self.expect('[')?;
-        let (tag, mut attributes, mut properties) =
-            (self.word().into(), Entries::default(), Entries::default());
+        let tag = self.word().into();
+        let mut attributes = Entries::default();
+        let mut properties = Entries::default();
         while !self.take(']') {
-            attributes.0.push(self.assignment(resolve)?);
+            attributes.pairs.push(self.assignment(resolve)?);
         }
         self.skip_blanks();
         while !self.rest.is_empty() && !self.rest.starts_with('[') {
-            properties.0.push(self.assignment(resolve)?);
+            properties.pairs.push(self.assignment(resolve)?);
             self.skip_blanks();
         }
         Ok(Some(Section { tag, attributes, properties, offset }))
@@ -134,14 +65,14 @@ impl<'a> Parser<'a> {
     fn assignment(&mut self, resolve: Resolve<'_>) -> Result<(Rc<str>, Rc<Variant>), InputError> {
         let key = match self.take('"') {
             true => self.string()?.into(),
-            false => self.take_while(|it| !"=\n".contains(it)).trim_end().into(),
+            false => self.take_while(|character| !"=\n".contains(character)).trim_end().into(),
         };
         self.expect('=')?;
         Ok((key, Rc::new(self.value(0, resolve)?)))
     }
 
     fn value(&mut self, depth: usize, resolve: Resolve<'_>) -> Result<Variant, InputError> {
-        limits::check(depth, limits::DEPTH, "levels of nesting")?;
+        limits::check(depth, limits::MAX_DEPTH, "levels of nesting")?;
         let is_a_path = !self.take('&') && self.take('^');
         if self.take('"') {
             let text = Variant::Text(self.string()?);
@@ -153,17 +84,17 @@ impl<'a> Parser<'a> {
             return Ok(Variant::Dictionary(std::iter::from_fn(|| items.next().zip(items.next())).collect()));
         }
         let word = self.word();
-        // The types of `Array[int]([1])` say nothing that its items do not.
+        // Skip the type in `Array[int]([1])`: the items say all that is needed.
         let is_typed = self.rest.starts_with('[') && ["Array", "Dictionary"].contains(&word);
         if is_typed {
-            self.take_while(|it| it != ']');
+            self.take_while(|character| character != ']');
             self.expect(']')?;
         }
         if self.rest.starts_with('(') && !word.is_empty() && self.take('(') {
             let mut arguments = self.items(')', depth, resolve)?;
             return match is_typed {
                 true => Ok(arguments.pop().unwrap_or_default()),
-                false => resolve(word.into(), arguments).map_err(|problem| self.fault(&problem)),
+                false => resolve(word.into(), arguments).map_err(|problem| self.syntax_error(&problem)),
             };
         }
         match (word, word.parse()) {
@@ -171,12 +102,13 @@ impl<'a> Parser<'a> {
             ("true" | "false", _) => Ok(Variant::Flag(word == "true")),
             ("inf_neg", _) => Ok(Variant::Number(f64::NEG_INFINITY)),
             ("null" | "nil", _) => Ok(Variant::Null),
-            // The class in `Object(InputEventKey, …)`.
+            // A bare name, such as the class in `Object(InputEventKey, …)`.
             _ if depth > 0 && word.starts_with(char::is_alphabetic) => Ok(Variant::Null),
-            _ => Err(self.fault("a value should be here")),
+            _ => Err(self.syntax_error("a value should be here")),
         }
     }
 
+    /// Parses values up to and including `end`. A dictionary's keys and values come out alternately.
     fn items(&mut self, end: char, depth: usize, resolve: Resolve<'_>) -> Result<Vec<Variant>, InputError> {
         let mut items = Vec::new();
         while !self.take(end) {
@@ -189,15 +121,15 @@ impl<'a> Parser<'a> {
         Ok(items)
     }
 
-    /// What follows an opening quote.
+    /// Parses a string whose opening quote has been consumed.
     fn string(&mut self) -> Result<String, InputError> {
         let mut text = String::new();
         loop {
-            text += self.take_while(|it| !matches!(it, '"' | '\\'));
+            text += self.take_while(|character| !matches!(character, '"' | '\\'));
             let mut characters = self.rest.chars();
             let escaped = match characters.next() {
                 Some('"') => None,
-                _ => Some(characters.next().ok_or_else(|| self.fault("a text has no closing quote"))?),
+                _ => Some(characters.next().ok_or_else(|| self.syntax_error("a text has no closing quote"))?),
             };
             self.rest = characters.as_str();
             match escaped {
@@ -215,38 +147,40 @@ impl<'a> Parser<'a> {
     }
 
     fn word(&mut self) -> &'a str {
-        self.take_while(|it| it.is_alphanumeric() || "_.+-".contains(it))
+        self.take_while(|character| character.is_alphanumeric() || "_.+-".contains(character))
     }
 
     fn take_while(&mut self, is_wanted: impl Fn(char) -> bool) -> &'a str {
         let (taken, rest) =
-            self.rest.split_at(self.rest.find(|it| !is_wanted(it)).unwrap_or(self.rest.len()));
+            self.rest.split_at(self.rest.find(|character| !is_wanted(character)).unwrap_or(self.rest.len()));
         self.rest = rest;
         taken
     }
 
+    /// Skips white space and `;` comments.
     fn skip_blanks(&mut self) {
         self.rest = self.rest.trim_start();
         while self.rest.starts_with(';') {
-            self.take_while(|it| it != '\n');
+            self.take_while(|character| character != '\n');
             self.rest = self.rest.trim_start();
         }
     }
 
+    /// Consumes `symbol` if it is next, and returns whether it was.
     fn take(&mut self, symbol: char) -> bool {
         self.skip_blanks();
         self.rest.strip_prefix(symbol).map(|rest| self.rest = rest).is_some()
     }
 
     fn expect(&mut self, symbol: char) -> Result<(), InputError> {
-        if self.take(symbol) { Ok(()) } else { Err(self.fault(&format!("a {symbol} should be here"))) }
+        if self.take(symbol) { Ok(()) } else { Err(self.syntax_error(&format!("a {symbol} should be here"))) }
     }
 
     fn offset(&self) -> usize {
         self.text.len() - self.rest.len()
     }
 
-    fn fault(&self, problem: &str) -> InputError {
-        damaged(format!("this is not a valid Godot file: {problem}")).placed(self.text, self.offset())
+    fn syntax_error(&self, problem: &str) -> InputError {
+        malformed(format!("this is not a valid Godot file: {problem}")).placed(self.text, self.offset())
     }
 }

@@ -1,4 +1,4 @@
-//! Tile map layers, with the collision polygons of their tile set's physics layers.
+//! Reads Godot's tile map layers, with the collision polygons of their tile set's physics layers.
 
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
@@ -10,27 +10,30 @@ use ghostrun_world::geometry::Vec2;
 
 use super::Reader;
 use super::fields::plain_value;
-use super::resource::Resource;
-use super::shapes::points_2d;
-use super::text::{Entries, Variant};
-use crate::scene::{Body, Figure, Gap, Node, NodeId, Pose, Sort, by_tile, flips, shift, stretch};
-use crate::source::damaged;
 
-/// In the number of a cell's alternative.
+use super::shapes::points_2d;
+use super::variant::{Entries, Resource, Variant};
+use crate::scene::{
+    Figure, Node, NodeId, NodeType, PhysicsBody, Pose, Unreadable, flips, group_by_tile, scaling, translation,
+};
+use crate::source::malformed;
+
+/// Flags in the high bits of a cell's alternative id.
 const MIRRORS_X: u16 = 1 << 12;
 const MIRRORS_Y: u16 = 1 << 13;
 const IS_TRANSPOSED: u16 = 1 << 14;
 
-/// Its source, its column and row in the atlas, and its alternative.
+/// A tile: its source id, its column and row in the atlas, and its alternative id.
 type Tile = [u16; 4];
 
-/// The properties of each tile of a source, under keys such as `3:4/0`.
+/// The properties of each tile of a source, under keys of the form `column:row/alternative`.
 type Atlas<'a> = HashMap<&'a str, Vec<(&'a str, &'a Variant)>>;
 
 impl Reader<'_> {
-    /// A `TileMapLayer`, or the `TileMap` of Godot 4.2 and earlier, which holds several layers.
-    pub fn add_tile_map(&mut self, id: NodeId, it: &Entries) -> Result<(), InputError> {
-        let Some(set) = it.get("tile_set").resource() else { return Ok(()) };
+    /// Adds the tiles of a `TileMapLayer`, or of the `TileMap` of Godot 4.2 and earlier, which holds several
+    /// layers.
+    pub fn add_tile_map(&mut self, id: NodeId, properties: &Entries) -> Result<(), InputError> {
+        let Some(set) = properties.get("tile_set").resource() else { return Ok(()) };
         let set = self.project.open(set)?.and_then(|set| match set.properties.number("tile_shape", 0.0) {
             0.0 => Ok(set),
             1.0 => Err("its tiles are isometric, and only square ones can be read".into()),
@@ -38,30 +41,40 @@ impl Reader<'_> {
                 Err("its tiles are hexagons or half-offset squares, and only square ones can be read".into())
             }
         });
-        // A layer that is switched off loses its tiles, but not its children.
-        let mut layers =
-            vec![(id, if it.flag("enabled", true) { cells(it.get("tile_map_data"))? } else { Vec::new() })];
-        for (key, data) in it.iter() {
+        // A disabled layer loses its tiles, but not its children.
+        let mut layers = vec![(
+            id,
+            if properties.flag("enabled", true) {
+                cells(properties.get("tile_map_data"))?
+            } else {
+                Vec::new()
+            },
+        )];
+        for (key, data) in properties.iter() {
             let Some(layer) = key.strip_suffix("/tile_data") else { continue };
-            let name =
-                Some(it.get(&format!("{layer}/name")).text()).filter(|it| !it.is_empty()).unwrap_or(layer);
-            let (pose, is_off) = (self.scene.nodes[id].pose, !it.flag(&format!("{layer}/enabled"), true));
+            let name = Some(properties.get(&format!("{layer}/name")).text())
+                .filter(|name| !name.is_empty())
+                .unwrap_or(layer);
+            let pose = self.scene.nodes[id].pose;
+            let is_disabled = !properties.flag(&format!("{layer}/enabled"), true);
             layers.push((
-                self.scene.add(id, Node { pose, is_off, ..Node::new(Sort::Layer, name) })?,
+                self.scene.add(id, Node { pose, is_disabled, ..Node::new(NodeType::Layer, name) })?,
                 cells(data)?,
             ));
         }
-        for (layer, cells) in layers.into_iter().filter(|it| !it.1.is_empty()) {
+        for (layer, cells) in layers.into_iter().filter(|(_, cells)| !cells.is_empty()) {
             match &set {
                 Ok(set) => {
-                    self.add_tiles(layer, cells, &set.properties, it.flag("collision_enabled", true))?
+                    self.add_tiles(layer, cells, &set.properties, properties.flag("collision_enabled", true))?
                 }
-                Err(cause) => self.scene.nodes[layer].gap = Some(Gap::Contents(cause.clone())),
+                Err(cause) => self.scene.nodes[layer].unreadable = Some(Unreadable::Contents(cause.clone())),
             }
         }
         Ok(())
     }
 
+    /// Adds a node for each distinct tile of a layer, and an instance for each cell that holds a scene. `set`
+    /// is the tile set.
     fn add_tiles(
         &mut self,
         layer: NodeId,
@@ -71,44 +84,46 @@ impl Reader<'_> {
     ) -> Result<(), InputError> {
         let size = Vec2::from(set.vector("tile_size", [16.0; 2]));
         if size.is_nan() || size.min_element() < 1.0 {
-            return Err(damaged("a tile set's tiles have no size"));
+            return Err(malformed("a tile set's tiles have no size"));
         }
         self.scene.tile_size.get_or_insert(size);
         let mut sources = HashMap::<u16, Rc<Resource>>::new();
         for (key, source) in set.iter() {
             let Some((id, source)) =
-                key.strip_prefix("sources/").and_then(|it| it.parse().ok()).zip(source.resource())
+                key.strip_prefix("sources/").and_then(|number| number.parse().ok()).zip(source.resource())
             else {
                 continue;
             };
             match self.project.open(source)? {
                 Ok(source) => drop(sources.insert(id, source)),
-                Err(cause) => self.scene.nodes[layer].gap = Some(Gap::Contents(cause)),
+                Err(cause) => self.scene.nodes[layer].unreadable = Some(Unreadable::Contents(cause)),
             }
         }
         let atlases: HashMap<_, _> =
             sources.iter().map(|(id, source)| (*id, atlas(&source.properties))).collect();
-        let grid = self.scene.nodes[layer].pose * stretch(size);
-        for ([source, x, y, alternative], cells) in by_tile(cells) {
+        let grid = self.scene.nodes[layer].pose * scaling(size);
+        for ([source, x, y, alternative], cells) in group_by_tile(cells) {
             let has = |flag: u16| alternative & flag != 0;
-            let (plain, centre) = (alternative % MIRRORS_X, self.scene.nodes[layer].pose * shift(size / 2.0));
+            let alternative_id = alternative % MIRRORS_X;
+            let centre = self.scene.nodes[layer].pose * translation(size / 2.0);
             let mut tile = Node::tile(format!("tile {source}:{x}:{y}"), grid, cells);
             tile.pose = centre * flips(has(IS_TRANSPOSED), has(MIRRORS_X), has(MIRRORS_Y));
             tile.tile_ids = vec![format!("{x}:{y}"), format!("{source}:{x}:{y}")];
-            // Godot draws nothing for a tile that its set has lost.
+            // Godot draws nothing for a tile whose source is not in the tile set.
             let Some(atlas) = atlases.get(&source) else { continue };
-            let scene = sources[&source].properties.get(&format!("scenes/{plain}/scene")).resource();
-            if let Some(file) = scene.and_then(|it| it.file.as_ref()) {
-                for shift in tile.shifts() {
-                    self.add_scene(layer, file, Pose::from_translation(shift) * tile.pose)?;
+            let scene = sources[&source].properties.get(&format!("scenes/{alternative_id}/scene")).resource();
+            if let Some(file) = scene.and_then(|resource| resource.file.as_ref()) {
+                for offset in tile.offsets() {
+                    self.add_scene(layer, file, Pose::from_translation(offset) * tile.pose)?;
                 }
-            } else if let Some(data) = atlas.get(format!("{x}:{y}/{plain}").as_str()) {
+            } else if let Some(data) = atlas.get(format!("{x}:{y}/{alternative_id}").as_str()) {
                 self.add_tile(layer, tile, data, set, collides)?;
             }
         }
         Ok(())
     }
 
+    /// Adds one tile with its custom data, and a collider for each physics layer on which it has polygons.
     fn add_tile(
         &mut self,
         layer: NodeId,
@@ -128,48 +143,54 @@ impl Reader<'_> {
                 polygons.entry(physics).or_default().push(Figure::area(points_2d(value)).placed(tile.pose));
             }
         }
-        let (pose, tile) = (tile.pose, self.scene.add(layer, tile)?);
+        let pose = tile.pose;
+        let tile = self.scene.add(layer, tile)?;
         for (physics, figures) in polygons {
             let layers = set.number(&format!("{physics}/collision_layer"), 1.0) as u32;
-            let (body, physics_layers) =
-                (Some(Body { layers, ..Body::plain(true) }), self.project.layers("2d", layers));
-            self.scene
-                .add(tile, Node { pose, figures, body, physics_layers, ..Node::new(Sort::Part, "") })?;
+            let body = Some(PhysicsBody { layers, ..PhysicsBody::on_all_layers(true) });
+            let physics_layers = self.project.layers("2d", layers);
+            self.scene.add(
+                tile,
+                Node { pose, figures, body, physics_layers, ..Node::new(NodeType::Collider, "") },
+            )?;
         }
         Ok(())
     }
 }
 
+/// Groups the properties of an atlas source by their tile.
 fn atlas(source: &Entries) -> Atlas<'_> {
     let mut atlas = Atlas::new();
     for (key, value) in source.iter() {
-        let end = key.match_indices('/').nth(1).map_or(key.len(), |it| it.0);
+        let end = key.match_indices('/').nth(1).map_or(key.len(), |(index, _)| index);
         atlas.entry(&key[..end]).or_default().push((key[end..].trim_start_matches('/'), value));
     }
     atlas
 }
 
-/// A cell is six numbers of 16 bits: its column, its row and its [`Tile`].
+/// Decodes a layer's cells. After a two-byte format number, each is six 16-bit numbers: the column, the row
+/// and the [`Tile`].
 fn cells(data: &Variant) -> Result<Vec<(Tile, [i32; 2])>, InputError> {
     let bytes: Vec<u8> = match (data, data.items()) {
         (_, []) => return Ok(Vec::new()),
         (_, [Variant::Text(text)]) => {
-            STANDARD.decode(text).map_err(|_| damaged("a layer's tiles are not base64"))?
+            STANDARD.decode(text).map_err(|_| malformed("a layer's tiles are not base64"))?
         }
-        // This form lacks the two bytes that give the format.
+        // A `TileMap`'s array has no format number, so add one.
         (Variant::Call(name, _), _) if name == "PackedInt32Array" => [0, 0]
             .into_iter()
-            .chain(data.numbers().into_iter().flat_map(|it| (it as i32).to_le_bytes()))
+            .chain(data.numbers().into_iter().flat_map(|number| (number as i32).to_le_bytes()))
             .collect(),
-        _ => data.numbers().into_iter().map(|it| it as u8).collect(),
+        _ => data.numbers().into_iter().map(|byte| byte as u8).collect(),
     };
     let (cells, []) = bytes.strip_prefix(&[0, 0]).unwrap_or(&[0]).as_chunks::<12>() else {
-        return Err(damaged("a layer's tiles are cut short, or in an unknown format"));
+        return Err(malformed("a layer's tiles are cut short, or in an unknown format"));
     };
     let cell = |bytes: &[u8; 12]| {
-        let [x, y, tile @ ..] =
-            std::array::from_fn::<_, 6, _>(|it| u16::from_le_bytes([bytes[2 * it], bytes[2 * it + 1]]));
-        (tile, [x, y].map(|it| i32::from(it as i16)))
+        let [x, y, tile @ ..] = std::array::from_fn::<_, 6, _>(|index| {
+            u16::from_le_bytes([bytes[2 * index], bytes[2 * index + 1]])
+        });
+        (tile, [x, y].map(|coordinate| i32::from(coordinate as i16)))
     };
     Ok(cells.iter().map(cell).collect())
 }

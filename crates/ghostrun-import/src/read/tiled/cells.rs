@@ -1,4 +1,4 @@
-//! The cells of a tile layer, in every encoding and compression.
+//! Decodes the cells of a Tiled tile layer, in every encoding and compression that Tiled writes.
 
 use std::io::Read;
 
@@ -11,9 +11,10 @@ use ruzstd::decoding::StreamingDecoder;
 
 use crate::limits;
 use crate::read::json::{Fields, Json, number_in};
-use crate::source::damaged;
+use crate::source::malformed;
 
-/// The global id of each tile, with its column and row. `counted` is the cells of all layers so far.
+/// The global tile id, with the column and row, of each cell that is not empty. `counted` is the running
+/// total of cells in all layers, which is limited.
 pub fn read(layer: &Json, counted: &mut usize) -> Result<Vec<(u32, [i32; 2])>, InputError> {
     let is_blank = layer.text("data").trim().is_empty() && layer.list("data").is_empty();
     let chunks = if is_blank { layer.list("chunks") } else { std::slice::from_ref(layer) };
@@ -21,28 +22,33 @@ pub fn read(layer: &Json, counted: &mut usize) -> Result<Vec<(u32, [i32; 2])>, I
     for chunk in chunks {
         let [width, height]: [usize; 2] = [chunk.whole("width")?, chunk.whole("height")?];
         *counted = counted.saturating_add(width.saturating_mul(height));
-        limits::check(*counted, limits::CELLS, "cells")?;
+        limits::check(*counted, limits::MAX_CELLS, "cells")?;
         let ids = ids(&chunk["data"], layer, width * height);
-        let ids = ids.map_err(|cause| damaged(format!("layer {}: {cause}", quoted(layer.text("name")))))?;
+        let ids = ids.map_err(|cause| malformed(format!("layer {}: {cause}", quoted(layer.text("name")))))?;
         let first = chunk.pair("x", "y")?;
         if first.abs().max_element() > 1e9 {
-            return Err(damaged(format!(
+            return Err(malformed(format!(
                 "layer {} has a chunk that is out of range",
                 quoted(layer.text("name"))
             )));
         }
         let cell =
             |index: usize| [first.x as i32 + (index % width) as i32, first.y as i32 + (index / width) as i32];
-        cells.extend(ids.into_iter().enumerate().filter(|it| it.1 != 0).map(|(index, id)| (id, cell(index))));
+        cells.extend(
+            ids.into_iter().enumerate().filter(|&(_, id)| id != 0).map(|(index, id)| (id, cell(index))),
+        );
     }
     Ok(cells)
 }
 
+/// The `count` global tile ids in `data`, row by row. `layer` gives the encoding.
 fn ids(data: &Json, layer: &Json, count: usize) -> Result<Vec<u32>, String> {
     let ids: Option<Vec<_>> = match (data, layer.text("encoding")) {
         (Json::Array(ids), _) => ids
             .iter()
-            .map(|id| number_in(id).filter(|&it| f64::from(it as u32) == it).map(|it| it as u32))
+            .map(|id| {
+                number_in(id).filter(|&number| f64::from(number as u32) == number).map(|number| number as u32)
+            })
             .collect(),
         (Json::String(text), "csv" | "") => {
             text.trim().trim_end_matches(',').split(',').map(|id| id.trim().parse().ok()).collect()
@@ -61,7 +67,8 @@ fn ids(data: &Json, layer: &Json, count: usize) -> Result<Vec<u32>, String> {
     }
 }
 
-/// Stops just past `size`, however far the data would swell.
+/// Decodes base64, and decompresses it to at most `size` bytes. It stops just past `size`, so a small file
+/// cannot fill the memory.
 fn unpacked(text: &str, compression: &str, size: usize) -> Result<Vec<u8>, String> {
     let packed = STANDARD.decode(text.split_whitespace().collect::<String>());
     let packed = packed.map_err(|_| "its data is not base64")?;

@@ -1,4 +1,4 @@
-//! Tiled maps, in TMX or JSON.
+//! Reads Tiled maps, in TMX or JSON. TMX is first converted to the shape of the JSON format.
 
 mod cells;
 mod objects;
@@ -16,18 +16,20 @@ use ghostrun_world::text::quoted;
 
 use super::json::{Fields, Json};
 use crate::Editor;
-use crate::scene::{Node, NodeId, Scene, Sort, by_tile, shift, stretch};
-use crate::source::{Sources, damaged, json_of, stem};
+use crate::scene::{Node, NodeId, NodeType, Scene, group_by_tile, scaling, translation};
+use crate::source::{Sources, json_of, malformed, stem};
 use objects::Template;
 use properties::{Classes, class_of};
 use tileset::Tilesets;
 
+/// The state of reading one map.
 struct Map<'a> {
     path: &'a Path,
     sources: &'a mut Sources,
     classes: Classes,
     tilesets: Tilesets,
     templates: HashMap<String, Rc<Template>>,
+    /// The size of a cell in pixels.
     cell: Vec2,
     cells_counted: usize,
     scene: Scene,
@@ -39,7 +41,7 @@ pub fn read(path: &Path, text: &str, sources: &mut Sources) -> Result<Scene, Inp
     let cell = json.size("tilewidth", "tileheight")?;
     let classes = Classes::near(path, sources)?;
     let mut root =
-        Node { properties: classes.defaults(json.text("class")), ..Node::new(Sort::Layer, stem(path)) };
+        Node { properties: classes.defaults(json.text("class")), ..Node::new(NodeType::Layer, stem(path)) };
     root.properties.overlay(classes.stated(&json));
     let mut scene = Scene::new(Editor::Tiled, root);
     scene.tile_size = Some(cell);
@@ -53,32 +55,35 @@ pub fn read(path: &Path, text: &str, sources: &mut Sources) -> Result<Scene, Inp
     Ok(map.scene)
 }
 
+/// Parses XML or JSON, whichever `text` is.
 fn parse(text: &str) -> Result<Json, InputError> {
     match text.trim_start().chars().next() {
         Some('<') => xml::parse(text),
         Some(_) => json_of(text),
-        None => Err(damaged("the file is empty")),
+        None => Err(malformed("the file is empty")),
     }
 }
 
-/// A file that a map refers to, which is a `what`.
+/// Reads a file that a map refers to, and checks that it is a `what`: "tileset" or "template".
 fn document(what: &str, path: &Path, sources: &mut Sources) -> Result<Json, InputError> {
     let json = parse(&sources.text(what, path)?).map_err(|error| error.in_file(path))?;
     if !json.is_object() || ![what, ""].contains(&kind_of(&json)) {
-        return Err(damaged(format!("this is not a {what}")).in_file(path));
+        return Err(malformed(format!("this is not a {what}")).in_file(path));
     }
     if json.get("source").is_some() {
         return Err(
-            damaged(format!("a {what} cannot refer to another, as that could form a cycle")).in_file(path)
+            malformed(format!("a {what} cannot refer to another, as that could form a cycle")).in_file(path)
         );
     }
     Ok(json)
 }
 
+/// The kind of Tiled document, such as "map" or "tileset".
 fn kind_of(json: &Json) -> &str {
     json["root"].as_str().unwrap_or(json.text("type"))
 }
 
+/// Refuses anything but an orthogonal map.
 fn check_kind(json: &Json) -> Result<(), InputError> {
     match (kind_of(json), json.text("orientation")) {
         ("map" | "", "orthogonal") => Ok(()),
@@ -86,7 +91,7 @@ fn check_kind(json: &Json) -> Result<(), InputError> {
             format!("this is a Tiled {kind}, not a map"),
             if kind == "world" { "name the maps that it lists" } else { "name a map that uses it" },
         )),
-        ("map", "") => Err(damaged("the map has no orientation")),
+        ("map", "") => Err(malformed("the map has no orientation")),
         ("map" | "", orientation) if !orientation.is_empty() => Err(InputError::new(
             format!("the map's orientation is {}, and only orthogonal maps can be read", quoted(orientation)),
             "draw the collision and the guards in an orthogonal map",
@@ -98,11 +103,11 @@ fn check_kind(json: &Json) -> Result<(), InputError> {
 impl Map<'_> {
     fn add_layers(&mut self, parent: NodeId, group: &Json) -> Result<(), InputError> {
         for layer in group.list("layers") {
-            let pose = self.scene.nodes[parent].pose * shift(layer.pair("offsetx", "offsety")?);
+            let pose = self.scene.nodes[parent].pose * translation(layer.pair("offsetx", "offsety")?);
             let mut node = Node {
                 pose,
                 classes: vec![layer.text("class").into()],
-                ..Node::new(Sort::Layer, layer.text("name"))
+                ..Node::new(NodeType::Layer, layer.text("name"))
             };
             node.properties = self.classes.defaults(layer.text("class"));
             node.properties.overlay(self.classes.stated(layer));
@@ -114,7 +119,7 @@ impl Map<'_> {
                 }
                 "group" => self.add_layers(id, layer)?,
                 "imagelayer" => {}
-                other => return Err(damaged(format!("a layer is of the unknown type {}", quoted(other)))),
+                other => return Err(malformed(format!("a layer is of the unknown type {}", quoted(other)))),
             }
         }
         Ok(())
@@ -122,11 +127,13 @@ impl Map<'_> {
 
     fn add_tiles(&mut self, parent: NodeId, layer: &Json) -> Result<(), InputError> {
         let pose = self.scene.nodes[parent].pose;
-        for (gid, cells) in by_tile(cells::read(layer, &mut self.cells_counted)?) {
+        for (gid, cells) in group_by_tile(cells::read(layer, &mut self.cells_counted)?) {
             let Some(tile) = self.tilesets.tile(gid) else { continue };
-            let Node { classes, properties, .. } = self.described(Sort::Tile, &[tile.json()]);
-            let mut node = Node::tile(format!("tile {}", tile.ids()[1]), pose * stretch(self.cell), cells);
-            (node.classes, node.properties, node.tile_ids) = (classes, properties, tile.ids());
+            let Node { classes, properties, .. } = self.described(NodeType::Tile, &[tile.json()]);
+            let mut node = Node::tile(format!("tile {}", tile.ids()[1]), pose * scaling(self.cell), cells);
+            node.classes = classes;
+            node.properties = properties;
+            node.tile_ids = tile.ids();
             node.pose *= tile.flips();
             let id = self.scene.add(parent, node)?;
             self.add_collision(id, &tile, pose * tile.in_cell(self.cell)?)?;
@@ -134,11 +141,11 @@ impl Map<'_> {
         Ok(())
     }
 
-    /// A node with the class and properties of `owners`, each of which overrides the one before.
-    fn described(&self, sort: Sort, owners: &[&Json]) -> Node {
-        let class = owners.iter().map(|it| class_of(it)).rfind(|it| !it.is_empty());
+    /// A new node with the class and the properties of `owners`, each of which overrides the one before.
+    fn described(&self, node_type: NodeType, owners: &[&Json]) -> Node {
+        let class = owners.iter().map(|owner| class_of(owner)).rfind(|class| !class.is_empty());
         let mut properties = self.classes.defaults(class.unwrap_or_default());
-        owners.iter().for_each(|it| properties.overlay(self.classes.stated(it)));
-        Node { properties, classes: Vec::from_iter(class.map(Into::into)), ..Node::new(sort, "") }
+        owners.iter().for_each(|owner| properties.overlay(self.classes.stated(owner)));
+        Node { properties, classes: Vec::from_iter(class.map(Into::into)), ..Node::new(node_type, "") }
     }
 }

@@ -1,4 +1,4 @@
-//! Tiled's XML, rewritten in the shape of its JSON, so that one reader serves both.
+//! Converts Tiled's XML to the shape of its JSON, so that one reader serves both formats.
 
 use ghostrun_world::InputError;
 use quick_xml::events::{BytesStart, Event};
@@ -7,15 +7,17 @@ use serde_json::{Map, json};
 
 use crate::limits;
 use crate::read::json::{Fields, Json};
-use crate::source::damaged;
+use crate::source::malformed;
 
+/// An element whose closing tag has not been read yet.
 struct Element {
     tag: String,
+    /// The attributes, and the children that are finished.
     fields: Map<String, Json>,
     text: String,
 }
 
-/// The root's tag is under "root".
+/// Parses a document. The result has the root element's tag under "root".
 pub fn parse(text: &str) -> Result<Json, InputError> {
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
@@ -23,18 +25,18 @@ pub fn parse(text: &str) -> Result<Json, InputError> {
     loop {
         let offset = reader.buffer_position() as usize;
         let not_xml = |cause: &dyn std::fmt::Display| {
-            damaged(format!("this is not valid XML: {cause}")).placed(text, offset)
+            malformed(format!("this is not valid XML: {cause}")).placed(text, offset)
         };
         let content = match reader.read_event().map_err(|error| not_xml(&error))? {
             Event::Start(start) => {
-                limits::check(open.len(), limits::DEPTH, "levels of nesting")?;
+                limits::check(open.len(), limits::MAX_DEPTH, "levels of nesting")?;
                 open.push(element(&start).map_err(|error| not_xml(&error))?);
                 continue;
             }
             Event::End(_) => {
                 let mut done = open.pop().ok_or_else(|| not_xml(&"nothing is open here"))?;
                 match open.last_mut() {
-                    Some(parent) => adopt(parent, done),
+                    Some(parent) => attach(parent, done),
                     None => {
                         done.fields.insert("root".into(), done.tag.into());
                         return Ok(done.fields.into());
@@ -66,8 +68,8 @@ fn element(start: &BytesStart<'_>) -> Result<Element, quick_xml::Error> {
     Ok(Element { tag: start.name().as_ref().into(), fields, text: String::new() })
 }
 
-/// Puts a finished element where the JSON format has it.
-fn adopt(parent: &mut Element, Element { tag, mut fields, text }: Element) {
+/// Puts a finished element into its parent, where the JSON format has it.
+fn attach(parent: &mut Element, Element { tag, mut fields, text }: Element) {
     let mut push = |key: &str, item: Json| match parent.fields.get_mut(key) {
         Some(Json::Array(items)) => items.push(item),
         _ => drop(parent.fields.insert(key.into(), Json::Array(vec![item]))),

@@ -1,4 +1,4 @@
-//! Unity's text files: one YAML document for each object, under a heading that is not quite YAML.
+//! Parses Unity's text files. Each object is one YAML document, under a heading that is not valid YAML.
 
 use std::rc::Rc;
 
@@ -8,9 +8,10 @@ use yaml_rust2::parser::{Event, Parser};
 
 use crate::limits;
 use crate::read::json::{Fields, Json};
-use crate::source::{damaged, text_of};
+use crate::source::{malformed, text_of};
 
-/// Besides colliders. The rest, such as renderers, are known by their class alone.
+/// The classes whose fields are parsed, besides colliders. Of any other component, such as a renderer, only
+/// the class and the owner are read.
 const CLASSES_READ: [&str; 14] = [
     "GameObject",
     "Transform",
@@ -28,26 +29,27 @@ const CLASSES_READ: [&str; 14] = [
     "NavMeshAgent",
 ];
 
-/// A game object, a component or a prefab instance. Every single value in its fields is text.
+/// A game object, a component or a prefab instance. Every scalar in its fields is a string.
 #[derive(Clone)]
 pub struct Object {
     pub id: i64,
     pub class: Rc<str>,
     pub fields: Json,
-    /// It only stands for an object of a prefab instance.
+    /// Whether this is only an alias for an object inside a prefab instance.
     pub is_stripped: bool,
-    /// For the root of a prefab instance, the prefab's file and those that it is a variant of.
+    /// For the root of a prefab instance, the file names of the prefab and of the prefabs that it is a
+    /// variant of.
     pub prefabs: Vec<String>,
-    /// Why what it holds cannot be read.
+    /// Why the object's contents cannot be read, if they cannot.
     pub unread: Option<String>,
-    /// For a game object of a model, what is not known of its transform.
+    /// For a game object of a model, the part of its transform that only the model's file has.
     pub unknown: Option<Unknown>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Unknown {
     Scale,
-    Place,
+    WorldTransform,
 }
 
 impl Object {
@@ -68,11 +70,12 @@ impl Object {
     }
 }
 
-/// The object that a reference leads to, or 0 for none.
+/// The id of the object that `reference` points at, or 0 for none.
 pub fn id_in(reference: &Json) -> i64 {
     reference.text("fileID").parse().unwrap_or(0)
 }
 
+/// Parses every object in a file.
 pub fn parse(bytes: &[u8]) -> Result<Vec<Object>, InputError> {
     let text = match text_of(bytes) {
         Ok(text) if text.trim_start().starts_with(['%', '-']) => text,
@@ -88,22 +91,22 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Object>, InputError> {
     };
     let starts: Vec<_> = text
         .match_indices("--- !u!")
-        .map(|it| it.0)
-        .filter(|&it| it == 0 || text[..it].ends_with('\n'))
+        .map(|(offset, _)| offset)
+        .filter(|&offset| offset == 0 || text[..offset].ends_with('\n'))
         .collect();
-    limits::check(starts.len(), limits::NODES, "objects")?;
+    limits::check(starts.len(), limits::MAX_NODES, "objects")?;
     let ends = starts.iter().skip(1).copied().chain([text.len()]);
     let read = |(start, end): (usize, usize)| {
         object(&text[start..end]).map_err(|(line, problem)| {
             let offset =
                 start + text[start..end].split_inclusive('\n').take(line).map(str::len).sum::<usize>();
-            damaged(format!("this is not a valid Unity file: {problem}")).placed(&text, offset)
+            malformed(format!("this is not a valid Unity file: {problem}")).placed(&text, offset)
         })
     };
     starts.iter().copied().zip(ends).map(read).collect()
 }
 
-/// An error has its line, counted from the heading.
+/// Parses one document. An error has the line, counted from the heading, and the problem.
 fn object(document: &str) -> Result<Object, (usize, String)> {
     let (heading, rest) = document.split_once('\n').unwrap_or((document, ""));
     let id = heading.split_whitespace().find_map(|word| word.strip_prefix('&')?.parse().ok());
@@ -114,11 +117,12 @@ fn object(document: &str) -> Result<Object, (usize, String)> {
         .and_then(|line| line.trim_end().strip_suffix(':'))
         .ok_or((1, "an object has no class".into()))?;
     let fields = match CLASSES_READ.contains(&class) || class.contains("Collider") {
-        // Unity ends a text that ends in a line break with a quote in the first column.
+        // If a quoted text ends in a line break, Unity puts the closing quote in the first column. YAML needs
+        // it indented.
         true => tree(&rest.replace("\n'", "\n        '"))?.get_mut(class).map(Json::take).unwrap_or_default(),
         false => {
             let owner = rest.lines().find_map(|line| line.trim().strip_prefix("m_GameObject: {fileID: "));
-            serde_json::json!({"m_GameObject": {"fileID": owner.map(|it| it.trim_end_matches('}'))}})
+            serde_json::json!({"m_GameObject": {"fileID": owner.map(|id| id.trim_end_matches('}'))}})
         }
     };
     if !fields.is_object() {
@@ -127,15 +131,18 @@ fn object(document: &str) -> Result<Object, (usize, String)> {
     Ok(Object { is_stripped: heading.trim_end().ends_with("stripped"), ..Object::new(id, class, fields) })
 }
 
+/// Converts YAML to JSON, with every scalar as a string. An error has the line and the problem.
 fn tree(text: &str) -> Result<Json, (usize, String)> {
     let mut parser = Parser::new_from_str(text);
-    // Each list or map that is open, with the key that awaits its value.
+    // The stack of open lists and maps. A map comes with the key whose value is being read.
     let mut open = Vec::<(Json, Option<String>)>::new();
     loop {
         let (event, mark) =
             parser.next_token().map_err(|error| (error.marker().line(), error.info().to_owned()))?;
         let done = match event {
-            _ if open.len() > limits::DEPTH => return Err((mark.line(), "it is nested too deeply".into())),
+            _ if open.len() > limits::MAX_DEPTH => {
+                return Err((mark.line(), "it is nested too deeply".into()));
+            }
             Event::MappingStart(..) | Event::SequenceStart(..) => {
                 let is_a_map = matches!(event, Event::MappingStart(..));
                 open.push((if is_a_map { Map::new().into() } else { Json::Array(Vec::new()) }, None));

@@ -1,4 +1,4 @@
-//! A Godot project's files, and the resources in them.
+//! A Godot project: finds the files that a scene refers to, and reads their resources and scripts.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -7,52 +7,40 @@ use std::rc::Rc;
 use ghostrun_world::InputError;
 
 use super::script::Script;
-use super::text::{Entries, Parser, Section, Variant};
+use super::text::{Parser, Section};
+use super::variant::{Entries, File, Resource, Variant};
 use crate::limits;
-use crate::source::{Sources, beside, damaged, folders_above, text_of};
+use crate::source::{Sources, folders_above, malformed, relative_to, text_of};
 
-/// One that is in a file of its own has only a class and a `file`, until [`Project::open`] reads it.
-#[derive(Debug, Default)]
-pub struct Resource {
-    pub class: String,
-    pub properties: Entries,
-    pub file: Option<File>,
-    /// The longest chain of resources within it.
-    depth: usize,
-}
-
-#[derive(Debug)]
-pub struct File {
-    /// As the scene has it, such as `res://guard.tscn`.
-    pub written: String,
-    pub path: PathBuf,
-}
-
+/// A parsed `.tscn` or `.tres` file.
 #[derive(Default)]
 pub struct Document {
     pub nodes: Vec<Section>,
+    /// The `[resource]` section of a `.tres` file.
     main: Rc<Resource>,
 }
 
 pub struct Project<'a> {
     sources: &'a mut Sources,
-    /// Where `res://` is, or with no project file each place where it may be.
+    /// The folder that `res://` stands for. With no `project.godot`, every folder that it might be.
     roots: Vec<PathBuf>,
-    /// Such as `2d_physics/layer_5` and `walls`.
+    /// The names of physics layers, by keys such as `2d_physics/layer_5`.
     layer_names: HashMap<String, String>,
     opened: HashMap<PathBuf, Rc<Resource>>,
     scripts: HashMap<PathBuf, Rc<Script>>,
 }
 
 impl<'a> Project<'a> {
+    /// Finds the project that holds `scene`.
     pub fn around(scene: &Path, sources: &'a mut Sources) -> Result<Self, InputError> {
-        let (mut roots, mut layer_names) = (folders_above(scene), HashMap::new());
+        let mut roots = folders_above(scene);
+        let mut layer_names = HashMap::new();
         if let Some(root) = roots.iter().find(|folder| folder.join("project.godot").is_file()).cloned() {
             let settings = sources.text("project", &root.join("project.godot"))?;
             let names = settings
                 .lines()
                 .filter_map(|line| line.split_once('='))
-                .filter(|it| it.0.contains("_physics/layer_"));
+                .filter(|(key, _)| key.contains("_physics/layer_"));
             layer_names
                 .extend(names.map(|(key, name)| (key.trim().into(), name.trim().trim_matches('"').into())));
             roots = vec![root];
@@ -60,7 +48,8 @@ impl<'a> Project<'a> {
         Ok(Self { sources, roots, layer_names, opened: HashMap::new(), scripts: HashMap::new() })
     }
 
-    /// Each physics layer among `bits` by its number and its name. `space` is `2d` or `3d`.
+    /// Lists each physics layer in `bits` by its number, and also by its name if it has one. `space` is `2d`
+    /// or `3d`.
     pub fn layers(&self, space: &str, bits: u32) -> Vec<String> {
         let numbers = (1..=32).filter(|number| bits >> (number - 1) & 1 == 1);
         let name = |number| self.layer_names.get(&format!("{space}_physics/layer_{number}")).cloned();
@@ -80,7 +69,8 @@ impl<'a> Project<'a> {
             ));
         }
         let text = text_of(bytes)?;
-        let (mut parser, mut document) = (Parser::new(&text), Document::default());
+        let mut parser = Parser::new(&text);
+        let mut document = Document::default();
         let class = check_header(parser.section(&|_, _| Ok(Variant::Null))?)?;
         let mut known = HashMap::new();
         while let Some(section) = parser.section(&|name, arguments| resolve(name, arguments, &known))? {
@@ -94,8 +84,8 @@ impl<'a> Project<'a> {
                 }
                 "sub_resource" => {
                     resource.depth =
-                        1 + section.properties.iter().map(|it| depth_of(it.1)).max().unwrap_or(0);
-                    limits::check(resource.depth, limits::DEPTH, "resources within resources")?;
+                        1 + section.properties.iter().map(|(_, value)| depth_of(value)).max().unwrap_or(0);
+                    limits::check(resource.depth, limits::MAX_DEPTH, "resources within resources")?;
                     known.insert(
                         format!("SubResource {id}"),
                         Rc::new(Resource { properties: section.properties, ..resource }),
@@ -106,7 +96,7 @@ impl<'a> Project<'a> {
                         Rc::new(Resource { class: class.clone(), properties: section.properties, ..resource })
                 }
                 "node" if section.attributes.get("name").text().is_empty() => {
-                    return Err(damaged("a node has no name").placed(&text, section.offset));
+                    return Err(malformed("a node has no name").placed(&text, section.offset));
                 }
                 "node" => document.nodes.push(section),
                 _ => {}
@@ -115,20 +105,22 @@ impl<'a> Project<'a> {
         Ok(document)
     }
 
+    /// Resolves a path that is written in the file `from`.
     pub fn locate(&self, from: &Path, written: &str) -> File {
-        let path = written.strip_prefix("res://").map_or(Some(beside(from, written)), |inner| {
+        let path = written.strip_prefix("res://").map_or(Some(relative_to(from, written)), |inner| {
             let paths = || self.roots.iter().map(|root| root.join(inner));
-            paths().find(|it| it.is_file()).or(paths().next())
+            paths().find(|candidate| candidate.is_file()).or(paths().next())
         });
         File { written: written.into(), path: path.unwrap_or_default() }
     }
 
-    /// The resource with its properties, or why they cannot be had.
+    /// Loads an external resource, or returns a built-in one as it is. The inner error says why the resource
+    /// is unavailable, which matters only if the level needs it. The outer error is for a malformed file.
     pub fn open(&mut self, resource: &Rc<Resource>) -> Result<Result<Rc<Resource>, String>, InputError> {
         let Some(File { written, path }) = &resource.file else { return Ok(Ok(resource.clone())) };
         if !path.is_file() {
             return Ok(Err(format!("its {} {written} is missing", resource.class)));
-        } else if path.extension().is_none_or(|it| it != "tres") {
+        } else if path.extension().is_none_or(|extension| extension != "tres") {
             return Ok(Err(format!(
                 "its {} {written} is not saved as text, in a .tres file",
                 resource.class
@@ -140,36 +132,44 @@ impl<'a> Project<'a> {
         Ok(Ok(self.opened[path].clone()))
     }
 
-    /// A script with all that it inherits. One that is missing says nothing, and the mapping's defaults stand in.
+    /// A script, with the defaults that it inherits. A missing script has none, so the mapping's defaults
+    /// apply.
     pub fn script(&mut self, path: &Path) -> Result<Rc<Script>, InputError> {
         if !self.scripts.contains_key(path) {
-            let mut lineage = self.lineage(path)?;
-            let class = std::mem::take(&mut lineage[0].class);
-            let defaults = Entries(lineage.into_iter().rev().flat_map(|it| it.defaults.0).collect());
+            let mut inheritance_chain = self.inheritance_chain(path)?;
+            let class = std::mem::take(&mut inheritance_chain[0].class);
+            let defaults = Entries {
+                pairs: inheritance_chain.into_iter().rev().flat_map(|script| script.defaults.pairs).collect(),
+            };
             self.scripts.insert(path.into(), Rc::new(Script { class, defaults }));
         }
         Ok(self.scripts[path].clone())
     }
 
-    /// The script at `path`, then the one that it extends, and so on. A cycle is followed once round.
-    fn lineage(&mut self, path: &Path) -> Result<Vec<Script>, InputError> {
-        let (mut lineage, mut seen, mut next) = (Vec::new(), HashSet::new(), Some(path.to_owned()));
-        while let Some(path) = next.filter(|it| seen.insert(it.canonicalize().unwrap_or_else(|_| it.clone())))
+    /// The script at `path`, then the script that it extends, and so on. A cycle is followed only once.
+    fn inheritance_chain(&mut self, path: &Path) -> Result<Vec<Script>, InputError> {
+        let mut inheritance_chain = Vec::new();
+        let mut seen = HashSet::new();
+        let mut next = Some(path.to_owned());
+        while let Some(path) =
+            next.filter(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())))
         {
-            limits::check(lineage.len(), limits::DEPTH, "scripts that extend each other")?;
-            let is_gdscript = path.extension().is_some_and(|it| it == "gd");
+            limits::check(inheritance_chain.len(), limits::MAX_DEPTH, "scripts that extend each other")?;
+            let is_gdscript = path.extension().is_some_and(|extension| extension == "gd");
             let text =
                 is_gdscript.then(|| self.sources.text("script", &path).ok()).flatten().unwrap_or_default();
-            lineage.push(Script::read(&text));
+            inheritance_chain.push(Script::read(&text));
             next = Script::base(&text).map(|base| self.locate(&path, base).path);
         }
-        Ok(lineage)
+        Ok(inheritance_chain)
     }
 }
 
-/// The class of a resource file.
+/// Checks that the header is that of a Godot 4 file. Returns the resource's class, which is empty for a
+/// scene.
 fn check_header(header: Option<Section>) -> Result<String, InputError> {
-    let Some(header) = header.filter(|it| ["gd_scene", "gd_resource"].contains(&it.tag.as_str())) else {
+    let Some(header) = header.filter(|section| ["gd_scene", "gd_resource"].contains(&section.tag.as_str()))
+    else {
         return Err(InputError::new("this is not a Godot scene", "name a .tscn file"));
     };
     match header.attributes.number("format", 3.0) {
@@ -185,11 +185,13 @@ fn check_header(header: Option<Section>) -> Result<String, InputError> {
     }
 }
 
+/// A resource's id, which is a text or a number.
 fn id_in(id: &Variant) -> String {
     id.number().map_or(id.text().into(), |number| number.to_string())
 }
 
-/// A resource comes before what uses it, so those of one file cannot form a cycle.
+/// Replaces a call of `SubResource` or `ExtResource` by the resource. A resource must be defined before it is
+/// used, so the resources of one file cannot form a cycle.
 fn resolve(
     name: String,
     arguments: Vec<Variant>,
@@ -202,12 +204,13 @@ fn resolve(
     known.get(&key).cloned().map(Variant::Resource).ok_or(format!("{key} is not defined before it is used"))
 }
 
+/// How deeply resources, arrays and dictionaries nest in `value`.
 fn depth_of(value: &Variant) -> usize {
     match value {
         Variant::Resource(resource) => resource.depth,
         Variant::Dictionary(entries) => {
-            1 + entries.iter().map(|(key, it)| depth_of(key).max(depth_of(it))).max().unwrap_or(0)
+            1 + entries.iter().map(|(key, item)| depth_of(key).max(depth_of(item))).max().unwrap_or(0)
         }
-        _ => value.items().iter().map(|it| 1 + depth_of(it)).max().unwrap_or(0),
+        _ => value.items().iter().map(|item| 1 + depth_of(item)).max().unwrap_or(0),
     }
 }
