@@ -61,16 +61,14 @@ fn compare(level: &Level, trace: &Trace) -> Result<Drift, InputError> {
     let frame = Frame::of(level.def()).unwrap_or(Frame::PLAIN);
     let mut distances = Vec::new();
     let mut angles = Vec::new();
+    let timeline = &World::of(level).sensor(SensorId::from_index(trace.guard)).timeline;
     for keyframe in &trace.keyframes {
-        let (at, heading) =
-            World::of(level).sensor(SensorId::from_index(trace.guard)).timeline.pose(keyframe.time).map_err(
-                |_| {
-                    InputError::new(
-                        format!("guard {} cannot be followed for so long", quoted(&guard)),
-                        "count time in seconds from the level's start",
-                    )
-                },
-            )?;
+        let (at, heading) = timeline.pose(keyframe.time).map_err(|_| {
+            InputError::new(
+                format!("guard {} cannot be followed for so long", quoted(&guard)),
+                "count time in seconds from the level's start",
+            )
+        })?;
         distances.push((keyframe.time, ((at - keyframe.at) * Vec2::from(frame.scale)).length()));
         angles.extend(
             keyframe.facing.map(|facing| (keyframe.time, shortest_turn(heading.to_degrees(), facing).abs())),

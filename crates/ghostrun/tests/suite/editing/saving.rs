@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use super::Server;
-use crate::import::damage::samples;
+use crate::import::support::sample_projects;
 use crate::support::desk::Desk;
 use crate::support::room_json;
 
@@ -219,7 +219,7 @@ fn the_mapping_is_followed_too() {
 
 #[test]
 fn every_editors_file_is_followed() {
-    for files in samples() {
+    for files in sample_projects() {
         let (desk, (name, text)) = (Desk::new(), &files[0]);
         files.iter().for_each(|(name, text)| desk.write(name, text));
         let server = Server::start(&desk, name);

@@ -1,21 +1,18 @@
+//! Tiled maps: encodings, shapes, tilesets and templates.
+
 use std::io::Write;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use flate2::Compression;
 use flate2::write::{GzEncoder, ZlibEncoder};
-use ghostrun::{Bodies, Verdict, solve};
 use serde_json::json;
 
-use super::*;
-use crate::support::seeds;
+use crate::seeds;
+use crate::support::tiled::{TILESET, json_map};
+use crate::support::*;
 
-/// Tile 0 has a bar along the top, from the left to the middle. Tile 1 has a property, and tile 2 a class.
-pub const TILESET: &str = r#"<tileset name="set" tilewidth="10" tileheight="10"><image source="lost.png"/>
-  <tile id="0"><objectgroup><object x="0" y="0" width="5" height="2"/></objectgroup></tile>
-  <tile id="1"><properties><property name="collides" type="bool" value="true"/></properties></tile>
-  <tile id="2" type="cover"/></tileset>"#;
-const USES_IT: &str = r#"<tileset firstgid="1" source="sets/set.tsx"/>"#;
+const TILESET_REFERENCE: &str = r#"<tileset firstgid="1" source="sets/set.tsx"/>"#;
 
 fn packed(compression: &str, bytes: &[u8]) -> String {
     let mut packed = Vec::new();
@@ -32,12 +29,6 @@ fn packed(compression: &str, bytes: &[u8]) -> String {
 
 fn walls(data: &str) -> String {
     tmx(&format!(r#"<layer name="Walls" width="10" height="10">{data}</layer>"#))
-}
-
-pub fn json_map(layer: serde_json::Value) -> String {
-    let ends = json!([{"id": 1, "type": "start", "x": 5, "y": 95, "point": true}, {"id": 2, "name": "goal", "x": 95, "y": 95}]);
-    let layers = json!([layer, {"type": "objectgroup", "name": "ends", "objects": ends}]);
-    json!({"type": "map", "orientation": "orthogonal", "width": 10, "height": 10, "tilewidth": 10, "tileheight": 10, "layers": layers}).to_string()
 }
 
 #[test]
@@ -148,7 +139,7 @@ fn shapes_turn_clockwise_about_their_corner() {
 fn a_tiles_collision_follows_each_flip() {
     let bars = [[0.0, 0.8, 0.5, 1.0], [0.0, 0.5, 0.2, 1.0], [0.0, 0.0, 0.5, 0.2], [0.0, 0.0, 0.2, 0.5]];
     for flips in 0..8 {
-        let map = tmx(&format!("{USES_IT}{}", tile_layer("name='a'", &[(3, 4, 1 | flips << 29)])));
+        let map = tmx(&format!("{TILESET_REFERENCE}{}", tile_layer("name='a'", &[(3, 4, 1 | flips << 29)])));
         let def = level(&[
             ("a.tmx", &map),
             ("sets/set.tsx", TILESET),
@@ -164,7 +155,7 @@ fn a_tiles_collision_follows_each_flip() {
 fn tiles_count_by_layer_class_or_property() {
     let layers = tile_layer("name='walls'", &[(1, 1, 1)])
         + &tile_layer("name='a'", &[(3, 1, 1), (5, 1, 2), (7, 1, 3)]);
-    let map = tmx(&format!("{USES_IT}{layers}"));
+    let map = tmx(&format!("{TILESET_REFERENCE}{layers}"));
     let plain = import(&[("a.tmx", &map), ("sets/set.tsx", TILESET)]);
     assert_spans(&plain.level.def().walls, [1.0, 8.0, 2.0, 9.0]);
     assert_spans(&plain.level.def().cover, [7.0, 8.0, 8.0, 9.0]);
@@ -178,7 +169,7 @@ fn tiles_count_by_layer_class_or_property() {
 #[test]
 fn a_tile_object_is_scaled_about_its_alignment() {
     let map = tmx(&format!(
-        r#"{USES_IT}<objectgroup><object class="wall" gid="1" x="40" y="40" width="20" height="20"/></objectgroup>"#
+        r#"{TILESET_REFERENCE}<objectgroup><object class="wall" gid="1" x="40" y="40" width="20" height="20"/></objectgroup>"#
     ));
     for (alignment, bar) in [
         ("unspecified", [4.0, 7.6, 5.0, 8.0]),
@@ -217,7 +208,7 @@ fn an_instance_goes_over_its_template_and_that_over_its_class() {
 
 #[test]
 fn what_is_missing_or_cannot_be_read_is_named() {
-    assert_refused(&[("a.tmx", &tmx(USES_IT))], &["tileset", "sets/set.tsx", "missing"]);
+    assert_refused(&[("a.tmx", &tmx(TILESET_REFERENCE))], &["tileset", "sets/set.tsx", "missing"]);
     let instance = objects(r#"<object template="g.tx"/>"#);
     assert_refused(&[("a.tmx", &instance)], &["template", "g.tx", "missing"]);
     assert_refused(
@@ -225,7 +216,7 @@ fn what_is_missing_or_cannot_be_read_is_named() {
         &["g.tx", "cycle"],
     );
     assert_refused(
-        &[("a.tmx", &tmx(USES_IT)), ("sets/set.tsx", r#"<tileset source="set.tsx"/>"#)],
+        &[("a.tmx", &tmx(TILESET_REFERENCE)), ("sets/set.tsx", r#"<tileset source="set.tsx"/>"#)],
         &["set.tsx", "cycle"],
     );
     for orientation in ["isometric", "staggered", "hexagonal", "oblique"] {
@@ -235,18 +226,6 @@ fn what_is_missing_or_cannot_be_read_is_named() {
     assert_refused(&[("a.tmx", &tmx("").replace("class=\"start\"", ""))], &["no start"]);
     assert_refused(&[("a.tmx", &objects(r#"<object x="1O"/>"#))], &["\"x\" is not a number"]);
     assert_refused(&[("a.tmx", &tmx(&"<group>".repeat(100_000)))], &["nesting"]);
-}
-
-#[test]
-fn nothing_passes_between_tiles_that_meet_at_a_corner() {
-    let verdict = |cells: &[_]| {
-        solve(&import(&[("a.tmx", &tmx(&tile_layer("name='walls'", cells)))]).level, &Default::default())
-            .verdict
-    };
-    let mut cells = Vec::from_iter((0..10).map(|y| (4 + y % 2, y, 1)));
-    assert_eq!(verdict(&cells), Verdict::Impossible);
-    cells.remove(4);
-    assert_eq!(verdict(&cells), Verdict::Solved);
 }
 
 #[test]
@@ -262,7 +241,7 @@ fn merged_tiles_cover_their_cells_and_no_other() {
             r#"width="5" height="2"/>"#,
             r#"width="5" height="10"/><object x="5" width="5" height="10"/>"#,
         );
-        let map = tmx(&format!("{USES_IT}{}", tile_layer("name='a'", &cells)));
+        let map = tmx(&format!("{TILESET_REFERENCE}{}", tile_layer("name='a'", &cells)));
         let halves =
             level(&[("a.tmx", &map), ("sets/set.tsx", &set), ("ghostrun.toml", "wall.match.solid = true")]);
         for (def, (x, y)) in
@@ -290,20 +269,7 @@ fn a_start_on_an_outline_is_moved_clear_and_one_inside_is_refused() {
     assert_warns(&moved, &["start", "\"crate\"", "moved"]);
     assert!(moved.level.def().player.start[0] < 0.5);
     assert_near(moved.level.def().player.start, [0.5, 0.5]);
-    let stout = level(&[("a.tmx", &wall(7)), ("ghostrun.toml", "start.radius = 0.25")]);
-    assert!((0.43..0.45).contains(&stout.player.start[0]), "{:?}", stout.player.start);
+    let wide = level(&[("a.tmx", &wall(7)), ("ghostrun.toml", "start.radius = 0.25")]);
+    assert!((0.43..0.45).contains(&wide.player.start[0]), "{:?}", wide.player.start);
     assert_refused(&[("a.tmx", &wall(3))], &["start", "inside", "wall \"crate\""]);
-}
-
-#[test]
-fn the_example_map_needs_its_porter_hidden() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/tiled/gatehouse.tmx");
-    let import = open(&project(&[]), path, &Options::default()).unwrap();
-    let plan = solve(&import.level, &Default::default()).plan.unwrap();
-    assert!(plan.takedowns().any(|it| it == "porter"));
-    assert_eq!(
-        (import.level.def().rules.bodies, import.level.def().guards[0].fov),
-        (Bodies::HidingSpots, 70.0)
-    );
-    assert_eq!(import.report.warnings(), [""; 0]);
 }

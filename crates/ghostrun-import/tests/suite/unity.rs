@@ -1,109 +1,9 @@
-use super::*;
+//! Unity scenes: prefabs, colliders, scripts, tilemaps and the layer collision matrix.
 
-const HEAD: &str = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n";
+use ghostrun_import::Options;
 
-fn document(id: i64, class: &str, fields: &str) -> String {
-    format!("--- !u!1 &{id}\n{class}:\n  {}\n", fields.replace("; ", "\n  "))
-}
-
-/// A game object with the id `id`, and its transform with the next.
-fn object(id: i64, name: &str, father: i64, transform: &str) -> String {
-    document(id, "GameObject", &format!("m_Name: {name}; m_Layer: 6; m_TagString: Untagged; m_IsActive: 1"))
-        + &document(
-            id + 1,
-            "Transform",
-            &format!("m_GameObject: {{fileID: {id}}}; m_Father: {{fileID: {father}}}; {transform}"),
-        )
-}
-
-fn component(id: i64, class: &str, fields: &str) -> String {
-    document(id, class, &format!("m_GameObject: {{fileID: {}}}; {fields}", id / 10 * 10))
-}
-
-fn at(x: f64, y: f64, z: f64) -> String {
-    format!("m_LocalPosition: {{x: {x}, y: {y}, z: {z}}}")
-}
-
-/// Each change is its target, its path and its value.
-fn instance(id: i64, guid: &str, parent: i64, changes: &[(i64, &str, &str)], more: &str) -> String {
-    let change = |(target, path, value): &(i64, &str, &str)| {
-        let (value, reference) = value.strip_prefix('&').map_or((*value, "0"), |id| ("", id));
-        format!(
-            ";   - target: {{fileID: {target}, guid: {guid},;       type: 3}};     propertyPath: {path};     value: {value};     objectReference: {{fileID: {reference}}}"
-        )
-    };
-    let changes: String = changes.iter().map(change).collect();
-    let fields = format!(
-        "m_Modification:;   m_TransformParent: {{fileID: {parent}}};   m_Modifications:{changes};   {more}; m_SourcePrefab: {{fileID: 100100000, guid: {guid}, type: 3}}"
-    );
-    document(id, "PrefabInstance", &fields)
-}
-
-fn scene(objects: &[String]) -> String {
-    format!(
-        "{HEAD}{}{}{}",
-        object(1000, "Player", 0, &at(-20.0, 0.0, 0.0)),
-        object(1010, "Finish", 0, &at(-20.0, 0.0, 0.0)),
-        objects.concat()
-    )
-}
-
-fn block() -> String {
-    let triangle = "m_Points:;   m_Paths:;   - - {x: 0, y: 0};     - {x: 2, y: 0};     - {x: 0, y: 1}";
-    let post = component(13, "CircleCollider2D", "m_Radius: 0.5; m_Offset: {x: 0, y: 5}");
-    format!(
-        "{HEAD}{}{}{post}",
-        object(10, "Block", 0, &at(9.0, 9.0, 0.0)),
-        component(12, "PolygonCollider2D", triangle)
-    )
-}
-
-/// A scene with an instance of a variant of a block, and the files of both.
-pub fn nested() -> Vec<(&'static str, String)> {
-    let variant = instance(
-        500,
-        "aa",
-        0,
-        &[(11, "m_LocalScale.x", "2"), (11, "m_LocalPosition.y", "0")],
-        "m_RemovedComponents:;   - {fileID: 13, guid: aa}",
-    );
-    let path = "m_Points.m_Paths.Array.data[0].Array";
-    let changes = [
-        (11 ^ 500, "m_LocalPosition.x", "1"),
-        (10 ^ 500, "m_Name", "'Mine\n\n'"),
-        (12 ^ 500, &format!("{path}.size") as &str, "4"),
-        (12 ^ 500, &format!("{path}.data[2].x"), "2"),
-    ];
-    let objects = [
-        object(
-            20,
-            "Room",
-            0,
-            &format!("{}; m_LocalRotation: {{x: 0, y: 0, z: 0.7071068, w: 0.7071068}}", at(10.0, 0.0, 0.0)),
-        ),
-        instance(700, "bb", 21, &changes, ""),
-        format!(
-            "--- !u!4 &77 stripped\nTransform:\n  m_CorrespondingSourceObject: {{fileID: {}, guid: bb}}\n  m_PrefabInstance: {{fileID: 700}}\n",
-            11 ^ 500
-        ),
-        object(30, "Added", 77, &at(0.0, -3.0, 0.0)),
-        component(32, "BoxCollider2D", "m_Size: {x: 1, y: 1}; m_Offset: {x: 1, y: 0}"),
-        component(33, "BoxCollider2D", "m_Enabled: 0"),
-        component(34, "BoxCollider2D", "m_IsTrigger: 1"),
-        component(35, "SpriteRenderer", "this is: [never read"),
-    ];
-    vec![
-        ("Assets/Scenes/a.unity", scene(&objects)),
-        ("Assets/Block.prefab", block()),
-        ("Assets/Variant.prefab", format!("{HEAD}{variant}")),
-        ("Assets/Block.prefab.meta", "guid: aa".into()),
-        ("Assets/Variant.prefab.meta", "fileFormatVersion: 2\nguid: bb".into()),
-    ]
-}
-
-pub fn borrowed<'a>(files: &'a [(&'a str, String)]) -> Vec<(&'a str, &'a str)> {
-    files.iter().map(|(name, text)| (*name, text.as_str())).collect()
-}
+use crate::support::unity::*;
+use crate::support::*;
 
 #[test]
 fn overrides_reach_through_a_variant_and_transforms_add_up() {
@@ -152,16 +52,12 @@ fn a_3d_scene_is_seen_from_above() {
         object(50, "Guard (1)", 21, &at(0.0, 0.0, 3.0)),
         component(1002, "CharacterController", "m_Radius: 0.4; m_Height: 2; m_Center: {x: 0, y: 1, z: 0}"),
     ];
-    let desk = project(&[("a.unity", &scene(&objects))]);
-    let def = open(&desk, "a.unity", &Options::default()).unwrap().level.def().clone();
+    let folder = project(&[("a.unity", &scene(&objects))]);
+    let def = open(&folder, "a.unity", &Options::default()).unwrap().level.def().clone();
     assert_spans(&named(&def.walls, "Wall"), [0.5, 1.0, 1.5, 5.0]);
     assert_spans(&named(&def.walls, "Log"), [7.0, -3.0, 9.0, 3.0]);
     assert!(covers(&def.walls, [0.75, -9.0]) && !covers(&def.walls, [0.81, -9.0]));
     assert_eq!((def.guards[0].at, def.guards[0].facing, def.player.radius), ([3.0, 3.0], 0.0, 0.4));
-    assert_eq!(
-        desk.run("solve a.unity --json").json()["editor_plan"]["steps"][0]["at"],
-        serde_json::json!([-20.0, 0.0, 0.0])
-    );
     let hill = scene(&[object(10, "Hill", 0, ""), component(12, "MeshCollider", &mesh(4300000))]);
     assert_refused(&[("a.unity", &hill)], &["\"Hill\"", "MeshCollider"]);
 }
@@ -307,20 +203,20 @@ fn a_model_stands_where_its_root_is() {
 
 #[test]
 fn composites_and_meshes_made_at_run_time_are_not_misread() {
-    let with = |class: &str, fields: &str| {
+    let import_with = |class: &str, fields: &str| {
         scene(&[
             object(10, "It", 0, ""),
             component(12, class, fields),
             component(13, "CompositeCollider2D", "m_IsTrigger: 1"),
         ])
     };
-    assert_eq!(level(&[("a.unity", &with("BoxCollider2D", "m_UsedByComposite: 1"))]).walls, []);
-    assert_eq!(level(&[("a.unity", &with("BoxCollider", "m_Enabled: 1"))]).walls, []);
+    assert_eq!(level(&[("a.unity", &import_with("BoxCollider2D", "m_UsedByComposite: 1"))]).walls, []);
+    assert_eq!(level(&[("a.unity", &import_with("BoxCollider", "m_Enabled: 1"))]).walls, []);
     assert_refused(
-        &[("a.unity", &with("BoxCollider2D", "m_CompositeOperation: 3"))],
+        &[("a.unity", &import_with("BoxCollider2D", "m_CompositeOperation: 3"))],
         &["\"It\"", "composite"],
     );
-    assert_refused(&[("a.unity", &with("MeshCollider", "m_Mesh: {fileID: 0}"))], &["\"It\"", "mesh"]);
+    assert_refused(&[("a.unity", &import_with("MeshCollider", "m_Mesh: {fileID: 0}"))], &["\"It\"", "mesh"]);
 }
 
 /// Physics settings in which every layer collides with every other, but for 6 with 9.
@@ -351,7 +247,7 @@ fn what_the_layer_matrix_lets_the_player_through_is_a_wall_only_if_the_mapping_n
 }
 
 #[test]
-fn a_guards_collider_is_his_body_if_it_is_solid_and_the_layer_matrix_lets_it_stop_the_player() {
+fn a_guards_collider_is_the_body_if_it_is_solid_and_the_layer_matrix_lets_it_stop_the_player() {
     let radius = |class: &str, fields: &str, layer: u8, file: &str| {
         let own = if class.ends_with("2D") { "CircleCollider2D" } else { "SphereCollider" };
         let guard =

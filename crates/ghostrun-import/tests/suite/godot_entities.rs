@@ -1,11 +1,12 @@
-//! Guards, doors and floors in scenes whose trees are easily misread.
+//! Guards, doors and floors in Godot scenes whose trees are easily misread.
 
-use ghostrun::{Verdict, solve};
+use ghostrun_import::Import;
+use ghostrun_world::Point;
 
-use super::godot::{block, scene, scene_3d};
-use super::*;
+use crate::support::godot::{block, scene, scene_3d};
+use crate::support::*;
 
-/// Each node is its path, its class, its place and then any other lines.
+/// A scene with these nodes. Each has its path, its class, its position and any further lines of properties.
 fn tree(nodes: &[(&str, &str, Point, &str)]) -> String {
     let node = |(path, class, [x, y], more): &(&str, &str, Point, &str)| {
         let (parent, name) = path.rsplit_once('/').unwrap_or((".", path));
@@ -21,7 +22,7 @@ _data = {"points": PackedVector2Array(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 100, 0)}"#;
     scene(resources, &nodes.iter().map(node).collect::<String>())
 }
 
-fn with(nodes: &[(&str, &str, Point, &str)], mapping: &str) -> Import {
+fn import_with(nodes: &[(&str, &str, Point, &str)], mapping: &str) -> Import {
     import(&[("a.tscn", &tree(nodes)), ("ghostrun.toml", mapping)])
 }
 
@@ -46,7 +47,7 @@ fn neither_another_guard_nor_a_timer_is_a_waypoint() {
         "{ waypoints = 'Post' }",
         "[{ waypoints = '{name}' }, { property = 'route' }]",
     ] {
-        let import = with(&nodes, &format!("guard.route = {route}"));
+        let import = import_with(&nodes, &format!("guard.route = {route}"));
         assert_eq!(
             (import.level.def().guards.len(), stops(&import, 0)),
             (2, vec![30.0, 40.0, 30.0]),
@@ -57,15 +58,17 @@ fn neither_another_guard_nor_a_timer_is_a_waypoint() {
 
 #[test]
 fn a_name_means_the_nearest_in_the_tree() {
-    let room = |[room, beat, guard]: [&'static str; 3], x| {
+    let room = |[room, route, guard]: [&'static str; 3], x| {
         [
             (room, "Node2D", [x, 0.0], ""),
-            (beat, "Path2D", [0.0; 2], "curve = SubResource(\"line\")"),
+            (route, "Path2D", [0.0; 2], "curve = SubResource(\"line\")"),
             (guard, "Node2D", [0.0; 2], "route = \"Beat\""),
         ]
     };
-    let import =
-        with(&[room(["A", "A/Beat", "A/Guard"], 0.0), room(["B", "B/Beat", "B/Guard"], 500.0)].concat(), "");
+    let import = import_with(
+        &[room(["A", "A/Beat", "A/Guard"], 0.0), room(["B", "B/Beat", "B/Guard"], 500.0)].concat(),
+        "",
+    );
     assert_eq!(
         (import.level.def().guards[1].id.as_str(), stops(&import, 1)),
         ("B/Guard", vec![600.0, 500.0])
@@ -73,18 +76,18 @@ fn a_name_means_the_nearest_in_the_tree() {
 }
 
 #[test]
-fn a_guard_on_a_path_carries_on_from_where_he_is() {
+fn a_guard_on_a_path_carries_on_from_the_current_place() {
     let path = [
         ("Path", "Path2D", [0.0; 2], "curve = SubResource(\"line\")"),
         ("Path/On", "PathFollow2D", [30.0, 0.0], ""),
         ("Path/On/Guard", "Node2D", [0.0; 2], ""),
     ];
-    assert_eq!(stops(&with(&path, ""), 0), [100.0, 0.0, 100.0, 0.0]);
+    assert_eq!(stops(&import_with(&path, ""), 0), [100.0, 0.0, 100.0, 0.0]);
     let floor = [
         ("Rug", "Polygon2D", [0.0; 2], "polygon = PackedVector2Array(0, 0, 9, 0, 0, 9)"),
         ("Rug/Guard", "Node2D", [1.0, 0.0], ""),
     ];
-    assert_eq!(stops(&with(&floor, ""), 0), [0.0; 0]);
+    assert_eq!(stops(&import_with(&floor, ""), 0), [0.0; 0]);
 }
 
 #[test]
@@ -97,20 +100,20 @@ fn a_door_has_all_its_leaves_but_not_what_is_ignored() {
         leaf("Door/Sign", 50.0),
     ];
     assert_eq!(
-        with(&nodes, "ignore.match.name = 'Sign'\n[door]").level.def().doors[0].area.rect,
+        import_with(&nodes, "ignore.match.name = 'Sign'\n[door]").level.def().doors[0].area.rect,
         Some([-20.0, -10.0, 20.0, 10.0])
     );
 }
 
 #[test]
-fn what_a_thing_holds_is_not_lost_in_silence() {
+fn what_an_entity_holds_is_not_lost_in_silence() {
     let holder = tree(&[("Enemy", "Node2D", [0.0; 2], ""), ("Enemy/Guard", "Node2D", [300.0, 0.0], "")]);
     assert_refused(&[("a.tscn", &holder)], &["\"Enemy\" holds \"Guard\""]);
     let room = [
         ("Exit/Rock", "StaticBody2D", [300.0, 0.0], ""),
         ("Exit/Rock/CollisionShape2D", "CollisionShape2D", [0.0; 2], ""),
     ];
-    assert_warns(&with(&room, ""), &["\"Rock\"", "part of goal \"Exit\""]);
+    assert_warns(&import_with(&room, ""), &["\"Rock\"", "part of goal \"Exit\""]);
 }
 
 #[test]
@@ -122,13 +125,13 @@ fn a_body_stays_a_wall_when_it_is_also_a_screen_or_within_the_bounds() {
         ("Yard/Lawn", "Polygon2D", [0.0; 2], "polygon = PackedVector2Array(-300, -99, 0, 99, 0, -99)"),
     ];
     for mapping in ["screen.match.physics_layer = 2", "bounds.match.name = 'Yard'"] {
-        assert_eq!(with(&nodes, mapping).level.def().walls.len(), 1, "{mapping}");
+        assert_eq!(import_with(&nodes, mapping).level.def().walls.len(), 1, "{mapping}");
     }
 }
 
 #[test]
 fn a_layer_that_is_switched_off_keeps_its_children() {
-    let import = with(
+    let import = import_with(
         &[("Map", "TileMapLayer", [0.0; 2], "enabled = false"), ("Map/Guard", "Node2D", [0.0; 2], "")],
         "units.zero = 'down'",
     );
@@ -161,7 +164,7 @@ fn a_child_goes_to_its_index_among_those_of_an_instance() {
     let point = |name: &str, parent: &str, x: u32| {
         format!("[node name=\"{name}\" type=\"Marker2D\" parent={parent}]\nposition = Vector2({x}, 0)\n")
     };
-    let beat = format!(
+    let route = format!(
         "[gd_scene format=3]\n[node name=\"R\" type=\"Node2D\"]\n{}{}",
         point("A", "\".\"", 1),
         point("C", "\".\"", 3)
@@ -172,28 +175,10 @@ fn a_child_goes_to_its_index_among_those_of_an_instance() {
     );
     let import = import(&[
         ("a.tscn", &scene("", &nodes)),
-        ("props/crate.tscn", &beat),
+        ("props/crate.tscn", &route),
         ("ghostrun.toml", "guard.route = 'children'"),
     ]);
     assert_eq!(stops(&import, 0), [1.0, 2.0, 3.0, 2.0, 1.0]);
-}
-
-fn verdict(text: &str, start: Option<Point>) -> Verdict {
-    let import = open(&project(&[("a.tscn", text)]), "a.tscn", &options(|options| options.start = start));
-    solve(&import.unwrap().level, &Default::default()).verdict
-}
-
-#[test]
-fn the_player_keeps_to_the_floor_wherever_he_starts() {
-    let barred = scene_3d(&block("Wall", [0.0, 11.0, 0.0], [1.0, 2.0, 20.0]));
-    assert_eq!(verdict(&barred, None), Verdict::Impossible);
-    assert_eq!(verdict(&barred.replace("Player", "Lamp"), Some([-5.0, 5.0])), Verdict::Impossible);
-    let endless = "[sub_resource type=\"WorldBoundaryShape3D\" id=\"all\"]\n[node name=\"Level\"";
-    let ground = block("Ground", [0.0, 10.0, 0.0], [1.0; 3]).replace("\"box\"", "\"all\"");
-    assert_eq!(
-        verdict(&(barred.replacen("[node name=\"Level\"", endless, 1) + &ground), None),
-        Verdict::Solved
-    );
 }
 
 #[test]

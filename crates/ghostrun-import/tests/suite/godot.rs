@@ -1,36 +1,9 @@
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
+//! Godot scenes: transforms, instances, tile maps, scripts and 3D floors.
 
-use super::*;
+use ghostrun_import::Options;
 
-pub const CRATE: &str = r#"[gd_scene format=3]
-[sub_resource type="RectangleShape2D" id="Box"]
-size = Vector2(40, 20)
-[node name="Crate" type="StaticBody2D"]
-position = Vector2(500, 500)
-[node name="Shape" type="CollisionShape2D" parent="."]
-position = Vector2(10, 0)
-shape = SubResource("Box")
-"#;
-
-/// Its root has a start at (-200, 0) and a goal at (-200, 50).
-pub fn scene(resources: &str, nodes: &str) -> String {
-    format!(
-        r#"[gd_scene load_steps=2 format=4 uid="uid://a"]
-; A comment.
-[ext_resource type="Texture2D" path="res://lost.png" id="picture"]
-[ext_resource type="PackedScene" uid="uid://b" path="res://props/crate.tscn" id="crate"]
-{resources}
-[node name="Level" type="Node2D"]
-odd = {{"a": [1e-05, -inf, &"b"], "c": Array[int]([1]), "text": "two
-lines \"[quoted]\""}}
-[node name="Player" type="Marker2D" parent="."]
-position = Vector2(-200, 0)
-[node name="Exit" type="Marker2D" parent="."]
-position = Vector2(-200, 50)
-{nodes}"#
-    )
-}
+use crate::support::godot::*;
+use crate::support::*;
 
 #[test]
 fn transforms_add_up_and_an_instance_goes_over_what_it_inherits() {
@@ -68,56 +41,6 @@ disabled = true"#;
     );
     assert_eq!(def.goal.at, [-200.0, -50.0]);
     assert_eq!(named(&def.walls, "A").len(), 1);
-}
-
-pub const TILES: &str = r#"[gd_resource type="TileSet" format=3]
-[ext_resource type="PackedScene" path="res://props/crate.tscn" id="crate"]
-[sub_resource type="TileSetAtlasSource" id="Atlas"]
-0:0/0 = 0
-0:0/0/physics_layer_0/polygon_0/points = PackedVector2Array(-8, -8, 8, -8, 8, 8, -8, 8)
-1:0/0 = 0
-1:0/0/physics_layer_1/polygon_0/points = PackedVector2Array(-8, -8, 0, -8, 0, -4, -8, -4)
-2:0/0 = 0
-2:0/0/custom_data_0 = true
-[sub_resource type="TileSetScenesCollectionSource" id="Scenes"]
-scenes/1/scene = ExtResource("crate")
-[resource]
-physics_layer_0/collision_layer = 1
-physics_layer_1/collision_layer = 8
-custom_data_layer_0/name = "leafy"
-sources/3 = SubResource("Atlas")
-sources/4 = SubResource("Scenes")"#;
-
-pub fn tile_scene(class: &str, data: &str) -> String {
-    let node = format!(
-        "[node name=\"Map\" type=\"{class}\" parent=\".\"]\nposition = Vector2(100, 0)\ntile_set = ExtResource(\"set\")\n{data}"
-    );
-    scene(r#"[ext_resource type="TileSet" path="res://tiles.tres" id="set"]"#, &node)
-}
-
-/// Two whole tiles, a bar that is transposed and mirrored, a tile with custom data, and a scene.
-pub fn tile_data() -> [(&'static str, String); 3] {
-    let cells: [[i16; 6]; 5] = [
-        [-2, -1, 3, 0, 0, 0],
-        [-1, -1, 3, 0, 0, 0],
-        [1, 0, 3, 1, 0, 5 << 12],
-        [2, 0, 3, 2, 0, 0],
-        [0, 0, 4, 0, 0, 1],
-    ];
-    let bytes: Vec<u8> = [0].iter().chain(cells.as_flattened()).flat_map(|it| it.to_le_bytes()).collect();
-    let words: Vec<_> = bytes[2..].as_chunks().0.iter().map(|&it| i32::from_le_bytes(it)).collect();
-    let call = |list: String| list.replace('[', "(").replace(']', ")");
-    [
-        ("TileMapLayer", format!("tile_map_data = PackedByteArray(\"{}\")", STANDARD.encode(&bytes))),
-        ("TileMapLayer", format!("tile_map_data = PackedByteArray{}", call(format!("{bytes:?}")))),
-        (
-            "TileMap",
-            format!(
-                "format = 2\nlayer_0/name = \"Map\"\nlayer_0/tile_data = PackedInt32Array{}",
-                call(format!("{words:?}"))
-            ),
-        ),
-    ]
 }
 
 #[test]
@@ -167,33 +90,8 @@ fn areas_and_bodies_outside_the_players_mask_are_no_walls() {
     assert_eq!((def.walls.len(), named(&def.walls, "Post").len(), def.player.radius), (1, 1, 10.0));
 }
 
-pub const GUARDED: [&str; 2] = [
-    r#"[ext_resource type="Script" path="res://sentry.gd" id="script"]
-[sub_resource type="Resource" id="stats"]
-sight = 77.0
-[sub_resource type="Curve2D" id="curve"]
-_data = {"points": PackedVector2Array(0, 0, 0, -40, 0, 0, 0, -40, 0, 0, 100, 0)}"#,
-    r#"[node name="Path" type="Path2D" parent="."]
-position = Vector2(0, 10)
-curve = SubResource("curve")
-[node name="Follow" type="PathFollow2D" parent="Path"]
-[node name="Ann" type="Node2D" parent="Path/Follow" node_paths=PackedStringArray("posts") groups=["watch"]]
-script = ExtResource("script")
-stats = SubResource("stats")
-posts = [NodePath("../../../A"), NodePath("%B")]
-pace = 20.0
-[node name="Eyes" type="Area2D" parent="Path/Follow/Ann"]
-[node name="Cone" type="CollisionPolygon2D" parent="Path/Follow/Ann/Eyes"]
-polygon = PackedVector2Array(0, 0, 50, -20, 50, 5)
-[node name="A" type="Marker2D" parent="."]
-position = Vector2(5, 6)
-[node name="B" type="Marker2D" parent="."]
-unique_name_in_owner = true
-position = Vector2(7, 8)"#,
-];
-
 #[test]
-fn a_guard_has_his_scripts_values_and_his_paths() {
+fn a_guard_has_the_values_and_paths_of_its_script() {
     let script = "class_name Watchman extends Node2D\n@export var pace: float = 99.0\n@export_range(0, 9) var angle := 0.5 # half\n";
     let guard = |more: &str| {
         let mapping = format!(
@@ -244,7 +142,7 @@ fn what_cannot_be_read_is_refused_by_name_unless_it_is_ignored() {
 
 #[test]
 fn scenes_that_double_at_each_level_are_refused_at_the_limit() {
-    let desk = project(&[("40.tscn", CRATE)]);
+    let folder = project(&[("40.tscn", CRATE)]);
     for depth in 0..40 {
         let instance =
             |name: &str| format!("[node name=\"{name}\" parent=\".\" instance=ExtResource(\"1\")]\n");
@@ -252,31 +150,9 @@ fn scenes_that_double_at_each_level_are_refused_at_the_limit() {
             "[gd_scene format=3]\n[ext_resource path=\"{}.tscn\" id=\"1\"]\n[node name=\"R\"]\n",
             depth + 1
         );
-        desk.write(&format!("{depth}.tscn"), head + &instance("A") + &instance("B"));
+        write(&folder, &format!("{depth}.tscn"), &(head + &instance("A") + &instance("B")));
     }
-    assert!(open(&desk, "0.tscn", &Options::default()).err().unwrap().problem().contains("limit"));
-}
-
-/// Its floor is 20 × 20 and at y = 10.
-pub fn scene_3d(nodes: &str) -> String {
-    let floor = block("Floor", [0.0, 9.5, 0.0], [20.0, 1.0, 20.0]);
-    let ends = spot("Player", [-8.0, 10.9, 0.0]) + &spot("Goal", [8.0, 10.0, -3.0]);
-    format!(
-        "[gd_scene format=3]\n[sub_resource type=\"BoxShape3D\" id=\"box\"]\n[node name=\"Level\" type=\"Node3D\"]\n{floor}{ends}{nodes}"
-    )
-}
-
-fn spot(name: &str, [x, y, z]: [f64; 3]) -> String {
-    format!(
-        "[node name=\"{name}\" type=\"Marker3D\" parent=\".\"]\ntransform = Transform3D(0, 0, 1, 0, 1, 0, -1, 0, 0, {x}, {y}, {z})\n"
-    )
-}
-
-pub fn block(name: &str, [x, y, z]: [f64; 3], [width, height, depth]: [f64; 3]) -> String {
-    format!(
-        "[node name=\"{name}\" type=\"StaticBody3D\" parent=\".\"]\ntransform = Transform3D({width}, 0, 0, 0, {height}, 0, 0, 0, {depth}, {x}, {y}, {z})
-[node name=\"CollisionShape3D\" type=\"CollisionShape3D\" parent=\"{name}\"]\nshape = SubResource(\"box\")\n"
-    )
+    assert!(open(&folder, "0.tscn", &Options::default()).err().unwrap().problem().contains("limit"));
 }
 
 #[test]
@@ -285,7 +161,7 @@ fn bodies_in_3d_count_by_their_part_in_the_band() {
         block("Pillar", [0.0, 11.5, 2.0], [2.0, 3.0, 4.0]),
         block("Lintel", [0.0, 13.0, -5.0], [2.0, 1.0, 4.0]),
         block("Crate", [5.0, 10.5, 5.0], [1.0; 3]),
-        spot("Guard", [3.0, 12.5, 0.0]),
+        marker("Guard", [3.0, 12.5, 0.0]),
     ];
     let text = scene_3d(&nodes.concat());
     let import = import(&[("a.tscn", &text)]);
@@ -303,9 +179,10 @@ fn bodies_in_3d_count_by_their_part_in_the_band() {
 }
 
 #[test]
-fn another_storey_is_refused_by_name_unless_one_is_picked() {
-    let text =
-        scene_3d(&(block("Balcony", [0.0, 13.5, 0.0], [4.0, 1.0, 4.0]) + &spot("Guard2", [0.0, 14.0, 0.0])));
+fn another_floor_is_refused_by_name_unless_one_is_picked() {
+    let text = scene_3d(
+        &(block("Balcony", [0.0, 13.5, 0.0], [4.0, 1.0, 4.0]) + &marker("Guard2", [0.0, 14.0, 0.0])),
+    );
     assert_refused(&[("a.tscn", &text)], &["\"Guard2\"", "another storey", "y = 14", "floor = 10"]);
     let lower = import(&[("a.tscn", &text), ("ghostrun.toml", "space.floor = 10")]);
     assert!(
@@ -326,9 +203,9 @@ fn a_scene_of_the_add_ons_nodes_is_left_to_the_add_on() {
 
 #[test]
 fn a_scene_that_stands_alone_ignores_the_mapping_beside_it() {
-    let desk = project(&[("a.tscn", &scene("", "")), ("ghostrun.toml", "[start]\nspeed = 7")]);
+    let folder = project(&[("a.tscn", &scene("", "")), ("ghostrun.toml", "[start]\nspeed = 7")]);
     let speed = |skip| {
-        open(&desk, "a.tscn", &options(|options| options.skip_mapping_search = skip))
+        open(&folder, "a.tscn", &options(|options| options.skip_mapping_search = skip))
             .unwrap()
             .level
             .def()

@@ -1,6 +1,6 @@
-//! Deep nesting, long chains and cycles end in an answer or a refusal, on the small stack of a test's thread.
+//! Deep nesting, long chains and cycles end in a level or an error, even on the small stack of a test's thread.
 
-use super::*;
+use crate::support::*;
 
 const DEEP: usize = 50_000;
 /// More files than may refer to each other in a row.
@@ -10,7 +10,7 @@ fn nested(open: &str, close: &str) -> String {
     open.repeat(DEEP) + &close.repeat(DEEP)
 }
 
-/// A scene whose guard has the first of `count` scripts. The last one gives him a range, and extends `last_base`.
+/// A scene whose guard has the first of `count` scripts. The last one gives the guard a range, and extends `last_base`.
 fn scripts(count: usize, last_base: &str) -> Vec<(String, String)> {
     let guard = "[node name=\"Guard\" type=\"Marker2D\" parent=\".\"]\nscript = ExtResource(\"s\")";
     let scene = godot::scene("[ext_resource type=\"Script\" path=\"res://0.gd\" id=\"s\"]", guard);
@@ -22,16 +22,16 @@ fn scripts(count: usize, last_base: &str) -> Vec<(String, String)> {
     [("a.tscn".into(), scene)].into_iter().chain(scripts).collect()
 }
 
-fn borrowed(files: &[(String, String)]) -> Vec<(&str, &str)> {
+fn as_strs(files: &[(String, String)]) -> Vec<(&str, &str)> {
     files.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect()
 }
 
 #[test]
 fn a_chain_of_scripts_is_followed_to_its_end_or_refused() {
     for last_base in ["missing.gd", "0.gd", "./././5.gd"] {
-        assert_eq!(level(&borrowed(&scripts(100, last_base))).guards[0].range, 77.0);
+        assert_eq!(level(&as_strs(&scripts(100, last_base))).guards[0].range, 77.0);
     }
-    assert_refused(&borrowed(&scripts(2_000, "missing.gd")), &["limit of 128", "scripts"]);
+    assert_refused(&as_strs(&scripts(2_000, "missing.gd")), &["limit of 128", "scripts"]);
 }
 
 #[test]
@@ -50,7 +50,7 @@ fn a_script_inherits_however_many_others_the_scene_has() {
     for (before, more) in [("[node name=\"Level\"", resources), ("[node name=\"Guard\"", nodes)] {
         files[0].1 = files[0].1.replace(before, &(more + before));
     }
-    assert_eq!(level(&borrowed(&files)).guards[0].range, 77.0);
+    assert_eq!(level(&as_strs(&files)).guards[0].range, 77.0);
 }
 
 #[test]
@@ -62,12 +62,12 @@ fn long_chains_of_files_are_refused() {
             format!("[gd_scene format=3]\n{resource}\n[node name=\"A\" instance=ExtResource(\"1\")]"),
         )
     };
-    assert_refused(&borrowed(&Vec::from_iter((0..LONG).map(scene))), &["files within files"]);
+    assert_refused(&as_strs(&Vec::from_iter((0..LONG).map(scene))), &["files within files"]);
     let prefab = |index: usize| {
         let text = format!("--- !u!1 &1\nPrefabInstance:\n  m_SourcePrefab: {{guid: g{}}}\n", index + 1);
         [(format!("{index}.prefab"), text), (format!("{index}.prefab.meta"), format!("guid: g{index}"))]
     };
-    assert_refused(&borrowed(&Vec::from_iter((0..LONG).flat_map(prefab))), &["files within files"]);
+    assert_refused(&as_strs(&Vec::from_iter((0..LONG).flat_map(prefab))), &["files within files"]);
 }
 
 #[test]

@@ -1,0 +1,21 @@
+//! Imports of small editors' files that the tests write.
+
+mod bodies;
+mod damage;
+mod depth;
+mod godot;
+mod godot_entities;
+mod ldtk;
+mod mapping;
+mod objects;
+mod routes;
+#[path = "../support/mod.rs"]
+mod support;
+mod tiled;
+mod traces;
+mod unity;
+
+/// The seeds of a property test: `usual` of them, unless `GHOSTRUN_SEEDS` asks for another number.
+fn seeds(usual: u64) -> std::ops::Range<u64> {
+    0..std::env::var("GHOSTRUN_SEEDS").map_or(usual, |count| count.parse().unwrap())
+}
