@@ -14,11 +14,11 @@ import tempfile
 from pathlib import Path
 from random import Random
 
-from imported import agrees, area, import_level
+from imported import Sample, agrees, area, import_level
 from shapely.geometry.base import BaseGeometry
 
 HERE = Path(__file__).parent
-POINTS = 100_000
+SAMPLE_COUNT = 100_000
 THREADBARE = "scenes/quests/lore_quests/quest_000/2_stealth/tutorial_stealth.tscn"
 MAPPING = "start.otherwise = [-900, -900]\ngoal.otherwise = [-901, -901]\nspace.floor = 0\n"
 CORNERS = "PackedVector2Array(-30, -30, 30, -25, 30, -10, -10, -10, -10, 30, -25, 20)"
@@ -27,25 +27,42 @@ SHAPES_3D = {"Box": "size = Vector3(3, 1, 2)", "Sphere": "radius = 1.2", "Capsul
 
 
 def shapes(settings: dict[str, str], space: str) -> tuple[str, str]:
-    """A resource for each shape, and a node for each below "Body", with a place for its pose."""
-    resources = "".join(f'[sub_resource type="{it}Shape{space}" id="{it}"]\n{settings[it]}\n' for it in settings)
+    """Returns scene text: a resource for each shape, and a child of "Body" that uses it. `space` is "2D" or "3D".
+
+    The word POSE stands wherever `write_random_project` is to put a random transform.
+    """
+    resources = "".join(
+        f'[sub_resource type="{kind}Shape{space}" id="{kind}"]\n{settings[kind]}\n' for kind in settings
+    )
     node = '[node name="{0}" type="CollisionShape{1}" parent="Body"]\nPOSE\nshape = SubResource("{0}")\n'
-    return resources, "".join(node.format(it, space) for it in settings)
+    return resources, "".join(node.format(kind, space) for kind in settings)
 
 
 def pose_2d(random: Random) -> str:
-    x, y, turn, size = random.uniform(-99, 99), random.uniform(-99, 99), random.uniform(-3, 3), random.uniform(0.7, 1.4)
+    """Returns the properties of a random 2D transform, which is mirrored half of the time."""
+    x, y = random.uniform(-99, 99), random.uniform(-99, 99)
+    turn = random.uniform(-3, 3)
+    size = random.uniform(0.7, 1.4)
     return f"position = Vector2({x}, {y})\nrotation = {turn}\nscale = Vector2({size}, {size * random.choice([1, -1])})"
 
 
 def pose_3d(random: Random) -> str:
-    (c, s), (d, t) = ((math.cos(it), math.sin(it)) for it in (random.uniform(-3, 3), random.uniform(-0.2, 0.2)))
-    rows = [c, s * t, s * d, 0, d, -t, -s, c * t, c * d]
+    """Returns the property of a random 3D transform, with any yaw and a slight pitch."""
+    yaw, pitch = random.uniform(-3, 3), random.uniform(-0.2, 0.2)
+    cos_yaw, sin_yaw = math.cos(yaw), math.sin(yaw)
+    cos_pitch, sin_pitch = math.cos(pitch), math.sin(pitch)
+    rows = [
+        *(cos_yaw, sin_yaw * sin_pitch, sin_yaw * cos_pitch),
+        *(0, cos_pitch, -sin_pitch),
+        *(-sin_yaw, cos_yaw * sin_pitch, cos_yaw * cos_pitch),
+    ]
     return f"transform = Transform3D{(*rows, random.uniform(-3, 3), random.uniform(-0.2, 0.6), random.uniform(-3, 3))}"
 
 
 def tile_map(random: Random) -> tuple[str, str]:
-    cells = (struct.pack("<6h", random.randint(-5, 5), it - 4, 0, 1, 0, it << 12) for it in range(8))
+    """Returns the resources and nodes of a tile map with a tile in each of its eight flips, and of a skewed polygon."""
+    # A cell is its x and y, its source, its x and y in the atlas, and its alternative, whose high bits flip it.
+    cells = (struct.pack("<6h", random.randint(-5, 5), flips - 4, 0, 1, 0, flips << 12) for flips in range(8))
     resources = f"""[sub_resource type="PlaceholderTexture2D" id="Picture"]\nsize = Vector2(128, 64)
 [sub_resource type="TileSetAtlasSource" id="Atlas"]\ntexture = SubResource("Picture")
 texture_region_size = Vector2i(64, 64)\n1:0/0 = 0\n1:0/0/physics_layer_0/polygon_0/points = {CORNERS}
@@ -58,7 +75,7 @@ tile_map_data = PackedByteArray{tuple(bytes(2) + b"".join(cells))}
 
 
 def write_random_project(random: Random, folder: Path, space: str) -> None:
-    """A prop, a scene that inherits it, and a level with instances of both under parents of each kind."""
+    """Writes a prop, a scene that inherits the prop, and a level with instances of both under parents of each kind."""
     resources, nodes = shapes(SHAPES_2D if space == "2D" else SHAPES_3D, space)
     more_resources, more_nodes = tile_map(random) if space == "2D" else ("", "")
     head = "[gd_scene format=3]\n"
@@ -83,7 +100,7 @@ use_collision = true\nsize = Vector3(60, 0.02, 60)\n"""
 
 
 def stub_what_is_missing(folder: Path) -> None:
-    """Godot will not load a scene without its pictures, sounds and scripts."""
+    """Replaces each missing picture, sound, script or scene by an empty one, without which Godot loads no scene."""
 
     def stub(match: re.Match[str]) -> str:
         kind, path = match["kind"], match["path"]
@@ -100,10 +117,11 @@ def stub_what_is_missing(folder: Path) -> None:
         file.write_text(re.sub(pattern, stub, file.read_text()))
 
 
-def ask_godot(godot: str, folder: Path, scene: str, ours: BaseGeometry, mask: int) -> list[tuple[float, float, bool]]:
+def ask_godot(godot: str, folder: Path, scene: str, ours: BaseGeometry, mask: int) -> list[Sample]:
+    """Asks Godot's physics whether each of many random points around `ours` hits a body on the layers in `mask`."""
     left, top, right, bottom = ours.buffer(0.1 * math.sqrt(ours.envelope.area)).bounds
     random = Random(0)
-    points = [(random.uniform(left, right), random.uniform(top, bottom)) for _ in range(POINTS)]
+    points = [(random.uniform(left, right), random.uniform(top, bottom)) for _ in range(SAMPLE_COUNT)]
     (folder / "query.json").write_text(json.dumps({"scene": f"res://{scene}", "points": points, "mask": mask}))
     (folder / "project.godot").write_text("config_version=5\n")
     (folder / "hits.json").unlink(missing_ok=True)
@@ -113,14 +131,17 @@ def ask_godot(godot: str, folder: Path, scene: str, ours: BaseGeometry, mask: in
 
 
 def main(ghostrun: str, godot: str, threadbare: str) -> int:
+    """Returns how many comparisons fail, as the exit code."""
     results = []
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         for seed in range(10):
-            space, slack = ("2D", 0.3) if seed % 2 else ("3D", 0.03)
+            space, tolerance = ("2D", 0.3) if seed % 2 else ("3D", 0.03)
             write_random_project(Random(seed), folder, space)
             walls = area(import_level(ghostrun, folder / "level.tscn"), "walls")
-            results.append(agrees(f"{space} {seed}", walls, ask_godot(godot, folder, "level.tscn", walls, 1), slack))
+            results.append(
+                agrees(f"{space} {seed}", walls, ask_godot(godot, folder, "level.tscn", walls, 1), tolerance)
+            )
 
         mapping = HERE / "../../examples/mappings/threadbare.toml"
         level = import_level(ghostrun, Path(threadbare, THREADBARE), "--mapping", str(mapping))
@@ -131,7 +152,7 @@ def main(ghostrun: str, godot: str, threadbare: str) -> int:
         for key, mask in [("fences", 2 | 16 | 512), ("screens", 8)]:
             ours = area(level, key)
             samples = ask_godot(godot, folder / "game", THREADBARE, ours, mask)
-            samples = [it for it in samples if math.dist(goal, it[:2]) > 35]
+            samples = [(x, y, hit) for x, y, hit in samples if math.dist(goal, (x, y)) > 35]
             results.append(agrees(f"Threadbare's {key}", ours, samples, 0.3))
     return results.count(False)
 

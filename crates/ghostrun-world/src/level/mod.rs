@@ -26,6 +26,8 @@ impl Level {
     ///
     /// The level has a value that makes no sense, is past a size limit, or starts the player where he does not fit.
     /// The error names the key.
+    // `benchmarks/instructions` finds this function by its symbol.
+    #[inline(never)]
     pub fn new(def: LevelDef) -> Result<Self, InputError> {
         Assumptions::default().compile(def)
     }
