@@ -1,87 +1,99 @@
-// Solves a level a slice at a time, finds a way through it, and then runs its guard frame by frame.
+// A tour of the C library: solves a level, finds a path through it, runs its guard, and generates a dungeon.
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "ghostrun.h"
 
-enum { MOST = 64, WORK = 20000, FRAMES_A_SECOND = 60 };
+enum {
+  // Enough for every array in this level. A game would grow the array on GHOSTRUN_STATUS_TOO_SMALL.
+  CAPACITY = 64,
+  // How much searching the guards may do in one frame.
+  WORK_PER_FRAME = 20000,
+  FRAMES_PER_SECOND = 60
+};
 
+// A room with one wall, and a guard who watches the goal.
 static const char *const LEVEL =
     "{\"bounds\": [0, 0, 20, 10], \"player\": {\"start\": [1, 1]}, \"goal\": {\"at\": [19, 5]},"
     " \"walls\": [{\"rect\": [8, 0, 9, 6]}], \"rules\": {\"takedown_radius\": 1},"
     " \"guards\": [{\"id\": \"porter\", \"at\": [14, 5], \"fov\": 70, \"range\": 8}]}";
 
-static void must(GhostrunStatus status) {
+// Ends the program with ghostrun's message if a call has failed.
+static void check(GhostrunStatus status) {
   if (status != GHOSTRUN_STATUS_OK) {
     fprintf(stderr, "ghostrun: %s\n", ghostrun_last_error());
     exit(EXIT_FAILURE);
   }
 }
 
+// Searches for 2 ms at a time, as a game would in each frame, and prints the plan's take-downs.
 static void solve(const GhostrunLevel *level) {
   GhostrunSearch *search = NULL;
-  must(ghostrun_search_new(level, "{\"budget\": 120}", &search));
+  check(ghostrun_search_new(level, "{\"budget\": 120}", &search));
   GhostrunVerdict verdict = GHOSTRUN_VERDICT_PENDING;
   while (verdict == GHOSTRUN_VERDICT_PENDING) {
-    must(ghostrun_search_run(search, 0.002, &verdict));
+    check(ghostrun_search_run(search, 0.002, &verdict));
   }
 
-  GhostrunStep steps[MOST];
+  GhostrunStep steps[CAPACITY];
   size_t count = 0;
-  must(ghostrun_search_steps(search, steps, MOST, &count));
+  check(ghostrun_search_steps(search, steps, CAPACITY, &count));
   for (size_t i = 0; i < count; i++) {
     if (steps[i].action == GHOSTRUN_ACTION_TAKEDOWN) {
       printf("The plan takes down %s at %.1f s.\n", steps[i].subject, steps[i].time);
     }
   }
-  must(ghostrun_search_free(search));
+  check(ghostrun_search_free(search));
 }
 
-static void find_a_way(const GhostrunLevel *level) {
+// Finds the shortest path for an agent of radius 0.25, without regard to the guard.
+static void find_path(const GhostrunLevel *level) {
   GhostrunMesh *mesh = NULL;
-  must(ghostrun_mesh_new(level, 0.25, &mesh));
-  GhostrunPoint points[MOST];
+  check(ghostrun_mesh_new(level, 0.25, &mesh));
+  GhostrunPoint points[CAPACITY];
   GhostrunWay way;
-  must(ghostrun_mesh_path(mesh, (GhostrunPoint){1, 1}, (GhostrunPoint){19, 5}, 0, points, MOST, &way));
-  printf("The shortest way is %.1f long.\n", way.length);
-  must(ghostrun_mesh_free(mesh));
+  check(ghostrun_mesh_path(mesh, (GhostrunPoint){1, 1}, (GhostrunPoint){19, 5}, 0, points, CAPACITY, &way));
+  printf("The shortest path is %.1f long.\n", way.length);
+  check(ghostrun_mesh_free(mesh));
 }
 
-static void keep_watch(const GhostrunLevel *level) {
+// Makes a noise where the player stands, and runs the guard for 20 seconds.
+static void run_guard(const GhostrunLevel *level) {
   const GhostrunPoint player = {4, 2};
   GhostrunSimulation *simulation = NULL;
-  must(ghostrun_simulation_new(level, NULL, &simulation));
-  must(ghostrun_simulation_make_noise(simulation, player, 30));
-  for (int frame = 0; frame < 20 * FRAMES_A_SECOND; frame++) {
-    must(ghostrun_simulation_set_player(simulation, player, false));
-    must(ghostrun_simulation_step(simulation, 1.0 / FRAMES_A_SECOND, WORK));
-    GhostrunEvent events[MOST];
+  check(ghostrun_simulation_new(level, NULL, &simulation));
+  check(ghostrun_simulation_make_noise(simulation, player, 30));
+  for (int frame = 0; frame < 20 * FRAMES_PER_SECOND; frame++) {
+    check(ghostrun_simulation_set_player(simulation, player, false));
+    check(ghostrun_simulation_step(simulation, 1.0 / FRAMES_PER_SECOND, WORK_PER_FRAME));
+    GhostrunEvent events[CAPACITY];
     size_t count = 0;
-    must(ghostrun_simulation_events(simulation, events, MOST, &count));
+    check(ghostrun_simulation_events(simulation, events, CAPACITY, &count));
     for (size_t i = 0; i < count; i++) {
       if (events[i].kind == GHOSTRUN_EVENT_KIND_NOTICED) {
         printf("Guard %u notices the player at %.1f s.\n", events[i].guard, events[i].time);
       }
     }
   }
-  must(ghostrun_simulation_free(simulation));
+  check(ghostrun_simulation_free(simulation));
 }
 
-static void make_a_dungeon(void) {
-  GhostrunGenerated made;
-  must(ghostrun_level_generate("{\"rooms\": 4}", "{\"difficulty\": 0.1, \"budget\": 600}", &made));
-  printf("A new dungeon has a difficulty of %.2f.\n", made.difficulty);
-  ghostrun_string_free(made.json);
-  must(ghostrun_level_free(made.level));
+// Generates an easy dungeon of four rooms.
+static void generate_dungeon(void) {
+  GhostrunGenerated generated;
+  check(ghostrun_level_generate("{\"rooms\": 4}", "{\"difficulty\": 0.1, \"budget\": 600}", &generated));
+  printf("A new dungeon has a difficulty of %.2f.\n", generated.difficulty);
+  ghostrun_string_free(generated.json);
+  check(ghostrun_level_free(generated.level));
 }
 
 int main(void) {
   GhostrunLevel *level = NULL;
-  must(ghostrun_level_new(LEVEL, &level));
+  check(ghostrun_level_new(LEVEL, &level));
   solve(level);
-  find_a_way(level);
-  keep_watch(level);
-  must(ghostrun_level_free(level));
-  make_a_dungeon();
+  find_path(level);
+  run_guard(level);
+  check(ghostrun_level_free(level));
+  generate_dungeon();
   return EXIT_SUCCESS;
 }

@@ -1,85 +1,83 @@
-//! What C holds in place of an object: a number in the guise of a pointer, which is never used twice.
+//! Handles, which C holds in place of objects.
+//!
+//! A handle has a pointer's type, but is a serial number that is looked up in a table. No number is used twice, so a
+//! handle that has been freed, or is of the wrong type, gives an error and not undefined behaviour.
 
 use std::any::Any;
-use std::collections::BTreeMap;
 use std::mem::MaybeUninit;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
-use crate::boundary::{Checked, GhostrunStatus, call};
-use crate::memory::{null_pointer, slot};
+use crate::address_table::AddressTable;
+use crate::boundary::status_of;
+use crate::memory::{null_pointer, require_out};
+use crate::status::{Fallible, GhostrunStatus};
 
-/// The garbage collectors of some languages refuse a pointer into the first pages.
-static NEXT: AtomicUsize = AtomicUsize::new(1 << 16);
-static OBJECTS: Table<Arc<dyn Any + Send + Sync>> = Table::new();
+/// Numbers start high, because the garbage collectors of some languages refuse a pointer into the first pages of memory.
+static NEXT_HANDLE: AtomicUsize = AtomicUsize::new(1 << 16);
+/// Every live object. Each value is a `Mutex<T>` for some `T: Object`.
+static OBJECTS: AddressTable<Arc<dyn Any + Send + Sync>> = AddressTable::new();
 
-/// What C has been given and has not freed, by address.
-pub struct Table<T>(Mutex<BTreeMap<usize, T>>);
-
-impl<T> Table<T> {
-    pub const fn new() -> Self {
-        Self(Mutex::new(BTreeMap::new()))
-    }
-
-    pub fn entries(&self) -> MutexGuard<'_, BTreeMap<usize, T>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub fn remove(&self, address: usize) -> Option<T> {
-        let mut entries = self.entries();
-        let removed = entries.remove(&address);
-        if entries.is_empty() {
-            // This frees the last node, which a leak checker would report.
-            entries.clear();
-        }
-        removed
-    }
-}
-
-/// A kind of object that C can hold.
-pub trait Handle: Send + 'static {
+/// A type of object that C can hold a handle to.
+pub trait Object: Send + 'static {
+    /// What error messages call such a handle, which is the name of its parameter in the header.
     const NAME: &'static str;
 }
 
-/// Makes an object and gives C its handle, or null if that fails.
-pub fn issue<T: Handle>(out: Option<&mut MaybeUninit<*mut T>>, make: impl FnOnce() -> Checked<T>) -> Checked {
-    let out = slot(T::NAME, out)?.write(std::ptr::null_mut());
+/// Makes an object and writes its handle to `out`. If `make` fails, null is written.
+pub fn write_handle<T: Object>(
+    out: Option<&mut MaybeUninit<*mut T>>,
+    make: impl FnOnce() -> Fallible<T>,
+) -> Fallible {
+    let out = require_out(T::NAME, out)?.write(std::ptr::null_mut());
     *out = register(make()?)?;
     Ok(())
 }
 
-pub fn register<T: Handle>(object: T) -> Checked<*mut T> {
-    let address = NEXT
-        .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |it| it.checked_add(1))
+/// Keeps an object until [`free`] is called, and returns a new handle to it.
+pub fn register<T: Object>(object: T) -> Fallible<*mut T> {
+    let address = NEXT_HANDLE
+        .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |next| next.checked_add(1))
         .map_err(|_| GhostrunStatus::Internal.because("there are no handles left"))?;
     OBJECTS.entries().insert(address, Arc::new(Mutex::new(object)));
     Ok(std::ptr::without_provenance_mut(address))
 }
 
-/// The object outlives a call that has found it, even if another thread frees the handle.
-pub fn find<T: Handle>(handle: *const T) -> Checked<Arc<Mutex<T>>> {
+/// Looks up the object of a handle. The `Arc` keeps the object alive even if another thread frees the handle.
+pub fn find<T: Object>(handle: *const T) -> Fallible<Arc<Mutex<T>>> {
     if handle.is_null() {
         return Err(null_pointer(T::NAME));
     }
     let object = OBJECTS.entries().get(&handle.addr()).cloned();
-    let stale = |what| GhostrunStatus::Stale.because(format!("the handle given as `{}` {what}", T::NAME));
+    let stale =
+        |problem| GhostrunStatus::Stale.because(format!("the handle given as `{}` {problem}", T::NAME));
     object
         .ok_or_else(|| stale("has been freed, or never was one"))?
         .downcast()
         .map_err(|_| stale("is of another kind"))
 }
 
-pub fn lock<T: Handle>(object: &Mutex<T>) -> Checked<MutexGuard<'_, T>> {
-    let broken = |_| format!("`{}` met a fault in an earlier call, and can only be freed", T::NAME);
-    object.lock().map_err(|it| GhostrunStatus::Internal.because(broken(it)))
+/// Waits for other threads' calls on an object to end. Fails if an earlier call on the object panicked.
+pub fn lock<T: Object>(object: &Mutex<T>) -> Fallible<MutexGuard<'_, T>> {
+    object.lock().map_err(|_| {
+        let message = format!("`{}` met a fault in an earlier call, and can only be freed", T::NAME);
+        GhostrunStatus::Internal.because(message)
+    })
 }
 
-/// The body of an exported function that uses one handle.
-pub fn with<T: Handle>(handle: *const T, body: impl FnOnce(&mut T) -> Checked) -> GhostrunStatus {
-    call(|| body(&mut *lock(&*find(handle)?)?))
+/// Runs the body of an exported function on the locked object of a handle, and returns its status.
+pub fn with_object<T: Object>(handle: *const T, body: impl FnOnce(&mut T) -> Fallible) -> GhostrunStatus {
+    status_of(|| body(&mut *lock(&*find(handle)?)?))
 }
 
-/// Null is allowed, as it is by C's `free`.
-pub fn free<T: Handle>(handle: *mut T) -> GhostrunStatus {
-    call(|| if handle.is_null() { Ok(()) } else { find(handle).map(|_| drop(OBJECTS.remove(handle.addr()))) })
+/// Frees a handle. Null is allowed, as it is by C's `free`.
+pub fn free<T: Object>(handle: *mut T) -> GhostrunStatus {
+    status_of(|| {
+        if !handle.is_null() {
+            // The look-up refuses a handle of another type, which must not be freed.
+            find(handle)?;
+            OBJECTS.remove(handle.addr());
+        }
+        Ok(())
+    })
 }

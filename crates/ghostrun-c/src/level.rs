@@ -1,4 +1,4 @@
-//! Reading, making, checking and analysing levels.
+//! Levels: reading, generating and analysing them, and verifying plans against them.
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
@@ -9,90 +9,101 @@ use ghostrun::{
     next_difficulty,
 };
 
-use crate::boundary::{Checked, Failure, GhostrunStatus, call};
-use crate::handles::{Handle, find, free, issue, lock, register};
-use crate::memory::{give, give_text, lend, slot, text};
-use crate::options;
+use crate::boundary::status_of;
+use crate::handles::{Object, find, free, lock, register, write_handle};
+use crate::memory::{require_out, write_out};
+use crate::options::{read_options, read_options_with};
+use crate::status::{Failure, Fallible, GhostrunStatus};
+use crate::text::{allocate_text, read_text, write_text};
 
-/// A level, which never changes. What is made from it goes on working after it is freed.
+/// A level, which never changes. Searches, meshes and other objects made from a level keep working after it is freed.
 pub struct GhostrunLevel(Level);
 
-impl Handle for GhostrunLevel {
+impl Object for GhostrunLevel {
     const NAME: &'static str = "level";
 }
 
-/// A copy is cheap, and lets one thread analyse a level while another uses it.
-pub fn shared(level: *const GhostrunLevel) -> Checked<Level> {
-    Ok(lock(&*find(level)?)?.0.clone())
+/// Returns the level of a handle. The clone is cheap, and releases the handle's lock, so that one thread can analyse
+/// a level while another uses it.
+pub fn level_of(level: *const GhostrunLevel) -> Fallible<Level> {
+    let object = find(level)?;
+    let GhostrunLevel(level) = &*lock(&object)?;
+    Ok(level.clone())
 }
 
-pub fn parse(json: &str) -> Checked<Level> {
-    Level::from_json(json).map_err(Failure::of_the_level)
+pub fn parse_level(json: &str) -> Fallible<Level> {
+    Level::from_json(json).map_err(Failure::bad_level)
 }
 
-/// Reads the text of a level file.
+/// Makes a level from the text of a level file.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ghostrun_level_new(
     json: *const c_char,
     level: Option<&mut MaybeUninit<*mut GhostrunLevel>>,
 ) -> GhostrunStatus {
-    call(|| issue(level, || parse(unsafe { text("json", json) }?).map(GhostrunLevel)))
+    status_of(|| write_handle(level, || parse_level(unsafe { read_text("json", json) }?).map(GhostrunLevel)))
 }
 
-/// This and the other `_free` functions allow null.
+/// Frees a level.
 #[unsafe(no_mangle)]
 pub extern "C" fn ghostrun_level_free(level: *mut GhostrunLevel) -> GhostrunStatus {
     free(level)
 }
 
-/// The text of its file.
+/// Returns a level as the text of a level file.
 #[unsafe(no_mangle)]
 pub extern "C" fn ghostrun_level_json(
     level: *const GhostrunLevel,
     json: Option<&mut MaybeUninit<*mut c_char>>,
 ) -> GhostrunStatus {
-    call(|| give_text("json", json, || Ok(shared(level)?.def().to_json())))
+    status_of(|| write_text("json", json, || Ok(level_of(level)?.def().to_json())))
 }
 
-/// How many guards and lasers it has. An index counts the guards first, in the order of the file.
+/// Returns how many guards and lasers a level has together.
+/// Wherever a function takes a guard's index, the guards come first in the order of the file, and then the lasers.
 #[unsafe(no_mangle)]
 pub extern "C" fn ghostrun_level_guard_count(
     level: *const GhostrunLevel,
     count: Option<&mut MaybeUninit<u32>>,
 ) -> GhostrunStatus {
-    call(|| {
-        give("count", count, || {
-            shared(level).map(|level| (level.def().guards.len() + level.def().lasers.len()) as u32)
-        })
-    })
+    status_of(|| write_out("count", count, || Ok(sensor_ids(&level_of(level)?).len() as u32)))
 }
 
-/// The id that the file gives to the guard or laser with this index.
+/// Returns the id that the level file gives to the guard or laser with this index.
 #[unsafe(no_mangle)]
 pub extern "C" fn ghostrun_level_guard_id(
     level: *const GhostrunLevel,
     guard: u32,
     id: Option<&mut MaybeUninit<*mut c_char>>,
 ) -> GhostrunStatus {
-    call(|| {
-        give_text("id", id, || {
-            let level = shared(level)?;
-            let (guards, lasers) = (&level.def().guards, &level.def().lasers);
-            let index = guard_index(guard, guards.len() + lasers.len())?;
-            Ok(guards.get(index).map_or_else(|| &lasers[index - guards.len()].id, |guard| &guard.id).clone())
+    status_of(|| {
+        write_text("id", id, || {
+            let level = level_of(level)?;
+            let ids = sensor_ids(&level);
+            Ok(ids[guard_index(guard, ids.len())?].into())
         })
     })
 }
 
-pub fn guard_index(guard: u32, count: usize) -> Checked<usize> {
-    let missing = || {
-        GhostrunStatus::OutOfRange
-            .because(format!("there is no guard {guard}: the level has {count}, from 0"))
-    };
-    Some(guard as usize).filter(|&it| it < count).ok_or_else(missing)
+/// Returns the ids of a level's guards and then of its lasers, which is the order that C indexes them in.
+fn sensor_ids(level: &Level) -> Vec<&str> {
+    let guards = level.def().guards.iter().map(|guard| guard.id.as_str());
+    let lasers = level.def().lasers.iter().map(|laser| laser.id.as_str());
+    guards.chain(lasers).collect()
 }
 
-/// Checks a plan, or a whole result, exactly. `json` is as from `ghostrun verify --json`. An invalid plan is no failure.
+/// Converts an index from C, or fails unless it is below `count`, the number of guards and lasers.
+pub fn guard_index(guard: u32, count: usize) -> Fallible<usize> {
+    let index = guard as usize;
+    if index >= count {
+        let message = format!("there is no guard {guard}: the level has {count}, from 0");
+        return Err(GhostrunStatus::OutOfRange.because(message));
+    }
+    Ok(index)
+}
+
+/// Verifies a plan exactly. `plan` is the text of a plan, or of a whole result that holds one.
+/// `json` receives the text that `ghostrun verify --json` prints. An invalid plan is a result, and not a failure.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ghostrun_level_verify(
     level: *const GhostrunLevel,
@@ -101,100 +112,103 @@ pub unsafe extern "C" fn ghostrun_level_verify(
     is_valid: Option<&mut MaybeUninit<bool>>,
     json: Option<&mut MaybeUninit<*mut c_char>>,
 ) -> GhostrunStatus {
-    call(|| {
-        give_text("json", json, || {
-            let is_valid = slot("is_valid", is_valid)?.write(false);
-            let options: VerifyOptions = unsafe { options::read("options", options) }?;
-            let level = shared(level)?.with_bodies(options.bodies).map_err(Failure::of_the_level)?;
-            let plan = Plan::from_json(unsafe { text("plan", plan) }?)
-                .map_err(|it| Failure::of_input("plan", &it))?;
-            let verification = Verification::of(&level, &plan, &options).map_err(Failure::of_the_level)?;
+    status_of(|| {
+        write_text("json", json, || {
+            let is_valid = require_out("is_valid", is_valid)?.write(false);
+            let options: VerifyOptions = unsafe { read_options("options", options) }?;
+            let level = level_of(level)?.with_bodies(options.bodies).map_err(Failure::bad_level)?;
+            let plan = Plan::from_json(unsafe { read_text("plan", plan) }?)
+                .map_err(|error| Failure::bad_input("plan", &error))?;
+            let verification = Verification::of(&level, &plan, &options).map_err(Failure::bad_level)?;
             *is_valid = verification.result.is_ok();
             Ok(verification.to_json())
         })
     })
 }
 
-/// What it demands of a player and how hard it is, as from `ghostrun analyze --json`.
+/// Analyses what a level demands of a player and how hard it is.
+/// `json` receives the text that `ghostrun analyze --json` prints.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ghostrun_level_analyze(
     level: *const GhostrunLevel,
     options: *const c_char,
     json: Option<&mut MaybeUninit<*mut c_char>>,
 ) -> GhostrunStatus {
-    call(|| {
-        give_text("json", json, || {
-            let options: AnalysisOptions = unsafe { options::read("options", options) }?;
-            let level = shared(level)?.with_bodies(options.bodies).map_err(Failure::of_the_level)?;
+    status_of(|| {
+        write_text("json", json, || {
+            let options: AnalysisOptions = unsafe { read_options("options", options) }?;
+            let level = level_of(level)?.with_bodies(options.bodies).map_err(Failure::bad_level)?;
             Ok(analyze(&level, &options).to_json())
         })
     })
 }
 
-/// A level that has been made and proved beatable. Free `level` and `json`.
+/// A level that has been generated and proved beatable. Free both `level` and `json`.
 #[repr(C)]
 pub struct GhostrunGenerated {
     pub level: *mut GhostrunLevel,
-    /// Its plan, routes and figures, as from `ghostrun generate --json`.
+    /// The level's plan and routes, with the figures that `ghostrun generate --json` prints.
     pub json: *mut c_char,
-    /// From 0 to 1, or NaN if it was not measured.
+    /// The level's difficulty from 0 to 1, or NaN if it was not measured.
     pub difficulty: f64,
-    /// If not, it is the nearest to the challenge that was found, and `json` has the misses.
+    /// Whether the level meets the challenge. If not, it is the closest that was found, and `json` lists the misses.
     pub is_met: bool,
 }
 
-/// Makes a guarded dungeon. `dungeon` and `challenge` are options.
+/// Generates a dungeon with guards. `dungeon` holds options for the layout, and `challenge` options for the guards.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ghostrun_level_generate(
     dungeon: *const c_char,
     challenge: *const c_char,
     generated: Option<&mut MaybeUninit<GhostrunGenerated>>,
 ) -> GhostrunStatus {
-    deliver(generated, || {
-        let dungeon = unsafe { options::read_with("dungeon", dungeon, Dungeon::from_json) }?;
-        let challenge: Challenge = unsafe { options::read("challenge", challenge) }?;
+    write_generated(generated, || {
+        let dungeon = unsafe { read_options_with("dungeon", dungeon, Dungeon::from_json) }?;
+        let challenge: Challenge = unsafe { read_options("challenge", challenge) }?;
         Ok(generate(&dungeon, &challenge, challenge.requested_seed())?)
     })
 }
 
-/// Makes a copy of a level with more guards. `challenge` is options.
+/// Generates a copy of a level with more guards. `challenge` holds options.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ghostrun_level_add_guards(
     level: *const GhostrunLevel,
     challenge: *const c_char,
     generated: Option<&mut MaybeUninit<GhostrunGenerated>>,
 ) -> GhostrunStatus {
-    deliver(generated, || {
-        let challenge: Challenge = unsafe { options::read("challenge", challenge) }?;
-        Ok(add_guards(&shared(level)?, &challenge, challenge.requested_seed())?)
+    write_generated(generated, || {
+        let challenge: Challenge = unsafe { read_options("challenge", challenge) }?;
+        Ok(add_guards(&level_of(level)?, &challenge, challenge.requested_seed())?)
     })
 }
 
-fn deliver(
+/// Runs a generator and writes its level to `out`. After a failure both pointers in `out` are null.
+fn write_generated(
     out: Option<&mut MaybeUninit<GhostrunGenerated>>,
-    make: impl FnOnce() -> Checked<Generated>,
+    make: impl FnOnce() -> Fallible<Generated>,
 ) -> GhostrunStatus {
-    call(|| {
-        let nothing = GhostrunGenerated {
+    status_of(|| {
+        let on_failure = GhostrunGenerated {
             level: std::ptr::null_mut(),
             json: std::ptr::null_mut(),
             difficulty: f64::NAN,
             is_met: false,
         };
-        let out = slot("generated", out)?.write(nothing);
-        let made = make()?;
-        let json = made.to_json();
+        let out = require_out("generated", out)?.write(on_failure);
+        let generated = make()?;
+        let json = generated.to_json();
         *out = GhostrunGenerated {
-            level: register(GhostrunLevel(made.level))?,
-            json: lend(&json),
-            difficulty: made.difficulty.unwrap_or(f64::NAN),
-            is_met: made.misses.is_empty(),
+            level: register(GhostrunLevel(generated.level))?,
+            json: allocate_text(&json),
+            difficulty: generated.difficulty.unwrap_or(f64::NAN),
+            is_met: generated.misses.is_empty(),
         };
         Ok(())
     })
 }
 
-/// The difficulty to follow a level, by how the player did. `time_ratio` is his time over the plan's, or 0.
+/// Returns the difficulty for a campaign's next level, from the last level's difficulty and how the player did.
+/// `time_ratio` is the player's time divided by the plan's time, or 0 if that is not known.
 #[unsafe(no_mangle)]
 pub extern "C" fn ghostrun_next_difficulty(
     difficulty: f64,
@@ -203,7 +217,10 @@ pub extern "C" fn ghostrun_next_difficulty(
     times_seen: u32,
     time_ratio: f64,
 ) -> f64 {
-    let mut it = Performance::default();
-    (it.gave_up, it.deaths, it.times_seen, it.time_ratio) = (gave_up, deaths, times_seen, time_ratio);
-    next_difficulty(difficulty, &it)
+    let mut performance = Performance::default();
+    performance.gave_up = gave_up;
+    performance.deaths = deaths;
+    performance.times_seen = times_seen;
+    performance.time_ratio = time_ratio;
+    next_difficulty(difficulty, &performance)
 }

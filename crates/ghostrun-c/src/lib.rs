@@ -1,18 +1,26 @@
-//! ghostrun for C. The comments on what is exported become `include/ghostrun.h`.
+//! ghostrun as a C library. The doc comments of what is exported become `include/ghostrun.h` and the C# package's
+//! `Native.cs`, so they are written for a C programmer.
 //!
-//! Every function has the same conditions, which the header states: a pointer that is not null leads to what its
-//! type says, and text ends with a 0. Handles need no trust, since they are looked up and never followed.
+//! Every exported function has the same safety conditions, which the header states: a pointer that is not null leads
+//! to what its type says, and text ends with a 0. Handles need no such trust, since they are looked up in a table and
+//! never dereferenced.
+//!
+//! A parameter of type `Option<&mut MaybeUninit<T>>` is a `T *` in C, through which the function returns a result.
 
-// What C may pass.
+// How values, objects and errors cross between C and Rust.
+mod address_table;
 mod boundary;
 mod handles;
 mod memory;
 mod options;
+mod point;
+mod status;
+mod text;
 
-// What it may call.
+// The functions that C calls, by topic.
 mod crowd;
 mod level;
-mod navigation;
+mod mesh;
 mod reports;
 mod search;
 mod simulation;

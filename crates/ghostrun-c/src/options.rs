@@ -1,37 +1,37 @@
-//! Options, which come as JSON.
+//! Reads options, which C passes as the text of a JSON object.
 
 use std::ffi::c_char;
 
 use ghostrun::InputError;
 use serde::de::DeserializeOwned;
 
-use crate::boundary::{Checked, Failure};
-use crate::memory::text;
+use crate::status::{Failure, Fallible};
+use crate::text::read_text;
 
-/// Reads the argument called `name`. Null and blank text give the defaults.
+/// Parses the options in the C parameter called `name`. Null or blank text gives the defaults.
 ///
 /// # Safety
 ///
-/// As for [`text`].
-pub unsafe fn read<T: DeserializeOwned + Default>(name: &str, json: *const c_char) -> Checked<T> {
-    unsafe { read_with(name, json, ghostrun::options::from_json) }
+/// `json` is null, or leads to bytes that end with a 0 and do not change during the call.
+pub unsafe fn read_options<T: DeserializeOwned + Default>(name: &str, json: *const c_char) -> Fallible<T> {
+    unsafe { read_options_with(name, json, ghostrun::options::from_json) }
 }
 
-/// Like [`read`], for options that have a `parse` function of their own.
+/// Like [`read_options`], for options that have a `parse` function of their own.
 ///
 /// # Safety
 ///
-/// As for [`text`].
-pub unsafe fn read_with<T: Default>(
+/// `json` is null, or leads to bytes that end with a 0 and do not change during the call.
+pub unsafe fn read_options_with<T: Default>(
     name: &str,
     json: *const c_char,
     parse: fn(&str) -> Result<T, InputError>,
-) -> Checked<T> {
-    let json = if json.is_null() { "" } else { unsafe { text(name, json) }? };
+) -> Fallible<T> {
+    let json = if json.is_null() { "" } else { unsafe { read_text(name, json) }? };
     let json = json.trim_start_matches('\u{feff}');
     if json.trim().is_empty() {
         Ok(T::default())
     } else {
-        parse(json).map_err(|error| Failure::of_input(name, &error))
+        parse(json).map_err(|error| Failure::bad_input(name, &error))
     }
 }

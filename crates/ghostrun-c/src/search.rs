@@ -1,4 +1,4 @@
-//! Solving, at one go or a slice at a time.
+//! Solving a level, in one call or a slice of time in each frame.
 
 use std::ffi::{CString, c_char};
 use std::mem::MaybeUninit;
@@ -6,83 +6,91 @@ use std::time::Duration;
 
 use ghostrun::solver::Solution;
 use ghostrun::text::to_json;
-use ghostrun::{Action, Level, Options, Plan, PlanStep, Search, Verdict};
+use ghostrun::{Action, Level, Options, PlanStep, Search, Verdict};
 use serde_json::json;
 
-use crate::boundary::{Checked, Failure, GhostrunStatus, attempt, call};
-use crate::handles::{Handle, free, issue, with};
-use crate::level::{self, GhostrunLevel};
-use crate::memory::{GhostrunPoint, c_string, fill, give, give_text, lend, slot, text};
-use crate::options;
+use crate::boundary::{catch_failure, status_of};
+use crate::handles::{Object, free, with_object, write_handle};
+use crate::level::{GhostrunLevel, level_of, parse_level};
+use crate::memory::{require_out, write_array, write_out};
+use crate::options::read_options;
+use crate::point::GhostrunPoint;
+use crate::status::{Failure, Fallible, GhostrunStatus};
+use crate::text::{allocate_text, c_string, read_text, write_text};
 
-/// A solve, which works only inside calls.
+/// A search for a plan. It has no thread of its own, and works only during calls.
 pub struct GhostrunSearch {
     search: Search,
-    /// Once it has ended with a plan.
-    steps: Vec<Step>,
+    /// The steps of the plan. Empty until the search has ended with a plan.
+    steps: Vec<OwnedStep>,
 }
 
-impl Handle for GhostrunSearch {
+impl Object for GhostrunSearch {
     const NAME: &'static str = "search";
 }
 
+/// What a search has found out about a level.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GhostrunVerdict {
     /// The search has not ended.
     Pending = 0,
-    /// A plan passed the exact check.
+    /// A plan was found, and passed exact verification.
     Solved = 1,
-    /// It is proved that there is no plan.
+    /// The level is proved to have no plan.
     Impossible = 2,
-    /// No plan was found, and none was ruled out.
+    /// No plan was found, and the level was not proved impossible.
     Unknown = 3,
 }
 
-/// What the player does on arrival.
+/// What the player does on arriving at a step. The comments name the step's fields that hold the details.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GhostrunAction {
     None = 0,
-    /// `subject` is the guard.
+    /// The player takes down the guard `subject`.
     Takedown = 1,
+    /// The player puts down a body.
     Drop = 2,
-    /// `subject` is the distraction.
+    /// The player sets off the distraction `subject`.
     Distract = 3,
-    /// `subject` is the door, item, switch, passage or health pack.
+    /// The player uses the door, item, switch, passage or health pack `subject`.
     Use = 4,
-    /// `subject` is the guard, and `means` the weapon.
+    /// The player shoots the guard `subject` with the weapon `means`.
     Shoot = 5,
-    /// `means` is the noisemaker, which lands at `to`.
+    /// The player throws the noisemaker `means`, which lands at `to`.
     Throw = 6,
-    /// Here and in other enums: a kind that the header has no name for.
+    /// An action that this header has no name for.
     Other = 255,
 }
 
-/// The player moves at a steady speed from each step to the next.
+/// One step of a plan. The player moves in a straight line at a steady speed from each step to the next.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct GhostrunStep {
+    /// When the player is at `at`, in seconds from the start.
     pub time: f64,
     pub at: GhostrunPoint,
+    /// Where a thrown noisemaker lands. For other actions this equals `at`.
     pub to: GhostrunPoint,
-    /// This and `means` are ids or "". They last as long as the search, and are not to be freed.
+    /// The id of what the action is done to, or "". The text lasts as long as the search. Do not free it.
     pub subject: *const c_char,
+    /// The id of the weapon or noisemaker, or "". The text lasts as long as the search. Do not free it.
     pub means: *const c_char,
     pub action: GhostrunAction,
-    /// On the way here.
+    /// Whether the player crouches while moving to this step.
     pub is_crouched: bool,
 }
 
-/// It owns the text that a [`GhostrunStep`] points to.
-struct Step {
+/// A step of a plan, with the strings that its [`GhostrunStep`] points to.
+struct OwnedStep {
     step: PlanStep,
     action: GhostrunAction,
     subject: CString,
     means: CString,
 }
 
-impl Step {
+impl OwnedStep {
     fn new(step: &PlanStep) -> Self {
         let (action, subject, means): (_, &str, &str) = match &step.action {
             None => (GhostrunAction::None, "", ""),
@@ -97,7 +105,7 @@ impl Step {
         Self { step: step.clone(), action, subject: c_string(subject), means: c_string(means) }
     }
 
-    fn plain(&self) -> GhostrunStep {
+    fn as_c_step(&self) -> GhostrunStep {
         let to = if let Some(Action::Throw { to, .. }) = self.step.action { to } else { self.step.at };
         GhostrunStep {
             time: self.step.t,
@@ -112,15 +120,19 @@ impl Step {
 }
 
 impl GhostrunSearch {
-    fn new(level: &Level, options: &Options) -> Checked<Self> {
-        let level = level.with_bodies(options.bodies).map_err(Failure::of_the_level)?;
+    fn new(level: &Level, options: &Options) -> Fallible<Self> {
+        let level = level.with_bodies(options.bodies).map_err(Failure::bad_level)?;
         Ok(Self { search: Search::new(&level, options), steps: Vec::new() })
     }
 
+    /// Searches for about `slice`, and returns the verdict so far.
     fn run(&mut self, slice: Duration) -> GhostrunVerdict {
         let Some(outcome) = self.search.run_for(slice) else { return GhostrunVerdict::Pending };
-        if let Some(Plan { steps, .. }) = outcome.plan.as_ref().filter(|_| self.steps.is_empty()) {
-            self.steps = steps.iter().map(Step::new).collect();
+        // The steps are made only once, because C may hold pointers into them.
+        if let Some(plan) = &outcome.plan
+            && self.steps.is_empty()
+        {
+            self.steps = plan.steps.iter().map(OwnedStep::new).collect();
         }
         match outcome.verdict {
             Verdict::Solved => GhostrunVerdict::Solved,
@@ -129,57 +141,63 @@ impl GhostrunSearch {
         }
     }
 
-    fn json(&mut self) -> String {
+    /// Finishes the search, and returns the text that `ghostrun solve --json` prints.
+    fn result_json(&mut self) -> String {
         Solution::of(&mut self.search, &|_| {}).to_json()
     }
 }
 
-/// Solves the text of a level file at one go, and gives what `ghostrun solve --json` does. A failure gives
-/// `{"error": MESSAGE, "status": NUMBER}`. Free it with ghostrun_string_free().
+/// Solves the text of a level file in one call, and returns the text that `ghostrun solve --json` prints.
+/// On failure the text is `{"error": MESSAGE, "status": NUMBER}`. Free the text with ghostrun_string_free().
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ghostrun_solve_json(level: *const c_char, options: *const c_char) -> *mut c_char {
-    let result = attempt(|| {
-        let level = level::parse(unsafe { text("level", level) }?)?;
-        Ok(GhostrunSearch::new(&level, &unsafe { options::read("options", options) }?)?.json())
+    let result = catch_failure(|| {
+        let level = parse_level(unsafe { read_text("level", level) }?)?;
+        Ok(GhostrunSearch::new(&level, &unsafe { read_options("options", options) }?)?.result_json())
     });
-    lend(&result.unwrap_or_else(|it| to_json(&json!({"error": it.message, "status": it.status as u32}))))
+    let json = result.unwrap_or_else(|failure| {
+        to_json(&json!({"error": failure.message, "status": failure.status as u32}))
+    });
+    allocate_text(&json)
 }
 
-/// A search that has done no work yet. Freeing it cancels it.
+/// Makes a search that has done no work yet.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ghostrun_search_new(
     level: *const GhostrunLevel,
     options: *const c_char,
     search: Option<&mut MaybeUninit<*mut GhostrunSearch>>,
 ) -> GhostrunStatus {
-    call(|| {
-        issue(search, || {
-            GhostrunSearch::new(&level::shared(level)?, &unsafe { options::read("options", options) }?)
+    status_of(|| {
+        write_handle(search, || {
+            GhostrunSearch::new(&level_of(level)?, &unsafe { read_options("options", options) }?)
         })
     })
 }
 
+/// Frees a search, which cancels it if it has not ended.
 #[unsafe(no_mangle)]
 pub extern "C" fn ghostrun_search_free(search: *mut GhostrunSearch) -> GhostrunStatus {
     free(search)
 }
 
-/// Works for about this long, which may be INFINITY. Even 0 makes progress. The slices never change the plan.
+/// Searches for about `seconds`, which may be INFINITY, and returns the verdict so far.
+/// Even 0 seconds makes progress. How the time is sliced never changes the plan.
 #[unsafe(no_mangle)]
 pub extern "C" fn ghostrun_search_run(
     search: *mut GhostrunSearch,
     seconds: f64,
     verdict: Option<&mut MaybeUninit<GhostrunVerdict>>,
 ) -> GhostrunStatus {
-    with(search, |it| {
-        give("verdict", verdict, || match seconds >= 0.0 {
-            true => Ok(it.run(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))),
+    with_object(search, |search| {
+        write_out("verdict", verdict, || match seconds >= 0.0 {
+            true => Ok(search.run(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))),
             false => Err(GhostrunStatus::OutOfRange.because(format!("`seconds` cannot be {seconds}"))),
         })
     })
 }
 
-/// Finishes the search, and gives the steps of its plan. There are none unless the level is solved.
+/// Finishes the search, and returns the steps of its plan. There are no steps unless the level is solved.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ghostrun_search_steps(
     search: *mut GhostrunSearch,
@@ -187,20 +205,20 @@ pub unsafe extern "C" fn ghostrun_search_steps(
     capacity: usize,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> GhostrunStatus {
-    with(search, |it| {
-        let count = slot("count", count)?;
-        it.run(Duration::MAX);
-        count.write(it.steps.len());
-        unsafe { fill("steps", steps, capacity, it.steps.iter().map(Step::plain)) }
+    with_object(search, |search| {
+        let count = require_out("count", count)?;
+        search.run(Duration::MAX);
+        count.write(search.steps.len());
+        unsafe { write_array("steps", steps, capacity, search.steps.iter().map(OwnedStep::as_c_step)) }
     })
 }
 
-/// Finishes the search, and gives what `ghostrun solve --json` does. Finding why a level is impossible may take
-/// the rest of the budget.
+/// Finishes the search, and returns the text that `ghostrun solve --json` prints.
+/// Finding out why a level is impossible may take the rest of the time budget.
 #[unsafe(no_mangle)]
 pub extern "C" fn ghostrun_search_json(
     search: *mut GhostrunSearch,
     json: Option<&mut MaybeUninit<*mut c_char>>,
 ) -> GhostrunStatus {
-    with(search, |it| give_text("json", json, || Ok(it.json())))
+    with_object(search, |search| write_text("json", json, || Ok(search.result_json())))
 }

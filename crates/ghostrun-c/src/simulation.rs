@@ -1,210 +1,229 @@
-//! Guards and a companion, frame by frame.
+//! Simulations: a level's guards and the player's companion, stepped frame by frame inside a game.
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use ghostrun::{GuardId, Simulation};
 
-use crate::boundary::{Checked, GhostrunStatus, call};
-use crate::handles::{Handle, free, issue, with};
-use crate::level::{self, GhostrunLevel, guard_index};
-use crate::memory::{GhostrunPoint, fill, give, give_text, slot, text};
-use crate::options;
+use crate::boundary::status_of;
+use crate::handles::{Object, free, with_object, write_handle};
+use crate::level::{GhostrunLevel, guard_index, level_of};
+use crate::memory::{require_out, write_array, write_out};
+use crate::options::read_options;
+use crate::point::GhostrunPoint;
 use crate::reports::{GhostrunCompanion, GhostrunEvent, GhostrunGuard};
+use crate::status::{Fallible, GhostrunStatus};
+use crate::text::{read_text, write_text};
 
 /// A level's guards and the player's companion, which a game steps each frame.
 pub struct GhostrunSimulation {
-    running: Simulation,
-    /// Those of the last step, so that none is lost to an array that is too small.
+    simulation: Simulation,
+    /// The events of the last step. They are kept so that C can ask again with a larger array.
     events: Vec<GhostrunEvent>,
 }
 
-impl Handle for GhostrunSimulation {
+impl Object for GhostrunSimulation {
     const NAME: &'static str = "simulation";
 }
 
 impl GhostrunSimulation {
-    fn new(running: Simulation) -> Self {
-        Self { running, events: Vec::new() }
+    fn new(simulation: Simulation) -> Self {
+        Self { simulation, events: Vec::new() }
     }
 
-    fn guard(&self, index: u32) -> Checked<GuardId> {
-        guard_index(index, self.running.guards().len()).map(GuardId::from_index)
+    /// Converts an index from C, or fails if the level has no such guard or laser.
+    fn guard_id(&self, index: u32) -> Fallible<GuardId> {
+        guard_index(index, self.simulation.guards().len()).map(GuardId::from_index)
     }
 }
 
-/// At time 0, with every door shut, and with no player or companion yet. `tuning` is options.
+/// Makes a simulation at time 0, with every door shut, and with no player or companion yet.
+/// `tuning` holds options.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ghostrun_simulation_new(
     level: *const GhostrunLevel,
     tuning: *const c_char,
     simulation: Option<&mut MaybeUninit<*mut GhostrunSimulation>>,
 ) -> GhostrunStatus {
-    call(|| {
-        issue(simulation, || {
-            let tuning = unsafe { options::read("tuning", tuning) }?;
-            Ok(GhostrunSimulation::new(Simulation::new(&level::shared(level)?, tuning)?))
+    status_of(|| {
+        write_handle(simulation, || {
+            let tuning = unsafe { read_options("tuning", tuning) }?;
+            Ok(GhostrunSimulation::new(Simulation::new(&level_of(level)?, tuning)?))
         })
     })
 }
 
-/// It goes on exactly as the saved one would have.
+/// Makes a simulation from a save of the same level. It continues exactly as the saved simulation would have.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ghostrun_simulation_restore(
     level: *const GhostrunLevel,
     saved: *const c_char,
     simulation: Option<&mut MaybeUninit<*mut GhostrunSimulation>>,
 ) -> GhostrunStatus {
-    call(|| {
-        issue(simulation, || {
-            let saved = unsafe { text("saved", saved) }?;
-            Ok(GhostrunSimulation::new(Simulation::restore(&level::shared(level)?, saved)?))
+    status_of(|| {
+        write_handle(simulation, || {
+            let saved = unsafe { read_text("saved", saved) }?;
+            Ok(GhostrunSimulation::new(Simulation::restore(&level_of(level)?, saved)?))
         })
     })
 }
 
-/// All of its state but the level, as text.
+/// Returns the whole state of a simulation as text. The level itself is not included.
 #[unsafe(no_mangle)]
 pub extern "C" fn ghostrun_simulation_save(
     simulation: *mut GhostrunSimulation,
     saved: Option<&mut MaybeUninit<*mut c_char>>,
 ) -> GhostrunStatus {
-    with(simulation, |it| give_text("saved", saved, || Ok(it.running.save())))
+    with_object(simulation, |object| write_text("saved", saved, || Ok(object.simulation.save())))
 }
 
+/// Frees a simulation.
 #[unsafe(no_mangle)]
 pub extern "C" fn ghostrun_simulation_free(simulation: *mut GhostrunSimulation) -> GhostrunStatus {
     free(simulation)
 }
 
-/// Where the player is at the end of the next step.
+/// Sets where the player is at the end of the next step.
 #[unsafe(no_mangle)]
 pub extern "C" fn ghostrun_simulation_set_player(
     simulation: *mut GhostrunSimulation,
     at: GhostrunPoint,
     is_crouched: bool,
 ) -> GhostrunStatus {
-    with(simulation, |it| Ok(it.running.set_player(at.into(), is_crouched)?))
+    with_object(simulation, |object| Ok(object.simulation.set_player(at.into(), is_crouched)?))
 }
 
-/// Until he is set again nobody senses him, as when he is in a vent.
+/// Hides the player from all guards until the player is set again, for example while inside a vent.
 #[unsafe(no_mangle)]
 pub extern "C" fn ghostrun_simulation_remove_player(simulation: *mut GhostrunSimulation) -> GhostrunStatus {
-    with(simulation, |it| {
-        it.running.remove_player();
+    with_object(simulation, |object| {
+        object.simulation.remove_player();
         Ok(())
     })
 }
 
-/// At the nearest place that has room.
+/// Puts the companion at the nearest place to `at` that has room.
 #[unsafe(no_mangle)]
 pub extern "C" fn ghostrun_simulation_place_companion(
     simulation: *mut GhostrunSimulation,
     at: GhostrunPoint,
 ) -> GhostrunStatus {
-    with(simulation, |it| Ok(it.running.place_companion(Some(at.into()))?))
+    with_object(simulation, |object| Ok(object.simulation.place_companion(Some(at.into()))?))
 }
 
+/// Takes the companion out of the level.
 #[unsafe(no_mangle)]
 pub extern "C" fn ghostrun_simulation_remove_companion(
     simulation: *mut GhostrunSimulation,
 ) -> GhostrunStatus {
-    with(simulation, |it| Ok(it.running.place_companion(None)?))
+    with_object(simulation, |object| Ok(object.simulation.place_companion(None)?))
 }
 
-/// Guards hear it in the next step, if the way round the walls is no longer than `earshot`.
+/// Makes a noise. A guard hears it in the next step if the distance round the walls is at most `earshot`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ghostrun_simulation_make_noise(
     simulation: *mut GhostrunSimulation,
     at: GhostrunPoint,
     earshot: f64,
 ) -> GhostrunStatus {
-    with(simulation, |it| Ok(it.running.make_noise(at.into(), earshot)?))
+    with_object(simulation, |object| Ok(object.simulation.make_noise(at.into(), earshot)?))
 }
 
-/// Unless the level's bodies vanish, his lies there for others to find. Whether it was allowed is the game's to say.
+/// Takes down the guard with this index. The body stays for others to find, unless the level's bodies vanish.
+/// The game decides whether the take-down is allowed.
 #[unsafe(no_mangle)]
 pub extern "C" fn ghostrun_simulation_take_down(
     simulation: *mut GhostrunSimulation,
     guard: u32,
 ) -> GhostrunStatus {
-    with(simulation, |it| Ok(it.running.take_down(it.guard(guard)?)?))
+    with_object(simulation, |object| Ok(object.simulation.take_down(object.guard_id(guard)?)?))
 }
 
-/// Takes him down if he is up. Nobody finds his body until it is laid down again.
+/// Picks up a guard's body, which nobody can find until it is laid down again. A guard who is up is taken down first.
 #[unsafe(no_mangle)]
 pub extern "C" fn ghostrun_simulation_lift_body(
     simulation: *mut GhostrunSimulation,
     guard: u32,
 ) -> GhostrunStatus {
-    with(simulation, |it| Ok(it.running.move_body(it.guard(guard)?, None)?))
+    with_object(simulation, |object| Ok(object.simulation.move_body(object.guard_id(guard)?, None)?))
 }
 
-/// Takes him down if he is up, and lays his body there.
+/// Lays a guard's body at `at`. A guard who is up is taken down first.
 #[unsafe(no_mangle)]
 pub extern "C" fn ghostrun_simulation_lay_body(
     simulation: *mut GhostrunSimulation,
     guard: u32,
     at: GhostrunPoint,
 ) -> GhostrunStatus {
-    with(simulation, |it| Ok(it.running.move_body(it.guard(guard)?, Some(at.into()))?))
+    with_object(simulation, |object| {
+        Ok(object.simulation.move_body(object.guard_id(guard)?, Some(at.into()))?)
+    })
 }
 
+/// Opens or shuts the door with this id.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ghostrun_simulation_set_door(
     simulation: *mut GhostrunSimulation,
     id: *const c_char,
     is_open: bool,
 ) -> GhostrunStatus {
-    with(simulation, |it| Ok(it.running.set_door(unsafe { text("id", id) }?, is_open)?))
+    with_object(simulation, |object| {
+        Ok(object.simulation.set_door(unsafe { read_text("id", id) }?, is_open)?)
+    })
 }
 
+/// Returns whether the door with this id is open.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ghostrun_simulation_is_door_open(
     simulation: *mut GhostrunSimulation,
     id: *const c_char,
     is_open: Option<&mut MaybeUninit<bool>>,
 ) -> GhostrunStatus {
-    with(simulation, |it| {
-        give("is_open", is_open, || Ok(it.running.is_door_open(unsafe { text("id", id) }?)?))
+    with_object(simulation, |object| {
+        write_out("is_open", is_open, || {
+            Ok(object.simulation.is_door_open(unsafe { read_text("id", id) }?)?)
+        })
     })
 }
 
-/// Does what the door, switch, distraction or trigger with this id does in the level.
+/// Sets off the door, switch, distraction or trigger with this id, with the effect that the level gives it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ghostrun_simulation_set_off(
     simulation: *mut GhostrunSimulation,
     id: *const c_char,
 ) -> GhostrunStatus {
-    with(simulation, |it| Ok(it.running.set_off(unsafe { text("id", id) }?)?))
+    with_object(simulation, |object| Ok(object.simulation.set_off(unsafe { read_text("id", id) }?)?))
 }
 
-/// The player's noisemaker with this id lands at `to`. Guards react by the level's rule, as they do in a plan.
+/// Lands the player's noisemaker with this id at `to`. Guards react by the level's rule, as they do in a plan.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ghostrun_simulation_throw(
     simulation: *mut GhostrunSimulation,
     noisemaker: *const c_char,
     to: GhostrunPoint,
 ) -> GhostrunStatus {
-    with(simulation, |it| Ok(it.running.throw(unsafe { text("noisemaker", noisemaker) }?, to.into())?))
+    with_object(simulation, |object| {
+        Ok(object.simulation.throw(unsafe { read_text("noisemaker", noisemaker) }?, to.into())?)
+    })
 }
 
-/// Lets time pass. About `work` at most goes into hearing, hunting and finding ways: 20000 suits a frame.
+/// Advances the simulation by `seconds`.
+/// `work` roughly limits the steps spent on hearing, hunting and finding paths: 20000 suits a frame.
 #[unsafe(no_mangle)]
 pub extern "C" fn ghostrun_simulation_step(
     simulation: *mut GhostrunSimulation,
     seconds: f64,
     work: u64,
 ) -> GhostrunStatus {
-    with(simulation, |it| {
-        let events = it.running.step(seconds, work)?;
-        it.events.clear();
-        it.events.extend(events.iter().map(GhostrunEvent::from));
+    with_object(simulation, |object| {
+        let events = object.simulation.step(seconds, work)?;
+        object.events.clear();
+        object.events.extend(events.iter().map(GhostrunEvent::from));
         Ok(())
     })
 }
 
-/// What the guards did in the last step.
+/// Returns what the guards did in the last step.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ghostrun_simulation_events(
     simulation: *mut GhostrunSimulation,
@@ -212,13 +231,13 @@ pub unsafe extern "C" fn ghostrun_simulation_events(
     capacity: usize,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> GhostrunStatus {
-    with(simulation, |it| {
-        slot("count", count)?.write(it.events.len());
-        unsafe { fill("events", events, capacity, it.events.iter().copied()) }
+    with_object(simulation, |object| {
+        require_out("count", count)?.write(object.events.len());
+        unsafe { write_array("events", events, capacity, object.events.iter().copied()) }
     })
 }
 
-/// The level's guards and then its lasers.
+/// Returns the present state of each of the level's guards, followed by each of its lasers.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ghostrun_simulation_guards(
     simulation: *mut GhostrunSimulation,
@@ -226,25 +245,28 @@ pub unsafe extern "C" fn ghostrun_simulation_guards(
     capacity: usize,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> GhostrunStatus {
-    with(simulation, |it| {
-        slot("count", count)?.write(it.running.guards().len());
-        unsafe { fill("guards", guards, capacity, it.running.guards().map(Into::into)) }
+    with_object(simulation, |object| {
+        require_out("count", count)?.write(object.simulation.guards().len());
+        unsafe { write_array("guards", guards, capacity, object.simulation.guards().map(Into::into)) }
     })
 }
 
+/// Returns the present state of the companion.
 #[unsafe(no_mangle)]
 pub extern "C" fn ghostrun_simulation_companion(
     simulation: *mut GhostrunSimulation,
     companion: Option<&mut MaybeUninit<GhostrunCompanion>>,
 ) -> GhostrunStatus {
-    with(simulation, |it| give("companion", companion, || Ok(it.running.companion().into())))
+    with_object(simulation, |object| {
+        write_out("companion", companion, || Ok(object.simulation.companion().into()))
+    })
 }
 
-/// The time that has passed in it.
+/// Returns the time that has passed in the simulation.
 #[unsafe(no_mangle)]
 pub extern "C" fn ghostrun_simulation_time(
     simulation: *mut GhostrunSimulation,
     seconds: Option<&mut MaybeUninit<f64>>,
 ) -> GhostrunStatus {
-    with(simulation, |it| give("seconds", seconds, || Ok(it.running.time())))
+    with_object(simulation, |object| write_out("seconds", seconds, || Ok(object.simulation.time())))
 }

@@ -1,53 +1,65 @@
-//! Paths that seek or avoid other characters.
+//! Socially aware paths, which seek or avoid other characters.
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use ghostrun::{Character, Relationship, SocialGrid, SocialRequest, Weights};
 
-use crate::boundary::{GhostrunStatus, call};
-use crate::handles::{Handle, free, issue, with};
-use crate::level::{self, GhostrunLevel};
-use crate::memory::{GhostrunPoint, items, slot};
-use crate::navigation::{GhostrunWay, fill_points};
-use crate::options;
+use crate::boundary::status_of;
+use crate::handles::{Object, free, with_object, write_handle};
+use crate::level::{GhostrunLevel, level_of};
+use crate::memory::{read_array, require_out};
+use crate::mesh::{GhostrunWay, write_points};
+use crate::options::read_options;
+use crate::point::GhostrunPoint;
+use crate::status::GhostrunStatus;
 
-/// The cells that a level's player has room in, for paths that seek or avoid others. Doors count as open.
+/// A grid of the cells in which a level's player fits, for paths that seek or avoid other characters.
+/// Doors count as open.
 pub struct GhostrunSocialGrid {
     grid: SocialGrid,
     weights: Weights,
 }
 
-impl Handle for GhostrunSocialGrid {
+impl Object for GhostrunSocialGrid {
     const NAME: &'static str = "grid";
 }
 
-/// Someone whom a walker has feelings about, and does not walk through.
+/// A character that the walker seeks or avoids. Paths never pass through a character.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct GhostrunCharacter {
     pub at: GhostrunPoint,
+    /// The direction that the character faces, in degrees.
     pub facing: f64,
-    /// From -1, to keep out of his sight, to 1, to be seen by him.
+    /// From -1, if the walker wants to stay out of this character's sight, to 1, if the walker wants to be seen.
     pub wish_to_be_seen: f64,
-    /// How far from him the walker likes to be.
+    /// How far from this character the walker prefers to be.
     pub distance: f64,
 }
 
-/// Where a walker is to go.
+impl From<&GhostrunCharacter> for Character {
+    fn from(character: &GhostrunCharacter) -> Self {
+        let relationship = Relationship::new(character.wish_to_be_seen, character.distance);
+        Self::new(character.at.into(), character.facing, relationship)
+    }
+}
+
+/// A request for a socially aware path.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct GhostrunTrip {
     pub from: GhostrunPoint,
     pub to: GhostrunPoint,
-    /// Where he looks at first, if `has_facing`. Otherwise his first turn is free.
+    /// The direction that the walker faces at the start, in degrees.
     pub facing: f64,
+    /// If false, `facing` is ignored and the first turn costs nothing.
     pub has_facing: bool,
-    /// Whether it must be the best path on a large grid too, which takes up to twice as long.
+    /// Whether the path must be the cheapest even on a large grid, which takes up to twice as long to find.
     pub is_exact: bool,
 }
 
-/// With cells of this size. `weights` is options.
+/// Makes a grid whose cells have sides of length `cell`. `weights` holds options, which weigh the costs of a path.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ghostrun_social_grid_new(
     level: *const GhostrunLevel,
@@ -55,20 +67,21 @@ pub unsafe extern "C" fn ghostrun_social_grid_new(
     weights: *const c_char,
     grid: Option<&mut MaybeUninit<*mut GhostrunSocialGrid>>,
 ) -> GhostrunStatus {
-    call(|| {
-        issue(grid, || {
-            let weights = unsafe { options::read("weights", weights) }?;
-            Ok(GhostrunSocialGrid { grid: SocialGrid::new(&level::shared(level)?, cell)?, weights })
+    status_of(|| {
+        write_handle(grid, || {
+            let weights = unsafe { read_options("weights", weights) }?;
+            Ok(GhostrunSocialGrid { grid: SocialGrid::new(&level_of(level)?, cell)?, weights })
         })
     })
 }
 
+/// Frees a grid.
 #[unsafe(no_mangle)]
 pub extern "C" fn ghostrun_social_grid_free(grid: *mut GhostrunSocialGrid) -> GhostrunStatus {
     free(grid)
 }
 
-/// The centres of the cells on the cheapest way. There are none if no cells join the two ends.
+/// Finds the cheapest path, and returns the centres of its cells. There are no points if no cells join the two ends.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ghostrun_social_grid_path(
     grid: *mut GhostrunSocialGrid,
@@ -79,16 +92,16 @@ pub unsafe extern "C" fn ghostrun_social_grid_path(
     capacity: usize,
     way: Option<&mut MaybeUninit<GhostrunWay>>,
 ) -> GhostrunStatus {
-    with(grid, |it| {
-        let characters = unsafe { items("characters", characters, character_count) }?.iter().map(|one| {
-            Character::new(one.at.into(), one.facing, Relationship::new(one.wish_to_be_seen, one.distance))
-        });
-        let mut request = SocialRequest::new(trip.from.into(), trip.to.into(), characters.collect());
-        (request.facing, request.exact) = (trip.has_facing.then_some(trip.facing), trip.is_exact);
-        request.weights = it.weights;
-        let way = slot("way", way)?.write(GhostrunWay::default());
-        let Some(path) = it.grid.path(&request)? else { return Ok(()) };
+    with_object(grid, |object| {
+        let characters = unsafe { read_array("characters", characters, character_count) }?;
+        let mut request =
+            SocialRequest::new(trip.from.into(), trip.to.into(), characters.iter().map(Into::into).collect());
+        request.facing = trip.has_facing.then_some(trip.facing);
+        request.exact = trip.is_exact;
+        request.weights = object.weights;
+        let way = require_out("way", way)?.write(GhostrunWay::default());
+        let Some(path) = object.grid.path(&request)? else { return Ok(()) };
         *way = GhostrunWay { length: path.length, count: path.points.len(), reaches_target: true };
-        unsafe { fill_points(points, capacity, &path.points) }
+        unsafe { write_points(points, capacity, &path.points) }
     })
 }

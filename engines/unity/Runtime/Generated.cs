@@ -1,36 +1,31 @@
+// What the level generator returns.
 #nullable enable
-using System;
-using System.Runtime.InteropServices;
 
 namespace Ghostrun
 {
-    /// <summary>A level that has been made and proved beatable. Dispose of the level.</summary>
+    /// <summary>A level that has been generated and proved beatable. Dispose of <see cref="Level"/> after use.</summary>
     public sealed class Generated
     {
-        internal Generated(Plain plain)
+        internal unsafe Generated(GhostrunGenerated native)
         {
-            (Level, Json, IsMet) = (new Level(plain.Level), Boundary.Take(plain.Json), plain.IsMet != 0);
-            Difficulty = double.IsNaN(plain.Difficulty) ? null : plain.Difficulty;
+            Level = new Level(native.level);
+            Json = Interop.TakeText(native.json);
+            Difficulty = double.IsNaN(native.difficulty) ? null : native.difficulty;
+            IsMet = native.is_met != 0;
         }
 
         public Level Level { get; }
 
-        /// <summary>Its plan, routes and figures, as from <c>ghostrun generate --json</c>.</summary>
+        /// <summary>The level's plan and routes, with the figures that <c>ghostrun generate --json</c> prints.</summary>
         public string Json { get; }
 
-        /// <summary>From 0 to 1, if it was measured.</summary>
+        /// <summary>The level's difficulty from 0 to 1, or null if it was not measured.</summary>
         public double? Difficulty { get; }
 
-        /// <summary>If not, it is the nearest to the challenge that was found, and the JSON has the misses.</summary>
+        /// <summary>
+        /// Whether the level meets the challenge.
+        /// If not, it is the closest that was found, and <see cref="Json"/> lists the misses.
+        /// </summary>
         public bool IsMet { get; }
-
-        [StructLayout(LayoutKind.Sequential)]
-        internal readonly struct Plain
-        {
-            public readonly IntPtr Level;
-            public readonly IntPtr Json;
-            public readonly double Difficulty;
-            public readonly byte IsMet;
-        }
     }
 }

@@ -1,88 +1,131 @@
+// Levels: reading, generating, solving and analysing them, and verifying plans against them.
 #nullable enable
 using System;
 
 namespace Ghostrun
 {
-    /// <summary>A level, which never changes. What is made from it goes on working after it is disposed of.</summary>
-    public sealed class Level : IDisposable
+    /// <summary>
+    /// A level, which never changes. Objects made from a level keep working after it is disposed of.
+    /// Options are the text of a JSON object, a <see cref="Settings"/>, or null for the defaults.
+    /// </summary>
+    public sealed unsafe class Level : IDisposable
     {
-        internal Level(IntPtr level) => Handle = new Handle(level, Native.ghostrun_level_free);
+        internal Level(GhostrunLevel* level) => Handle = new Handle<GhostrunLevel>(level, Native.ghostrun_level_free);
 
-        /// <summary>That of the native library.</summary>
-        public static string LibraryVersion => Boundary.Read(Native.ghostrun_version());
+        /// <summary>The version of the native library, such as "0.1.0".</summary>
+        public static string LibraryVersion => Interop.ReadText(Native.ghostrun_version());
 
-        /// <summary>It counts lasers too, which come after the guards.</summary>
+        /// <summary>How many guards and lasers the level has together. A guard's index counts the guards first, then the lasers.</summary>
         public int GuardCount
         {
             get
             {
-                Native.ghostrun_level_guard_count(Handle, out var count).Check();
-                return count;
+                using var level = Handle.Borrow();
+                uint count;
+                Native.ghostrun_level_guard_count(level, &count).Check();
+                return (int)count;
             }
         }
 
-        internal Handle Handle { get; }
+        internal Handle<GhostrunLevel> Handle { get; }
 
-        /// <summary>Reads the text of a level file.</summary>
+        /// <summary>Makes a level from the text of a level file.</summary>
         public static Level FromJson(string json)
         {
-            Native.ghostrun_level_new(Boundary.Utf8(json), out var level).Check();
+            GhostrunLevel* level;
+            fixed (byte* jsonText = Interop.Utf8(json))
+            {
+                Native.ghostrun_level_new(jsonText, &level).Check();
+            }
             return new Level(level);
         }
 
-        /// <summary>Makes a guarded dungeon that is proved beatable.</summary>
+        /// <summary>Generates a beatable dungeon, from options for its layout and options for its guards.</summary>
         public static Generated Generate(string? dungeon = null, string? challenge = null)
         {
-            Native.ghostrun_level_generate(Boundary.Options(dungeon), Boundary.Options(challenge), out var made).Check();
-            return new Generated(made);
+            GhostrunGenerated generated;
+            fixed (byte* dungeonText = Interop.Options(dungeon), challengeText = Interop.Options(challenge))
+            {
+                Native.ghostrun_level_generate(dungeonText, challengeText, &generated).Check();
+            }
+            return new Generated(generated);
         }
 
-        /// <summary>The difficulty to follow a level. The time ratio is the player's time over the plan's, or 0.</summary>
+        /// <summary>
+        /// Returns the difficulty for a campaign's next level, from the last level's difficulty and how the player did.
+        /// <c>timeRatio</c> is the player's time divided by the plan's time, or 0 if that is not known.
+        /// </summary>
         public static double NextDifficulty(
             double difficulty, bool gaveUp = false, int deaths = 0, int timesSeen = 0, double timeRatio = 0) =>
-            Native.ghostrun_next_difficulty(
-                difficulty, Boundary.Flag(gaveUp), checked((uint)deaths), checked((uint)timesSeen), timeRatio);
+            Native.ghostrun_next_difficulty(difficulty, gaveUp, checked((uint)deaths), checked((uint)timesSeen), timeRatio);
 
-        /// <summary>Makes a copy with more guards, which is proved beatable.</summary>
+        /// <summary>Generates a copy of this level with more guards, which is proved beatable.</summary>
         public Generated AddGuards(string? challenge = null)
         {
-            Native.ghostrun_level_add_guards(Handle, Boundary.Options(challenge), out var made).Check();
-            return new Generated(made);
+            using var level = Handle.Borrow();
+            GhostrunGenerated generated;
+            fixed (byte* challengeText = Interop.Options(challenge))
+            {
+                Native.ghostrun_level_add_guards(level, challengeText, &generated).Check();
+            }
+            return new Generated(generated);
         }
 
+        /// <summary>Returns the id that the level file gives to the guard or laser with this index.</summary>
         public string GuardId(int guard)
         {
-            Native.ghostrun_level_guard_id(Handle, guard, out var id).Check();
-            return Boundary.Take(id);
+            using var level = Handle.Borrow();
+            byte* id;
+            Native.ghostrun_level_guard_id(level, (uint)guard, &id).Check();
+            return Interop.TakeText(id);
         }
 
-        /// <summary>Solves it at one go. A <see cref="Search"/> spreads that over frames.</summary>
+        /// <summary>Solves the level in one call. A <see cref="Search"/> spreads the same work over frames.</summary>
         public Outcome Solve(string? options = null)
         {
             using var search = new Search(this, options);
             return search.Finish();
         }
 
-        /// <summary>Checks a plan, or a whole result, exactly. The report is as from <c>ghostrun verify --json</c>.</summary>
+        /// <summary>
+        /// Returns whether a plan is valid. <c>plan</c> is the text of a plan, or of a whole result that holds one.
+        /// <c>report</c> receives the text that <c>ghostrun verify --json</c> prints.
+        /// </summary>
         public bool Verify(string plan, out string report, string? options = null)
         {
-            Native.ghostrun_level_verify(Handle, Boundary.Utf8(plan), Boundary.Options(options), out var isValid, out var json)
-                .Check();
-            report = Boundary.Take(json);
-            return isValid != 0;
+            using var level = Handle.Borrow();
+            bool isValid;
+            byte* json;
+            fixed (byte* planText = Interop.Utf8(plan), optionsText = Interop.Options(options))
+            {
+                Native.ghostrun_level_verify(level, planText, optionsText, &isValid, &json).Check();
+            }
+            report = Interop.TakeText(json);
+            return isValid;
         }
 
-        /// <summary>What it demands of a player and how hard it is, as from <c>ghostrun analyze --json</c>.</summary>
+        /// <summary>
+        /// Analyses what the level demands of a player and how hard it is.
+        /// Returns the text that <c>ghostrun analyze --json</c> prints.
+        /// </summary>
         public string Analyze(string? options = null)
         {
-            Native.ghostrun_level_analyze(Handle, Boundary.Options(options), out var json).Check();
-            return Boundary.Take(json);
+            using var level = Handle.Borrow();
+            byte* json;
+            fixed (byte* optionsText = Interop.Options(options))
+            {
+                Native.ghostrun_level_analyze(level, optionsText, &json).Check();
+            }
+            return Interop.TakeText(json);
         }
 
+        /// <summary>Returns the level as the text of a level file.</summary>
         public string ToJson()
         {
-            Native.ghostrun_level_json(Handle, out var json).Check();
-            return Boundary.Take(json);
+            using var level = Handle.Borrow();
+            byte* json;
+            Native.ghostrun_level_json(level, &json).Check();
+            return Interop.TakeText(json);
         }
 
         public void Dispose() => Handle.Dispose();

@@ -1,10 +1,11 @@
+// A position in a level.
 #nullable enable
 using System;
 using System.Runtime.InteropServices;
 
 namespace Ghostrun
 {
-    /// <summary>A place in a level. In a 3D scene, Y is the world's z.</summary>
+    /// <summary>A position, in the level's unit of length. In a 3D scene, Y is the world's z.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public readonly struct Point
     {
@@ -13,6 +14,10 @@ namespace Ghostrun
 
         public Point(double x, double y) => (X, Y) = (x, y);
 
+        internal Point(GhostrunPoint native) : this(native.x, native.y) { }
+
         public override string ToString() => FormattableString.Invariant($"({X}, {Y})");
+
+        internal GhostrunPoint ToNative() => new GhostrunPoint { x = X, y = Y };
     }
 }

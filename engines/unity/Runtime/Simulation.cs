@@ -1,27 +1,46 @@
+// Simulations: a level's guards and the player's companion, stepped frame by frame inside a game.
 #nullable enable
 using System;
 
 namespace Ghostrun
 {
     /// <summary>A level's guards and the player's companion, which a game steps each frame from one thread.</summary>
-    public sealed class Simulation : IDisposable
+    public sealed unsafe class Simulation : IDisposable
     {
-        private readonly Handle handle;
+        private readonly Handle<GhostrunSimulation> handle;
+
+        // The library fills the native arrays, which are copied to the public ones. All are reused, so that a frame
+        // makes no garbage.
+        private readonly GhostrunGuard[] nativeGuards;
         private readonly Guard[] guards;
-        private GuardEvent[] events = new GuardEvent[64];
+        private GhostrunEvent[] nativeEvents = new GhostrunEvent[64];
+        private GuardEvent[] events = Array.Empty<GuardEvent>();
 
-        /// <summary>At time 0, with every door shut, and with no player or companion yet.</summary>
-        public Simulation(Level level, string? tuning = null) : this(level.GuardCount, Begin(level, tuning)) { }
+        /// <summary>Makes a simulation at time 0, with every door shut, and with no player or companion yet.</summary>
+        public Simulation(Level level, string? tuning = null) : this(level.GuardCount, Create(level, tuning)) { }
 
-        private Simulation(int guardCount, IntPtr simulation) =>
-            (guards, handle) = (new Guard[guardCount], new Handle(simulation, Native.ghostrun_simulation_free));
+        private Simulation(int guardCount, GhostrunSimulation* simulation)
+        {
+            handle = new Handle<GhostrunSimulation>(simulation, Native.ghostrun_simulation_free);
+            nativeGuards = new GhostrunGuard[guardCount];
+            guards = new Guard[guardCount];
+        }
 
-        /// <summary>The level's guards and then its lasers. The next look writes over them.</summary>
+        /// <summary>The level's guards, followed by its lasers. Reading this property again overwrites the earlier result.</summary>
         public ArraySegment<Guard> Guards
         {
             get
             {
-                Native.ghostrun_simulation_guards(handle, guards, guards.Length, out _).Check();
+                using var simulation = handle.Borrow();
+                nuint count;
+                fixed (GhostrunGuard* buffer = nativeGuards)
+                {
+                    Native.ghostrun_simulation_guards(simulation, buffer, (nuint)nativeGuards.Length, &count).Check();
+                }
+                for (var index = 0; index < guards.Length; index++)
+                {
+                    guards[index] = new Guard(nativeGuards[index]);
+                }
                 return guards;
             }
         }
@@ -30,85 +49,179 @@ namespace Ghostrun
         {
             get
             {
-                Native.ghostrun_simulation_companion(handle, out var companion).Check();
-                return companion;
+                using var simulation = handle.Borrow();
+                GhostrunCompanion companion;
+                Native.ghostrun_simulation_companion(simulation, &companion).Check();
+                return new Companion(companion);
             }
         }
 
+        /// <summary>The seconds that have passed in the simulation.</summary>
         public double Time
         {
             get
             {
-                Native.ghostrun_simulation_time(handle, out var seconds).Check();
+                using var simulation = handle.Borrow();
+                double seconds;
+                Native.ghostrun_simulation_time(simulation, &seconds).Check();
                 return seconds;
             }
         }
 
-        /// <summary>It goes on exactly as the saved one would have.</summary>
+        /// <summary>Makes a simulation from a save of the same level. It continues exactly as the saved one would have.</summary>
         public static Simulation Restore(Level level, string saved)
         {
-            Native.ghostrun_simulation_restore(level.Handle, Boundary.Utf8(saved), out var simulation).Check();
+            using var nativeLevel = level.Handle.Borrow();
+            GhostrunSimulation* simulation;
+            fixed (byte* savedText = Interop.Utf8(saved))
+            {
+                Native.ghostrun_simulation_restore(nativeLevel, savedText, &simulation).Check();
+            }
             return new Simulation(level.GuardCount, simulation);
         }
 
-        /// <summary>Lets time pass, and gives what the guards did. The next step writes over that.</summary>
+        /// <summary>
+        /// Advances the simulation, and returns what the guards did. The next step overwrites the result.
+        /// <c>work</c> roughly limits the steps spent on hearing, hunting and finding paths.
+        /// </summary>
         public ArraySegment<GuardEvent> Step(double seconds, ulong work = 20000)
         {
-            Native.ghostrun_simulation_step(handle, seconds, work).Check();
-            nint count;
-            while (!Native.ghostrun_simulation_events(handle, events, events.Length, out count).Fits(ref events, count)) { }
+            using var simulation = handle.Borrow();
+            Native.ghostrun_simulation_step(simulation, seconds, work).Check();
+            GhostrunStatus status;
+            nuint count;
+            do
+            {
+                fixed (GhostrunEvent* buffer = nativeEvents)
+                {
+                    status = Native.ghostrun_simulation_events(simulation, buffer, (nuint)nativeEvents.Length, &count);
+                }
+            } while (!status.CheckOrGrow(ref nativeEvents, count));
+            Array.Resize(ref events, nativeEvents.Length);
+            for (var index = 0; index < (int)count; index++)
+            {
+                events[index] = new GuardEvent(nativeEvents[index]);
+            }
             return new ArraySegment<GuardEvent>(events, 0, (int)count);
         }
 
-        /// <summary>Where the player is at the end of the next step.</summary>
-        public void SetPlayer(Point at, bool isCrouched = false) =>
-            Native.ghostrun_simulation_set_player(handle, at, Boundary.Flag(isCrouched)).Check();
+        /// <summary>Sets where the player is at the end of the next step.</summary>
+        public void SetPlayer(Point at, bool isCrouched = false)
+        {
+            using var simulation = handle.Borrow();
+            Native.ghostrun_simulation_set_player(simulation, at.ToNative(), isCrouched).Check();
+        }
 
-        /// <summary>Until he is set again nobody senses him, as when he is in a vent.</summary>
-        public void RemovePlayer() => Native.ghostrun_simulation_remove_player(handle).Check();
+        /// <summary>Hides the player from all guards until the player is set again, for example while inside a vent.</summary>
+        public void RemovePlayer()
+        {
+            using var simulation = handle.Borrow();
+            Native.ghostrun_simulation_remove_player(simulation).Check();
+        }
 
-        public void PlaceCompanion(Point at) => Native.ghostrun_simulation_place_companion(handle, at).Check();
+        /// <summary>Puts the companion at the nearest place that has room.</summary>
+        public void PlaceCompanion(Point at)
+        {
+            using var simulation = handle.Borrow();
+            Native.ghostrun_simulation_place_companion(simulation, at.ToNative()).Check();
+        }
 
-        public void RemoveCompanion() => Native.ghostrun_simulation_remove_companion(handle).Check();
+        public void RemoveCompanion()
+        {
+            using var simulation = handle.Borrow();
+            Native.ghostrun_simulation_remove_companion(simulation).Check();
+        }
 
-        /// <summary>Guards hear it in the next step, if the way round the walls is within earshot.</summary>
-        public void MakeNoise(Point at, double earshot) => Native.ghostrun_simulation_make_noise(handle, at, earshot).Check();
+        /// <summary>Makes a noise. A guard hears it in the next step if the distance round the walls is at most <c>earshot</c>.</summary>
+        public void MakeNoise(Point at, double earshot)
+        {
+            using var simulation = handle.Borrow();
+            Native.ghostrun_simulation_make_noise(simulation, at.ToNative(), earshot).Check();
+        }
 
-        /// <summary>Whether it was allowed is the game's to say.</summary>
-        public void TakeDown(int guard) => Native.ghostrun_simulation_take_down(handle, guard).Check();
+        /// <summary>Takes down the guard with this index. The game decides whether the take-down is allowed.</summary>
+        public void TakeDown(int guard)
+        {
+            using var simulation = handle.Borrow();
+            Native.ghostrun_simulation_take_down(simulation, (uint)guard).Check();
+        }
 
-        /// <summary>Takes him down if he is up. Nobody finds his body until it is laid down again.</summary>
-        public void LiftBody(int guard) => Native.ghostrun_simulation_lift_body(handle, guard).Check();
+        /// <summary>
+        /// Picks up a guard's body, which nobody can find until it is laid down again.
+        /// A guard who is up is taken down first.
+        /// </summary>
+        public void LiftBody(int guard)
+        {
+            using var simulation = handle.Borrow();
+            Native.ghostrun_simulation_lift_body(simulation, (uint)guard).Check();
+        }
 
-        public void LayBody(int guard, Point at) => Native.ghostrun_simulation_lay_body(handle, guard, at).Check();
+        /// <summary>Lays a guard's body down. A guard who is up is taken down first.</summary>
+        public void LayBody(int guard, Point at)
+        {
+            using var simulation = handle.Borrow();
+            Native.ghostrun_simulation_lay_body(simulation, (uint)guard, at.ToNative()).Check();
+        }
 
-        public void SetDoor(string id, bool isOpen) =>
-            Native.ghostrun_simulation_set_door(handle, Boundary.Utf8(id), Boundary.Flag(isOpen)).Check();
+        public void SetDoor(string id, bool isOpen)
+        {
+            using var simulation = handle.Borrow();
+            fixed (byte* idText = Interop.Utf8(id))
+            {
+                Native.ghostrun_simulation_set_door(simulation, idText, isOpen).Check();
+            }
+        }
 
         public bool IsDoorOpen(string id)
         {
-            Native.ghostrun_simulation_is_door_open(handle, Boundary.Utf8(id), out var isOpen).Check();
-            return isOpen != 0;
+            using var simulation = handle.Borrow();
+            bool isOpen;
+            fixed (byte* idText = Interop.Utf8(id))
+            {
+                Native.ghostrun_simulation_is_door_open(simulation, idText, &isOpen).Check();
+            }
+            return isOpen;
         }
 
-        /// <summary>Does what the door, switch, distraction or trigger with this id does in the level.</summary>
-        public void SetOff(string id) => Native.ghostrun_simulation_set_off(handle, Boundary.Utf8(id)).Check();
+        /// <summary>Sets off the door, switch, distraction or trigger with this id, with the effect that the level gives it.</summary>
+        public void SetOff(string id)
+        {
+            using var simulation = handle.Borrow();
+            fixed (byte* idText = Interop.Utf8(id))
+            {
+                Native.ghostrun_simulation_set_off(simulation, idText).Check();
+            }
+        }
 
-        /// <summary>The player's noisemaker with this id lands there. Guards react by the level's rule, as they do in a plan.</summary>
-        public void Throw(string noisemaker, Point to) => Native.ghostrun_simulation_throw(handle, Boundary.Utf8(noisemaker), to).Check();
+        /// <summary>Lands the player's noisemaker with this id. Guards react by the level's rule, as they do in a plan.</summary>
+        public void Throw(string noisemaker, Point to)
+        {
+            using var simulation = handle.Borrow();
+            fixed (byte* idText = Interop.Utf8(noisemaker))
+            {
+                Native.ghostrun_simulation_throw(simulation, idText, to.ToNative()).Check();
+            }
+        }
 
-        /// <summary>All of its state but the level, as text.</summary>
+        /// <summary>Returns the whole state of the simulation as text. The level itself is not included.</summary>
         public string Save()
         {
-            Native.ghostrun_simulation_save(handle, out var saved).Check();
-            return Boundary.Take(saved);
+            using var simulation = handle.Borrow();
+            byte* saved;
+            Native.ghostrun_simulation_save(simulation, &saved).Check();
+            return Interop.TakeText(saved);
         }
 
         public void Dispose() => handle.Dispose();
 
-        private static IntPtr Begin(Level level, string? tuning)
+        private static GhostrunSimulation* Create(Level level, string? tuning)
         {
-            Native.ghostrun_simulation_new(level.Handle, Boundary.Options(tuning), out var simulation).Check();
+            using var nativeLevel = level.Handle.Borrow();
+            GhostrunSimulation* simulation;
+            fixed (byte* tuningText = Interop.Options(tuning))
+            {
+                Native.ghostrun_simulation_new(nativeLevel, tuningText, &simulation).Check();
+            }
             return simulation;
         }
     }

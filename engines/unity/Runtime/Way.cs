@@ -1,40 +1,48 @@
+// A path, as a navigation mesh or a social grid returns it.
 #nullable enable
+using System;
 using System.Collections.Generic;
-using System.Runtime.InteropServices;
 
 namespace Ghostrun
 {
-    /// <summary>A way through a level.</summary>
-    public sealed class Way
+    /// <summary>A path through a level.</summary>
+    public sealed unsafe class Way
     {
-        private const int UsualMostPoints = 256;
+        /// <summary>Enough points for most paths. A longer path is found a second time, with a larger array.</summary>
+        private const int InitialCapacity = 256;
 
-        private Way(Point[] points, Plain plain) =>
-            (Points, Length, ReachesTarget) = (points, plain.Length, plain.ReachesTarget != 0);
+        private Way(Point[] points, GhostrunWay native)
+        {
+            Points = points;
+            Length = native.length;
+            ReachesTarget = native.reaches_target != 0;
+        }
 
-        internal delegate Status Finder(Point[] points, out Plain way);
+        /// <summary>A native call that finds a path, and writes its points and its summary.</summary>
+        internal delegate GhostrunStatus Finder(GhostrunPoint* points, nuint capacity, GhostrunWay* way);
 
         public IReadOnlyList<Point> Points { get; }
 
         public double Length { get; }
 
+        /// <summary>False if the target cannot be reached.</summary>
         public bool ReachesTarget { get; }
 
+        /// <summary>Calls <c>find</c> until its array is large enough, and returns the path.</summary>
         internal static Way FoundBy(Finder find)
         {
-            var points = new Point[UsualMostPoints];
-            Plain way;
-            while (!find(points, out way).Fits(ref points, way.Count)) { }
-            System.Array.Resize(ref points, (int)way.Count);
-            return new Way(points, way);
-        }
-
-        [StructLayout(LayoutKind.Sequential)]
-        internal readonly struct Plain
-        {
-            public readonly double Length;
-            public readonly nint Count;
-            public readonly byte ReachesTarget;
+            var points = new GhostrunPoint[InitialCapacity];
+            GhostrunStatus status;
+            var way = default(GhostrunWay);
+            do
+            {
+                fixed (GhostrunPoint* buffer = points)
+                {
+                    status = find(buffer, (nuint)points.Length, &way);
+                }
+            } while (!status.CheckOrGrow(ref points, way.count));
+            Array.Resize(ref points, (int)way.count);
+            return new Way(Array.ConvertAll(points, point => new Point(point)), way);
         }
     }
 }

@@ -1,3 +1,4 @@
+// Tests of what crosses between C# and the native library: enums, errors, text and the lives of objects.
 using System;
 using System.Collections.Generic;
 using System.Linq;
@@ -10,38 +11,30 @@ namespace Ghostrun.Tests
     {
         private static string Header => Read("crates/ghostrun-c/include/ghostrun.h");
 
-        public static void EveryFunctionOfTheHeaderIsImportedWithItsArguments()
+        /// <summary>The public enums are not generated, and the generated ones are cast to them.</summary>
+        public static void EveryPublicEnumHasTheValuesOfTheHeader()
         {
-            var declared = Regex.Matches(Header, @"^\w[\w *]*?(ghostrun_\w+)\(([^)]*)\);", RegexOptions.Multiline)
-                .Select(it => $"{it.Groups[1]}/{it.Groups[2].Value.Split(',').Count(argument => argument != "void")}");
-            var imported = typeof(Native).GetMethods().Where(it => it.IsStatic)
-                .Select(it => $"{it.Name}/{it.GetParameters().Length}");
-            // Level.Solve does its job.
-            Same(Sorted(declared), Sorted(imported.Append("ghostrun_solve_json/2")));
-        }
-
-        public static void EveryEnumHasTheValuesOfTheHeader()
-        {
-            var declared = Regex.Matches(Header, @"GHOSTRUN_(\w+) = (\d+)")
-                .Select(it => $"{it.Groups[1].Value.Replace("_", "")}={it.Groups[2]}");
-            var ours = typeof(Level).Assembly.GetTypes().Where(it => it.IsEnum).SelectMany(type =>
+            // Both sides are spelled like GUARDSTATEIDLE=0. The header's GhostrunAction is StepAction here.
+            var inHeader = Regex.Matches(Header, @"GHOSTRUN_(\w+) = (\d+)")
+                .Select(match => $"{match.Groups[1].Value.Replace("_", "")}={match.Groups[2]}");
+            var inPackage = typeof(Level).Assembly.GetExportedTypes().Where(type => type.IsEnum).SelectMany(type =>
                 Enum.GetValues(type).Cast<Enum>()
-                    .Select(it => $"{type.Name.Replace("Step", "")}{it}={it:D}".ToUpperInvariant()));
-            Same(Sorted(declared), Sorted(ours));
+                    .Select(value => $"{type.Name.Replace("Step", "")}{value}={value:D}".ToUpperInvariant()));
+            AssertEqual(Sorted(inHeader), Sorted(inPackage));
         }
 
         public static void ThePackageHasTheVersionOfTheLibrary() =>
-            Expect(Read("engines/unity/package.json").Contains($"\"version\": \"{Level.LibraryVersion}\""));
+            Assert(Read("engines/unity/package.json").Contains($"\"version\": \"{Level.LibraryVersion}\""));
 
         public static void BadInputIsAnExceptionThatNamesIt()
         {
             using var level = Gatehouse();
-            Refuses(Status.BadInput, "bounds", () => Parse("{'bounds': 3}"));
-            Refuses(Status.BadInput, "null character", () => Level.FromJson(level.ToJson() + "\0 and more"));
-            Refuses(Status.BadUtf8, "half a character", () => Level.FromJson("\ud800"));
-            Refuses(Status.BadInput, "objectiv", () => level.Solve(new Settings().With("objectiv", "any")));
-            Refuses(Status.OutOfRange, "no guard 1", () => level.GuardId(1));
-            Throws<ArgumentNullException>(() => Level.FromJson(null));
+            AssertRefused(Status.BadInput, "bounds", () => Parse("{'bounds': 3}"));
+            AssertRefused(Status.BadInput, "null character", () => Level.FromJson(level.ToJson() + "\0 and more"));
+            AssertRefused(Status.BadUtf8, "half a character", () => Level.FromJson("\ud800"));
+            AssertRefused(Status.BadInput, "objectiv", () => level.Solve(new Settings().With("objectiv", "any")));
+            AssertRefused(Status.OutOfRange, "no guard 1", () => level.GuardId(1));
+            AssertThrows<ArgumentNullException>(() => Level.FromJson(null));
         }
 
         public static void WhatIsMadeFromALevelOutlivesIt()
@@ -50,22 +43,35 @@ namespace Ghostrun.Tests
             using var simulation = new Simulation(level);
             level.Dispose();
             level.Dispose();
-            Throws<ObjectDisposedException>(() => level.Solve());
-            Same(1, simulation.Guards.Count);
+            AssertThrows<ObjectDisposedException>(() => level.Solve());
+            AssertEqual(1, simulation.Guards.Count);
         }
 
-        public static void DisposingFreesTheNativeObject()
+        public static unsafe void DisposingFreesTheNativeObject()
         {
             var level = Gatehouse();
-            var address = level.Handle.DangerousGetHandle();
+            var pointer = (GhostrunLevel*)level.Handle.DangerousGetHandle();
             level.Dispose();
-            Same(Status.Stale, Native.ghostrun_level_free(address));
+            AssertEqual(GhostrunStatus.Stale, Native.ghostrun_level_free(pointer));
         }
 
-        public static void SettingsAreJsonInAnyLocale() => Same(
+        public static unsafe void ABorrowedObjectIsFreedOnlyWhenItIsReturned()
+        {
+            var level = Gatehouse();
+            var pointer = (GhostrunLevel*)level.Handle.DangerousGetHandle();
+            uint count;
+            using (level.Handle.Borrow())
+            {
+                level.Dispose();
+                AssertEqual(GhostrunStatus.Ok, Native.ghostrun_level_guard_count(pointer, &count));
+            }
+            AssertEqual(GhostrunStatus.Stale, Native.ghostrun_level_guard_count(pointer, &count));
+        }
+
+        public static void SettingsAreJsonInAnyLocale() => AssertEqual(
             @"{""a"": 0.5, ""b"": 3, ""c"": true, ""d"": ""\u0022\u005c"", ""e"": 18446744073709551615}",
             new Settings().With("a", 0.5).With("b", 3).With("c", true).With("d", "\"\\").With("e", ulong.MaxValue).ToString());
 
-        private static string Sorted(IEnumerable<string> words) => string.Join(" ", words.OrderBy(it => it));
+        private static string Sorted(IEnumerable<string> words) => string.Join(" ", words.OrderBy(word => word));
     }
 }

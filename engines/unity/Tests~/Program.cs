@@ -1,3 +1,4 @@
+// The test runner. Its one argument is the root of the repository.
 using System;
 using System.Globalization;
 using System.Linq;
@@ -5,7 +6,7 @@ using System.Reflection;
 
 namespace Ghostrun.Tests
 {
-    /// <summary>Runs every public method of the test classes. A test framework would not run on both runtimes.</summary>
+    /// <summary>Runs every public method of the test classes. A test framework would not run on both Mono and .NET.</summary>
     internal static class Program
     {
         public static string Checkout { get; private set; }
@@ -13,11 +14,11 @@ namespace Ghostrun.Tests
         private static int Main(string[] arguments)
         {
             Checkout = arguments[0];
-            // Many players' machines write a half as 0,5.
+            // Many locales write a half as 0,5, which must not reach the JSON.
             CultureInfo.CurrentCulture = new CultureInfo("") { NumberFormat = { NumberDecimalSeparator = "," } };
             var tests = typeof(Program).Assembly.GetTypes()
-                .Where(it => it.Name.EndsWith("Tests", StringComparison.Ordinal))
-                .SelectMany(it => it.GetMethods(BindingFlags.Public | BindingFlags.Static))
+                .Where(type => type.Name.EndsWith("Tests", StringComparison.Ordinal))
+                .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static))
                 .ToArray();
             var passed = tests.Count(Passes);
             Console.WriteLine($"{passed} of {tests.Length} C# tests passed");

@@ -1,3 +1,4 @@
+// Tests of running guards, the companion and target selection.
 using System;
 using System.Collections.Generic;
 using System.Linq;
@@ -7,6 +8,7 @@ namespace Ghostrun.Tests
 {
     internal static class SimulationTests
     {
+        /// <summary>A place that the gatehouse's guard sees.</summary>
         private static readonly Point InView = new Point(18, 5);
 
         public static void AGuardHearsHuntsAndStrikes()
@@ -17,12 +19,12 @@ namespace Ghostrun.Tests
             simulation.SetPlayer(player);
             simulation.MakeNoise(player, 30);
             var events = Play(simulation, 10);
-            Near(player, events.First(it => it.Kind == EventKind.Heard).At);
-            Expect(events.Any(it => it.Kind == EventKind.Became && it.State == GuardState.Chase));
-            Same(Intruder.Player, events.First(it => it.Kind == EventKind.Attacked).Intruder);
+            AssertNear(player, events.First(guardEvent => guardEvent.Kind == EventKind.Heard).At);
+            Assert(events.Any(guardEvent => guardEvent.Kind == EventKind.Became && guardEvent.State == GuardState.Chase));
+            AssertEqual(Intruder.Player, events.First(guardEvent => guardEvent.Kind == EventKind.Attacked).Intruder);
             var guard = simulation.Guards[0];
-            Same((GuardState.Attack, Intruder.Player, 1.0), (guard.State, guard.Senses, guard.Meter));
-            Near(10, simulation.Time);
+            AssertEqual((GuardState.Attack, Intruder.Player, 1.0), (guard.State, guard.Senses, guard.Meter));
+            AssertNear(10, simulation.Time);
         }
 
         public static void APlayerWhoIsRemovedIsNotSeen()
@@ -31,7 +33,7 @@ namespace Ghostrun.Tests
             using var simulation = new Simulation(level);
             simulation.SetPlayer(InView);
             simulation.RemovePlayer();
-            Same(0, Play(simulation, 2).Count);
+            AssertEqual(0, Play(simulation, 2).Count);
         }
 
         public static void ABodyIsFoundOnlyOnceItIsLaidDown()
@@ -41,12 +43,12 @@ namespace Ghostrun.Tests
                 'rules': {'takedown_radius': 1, 'bodies': 'anywhere'}}");
             using var simulation = new Simulation(level);
             simulation.TakeDown(1);
-            Same(GuardState.Down, simulation.Guards[1].State);
+            AssertEqual(GuardState.Down, simulation.Guards[1].State);
             simulation.LiftBody(1);
-            Expect(Play(simulation, 1).All(it => it.Kind != EventKind.FoundBody));
+            Assert(Play(simulation, 1).All(guardEvent => guardEvent.Kind != EventKind.FoundBody));
             simulation.LayBody(1, InView);
-            var found = Play(simulation, 2).First(it => it.Kind == EventKind.FoundBody);
-            Same((0, 1), (found.Guard, found.Index));
+            var found = Play(simulation, 2).First(guardEvent => guardEvent.Kind == EventKind.FoundBody);
+            AssertEqual((0, 1), (found.Guard, found.Index));
         }
 
         public static void DoorsOpenAndShut()
@@ -54,9 +56,9 @@ namespace Ghostrun.Tests
             using var level = Gatehouse();
             using var simulation = new Simulation(level);
             simulation.SetOff("pörte");
-            Expect(simulation.IsDoorOpen("pörte"));
+            Assert(simulation.IsDoorOpen("pörte"));
             simulation.SetDoor("pörte", false);
-            Expect(!simulation.IsDoorOpen("pörte"));
+            Assert(!simulation.IsDoorOpen("pörte"));
         }
 
         public static void AThrownNoisemakerDrawsAGuardWithNoHunt()
@@ -66,9 +68,9 @@ namespace Ghostrun.Tests
                 'guards': [{'id': 'a', 'at': [14, 5], 'fov': 70, 'range': 1}]}");
             using var simulation = new Simulation(level);
             simulation.Throw("coin", InView);
-            Near(InView, Play(simulation, 2).First(it => it.Kind == EventKind.Heard).At);
-            Near(new Point(16, 5), simulation.Guards[0].At);
-            Same(GuardState.Patrol, simulation.Guards[0].State);
+            AssertNear(InView, Play(simulation, 2).First(guardEvent => guardEvent.Kind == EventKind.Heard).At);
+            AssertNear(new Point(16, 5), simulation.Guards[0].At);
+            AssertEqual(GuardState.Patrol, simulation.Guards[0].State);
         }
 
         public static void TheCompanionFollows()
@@ -78,10 +80,10 @@ namespace Ghostrun.Tests
             simulation.SetPlayer(new Point(11, 8));
             simulation.PlaceCompanion(new Point(1, 1));
             Play(simulation, 30);
-            Same(CompanionState.Beside, simulation.Companion.State);
-            Expect(simulation.Companion.At.X > 8 && !simulation.Companion.IsCrouched);
+            AssertEqual(CompanionState.Beside, simulation.Companion.State);
+            Assert(simulation.Companion.At.X > 8 && !simulation.Companion.IsCrouched);
             simulation.RemoveCompanion();
-            Same(CompanionState.Absent, simulation.Companion.State);
+            AssertEqual(CompanionState.Absent, simulation.Companion.State);
         }
 
         public static void ARestoredHuntGoesOnAsTheSavedOne()
@@ -92,9 +94,9 @@ namespace Ghostrun.Tests
             Play(simulation, 3);
             using var restored = Simulation.Restore(level, simulation.Save());
             var events = Play(simulation, 20);
-            Expect(events.Any(it => it.Kind == EventKind.Began && it.Duty == Duty.Search));
-            Expect(events.SequenceEqual(Play(restored, 20)));
-            Refuses(Status.BadSave, "", () => Simulation.Restore(level, "{}"));
+            Assert(events.Any(guardEvent => guardEvent.Kind == EventKind.Began && guardEvent.Duty == Duty.Search));
+            Assert(events.SequenceEqual(Play(restored, 20)));
+            AssertRefused(Status.BadSave, "", () => Simulation.Restore(level, "{}"));
         }
 
         public static void AFrameMakesNoGarbage()
@@ -109,20 +111,21 @@ namespace Ghostrun.Tests
                 return GC.GetAllocatedBytesForCurrentThread() - before;
             }
             GarbageOfAFrame();
-            Same(0, GarbageOfAFrame());
+            AssertEqual(0, GarbageOfAFrame());
         }
 
-        public static void EachTargetingChoosesItsOwn()
+        public static void EachStrategyChoosesItsOwnTarget()
         {
             var allies = new[] { new Combatant(new Point(0, 0), 5, 100), new Combatant(new Point(0, 1), 5, 100) };
             var enemies = new[] { new Combatant(new Point(2, 0), 1, 20), new Combatant(new Point(9, 0), 9, 5) };
-            Same(0, Battle.ChooseTarget(allies, enemies, 1, Targeting.Closest));
-            Same(1, Battle.ChooseTarget(allies, enemies, 1));
-            Same(1, Battle.ChooseTarget(allies, enemies, 1, Targeting.CopyPlayer, playersTarget: 1));
-            Same(null, Battle.ChooseTarget(allies, new[] { new Combatant(new Point(2, 0), 1, 0) }, 1));
-            Refuses(Status.OutOfRange, "targeting", () => Battle.ChooseTarget(allies, enemies, 1, (Targeting)99));
+            AssertEqual(0, Battle.ChooseTarget(allies, enemies, 1, Targeting.Closest));
+            AssertEqual(1, Battle.ChooseTarget(allies, enemies, 1));
+            AssertEqual(1, Battle.ChooseTarget(allies, enemies, 1, Targeting.CopyPlayer, playersTarget: 1));
+            AssertEqual(null, Battle.ChooseTarget(allies, new[] { new Combatant(new Point(2, 0), 1, 0) }, 1));
+            AssertRefused(Status.OutOfRange, "targeting", () => Battle.ChooseTarget(allies, enemies, 1, (Targeting)99));
         }
 
+        /// <summary>Steps a simulation at 20 frames a second, and returns all of its events.</summary>
         private static List<GuardEvent> Play(Simulation simulation, int seconds) =>
             Enumerable.Range(0, seconds * 20).SelectMany(_ => simulation.Step(0.05)).ToList();
     }

@@ -1,21 +1,23 @@
+//! Tests that misuse from C gives a status and a message, and never undefined behaviour.
+
 use std::mem::MaybeUninit;
 use std::ptr::{null, null_mut};
 
 use super::*;
-use crate::boundary::GhostrunStatus::*;
-use crate::handles::with;
+use crate::handles::with_object;
 use crate::level::*;
-use crate::memory::GhostrunPoint;
-use crate::navigation::*;
+use crate::mesh::*;
+use crate::point::GhostrunPoint;
 use crate::search::*;
 use crate::simulation::*;
+use crate::status::GhostrunStatus::*;
 
 #[test]
 fn a_null_pointer_is_named() {
     let mut level = MaybeUninit::new(gatehouse());
     assert_fails(unsafe { ghostrun_level_new(null(), Some(&mut level)) }, NullPointer, "`json`");
     assert!(unsafe { level.assume_init() }.is_null());
-    assert_fails(unsafe { ghostrun_level_new(c(GATEHOUSE).as_ptr(), None) }, NullPointer, "`level`");
+    assert_fails(unsafe { ghostrun_level_new(c_string(GATEHOUSE).as_ptr(), None) }, NullPointer, "`level`");
     assert_fails(ghostrun_simulation_step(null_mut(), 0.1, 0), NullPointer, "`simulation`");
     assert_fails(ghostrun_level_guard_count(gatehouse(), None), NullPointer, "`count`");
     assert_eq!(ghostrun_level_free(null_mut()), Ok);
@@ -41,41 +43,43 @@ fn a_handle_of_another_kind_is_neither_used_nor_freed() {
     let level = gatehouse();
     assert_fails(ghostrun_simulation_step(level.cast(), 0.1, 0), Stale, "another kind");
     assert_fails(ghostrun_mesh_free(level.cast()), Stale, "another kind");
-    assert_eq!(given(|out| ghostrun_level_guard_count(level, out)), 1);
+    assert_eq!(result_of(|out| ghostrun_level_guard_count(level, out)), 1);
 }
 
 #[test]
 fn text_that_is_not_ours_is_not_freed() {
-    let theirs = c("theirs");
+    let theirs = c_string("theirs");
     ghostrun_string_free(theirs.as_ptr().cast_mut());
     ghostrun_string_free(null_mut());
     assert_eq!(theirs.to_bytes(), b"theirs");
 }
 
 #[test]
-fn a_panic_becomes_a_status_and_retires_its_handle() {
-    let simulation = given(|out| unsafe { ghostrun_simulation_new(gatehouse(), null(), out) });
-    assert_fails(with(simulation, |_| panic!("the roof fell in")), Internal, "the roof fell in");
+fn a_panic_becomes_a_status_and_poisons_its_handle() {
+    let simulation = result_of(|out| unsafe { ghostrun_simulation_new(gatehouse(), null(), out) });
+    assert_fails(with_object(simulation, |_| panic!("the roof fell in")), Internal, "the roof fell in");
     assert_fails(ghostrun_simulation_step(simulation, 0.1, 0), Internal, "can only be freed");
     assert_eq!(ghostrun_simulation_free(simulation), Ok);
 }
 
 #[test]
 fn an_array_that_is_too_small_is_left_alone_and_told_its_size() {
-    let mesh = given(|out| ghostrun_mesh_new(gatehouse(), 0.0, out));
-    let (mut points, mut way) = ([GhostrunPoint::default(); 4], MaybeUninit::uninit());
+    let mesh = result_of(|out| ghostrun_mesh_new(gatehouse(), 0.0, out));
+    let mut points = [GhostrunPoint::default(); 4];
+    let mut way = MaybeUninit::uninit();
     let (from, to) = ([1.0, 1.0].into(), [19.0, 1.0].into());
     let status = unsafe { ghostrun_mesh_path(mesh, from, to, 0.0, points.as_mut_ptr(), 3, Some(&mut way)) };
     assert_fails(status, TooSmall, "needs room for 4");
     assert_eq!((unsafe { way.assume_init() }.count, points), (4, [GhostrunPoint::default(); 4]));
-    given(|out| unsafe { ghostrun_mesh_path(mesh, from, to, 0.0, points.as_mut_ptr(), 4, out) });
+    result_of(|out| unsafe { ghostrun_mesh_path(mesh, from, to, 0.0, points.as_mut_ptr(), 4, out) });
     assert_eq!([points[0], points[3]], [from, to]);
 }
 
 #[test]
 fn a_negative_count_is_refused_before_anything_is_read() {
-    let mesh = given(|out| ghostrun_mesh_new(gatehouse(), 0.0, out));
-    let (corner, mut id) = (GhostrunPoint::default(), MaybeUninit::uninit());
+    let mesh = result_of(|out| ghostrun_mesh_new(gatehouse(), 0.0, out));
+    let corner = GhostrunPoint::default();
+    let mut id = MaybeUninit::uninit();
     let status = unsafe { ghostrun_mesh_add_obstacle(mesh, &corner, usize::MAX, Some(&mut id)) };
     assert_fails(status, OutOfRange, "`corners`");
 }
@@ -84,14 +88,16 @@ fn a_negative_count_is_refused_before_anything_is_read() {
 fn bad_options_are_named() {
     for (options, words) in [(r#"{"objectiv": "any"}"#, "objectiv"), (r#"{"budget": -1}"#, "budget")] {
         let mut search = MaybeUninit::uninit();
-        let status = unsafe { ghostrun_search_new(gatehouse(), c(options).as_ptr(), Some(&mut search)) };
+        let status =
+            unsafe { ghostrun_search_new(gatehouse(), c_string(options).as_ptr(), Some(&mut search)) };
         assert_fails(status, BadInput, words);
     }
 }
 
 #[test]
 fn threads_share_a_handle_and_keep_their_own_errors() {
-    let address = given(|out| unsafe { ghostrun_simulation_new(gatehouse(), null(), out) }).addr();
+    let address = result_of(|out| unsafe { ghostrun_simulation_new(gatehouse(), null(), out) }).addr();
+    // A raw pointer cannot be sent to another thread, so each thread rebuilds the handle from its number.
     let simulation = move || std::ptr::without_provenance_mut(address);
     std::thread::scope(|scope| {
         for guard in 1..=4 {
@@ -102,5 +108,5 @@ fn threads_share_a_handle_and_keep_their_own_errors() {
             });
         }
     });
-    assert_eq!(given(|out| ghostrun_simulation_time(simulation(), out)), 25.0);
+    assert_eq!(result_of(|out| ghostrun_simulation_time(simulation(), out)), 25.0);
 }

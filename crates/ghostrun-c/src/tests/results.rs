@@ -1,3 +1,5 @@
+//! Tests that the C functions give the same results as the Rust library.
+
 use std::ptr::null;
 
 use ghostrun::{Challenge, Dungeon, Level, Options, Simulation, Tuning, generate, solve};
@@ -11,7 +13,7 @@ use crate::simulation::*;
 
 #[test]
 fn solve_json_gives_the_plan_that_the_library_does() {
-    let result = take_json(unsafe { ghostrun_solve_json(c(GATEHOUSE).as_ptr(), null()) });
+    let result = take_json(unsafe { ghostrun_solve_json(c_string(GATEHOUSE).as_ptr(), null()) });
     let plan = solve(&Level::from_json(GATEHOUSE).unwrap(), &Options::default()).plan.unwrap();
     assert_eq!(result["verdict"], "solved");
     assert_eq!(result["takedowns"], json!(["portér"]));
@@ -30,12 +32,18 @@ fn solve_json_gives_an_error_for_a_bad_level_or_none() {
 
 #[test]
 fn a_generated_level_is_the_one_that_the_library_makes() {
-    let (mut dungeon, mut challenge) = (Dungeon::default(), Challenge::default());
-    (dungeon.rooms, dungeon.locked_doors, challenge.difficulty) = (5, 1, Some(0.2));
+    let mut dungeon = Dungeon::default();
+    dungeon.rooms = 5;
+    dungeon.locked_doors = 1;
+    let mut challenge = Challenge::default();
+    challenge.difficulty = Some(0.2);
     let expected = generate(&dungeon, &challenge, 3).unwrap();
-    let options = (cr#"{"rooms": 5, "locked_doors": 1}"#, cr#"{"difficulty": 0.2, "seed": 3}"#);
-    let made = given(|out| unsafe { ghostrun_level_generate(options.0.as_ptr(), options.1.as_ptr(), out) });
-    assert_eq!(shared(made.level).unwrap().def().to_json(), expected.level.def().to_json());
+    let dungeon_json = cr#"{"rooms": 5, "locked_doors": 1}"#;
+    let challenge_json = cr#"{"difficulty": 0.2, "seed": 3}"#;
+    let made = result_of(|out| unsafe {
+        ghostrun_level_generate(dungeon_json.as_ptr(), challenge_json.as_ptr(), out)
+    });
+    assert_eq!(level_of(made.level).unwrap().def().to_json(), expected.level.def().to_json());
     assert_eq!(take_json(made.json)["plan"], json!(expected.plan));
     assert_eq!(Some(made.difficulty), expected.difficulty);
 }
@@ -43,16 +51,18 @@ fn a_generated_level_is_the_one_that_the_library_makes() {
 #[test]
 fn a_hunt_goes_as_it_does_in_the_library() {
     let mut expected = Simulation::new(&Level::from_json(GATEHOUSE).unwrap(), Tuning::default()).unwrap();
-    let simulation = given(|out| unsafe { ghostrun_simulation_new(gatehouse(), null(), out) });
+    let simulation = result_of(|out| unsafe { ghostrun_simulation_new(gatehouse(), null(), out) });
     expected.make_noise([4.0, 2.0], 30.0).unwrap();
     assert_eq!(ghostrun_simulation_make_noise(simulation, [4.0, 2.0].into(), 30.0), GhostrunStatus::Ok);
-    let (mut events, mut guards, mut event_count) = (Vec::with_capacity(16), Vec::with_capacity(1), 0);
+    let mut events = Vec::with_capacity(16);
+    let mut guards = Vec::with_capacity(1);
+    let mut event_count = 0;
     for _ in 0..300 {
         assert_eq!(ghostrun_simulation_step(simulation, 0.1, 20_000), GhostrunStatus::Ok);
         unsafe {
-            let count = given(|out| ghostrun_simulation_events(simulation, events.as_mut_ptr(), 16, out));
+            let count = result_of(|out| ghostrun_simulation_events(simulation, events.as_mut_ptr(), 16, out));
             events.set_len(count);
-            let count = given(|out| ghostrun_simulation_guards(simulation, guards.as_mut_ptr(), 1, out));
+            let count = result_of(|out| ghostrun_simulation_guards(simulation, guards.as_mut_ptr(), 1, out));
             guards.set_len(count);
         }
         assert_eq!(
