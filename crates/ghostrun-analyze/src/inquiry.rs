@@ -134,7 +134,8 @@ impl<'a> Inquiry<'a> {
 
     /// For when it does not matter why there is no plan.
     pub fn seek(&self, level: &Level, options: Options, slices: f64) -> Option<Plan> {
-        self.run(Search::for_a_plan(level, &options.with_budget(Duration::MAX)), slices).plan()
+        self.run(ghostrun_solve::search_without_proof(level, &options.with_budget(Duration::MAX)), slices)
+            .plan()
     }
 
     /// Seeks any plan of `level` after an `edit`.
@@ -145,7 +146,7 @@ impl<'a> Inquiry<'a> {
     fn run(&self, mut search: Search, slices: f64) -> Answer {
         let mut may_go_on = self.allowance(slices);
         while may_go_on() && search.run_for(Duration::ZERO).is_none() {}
-        let proof = search.proof().cloned();
+        let proof = ghostrun_solve::proof_of(&search).cloned();
         search.canceller().cancel();
         let outcome = search.finish();
         match (outcome.plan, proof) {

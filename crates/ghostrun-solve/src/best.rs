@@ -6,8 +6,8 @@ use ghostrun_world::model::World;
 use ghostrun_world::{Detection, Plan, PlanStep, limits};
 
 use crate::effort::Effort;
-use crate::polish::passes;
-use crate::{Objective, proofs};
+use crate::smoothing::passes;
+use crate::{Objective, proof};
 
 pub async fn checked(
     world: &World,
@@ -47,7 +47,7 @@ impl<'w> Best<'w> {
 
     /// Whether there is a plan, and no better one can exist.
     pub fn is_proved(&self) -> bool {
-        self.plan.as_ref().is_some_and(|plan| proofs::is_best(self.world, self.objective, plan))
+        self.plan.as_ref().is_some_and(|plan| proof::is_best(self.world, self.objective, plan))
     }
 
     pub fn takedowns(&self) -> usize {

@@ -1,36 +1,32 @@
 //! Finds a plan that beats a stealth level unseen.
 //!
-//! Depend on the `ghostrun` crate, which re-exports everything here.
+//! This crate is internal to ghostrun. Depend on the `ghostrun` crate, which re-exports the stable part of it.
 
-mod attempt;
-mod beeline;
 mod best;
+mod direct_route;
 mod effort;
-mod guide;
+mod heuristic;
 pub mod option_values;
 mod options;
 mod outcome;
-mod polish;
-mod proofs;
+mod portfolio;
+mod proof;
 mod roadmap;
-mod safety;
-mod sampling;
+mod rrt;
+mod rrt_options;
+mod safe_intervals;
 mod search;
 mod sentry;
-mod strategy;
+mod sipp;
+mod smoothing;
 mod timing;
 mod warnings;
 
 pub use options::{Objective, Options, Solver, SolverName};
 pub use outcome::{Optimality, Outcome, Verdict};
-#[doc(hidden)]
-pub use proofs::{Proof, guards_within_reach, prove, reachable_ground};
-#[doc(hidden)]
+pub use proof::{Proof, guards_within_reach, prove, reachable_ground};
 pub use roadmap::natural_spacing;
-pub use sampling::{Approach, HidingZones, Sampling};
-#[doc(hidden)]
-pub use sampling::{Branch, Sampler, Spots, Try, unsupported};
-#[doc(hidden)]
-pub use search::cautious;
-pub use search::{Canceller, Search, solve};
+pub use rrt::{Branch, Sampler, Spots, Try, unsupported};
+pub use rrt_options::{Approach, HidingZones, Sampling};
+pub use search::{Canceller, Search, proof_of, run_to_end, search_without_proof, solve, with_safety_margins};
 pub use warnings::warnings;

@@ -7,7 +7,7 @@ use ghostrun_world::Bodies;
 use serde::Deserialize;
 
 use crate::option_values as values;
-use crate::sampling::{Approach, Sampling};
+use crate::rrt_options::{Approach, Sampling};
 
 /// What to look for, and for how long.
 ///

@@ -2,6 +2,8 @@ use std::time::Duration;
 
 use ghostrun_world::{Plan, Review};
 
+use crate::proof::Proof;
+
 /// What a search came to.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -50,4 +52,10 @@ pub enum Optimality {
     Proved,
     /// The search found no better plan, but one may exist.
     BestFound,
+}
+
+/// How a search ended. It matters only if there is no plan.
+pub(crate) enum Ending {
+    Impossible(Proof),
+    Unproved(String),
 }

@@ -12,8 +12,9 @@ use ghostrun_world::{Detection, InputError, Level, Plan, Review, review};
 
 use crate::best::Best;
 use crate::effort::run_slice;
-use crate::proofs::Proof;
-use crate::{Objective, Optimality, Options, Outcome, Solver, Verdict, proofs, sampling, strategy};
+use crate::outcome::Ending;
+use crate::proof::Proof;
+use crate::{Objective, Optimality, Options, Outcome, Solver, Verdict, portfolio, proof, rrt};
 
 /// Looks for a plan that beats `level` unseen. To pause or cancel it, use a [`Search`].
 pub fn solve(level: &Level, options: &Options) -> Outcome {
@@ -36,12 +37,6 @@ pub struct Search {
     proof: Option<Proof>,
 }
 
-/// How a search ended. It matters only if there is no plan.
-pub(crate) enum Ending {
-    Impossible(Proof),
-    Unproved(String),
-}
-
 /// Cancels a [`Search`], from any thread.
 #[derive(Clone, Debug, Default)]
 pub struct Canceller(Arc<AtomicBool>);
@@ -59,12 +54,6 @@ impl Search {
         Self::start(level, options, true)
     }
 
-    /// A search that spends nothing on proving that there is no plan.
-    #[doc(hidden)]
-    pub fn for_a_plan(level: &Level, options: &Options) -> Self {
-        Self::start(level, options, false)
-    }
-
     fn start(level: &Level, options: &Options, wants_proof: bool) -> Self {
         let (publish, improvements) = channel();
         let with_bodies = level.with_bodies(options.bodies);
@@ -75,7 +64,7 @@ impl Search {
                 Ok(level) => level,
                 Err(error) => return Ending::Unproved(error.problem().into()),
             };
-            let cautious = match cautious(shared, &options_kept) {
+            let cautious = match with_safety_margins(shared, &options_kept) {
                 Ok(level) => level,
                 Err(_) => {
                     return Ending::Unproved(
@@ -87,8 +76,8 @@ impl Search {
             let (world, Options { objective, solver, seed, .. }) = (World::of(&cautious), options_kept);
             let best = Best::new(world, objective, publish);
             match solver {
-                Solver::Auto => strategy::run(world, best, wants_proof).await,
-                Solver::Sampling(settings) => sampling::run(world, settings, seed, best).await,
+                Solver::Auto => portfolio::run(world, best, wants_proof).await,
+                Solver::Sampling(settings) => rrt::run(world, settings, seed, best).await,
             }
         };
         Self {
@@ -131,17 +120,7 @@ impl Search {
 
     /// Works until there is an outcome.
     pub fn finish(mut self) -> Outcome {
-        self.run_to_end()
-    }
-
-    /// As [`finish`](Self::finish), but the search is kept, with its proof.
-    #[doc(hidden)]
-    pub fn run_to_end(&mut self) -> Outcome {
-        loop {
-            if let Some(outcome) = self.run_for(Duration::MAX) {
-                return outcome.clone();
-            }
-        }
+        run_to_end(&mut self)
     }
 
     /// The level that is being searched, under the options' rule for bodies.
@@ -157,12 +136,6 @@ impl Search {
     /// The best plan so far, which has passed the exact check.
     pub fn best_plan(&self) -> Option<&Plan> {
         self.best.as_ref()
-    }
-
-    /// Why the level is impossible, once that is the outcome.
-    #[doc(hidden)]
-    pub fn proof(&self) -> Option<&Proof> {
-        self.proof.as_ref()
     }
 
     /// A handle that cancels this search. Dropping the search also ends it.
@@ -181,7 +154,7 @@ impl Search {
         };
         let objective = self.options.objective;
         let optimality = self.best.as_ref().filter(|_| objective != Objective::Any).map(|plan| {
-            if proofs::is_best(World::of(&self.level), objective, plan) {
+            if proof::is_best(World::of(&self.level), objective, plan) {
                 Optimality::Proved
             } else {
                 Optimality::BestFound
@@ -202,9 +175,29 @@ impl Search {
     }
 }
 
+// The next three are free functions, not methods, because `Search` is public API and they are not.
+
+/// Starts a search that spends no work on proving that there is no plan.
+pub fn search_without_proof(level: &Level, options: &Options) -> Search {
+    Search::start(level, options, false)
+}
+
+/// Works until there is an outcome. Unlike [`Search::finish`] it keeps the search, and so its proof.
+pub fn run_to_end(search: &mut Search) -> Outcome {
+    loop {
+        if let Some(outcome) = search.run_for(Duration::MAX) {
+            return outcome.clone();
+        }
+    }
+}
+
+/// The proof that the level is impossible, if `search` has ended with that verdict.
+pub fn proof_of(search: &Search) -> Option<&Proof> {
+    search.proof.as_ref()
+}
+
 /// `level` as it is for a player who wants the margin and the clearance in `options`.
-#[doc(hidden)]
-pub fn cautious(level: Level, options: &Options) -> Result<Level, InputError> {
+pub fn with_safety_margins(level: Level, options: &Options) -> Result<Level, InputError> {
     let [margin, clearance] =
         [options.min_margin, options.clearance].map(|it| if it > 0.0 { it.min(FOREVER) } else { 0.0 });
     if margin == 0.0 && clearance == 0.0 {

@@ -3,7 +3,7 @@
 use ghostrun_analyze::explain::{Explanation, explain};
 use ghostrun_analyze::inquiry::Inquiry;
 use ghostrun_analyze::route::{Moment, tightest};
-use ghostrun_solve::{Optimality, Outcome, Search, cautious};
+use ghostrun_solve::{Optimality, Outcome, Search, proof_of, run_to_end, with_safety_margins};
 use serde_json::{Value, json};
 
 use crate::level::{Frame, Level, Warning, warnings};
@@ -63,11 +63,11 @@ impl Solution {
     /// If the level is impossible, the rest of the search's budget may go into finding the cause. During that
     /// time `on_progress` is called often with what is being looked for.
     pub fn of(search: &mut Search, on_progress: &dyn Fn(&str)) -> Self {
-        let outcome = search.run_to_end();
+        let outcome = run_to_end(search);
         let level = search.level();
-        let explanation = search.proof().and_then(|proof| {
+        let explanation = proof_of(search).and_then(|proof| {
             // The proof is about the level as it is for a player who wants the options' margin and clearance.
-            let proved_level = cautious(level.clone(), search.options()).ok()?;
+            let proved_level = with_safety_margins(level.clone(), search.options()).ok()?;
             let time_left = search.options().budget.saturating_sub(outcome.elapsed);
             Some(explain(&proved_level, proof, &Inquiry::new(time_left, 1.0, on_progress)))
         });

@@ -4,7 +4,7 @@ use ghostrun::{Level, Objective, verify};
 use ghostrun_analyze::check::Status::{self, Failed, Passed, Undecided};
 use ghostrun_analyze::diff::changes;
 use ghostrun_analyze::route::tightest;
-use ghostrun_solve::cautious;
+use ghostrun_solve::with_safety_margins;
 use ghostrun_world::geometry::Polygon;
 use serde_json::{Value, json};
 
@@ -269,7 +269,7 @@ fn a_clearance_is_kept_from_the_rim_of_cover_but_not_from_its_seams() {
         let camera = json!({"id": "camera", "at": [10, 9], "fov": 360, "range": 30, "invulnerable": true});
         let cover = json!([{"rect": [0, 0, 1.2, 3]}, {"rect": [1.2 + notch, 0, 5, 3]}]);
         let level = room(json!({"guards": [camera], "cover": cover, "goal": {"at": [1, 1]}}));
-        let level = cautious(level, &options(Objective::Any).with_clearance(0.5)).unwrap();
+        let level = with_safety_margins(level, &options(Objective::Any).with_clearance(0.5)).unwrap();
         verify(&level, &plan(&[(0.0, [1.0, 1.0], ""), (1.0, [1.0, 1.0], "")])).is_ok()
     };
     assert!(has_clearance(0.0) && !has_clearance(0.01));

@@ -4,7 +4,7 @@
 use std::sync::LazyLock;
 
 use ghostrun::{Bodies, Level, LevelDef, Objective, Plan, PlanStep, Verdict, review, verify};
-use ghostrun_solve::{cautious, natural_spacing};
+use ghostrun_solve::{natural_spacing, with_safety_margins};
 use ghostrun_world::geometry::Polygon;
 use ghostrun_world::model::World;
 use serde_json::Value;
@@ -72,7 +72,7 @@ impl Case {
 
 fn has_no_plan_with(level: &Level, margin: f64, clearance: f64) -> bool {
     let wanted = options(Objective::Any).with_min_margin(margin).with_clearance(clearance);
-    cautious(level.clone(), &wanted).map_or(true, |level| search(&level).plans.is_empty())
+    with_safety_margins(level.clone(), &wanted).map_or(true, |level| search(&level).plans.is_empty())
 }
 
 #[test]
@@ -148,9 +148,9 @@ fn margin() {
     assert_always(10, |case| {
         let margin = case.proved("margin")?.as_f64();
         let wanted = options(Objective::Any).with_min_margin(margin.map_or(f64::INFINITY, |it| 0.99 * it));
-        let has_a_plan = case
-            .plan("most_forgiving")
-            .is_some_and(|plan| verify(&cautious(case.level.clone(), &wanted).unwrap(), &plan).is_ok());
+        let has_a_plan = case.plan("most_forgiving").is_some_and(|plan| {
+            verify(&with_safety_margins(case.level.clone(), &wanted).unwrap(), &plan).is_ok()
+        });
         Some(has_a_plan && margin.is_none_or(|it| has_no_plan_with(&case.level, 1.15 * it, 0.0)))
     });
 }

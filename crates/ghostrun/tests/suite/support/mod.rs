@@ -107,7 +107,7 @@ pub fn solve_within(level: &Level, objective: Objective, slices: usize) -> Outco
 
 /// A plan, if a short search with no proofs beside it finds one.
 pub fn a_plan(level: &Level) -> Option<Plan> {
-    let mut search = Search::for_a_plan(level, &options(Objective::Any));
+    let mut search = ghostrun_solve::search_without_proof(level, &options(Objective::Any));
     (0..400).find_map(|_| search.run_for(Duration::ZERO).cloned())?.plan
 }
 

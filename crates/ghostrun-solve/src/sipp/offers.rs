@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::stages::StageId;
 use super::{Attempt, State, StateId, Takedowns};
-use crate::guide::throws_from;
+use crate::heuristic::throws_from;
 
 /// A body that will be found is left only once in a square this many spacings wide, unless it then lies longer.
 const DROP_SQUARE: f64 = 3.0;

@@ -10,15 +10,15 @@ use ghostrun_world::geometry::Vec2;
 use ghostrun_world::model::{Fact, World};
 use ghostrun_world::{Detection, PlanStep};
 
-use crate::attempt::{self, Failure, Settings, Takedowns, Terrain};
-use crate::beeline::beeline;
 use crate::best::{Best, checked};
+use crate::direct_route::beeline;
 use crate::effort::{Effort, pause, run_slice};
-use crate::guide::{Means, Tasks, agenda};
-use crate::polish::{Finish, polish};
+use crate::heuristic::{Means, Tasks, agenda};
+use crate::outcome::Ending;
 use crate::roadmap::Grain;
-use crate::search::Ending;
-use crate::{Objective, proofs};
+use crate::sipp::{self, Failure, Settings, Takedowns, Terrain};
+use crate::smoothing::{Finish, polish};
+use crate::{Objective, proof};
 use schedule::{PROHIBITIVE_TOLL, Round, SPARSENESS, WORK_FOR_FASTEST};
 
 /// The most times in a round that the guides are redrawn around a place where the search got stuck.
@@ -34,13 +34,13 @@ const CORRIDOR_REFINEMENTS: [f64; 2] = [0.4, 0.4];
 
 /// Searches, and while that is not going well spends every other slice on a proof that it never will.
 pub async fn run<'w>(world: &'w World, best: Best<'w>, wants_proof: bool) -> Ending {
-    if let Some(reason) = proofs::plain_cause(world) {
+    if let Some(reason) = proof::plain_cause(world) {
         return Ending::Impossible(reason.into());
     }
     let is_struggling = AtomicBool::new(false);
     let mut search =
         pin!(Solver { world, effort: Effort::new(world), best, is_struggling: &is_struggling }.run());
-    let mut proof = wants_proof.then(|| Box::pin(proofs::by_exhaustion(world)));
+    let mut proof = wants_proof.then(|| Box::pin(proof::by_exhaustion(world)));
     let mut is_searching = true;
     loop {
         is_searching = is_searching && run_slice(search.as_mut()).is_pending();
@@ -293,7 +293,7 @@ impl<'w> Solver<'_, 'w> {
     /// Searches, polishes what is found, and publishes it if it is the best yet.
     async fn attempt(&mut self, settings: &Settings, terrain: &mut Terrain<'w>) -> Result<(), Failure> {
         let (slack, allowed) = (terrain.roadmap.grain.slack, settings.allowed);
-        let rough = attempt::run(self.world, settings, terrain, &mut self.effort).await?;
+        let rough = sipp::run(self.world, settings, terrain, &mut self.effort).await?;
         // A long plan is published first, so that a budget that runs out during the polish still leaves it.
         let mut is_valid = rough.len() > LONG_PLAN && self.submit(rough.clone(), allowed).await;
         let finish = if terrain.roadmap.is_sketch() { Finish::Quick } else { Finish::Thorough };

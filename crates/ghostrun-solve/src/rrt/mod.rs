@@ -5,7 +5,6 @@ mod chance;
 mod ground;
 mod growth;
 mod nearest;
-mod settings;
 mod tree;
 mod zones;
 
@@ -15,10 +14,10 @@ use ghostrun_world::{Action, Detection, Level, Plan};
 
 use crate::best::Best;
 use crate::effort::{Effort, run_to_the_end};
-use crate::search::Ending;
+use crate::outcome::Ending;
+use crate::rrt_options::{Approach, HidingZones, Sampling};
 use chance::Chance;
 use ground::Ground;
-pub use settings::{Approach, HidingZones, Sampling};
 pub use tree::Branch;
 use tree::Tree;
 pub use zones::Spots;

@@ -2,9 +2,9 @@ use ghostrun_world::geometry::Vec2;
 use ghostrun_world::model::World;
 
 use crate::effort::Effort;
-use crate::guide::Hazards;
+use crate::heuristic::Hazards;
 use crate::roadmap::{Grain, Roadmap, Sparseness};
-use crate::safety::Safety;
+use crate::safe_intervals::Safety;
 
 /// A roadmap with what is known about it. Several attempts can share one.
 ///

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use super::errands::{Errand, errands};
 use super::{Settings, State, Terrain};
 use crate::effort::Effort;
-use crate::guide::{Field, Tasks, goal_nodes, hiding_nodes, is_a_lure, nodes_for};
+use crate::heuristic::{Field, Tasks, goal_nodes, hiding_nodes, is_a_lure, nodes_for};
 use crate::roadmap::NodeId;
 
 /// A walk over the lattice is at most this much longer than the straight line.

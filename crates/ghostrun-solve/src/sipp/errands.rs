@@ -6,7 +6,7 @@ use ghostrun_world::ids::{HidingSpotId, IdSet};
 use ghostrun_world::model::{Fact, Site, World};
 use ghostrun_world::state::WorldState;
 
-use crate::guide::is_a_lure;
+use crate::heuristic::is_a_lure;
 
 /// The search heads for whichever is nearest of this many tasks from the front of the agenda.
 const TASKS_AT_ONCE: usize = 3;

@@ -7,7 +7,7 @@ use ghostrun_world::visibility::Track;
 
 use super::queue::Choice;
 use super::{Attempt, State, StateId, Via};
-use crate::guide::is_a_lure;
+use crate::heuristic::is_a_lure;
 
 /// The times at which a player in view gets somewhere are told apart by the time to walk this many spacings.
 const EXPOSURE_ERA: f64 = 2.0;

@@ -4,8 +4,8 @@ use ghostrun_world::ids::SensorId;
 use ghostrun_world::model::{Fact, World};
 use ghostrun_world::{Detection, limits};
 
-use crate::attempt::{Ration, Settings, Takedowns};
 use crate::roadmap::{Grain, Sparseness, cell_count, natural_spacing};
+use crate::sipp::{Ration, Settings, Takedowns};
 
 /// The sketch that is tried before any mesh.
 pub const SPARSENESS: Sparseness =

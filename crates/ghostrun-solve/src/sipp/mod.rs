@@ -22,7 +22,7 @@ use ghostrun_world::{Detection, PlanStep};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::effort::Effort;
-use crate::guide::Tasks;
+use crate::heuristic::Tasks;
 use crate::roadmap::{NodeId, PerNode};
 use headway::Headway;
 use queue::{Choice, Queue};
