@@ -1,6 +1,6 @@
-//! What a player tries first: the short way round the walls at full speed, at once or after a wait.
+//! The first thing that a player would try: a short path round the walls at full speed, at once or after a wait.
 //!
-//! It builds no roadmap, so it answers an easy level in less time than building one would take.
+//! This builds no roadmap, so it answers an easy level in less time than building one would take.
 
 use std::f64::consts::TAU;
 use std::ops::ControlFlow;
@@ -12,55 +12,59 @@ use ghostrun_world::model::World;
 use ghostrun_world::visibility::Track;
 
 use crate::effort::Effort;
-use crate::roadmap::{Outlines, berth};
+use crate::roadmap::{Outlines, wall_gap};
 use crate::timing::later_by;
+use crate::tuning;
 
-/// A level with more edges has no short way worth looking for.
-const MOST_EDGES: usize = 400;
-const MOST_LINES_TRIED: usize = 64;
-/// The sides of the polygon that stands for a guard's range.
-const SIDES: u32 = 12;
-/// The waits to try, as shares of the time that the way takes.
-const WAITS: [f64; 6] = [0.0, 0.1, 0.2, 0.3, 0.4, 0.5];
-
-/// The steps have yet to pass the exact check.
-pub fn beeline(world: &World, slack: f64, effort: &mut Effort<'_>) -> Option<Vec<PlanStep>> {
-    if world.terrain().solid().edge_count() > MOST_EDGES || world.sensors().required_down().next().is_some() {
+/// Returns the steps of a route that keeps `slack` from cones, if one is found. The steps are not yet verified.
+pub fn direct_route(world: &World, slack: f64, effort: &mut Effort<'_>) -> Option<Vec<PlanStep>> {
+    if world.terrain().solid().edge_count() > tuning::DIRECT_MAX_OBSTACLE_EDGES
+        || world.sensors().required_down().next().is_some()
+    {
         return None;
     }
     effort.visibility.set_slack(slack);
-    let (guard, time) = match timed(world, &short_way(world, slack, None, effort)?, effort) {
+    let (guard, time) = match time_route(world, &short_path(world, slack, None, effort)?, effort) {
         Ok(steps) => return Some(steps),
         Err(sighting) => sighting?,
     };
-    // Again, keeping out of his range, or failing that out of the box that he sees in that part of his routine.
-    let (sensor, instant) = (world.sensor(guard), Span::new(time, time));
+    // Try again with a path round the guard who saw the player. First avoid his whole range. If that fails, avoid
+    // only the box around what he sees during that leg of his routine.
+    let sensor = world.sensor(guard);
+    let instant = Span::new(time, time);
     let leg = sensor.timeline.visit_legs(instant, |leg| ControlFlow::Break(*leg)).ok()??;
-    let (eye, step) = (leg.path.at(leg.fractions(instant).from), TAU / f64::from(SIDES));
+    let eye = leg.path.at(leg.fractions(instant).from);
+    let step = TAU / f64::from(tuning::DIRECT_RANGE_SIDES);
     let radius = sensor.range / quick_direction(step / 2.0).x + slack;
-    let range = (0..SIDES).map(|side| eye + quick_direction(step * f64::from(side)) * radius);
+    let range =
+        (0..tuning::DIRECT_RANGE_SIDES).map(|side| eye + quick_direction(step * f64::from(side)) * radius);
     [range.collect(), leg.view.corners().into()].into_iter().find_map(|corners| {
-        timed(world, &short_way(world, slack, Some(&Polygon::new(corners)), effort)?, effort).ok()
+        time_route(world, &short_path(world, slack, Some(&Polygon::new(corners)), effort)?, effort).ok()
     })
 }
 
-/// The steps along `way` after the least wait that works, or else who sees it with no wait, and when.
-fn timed(
+/// The steps along `route`, after the shortest wait at the start that keeps the player unseen.
+///
+/// If no wait works, the error is the guard who sees the player when he does not wait, and the time of that. It is
+/// `None` if the visibility query ran out of work.
+fn time_route(
     world: &World,
-    way: &[Vec2],
+    route: &[Vec2],
     effort: &mut Effort<'_>,
 ) -> Result<Vec<PlanStep>, Option<(SensorId, f64)>> {
-    let runs = || way.windows(2).map(|ends| Segment::new(ends[0], ends[1]));
-    let duration = runs().map(Segment::length).sum::<f64>() / world.player().speed;
-    let (mut tracks, mut first) = (Vec::with_capacity(way.len()), None);
-    for wait in WAITS.map(|share| share * duration) {
+    let segments = || route.windows(2).map(|ends| Segment::new(ends[0], ends[1]));
+    let duration = segments().map(Segment::length).sum::<f64>() / world.player().speed;
+    let mut tracks = Vec::with_capacity(route.len());
+    let mut first_sighting = None;
+    for wait in tuning::DIRECT_WAITS.map(|share| share * duration) {
         tracks.clear();
         tracks.extend((wait > 0.0).then(|| Track::still(world.start(), Span::new(0.0, wait))));
-        runs().fold(wait, |departure, path| {
+        let mut departure = wait;
+        for path in segments() {
             let time = Span::new(departure, later_by(departure, path.length() / world.player().speed));
             tracks.push(Track { path, time });
-            time.to
-        });
+            departure = time.to;
+        }
         let mut sightings =
             tracks.iter().map(|&track| (track, effort.visibility.any_to_see(track, |_| true)));
         let Some((track, sighting)) = sightings.find(|(_, sighting)| *sighting != Ok(None)) else {
@@ -68,76 +72,91 @@ fn timed(
             return Ok([PlanStep::new(0.0, world.start().into())].into_iter().chain(arrivals).collect());
         };
         let Ok(Some((guard, seen))) = sighting else { break };
-        first.get_or_insert((guard, seen.from));
+        first_sighting.get_or_insert((guard, seen.from));
+        // A longer wait cannot help if the wait itself is seen, or if the guard never moves.
         if track.path.is_point() || world.sensor(guard).timeline.fixed_pose().is_some() {
             break;
         }
     }
-    Err(first)
+    Err(first_sighting)
 }
 
-/// A line that may be on the way.
+/// A straight line that may be part of the path. It is not tested against obstacles until it is the best candidate.
 #[derive(Clone, Copy)]
-struct Line {
-    /// An index of the lines that were clear.
-    after: usize,
+struct Candidate {
+    /// The line that this one continues, as an index into the closed list.
+    parent: usize,
     to: Vec2,
-    gone: f64,
+    /// The length of the path from the start to `to`.
+    cost: f64,
+    /// `cost` plus the weighted straight distance to the goal.
     estimate: f64,
 }
 
-/// A best-first search that looks at an obstacle's corners only once a line has met it.
-fn short_way(
+/// The corners of a short path from the start to the goal, with the polygon `avoided` as one more obstacle.
+///
+/// This is weighted A\* on a visibility graph that is built lazily. It aims straight at the goal, and adds an
+/// obstacle's corners only once a line has hit that obstacle.
+fn short_path(
     world: &World,
     slack: f64,
-    shunned: Option<&Polygon>,
+    avoided: Option<&Polygon>,
     effort: &mut Effort<'_>,
 ) -> Option<Vec<Vec2>> {
-    let (start, goal, radius) = (world.start(), world.goal().at, world.goal().radius);
-    let mut clear = vec![Line { after: 0, to: start, gone: 0.0, estimate: 0.0 }];
-    let line = |clear: &[Line], after: usize, to: Vec2| {
-        let gone = clear[after].gone + clear[after].to.distance(to);
-        Line { after, to, gone, estimate: gone + 1.2 * to.distance(goal) }
+    let start = world.start();
+    let goal = world.goal().at;
+    let radius = world.goal().radius;
+    let mut closed = vec![Candidate { parent: 0, to: start, cost: 0.0, estimate: 0.0 }];
+    let candidate = |closed: &[Candidate], parent: usize, to: Vec2| {
+        let cost = closed[parent].cost + closed[parent].to.distance(to);
+        Candidate { parent, to, cost, estimate: cost + tuning::DIRECT_HEURISTIC_WEIGHT * to.distance(goal) }
     };
-    let to_goal = |clear: &[Line], after: usize| {
-        let rim = Segment::new(goal, clear[after].to).along(radius);
-        line(clear, after, if radius == 0.0 || world.is_at_goal(rim) { rim } else { goal })
+    let to_goal = |closed: &[Candidate], parent: usize| {
+        let rim = Segment::new(goal, closed[parent].to).along(radius);
+        candidate(closed, parent, if radius == 0.0 || world.is_at_goal(rim) { rim } else { goal })
     };
-    let (mut open, mut met, mut outlines) = (Vec::with_capacity(64), Vec::new(), Outlines::default());
-    open.push(to_goal(&clear, 0));
-    for _ in 0..MOST_LINES_TRIED {
+    let mut open = Vec::with_capacity(64);
+    let mut expanded_obstacles = Vec::new();
+    let mut outlines = Outlines::default();
+    open.push(to_goal(&closed, 0));
+    for _ in 0..tuning::DIRECT_MAX_LINES {
         effort.spend(2);
         let best = (0..open.len()).min_by(|&a, &b| open[a].estimate.total_cmp(&open[b].estimate))?;
         let next = open.swap_remove(best);
-        match obstacle_on(world, shunned, Segment::new(clear[next.after].to, next.to)) {
-            Some(obstacle) if met.contains(&(next.after, std::ptr::from_ref(obstacle))) => {}
+        match obstacle_on(world, avoided, Segment::new(closed[next.parent].to, next.to)) {
+            Some(obstacle) if expanded_obstacles.contains(&(next.parent, std::ptr::from_ref(obstacle))) => {}
+            // The line is blocked, so try the obstacle's corners from the same place.
             Some(obstacle) => {
-                met.push((next.after, std::ptr::from_ref(obstacle)));
+                expanded_obstacles.push((next.parent, std::ptr::from_ref(obstacle)));
                 outlines.corners.clear();
                 outlines.add(world, obstacle, slack);
-                let new = outlines.corners.iter().filter(|&&corner| clear.iter().all(|it| it.to != corner));
-                open.extend(new.map(|&corner| line(&clear, next.after, corner)));
+                let new =
+                    outlines.corners.iter().filter(|&&corner| closed.iter().all(|line| line.to != corner));
+                open.extend(new.map(|&corner| candidate(&closed, next.parent, corner)));
             }
             None if world.is_at_goal(next.to) => {
-                let back = std::iter::successors(Some(next), |it| (it.after > 0).then(|| clear[it.after]));
-                let mut way: Vec<_> = back.map(|it| it.to).chain([start]).collect();
-                way.reverse();
-                way.dedup();
-                return Some(way);
+                let back =
+                    std::iter::successors(Some(next), |line| (line.parent > 0).then(|| closed[line.parent]));
+                let mut route: Vec<_> = back.map(|line| line.to).chain([start]).collect();
+                route.reverse();
+                route.dedup();
+                return Some(route);
             }
             None => {
                 open.retain(|other| other.to != next.to);
-                clear.push(next);
-                open.push(to_goal(&clear, clear.len() - 1));
+                closed.push(next);
+                open.push(to_goal(&closed, closed.len() - 1));
             }
         }
     }
     None
 }
 
-fn obstacle_on<'a>(world: &'a World, shunned: Option<&'a Polygon>, path: Segment) -> Option<&'a Polygon> {
-    let (gap, extent) = (berth(world), path.extent().grown(berth(world)));
-    let mut nearby = shunned
+/// An obstacle that the player would touch on `path`, if there is one.
+fn obstacle_on<'a>(world: &'a World, avoided: Option<&'a Polygon>, path: Segment) -> Option<&'a Polygon> {
+    let gap = wall_gap(world);
+    let extent = path.extent().grown(wall_gap(world));
+    let mut nearby = avoided
         .into_iter()
         .chain(world.terrain().walls().near(extent))
         .chain(world.terrain().fences().near(extent));

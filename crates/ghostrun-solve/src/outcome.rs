@@ -1,31 +1,33 @@
+//! The result of a solve.
+
 use std::time::Duration;
 
 use ghostrun_world::{Plan, Review};
 
 use crate::proof::Proof;
 
-/// What a search came to.
+/// The result of a search.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Outcome {
     /// Whether the level can be beaten.
     pub verdict: Verdict,
-    /// The plan, if the level is solved. It has passed the exact check.
+    /// The plan, if the level is solved. It has passed verification.
     pub plan: Option<Plan>,
-    /// How the plan fares with the guards.
+    /// What the guards notice of the plan, if there is a plan.
     pub review: Option<Review>,
     /// Why there is no plan, if there is none.
     pub reason: Option<String>,
     /// How good the plan is known to be, if the objective asked for a best one.
     pub optimality: Option<Optimality>,
-    /// The time spent preparing the level, searching and checking.
+    /// The time spent preparing the level, searching and verifying.
     pub elapsed: Duration,
 }
 
 /// Whether a level can be beaten unseen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
-    /// A plan passed the exact check.
+    /// A plan was found, and it passed verification.
     Solved,
     /// It is proved that no plan exists.
     Impossible,
@@ -54,8 +56,9 @@ pub enum Optimality {
     BestFound,
 }
 
-/// How a search ended. It matters only if there is no plan.
+/// Why a solver stopped. Plans are published separately, so this matters only if there is none.
 pub(crate) enum Ending {
     Impossible(Proof),
+    /// The level is undecided, for this reason.
     Unproved(String),
 }

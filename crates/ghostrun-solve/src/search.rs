@@ -1,3 +1,5 @@
+//! The public entry points: [`solve`], and [`Search`] for a solve that runs in slices.
+
 use std::pin::Pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -10,7 +12,7 @@ use ghostrun_world::patrol::FOREVER;
 use ghostrun_world::text::number;
 use ghostrun_world::{Detection, InputError, Level, Plan, Review, review};
 
-use crate::best::Best;
+use crate::best::BestPlan;
 use crate::effort::run_slice;
 use crate::outcome::Ending;
 use crate::proof::Proof;
@@ -28,12 +30,15 @@ pub fn solve(level: &Level, options: &Options) -> Outcome {
 pub struct Search {
     level: Level,
     options: Options,
+    /// The solver. Each poll runs one slice of it.
     task: Pin<Box<dyn Future<Output = Ending> + Send>>,
+    /// The solver sends each better plan here, so that a plan survives when the budget ends the search.
     improvements: Receiver<Plan>,
     best: Option<Plan>,
     elapsed: Duration,
     canceller: Canceller,
     outcome: Option<Outcome>,
+    /// The proof, once the verdict is `Impossible`.
     proof: Option<Proof>,
 }
 
@@ -58,23 +63,23 @@ impl Search {
         let (publish, improvements) = channel();
         let with_bodies = level.with_bodies(options.bodies);
         let level = with_bodies.as_ref().unwrap_or(level).clone();
-        let options_kept = options.clone();
+        let task_options = options.clone();
         let task = async move {
-            let shared = match with_bodies {
+            let level = match with_bodies {
                 Ok(level) => level,
                 Err(error) => return Ending::Unproved(error.problem().into()),
             };
-            let cautious = match with_safety_margins(shared, &options_kept) {
+            let with_margins = match with_safety_margins(level, &task_options) {
                 Ok(level) => level,
                 Err(_) => {
                     return Ending::Unproved(
-                        demands(&options_kept)
+                        margins_prefix(&task_options)
                             + "the start or the end of a passage is too near to an obstacle or the bounds",
                     );
                 }
             };
-            let (world, Options { objective, solver, seed, .. }) = (World::of(&cautious), options_kept);
-            let best = Best::new(world, objective, publish);
+            let (world, Options { objective, solver, seed, .. }) = (World::of(&with_margins), task_options);
+            let best = BestPlan::new(world, objective, publish);
             match solver {
                 Solver::Auto => portfolio::run(world, best, wants_proof).await,
                 Solver::Sampling(settings) => rrt::run(world, settings, seed, best).await,
@@ -96,7 +101,8 @@ impl Search {
     /// Works for about `slice`, and returns the outcome once there is one. Even a slice of zero makes
     /// progress, by a fixed amount of work that typically takes a fraction of a millisecond.
     pub fn run_for(&mut self, slice: Duration) -> Option<&Outcome> {
-        let (started, elapsed_before) = (Instant::now(), self.elapsed);
+        let started = Instant::now();
+        let elapsed_before = self.elapsed;
         while self.outcome.is_none() {
             let progress = if self.canceller.0.load(Ordering::Relaxed) {
                 Poll::Ready(Ending::Unproved("the search was cancelled".into()))
@@ -133,7 +139,7 @@ impl Search {
         &self.options
     }
 
-    /// The best plan so far, which has passed the exact check.
+    /// The best plan so far. It has passed verification.
     pub fn best_plan(&self) -> Option<&Plan> {
         self.best.as_ref()
     }
@@ -143,18 +149,19 @@ impl Search {
         self.canceller.clone()
     }
 
+    /// Records the outcome. A plan, if there is one, counts for more than the reason why the solver stopped.
     fn conclude(&mut self, ending: Ending) {
         let (verdict, reason) = match ending {
             _ if self.best.is_some() => (Verdict::Solved, None),
             Ending::Impossible(proof) => {
                 let reason = self.proof.insert(proof).reason.clone();
-                (Verdict::Impossible, Some(demands(&self.options) + &reason))
+                (Verdict::Impossible, Some(margins_prefix(&self.options) + &reason))
             }
             Ending::Unproved(reason) => (Verdict::Unknown, Some(reason)),
         };
         let objective = self.options.objective;
         let optimality = self.best.as_ref().filter(|_| objective != Objective::Any).map(|plan| {
-            if proof::is_best(World::of(&self.level), objective, plan) {
+            if proof::is_optimal(World::of(&self.level), objective, plan) {
                 Optimality::Proved
             } else {
                 Optimality::BestFound
@@ -196,10 +203,15 @@ pub fn proof_of(search: &Search) -> Option<&Proof> {
     search.proof.as_ref()
 }
 
-/// `level` as it is for a player who wants the margin and the clearance in `options`.
+/// Compiles `level` for a player who wants the margin and the clearance in `options`. A plan for the result keeps
+/// both in the original level.
+///
+/// # Errors
+///
+/// Fails if the clearance leaves no room at the start or at the end of a passage.
 pub fn with_safety_margins(level: Level, options: &Options) -> Result<Level, InputError> {
-    let [margin, clearance] =
-        [options.min_margin, options.clearance].map(|it| if it > 0.0 { it.min(FOREVER) } else { 0.0 });
+    let [margin, clearance] = [options.min_margin, options.clearance]
+        .map(|amount| if amount > 0.0 { amount.min(FOREVER) } else { 0.0 });
     if margin == 0.0 && clearance == 0.0 {
         return Ok(level);
     }
@@ -208,11 +220,12 @@ pub fn with_safety_margins(level: Level, options: &Options) -> Result<Level, Inp
     Assumptions { margin, clearance, ..World::of(&level).assumptions() }.compile(def)
 }
 
-/// The start of a reason, which says that it is not about the level as it stands.
-fn demands(options: &Options) -> String {
+/// The first words of a reason, such as "with a margin of 2, ". They tell the user that the reason is about the
+/// stricter level. The string is empty if the options ask for no margin and no clearance.
+fn margins_prefix(options: &Options) -> String {
     let wanted = [("margin", options.min_margin), ("clearance", options.clearance)]
         .into_iter()
-        .filter(|it| it.1 > 0.0);
+        .filter(|&(_, amount)| amount > 0.0);
     let wanted: Vec<_> = wanted.map(|(what, amount)| format!("a {what} of {}", number(amount))).collect();
     if wanted.is_empty() { String::new() } else { format!("with {}, ", wanted.join(" and ")) }
 }

@@ -1,3 +1,8 @@
+//! Sentries: guards who stay at their posts and always watch some of the same area.
+//!
+//! The area that a sentry always watches is as good as a wall until he is taken down or lured away. So the heuristic
+//! and the proof can both use it without reasoning about time.
+
 use std::f64::consts::{PI, TAU};
 
 use ghostrun_world::Detection;
@@ -8,31 +13,36 @@ use ghostrun_world::patrol::Leg;
 use ghostrun_world::senses::{Cone, SenseKind};
 use ghostrun_world::visibility::unblocked;
 
-/// The widest angle between two rays, in radians.
-const BETWEEN_RAYS: f64 = 0.7;
-/// The outermost rays keep off the cone's outline, where a player gets the benefit of the doubt.
+use crate::tuning;
+
+/// The outermost rays lie at this share of the cone's half angle, because a player on the very outline is not seen.
 const JUST_INSIDE: f64 = 1.0 - 1e-6;
 
-/// One sense of a guard who never leaves his post, and turns so little that some ground is always in it.
+/// One sense of a guard who never leaves his post, and who turns so little that some area is always within that
+/// sense.
 pub struct Sentry {
     pub guard: SensorId,
     pub post: Vec2,
-    /// A player whose centre is this near to a ray is sensed.
+    /// A player whose centre is within this distance of one of the [`Sentry::rays`] is sensed.
     pub radius: f64,
     kind: SenseKind,
+    /// The middle of the directions that the sense takes, in radians.
     heading: f64,
+    /// `heading` as a unit vector.
     facing: Vec2,
+    /// The part of the cone that is covered however the guard turns.
     core: Cone,
 }
 
 impl Sentry {
-    /// Those that end any plan which is noticed no further than is `allowed`.
+    /// Every sentry's senses, except those that notice the player no more than is `allowed`.
     pub fn all(world: &World, allowed: Detection) -> impl Iterator<Item = Self> {
-        let posts = world.sensors().ids().filter_map(|guard| Some((guard, sway(world, guard)?)));
-        posts.flat_map(move |(guard, sway)| {
+        let posts = world.sensors().ids().filter_map(|guard| Some((guard, heading_range(world, guard)?)));
+        posts.flat_map(move |(guard, headings)| {
             let sensor = world.sensor(guard);
             sensor.sure_senses(world, allowed).filter_map(move |sense| {
-                let (heading, core) = (sway.middle() + sense.aim, sense.cone.core(sway.length())?);
+                let heading = headings.middle() + sense.aim;
+                let core = sense.cone.core(headings.length())?;
                 Some(Self {
                     guard,
                     post: sensor.patrol_bounds.min,
@@ -46,21 +56,23 @@ impl Sentry {
         })
     }
 
-    /// The fractions of `ray` that are at least `gap` from cover, the dark and screens, if those matter to this sense.
-    pub fn unveiled(&self, world: &World, ray: Segment, gap: f64, work: &mut u64) -> Spans {
+    /// The fractions of `ray` that are at least `gap` from all cover, darkness and screens. Those hinder only sight,
+    /// so for another sense the result is the whole ray.
+    pub fn unoccluded_parts(&self, world: &World, ray: Segment, gap: f64, work: &mut u64) -> Spans {
         let mut exposed = Spans::from(Span::WHOLE);
-        for veil in [world.terrain().cover(), &world.occluders().dark, &world.occluders().screens]
+        for occluder in [world.terrain().cover(), &world.occluders().dark, &world.occluders().screens]
             .into_iter()
             .filter(|_| self.kind.is_sight())
         {
-            *work += veil.remove_from(&mut exposed, ray, gap);
+            *work += occluder.remove_from(&mut exposed, ray, gap);
         }
         exposed
     }
 
-    /// Lines from his post across the ground that he always sees, up to the first wall. Cover is ignored.
+    /// A fan of lines from the post across the area that is always watched, each up to the first wall. Cover is
+    /// ignored. A cone that is drawn as a polygon has no rays.
     pub fn rays(&self, world: &World, work: &mut u64) -> impl Iterator<Item = Segment> {
-        let gaps = (2.0 * self.core.half_angle / BETWEEN_RAYS).ceil().max(1.0);
+        let gaps = (2.0 * self.core.half_angle / tuning::MAX_ANGLE_BETWEEN_RAYS).ceil().max(1.0);
         (0..=gaps as usize).filter(|_| self.core.polygon.is_none()).map(move |ray| {
             let angle = self.core.half_angle * (2.0 * ray as f64 / gaps - 1.0) * JUST_INSIDE;
             let length = self
@@ -72,22 +84,27 @@ impl Sentry {
         })
     }
 
+    /// Whether `point` is always inside the cone. Walls and cover are ignored.
     pub fn always_faces(&self, point: Vec2) -> bool {
         self.core.holds_disc(self.facing, point - self.post, 0.0)
     }
 }
 
-/// The headings that `guard` ever has, unless he walks or blinks.
-fn sway(world: &World, guard: SensorId) -> Option<Span> {
-    let (sensor, timeline) = (world.sensor(guard), &world.sensor(guard).timeline);
+/// The range of all the headings that `guard` ever has, in radians. Returns `None` if he ever walks or is blind.
+fn heading_range(world: &World, guard: SensorId) -> Option<Span> {
+    let sensor = world.sensor(guard);
+    let timeline = &world.sensor(guard).timeline;
     if !sensor.is_stationary() || timeline.all_legs().any(Leg::is_blind) {
         return None;
     }
     let first = timeline.all_legs().next()?.heading;
-    let mut sway = Span::new(0.0, if timeline.drifts() { TAU } else { 0.0 });
+    let mut headings = Span::new(0.0, if timeline.drifts() { TAU } else { 0.0 });
     for leg in timeline.all_legs() {
         let from = (leg.heading - first + PI).rem_euclid(TAU) - PI;
-        sway = Span::new(sway.from.min(from).min(from + leg.turn), sway.to.max(from).max(from + leg.turn));
+        headings = Span::new(
+            headings.from.min(from).min(from + leg.turn),
+            headings.to.max(from).max(from + leg.turn),
+        );
     }
-    Some(sway.shifted(first))
+    Some(headings.shifted(first))
 }

@@ -1,3 +1,5 @@
+//! What makes a node impassable at all times: a sentry's view, or the portfolio's decision to avoid it.
+
 use std::ops::Range;
 
 use ghostrun_world::Detection;
@@ -12,15 +14,17 @@ use crate::effort::Effort;
 use crate::roadmap::{NodeId, PerNode, Tripwire};
 use crate::sentry::Sentry;
 
-/// What makes a node impassable at any time: the view of a sentry, or a search having got stuck there.
+/// The sentries who watch each node of one roadmap, and the nodes to avoid.
 pub struct Hazards<'w> {
     world: &'w World,
     by_area: BoxTree<Sentry>,
-    watchers_of: PerNode<Option<Range<u32>>>,
-    /// For each node in turn, the facts that would take down the sentries who watch it.
-    sensors: Vec<Fact>,
-    shunned: PerNode<bool>,
-    untouched: WorldState,
+    /// For each node, its range of `barrier_pool`. It is computed on first use.
+    sentries_of: PerNode<Option<Range<u32>>>,
+    /// For one node after another, the facts that would take down the sentries who watch it.
+    barrier_pool: Vec<Fact>,
+    /// The nodes at which earlier searches got stuck.
+    avoided: PerNode<bool>,
+    initial_state: WorldState,
 }
 
 impl<'w> Hazards<'w> {
@@ -30,84 +34,95 @@ impl<'w> Hazards<'w> {
         Self {
             world,
             by_area,
-            watchers_of: PerNode::new(None),
-            sensors: Vec::new(),
-            shunned: PerNode::new(false),
-            untouched: WorldState::new(0.0),
+            sentries_of: PerNode::new(None),
+            barrier_pool: Vec::new(),
+            avoided: PerNode::new(false),
+            initial_state: WorldState::new(0.0),
         }
     }
 
-    /// For each sentry, rays across the ground that he always sees.
+    /// For each sentry, rays across the area that he always sees, without the parts that lie in cover.
     pub async fn tripwires(&self, effort: &mut Effort<'_>) -> Vec<Tripwire> {
         let mut tripwires = Vec::new();
         for sentry in self.by_area.items() {
-            let (mut lines, mut work) = (Vec::new(), 0);
+            let mut lines = Vec::new();
+            let mut work = 0;
             for ray in sentry.rays(self.world, &mut work) {
                 lines.extend(effort.visibility.out_of_cover(ray).iter().map(|&exposed| ray.part(exposed)));
             }
-            effort.breathe(work as usize + 3 * lines.len()).await;
+            effort.spend_and_yield(work as usize + 3 * lines.len()).await;
             tripwires.extend((!lines.is_empty()).then_some(Tripwire { guard: sentry.guard, lines }));
         }
         tripwires
     }
 
-    pub fn shun(&mut self, nodes: &[NodeId]) {
-        nodes.iter().for_each(|&node| self.shunned[node] = true);
+    /// Makes the heuristic treat `nodes` as walls, so that it leads along another route.
+    pub fn avoid(&mut self, nodes: &[NodeId]) {
+        nodes.iter().for_each(|&node| self.avoided[node] = true);
     }
 
-    pub fn forgive(&mut self) {
-        self.shunned = PerNode::new(false);
+    pub fn stop_avoiding(&mut self) {
+        self.avoided = PerNode::new(false);
     }
 
     #[inline]
-    pub fn is_shunned(&self, node: NodeId) -> bool {
-        self.shunned[node]
+    pub fn is_avoided(&self, node: NodeId) -> bool {
+        self.avoided[node]
     }
 
     pub fn sentries(&self) -> impl Iterator<Item = SensorId> {
         self.by_area.items().iter().map(|sentry| sentry.guard)
     }
 
+    /// Every barrier in the level, as the fact that removes it.
     pub fn barriers(&self) -> impl Iterator<Item = Fact> {
         self.sentries().map(Fact::Down).chain(self.world.terrain().doors().ids().map(Fact::Used))
     }
 
+    /// The sentries who always watch `node`, which lies at `at`. Each is given as the fact that he is down.
     #[inline]
-    pub fn watching(&mut self, node: NodeId, at: Vec2, visibility: &mut VisibilityQuery<'_>) -> &[Fact] {
+    pub fn sentries_watching(
+        &mut self,
+        node: NodeId,
+        at: Vec2,
+        visibility: &mut VisibilityQuery<'_>,
+    ) -> &[Fact] {
         if self.by_area.items().is_empty() {
             return &[];
         }
-        let sensors =
-            self.watchers_of[node].clone().unwrap_or_else(|| self.find_watchers(node, at, visibility));
-        &self.sensors[sensors.start as usize..sensors.end as usize]
+        let range =
+            self.sentries_of[node].clone().unwrap_or_else(|| self.find_sentries(node, at, visibility));
+        &self.barrier_pool[range.start as usize..range.end as usize]
     }
 
-    /// The sentries whose ground is within `reach` of `at`.
+    /// The sentries who may sense some place within `reach` of `at`.
     pub fn sentries_near(&self, at: Vec2, reach: f64) -> impl Iterator<Item = SensorId> {
         self.by_area.near(Rect::around(at, reach)).map(|sentry| sentry.guard)
     }
 
-    fn find_watchers(&mut self, node: NodeId, at: Vec2, visibility: &mut VisibilityQuery<'_>) -> Range<u32> {
-        let first = self.sensors.len();
-        let at_first = Track::still(at, Span::new(0.0, 0.0));
+    /// Computes and stores the sentries who watch `node`. A sentry never moves, so if he always faces the node and
+    /// sees it at time 0, he always sees it.
+    fn find_sentries(&mut self, node: NodeId, at: Vec2, visibility: &mut VisibilityQuery<'_>) -> Range<u32> {
+        let first = self.barrier_pool.len();
+        let at_time_zero = Track::still(at, Span::new(0.0, 0.0));
         let nearby = self
             .by_area
             .near(Rect::around(at, 0.0))
             .filter(|sentry| sentry.always_faces(at))
             .map(|sentry| sentry.guard);
         for guard in nearby {
-            visibility.look_for(Subject::player(self.world.player().can_crouch()), &self.untouched.sight);
-            if !self.sensors[first..].contains(&Fact::Down(guard))
-                && visibility.first_sighting(guard, at_first) != Ok(None)
+            visibility.look_for(Subject::player(self.world.player().can_crouch()), &self.initial_state.sight);
+            if !self.barrier_pool[first..].contains(&Fact::Down(guard))
+                && visibility.first_sighting(guard, at_time_zero) != Ok(None)
             {
-                self.sensors.push(Fact::Down(guard));
+                self.barrier_pool.push(Fact::Down(guard));
             }
         }
-        if self.sensors.len() > first && visibility.out_of_cover(Segment::point(at)).is_empty() {
-            self.sensors.truncate(first);
+        if self.barrier_pool.len() > first && visibility.out_of_cover(Segment::point(at)).is_empty() {
+            self.barrier_pool.truncate(first);
         }
-        let sensors = first as u32..self.sensors.len() as u32;
-        self.watchers_of[node] = Some(sensors.clone());
-        sensors
+        let range = first as u32..self.barrier_pool.len() as u32;
+        self.sentries_of[node] = Some(range.clone());
+        range
     }
 }

@@ -1,16 +1,36 @@
-//! Where a search should head, worked out with no regard to time.
+//! The heuristic: where a search should head, worked out with no regard to time.
 //!
-//! Of the guards, only sentries, who keep their post and always watch some of the same ground,
-//! are known here. They and the doors are barriers, and a task is a fact that lifts one or that a plan must meet.
+//! The distance to the goal is a poor guide in a stealth level. The player may first have to walk away from the goal,
+//! to fetch a key or to get behind a guard. So the heuristic comes from a *relaxed* problem, as it does in classical
+//! planning (Jörg Hoffmann and Bernhard Nebel, 2001, "The FF Planning System: Fast Plan Generation Through Heuristic
+//! Search"). The relaxed problem has no time and no patrolling guards. It keeps only these:
+//!
+//! - A **barrier** is a shut door, or the area that a sentry always watches. It is named by the fact that removes it.
+//! - A **subgoal** is a fact that the player should bring about, because it removes a barrier or because the level
+//!   demands it. Examples are "the key is picked up" and "the gatekeeper is down".
+//!
+//! The heuristic is built in three steps:
+//!
+//! 1. `subgoal_order` solves the relaxed problem before a search, and lists the subgoals that its solution uses.
+//! 2. `destinations` picks, for each world state of the search, what to head for next.
+//! 3. `distance_field` gives the walking distance from any node to that destination. That distance is the heuristic.
+//!
+//! `hazards` knows which nodes the sentries watch. `subgoal_sites` and `target_nodes` know where each subgoal can be
+//! achieved.
+//!
+//! A heuristic that leads through subgoals is not admissible, and the subgoals may be the wrong ones. That costs only
+//! time: the search may still do any action, and the portfolio also runs searches with other subgoals and with none.
 
-mod agenda;
-mod field;
+mod destinations;
+mod distance_field;
 mod hazards;
-mod targets;
-mod tasks;
+mod subgoal_order;
+mod subgoal_sites;
+mod target_nodes;
 
-pub use agenda::{Means, agenda};
-pub use field::Field;
+pub use destinations::{Destination, destinations};
+pub use distance_field::DistanceField;
 pub use hazards::Hazards;
-pub use targets::{goal_nodes, hiding_nodes, nodes_for};
-pub use tasks::{Tasks, is_a_lure, throws_from};
+pub use subgoal_order::{AllowedMeans, subgoal_order};
+pub use subgoal_sites::{SubgoalSites, is_lure, throw_targets};
+pub use target_nodes::{goal_nodes, hiding_nodes, subgoal_nodes};

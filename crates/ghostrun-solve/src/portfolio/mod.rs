@@ -1,6 +1,27 @@
-//! Which attempts to make, in what order, for each objective.
+//! The portfolio: which searches to run, and in what order.
+//!
+//! No one search suits every level. A coarse, greedy search solves most levels in about a millisecond, while a few
+//! need a fine roadmap and much patience. So the portfolio runs the cheap searches first. Its input is a level and an
+//! objective. It publishes each better plan through [`BestPlan`], and returns the reason why it stopped.
+//!
+//! # Finding a first plan
+//!
+//! 1. Look for a simple cause of failure, such as a guard who sees the start.
+//! 2. Try the direct route, which needs no roadmap.
+//! 3. Run SIPP on the sparse roadmap.
+//! 4. Run SIPP on dense roadmaps, in *rounds* that grow finer and more patient. Each round tries several presets (see
+//!    `tuning::presets`), because they get stuck in different ways.
+//!
+//! During step 4, every second slice of work goes to the proof that no plan exists. The search and the proof share
+//! nothing, and whichever succeeds first ends the solve.
+//!
+//! # Improving the plan
+//!
+//! For the fewest take-downs, the portfolio searches again with a limit of one fewer, until that fails. For the
+//! fastest plan, it searches again with the best time as a deadline, with lower heuristic weights and on finer
+//! roadmaps. Either stops early if the plan meets a lower bound, which proves it optimal.
 
-mod schedule;
+mod rounds;
 
 use std::pin::pin;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -10,41 +31,31 @@ use ghostrun_world::geometry::Vec2;
 use ghostrun_world::model::{Fact, World};
 use ghostrun_world::{Detection, PlanStep};
 
-use crate::best::{Best, checked};
-use crate::direct_route::beeline;
+use crate::best::{BestPlan, verified_plan};
+use crate::direct_route::direct_route;
 use crate::effort::{Effort, pause, run_slice};
-use crate::heuristic::{Means, Tasks, agenda};
+use crate::heuristic::{AllowedMeans, SubgoalSites, subgoal_order};
 use crate::outcome::Ending;
-use crate::roadmap::Grain;
-use crate::sipp::{self, Failure, Settings, Takedowns, Terrain};
-use crate::smoothing::{Finish, polish};
+use crate::roadmap::Resolution;
+use crate::sipp::{self, Failure, SearchSpace};
+use crate::smoothing::{Thoroughness, smooth};
+use crate::tuning::{self, AllowedTakedowns, Round, SearchSettings};
 use crate::{Objective, proof};
-use schedule::{PROHIBITIVE_TOLL, Round, SPARSENESS, WORK_FOR_FASTEST};
 
-/// The most times in a round that the guides are redrawn around a place where the search got stuck.
-const MOST_DETOURS: usize = 8;
-/// Rounds, beyond the one that first finds a plan, in which to look for a better one.
-const ROUNDS_FOR_FASTEST: usize = 5;
-const ROUNDS_FOR_FEWEST: usize = 2;
-/// A plan with more steps takes long enough to polish that a budget may run out first.
-const LONG_PLAN: usize = 200;
-const HASTY_GREEDS: [f64; 4] = [3.0, 2.0, 1.5, 1.2];
-/// Each corridor's spacing, as a share of the one before.
-const CORRIDOR_REFINEMENTS: [f64; 2] = [0.4, 0.4];
-
-/// Searches, and while that is not going well spends every other slice on a proof that it never will.
-pub async fn run<'w>(world: &'w World, best: Best<'w>, wants_proof: bool) -> Ending {
-    if let Some(reason) = proof::plain_cause(world) {
+/// Runs the searches. While they are struggling, and if `wants_proof`, every second slice goes to the proof.
+pub async fn run<'w>(world: &'w World, best: BestPlan<'w>, wants_proof: bool) -> Ending {
+    if let Some(reason) = proof::simple_cause(world) {
         return Ending::Impossible(reason.into());
     }
     let is_struggling = AtomicBool::new(false);
     let mut search =
-        pin!(Solver { world, effort: Effort::new(world), best, is_struggling: &is_struggling }.run());
-    let mut proof = wants_proof.then(|| Box::pin(proof::by_exhaustion(world)));
+        pin!(Portfolio { world, effort: Effort::new(world), best, is_struggling: &is_struggling }.run());
+    let mut proof = wants_proof.then(|| Box::pin(proof::by_reachability(world)));
     let mut is_searching = true;
     loop {
         is_searching = is_searching && run_slice(search.as_mut()).is_pending();
         let is_wanted = is_struggling.load(Ordering::Relaxed);
+        // The proof may go on after the searches have ended, and the searches after the proof has given up.
         match proof.as_mut().filter(|_| is_wanted).map(|proof| run_slice(proof.as_mut())) {
             Some(Poll::Ready(Some(proof))) => return Ending::Impossible(proof),
             Some(Poll::Ready(None)) => proof = None,
@@ -55,17 +66,18 @@ pub async fn run<'w>(world: &'w World, best: Best<'w>, wants_proof: bool) -> End
     }
 }
 
-struct Solver<'a, 'w> {
+/// The searches' side of a solve.
+struct Portfolio<'a, 'w> {
     world: &'w World,
     effort: Effort<'w>,
-    best: Best<'w>,
-    /// From when the quick searches have failed until there is a plan.
+    best: BestPlan<'w>,
+    /// True from when the quick searches have failed until there is a plan. The proof runs only then.
     is_struggling: &'a AtomicBool,
 }
 
-impl<'w> Solver<'_, 'w> {
+impl<'w> Portfolio<'_, 'w> {
     async fn run(mut self) {
-        let Some(round) = self.find_any().await.map(Round::boldest) else { return };
+        let Some(round) = self.find_any().await.map(Round::with_max_detection) else { return };
         self.is_struggling.store(false, Ordering::Relaxed);
         match self.best.objective {
             Objective::Any => {}
@@ -74,16 +86,18 @@ impl<'w> Solver<'_, 'w> {
         }
     }
 
-    /// Searches ever finer and more patiently. Returns the round that found a plan.
+    /// Runs round after round. Returns the round that found a plan, or `None` if the finest one failed.
     async fn find_any(&mut self) -> Option<Round<'w>> {
         for round in Round::all(self.world) {
-            if round.is_first() && (self.find_a_beeline(round).await || self.find_on_a_sketch(round).await) {
+            if round.is_first()
+                && (self.try_direct_route(round).await || self.try_sparse_roadmap(round).await)
+            {
                 return Some(round);
             }
             self.is_struggling.store(true, Ordering::Relaxed);
-            let mut terrain = self.terrain(round.grain(), None).await?;
-            for round in round.ever_bolder() {
-                if self.find_on_a_mesh(round, &mut terrain).await {
+            let mut space = self.dense_space(round.resolution(), None).await?;
+            for round in round.with_each_detection() {
+                if self.try_dense_roadmap(round, &mut space).await {
                     return Some(round);
                 }
             }
@@ -91,136 +105,168 @@ impl<'w> Solver<'_, 'w> {
         None
     }
 
-    async fn find_on_a_mesh(&mut self, round: Round<'w>, terrain: &mut Terrain<'w>) -> bool {
-        let (toll, mut tried) = (round.toll_in_spacings(), Vec::new());
-        for &means in Means::worth_trying(self.world) {
-            let uses_lures = means != Means::NoLures
+    /// Tries each distinct subgoal order, and then none. Like the other `try_` methods, it returns whether it found a
+    /// plan.
+    async fn try_dense_roadmap(&mut self, round: Round<'w>, space: &mut SearchSpace<'w>) -> bool {
+        let penalty = round.penalty_in_spacings();
+        let mut tried = Vec::new();
+        for &means in AllowedMeans::worth_trying(self.world) {
+            let uses_lures = means != AllowedMeans::NoLures
                 || !self.world.sensors().ids().any(|guard| self.world.may_be_lured(guard));
-            let Some(agenda) = self.agenda(round, terrain, means, toll).await else { continue };
-            if tried.contains(&(agenda.clone(), uses_lures)) {
+            let Some(subgoals) = self.subgoal_order(round, space, means, penalty).await else { continue };
+            if tried.contains(&(subgoals.clone(), uses_lures)) {
                 continue;
             }
-            tried.push((agenda.clone(), uses_lures));
-            if self
-                .follow_guides(round, (means, toll), terrain, agenda, |it| Settings { uses_lures, ..it })
-                .await
-            {
+            tried.push((subgoals.clone(), uses_lures));
+            let with_lures = |settings| SearchSettings { uses_lures, ..settings };
+            if self.follow_subgoals(round, (means, penalty), space, subgoals, with_lures).await {
                 return true;
             }
         }
+        // Subgoals can lead the wrong way, and following them can waste time that a time limit does not allow.
         let may_mislead =
-            |(agenda, _): &(Vec<Fact>, _)| !agenda.is_empty() || self.world.rules().time_limit.is_some();
+            |(subgoals, _): &(Vec<Fact>, _)| !subgoals.is_empty() || self.world.rules().time_limit.is_some();
         (!self.world.is_basic() || tried.iter().any(may_mislead))
-            && self.attempt(&round.unguided(), terrain).await.is_ok()
+            && self.run_search(&round.straight_to_goal(), space).await.is_ok()
     }
 
-    async fn find_a_beeline(&mut self, round: Round<'w>) -> bool {
-        let Some(steps) = beeline(self.world, round.grain().slack, &mut self.effort) else { return false };
+    async fn try_direct_route(&mut self, round: Round<'w>) -> bool {
+        let Some(steps) = direct_route(self.world, round.resolution().slack, &mut self.effort) else {
+            return false;
+        };
         self.submit(steps, Detection::Unseen).await
     }
 
-    async fn find_on_a_sketch(&mut self, round: Round<'w>) -> bool {
+    /// The sparse roadmap has nodes only for walking and for take-downs, so a level with more than that skips it.
+    async fn try_sparse_roadmap(&mut self, round: Round<'w>) -> bool {
         if !self.world.is_basic() || !self.world.occluders().is_plain {
             return false;
         }
-        let terrain = Terrain::sketch(self.world, round.grain(), SPARSENESS, &mut self.effort).await;
-        let Some(mut terrain) = terrain else { return false };
-        let Some(agenda) = self.agenda(round, &mut terrain, Means::Any, round.toll_in_spacings()).await
+        let space = SearchSpace::sparse(self.world, round.resolution(), &mut self.effort).await;
+        let Some(mut space) = space else { return false };
+        let Some(subgoals) =
+            self.subgoal_order(round, &mut space, AllowedMeans::Any, round.penalty_in_spacings()).await
         else {
             return false;
         };
-        self.attempt(&round.sketchy(agenda), &mut terrain).await.is_ok()
+        self.run_search(&round.quick_on_sparse_roadmap(subgoals), &mut space).await.is_ok()
     }
 
-    /// A keen attempt, a steady one, then keen ones that steer clear of where those before them got stuck.
-    async fn follow_guides(
+    /// Runs up to three kinds of search through `subgoals`, and returns whether one found a plan.
+    ///
+    /// The first prefers to wait when it is stuck, and the second to explore. The rest treat the places where their
+    /// predecessors stuck as walls, and so look for another route. `adjust` changes the settings of all of them.
+    async fn follow_subgoals(
         &mut self,
         round: Round<'w>,
-        (means, toll): (Means, f32),
-        terrain: &mut Terrain<'w>,
-        agenda: Vec<Fact>,
-        adjust: impl Fn(Settings) -> Settings,
+        (means, penalty): (AllowedMeans, f32),
+        space: &mut SearchSpace<'w>,
+        subgoals: Vec<Fact>,
+        adjust: impl Fn(SearchSettings) -> SearchSettings,
     ) -> bool {
-        let Err(mut failure) = self.attempt(&adjust(round.keen(agenda.clone())), terrain).await else {
+        let Err(mut failure) = self.run_search(&adjust(round.prefer_waiting(subgoals.clone())), space).await
+        else {
             return true;
         };
         let mut is_found =
-            self.attempt(&adjust(round.steady(agenda, failure.opens_at)), terrain).await.is_ok();
-        for _ in 0..MOST_DETOURS {
+            self.run_search(&adjust(round.prefer_exploring(subgoals, failure.opens_at)), space).await.is_ok();
+        for _ in 0..tuning::MAX_DETOURS {
             if is_found || failure.stuck_at.is_empty() {
                 break;
             }
-            terrain.hazards.shun(&failure.stuck_at);
-            let Some(agenda) = self.agenda(round, terrain, means, toll).await else { break };
-            match self.attempt(&adjust(round.keen(agenda)), terrain).await {
+            space.hazards.avoid(&failure.stuck_at);
+            let Some(subgoals) = self.subgoal_order(round, space, means, penalty).await else { break };
+            match self.run_search(&adjust(round.prefer_waiting(subgoals)), space).await {
                 Ok(()) => is_found = true,
                 Err(next) => failure = next,
             }
         }
-        terrain.hazards.forgive();
+        space.hazards.stop_avoiding();
         is_found
     }
 
+    /// Improves the best plan's number of take-downs. `solved_in` is the round that found the first plan.
     async fn find_fewest_takedowns(&mut self, solved_in: Round<'w>) {
-        for round in solved_in.with_those_before_and(ROUNDS_FOR_FEWEST) {
-            if self.best.is_proved() {
+        for round in solved_in.first_to_this_plus(tuning::EXTRA_ROUNDS_FOR_FEWEST) {
+            if self.best.is_proved_optimal() {
                 return;
             }
-            let Some(mut terrain) = self.terrain(round.grain(), None).await else { return };
-            let Some(agenda) = self.agenda(round, &mut terrain, Means::Any, PROHIBITIVE_TOLL).await else {
+            let Some(mut space) = self.dense_space(round.resolution(), None).await else { return };
+            let Some(subgoals) =
+                self.subgoal_order(round, &mut space, AllowedMeans::Any, tuning::PROHIBITIVE_PENALTY).await
+            else {
                 continue;
             };
-            if self.takedowns_on(round, &agenda) < self.best.takedowns() {
-                let strictly = |settings| Settings { takedowns: Takedowns::AgendaOnly, ..settings };
-                self.follow_guides(
+            if self.count_takedowns(round, &subgoals) < self.best.takedowns() {
+                let subgoals_only =
+                    |settings| SearchSettings { takedowns: AllowedTakedowns::SubgoalsOnly, ..settings };
+                self.follow_subgoals(
                     round,
-                    (Means::Any, PROHIBITIVE_TOLL),
-                    &mut terrain,
-                    agenda.clone(),
-                    strictly,
+                    (AllowedMeans::Any, tuning::PROHIBITIVE_PENALTY),
+                    &mut space,
+                    subgoals.clone(),
+                    subgoals_only,
                 )
                 .await;
             }
-            while !self.best.is_proved() && self.find_fewer(round, &mut terrain, &agenda).await {}
+            while !self.best.is_proved_optimal() && self.find_fewer(round, &mut space, &subgoals).await {}
         }
     }
 
-    async fn find_fewer(&mut self, round: Round<'w>, terrain: &mut Terrain<'w>, agenda: &[Fact]) -> bool {
-        let most_takedowns = self.best.takedowns().saturating_sub(1);
-        let fewer = |settings| Settings { most_takedowns, ..settings };
-        if self.takedowns_on(round, agenda) <= most_takedowns {
+    /// Looks for a plan with fewer take-downs than the best one, and returns whether it found one.
+    async fn find_fewer(&mut self, round: Round<'w>, space: &mut SearchSpace<'w>, subgoals: &[Fact]) -> bool {
+        let max_takedowns = self.best.takedowns().saturating_sub(1);
+        let fewer = |settings| SearchSettings { max_takedowns, ..settings };
+        if self.count_takedowns(round, subgoals) <= max_takedowns {
             return self
-                .follow_guides(round, (Means::Any, PROHIBITIVE_TOLL), terrain, agenda.into(), fewer)
+                .follow_subgoals(
+                    round,
+                    (AllowedMeans::Any, tuning::PROHIBITIVE_PENALTY),
+                    space,
+                    subgoals.into(),
+                    fewer,
+                )
                 .await;
         }
         if !self.world.is_basic()
-            && let Some(gentle) = self.agenda(round, terrain, Means::NoTakedowns, PROHIBITIVE_TOLL).await
-            && self.takedowns_on(round, &gentle) <= most_takedowns
+            && let Some(without_takedowns) =
+                self.subgoal_order(round, space, AllowedMeans::NoTakedowns, tuning::PROHIBITIVE_PENALTY).await
+            && self.count_takedowns(round, &without_takedowns) <= max_takedowns
         {
             return self
-                .follow_guides(round, (Means::NoTakedowns, PROHIBITIVE_TOLL), terrain, gentle, fewer)
+                .follow_subgoals(
+                    round,
+                    (AllowedMeans::NoTakedowns, tuning::PROHIBITIVE_PENALTY),
+                    space,
+                    without_takedowns,
+                    fewer,
+                )
                 .await;
         }
-        // One flood does not always find the shortest agenda.
-        self.attempt(&fewer(round.without_agenda()), terrain).await.is_ok()
+        // The subgoal order is only an estimate, so a plan may need fewer take-downs than it lists.
+        self.run_search(&fewer(round.opportunistic_takedowns()), space).await.is_ok()
     }
 
+    /// Improves the best plan's duration. `solved_in` is the round that found the first plan.
     async fn find_fastest(&mut self, solved_in: Round<'w>) {
-        self.hasten(solved_in).await;
-        self.tighten(solved_in).await;
-        for round in solved_in.with_those_before_and(ROUNDS_FOR_FASTEST) {
-            if self.best.is_proved() {
+        self.improve_via_subgoals(solved_in).await;
+        self.improve_in_corridors(solved_in).await;
+        for round in solved_in.first_to_this_plus(tuning::EXTRA_ROUNDS_FOR_FASTEST) {
+            if self.best.is_proved_optimal() {
                 return;
             }
-            let Some(mut terrain) = self.terrain(round.tight(round.grain().spacing), None).await else {
+            let Some(mut space) =
+                self.dense_space(round.tight_resolution(round.resolution().spacing), None).await
+            else {
                 return;
             };
             let started = self.effort.spent();
-            let is_faster = self.attempt(&round.exhaustive(self.best.duration()), &mut terrain).await.is_ok();
-            // The next round has more than twice the nodes.
-            let is_last = 2 * (self.effort.spent() - started) > WORK_FOR_FASTEST;
+            let is_faster =
+                self.run_search(&round.fastest_on_roadmap(self.best.duration()), &mut space).await.is_ok();
+            // The next round has more than twice the nodes, so it would run out of work if this one used half.
+            let is_last = 2 * (self.effort.spent() - started) > tuning::FASTEST_WORK_LIMIT;
             if is_faster {
-                self.tighten(round).await;
+                self.improve_in_corridors(round).await;
             }
             if is_last {
                 return;
@@ -228,84 +274,120 @@ impl<'w> Solver<'_, 'w> {
         }
     }
 
-    /// Guided attempts that are ever less greedy. They give the exhaustive ones a time to beat, and in a
-    /// level too large for those, they give the answer.
-    async fn hasten(&mut self, round: Round<'w>) {
-        let Some(mut terrain) = self.terrain(round.tight(round.grain().spacing), None).await else { return };
-        let Some(agenda) = self.agenda(round, &mut terrain, Means::Any, 0.0).await else { return };
-        for greed in HASTY_GREEDS {
-            let settings = round.hasty(agenda.clone(), greed, self.best.duration());
-            if self.best.is_proved()
-                || self.attempt(&settings, &mut terrain).await.is_err_and(|it| it.gave_up)
+    /// Runs guided searches with falling heuristic weights. They give the searches for the fastest plan a time to
+    /// beat. In a level that is too large for those, they give the answer.
+    async fn improve_via_subgoals(&mut self, round: Round<'w>) {
+        let Some(mut space) =
+            self.dense_space(round.tight_resolution(round.resolution().spacing), None).await
+        else {
+            return;
+        };
+        let Some(subgoals) = self.subgoal_order(round, &mut space, AllowedMeans::Any, 0.0).await else {
+            return;
+        };
+        for heuristic_weight in tuning::FASTER_HEURISTIC_WEIGHTS {
+            let settings =
+                round.faster_via_subgoals(subgoals.clone(), heuristic_weight, self.best.duration());
+            if self.best.is_proved_optimal()
+                || self.run_search(&settings, &mut space).await.is_err_and(|failure| failure.gave_up)
             {
                 return;
             }
         }
     }
 
-    /// Searches ever finer corridors along the best plan, with its take-downs in their order.
-    async fn tighten(&mut self, round: Round<'w>) {
-        let mut spacing = round.grain().spacing;
-        for refinement in CORRIDOR_REFINEMENTS {
-            let Some(plan) = self.best.plan.as_ref().filter(|_| !self.best.is_proved()) else { return };
+    /// Searches ever finer corridors along the best plan. A corridor has few nodes, so it can be much finer than a
+    /// roadmap of the whole level.
+    async fn improve_in_corridors(&mut self, round: Round<'w>) {
+        let mut spacing = round.resolution().spacing;
+        for refinement in tuning::CORRIDOR_REFINEMENTS {
+            let Some(plan) = self.best.plan.as_ref().filter(|_| !self.best.is_proved_optimal()) else {
+                return;
+            };
             let route: Vec<Vec2> = plan.steps.iter().map(|step| step.at.into()).collect();
             let order = plan.takedowns().filter_map(|id| self.world.sensors().find(id)).collect();
-            let settings = round.along_corridor(order, plan.duration());
+            let settings = round.fastest_in_corridor(order, plan.duration());
             spacing *= refinement;
-            let Some(mut terrain) = self.terrain(round.tight(spacing), Some(&route)).await else { return };
-            if self.attempt(&settings, &mut terrain).await.is_err_and(|failure| failure.gave_up) {
+            let Some(mut space) = self.dense_space(round.tight_resolution(spacing), Some(&route)).await
+            else {
+                return;
+            };
+            if self.run_search(&settings, &mut space).await.is_err_and(|failure| failure.gave_up) {
                 return;
             }
         }
     }
 
-    async fn terrain(&mut self, grain: Grain, route: Option<&[Vec2]>) -> Option<Terrain<'w>> {
-        Terrain::mesh(self.world, grain, route, &mut self.effort).await
+    /// A dense roadmap of the whole level, or of a corridor along `route`. Returns `None` if it would be too large.
+    async fn dense_space(
+        &mut self,
+        resolution: Resolution,
+        route: Option<&[Vec2]>,
+    ) -> Option<SearchSpace<'w>> {
+        SearchSpace::dense(self.world, resolution, route, &mut self.effort).await
     }
 
-    async fn agenda(
+    /// The subgoals in order, or `None` if the roadmap has no path to the goal. `penalty` is the cost of a take-down,
+    /// in spacings.
+    async fn subgoal_order(
         &mut self,
         round: Round<'w>,
-        terrain: &mut Terrain<'w>,
-        means: Means,
-        toll: f32,
+        space: &mut SearchSpace<'w>,
+        means: AllowedMeans,
+        penalty: f32,
     ) -> Option<Vec<Fact>> {
         let world = self.world;
+        // If every guard must go down, or no sentry can be taken down, there is nothing to choose.
         if world.is_basic()
             && (world.rules().clear_all
-                || !terrain.hazards.sentries().any(|guard| world.sensor(guard).is_vulnerable()))
+                || !space.hazards.sentries().any(|guard| world.sensor(guard).is_vulnerable()))
         {
             return Some(world.sensors().required_down().map(Fact::Down).collect());
         }
-        let tasks = Tasks { world, allowed: round.allowed, spacing: terrain.roadmap.grain.spacing };
-        agenda(tasks, means, toll, &mut terrain.roadmap, &mut terrain.hazards, &mut self.effort).await
+        let sites = SubgoalSites { world, allowed: round.allowed, spacing: space.roadmap.resolution.spacing };
+        subgoal_order(sites, means, penalty, &mut space.roadmap, &mut space.hazards, &mut self.effort).await
     }
 
-    /// How many guards on `agenda` can only be taken down, and not fought.
-    fn takedowns_on(&self, round: Round<'w>, agenda: &[Fact]) -> usize {
-        agenda
+    /// The number of take-downs that `subgoals` needs. A guard who can be beaten in a fight needs none.
+    fn count_takedowns(&self, round: Round<'w>, subgoals: &[Fact]) -> usize {
+        subgoals
             .iter()
-            .filter_map(|&task| Some(self.world.sensor(task.down()?)))
-            .filter(|it| !it.traits.can_be_beaten(round.allowed))
+            .filter_map(|&subgoal| Some(self.world.sensor(subgoal.down()?)))
+            .filter(|guard| !guard.traits.can_be_beaten(round.allowed))
             .count()
     }
 
-    /// Searches, polishes what is found, and publishes it if it is the best yet.
-    async fn attempt(&mut self, settings: &Settings, terrain: &mut Terrain<'w>) -> Result<(), Failure> {
-        let (slack, allowed) = (terrain.roadmap.grain.slack, settings.allowed);
-        let rough = sipp::run(self.world, settings, terrain, &mut self.effort).await?;
-        // A long plan is published first, so that a budget that runs out during the polish still leaves it.
-        let mut is_valid = rough.len() > LONG_PLAN && self.submit(rough.clone(), allowed).await;
-        let finish = if terrain.roadmap.is_sketch() { Finish::Quick } else { Finish::Thorough };
-        let polished =
-            polish(self.world, rough.clone(), slack / 4.0, finish, allowed, &mut self.effort).await;
-        is_valid = self.submit(polished, allowed).await || is_valid || self.submit(rough, allowed).await;
+    /// Runs one search, smooths its plan, and publishes the plan if it is the best so far.
+    async fn run_search(
+        &mut self,
+        settings: &SearchSettings,
+        space: &mut SearchSpace<'w>,
+    ) -> Result<(), Failure> {
+        let slack = space.roadmap.resolution.slack;
+        let allowed = settings.allowed;
+        let rough = sipp::run(self.world, settings, space, &mut self.effort).await?;
+        // A long plan is published first, so that it survives if the budget runs out during smoothing.
+        let mut is_valid = rough.len() > tuning::LONG_PLAN_STEPS && self.submit(rough.clone(), allowed).await;
+        let thoroughness =
+            if space.roadmap.is_sparse() { Thoroughness::Quick } else { Thoroughness::Thorough };
+        let smoothed = smooth(
+            self.world,
+            rough.clone(),
+            slack * tuning::SMOOTHING_SLACK,
+            thoroughness,
+            allowed,
+            &mut self.effort,
+        )
+        .await;
+        is_valid = self.submit(smoothed, allowed).await || is_valid || self.submit(rough, allowed).await;
+        // Smoothing and verification have changed the slack, and the next search on this roadmap needs it back.
         self.effort.visibility.set_slack(slack);
         is_valid.then_some(()).ok_or_else(Failure::default)
     }
 
+    /// Verifies `steps` and offers them as the best plan. Returns whether they are valid.
     async fn submit(&mut self, steps: Vec<PlanStep>, allowed: Detection) -> bool {
-        checked(self.world, steps, allowed, &mut self.effort)
+        verified_plan(self.world, steps, allowed, &mut self.effort)
             .await
             .map(|plan| self.best.offer(plan))
             .is_some()

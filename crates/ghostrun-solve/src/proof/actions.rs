@@ -1,4 +1,8 @@
-//! What a player on a plot might do. Each answer errs only towards yes.
+//! What a player who is somewhere in a cell might be able to do. Each answer may be a wrong yes, but never a wrong
+//! no.
+//!
+//! In every function here, `plot` is the cell, `assumed` holds the doors that count as open, and `work` is the work
+//! counter.
 
 use std::f64::consts::FRAC_PI_2;
 
@@ -12,78 +16,92 @@ use ghostrun_world::visibility::{Plot, Share};
 
 use super::clock::ROUNDING;
 
-/// Whether he might reach `target` as its centre moves along `path`, with the doors open that are `gone`.
+/// Whether the player might reach `target` while its centre moves along `path`.
 pub fn may_reach(
     world: &World,
     plot: &Plot<'_>,
     target: Target,
     path: Segment,
-    gone: &Facts,
+    assumed: &Facts,
     work: &mut u64,
 ) -> bool {
     let around = plot.surroundings(0.0);
     let is_near = around.grown(target.radius + 3.0 * world.epsilon()).overlaps(&path.extent());
     let edges = || {
-        world.terrain().edges_blocking(target, around.union(path.extent()), |door| gone.used().contains(door))
+        world
+            .terrain()
+            .edges_blocking(target, around.union(path.extent()), |door| assumed.used().contains(door))
     };
     is_near && plot.may_reach(path, target.radius, edges(), work)
 }
 
-/// Whether he might take `guard` down during `leg`, no sooner than `earliest`.
+/// Whether the player might take `guard` down during `leg`, by hand or with a shot. He is in the cell no sooner than
+/// the time `earliest`.
 pub fn may_take_down(
     world: &World,
     plot: &Plot<'_>,
     (guard, leg): (SensorId, &Leg),
     earliest: f64,
-    gone: &Facts,
+    assumed: &Facts,
     work: &mut u64,
 ) -> bool {
-    let role = world.sensor(guard).traits;
+    let traits = world.sensor(guard).traits;
     *work += 3;
     let duration = world.rules().takedown_time;
     let is_in_time = duration == 0.0
         || (earliest + duration) * (1.0 - ROUNDING) <= world.latest_finish() + world.time_slack();
-    let may_strike = role.reach > 0.0
+    let may_strike = traits.reach > 0.0
         && is_in_time
-        && may_reach(world, plot, Target::guard(leg.path.from, role.reach), leg.path, gone, work)
+        && may_reach(world, plot, Target::guard(leg.path.from, traits.reach), leg.path, assumed, work)
         && may_be_behind(world, plot, guard, leg);
     let opaque = || {
-        world.occluders().opaque.near(plot.surroundings(0.0).union(leg.path.extent())).map(|it| it.segment)
+        world
+            .occluders()
+            .opaque
+            .near(plot.surroundings(0.0).union(leg.path.extent()))
+            .map(|edge| edge.segment)
     };
-    may_strike || role.shot_range > 0.0 && plot.may_reach(leg.path, role.shot_range, opaque(), work)
+    may_strike || traits.shot_range > 0.0 && plot.may_reach(leg.path, traits.shot_range, opaque(), work)
 }
 
+/// Whether some of the cell might be in the arc behind `guard` from which the rules allow a take-down. The answer is
+/// yes if the guard turns during `leg`.
 fn may_be_behind(world: &World, plot: &Plot<'_>, guard: SensorId, leg: &Leg) -> bool {
     let is_steady = leg.turn == 0.0 && !world.sensor(guard).timeline.drifts();
     let Some(arc) = world.rules().back_arc().filter(|_| is_steady) else { return true };
+    // For a guard who walks, or for a wide arc, test the cell's centre and allow for how far any point is from it.
     if !leg.path.is_point() || arc.half_angle >= FRAC_PI_2 {
         let around = plot.surroundings(0.0);
-        let spread = (around.size().length() + leg.path.length()) / 2.0 + 3.0 * world.epsilon();
-        return arc.depth(around.centre() - leg.path.at(0.5), leg.heading) + 2.0 * spread >= 0.0;
+        let flood_with_devices = (around.size().length() + leg.path.length()) / 2.0 + 3.0 * world.epsilon();
+        return arc.depth(around.centre() - leg.path.at(0.5), leg.heading) + 2.0 * flood_with_devices >= 0.0;
     }
-    // The arc is a wedge with its tip cut off.
-    let (apex, back, rim) = (leg.path.from, -leg.facing, direction(arc.half_angle));
+    // Otherwise the arc is a convex wedge with its tip cut off, which three half-planes describe.
+    let apex = leg.path.from;
+    let back = -leg.facing;
+    let rim = direction(arc.half_angle);
     let side = |sign: f64| HalfPlane { on: apex, inward: back * rim.y + back.perp() * sign * rim.x };
     let tip = HalfPlane { on: apex + back * arc.min_distance * rim.x, inward: back };
     plot.may_have_room_in(&[side(1.0), side(-1.0), tip])
 }
 
-/// Whether he might fight `guard` from there. A guard who can be lured might be anywhere.
-pub fn may_fight(world: &World, plot: &Plot<'_>, guard: SensorId, gone: &Facts, work: &mut u64) -> bool {
+/// Whether the player might have a clear line to `guard`, which a fight needs. A guard who can be lured might be
+/// anywhere.
+pub fn may_fight(world: &World, plot: &Plot<'_>, guard: SensorId, assumed: &Facts, work: &mut u64) -> bool {
     let is_in_line = |leg: &Leg| {
         let target =
             Target::guard(leg.path.from, plot.surroundings(0.0).union(leg.path.extent()).size().length());
-        may_reach(world, plot, target, leg.path, gone, work)
+        may_reach(world, plot, target, leg.path, assumed, work)
     };
     world.may_be_lured(guard) || world.sensor(guard).timeline.all_legs().any(is_in_line)
 }
 
-/// Whether he might set `device` off, given what it needs. An item that a guard carries goes with the guard.
-pub fn may_use(world: &World, plot: &Plot<'_>, device: &Device, gone: &Facts, work: &mut u64) -> bool {
+/// Whether the player might be placed to use `device`. Its key is not considered. An item that a guard carries is
+/// left to the prover, which grants it when that guard is down.
+pub fn may_use(world: &World, plot: &Plot<'_>, device: &Device, assumed: &Facts, work: &mut u64) -> bool {
     let radius = device.radius + 3.0 * world.epsilon();
     *work += 1;
     match device.site {
-        Site::Spot(at) => may_reach(world, plot, device.target(at), Segment::point(at), gone, work),
+        Site::Spot(at) => may_reach(world, plot, device.target(at), Segment::point(at), assumed, work),
         Site::Door => {
             let door = world.terrain().doors().area_of(device.id);
             plot.surroundings(radius).overlaps(&door.extent())
@@ -94,20 +112,22 @@ pub fn may_use(world: &World, plot: &Plot<'_>, device: &Device, gone: &Facts, wo
     }
 }
 
-/// The most take-downs that the rules, the shots and the room in the hiding spots allow.
-pub fn most_takedowns(world: &World) -> usize {
-    most_takedowns_leaving(world, 0)
+/// The greatest number of take-downs in a plan, given the rules, the shots and the room in the hiding spots.
+pub fn max_takedowns(world: &World) -> usize {
+    max_takedowns_leaving(world, 0)
 }
 
-/// The same for a player who need not finish, and so can be left holding one more body.
-pub fn most_takedowns_while_roaming(world: &World) -> usize {
-    most_takedowns_leaving(world, 1)
+/// The greatest number of take-downs by a player who need not finish, and so can be left holding one more body.
+pub fn max_takedowns_while_roaming(world: &World) -> usize {
+    max_takedowns_leaving(world, 1)
 }
 
-fn most_takedowns_leaving(world: &World, unhidden_bodies: usize) -> usize {
-    let (rules, capacities) = (world.rules(), world.terrain().capacities());
+/// The greatest number of take-downs if this many bodies need no hiding spot. `usize::MAX` means no limit.
+fn max_takedowns_leaving(world: &World, unhidden_bodies: usize) -> usize {
+    let rules = world.rules();
+    let capacities = world.terrain().capacities();
     let total = |counts: &mut dyn Iterator<Item = Option<u32>>| {
-        counts.map(|it| it.map_or(usize::MAX, |it| it as usize)).fold(0, usize::saturating_add)
+        counts.map(|count| count.map_or(usize::MAX, |count| count as usize)).fold(0, usize::saturating_add)
     };
     let by_hand = match rules.bodies {
         _ if world.sensors().iter().all(|guard| guard.traits.reach == 0.0) => 0,

@@ -1,152 +1,168 @@
-//! Which guards a proof follows through time, and how it makes endless time finite.
+//! Steps 3 and 6 of the proof: which guards a flood follows through time, and how it makes endless time finite.
 //!
-//! Its times are the player's own, which run ahead of the true ones by what he has gained through the
-//! slack in speed and by what the flood has ignored. In them he never exceeds his top speed.
+//! A clock's times are the player's own, in seconds. They run ahead of the guards' times by what he has gained
+//! through the rules' slack in speed, and by the gains that the flood has ignored. In his own time he never exceeds
+//! his top speed.
 
 use ghostrun_world::geometry::{Span, Spans};
 use ghostrun_world::ids::{IdSet, SensorId};
+use ghostrun_world::limits;
 use ghostrun_world::model::World;
 use ghostrun_world::patrol::{FOREVER, TIME_ROUNDING, common_period, is_multiple};
 
-use super::most_gained;
 use crate::effort::Effort;
+use crate::tuning;
 
-/// A guard who would make more laps within a clock's time is not followed by it.
-const MOST_LAPS: f64 = 150.0;
-/// The player gets this share of any time as the benefit of rounding.
+/// A bound on the relative error of a computed time. The player gets this share of any time in his favour.
 pub const ROUNDING: f64 = 2e-14;
-/// The distance, as a share of the grain, that a flood may hold the player back in one lap by ignoring tiny gains.
-const HELD_BACK: f64 = 0.2;
 
-/// When one guard sees all of one cell.
-pub struct Vigil {
+/// The times at which one guard certainly senses all of one cell.
+pub struct CertainSightings {
     pub guard: SensorId,
-    pub opening: Spans,
-    /// Timed from the start of his cycle.
+    /// The times during the prefix of his routine.
+    pub prefix: Spans,
+    /// The times during one cycle, counted from its start.
     pub cycle: Spans,
+    /// Whether he may sense only a part of the cell at some other time.
     pub is_doubtful: bool,
 }
 
-impl Vigil {
-    /// Whether the player is never allowed in the cell.
-    pub fn is_unbroken(&self, world: &World) -> bool {
+impl CertainSightings {
+    /// Whether this guard alone keeps the player out of the cell at all times.
+    pub fn is_permanent(&self, world: &World) -> bool {
         let timeline = &world.sensor(self.guard).timeline;
         if world.assumptions().margin >= FOREVER {
-            return !self.opening.is_empty() || !self.cycle.is_empty();
+            return !self.prefix.is_empty() || !self.cycle.is_empty();
         }
         let fills = |times: &Spans, end: f64| end == 0.0 || times[..] == [Span::new(0.0, end)];
         let prefix_end = timeline.prefix().last().map_or(0.0, |leg| leg.time.to);
-        fills(&self.opening, prefix_end) && fills(&self.cycle, timeline.period())
+        fills(&self.prefix, prefix_end) && fills(&self.cycle, timeline.period())
     }
 }
 
+/// A finite span of time, and the guards whom a flood follows through it.
 pub struct Clock {
-    /// The others count only where they never look away.
+    /// The guards whose timing counts. Any other guard counts only where he never looks away.
     pub followed: IdSet<SensorId>,
-    /// No later time is looked at.
+    /// The last time that the flood looks at.
     pub end: f64,
-    /// From `end`, time goes back by this much.
+    /// If the clock wraps round, its time goes back by this much at `end`.
     pub period: Option<f64>,
-    /// From this time on, it does not matter when the player gets to where he can stay.
-    pub forgets_from: f64,
-    /// The most that the player's time runs ahead, and the part of that, as a distance, which is the flood's doing.
+    /// From this time on, the flood does not track when the player reaches a cell in which he can stay for ever. It
+    /// lets him be anywhere in that cell from this time, which is generous and makes the flood end sooner.
+    pub static_from: f64,
+    /// The greatest time by which the player's time runs ahead of the guards'.
     pub lead: f64,
-    pub held_back: f64,
+    /// The part of the lead that comes from the gains that the flood ignores, as a distance.
+    pub ignored_gain: f64,
     /// Whether a flood leaves out the places from which no exit can be reached within the time limit.
     pub must_finish: bool,
 }
 
 impl Clock {
-    /// The clocks worth trying: one that follows nobody, one that loops with each period, and one that runs
-    /// to the time limit.
-    pub fn all(world: &World, grain: f64) -> impl Iterator<Item = Self> {
-        let (held_back, margin) = (HELD_BACK * grain, world.assumptions().margin);
-        let lead = (most_gained(world) + held_back) / world.fastest_speed();
+    /// The clocks worth trying at this `resolution`, cheapest first: one that follows nobody, one that wraps round
+    /// with each period, and one that runs to the time limit.
+    pub fn all(world: &World, resolution: f64) -> impl Iterator<Item = Self> {
+        let ignored_gain = tuning::PROOF_IGNORED_GAIN * resolution;
+        let margin = world.assumptions().margin;
+        let lead = (max_slack_gain(world) + ignored_gain) / world.fastest_speed();
         let limit = (world.latest_finish() + lead).min(FOREVER);
         let timeless = move || Self {
             followed: IdSet::default(),
             end: FOREVER,
             period: None,
-            forgets_from: 0.0,
+            static_from: 0.0,
             lead,
-            held_back,
+            ignored_gain,
             must_finish: true,
         };
         let timeline = |guard: SensorId| &world.sensor(guard).timeline;
-        // With an endless margin, whatever is ever seen is always shut.
-        let is_restless = |&guard: &SensorId| timeline(guard).fixed_pose().is_none() && margin < FOREVER;
-        let restless: Vec<_> = world.sensors().ids().filter(is_restless).collect();
+        // With an endless margin, whatever is ever seen is always shut, so no guard needs to be followed.
+        let is_moving = |&guard: &SensorId| timeline(guard).fixed_pose().is_none() && margin < FOREVER;
+        let moving: Vec<_> = world.sensors().ids().filter(is_moving).collect();
+        // The distinct periods of the moving guards, and their common period if there is one.
         let mut periods: Vec<_> =
-            restless.iter().map(|&it| timeline(it).period()).filter(|&it| it > lead).collect();
+            moving.iter().map(|&guard| timeline(guard).period()).filter(|&period| period > lead).collect();
         periods.sort_by(f64::total_cmp);
         periods.dedup_by(|a, b| is_multiple(*a, *b) && is_multiple(*b, *a));
-        if let Some(common) = common_period(&periods).filter(|it| !periods.contains(it) && *it > 0.0) {
+        if let Some(common) =
+            common_period(&periods).filter(|common| !periods.contains(common) && *common > 0.0)
+        {
             periods.push(common);
         }
         let rests = move |guard| timeline(guard).period() == 0.0;
-        let can_follow =
-            move |guard, end: f64| rests(guard) || end + margin <= MOST_LAPS * timeline(guard).period();
+        let can_follow = move |guard, end: f64| {
+            rests(guard) || end + margin <= tuning::PROOF_MAX_LAPS * timeline(guard).period()
+        };
         let followed: IdSet<SensorId> =
-            restless.iter().copied().filter(|&guard| can_follow(guard, limit)).collect();
-        let settled =
+            moving.iter().copied().filter(|&guard| can_follow(guard, limit)).collect();
+        let prefixes_end =
             followed.iter().map(|guard| timeline(guard).prefix_end() + margin + lead).fold(0.0, f64::max);
-        let forgets_from = if limit < FOREVER { f64::INFINITY } else { settled };
-        let straight =
-            (forgets_from > 0.0).then(|| Self { followed, end: limit, forgets_from, ..timeless() });
+        let static_from = if limit < FOREVER { f64::INFINITY } else { prefixes_end };
+        let straight = (static_from > 0.0).then(|| Self { followed, end: limit, static_from, ..timeless() });
         let looping = periods.into_iter().filter_map(move |period| {
-            let keeps_time =
+            let divides_period =
                 |&guard: &SensorId| rests(guard) || is_multiple(period, timeline(guard).period());
-            // An opening of ages would make the laps of the others too many to follow.
-            let is_soon_settled =
-                |&guard: &SensorId| timeline(guard).prefix_end() <= MOST_LAPS / 2.0 * period;
-            let members = restless.iter().copied().filter(keeps_time).filter(is_soon_settled);
-            let settled = members.clone().map(|guard| timeline(guard).prefix_end()).fold(0.0, f64::max);
-            let end = settled + margin + 2.0 * lead + period;
+            // A very long prefix would make the laps of the other guards too many to follow.
+            let has_short_prefix =
+                |&guard: &SensorId| timeline(guard).prefix_end() <= tuning::PROOF_MAX_LAPS / 2.0 * period;
+            let members = moving.iter().copied().filter(divides_period).filter(has_short_prefix);
+            let prefixes_end = members.clone().map(|guard| timeline(guard).prefix_end()).fold(0.0, f64::max);
+            let end = prefixes_end + margin + 2.0 * lead + period;
             let followed = members.filter(|&guard| can_follow(guard, end)).collect();
             (end < limit).then_some(Self { followed, end, period: Some(period), ..timeless() })
         });
         [timeless()].into_iter().chain(looping).chain(straight)
     }
 
+    /// Whether this is the clock that runs straight to the level's time limit.
     pub fn ends_at_the_limit(&self) -> bool {
         self.period.is_none() && self.end < FOREVER
     }
 
-    /// The stretches from 0 to `end` in which no vigil keeps the player out.
-    pub fn windows<'a>(
+    /// The safe intervals of a cell: the spans from 0 to `end` in which none of `all_sightings` keeps the player out.
+    pub fn safe_intervals<'a>(
         &self,
         world: &World,
-        vigils: impl Iterator<Item = &'a Vigil>,
+        all_sightings: impl Iterator<Item = &'a CertainSightings>,
         effort: &mut Effort<'_>,
     ) -> Spans {
-        let (margin, mut shut) = (world.assumptions().margin, Spans::default());
-        // Legs and laps that meet but for rounding are joined, as the check joins them.
+        let margin = world.assumptions().margin;
+        let mut shut = Spans::default();
+        // Legs and laps that meet except for rounding are joined, as the verifier joins them.
         let blur = 0.2 * TIME_ROUNDING;
         let mut add =
             |span: Span| shut.add(Span::new(span.from * (1.0 - blur), span.to * (1.0 + blur)).grown(margin));
-        for vigil in vigils {
-            if vigil.is_unbroken(world) {
+        for sightings in all_sightings {
+            if sightings.is_permanent(world) {
                 return Spans::default();
             }
-            if !self.followed.contains(vigil.guard) {
+            if !self.followed.contains(sightings.guard) {
                 continue;
             }
-            let timeline = &world.sensor(vigil.guard).timeline;
-            vigil.opening.iter().for_each(|&span| add(span));
+            let timeline = &world.sensor(sightings.guard).timeline;
+            sightings.prefix.iter().for_each(|&span| add(span));
             let starts = (0..).map(|lap| timeline.prefix_end() + f64::from(lap) * timeline.period());
-            for start in starts.take_while(|&start| !vigil.cycle.is_empty() && start <= self.end + margin) {
-                vigil.cycle.iter().for_each(|span| add(span.shifted(start)));
-                effort.spend(vigil.cycle.len());
+            for start in starts.take_while(|&start| !sightings.cycle.is_empty() && start <= self.end + margin)
+            {
+                sightings.cycle.iter().for_each(|span| add(span.shifted(start)));
+                effort.spend(sightings.cycle.len());
             }
         }
-        let mut windows = Spans::from(Span::new(0.0, self.end));
+        // In the player's time, each shut span begins later by the lead. Rounding shrinks it at both ends.
+        let mut intervals = Spans::from(Span::new(0.0, self.end));
         for span in shut.iter() {
             let from = if span.from <= 0.0 { -1.0 } else { span.from * (1.0 + ROUNDING) + self.lead };
             let to = if span.to >= FOREVER { f64::INFINITY } else { span.to * (1.0 - ROUNDING) };
             if from < to {
-                windows.remove(Span::new(from, to));
+                intervals.remove(Span::new(from, to));
             }
         }
-        windows
+        intervals
     }
+}
+
+/// The greatest distance that a plan can gain on the top speed, since each of its steps may gain ε.
+pub fn max_slack_gain(world: &World) -> f64 {
+    (limits::PLAN_STEPS + 2) as f64 * world.epsilon()
 }

@@ -1,8 +1,12 @@
-//! A bound on where the player can be, and how soon, within one cell and one window.
+//! Step 4 of the proof: a bound on where the player can be, and how soon, within one cell and one safe interval.
 //!
-//! Along any path at up to top speed, u·x − t never grows, for any unit vector u and with t counted as the
-//! distance walked in it. A front holds a ceiling on that for each of a fan of directions. Crossing from
-//! cell to cell only lowers ceilings, so no error builds up over a long way.
+//! Every time here is stored as the distance that the player could walk in it, which makes his top speed 1. Then for
+//! any unit vector u, the quantity u·x − t never grows along his path. A front holds an upper bound on that quantity
+//! for each of a fan of directions. At any one time, those bounds make a convex polygon that contains the player, and
+//! the polygon grows at his top speed.
+//!
+//! The only error in speed is that between a circle and the polygon. Crossing into another cell never raises a bound,
+//! so the error does not grow with the number of cells that he crosses.
 
 use std::f64::consts::TAU;
 use std::sync::LazyLock;
@@ -10,93 +14,104 @@ use std::sync::LazyLock;
 use ghostrun_world::geometry::{Convex, Segment, Span, Vec2, direction};
 
 use super::clock::ROUNDING;
+use crate::tuning;
 
-/// With this many, the player is allowed at most 0.5% over his speed.
-const DIRECTIONS: usize = 32;
+/// Unit vectors, evenly spaced round the circle.
+static FAN: LazyLock<[Vec2; tuning::FRONT_DIRECTIONS]> = LazyLock::new(|| {
+    std::array::from_fn(|index| direction(TAU * index as f64 / tuning::FRONT_DIRECTIONS as f64))
+});
 
-static FAN: LazyLock<[Vec2; DIRECTIONS]> =
-    LazyLock::new(|| std::array::from_fn(|index| direction(TAU * index as f64 / DIRECTIONS as f64)));
-
-/// Its times are distances.
+/// A convex set of pairs of a position and a time, which contains all that the player can be at.
 #[derive(Clone)]
 pub struct Front {
-    ceilings: [f64; DIRECTIONS],
+    /// The upper bound on u·x − t for each u of `FAN`.
+    bounds: [f64; tuning::FRONT_DIRECTIONS],
+    /// A lower bound on t.
     pub earliest: f64,
 }
 
 impl Front {
-    /// The player is somewhere among `points` at `time`.
-    pub fn among(points: &[Vec2], time: f64) -> Self {
-        let ceiling =
-            |way: Vec2| points.iter().map(|&point| way.dot(point)).fold(f64::NEG_INFINITY, f64::max) - time;
-        Self { ceilings: FAN.map(ceiling), earliest: time }
+    /// The front of a player who is somewhere in the convex hull of `points` at `time`.
+    pub fn from_points(points: &[Vec2], time: f64) -> Self {
+        let bound =
+            |unit: Vec2| points.iter().map(|&point| unit.dot(point)).fold(f64::NEG_INFINITY, f64::max) - time;
+        Self { bounds: FAN.map(bound), earliest: time }
     }
 
-    /// No sooner can he be within `radius` of `point`.
+    /// A lower bound on the time at which the player can be within `radius` of `point`.
     pub fn arrival_at(&self, point: Vec2, radius: f64) -> f64 {
-        let bounds = FAN.iter().zip(self.ceilings).map(|(way, ceiling)| way.dot(point) - radius - ceiling);
-        bounds.fold(self.earliest, f64::max) * (1.0 - ROUNDING)
+        let arrivals = FAN.iter().zip(self.bounds).map(|(unit, bound)| unit.dot(point) - radius - bound);
+        arrivals.fold(self.earliest, f64::max) * (1.0 - ROUNDING)
     }
 
-    /// The front of those who are within `slack` of `border` at some `time`.
+    /// The front of a player who crosses `border` at some moment of `time`, or `None` if he cannot get there by then.
+    /// He may miss the border by `slack`, which allows for rounding.
     pub fn through(&self, border: Segment, time: Span, slack: f64) -> Option<Self> {
         let slack = slack + ROUNDING * time.from.max(self.earliest);
         let soonest = time.from.max(self.earliest);
-        let lines: [[f64; 2]; DIRECTIONS] = std::array::from_fn(|index| {
-            [border.from, border.to].map(|end| FAN[index].dot(end) - self.ceilings[index] - slack)
+        // Each direction gives an earliest time at each end of the border, and a linear bound between the ends.
+        let earliest_at_ends: [[f64; 2]; tuning::FRONT_DIRECTIONS] = std::array::from_fn(|index| {
+            [border.from, border.to].map(|end| FAN[index].dot(end) - self.bounds[index] - slack)
         });
-        let latest =
-            (lines.as_flattened().iter().copied().fold(soonest, f64::max) + slack).min(time.to + slack);
+        // By this time he can be anywhere on the border, so a later crossing adds nothing.
+        let latest = (earliest_at_ends.as_flattened().iter().copied().fold(soonest, f64::max) + slack)
+            .min(time.to + slack);
         if latest < soonest {
             return None;
         }
-        // x is the fraction of the border, and y the time after `soonest`.
+        // The possible crossings are a convex polygon, in which x is the fraction of the border and y is the time
+        // after `soonest`. Start from a rectangle, and clip it by each direction's bound.
         let spare = latest - soonest;
-        let mut events =
+        let mut crossings =
             Convex([Vec2::ZERO, Vec2::X, Vec2::new(1.0, spare), Vec2::Y * spare].into_iter().collect());
-        for [from, to] in
-            lines.map(|line| line.map(|end| end - soonest)).into_iter().filter(|it| it[0].max(it[1]) > 0.0)
+        for [from, to] in earliest_at_ends
+            .map(|line| line.map(|end| end - soonest))
+            .into_iter()
+            .filter(|ends| ends[0].max(ends[1]) > 0.0)
         {
-            let height = |event: Vec2| event.y - from - (to - from) * event.x;
-            if events.0.iter().any(|&event| height(event) < 0.0) {
-                events = events.clipped(height);
+            let height = |crossing: Vec2| crossing.y - from - (to - from) * crossing.x;
+            if crossings.0.iter().any(|&crossing| height(crossing) < 0.0) {
+                crossings = crossings.clipped(height);
             }
         }
-        let earliest = soonest + events.0.iter().map(|event| event.y).reduce(f64::min)?;
-        let mut ceilings = [f64::NEG_INFINITY; DIRECTIONS];
-        for event in events.0 {
-            let (at, time) = (border.at(event.x), soonest + event.y);
-            ceilings
-                .iter_mut()
-                .zip(&*FAN)
-                .for_each(|(ceiling, way)| *ceiling = ceiling.max(way.dot(at) - time));
+        let earliest = soonest + crossings.0.iter().map(|crossing| crossing.y).reduce(f64::min)?;
+        // u·x − t is linear, so its greatest value over the polygon is at a corner.
+        let mut bounds = [f64::NEG_INFINITY; tuning::FRONT_DIRECTIONS];
+        for crossing in crossings.0 {
+            let at = border.at(crossing.x);
+            let time = soonest + crossing.y;
+            bounds.iter_mut().zip(&*FAN).for_each(|(bound, unit)| *bound = bound.max(unit.dot(at) - time));
         }
-        for (ceiling, before) in ceilings.iter_mut().zip(self.ceilings) {
-            *ceiling = (*ceiling + slack).min(before);
+        for (bound, before) in bounds.iter_mut().zip(self.bounds) {
+            *bound = (*bound + slack).min(before);
         }
-        Some(Self { ceilings, earliest: (earliest - slack).max(soonest) })
+        Some(Self { bounds, earliest: (earliest - slack).max(soonest) })
     }
 
-    /// The same places, at `time` and with the clock put back `by`.
-    pub fn put_back(&self, time: f64, by: f64) -> Self {
-        Self { ceilings: self.ceilings.map(|ceiling| ceiling + by * (1.0 + ROUNDING)), earliest: time }
+    /// The same front with the clock put back `by`, and with `time` as its earliest time.
+    pub fn rewound(&self, time: f64, by: f64) -> Self {
+        Self { bounds: self.bounds.map(|bound| bound + by * (1.0 + ROUNDING)), earliest: time }
     }
 
-    /// Drops the slack in ceilings that no point of `outline` reaches.
+    /// Lowers each bound to the greatest value that a player inside `outline` can have.
     pub fn confined_to(mut self, outline: &Convex) -> Self {
-        let most = Self::among(&outline.0, self.earliest);
-        self.ceilings.iter_mut().zip(most.ceilings).for_each(|(ceiling, most)| *ceiling = ceiling.min(most));
+        let tightest = Self::from_points(&outline.0, self.earliest);
+        self.bounds
+            .iter_mut()
+            .zip(tightest.bounds)
+            .for_each(|(bound, tightest)| *bound = bound.min(tightest));
         self
     }
 
-    /// Takes in `other` if it is ahead anywhere by more than `negligible`, and returns whether it was.
-    pub fn absorb(&mut self, other: &Self, negligible: f64) -> bool {
-        let is_higher = |(own, other): (&f64, &f64)| *other > own + negligible;
-        let is_ahead = other.earliest + negligible < self.earliest
-            || self.ceilings.iter().zip(&other.ceilings).any(is_higher);
+    /// Grows this front to cover `other`, unless `other` is nowhere ahead by more than `negligible_gain`. Returns
+    /// whether it grew.
+    pub fn merge(&mut self, other: &Self, negligible_gain: f64) -> bool {
+        let is_higher = |(own, other): (&f64, &f64)| *other > own + negligible_gain;
+        let is_ahead = other.earliest + negligible_gain < self.earliest
+            || self.bounds.iter().zip(&other.bounds).any(is_higher);
         if is_ahead {
             self.earliest = self.earliest.min(other.earliest);
-            self.ceilings.iter_mut().zip(other.ceilings).for_each(|(own, other)| *own = own.max(other));
+            self.bounds.iter_mut().zip(other.bounds).for_each(|(own, other)| *own = own.max(other));
         }
         is_ahead
     }

@@ -1,20 +1,29 @@
-//! The ground as convex cells, with a portal wherever two of them share a border.
+//! A partition of the floor into convex cells, with a portal wherever two cells share a border.
+//!
+//! It starts as one rectangle and is refined by splitting a cell along a line, as in binary space partitioning. The
+//! proof is sound only if no part of a shared border is ever left without a portal. So portals overlap where rounding
+//! leaves a doubt.
 
 use ghostrun_world::geometry::{Convex, HalfPlane, Rect, Segment, Span};
 
+/// The index of a cell. A cell keeps its index when a part is split off it.
 pub type CellId = usize;
 
+/// The cells and the portals between them.
 pub struct Partition {
     cells: Vec<Cell>,
     portals: Vec<Portal>,
+    /// A bound on the rounding error of a position.
     tolerance: f64,
 }
 
 struct Cell {
     outline: Convex,
+    /// Indices into `Partition::portals`.
     portals: Vec<usize>,
 }
 
+/// A piece of the border between two cells.
 #[derive(Clone, Copy)]
 struct Portal {
     border: Segment,
@@ -22,11 +31,12 @@ struct Portal {
 }
 
 impl Partition {
-    pub fn new(ground: Rect, tolerance: f64) -> Self {
-        let whole = Cell { outline: Convex(ground.corners().into_iter().collect()), portals: Vec::new() };
+    pub fn new(floor: Rect, tolerance: f64) -> Self {
+        let whole = Cell { outline: Convex(floor.corners().into_iter().collect()), portals: Vec::new() };
         Self { cells: vec![whole], portals: Vec::new(), tolerance }
     }
 
+    /// The number of cells.
     pub fn len(&self) -> usize {
         self.cells.len()
     }
@@ -35,25 +45,27 @@ impl Partition {
         &self.cells[cell].outline
     }
 
-    /// The border and the neighbour at `index` in the list of `cell`. Splitting a neighbour changes only
-    /// the entries for that neighbour, and may add to the end of the list.
+    /// The border and the neighbour of the portal at `index` in the list of `cell`, or `None` past the end of the
+    /// list. Splitting a neighbour changes only the entries for that neighbour, and may add to the end of the list.
     pub fn neighbour(&self, cell: CellId, index: usize) -> Option<(Segment, CellId)> {
         let Portal { border, between } = self.portals[*self.cells[cell].portals.get(index)?];
         Some((border, between[usize::from(between[0] == cell)]))
     }
 
-    /// Whether `line` has corners of `cell` clearly on both sides.
+    /// Whether `cell` has corners clearly on both sides of `line`.
     pub fn is_divided_by(&self, cell: CellId, line: HalfPlane) -> bool {
         let heights = line.heights(&self.outline(cell).0);
         heights.from < -self.tolerance && heights.to > self.tolerance
     }
 
-    /// Leaves `cell` the part inside `line`, which divides it and is anchored within the level, and returns a
-    /// new cell for the rest.
+    /// Splits `cell` along `line`, which must divide it and be anchored within the level. `cell` keeps the part
+    /// inside the half-plane. Returns a new cell for the rest.
     pub fn split(&mut self, cell: CellId, line: HalfPlane) -> CellId {
-        let (rest, whole) = (self.cells.len(), std::mem::take(&mut self.cells[cell].outline));
+        let rest = self.cells.len();
+        let whole = std::mem::take(&mut self.cells[cell].outline);
         self.cells[cell].outline = whole.clipped(|point| line.height(point));
         self.cells.push(Cell { outline: whole.clipped(|point| -line.height(point)), portals: Vec::new() });
+        // Give each of the old portals to the part that it lies on, or a piece of it to each.
         for index in std::mem::take(&mut self.cells[cell].portals) {
             let Portal { border, between } = self.portals[index];
             let other = between[usize::from(between[0] == cell)];
@@ -78,6 +90,7 @@ impl Partition {
             }
             parts.for_each(|(border, owner)| self.join(border, [owner, other]));
         }
+        // Join the two parts along the cut.
         let on_line =
             self.outline(cell).0.iter().copied().filter(|&corner| line.height(corner) <= self.tolerance);
         let along = |a: &_, b: &_| line.inward.perp_dot(*a).total_cmp(&line.inward.perp_dot(*b));
@@ -106,7 +119,8 @@ mod tests {
         for round in 0..300 {
             let mut partition = Partition::new(Rect::around(Vec2::ZERO, 1.0), TOLERANCE);
             for cut in 0..12 {
-                let (family, nudge) = (12 * round + cut / 4, 12 * round + cut);
+                let family = 12 * round + cut / 4;
+                let nudge = 12 * round + cut;
                 let on = Vec2::new(scatter(family), scatter(family + 1)) / 2.0
                     + 2.0 * TOLERANCE * scatter(nudge + 2);
                 let line = HalfPlane {
@@ -125,12 +139,12 @@ mod tests {
                     .sides()
                     .filter(|side| side.at(0.5).abs().max_element() < 1.0 - 1e-9)
                 {
-                    let mut bare = Spans::from(Span::WHOLE);
+                    let mut uncovered = Spans::from(Span::WHOLE);
                     let borders = (0..).map_while(|index| partition.neighbour(cell, index));
                     borders
                         .filter_map(|(border, _)| side.within(border, 8.0 * TOLERANCE))
-                        .for_each(|it| bare.remove(it));
-                    assert!(bare.is_empty(), "round {round}: {bare:?} of {side:?}");
+                        .for_each(|covered| uncovered.remove(covered));
+                    assert!(uncovered.is_empty(), "round {round}: {uncovered:?} of {side:?}");
                 }
             }
         }

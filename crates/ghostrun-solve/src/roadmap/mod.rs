@@ -1,15 +1,24 @@
-//! The places that a search may stand, and the straight walks between them.
+//! Roadmaps: graphs of places where the player may stand, joined by straight walks.
 //!
-//! A roadmap is a `sketch`, with few nodes and long links, or a `mesh`, which covers all the ground. Links
-//! are made on first use, so ground that no search visits costs little.
+//! A navigation mesh has too few places for stealth, because where the player waits and which side of a room he
+//! crosses both matter. So the search runs on a graph of points. Its input is the level's geometry and a
+//! [`Resolution`]. A roadmap knows nothing about time or about moving guards. There are two layouts:
+//!
+//! - A **sparse** roadmap is close to a visibility graph. Its nodes are the obstacles' corners and a few other
+//!   places, and its edges are long. It is quick to search, and it solves most levels.
+//! - A **dense** roadmap is a square lattice in which each node is joined to its neighbours. It covers all the floor,
+//!   or only a corridor along a known plan.
+//!
+//! Both also have *landmarks*, which are nodes at the places that a lattice would miss, such as inside cover or
+//! behind a guard. A node's edges are made on first use, so an area that no search visits costs little.
 
+mod dense;
 mod landmarks;
 mod lattice;
-mod mesh;
 mod outlines;
 mod passages;
 mod per_node;
-mod sketch;
+mod sparse;
 
 use std::ops::Range;
 
@@ -18,36 +27,38 @@ use ghostrun_world::ids::{DeviceId, Id, SensorId};
 use ghostrun_world::model::{Fact, World};
 
 use crate::effort::Effort;
+use dense::DenseLayout;
 pub use lattice::{cell_count, natural_spacing};
-use mesh::Mesh;
 pub use outlines::Outlines;
 pub use passages::Passages;
 pub use per_node::PerNode;
-use sketch::Sketch;
-pub use sketch::{Sparseness, Tripwire};
+use sparse::SparseLayout;
+pub use sparse::Tripwire;
 
+/// The index of a node in its roadmap.
 pub type NodeId = u32;
 
 /// How fine a roadmap is.
 #[derive(Clone, Copy, Debug)]
-pub struct Grain {
-    /// The distance between neighbouring nodes of a mesh, and the unit of length in a search.
+pub struct Resolution {
+    /// The distance between neighbouring lattice points of a dense roadmap. It is also a search's unit of length.
     pub spacing: f64,
-    /// How far the player keeps from cones, and a player with no radius from walls.
+    /// The distance that the player keeps from cones. A player with no radius also keeps it from walls.
     pub slack: f64,
 }
 
+/// A straight walk from one node to the node `to`.
 #[derive(Clone, Copy, Debug)]
-pub struct Link {
+pub struct Edge {
     pub to: NodeId,
-    /// In units of the spacing.
+    /// The length in spacings.
     pub length: f32,
-    /// Up to two barriers that it is known to cross: doors, and the views of sentries. Each is packed into 16 bits,
-    /// with the lowest set for a door, because a roadmap has millions of links.
+    /// Up to two barriers that the edge is known to cross: doors, and the views of sentries. A roadmap has millions
+    /// of edges, so each barrier is packed into 16 bits, of which the lowest is set for a door.
     barriers: [u16; 2],
 }
 
-impl Link {
+impl Edge {
     const NO_BARRIER: u16 = u16::MAX;
 
     #[inline]
@@ -55,7 +66,9 @@ impl Link {
         Self { to, length, barriers: [Self::NO_BARRIER; 2] }
     }
 
-    fn crosses(&mut self, barrier: Fact) {
+    /// Records that the edge crosses `barrier`. Only the last two are kept, which is safe because the search tests
+    /// each walk that it takes.
+    fn add_barrier(&mut self, barrier: Fact) {
         let packed = match barrier {
             Fact::Down(guard) | Fact::Lured(guard) => 2 * guard.index(),
             Fact::Used(door) => 2 * door.index() + 1,
@@ -63,6 +76,7 @@ impl Link {
         self.barriers = [packed as u16, self.barriers[0]];
     }
 
+    /// The barriers that the edge is known to cross, each as the fact that removes it.
     #[inline]
     pub fn barriers(self) -> impl Iterator<Item = Fact> {
         let unpack = |packed: u16| match (usize::from(packed / 2), packed % 2) {
@@ -73,134 +87,143 @@ impl Link {
     }
 }
 
+/// What places the nodes and finds their edges.
 enum Layout<'w> {
-    Sketch(Box<Sketch>),
-    Mesh(Mesh<'w>),
+    Sparse(Box<SparseLayout>),
+    Dense(DenseLayout<'w>),
 }
 
+/// A graph whose nodes and edges are made as a search asks for them.
 pub struct Roadmap<'w> {
-    pub grain: Grain,
+    pub resolution: Resolution,
+    /// The node at which the player starts.
     pub start: NodeId,
     pub passages: Passages,
     layout: Layout<'w>,
-    places: Vec<Vec2>,
-    links_of: PerNode<Option<Range<u32>>>,
-    links: Vec<Link>,
-    /// How long the player takes to walk one spacing, with no body.
-    pace: f64,
+    positions: Vec<Vec2>,
+    /// For each node, its range of `edges`, once they have been made.
+    edges_of: PerNode<Option<Range<u32>>>,
+    edges: Vec<Edge>,
+    /// The time that the player takes to walk one spacing, when he carries no body.
+    seconds_per_spacing: f64,
 }
 
-/// The player can walk `path`, with a little more room than the check asks for.
+/// Whether `path` is clear of walls and fences, with a little more room than the verifier asks for.
 pub fn is_walkable(world: &World, path: Segment) -> bool {
-    !world.terrain().solid().is_met_by(path, berth(world))
+    !world.terrain().solid().is_met_by(path, wall_gap(world))
 }
 
-pub fn berth(world: &World) -> f64 {
+/// The distance that the player's centre must keep from walls and fences on a roadmap.
+pub fn wall_gap(world: &World) -> f64 {
     (world.player().radius - world.epsilon() / 2.0).max(2.0 * world.touch())
 }
 
 impl<'w> Roadmap<'w> {
-    /// A mesh of the whole level, or of a narrow corridor along `route`, unless it would be too large.
-    pub async fn mesh(
+    /// A dense roadmap of the whole level, or of a narrow corridor along `route`. Returns `None` if it would be too
+    /// large.
+    pub async fn dense(
         world: &'w World,
-        grain: Grain,
+        resolution: Resolution,
         route: Option<&[Vec2]>,
         effort: &mut Effort<'_>,
     ) -> Option<Self> {
-        let (mesh, places) = Mesh::new(world, grain, route, effort).await?;
-        let mut roadmap = Self::new(world, grain, Layout::Mesh(mesh), places);
+        let (dense, positions) = DenseLayout::new(world, resolution, route, effort).await?;
+        let mut roadmap = Self::new(world, resolution, Layout::Dense(dense), positions);
         roadmap.passages = Passages::on(world, &mut roadmap, effort).await;
         Some(roadmap)
     }
 
-    /// `None` if the level is too intricate to sketch.
-    pub async fn sketch(
+    /// A sparse roadmap of the whole level. Returns `None` if the level is too intricate for one.
+    pub async fn sparse(
         world: &'w World,
-        grain: Grain,
-        sparseness: Sparseness,
+        resolution: Resolution,
+
         tripwires: Vec<Tripwire>,
         effort: &mut Effort<'_>,
     ) -> Option<Self> {
-        let (sketch, places) = Sketch::new(world, grain, sparseness, tripwires, effort).await?;
-        Some(Self::new(world, grain, Layout::Sketch(sketch.into()), places))
+        let (sparse, positions) = SparseLayout::new(world, resolution, tripwires, effort).await?;
+        Some(Self::new(world, resolution, Layout::Sparse(sparse.into()), positions))
     }
 
-    fn new(world: &World, grain: Grain, layout: Layout<'w>, places: Vec<Vec2>) -> Self {
-        let (links, pace) = (Vec::with_capacity(512), grain.spacing / world.player().speed);
+    fn new(world: &World, resolution: Resolution, layout: Layout<'w>, positions: Vec<Vec2>) -> Self {
+        let edges = Vec::with_capacity(512);
+        let seconds_per_spacing = resolution.spacing / world.player().speed;
         // The start is the first landmark.
         Self {
-            grain,
+            resolution,
             start: 0,
             passages: Passages::default(),
             layout,
-            places,
-            links_of: PerNode::new(None),
-            links,
-            pace,
+            positions,
+            edges_of: PerNode::new(None),
+            edges,
+            seconds_per_spacing,
         }
     }
 
-    /// Whether a link may, rarely, touch an obstacle.
+    /// Whether the roadmap is sparse. If it is, an edge may on rare occasions touch an obstacle.
     #[inline]
-    pub fn is_sketch(&self) -> bool {
-        matches!(self.layout, Layout::Sketch(_))
+    pub fn is_sparse(&self) -> bool {
+        matches!(self.layout, Layout::Sparse(_))
     }
 
-    /// Whether `node` was added by `patch`. Such a node links to all the older ones in sight, but only the
-    /// nearest of those link back.
+    /// Whether `node` was added by [`Roadmap::patch`]. Such a node has edges to all the older nodes in sight, but
+    /// only the nearest of those have edges back.
     #[inline]
     pub fn is_patched(&self, node: NodeId) -> bool {
-        matches!(&self.layout, Layout::Sketch(sketch) if node >= sketch.first_patched)
+        matches!(&self.layout, Layout::Sparse(sparse) if node >= sparse.first_patched)
     }
 
-    /// Makes a sketch finer around `centre`. Returns the first new node, and the nodes that may link to new ones.
+    /// Adds closer nodes to a sparse roadmap around `centre`, and does nothing to a dense one. Returns the id of the
+    /// first new node, and the older nodes that may have gained edges.
     pub fn patch(&mut self, world: &World, centre: Vec2, effort: &mut Effort<'_>) -> (NodeId, Vec<NodeId>) {
-        let first = self.places.len() as NodeId;
-        let Layout::Sketch(sketch) = &mut self.layout else { return (first, Vec::new()) };
-        let changed = sketch.patch(world, centre, &mut self.places);
-        changed.iter().for_each(|&node| self.links_of[node] = None);
-        effort.spend(50 + 2 * (self.places.len() - first as usize));
+        let first = self.positions.len() as NodeId;
+        let Layout::Sparse(sparse) = &mut self.layout else { return (first, Vec::new()) };
+        let changed = sparse.patch(world, centre, &mut self.positions);
+        changed.iter().for_each(|&node| self.edges_of[node] = None);
+        effort.spend(50 + 2 * (self.positions.len() - first as usize));
         (first, changed)
     }
 
+    /// The position of `node`.
     #[inline]
     pub fn at(&self, node: NodeId) -> Vec2 {
-        self.places[node as usize]
+        self.positions[node as usize]
     }
 
     #[inline]
-    pub fn link(&self, index: u32) -> Link {
-        self.links[index as usize]
+    pub fn edge(&self, index: u32) -> Edge {
+        self.edges[index as usize]
     }
 
-    /// How long the player takes to walk this many spacings, with no body.
+    /// The seconds that the player takes to walk this many spacings, when he carries no body.
     #[inline]
     pub fn time_to_walk(&self, spacings: f64) -> f64 {
-        spacings * self.pace
+        spacings * self.seconds_per_spacing
     }
 
-    /// The indices of the links from `node`. In a mesh, every link has a twin that runs the other way.
+    /// The indices of the edges that leave `node`. In a dense roadmap, every edge has a twin that runs the other way.
     #[inline]
-    pub fn links(&mut self, node: NodeId, effort: &mut Effort<'_>) -> Range<u32> {
-        self.links_of[node].clone().unwrap_or_else(|| self.connect(node, effort))
+    pub fn edges(&mut self, node: NodeId, effort: &mut Effort<'_>) -> Range<u32> {
+        self.edges_of[node].clone().unwrap_or_else(|| self.connect(node, effort))
     }
 
-    /// The nodes within `radius` of `path`, but for those in patches.
+    /// The nodes within `radius` of `path`, in order of id. Nodes in patches are left out.
     pub async fn nodes_near(&mut self, path: Segment, radius: f64, effort: &mut Effort<'_>) -> Vec<NodeId> {
         let mut found = Vec::new();
         let lattice = match &self.layout {
-            Layout::Sketch(sketch) => sketch.tiles,
-            Layout::Mesh(mesh) => mesh.lattice,
+            Layout::Sparse(sparse) => sparse.tiles,
+            Layout::Dense(dense) => dense.lattice,
         };
         for cell in lattice.cells_near(path, radius) {
             let before = found.len();
             match &mut self.layout {
-                Layout::Sketch(sketch) => {
-                    found.extend(sketch.nodes_in(cell).iter().filter(|&&node| node < sketch.first_patched))
+                Layout::Sparse(sparse) => {
+                    found.extend(sparse.nodes_in(cell).iter().filter(|&&node| node < sparse.first_patched))
                 }
-                Layout::Mesh(mesh) => found.extend(mesh.nodes_in(cell, &mut self.places)),
+                Layout::Dense(dense) => found.extend(dense.nodes_in(cell, &mut self.positions)),
             }
-            effort.breathe(1 + (found.len() - before) / 8).await;
+            effort.spend_and_yield(1 + (found.len() - before) / 8).await;
             let is_far = |node: &mut NodeId| path.distance_squared(self.at(*node)) > radius * radius;
             found.extract_if(before.., is_far).for_each(drop);
         }
@@ -209,14 +232,15 @@ impl<'w> Roadmap<'w> {
         found
     }
 
+    /// Makes and stores the edges that leave `node`, and returns their indices.
     fn connect(&mut self, node: NodeId, effort: &mut Effort<'_>) -> Range<u32> {
-        let first = self.links.len() as u32;
+        let first = self.edges.len() as u32;
         effort.spend(match &mut self.layout {
-            Layout::Sketch(sketch) => sketch.connect(node, &self.places, &mut self.links),
-            Layout::Mesh(mesh) => mesh.connect(node, &mut self.places, &mut self.links),
+            Layout::Sparse(sparse) => sparse.connect(node, &self.positions, &mut self.edges),
+            Layout::Dense(dense) => dense.connect(node, &mut self.positions, &mut self.edges),
         });
-        let links = first..self.links.len() as u32;
-        self.links_of[node] = Some(links.clone());
-        links
+        let edges = first..self.edges.len() as u32;
+        self.edges_of[node] = Some(edges.clone());
+        edges
     }
 }

@@ -1,20 +1,23 @@
-//! The obstacles, roughly grown by the player's radius, with a place at each outer corner.
+//! The obstacles' outlines, grown by the player's radius, with a place to stand at each outer corner.
+//!
+//! Corners are mitred and not rounded, so the outlines are slightly too large there.
 
 use ghostrun_world::geometry::{Polygon, Segment, Vec2};
 use ghostrun_world::model::World;
 
-/// A corner whose sides' normals have a lesser dot product is cut square, as its mitre would be too long.
-const SHARP: f64 = -0.3;
+use crate::tuning;
 
+/// The grown outlines of some obstacles.
 #[derive(Default)]
 pub struct Outlines {
-    /// Counter-clockwise around each obstacle.
+    /// The sides, counter-clockwise around each obstacle.
     pub edges: Vec<Segment>,
+    /// The places to stand, just outside the outer corners.
     pub corners: Vec<Vec2>,
 }
 
 impl Outlines {
-    /// The corners lie `slack` beyond the edges.
+    /// The outlines of all walls and fences. The places to stand lie `slack` beyond them.
     pub fn of(world: &World, slack: f64) -> Self {
         let count = world.terrain().solid().edge_count();
         let mut outlines = Self { edges: Vec::with_capacity(count), corners: Vec::with_capacity(2 * count) };
@@ -24,28 +27,33 @@ impl Outlines {
         outlines
     }
 
+    /// Adds the outline of one obstacle.
     pub fn add(&mut self, world: &World, obstacle: &Polygon, slack: f64) {
-        let (radius, floor) = (world.player().radius, world.terrain().walkable_bounds());
+        let radius = world.player().radius;
+        let walkable = world.terrain().walkable_bounds();
         let outward = |edge: Segment| -edge.delta().normalize_or_zero().perp();
         let mut before = obstacle.edges().last().map_or(Vec2::ZERO, outward);
-        let (mut first, mut last) = (None, None);
+        let mut first = None;
+        let mut last = None;
         let mut draw_to = |to: Vec2| {
             first.get_or_insert(to);
             let edge = last.replace(to).map(|from| Segment::new(from, to));
-            self.edges.extend(edge.filter(|edge| edge.extent().overlaps(&floor)));
+            self.edges.extend(edge.filter(|edge| edge.extent().overlaps(&walkable)));
         };
         for edge in obstacle.edges() {
             let after = outward(edge);
-            let (cosine, is_outer) = (before.dot(after), before.perp_dot(after) > -1e-9);
-            let ways = match cosine > SHARP {
+            let cosine = before.dot(after);
+            let is_outer = before.perp_dot(after) > -1e-9;
+            // The grown outline's one or two corners, as offsets for a radius of 1.
+            let offsets = match cosine > tuning::SHARP_CORNER_COSINE {
                 true => [Some((before + after) / (1.0 + cosine)), None],
                 false if is_outer => [Some(before + before.perp()), Some(after - after.perp())],
                 false => [Some(before), Some(after)],
             };
-            for way in ways.into_iter().flatten() {
-                draw_to(edge.from + way * radius);
-                let corner = edge.from + way * (radius + slack);
-                if is_outer && floor.contains(corner) {
+            for offset in offsets.into_iter().flatten() {
+                draw_to(edge.from + offset * radius);
+                let corner = edge.from + offset * (radius + slack);
+                if is_outer && walkable.contains(corner) {
                     self.corners.push(corner);
                 }
             }

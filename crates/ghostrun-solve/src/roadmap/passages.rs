@@ -1,3 +1,5 @@
+//! The level's passages, such as vents and drops, as one-way connections between roadmap nodes.
+
 use ghostrun_world::geometry::Segment;
 use ghostrun_world::ids::DeviceId;
 use ghostrun_world::model::World;
@@ -6,7 +8,8 @@ use rustc_hash::FxHashMap;
 use super::{NodeId, Roadmap};
 use crate::effort::Effort;
 
-/// The level's passages, as one-way links. Their lengths are their times, in spacings walked.
+/// The passages of one roadmap. A passage's length is the number of spacings that the player could walk in the time
+/// that it takes.
 #[derive(Default)]
 pub struct Passages {
     leaving: FxHashMap<NodeId, Vec<(NodeId, f32)>>,
@@ -15,6 +18,7 @@ pub struct Passages {
 }
 
 impl Passages {
+    /// Connects each node from which a passage can be entered to the node at its far end.
     pub(super) async fn on(world: &World, roadmap: &mut Roadmap<'_>, effort: &mut Effort<'_>) -> Self {
         let mut passages = Self::default();
         for (device, [from, to], time) in world.devices().passages() {
@@ -37,17 +41,19 @@ impl Passages {
         passages
     }
 
+    /// The far end and the length of each passage that can be entered from `node`.
     #[inline]
     pub fn leaving(&self, node: NodeId) -> &[(NodeId, f32)] {
         self.leaving.get(&node).map_or(&[], Vec::as_slice)
     }
 
+    /// The entry node and the length of each passage that ends at `node`.
     #[inline]
     pub fn arriving(&self, node: NodeId) -> &[(NodeId, f32)] {
         self.arriving.get(&node).map_or(&[], Vec::as_slice)
     }
 
-    /// Where this passage leads, if that is on the roadmap.
+    /// The node that the passage `device` leads to, if that is on the roadmap.
     pub fn far_end(&self, device: DeviceId) -> Option<NodeId> {
         self.far_ends.get(&device).copied()
     }

@@ -1,14 +1,16 @@
+//! A table with a value for each node of a roadmap that is still growing.
+
 use super::NodeId;
 
-/// A value for each node, growing as the roadmap does.
+/// A value for each node. A node that has never been written to has the default value.
 pub struct PerNode<T> {
     values: Vec<T>,
-    blank: T,
+    default: T,
 }
 
 impl<T: Clone> PerNode<T> {
-    pub fn new(blank: T) -> Self {
-        Self { values: Vec::new(), blank }
+    pub fn new(default: T) -> Self {
+        Self { values: Vec::new(), default }
     }
 }
 
@@ -17,7 +19,7 @@ impl<T> std::ops::Index<NodeId> for PerNode<T> {
 
     #[inline]
     fn index(&self, node: NodeId) -> &T {
-        self.values.get(node as usize).unwrap_or(&self.blank)
+        self.values.get(node as usize).unwrap_or(&self.default)
     }
 }
 
@@ -25,7 +27,7 @@ impl<T: Clone> std::ops::IndexMut<NodeId> for PerNode<T> {
     #[inline]
     fn index_mut(&mut self, node: NodeId) -> &mut T {
         if self.values.len() <= node as usize {
-            self.values.resize(node as usize + 64, self.blank.clone());
+            self.values.resize(node as usize + 64, self.default.clone());
         }
         &mut self.values[node as usize]
     }

@@ -1,4 +1,6 @@
-//! The three ways of steering a tree to within reach of a guard.
+//! The thesis's three ways to steer a tree to within reach of a guard: bias, prediction and correction.
+//!
+//! The fourth variant, naive, does not steer.
 
 use std::f64::consts::PI;
 
@@ -6,33 +8,31 @@ use ghostrun_world::geometry::{Segment, Span, Vec2, bearing, direction};
 use ghostrun_world::ids::SensorId;
 use ghostrun_world::visibility::Track;
 
-use super::ground::Event;
+use super::sample_space::Event;
 use super::tree::{NodeId, Tree};
-
-/// How far outside a cone's side a corrected sample lies, in radians.
-const OUTSIDE_THE_CONE: f64 = 0.1;
-/// A sighting that begins within this angle of a cone's side came in through that side.
-const ON_THE_SIDE: f64 = 0.01;
+use crate::tuning;
 
 impl Tree<'_, '_> {
-    /// A spot behind where some guard truly is at the time of `sample`, and that guard.
+    /// Bias: a spot behind where some guard really is at the time of `sample`. Returns the spot and the guard.
     pub(super) fn biased(&mut self, parent: NodeId, sample: Event) -> Option<(Event, SensorId)> {
-        self.ambush(parent, sample.time, |tree, guard| {
+        self.spot_behind_a_guard(parent, sample.time, |tree, guard| {
             tree.world.sensor(guard).timeline.pose(sample.time).ok()
         })
     }
 
-    /// A spot behind where some guard will be, if he goes as far again as he has gone `since` then.
+    /// Prediction: a spot behind where some guard will be, if he moves as far again as he has moved from the time
+    /// `since` to the time of `node`. Returns the spot and the guard.
     pub(super) fn predicted(&mut self, node: NodeId, since: f64) -> Option<(Event, SensorId)> {
         let now = self.event(node).time;
-        self.ambush(node, now + (now - since), |tree, guard| {
+        self.spot_behind_a_guard(node, now + (now - since), |tree, guard| {
             let timeline = &tree.world.sensor(guard).timeline;
             let ((before, _), (at, heading)) = (timeline.pose(since).ok()?, timeline.pose(now).ok()?);
             Some((at + (at - before), heading))
         })
     }
 
-    /// A spot just outside the side of the cone through which the walk to `sample` entered it at `time`.
+    /// Correction: the walk to `sample` entered the cone of `guard` at `time`. If it came in through a side, this
+    /// returns a spot just outside that side, and within reach of the guard.
     pub(super) fn corrected(
         &mut self,
         parent: NodeId,
@@ -40,7 +40,8 @@ impl Tree<'_, '_> {
         guard: SensorId,
         time: f64,
     ) -> Option<Event> {
-        let (world, from) = (self.world, self.event(parent));
+        let world = self.world;
+        let from = self.event(parent);
         let half_angle = world.sensor(guard).main.cone.half_angle;
         if !world.sensor(guard).is_vulnerable()
             || self.world_state(parent).player.carrying.is_some()
@@ -51,35 +52,39 @@ impl Tree<'_, '_> {
         let walk = Track { path: Segment::new(from.at, sample.at), time: Span::new(from.time, sample.time) };
         let (eye, heading) = world.sensor(guard).timeline.pose(time).ok()?;
         let angle = bearing(direction(-heading).rotate(walk.position(time) - eye));
-        let side = direction(heading + (half_angle + OUTSIDE_THE_CONE).copysign(angle));
-        let at = eye + side * world.rules().takedown_radius * (0.5 + 0.5 * self.sampler.chance.fraction());
-        (angle.abs() >= half_angle - ON_THE_SIDE).then_some(Event { at, time })
+        let side = direction(heading + (half_angle + tuning::RRT_CORRECTION_ANGLE).copysign(angle));
+        let share_of_reach = Span::new(tuning::RRT_CORRECTION_MIN_DISTANCE, 1.0);
+        let share = share_of_reach.from + share_of_reach.length() * self.sampler.rng.fraction();
+        let at = eye + side * world.rules().takedown_radius * share;
+        (angle.abs() >= half_angle - tuning::RRT_SIDE_TOLERANCE).then_some(Event { at, time })
     }
 
-    /// A blind spot to be at by `time`, from which the first guard who allows it can be taken down.
-    fn ambush(
+    /// A spot that the player can reach unseen from `node` at `time`, and from which he can take down a guard, with
+    /// that guard. `expected_pose` says where each guard is thought to be then, and which way he faces.
+    fn spot_behind_a_guard(
         &mut self,
         node: NodeId,
         time: f64,
         expected_pose: impl Fn(&Self, SensorId) -> Option<(Vec2, f64)>,
     ) -> Option<(Event, SensorId)> {
-        let (from, reach) = (self.event(node), self.world.rules().takedown_radius);
+        let from = self.event(node);
+        let reach = self.world.rules().takedown_radius;
         let distance = (time - from.time) * self.speed(node);
-        self.prey_near(node, from, distance).into_iter().find_map(|guard| {
+        self.targets_near(node, from, distance).into_iter().find_map(|guard| {
             let (position, heading) = expected_pose(self, guard)?;
             if position.distance(from.at) > distance + reach || !self.is_biased() {
                 return None;
             }
-            let spot = self.choose(node, |tree| {
-                let spot =
-                    Event { at: tree.sampler.chance.in_sector(position, reach, heading + PI, PI), time };
+            let spot = self.choose_event(node, |tree| {
+                let spot = Event { at: tree.sampler.rng.in_sector(position, reach, heading + PI, PI), time };
                 tree.can_strike(node, spot, guard).then_some(spot)
             })?;
             Some((spot, guard))
         })
     }
 
+    /// Draws whether to steer towards a guard this time.
     fn is_biased(&mut self) -> bool {
-        self.sampler.chance.happens(self.sampler.settings.takedown_bias)
+        self.sampler.rng.bernoulli(self.sampler.settings.takedown_bias)
     }
 }

@@ -1,4 +1,4 @@
-//! What becomes of one sample: the node, its actions, and the way to a hiding zone.
+//! Grows a tree by one sample: adds the node, does any action there, and heads on to a hiding zone or a distraction.
 
 use ghostrun_world::geometry::{Rect, Segment};
 use ghostrun_world::ids::{DeviceId, Id, SensorId};
@@ -6,23 +6,20 @@ use ghostrun_world::state::ResolvedAction;
 use smallvec::SmallVec;
 
 use super::Approach;
-use super::ground::Event;
-use super::tree::{NodeId, Refusal, Tree};
-
-/// Candidates looked at in choosing a blind spot or a hiding zone that can be walked to.
-const CANDIDATES: usize = 8;
-/// The chance of making for a distraction from each new node.
-const DISTRACTION_BIAS: f64 = 0.1;
+use super::sample_space::Event;
+use super::tree::{NodeId, Tree, WalkFailure};
+use crate::tuning;
 
 impl Tree<'_, '_> {
+    /// Tries to add `sample` to the tree. The result only lets the body use `?`, and has no meaning.
     pub fn grow_towards(&mut self, sample: Event) -> Option<()> {
         let parent = self.parent_for(sample)?;
-        match (self.check(parent, sample), self.sampler.settings.approach) {
+        match (self.test_walk(parent, sample), self.sampler.settings.approach) {
             (Ok(()), _) => self.grow(parent, sample),
-            (Err(Refusal::Seen(guard, time)), Approach::Correction) => {
+            (Err(WalkFailure::Seen(guard, time)), Approach::Correction) => {
                 let corrected = self.corrected(parent, sample, guard, time)?;
                 let parent = self.parent_for(corrected)?;
-                self.check(parent, corrected).ok()?;
+                self.test_walk(parent, corrected).ok()?;
                 self.grow(parent, corrected);
             }
             _ => {}
@@ -30,63 +27,66 @@ impl Tree<'_, '_> {
         Some(())
     }
 
-    /// Adds a walk that has been checked, or one that the approach puts in its place.
+    /// Adds the tested walk from `parent` to `sample`. The bias variant may add a take-down in its place, and the
+    /// prediction variant may add one after it.
     fn grow(&mut self, parent: NodeId, sample: Event) {
         let approach = self.sampler.settings.approach;
-        let action = self.deed_at(parent, sample);
+        let action = self.action_at(parent, sample);
         if action.is_none()
             && approach == Approach::Bias
             && let Some((spot, guard)) = self.biased(parent, sample)
         {
-            self.settle(parent, spot, Some(ResolvedAction::Takedown(guard)));
+            self.add_and_act(parent, spot, Some(ResolvedAction::Takedown(guard)));
             return;
         }
-        let node = self.settle(parent, sample, action);
+        let node = self.add_and_act(parent, sample, action);
         if action.is_none()
             && approach == Approach::Prediction
             && let Some((spot, guard)) = self.predicted(node, self.event(parent).time)
         {
-            self.settle(node, spot, Some(ResolvedAction::Takedown(guard)));
+            self.add_and_act(node, spot, Some(ResolvedAction::Takedown(guard)));
         }
     }
 
-    /// Adds a node and does `action` there. Returns the node as it is after that.
-    fn settle(&mut self, parent: NodeId, event: Event, action: Option<ResolvedAction>) -> NodeId {
+    /// Adds a node at `event`, does `action` there, and lets the tree grow on. Returns the node after the action.
+    fn add_and_act(&mut self, parent: NodeId, event: Event, action: Option<ResolvedAction>) -> NodeId {
         let arrival = self.add(parent, event);
         let node = action.and_then(|action| self.act(arrival, action)).unwrap_or(arrival);
         if self.sampler.settings.acts_anywhere && node != arrival {
             let mut last = node;
-            while let Some(next) = self.deed_at(last, event).and_then(|action| self.act(last, action)) {
+            while let Some(next) = self.action_at(last, event).and_then(|action| self.act(last, action)) {
                 last = next;
             }
             self.open(arrival);
         } else {
             self.open(node);
         }
-        self.make_for_a_zone(node);
-        self.make_for_a_distraction(node);
+        self.head_for_hiding_zone(node);
+        self.head_for_distraction(node);
         node
     }
 
-    /// What the player does on coming to `event`, with things as they are at `node`.
-    fn deed_at(&mut self, node: NodeId, event: Event) -> Option<ResolvedAction> {
+    /// The action, if any, that the player does at `event` in the world state of `node`.
+    fn action_at(&mut self, node: NodeId, event: Event) -> Option<ResolvedAction> {
         if self.world_state(node).player.carrying.is_some() {
             let sampler = &mut *self.sampler;
-            let drops = sampler.chance.happens(sampler.settings.drop_probability)
+            let drops = sampler.rng.bernoulli(sampler.settings.drop_probability)
                 && sampler.zones.admits(event.at, &mut sampler.effort.visibility);
             return drops.then_some(ResolvedAction::Drop);
         }
-        let mut guards = self.prey_near(node, event, 0.0).into_iter();
+        let mut guards = self.targets_near(node, event, 0.0).into_iter();
         guards.find(|&guard| self.can_strike(node, event, guard)).map(ResolvedAction::Takedown)
     }
 
-    fn make_for_a_zone(&mut self, node: NodeId) -> Option<NodeId> {
+    /// If the player carries a body at `node`, he may run straight to a hiding zone and drop it. Returns the node
+    /// after the drop, if he does.
+    fn head_for_hiding_zone(&mut self, node: NodeId) -> Option<NodeId> {
         self.world_state(node).player.carrying?;
-        self.sampler.chance.happens(self.sampler.settings.hiding_bias).then_some(())?;
-        let event = self.choose(node, |tree| {
+        self.sampler.rng.bernoulli(self.sampler.settings.hiding_bias).then_some(())?;
+        let event = self.choose_event(node, |tree| {
             let sampler = &mut *tree.sampler;
-            let at = sampler.zones.target(&mut sampler.chance)?;
-            sampler.zones.admits(at, &mut sampler.effort.visibility).then(|| tree.dash(node, at))
+            let at = sampler.zones.target(&mut sampler.rng)?;
+            sampler.zones.admits(at, &mut sampler.effort.visibility).then(|| tree.earliest_arrival(node, at))
         })?;
         let arrival = self.add(node, event);
         let dropped = self.act(arrival, ResolvedAction::Drop)?;
@@ -94,58 +94,71 @@ impl Tree<'_, '_> {
         Some(dropped)
     }
 
-    /// Borodovski's bias: now and then, go straight to a distraction and set it off.
-    fn make_for_a_distraction(&mut self, node: NodeId) -> Option<NodeId> {
-        let (world, chance) = (self.world, &mut self.sampler.chance);
-        (!world.devices().is_empty() && chance.happens(DISTRACTION_BIAS)).then_some(())?;
-        let index = DeviceId::from_index(chance.index(world.devices().len()));
-        let (device, from) = (world.device(index), self.event(node).at);
-        let event = self.dash(
+    /// Borodovski's bias: now and then the player runs straight to a distraction and sets it off. Returns the node
+    /// after that, if he does.
+    fn head_for_distraction(&mut self, node: NodeId) -> Option<NodeId> {
+        let world = self.world;
+        let rng = &mut self.sampler.rng;
+        (!world.devices().is_empty() && rng.bernoulli(tuning::RRT_DISTRACTION_BIAS)).then_some(())?;
+        let index = DeviceId::from_index(rng.index(world.devices().len()));
+        let device = world.device(index);
+        let from = self.event(node).at;
+        let event = self.earliest_arrival(
             node,
             Segment::new(self.world_state(node).place_of(world, device, from).ok()?, from)
                 .along(device.radius),
         );
         self.world_state(node).permits(world, ResolvedAction::Use(index), event.at, event.time).ok()?;
-        self.check(node, event).ok()?;
+        self.test_walk(node, event).ok()?;
         let arrival = self.add(node, event);
         let done = self.act(arrival, ResolvedAction::Use(index))?;
         self.open(done);
         Some(done)
     }
 
-    /// A `candidate` that the player gets to unseen from `node`. Only one is tried against the guards.
-    pub(super) fn choose(
+    /// An event, drawn by `candidate`, that the player reaches unseen from `node`. Several may be drawn to find one
+    /// that can be walked to, but only one is tested against the guards.
+    pub(super) fn choose_event(
         &mut self,
         node: NodeId,
         mut candidate: impl FnMut(&mut Self) -> Option<Event>,
     ) -> Option<Event> {
         let event = match self.sampler.settings.chooses_reachable {
-            true => (0..CANDIDATES).find_map(|_| candidate(self).filter(|&it| self.can_walk(node, it))),
+            true => (0..tuning::RRT_REACHABLE_CANDIDATES)
+                .find_map(|_| candidate(self).filter(|&event| self.can_walk(node, event))),
             false => candidate(self),
         };
-        event.filter(|&event| self.check(node, event).is_ok())
+        event.filter(|&event| self.test_walk(node, event).is_ok())
     }
 
-    /// The guards whom the player considers taking down, within a walk of `distance` from `event`.
-    pub(super) fn prey_near(&mut self, node: NodeId, event: Event, distance: f64) -> SmallVec<[SensorId; 8]> {
-        let (world, world_state) = (self.world, self.world_state(node));
+    /// The guards whom the player considers taking down, within a walk of `distance` from `event`. Each is considered
+    /// with the take-down probability.
+    pub(super) fn targets_near(
+        &mut self,
+        node: NodeId,
+        event: Event,
+        distance: f64,
+    ) -> SmallVec<[SensorId; 8]> {
+        let world = self.world;
+        let world_state = self.world_state(node);
         let reach = distance + world.rules().takedown_radius;
         if world.rules().takedown_radius == 0.0 || world_state.player.carrying.is_some() {
             return SmallVec::new();
         }
-        let is_prey = |&guard: &SensorId| {
+        let is_target = |&guard: &SensorId| {
             world_state.is_up(guard)
                 && world.sensor(guard).is_vulnerable()
                 && world_state.sensor(world, guard).patrol_bounds.distance(event.at) <= reach
         };
         let mut guards: SmallVec<_> =
-            world.sensors().near(Rect::around(event.at, reach)).filter(is_prey).collect();
+            world.sensors().near(Rect::around(event.at, reach)).filter(is_target).collect();
         guards.sort_unstable();
-        guards.retain(|_| self.sampler.chance.happens(self.sampler.settings.takedown_probability));
+        guards.retain(|_| self.sampler.rng.bernoulli(self.sampler.settings.takedown_probability));
         self.sampler.effort.spend(1 + guards.len());
         guards
     }
 
+    /// Whether a player at `event` can take `guard` down by hand, in the world state of `node`.
     pub(super) fn can_strike(&self, node: NodeId, event: Event, guard: SensorId) -> bool {
         let pose = self.world_state(node).sensor(self.world, guard).timeline.pose(event.time);
         pose.is_ok_and(|pose| self.world.can_strike(event.at, guard, pose))

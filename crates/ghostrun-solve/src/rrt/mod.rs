@@ -1,10 +1,38 @@
-//! The random-tree searches of Morales Díaz (2019), with the exact check in place of his sampled one.
+//! Solvers based on rapidly-exploring random trees (RRT).
+//!
+//! RRT is from Steven LaValle, 1998, "Rapidly-Exploring Random Trees: A New Tool for Path Planning". These variants,
+//! which take guards down and hide their bodies, are from the thesis of Jorge Emmanuel Morales Díaz, 2019, "Solving
+//! the Take Down and Body Hiding Problems". They are much slower than the main solver and prove nothing, but each
+//! seed gives another route. That suits experiments, and finding the different routes through a level.
+//!
+//! The input is a level, the [`Sampling`] settings and a seed. The output is a verified plan, or nothing.
+//!
+//! # One try
+//!
+//! A node of the tree is an *event*, which is a place and a time, together with a world state. The root is the start
+//! at time 0. For each sample:
+//!
+//! 1. Draw a random event (`sample_space`).
+//! 2. Choose its parent: the nearest earlier node, among the few nearest (`nearest`, `tree`).
+//! 3. Test the straight walk from the parent against the player's speed, the walls and the guards. If it is clear,
+//!    add the node.
+//! 4. Take down a guard who is within reach, or drop a body in a hiding zone (`growth`, `zones`).
+//! 5. Try to run straight from the new node to the goal.
+//!
+//! A sample seldom falls within reach of a guard by luck. The variants differ in how they steer the tree there
+//! (`approaches`).
+//!
+//! # Differences from the thesis
+//!
+//! The thesis tests a walk at sampled times, so it accepts some plans that are seen. Here each walk is tested
+//! exactly, and the whole plan is verified. Samples are also spread evenly over the floor, where the thesis favours
+//! the small triangles of its triangulation.
 
 mod approaches;
-mod chance;
-mod ground;
 mod growth;
 mod nearest;
+mod rng;
+mod sample_space;
 mod tree;
 mod zones;
 
@@ -12,38 +40,36 @@ use ghostrun_world::model::{Feature, World};
 use ghostrun_world::text::{count, listed};
 use ghostrun_world::{Action, Detection, Level, Plan};
 
-use crate::best::Best;
+use crate::best::BestPlan;
 use crate::effort::{Effort, run_to_the_end};
 use crate::outcome::Ending;
 use crate::rrt_options::{Approach, HidingZones, Sampling};
-use chance::Chance;
-use ground::Ground;
+use crate::tuning;
+use rng::Rng;
+use sample_space::SampleSpace;
 pub use tree::Branch;
 use tree::Tree;
 pub use zones::Spots;
 use zones::Zones;
 
-/// How far walks keep from cones, in units of the rules' ε.
-const SLACK: f64 = 100.0;
-
-/// Grows one tree after another. Its random numbers and its learned zones carry over between them.
+/// Grows one tree after another. Its random numbers and its learned hiding zones carry over between the trees.
 pub struct Sampler<'w> {
     world: &'w World,
     settings: Sampling,
-    ground: Ground<'w>,
+    sample_space: SampleSpace<'w>,
     zones: Zones<'w>,
-    chance: Chance,
+    rng: Rng,
     effort: Effort<'w>,
     /// If it is `Some`, each try leaves the branches of its tree here, in the order in which they grew.
     pub branches: Option<Vec<Branch>>,
 }
 
-/// What one tree came to.
+/// The result of growing one tree.
 #[derive(Clone, Debug)]
 pub struct Try {
-    /// It has passed the exact check.
+    /// The plan, if the tree reached the goal. It has passed verification.
     pub plan: Option<Plan>,
-    /// The samples that were drawn.
+    /// The number of samples that were drawn.
     pub samples: u32,
 }
 
@@ -58,29 +84,33 @@ impl<'w> Sampler<'w> {
         run_to_the_end(self.grow())
     }
 
-    /// What is known of hiding zones that are learned or calculated.
+    /// What the sampler knows about hiding zones, if they are learned or calculated.
     pub fn spots(&self) -> &Spots {
         &self.zones.spots
     }
 
+    /// Makes a sampler, with pauses. Calculating the hiding zones can take a while.
     async fn prepare(world: &'w World, settings: Sampling, seed: u64) -> Self {
-        let (mut chance, mut effort) = (Chance::new(seed), Effort::new(world));
-        effort.visibility.set_slack(SLACK * world.epsilon());
-        let ground = Ground::new(world, &settings);
-        let zones = Zones::new(world, &settings, &ground, &mut chance, &mut effort).await;
-        Self { world, settings, ground, zones, chance, effort, branches: None }
+        let mut rng = Rng::new(seed);
+        let mut effort = Effort::new(world);
+        effort.visibility.set_slack(tuning::RRT_SLACK * world.epsilon());
+        let sample_space = SampleSpace::new(world, &settings);
+        let zones = Zones::new(world, &settings, &sample_space, &mut rng, &mut effort).await;
+        Self { world, settings, sample_space, zones, rng, effort, branches: None }
     }
 
+    /// Grows one tree, with pauses, and learns from where its plan hides bodies.
     async fn grow(&mut self) -> Try {
-        self.effort.visibility.set_slack(SLACK * self.world.epsilon());
-        self.effort.breathe(50).await;
-        let most = self.settings.samples.min(Sampling::MOST_SAMPLES);
-        let (mut tree, mut samples) = (Tree::new(self), 0);
-        while tree.finish.is_none() && samples < most {
+        self.effort.visibility.set_slack(tuning::RRT_SLACK * self.world.epsilon());
+        self.effort.spend_and_yield(50).await;
+        let max_samples = self.settings.samples.min(Sampling::MOST_SAMPLES);
+        let mut tree = Tree::new(self);
+        let mut samples = 0;
+        while tree.finish.is_none() && samples < max_samples {
             samples += 1;
             let sampler = &mut *tree.sampler;
-            sampler.effort.breathe(1).await;
-            if let Some(sample) = sampler.ground.sample(&mut sampler.chance, &mut sampler.effort) {
+            sampler.effort.spend_and_yield(1).await;
+            if let Some(sample) = sampler.sample_space.sample(&mut sampler.rng, &mut sampler.effort) {
                 tree.grow_towards(sample);
             }
         }
@@ -88,7 +118,9 @@ impl<'w> Sampler<'w> {
             tree.sampler.branches = Some(tree.branches());
         }
         let plan = match tree.finish.map(|last| tree.steps_to(last)) {
-            Some(steps) => crate::best::checked(self.world, steps, Detection::Unseen, &mut self.effort).await,
+            Some(steps) => {
+                crate::best::verified_plan(self.world, steps, Detection::Unseen, &mut self.effort).await
+            }
             None => None,
         };
         for step in plan.iter().flat_map(|plan| &plan.steps).filter(|step| step.action == Some(Action::Drop))
@@ -99,21 +131,21 @@ impl<'w> Sampler<'w> {
     }
 }
 
-/// Why the random trees cannot search `world`, if they cannot.
+/// The reason why the random trees cannot search `world`, if it uses an optional rule that they do not support.
 pub fn unsupported(world: &World) -> Option<String> {
     let names: Vec<_> = world
         .features()
         .iter()
         .copied()
-        .filter(|&it| it != Feature::Distractions)
-        .map(|it| it.name().into())
+        .filter(|&feature| feature != Feature::Distractions)
+        .map(|feature| feature.name().into())
         .collect();
     (!names.is_empty())
         .then(|| format!("the rrt solvers do not support {}, but the main solver does", listed(names)))
 }
 
-/// Tries until a plan is known to be the best, or no restart is left.
-pub(crate) async fn run(world: &World, settings: Sampling, seed: u64, mut best: Best<'_>) -> Ending {
+/// Grows trees and offers their plans to `best`, until one is known to be optimal or no restart is left.
+pub(crate) async fn run(world: &World, settings: Sampling, seed: u64, mut best: BestPlan<'_>) -> Ending {
     if let Some(reason) = unsupported(world) {
         return Ending::Unproved(reason);
     }
@@ -124,7 +156,7 @@ pub(crate) async fn run(world: &World, settings: Sampling, seed: u64, mut best: 
         if let Some(plan) = sampler.grow().await.plan {
             best.offer(plan);
         }
-        if best.is_proved() {
+        if best.is_proved_optimal() {
             break;
         }
     }

@@ -1,4 +1,4 @@
-//! Where bodies may be left, and what earlier tries have taught about that.
+//! Hiding zones: where a random tree may leave a body, and what earlier tries have taught about that.
 
 use ghostrun_world::geometry::Vec2;
 use ghostrun_world::ids::{Id, SensorId};
@@ -6,31 +6,24 @@ use ghostrun_world::model::World;
 use ghostrun_world::state::{ResolvedAction, WorldState};
 use ghostrun_world::visibility::VisibilityQuery;
 
-use super::chance::Chance;
-use super::ground::Ground;
+use super::rng::Rng;
+use super::sample_space::SampleSpace;
 use super::{HidingZones, Sampling};
 use crate::effort::Effort;
-
-/// The default hiding radius, as a share of the level's diagonal.
-const HIDING_RADIUS: f64 = 0.02;
-/// Places tried in looking for ground that no guard ever sees.
-const PLACES_SURVEYED: usize = 1_500;
-/// Spots of each kind that are remembered. Only a tiny hiding radius reaches it.
-const MOST_SPOTS: usize = 4_000;
-/// Draws within a hiding spot's box before it is given up.
-const MOST_DRAWS: usize = 8;
+use crate::tuning;
 
 /// The places that a search knows to hide a body, or to expose one.
 #[derive(Clone, Debug, Default)]
 pub struct Spots {
-    /// Where a body stayed hidden in a plan. For calculated zones, a sample of the ground that is never seen.
+    /// Where a body stayed hidden in a plan. For calculated zones, a sample of the floor that is never seen.
     pub safe: Vec<Vec2>,
     /// Where a body was found.
     pub exposed: Vec<Vec2>,
-    /// How far around each the same is assumed.
+    /// Every place within this distance of a spot is assumed to be as safe, or as exposed, as the spot is.
     pub radius: f64,
 }
 
+/// The hiding zones of one sampler.
 pub struct Zones<'w> {
     world: &'w World,
     kind: HidingZones,
@@ -39,20 +32,22 @@ pub struct Zones<'w> {
 }
 
 impl<'w> Zones<'w> {
+    /// For calculated zones, this tests random places to find some that no guard ever sees.
     pub async fn new(
         world: &'w World,
         settings: &Sampling,
-        ground: &Ground<'_>,
-        chance: &mut Chance,
+        sample_space: &SampleSpace<'_>,
+        rng: &mut Rng,
         effort: &mut Effort<'_>,
     ) -> Self {
         let kind = settings.hiding_zones_for(world.rules().bodies).unwrap_or(HidingZones::Preset);
-        let radius = settings.hiding_radius.unwrap_or(HIDING_RADIUS * world.bounds().size().length());
+        let radius =
+            settings.hiding_radius.unwrap_or(tuning::RRT_HIDING_RADIUS * world.bounds().size().length());
         let mut zones =
-            Self { world, kind, horizon: ground.horizon, spots: Spots { radius, ..Spots::default() } };
-        for _ in (0..PLACES_SURVEYED).filter(|_| kind == HidingZones::Calculated) {
-            let at = chance.in_rect(ground.floor);
-            effort.breathe(3 + world.terrain().walls().work_at(at)).await;
+            Self { world, kind, horizon: sample_space.horizon, spots: Spots { radius, ..Spots::default() } };
+        for _ in (0..tuning::RRT_SURVEYED_PLACES).filter(|_| kind == HidingZones::Calculated) {
+            let at = rng.in_rect(sample_space.floor);
+            effort.spend_and_yield(3 + world.terrain().walls().work_at(at)).await;
             if world.terrain().has_room_at(at) && zones.admits(at, &mut effort.visibility) {
                 zones.spots.safe.push(at);
             }
@@ -78,37 +73,44 @@ impl<'w> Zones<'w> {
             }
     }
 
-    /// A place in a zone that is chosen at random.
-    pub fn target(&self, chance: &mut Chance) -> Option<Vec2> {
+    /// A random place in a random zone, or `None` if no zone is known or the draw fails.
+    pub fn target(&self, rng: &mut Rng) -> Option<Vec2> {
         match self.kind {
             HidingZones::Preset => {
-                let spot = chance.pick(self.world.terrain().hiding_spots().polygons())?;
-                (0..MOST_DRAWS).map(|_| chance.in_rect(spot.extent())).find(|&at| spot.contains(at, 0.0))
+                let spot = rng.pick(self.world.terrain().hiding_spots().polygons())?;
+                (0..tuning::RRT_MAX_DRAWS_PER_SPOT)
+                    .map(|_| rng.in_rect(spot.extent()))
+                    .find(|&at| spot.contains(at, 0.0))
             }
-            HidingZones::Calculated => chance.pick(&self.spots.safe).copied(),
+            HidingZones::Calculated => rng.pick(&self.spots.safe).copied(),
             HidingZones::Learned => {
-                let centre = *chance.pick(&self.spots.safe)?;
-                Some(chance.in_disc(centre, self.spots.radius))
+                let centre = *rng.pick(&self.spots.safe)?;
+                Some(rng.in_disc(centre, self.spots.radius))
             }
         }
     }
 
+    /// Learns that a body stayed hidden at `at`.
     pub fn note_hidden(&mut self, at: Vec2) {
-        if self.is_news(&self.spots.safe, at) {
+        if self.is_worth_noting(&self.spots.safe, at) {
             self.spots.safe.push(at);
         }
     }
 
+    /// Learns that a body was found at `at`, and forgets the safe spots near it.
     pub fn note_found(&mut self, at: Vec2) {
-        if self.is_news(&self.spots.exposed, at) {
+        if self.is_worth_noting(&self.spots.exposed, at) {
             let radius = self.spots.radius;
             self.spots.safe.retain(|safe| safe.distance(at) > radius);
             self.spots.exposed.push(at);
         }
     }
 
-    fn is_news(&self, known: &[Vec2], at: Vec2) -> bool {
-        self.kind == HidingZones::Learned && known.len() < MOST_SPOTS && !self.is_near(known, at)
+    /// Whether zones are being learned, and `at` adds something to the spots that are `known`.
+    fn is_worth_noting(&self, known: &[Vec2], at: Vec2) -> bool {
+        self.kind == HidingZones::Learned
+            && known.len() < tuning::RRT_MAX_LEARNED_SPOTS
+            && !self.is_near(known, at)
     }
 
     fn is_near(&self, spots: &[Vec2], at: Vec2) -> bool {

@@ -1,173 +1,207 @@
-//! Doing a deed, and the state that comes of it. The rules say what it changes, so all deeds go the same way.
+//! Carries out a queued action, and makes the state that follows it.
+//!
+//! `WorldState::apply` knows what each action changes, so all kinds of action go through the same code here.
 
 use ghostrun_world::Detection;
 use ghostrun_world::geometry::{Span, Vec2};
 use ghostrun_world::state::{ResolvedAction, WorldState};
 use ghostrun_world::visibility::Track;
 
-use super::queue::Choice;
-use super::{Attempt, State, StateId, Via};
-use crate::heuristic::is_a_lure;
+use super::{Sipp, State, StateId, Transition, Via};
+use crate::heuristic::is_lure;
+use crate::tuning;
 
-/// The times at which a player in view gets somewhere are told apart by the time to walk this many spacings.
-const EXPOSURE_ERA: f64 = 2.0;
-/// Something whose outcome depends on when it is done is tried at least the time to walk this many spacings apart.
-const LEAST_INTERVAL: f64 = 3.0;
-
+/// An action that is waiting in the open list.
 #[derive(Clone, Copy)]
-pub struct Act {
+pub struct TimedAction {
     from: StateId,
-    /// An index of `Attempt::actions`.
+    /// An index into `Sipp::actions`.
     action: u32,
     time: f64,
-    /// What it adds to the priority of all that follows.
-    toll: f32,
+    /// The length that the action adds to its own priority, and to that of all that follows it.
+    penalty: f32,
+    /// How many earlier times have been tried.
     tries: u8,
-    /// The estimate of the way left from there.
-    pub left: f64,
+    /// The heuristic at the state `from`.
+    pub heuristic: f64,
 }
 
-impl Attempt<'_, '_> {
-    pub(super) fn queue_act(
+impl Sipp<'_, '_> {
+    /// Queues `action`, to be done at `time` in the state `from`.
+    pub(super) fn queue_action(
         &mut self,
         from: StateId,
         action: ResolvedAction,
         time: f64,
-        left: f64,
-        toll: f64,
+        heuristic: f64,
+        penalty: f64,
     ) {
         self.actions.push(action);
-        self.push_act(Act {
+        self.push_action(TimedAction {
             from,
             action: self.actions.len() as u32 - 1,
             time,
-            toll: toll as f32,
+            penalty: penalty as f32,
             tries: 0,
-            left,
+            heuristic,
         });
     }
 
-    fn push_act(&mut self, act: Act) {
-        let state = self.states[act.from as usize];
-        if let Some(priority) = self.priority(state.stage, state.node, act.time, act.left) {
-            self.queue.push(priority + f64::from(act.toll), Choice::Act(act));
+    fn push_action(&mut self, queued: TimedAction) {
+        let state = self.states[queued.from as usize];
+        if let Some(priority) = self.priority(state.layer, state.node, queued.time, queued.heuristic) {
+            self.open.push(priority + f64::from(queued.penalty), Transition::TimedAction(queued));
         }
     }
 
-    /// The state that `act` leads to, if it is new.
-    pub(super) async fn try_act(&mut self, act: Act) -> Option<State> {
-        let (world, from, action) =
-            (self.world, self.states[act.from as usize], self.actions[act.action as usize]);
-        let (mut world_state, at) = (self.world_state_at(from), self.at(from.node));
+    /// Carries out `queued`, and queues a retry if a later time may turn out differently. Returns the state that the
+    /// action leads to, if that is new.
+    pub(super) async fn try_action(&mut self, queued: TimedAction) -> Option<State> {
+        let world = self.world;
+        let from = self.states[queued.from as usize];
+        let action = self.actions[queued.action as usize];
+        let mut world_state = self.world_state_at(from);
+        let at = self.at(from.node);
         self.effort.spend(10);
-        world_state.apply(&mut self.effort.visibility, action, at, act.time).ok()?;
-        let (mut node, mut held) = (from.node, Span::instant(act.time));
+        world_state.apply(&mut self.effort.visibility, action, at, queued.time).ok()?;
+        // An action may take time, and a passage also moves the player to its far end.
+        let mut node = from.node;
+        let mut busy_during = Span::instant(queued.time);
         match (world_state.player.busy.take(), action) {
             (Some(busy), ResolvedAction::Use(passage)) => {
-                (node, held) = (self.terrain.roadmap.passages.far_end(passage)?, Span::instant(busy.until))
+                node = self.space.roadmap.passages.far_end(passage)?;
+                busy_during = Span::instant(busy.until);
             }
-            (Some(busy), _) => held.to = busy.until,
+            (Some(busy), _) => busy_during.to = busy.until,
             (None, _) => {}
         }
-        let ready =
-            if world.is_basic() { Some(act.time) } else { self.stand(&mut world_state, self.at(node), held) };
+        let ready = if world.is_basic() {
+            Some(queued.time)
+        } else {
+            self.stand(&mut world_state, self.at(node), busy_during)
+        };
         let next = |ready| State {
             node,
-            stay: Span::instant(ready),
-            parent: act.from,
-            via: Via::Act { time: act.time, action: act.action },
+            interval: Span::instant(ready),
+            parent: queued.from,
+            via: Via::TimedAction { time: queued.time, action: queued.action },
             ..from
         };
         let outcome = match ready {
-            Some(ready) => self.arrive(from, next(ready), world_state, act.toll.into()).await,
+            Some(ready) => self.arrive(from, next(ready), world_state, queued.penalty.into()).await,
             None => Err(None),
         };
-        let is_timed = match action {
-            ResolvedAction::Use(device) => is_a_lure(world, world.device(device).fact()),
+        let depends_on_time = match action {
+            ResolvedAction::Use(device) => is_lure(world, world.device(device).fact()),
             action => matches!(action, ResolvedAction::Throw { .. }),
         };
         match outcome {
             _ if world.is_basic() || action == ResolvedAction::Drop => {}
-            Err(None) => self.put_off(act, act.time + self.interval()),
-            _ if is_timed => self.put_off(act, act.time + self.interval()),
-            Ok(State { stay, .. }) | Err(Some(stay)) if node != from.node => {
-                self.put_off(act, stay.to + self.interval() - (held.to - act.time))
+            // The player was caught, but he may not be later.
+            Err(None) => self.retry_later(queued, queued.time + self.retry_delay()),
+            _ if depends_on_time => self.retry_later(queued, queued.time + self.retry_delay()),
+            // Take the passage again, so as to come out in the next safe interval at its far end.
+            Ok(State { interval, .. }) | Err(Some(interval)) if node != from.node => {
+                self.retry_later(queued, interval.to + self.retry_delay() - (busy_during.to - queued.time))
             }
             _ => {}
         }
         outcome.ok()
     }
 
-    fn put_off(&mut self, act: Act, not_before: f64) {
-        let (from, action) = (self.states[act.from as usize], self.actions[act.action as usize]);
-        let later = State { stay: Span::new(not_before, from.stay.to), ..from };
-        if act.tries < self.settings.timings && not_before < from.stay.to {
-            let time =
-                action.victim().map_or(Some(not_before), |guard| self.first_chance(later, action, guard));
-            time.into_iter().for_each(|time| self.push_act(Act { time, tries: act.tries + 1, ..act }));
+    /// Queues `queued` again for a time from `not_before` on, if it has retries left and the player can wait that
+    /// long.
+    fn retry_later(&mut self, queued: TimedAction, not_before: f64) {
+        let from = self.states[queued.from as usize];
+        let action = self.actions[queued.action as usize];
+        let later = State { interval: Span::new(not_before, from.interval.to), ..from };
+        if queued.tries < self.settings.max_retries && not_before < from.interval.to {
+            let time = action
+                .victim()
+                .map_or(Some(not_before), |guard| self.first_opportunity(later, action, guard));
+            if let Some(time) = time {
+                self.push_action(TimedAction { time, tries: queued.tries + 1, ..queued });
+            }
         }
     }
 
-    /// How far apart to try the same thing, so that the tries spread over a lap of the guards.
-    pub(super) fn interval(&self) -> f64 {
-        (self.stages.longest_lap / f64::from(self.settings.timings))
-            .max(self.terrain.roadmap.time_to_walk(LEAST_INTERVAL))
+    /// The seconds between two tries of the same thing. It spreads the tries over one lap of the slowest guard.
+    pub(super) fn retry_delay(&self) -> f64 {
+        (self.layers.longest_lap / f64::from(self.settings.max_retries))
+            .max(self.space.roadmap.time_to_walk(tuning::MIN_RETRY_DELAY))
     }
 
+    /// The whole world state in `state`: that of its layer, with its own meters.
     pub(super) fn world_state_at(&self, state: State) -> WorldState {
-        let mut world_state = self.stages[state.stage].world_state.clone();
+        let mut world_state = self.layers[state.layer].world_state.clone();
         if state.meters > 0 {
             world_state.player.meters.clone_from(&self.meters[state.meters as usize]);
         }
         world_state
     }
 
-    /// Has the player stand at `at` during `time` and see out any fight. Returns when he is free to go.
+    /// Makes the player stand at `at` during `time`, and then until any fight is over. Returns the time at which he
+    /// is free to go, or `None` if he is caught or killed.
     pub(super) fn stand(&mut self, world_state: &mut WorldState, at: Vec2, mut time: Span) -> Option<f64> {
         loop {
-            self.pass(world_state, Track::still(at, time), self.world.player().can_crouch()).ok()?;
+            self.advance(world_state, Track::still(at, time), self.world.player().can_crouch()).ok()?;
             let Some(fight) = &world_state.player.fight else { return Some(time.to) };
             time = Span::new(time.to, fight.next_round);
         }
     }
 
-    /// The state for `world_state` at the node and time of `next`, which follows on `from`. If there is no new one, it
-    /// gives the stay of the one that is known, if one is.
+    /// Completes the state `next`, which follows `from`, with the layer of `world_state` and a safe interval.
+    ///
+    /// The error is `None` if the player is seen there and must not be. If the search already has a state that is as
+    /// good, the error holds the interval that `next` would have had.
     pub(super) async fn arrive(
         &mut self,
         from: State,
         next: State,
         mut world_state: WorldState,
-        toll: f64,
+        penalty: f64,
     ) -> Result<State, Option<Span>> {
-        let (meters, time) = (std::mem::take(&mut world_state.player.meters), next.stay.from);
-        let stage = self
-            .stages
+        let meters = std::mem::take(&mut world_state.player.meters);
+        let time = next.interval.from;
+        let layer = self
+            .layers
             .after(
                 self.settings,
                 State { node: next.node, ..from },
                 world_state,
-                toll,
-                self.terrain,
+                penalty,
+                self.space,
                 self.effort,
             )
             .await;
-        let (signature, load) = (self.signature(stage, next.node), meters.load(self.world, time).0);
-        let stay = match self.window(next.node, stage, time).filter(|stay| stay.from == time) {
-            Some(stay) if self.is_known(next.node, signature, stay) => return Err(Some(stay)),
-            Some(stay) => stay,
-            None if self.settings.allowed == Detection::Unseen => return Err(None),
-            None => {
-                let era = (time / self.terrain.roadmap.time_to_walk(EXPOSURE_ERA)) as u64;
-                let least = self.exposures.entry((next.node, signature, era)).or_insert(f64::INFINITY);
-                if load > 0.98 * *least || *least == 0.0 {
-                    return Err(Some(next.stay));
+        let signature = self.signature(layer, next.node);
+        let (load, _) = meters.load(self.world, time);
+        let interval =
+            match self.safe_interval(next.node, layer, time).filter(|interval| interval.from == time) {
+                Some(interval) if self.is_dominated(next.node, signature, interval) => {
+                    return Err(Some(interval));
                 }
-                *least = load;
-                next.stay
-            }
-        };
+                Some(interval) => interval,
+                None if self.settings.allowed == Detection::Unseen => return Err(None),
+                // The player is in view, so he cannot wait. Keep the state only if its meters are the emptiest so far.
+                None => {
+                    let time_bucket =
+                        (time / self.space.roadmap.time_to_walk(tuning::EXPOSURE_TIME_BUCKET)) as u64;
+                    let least_load =
+                        self.exposures.entry((next.node, signature, time_bucket)).or_insert(f64::INFINITY);
+                    if load > tuning::EXPOSURE_IMPROVEMENT * *least_load || *least_load == 0.0 {
+                        return Err(Some(next.interval));
+                    }
+                    *least_load = load;
+                    next.interval
+                }
+            };
         self.meters.extend((load > 0.0).then_some(meters));
-        Ok(State { stage, stay, meters: if load > 0.0 { self.meters.len() as u32 - 1 } else { 0 }, ..next })
+        Ok(State {
+            layer,
+            interval,
+            meters: if load > 0.0 { self.meters.len() as u32 - 1 } else { 0 },
+            ..next
+        })
     }
 }

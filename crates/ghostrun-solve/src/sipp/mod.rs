@@ -1,19 +1,57 @@
-//! One best-first search over a roadmap.
+//! One search on one roadmap: lazy, weighted safe-interval path planning (SIPP).
 //!
-//! A state is a node, a stretch of time in which it is unseen, and a stage: the situation that the player's
-//! actions have brought about. Only the earliest arrival in a stretch is kept, since waiting is free. A
-//! move is queued on hope and checked against the guards only when it comes to the front.
+//! The input is a [`SearchSpace`] and the [`SearchSettings`] of a preset. The output is the steps of a plan, which
+//! are not yet smoothed or verified, or a [`Failure`] that says where the search got stuck.
+//!
+//! # States
+//!
+//! A\* over places and times would need a grid of times, and would visit each place once for every tick. SIPP avoids
+//! that (Mike Phillips and Maxim Likhachev, 2011, "SIPP: Safe Interval Path Planning for Dynamic Environments"). A
+//! *safe interval* of a node is a longest span of time in which no guard senses a player there. A player who arrives
+//! early in an interval can wait for any later moment of it. So only the earliest arrival in each interval matters,
+//! and time needs no grid.
+//!
+//! The player can also change the level, by taking a guard down or opening a door. So a [`State`] has three parts:
+//!
+//! 1. a node of the roadmap,
+//! 2. one of the node's safe intervals, with the time of arrival in it,
+//! 3. a *layer*, which stands for the world state that the player's actions have brought about (see `layers`).
+//!
+//! # Transitions
+//!
+//! | Transition | Leads to | Module |
+//! |---|---|---|
+//! | A wait, and then an unseen walk | Another node, in the same layer | `walks` |
+//! | An action, such as a take-down | Another layer | `action_candidates`, `actions` |
+//! | A walk that is noticed, or that sets off a trigger | Another node, and perhaps another layer | `eventful_walks` |
+//!
+//! # The order of the search
+//!
+//! The open list is ordered by `time × speed + weight × heuristic + penalties`, which is a length. A weight above 1
+//! makes this weighted A\* (Ira Pohl, 1970, "Heuristic Search Viewed as Path Finding in a Graph"). That finds a plan
+//! much sooner, though not the fastest plan. The penalties put off actions that no subgoal calls for. `progress`
+//! raises the weight while the search is stuck, and decides when to give up.
+//!
+//! Edges are evaluated lazily, as in Lazy Weighted A\* (Benjamin Cohen, Mike Phillips and Maxim Likhachev, 2014,
+//! "Planning Single-arm Manipulations with N-Arm Robots"). Testing a walk against the guards is the costly step, and
+//! most walks are never needed. So the open list holds untested transitions, not states, each with the earliest time
+//! at which it could end. A transition is tested only when it reaches the front. If a guard would see it, it goes
+//! back into the list with a later time.
+//!
+//! # What the result means
+//!
+//! The search does not implement the rules. It applies each action to the same `WorldState` that the verifier uses,
+//! and its plan is verified afterwards. The search is not complete: the roadmap has gaps, similar states are merged,
+//! and retries are limited. So a failure proves nothing about the level.
 
+mod action_candidates;
 mod actions;
-mod dashes;
-mod errands;
-mod headway;
-mod moves;
-mod offers;
-mod queue;
-mod settings;
-mod stages;
-mod terrain;
+mod eventful_walks;
+mod layers;
+mod open_list;
+mod progress;
+mod search_space;
+mod walks;
 
 use ghostrun_world::geometry::{Span, Vec2};
 use ghostrun_world::model::{Fact, World};
@@ -22,34 +60,54 @@ use ghostrun_world::{Detection, PlanStep};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::effort::Effort;
-use crate::heuristic::Tasks;
+use crate::heuristic::SubgoalSites;
 use crate::roadmap::{NodeId, PerNode};
-use headway::Headway;
-use queue::{Choice, Queue};
-pub use settings::{Ration, Settings, Takedowns};
-use stages::{StageId, Stages};
-pub use terrain::Terrain;
+use crate::tuning::{self, SearchSettings};
+use actions::TimedAction;
+use eventful_walks::EventfulWalk;
+use layers::{LayerId, Layers};
+use open_list::OpenList;
+use progress::Progress;
+pub use search_space::SearchSpace;
+use walks::Walk;
 
-/// The most states, queue entries and cached sightings that an attempt may hold. It bounds memory.
-const MOST_ENTRIES: usize = 12_000_000;
-/// Where an attempt got stuck reaches this many spacings behind its closest approach.
-const FRONT_DEPTH: f64 = 8.0;
-
+/// An index into `Sipp::states`.
 type StateId = u32;
 
+/// A state that the search has reached.
 #[derive(Clone, Copy)]
 struct State {
     node: NodeId,
-    stage: StageId,
-    /// From the arrival to the end of the stretch in which the node is unseen. It has no length if the
-    /// player is in view there.
-    stay: Span,
-    /// An index of `Attempt::meters`.
+    layer: LayerId,
+    /// From the arrival to the end of the node's safe interval. Its length is 0 if the player is in view there.
+    interval: Span,
+    /// How full the guards' detection meters are, as an index into `Sipp::meters`.
     meters: u32,
+    /// The state before this one. The start is its own parent.
     parent: StateId,
     via: Via,
 }
 
+/// Something that the player might do next. It has not been tested against the guards.
+#[derive(Clone, Copy)]
+enum Transition {
+    Walk(Walk),
+    EventfulWalk(EventfulWalk),
+    TimedAction(TimedAction),
+}
+
+impl Transition {
+    /// The heuristic at the place where the transition ends.
+    fn heuristic(&self) -> f64 {
+        match self {
+            Self::Walk(walk) => walk.heuristic,
+            Self::EventfulWalk(walk) => walk.heuristic,
+            Self::TimedAction(action) => action.heuristic,
+        }
+    }
+}
+
+/// The transition that led to a state from its parent. Times are in seconds.
 #[derive(Clone, Copy, PartialEq)]
 enum Via {
     Start,
@@ -57,105 +115,117 @@ enum Via {
         departure: f64,
         is_crouched: bool,
     },
-    /// Its steps are at this index of `Attempt::dashes`.
-    Dash {
+    /// `steps` is an index into `Sipp::eventful_steps`.
+    EventfulWalk {
         departure: f64,
         steps: u32,
     },
-    /// The deed is at this index of `Attempt::actions`.
-    Act {
+    /// `action` is an index into `Sipp::actions`.
+    TimedAction {
         time: f64,
         action: u32,
     },
 }
 
-struct Attempt<'a, 'w> {
+/// One search in progress. The submodules add its methods for each kind of transition.
+struct Sipp<'a, 'w> {
     world: &'w World,
-    settings: &'a Settings,
-    terrain: &'a mut Terrain<'w>,
+    settings: &'a SearchSettings,
+    space: &'a mut SearchSpace<'w>,
     effort: &'a mut Effort<'w>,
-    tasks: Tasks<'w>,
+    sites: SubgoalSites<'w>,
     fastest_speed: f64,
-    stages: Stages<'w>,
+    layers: Layers<'w>,
     states: Vec<State>,
-    queue: Queue,
-    /// The earliest arrival for a node, a stage's signature there, and the bits of a stretch's end.
+    /// The transitions that have not been tested yet.
+    open: OpenList<Transition>,
+    /// The closed list: the earliest arrival in each state. The key is the node, the layer's signature there, and the
+    /// bits of the time at which the safe interval ends.
     arrivals: FxHashMap<(NodeId, u64, u64), f64>,
-    /// The stretches entered for a node and a signature, before and after the ration is renewed.
-    stretches: FxHashMap<(NodeId, u64, bool), u32>,
-    /// The last signature and stay at each node, which weeds out most moves before they are queued.
+    /// The number of safe intervals entered, for the interval quota. The key is the node, the signature, and whether
+    /// the quota had been renewed.
+    intervals_entered: FxHashMap<(NodeId, u64, bool), u32>,
+    /// The signature and the interval of the latest state at each node. It rules out most walks before they are
+    /// queued, with no look-up in `arrivals`.
     last_visit: PerNode<Option<(u64, Span)>>,
-    drops: offers::Drops,
-    /// The lures that have been offered: in a stage, a device or a noisemaker, and a rough place and time.
-    lures: FxHashSet<(StageId, offers::LureSource, [i64; 3])>,
-    /// The least load on the meters for a node in view, a signature and a rough time.
+    /// The places where leaving a body has been tried.
+    drops: action_candidates::Drops,
+    /// The lures that have been queued: the layer, the source, and a coarse x, y and time.
+    lures: FxHashSet<(LayerId, action_candidates::LureSource, [i64; 3])>,
+    /// The closed list for states in view, which have no safe interval. It holds the least load on the meters for
+    /// each node, signature and coarse time.
     exposures: FxHashMap<(NodeId, u64, u64), f64>,
-    /// What is too large to keep in every state and choice. The first meters are blank.
+    /// This and the next two lists hold what is too large to copy into every state and transition.
     actions: Vec<ResolvedAction>,
-    dashes: Vec<Vec<PlanStep>>,
+    eventful_steps: Vec<Vec<PlanStep>>,
+    /// The entry at index 0 has every meter empty.
     meters: Vec<Meters>,
-    headway: Headway,
-    tried: FxHashMap<NodeId, Tried>,
+    progress: Progress,
+    /// The nodes that the search has tried to walk to. A failure reports those that it never reached.
+    attempts: FxHashMap<NodeId, Attempts>,
 }
 
-/// What the walks tried to a node have shown, up to the first that reached it.
-struct Tried {
-    /// The least estimate of the way left from it.
-    left: f64,
-    /// The latest time at which a stretch there was found to begin.
+/// What the search learned about a node from the walks that it tried, until one reached the node.
+struct Attempts {
+    /// The node's least heuristic.
+    heuristic: f64,
+    /// The latest time at which one of the node's safe intervals was found to begin.
     opens_at: f64,
 }
 
-/// Why an attempt found nothing.
+/// Why a search found nothing. The portfolio uses this to set up the next search.
 #[derive(Default)]
 pub struct Failure {
-    /// Whether it stopped with choices still untried.
+    /// Whether the search stopped at a limit, with transitions still untested.
     pub gave_up: bool,
-    /// The nodes near its closest approach that it tried to reach and never did.
+    /// The nodes near the search's closest approach that it tried to reach and never did.
     pub stuck_at: Vec<NodeId>,
-    /// The first time, well after all that it searched, at which one of those is unseen.
+    /// The first time, well after all the times searched, at which one of those nodes is safe. It is 0 if none is
+    /// known.
     pub opens_at: f64,
 }
 
-/// The steps of a plan, one for each link walked.
+/// Runs one search. Returns the steps of a plan, with one step for each edge, wait and action.
 pub async fn run<'w>(
     world: &'w World,
-    settings: &Settings,
-    terrain: &mut Terrain<'w>,
+    settings: &SearchSettings,
+    space: &mut SearchSpace<'w>,
     effort: &mut Effort<'w>,
 ) -> Result<Vec<PlanStep>, Failure> {
-    let headway = Headway::new(settings, effort.spent());
-    let tasks = Tasks { world, allowed: settings.allowed, spacing: terrain.roadmap.grain.spacing };
-    let stages = Stages::new(tasks, settings, terrain, effort).await.ok_or_else(Failure::default)?;
-    let mut attempt = Attempt {
+    let progress = Progress::new(settings, effort.spent());
+    let sites = SubgoalSites { world, allowed: settings.allowed, spacing: space.roadmap.resolution.spacing };
+    let layers = Layers::new(sites, settings, space, effort).await.ok_or_else(Failure::default)?;
+    let mut search = Sipp {
         world,
         settings,
-        terrain,
+        space,
         effort,
-        tasks,
+        sites,
         fastest_speed: world.fastest_speed(),
-        stages,
+        layers,
         states: Vec::new(),
-        queue: Queue::default(),
+        open: OpenList::default(),
         arrivals: FxHashMap::default(),
-        stretches: FxHashMap::default(),
+        intervals_entered: FxHashMap::default(),
         last_visit: PerNode::new(None),
-        drops: offers::Drops::default(),
+        drops: action_candidates::Drops::default(),
         lures: FxHashSet::default(),
         exposures: FxHashMap::default(),
         actions: Vec::new(),
-        dashes: Vec::new(),
+        eventful_steps: Vec::new(),
         meters: vec![Meters::default()],
-        headway,
-        tried: FxHashMap::default(),
+        progress,
+        attempts: FxHashMap::default(),
     };
-    attempt.search().await.map(|last| attempt.steps_to(last)).ok_or_else(|| attempt.failure())
+    search.find_goal().await.map(|last| search.steps_to(last)).ok_or_else(|| search.failure())
 }
 
-impl Attempt<'_, '_> {
-    async fn search(&mut self) -> Option<StateId> {
+impl Sipp<'_, '_> {
+    /// The main loop. Returns the state that finishes the level, or `None` if the search fails.
+    async fn find_goal(&mut self) -> Option<StateId> {
         let mut reached = Some(self.start().await?);
         loop {
+            // If the last transition led to a new state, record the state and queue what can follow it.
             if let Some(state) = reached {
                 let id = self.enter(state);
                 if self.is_finish(state) {
@@ -163,151 +233,181 @@ impl Attempt<'_, '_> {
                 }
                 self.expand(id).await;
             }
-            self.effort.breathe(3).await;
+            self.effort.spend_and_yield(3).await;
+            // Give up, or adapt, if the search has grown too large or is stuck.
             let size = self.states.len()
-                + self.queue.len()
-                + self.terrain.safety.size()
-                + self.stages.size()
-                + 8 * self.dashes.len()
+                + self.open.len()
+                + self.space.safe_intervals.size()
+                + self.layers.size()
+                + 8 * self.eventful_steps.len()
                 + self.actions.len();
-            if size > MOST_ENTRIES || self.headway.is_time_to_give_up(self.settings, self.effort.spent()) {
+            if size > tuning::MAX_SEARCH_ENTRIES
+                || self.progress.should_give_up(self.settings, self.effort.spent())
+            {
                 return None;
             }
-            if self.headway.wants_a_patch(self.settings, self.effort.spent(), self.queue.len() == 0) {
+            if self.progress.wants_patch(self.settings, self.effort.spent(), self.open.len() == 0) {
                 self.patch().await;
             }
-            if let Some(more) = self.headway.grow_greedier(self.settings, self.effort.spent()) {
-                self.queue.reorder(|choice| more * choice.left());
-                self.effort.spend(self.queue.len() / 4);
+            if let Some(increase) = self.progress.raise_weight(self.settings, self.effort.spent()) {
+                self.open.reorder(|transition| increase * transition.heuristic());
+                self.effort.spend(self.open.len() / 4);
             }
-            reached = match self.queue.pop()? {
-                Choice::Walk(walk) => self.try_walk(walk),
-                Choice::Dash(dash) => self.try_dash(dash).await,
-                Choice::Act(act) => self.try_act(act).await,
+            // Test the most promising transition.
+            reached = match self.open.pop()? {
+                Transition::Walk(walk) => self.try_walk(walk),
+                Transition::EventfulWalk(walk) => self.try_eventful_walk(walk).await,
+                Transition::TimedAction(action) => self.try_action(action).await,
             };
         }
     }
 
+    /// The first state, or `None` if the player is caught at the start.
     async fn start(&mut self) -> Option<State> {
-        let (node, stage) = (self.terrain.roadmap.start, Stages::FIRST);
-        let start = State { node, stage, stay: Span::instant(0.0), meters: 0, parent: 0, via: Via::Start };
+        let node = self.space.roadmap.start;
+        let layer = Layers::FIRST;
+        let start =
+            State { node, layer, interval: Span::instant(0.0), meters: 0, parent: 0, via: Via::Start };
         if self.world.is_basic() {
             return Some(State {
-                stay: self.window(node, stage, 0.0).filter(|stay| stay.from == 0.0)?,
+                interval: self.safe_interval(node, layer, 0.0).filter(|interval| interval.from == 0.0)?,
                 ..start
             });
         }
-        // He may start in a trigger, or in view.
+        // With optional rules, the player may start in a trigger or in view.
         let mut world_state = self.world_state_at(start);
-        let ready = self.stand(&mut world_state, self.at(node), start.stay)?;
-        self.arrive(start, State { stay: Span::instant(ready), ..start }, world_state, 0.0).await.ok()
+        let ready = self.stand(&mut world_state, self.at(node), start.interval)?;
+        self.arrive(start, State { interval: Span::instant(ready), ..start }, world_state, 0.0).await.ok()
     }
 
+    /// Describes where the search got stuck.
     fn failure(&self) -> Failure {
-        let near = self.headway.closest + FRONT_DEPTH * self.terrain.roadmap.grain.spacing;
-        let unreached =
-            self.tried.iter().filter(|&(&node, tried)| tried.left < near && self.last_visit[node].is_none());
-        let searched_until = self.states.iter().map(|state| state.stay.from).fold(0.0, f64::max);
-        let openings =
-            unreached.clone().map(|(_, tried)| tried.opens_at).filter(|&time| time > 1.1 * searched_until);
+        let near = self.progress.closest + tuning::STUCK_DEPTH * self.space.roadmap.resolution.spacing;
+        let unreached = self
+            .attempts
+            .iter()
+            .filter(|&(&node, attempts)| attempts.heuristic < near && self.last_visit[node].is_none());
+        let searched_until = self.states.iter().map(|state| state.interval.from).fold(0.0, f64::max);
+        let opening_times = unreached
+            .clone()
+            .map(|(_, attempts)| attempts.opens_at)
+            .filter(|&time| time > tuning::LATE_OPENING_FACTOR * searched_until);
         Failure {
-            gave_up: self.queue.len() > 0,
+            gave_up: self.open.len() > 0,
             stuck_at: unreached.map(|(&node, _)| node).collect(),
-            opens_at: openings.min_by(f64::total_cmp).unwrap_or(0.0),
+            opens_at: opening_times.min_by(f64::total_cmp).unwrap_or(0.0),
         }
     }
 
+    /// Whether a plan may end in `state`: at an exit, with no body in hand, and with every required fact true.
     fn is_finish(&self, state: State) -> bool {
-        let world_state = &self.stages[state.stage].world_state;
+        let world_state = &self.layers[state.layer].world_state;
         world_state.is_at_goal(self.world, self.at(state.node))
             && world_state.player.carrying.is_none()
             && world_state.first_unmet(self.world).is_none()
     }
 
+    /// Queues every transition from the state `id`.
     async fn expand(&mut self, id: StateId) {
         let state = self.states[id as usize];
-        let left = self.stages.way_left(state.stage, state.node, self.terrain, self.effort).await;
-        self.headway.note(
+        let heuristic = self.layers.heuristic(state.layer, state.node, self.space, self.effort).await;
+        self.progress.record(
             self.settings,
-            (state.node, left),
-            self.terrain.roadmap.grain.spacing,
+            (state.node, heuristic),
+            self.space.roadmap.resolution.spacing,
             self.effort.spent(),
         );
-        if self.queue_actions(id, left) {
+        if self.queue_actions(id, heuristic) {
             self.queue_walks(id, 0).await;
             if self.settings.allowed > Detection::Unseen || !self.world.terrain().triggers().is_empty() {
-                self.queue_dashes(id).await;
+                self.queue_eventful_walks(id).await;
             }
         }
     }
 
-    /// Makes the roadmap finer where the search is stuck, and offers the new nodes to the states near them.
+    /// Adds nodes to a sparse roadmap where the search is stuck, and queues walks to them from the states nearby.
     async fn patch(&mut self) {
-        let centre = self.at(self.headway.closest_node);
-        let (first_new, changed) = self.terrain.roadmap.patch(self.world, centre, self.effort);
+        let centre = self.at(self.progress.closest_node);
+        let (first_new, changed) = self.space.roadmap.patch(self.world, centre, self.effort);
         let mut is_changed = PerNode::new(false);
         changed.iter().for_each(|&node| is_changed[node] = true);
         for id in (0..self.states.len()).filter(|_| !changed.is_empty()) {
             if is_changed[self.states[id].node] {
-                self.effort.breathe(1).await;
+                self.effort.spend_and_yield(1).await;
                 self.queue_walks(id as StateId, first_new).await;
             }
         }
     }
 
+    /// Records `state` as reached.
     fn enter(&mut self, state: State) -> StateId {
-        let signature = self.signature(state.stage, state.node);
-        let earlier = self.arrivals.insert((state.node, signature, state.stay.to.to_bits()), state.stay.from);
-        if let (None, Some(ration)) = (earlier, self.settings.ration) {
-            let is_late = state.stay.from >= ration.renewed_at;
-            *self.stretches.entry((state.node, signature, is_late)).or_default() += 1;
+        let signature = self.signature(state.layer, state.node);
+        let earlier =
+            self.arrivals.insert((state.node, signature, state.interval.to.to_bits()), state.interval.from);
+        if let (None, Some(interval_quota)) = (earlier, self.settings.interval_quota) {
+            let is_late = state.interval.from >= interval_quota.renewed_at;
+            *self.intervals_entered.entry((state.node, signature, is_late)).or_default() += 1;
         }
-        self.last_visit[state.node] = Some((signature, state.stay));
+        self.last_visit[state.node] = Some((signature, state.interval));
         self.states.push(state);
         self.states.len() as StateId - 1
     }
 
-    /// Whether the search has been here, in this stretch, about as early or earlier.
-    fn is_known(&self, node: NodeId, signature: u64, stay: Span) -> bool {
-        let earliest = self.arrivals.get(&(node, signature, stay.to.to_bits()));
-        earliest.is_some_and(|&earliest| earliest <= stay.from + self.negligible_time())
+    /// Whether the search has already reached this safe interval earlier, or only negligibly later.
+    fn is_dominated(&self, node: NodeId, signature: u64, interval: Span) -> bool {
+        let earliest = self.arrivals.get(&(node, signature, interval.to.to_bits()));
+        earliest.is_some_and(|&earliest| earliest <= interval.from + self.negligible_time())
     }
 
+    /// The gain in arrival, in seconds, that is too small to search a state again for.
     fn negligible_time(&self) -> f64 {
-        self.terrain.roadmap.time_to_walk(self.settings.negligible)
+        self.space.roadmap.time_to_walk(self.settings.negligible_gain)
     }
 
-    /// The place in the queue of something that happens at `time` with `left` still to go, unless that is too late.
-    fn priority(&self, stage: StageId, node: NodeId, time: f64, left: f64) -> Option<f64> {
-        let stage = &self.stages[stage];
+    /// The priority of a transition that ends at `node` at `time`. Lower comes first.
+    ///
+    /// Returns `None` if the transition is useless: a body has been found by then, the goal cannot be reached in
+    /// time, or no path leads on.
+    fn priority(&self, layer: LayerId, node: NodeId, time: f64, heuristic: f64) -> Option<f64> {
+        let layer = &self.layers[layer];
         let speed = self.fastest_speed;
-        let least_left = match self.settings.is_guided() {
+        // A guided heuristic is no lower bound, so it cannot rule a transition out.
+        let min_distance_left = match self.settings.is_guided() {
             true => self.world.min_distance_to_exit(self.at(node)),
-            false => left,
+            false => heuristic,
         };
-        let is_in_time = time < stage.deadline && time + least_left / speed <= self.settings.finish_by;
-        (is_in_time && left.is_finite()).then(|| time * speed + self.headway.weigh(left) + stage.penalty)
+        let is_in_time = time < layer.deadline && time + min_distance_left / speed <= self.settings.finish_by;
+        (is_in_time && heuristic.is_finite())
+            .then(|| time * speed + self.progress.weighted(heuristic) + layer.penalty)
     }
 
-    /// Whether a door or a sentry keeps the player out in `stage`.
+    /// Whether `barrier`, a door or a sentry, keeps the player out in `layer`, even on a walk that may be noticed.
     #[inline]
-    fn is_barred_by(&self, stage: StageId, barrier: Fact) -> bool {
-        self.stages[stage].world_state.is_still_blocked(barrier) && !self.tasks.may_dare(barrier)
+    fn is_blocked_by(&self, layer: LayerId, barrier: Fact) -> bool {
+        self.layers[layer].world_state.is_still_blocked(barrier) && !self.sites.may_risk(barrier)
     }
 
     fn at(&self, node: NodeId) -> Vec2 {
-        self.terrain.roadmap.at(node)
+        self.space.roadmap.at(node)
     }
 
-    fn signature(&self, stage: StageId, node: NodeId) -> u64 {
-        self.stages[stage].signature(self.world, self.at(node), self.settings.memory)
+    /// A hash of what matters about `layer` at `node`. States whose signatures are equal there are merged.
+    fn signature(&self, layer: LayerId, node: NodeId) -> u64 {
+        self.layers[layer].signature(self.world, self.at(node), self.settings.merge_distance)
     }
 
-    fn window(&mut self, node: NodeId, stage: StageId, time: f64) -> Option<Span> {
+    /// The first safe interval of `node` in `layer`, from `time` on.
+    fn safe_interval(&mut self, node: NodeId, layer: LayerId, time: f64) -> Option<Span> {
         let place = (node, self.at(node));
-        self.terrain.safety.window(place, time, &self.stages[stage].world_state, &mut self.effort.visibility)
+        self.space.safe_intervals.next_interval(
+            place,
+            time,
+            &self.layers[layer].world_state,
+            &mut self.effort.visibility,
+        )
     }
 
+    /// The plan that leads to the state `last`. It follows the parents, so it collects the steps backwards.
     fn steps_to(&self, last: StateId) -> Vec<PlanStep> {
         let mut steps = Vec::new();
         let mut state = self.states[last as usize];
@@ -316,23 +416,23 @@ impl Attempt<'_, '_> {
             let standing = |time, node| {
                 PlanStep::new(time, self.at(node).into()).crouching(self.world.player().can_crouch())
             };
-            let step = standing(state.stay.from, state.node);
-            let waiting = |until: f64| (until > parent.stay.from).then(|| standing(until, parent.node));
+            let step = standing(state.interval.from, state.node);
+            let waiting = |until: f64| (until > parent.interval.from).then(|| standing(until, parent.node));
             match state.via {
                 Via::Start => {
                     steps.push(step);
-                    steps.extend((state.stay.from > 0.0).then(|| standing(0.0, state.node)));
+                    steps.extend((state.interval.from > 0.0).then(|| standing(0.0, state.node)));
                     steps.reverse();
                     return steps;
                 }
                 Via::Walk { departure, is_crouched } => {
                     steps.extend([step.crouching(is_crouched)].into_iter().chain(waiting(departure)))
                 }
-                Via::Dash { departure, steps: index } => {
-                    steps.extend(self.dashes[index as usize].iter().rev().cloned().chain(waiting(departure)))
-                }
-                Via::Act { time, action } => {
-                    steps.extend((state.stay.from > time || state.node != parent.node).then_some(step));
+                Via::EventfulWalk { departure, steps: index } => steps.extend(
+                    self.eventful_steps[index as usize].iter().rev().cloned().chain(waiting(departure)),
+                ),
+                Via::TimedAction { time, action } => {
+                    steps.extend((state.interval.from > time || state.node != parent.node).then_some(step));
                     steps.push(
                         standing(time, parent.node)
                             .doing(self.actions[action as usize].to_action(self.world)),

@@ -1,6 +1,17 @@
-//! Turns a path over the roadmap into something like play: straight runs, and no needless wait or deed.
+//! Smoothing: turns a path on the roadmap into something that a person would play.
 //!
-//! Every change keeps the plan valid and never makes it end later, or be noticed more.
+//! A search returns one step for each edge, so its plan zigzags. The plan may also wait longer than it must, or take
+//! down a guard who would never have seen the player. Smoothing takes those steps and returns fewer. It repeats three
+//! kinds of change until they stop helping:
+//!
+//! - `runs` replaces several steps with one straight run. This is path shortcutting, or "string pulling", with the
+//!   guards' sight as one more obstacle.
+//! - `needless` leaves out actions, turns and crouching.
+//! - `waits` shortens waits.
+//!
+//! No change makes the plan end later, or lets the guards notice more. A straight run is tested against the walls and
+//! the guards. Every other change is kept only if the verifier accepts it. The caller verifies the result once more,
+//! and falls back on the unsmoothed plan if that fails.
 
 mod needless;
 mod runs;
@@ -8,106 +19,90 @@ mod waits;
 
 use ghostrun_world::geometry::Vec2;
 use ghostrun_world::model::World;
-use ghostrun_world::state::WorldState;
-use ghostrun_world::verify::Verifier;
+
 use ghostrun_world::{Detection, PlanStep};
 
+use crate::best::verify_steps;
 use crate::effort::Effort;
+use crate::tuning;
 
-const MOST_PASSES: usize = 6;
-/// A corner at which the route turns by less than about 3° looks like a slip.
-const SLIGHT_BEND: f64 = 0.9985;
-
+/// How much work smoothing deserves.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Finish {
-    /// One pass, unless that leaves a visible flaw.
+pub enum Thoroughness {
+    /// One pass, unless that leaves a visible flaw. It suits a search that took less time than a pass does.
     Quick,
+    /// Passes for as long as they remove steps.
     Thorough,
 }
 
-/// New runs keep about `slack` away from cones.
-pub async fn polish<'w>(
+/// Smooths the valid plan `steps`. New runs keep the distance `slack` from cones.
+pub async fn smooth<'w>(
     world: &'w World,
     steps: Vec<PlanStep>,
     slack: f64,
-    finish: Finish,
+    thoroughness: Thoroughness,
     allowed: Detection,
     effort: &mut Effort<'w>,
 ) -> Vec<PlanStep> {
-    let mut polisher = Polisher { world, steps, allowed, most_fights: 0, effort };
+    let mut smoother = Smoother { world, steps, allowed, max_fights: 0, effort };
+    // Allow only as much detection, and as many fights, as the plan already has.
     if allowed > Detection::Unseen {
-        let Some(end) = passes(world, &polisher.steps, 0, allowed, polisher.effort).await else {
-            return polisher.steps;
+        let Some(end) = verify_steps(world, &smoother.steps, 0, allowed, smoother.effort).await else {
+            return smoother.steps;
         };
-        (polisher.allowed, polisher.most_fights) =
-            (end.player.detection(), end.player.history().fought.len());
+        smoother.allowed = end.player.detection();
+        smoother.max_fights = end.player.history().fought.len();
     }
+    // The plan is settled when a pass has changed nothing after straightening it.
     let mut is_settled = false;
-    for pass in 0..MOST_PASSES {
-        let before = polisher.steps.clone();
-        polisher.straighten(slack).await;
-        if is_settled && polisher.steps == before {
+    for pass in 0..tuning::MAX_SMOOTHING_PASSES {
+        let before = smoother.steps.clone();
+        smoother.straighten(slack).await;
+        if is_settled && smoother.steps == before {
             break;
         }
-        let straightened = polisher.steps.clone();
-        polisher.spare_deeds().await;
-        polisher.cut_corners().await;
-        polisher.hurry(pass == 0).await;
-        is_settled = polisher.steps == straightened;
-        let is_good_enough = finish == Finish::Quick && is_settled && !polisher.has_a_slight_bend();
-        if is_good_enough || polisher.steps.len() >= before.len() {
+        let straightened = smoother.steps.clone();
+        smoother.remove_needless_actions().await;
+        smoother.remove_needless_turns().await;
+        smoother.shorten_waits(pass == 0).await;
+        is_settled = smoother.steps == straightened;
+        let is_good_enough =
+            thoroughness == Thoroughness::Quick && is_settled && !smoother.has_a_slight_bend();
+        if is_good_enough || smoother.steps.len() >= before.len() {
             break;
         }
     }
-    is_settled &= !polisher.smooth_over_hesitations().await;
-    // Each of these can make room for the other.
-    while !is_settled && polisher.spare_deeds().await | polisher.hurry(false).await {}
-    polisher.stand_up().await;
-    polisher.steps
+    is_settled &= !smoother.absorb_brief_waits().await;
+    // Removing an action can make a wait needless, and the other way round. `|` runs both every time.
+    while !is_settled && smoother.remove_needless_actions().await | smoother.shorten_waits(false).await {}
+    smoother.remove_needless_crouching().await;
+    smoother.steps
 }
 
-/// The situation at the end, if `steps` passes the exact check, given that those before `first_changed` are sound.
-pub async fn passes(
-    world: &World,
-    steps: &[PlanStep],
-    first_changed: usize,
-    allowed: Detection,
-    effort: &mut Effort<'_>,
-) -> Option<WorldState> {
-    effort.visibility.set_slack(0.0);
-    let mut verifier = Verifier::new(world, steps, allowed);
-    for index in 0.. {
-        let (checked, work) = match index < first_changed {
-            true => (verifier.trust_next(&mut effort.visibility), 1),
-            false => (verifier.check_next(&mut effort.visibility), 5),
-        };
-        match checked {
-            Ok(true) => effort.breathe(work).await,
-            Ok(false) => return Some(verifier.world_state),
-            Err(_) => break,
-        }
-    }
-    None
-}
-
-struct Polisher<'a, 'w> {
+/// A plan that is being smoothed. It is valid between any two changes.
+struct Smoother<'a, 'w> {
     world: &'w World,
     steps: Vec<PlanStep>,
     allowed: Detection,
-    most_fights: usize,
+    max_fights: usize,
     effort: &'a mut Effort<'w>,
 }
 
-impl Polisher<'_, '_> {
+impl Smoother<'_, '_> {
+    /// Whether the plan has a step with no action at which the player barely turns.
     fn has_a_slight_bend(&self) -> bool {
-        let course =
+        let direction =
             |from: &PlanStep, to: &PlanStep| (Vec2::from(to.at) - Vec2::from(from.at)).normalize_or_zero();
-        (self.steps.windows(3)).any(|it| {
-            it[1].action.is_none() && course(&it[0], &it[1]).dot(course(&it[1], &it[2])) > SLIGHT_BEND
+        (self.steps.windows(3)).any(|steps| {
+            steps[1].action.is_none()
+                && direction(&steps[0], &steps[1]).dot(direction(&steps[1], &steps[2]))
+                    > tuning::SLIGHT_BEND_COSINE
         })
     }
 
-    async fn adopt(&mut self, steps: Vec<PlanStep>, first_changed: usize) -> bool {
+    /// Replaces the plan with `steps` if they are valid, and returns whether they are. They must equal the present
+    /// steps before the index `first_changed`.
+    async fn adopt_if_valid(&mut self, steps: Vec<PlanStep>, first_changed: usize) -> bool {
         let before = std::mem::replace(&mut self.steps, steps);
         let is_valid = self.is_valid_from(first_changed).await;
         if !is_valid {
@@ -116,12 +111,14 @@ impl Polisher<'_, '_> {
         is_valid
     }
 
+    /// Verifies the plan from the step at `first_changed`, and checks that it has gained no fight.
     async fn is_valid_from(&mut self, first_changed: usize) -> bool {
-        let end = passes(self.world, &self.steps, first_changed, self.allowed, self.effort).await;
-        end.is_some_and(|end| end.player.history().fought.len() <= self.most_fights)
+        let end = verify_steps(self.world, &self.steps, first_changed, self.allowed, self.effort).await;
+        end.is_some_and(|end| end.player.history().fought.len() <= self.max_fights)
     }
 
+    /// An idle time, in seconds, that is too short to be worth removing.
     fn negligible_time(&self) -> f64 {
-        100.0 * self.world.epsilon() / self.world.player().speed
+        tuning::NEGLIGIBLE_IDLING * self.world.epsilon() / self.world.player().speed
     }
 }

@@ -1,24 +1,22 @@
-//! Cutting out the time that a plan does not need.
+//! Removes the waiting that a plan does not need.
 
 use ghostrun_world::Action;
 use ghostrun_world::geometry::Vec2;
 use ghostrun_world::patrol::TIME_ROUNDING;
 
-use super::Polisher;
+use super::Smoother;
+use crate::tuning;
 
-/// Halvings in the search for how much of a wait is needed.
-const WAIT_HALVINGS: usize = 4;
-/// A wait is a mere hesitation if it is shorter than this share of a walk beside it.
-const HESITATION: f64 = 0.25;
-
-impl Polisher<'_, '_> {
-    /// Cuts each wait or slow walk short, if all that follows can then happen that much sooner. Returns
-    /// whether any was cut out altogether.
-    pub(super) async fn hurry(&mut self, trims_needed_waits: bool) -> bool {
+impl Smoother<'_, '_> {
+    /// Removes the idle time from each wait or slow walk, if all later steps can then happen that much sooner. Where
+    /// they cannot, `trims_needed_waits` removes as much of it as a bisection finds. Returns whether the idle time of
+    /// any step was removed entirely.
+    pub(super) async fn shorten_waits(&mut self, trims_needed_waits: bool) -> bool {
         let mut has_cut = false;
         for index in (1..self.steps.len()).rev() {
-            self.effort.breathe(1).await;
-            let (before, step) = (&self.steps[index - 1], &self.steps[index]);
+            self.effort.spend_and_yield(1).await;
+            let before = &self.steps[index - 1];
+            let step = &self.steps[index];
             let mut actions = self.steps[..index].iter().rev().filter_map(|step| step.action.as_ref());
             let last_action = actions.find(|action| matches!(action, Action::Takedown(_) | Action::Drop));
             let is_carrying =
@@ -32,7 +30,7 @@ impl Polisher<'_, '_> {
             if self.try_sooner(index, idle, distance == 0.0).await {
                 has_cut = true;
             } else if trims_needed_waits {
-                for halvings in 1..=WAIT_HALVINGS {
+                for halvings in 1..=tuning::WAIT_HALVINGS {
                     self.try_sooner(index, idle / f64::from(1u32 << halvings), false).await;
                 }
             }
@@ -40,11 +38,12 @@ impl Polisher<'_, '_> {
         has_cut
     }
 
-    /// Brings the step at `index` and all after it forward `by`, which may use up a wait.
+    /// Makes the step at `index`, and all later steps, happen `by` seconds sooner. It undoes that and returns false
+    /// if the plan is then invalid. `ends_wait` says that the step is a wait of which nothing will be left.
     async fn try_sooner(&mut self, index: usize, by: f64, ends_wait: bool) -> bool {
         self.effort.spend(self.steps.len() / 4);
-        let (earliest, times) =
-            (self.steps[index - 1].t, Vec::from_iter(self.steps[index..].iter().map(|step| step.t)));
+        let earliest = self.steps[index - 1].t;
+        let times = Vec::from_iter(self.steps[index..].iter().map(|step| step.t));
         self.steps[index..].iter_mut().for_each(|step| step.t = (step.t - by).max(earliest));
         if ends_wait {
             self.steps[index].t = earliest;
@@ -56,14 +55,14 @@ impl Polisher<'_, '_> {
             && !self.world.devices().enters_passage(&self.steps[index - 1])
             && (self.steps[index].action.is_none() || self.steps[index - 1].action.is_none())
         {
-            let spent = self.steps.remove(index);
-            self.steps[index - 1].action = self.steps[index - 1].action.take().or(spent.action);
+            let removed = self.steps.remove(index);
+            self.steps[index - 1].action = self.steps[index - 1].action.take().or(removed.action);
         }
         is_valid
     }
 
-    /// Replaces each brief wait with a slightly slower walk to or from it. Returns whether there was one.
-    pub(super) async fn smooth_over_hesitations(&mut self) -> bool {
+    /// Replaces each brief wait with a slightly slower walk to it or from it. Returns whether it replaced any.
+    pub(super) async fn absorb_brief_waits(&mut self) -> bool {
         let before = self.steps.len();
         for end in (1..self.steps.len()).rev() {
             let time_to = |index: usize| {
@@ -75,11 +74,12 @@ impl Polisher<'_, '_> {
             if end >= self.steps.len() || self.steps[end].at != self.steps[end - 1].at {
                 continue;
             }
+            // Removing the wait's first step slows the walk before it. Removing its last slows the walk after it.
             let options = [(end - 1, time_to(end - 1)), (end, time_to(end + 1))];
             let wait = time_to(end);
-            for (redundant, _) in options.into_iter().filter(|&(_, walk)| wait < HESITATION * walk) {
+            for (removable, _) in options.into_iter().filter(|&(_, walk)| wait < tuning::BRIEF_WAIT * walk) {
                 let mut steps = self.steps.clone();
-                if steps.remove(redundant).action.is_none() && self.adopt(steps, redundant).await {
+                if steps.remove(removable).action.is_none() && self.adopt_if_valid(steps, removable).await {
                     break;
                 }
             }

@@ -1,13 +1,14 @@
-//! Levels that each defeat a simpler search.
+//! Solvable levels that each defeat a simpler search. They guard the heuristics that make the solver robust.
 
 use ghostrun::{Level, Objective, Plan};
 use serde_json::{Value, json};
 
 use crate::support::{assert_sound, gate, plug, room, solve_within};
 
-/// The work allowed, which takes a second or two when it is all used.
+/// The slices of work that each solve may use. All of them take a second or two.
 const SLICES: usize = 4000;
 
+/// Solves the standard room with these `changes`, and returns its plan once that is verified.
 #[track_caller]
 fn solved(changes: Value) -> Plan {
     let level: Level = room(changes);
@@ -32,7 +33,7 @@ fn a_slit_between_two_cones_is_threaded() {
 }
 
 #[test]
-fn a_window_or_a_time_limit_with_under_one_percent_to_spare_is_met() {
+fn a_safe_interval_or_a_time_limit_with_under_one_percent_to_spare_is_met() {
     solved(gate(6.05));
     let mut hurried = gate(7.0);
     hurried["rules"] = json!({"time_limit": 22.1});
@@ -46,7 +47,7 @@ fn a_guard_who_plugs_a_corridor_is_dodged_in_an_alcove() {
 }
 
 #[test]
-fn a_wait_of_a_million_seconds_is_sat_out_behind_a_busy_camera() {
+fn a_wait_of_a_million_seconds_is_made_behind_a_busy_camera() {
     let mut changes = gate(9.0);
     changes["guards"][0]["patrol"] = json!([{"wait": 1e6}, {"face": 90}, {"wait": 60}, {"face": 270}]);
     let busy = json!({"id": "busy", "at": [5, -3], "fov": 20, "range": 6.5, "turn_speed": 18, "patrol": [{"turn": 360}]});
@@ -55,7 +56,7 @@ fn a_wait_of_a_million_seconds_is_sat_out_behind_a_busy_camera() {
 }
 
 #[test]
-fn a_door_that_two_cameras_take_turns_to_watch_is_given_up_for_a_long_way_round() {
+fn a_door_that_two_cameras_take_turns_to_watch_is_given_up_for_a_long_detour() {
     let camera = |id: &str, facing: f64| {
         let patrol = json!([{"wait": 1}, {"turn": 180}]);
         json!({"id": id, "at": [30, 0], "facing": facing, "fov": 179, "range": 4, "invulnerable": true, "patrol": patrol})
@@ -68,9 +69,9 @@ fn a_door_that_two_cameras_take_turns_to_watch_is_given_up_for_a_long_way_round(
 }
 
 #[test]
-fn a_long_chain_of_swaying_guards_is_unpicked_from_its_far_end() {
+fn a_long_chain_of_swaying_guards_is_taken_down_from_its_far_end() {
     let sway = json!([{"face": 3}, {"face": -3}]);
-    let guard = |it: usize| json!({"id": format!("g{it}"), "at": [4 + 4 * it, 5], "fov": 70, "range": 5.5, "turn_speed": 5, "patrol": sway});
+    let guard = |n: usize| json!({"id": format!("g{n}"), "at": [4 + 4 * n, 5], "fov": 70, "range": 5.5, "turn_speed": 5, "patrol": sway});
     let plan = solved(json!({
         "bounds": [0, 0, 170, 10], "player": {"start": [169, 9]}, "goal": {"at": [164, 5]},
         "guards": (0..40).map(guard).collect::<Vec<_>>(), "rules": {"takedown_radius": 1}
@@ -104,7 +105,7 @@ fn a_body_too_heavy_to_move_is_left_where_it_will_be_found_too_late() {
 }
 
 #[test]
-fn a_tiny_lap_after_an_opening_of_ages_does_not_hang() {
+fn a_tiny_lap_after_a_very_long_prefix_does_not_hang() {
     let routine = [json!([{"wait": 1e15}]), json!([{"turn": 1e-6}])];
     let guard = json!({"id": "a", "at": [10, 1], "fov": 60, "range": 0, "turn_speed": 90, "intro": routine[0], "patrol": routine[1]});
     let level = room(json!({"guards": [guard], "rules": {"takedown_radius": 1}}));

@@ -8,7 +8,7 @@ use crate::support::random::{self, Dice};
 use crate::support::transform::{TRANSFORMS, Transform};
 use crate::support::{assert_sound, bearing, gate, plan, planted, plug, room, solve_within, toward};
 
-/// Levels with no plan, each for another reason.
+/// Changes to the standard room that leave it with no plan, each for a different reason.
 fn impossible() -> Vec<Value> {
     let with = |mut level: Value, key: &str, value: Value| {
         level[key] = value;
@@ -22,14 +22,14 @@ fn impossible() -> Vec<Value> {
     let across = |y: f64, facing: f64, fov: f64| json!([{"id": "eye", "at": [10, y], "facing": facing, "fov": fov, "range": 5}]);
     let mut spinning = across(2.0, 270.0, 60.0);
     (spinning[0]["patrol"], spinning[0]["turn_speed"]) = (json!([{"face": 280}, {"face": 260}]), json!(7));
-    let mut beside_a_stranger = gate(5.5);
-    let stranger = json!({"id": "b", "at": [2, 1], "fov": 40, "range": 0.5, "turn_speed": 31.7, "patrol": [{"turn": 77}]});
-    beside_a_stranger["guards"].as_array_mut().unwrap().push(stranger);
+    let mut with_unrelated_period = gate(5.5);
+    let unrelated = json!({"id": "b", "at": [2, 1], "fov": 40, "range": 0.5, "turn_speed": 31.7, "patrol": [{"turn": 77}]});
+    with_unrelated_period["guards"].as_array_mut().unwrap().push(unrelated);
     let mut shut_for_good = gate(0.0);
     shut_for_good["guards"][0] = json!({"id": "a", "at": [10, 9], "facing": 90, "fov": 180, "range": 30, "intro": [{"wait": 11}, {"face": 270}]});
     vec![
         gate(5.5),
-        beside_a_stranger,
+        with_unrelated_period,
         shut_for_good,
         with(gate(7.0), "rules", json!({"time_limit": 21.5})),
         plug(None),
@@ -47,11 +47,13 @@ fn impossible() -> Vec<Value> {
     ]
 }
 
+/// Whether the proof alone shows `level` to be impossible within this many slices of work.
 fn is_proved(level: &Level, slices: usize) -> bool {
     let mut slices = 0..slices;
     prove(level, || slices.next().is_some()).is_some()
 }
 
+/// Asserts that `plan` is valid, and that the proof therefore does not call the level impossible.
 #[track_caller]
 fn assert_unproved(def: LevelDef, plan: &Plan, slices: usize) {
     let level = Level::new(def).unwrap();
@@ -78,7 +80,7 @@ fn levels_with_no_plan_are_proved_so_however_they_are_placed_and_limited() {
 }
 
 #[test]
-fn no_hairline_is_closed() {
+fn no_hairline_gap_is_closed() {
     let through = |y: f64| {
         plan(&[(0.0, [1.0, 1.0], ""), (9.0, [7.0, y], ""), (19.0, [13.0, y], ""), (29.0, [19.0, 1.0], "")])
     };
@@ -135,7 +137,7 @@ fn no_hairline_is_closed() {
 }
 
 #[test]
-fn a_window_that_only_the_slack_of_many_steps_makes_long_enough_is_left_open() {
+fn a_safe_interval_that_only_the_slack_of_many_steps_makes_long_enough_is_left_open() {
     // Each step gains nearly ε, and all of them together a hundredth of a second.
     let (steps, gap) = (60_000, 5.99);
     let crossing = (0..=steps).map(|step| f64::from(step) / f64::from(steps));
@@ -166,19 +168,22 @@ fn tightened(mut def: LevelDef, plan: &Plan) -> LevelDef {
     def
 }
 
-/// Leaves the player little choice but `plan`, with walls and fences that come within a hair of it.
+/// Leaves the player little choice but `plan`, with walls and fences that almost touch its path.
 fn hemmed_in(mut def: LevelDef, plan: &Plan, dice: &mut Dice) -> LevelDef {
     for pair in plan.steps.windows(2).filter(|pair| pair[0].at != pair[1].at) {
         for side in [90.0, -90.0] {
-            let (part, way) = (dice.between(0.1, 0.9), bearing(pair[0].at, pair[1].at) + side);
+            let (part, heading) = (dice.between(0.1, 0.9), bearing(pair[0].at, pair[1].at) + side);
             let beside = toward(
                 [0, 1].map(|it| pair[0].at[it] * (1.0 - part) + pair[1].at[it] * part),
-                way,
+                heading,
                 def.player.radius + 1e-6,
             );
             let mut harder = def.clone();
-            let spike =
-                Shape::polygon([beside, toward(beside, way + 2.0, 30.0), toward(beside, way - 2.0, 30.0)]);
+            let spike = Shape::polygon([
+                beside,
+                toward(beside, heading + 2.0, 30.0),
+                toward(beside, heading - 2.0, 30.0),
+            ]);
             if dice.chance(0.3) { &mut harder.walls } else { &mut harder.fences }.push(spike);
             def = Level::new(harder)
                 .ok()
@@ -200,7 +205,7 @@ fn no_random_level_with_a_plan_is_called_impossible() {
         let mut def = tightened(hemmed_in(level.def().clone(), &plan, &mut dice), &plan);
         assert_unproved(def.clone(), &plan, 150);
         solved += 1;
-        // The test has teeth only if a little less time is often proved too little.
+        // The test means something only if the proof often succeeds with a slightly shorter time limit.
         def.rules.time_limit = Some(0.9 * plan.duration());
         proved += u64::from(is_proved(&Level::new(def.clone()).unwrap(), 50));
         def.rules.time_limit = None;
@@ -221,7 +226,7 @@ fn no_maze_with_a_planted_plan_is_called_impossible() {
 }
 
 #[test]
-fn the_slack_in_the_bounds_is_no_way_behind_a_guard_who_stands_on_them() {
+fn the_slack_in_the_bounds_gives_no_path_behind_a_guard_who_stands_on_them() {
     let level = room(json!({"guards": [{"id": "a", "at": [10, 0], "facing": 90, "fov": 40, "range": 12}]}));
     let behind = plan(&[
         (0.0, [1.0, 1.0], ""),
@@ -233,7 +238,7 @@ fn the_slack_in_the_bounds_is_no_way_behind_a_guard_who_stands_on_them() {
 }
 
 #[test]
-fn a_window_that_is_entered_first_after_the_clock_wraps_round_is_not_skipped() {
+fn a_safe_interval_that_is_entered_first_after_the_clock_wraps_round_is_not_skipped() {
     let beam = |id: &str, x: f64, facing: f64, waits: [f64; 3]| {
         let patrol = json!([{"wait": waits[0]}, {"turn": 180}, {"wait": waits[1]}, {"turn": -180}, {"wait": waits[2]}]);
         json!({"id": id, "at": [x, -100], "facing": facing, "fov": 1.5, "range": 101.2, "patrol": patrol})
@@ -290,7 +295,7 @@ fn a_door_stays_open_between_walls_that_are_nearly_in_line_or_reach_far_out() {
 }
 
 #[test]
-fn the_slack_in_the_bounds_is_no_way_to_strike_through_a_fence_along_them() {
+fn the_slack_in_the_bounds_allows_no_take_down_through_a_fence_along_them() {
     let level = room(json!({
         "fences": [{"rect": [-5, -1e-7, 25, -1e-7]}], "rules": {"takedown_radius": 1, "clear_all": true},
         "guards": [{"id": "a", "at": [10, -0.5], "facing": 270, "fov": 10, "range": 1}]

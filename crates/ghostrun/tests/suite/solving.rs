@@ -18,14 +18,14 @@ fn the_examples_are_solved_whatever_becomes_of_bodies() {
             let plan = plan_for(&Level::new(def).unwrap(), Objective::Any);
             let drops = plan.steps.iter().filter(|step| step.action == Some(Action::Drop)).count();
             assert_eq!(drops, if bodies == Bodies::Vanish { 0 } else { plan.takedowns().count() }, "{name}");
-            let errands = 1 + plan.steps.iter().filter(|step| step.action.is_some()).count();
-            assert!(plan.steps.len() <= 8 * errands, "{name} jitters: {}", plan.to_json());
+            let subgoals = 1 + plan.steps.iter().filter(|step| step.action.is_some()).count();
+            assert!(plan.steps.len() <= 8 * subgoals, "{name} jitters: {}", plan.to_json());
         }
     }
 }
 
 #[test]
-fn open_ground_is_one_straight_run() {
+fn an_open_floor_is_one_straight_run() {
     let plan = plan_for(&room(json!({"goal": {"at": [13, 6]}})), Objective::Any);
     assert_eq!(
         plan.steps.iter().map(|step| (step.t, step.at)).collect::<Vec<_>>(),
@@ -36,7 +36,7 @@ fn open_ground_is_one_straight_run() {
 #[test]
 fn easy_levels_take_one_slice_of_work() {
     let walls: Vec<_> = (0..40)
-        .map(|it| json!({"rect": [2 + it % 8 * 2, 3 + it / 8, 3 + it % 8 * 2, 3.5 + f64::from(it / 8)]}))
+        .map(|n| json!({"rect": [2 + n % 8 * 2, 3 + n / 8, 3 + n % 8 * 2, 3.5 + f64::from(n / 8)]}))
         .collect();
     let sentry = json!([{"id": "a", "at": [10, 0], "facing": 90, "fov": 90, "range": 2}]);
     for changes in [gate(9.0), json!({"walls": walls, "guards": sentry})] {
@@ -45,7 +45,7 @@ fn easy_levels_take_one_slice_of_work() {
 }
 
 #[test]
-fn a_chain_is_taken_down_in_order() {
+fn a_chain_of_guards_is_taken_down_in_order() {
     assert_eq!(
         plan_for(&room(chain()), Objective::Any).takedowns().collect::<Vec<_>>(),
         ["g0", "g1", "g2", "g3"]
@@ -92,7 +92,7 @@ fn fastest_takes_a_guard_down_to_save_time_and_proves_a_straight_run() {
 }
 
 #[test]
-fn fewest_takedowns_would_rather_wait() {
+fn fewest_takedowns_prefers_a_long_wait() {
     let mut changes = gate(9.0);
     changes["guards"][0] = json!({"id": "a", "at": [6, 1], "fov": 170, "range": 9, "intro": [{"wait": 900}, {"move": [6, -50]}]});
     changes["rules"] = json!({"takedown_radius": 1});
@@ -129,7 +129,7 @@ fn fewest_takedowns_says_what_it_has_not_proved() {
 }
 
 #[test]
-fn plain_impossibilities_are_proved() {
+fn simple_causes_of_failure_are_proved() {
     let guard = |x: f64| json!([{"id": "g", "at": [x, 1], "facing": 180, "fov": 90, "range": 5}]);
     for (changes, reason) in [
         (json!({"guards": guard(3.0)}), "guard \"g\" sees the start at t = 0"),
@@ -146,7 +146,7 @@ fn plain_impossibilities_are_proved() {
 }
 
 #[test]
-fn near_misses_of_those_proofs_are_solved() {
+fn near_misses_of_the_simple_causes_are_solved() {
     let guard =
         |x: f64, range: f64| json!([{"id": "g", "at": [x, 1], "facing": 180, "fov": 90, "range": range}]);
     for changes in [
@@ -188,7 +188,7 @@ fn a_search_that_finds_nothing_is_unknown() {
 }
 
 #[test]
-fn slices_come_to_the_same_plan() {
+fn a_search_in_slices_gives_the_same_plan() {
     let level = Level::new(example("aventa-station")).unwrap();
     let mut search = Search::new(&level, &options(Objective::Any));
     let slices = (1..).find(|_| search.run_for(Duration::ZERO).is_some()).unwrap();

@@ -1,4 +1,6 @@
-//! What can be proved about a level without searching it. Each proof gives the player every slack.
+//! What can be proved without a flood: simple causes of failure, and lower bounds that show a plan to be optimal.
+//!
+//! Each test gives the player all the tolerance that the rules allow.
 
 use ghostrun_world::Plan;
 use ghostrun_world::geometry::{Rect, Segment, Vec2};
@@ -8,14 +10,16 @@ use ghostrun_world::patrol::Leg;
 use ghostrun_world::text::number;
 use ghostrun_world::visibility::surely_sees;
 
-use super::{demand_for, most_gained};
+use super::clock::max_slack_gain;
+use super::reasons::describe_requirement;
 use crate::Objective;
 
-/// A finish this near to the bound counts as the fastest.
+/// A plan counts as the fastest if it is within this share of the lower bound. `Optimality::Proved` promises this
+/// figure.
 const FASTEST_PRECISION: f64 = 1e-3;
 
-/// Why no plan exists, if the cause is plain.
-pub fn plain_cause(world: &World) -> Option<String> {
+/// The reason why no plan exists, if the level has one of the simple causes.
+pub fn simple_cause(world: &World) -> Option<String> {
     let first_pose = |guard: SensorId| world.sensor(guard).timeline.all_legs().next();
     if let Some(guard) = surely_seeing(world, world.start(), 0.0, first_pose).min() {
         return Some(format!("{} sees the start at t = 0", world.sensors().describe(guard)));
@@ -23,9 +27,9 @@ pub fn plain_cause(world: &World) -> Option<String> {
     if let Some(guard) = must_go_down(world).find(|&guard| !world.sensor(guard).is_vulnerable()) {
         return Some(match world.sensors().required_down().any(|demanded| demanded == guard) {
             true if world.sensors().longest_reach() > 0.0 => {
-                format!("{}, who cannot be taken down", demand_for(world, guard))
+                format!("{}, who cannot be taken down", describe_requirement(world, guard))
             }
-            true => format!("{}, but the rules forbid take-downs", demand_for(world, guard)),
+            true => format!("{}, but the rules forbid take-downs", describe_requirement(world, guard)),
             false => {
                 format!("{} always sees the goal and cannot be taken down", world.sensors().describe(guard))
             }
@@ -39,39 +43,42 @@ pub fn plain_cause(world: &World) -> Option<String> {
     if let Some(obstacle) = obstacle_over(world, world.goal().at, arrival).filter(|_| is_the_only_exit) {
         return Some(format!("the goal is in or against {obstacle}"));
     }
-    let limit =
-        world.rules().time_limit.filter(|_| least_time(world, most_gained(world)) > world.latest_finish())?;
-    let least = number(least_time(world, 0.0));
+    let limit = world
+        .rules()
+        .time_limit
+        .filter(|_| min_time(world, max_slack_gain(world)) > world.latest_finish())?;
+    let straight_run = number(min_time(world, 0.0));
     Some(format!(
-        "the time limit is {} s, and even a straight run to the goal takes {least} s",
+        "the time limit is {} s, and even a straight run to the goal takes {straight_run} s",
         number(limit)
     ))
 }
 
-/// Whether no plan beats `plan` by the measure of `objective`.
-pub fn is_best(world: &World, objective: Objective, plan: &Plan) -> bool {
+/// Whether `plan` meets a lower bound, so that no plan beats it by the measure of `objective`.
+pub fn is_optimal(world: &World, objective: Objective, plan: &Plan) -> bool {
     match objective {
         Objective::Any => true,
-        Objective::Fastest => plan.duration() <= least_time(world, 0.0) * (1.0 + FASTEST_PRECISION),
+        Objective::Fastest => plan.duration() <= min_time(world, 0.0) * (1.0 + FASTEST_PRECISION),
         Objective::FewestTakedowns => plan.takedowns().count() <= must_go_down(world).count(),
     }
 }
 
-/// The time of a straight run to within `slack` of the goal.
-fn least_time(world: &World, slack: f64) -> f64 {
+/// The seconds that a straight run to an exit takes, if it may stop short by the distance `slack`.
+fn min_time(world: &World, slack: f64) -> f64 {
     (world.min_distance_to_exit(world.start()) - slack).max(0.0) / world.fastest_speed()
 }
 
-/// Guards who are taken down in every plan.
+/// The guards who are taken down in every plan. They are those whom the level demands and those who always see the
+/// only exit, unless a switch or a fight could remove them.
 fn must_go_down(world: &World) -> impl Iterator<Item = SensorId> {
-    let lasting_pose = |guard: SensorId| {
+    let permanent_pose = |guard: SensorId| {
         world
             .sensor(guard)
             .timeline
             .fixed_pose()
             .filter(|_| world.exits().len() == 1 && !world.may_be_lured(guard))
     };
-    let at_the_goal = surely_seeing(world, world.goal().at, world.goal().radius, lasting_pose);
+    let at_the_goal = surely_seeing(world, world.goal().at, world.goal().radius, permanent_pose);
     let mut guards: Vec<_> = at_the_goal.chain(world.sensors().required_down()).collect();
     guards.retain(|&guard| {
         !world.devices().can_turn_off(guard)
@@ -82,7 +89,8 @@ fn must_go_down(world: &World) -> impl Iterator<Item = SensorId> {
     guards.into_iter()
 }
 
-/// The guards who, in the `pose` given for each, see all of a disc and the slack around it.
+/// The guards who certainly see all of a disc, and the tolerance around it. `pose` gives the leg to test for each
+/// guard, or `None` to skip him.
 fn surely_seeing<'w>(
     world: &'w World,
     centre: Vec2,
@@ -96,7 +104,7 @@ fn surely_seeing<'w>(
         .filter(move |&guard| pose(guard).is_some_and(|leg| sees(guard, leg)))
 }
 
-/// A wall or fence that keeps the player out of all of a disc.
+/// The name of a wall or fence that keeps the player out of all of a disc, if there is one.
 fn obstacle_over(world: &World, centre: Vec2, radius: f64) -> Option<String> {
     if radius < world.terrain().clearance() {
         return world.terrain().obstacle_near(centre, world.terrain().clearance() - radius);

@@ -1,18 +1,20 @@
-//! Which of many points lie behind some edge, eight points at a time.
+//! Finds which of many points are hidden from an eye by line segments, eight points at a time.
 //!
-//! The vector instructions are chosen at run time. They only add, subtract, multiply and compare, which
-//! every instruction set and the portable fallback do alike, so the answer is the same on every machine.
+//! The SIMD instructions are chosen at run time. They only add, subtract, multiply and compare, which every
+//! instruction set and the portable fallback do alike. So the answer is the same on every machine.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8};
 
+/// The number of points that are tested together.
 pub const LANES: usize = 8;
 
 pub type Point = [f32; 2];
 
-/// A row of x and a row of y. They are NaN in a lane that is empty, so that every comparison fails.
+/// The x of eight points, and their y. An empty lane holds NaN, so that every comparison with it fails.
 type Group = [[f32; LANES]; 2];
 
+/// A list of points, packed in groups for SIMD.
 #[derive(Default)]
 pub struct Points(Vec<Group>);
 
@@ -32,52 +34,62 @@ impl Points {
     }
 }
 
-/// Each hides things only from an eye on its right.
+/// Segments, stored as their starts and their ends. A segment hides things only from an eye on its right.
 #[derive(Default)]
-pub struct Edges([Points; 2]);
+pub struct Blockers([Points; 2]);
 
-impl Edges {
+impl Blockers {
     pub fn new(edges: &[[Point; 2]]) -> Self {
         Self([0, 1].map(|end| Points::new(edges.iter().map(|edge| edge[end]))))
     }
 }
 
-/// An edge that faces the eye, with its ends measured from the eye, and twice the area that they span.
-struct Shade {
+/// A segment that faces the eye. `a` and `b` are its ends, measured from the eye, and `area` is twice the area of the
+/// triangle that they make with the eye.
+struct Shadow {
     a: Point,
     b: Point,
     area: f32,
 }
 
-/// Holds the choice of instructions, and space to work in.
-pub struct Shader {
+/// Holds the choice of instructions, and scratch space.
+pub struct OcclusionTester {
     level: Level,
-    shades: Vec<Shade>,
-    /// The last answer: a bit for each point, in words of eight.
+    shadows: Vec<Shadow>,
+    /// The last answer, with one byte for each group. A point's bit is set if the point is in range and not hidden.
     pub clear: Vec<u8>,
 }
 
-impl Shader {
+impl OcclusionTester {
     pub fn new() -> Self {
-        Self { level: Level::new(), shades: Vec::with_capacity(64), clear: Vec::new() }
+        Self { level: Level::new(), shadows: Vec::with_capacity(64), clear: Vec::new() }
     }
 
-    /// Finds the points within `reach` of `eye` that no edge hides, and returns the work done.
-    pub fn find_clear(&mut self, eye: Point, reach: f32, edges: &Edges, points: &Points) -> usize {
+    /// Sets `clear` to the points within `reach` of `eye` that none of `edges` hides. Returns the work done.
+    pub fn find_clear(&mut self, eye: Point, reach: f32, edges: &Blockers, points: &Points) -> usize {
         dispatch!(self.level, simd => self.find_clear_with(simd, eye, reach, edges, points));
-        (edges.0[0].0.len() + points.0.len() * (2 + self.shades.len())) / 32
+        (edges.0[0].0.len() + points.0.len() * (2 + self.shadows.len())) / 32
     }
 
+    /// Whether the point at `index` was clear in the last answer.
     #[inline]
     pub fn is_clear(&self, index: usize) -> bool {
         self.clear[index / LANES] >> (index % LANES) & 1 == 1
     }
 
     #[inline(always)]
-    fn find_clear_with<S: Simd>(&mut self, simd: S, eye: Point, reach: f32, edges: &Edges, points: &Points) {
-        self.shades.clear();
+    fn find_clear_with<S: Simd>(
+        &mut self,
+        simd: S,
+        eye: Point,
+        reach: f32,
+        edges: &Blockers,
+        points: &Points,
+    ) {
+        // First keep the segments that face the eye and are near enough to matter.
+        self.shadows.clear();
         for (from, to) in edges.0[0].0.iter().zip(&edges.0[1].0) {
-            let ([ax, ay], [bx, by]) = (seen_from(simd, eye, from), seen_from(simd, eye, to));
+            let ([ax, ay], [bx, by]) = (relative_to(simd, eye, from), relative_to(simd, eye, to));
             let area = ay * bx - ax * by;
             let is_near = (ax.simd_lt(reach) | bx.simd_lt(reach))
                 & (ay.simd_lt(reach) | by.simd_lt(reach))
@@ -87,21 +99,24 @@ impl Shader {
             while lanes != 0 {
                 let lane = lanes.trailing_zeros() as usize % LANES;
                 lanes &= lanes - 1;
-                self.shades.push(Shade {
+                self.shadows.push(Shadow {
                     a: [ax[lane], ay[lane]],
                     b: [bx[lane], by[lane]],
                     area: area[lane],
                 });
             }
         }
+        // Then test each group of points against each of those segments.
         self.clear.clear();
         for group in &points.0 {
-            let [x, y] = seen_from(simd, eye, group);
+            let [x, y] = relative_to(simd, eye, group);
             let mut is_clear = (x * x + y * y).simd_lt(reach * reach);
             if is_clear.any_true() {
-                for &Shade { a, b, area } in &self.shades {
-                    // The point is (u·b + v·a) / area, so it is hidden if u and v are positive and add up to more.
-                    let (u, v) = (x * a[1] - y * a[0], y * b[0] - x * b[1]);
+                for &Shadow { a, b, area } in &self.shadows {
+                    // The point is (u·b + v·a) / area. It is hidden if neither u nor v is negative, and their sum is
+                    // at least `area`.
+                    let u = x * a[1] - y * a[0];
+                    let v = y * b[0] - x * b[1];
                     is_clear &= u.simd_lt(0.0) | v.simd_lt(0.0) | (u + v).simd_lt(area);
                 }
             }
@@ -111,7 +126,7 @@ impl Shader {
 }
 
 #[inline(always)]
-fn seen_from<S: Simd>(simd: S, eye: Point, [x, y]: &Group) -> [f32x8<S>; 2] {
+fn relative_to<S: Simd>(simd: S, eye: Point, [x, y]: &Group) -> [f32x8<S>; 2] {
     [f32x8::from_slice(simd, x) - eye[0], f32x8::from_slice(simd, y) - eye[1]]
 }
 
@@ -128,16 +143,16 @@ mod tests {
         let edges: Vec<_> = (0..5).map(|index| [place(200 + 2 * index), place(201 + 2 * index)]).collect();
         let exact = |[x, y]: Point| Vec2::new(x.into(), y.into());
         for (eye, level) in
-            (100..140).flat_map(|it| [(place(it), Level::new()), (place(it), Level::baseline())])
+            (100..140).flat_map(|index| [(place(index), Level::new()), (place(index), Level::baseline())])
         {
-            let mut shader = Shader { level, ..Shader::new() };
-            shader.find_clear(eye, 70.0, &Edges::new(&edges), &Points::new((0..60).map(place)));
+            let mut occlusion = OcclusionTester { level, ..OcclusionTester::new() };
+            occlusion.find_clear(eye, 70.0, &Blockers::new(&edges), &Points::new((0..60).map(place)));
             for index in 0..64 {
                 let walk = Segment::new(exact(eye), exact(place(index)));
                 let hides = |edge: Segment| edge.side(walk.from) < 0.0 && edge.crosses(walk, 0.0);
                 let is_hidden = edges.iter().any(|&[from, to]| hides(Segment::new(exact(from), exact(to))));
                 assert_eq!(
-                    shader.is_clear(index),
+                    occlusion.is_clear(index),
                     index < 60 && walk.length() < 70.0 && !is_hidden,
                     "{eye:?}"
                 );

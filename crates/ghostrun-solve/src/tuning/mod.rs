@@ -1,0 +1,443 @@
+//! Every tuned number of the solvers and the proof, grouped by the stage that uses it.
+//!
+//! No value here can make an answer wrong, because every plan is verified and the proof is sound at any resolution.
+//! The values trade speed and memory against how many levels are decided, and against how good the plans are.
+//! `presets` combines them into the [`SearchSettings`] of each kind of search.
+//!
+//! # Units
+//!
+//! - A *spacing* is the lattice spacing of the roadmap in use. The *natural spacing* is that of the first round.
+//! - A time "in spacings" is the time that the player takes to walk that far.
+//! - *Work* is counted by `Effort`, in units of some tens of nanoseconds. A *stall* is work done without coming any
+//!   closer to the goal.
+//! - A *diagonal* is the length of the diagonal of the level's bounds.
+//!
+//! Two kinds of number are not tuning, and stand in the code that they belong to. One is a tolerance that rounding or
+//! soundness fixes. The other is an estimate of what that code costs in work or memory, such as the 3 in
+//! `effort.spend(3)`.
+
+mod presets;
+mod settings;
+
+pub use presets::Round;
+pub use settings::{AllowedTakedowns, IntervalQuota, SearchSettings};
+
+// ---- Scheduling ----
+
+/// The work between two pauses. Less makes a search stop closer to its deadline, at the cost of more pauses.
+pub const WORK_PER_SLICE: u64 = 4_000;
+/// The most work that visibility queries may do between two chances to pause. A place whose query needs more counts
+/// as seen. More handles guards with very long routines, but can make one slice long.
+pub const MAX_VISIBILITY_WORK: u64 = 500_000;
+/// The slices spent on finding hiding spots that cannot be walked to, which take some tens of milliseconds. A level
+/// that needs more gets no such warning.
+pub const MAX_SLICES_FOR_WARNINGS: usize = 600;
+
+// ---- Rounds ----
+
+/// Each round's spacing, as a share of the one before. Less reaches narrow gaps in fewer rounds, but each round costs
+/// more.
+pub const SPACING_PER_ROUND: f64 = 0.65;
+/// The rounds end before the lattice would have more cells than this. It bounds memory.
+pub const MAX_LATTICE_CELLS: f64 = 1_500_000.0;
+/// How far the first round keeps from cones, as a share of the spacing or of the shortest take-down reach, whichever
+/// is less. More gives plans with room to spare, but closes narrow gaps.
+pub const FIRST_SLACK: f64 = 0.03;
+/// Each round's slack, as a share of the one before, so that later rounds pass through narrower gaps.
+pub const SLACK_PER_ROUND: f64 = 0.1;
+/// The most slack in a search for the fastest plan, in spacings. More would lengthen the plan noticeably.
+pub const TIGHT_SLACK: f64 = 1e-3;
+/// The heuristic weight of the first round's weighted A\*. More finds a plan sooner, but a slower plan.
+pub const FIRST_HEURISTIC_WEIGHT: f64 = 4.0;
+/// Each round multiplies the weight's excess over 1, and the negligible gain, by this. Less makes later rounds
+/// thorough sooner.
+pub const DECAY_PER_ROUND: f64 = 0.5;
+/// The first round searches a state again only for an arrival that is earlier by this many spacings. More saves
+/// repeated work, but can miss a tight timing.
+pub const FIRST_NEGLIGIBLE_GAIN: f64 = 0.5;
+/// The stall after which the first round's heuristic weight starts to grow. Less prefers waiting to detours sooner.
+pub const FIRST_STALL_BEFORE_REWEIGHTING: u64 = 20_000;
+/// The stall after which a search of the first round gives up. More solves more levels on the first roadmap, but
+/// delays the finer ones.
+pub const FIRST_STALL_LIMIT: u64 = 400_000;
+/// Each round multiplies both of those stalls by this, since its roadmap has more nodes.
+pub const STALL_GROWTH_PER_ROUND: u64 = 4;
+/// The first round's `SearchSettings::merge_distance`, in natural spacings. More tells more sets of take-downs apart,
+/// which multiplies the states.
+pub const FIRST_MERGE_DISTANCE: f64 = 5.0;
+/// Each round multiplies the merge distance by this, so that a plan which merging loses is found later.
+pub const MERGE_DISTANCE_GROWTH_PER_ROUND: f64 = 3.0;
+/// The first round's `SearchSettings::max_retries`. More hits briefer chances, for more work at each lure and
+/// eventful walk.
+pub const FIRST_RETRIES: u8 = 6;
+/// The retries double in each round, up to this many times.
+pub const MAX_RETRY_DOUBLINGS: i32 = 4;
+/// Guided searches take any-angle shortcuts from this round on, counted from 0. Shortcuts make tight timings, but
+/// each costs a test against the walls.
+pub const FIRST_ANY_ANGLE_ROUND: i32 = 2;
+
+// ---- The direct route ----
+
+/// The direct route is skipped in a level with more obstacle edges than this, where it seldom works.
+pub const DIRECT_MAX_OBSTACLE_EDGES: usize = 400;
+/// The straight lines tested in one search for a short path. More finds longer routes, but delays every level that
+/// has no direct route.
+pub const DIRECT_MAX_LINES: usize = 64;
+/// The heuristic weight of that search. More tests fewer lines, and gives a longer path.
+pub const DIRECT_HEURISTIC_WEIGHT: f64 = 1.2;
+/// The sides of the polygon that stands for a guard's range. More gives a shorter detour, with more corners to try.
+pub const DIRECT_RANGE_SIDES: u32 = 12;
+/// The waits to try at the start, as shares of the time that the route takes. Each costs a visibility test of the
+/// route.
+pub const DIRECT_WAITS: [f64; 6] = [0.0, 0.1, 0.2, 0.3, 0.4, 0.5];
+
+// ---- Roadmaps ----
+
+/// The natural spacing gives at least this many cells across a square level. More finds narrower routes in the first
+/// round, but slows every search.
+pub const MIN_CELLS_ACROSS: f64 = 22.0;
+/// The natural spacing gives at least this many cells along the median cone, for the same trade.
+pub const CELLS_PER_RANGE: f64 = 6.0;
+/// The natural spacing gives at most about this many cells, whatever detail the level has. It bounds the cost of the
+/// first round.
+pub const MAX_NATURAL_CELLS: f64 = 250_000.0;
+/// The cells from the middle of a corridor to its side. More lets a faster plan stray farther from the best one, for
+/// more nodes.
+pub const CORRIDOR_HALF_WIDTH: f64 = 4.0;
+/// The most cells in a corridor. It bounds memory.
+pub const MAX_CORRIDOR_CELLS: usize = 1_000_000;
+/// The most landmarks in one cell of a dense roadmap. More keeps finer detail, but the edges grow with the square of
+/// the count.
+pub const MAX_LANDMARKS_PER_CELL: usize = 24;
+/// No roadmap is built with more landmarks than this. It bounds memory.
+pub const MAX_LANDMARKS: usize = 3_000_000;
+/// The most landmarks on one arc. It bounds the cost of a huge cone or radius.
+pub const MAX_POINTS_ON_ARC: f64 = 4_096.0;
+/// The fewest landmarks on a circle in a dense roadmap. More gives more sides from which to approach an exit or a
+/// guard.
+pub const DENSE_MIN_ARC_SIDES: f64 = 8.0;
+/// The fewest landmarks on a circle in a sparse roadmap, where each node costs more.
+pub const SPARSE_MIN_ARC_SIDES: f64 = 3.0;
+/// Landmarks for a take-down lie at this share of the reach from the guard. More saves a little walking, but leaves
+/// less room for error.
+pub const TAKEDOWN_STANDOFF: f64 = 0.98;
+/// A player whose radius exceeds this many ε follows walls at exactly that radius. A smaller one adds the slack,
+/// which closes the narrowest gaps but keeps rounding harmless.
+pub const MIN_RADIUS_WITHOUT_SLACK: f64 = 100.0;
+/// The landmarks for each stride of the arc round a corner. Fewer may leave neighbours too far apart to be joined.
+pub const CORNER_POINTS_PER_STRIDE: f64 = 1.5;
+/// The landmarks for each stride of a fixed cone's rim, for the same trade.
+pub const RIM_POINTS_PER_STRIDE: f64 = 1.2;
+/// The landmarks for each stride of a straight outline, for the same trade.
+pub const LINE_POINTS_PER_STRIDE: f64 = 1.05;
+/// An inner corner gets no landmark if it turns by more than this share of a half turn, because the point would lie
+/// far from the corner.
+pub const MAX_INNER_TURN: f64 = 0.9;
+/// A player whose radius exceeds this many strides also gets landmarks beside both ends of each wall. They cost
+/// nodes, and let a wide player follow the wall closely.
+pub const WALL_END_RADIUS: f64 = 0.125;
+/// The landmarks of a door lie at most this many strides beyond its clearance, so that the two sides can be joined.
+pub const DOOR_STANDOFF: f64 = 0.5;
+/// The most obstacle edges that one corner is compared with to find narrow gaps. It bounds the cost of a cluttered
+/// spot.
+pub const MAX_WALLS_PER_GAP: usize = 64;
+/// Where the landmarks of a narrow gap lie along the path through it, in strides or gap widths from its middle.
+pub const GAP_POINTS: [f64; 3] = [0.0, 0.5, -0.5];
+/// A corner is cut square if the cosine between its sides' normals is below this. Less gives fewer nodes, but longer
+/// mitres, which close gaps.
+pub const SHARP_CORNER_COSINE: f64 = -0.3;
+
+// ---- The sparse roadmap ----
+
+/// The distance between nodes on open floor, in spacings. Less gives more places to wait, but many more edges.
+pub const SPARSE_STRIDE: f64 = 4.0;
+/// The longest edge, in spacings. More gives straighter plans, but more edges at each node.
+pub const SPARSE_MAX_EDGE_LENGTH: f64 = 6.0;
+/// The distance between the nodes of a patch, in spacings. Less finds narrower routes, for more nodes.
+pub const PATCH_STRIDE: f64 = 1.5;
+/// The radius of a patch, in spacings. More covers a longer bottleneck, for more nodes.
+pub const PATCH_RADIUS: f64 = 7.0;
+/// A level with more obstacle edges than this gets no sparse roadmap, which would be no cheaper than a dense one.
+pub const SPARSE_MAX_OBSTACLE_EDGES: usize = 20_000;
+/// A tile with this many nodes and obstacle edges around it gets no edges. The cost of one node's edges grows with
+/// the product of the two.
+pub const MAX_NEIGHBOURHOOD_SIZE: usize = 1_500;
+/// With up to this many nodes, the whole level is one tile. That saves preparing several tiles, but tests every node
+/// against every other.
+pub const MAX_NODES_IN_ONE_TILE: usize = 100;
+
+// ---- Safe intervals ----
+
+/// After this many sightings with no gap between them, a node counts as seen for ever. More finds rarer gaps between
+/// guards with unrelated laps, but costs more at each node that has no gap.
+pub const MAX_SIGHTINGS_IN_A_ROW: usize = 300;
+/// A guard whose facing drifts is followed up to the next multiple of this many laps, and is assumed to see the node
+/// then. More gives longer safe intervals, for more work at each node.
+pub const DRIFTING_LAPS_AHEAD: u64 = 64;
+
+// ---- The heuristic ----
+
+/// The widest angle, in radians, between two of the rays that stand for a sentry's view. More rays follow the view's
+/// shape better, and cost more to test. The proof uses the same rays.
+pub const MAX_ANGLE_BETWEEN_RAYS: f64 = 0.7;
+/// The search heads for the nearest of this many subgoals from the front of the order. More saves walking back and
+/// forth, but each distance field costs more to start.
+pub const SUBGOALS_AT_ONCE: usize = 3;
+/// Removing a barrier without a take-down costs at most as much as a detour of this many spacings. More walks round
+/// doors and sentries rather than use keys and lures.
+pub const MAX_BARRIER_PENALTY: f32 = 10.0;
+/// To start a fight, the player heads for a place within this many spacings of the guard. Less may include no node,
+/// and more may be out of the guard's view.
+pub const FIGHT_DISTANCE: f64 = 1.5;
+/// The number of directions in which a throw is tried. Each may make a new layer.
+pub const THROW_DIRECTIONS: u32 = 8;
+/// The distances at which a throw is tried, as shares of its longest clear flight. Each may make a new layer.
+pub const THROW_DISTANCES: [f64; 2] = [0.95, 0.5];
+
+// ---- SIPP ----
+
+/// The most states, open-list entries and cached sightings that one search may hold. It bounds memory.
+pub const MAX_SEARCH_ENTRIES: usize = 12_000_000;
+/// The place where a search stuck includes the unreached nodes up to this many spacings farther from the goal than
+/// its closest approach. More walls off a whole bottleneck at once, but may close a route beside it.
+pub const STUCK_DEPTH: f64 = 8.0;
+/// A blocked node counts as opening late if it becomes safe after this multiple of the latest time that the search
+/// reached. Less renews the interval quota for waits that the search has nearly covered.
+pub const LATE_OPENING_FACTOR: f64 = 1.1;
+/// The heuristic weight of a stalled search grows no further than this. More prefers still longer waits to any
+/// detour.
+pub const MAX_HEURISTIC_WEIGHT: f64 = 100.0;
+/// The weight is raised only by at least this factor, because each raise sorts the open list again.
+pub const MIN_WEIGHT_INCREASE: f64 = 1.5;
+/// A stall is over, and the weight falls back, once the search comes this many spacings closer. Less returns to
+/// prompt plans sooner, but may stall again in the same bottleneck.
+pub const BREAKTHROUGH: f64 = 6.0;
+/// How many times a walk that is seen is put off before it is given up. More finds gaps in busier places, but spends
+/// more on edges that are never safe.
+pub const MAX_WALK_TRIES: u8 = 12;
+/// The spot whose watch decides a walk's delay is taken this share of the way into the sighting. At 0 it would lie on
+/// the cone's outline, and tell nothing.
+pub const SIGHTING_PROBE: f64 = 0.1;
+/// The most sightings of that spot that one delay looks at. More skips a long watch in fewer tries, each of which
+/// costs more.
+pub const MAX_SIGHTINGS_PER_DELAY: u32 = 8;
+/// An eventful walk is retried no sooner than this share of the time that the meters need to drain. Less tries fuller
+/// meters, which reach the far side sooner.
+pub const RETRY_AFTER_DRAINING: f64 = 0.5;
+/// States in which the player is in view are compared if their times fall in one bucket of this many spacings. More
+/// gives fewer states, but can lose a good timing.
+pub const EXPOSURE_TIME_BUCKET: f64 = 2.0;
+/// Such a state is kept only if its load on the meters is at most this share of the least so far. More keeps more
+/// near-duplicates.
+pub const EXPOSURE_IMPROVEMENT: f64 = 0.98;
+/// The least time, in spacings, between two tries of a lure or an eventful walk. Less hits briefer chances, but the
+/// retries then cover less time.
+pub const MIN_RETRY_DELAY: f64 = 3.0;
+/// A body that will be found is dropped only once in a square this many spacings wide, unless it then lies unseen for
+/// longer. More gives fewer layers, but can miss the best place.
+pub const DROP_CELL_SIZE: f64 = 3.0;
+/// How much longer it must then lie unseen, in spacings, beyond the negligible gain.
+pub const MIN_DROP_GAIN: f64 = 1.0;
+/// A noise is made only once, at about one time, in a square this many spacings wide. More gives fewer layers, but
+/// can miss the best place.
+pub const NOISE_CELL_SIZE: f64 = 4.0;
+/// The penalty for dropping a body that will be found, as a share of the take-down penalty. More carries bodies
+/// farther to hide them.
+pub const EXPOSED_BODY_PENALTY: f64 = 0.5;
+/// The penalty for a lure that the search is not heading for, as a share of the take-down penalty. A throw pays up to
+/// as much again for landing near the guard. Less lets lures crowd out simple routes.
+pub const UNPLANNED_LURE_PENALTY: f64 = 0.5;
+/// The penalty for using an item, door or switch that is not a subgoal, as a share of the take-down penalty. Less
+/// lets each such device double the layers.
+pub const UNPLANNED_USE_PENALTY: f64 = 0.2;
+/// The moments at which to try a take-down, as shares of the time for which a leg keeps the guard in reach. More
+/// finds briefer chances, such as while he turns his back.
+pub const TAKEDOWN_MOMENTS: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 0.99];
+/// Layers are merged if their bodies are found by the same guards within one bucket of this many spacings. More gives
+/// fewer states, but may keep the layer with the earlier deadline.
+pub const DEADLINE_TIME_BUCKET: f64 = 20.0;
+
+// ---- Presets ----
+
+/// A take-down that is not a subgoal costs as much as a detour of this many natural spacings. More gives plans with
+/// fewer take-downs, but delays a take-down that turns out to be needed.
+pub const TAKEDOWN_PENALTY: f64 = 50.0;
+/// The least delay before a walk that was seen is tried again, in spacings. Less finds briefer gaps, but needs more
+/// tries to pass a long sighting.
+pub const MIN_DELAY: f64 = 0.05;
+/// The least delay on the sparse roadmap, whose edges are longer.
+pub const SPARSE_MIN_DELAY: f64 = 0.3;
+/// The stall after which the heuristic weight starts to grow on the sparse roadmap.
+pub const SPARSE_STALL_BEFORE_REWEIGHTING: u64 = 3_000;
+/// The stall after which the sparse roadmap gets a patch of closer nodes. Less adds nodes where waiting would have
+/// done.
+pub const SPARSE_STALL_BEFORE_PATCHING: u64 = 12_000;
+/// The stall after which the sparse roadmap is given up. More delays every level that needs a dense one.
+pub const SPARSE_STALL_LIMIT: u64 = 40_000;
+/// The safe intervals that `prefer_exploring` may enter at one node in the first round. It doubles in each round.
+/// More finds later chances nearby, but explores more slowly.
+pub const FIRST_INTERVAL_QUOTA: u32 = 3;
+/// After a long wait, the quota is renewed at this many times its first size.
+pub const RENEWED_QUOTA_FACTOR: u32 = 8;
+/// The quota is renewed in time to walk this many natural spacings, times the round counted from 1, before a blocked
+/// place becomes safe. More allows a farther waiting place, but spends the quota earlier.
+pub const RUN_UP: f64 = 30.0;
+/// A wait counts as long, and so renews the quota, if it lasts more than this many run-ups.
+pub const MIN_RUN_UPS_IN_A_LONG_WAIT: f64 = 2.0;
+/// The work limit of `opportunistic_takedowns`. It is all spent whenever the best plan already has the fewest
+/// take-downs.
+pub const OPPORTUNISTIC_WORK_LIMIT: u64 = 1_500_000;
+/// `straight_to_goal` divides the round's excess of heuristic weight by this. More meets tighter time limits, more
+/// slowly.
+pub const UNGUIDED_WEIGHT_DIVISOR: f64 = 3.0;
+/// `straight_to_goal` divides the round's negligible gain by this, for the same trade.
+pub const UNGUIDED_GAIN_DIVISOR: f64 = 5.0;
+/// The penalty for a take-down in a search for the fastest plan, in natural spacings. It only breaks ties.
+pub const FASTEST_TAKEDOWN_PENALTY: f64 = 1e-3;
+/// The negligible gain in a search for the fastest plan, in spacings. Less gives a slightly faster plan, for more
+/// repeated work.
+pub const FASTEST_NEGLIGIBLE_GAIN: f64 = 0.02;
+/// With up to this many guards, a search for the fastest plan never merges different sets of take-downs. Each further
+/// guard could double its states.
+pub const FASTEST_MAX_GUARDS_UNMERGED: usize = 6;
+/// The work limit of one search for the fastest plan. More lets a large level reach a finer roadmap.
+pub const FASTEST_WORK_LIMIT: u64 = 24_000_000;
+/// The negligible gain of `faster_via_subgoals`, in spacings. It is coarser, since that search only has to improve on
+/// a plan.
+pub const FASTER_NEGLIGIBLE_GAIN: f64 = 0.1;
+/// The work limit of `faster_via_subgoals`, which runs several times.
+pub const FASTER_WORK_LIMIT: u64 = FASTEST_WORK_LIMIT / 4;
+
+// ---- The portfolio ----
+
+/// How many times one round treats the place where a search stuck as a wall, and searches again. More tries more
+/// routes before the next, finer round.
+pub const MAX_DETOURS: usize = 8;
+/// The penalty for a take-down when the fewest are wanted, in spacings. It must outweigh any detour, yet leave single
+/// precision enough digits for the distances.
+pub const PROHIBITIVE_PENALTY: f32 = 20_000.0;
+/// The rounds, beyond the one that first found a plan, that look for a faster plan. More finds shortcuts through
+/// narrower gaps.
+pub const EXTRA_ROUNDS_FOR_FASTEST: usize = 5;
+/// The rounds, beyond the one that first found a plan, that look for fewer take-downs. All of them run whenever the
+/// best plan cannot be proved optimal.
+pub const EXTRA_ROUNDS_FOR_FEWEST: usize = 2;
+/// The heuristic weights of the successive `faster_via_subgoals` searches. Each lower weight costs more and may give
+/// a faster plan.
+pub const FASTER_HEURISTIC_WEIGHTS: [f64; 4] = [3.0, 2.0, 1.5, 1.2];
+/// The spacing of each successive corridor, as a share of the one before. Each corridor brings the plan closer to the
+/// corners and cones that it passes.
+pub const CORRIDOR_REFINEMENTS: [f64; 2] = [0.4, 0.4];
+/// A plan with more steps than this is published before it is smoothed, in case the budget runs out. That costs one
+/// more verification.
+pub const LONG_PLAN_STEPS: usize = 200;
+
+// ---- Smoothing ----
+
+/// How far smoothed runs keep from cones, as a share of the search's slack. Less lets more corners be cut, but the
+/// plan passes closer to cones.
+pub const SMOOTHING_SLACK: f64 = 0.25;
+/// The most passes over a plan. Each may remove a few more steps, and costs several verifications.
+pub const MAX_SMOOTHING_PASSES: usize = 6;
+/// The cosine of about 3°. A smaller turn looks like a slip, so quick smoothing spends another pass on it.
+pub const SLIGHT_BEND_COSINE: f64 = 0.9985;
+/// Idle time is ignored if it is less than the time to walk this many ε. Less spends verifications on rounding
+/// errors.
+pub const NEGLIGIBLE_IDLING: f64 = 100.0;
+/// A straight run stops growing after this many steps in a row that it cannot reach. More finds shortcuts past longer
+/// detours, for more visibility tests.
+pub const MAX_SHORTCUT_MISSES: usize = 6;
+/// The shares of a run after which to try turning into the next run. Each costs a test, and may remove an overshoot.
+pub const EARLY_TURNS: [f64; 4] = [0.25, 0.5, 0.75, 0.9];
+/// The bisection steps that find how much of a wait is needed. Each halves the excess, and costs a verification.
+pub const WAIT_HALVINGS: usize = 4;
+/// A wait that is shorter than this share of the walk beside it is replaced by walking more slowly. More gives fewer
+/// stops, but visibly slow walks.
+pub const BRIEF_WAIT: f64 = 0.25;
+
+// ---- The proof ----
+
+/// The resolution of the proof's first attempt, in diagonals. A coarse one proves easy levels quickly, and is wasted
+/// on hard ones.
+pub const PROOF_FIRST_RESOLUTION: f64 = 0.13;
+/// Each attempt's resolution, as a share of the one before. Less needs fewer attempts, but the last may be much finer
+/// than it had to be.
+pub const PROOF_RESOLUTION_PER_ATTEMPT: f64 = 0.5;
+/// The most attempts. More proves levels that are impossible by a narrower margin.
+pub const PROOF_MAX_ATTEMPTS: i32 = 18;
+/// The resolution, in diagonals, at which the reachable area is worked out to be shown. Less gives a closer outline,
+/// for more cells.
+pub const PROOF_PICTURE_RESOLUTION: f64 = 0.012;
+/// If take-downs are limited, the proof tries at most this many sets of them. Each costs at least one flood.
+pub const PROOF_MAX_CASES: usize = 200;
+/// The most cells in a proof. It bounds memory.
+pub const PROOF_MAX_CELLS: usize = 300_000;
+/// A cell that more walls and tripwires than this cross is halved before it is cut along them. That keeps each cut
+/// short. Less makes more cells in open areas.
+pub const PROOF_MAX_CUTS_PER_CELL: usize = 6;
+/// No cell is halved below this size, in diagonals. It ends the halving where many walls meet in a point.
+pub const PROOF_MIN_CELL_SIZE: f64 = 1e-6;
+/// A clock does not follow a guard who makes more laps than this within its time. More proves levels whose guards
+/// have a longer common period, but each cell has more safe intervals.
+pub const PROOF_MAX_LAPS: f64 = 150.0;
+/// The total gain that a flood may ignore in one lap, as a share of the resolution. More ends a flood sooner, but
+/// lengthens the lead, and so leaves brief gaps open.
+pub const PROOF_IGNORED_GAIN: f64 = 0.2;
+/// The most states in one flood. It bounds memory.
+pub const PROOF_MAX_STATES: usize = 2_000_000;
+/// The most fronts in one flood. It bounds memory.
+pub const PROOF_MAX_FRONTS: usize = 400_000;
+/// A flood first allows for this many fronts for each cell. More restarts less often, but may ignore only smaller
+/// gains, and so takes longer to settle.
+pub const PROOF_FIRST_FRONTS_PER_CELL: usize = 2;
+/// A flood allows for at least this many fronts, since it makes new cells as it goes.
+pub const PROOF_MIN_FRONTS: usize = 256;
+/// A flood that needs more fronts starts again with this many times as many.
+pub const PROOF_FRONTS_GROWTH: usize = 4;
+/// Where two fronts meet, they can raise each other in tiny steps for a long time. So a flood gives up after this
+/// many expansions for each front. More lets slower floods finish, but delays the next clock.
+pub const PROOF_EXPANSIONS_PER_FRONT: f64 = 8.0;
+/// A flood may also make this many expansions for each length of the resolution along the diagonal.
+pub const PROOF_EXTRA_EXPANSIONS: f64 = 60.0;
+/// The directions in a front. With 32, the proof lets the player exceed his speed by at most 0.5%. More proves
+/// tighter timings, but each front costs more time and memory.
+pub const FRONT_DIRECTIONS: usize = 32;
+
+// ---- Random trees ----
+
+/// How far a random tree's walks keep from cones, in ε. It only has to absorb rounding, and more would close narrow
+/// gaps.
+pub const RRT_SLACK: f64 = 100.0;
+/// With no time limit, the horizon allows for the guards' first laps and this many walks along the diagonal. More
+/// allows longer plans, but spreads the samples more thinly.
+pub const RRT_HORIZON_CROSSINGS: f64 = 10.0;
+/// A focused sample lies within this distance of its guard or of the goal, in diagonals.
+pub const RRT_FOCUS_RADIUS: f64 = 0.08;
+/// The draws that may fall on obstacles before a sample is given up. It matters only in a level that is nearly all
+/// wall.
+pub const RRT_MAX_DRAWS_PER_SAMPLE: usize = 200;
+/// How far outside a cone's side a corrected sample lies, in radians. More is safer from a guard who turns, but is a
+/// larger detour.
+pub const RRT_CORRECTION_ANGLE: f64 = 0.1;
+/// A sighting that begins within this angle of a cone's side, in radians, counts as entering through that side.
+pub const RRT_SIDE_TOLERANCE: f64 = 0.01;
+/// A corrected sample lies between this share of the take-down reach and all of it from the guard.
+pub const RRT_CORRECTION_MIN_DISTANCE: f64 = 0.5;
+/// The candidates that are drawn to find a blind spot or a hiding zone that can be walked to. More succeeds more
+/// often among walls, but slows each node.
+pub const RRT_REACHABLE_CANDIDATES: usize = 8;
+/// The probability of heading for a distraction from each new node. More sets distractions off sooner, but fills the
+/// tree with lured guards.
+pub const RRT_DISTRACTION_BIAS: f64 = 0.1;
+/// A leaf of the k-d tree is split when it has this many points. More gives a shallower tree, but longer scans.
+pub const KD_TREE_BUCKET: usize = 16;
+/// A leaf this deep is not split, which bounds the recursion of a query.
+pub const KD_TREE_MAX_DEPTH: usize = 200;
+/// The default radius of a learned spot, in diagonals. More learns faster, but less precisely.
+pub const RRT_HIDING_RADIUS: f64 = 0.02;
+/// The places tested to find the floor that no guard ever sees. More finds smaller zones, but delays the first tree.
+pub const RRT_SURVEYED_PLACES: usize = 1_500;
+/// The most safe spots, and the most exposed spots, that are remembered. Only a tiny hiding radius reaches it.
+pub const RRT_MAX_LEARNED_SPOTS: usize = 4_000;
+/// The draws within a hiding spot's box before the spot is given up. More suits thin, slanted spots.
+pub const RRT_MAX_DRAWS_PER_SPOT: usize = 8;
