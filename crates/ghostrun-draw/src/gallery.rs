@@ -2,7 +2,7 @@
 
 use ghostrun_world::geometry::Vec2;
 use ghostrun_world::model::World;
-use ghostrun_world::{Action, Level, Plan};
+use ghostrun_world::{Action, Level, Plan, Point};
 
 use crate::canvas::{Canvas, shortened};
 use crate::map::{View, figures, ground};
@@ -28,8 +28,8 @@ pub enum Overlay<'a> {
     /// The plan that beats a level, on a map with no names.
     Proof(&'a Plan),
     Zones {
-        safe: &'a [Vec2],
-        exposed: &'a [Vec2],
+        safe: &'a [Point],
+        exposed: &'a [Point],
         radius: f64,
     },
 }

@@ -1,7 +1,7 @@
 //! Two groups change rooms through one door: `cargo run --example navigation > crowd.svg`.
 
+use ghostrun::drawing::gallery::{self, Exhibit, Overlay};
 use ghostrun::{Crowd, Door, Level, LevelDef, NavMesh, Plan, PlanStep, Shape, WalkerState};
-use ghostrun_draw::gallery::{self, Exhibit, Overlay};
 
 const FRAME: f64 = 1.0 / 60.0;
 /// What one frame may spend on finding ways.

@@ -17,4 +17,4 @@
 //! ```
 
 #[doc(inline)]
-pub use ghostrun_draw::{chart, describe, describe_in, draw_refutation, draw_svg, gallery};
+pub use ghostrun_draw::{assets, chart, describe, describe_in, draw_refutation, draw_svg, gallery, glyphs};

@@ -35,6 +35,8 @@
 //! assert!(error.problem().contains("not valid JSON"));
 //! ```
 
+pub mod examples;
+
 pub use ghostrun_solve::warnings;
 #[doc(inline)]
 pub use ghostrun_world::frame::{Compass, Frame};

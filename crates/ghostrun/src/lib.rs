@@ -31,6 +31,7 @@
 //! | `import` | Levels from Tiled, LDtk, Godot and Unity, and export to Tiled |
 //! | [`solver`] | Finding a plan, or proving that there is none |
 //! | [`analysis`] | What a level demands of a player, and how hard it is |
+//! | [`experiment`] | How often the random solvers succeed |
 //! | [`generation`] | Guarded dungeons, made to order |
 //! | [`simulation`] | Guards, a companion and the player in a running game |
 //! | [`contents`] | What a level holds, for a game to build its scene from |
@@ -52,6 +53,7 @@
 pub mod analysis;
 pub mod contents;
 pub mod drawing;
+pub mod experiment;
 pub mod generation;
 #[cfg(feature = "import")]
 pub mod import;

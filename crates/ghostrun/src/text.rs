@@ -23,3 +23,13 @@ pub use ghostrun_world::text::{
 };
 #[doc(inline)]
 pub use ghostrun_world::{decode, to_json};
+
+/// Parses JSON as ghostrun's files are parsed: comments and trailing commas are allowed. To read a particular
+/// type, use [`options::from_json`](crate::options::from_json).
+///
+/// # Errors
+///
+/// Fails if `text` is not JSON, gives a key twice or is nested too deeply. The error has the line and the column.
+pub fn parse_json(text: &str) -> Result<serde_json::Value, crate::InputError> {
+    ghostrun_world::read_any(text)
+}

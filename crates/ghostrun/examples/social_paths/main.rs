@@ -2,8 +2,8 @@
 
 mod scenes;
 
+use ghostrun::drawing::gallery::{self, Exhibit, Overlay};
 use ghostrun::{Plan, PlanStep, Relationship, SocialGrid};
-use ghostrun_draw::gallery::{self, Exhibit, Overlay};
 use scenes::{Scene, extreme, past_a_bystander, round_a_wall, up_to_a_target};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {

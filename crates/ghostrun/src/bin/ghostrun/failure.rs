@@ -1,12 +1,15 @@
+//! The error type of every command, which is shown as text on standard error and also as JSON with `--json`.
+
 use std::fmt;
 use std::path::Path;
 
 use ghostrun::InputError;
-use ghostrun_world::text::printable;
+use ghostrun::text::printable;
 use serde_json::{Value, json};
 
 /// Why a command could not do its job: bad input or usage, or a file that cannot be read or written.
 pub struct Failure {
+    /// The file that the command line names, if the failure is about one.
     file: Option<String>,
     cause: Cause,
 }
@@ -17,15 +20,17 @@ enum Cause {
 }
 
 impl Failure {
+    /// `problem` says what is wrong, and `help` what the user can do about it.
     pub fn new(problem: impl Into<String>, help: impl Into<String>) -> Self {
         Self { file: None, cause: Cause::Other { problem: problem.into(), help: help.into() } }
     }
 
+    /// Names the file that the failure is about.
     pub fn in_file(self, file: &Path) -> Self {
         Self { file: Some(file.display().to_string()), ..self }
     }
 
-    /// Unless it names a file already.
+    /// Names the file that the failure is about, unless one is named already.
     pub fn or_in_file(self, file: &Path) -> Self {
         if self.file.is_some() { self } else { self.in_file(file) }
     }
@@ -42,6 +47,7 @@ impl Failure {
             }),
         };
         report["file"] = json!(self.file);
+        // The fault may be in a file that the named file refers to, such as a tileset or a mapping.
         if let Cause::Input(error) = &self.cause
             && let Some(inner) = error.file()
         {

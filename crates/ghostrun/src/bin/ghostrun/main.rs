@@ -1,4 +1,8 @@
-//! The `ghostrun` command.
+//! The `ghostrun` command, an ordinary client of the `ghostrun` library.
+//!
+//! `arguments` parses the command line, and each subcommand has a module with a `run` function. They share
+//! `levels` and `files` for input, `output` and `progress` for the terminal, and `destination` for files that
+//! they write.
 
 mod analyze;
 mod arguments;
@@ -18,38 +22,21 @@ mod output;
 mod path;
 mod progress;
 mod risk;
+mod show_examples;
 mod simulate;
 mod solve;
+mod status;
 mod verify;
 mod workers;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use ghostrun::Verdict;
-use ghostrun_world::text::printable;
+use ghostrun::text::printable;
 
 use arguments::{Arguments, Command};
 use failure::Failure;
-
-/// An exit code. When several levels are solved, the greatest status is the one reported.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Done,
-    Refuted,
-    Unknown,
-    BadInput,
-}
-
-impl From<Verdict> for Status {
-    fn from(verdict: Verdict) -> Self {
-        match verdict {
-            Verdict::Solved => Self::Done,
-            Verdict::Impossible => Self::Refuted,
-            Verdict::Unknown => Self::Unknown,
-        }
-    }
-}
+use status::Status;
 
 fn main() -> ExitCode {
     let command = match Arguments::try_parse() {
@@ -65,12 +52,7 @@ fn main() -> ExitCode {
         }
         Status::BadInput
     });
-    ExitCode::from(match status {
-        Status::Done => 0,
-        Status::Refuted => 1,
-        Status::BadInput => 2,
-        Status::Unknown => 3,
-    })
+    status.into()
 }
 
 fn run(command: Command) -> Result<Status, Failure> {
@@ -88,7 +70,7 @@ fn run(command: Command) -> Result<Status, Failure> {
         Command::Edit(arguments) => edit::run(&arguments)?,
         Command::Risk(arguments) => risk::run(&arguments)?,
         Command::Experiment(arguments) => experiment::run(&arguments)?,
-        Command::Examples(arguments) => examples::run(&arguments)?,
+        Command::Examples(arguments) => show_examples::run(&arguments)?,
         Command::Schema => output::print(&ghostrun::LevelDef::json_schema())?,
         Command::Completions { shell } => {
             // Through a buffer, because the generator panics if it cannot write.
@@ -100,13 +82,14 @@ fn run(command: Command) -> Result<Status, Failure> {
     Ok(Status::Done)
 }
 
-/// The same error for the command line with its control characters escaped, since an error quotes it.
+/// Parses the command line again with its control characters escaped, and returns that error. Clap quotes the
+/// user's words in its errors, and they must not steer the terminal.
 fn with_printable_words(error: clap::Error) -> clap::Error {
     let words = std::env::args_os().map(|word| printable(&word.to_string_lossy()));
     Arguments::try_parse_from(words).err().unwrap_or(error)
 }
 
-/// Also how `--help` and `--version` end.
+/// Prints an error from clap, which also reports `--help` and `--version` as errors.
 fn usage_error(error: &clap::Error) -> ExitCode {
     let _ = error.print();
     if !error.use_stderr() {
@@ -117,5 +100,5 @@ fn usage_error(error: &clap::Error) -> ExitCode {
             &Failure::new(arguments::problem_in(error), "see `ghostrun --help`").to_json(),
         );
     }
-    ExitCode::from(2)
+    Status::BadInput.into()
 }

@@ -1,16 +1,17 @@
-//! Standard output and standard error, either of which may be closed. Nothing sent there can steer a terminal.
+//! Writing to standard output and standard error, either of which may be closed. Control characters are escaped,
+//! so that a user's text cannot steer the terminal.
 
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use ghostrun::Warning;
-use ghostrun_world::text::terminal_safe;
+use ghostrun::text::terminal_safe;
 use serde_json::Value;
 
 use crate::failure::Failure;
 use crate::files;
 
-/// A reader that has stopped listening, as `head` does, is no failure.
+/// Writes to standard output. A broken pipe, as when the output goes to `head`, is not a failure.
 pub fn print(text: &str) -> Result<(), Failure> {
     let mut out = std::io::stdout().lock();
     match out.write_all(terminal_safe(text).as_bytes()).and_then(|()| out.flush()) {
@@ -22,26 +23,28 @@ pub fn print(text: &str) -> Result<(), Failure> {
 }
 
 pub fn print_json(value: &Value) -> Result<(), Failure> {
-    print(&ghostrun_world::to_json(value))
+    print(&ghostrun::text::to_json(value))
 }
 
-/// Writes a warning or an error. If that fails, there is nowhere left to say so.
+/// Writes a line to standard error. If that fails, there is nowhere left to say so.
 pub fn diagnose(message: &str) {
     let _ = writeln!(std::io::stderr().lock(), "{}", terminal_safe(message));
 }
 
+/// Writes a warning about the file `source`.
 pub fn warn(source: &Path, message: &str) {
     diagnose(&format!("warning: {}: {message}", files::name(source)));
 }
 
 /// More warnings than this are only counted on standard error. The JSON result has them all.
-const MOST_WARNINGS_SHOWN: usize = 10;
+const MAX_WARNINGS_SHOWN: usize = 10;
 
+/// Writes the warnings about the level in the file `source`.
 pub fn warn_all(source: &Path, warnings: &[Warning]) {
-    for warning in warnings.iter().take(MOST_WARNINGS_SHOWN) {
+    for warning in warnings.iter().take(MAX_WARNINGS_SHOWN) {
         diagnose(&format!("{}: {}: {warning}", warning.severity(), files::name(source)));
     }
-    if let Some(rest @ 1..) = warnings.len().checked_sub(MOST_WARNINGS_SHOWN) {
+    if let Some(rest @ 1..) = warnings.len().checked_sub(MAX_WARNINGS_SHOWN) {
         warn(source, &format!("and {rest} more, which --json lists"));
     }
 }

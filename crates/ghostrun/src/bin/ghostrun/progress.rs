@@ -1,10 +1,12 @@
+//! The progress line that a command shows while it works.
+
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use ghostrun_world::text::printable;
+use ghostrun::text::printable;
 use indicatif::{ProgressBar, ProgressStyle};
 
-/// The time between two updates.
+/// The time between two updates of the line.
 pub const TICK: Duration = Duration::from_millis(100);
 /// Work that ends sooner than this shows no progress at all.
 const QUIET_TIME: Duration = Duration::from_millis(250);
@@ -13,11 +15,13 @@ const QUIET_TIME: Duration = Duration::from_millis(250);
 pub struct Progress {
     bar: ProgressBar,
     started: Instant,
-    finished: AtomicU64,
+    finished_jobs: AtomicU64,
+    /// When the line was last drawn, in ticks since the start.
     last_tick: AtomicU64,
 }
 
 impl Progress {
+    /// A line with a spinner, and with a bar too if there are several `jobs`.
     pub fn new(jobs: u64) -> Self {
         let template = if jobs > 1 {
             "{spinner} {elapsed} {bar:20} {pos}/{len} {wide_msg}"
@@ -28,23 +32,24 @@ impl Progress {
         Self {
             bar: ProgressBar::new(jobs).with_style(style),
             started: Instant::now(),
-            finished: 0.into(),
+            finished_jobs: 0.into(),
             last_tick: 0.into(),
         }
     }
 
+    /// Redraws the line, at most once in a tick. It is cheap to call thousands of times a second, because
+    /// `message` is called only for a redraw.
     pub fn show(&self, message: impl FnOnce() -> String) {
-        // It may be called thousands of times a second.
         let tick = (self.started.elapsed().as_millis() / TICK.as_millis()) as u64;
         if self.started.elapsed() >= QUIET_TIME && self.last_tick.swap(tick, Ordering::Relaxed) != tick {
-            self.bar.set_position(self.finished.load(Ordering::Relaxed));
+            self.bar.set_position(self.finished_jobs.load(Ordering::Relaxed));
             self.bar.set_message(printable(&message()));
             self.bar.tick();
         }
     }
 
     pub fn finish_job(&self) {
-        let finished = self.finished.fetch_add(1, Ordering::Relaxed) + 1;
+        let finished = self.finished_jobs.fetch_add(1, Ordering::Relaxed) + 1;
         if self.started.elapsed() >= QUIET_TIME {
             self.bar.set_position(finished);
         }

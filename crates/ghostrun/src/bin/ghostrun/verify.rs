@@ -1,4 +1,4 @@
-//! `ghostrun verify`.
+//! `ghostrun verify`: verifies a plan against a level, and names the plan's first fault.
 
 use ghostrun::plan::{FaultKind, Verification};
 use ghostrun::text::{count, number};
@@ -14,7 +14,8 @@ pub fn run(arguments: &Verify) -> Result<Status, Failure> {
     let verification = Verification::of(&level, &plan, &arguments.options)?;
     let (status, line) = match &verification.result {
         Ok(review) => {
-            let (time, takedowns) = (number(plan.duration()), count(plan.takedowns().count(), "take-down"));
+            let time = number(plan.duration());
+            let takedowns = count(plan.takedowns().count(), "take-down");
             (
                 Status::Done,
                 format!(

@@ -1,4 +1,4 @@
-//! The words of `ghostrun edit`.
+//! The flags of `ghostrun edit`.
 
 use std::path::PathBuf;
 

@@ -10,7 +10,7 @@ use ghostrun::Bodies;
 use super::values::{length, positive, seconds, threads};
 use super::{Overwrite, SearchFlags};
 
-const EDITS: &str = "Changes to the level";
+const EDITS_HEADING: &str = "Changes to the level";
 
 #[derive(Args)]
 pub struct Experiment {
@@ -51,7 +51,7 @@ pub struct Experiment {
     pub conditions: Conditions,
 }
 
-// All that `--vary` can vary. A doc comment here would replace the command's help.
+/// Every flag that `--vary` can vary. It is a parser of its own, so that it can read the varied values.
 #[derive(Parser, Clone)]
 pub struct Conditions {
     #[command(flatten)]
@@ -60,27 +60,28 @@ pub struct Conditions {
     pub edits: Edits,
 }
 
+/// The flags that change the level before it is tried.
 #[derive(Args, Clone)]
 pub struct Edits {
     /// What becomes of bodies, in place of the level's own rule
-    #[arg(long, value_name = "MODE", help_heading = EDITS)]
+    #[arg(long, value_name = "MODE", help_heading = EDITS_HEADING)]
     pub bodies: Option<Bodies>,
     /// The reach of a take-down, in place of the level's own
-    #[arg(long, value_name = "LENGTH", value_parser = length, help_heading = EDITS)]
+    #[arg(long, value_name = "LENGTH", value_parser = length, help_heading = EDITS_HEADING)]
     pub takedown_radius: Option<f64>,
     /// Multiplies how fast every guard walks and turns. Waits stay as they are
-    #[arg(long, value_name = "FACTOR", value_parser = positive, help_heading = EDITS)]
+    #[arg(long, value_name = "FACTOR", value_parser = positive, help_heading = EDITS_HEADING)]
     pub guard_speed: Option<f64>,
     /// Multiplies how fast the player walks and carries
-    #[arg(long, value_name = "FACTOR", value_parser = positive, help_heading = EDITS)]
+    #[arg(long, value_name = "FACTOR", value_parser = positive, help_heading = EDITS_HEADING)]
     pub player_speed: Option<f64>,
     /// Takes out a guard, or several as in A+B
-    #[arg(long, value_name = "ID", help_heading = EDITS)]
+    #[arg(long, value_name = "ID", help_heading = EDITS_HEADING)]
     pub remove_guard: Option<String>,
     /// Takes out a hiding spot, counted from 0, or several as in 0+2
-    #[arg(long, value_name = "INDEX", help_heading = EDITS)]
+    #[arg(long, value_name = "INDEX", help_heading = EDITS_HEADING)]
     pub remove_spot: Option<String>,
     /// Moves a hiding spot by DX and DY, or several as in 0:5:-2+1:0:3
-    #[arg(long, value_name = "INDEX:DX:DY", help_heading = EDITS)]
+    #[arg(long, value_name = "INDEX:DX:DY", help_heading = EDITS_HEADING)]
     pub move_spot: Option<String>,
 }

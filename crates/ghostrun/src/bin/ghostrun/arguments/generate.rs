@@ -9,9 +9,11 @@ use ghostrun::{Challenge, Dungeon};
 use super::values::threads;
 use super::{EditorFlags, GivenFlags, Overwrite};
 
+/// The most levels that one command makes.
 const MAX_LEVELS: i64 = 100_000;
 
 #[derive(Args)]
+// `--add-to` conflicts with this whole group, which gains the two flags that are declared outside `Dungeon`.
 #[command(mut_group("Dungeon", |group| group.args(["prefab", "adds_guards"])))]
 pub struct Generate {
     #[command(flatten)]
@@ -52,7 +54,7 @@ pub struct Generate {
     pub campaign: Option<u32>,
     /// What to write in the folder
     #[arg(long, value_name = "FORMAT", requires = "several", help_heading = "Several levels")]
-    pub format: Option<FormatWord>,
+    pub format: Option<OutputFormat>,
     /// How many to make at once. It never changes a level [default: one for each core]
     #[arg(long, value_name = "N", value_parser = threads, help_heading = "Several levels")]
     pub threads: Option<NonZeroUsize>,
@@ -61,7 +63,7 @@ pub struct Generate {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum FormatWord {
+pub enum OutputFormat {
     Json,
     Tmx,
     Svg,

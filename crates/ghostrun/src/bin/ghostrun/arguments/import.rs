@@ -28,11 +28,12 @@ pub struct EditorFlags {
 }
 
 impl EditorFlags {
-    /// The files that they name.
+    /// The files that the flags name.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         self.mapping.iter().chain(&self.trace)
     }
 
+    /// Whether any of the flags is given.
     pub fn has_any(&self) -> bool {
         self.mapping.is_some()
             || self.level.is_some()

@@ -1,4 +1,7 @@
-//! The command line's words and its help.
+//! The command line: its subcommands, their flags and their help.
+//!
+//! Clap shows the doc comment of a subcommand or a flag as its help, so those comments are written for users. The
+//! options of the library's operations are declared in the library, and are flattened in here.
 
 mod analysis;
 mod edit;
@@ -20,7 +23,7 @@ use ghostrun::plan::VerifyOptions;
 pub use analysis::{Analyze, Check, Diff, Risk};
 pub use edit::Edit;
 pub use experiment::{Conditions, Edits, Experiment};
-pub use generate::{FormatWord, Generate};
+pub use generate::{Generate, OutputFormat};
 use given::GivenFlags;
 pub use import::{Drift, EditorFlags, Import};
 pub use search::SearchFlags;
@@ -180,6 +183,7 @@ Examples:
 }
 
 impl Command {
+    /// Whether `--json` is given, in which case a failure is also printed as JSON.
     pub fn wants_json(&self) -> bool {
         match self {
             Self::Solve(Solve { json, .. })
@@ -198,7 +202,7 @@ impl Command {
     }
 }
 
-// For every command that writes a file. A doc comment here would replace the command's help.
+/// The flag that every command which writes a file has.
 #[derive(Args, Clone, Copy)]
 pub struct Overwrite {
     /// Replace a file even if ghostrun did not write it, or it has been edited since

@@ -94,6 +94,7 @@ fn character(text: &str) -> Result<Character, &'static str> {
     }
 }
 
+/// The relationship that a role such as `spy` stands for, or `None` if there is no such role.
 pub fn relationship(role: &str) -> Option<Relationship> {
     match role {
         "spy" => Some(Relationship::SPY),

@@ -23,6 +23,7 @@ use crate::{Status, files, output};
 pub struct Claims {
     force: bool,
     inputs: Vec<PathBuf>,
+    /// The canonical paths of the outputs so far.
     claimed: HashSet<PathBuf>,
 }
 
@@ -34,28 +35,34 @@ pub struct Destination {
     sink: Sink,
 }
 
+/// What a destination's path leads to.
 #[derive(PartialEq)]
 enum Sink {
+    /// An ordinary file, which may not exist yet.
     File,
     /// A device or a pipe, which holds nothing that could be lost.
     Stream,
-    /// The file to which the shell has sent this stream. Replacing it would lose what was printed there.
+    /// The file to which the shell has redirected standard output. Replacing it would lose what was printed.
     StandardOutput,
+    /// The file to which the shell has redirected standard error.
     StandardError,
 }
 
 impl Claims {
+    /// `inputs` are the files that the command reads, which no output may replace.
     pub fn new<'a>(Overwrite { force }: Overwrite, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Self {
         let inputs = inputs.into_iter().map(|input| crate::levels::split_source(input).0);
         // Opening a pipe to compare it could wait for ever.
         Self { force, inputs: inputs.filter(|input| input.is_file()).collect(), claimed: HashSet::new() }
     }
 
-    /// The same as [`Self::claim`], for a flag that may not have been given.
+    /// Calls [`Self::claim`] if the flag for the output was given.
     pub fn optional(&mut self, path: Option<&PathBuf>, kind: Kind) -> Result<Option<Destination>, Failure> {
         path.map(|path| self.claim(path, kind)).transpose()
     }
 
+    /// Reserves `path` for output of this `kind`. Fails if writing there could lose an input, another output or a
+    /// file of the user's.
     pub fn claim(&mut self, path: &Path, kind: Kind) -> Result<Destination, Failure> {
         let destination = Destination { path: path.into(), kind, force: self.force, sink: Sink::of(path) };
         let refusal = |problem: &str, help: &str| Err(Failure::new(problem, help).in_file(path));
@@ -70,8 +77,8 @@ impl Claims {
             return refusal("two of the command's outputs would go to this file", "give each its own name");
         }
         destination.check_contents()?;
-        if !self.force && !kind.may_be_called(path) {
-            let help = format!("give it the ending .{}, or add --force", kind.ending());
+        if !self.force && !kind.suits_name(path) {
+            let help = format!("give it the ending .{}, or add --force", kind.extension());
             return refusal(&format!("this is the name of another kind of file than {kind}"), &help);
         }
         Ok(destination)
@@ -80,30 +87,30 @@ impl Claims {
 
 impl Sink {
     fn of(path: &Path) -> Self {
-        let is = |stream: std::io::Result<Handle>| {
+        let leads_to = |stream: std::io::Result<Handle>| {
             stream.is_ok_and(|stream| Handle::from_path(path).is_ok_and(|file| file == stream))
         };
         match fs::metadata(path) {
             Ok(existing) if !existing.is_file() => Self::Stream,
-            _ if is(Handle::stdout()) => Self::StandardOutput,
-            _ if is(Handle::stderr()) => Self::StandardError,
+            _ if leads_to(Handle::stdout()) => Self::StandardOutput,
+            _ if leads_to(Handle::stderr()) => Self::StandardError,
             _ => Self::File,
         }
     }
 }
 
 impl Destination {
-    /// Whether it is an ordinary file, beside which others can be put.
+    /// Whether the destination is an ordinary file, beside which other files can be put.
     pub fn is_a_file(&self) -> bool {
         self.sink == Sink::File
     }
 
-    /// Fails now, and not after long work, if no file can be made in its folder.
+    /// Fails now, and not after long work, if no file can be made in the destination's folder.
     pub fn check_folder(&self) -> Result<(), Failure> {
         if self.is_a_file() { files::check_writable(&self.path) } else { Ok(()) }
     }
 
-    /// Stamps `text` and writes it, unless someone has put his own work there since the claim.
+    /// Stamps `text` and writes it. Fails if the user has put a file of their own there since the claim.
     pub fn write(&self, text: &str) -> Result<(), Failure> {
         self.check_contents()?;
         let text = self.kind.stamped(text);
@@ -117,6 +124,7 @@ impl Destination {
         }
     }
 
+    /// Fails if the destination holds something that must not be replaced without `--force`.
     fn check_contents(&self) -> Result<(), Failure> {
         if self.force || !self.is_a_file() || !self.path.exists() {
             return Ok(());
@@ -132,7 +140,8 @@ impl Destination {
     }
 }
 
-/// Writes a file after the result has been printed, so that a failure costs only the file.
+/// Writes an optional file after the result has been printed, so that a failure costs only the file. Returns
+/// `status`, or `BadInput` if the file could not be written.
 pub fn write_afterwards(to: Option<Destination>, status: Status, text: impl FnOnce() -> String) -> Status {
     match to.map(|destination| destination.write(&text())) {
         Some(Err(failure)) => {

@@ -5,19 +5,23 @@
 
 use std::hash::Hasher;
 
+/// Stands in for the hash while the file is being hashed.
 const BLANK: &str = "0000000000000000";
-/// A user's own text may hold the label too. Only this many are tried, since each costs a pass over the file.
+/// A user's own text may hold the label too. Only this many stamps are tested, since each costs a pass over the file.
 const MAX_CANDIDATES: usize = 16;
 
-/// What `embed` makes of the right stamp. It returns a file's text, given a stamp to put in it.
+/// Returns a file's text with a valid stamp. `embed` returns the text with a given stamp in place, and is called
+/// twice: with a blank hash, and then with the hash of that first result.
 pub fn apply(label: &str, embed: impl Fn(&str) -> String) -> String {
     embed(&format!("{label} {}", hash(&embed(&format!("{label} {BLANK}")))))
 }
 
+/// Whether `text` has a stamp with this `label`, valid or not.
 pub fn is_present(label: &str, text: &str) -> bool {
     hashes(label, text).next().is_some()
 }
 
+/// Whether `text` has a stamp with this `label` whose hash still matches, so that it has not been edited.
 pub fn is_intact(label: &str, text: &str) -> bool {
     hashes(label, text).take(MAX_CANDIDATES).any(|found| hash(&text.replace(found, BLANK)) == found)
 }
@@ -28,7 +32,8 @@ fn hashes<'a>(label: &'a str, text: &'a str) -> impl Iterator<Item = &'a str> {
     found.filter(|digits| digits.bytes().all(|byte| byte.is_ascii_hexdigit()))
 }
 
-/// It leaves out carriage returns, which Git may add when it checks a file out.
+/// The 64-bit FNV-1a hash of `text`, in hexadecimal. Carriage returns are left out, because Git may add them when
+/// it checks a file out.
 fn hash(text: &str) -> String {
     let mut hasher = fnv::FnvHasher::default();
     text.split('\r').for_each(|part| hasher.write(part.as_bytes()));

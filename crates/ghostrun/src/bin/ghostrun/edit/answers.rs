@@ -19,14 +19,14 @@ use ghostrun_world::model::World;
 use serde_json::{Value, json};
 
 use super::http::Reply;
-use super::routes::Asked;
+use super::request::Request;
 use crate::failure::Failure;
 use crate::solve::report::verdict;
 
 /// The slow questions wait this long for the next change, so that a drag has the machine to itself.
 const SETTLING: Duration = Duration::from_millis(200);
 
-pub fn tell(asked: &Asked, reply: &Reply) -> Result<(), Failure> {
+pub fn tell(asked: &Request, reply: &Reply) -> Result<(), Failure> {
     let (objective, solver) =
         (asked.word("objective", Objective::Any)?, asked.word("solver", SolverName::Auto)?);
     let level = &asked.level()?;

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::answers::solve_while_wanted;
 use super::http::Reply;
-use super::routes::Asked;
+use super::request::Request;
 use crate::failure::Failure;
 
 /// How many games have been started, which gives each its id.
@@ -33,27 +33,30 @@ impl From<AgentError> for Failure {
 }
 
 impl Game {
-    pub fn new(asked: &Asked) -> Result<Self, Failure> {
-        let level = asked.level()?;
-        let playtest =
-            if asked.get("has_player")? { Playtest::new(&level) } else { Playtest::without_player(&level) }?;
+    pub fn new(request: &Request) -> Result<Self, Failure> {
+        let level = request.level()?;
+        let playtest = if request.get("has_player")? {
+            Playtest::new(&level)
+        } else {
+            Playtest::without_player(&level)
+        }?;
         Ok(Self { id: STARTED.fetch_add(1, Ordering::Relaxed), playtest })
     }
 
     /// Plays one frame, and returns all that the page draws.
-    pub fn step(&mut self, asked: &Asked) -> Result<Value, Failure> {
+    pub fn step(&mut self, request: &Request) -> Result<Value, Failure> {
         if self.playtest.ending().is_some() {
             return Ok(self.to_json(PlaytestFrame::default()));
         }
-        let time = asked.get("time")?;
-        if let Some(at) = asked.get::<Option<Point>>("noise")? {
-            self.playtest.make_noise(at, asked.get("earshot")?)?;
+        let time = request.get("time")?;
+        if let Some(at) = request.get::<Option<Point>>("noise")? {
+            self.playtest.make_noise(at, request.get("earshot")?)?;
         }
         let mut input = PlaytestInput::default();
-        input.direction = asked.get::<Option<Point>>("way")?.unwrap_or_default();
-        input.is_crouched = asked.get::<Option<bool>>("crouch")? == Some(true);
-        let button = asked.get::<Option<String>>("act")?;
-        let aim = asked.get::<Option<Point>>("aim")?.unwrap_or_default();
+        input.direction = request.get::<Option<Point>>("way")?.unwrap_or_default();
+        input.is_crouched = request.get::<Option<bool>>("crouch")? == Some(true);
+        let button = request.get::<Option<String>>("act")?;
+        let aim = request.get::<Option<Point>>("aim")?.unwrap_or_default();
         input.command = button.as_deref().map(|button| match button {
             "throw" => PlayerCommand::Throw(aim),
             "shoot" => PlayerCommand::Shoot(aim),

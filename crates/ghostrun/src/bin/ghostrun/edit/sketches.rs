@@ -12,7 +12,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::http::Reply;
-use super::routes::{Asked, faulty};
+use super::request::{Request, bad_key};
 use crate::arguments::relationship;
 use crate::failure::Failure;
 
@@ -22,10 +22,10 @@ const MOST_CHARACTERS: usize = 50;
 const MOST_ROOMS: usize = 200;
 
 /// A line for each tree, with the hiding zones that are known after it.
-pub fn trees(asked: &Asked, reply: &Reply) -> Result<(), Failure> {
+pub fn trees(asked: &Request, reply: &Reply) -> Result<(), Failure> {
     let (level, solver) = (asked.level()?, asked.word("solver", SolverName::RrtBias)?);
     let sampling =
-        solver.approach().map(Sampling::new).ok_or_else(|| faulty("solver", "it grows no tree"))?;
+        solver.approach().map(Sampling::new).ok_or_else(|| bad_key("solver", "it grows no tree"))?;
     if let Some(reason) = unsupported(World::of(&level)) {
         return Err(Failure::new(reason, "try a level in the core rules, such as three-guards"));
     }
@@ -52,13 +52,13 @@ struct Person {
 }
 
 /// A passer-by's way from the start to the goal, with the characters and without them.
-pub fn social(asked: &Asked) -> Result<Value, Failure> {
+pub fn social(asked: &Request) -> Result<Value, Failure> {
     let (level, people) = (asked.level()?, asked.get::<Vec<Person>>("characters")?);
     let character = |it: &Person| Some(Character::new(it.at, it.facing, relationship(&it.role)?));
     let characters =
         people.iter().map(character).collect::<Option<Vec<_>>>().filter(|it| it.len() <= MOST_CHARACTERS);
     let characters =
-        characters.ok_or_else(|| faulty("characters", "there are too many, or a role is unknown"))?;
+        characters.ok_or_else(|| bad_key("characters", "there are too many, or a role is unknown"))?;
     let refused = |error: ghostrun::AgentError| Failure::new(error.to_string(), "move that, and try again");
     let grid = SocialGrid::new(
         &level,
@@ -72,7 +72,7 @@ pub fn social(asked: &Asked) -> Result<Value, Failure> {
     Ok(json!({"path": way(characters)?, "plain": way(Vec::new())?}))
 }
 
-pub fn dungeon(asked: &Asked) -> Result<Value, Failure> {
+pub fn dungeon(asked: &Request) -> Result<Value, Failure> {
     let (mut dungeon, mut challenge) = (Dungeon::default(), Challenge::default());
     (dungeon.rooms, dungeon.locked_doors) = (asked.get("rooms")?, asked.get("locked_doors")?);
     dungeon.layout = asked.word("layout", Layout::Bsp)?;

@@ -1,35 +1,41 @@
-//! One thing that an experiment varies.
+//! An axis of an experiment: one thing that varies, with its values, as `--vary` gives it.
 
 use clap::{CommandFactory, FromArgMatches};
-use ghostrun_world::text::{closest, printable, quoted};
+use ghostrun::text::{closest, printable, quoted};
 
 use crate::arguments::{Conditions, problem_in};
 use crate::failure::Failure;
 
+/// The name of the axis that varies the solver.
 pub const SOLVER: &str = "solver";
 /// The value that leaves a flag as it is.
 const NONE: &str = "none";
-const MOST_IN_A_RANGE: f64 = 1_000.0;
+/// A range such as `1..10` must have fewer steps than this.
+const MAX_RANGE_STEPS: f64 = 1_000.0;
 
 #[derive(Clone)]
 pub struct Axis {
+    /// What tables and charts call the axis. For `--vary` it is the name of the flag.
     pub name: String,
-    pub values: Vec<Value>,
+    pub values: Vec<AxisValue>,
 }
 
+/// One value on an axis.
 #[derive(Clone)]
-pub struct Value {
+pub struct AxisValue {
     pub label: String,
+    /// The flags that set this value, such as `--focus=0.3`.
     flags: Vec<String>,
 }
 
-impl Value {
+impl AxisValue {
     /// `flags` are separated by spaces.
     pub fn new(label: &str, flags: &str) -> Self {
         Self { label: label.into(), flags: flags.split_whitespace().map(Into::into).collect() }
     }
 
-    /// It goes through the command line's own parser, so a value means the same there and here.
+    /// Sets this value's flags in `conditions`, and leaves the others. The flags go through the command line's own
+    /// parser, so they mean the same here as there.
     pub fn apply_to(&self, conditions: &mut Conditions) -> Result<(), Failure> {
         let words = ["ghostrun"].into_iter().chain(self.flags.iter().map(String::as_str));
         // A flag's default would overwrite the value that an earlier axis, or the command line, has set.
@@ -47,7 +53,7 @@ impl Value {
 }
 
 impl Axis {
-    /// From the text after `--vary`.
+    /// Parses the text after `--vary`, such as `takedown-radius=1,2,5`.
     pub fn parse(text: &str) -> Result<Self, Failure> {
         let Some((name, values)) = text.split_once('=') else {
             return Err(Failure::new(
@@ -57,7 +63,7 @@ impl Axis {
         };
         let name = name.trim().trim_start_matches('-').replace('_', "-");
         let command = Conditions::command();
-        let names: Vec<_> = command.get_arguments().filter_map(|it| it.get_long()).collect();
+        let names: Vec<_> = command.get_arguments().filter_map(|flag| flag.get_long()).collect();
         if !names.contains(&name.as_str()) {
             let help = match closest(&name, names.iter().copied()) {
                 Some(likely) => format!("write {likely} if that is what you meant"),
@@ -67,15 +73,16 @@ impl Axis {
         }
         let mut labels = Vec::new();
         for item in values.split(',').map(str::trim) {
-            labels.extend(range(item)?.unwrap_or_else(|| vec![item.into()]));
+            labels.extend(expand_range(item)?.unwrap_or_else(|| vec![item.into()]));
         }
-        let value = |label: String| Value {
+        let value = |label: String| AxisValue {
             flags: Vec::from_iter((label != NONE).then(|| format!("--{name}={label}"))),
             label,
         };
         Ok(Self { values: labels.into_iter().map(value).collect(), name })
     }
 
+    /// The axis of all four random solvers.
     pub fn random_solvers() -> Result<Self, Failure> {
         Self::parse(&format!("{SOLVER}=rrt-naive,rrt-bias,rrt-prediction,rrt-correction"))
     }
@@ -85,11 +92,11 @@ impl Axis {
     }
 }
 
-/// The numbers of `FIRST..LAST` or `FIRST..LAST:STEP`, or `None` if `text` is no range.
-fn range(text: &str) -> Result<Option<Vec<String>>, Failure> {
+/// The numbers of `FIRST..LAST` or `FIRST..LAST:STEP`, or `None` if `text` is not a range.
+fn expand_range(text: &str) -> Result<Option<Vec<String>>, Failure> {
     let numbers = text.split_once("..").and_then(|(first, rest)| {
         let (last, step) = rest.split_once(':').unwrap_or((rest, "1"));
-        // `1...5` would be read as far as 0.5.
+        // Refuse `1...5`, which would otherwise be read as the range from 1 to 0.5.
         Some([
             first.parse::<f64>().ok()?,
             last.parse().ok().filter(|_| !last.starts_with('.'))?,
@@ -98,17 +105,17 @@ fn range(text: &str) -> Result<Option<Vec<String>>, Failure> {
     });
     let Some([first, last, step]) = numbers else { return Ok(None) };
     let steps = (last - first) / step;
-    if !(0.0..MOST_IN_A_RANGE).contains(&steps) || !step.is_finite() || (steps - steps.round()).abs() > 1e-6 {
+    if !(0.0..MAX_RANGE_STEPS).contains(&steps) || !step.is_finite() || (steps - steps.round()).abs() > 1e-6 {
         return Err(Failure::new(
             format!(
-                "--vary: the range {} does not land on its end within {MOST_IN_A_RANGE} steps",
+                "--vary: the range {} does not land on its end within {MAX_RANGE_STEPS} steps",
                 quoted(text)
             ),
             "write FIRST..LAST:STEP, such as 0..1:0.25",
         ));
     }
-    // Twelve digits, so that 0.1 + 0.2 is 0.3.
-    let tidy = |value: f64| format!("{value:.11e}").parse().unwrap_or(value).to_string();
+    // Round to twelve digits, so that 0.1 + 0.2 is labelled 0.3.
+    let label = |value: f64| format!("{value:.11e}").parse().unwrap_or(value).to_string();
     let before_last = (0..steps.round() as u32).map(|index| first + f64::from(index) * step);
-    Ok(Some(before_last.chain([last]).map(tidy).collect()))
+    Ok(Some(before_last.chain([last]).map(label).collect()))
 }

@@ -1,31 +1,32 @@
-//! A study as pictures.
+//! Draws a study: a chart of its success rates and, if asked, maps of each cell's routes and hiding zones.
 
 use std::collections::BTreeMap;
 
 use ghostrun::HidingZones;
-use ghostrun_draw::chart::{Chart, Panel};
-use ghostrun_draw::gallery::{self, Exhibit, Overlay};
-use ghostrun_world::text::count;
+use ghostrun::drawing::chart::{Chart, Panel};
+use ghostrun::drawing::gallery::{self, Exhibit, Overlay};
+use ghostrun::experiment::{KnownZones, Tally};
+use ghostrun::text::count;
 
 use super::axis::SOLVER;
 use super::study::{Cell, Study};
-use super::tally::{ROUTES_DRAWN, Tally};
 use crate::arguments::word;
 use crate::failure::Failure;
 
-/// What the file of each picture that `study` may have adds to its name.
+/// For each picture that `study` may have, what its file name adds to the study's name.
 pub fn suffixes(study: &Study) -> &'static [&'static str] {
     if study.draws_maps { &["", "-routes", "-zones"] } else { &[""] }
 }
 
-/// In the order of [`suffixes`]. The last is left out if there are no zones to draw.
+/// The SVG of each picture, in the order of [`suffixes`]. The last is left out if there are no zones to draw.
 pub fn all(study: &Study, tallies: &[Tally]) -> Result<Vec<String>, Failure> {
     let mut pictures = vec![chart(study, tallies).draw()];
     if !study.draws_maps {
         return Ok(pictures);
     }
     let levels = study.cells.iter().map(|cell| study.level(cell)).collect::<Result<Vec<_>, _>>()?;
-    let (mut routes, mut zones) = (Vec::new(), Vec::new());
+    let mut routes = Vec::new();
+    let mut zones = Vec::new();
     for ((cell, tally), level) in study.cells.iter().zip(tallies).zip(&levels) {
         let caption = |detail: String| {
             let settings = study.describe(cell, (1..study.axes.len()).rev());
@@ -33,14 +34,18 @@ pub fn all(study: &Study, tallies: &[Tally]) -> Result<Vec<String>, Failure> {
         };
         let overlay = Overlay::Routes(&tally.plans);
         routes.push(Exhibit { level, caption: caption(count(tally.plans.len(), "route")), overlay });
-        let kind = cell.conditions.search.sampling().and_then(|it| it.hiding_zones_for(cell.rules.bodies));
+        let kind = cell
+            .conditions
+            .search
+            .sampling()
+            .and_then(|sampling| sampling.hiding_zones_for(cell.rules.bodies));
         if kind.is_some_and(|kind| kind != HidingZones::Preset) {
-            let spots = &tally.spots;
-            let overlay = Overlay::Zones { safe: &spots.safe, exposed: &spots.exposed, radius: spots.radius };
-            zones.push(Exhibit { level, caption: caption(count(spots.safe.len(), "safe spot")), overlay });
+            let KnownZones { safe, exposed, radius, .. } = &tally.zones;
+            let overlay = Overlay::Zones { safe, exposed, radius: *radius };
+            zones.push(Exhibit { level, caption: caption(count(safe.len(), "safe spot")), overlay });
         }
     }
-    let summary = format!("The first {ROUTES_DRAWN} plans that were found, with seed {}", study.seed);
+    let summary = format!("The first {} plans that were found, with seed {}", Tally::MAX_PLANS, study.seed);
     pictures.push(gallery::draw("Routes", &summary, &routes));
     if !zones.is_empty() {
         let summary = format!("What was known after the first set of tries, with seed {}", study.seed);
@@ -49,13 +54,14 @@ pub fn all(study: &Study, tallies: &[Tally]) -> Result<Vec<String>, Failure> {
     Ok(pictures)
 }
 
-/// The first thing that is varied runs along x, each solver is a series, and the rest make panels.
+/// Lays out the chart. The first varied flag runs along x, or the level does if no flag varies. The last axis gives
+/// the series, if it is the solver or the x axis leaves it free. Each combination of the other axes is a panel.
 fn chart(study: &Study, tallies: &[Tally]) -> Chart {
     let last = study.axes.len() - 1;
-    let series = (study.axes[last].name == SOLVER || last >= 2).then_some(last);
-    let x = if last == 0 || series == Some(1) { 0 } else { 1 };
-    let others: Vec<_> = (0..=last).filter(|&axis| axis != x && Some(axis) != series).collect();
-    let names = match series {
+    let series_axis = (study.axes[last].name == SOLVER || last >= 2).then_some(last);
+    let x_axis = if last == 0 || series_axis == Some(1) { 0 } else { 1 };
+    let panel_axes: Vec<_> = (0..=last).filter(|&axis| axis != x_axis && Some(axis) != series_axis).collect();
+    let series_names = match series_axis {
         Some(axis) => {
             let cells = study.cells.iter().take(study.axes[axis].values.len());
             cells.map(|cell| study.describe(cell, [axis])).collect()
@@ -65,20 +71,20 @@ fn chart(study: &Study, tallies: &[Tally]) -> Chart {
     let mut panels = BTreeMap::new();
     for (cell, tally) in study.cells.iter().zip(tallies) {
         let Cell { position, .. } = cell;
-        let key: Vec<_> = others.iter().map(|&axis| position[axis]).collect();
+        let key: Vec<_> = panel_axes.iter().map(|&axis| position[axis]).collect();
         let panel = panels.entry(key).or_insert_with(|| Panel {
-            title: study.describe(cell, others.iter().copied()),
-            rates: vec![Vec::new(); names.len()],
+            title: study.describe(cell, panel_axes.iter().copied()),
+            rates: vec![Vec::new(); series_names.len()],
         });
-        panel.rates[series.map_or(0, |axis| position[axis])].push(tally.rate());
+        panel.rates[series_axis.map_or(0, |axis| position[axis])].push(tally.rate());
     }
     let tries = u64::from(study.sets) * u64::from(study.tries);
     Chart {
         title: study.title.clone(),
         summary: format!("Success in {tries} tries, with 95% intervals. Seed {}", study.seed),
-        x_name: study.axes[x].name.clone(),
-        x_values: study.axes[x].labels(),
-        series: names,
+        x_name: study.axes[x_axis].name.clone(),
+        x_values: study.axes[x_axis].labels(),
+        series: series_names,
         panels: panels.into_values().collect(),
     }
 }

@@ -1,10 +1,11 @@
-//! A study as a table for people, which is also Markdown.
+//! Formats a study as a table for the terminal. The table is also valid Markdown.
 
-use ghostrun_world::text::printable;
+use ghostrun::experiment::Tally;
+use ghostrun::text::printable;
 
 use super::study::Study;
-use super::tally::Tally;
 
+/// The study's title and its table, with a row for each of `tallies`.
 pub fn text(study: &Study, tallies: &[Tally]) -> String {
     let mut header: Vec<_> = study.axes.iter().map(|axis| axis.name.clone()).collect();
     header.extend(["success", "95% interval", "samples", "ms a try"].map(Into::into));
@@ -23,6 +24,7 @@ pub fn text(study: &Study, tallies: &[Tally]) -> String {
         ]);
         rows.push(row);
     }
+    // Pad the columns that the header has: the axes' labels to the left, and numbers to the right.
     let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
     let widths: Vec<_> = (0..rows[0].len()).map(width).collect();
     rows.insert(1, widths.iter().map(|&width| "-".repeat(width)).collect());

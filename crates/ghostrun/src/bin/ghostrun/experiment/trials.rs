@@ -1,53 +1,58 @@
-//! Running the tries of a study on many threads. The threads change nothing but the times.
+//! Runs the tries of a study on many threads. Each set has its own seed and the sets are merged in a fixed order,
+//! so the number of threads changes nothing but the measured times.
 
 use std::collections::BTreeMap;
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::time::Instant;
 
-use ghostrun::{Level, Options, Sampling, solve};
-use ghostrun_solve::{Sampler, Spots};
-use ghostrun_world::model::World;
+use ghostrun::Options;
+use ghostrun::experiment::{self, KnownZones, Tally};
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
 use super::study::{Cell, Study};
-use super::tally::Tally;
 use crate::failure::Failure;
 use crate::progress::{Progress, TICK};
 
-/// More than there can be sets, so that two experiments' seeds share no set.
+/// A set's seed is the experiment's seed times this, plus the set's index. It is more than there can be sets, so
+/// experiments with different seeds share no set.
 const SETS_PER_SEED: u64 = 1 << 20;
 
-/// A tally for each cell. `checkpoint` is shown those of the first cells as they are finished.
+/// Returns a tally for each cell. Whenever a cell is finished, `checkpoint` is called with the tallies so far.
 pub fn run(
     study: &Study,
     pool: &ThreadPool,
     progress: &Progress,
     mut checkpoint: impl FnMut(&[Tally]) -> Result<(), Failure>,
 ) -> Result<Vec<Tally>, Failure> {
-    let jobs = || study.cells.iter().flat_map(|cell| (0..study.shape(cell).0).map(move |set| (cell, set)));
+    // A job is one set of one cell.
+    let jobs = || study.cells.iter().flat_map(|cell| (0..study.sets_in(cell)).map(move |set| (cell, set)));
     pool.in_place_scope(|scope| {
-        let (send, receive) = channel();
+        let (sender, receiver) = channel();
         scope.spawn(move |_| {
-            // Sending fails once nobody listens, which stops the rest.
-            let send = |(job, (cell, set))| send.send((job, run_set(study, cell, set, progress))).ok();
-            jobs().enumerate().par_bridge().try_for_each(send);
+            // Sending fails once the receiver has returned with a failure, which stops the remaining jobs.
+            let run_job = |(job, (cell, set))| sender.send((job, run_set(study, cell, set, progress))).ok();
+            jobs().enumerate().par_bridge().try_for_each(run_job);
         });
-        let (mut tallies, mut early) = (Vec::new(), BTreeMap::new());
-        let mut tally = Tally::default();
+        let mut tallies = Vec::new();
+        let mut cell_tally = Tally::default();
+        // Jobs finish in any order, and wait here until it is their turn to be merged.
+        let mut finished = BTreeMap::new();
         for (job, (cell, set)) in jobs().enumerate() {
-            while !early.contains_key(&job) {
-                match receive.recv_timeout(TICK) {
-                    Ok((job, result)) => drop(early.insert(job, result?)),
+            let set_tally = loop {
+                if let Some(tally) = finished.remove(&job) {
+                    break tally;
+                }
+                match receiver.recv_timeout(TICK) {
+                    Ok((finished_job, result)) => drop(finished.insert(finished_job, result?)),
                     Err(RecvTimeoutError::Timeout) => {}
-                    // A worker has panicked, which the scope passes on.
+                    // A worker has panicked, and the scope passes the panic on.
                     Err(RecvTimeoutError::Disconnected) => return Ok(tallies),
                 }
                 progress.show(|| format!("tries, now for {}", study.name));
-            }
-            early.remove(&job).into_iter().for_each(|set| tally.absorb(set));
-            if set + 1 == study.shape(cell).0 {
-                tallies.push(std::mem::take(&mut tally));
+            };
+            cell_tally.merge(set_tally);
+            if set + 1 == study.sets_in(cell) {
+                tallies.push(std::mem::take(&mut cell_tally));
                 checkpoint(&tallies)?;
             }
         }
@@ -56,43 +61,16 @@ pub fn run(
 }
 
 fn run_set(study: &Study, cell: &Cell, set: u32, progress: &Progress) -> Result<Tally, Failure> {
-    let level = study.level(cell)?;
-    let mut tally = Tally::default();
-    if let Some(sampling) = cell.conditions.search.sampling() {
-        if let Some(reason) = ghostrun_solve::unsupported(World::of(&level)) {
-            return Err(Failure::new(reason, "use --solver auto"));
-        }
-        let seed = study.seed.wrapping_mul(SETS_PER_SEED).wrapping_add(set.into());
-        tally.spots = sample(&level, &sampling, seed, study.tries, &mut tally, progress);
-    } else {
-        let outcome = solve(&level, &Options::default().with_budget(study.budget));
-        tally.elapsed = outcome.elapsed;
-        tally.add_try(outcome.plan, None);
-        progress.finish_job();
+    let options = Options::default()
+        .with_solver(cell.conditions.search.to_solver())
+        .with_budget(study.budget)
+        .with_seed(study.seed.wrapping_mul(SETS_PER_SEED).wrapping_add(set.into()));
+    let mut tally =
+        experiment::run_set(&study.level(cell)?, &options, study.tries, &|| progress.finish_job())?;
+    if !study.draws_maps {
+        // A study may have many thousands of cells, so keep only what will be shown.
+        tally.plans = Vec::new();
+        tally.zones = KnownZones::default();
     }
-    Ok(tally.ended(study.draws_maps))
-}
-
-fn sample(
-    level: &Level,
-    sampling: &Sampling,
-    seed: u64,
-    tries: u32,
-    tally: &mut Tally,
-    progress: &Progress,
-) -> Spots {
-    let started = Instant::now();
-    let mut sampler = Sampler::new(level, sampling, seed);
-    for _ in 0..tries {
-        let mut samples = 0;
-        let plan = (0..=sampling.restarts.unwrap_or(0)).find_map(|_| {
-            let tree = sampler.try_once();
-            samples += u64::from(tree.samples);
-            tree.plan
-        });
-        tally.add_try(plan, Some(samples));
-        progress.finish_job();
-    }
-    tally.elapsed = started.elapsed();
-    sampler.spots().clone()
+    Ok(tally)
 }

@@ -1,4 +1,4 @@
-//! `ghostrun solve`.
+//! `ghostrun solve`: solves one level, or several at once, and prints the results.
 
 pub mod report;
 
@@ -12,15 +12,10 @@ use serde_json::Value;
 use crate::arguments::Solve;
 use crate::destination::{Claims, Destination, Kind, write_afterwards};
 use crate::failure::Failure;
-use crate::levels::{self, Opened};
+use crate::levels;
 use crate::progress::{Progress, TICK};
 use crate::{Status, files, output, workers};
-
-/// One level with its outcome.
-struct Answer {
-    opened: Opened,
-    solution: Solution,
-}
+use report::Answer;
 
 pub fn run(arguments: &Solve) -> Result<Status, Failure> {
     let sources = levels::each_level(&arguments.levels, &arguments.editor);
@@ -28,16 +23,17 @@ pub fn run(arguments: &Solve) -> Result<Status, Failure> {
     let svg = Claims::new(arguments.overwrite, arguments.editor.files().chain(&sources))
         .optional(arguments.svg.as_ref(), Kind::Picture)?;
     let progress = Progress::new(sources.len() as u64);
-    let answer = |source: &Path| answer(source, arguments, &progress);
+    let solve = |source: &PathBuf| solve_level(source, arguments, &progress);
     if let [source] = &sources[..] {
-        let answer = answer(source);
+        let answer = solve(source);
         drop(progress);
-        return present_one(source, &answer?, svg, arguments);
+        return print_one(source, &answer?, svg, arguments);
     }
     let pool = workers::pool(arguments.threads, sources.len())?;
-    let answers: Vec<_> = pool.install(|| sources.par_iter().with_max_len(1).map(|it| answer(it)).collect());
+    // Each level is a job of its own, because one level may take far longer than the others.
+    let answers: Vec<_> = pool.install(|| sources.par_iter().with_max_len(1).map(solve).collect());
     drop(progress);
-    present_many(&sources, &answers, arguments)
+    print_many(&sources, &answers, arguments)
 }
 
 fn check_usage(levels: &[PathBuf], arguments: &Solve) -> Result<(), Failure> {
@@ -57,7 +53,8 @@ fn check_usage(levels: &[PathBuf], arguments: &Solve) -> Result<(), Failure> {
     Ok(())
 }
 
-fn answer(source: &Path, arguments: &Solve, progress: &Progress) -> Result<Answer, Failure> {
+/// Opens and solves one level, and keeps the progress line up to date.
+fn solve_level(source: &Path, arguments: &Solve, progress: &Progress) -> Result<Answer, Failure> {
     let options = arguments.options();
     let opened =
         levels::open(source, &arguments.editor, options.bodies).inspect_err(|_| progress.finish_job())?;
@@ -76,7 +73,8 @@ fn answer(source: &Path, arguments: &Solve, progress: &Progress) -> Result<Answe
     Ok(Answer { opened, solution })
 }
 
-fn present_one(
+/// Prints the whole result for a single level, and draws it if `--svg` asks.
+fn print_one(
     source: &Path,
     answer: &Answer,
     svg: Option<Destination>,
@@ -88,16 +86,22 @@ fn present_one(
         true => output::print_json(&report::json(source, answer))?,
         false => output::print(&report::text(answer, arguments))?,
     }
-    let Answer { opened: Opened { level, .. }, solution: Solution { outcome, explanation, .. }, .. } = answer;
-    Ok(write_afterwards(svg, outcome.verdict.into(), || match (explanation, &outcome.reason) {
-        (Some(it), Some(reason)) => {
-            draw_refutation(level, reason, &it.ground, it.blockers.as_deref().unwrap_or_default())
-        }
-        _ => draw_svg(level, outcome.plan.as_ref()),
-    }))
+    Ok(write_afterwards(svg, answer.solution.outcome.verdict.into(), || picture(&answer.solution)))
 }
 
-fn present_many(
+/// Draws the plan, or for an impossible level the floor that the player can reach and the guards who block the rest.
+fn picture(Solution { level, outcome, explanation, .. }: &Solution) -> String {
+    match (explanation, &outcome.reason) {
+        (Some(explanation), Some(reason)) => {
+            let blockers = explanation.blockers.as_deref().unwrap_or_default();
+            draw_refutation(level, reason, &explanation.ground, blockers)
+        }
+        _ => draw_svg(level, outcome.plan.as_ref()),
+    }
+}
+
+/// Prints a line, or a JSON object, for each level. Returns the worst status.
+fn print_many(
     sources: &[PathBuf],
     answers: &[Result<Answer, Failure>],
     arguments: &Solve,
@@ -119,7 +123,9 @@ fn present_many(
     }
     Ok(answers
         .iter()
-        .map(|answer| answer.as_ref().map_or(Status::BadInput, |it| it.solution.outcome.verdict.into()))
+        .map(|answer| {
+            answer.as_ref().map_or(Status::BadInput, |answer| answer.solution.outcome.verdict.into())
+        })
         .max()
         .unwrap_or(Status::Done))
 }

@@ -1,41 +1,48 @@
-//! An answer in words and as JSON.
+//! What `ghostrun solve` prints about one level, in words and as JSON.
 
 use std::path::Path;
 use std::time::Duration;
 
 use ghostrun::drawing::describe_in;
 use ghostrun::level::Frame;
-use ghostrun::solver::{Moment, Objective, Optimality, Outcome, Search, Solution, Tightest, Verdict};
+use ghostrun::solver::{Objective, Optimality, Outcome, Search, Solution, Tightest, Verdict};
 use ghostrun::text::{count, number};
 use serde_json::{Value, json};
 
-use super::Answer;
 use crate::arguments::Solve;
 use crate::files::name;
+use crate::levels::Opened;
 
-/// The verdict, then the plan.
+/// One level with its solution.
+pub(super) struct Answer {
+    pub opened: Opened,
+    pub solution: Solution,
+}
+
+/// The verdict, followed by the plan or by why there is none.
 pub(super) fn text(answer: &Answer, arguments: &Solve) -> String {
-    let Solution { outcome, tightest, explanation, .. } = &answer.solution;
-    let (mut text, level) = (verdict(outcome, arguments.options().objective) + "\n", &answer.opened.level);
+    let Solution { level, outcome, tightest, explanation, .. } = &answer.solution;
+    let mut text = verdict(outcome, arguments.options().objective) + "\n";
     let frame = Frame::of(level.def()).filter(|_| arguments.editor_coordinates);
     if let Some(plan) = &outcome.plan {
         text += &format!("\n{}", describe_in(level, plan, frame.unwrap_or(Frame::PLAIN)));
-        let told = |moment: &Moment| {
-            Moment { at: frame.map_or(moment.at, |it| it.to_editor(moment.at)), ..moment.clone() }
-                .describe(level)
-        };
-        text += &match tightest {
-            Some(Tightest::At(moment)) if moment.margin == 0.0 => {
-                format!("\nFirst seen: {}.\n", told(moment))
-            }
-            Some(Tightest::At(moment)) => format!("\nTightest: {}.\n", told(moment)),
-            Some(Tightest::NeverWatched) => {
-                "\nIt keeps to ground that no guard who is still up ever sees.\n".into()
-            }
-            _ => String::new(),
-        };
     }
-    text + &explanation.iter().flat_map(|it| it.sentences()).map(|it| it + "\n").collect::<String>()
+    match tightest {
+        Some(Tightest::At(moment)) => {
+            let mut moment = moment.clone();
+            moment.at = frame.map_or(moment.at, |frame| frame.to_editor(moment.at));
+            let heading = if moment.margin == 0.0 { "First seen" } else { "Tightest" };
+            text += &format!("\n{heading}: {}.\n", moment.describe(level));
+        }
+        Some(Tightest::NeverWatched) => {
+            text += "\nIt keeps to ground that no guard who is still up ever sees.\n"
+        }
+        _ => {}
+    }
+    if let Some(explanation) = explanation {
+        text.extend(explanation.sentences().into_iter().map(|sentence| sentence + "\n"));
+    }
+    text
 }
 
 /// The verdict alone, for one of many levels.
@@ -43,6 +50,7 @@ pub(super) fn line(source: &Path, answer: &Answer, objective: Objective) -> Stri
     format!("{}: {}\n", name(source), verdict(&answer.solution.outcome, objective))
 }
 
+/// The library's JSON, with the name of the file and the report of any import.
 pub(super) fn json(source: &Path, Answer { opened, solution }: &Answer) -> Value {
     let mut result = solution.to_json_value();
     result["file"] = json!(source.display().to_string());
@@ -50,6 +58,7 @@ pub(super) fn json(source: &Path, Answer { opened, solution }: &Answer) -> Value
     result
 }
 
+/// The verdict in a sentence or two, such as "Solved: unseen in 12 s, with 1 take-down."
 pub fn verdict(outcome: &Outcome, objective: Objective) -> String {
     let reason = outcome.reason.as_deref().unwrap_or_default();
     let Some(plan) = &outcome.plan else {
@@ -65,11 +74,13 @@ pub fn verdict(outcome: &Outcome, objective: Objective) -> String {
         (Objective::FewestTakedowns, false) => " The fewest found, not proved.",
         _ => "",
     };
-    let (time, takedowns) = (number(plan.duration()), count(plan.takedowns().count(), "take-down"));
+    let time = number(plan.duration());
+    let takedowns = count(plan.takedowns().count(), "take-down");
     let manner = outcome.review.clone().unwrap_or_default().manner();
     format!("Solved: {manner} in {time} s, with {takedowns}.{quality}")
 }
 
+/// The message of the progress line while `search` runs.
 pub(super) fn progress(source: &Path, search: &Search, budget: Duration) -> String {
     let state = match search.best_plan() {
         Some(plan) => format!("improving on a plan of {} s", number(plan.duration())),

@@ -1,4 +1,4 @@
-//! The files that one level is written to.
+//! The files that one generated level is written to: the level, its plan, and for a Tiled map its mapping.
 
 use std::path::{Path, PathBuf};
 
@@ -8,15 +8,17 @@ use ghostrun::{Generated, draw_svg};
 use crate::destination::{Claims, Destination, Kind};
 use crate::failure::Failure;
 
-pub struct Target {
+pub struct LevelFiles {
+    /// `None` if the level goes to standard output.
     level: Option<Destination>,
-    /// It is claimed for every Tiled map, since any mapping there would change how the map is read.
+    /// Claimed for every Tiled map, even one that needs no mapping, because any mapping beside the map would
+    /// change how it is read.
     mapping: Option<Destination>,
     plan: Option<Destination>,
 }
 
-impl Target {
-    /// With no `plan`, the plan goes beside the level.
+impl LevelFiles {
+    /// Claims the files for a level that goes to `out`. With no `plan` path, the plan goes beside the level.
     pub fn claim(
         out: Option<&PathBuf>,
         plan: Option<&PathBuf>,
@@ -30,7 +32,7 @@ impl Target {
         let level = claims.optional(out, kind)?;
         // A picture shows the plan, and a pipe has nothing beside it.
         let file = level.as_ref().filter(|level| level.is_a_file() && kind != Kind::Picture);
-        let beside = |ending| file.map(|level| level.path.with_extension(ending));
+        let beside = |extension| file.map(|level| level.path.with_extension(extension));
         let mapping = beside("ghostrun.toml").filter(|_| kind == Kind::TiledMap);
         let mapping = claims.optional(mapping.as_ref(), Kind::MappingOfAMap)?;
         let plan_kind = if kind == Kind::TiledMap { Kind::PlanOfAMap } else { Kind::Plan };
@@ -38,29 +40,37 @@ impl Target {
         Ok(Self { level, mapping, plan })
     }
 
-    /// The level's comes first.
+    /// The claimed files, with the level's first.
     pub fn destinations(&self) -> impl Iterator<Item = &Destination> {
         [&self.level, &self.mapping, &self.plan].into_iter().flatten()
     }
 
-    /// Gives the files that it wrote.
-    pub fn write(&self, made: &Generated) -> Result<Vec<&Path>, Failure> {
+    /// Writes the files, and returns their paths.
+    pub fn write(&self, generated: &Generated) -> Result<Vec<&Path>, Failure> {
         let (level, mapping) = match &self.level {
             Some(Destination { kind: Kind::TiledMap, path, .. }) => {
-                let map = to_tiled(made.level.def()).map_err(|it| Failure::from(it).in_file(path))?;
+                let map =
+                    to_tiled(generated.level.def()).map_err(|error| Failure::from(error).in_file(path))?;
                 (map.tmx, map.mapping)
             }
-            Some(Destination { kind: Kind::Picture, .. }) => (draw_svg(&made.level, Some(&made.plan)), None),
-            _ => (made.level.def().to_json(), None),
+            Some(Destination { kind: Kind::Picture, .. }) => {
+                (draw_svg(&generated.level, Some(&generated.plan)), None)
+            }
+            _ => (generated.level.def().to_json(), None),
         };
-        let texts =
-            [(&self.level, Some(level)), (&self.mapping, mapping), (&self.plan, Some(made.plan.to_json()))];
+        let texts = [
+            (&self.level, Some(level)),
+            (&self.mapping, mapping),
+            (&self.plan, Some(generated.plan.to_json())),
+        ];
         let wanted = texts.into_iter().filter_map(|(to, text)| to.as_ref().zip(text));
         wanted.map(|(to, text)| to.write(&text).map(|()| to.path.as_path())).collect()
     }
 }
 
+/// The format that the extension of `out` asks for.
 fn kind_of(out: &Path) -> Kind {
-    let is_named = |kind: &Kind| out.extension().is_some_and(|it| it.eq_ignore_ascii_case(kind.ending()));
+    let is_named =
+        |kind: &Kind| out.extension().is_some_and(|found| found.eq_ignore_ascii_case(kind.extension()));
     [Kind::TiledMap, Kind::Picture].into_iter().find(is_named).unwrap_or(Kind::GeneratedLevel)
 }
