@@ -27,7 +27,7 @@ pub struct Warning {
 }
 
 impl Warning {
-    #[doc(hidden)]
+    /// A warning that is not a note, for a front end with checks of its own.
     pub fn new(element: impl Into<String>, message: impl Into<String>) -> Self {
         Self { element: element.into(), message: message.into(), is_note: false }
     }

@@ -62,7 +62,6 @@ impl InputError {
     }
 
     /// The file at fault, if it is one that the file being read refers to.
-    #[doc(hidden)]
     pub fn file(&self) -> Option<&str> {
         self.0.file.as_deref()
     }

@@ -36,8 +36,7 @@ pub struct Review {
 }
 
 impl Review {
-    /// Such as "unseen", or "with 2 fights and 40 health left".
-    #[doc(hidden)]
+    /// How the plan gets through, in words such as "unseen" or "by fighting 2 guards (40 health left)".
     pub fn manner(&self) -> String {
         match self.detection {
             Detection::Unseen => "unseen".into(),
