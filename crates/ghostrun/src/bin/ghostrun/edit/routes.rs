@@ -7,7 +7,7 @@ use ghostrun::drawing::{assets, glyphs};
 use ghostrun::level::LevelDef;
 use ghostrun::level::examples::{Example, RULES, SCENARIOS};
 use ghostrun::text::parse_json;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::document::Document;
 use super::game::Game;
