@@ -1,38 +1,50 @@
-//! What is worth a mention.
+//! The achievements, and when they are awarded.
 
-use crate::{Count, Profile};
+use crate::{Profile, Stat};
 
-/// A count to reach.
+/// An award for bringing one of the player's statistics up to a target.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Achievement {
-    /// In saves, so it never changes.
+    /// The key under which saves store the achievement. It must never change.
     pub id: &'static str,
-    /// For the player.
+    /// The name that the player sees.
     pub title: &'static str,
-    /// What it takes.
-    pub feat: &'static str,
-    goal: (Count, u32),
+    /// What the player must do to earn it.
+    pub description: &'static str,
+    stat: Stat,
+    target: u32,
 }
 
-const fn feat(id: &'static str, title: &'static str, feat: &'static str, goal: (Count, u32)) -> Achievement {
-    Achievement { id, title, feat, goal }
+const fn define(
+    id: &'static str,
+    title: &'static str,
+    description: &'static str,
+    stat: Stat,
+    target: u32,
+) -> Achievement {
+    Achievement { id, title, description, stat, target }
 }
 
-/// In the order of the log.
+/// Every achievement, in the order in which the log lists them.
 pub const ACHIEVEMENTS: [Achievement; 8] = [
-    feat("ghost", "Not a flicker", "Leave a dungeon unseen", (Count::DungeonsUnseen, 1)),
-    feat("clear", "All wound down", "Leave no sentry standing", (Count::DungeonsCleared, 1)),
-    feat("keys", "Key collector", "Take down 10 sentries by hand", (Count::TakenDown, 10)),
-    feat("tidy", "Tidy worker", "Hide 3 bodies", (Count::BodiesHidden, 3)),
-    feat("scrap", "Scrap merchant", "Destroy 25 sentries", (Count::Destroyed, 25)),
-    feat("cogs", "Magpie", "Find 5 golden cogs", (Count::Cogs, 5)),
-    feat("upgrade", "Money well spent", "Buy an upgrade", (Count::Upgrades, 1)),
-    feat("deep", "Where no lamp burns", "Beat 10 dungeons", (Count::Dungeons, 10)),
+    define("ghost", "Not a flicker", "Leave a dungeon unseen", Stat::DungeonsUnseen, 1),
+    define("clear", "All wound down", "Leave no sentry standing", Stat::DungeonsCleared, 1),
+    define("keys", "Key collector", "Take down 10 sentries by hand", Stat::TakenDown, 10),
+    define("tidy", "Tidy worker", "Hide 3 bodies", Stat::BodiesHidden, 3),
+    define("scrap", "Scrap merchant", "Destroy 25 sentries", Stat::Destroyed, 25),
+    define("cogs", "Magpie", "Find 5 golden cogs", Stat::Cogs, 5),
+    define("upgrade", "Money well spent", "Buy an upgrade", Stat::Upgrades, 1),
+    define("deep", "Where no lamp burns", "Beat 10 dungeons", Stat::Dungeons, 10),
 ];
 
-/// Gives him those that he has just reached, and returns them.
+/// Adds every newly earned achievement to the profile, and returns the new ones.
 pub(crate) fn award(profile: &mut Profile) -> Vec<Achievement> {
-    let is_new =
-        |it: &Achievement| profile.count(it.goal.0) >= it.goal.1 && profile.achievements.insert(it.id.into());
-    ACHIEVEMENTS.into_iter().filter(is_new).collect()
+    let mut earned = Vec::new();
+    for achievement in ACHIEVEMENTS {
+        let is_reached = profile.count(achievement.stat) >= achievement.target;
+        if is_reached && profile.achievements.insert(achievement.id.into()) {
+            earned.push(achievement);
+        }
+    }
+    earned
 }

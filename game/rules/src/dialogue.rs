@@ -1,51 +1,25 @@
-//! The people of the yard, and what they say.
+//! What the people in the yard say, which depends on the player's progress with their quests.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::quests::Quest;
-use crate::{Profile, Stage};
+use crate::{Person, Profile, QuestState};
 
-/// Someone to talk to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Person {
-    /// He sends the player down.
-    Foreman,
-    /// She keeps the shop.
-    Chandler,
-    /// She keeps the practice range.
-    Rangekeeper,
-    /// He seeks the player out.
-    Apprentice,
-    /// He keeps out of the player's sight.
-    Debtor,
-}
-
-/// What someone says.
+/// One screen of dialogue.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Talk {
-    /// Who.
+pub struct Dialogue {
+    /// The speaker's name.
     pub name: &'static str,
-    /// What.
+    /// What the speaker says.
     pub line: String,
     /// The title of a quest that the player can accept.
     pub offer: Option<&'static str>,
-    /// Whether there are wares to see.
+    /// Whether the speaker offers to open the shop.
     pub has_a_shop: bool,
 }
 
 impl Person {
-    /// As it stands in a sentence.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Foreman => "the Foreman",
-            Self::Chandler => "the Chandler",
-            Self::Rangekeeper => "the Rangekeeper",
-            Self::Apprentice => "the Apprentice",
-            Self::Debtor => "the Debtor",
-        }
-    }
-
+    /// What this person says when there is no quest to talk about.
     fn small_talk(self) -> &'static str {
         match self {
             Self::Foreman => "I have no more work, but the foundry has no bottom that we know of.",
@@ -62,20 +36,20 @@ impl Person {
         }
     }
 
-    /// He pays for a quest that has been met.
-    pub(crate) fn talk(self, profile: &mut Profile) -> Talk {
-        let (line, offer) = match Quest::of(self, profile).map(|it| (it, it.progress(profile))) {
+    /// Offers, reports on or completes this person's next quest. Completing it pays the reward.
+    pub(crate) fn talk(self, profile: &mut Profile) -> Dialogue {
+        let (line, offer) = match Quest::of(self, profile).map(|quest| (quest, quest.progress(profile))) {
             None => (self.small_talk().into(), None),
-            Some((quest, None)) => (format!("{} ({} gold)", quest.plea, quest.reward), Some(quest.title)),
-            Some((quest, Some(progress))) if progress < quest.goal.1 => {
+            Some((quest, None)) => (format!("{} ({} gold)", quest.request, quest.reward), Some(quest.title)),
+            Some((quest, Some(progress))) if progress < quest.target => {
                 (format!("Not yet? {}.", quest.status(progress)), None)
             }
             Some((quest, Some(_))) => {
-                profile.quests.insert(quest.id.into(), Stage::Done);
+                profile.quests.insert(quest.id.into(), QuestState::Done);
                 profile.earn(quest.reward);
                 (format!("{} (+{} gold)", quest.thanks, quest.reward), None)
             }
         };
-        Talk { name: self.name(), line, offer, has_a_shop: self == Self::Chandler }
+        Dialogue { name: self.name(), line, offer, has_a_shop: self == Self::Chandler }
     }
 }

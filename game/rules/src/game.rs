@@ -1,188 +1,203 @@
-//! What comes of each thing that happens.
+//! [`Game`]: the whole state of a running game, with a method for each event that the engine reports.
 
 use fastrand::Rng;
 use serde::Deserialize;
 
 use crate::quests::Quest;
 use crate::{
-    Arms, Count, Enemy, Footing, Gait, Grip, Legs, Look, Performance, Person, Profile, Raid, Refusal, Speeds,
-    Stick, Stroke, Talk, Venue, Ware, Weapon, achievements,
+    Conditions, Dialogue, EnemyKind, Gait, LocationKind, Look, Movement, MovementInput, Performance, Person,
+    Profile, Refusal, Speeds, Stat, Visit, Ware, Weapon, WeaponEvent, WeaponInput, WeaponState, achievements,
 };
 
-/// The paper's.
-const GOLD_OF_A_COG: u32 = 500;
-const ROUNDS_IN_A_BOX: u32 = 30;
+/// From the paper.
+const GOLD_PER_COG: u32 = 500;
+const ROUNDS_PER_BOX: u32 = 30;
 
-/// Something that lies about.
+/// Something that the player can pick up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Pickup {
     /// A box of rounds.
     Ammunition,
-    /// The collectible, of which each place has one.
+    /// The collectible. The yard and each dungeon have one.
     Cog,
 }
 
-/// A player and where he is.
+/// A running game. Its methods identify a guard by the guard's index in the current level.
 pub struct Game {
-    /// What is saved.
+    /// The player's progress, which is the only part that is saved.
     pub profile: Profile,
-    /// The level that he is in.
-    pub raid: Raid,
-    /// At 0 he is dead.
+    /// The state of the level that the player is in.
+    pub visit: Visit,
+    /// The player's health. At 0 the player is dead.
     pub health: f64,
-    /// Where he looks.
+    /// The direction of the player's view.
     pub look: Look,
-    /// How he moves.
-    pub legs: Legs,
-    /// What his hands do.
-    pub arms: Arms,
-    /// What he has not been told yet.
+    /// The player's gait and vertical speed.
+    pub movement: Movement,
+    /// The state of the player's weapons.
+    pub weapons: WeaponState,
+    /// Messages that have not been shown to the player yet.
     pub notices: Vec<String>,
-    dice: Rng,
+    rng: Rng,
 }
 
 impl Game {
-    /// In the yard.
+    /// Starts in the yard.
     pub fn new(profile: Profile) -> Self {
-        let (raid, look, legs, arms, notices) = Default::default();
         Self {
-            health: profile.upgrades.health(),
-            dice: Rng::with_seed(profile.seed.into()),
+            health: profile.upgrades.max_health(),
+            rng: Rng::with_seed(profile.seed.into()),
             profile,
-            raid,
-            look,
-            legs,
-            arms,
-            notices,
+            visit: Visit::default(),
+            look: Look::default(),
+            movement: Movement::default(),
+            weapons: WeaponState::default(),
+            notices: Vec::new(),
         }
     }
 
-    /// He comes unhurt. Each guard is given by whether he is invulnerable.
-    pub fn enter(&mut self, venue: Venue, guards: &[bool]) {
-        (self.raid, self.health) = (Raid::new(venue, guards), self.profile.upgrades.health());
-        (self.legs, self.arms) = Default::default();
+    /// Enters a level at full health. `are_invulnerable` has an entry for each of the level's guards.
+    pub fn enter(&mut self, location: LocationKind, are_invulnerable: &[bool]) {
+        self.visit = Visit::new(location, are_invulnerable);
+        self.health = self.profile.upgrades.max_health();
+        self.movement = Movement::default();
+        self.weapons = WeaponState::default();
     }
 
-    /// Lets `time` pass, and gives his velocity and what his hands do in it.
+    /// Advances by `delta` seconds. Returns the player's velocity as x, y and z, and what the weapons did.
     pub fn step(
         &mut self,
-        (stick, grip): (Stick, Grip),
-        footing: Footing,
+        (movement_input, weapon_input): (MovementInput, WeaponInput),
+        conditions: Conditions,
         speeds: Speeds,
-        time: f64,
-    ) -> ([f64; 3], Vec<Stroke>) {
+        delta: f64,
+    ) -> ([f64; 3], Vec<WeaponEvent>) {
         let Profile { kit, upgrades, .. } = &mut self.profile;
-        self.raid.time += time;
-        let velocity = self.legs.step((stick, footing), self.look.yaw, (speeds, *upgrades), time);
-        let grip = Grip { is_running: self.legs.gait == Gait::Run, is_carrying: footing.is_carrying, ..grip };
-        (velocity, self.arms.step(grip, (kit, *upgrades), time, &mut self.dice))
+        self.visit.time += delta;
+        let velocity =
+            self.movement.step(movement_input, conditions, self.look.yaw, speeds, *upgrades, delta);
+        let weapon_input = WeaponInput {
+            is_running: self.movement.gait == Gait::Run,
+            is_carrying: conditions.is_carrying,
+            ..weapon_input
+        };
+        (velocity, self.weapons.step(weapon_input, kit, *upgrades, delta, &mut self.rng))
     }
 
-    /// A level file can be played again and again, and be made to order.
-    fn is_in_earnest(&self) -> bool {
-        self.raid.venue != Venue::File
+    /// Whether gold and statistics change here. They do not in a level file, which the player could replay or
+    /// write in order to farm rewards.
+    fn counts_for_progress(&self) -> bool {
+        self.visit.location != LocationKind::File
     }
 
-    /// Adds one to a count, unless he is in a level file.
-    pub fn count(&mut self, count: Count) {
-        if !self.is_in_earnest() {
+    /// Adds one to a statistic, unless the player is in a level file. Quests that advance and new
+    /// achievements each give a notice.
+    pub fn record(&mut self, stat: Stat) {
+        if !self.counts_for_progress() {
             return;
         }
-        let log = self.profile.quest_log();
-        let total = self.profile.count(count).saturating_add(1);
-        self.profile.counts.insert(count, total);
-        let changed = self.profile.quest_log().into_iter().filter(|it| !log.contains(it));
-        self.notices.extend(changed.map(|it| format!("{}. {}", it.title, it.status)));
+        let old_log = self.profile.quest_log();
+        let total = self.profile.count(stat).saturating_add(1);
+        self.profile.counts.insert(stat, total);
+        let changed = self.profile.quest_log().into_iter().filter(|entry| !old_log.contains(entry));
+        self.notices.extend(changed.map(|entry| format!("{}. {}", entry.title, entry.status)));
         let earned = achievements::award(&mut self.profile);
-        self.notices.extend(earned.iter().map(|it| format!("Achievement: {}", it.title)));
+        self.notices.extend(earned.iter().map(|achievement| format!("Achievement: {}", achievement.title)));
     }
 
     fn earn(&mut self, gold: u32) {
-        let gold = if self.is_in_earnest() { gold } else { 0 };
+        let gold = if self.counts_for_progress() { gold } else { 0 };
         self.profile.earn(gold);
-        self.raid.gold = self.raid.gold.saturating_add(gold);
+        self.visit.gold = self.visit.gold.saturating_add(gold);
     }
 
-    /// Says whether this blow brings him down.
+    /// Hits a guard with a weapon. Returns whether this hit brought the guard down.
     pub fn hit(&mut self, guard: usize, weapon: Weapon) -> bool {
-        self.wound(guard, weapon.damage(), Count::Destroyed)
+        self.damage_guard(guard, weapon.damage(), Stat::Destroyed)
     }
 
-    /// By hand.
+    /// Takes a guard down by hand.
     pub fn take_down(&mut self, guard: usize) {
-        self.wound(guard, f64::MAX, Count::TakenDown);
+        self.damage_guard(guard, f64::MAX, Stat::TakenDown);
     }
 
-    fn wound(&mut self, guard: usize, damage: f64, count: Count) -> bool {
-        let Some((kind, health)) = self.raid.enemies.get_mut(guard).filter(|it| it.1 > 0.0) else {
+    /// Returns whether the damage brought the guard down. If so, it pays the reward and records `stat`.
+    fn damage_guard(&mut self, guard: usize, damage: f64, stat: Stat) -> bool {
+        let Some(enemy) = self.visit.enemies.get_mut(guard).filter(|enemy| enemy.health > 0.0) else {
             return false;
         };
-        *health = (*health - damage).max(0.0);
-        let (gold, is_down) = (kind.gold(), *health == 0.0);
+        enemy.health = (enemy.health - damage).max(0.0);
+        let gold = enemy.kind.gold();
+        let is_down = enemy.health == 0.0;
         if is_down {
             self.earn(gold);
-            self.count(count);
+            self.record(stat);
         }
         is_down
     }
 
-    /// Each counts once.
-    pub fn hide(&mut self, guard: usize) {
-        if self.raid.hidden.insert(guard) {
-            self.count(Count::BodiesHidden);
+    /// Records that a guard's body was hidden. Each body counts only once.
+    pub fn hide_body(&mut self, guard: usize) {
+        if self.visit.hidden_bodies.insert(guard) {
+            self.record(Stat::BodiesHidden);
         }
     }
 
-    fn blow(&mut self, guard: usize) -> f64 {
-        self.raid.enemies.get(guard).filter(|it| it.1 > 0.0).map_or(0.0, |it| it.0.blow(&mut self.dice))
+    /// Draws the damage of one attack by a guard. It is 0 if the guard is down.
+    fn roll_damage(&mut self, guard: usize) -> f64 {
+        let attacker = self.visit.enemies.get(guard).filter(|enemy| enemy.health > 0.0);
+        attacker.map_or(0.0, |enemy| enemy.kind.roll_damage(&mut self.rng))
     }
 
-    /// A guard strikes at the player, whose feet are at this height. It gives the damage.
-    pub fn suffer(&mut self, guard: usize, height: f64) -> f64 {
-        if self.health == 0.0 || !Enemy::can_reach(height) {
+    /// Applies a guard's attack to the player, whose feet are at `height`, and returns the damage. A player
+    /// who dies loses half of the gold.
+    pub fn attack_player(&mut self, guard: usize, height: f64) -> f64 {
+        if self.health == 0.0 || !EnemyKind::can_reach(height) {
             return 0.0;
         }
-        let damage = self.blow(guard);
+        let damage = self.roll_damage(guard);
         self.health = (self.health - damage).max(0.0);
-        if self.health == 0.0 && self.is_in_earnest() {
+        if self.health == 0.0 && self.counts_for_progress() {
             let lost = self.profile.gold / 2;
             self.profile.gold -= lost;
             self.notices.push(format!("You dropped {lost} gold."));
-            self.count(Count::Deaths);
+            self.record(Stat::Deaths);
         }
         damage
     }
 
-    /// A guard strikes at the companion.
-    pub fn suffer_as_the_companion(&mut self, guard: usize) {
-        let damage = self.blow(guard);
-        self.raid.wound_the_companion(damage);
+    /// Applies a guard's attack to the companion.
+    pub fn attack_companion(&mut self, guard: usize) {
+        let damage = self.roll_damage(guard);
+        self.visit.damage_companion(damage);
     }
 
-    /// Up to his full health.
+    /// Restores the player's health, up to the maximum.
     pub fn heal(&mut self, health: f64) {
-        self.health = (self.health + health).min(self.profile.upgrades.health());
+        self.health = (self.health + health).min(self.profile.upgrades.max_health());
     }
 
-    fn place(&self) -> Option<String> {
-        match self.raid.venue {
-            Venue::Yard => Some("yard".into()),
-            Venue::Dungeon => Some(format!("depth {}", self.profile.depth)),
-            Venue::File => None,
+    /// The key under which saves record the cog of the current location. `None` in a level file, which has no
+    /// cog.
+    fn cog_key(&self) -> Option<String> {
+        match self.visit.location {
+            LocationKind::Yard => Some("yard".into()),
+            LocationKind::Dungeon => Some(format!("depth {}", self.profile.depth)),
+            LocationKind::File => None,
         }
     }
 
-    /// Whether the cog of this place is still to be found.
+    /// Whether the current location has a cog that the player has not found.
     pub fn has_a_cog_to_find(&self) -> bool {
-        self.place().is_some_and(|it| !self.profile.cogs.contains(&it))
+        self.cog_key().is_some_and(|key| !self.profile.cogs.contains(&key))
     }
 
-    /// Says whether he took it.
+    /// Returns whether the player took the pickup. Ammunition is refused when the player can carry no more.
     pub fn pick_up(&mut self, pickup: Pickup) -> bool {
-        match (pickup, self.place()) {
+        match (pickup, self.cog_key()) {
             (Pickup::Ammunition, _) => {
-                let rounds = self.profile.kit.stow(ROUNDS_IN_A_BOX);
+                let rounds = self.profile.kit.add_rounds(ROUNDS_PER_BOX);
                 self.notices.push(if rounds > 0 {
                     format!("+{rounds} rounds")
                 } else {
@@ -190,53 +205,62 @@ impl Game {
                 });
                 rounds > 0
             }
-            (Pickup::Cog, Some(place)) if self.profile.cogs.insert(place.clone()) => {
-                self.notices.push(format!("A golden cog! +{GOLD_OF_A_COG} gold"));
-                self.earn(GOLD_OF_A_COG);
-                self.count(Count::Cogs);
+            (Pickup::Cog, Some(cog_key)) if self.profile.cogs.insert(cog_key.clone()) => {
+                self.notices.push(format!("A golden cog! +{GOLD_PER_COG} gold"));
+                self.earn(GOLD_PER_COG);
+                self.record(Stat::Cogs);
                 true
             }
             (Pickup::Cog, _) => false,
         }
     }
 
-    /// Ends the raid, by the far gate if he `has_won`. It gives how he did, if that is to decide the next dungeon.
-    pub fn leave(&mut self, has_won: bool, time_of_the_plan: f64) -> Option<Performance> {
-        let venue = std::mem::take(&mut self.raid.venue);
-        let Raid { times_seen, time, .. } = self.raid;
-        if venue == Venue::Dungeon && has_won {
+    /// Ends the visit. `has_won` says whether the player reached the exit. Returns the performance that
+    /// decides the next dungeon's difficulty, or `None` if this was not a generated dungeon.
+    pub fn leave(&mut self, has_won: bool, plan_duration: f64) -> Option<Performance> {
+        let location = std::mem::take(&mut self.visit.location);
+        let Visit { times_seen, time, .. } = self.visit;
+        if location == LocationKind::Dungeon && has_won {
             self.profile.depth = self.profile.depth.saturating_add(1);
-            let feats = [
-                (Count::Dungeons, true),
-                (Count::DungeonsUnseen, times_seen == 0),
-                (Count::DungeonsCleared, self.raid.standing() == 0),
-            ];
-            feats.into_iter().filter(|it| it.1).for_each(|it| self.count(it.0));
+            self.record(Stat::Dungeons);
+            if times_seen == 0 {
+                self.record(Stat::DungeonsUnseen);
+            }
+            if self.visit.standing() == 0 {
+                self.record(Stat::DungeonsCleared);
+            }
         }
-        let time_ratio = if time_of_the_plan > 0.0 { time / time_of_the_plan } else { 0.0 };
-        (venue == Venue::Dungeon).then_some(Performance { gave_up: !has_won, times_seen, time_ratio })
+        let time_ratio = if plan_duration > 0.0 { time / plan_duration } else { 0.0 };
+        (location == LocationKind::Dungeon).then_some(Performance {
+            gave_up: !has_won,
+            times_seen,
+            time_ratio,
+        })
     }
 
-    /// What this person says now. He pays for a quest that has been met.
-    pub fn talk(&mut self, person: Person) -> Talk {
+    /// Returns what this person says now. The person also pays for a quest whose target has been reached.
+    pub fn talk(&mut self, person: Person) -> Dialogue {
         person.talk(&mut self.profile)
     }
 
-    /// Takes the quest that this person offers.
+    /// Accepts the quest that this person offers.
     pub fn accept(&mut self, person: Person) {
         if let Some(quest) = Quest::of(person, &self.profile) {
-            quest.take(&mut self.profile);
+            quest.accept(&mut self.profile);
             self.notices.push(format!("New quest: {}", quest.title));
         }
     }
 
-    /// A refusal changes nothing.
+    /// Buys from the shop. An upgrade also restores full health. A refusal changes nothing.
     pub fn buy(&mut self, ware: Ware) -> Result<(), Refusal> {
         ware.buy(&mut self.profile)?;
         if ware != Ware::Ammunition {
-            self.health = self.profile.upgrades.health();
-            self.count(Count::Upgrades);
+            self.health = self.profile.upgrades.max_health();
+            self.record(Stat::Upgrades);
         }
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,33 +1,44 @@
-//! The rules of Underwick. The engine says what was pressed and what was hit, and these say what comes of it.
+//! The rules of Underwick, ghostrun's first-person game, with no dependency on an engine.
 //!
-//! Lengths are in metres and times in seconds. The numbers that are marked as the paper's are those of Domínguez Jalle (2021).
+//! The engine reports what was pressed and what was hit, and the rules return the consequences. Start reading
+//! at [`Game`]. Lengths are in metres and times in seconds.
+//!
+//! "The paper" in this crate is Domínguez Jalle (2021), from which many of the game's numbers come.
+//! The manual's page on the game lists them.
 
 mod achievements;
-mod arms;
 mod dialogue;
+mod dungeons;
 mod enemies;
 mod game;
-mod motion;
+mod movement;
+mod person;
 mod profile;
 mod quests;
-mod raid;
 mod save;
 mod settings;
 mod shop;
+#[cfg(test)]
+mod test_support;
 mod upgrades;
+mod visit;
+mod weapons;
 
 pub use achievements::{ACHIEVEMENTS, Achievement};
-pub use arms::{
-    Activity, Arms, GRENADE_FUSE, GRENADE_RADIUS, Grip, KNIFE_REACH, KNIFE_VICTIMS, Stroke, Weapon,
-};
-pub use dialogue::{Person, Talk};
-pub use enemies::Enemy;
+pub use dialogue::Dialogue;
+pub use dungeons::{DungeonRequest, Performance};
+pub use enemies::{Enemy, EnemyKind};
 pub use game::{Game, Pickup};
-pub use motion::{Footing, Gait, Legs, Look, Speeds, Stick};
-pub use profile::{Count, Kit, Profile};
-pub use quests::{Entry, Stage};
-pub use raid::{COMPANION_DAMAGE, COMPANION_RANGE, Noise, Order, Performance, Raid, Venue};
+pub use movement::{Conditions, Gait, Look, Movement, MovementInput, Speeds};
+pub use person::Person;
+pub use profile::{Kit, Profile, QuestState, Stat};
+pub use quests::QuestLogEntry;
 pub use save::SaveFile;
 pub use settings::{Setting, Settings};
 pub use shop::{Refusal, Ware};
 pub use upgrades::Upgrades;
+pub use visit::{COMPANION_DAMAGE, COMPANION_RANGE, LocationKind, Noise, Visit};
+pub use weapons::{
+    Activity, GRENADE_FUSE, GRENADE_RADIUS, KNIFE_REACH, KNIFE_VICTIMS, Weapon, WeaponEvent, WeaponInput,
+    WeaponState,
+};

@@ -1,79 +1,91 @@
-//! All that a save holds.
+//! The player's progress, which is everything that a save holds.
+//!
+//! The names of the fields and variants here are the keys in save files, so they must not change.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Settings, Stage, Upgrades};
+use crate::{Settings, Upgrades};
 
-/// Something that quests and achievements count.
+/// The state of a quest that the player has accepted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum QuestState {
+    /// In progress. The number is the value of the quest's statistic from which progress is counted.
+    Taken(u32),
+    /// Completed, and the reward has been paid.
+    Done,
+}
+
+/// A statistic of the player's, which quests and achievements are based on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Count {
-    /// On the range.
+pub enum Stat {
+    /// Targets hit on the practice range.
     TargetsHit,
-    /// By force.
+    /// Sentries destroyed with weapons.
     Destroyed,
-    /// By hand.
+    /// Sentries taken down by hand.
     TakenDown,
-    /// In a hiding spot.
+    /// Bodies left in hiding spots.
     BodiesHidden,
-    /// Left by the far gate.
+    /// Dungeons beaten, by reaching the exit.
     Dungeons,
-    /// The same, with nobody having noticed him.
+    /// Dungeons beaten without being noticed.
     DungeonsUnseen,
-    /// The same, with no sentry left standing.
+    /// Dungeons beaten with no sentry left standing.
     DungeonsCleared,
-    /// The collectibles.
+    /// Golden cogs found.
     Cogs,
-    /// Points bought.
+    /// Upgrade points bought.
     Upgrades,
-    /// His own.
+    /// Times that the player has died.
     Deaths,
 }
 
-/// What he has to fight with.
+/// The player's ammunition.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Kit {
     /// The rounds in the rifle.
     pub loaded: u32,
-    /// The others.
+    /// The rounds that are carried but not loaded.
     pub spare: u32,
-    /// He can carry one.
+    /// Whether the player has a grenade. The player can carry only one.
     pub has_grenade: bool,
 }
 
 /// A player's progress.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Profile {
-    /// Decides every dungeon.
+    /// The seed from which every dungeon's seed is derived.
     pub seed: u32,
-    /// How many dungeons lie behind him.
+    /// How many dungeons the player has beaten.
     pub depth: u32,
-    /// Of the next one, from 0 to 1.
+    /// The difficulty of the next dungeon, from 0 to 1.
     pub difficulty: f64,
-    /// What he can spend.
+    /// The gold that the player can spend.
     pub gold: u32,
-    /// What he has bought.
+    /// The upgrade points that the player has bought.
     pub upgrades: Upgrades,
-    /// What he carries.
+    /// The player's ammunition.
     pub kit: Kit,
-    /// What he has adjusted.
+    /// The values from the pause menu.
     pub settings: Settings,
-    /// By their ids.
+    /// The ids of the achievements that have been earned.
     pub achievements: BTreeSet<String>,
-    /// The places whose cog he has.
+    /// The locations whose cog has been found, such as "yard" or "depth 3".
     pub(crate) cogs: BTreeSet<String>,
-    pub(crate) counts: BTreeMap<Count, u32>,
-    /// By their ids. One that is not here has not been taken.
-    pub(crate) quests: BTreeMap<String, Stage>,
+    /// The value of each statistic. A missing one is 0.
+    pub(crate) counts: BTreeMap<Stat, u32>,
+    /// The state of each accepted quest, by the quest's id.
+    pub(crate) quests: BTreeMap<String, QuestState>,
 }
 
 impl Profile {
-    /// Of a new player.
+    /// The profile of a new player.
     pub fn new(seed: u32) -> Self {
         let upgrades = Upgrades::default();
-        let (settings, achievements, cogs, counts, quests) = Default::default();
         let kit = Kit { loaded: upgrades.magazine(), spare: 90, has_grenade: true };
         Self {
             seed,
@@ -82,17 +94,17 @@ impl Profile {
             gold: 0,
             upgrades,
             kit,
-            settings,
-            achievements,
-            cogs,
-            counts,
-            quests,
+            settings: Settings::default(),
+            achievements: BTreeSet::new(),
+            cogs: BTreeSet::new(),
+            counts: BTreeMap::new(),
+            quests: BTreeMap::new(),
         }
     }
 
-    /// Over all his play.
-    pub fn count(&self, count: Count) -> u32 {
-        self.counts.get(&count).copied().unwrap_or(0)
+    /// The total of a statistic over the whole game.
+    pub fn count(&self, stat: Stat) -> u32 {
+        self.counts.get(&stat).copied().unwrap_or(0)
     }
 
     pub(crate) fn earn(&mut self, gold: u32) {

@@ -1,4 +1,4 @@
-//! What the player can adjust.
+//! The settings that the player can change in the pause menu.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,19 +6,19 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Setting {
-    /// A factor on the mouse's movement.
+    /// A multiplier on the mouse's movement.
     Sensitivity,
-    /// From top to bottom, in degrees.
+    /// The vertical field of view, in degrees.
     FieldOfView,
-    /// From silent to full.
+    /// From 0 (silent) to 1.
     Volume,
 }
 
 impl Setting {
-    /// In the order of the menu.
+    /// Every setting, in the menu's order.
     pub const ALL: [Self; 3] = [Self::Sensitivity, Self::FieldOfView, Self::Volume];
 
-    /// The least and the most.
+    /// The minimum and the maximum value.
     pub fn range(self) -> [f64; 2] {
         match self {
             Self::Sensitivity => [0.1, 4.0],
@@ -28,7 +28,7 @@ impl Setting {
     }
 }
 
-/// The value of each.
+/// The value of each setting. The field names are keys in save files.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
@@ -44,7 +44,7 @@ impl Default for Settings {
 }
 
 impl Settings {
-    fn slot(&mut self, setting: Setting) -> &mut f64 {
+    fn value_mut(&mut self, setting: Setting) -> &mut f64 {
         match setting {
             Setting::Sensitivity => &mut self.sensitivity,
             Setting::FieldOfView => &mut self.field_of_view,
@@ -52,14 +52,14 @@ impl Settings {
         }
     }
 
-    /// Its value.
+    /// The value of a setting.
     pub fn get(mut self, setting: Setting) -> f64 {
-        *self.slot(setting)
+        *self.value_mut(setting)
     }
 
-    /// To the nearest value in its range.
+    /// Sets a setting to the nearest value in its range. NaN gives the minimum.
     pub fn set(&mut self, setting: Setting, value: f64) {
-        let [least, most] = setting.range();
-        *self.slot(setting) = value.max(least).min(most);
+        let [min, max] = setting.range();
+        *self.value_mut(setting) = value.max(min).min(max);
     }
 }

@@ -1,68 +1,73 @@
-//! What gold buys.
+//! The shop, which sells ammunition and upgrades for gold.
 
 use serde::{Deserialize, Serialize};
 
 use crate::{Kit, Profile, Upgrades};
 
-/// The paper's.
-const PRICE_OF_A_POINT: u32 = 1000;
-const PRICE_OF_A_PACK: u32 = 100;
-const ROUNDS_IN_A_PACK: u32 = 90;
-const MOST_SPARE: u32 = 600;
+/// The price of one upgrade point, from the paper.
+const UPGRADE_PRICE: u32 = 1000;
+const AMMUNITION_PRICE: u32 = 100;
+const ROUNDS_PER_PACK: u32 = 90;
+const MAX_SPARE_ROUNDS: u32 = 600;
 
-/// Something for sale.
+/// An item that the shop sells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Ware {
-    /// Rounds and a grenade.
+    /// A pack of rounds, and a grenade.
     Ammunition,
-    /// A point of it.
+    /// One point of [`Upgrades::strength`].
     Strength,
-    /// A point of it.
+    /// One point of [`Upgrades::dexterity`].
     Dexterity,
-    /// A point of it.
+    /// One point of [`Upgrades::intelligence`].
     Intelligence,
 }
 
-/// Why he cannot buy it.
+/// Why the player cannot buy an item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Refusal {
-    /// By this much gold.
-    Short(u32),
-    /// He can have no more.
+    /// The player needs this much more gold.
+    NotEnoughGold(u32),
+    /// The player already has the maximum.
     Full,
 }
 
 impl std::fmt::Display for Refusal {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
-            Self::Short(gold) => write!(out, "{gold} gold short"),
+            Self::NotEnoughGold(gold) => write!(out, "{gold} gold short"),
             Self::Full => write!(out, "You can have no more"),
         }
     }
 }
 
 impl Ware {
-    /// In the order of the shop.
+    /// Every item, in the shop's order.
     pub const ALL: [Self; 4] = [Self::Ammunition, Self::Strength, Self::Dexterity, Self::Intelligence];
 
-    /// In gold.
+    /// The price in gold.
     pub fn price(self) -> u32 {
-        if self == Self::Ammunition { PRICE_OF_A_PACK } else { PRICE_OF_A_POINT }
+        if self == Self::Ammunition { AMMUNITION_PRICE } else { UPGRADE_PRICE }
     }
 
-    /// With the points that he has.
+    /// The shop's text for this item. For an upgrade it includes the points that the player has.
     pub fn label(self, mut upgrades: Upgrades) -> String {
         let effect = match self {
-            Self::Ammunition => return format!("Ammunition: {ROUNDS_IN_A_PACK} rounds and a grenade"),
+            Self::Ammunition => return format!("Ammunition: {ROUNDS_PER_PACK} rounds and a grenade"),
             Self::Strength => "+10 health",
             Self::Dexterity => "+5% speed, +3% reloading",
             Self::Intelligence => "+5% rate of fire, +1 round",
         };
-        format!("{self:?} {}/{}: {effect}", self.points(&mut upgrades).map_or(0, |it| *it), Upgrades::MOST)
+        format!(
+            "{self:?} {}/{}: {effect}",
+            self.points_mut(&mut upgrades).map_or(0, |points| *points),
+            Upgrades::MAX_POINTS
+        )
     }
 
-    fn points(self, upgrades: &mut Upgrades) -> Option<&mut u8> {
+    /// The points that this item adds to, or `None` for ammunition.
+    fn points_mut(self, upgrades: &mut Upgrades) -> Option<&mut u8> {
         match self {
             Self::Ammunition => None,
             Self::Strength => Some(&mut upgrades.strength),
@@ -71,13 +76,14 @@ impl Ware {
         }
     }
 
-    /// Whether he can buy it now.
+    /// Checks whether the player can buy this item now.
     pub fn check(self, profile: &Profile) -> Result<(), Refusal> {
-        let is_laden = profile.kit.has_grenade && profile.kit.spare >= MOST_SPARE;
-        if self.points(&mut { profile.upgrades }).map_or(is_laden, |it| *it >= Upgrades::MOST) {
+        let is_kit_full = profile.kit.has_grenade && profile.kit.spare >= MAX_SPARE_ROUNDS;
+        let mut upgrades = profile.upgrades;
+        if self.points_mut(&mut upgrades).map_or(is_kit_full, |points| *points >= Upgrades::MAX_POINTS) {
             Err(Refusal::Full)
         } else if profile.gold < self.price() {
-            Err(Refusal::Short(self.price() - profile.gold))
+            Err(Refusal::NotEnoughGold(self.price() - profile.gold))
         } else {
             Ok(())
         }
@@ -86,11 +92,11 @@ impl Ware {
     pub(crate) fn buy(self, profile: &mut Profile) -> Result<(), Refusal> {
         self.check(profile)?;
         profile.gold -= self.price();
-        match self.points(&mut profile.upgrades) {
+        match self.points_mut(&mut profile.upgrades) {
             Some(points) => *points += 1,
             None => {
                 profile.kit.has_grenade = true;
-                profile.kit.stow(ROUNDS_IN_A_PACK);
+                profile.kit.add_rounds(ROUNDS_PER_PACK);
             }
         }
         Ok(())
@@ -98,9 +104,9 @@ impl Ware {
 }
 
 impl Kit {
-    /// Takes as many of these rounds as he has room for, and says how many that was.
-    pub(crate) fn stow(&mut self, rounds: u32) -> u32 {
-        let taken = rounds.min(MOST_SPARE.saturating_sub(self.spare));
+    /// Adds as many of these rounds as there is room for, and returns how many were added.
+    pub(crate) fn add_rounds(&mut self, rounds: u32) -> u32 {
+        let taken = rounds.min(MAX_SPARE_ROUNDS.saturating_sub(self.spare));
         self.spare += taken;
         taken
     }

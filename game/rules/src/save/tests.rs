@@ -1,20 +1,22 @@
+//! Tests of saving and loading, and of files that cannot be loaded.
+
 use std::fs;
 
+use crate::{LocationKind, Person, Pickup, Profile, SaveFile, Setting, Ware, Weapon};
 use tempfile::TempDir;
-use underwick_rules::{Person, Pickup, Profile, SaveFile, Setting, Venue, Ware, Weapon};
 
-use crate::game;
+use crate::test_support::game;
 
-/// Never edited, since it stands for the saves that players have.
-const VERSION_1: &str = include_str!("../fixtures/save-1.json");
+/// A save as version 1 wrote it. Never edit it: it represents the saves that players already have.
+const VERSION_1: &str = include_str!("../../tests/fixtures/save-1.json");
 
-/// With something in every field.
+/// A profile with something in every field.
 fn veteran() -> Profile {
     let mut game = game();
     game.pick_up(Pickup::Cog);
     game.accept(Person::Foreman);
     game.accept(Person::Rangekeeper);
-    game.enter(Venue::Dungeon, &[false, false]);
+    game.enter(LocationKind::Dungeon, &[false, false]);
     game.hit(0, Weapon::Grenade);
     game.leave(true, 1.0);
     game.talk(Person::Foreman);
@@ -48,7 +50,7 @@ fn a_save_of_version_1_opens_with_any_line_ending() {
 #[test]
 fn the_old_save_is_replaced_and_never_written_into() {
     let folder = TempDir::new().unwrap();
-    let [path, link] = ["save.json", "link"].map(|it| folder.path().join(it));
+    let [path, link] = ["save.json", "link"].map(|name| folder.path().join(name));
     fs::write(&path, VERSION_1).unwrap();
     fs::hard_link(&path, &link).unwrap();
     SaveFile::new(&path).store(&Profile::new(1)).unwrap();
