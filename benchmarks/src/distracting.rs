@@ -1,4 +1,5 @@
-//! Distracting beside taking down, in the two tests of section 5.2.1 of Morales Díaz (2019).
+//! Compares distracting a guard with taking guards down. It repeats the two tests in section 5.2.1 of Morales
+//! Díaz (2019), "Solving the Take Down and Body Hiding Problems".
 
 use anyhow::{Context, Result};
 use ghostrun::{Approach, Distraction, LevelDef, Objective, Options, PatrolStep, Sampling, Solver};
@@ -6,10 +7,10 @@ use ghostrun::{Approach, Distraction, LevelDef, Objective, Options, PatrolStep, 
 use crate::measure::{Tally, timed_solve};
 
 const RUNS: u64 = 1_000;
-/// The samples in a tree, and the trees after the first.
+/// Each test has the number of samples in one tree, and the number of restarts after the first tree.
 const TESTS: [(u32, u32); 2] = [(2_500, 0), (4_000, 4)];
 
-/// `courtyard` is `thief-courtyard`, which has no distraction of its own.
+/// `courtyard` is the level `thief-courtyard`, which has no distraction of its own.
 pub fn run(courtyard: &LevelDef) -> Result<()> {
     println!(
         "| The player may | naive, 1 × 2,500 | bias, 1 × 2,500 | naive, 5 × 4,000 | bias, 5 × 4,000 | Main solver | Fastest finish |"
@@ -29,7 +30,8 @@ pub fn run(courtyard: &LevelDef) -> Result<()> {
             TESTS.into_iter().flat_map(|test| [(test, Approach::Naive), (test, Approach::Bias)])
         {
             let mut sampling = Sampling::new(approach);
-            (sampling.samples, sampling.restarts) = (samples, Some(restarts));
+            sampling.samples = samples;
+            sampling.restarts = Some(restarts);
             let tally = tally(&def, &Options::default().with_solver(Solver::Sampling(sampling)))?;
             print!(
                 " {:.1}%, {:.1} ms |",
@@ -45,13 +47,15 @@ pub fn run(courtyard: &LevelDef) -> Result<()> {
     Ok(())
 }
 
+/// Solves the level once for each seed.
 fn tally(def: &LevelDef, options: &Options) -> Result<Tally> {
     let mut tally = Tally::default();
     (0..RUNS).try_for_each(|seed| tally.solve(def, &options.clone().with_seed(seed)))?;
     Ok(tally)
 }
 
-/// At the mouth of the first alley. The sentry in the north-west looks behind him for a while.
+/// A distraction at the entrance of the first alley. It makes the guard in the north-west turn round for a
+/// while.
 fn distraction() -> Distraction {
     let turn = |degrees| {
         let mut step = PatrolStep::face(degrees);

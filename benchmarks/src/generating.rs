@@ -1,4 +1,5 @@
-//! Guarded dungeons over many seeds: whether they are sound, as hard as was asked, and quickly made.
+//! Generates guarded dungeons from many seeds, and measures whether they are valid, whether they have the
+//! requested difficulty, and how long they take.
 
 use std::path::Path;
 use std::process::Command;
@@ -14,17 +15,26 @@ use crate::measure::{mean, median, quantile, timed};
 
 const ROOMS: usize = 12;
 const DIFFICULTIES: [f64; 8] = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8];
-/// One level in this many is analysed and refereed. It shares no factor with the number of settings.
-const SAMPLE: usize = 9;
+/// One level in this many is analysed, and checked by the independent referee script. The number shares no
+/// factor with the number of settings, so the sample covers them all.
+const SAMPLE_INTERVAL: usize = 9;
+/// The timing errors of the clumsy player, in seconds.
 const TIMING_ERRORS: [f64; 3] = [0.5, 1.5, 4.0];
+/// How many times the clumsy player plays each level with each timing error.
 const RUNS: usize = 20;
 
+/// One generated level and its measurements.
 struct Trial {
-    asked: f64,
+    /// The difficulty that the generator was asked for.
+    requested: f64,
+    /// The name of the layout method.
     method: &'static str,
+    /// The time that generation took.
     seconds: f64,
-    made: Generated,
-    failures: [f64; 3],
+    generated: Generated,
+    /// The clumsy player's failure rate for each of `TIMING_ERRORS`.
+    failure_rates: [f64; 3],
+    /// The difficulty according to `analyze`. `None` unless the level is in the sample.
     analysed: Option<f64>,
 }
 
@@ -33,62 +43,68 @@ pub fn run(count: usize, referee: &Path) -> Result<()> {
     println!("All {count} are connected, and their plans pass the exact check.");
     let mut options = AnalysisOptions::default();
     options.budget = Duration::from_secs(600);
-    for trial in trials.iter_mut().step_by(SAMPLE) {
-        submit(&trial.made, referee)?;
-        trial.analysed = analyze(&trial.made.level, &options).difficulty;
+    for trial in trials.iter_mut().step_by(SAMPLE_INTERVAL) {
+        run_referee(&trial.generated, referee)?;
+        trial.analysed = analyze(&trial.generated.level, &options).difficulty;
     }
-    println!("The referee accepts all {} of the sample.\n", count.div_ceil(SAMPLE));
+    println!("The referee accepts all {} of the sample.\n", count.div_ceil(SAMPLE_INTERVAL));
     println!(
         "| Levels | Met | Within 0.1 by `analyze` | Its worst error | Guards | Take-downs | Median, s | 90th | Fails at ±0.5 s | ±1.5 s | ±4 s |"
     );
     println!("|---|---|---|---|---|---|---|---|---|---|---|");
-    DIFFICULTIES
-        .iter()
-        .for_each(|asked| row(&asked.to_string(), trials.iter().filter(|it| it.asked == *asked)));
-    LAYOUTS.iter().for_each(|(_, name)| row(name, trials.iter().filter(|it| it.method == *name)));
-    row("All", trials.iter());
+    DIFFICULTIES.iter().for_each(|requested| {
+        print_row(&requested.to_string(), trials.iter().filter(|trial| trial.requested == *requested))
+    });
+    LAYOUTS.iter().for_each(|(_, name)| print_row(name, trials.iter().filter(|trial| trial.method == *name)));
+    print_row("All", trials.iter());
     Ok(())
 }
 
 fn trial(seed: usize) -> Result<Trial> {
-    let asked = DIFFICULTIES[seed % DIFFICULTIES.len()];
+    let requested = DIFFICULTIES[seed % DIFFICULTIES.len()];
     let (layout, method) = LAYOUTS[seed / DIFFICULTIES.len() % LAYOUTS.len()];
     let mut challenge = Challenge::default();
-    challenge.difficulty = Some(asked);
-    let (milliseconds, made) = timed(|| generate(&dungeon(layout, ROOMS), &challenge, seed as u64));
-    let (made, mut dice) = (made?, Dice::new(seed as u64));
-    verify(&made.level, &made.plan).with_context(|| format!("the plan of seed {seed} fails"))?;
-    ensure!(is_connected(&made.level, ROOMS)?, "seed {seed} is not connected");
-    let failures = TIMING_ERRORS.map(|error| failure_rate(&made.level, &made.plan, error, RUNS, &mut dice));
-    Ok(Trial { asked, method, seconds: milliseconds / 1e3, made, failures, analysed: None })
+    challenge.difficulty = Some(requested);
+    let (milliseconds, generated) = timed(|| generate(&dungeon(layout, ROOMS), &challenge, seed as u64));
+    let generated = generated?;
+    let mut rng = Dice::new(seed as u64);
+    verify(&generated.level, &generated.plan).with_context(|| format!("the plan of seed {seed} fails"))?;
+    ensure!(is_connected(&generated.level, ROOMS)?, "seed {seed} is not connected");
+    let failure_rates =
+        TIMING_ERRORS.map(|error| failure_rate(&generated.level, &generated.plan, error, RUNS, &mut rng));
+    Ok(Trial { requested, method, seconds: milliseconds / 1e3, generated, failure_rates, analysed: None })
 }
 
-fn submit(made: &Generated, referee: &Path) -> Result<()> {
+/// Returns an error unless the referee script accepts the level's plan.
+fn run_referee(generated: &Generated, referee: &Path) -> Result<()> {
     let folder = tempfile::tempdir()?;
-    let [level, plan] = ["level.json", "plan.json"].map(|it| folder.path().join(it));
-    std::fs::write(&level, made.level.def().to_json())?;
-    std::fs::write(&plan, made.plan.to_json())?;
+    let [level, plan] = ["level.json", "plan.json"].map(|name| folder.path().join(name));
+    std::fs::write(&level, generated.level.def().to_json())?;
+    std::fs::write(&plan, generated.plan.to_json())?;
     let run = Command::new("python3").arg("-B").args([referee, &level, &plan]).output()?;
-    let said = String::from_utf8_lossy(&run.stdout) + String::from_utf8_lossy(&run.stderr);
-    ensure!(run.status.success(), "the referee refuses {:?}: {said}", made.level.def().name);
+    let output = String::from_utf8_lossy(&run.stdout) + String::from_utf8_lossy(&run.stderr);
+    ensure!(run.status.success(), "the referee refuses {:?}: {output}", generated.level.def().name);
     Ok(())
 }
 
-fn row<'a>(name: &str, trials: impl Iterator<Item = &'a Trial>) {
+/// Prints the table's row for these trials.
+fn print_row<'a>(name: &str, trials: impl Iterator<Item = &'a Trial>) {
     let trials = Vec::from_iter(trials);
-    let all = |figure: &dyn Fn(&Trial) -> f64| Vec::from_iter(trials.iter().map(|it| figure(it)));
-    let errors = Vec::from_iter(trials.iter().filter_map(|it| Some((it.analysed? - it.asked).abs())));
-    let [slight, middling, large] = [0, 1, 2].map(|error| 100.0 * mean(all(&|it| it.failures[error])));
+    let all = |figure: &dyn Fn(&Trial) -> f64| Vec::from_iter(trials.iter().map(|trial| figure(trial)));
+    let errors =
+        Vec::from_iter(trials.iter().filter_map(|trial| Some((trial.analysed? - trial.requested).abs())));
+    let [small, medium, large] =
+        [0, 1, 2].map(|error| 100.0 * mean(all(&|trial| trial.failure_rates[error])));
     println!(
-        "| {name} | {} of {} | {} of {} | {:.2} | {:.0} | {:.1} | {:.2} | {:.2} | {slight:.0}% | {middling:.0}% | {large:.0}% |",
-        trials.iter().filter(|it| it.made.misses.is_empty()).count(),
+        "| {name} | {} of {} | {} of {} | {:.2} | {:.0} | {:.1} | {:.2} | {:.2} | {small:.0}% | {medium:.0}% | {large:.0}% |",
+        trials.iter().filter(|trial| trial.generated.misses.is_empty()).count(),
         trials.len(),
-        errors.iter().filter(|&&it| it <= 0.1).count(),
+        errors.iter().filter(|&&error| error <= 0.1).count(),
         errors.len(),
         errors.iter().copied().fold(0.0, f64::max),
-        mean(all(&|it| it.made.level.def().guards.len() as f64)),
-        mean(all(&|it| it.made.plan.takedowns().count() as f64)),
-        median(all(&|it| it.seconds)),
-        quantile(all(&|it| it.seconds), 0.9),
+        mean(all(&|trial| trial.generated.level.def().guards.len() as f64)),
+        mean(all(&|trial| trial.generated.plan.takedowns().count() as f64)),
+        median(all(&|trial| trial.seconds)),
+        quantile(all(&|trial| trial.seconds), 0.9),
     );
 }

@@ -1,4 +1,4 @@
-//! The Moving AI maps with their scenarios.
+//! Loads the Moving AI pathfinding benchmarks (Sturtevant, 2012, "Benchmarks for Grid-Based Pathfinding").
 
 use std::fs;
 use std::path::Path;
@@ -14,11 +14,12 @@ pub struct GridMap {
     pub trips: Vec<Trip>,
 }
 
+/// One line of a map's scenario file: a path to find.
 #[derive(Clone, Copy)]
 pub struct Trip {
     pub from: Point,
     pub to: Point,
-    /// The shortest length from cell to cell, as published.
+    /// The published length of the shortest path on the 8-connected grid.
     pub octile: f64,
 }
 
@@ -30,10 +31,11 @@ pub fn load(folder: &Path, name: &str) -> Result<GridMap> {
     let trip = |line: &str| {
         let numbers = line.split_whitespace().skip(4).map(str::parse).collect::<Result<Vec<f64>, _>>()?;
         let [x0, y0, x1, y1, octile] = numbers[..] else { anyhow::bail!("not a scenario: {line}") };
+        // A scenario gives cells, with y pointing down. A trip joins their centres, with y pointing up.
         Ok(Trip { from: [x0 + 0.5, height - y0 - 0.5], to: [x1 + 0.5, height - y1 - 0.5], octile })
     };
     let scenarios = fs::read_to_string(folder.join(format!("{name}.map.scen")))?;
     let trips =
-        scenarios.lines().skip(1).filter(|it| !it.trim().is_empty()).map(trip).collect::<Result<_>>()?;
+        scenarios.lines().skip(1).filter(|line| !line.trim().is_empty()).map(trip).collect::<Result<_>>()?;
     Ok(GridMap { level, trips })
 }

@@ -1,4 +1,4 @@
-//! How the time to import a tile map grows with its size.
+//! Measures how the time to import a tile map grows with the map's size.
 
 use std::path::Path;
 use std::process::Command;
@@ -20,18 +20,20 @@ pub fn run(ghostrun: &Path) -> Result<()> {
         "| Map | Tiles | Outlines | 500 × 500, ms | 125 × 125, ms | Ratio, for 16 times the cells |\n|---|---|---|---|---|---|"
     );
     for (name, pattern) in [("Rooms", rooms), ("Noise", noise)] {
-        let ((large, outlines), (small, _)) =
-            (import(ghostrun, 500, pattern)?, import(ghostrun, 125, pattern)?);
+        let (large, outlines) = import(ghostrun, 500, pattern)?;
+        let (small, _) = import(ghostrun, 125, pattern)?;
         let tiles = (0..500 * 500).filter(|cell| pattern(cell % 500, cell / 500)).count();
         println!("| {name} | {tiles} | {outlines} | {large:.0} | {small:.0} | {:.1} |", large / small);
     }
     Ok(())
 }
 
-/// The milliseconds that the whole command takes, and the walls that it makes.
+/// Imports a square map of `side` by `side` cells. Returns the median milliseconds of the whole command, and
+/// the number of walls in the result.
 fn import(ghostrun: &Path, side: u64, pattern: Pattern) -> Result<(f64, usize)> {
     let folder = tempfile::tempdir()?;
-    let (map, out) = (folder.path().join("map.tmx"), folder.path().join("level.json"));
+    let map = folder.path().join("map.tmx");
+    let out = folder.path().join("level.json");
     let cells: Vec<_> =
         (0..side * side).map(|cell| if pattern(cell % side, cell / side) { "1" } else { "0" }).collect();
     let size = format!("width='{side}' height='{side}'");

@@ -1,4 +1,5 @@
-//! Times ghostrun beside its peers and prints Markdown tables. `benchmarks/run` builds and starts it.
+//! Benchmarks ghostrun, partly against other libraries, and prints the results as Markdown tables. The script
+//! `benchmarks/run` builds and starts this program.
 
 mod against_ompl;
 mod against_polyanya;
@@ -25,7 +26,8 @@ use clap::{Parser, ValueEnum};
 
 use levels::Levels;
 
-const HUNTING_GROUNDS: [&str; 10] = [
+/// The levels whose walls the hunt benchmark uses.
+const HUNT_LEVELS: [&str; 10] = [
     "classic/albarca-baths",
     "classic/aventa-station",
     "classic/cathedral-courtyard",
@@ -65,6 +67,7 @@ struct Arguments {
     referee: PathBuf,
 }
 
+/// A benchmark that can be selected on the command line.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
     Size,
@@ -84,7 +87,8 @@ enum Part {
 
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
-    let levels = Levels(arguments.levels);
+    let levels = Levels { root: arguments.levels };
+    // Returns whether a part was selected, and prints its heading if so.
     let begin = |part: Part, title: &str| {
         let is_wanted = arguments.parts.is_empty() || arguments.parts.contains(&part);
         if is_wanted {
@@ -133,7 +137,7 @@ fn main() -> Result<()> {
         social::run(&arguments.grid_maps)?;
     }
     if begin(Part::Hunts, "Hunts") {
-        hunts::run(&levels.all_named(&HUNTING_GROUNDS)?)?;
+        hunts::run(&levels.all_named(&HUNT_LEVELS)?)?;
     }
     if begin(Part::Companion, "The companion") {
         companion::run(&levels.all_in("mcgill")?)?;

@@ -1,11 +1,12 @@
-//! Timing ghostrun's own solvers, and summing up times.
+//! Helpers that time the solvers and summarise the times.
 
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use ghostrun::{Level, LevelDef, Options, Plan, solve, verify};
 
-/// The time from a parsed level to a plan, and that plan, checked again.
+/// Returns the time from a parsed level to the solver's answer, and the plan if there is one. The plan is
+/// verified outside the timed part.
 pub fn timed_solve(def: &LevelDef, options: &Options) -> Result<(Duration, Option<Plan>)> {
     let def = def.clone();
     let started = Instant::now();
@@ -18,7 +19,7 @@ pub fn timed_solve(def: &LevelDef, options: &Options) -> Result<(Duration, Optio
     Ok((elapsed, plan))
 }
 
-/// The milliseconds that `work` takes, and what it gives.
+/// Runs `work`, and returns the milliseconds that it took and its result.
 pub fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
     let started = Instant::now();
     let result = work();
@@ -29,6 +30,7 @@ pub fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
 #[derive(Default)]
 pub struct Tally {
     milliseconds: Vec<f64>,
+    /// How many of the runs found a plan.
     pub plans: usize,
 }
 
@@ -38,7 +40,7 @@ impl Tally {
         self.plans += usize::from(is_solved);
     }
 
-    /// Adds one run of `options`.
+    /// Solves the level once with `options`, and records that run.
     pub fn solve(&mut self, def: &LevelDef, options: &Options) -> Result<()> {
         let (elapsed, plan) = timed_solve(def, options)?;
         self.add(elapsed, plan.is_some());
@@ -49,11 +51,13 @@ impl Tally {
         self.milliseconds.len()
     }
 
+    /// The time of all runs, in milliseconds.
     pub fn total(&self) -> f64 {
         self.milliseconds.iter().sum()
     }
 
-    /// Milliseconds for each valid plan, failed runs included. With no plan it is a lower bound.
+    /// The total milliseconds, including failed runs, divided by the number of plans. If no run found a plan,
+    /// this is a lower bound.
     pub fn per_plan(&self) -> f64 {
         self.total() / self.plans.max(1) as f64
     }
@@ -67,14 +71,14 @@ pub fn median(values: Vec<f64>) -> f64 {
     quantile(values, 0.5)
 }
 
-/// The value that this `share` of them are under.
+/// The value below which the fraction `share` of the values lie. NaN if there are no values.
 pub fn quantile(mut values: Vec<f64>, share: f64) -> f64 {
     values.sort_by(f64::total_cmp);
     values.get((share * values.len() as f64) as usize).copied().unwrap_or(f64::NAN)
 }
 
 pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
-    let (count, sum) = values.into_iter().fold((0.0, 0.0), |(count, sum), it| (count + 1.0, sum + it));
+    let (count, sum) = values.into_iter().fold((0.0, 0.0), |(count, sum), value| (count + 1.0, sum + value));
     sum / count
 }
 
@@ -82,7 +86,8 @@ pub fn geometric_mean(values: &[f64]) -> f64 {
     (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp()
 }
 
-pub fn judged(is_met: bool) -> &'static str {
+/// The word that is printed after a target.
+pub fn target_status(is_met: bool) -> &'static str {
     if is_met { "met" } else { "MISSED" }
 }
 

@@ -1,4 +1,4 @@
-//! Godot's scenes, resources, scripts and project files, with a mapping.
+//! Fuzzes the importer with Godot's scenes, resources, scripts and project files, and with a mapping.
 
 #![no_main]
 

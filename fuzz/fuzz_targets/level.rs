@@ -1,4 +1,7 @@
-//! A level, and a plan for it. A level with no plan is used as a prefab.
+//! Fuzzes the readers of levels and plans. The input's first file is a level, and its second is a plan.
+//!
+//! Whatever is read must survive being written and read again. A level with a plan is then verified,
+//! described and drawn. A level with no plan is used as a prefab for the generator.
 
 #![no_main]
 
@@ -18,12 +21,12 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     assert_eq!(Level::from_json(&text).expect("a level that was written can be read").def().to_json(), text);
     accepted(ghostrun::import::to_tiled(level.def()));
     match plan {
-        Some(plan) => follow(&level, &plan),
+        Some(plan) => use_plan(&level, &plan),
         None => use_as_a_prefab(&level),
     }
 });
 
-fn follow(level: &Level, plan: &Plan) {
+fn use_plan(level: &Level, plan: &Plan) {
     if let Err(fault) = verify(level, plan) {
         assert_printable(&fault.to_string());
     }
@@ -33,7 +36,9 @@ fn follow(level: &Level, plan: &Plan) {
 
 fn use_as_a_prefab(level: &Level) {
     let mut dungeon = Dungeon::default();
-    (dungeon.rooms, dungeon.layout, dungeon.prefabs) = (3, Layout::Prefabs, vec![level.def().clone()]);
+    dungeon.rooms = 3;
+    dungeon.layout = Layout::Prefabs;
+    dungeon.prefabs = vec![level.def().clone()];
     if let Err(error) = lay_out(&dungeon, 0) {
         assert_printable(&error.to_string());
     }

@@ -1,4 +1,5 @@
-//! What a running game writes: routes and traces as CSV or JSON, and saves of a simulation or a crowd.
+//! Fuzzes the readers of the files that a running game writes: routes and traces as CSV or JSON, and saves of
+//! a simulation or a crowd.
 
 #![no_main]
 
@@ -25,7 +26,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     accepted(ghostrun_analyze::route::read(input, &LEVEL));
     accepted(ghostrun::import::drift(&LEVEL, Path::new("trace.csv"), input));
     drop(Simulation::restore(&LEVEL, input));
-    // A fuzzer cannot guess a checksum, so the state is given the right one.
+    // A fuzzer cannot guess a checksum, so write the input's state again with the correct checksum.
     if let Ok(save) = serde_json::from_slice::<serde_json::Value>(input)
         && let Some(kind) = save["ghostrun_save"].as_str()
     {
@@ -33,6 +34,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     }
 });
 
+/// Restores the input as a simulation and as a crowd. Each that loads is run for a few frames and saved.
 fn resume(input: &[u8]) {
     if let Ok(mut simulation) = Simulation::restore(&LEVEL, input) {
         (0..FRAMES).for_each(|_| drop(simulation.step(FRAME_TIME, WORK_PER_FRAME)));

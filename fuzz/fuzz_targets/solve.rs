@@ -1,7 +1,7 @@
-//! Solves a small level that may use any of the rules. Every plan that is found must verify.
+//! Fuzzes the solver with small levels that may use any of the rules. Every plan that it finds must verify.
 //!
-//! An input chooses one of the tests' random levels, adds rules to it and then changes its numbers, so that
-//! shapes touch, points coincide and sizes are extreme.
+//! The input chooses one of the tests' random levels, adds rules to that level, and then changes its numbers,
+//! so that shapes touch, points coincide and sizes are extreme.
 
 #![no_main]
 
@@ -16,8 +16,9 @@ use ghostrun::{Level, Objective, Options, Point, Search, Verdict, verify};
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 use serde_json::Value;
 
-/// A search that is given no time does one slice of work, so an input does the same on any machine.
-const SLICES: usize = 150;
+/// Limits the search by work and not by time, so that an input behaves the same on any machine. Each call
+/// with a zero duration does one slice of work.
+const MAX_WORK_SLICES: usize = 150;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut choices = Unstructured::new(input);
@@ -28,16 +29,19 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     }
     let options = Options::default().with_objective(objective).with_budget(Duration::from_secs(600));
     let mut search = Search::new(&level, &options);
-    let verdict = (0..SLICES).find_map(|_| search.run_for(Duration::ZERO).map(|outcome| outcome.verdict));
+    let verdict =
+        (0..MAX_WORK_SLICES).find_map(|_| search.run_for(Duration::ZERO).map(|outcome| outcome.verdict));
     if let Some(plan) = search.best_plan() {
         verify(&level, plan).unwrap_or_else(|fault| panic!("{fault}\n{json}\n{}", plan.to_json()));
         assert_ne!(verdict, Some(Verdict::Impossible), "{json}");
     }
 });
 
+/// Builds an objective and a level's JSON from the fuzzer's bytes.
 fn problem(choices: &mut Unstructured) -> Result<(Objective, Value)> {
     let objective = *choices.choose(&[Objective::Any, Objective::Fastest, Objective::FewestTakedowns])?;
-    let (seed, has_optional_rules) = (u64::from(choices.arbitrary::<u16>()?), choices.ratio(3, 4)?);
+    let seed = u64::from(choices.arbitrary::<u16>()?);
+    let has_optional_rules = choices.ratio(3, 4)?;
     let level = match has_optional_rules {
         true => rich::level(choices.choose_index(rich::RULES.len())?, seed),
         false => random::level(seed),
@@ -48,11 +52,13 @@ fn problem(choices: &mut Unstructured) -> Result<(Objective, Value)> {
             choices.choose(rich::RULES)?.1(&mut random::Dice::new(seed), &mut json);
         }
     }
-    change(&mut numbers_in(&mut json), choices)?;
+    mutate_numbers(&mut numbers_in(&mut json), choices)?;
     Ok((objective, json))
 }
 
-fn change(numbers: &mut [&mut Value], choices: &mut Unstructured) -> Result<()> {
+/// May first snap the numbers to a grid. Then, until the input runs out, it picks a number and replaces it
+/// with a small value, copies another number over it, nudges it or scales it.
+fn mutate_numbers(numbers: &mut [&mut Value], choices: &mut Unstructured) -> Result<()> {
     let value = |number: &Value| number.as_f64().unwrap_or_default();
     if let Some(grid) = choices.choose(&[None, Some(0.25), Some(0.5), Some(1.0)])? {
         for number in numbers.iter_mut().filter(|number| value(number).abs() >= *grid) {
@@ -82,7 +88,7 @@ fn numbers_in(json: &mut Value) -> Vec<&mut Value> {
     }
 }
 
-/// The point at a `distance` in a direction, for the tests' generators.
+/// The point at `distance` from a point, in a direction. The included level generators call this.
 fn toward([x, y]: Point, degrees: f64, distance: f64) -> Point {
     let (sin, cos) = degrees.to_radians().sin_cos();
     [x + distance * cos, y + distance * sin]

@@ -1,4 +1,4 @@
-//! Tiled's and LDtk's files and Moving AI grids, with a mapping and traces.
+//! Fuzzes the importer with Tiled and LDtk files and Moving AI grids, and with a mapping and traces.
 
 #![no_main]
 

@@ -1,4 +1,4 @@
-//! Unity's scenes, prefabs and assets, with a mapping.
+//! Fuzzes the importer with Unity's scenes, prefabs and assets, and with a mapping.
 
 #![no_main]
 

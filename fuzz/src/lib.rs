@@ -1,4 +1,4 @@
-//! What the fuzz targets share.
+//! Helpers that the fuzz targets share.
 
 mod project;
 
@@ -6,7 +6,7 @@ use ghostrun::InputError;
 
 pub use project::import;
 
-/// The files in one input, by name. Each follows a line such as `-- level.json --`.
+/// Splits one input into named files. Each file follows a line such as `-- level.json --`.
 pub fn files(input: &[u8]) -> Vec<(&str, Vec<u8>)> {
     let mut files = Vec::new();
     for line in input.split_inclusive(|&byte| byte == b'\n') {
@@ -20,12 +20,16 @@ pub fn files(input: &[u8]) -> Vec<(&str, Vec<u8>)> {
     files
 }
 
-/// The value, if there is one. An error must be safe to show in a terminal.
+/// Returns the value, or `None` for an error. Panics if the error's message is not safe to print in a
+/// terminal.
 pub fn accepted<T>(result: Result<T, InputError>) -> Option<T> {
     result.inspect_err(|error| assert_printable(&error.to_string())).ok()
 }
 
 /// Panics if `text` has a control character other than the end of a line.
 pub fn assert_printable(text: &str) {
-    assert!(!text.contains(|it: char| it.is_control() && it != '\n'), "a control character is in {text:?}");
+    assert!(
+        !text.contains(|character: char| character.is_control() && character != '\n'),
+        "a control character is in {text:?}"
+    );
 }

@@ -1,4 +1,5 @@
-//! An input as a folder of an editor's files, which refer to each other.
+//! Writes a fuzz input to a temporary folder as an editor's project, whose files can refer to each other, and
+//! imports it.
 
 use std::fs;
 use std::path::{Component, Path};
@@ -9,21 +10,23 @@ use crate::{accepted, assert_printable, files};
 
 const MAX_FILES: usize = 12;
 
-/// Imports the first file of `input` and drafts a mapping for it, if one of `editors` made it.
+/// Imports the first file of `input`, and drafts a mapping for that file. It does nothing unless the file
+/// belongs to one of `editors`.
 pub fn import(input: &[u8], editors: &[Editor]) {
     let files = files(input);
     let Some((name, bytes)) = files.first() else { return };
     let Some(editor) = EditorFile::detect(Path::new(name), bytes).map(|file| file.editor()) else {
         return;
     };
-    let is_inside = |name: &str| Path::new(name).components().all(|it| matches!(it, Component::Normal(_)));
+    let is_inside =
+        |name: &str| Path::new(name).components().all(|component| matches!(component, Component::Normal(_)));
     let is_contained = files.iter().all(|(name, _)| is_inside(name)) && !may_refer_outside(input);
     if !editors.contains(&editor) || files.len() > MAX_FILES || !is_contained {
         return;
     }
     let scratch = tempfile::tempdir().unwrap();
     let root = scratch.path().join("a/b/project");
-    // A repository's root ends the search for a mapping or a project file.
+    // The importer searches parent folders for a mapping or a project file. A `.git` entry stops that search.
     for (name, bytes) in files.iter().chain(&[(".git", Vec::new())]) {
         let path = root.join(name);
         if fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, bytes)).is_err() {
@@ -44,8 +47,8 @@ pub fn import(input: &[u8], editors: &[Editor]) {
     }
 }
 
-/// Whether it seems to hold an absolute path, or one that climbs out of the scratch folder.
-/// What such an input does would depend on the machine.
+/// Whether the input seems to hold an absolute path, or a path that leaves the temporary folder. Such an
+/// input is skipped, because its behaviour would depend on the machine.
 fn may_refer_outside(input: &[u8]) -> bool {
     let text = String::from_utf8_lossy(input).replace('\\', "/");
     let is_absolute = |start| text.split(start).skip(1).any(|rest| rest.starts_with(char::is_alphabetic));
