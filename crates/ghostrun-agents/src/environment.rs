@@ -17,7 +17,8 @@ use crate::roadmap::{Link, Node, Roadmap};
 use crate::tuning::{Lengths, Tuning};
 use crate::{AgentError, NavMesh};
 
-/// A level's meter takes this fraction longer to fill than in `verify`, so that rounding never fills it in a valid plan.
+/// A level's meter takes this fraction longer to fill than in `verify`, so that rounding never fills it in a valid
+/// plan.
 const METER_SLACK: f64 = 1e-6;
 
 /// The navigation mesh rounds corners with a polygon of this many sides. Few sides make searches quick, and the

@@ -52,7 +52,8 @@ impl Opening {
 
 /// The openings up to `max_width` wide that an agent of this `radius` fits through.
 ///
-/// An obstacle no larger than `max_width` counts as furniture and makes no opening, unless it continues the line of a wall.
+/// An obstacle no larger than `max_width` counts as furniture and makes no opening, unless it continues the line of a
+/// wall.
 pub fn openings(world: &World, radius: f64, max_width: f64) -> Vec<Opening> {
     let space = Space::new(world, 0.0, 4);
     let rings = space

@@ -24,8 +24,8 @@ pub struct Tuning {
     pub notice_time: f64,
     /// How long that meter takes to empty.
     pub forget_time: f64,
-    /// How full a meter is, from 0 to 1, when its guard stops and stares. A guard with a meter in the level keeps to his routine
-    /// until the meter is full.
+    /// How full a meter is, from 0 to 1, when its guard stops and stares. A guard with a meter in the level keeps to
+    /// his routine until the meter is full.
     pub suspicious_at: f64,
     /// How long a suspicious guard stares before he goes to look.
     pub suspicious_time: f64,

@@ -119,7 +119,8 @@ impl Forecast {
 #[derive(Clone, Copy, PartialEq)]
 pub struct Gait {
     pub is_crouched: bool,
-    /// A cautious companion keeps a margin from cones, and assumes that a guard off his routine may face in any direction.
+    /// A cautious companion keeps a margin from cones, and assumes that a guard off his routine may face in any
+    /// direction.
     pub is_cautious: bool,
 }
 

@@ -2,8 +2,8 @@
 //!
 //! Each guard is a finite-state machine whose states are [`GuardState`]. While he is undisturbed he follows the very
 //! timeline that the solver analyses (`routine`). What he senses (`sight`) or hears (`hearing`) becomes a *lead*: a
-//! place and a time that are worth a look. A lead takes him off his routine and into a hunt (`alarm`). He then does what
-//! his state and his task in the hunt require (`behaviour`), as one walker of a crowd (`movement`).
+//! place and a time that are worth a look. A lead takes him off his routine and into a hunt (`alarm`). He then does
+//! what his state and his task in the hunt require (`behaviour`), as one walker of a crowd (`movement`).
 
 mod agent;
 mod alarm;

@@ -19,8 +19,8 @@ use crate::{AgentError, GuardState, WalkerState};
 const LOOK_AHEAD: f64 = 0.4;
 
 impl Guards {
-    /// Takes `guard` off his routine and gives him a walker, unless he has one. Returns false if he cannot leave, because
-    /// he is walled into a space that is too small for a walker.
+    /// Takes `guard` off his routine and gives him a walker, unless he has one. Returns false if he cannot leave,
+    /// because he is walled into a space that is too small for a walker.
     pub(super) fn join_crowd(&mut self, env: &Environment, guard: SensorId) -> Result<bool, AgentError> {
         let agent = &mut self.blackboard.agents[guard];
         if agent.walker().is_some() {

@@ -128,8 +128,8 @@ impl Guesses {
         self.rounds += 1;
     }
 
-    /// Removes the guesses that `member` senses. Returns the position of the guess that he would sense with the smallest
-    /// turn, if there is one.
+    /// Removes the guesses that `member` senses. Returns the position of the guess that he would sense with the
+    /// smallest turn, if there is one.
     pub fn rule_out_seen(&mut self, member: &Member, context: &mut HuntContext<'_>) -> Option<Vec2> {
         let (pose, facing) = (standing_leg(member.at, member.heading), direction(member.heading));
         let range = context.env.world().sensor(member.guard).range;

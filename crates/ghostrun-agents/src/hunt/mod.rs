@@ -90,8 +90,8 @@ impl Hunt {
         self.guesses.release_claims(guard);
     }
 
-    /// Switches to a newer lead, and closes in on it. Guards who are already closing in keep their tasks if the new lead
-    /// is no more urgent, and is within `tolerance` of the one that the tasks were given for.
+    /// Switches to a newer lead, and closes in on it. Guards who are already closing in keep their tasks if the new
+    /// lead is no more urgent, and is within `tolerance` of the one that the tasks were given for.
     pub fn follow(&mut self, lead: Lead, tolerance: f64) {
         if self.search_began.is_some()
             || lead.urgency > self.lead.urgency

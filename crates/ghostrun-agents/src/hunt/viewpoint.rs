@@ -25,8 +25,8 @@ const MAX_MEASURED_WALK: f64 = 3.0;
 /// A score is raised at random by up to this fraction, so that no two seeds search alike.
 const SCORE_JITTER: f64 = 0.2;
 
-/// A task for `member` to go to the best viewpoint. He claims the guesses that he will see from there, so that the other
-/// guards go elsewhere. While a guard covers an exit of the lead's room, the guesses in that room come first.
+/// A task for `member` to go to the best viewpoint. He claims the guesses that he will see from there, so that the
+/// other guards go elsewhere. While a guard covers an exit of the lead's room, the guesses in that room come first.
 pub fn best_task(
     guesses: &mut Guesses,
     member: &Member,

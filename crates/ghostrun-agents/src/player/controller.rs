@@ -10,8 +10,8 @@ use ghostrun_world::terrain::Target;
 use super::progress::{PlayerStatus, Progress, apply_to_simulation};
 use crate::{AgentError, Event, GuardId, GuardState, Simulation};
 
-/// Extra reach, as a fraction of the level's diagonal. A plan ends on the very rim of an exit, and an engine's positions
-/// are often in single precision.
+/// Extra reach, as a fraction of the level's diagonal. A plan ends on the very rim of an exit, and an engine's
+/// positions are often in single precision.
 const ROUNDING_SLACK: f64 = 1e-5;
 
 /// What the player does when he presses the game's "use" button.

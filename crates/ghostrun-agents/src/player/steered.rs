@@ -1,7 +1,7 @@
 //! A player who is steered by a direction in each frame, and who can do only what the level's rules permit.
 //!
-//! Each frame adds steps to a [`ScriptedPlayer`], which plays them into the simulation. The same steps are the record of
-//! the run, which `verify` can check as it would any plan.
+//! Each frame adds steps to a [`ScriptedPlayer`], which plays them into the simulation. The same steps are the record
+//! of the run, which `verify` can check as it would any plan.
 
 use ghostrun_world::geometry::{Segment, Span, Vec2, direction};
 use ghostrun_world::model::{Facts, World};

@@ -165,8 +165,8 @@ impl Roadmap {
             .filter(move |&node| self.at(node).distance_squared(at) <= radius * radius)
     }
 
-    /// The node nearest to `at`. It searches in growing circles. In the first that holds any node, a node whose position
-    /// `is_preferred` wins over a nearer one that is not.
+    /// The node nearest to `at`. It searches in growing circles. In the first that holds any node, a node whose
+    /// position `is_preferred` wins over a nearer one that is not.
     pub fn nearest(&self, at: Vec2, is_preferred: impl Fn(Vec2) -> bool) -> Option<Node> {
         let at = self.bounds.nearest(at);
         let distance = |node: &Node| self.at(*node).distance_squared(at).to_bits();
@@ -187,8 +187,8 @@ impl Roadmap {
     }
 }
 
-/// Given the group of each item in a list that is sorted by group, returns where each of `count` groups starts, followed
-/// by the list's length.
+/// Given the group of each item in a list that is sorted by group, returns where each of `count` groups starts,
+/// followed by the list's length.
 fn group_starts(count: usize, groups: impl Iterator<Item = usize>) -> Vec<u32> {
     let mut starts = vec![0; count + 1];
     groups.for_each(|group| starts[group + 1] += 1);

@@ -35,8 +35,8 @@ pub struct Scenario {
     pub noises: Vec<TimedNoise>,
     /// The start and the destination of each walker. Walkers make way for each other, and guards ignore them.
     pub walkers: Vec<[Point; 2]>,
-    /// Characters who stand still. If there are any, a passer-by takes a socially aware path past them, from the level's
-    /// start to its goal.
+    /// Characters who stand still. If there are any, a passer-by takes a socially aware path past them, from the
+    /// level's start to its goal.
     pub characters: Vec<Character>,
     /// How many seconds to play. With `None`, it plays until the plan is over, all is quiet, or a guard attacks.
     pub duration: Option<f64>,

@@ -23,8 +23,8 @@ struct CachedCone {
 }
 
 impl Cones {
-    /// The corners of the triangles of `guards`, in the plane of x and y, and the colour of each corner. A cone's colour
-    /// goes from `calm` to `alarmed` with its guard's meter and state.
+    /// The corners of the triangles of `guards`, in the plane of x and y, and the colour of each corner. A cone's
+    /// colour goes from `calm` to `alarmed` with its guard's meter and state.
     pub fn mesh(
         &mut self,
         simulation: &Simulation,

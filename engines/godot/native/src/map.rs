@@ -130,8 +130,8 @@ impl GhostrunMap {
         Self::of(Placed::read(&path).map_err(|error| format!("{path}: {error}")))
     }
 
-    /// For the add-on's own use: the static geometry of a running scene, from the text of a scene that refers to no file. It gives the
-    /// map, and for each guard in the text his `body_radius` and `takedown_radius`.
+    /// For the add-on's own use: the static geometry of a running scene, from the text of a scene that refers to no
+    /// file. It gives the map, and for each guard in the text his `body_radius` and `takedown_radius`.
     #[func]
     fn _from_survey(scene: String, band: Vector2) -> VarArray {
         let file = EditorFile::new(Editor::Godot, Path::new("level.tscn"), scene.as_bytes());
@@ -167,7 +167,8 @@ impl GhostrunMap {
         GhostrunTask::start(None, work, |made| Self::of(made).to_variant())
     }
 
-    /// The difficulty of the next level, after one of this `difficulty`, from the player's `gave_up`, `deaths`, `times_seen` and `time_ratio`.
+    /// The difficulty of the next level, after one of this `difficulty`, from the player's `gave_up`, `deaths`,
+    /// `times_seen` and `time_ratio`.
     #[func]
     fn next_difficulty(difficulty: f64, performance: AnyDictionary) -> f64 {
         let given: PerformanceArgument = or_logged(read("performance", &performance));
@@ -179,7 +180,8 @@ impl GhostrunMap {
         next_difficulty(difficulty, &performance)
     }
 
-    /// A copy with more keys of the level format. Vectors are places in the scene. It keeps its plan only if that is still valid.
+    /// A copy with more keys of the level format. Vectors are places in the scene. It keeps its plan only if that is
+    /// still valid.
     #[func]
     fn with(&self, additions: AnyDictionary) -> Gd<Self> {
         Self::of(self.placed().and_then(|map| map.with(&additions)))
@@ -257,7 +259,8 @@ impl GhostrunMap {
         self.query(|map| map.space.0.floor.map(|height| height.to_variant()).unwrap_or_default())
     }
 
-    /// The player's `start`, `radius`, `speed`, `carry_speed` and `crouch_speed`, which is 0 if crouching hides nothing.
+    /// The player's `start`, `radius`, `speed`, `carry_speed` and `crouch_speed`, which is 0 if crouching hides
+    /// nothing.
     #[func]
     fn get_player(&self) -> VarDictionary {
         self.query(contents::player)

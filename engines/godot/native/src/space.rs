@@ -1,4 +1,5 @@
-//! How a level lies in a scene. Godot's side is always a `Vector2` on the floor plane: x and y in 2D, and x and z in 3D.
+//! How a level lies in a scene. Godot's side is always a `Vector2` on the floor plane: x and y in 2D, and x and z in
+//! 3D.
 
 use ghostrun::Point;
 use ghostrun::level::Frame;

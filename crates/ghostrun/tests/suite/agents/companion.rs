@@ -9,7 +9,8 @@ use serde_json::json;
 use super::playing::{FRAME, WORK, manor, run_for, untuned};
 use crate::support::{distance, example, gate, plan_for, plug, room};
 
-/// The companion's status in each frame until he is beside the player. He must keep to his speed, out of walls and out of sight.
+/// The companion's status in each frame until he is beside the player. He must keep to his speed, out of walls and out
+/// of sight.
 #[track_caller]
 fn follow_player(
     level: &Level,
