@@ -25,7 +25,8 @@ use crate::tuning;
 pub enum AllowedMeans {
     Any,
     NoLures,
-    /// No take-downs, except of guards who must go down or who carry something.
+    /// No take-downs, except of guards who must go down or who carry something. This is for a level that limits
+    /// take-downs, or in which a key or a lure can spare a guard.
     NoTakedowns,
     /// Also use every switch and distraction that can be reached. This helps against patrols, which block the path
     /// without being barriers.
@@ -242,8 +243,8 @@ impl RelaxedFlood<'_, '_> {
     /// the way, the edge waits for its removal.
     fn relax_edge(&mut self, from: NodeId, edge: u32) {
         let to = self.roadmap.edge(edge).to;
-        let at = self.roadmap.at(self.roadmap.edge(edge).to);
-        let mut cost = self.best[from].cost + self.roadmap.edge(edge).length;
+        let at = self.roadmap.at(to);
+        let cost = self.best[from].cost + self.roadmap.edge(edge).length;
         if cost >= self.best[to].cost || self.hazards.is_avoided(to) {
             return;
         }
@@ -252,18 +253,15 @@ impl RelaxedFlood<'_, '_> {
         let is_open = self.hazards.sentries_watching(to, at, &mut self.effort.visibility).is_empty()
             && crossed.count() == 0;
         for barrier in (!is_open).then(|| self.barriers(to, edge)).iter().flatten().copied() {
-            let Some(Reached { subgoal, node, .. }) = self.removal_of(barrier) else {
+            let Some(Reached { subgoal, .. }) = self.removal_of(barrier) else {
                 return self.waiting.entry(barrier).or_default().push((from, edge));
             };
-            // Pay for a barrier only on entering it. The player cannot be here before he has been to the place where
-            // it is removed, and has come back.
+            // Pay for a barrier only on entering it.
             if !self
                 .hazards
                 .sentries_watching(from, self.roadmap.at(from), &mut self.effort.visibility)
                 .contains(&barrier)
             {
-                let walk_back = (self.roadmap.at(node).distance(at) / self.roadmap.resolution.spacing) as f32;
-                cost = cost.max(self.best[node].cost + walk_back);
                 penalties += if subgoal.down().is_some() {
                     self.penalty
                 } else {

@@ -39,7 +39,7 @@ use crate::outcome::Ending;
 use crate::roadmap::Resolution;
 use crate::sipp::{self, Failure, SearchSpace};
 use crate::smoothing::{Thoroughness, smooth};
-use crate::tuning::{self, AllowedTakedowns, Round, SearchSettings};
+use crate::tuning::{self, Round, SearchSettings};
 use crate::{Objective, proof};
 
 /// Runs the searches. While they are struggling, and if `wants_proof`, every second slice goes to the proof.
@@ -197,18 +197,6 @@ impl<'w> Portfolio<'_, 'w> {
             else {
                 continue;
             };
-            if self.count_takedowns(round, &subgoals) < self.best.takedowns() {
-                let subgoals_only =
-                    |settings| SearchSettings { takedowns: AllowedTakedowns::SubgoalsOnly, ..settings };
-                self.follow_subgoals(
-                    round,
-                    (AllowedMeans::Any, tuning::PROHIBITIVE_PENALTY),
-                    &mut space,
-                    subgoals.clone(),
-                    subgoals_only,
-                )
-                .await;
-            }
             while !self.best.is_proved_optimal() && self.find_fewer(round, &mut space, &subgoals).await {}
         }
     }
@@ -250,7 +238,7 @@ impl<'w> Portfolio<'_, 'w> {
     /// Improves the best plan's duration. `solved_in` is the round that found the first plan.
     async fn find_fastest(&mut self, solved_in: Round<'w>) {
         self.improve_via_subgoals(solved_in).await;
-        self.improve_in_corridors(solved_in).await;
+        self.improve_in_corridor(solved_in).await;
         for round in solved_in.first_to_this_plus(tuning::EXTRA_ROUNDS_FOR_FASTEST) {
             if self.best.is_proved_optimal() {
                 return;
@@ -266,7 +254,7 @@ impl<'w> Portfolio<'_, 'w> {
             // The next round has more than twice the nodes, so it would run out of work if this one used half.
             let is_last = 2 * (self.effort.spent() - started) > tuning::FASTEST_WORK_LIMIT;
             if is_faster {
-                self.improve_in_corridors(round).await;
+                self.improve_in_corridor(round).await;
             }
             if is_last {
                 return;
@@ -296,26 +284,21 @@ impl<'w> Portfolio<'_, 'w> {
         }
     }
 
-    /// Searches ever finer corridors along the best plan. A corridor has few nodes, so it can be much finer than a
-    /// roadmap of the whole level.
-    async fn improve_in_corridors(&mut self, round: Round<'w>) {
-        let mut spacing = round.resolution().spacing;
-        for refinement in tuning::CORRIDOR_REFINEMENTS {
-            let Some(plan) = self.best.plan.as_ref().filter(|_| !self.best.is_proved_optimal()) else {
-                return;
-            };
-            let route: Vec<Vec2> = plan.steps.iter().map(|step| step.at.into()).collect();
-            let order = plan.takedowns().filter_map(|id| self.world.sensors().find(id)).collect();
-            let settings = round.fastest_in_corridor(order, plan.duration());
-            spacing *= refinement;
-            let Some(mut space) = self.dense_space(round.tight_resolution(spacing), Some(&route)).await
-            else {
-                return;
-            };
-            if self.run_search(&settings, &mut space).await.is_err_and(|failure| failure.gave_up) {
-                return;
-            }
-        }
+    /// Searches a corridor along the best plan. A corridor has few nodes, so it can be finer than a roadmap of the
+    /// whole level.
+    async fn improve_in_corridor(&mut self, round: Round<'w>) {
+        let Some(plan) = self.best.plan.as_ref().filter(|_| !self.best.is_proved_optimal()) else {
+            return;
+        };
+        let route: Vec<Vec2> = plan.steps.iter().map(|step| step.at.into()).collect();
+        let order = plan.takedowns().filter_map(|id| self.world.sensors().find(id)).collect();
+        let settings = round.fastest_in_corridor(order, plan.duration());
+        let spacing = round.resolution().spacing * tuning::CORRIDOR_SPACING;
+        let Some(mut space) = self.dense_space(round.tight_resolution(spacing), Some(&route)).await else {
+            return;
+        };
+        // A faster plan is published as it is found, and a failure leaves nothing more to try.
+        let _ = self.run_search(&settings, &mut space).await;
     }
 
     /// A dense roadmap of the whole level, or of a corridor along `route`. Returns `None` if it would be too large.

@@ -202,7 +202,7 @@ impl<'w> Landmarks<'w> {
     }
 
     /// Adds a place behind `guard` wherever he stands for longer than it takes to cross the level. A player would
-    /// take him down there rather than wait.
+    /// take him down there rather than wait. This is for a patrol with a very long pause.
     fn behind_long_stands_of(&mut self, guard: SensorId) {
         let world = self.world;
         let sensor = self.world.sensor(guard);

@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use ghostrun_world::geometry::{Rect, Span, Vec2};
 use ghostrun_world::ids::{DeviceId, NoisemakerId, SensorId};
 use ghostrun_world::model::{Effect, Fact};
-use ghostrun_world::state::{BodyDiscovery, Consumable, ResolvedAction, WorldState};
+use ghostrun_world::state::{Consumable, ResolvedAction, WorldState};
 use rustc_hash::FxHashMap;
 
 use super::layers::LayerId;
@@ -83,7 +83,6 @@ impl Sipp<'_, '_> {
         let world_state = &self.layers[layer].world_state;
         let is_allowed = match &self.settings.takedowns {
             AllowedTakedowns::Anyone => true,
-            AllowedTakedowns::SubgoalsOnly => self.layers.is_subgoal(Fact::Down(guard)),
             AllowedTakedowns::InOrder(order) => order.get(world_state.takedowns) == Some(&guard),
         };
         is_allowed && self.world.sensor(guard).is_vulnerable() && world_state.is_up(guard)
@@ -275,31 +274,13 @@ impl Sipp<'_, '_> {
         false
     }
 
-    /// The world state after dropping the body on arrival, or `None` if nothing could stop a body from being found.
+    /// The world state after dropping the body on arrival, or `None` if the drop fails.
     fn after_drop(&mut self, state: State) -> Option<WorldState> {
         let mut world_state = self.layers[state.layer].world_state.clone();
         let at = self.at(state.node);
         let time = state.interval.from;
         self.effort.spend(3);
         world_state.apply(&mut self.effort.visibility, ResolvedAction::Drop, at, time).ok()?;
-        world_state
-            .discoveries
-            .iter()
-            .all(|discovery| self.might_prevent(discovery, at, time))
-            .then_some(world_state)
-    }
-
-    /// Whether a player who is at `at` at `time` might reach an exit, or the witness, before `discovery`.
-    fn might_prevent(&self, discovery: &BodyDiscovery, at: Vec2, time: f64) -> bool {
-        let world = self.world;
-        let to_witness = match world.sensor(discovery.witness).is_vulnerable() {
-            _ if !world.is_basic() => 0.0,
-            true => {
-                world.sensor(discovery.witness).patrol_bounds.distance(at) - world.sensors().longest_reach()
-            }
-            false => f64::INFINITY,
-        };
-        let distance = to_witness.min(world.min_distance_to_exit(at)).max(0.0);
-        time + distance / world.fastest_speed() < discovery.time - self.space.safe_intervals.margin
+        Some(world_state)
     }
 }

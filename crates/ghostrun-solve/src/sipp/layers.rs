@@ -237,7 +237,8 @@ impl<'w> Layers<'w> {
                 offset -= settings.takedown_penalty / settings.heuristic_weight;
             }
         }
-        // Hiding a body may lead far from its guard's area, and the walk back must still count as new.
+        // Hiding a body may lead far from its guard's area, and the walk back must still count as new. This is for a
+        // level with distant hiding spots.
         let last_body =
             extra_takedowns.last().filter(|_| settings.is_guided() && world.rules().leaves_bodies());
         let is_limited =

@@ -91,11 +91,10 @@ impl Progress {
             && !std::mem::replace(&mut self.is_patched, true)
     }
 
-    /// Whether the search has reached its stall limit or its work limit. The stall limit grows with the work that led
-    /// to the closest approach, since a new search would have to do that work again.
+    /// Whether the search has reached its stall limit or its work limit.
     #[inline]
     pub fn should_give_up(&self, settings: &SearchSettings, spent: u64) -> bool {
-        let stall_limit = settings.stall_limit.saturating_add(self.work_at_closest - self.work_at_start);
-        spent - self.work_at_closest > stall_limit || spent - self.work_at_start > settings.work_limit
+        spent - self.work_at_closest > settings.stall_limit
+            || spent - self.work_at_start > settings.work_limit
     }
 }

@@ -12,6 +12,13 @@
 //!   closer to the goal.
 //! - A *diagonal* is the length of the diagonal of the level's bounds.
 //!
+//! # Measurements
+//!
+//! A sentence that starts with "Without" gives the measured effect of turning that heuristic off. Its factor is for
+//! the levels whose result changed. `docs/design/solver.md` has the method and all the figures.
+//!
+//! # What is not here
+//!
 //! Two kinds of number are not tuning, and stand in the code that they belong to. One is a tolerance that rounding or
 //! soundness fixes. The other is an estimate of what that code costs in work or memory, such as the 3 in
 //! `effort.spend(3)`.
@@ -53,7 +60,7 @@ pub const FIRST_HEURISTIC_WEIGHT: f64 = 4.0;
 /// thorough sooner.
 pub const DECAY_PER_ROUND: f64 = 0.5;
 /// The first round searches a state again only for an arrival that is earlier by this many spacings. More saves
-/// repeated work, but can miss a tight timing.
+/// repeated work, but can miss a tight timing. Without it, levels take 1.18 times the work.
 pub const FIRST_NEGLIGIBLE_GAIN: f64 = 0.5;
 /// The stall after which the first round's heuristic weight starts to grow. Less prefers waiting to detours sooner.
 pub const FIRST_STALL_BEFORE_REWEIGHTING: u64 = 20_000;
@@ -63,22 +70,24 @@ pub const FIRST_STALL_LIMIT: u64 = 400_000;
 /// Each round multiplies both of those stalls by this, since its roadmap has more nodes.
 pub const STALL_GROWTH_PER_ROUND: u64 = 4;
 /// The first round's `SearchSettings::merge_distance`, in natural spacings. More tells more sets of take-downs apart,
-/// which multiplies the states.
+/// which multiplies the states. Merging is for a level with dozens of guards who can be taken down.
 pub const FIRST_MERGE_DISTANCE: f64 = 5.0;
 /// Each round multiplies the merge distance by this, so that a plan which merging loses is found later.
 pub const MERGE_DISTANCE_GROWTH_PER_ROUND: f64 = 3.0;
 /// The first round's `SearchSettings::max_retries`. More hits briefer chances, for more work at each lure and
-/// eventful walk.
+/// eventful walk. Without retries of actions, one level is undecided.
 pub const FIRST_RETRIES: u8 = 6;
 /// The retries double in each round, up to this many times.
 pub const MAX_RETRY_DOUBLINGS: i32 = 4;
 /// Guided searches take any-angle shortcuts from this round on, counted from 0. Shortcuts make tight timings, but
-/// each costs a test against the walls.
+/// each costs a test against the walls. They are for a level with a gap in the patrols that only a straight run
+/// makes.
 pub const FIRST_ANY_ANGLE_ROUND: i32 = 2;
 
 // ---- The direct route ----
 
-/// The direct route is skipped in a level with more obstacle edges than this, where it seldom works.
+/// The direct route is skipped in a level with more obstacle edges than this, where it seldom works. Without the
+/// direct route, levels take 1.36 times the work.
 pub const DIRECT_MAX_OBSTACLE_EDGES: usize = 400;
 /// The straight lines tested in one search for a short path. More finds longer routes, but delays every level that
 /// has no direct route.
@@ -86,9 +95,10 @@ pub const DIRECT_MAX_LINES: usize = 64;
 /// The heuristic weight of that search. More tests fewer lines, and gives a longer path.
 pub const DIRECT_HEURISTIC_WEIGHT: f64 = 1.2;
 /// The sides of the polygon that stands for a guard's range. More gives a shorter detour, with more corners to try.
+/// Without the detour, levels take 1.27 times the work.
 pub const DIRECT_RANGE_SIDES: u32 = 12;
 /// The waits to try at the start, as shares of the time that the route takes. Each costs a visibility test of the
-/// route.
+/// route. Without the waits, levels take 1.04 times the work, and up to 3 times.
 pub const DIRECT_WAITS: [f64; 6] = [0.0, 0.1, 0.2, 0.3, 0.4, 0.5];
 
 // ---- Roadmaps ----
@@ -119,7 +129,7 @@ pub const DENSE_MIN_ARC_SIDES: f64 = 8.0;
 /// The fewest landmarks on a circle in a sparse roadmap, where each node costs more.
 pub const SPARSE_MIN_ARC_SIDES: f64 = 3.0;
 /// Landmarks for a take-down lie at this share of the reach from the guard. More saves a little walking, but leaves
-/// less room for error.
+/// less room for error. Without these landmarks, one level is undecided and plans are 7% longer.
 pub const TAKEDOWN_STANDOFF: f64 = 0.98;
 /// A player whose radius exceeds this many ε follows walls at exactly that radius. A smaller one adds the slack,
 /// which closes the narrowest gaps but keeps rounding harmless.
@@ -150,10 +160,12 @@ pub const SHARP_CORNER_COSINE: f64 = -0.3;
 // ---- The sparse roadmap ----
 
 /// The distance between nodes on open floor, in spacings. Less gives more places to wait, but many more edges.
+/// Without the sparse roadmap, levels take 2.7 times the work.
 pub const SPARSE_STRIDE: f64 = 4.0;
 /// The longest edge, in spacings. More gives straighter plans, but more edges at each node.
 pub const SPARSE_MAX_EDGE_LENGTH: f64 = 6.0;
-/// The distance between the nodes of a patch, in spacings. Less finds narrower routes, for more nodes.
+/// The distance between the nodes of a patch, in spacings. Less finds narrower routes, for more nodes. Without
+/// patches, levels take 1.49 times the work.
 pub const PATCH_STRIDE: f64 = 1.5;
 /// The radius of a patch, in spacings. More covers a longer bottleneck, for more nodes.
 pub const PATCH_RADIUS: f64 = 7.0;
@@ -181,10 +193,10 @@ pub const DRIFTING_LAPS_AHEAD: u64 = 64;
 /// shape better, and cost more to test. The proof uses the same rays.
 pub const MAX_ANGLE_BETWEEN_RAYS: f64 = 0.7;
 /// The search heads for the nearest of this many subgoals from the front of the order. More saves walking back and
-/// forth, but each distance field costs more to start.
+/// forth, but each distance field costs more to start. Without the limit, levels take 1.09 times the work.
 pub const SUBGOALS_AT_ONCE: usize = 3;
 /// Removing a barrier without a take-down costs at most as much as a detour of this many spacings. More walks round
-/// doors and sentries rather than use keys and lures.
+/// doors and sentries rather than use keys and lures. Without the cap, plans are 2% to 12% longer.
 pub const MAX_BARRIER_PENALTY: f32 = 10.0;
 /// To start a fight, the player heads for a place within this many spacings of the guard. Less may include no node,
 /// and more may be out of the guard's view.
@@ -205,12 +217,12 @@ pub const STUCK_DEPTH: f64 = 8.0;
 /// reached. Less renews the interval quota for waits that the search has nearly covered.
 pub const LATE_OPENING_FACTOR: f64 = 1.1;
 /// The heuristic weight of a stalled search grows no further than this. More prefers still longer waits to any
-/// detour.
+/// detour. Without the growth, two levels are undecided and others take 1.57 times the work.
 pub const MAX_HEURISTIC_WEIGHT: f64 = 100.0;
 /// The weight is raised only by at least this factor, because each raise sorts the open list again.
 pub const MIN_WEIGHT_INCREASE: f64 = 1.5;
 /// A stall is over, and the weight falls back, once the search comes this many spacings closer. Less returns to
-/// prompt plans sooner, but may stall again in the same bottleneck.
+/// prompt plans sooner, but may stall again in the same bottleneck. Without the fall, one level is undecided.
 pub const BREAKTHROUGH: f64 = 6.0;
 /// How many times a walk that is seen is put off before it is given up. More finds gaps in busier places, but spends
 /// more on edges that are never safe.
@@ -234,21 +246,24 @@ pub const EXPOSURE_IMPROVEMENT: f64 = 0.98;
 /// retries then cover less time.
 pub const MIN_RETRY_DELAY: f64 = 3.0;
 /// A body that will be found is dropped only once in a square this many spacings wide, unless it then lies unseen for
-/// longer. More gives fewer layers, but can miss the best place.
+/// longer. More gives fewer layers, but can miss the best place. Without the squares, one level takes 2.06 times the
+/// work.
 pub const DROP_CELL_SIZE: f64 = 3.0;
 /// How much longer it must then lie unseen, in spacings, beyond the negligible gain.
 pub const MIN_DROP_GAIN: f64 = 1.0;
 /// A noise is made only once, at about one time, in a square this many spacings wide. More gives fewer layers, but
-/// can miss the best place.
+/// can miss the best place. Without the squares, one level is undecided.
 pub const NOISE_CELL_SIZE: f64 = 4.0;
 /// The penalty for dropping a body that will be found, as a share of the take-down penalty. More carries bodies
-/// farther to hide them.
+/// farther to hide them. Without it, eight levels had four more take-downs in all.
 pub const EXPOSED_BODY_PENALTY: f64 = 0.5;
 /// The penalty for a lure that the search is not heading for, as a share of the take-down penalty. A throw pays up to
-/// as much again for landing near the guard. Less lets lures crowd out simple routes.
+/// as much again for landing near the guard. Less lets lures crowd out simple routes. Without the first part, levels
+/// take 1.2 times the work, and without the second 1.09 times.
 pub const UNPLANNED_LURE_PENALTY: f64 = 0.5;
 /// The penalty for using an item, door or switch that is not a subgoal, as a share of the take-down penalty. Less
-/// lets each such device double the layers.
+/// lets each such device double the layers. It is for a level with many items and switches that the plan does not
+/// need.
 pub const UNPLANNED_USE_PENALTY: f64 = 0.2;
 /// The moments at which to try a take-down, as shares of the time for which a leg keeps the guard in reach. More
 /// finds briefer chances, such as while he turns his back.
@@ -275,20 +290,22 @@ pub const SPARSE_STALL_BEFORE_PATCHING: u64 = 12_000;
 /// The stall after which the sparse roadmap is given up. More delays every level that needs a dense one.
 pub const SPARSE_STALL_LIMIT: u64 = 40_000;
 /// The safe intervals that `prefer_exploring` may enter at one node in the first round. It doubles in each round.
-/// More finds later chances nearby, but explores more slowly.
+/// More finds later chances nearby, but explores more slowly. Without the quota, levels take 1.33 times the work, and
+/// without the preset one level is undecided.
 pub const FIRST_INTERVAL_QUOTA: u32 = 3;
 /// After a long wait, the quota is renewed at this many times its first size.
 pub const RENEWED_QUOTA_FACTOR: u32 = 8;
 /// The quota is renewed in time to walk this many natural spacings, times the round counted from 1, before a blocked
-/// place becomes safe. More allows a farther waiting place, but spends the quota earlier.
+/// place becomes safe. More allows a farther waiting place, but spends the quota earlier. The renewal is for a level
+/// with one very long wait beside a busy patrol.
 pub const RUN_UP: f64 = 30.0;
 /// A wait counts as long, and so renews the quota, if it lasts more than this many run-ups.
 pub const MIN_RUN_UPS_IN_A_LONG_WAIT: f64 = 2.0;
 /// The work limit of `opportunistic_takedowns`. It is all spent whenever the best plan already has the fewest
-/// take-downs.
+/// take-downs. The preset is for a level in which one guard's view lies across the route more than once.
 pub const OPPORTUNISTIC_WORK_LIMIT: u64 = 1_500_000;
 /// `straight_to_goal` divides the round's excess of heuristic weight by this. More meets tighter time limits, more
-/// slowly.
+/// slowly. Without this preset, one level is undecided.
 pub const UNGUIDED_WEIGHT_DIVISOR: f64 = 3.0;
 /// `straight_to_goal` divides the round's negligible gain by this, for the same trade.
 pub const UNGUIDED_GAIN_DIVISOR: f64 = 5.0;
@@ -298,9 +315,10 @@ pub const FASTEST_TAKEDOWN_PENALTY: f64 = 1e-3;
 /// repeated work.
 pub const FASTEST_NEGLIGIBLE_GAIN: f64 = 0.02;
 /// With up to this many guards, a search for the fastest plan never merges different sets of take-downs. Each further
-/// guard could double its states.
+/// guard could double its states. Without this rule, levels take 1.2 times the work.
 pub const FASTEST_MAX_GUARDS_UNMERGED: usize = 6;
-/// The work limit of one search for the fastest plan. More lets a large level reach a finer roadmap.
+/// The work limit of one search for the fastest plan. More lets a large level reach a finer roadmap. Without these
+/// searches, plans are up to 6% longer.
 pub const FASTEST_WORK_LIMIT: u64 = 24_000_000;
 /// The negligible gain of `faster_via_subgoals`, in spacings. It is coarser, since that search only has to improve on
 /// a plan.
@@ -311,7 +329,8 @@ pub const FASTER_WORK_LIMIT: u64 = FASTEST_WORK_LIMIT / 4;
 // ---- The portfolio ----
 
 /// How many times one round treats the place where a search stuck as a wall, and searches again. More tries more
-/// routes before the next, finer round.
+/// routes before the next, finer round. Detours are for a level whose short route is never safe and whose long one is
+/// far away.
 pub const MAX_DETOURS: usize = 8;
 /// The penalty for a take-down when the fewest are wanted, in spacings. It must outweigh any detour, yet leave single
 /// precision enough digits for the distances.
@@ -323,11 +342,11 @@ pub const EXTRA_ROUNDS_FOR_FASTEST: usize = 5;
 /// best plan cannot be proved optimal.
 pub const EXTRA_ROUNDS_FOR_FEWEST: usize = 2;
 /// The heuristic weights of the successive `faster_via_subgoals` searches. Each lower weight costs more and may give
-/// a faster plan.
+/// a faster plan. Without these searches, the fastest plan takes 1.09 times the work.
 pub const FASTER_HEURISTIC_WEIGHTS: [f64; 4] = [3.0, 2.0, 1.5, 1.2];
-/// The spacing of each successive corridor, as a share of the one before. Each corridor brings the plan closer to the
-/// corners and cones that it passes.
-pub const CORRIDOR_REFINEMENTS: [f64; 2] = [0.4, 0.4];
+/// A corridor's spacing, as a share of its round's. Less brings the plan closer to the corners and cones that it
+/// passes, for more nodes. Without the corridor, plans are up to 1% longer.
+pub const CORRIDOR_SPACING: f64 = 0.4;
 /// A plan with more steps than this is published before it is smoothed, in case the budget runs out. That costs one
 /// more verification.
 pub const LONG_PLAN_STEPS: usize = 200;
@@ -352,7 +371,7 @@ pub const EARLY_TURNS: [f64; 4] = [0.25, 0.5, 0.75, 0.9];
 /// The bisection steps that find how much of a wait is needed. Each halves the excess, and costs a verification.
 pub const WAIT_HALVINGS: usize = 4;
 /// A wait that is shorter than this share of the walk beside it is replaced by walking more slowly. More gives fewer
-/// stops, but visibly slow walks.
+/// stops, but visibly slow walks. Without it, 44 plans have 108 more steps in all.
 pub const BRIEF_WAIT: f64 = 0.25;
 
 // ---- The proof ----
@@ -373,7 +392,8 @@ pub const PROOF_MAX_CASES: usize = 200;
 /// The most cells in a proof. It bounds memory.
 pub const PROOF_MAX_CELLS: usize = 300_000;
 /// A cell that more walls and tripwires than this cross is halved before it is cut along them. That keeps each cut
-/// short. Less makes more cells in open areas.
+/// short. Less makes more cells in open areas. Without the halving, small levels take less work, but levels with
+/// hundreds of obstacles take up to 17 times as much.
 pub const PROOF_MAX_CUTS_PER_CELL: usize = 6;
 /// No cell is halved below this size, in diagonals. It ends the halving where many walls meet in a point.
 pub const PROOF_MIN_CELL_SIZE: f64 = 1e-6;

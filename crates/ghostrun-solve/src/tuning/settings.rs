@@ -63,7 +63,6 @@ pub struct IntervalQuota {
 #[derive(Clone, Debug, PartialEq)]
 pub enum AllowedTakedowns {
     Anyone,
-    SubgoalsOnly,
     /// These guards, in this order.
     InOrder(Vec<SensorId>),
 }
