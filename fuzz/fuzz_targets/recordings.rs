@@ -23,7 +23,7 @@ static LEVEL: LazyLock<Level> = LazyLock::new(|| {
 });
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    accepted(ghostrun_analyze::route::read(input, &LEVEL));
+    accepted(ghostrun::risk::read_recording(input, &LEVEL));
     accepted(ghostrun::import::drift(&LEVEL, Path::new("trace.csv"), input));
     drop(Simulation::restore(&LEVEL, input));
     // A fuzzer cannot guess a checksum, so write the input's state again with the correct checksum.

@@ -1,4 +1,4 @@
-//! Why a level is impossible, in terms of what would have to change.
+//! Explains why a level is impossible, by finding what would have to change for it to have a plan.
 
 use ghostrun_solve::{Proof, reachable_ground};
 use ghostrun_world::ids::Id;
@@ -6,121 +6,138 @@ use ghostrun_world::model::World;
 use ghostrun_world::{Bodies, Level, LevelDef, Point};
 use serde::Serialize;
 
-use crate::findings;
+use crate::edits::{Edit, remove_all_guards, remove_time_limit};
 use crate::inquiry::{Answer, Inquiry};
+use crate::wording::named_guards;
 
+/// The work, in slices, for whether one edit of the level has a plan.
 const WORK: f64 = 3_000.0;
-const WORK_FOR_THE_PICTURE: f64 = 1_000.0;
+/// The work, in slices, for tightening the area that the player can reach.
+const WORK_FOR_REACHABLE_AREA: f64 = 1_000.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+/// Something that makes a level impossible.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Cause {
     /// The level is impossible even with no guards, no lasers and no time limit.
     Walls,
-    /// It is solvable with no time limit.
+    /// The level is solvable with no time limit.
     TimeLimit,
-    /// It is solvable if bodies vanish.
+    /// The level is solvable if bodies vanish.
     HidingSpots,
-    /// It is solvable with no guards.
+    /// The level is solvable with no guards.
     Guards,
-    /// It is impossible with no guards, but solvable if the lasers go too.
+    /// The level is impossible with no guards, but solvable if the lasers go too.
     Lasers,
 }
 
+/// Why a level is impossible.
 #[derive(Clone, Debug, Default)]
 pub struct Explanation {
-    /// Each is proved. One that is undecided is left out.
+    /// The causes that are proved. One that is undecided is left out.
     pub causes: Vec<Cause>,
+    /// The ids of guards whose removal makes the level solvable. It is empty if removing every guard is not enough,
+    /// and `None` if that is undecided.
+    pub blockers: Option<Vec<String>>,
+    /// Whether the level is proved impossible again with any one of the blockers put back.
+    pub are_blockers_minimal: bool,
+    /// Convex shapes that contain every place that the player can reach unseen. It is empty if the shapes were not
+    /// worked out.
+    pub reachable_ground: Vec<Vec<Point>>,
     /// Whether the level is impossible with no guards, but solvable if the time limit goes too.
     is_too_short_with_no_guards: bool,
-    /// Guards without whom it is solvable. Empty if it is not even then.
-    pub blockers: Option<Vec<String>>,
-    /// Whether it is proved impossible again with any one of them put back.
-    pub are_blockers_minimal: bool,
-    /// Convex shapes that hold all that the player can reach unseen. Empty if they were not worked out.
-    pub ground: Vec<Vec<Point>>,
 }
 
+/// Explains a level that `proof` shows to be impossible.
 pub fn explain(level: &Level, proof: &Proof, inquiry: &Inquiry<'_>) -> Explanation {
-    let explanation = find_causes(level, inquiry);
-    let ground = reachable_ground(level, proof.ground.clone(), inquiry.allowance(WORK_FOR_THE_PICTURE))
-        .unwrap_or_default();
-    let ground = ground.iter().map(|shape| shape.iter().map(|&corner| corner.into()).collect()).collect();
-    Explanation { ground, ..explanation }
+    let mut explanation = find_causes(level, inquiry);
+    let shapes = reachable_ground(level, proof.ground.clone(), inquiry.allowance(WORK_FOR_REACHABLE_AREA));
+    explanation.reachable_ground =
+        shapes.iter().flatten().map(|shape| shape.iter().map(|&corner| corner.into()).collect()).collect();
+    explanation
 }
 
-/// All but the ground, for a level that is proved impossible.
+/// Finds the causes and the blockers of a level that is proved impossible, but not the area that can be reached.
 pub fn find_causes(level: &Level, inquiry: &Inquiry<'_>) -> Explanation {
-    let (def, mut explanation) = (level.def(), Explanation::default());
-    let ask = |edits: &[Edit]| inquiry.ask_if(level, WORK, |def| edits.iter().for_each(|edit| edit(def)));
+    let def = level.def();
+    let has_limit = def.rules.time_limit.is_some();
+    let has_lasers = !def.lasers.is_empty();
+    let ask = |edits: &[Edit]| inquiry.ask_edited(level, WORK, |def| edits.iter().for_each(|edit| edit(def)));
     let is_solved = |edits: &[Edit]| ask(edits).plan().is_some();
-    let (has_limit, has_lasers) = (def.rules.time_limit.is_some(), !def.lasers.is_empty());
-    match ask(&[no_guards]) {
+
+    let mut explanation = Explanation::default();
+    match ask(&[remove_all_guards]) {
         Answer::Plan(..) => {
-            let mut search =
-                Blockers { level, inquiry, removed: vec![true; def.guards.len()], is_minimal: true };
-            search.put_back(&Vec::from_iter(0..def.guards.len()), true);
-            let removed = def.guards.iter().zip(&search.removed).filter(|(_, is_removed)| **is_removed);
-            explanation.blockers = Some(removed.map(|(guard, _)| guard.id.clone()).collect());
+            let search = BlockerSearch::run(level, inquiry);
+            explanation.blockers = Some(search.removed_ids());
             explanation.are_blockers_minimal = search.is_minimal;
             explanation.causes.push(Cause::Guards);
         }
         Answer::Impossible(_) => {
-            (explanation.blockers, explanation.are_blockers_minimal) = (Some(Vec::new()), true);
-            if !has_limit && !has_lasers || ask(&[no_guards, no_lasers, no_limit]).is_impossible() {
+            explanation.blockers = Some(Vec::new());
+            explanation.are_blockers_minimal = true;
+            if !has_limit && !has_lasers
+                || ask(&[remove_all_guards, remove_lasers, remove_time_limit]).is_impossible()
+            {
                 explanation.causes.push(Cause::Walls);
                 return explanation;
             }
-            explanation
-                .causes
-                .extend((has_lasers && is_solved(&[no_guards, no_lasers])).then_some(Cause::Lasers));
-            explanation.is_too_short_with_no_guards = has_limit && is_solved(&[no_guards, no_limit]);
+            if has_lasers && is_solved(&[remove_all_guards, remove_lasers]) {
+                explanation.causes.push(Cause::Lasers);
+            }
+            explanation.is_too_short_with_no_guards =
+                has_limit && is_solved(&[remove_all_guards, remove_time_limit]);
         }
         Answer::Unknown(_) => {}
     }
-    explanation.causes.extend((has_limit && is_solved(&[no_limit])).then_some(Cause::TimeLimit));
+    if has_limit && is_solved(&[remove_time_limit]) {
+        explanation.causes.push(Cause::TimeLimit);
+    }
     if def.rules.bodies == Bodies::HidingSpots && is_solved(&[|def| def.rules.bodies = Bodies::Vanish]) {
         explanation.causes.push(Cause::HidingSpots);
     }
     explanation
 }
 
-type Edit = fn(&mut LevelDef);
-
-fn no_guards(def: &mut LevelDef) {
-    def.remove_guards(|_| true);
-}
-
-fn no_limit(def: &mut LevelDef) {
-    def.rules.time_limit = None;
-}
-
-/// After `no_guards`, so that the switches have nothing else to turn off.
-fn no_lasers(def: &mut LevelDef) {
+/// Apply this only after `remove_all_guards`, because it also stops the switches from turning off cameras.
+fn remove_lasers(def: &mut LevelDef) {
     def.lasers.clear();
-    def.switches.iter_mut().for_each(|it| it.turns_off.clear());
+    def.switches.iter_mut().for_each(|switch| switch.turns_off.clear());
 }
 
-struct Blockers<'a> {
+/// Finds a minimal set of guards whose removal makes a level solvable. It starts with every guard removed, and puts
+/// them back by divide and conquer, which takes few questions if few guards are to blame.
+struct BlockerSearch<'a> {
     level: &'a Level,
     inquiry: &'a Inquiry<'a>,
-    /// The level is solvable without these.
-    removed: Vec<bool>,
+    /// For each guard, whether he is still removed. The level always has a plan without those guards.
+    is_removed: Vec<bool>,
+    /// Whether putting back each guard who stays removed was proved to make the level impossible.
     is_minimal: bool,
 }
 
-impl Blockers<'_> {
-    /// Puts back as many of `guards` as leave the level solvable, by halves. Returns whether that was all.
+impl<'a> BlockerSearch<'a> {
+    /// `level` must be impossible, and solvable with no guards.
+    fn run(level: &'a Level, inquiry: &'a Inquiry<'a>) -> Self {
+        let guard_count = level.def().guards.len();
+        let mut search = Self { level, inquiry, is_removed: vec![true; guard_count], is_minimal: true };
+        search.put_back(&Vec::from_iter(0..guard_count), true);
+        search
+    }
+
+    /// Puts back as many of `guards` as leave the level solvable, and returns whether that was all of them.
+    /// `is_known_to_fail` says that putting all of them back at once has already been tried.
     fn put_back(&mut self, guards: &[usize], is_known_to_fail: bool) -> bool {
+        // A single guard is always tried, because minimality needs a proof and not only a failed search.
         if !is_known_to_fail || guards.len() == 1 {
-            let mut removed = self.removed.clone();
-            guards.iter().for_each(|&guard| removed[guard] = false);
-            let is_removed = |id: &str| {
-                World::of(&self.level).sensors().find(id).is_some_and(|guard| removed[guard.index()])
-            };
-            match self.inquiry.ask_if(self.level, WORK, |def| def.remove_guards(is_removed)) {
+            let mut is_removed = self.is_removed.clone();
+            guards.iter().for_each(|&guard| is_removed[guard] = false);
+            let sensors = World::of(self.level).sensors();
+            let stays_removed = |id: &str| sensors.find(id).is_some_and(|guard| is_removed[guard.index()]);
+            match self.inquiry.ask_edited(self.level, WORK, |def| def.remove_guards(stays_removed)) {
                 Answer::Plan(..) => {
-                    self.removed = removed;
+                    self.is_removed = is_removed;
                     return true;
                 }
                 answer if guards.len() == 1 => self.is_minimal &= answer.is_impossible(),
@@ -128,18 +145,39 @@ impl Blockers<'_> {
             }
         }
         if guards.len() > 1 {
-            let (first, second) = guards.split_at(guards.len() / 2);
-            let is_first_back = self.put_back(first, false);
-            self.put_back(second, is_first_back);
+            let (first_half, second_half) = guards.split_at(guards.len() / 2);
+            // If the whole first half goes back, the second half on top of it is the set that has just failed.
+            let is_first_half_back = self.put_back(first_half, false);
+            self.put_back(second_half, is_first_half_back);
         }
         false
+    }
+
+    fn removed_ids(&self) -> Vec<String> {
+        let guards = self.level.def().guards.iter().zip(&self.is_removed);
+        guards.filter(|&(_, &is_removed)| is_removed).map(|(guard, _)| guard.id.clone()).collect()
     }
 }
 
 impl Explanation {
+    /// The explanation in plain sentences, whose wording may change.
     pub fn sentences(&self) -> Vec<String> {
+        let mut sentences: Vec<_> = self.causes.iter().map(|&cause| self.sentence(cause)).collect();
+        if self.is_too_short_with_no_guards {
+            let sentence = if self.causes.contains(&Cause::TimeLimit) {
+                "The limit is too short even with no guards."
+            } else {
+                "The time limit is too short even with no guards, but no plan was found with only the limit gone. \
+                 With both gone there is one."
+            };
+            sentences.push(sentence.into());
+        }
+        sentences
+    }
+
+    fn sentence(&self, cause: Cause) -> String {
         let article = if self.causes.len() > 1 { "a" } else { "the" };
-        let sentence = |cause: &Cause| match cause {
+        match cause {
             Cause::Walls => "The layout is the cause: even with no guards there is no way.".into(),
             Cause::Lasers => "Lasers are a cause: even with no guards they bar the way.".into(),
             Cause::TimeLimit => format!("The time limit is {article} cause: without it there is a plan."),
@@ -148,21 +186,13 @@ impl Explanation {
             }
             Cause::Guards => {
                 let ids = self.blockers.as_deref().unwrap_or_default();
-                let quality = match (self.are_blockers_minimal, ids.len()) {
+                let minimality = match (self.are_blockers_minimal, ids.len()) {
                     (_, 1) => "",
                     (true, _) => ", and with any one of them back it is not",
                     (false, _) => ", though fewer might do",
                 };
-                format!("Without {} it is solvable{quality}.", findings::guards(ids))
+                format!("Without {} it is solvable{minimality}.", named_guards(ids))
             }
-        };
-        let limit = self.is_too_short_with_no_guards.then(|| {
-            match self.causes.contains(&Cause::TimeLimit) {
-                true => "The limit is too short even with no guards.",
-                false => "The time limit is too short even with no guards, but no plan was found with only the limit gone. With both gone there is one.",
-            }
-            .into()
-        });
-        self.causes.iter().map(sentence).chain(limit).collect()
+        }
     }
 }

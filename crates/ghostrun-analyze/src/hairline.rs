@@ -1,4 +1,7 @@
-//! Whether every plan needs near-perfect play.
+//! Decides whether a level is a *hairline* one, in which every plan needs near-perfect play.
+//!
+//! A level is a hairline one if no plan has both a small clearance in space and a margin of the time that it takes to
+//! walk that far. Tight places that the level forces on the player, such as a start beside a wall, do not count.
 
 use ghostrun_solve::{Options, natural_spacing, prove};
 use ghostrun_world::Level;
@@ -6,68 +9,81 @@ use ghostrun_world::geometry::{Segment, Span, Vec2};
 use ghostrun_world::model::{Assumptions, Site, World};
 use ghostrun_world::visibility::{Track, VisibilityQuery};
 
-use crate::inquiry::{Answer, Inquiry, edited};
+use crate::edits::edited;
+use crate::inquiry::{Answer, Inquiry};
 
+/// The work, in slices, for a plan with room to spare.
 const WORK: f64 = 1_000.0;
+/// The work, in slices, for a second try at proving that there is no such plan.
 const WORK_FOR_A_PROOF: f64 = 500.0;
-/// A hair's breadth, in natural spacings.
-const HAIR: f64 = 0.08;
+/// The clearance that a plan must have, as a share of the level's resolution.
+const CLEARANCE_SHARE: f64 = 0.08;
 
-pub fn hair(level: &Level) -> f64 {
-    HAIR * natural_spacing(World::of(level))
+/// The clearance, in the level's units, that some plan must have for the level not to be a hairline one.
+pub fn hairline_clearance(level: &Level) -> f64 {
+    CLEARANCE_SHARE * natural_spacing(World::of(level))
 }
 
-/// Asks for a plan with a hair to spare, in space and in time. Also returns the work that the search took.
-pub fn ask_for_a_hair(level: &Level, inquiry: &Inquiry<'_>) -> (Answer, f64) {
-    let (world, hair) = (World::of(level), hair(level));
-    // A start or a goal that is hard by a wall is no trick of the player's.
-    let fits = |extra: f64| {
+/// Asks for a plan with the hairline clearance and margin. Returns the answer, and the work that the search took.
+pub fn ask_for_a_plan_with_room(level: &Level, inquiry: &Inquiry<'_>) -> (Answer, f64) {
+    let world = World::of(level);
+    let clearance = hairline_clearance(level);
+    let extra_radius = clearance_from_walls(world, clearance);
+    let mut def = level.def().clone();
+    def.player.radius += extra_radius;
+    let assumptions = Assumptions { margin: clearance / def.player.speed, clearance, head_start: 0.0 };
+    let with_room = match assumptions.compile(def) {
+        Ok(with_room) => with_room,
+        Err(error) => return (Answer::Unknown(error.problem().into()), 0.0),
+    };
+    let answer = inquiry.ask_with(&with_room, Options::default(), WORK);
+    let work = inquiry.last_work();
+    let is_settled = !matches!(answer, Answer::Unknown(_));
+    if is_settled
+        || extra_radius <= 0.0
+        || has_a_fixed_place_beside_a_cone(world, World::of(&with_room), clearance)
+    {
+        return (answer, work);
+    }
+    // A proof ignores the clearance from cones. But a player who has that clearance would stay unseen with a visible
+    // disc that much larger, and a proof does use the disc.
+    let more_visible = edited(&with_room, |def| def.player.visible_radius += extra_radius).ok();
+    let proof = more_visible.and_then(|level| prove(&level, inquiry.allowance(WORK_FOR_A_PROOF)));
+    (proof.map_or(answer, Answer::Impossible), work)
+}
+
+/// The clearance from walls to ask for. It is less than `clearance` if a fixed place is too close to a wall.
+fn clearance_from_walls(world: &World, clearance: f64) -> f64 {
+    let fits_every_fixed_place = |&extra: &f64| {
         let radius = world.player().radius + 2.0 * extra;
-        fixed_places(world, hair).all(|at| {
+        fixed_places(world, clearance).all(|at| {
             world.bounds().grown(-radius).contains(at)
                 && !world.terrain().solid().is_met_by(Segment::point(at), radius)
         })
     };
-    let extra = [hair, hair / 4.0].into_iter().find(|&extra| fits(extra)).unwrap_or(0.0);
-    let mut def = level.def().clone();
-    def.player.radius += extra;
-    let assumptions = Assumptions { margin: hair / def.player.speed, clearance: hair, head_start: 0.0 };
-    let roomy = match assumptions.compile(def) {
-        Ok(roomy) => roomy,
-        Err(error) => return (Answer::Unknown(error.problem().into()), 0.0),
-    };
-    let (answer, work) = (inquiry.ask_with(&roomy, Options::default(), WORK), inquiry.last_work());
-    if !matches!(answer, Answer::Unknown(_)) {
-        return (answer, work);
-    }
-    // A proof ignores the clearance from cones, but a player who has it could show that much more of himself.
-    let wider = edited(&roomy, |def| def.player.visible_radius += extra).ok();
-    let proof = wider
-        .filter(|_| extra > 0.0 && !is_hard_by_a_cone(world, World::of(&roomy), hair))
-        .and_then(|wider| prove(&wider, inquiry.allowance(WORK_FOR_A_PROOF)));
-    (proof.map_or(answer, Answer::Impossible), work)
+    [clearance, clearance / 4.0].into_iter().find(fits_every_fixed_place).unwrap_or(0.0)
 }
 
-/// The places that the level puts the player on, or makes him come within `hair` of.
-fn fixed_places(world: &World, hair: f64) -> impl Iterator<Item = Vec2> {
+/// The places where the level puts the player, or which the player must come within `clearance` of in order to use.
+fn fixed_places(world: &World, clearance: f64) -> impl Iterator<Item = Vec2> {
     let devices = world.devices().iter().filter_map(move |device| match device.site {
-        Site::Spot(at) if device.radius <= hair => Some(at),
+        Site::Spot(at) if device.radius <= clearance => Some(at),
         _ => None,
     });
-    let exits = world.exits().iter().filter(move |exit| exit.radius <= hair).map(|exit| exit.at);
-    devices.chain(exits).chain(world.devices().passages().map(|(_, [_, to], _)| to)).chain([world.start()])
+    let exits = world.exits().iter().filter(move |exit| exit.radius <= clearance).map(|exit| exit.at);
+    let passage_ends = world.devices().passages().map(|(_, [_, to], _)| to);
+    devices.chain(exits).chain(passage_ends).chain([world.start()])
 }
 
-/// Whether a fixed place is unseen in `world` but seen in `roomy`, at first or once the guards have settled.
-/// That is no trick of the player's either.
-fn is_hard_by_a_cone(world: &World, roomy: &World, hair: f64) -> bool {
+/// Whether some fixed place is unseen in `world` but seen in `with_room`, whose cones are grown by the clearance. It
+/// looks at two moments: the start, and the time when every routine has finished its prefix.
+fn has_a_fixed_place_beside_a_cone(world: &World, with_room: &World, clearance: f64) -> bool {
+    let is_unseen = |world: &World, track: Track| {
+        let mut visibility = VisibilityQuery::exact(world);
+        visibility.margin = 0.0;
+        visibility.any_to_see(track, |_| true) == Ok(None)
+    };
     let moments = [0.0, world.sensors().prefixes_end()].map(Span::instant);
-    fixed_places(world, hair).flat_map(|at| moments.map(|time| Track::still(at, time))).any(|spot| {
-        let [is_unseen, has_room] = [world, roomy].map(|world| {
-            let mut visibility = VisibilityQuery::exact(world);
-            visibility.margin = 0.0;
-            visibility.any_to_see(spot, |_| true) == Ok(None)
-        });
-        is_unseen && !has_room
-    })
+    let mut tracks = fixed_places(world, clearance).flat_map(|at| moments.map(|time| Track::still(at, time)));
+    tracks.any(|track| is_unseen(world, track) && !is_unseen(with_room, track))
 }

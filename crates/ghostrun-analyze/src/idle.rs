@@ -1,4 +1,8 @@
-//! Guards whom the level could do without. A guard is listed only by a proof.
+//! Finds the *idle* guards: those whose removal would not make the level faster, more forgiving or possible with
+//! fewer take-downs. A guard is listed only if that is proved.
+//!
+//! There are two proofs. The quick one shows that the guard never senses any place that the player could reach. The
+//! general one removes the guard, and proves that none of the level's best figures can then be bettered.
 
 use ghostrun_solve::{Options, Verdict, reachable_ground};
 use ghostrun_world::Level;
@@ -6,29 +10,34 @@ use ghostrun_world::geometry::Polygon;
 use ghostrun_world::ids::SensorId;
 use ghostrun_world::model::World;
 
-use crate::inquiry::{Inquiry, edited, finish_by};
+use crate::edits::{edited, finish_by, remove_all_guards, remove_time_limit};
+use crate::inquiry::{Answer, Inquiry};
 use crate::report::Analysis;
-use crate::sightlines::{Look, Motion, Sightlines};
-use crate::{margin, pace};
+use crate::sightlines::{Motion, Sighting, Sightlines};
+use crate::{fastest, margin};
 
+/// The work, in slices, for each question about the level without one guard, and for the reachable area.
 const WORK: f64 = 300.0;
-/// The work, in the units of `VisibilityQuery::work`, on one guard and one piece of ground.
-const WORK_FOR_A_LOOK: u64 = 100_000;
+/// The work, in the units of `VisibilityQuery::work`, for whether one guard sees one piece of the reachable area.
+const WORK_PER_SHAPE: u64 = 100_000;
 
-pub struct Idle {
-    /// Removing any one of these would not make the level faster, more forgiving or gentler, but for the precision
-    /// of those figures.
+/// The guards who are proved to be idle.
+pub struct IdleGuards {
+    /// Removing any one of these would better no figure by more than the precision to which that figure is proved.
     pub guards: Vec<SensorId>,
     /// Whether each of the other guards is proved to make a difference.
     pub is_complete: bool,
 }
 
-/// `report` has the level's best figures. `None` if no guard is proved idle and some might be.
-pub fn idle_guards(level: &Level, report: &Analysis, inquiry: &Inquiry<'_>) -> Option<Idle> {
-    let (mut idle, ground) = (Idle { guards: Vec::new(), is_complete: true }, Ground::of(level, inquiry));
+/// `report` must already have the level's best figures. `None` if no guard is proved idle but some might be.
+pub fn idle_guards(level: &Level, report: &Analysis, inquiry: &Inquiry<'_>) -> Option<IdleGuards> {
+    let area = ReachableArea::of(level, inquiry);
+    let mut idle = IdleGuards { guards: Vec::new(), is_complete: true };
     for guard in World::of(level).sensors().guard_ids() {
-        let is_a_bystander = ground.as_ref().is_some_and(|it| it.is_left_alone_by(level, guard, inquiry));
-        match if is_a_bystander { Some(false) } else { makes_a_difference(level, guard, report, inquiry) } {
+        let is_irrelevant = area.as_ref().is_some_and(|area| area.is_unaffected_by(level, guard, inquiry));
+        let matters =
+            if is_irrelevant { Some(false) } else { makes_a_difference(level, guard, report, inquiry) };
+        match matters {
             Some(true) => {}
             Some(false) => idle.guards.push(guard),
             None => idle.is_complete = false,
@@ -38,7 +47,7 @@ pub fn idle_guards(level: &Level, report: &Analysis, inquiry: &Inquiry<'_>) -> O
 }
 
 /// Whether the level without `guard` has a plan that betters one of the figures in `report`. `None` if that is
-/// undecided, or if the level may have such a plan as it is.
+/// undecided, or if the figures are not proved, since the level might then have such a plan with the guard too.
 fn makes_a_difference(
     level: &Level,
     guard: SensorId,
@@ -46,63 +55,81 @@ fn makes_a_difference(
     inquiry: &Inquiry<'_>,
 ) -> Option<bool> {
     let proved = report.proved;
-    (proved.fastest && proved.margin && proved.fewest_takedowns && inquiry.has_time()).then_some(())?;
-    let (fastest, fewest) = report.fastest.zip(report.fewest_takedowns)?;
-    let without =
-        edited(level, |def| def.remove_guards(|id| id == World::of(level).sensors().name(guard))).ok()?;
-    let faster =
-        || (fastest > 0.0).then(|| inquiry.ask_if(&without, WORK, finish_by(pace::PRECISION * fastest)));
-    let more_forgiving = || {
-        let options = Options::default().with_min_margin(margin::PRECISION * report.margin?);
-        Some(inquiry.ask_with(&without, options, WORK))
+    if !(proved.fastest && proved.margin && proved.fewest_takedowns && inquiry.has_time()) {
+        return None;
+    }
+    let fastest_time = report.fastest?;
+    let fewest_takedowns = report.fewest_takedowns?;
+    let name = World::of(level).sensors().name(guard);
+    let without_guard = &edited(level, |def| def.remove_guards(|id| id == name)).ok()?;
+
+    // Each question gives `None` if its figure is already the best that there can be.
+    let ask_for_fewer_takedowns = || {
+        let fewer = fewest_takedowns.checked_sub(1)? as u32;
+        Some(inquiry.ask_edited(without_guard, WORK, |def| def.rules.max_takedowns = Some(fewer)))
     };
-    let gentler = || {
-        let fewer = fewest.checked_sub(1)? as u32;
-        Some(inquiry.ask_if(&without, WORK, |def| def.rules.max_takedowns = Some(fewer)))
+    let ask_for_more_margin = || {
+        let options = Options::default().with_min_margin(margin::PROOF_RATIO * report.margin?);
+        Some(inquiry.ask_with(without_guard, options, WORK))
     };
-    let mut is_ruled_out = true;
-    for answer in [&gentler as &dyn Fn() -> _, &more_forgiving, &faster].into_iter().filter_map(|ask| ask()) {
+    let ask_for_faster = || {
+        let deadline = finish_by(fastest::PROOF_RATIO * fastest_time);
+        (fastest_time > 0.0).then(|| inquiry.ask_edited(without_guard, WORK, deadline))
+    };
+    let questions: [&dyn Fn() -> Option<Answer>; 3] =
+        [&ask_for_fewer_takedowns, &ask_for_more_margin, &ask_for_faster];
+    let mut are_all_refuted = true;
+    for answer in questions.into_iter().filter_map(|ask| ask()) {
         match answer.verdict() {
             Verdict::Solved => return Some(true),
-            verdict => is_ruled_out &= verdict == Verdict::Impossible,
+            Verdict::Impossible => {}
+            Verdict::Unknown => are_all_refuted = false,
         }
     }
-    is_ruled_out.then_some(false)
+    are_all_refuted.then_some(false)
 }
 
-/// All that the player could reach if there were no guards.
-struct Ground {
-    cells: Vec<Polygon>,
+/// An over-estimate of where the player could go if there were no guards and no time limit.
+struct ReachableArea {
+    shapes: Vec<Polygon>,
     sightlines: Sightlines,
 }
 
-impl Ground {
+impl ReachableArea {
+    /// `None` if the level has no guards to ask about, or if the area was not worked out.
     fn of(level: &Level, inquiry: &Inquiry<'_>) -> Option<Self> {
-        level.def().guards.first().filter(|_| inquiry.has_time())?;
-        let empty = edited(level, |def| {
-            def.remove_guards(|_| true);
-            def.rules.time_limit = None;
+        if level.def().guards.is_empty() || !inquiry.has_time() {
+            return None;
+        }
+        let unguarded = edited(level, |def| {
+            remove_all_guards(def);
+            remove_time_limit(def);
         });
-        let cells = reachable_ground(&empty.ok()?, None, inquiry.allowance(WORK))?;
+        let shapes = reachable_ground(&unguarded.ok()?, None, inquiry.allowance(WORK))?;
         Some(Self {
-            cells: cells.into_iter().map(Polygon::new).collect(),
+            shapes: shapes.into_iter().map(Polygon::new).collect(),
             sightlines: Sightlines::new(level).ok()?,
         })
     }
 
-    /// Whether the plans of `level` are the same with and without `guard`, but for those that take him down.
-    fn is_left_alone_by(&self, level: &Level, guard: SensorId, inquiry: &Inquiry<'_>) -> bool {
-        let (world, role) = (World::of(level), World::of(level).sensor(guard).traits);
-        let has_another_part = role.must_be_down
+    /// Whether it is proved that `level` has the same plans with and without `guard`, apart from those that take the
+    /// guard down.
+    fn is_unaffected_by(&self, level: &Level, guard: SensorId, inquiry: &Inquiry<'_>) -> bool {
+        let world = World::of(level);
+        let traits = world.sensor(guard).traits;
+        let matters_beyond_sight = traits.must_be_down
             || world.devices().carried_by(guard).next().is_some()
             || world.may_be_lured(guard)
-            || role.hears && !world.occluders().noisy_floors.is_empty()
-            // The body of a guard who is shot can lie off the player's ground.
+            || traits.hears && !world.occluders().noisy_floors.is_empty()
+            // The body of a guard who is shot can lie outside the reachable area, where this guard might find it.
             || world.rules().leaves_bodies() && !world.player().weapons.is_empty();
+        if matters_beyond_sight {
+            return false;
+        }
         let motions = Motion::of_routine(world, guard);
-        let is_unseen = |cell| {
-            matches!(self.sightlines.look(guard, &motions, cell, WORK_FOR_A_LOOK, inquiry), Look::Never)
-        };
-        !has_another_part && self.cells.iter().all(is_unseen)
+        self.shapes.iter().all(|shape| {
+            let sighting = self.sightlines.find_sighting(guard, &motions, shape, WORK_PER_SHAPE, inquiry);
+            matches!(sighting, Sighting::Never)
+        })
     }
 }

@@ -1,5 +1,5 @@
-//! The options of an analysis. The same struct is the library's argument, the JSON that the bindings take and,
-//! with the `clap` feature, the command's flags. The first paragraph of each field's comment is the flag's help.
+//! The options of an analysis and of a check. Each struct is the library's argument, the JSON that the bindings take
+//! and, with the `clap` feature, the command's flags. The first paragraph of each field's comment is the flag's help.
 
 use std::time::Duration;
 
@@ -7,7 +7,7 @@ use ghostrun_solve::option_values as values;
 use ghostrun_world::Bodies;
 use serde::Deserialize;
 
-/// How long and how hard to look.
+/// How much time and work an analysis may take.
 ///
 /// In JSON each key has its field's name and may be left out, and `budget` is a number of seconds.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -46,5 +46,30 @@ impl Default for AnalysisOptions {
     /// Within 30 seconds, at an effort of 1.
     fn default() -> Self {
         Self { bodies: None, budget: values::DEFAULT_BUDGET, effort: 1.0, seed: 0 }
+    }
+}
+
+/// How much time a check of a level's intent may take.
+///
+/// In JSON each key has its field's name and may be left out, and `budget` is a number of seconds.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct CheckOptions {
+    /// A claim that is not settled in this long is undecided, and does not pass.
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_name = "SECONDS", default_value = values::format_seconds(Self::default().budget))
+    )]
+    #[cfg_attr(feature = "clap", arg(value_parser = values::parse_seconds, allow_negative_numbers = true))]
+    #[serde(deserialize_with = "values::deserialize_seconds")]
+    pub budget: Duration,
+}
+
+impl Default for CheckOptions {
+    /// Within 30 seconds for each claim.
+    fn default() -> Self {
+        Self { budget: values::DEFAULT_BUDGET }
     }
 }

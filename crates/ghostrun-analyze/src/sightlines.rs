@@ -1,8 +1,12 @@
-//! Whether a guard ever sees a player anywhere in a shape, cover or no cover, with every door open.
+//! Decides whether a guard ever sees a player anywhere in a shape, ignoring cover and with every door open.
 //!
-//! A guard outside the shape who sees into it also sees where that line crosses its outline. So for most senses it
-//! is enough to look at the outline, and at whether the guard ever stands inside. A cone that is a polygon may lie
-//! wholly inside the shape, and the dark may hide only some of it. There the shape is cut into smaller cells.
+//! A guard outside the shape who sees into it also sees the point where that line of sight crosses its outline. So
+//! for most senses it is enough to test the outline, and whether the guard ever stands inside. There are two
+//! exceptions: a cone that is a polygon may lie wholly inside the shape, and darkness may hide the outline but not
+//! the inside. There the shape is cut into smaller cells.
+//!
+//! The method is adaptive subdivision. Each pair of a motion and a cell is cleared by an over-estimate of what the
+//! guard sees, or gives an exact sighting, or is split into smaller pairs.
 
 use std::collections::VecDeque;
 use std::f64::consts::TAU;
@@ -17,42 +21,49 @@ use ghostrun_world::visibility::{Track, VisibilityQuery};
 use ghostrun_world::work::WorkLimitExceeded;
 use ghostrun_world::{Level, LevelDef};
 
-use crate::inquiry::{Inquiry, edited};
+use crate::edits::edited;
+use crate::inquiry::Inquiry;
 
-/// Once a cone moves by less than this share of its range on a leg, the leg is looked at from single points.
-const FINE: f64 = 1e-3;
-/// The laps of a guard who drifts in which a sighting is looked for, and the most spots for which that is done.
+/// Once a cone moves by less than this share of its range during a motion, the view is worked out from single points.
+const SMALL_MOTION: f64 = 1e-3;
+/// The number of laps that are searched for a sighting by a guard whose facing drifts from lap to lap.
 const DRIFTING_LAPS: f64 = 1_000.0;
+/// The number of points for which those laps are searched, which is slow.
 const MAX_DRIFTING_PROBES: usize = 200;
-/// The most pairs of a leg and a cell that wait to be looked at, which bounds the memory.
+/// The number of pairs of a motion and a cell that may wait to be tested. It bounds the memory.
 const MAX_QUEUED: usize = 200_000;
 
-pub enum Look {
+/// Whether a guard sees any part of a shape.
+pub enum Sighting {
+    /// It is proved that the guard never does.
     Never,
-    /// When and where.
-    Sees(f64, Vec2),
-    Unsure,
+    /// The guard sees the point `at` at `time`.
+    Seen { time: f64, at: Vec2 },
+    /// No sighting was found, but one was not ruled out.
+    Undecided,
 }
 
-/// A leg that a guard may do.
+/// A leg that a guard may do, or a part of one.
 #[derive(Clone, Copy)]
 pub struct Motion {
     leg: Leg,
-    /// Whether his heading is not known, so that he must be taken to face every way at once.
+    /// Whether the guard's heading is unknown, so that every heading must be allowed for.
     faces_any_way: bool,
 }
 
 impl Motion {
-    /// All that `guard` does on his own routine, with the level's own seed.
+    /// Every motion of `guard` while nothing lures him, with the level's own patrol seed.
     pub fn of_routine(world: &World, guard: SensorId) -> Vec<Self> {
         let timeline = &world.sensor(guard).timeline;
-        let opening = timeline.prefix().iter().map(|&leg| Self { leg, faces_any_way: false });
-        let in_cycle =
-            |leg: &Leg| Self { leg: leg.later_by(timeline.prefix_end()), faces_any_way: timeline.drifts() };
-        opening.chain(timeline.cycle().iter().map(in_cycle)).filter(|it| !it.leg.is_blind()).collect()
+        let prefix = timeline.prefix().iter().map(|&leg| Self { leg, faces_any_way: false });
+        let cycle = timeline
+            .cycle()
+            .iter()
+            .map(|leg| Self { leg: leg.later_by(timeline.prefix_end()), faces_any_way: timeline.drifts() });
+        prefix.chain(cycle).filter(|motion| !motion.leg.is_blind()).collect()
     }
 
-    /// All that a guard with a random patrol does with any seed. `None` if that is too much to list.
+    /// Every motion that a guard with a random patrol makes with any seed. `None` if there are too many to list.
     pub fn of_every_draw(level: &Level, guard: SensorId) -> Option<Vec<Self>> {
         let world = World::of(level);
         let (legs, faces_any_way) = legs_of_every_draw(&level.def().guards[guard.index()], world.terrain())?;
@@ -62,13 +73,13 @@ impl Motion {
         Some(legs.into_iter().map(motion).collect())
     }
 
-    /// How far any point of a cone of this `range` moves.
-    fn sway(&self, range: f64) -> f64 {
+    /// An upper bound on how far any point of a cone with this `range` moves.
+    fn displacement(&self, range: f64) -> f64 {
         self.leg.path.length() + if self.faces_any_way { 0.0 } else { self.leg.turn.abs() * range }
     }
 
-    /// The leg, with a turn that holds every heading that he may have on it.
-    fn swept(&self) -> Leg {
+    /// The leg, with a turn that covers every heading that the guard may have on it.
+    fn swept_leg(&self) -> Leg {
         Leg { turn: if self.faces_any_way { TAU } else { self.leg.turn }, ..self.leg }
     }
 
@@ -77,216 +88,256 @@ impl Motion {
     }
 }
 
-/// A level that is prepared for such questions.
+/// A level that is prepared for questions about whether a shape is ever seen.
 pub struct Sightlines {
-    /// It has no cover, and no floor on which a step is heard.
-    bare: Level,
-    /// The same, with each cone that is a polygon replaced by the sector around it.
-    sectors: Level,
+    /// The level with no cover and no noisy floors.
+    without_cover: Level,
+    /// `without_cover`, with each cone that is a polygon replaced by the sector that encloses it.
+    with_sectors: Level,
 }
 
 impl Sightlines {
+    /// Fails, with the reason, if one of the edited copies of `level` is not a valid level.
     pub fn new(level: &Level) -> Result<Self, String> {
-        let bare = edited(level, |def| (def.cover, def.noisy_floors) = Default::default())?;
-        let to_sectors = |def: &mut LevelDef| {
+        let without_cover = edited(level, |def| {
+            def.cover.clear();
+            def.noisy_floors.clear();
+        })?;
+        let replace_polygons = |def: &mut LevelDef| {
             for (guard, sensor) in def.guards.iter_mut().zip(World::of(level).sensors().guards()) {
                 for (cone, sense) in guard.cones.iter_mut().zip(&sensor.extras) {
                     if cone.polygon.take().is_some() {
-                        let fov = (2.0 * sense.cone.half_angle).to_degrees().min(360.0);
-                        (cone.fov, cone.range) = (Some(fov), Some(sense.cone.range));
+                        cone.fov = Some((2.0 * sense.cone.half_angle).to_degrees().min(360.0));
+                        cone.range = Some(sense.cone.range);
                     }
                 }
             }
         };
-        let has_polygons = level.def().guards.iter().flat_map(|it| &it.cones).any(|it| it.polygon.is_some());
-        Ok(Self { sectors: if has_polygons { edited(&bare, to_sectors)? } else { bare.clone() }, bare })
+        let mut cones = level.def().guards.iter().flat_map(|guard| &guard.cones);
+        let with_sectors = if cones.any(|cone| cone.polygon.is_some()) {
+            edited(&without_cover, replace_polygons)?
+        } else {
+            without_cover.clone()
+        };
+        Ok(Self { without_cover, with_sectors })
     }
 
-    /// Whether `guard` sees any of `shape` as he does `motions`. It is unsure after about `work`, in the units of
-    /// `VisibilityQuery::work`.
-    pub fn look(
+    /// Whether `guard` sees any part of `shape` during `motions`. It gives up after about this much `work`, in the
+    /// units of `VisibilityQuery::work`.
+    pub fn find_sighting(
         &self,
         guard: SensorId,
         motions: &[Motion],
         shape: &Polygon,
         work: u64,
         inquiry: &Inquiry<'_>,
-    ) -> Look {
-        let (world, sensor) = (World::of(&self.bare), &World::of(&self.bare).sensor(guard));
-        let around = shape.extent().grown(sensor.range + world.player().radius + world.epsilon());
-        let near = motions.iter().filter(|it| it.leg.path.extent().overlaps(&around));
-        let mut queue: VecDeque<_> = near.map(|&motion| (motion, shape.clone())).collect();
+    ) -> Sighting {
+        let world = World::of(&self.without_cover);
+        let sensor = world.sensor(guard);
+        let in_range = shape.extent().grown(sensor.range + world.player().radius + world.epsilon());
+        let nearby = motions.iter().filter(|motion| motion.leg.path.extent().overlaps(&in_range));
+        let queue: VecDeque<_> = nearby.map(|&motion| (motion, shape.clone())).collect();
         if queue.is_empty() {
-            return Look::Never;
+            return Sighting::Never;
         }
-        let [visibility, in_sectors] = [&self.bare, &self.sectors].map(|level| {
-            let mut visibility = VisibilityQuery::exact(World::of(level));
-            visibility
-                .look_for(Subject::Upright, &WorldState::with_transparent_doors(World::of(level)).sight);
+        let [visibility, sector_visibility] = [&self.without_cover, &self.with_sectors].map(|level| {
+            let world = World::of(level);
+            let mut visibility = VisibilityQuery::exact(world);
+            visibility.look_for(Subject::Upright, &WorldState::with_transparent_doors(world).sight);
             visibility.work_limit = work;
             visibility.set_budget(inquiry.time_left());
             visibility
         });
-        let mut observer = Observer { world, guard, sensor, visibility, in_sectors, drifting_probes: 0 };
-        let mut outcome = Look::Never;
-        // Breadth first, so that a plain sighting is found before the work goes into a near miss.
-        while let Some((motion, cell)) = queue.pop_front() {
-            if queue.len() > MAX_QUEUED || !inquiry.has_time() {
-                return Look::Unsure;
-            }
-            match observer.look(motion, cell, &mut queue) {
-                Ok(Look::Never) => {}
-                Ok(Look::Unsure) => outcome = Look::Unsure,
-                Ok(sighting) => return sighting,
-                Err(WorkLimitExceeded) => {
-                    // This records it if the budget was the cause.
-                    inquiry.has_time();
-                    return Look::Unsure;
-                }
-            }
-        }
-        outcome
+        let mut search =
+            SightingSearch { world, guard, sensor, visibility, sector_visibility, queue, drifting_probes: 0 };
+        search.run(inquiry).unwrap_or_else(|WorkLimitExceeded| {
+            inquiry.record_abandoned_query();
+            Sighting::Undecided
+        })
     }
 }
 
-struct Observer<'a> {
+/// The search for a sighting of one shape by one guard.
+struct SightingSearch<'a> {
     world: &'a World,
     guard: SensorId,
     sensor: &'a Sensor,
     visibility: VisibilityQuery<'a>,
-    in_sectors: VisibilityQuery<'a>,
+    /// Sight in the level whose polygon cones are replaced by sectors.
+    sector_visibility: VisibilityQuery<'a>,
+    /// The pairs of a motion and a cell of the shape that are still to be tested.
+    queue: VecDeque<(Motion, Polygon)>,
+    /// The number of points for which many laps have been searched.
     drifting_probes: usize,
 }
 
-impl Observer<'_> {
-    /// Rules on one motion and one cell, but for any smaller ones that it adds to `queue`.
-    fn look(
-        &mut self,
-        motion: Motion,
-        cell: Polygon,
-        queue: &mut VecDeque<(Motion, Polygon)>,
-    ) -> Result<Look, WorkLimitExceeded> {
-        let (world, leg) = (self.world, motion.leg);
-        if let Some(inside) = cell.clip(leg.path, 0.0).first() {
-            return Ok(Look::Sees(leg.time.at(inside.from), leg.path.at(inside.from)));
-        }
-        if self.is_too_dark(leg.path, &cell) {
-            return Ok(Look::Never);
-        }
-        let mut spots = spots_on_outline(&mut self.visibility, self.guard, motion, &cell)?;
-        let may_hold_a_cone = self.sensor.senses().any(|sense| self.is_polygon_near(sense, motion, &cell))
-            && !spots_on_outline(&mut self.in_sectors, self.guard, motion, &cell)?.is_empty();
-        if spots.is_empty() && !may_hold_a_cone {
-            return Ok(Look::Never);
-        }
-        spots.extend(Some(cell.extent().centre()).filter(|&it| cell.contains(it, 0.0)));
-        for at in spots {
-            if let Some(time) = self.sighting(motion, at)? {
-                return Ok(Look::Sees(time, at));
+impl SightingSearch<'_> {
+    fn run(&mut self, inquiry: &Inquiry<'_>) -> Result<Sighting, WorkLimitExceeded> {
+        let mut result = Sighting::Never;
+        // Breadth first, so that an obvious sighting is found before all the work goes into a near miss.
+        while let Some((motion, cell)) = self.queue.pop_front() {
+            if self.queue.len() > MAX_QUEUED || !inquiry.has_time() {
+                return Ok(Sighting::Undecided);
+            }
+            match self.test_or_split(motion, cell)? {
+                Sighting::Never => {}
+                Sighting::Undecided => result = Sighting::Undecided,
+                seen => return Ok(seen),
             }
         }
-        let (sway, size) = (motion.sway(self.sensor.range), cell.extent().size().max_element());
-        let is_uneven = may_hold_a_cone || world.occluders().dark.near(cell.extent()).next().is_some();
-        if is_uneven && size > sway.max(world.epsilon()) {
-            queue.extend(smaller_cells(&cell).into_iter().map(|part| (motion, part)));
-        } else if sway > world.epsilon() {
-            queue.extend(
-                [(0.0, 0.5), (0.5, 1.0)].map(|(from, to)| (motion.part(Span::new(from, to)), cell.clone())),
-            );
-        } else {
-            return Ok(Look::Unsure);
-        }
-        Ok(Look::Never)
+        Ok(result)
     }
 
-    /// A time at which the guard does see `at`.
-    fn sighting(
-        &mut self,
-        Motion { leg, faces_any_way }: Motion,
-        at: Vec2,
-    ) -> Result<Option<f64>, WorkLimitExceeded> {
-        let mut track = Track::still(at, leg.time);
-        if faces_any_way && self.sensor.timeline.drifts() && self.drifting_probes < MAX_DRIFTING_PROBES {
+    /// Tests one motion against one cell. `Never` means that the pair is cleared, or that it has been split into
+    /// smaller pairs, which are now in the queue.
+    fn test_or_split(&mut self, motion: Motion, cell: Polygon) -> Result<Sighting, WorkLimitExceeded> {
+        let world = self.world;
+        let leg = motion.leg;
+        // The guard walks into the cell.
+        if let Some(inside) = cell.clip(leg.path, 0.0).first() {
+            return Ok(Sighting::Seen { time: leg.time.at(inside.from), at: leg.path.at(inside.from) });
+        }
+
+        // Try to clear the pair.
+        if self.is_too_dark(leg.path, &cell) {
+            return Ok(Sighting::Never);
+        }
+        let mut candidates = candidates_on_outline(&mut self.visibility, self.guard, motion, &cell)?;
+        let may_contain_a_cone =
+            self.sensor.senses().any(|sense| self.polygon_may_overlap(sense, motion, &cell))
+                && !candidates_on_outline(&mut self.sector_visibility, self.guard, motion, &cell)?.is_empty();
+        if candidates.is_empty() && !may_contain_a_cone {
+            return Ok(Sighting::Never);
+        }
+
+        // Try to confirm a sighting.
+        let centre = cell.extent().centre();
+        if cell.contains(centre, 0.0) {
+            candidates.push(centre);
+        }
+        for at in candidates {
+            if let Some(time) = self.time_seen(motion, at)? {
+                return Ok(Sighting::Seen { time, at });
+            }
+        }
+
+        // Split the cell if its inside matters and it is larger than the motion, and otherwise split the motion.
+        let displacement = motion.displacement(self.sensor.range);
+        let cell_size = cell.extent().size().max_element();
+        let inside_matters =
+            may_contain_a_cone || world.occluders().dark.near(cell.extent()).next().is_some();
+        if inside_matters && cell_size > displacement.max(world.epsilon()) {
+            self.queue.extend(split_cell(&cell).into_iter().map(|part| (motion, part)));
+        } else if displacement > world.epsilon() {
+            let halves = [Span::new(0.0, 0.5), Span::new(0.5, 1.0)];
+            self.queue.extend(halves.map(|half| (motion.part(half), cell.clone())));
+        } else {
+            return Ok(Sighting::Undecided);
+        }
+        Ok(Sighting::Never)
+    }
+
+    /// A time at which the guard really sees the point `at`: during `motion` or, if his facing drifts, on a later lap.
+    fn time_seen(&mut self, motion: Motion, at: Vec2) -> Result<Option<f64>, WorkLimitExceeded> {
+        let mut track = Track::still(at, motion.leg.time);
+        if motion.faces_any_way && self.sensor.timeline.drifts() && self.drifting_probes < MAX_DRIFTING_PROBES
+        {
             self.drifting_probes += 1;
             track.time.to += DRIFTING_LAPS * self.sensor.timeline.period();
             return Ok(self.visibility.first_sighting(self.guard, track)?.map(|seen| seen.from));
         }
-        let seen = self.visibility.sightings_on(self.guard, &leg, track, None);
-        // A lookout that is out of work errs towards "seen".
-        self.visibility.spend().map(|()| seen.first().map(|seen| seen.from))
+        let seen = self.visibility.sightings_on(self.guard, &motion.leg, track, None);
+        // A visibility query that is out of work errs towards "seen", so its result must not be used.
+        self.visibility.spend()?;
+        Ok(seen.first().map(|seen| seen.from))
     }
 
-    /// Whether all of `cell` is in one dark area, and too far from `walk` to be sensed there.
-    fn is_too_dark(&self, walk: Segment, cell: &Polygon) -> bool {
+    /// Whether all of `cell` lies in one dark area, and is too far from the guard's `path` to be sensed in the dark.
+    fn is_too_dark(&self, path: Segment, cell: &Polygon) -> bool {
         let world = self.world;
         world.occluders().dark.indexed_near(cell.extent()).any(|(index, area)| {
-            let reach = |sense: &Sense| match sense.kind.is_sight() {
-                true => world.occluders().dark_sight[index] * sense.cone.range,
-                false => sense.cone.range + world.player().radius,
+            let range_in_the_dark = |sense: &Sense| {
+                if sense.kind.is_sight() {
+                    world.occluders().dark_sight[index] * sense.cone.range
+                } else {
+                    sense.cone.range + world.player().radius
+                }
             };
-            let reach = self.sensor.senses().map(reach).fold(0.0, f64::max) + world.epsilon();
+            let range = self.sensor.senses().map(range_in_the_dark).fold(0.0, f64::max) + world.epsilon();
             cell.edges().all(|edge| {
-                area.clip(edge, world.epsilon() / 2.0)[..] == [Span::WHOLE] && !edge.comes_within(walk, reach)
+                let is_in_the_dark = area.clip(edge, world.epsilon() / 2.0)[..] == [Span::WHOLE];
+                is_in_the_dark && !edge.comes_within(path, range)
             })
         })
     }
 
-    /// Whether the cone of `sense` is a polygon that may overlap a player in `cell` during `motion`, walls ignored.
-    fn is_polygon_near(&self, sense: &Sense, motion: Motion, cell: &Polygon) -> bool {
-        sense.cone.polygon.as_ref().is_some_and(|polygon| {
-            let (eye, heading) = (motion.leg.path.at(0.5), motion.leg.heading + motion.leg.turn / 2.0);
-            let facing = direction(heading + sense.aim);
-            let posed = Polygon::new(polygon.corners().iter().map(|&it| eye + facing.rotate(it)).collect());
-            let gap = motion.sway(sense.cone.range) / 2.0
-                + self.world.player().visible_radius
-                + self.world.epsilon();
-            motion.faces_any_way
-                || posed.contains(cell.corners()[0], gap)
-                || posed.edges().any(|edge| !cell.clip(edge, gap).is_empty())
-        })
+    /// Whether the cone of `sense` is a polygon that may overlap a player in `cell` during `motion`. It ignores walls.
+    fn polygon_may_overlap(&self, sense: &Sense, motion: Motion, cell: &Polygon) -> bool {
+        let Some(polygon) = &sense.cone.polygon else { return false };
+        if motion.faces_any_way {
+            return true;
+        }
+        // Place the polygon at the middle of the motion, and allow for how far it moves from there.
+        let eye = motion.leg.path.at(0.5);
+        let heading = motion.leg.heading + motion.leg.turn / 2.0;
+        let facing = direction(heading + sense.aim);
+        let placed =
+            Polygon::new(polygon.corners().iter().map(|&corner| eye + facing.rotate(corner)).collect());
+        let slack = motion.displacement(sense.cone.range) / 2.0
+            + self.world.player().visible_radius
+            + self.world.epsilon();
+        placed.contains(cell.corners()[0], slack)
+            || placed.edges().any(|edge| !cell.clip(edge, slack).is_empty())
     }
 }
 
-/// A point from each part of the outline of `cell` that `guard` may see during `motion`.
-fn spots_on_outline(
+/// One point from each part of the outline of `cell` that `guard` may see during `motion`. If there is none, it is
+/// certain that the guard sees none of the outline.
+fn candidates_on_outline(
     visibility: &mut VisibilityQuery<'_>,
     guard: SensorId,
     motion: Motion,
     cell: &Polygon,
 ) -> Result<Vec<Vec2>, WorkLimitExceeded> {
-    let (range, mut spots) = (visibility.world().sensor(guard).range, Vec::new());
-    let sway = motion.sway(range);
+    let range = visibility.world().sensor(guard).range;
+    let displacement = motion.displacement(range);
+    let mut candidates = Vec::new();
     for edge in cell.edges() {
-        for part in visibility.in_view_on(guard, &motion.swept(), edge)?.iter().map(|&it| edge.part(it)) {
-            if sway > FINE * range {
-                spots.push(part.at(0.5));
+        for part in
+            visibility.in_view_on(guard, &motion.swept_leg(), edge)?.iter().map(|&span| edge.part(span))
+        {
+            if displacement > SMALL_MOTION * range {
+                candidates.push(part.at(0.5));
                 continue;
             }
-            // A whole leg's view is too large where walls meet, and for a cone that is no sector.
+            // The view from a whole leg stays too large where walls meet, and for a cone that is not a sector, however
+            // short the leg is. So take the view from single points of the leg.
             let mut seen = Spans::default();
-            visibility.set_slack(sway / 2.0);
+            visibility.set_slack(displacement / 2.0);
             for fraction in visibility.viewpoints(motion.leg.path, part) {
-                seen.add_all(&visibility.in_view_on(
-                    guard,
-                    &motion.part(Span::instant(fraction)).swept(),
-                    part,
-                )?);
+                let instant = motion.part(Span::instant(fraction)).swept_leg();
+                seen.add_all(&visibility.in_view_on(guard, &instant, part)?);
             }
             visibility.set_slack(0.0);
-            spots.extend(seen.iter().map(|it| part.at(it.middle())));
+            candidates.extend(seen.iter().map(|span| part.at(span.middle())));
         }
     }
-    Ok(spots)
+    Ok(candidates)
 }
 
-/// Convex shapes that make up `cell`, each within one half of it.
-fn smaller_cells(cell: &Polygon) -> Vec<Polygon> {
-    let (extent, mut halves) = (cell.extent(), Vec::new());
+/// Cuts `cell` in half across its longer side, and returns the convex pieces of both halves.
+fn split_cell(cell: &Polygon) -> Vec<Polygon> {
+    let extent = cell.extent();
     let axis = if extent.size().x >= extent.size().y { Vec2::X } else { Vec2::Y };
+    let mut pieces = Vec::new();
     for part in cell.convex_parts() {
         let part = Convex(part.corners().iter().copied().collect());
-        let cut = [axis, -axis].map(|side| part.clipped(|at| side.dot(at - extent.centre())));
-        halves.extend(cut.iter().filter(|it| !it.0.is_empty()).map(|it| Polygon::new(it.0.to_vec())));
+        for side in [axis, -axis] {
+            let Convex(corners) = part.clipped(|at| side.dot(at - extent.centre()));
+            if !corners.is_empty() {
+                pieces.push(Polygon::new(corners.to_vec()));
+            }
+        }
     }
-    halves
+    pieces
 }

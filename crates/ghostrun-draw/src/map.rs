@@ -1,216 +1,205 @@
-//! The level seen from above.
+//! Draws a level as it is seen from above, in layers: the background, the plan, the foreground and the numbered stops.
 
+use std::collections::HashSet;
 use std::f64::consts::TAU;
 
-use ghostrun_world::geometry::{Polygon, Rect, Vec2, direction};
+use ghostrun_world::geometry::{Polygon, Segment, Vec2, direction};
 use ghostrun_world::model::{Facts, Sensor, World};
-use ghostrun_world::terrain::Target;
 use ghostrun_world::visibility::visible_outline;
 use ghostrun_world::{Level, Plan};
 
-use crate::canvas::{Canvas, MARKER, shortened};
+use crate::canvas::{Canvas, MARKER_RADIUS, shortened};
 use crate::itinerary::Stop;
-use crate::page::{HEADER, MARGIN};
-use crate::props::{Figure, Prop, badge, props, style_of};
-use crate::route;
+use crate::page::{HEADER_HEIGHT, MARGIN};
+use crate::props::{Figure, MAX_NAME_LENGTH, Prop, drawn_radius, guard_badge, props, sense_style};
+use crate::route::{LineKind, lines};
+use crate::view::View;
 
-/// The longer side of the map, in pixels, for a few guards and for a crowd.
-const LEAST_SIDE: f64 = 760.0;
-const MOST_SIDE: f64 = 3000.0;
-/// Among more guards than this, only those who are taken down are named.
-const MOST_NAMES: usize = 40;
+/// The longer side of the map, in pixels, for a level with few guards.
+const MIN_SIDE: f64 = 760.0;
+/// The longer side of the map, in pixels, for a level with very many guards.
+const MAX_SIDE: f64 = 3000.0;
+/// With more guards than this, only those who are taken down are named. With more objects than this, none is.
+const MAX_NAMES: usize = 40;
 /// The work after which further cones are left out, so that a picture of any level stays quick.
-const CONE_WORK: u64 = 5_000_000;
-/// A marker keeps clear of this many of those before it.
+const MAX_CONE_WORK: u64 = 5_000_000;
+/// A marker keeps clear of this many of the markers before it.
 const MARKERS_AVOIDED: usize = 400;
 
-/// From the level's coordinates to pixels, where y points down.
-pub struct View {
-    shown: Rect,
-    corner: Vec2,
-    pub scale: f64,
-    pub has_names: bool,
-}
-
-impl View {
-    /// Fits the level into a square of pixels, at its top left `corner`.
-    pub fn new(world: &World, corner: Vec2, side: f64) -> Self {
-        // Guards may stand outside the bounds, but one far away must not shrink the level to a dot.
-        let farthest = world.bounds().grown(world.bounds().size().max_element() / 4.0);
-        let beats =
-            world.sensors().iter().flat_map(|guard| [guard.patrol_bounds.min, guard.patrol_bounds.max]);
-        let shown = Rect::enclosing(beats.map(|point| farthest.nearest(point))).union(world.bounds());
-        Self { shown, corner, scale: side / shown.size().max_element(), has_names: true }
-    }
-
-    pub fn pixel(&self, point: impl Into<Vec2>) -> Vec2 {
-        let point = point.into();
-        self.corner + Vec2::new(point.x - self.shown.min.x, self.shown.max.y - point.y) * self.scale
-    }
-
-    /// The pixels that the map covers.
-    pub fn area(&self) -> Rect {
-        self.pixels(self.shown)
-    }
-
-    fn pixels(&self, rect: Rect) -> Rect {
-        Rect::spanning(self.pixel(rect.min), self.pixel(rect.max))
-    }
-}
-
-/// Returns the view that it is drawn in.
+/// Draws the map of a picture, under the header. Returns the view that it is drawn in.
 pub fn draw(canvas: &mut Canvas, level: &Level, plan: Option<&Plan>, stops: &[Stop]) -> View {
     let world = World::of(level);
-    let side = (125.0 * (world.sensors().len() as f64).sqrt()).clamp(LEAST_SIDE, MOST_SIDE);
-    let view = View::new(world, Vec2::new(MARGIN, HEADER), side);
-    ground(canvas, &view, level);
+    let side = (125.0 * (world.sensors().len() as f64).sqrt()).clamp(MIN_SIDE, MAX_SIDE);
+    let view = View::new(world, Vec2::new(MARGIN, HEADER_HEIGHT), side);
+    draw_background(canvas, &view, level);
     if let Some(plan) = plan {
-        route::draw(canvas, &view, world, plan);
+        draw_plan(canvas, &view, world, plan);
     }
-    let taken = figures(canvas, &view, level, plan);
-    markers(canvas, &view, stops, view.area(), &taken);
+    let occupied = draw_foreground(canvas, &view, level, plan);
+    draw_markers(canvas, &view, stops, &occupied);
     view
 }
 
-/// The shapes, the cones and the patrols.
-pub fn ground(canvas: &mut Canvas, view: &View, level: &Level) {
+/// Draws what lies under a plan: the floors, the areas, the cones at time 0, the walls and the patrols.
+pub fn draw_background(canvas: &mut Canvas, view: &View, level: &Level) {
     let world = World::of(level);
-    let floor = view.pixels(world.bounds());
-    let storeys = world.terrain().floors().iter().map(|it| view.pixels(it.bounds));
-    storeys
-        .chain(world.terrain().floors().is_empty().then_some(floor))
-        .for_each(|it| canvas.polygon("floor", it.corners()));
+    let terrain = world.terrain();
+    let bounds = view.pixels(world.bounds());
+    if terrain.floors().is_empty() {
+        canvas.polygon("floor", bounds.corners());
+    }
+    for floor in terrain.floors() {
+        canvas.polygon("floor", view.pixels(floor.bounds).corners());
+    }
     canvas.clipped(view.area().corners(), |canvas| {
-        region(canvas, view, "spot", world.terrain().hiding_spots().polygons());
-        cones(canvas, view, world);
-        region(canvas, view, "cover", world.terrain().cover().polygons());
-        region(canvas, view, "fence", world.terrain().listed_fences());
-        for Prop { kind, figure, .. } in props(level) {
+        draw_polygons(canvas, view, "spot", terrain.hiding_spots().polygons());
+        draw_cones(canvas, view, world);
+        draw_polygons(canvas, view, "cover", terrain.cover().polygons());
+        draw_polygons(canvas, view, "fence", terrain.listed_fences());
+        for Prop { style, figure, .. } in props(level) {
             match figure {
                 Figure::Area(corners) => {
-                    canvas.polygon(kind.class, corners.into_iter().map(|corner| view.pixel(corner)))
+                    canvas.polygon(style.class, corners.into_iter().map(|at| view.pixel(at)))
                 }
                 Figure::Line(line) => {
-                    canvas.line(kind.class, [line.from, line.to].map(|end| view.pixel(end)))
+                    canvas.line(style.class, [line.from, line.to].map(|end| view.pixel(end)))
                 }
                 Figure::Spot(_) | Figure::Caption(_) => {}
             }
         }
-        region(canvas, view, "wall", world.terrain().listed_walls());
-        for floor in world.terrain().floors() {
+        draw_polygons(canvas, view, "wall", terrain.listed_walls());
+        for floor in terrain.floors() {
             canvas.polygon("frame", view.pixels(floor.bounds).corners());
         }
         for guard in world.sensors().iter().filter(|guard| !guard.is_stationary()) {
-            patrol(canvas, view, "patrol", guard.timeline.all_legs().map(|leg| (leg.path.from, leg.path.to)));
+            draw_walks(canvas, view, "patrol", guard.timeline.all_legs().map(|leg| leg.path));
         }
-        world.exits().iter().for_each(|exit| {
-            canvas.circle("goal", view.pixel(exit.at), radius_shown(world, exit) * view.scale)
-        });
+        for exit in world.exits() {
+            canvas.circle("goal", view.pixel(exit.at), drawn_radius(world, exit) * view.scale);
+        }
     });
-    if world.terrain().floors().is_empty() {
-        canvas.polygon("frame", floor.corners());
+    if terrain.floors().is_empty() {
+        canvas.polygon("frame", bounds.corners());
     }
 }
 
-/// A goal that takes in the whole level would only tint it.
-pub(crate) fn radius_shown(world: &World, goal: &Target) -> f64 {
-    let is_everywhere = world.bounds().corners().iter().all(|corner| corner.distance(goal.at) <= goal.radius);
-    if is_everywhere { 0.0 } else { goal.radius }
-}
-
-/// The guards, the goal and the start. Returns the places that markers should leave readable.
-pub fn figures(canvas: &mut Canvas, view: &View, level: &Level, plan: Option<&Plan>) -> Vec<Vec2> {
+/// Draws what lies over a plan: the objects, the guards, the goal and the start. Returns the pixels that a marker
+/// should not cover.
+pub fn draw_foreground(canvas: &mut Canvas, view: &View, level: &Level, plan: Option<&Plan>) -> Vec<Vec2> {
     let world = World::of(level);
-    let mut taken = objects(canvas, view, level);
-    taken.extend(guards(canvas, view, world, plan));
-    canvas.goal(view.pixel(world.goal().at), 8.0);
-    canvas.start(view.pixel(world.start()));
-    taken.extend([view.pixel(world.goal().at), view.pixel(world.start())]);
-    taken
+    let mut occupied = draw_objects(canvas, view, level);
+    occupied.extend(draw_guards(canvas, view, world, plan));
+    let goal = view.pixel(world.goal().at);
+    let start = view.pixel(world.start());
+    canvas.goal(goal, 8.0);
+    canvas.start(start);
+    occupied.extend([goal, start]);
+    occupied
 }
 
-fn region(canvas: &mut Canvas, view: &View, class: &str, polygons: &[Polygon]) {
+fn draw_plan(canvas: &mut Canvas, view: &View, world: &World, plan: &Plan) {
+    let (lured, lines): (Vec<_>, Vec<_>) =
+        lines(world, plan).into_iter().partition(|line| line.kind == LineKind::LuredGuard);
+    let lured_walks = lured.iter().map(|line| Segment::new(line.points[0], line.points[1]));
+    draw_walks(canvas, view, LineKind::LuredGuard.class(), lured_walks);
+    // A wide white line under the player's path keeps the path readable over cones and walls.
+    for line in lines.iter().filter(|line| line.kind != LineKind::Projectile) {
+        canvas.line("casing", line.points.iter().map(|&point| view.pixel(point)));
+    }
+    for line in &lines {
+        canvas.line(line.kind.class(), line.points.iter().map(|&point| view.pixel(point)));
+    }
+    for projectile in lines.iter().filter(|line| line.kind == LineKind::Projectile) {
+        canvas.cross("leader", view.pixel(projectile.points[1]), 4.0);
+    }
+}
+
+fn draw_polygons(canvas: &mut Canvas, view: &View, class: &str, polygons: &[Polygon]) {
     for polygon in polygons {
         canvas.polygon(class, polygon.corners().iter().map(|&corner| view.pixel(corner)));
     }
 }
 
-fn cones(canvas: &mut Canvas, view: &View, world: &World) {
+/// Draws what each guard senses at time 0, cut by the walls and the shut doors.
+fn draw_cones(canvas: &mut Canvas, view: &View, world: &World) {
     let mut work = 0;
     for sensor in world.sensors().iter() {
         let (eye, facing) = first_pose(sensor);
-        for (sense, (class, _)) in sensor.senses().filter_map(|sense| Some((sense, style_of(sense.kind)?))) {
-            if work >= CONE_WORK {
+        for sense in sensor.senses() {
+            let Some(style) = sense_style(sense.kind) else { continue };
+            if work >= MAX_CONE_WORK {
                 return;
             }
             let heading = facing + sense.aim;
-            let outline = visible_outline(world, &sense.cone, (eye, heading), &Facts::default(), &mut work)
-                .into_iter()
-                .map(|point| view.pixel(point));
+            let outline = visible_outline(world, &sense.cone, (eye, heading), &Facts::default(), &mut work);
+            let outline = outline.into_iter().map(|point| view.pixel(point));
             match &sense.cone.polygon {
-                None => canvas.polygon(class, outline),
+                None => canvas.polygon(style.class, outline),
+                // The outline is that of the sector around the polygon, so it serves to clip the polygon.
                 Some(polygon) => {
-                    let corners = polygon
-                        .corners()
-                        .iter()
-                        .map(|&corner| view.pixel(eye + direction(heading).rotate(corner)));
-                    canvas.clipped(outline, |canvas| canvas.polygon(class, corners));
+                    let to_pixel = |&corner: &Vec2| view.pixel(eye + direction(heading).rotate(corner));
+                    let corners = polygon.corners().iter().map(to_pixel);
+                    canvas.clipped(outline, |canvas| canvas.polygon(style.class, corners));
                 }
             }
         }
     }
 }
 
+/// The sensor's position and heading, in radians, at time 0.
 fn first_pose(sensor: &Sensor) -> (Vec2, f64) {
     sensor.timeline.all_legs().next().map_or((sensor.patrol_bounds.min, 0.0), |leg| leg.pose(0.0))
 }
 
-/// Draws `name` beside `at`, and returns places that it covers.
-fn label(canvas: &mut Canvas, view: &View, class: &str, at: Vec2, name: &str, drop: f64) -> [Vec2; 4] {
+/// Draws `name` to the right of the pixel `at`, or to its left at the map's edge, and `down` pixels lower. Returns a
+/// few of the pixels that the label and its subject cover.
+fn draw_label(canvas: &mut Canvas, view: &View, class: &str, at: Vec2, name: &str, down: f64) -> [Vec2; 4] {
     let width = 7.2 * name.chars().count() as f64;
-    let start = at + Vec2::new(if at.x + 9.0 + width > view.area().max.x { -9.0 - width } else { 9.0 }, drop);
+    let overflows = at.x + 9.0 + width > view.area().max.x;
+    let start = at + Vec2::new(if overflows { -9.0 - width } else { 9.0 }, down);
     canvas.text(&format!("{class} halo"), start, name);
     canvas.text(class, start, name);
     [at, start + Vec2::X * 4.0, start + Vec2::X * width / 2.0, start + Vec2::X * (width - 4.0)]
 }
 
-fn objects(canvas: &mut Canvas, view: &View, level: &Level) -> Vec<Vec2> {
-    let (props, mut taken) = (props(level), Vec::new());
-    let is_crowded = !view.has_names || props.iter().filter(|prop| prop.name.is_some()).count() > MOST_NAMES;
-    for Prop { kind, figure, name, .. } in props {
-        let anchor = match figure {
-            Figure::Area(corners) => Rect::enclosing(corners).centre(),
-            Figure::Line(line) => line.at(0.5),
-            Figure::Spot(at) | Figure::Caption(at) => at,
-        };
+/// Draws the props' glyphs and names, and returns pixels that the names cover.
+fn draw_objects(canvas: &mut Canvas, view: &View, level: &Level) -> Vec<Vec2> {
+    let props = props(level);
+    let shows_names = view.has_names && props.iter().filter(|prop| prop.name.is_some()).count() <= MAX_NAMES;
+    let mut occupied = Vec::new();
+    for Prop { style, figure, name, .. } in props {
+        let anchor = figure.anchor();
+        if !view.shown.contains(anchor) {
+            continue;
+        }
         let at = view.pixel(anchor);
-        kind.glyph
-            .into_iter()
-            .filter(|_| view.shown.contains(anchor))
-            .for_each(|path| canvas.glyph(kind.class, path, at));
-        match name.filter(|_| view.shown.contains(anchor)).map(|name| shortened(name, 16)) {
-            Some(name) if kind.label.is_empty() => canvas.text(kind.class, at + Vec2::new(7.0, 13.0), &name),
-            Some(name) if !is_crowded => taken.extend(label(canvas, view, "tag", at, &name, 11.0)),
-            _ => {}
+        if let Some(glyph) = style.glyph {
+            canvas.glyph(style.class, glyph, at);
+        }
+        let Some(name) = name.map(|name| shortened(name, MAX_NAME_LENGTH)) else { continue };
+        if let Figure::Caption(_) = figure {
+            canvas.text(style.class, at + Vec2::new(7.0, 13.0), &name);
+        } else if shows_names {
+            occupied.extend(draw_label(canvas, view, "tag", at, &name, 11.0));
         }
     }
-    taken
+    occupied
 }
 
-/// Draws each walk once, since dashes that are drawn over each other fill in.
-pub fn patrol(canvas: &mut Canvas, view: &View, class: &str, legs: impl Iterator<Item = (Vec2, Vec2)>) {
-    let mut walks: Vec<(Vec2, Vec2)> = Vec::new();
-    for (from, to) in legs.filter(|(from, to)| from != to) {
-        match walks.last_mut() {
-            Some((start, end)) if (*end - *start).normalize().dot((to - from).normalize()) > 1.0 - 1e-9 => {
-                *end = to
-            }
-            _ => walks.push((from, to)),
+/// Draws a guard's walks as dashed lines. Walks in one straight line are joined, and a walk that is made again or in
+/// reverse is drawn only once, because dashes that are drawn over each other fill in.
+fn draw_walks(canvas: &mut Canvas, view: &View, class: &str, walks: impl Iterator<Item = Segment>) {
+    let heading = |walk: &Segment| (walk.to - walk.from).normalize();
+    let mut joined: Vec<Segment> = Vec::new();
+    for walk in walks.filter(|walk| walk.from != walk.to) {
+        match joined.last_mut() {
+            Some(last) if heading(last).dot(heading(&walk)) > 1.0 - 1e-9 => last.to = walk.to,
+            _ => joined.push(walk),
         }
     }
-    let mut drawn = std::collections::HashSet::new();
-    for (from, to) in walks {
-        let ends = [view.pixel(from), view.pixel(to)];
+    let mut drawn = HashSet::new();
+    for walk in joined {
+        let ends = [view.pixel(walk.from), view.pixel(walk.to)];
         let mut key = ends.map(|end| end.to_array().map(|value| value.round() as i64));
         key.sort_unstable();
         if drawn.insert(key) {
@@ -219,48 +208,56 @@ pub fn patrol(canvas: &mut Canvas, view: &View, class: &str, legs: impl Iterator
     }
 }
 
-fn guards(canvas: &mut Canvas, view: &View, world: &World, plan: Option<&Plan>) -> Vec<Vec2> {
-    let victims: std::collections::HashSet<_> = plan.iter().flat_map(|plan| plan.takedowns()).collect();
-    let mut taken = Vec::new();
-    for index in world.sensors().guard_ids() {
-        let (post, _) = first_pose(world.sensor(index));
-        if !view.shown.contains(post) {
+/// Draws each guard where he is at time 0, and returns pixels that the guards' names cover.
+fn draw_guards(canvas: &mut Canvas, view: &View, world: &World, plan: Option<&Plan>) -> Vec<Vec2> {
+    let victims: HashSet<_> = plan.iter().flat_map(|plan| plan.takedowns()).collect();
+    let names_all = view.has_names && world.sensors().len() <= MAX_NAMES;
+    let mut occupied = Vec::new();
+    for guard in world.sensors().guard_ids() {
+        let (position, _) = first_pose(world.sensor(guard));
+        if !view.shown.contains(position) {
             continue;
         }
-        canvas.guard(view.pixel(post), world.sensor(index).traits.is_invulnerable);
-        if view.has_names && world.sensors().len() <= MOST_NAMES
-            || victims.contains(world.sensors().name(index))
-        {
-            taken.extend(label(canvas, view, "name", view.pixel(post), &badge(world, index, 16), -9.0));
+        let at = view.pixel(position);
+        canvas.guard(at, world.sensor(guard).traits.is_invulnerable);
+        if names_all || victims.contains(world.sensors().name(guard)) {
+            occupied.extend(draw_label(canvas, view, "name", at, &guard_badge(world, guard), -9.0));
         }
     }
-    taken.truncate(3 * MARKERS_AVOIDED);
-    taken
+    // Every marker is compared with each of these, so their number must be bounded.
+    occupied.truncate(3 * MARKERS_AVOIDED);
+    occupied
 }
 
-/// Puts each number on its stop, or beside it with a leader line where that would hide something.
-fn markers(canvas: &mut Canvas, view: &View, stops: &[Stop], area: Rect, taken: &[Vec2]) {
+/// Draws each stop's number on the stop. Where it would cover an `occupied` pixel or another number, it goes in the
+/// first free place on three rings around the stop, with a leader line.
+fn draw_markers(canvas: &mut Canvas, view: &View, stops: &[Stop], occupied: &[Vec2]) {
+    let allowed_area = view.area().grown(MARKER_RADIUS / 2.0);
     let mut placed: Vec<Vec2> = Vec::new();
     for stop in stops {
-        let spot = view.pixel(stop.at);
-        let around = |distance: f64| {
-            (0..12).map(move |step| spot + direction(TAU * (f64::from(step) + 4.5) / 12.0) * distance)
+        let on_stop = view.pixel(stop.at);
+        let ring = |radii: f64| {
+            let distance = radii * MARKER_RADIUS;
+            (0..12).map(move |step| on_stop + direction(TAU * (f64::from(step) + 4.5) / 12.0) * distance)
         };
         let is_free = |&at: &Vec2| {
-            area.grown(MARKER / 2.0).contains(at)
-                && taken.iter().all(|other| other.distance(at) > 1.9 * MARKER)
-                && placed.iter().rev().take(MARKERS_AVOIDED).all(|other| other.distance(at) > 2.3 * MARKER)
+            allowed_area.contains(at)
+                && occupied.iter().all(|other| other.distance(at) > 1.9 * MARKER_RADIUS)
+                && placed
+                    .iter()
+                    .rev()
+                    .take(MARKERS_AVOIDED)
+                    .all(|other| other.distance(at) > 2.3 * MARKER_RADIUS)
         };
-        let at = [spot]
-            .into_iter()
-            .chain([2.4, 4.2, 6.0].into_iter().flat_map(|it| around(it * MARKER)))
-            .find(is_free);
-        placed.push(at.unwrap_or(spot));
-        if let Some(at) = at.filter(|&at| at != spot) {
-            canvas.line("leader", [spot, at]);
-            canvas.circle("pin", spot, 2.0);
+        let mut candidates = std::iter::once(on_stop).chain([2.4, 4.2, 6.0].into_iter().flat_map(ring));
+        let at = candidates.find(is_free).unwrap_or(on_stop);
+        placed.push(at);
+        if at != on_stop {
+            canvas.line("leader", [on_stop, at]);
+            canvas.circle("pin", on_stop, 2.0);
         }
     }
+    // The numbers come last, so that no leader line crosses one.
     for (number, (stop, at)) in (1..).zip(stops.iter().zip(placed)) {
         canvas.marker(stop.kind, at, &number.to_string());
     }

@@ -1,15 +1,19 @@
-//! What every picture has around it: the title, the styles, and a legend in a row.
+//! What every SVG picture has around its contents: the title, the style sheet, and a legend under the title.
 
+use ghostrun_world::Level;
 use ghostrun_world::geometry::Vec2;
 
 use crate::canvas::{Canvas, escaped, shortened};
 
+/// The empty space around a picture and between its parts, in pixels.
 pub const MARGIN: f64 = 24.0;
-pub const HEADER: f64 = 72.0;
-/// A generous width of one letter of plain text.
-pub const LETTER: f64 = 7.4;
+/// The height of the title and the summary, in pixels.
+pub const HEADER_HEIGHT: f64 = 72.0;
+/// The width of one letter of plain text, in pixels. It errs on the wide side, since the font is not known.
+pub const LETTER_WIDTH: f64 = 7.4;
 
-/// Colours are from Okabe and Ito's palette, and every kind of thing also has its own shape or pattern.
+/// The style sheet. Its colours are from Okabe and Ito's palette for colour-blind readers, and every kind of thing
+/// also has its own shape or pattern.
 const STYLE: &str = "\
 text{font-family:system-ui,'Segoe UI','DejaVu Sans',Arial,sans-serif;font-size:13px;fill:#1f2430}\
 .title{font-size:20px;font-weight:700}.heading{font-weight:700}.muted{fill:#5b6270}\
@@ -49,6 +53,7 @@ text{font-family:system-ui,'Segoe UI','DejaVu Sans',Arial,sans-serif;font-size:1
 .series0{fill:#5b6270;stroke:#5b6270}.series1{fill:#0072b2;stroke:#0072b2}.series2{fill:#d55e00;stroke:#d55e00}\
 .series3{fill:#009e73;stroke:#009e73}.series4{fill:#cc79a7;stroke:#cc79a7}.series5{fill:#e69f00;stroke:#e69f00}";
 
+/// The fills of fences, noisy floors and hiding spots.
 const PATTERNS: &str = "\
 <pattern id=\"slats\" width=\"5\" height=\"5\" patternUnits=\"userSpaceOnUse\" patternTransform=\"rotate(45)\">\
 <rect width=\"5\" height=\"5\" fill=\"#efe3cb\"/><rect width=\"2\" height=\"5\" fill=\"#8a6d3b\"/></pattern>\
@@ -57,9 +62,14 @@ const PATTERNS: &str = "\
 <pattern id=\"dots\" width=\"7\" height=\"7\" patternUnits=\"userSpaceOnUse\">\
 <rect width=\"7\" height=\"7\" fill=\"#f6e6ef\"/><circle cx=\"3.5\" cy=\"3.5\" r=\"1.1\" fill=\"#cc79a7\"/></pattern>";
 
-/// A whole SVG file, whose `body` reaches right and down to `corner`.
-pub fn page(title: &str, summary: &str, corner: Vec2, body: Canvas) -> String {
-    let [width, height] = (corner + MARGIN).ceil().to_array();
+/// The title of a level's picture or page.
+pub fn title(level: &Level) -> &str {
+    level.def().name.as_deref().unwrap_or("Untitled level")
+}
+
+/// A whole SVG file, whose `body` reaches as far as the pixel `bottom_right`.
+pub fn svg_page(title: &str, summary: &str, bottom_right: Vec2, body: Canvas) -> String {
+    let [width, height] = (bottom_right + MARGIN).ceil().to_array();
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" role=\"img\">\n\
          <title>{}</title>\n<style>{STYLE}</style>\n<defs>{PATTERNS}</defs>\n\
@@ -68,36 +78,40 @@ pub fn page(title: &str, summary: &str, corner: Vec2, body: Canvas) -> String {
          <text class=\"muted\" x=\"{MARGIN}\" y=\"57\">{}</text>\n{}</svg>\n",
         escaped(&shortened(title, 200)),
         escaped(&shortened(title, (width / 13.0) as usize)),
-        escaped(&shortened(summary, (width / LETTER) as usize)),
+        escaped(&shortened(summary, (width / LETTER_WIDTH) as usize)),
         body.finish()
     )
 }
 
-/// A legend under the header, which wraps at `right`.
-pub struct Key {
+/// A legend under the header, whose entries run from left to right and wrap.
+pub struct Legend {
+    /// The pixel at the left of the next entry, halfway up.
     next: Vec2,
+    /// The x at which a row wraps.
     right: f64,
 }
 
-impl Key {
-    const ROW: f64 = 24.0;
+impl Legend {
+    const ROW_HEIGHT: f64 = 24.0;
 
     pub fn new(right: f64) -> Self {
-        Self { next: Vec2::new(MARGIN, HEADER + Self::ROW / 2.0), right }
+        Self { next: Vec2::new(MARGIN, HEADER_HEIGHT + Self::ROW_HEIGHT / 2.0), right }
     }
 
+    /// Adds an entry. `symbol` draws its sample around the pixel that it is given.
     pub fn add(&mut self, canvas: &mut Canvas, label: &str, symbol: impl FnOnce(&mut Canvas, Vec2)) {
         let label = shortened(label, 40);
-        let width = 34.0 + LETTER * label.chars().count() as f64;
+        let width = 34.0 + LETTER_WIDTH * label.chars().count() as f64;
         if self.next.x + width > self.right {
-            self.next = Vec2::new(MARGIN, self.next.y + Self::ROW);
+            self.next = Vec2::new(MARGIN, self.next.y + Self::ROW_HEIGHT);
         }
         symbol(canvas, self.next + Vec2::X * 13.0);
         canvas.text("", self.next + Vec2::X * 32.0, &label);
         self.next.x += width + 12.0;
     }
 
+    /// The y from which the picture can go on under the legend.
     pub fn bottom(&self) -> f64 {
-        self.next.y + Self::ROW
+        self.next.y + Self::ROW_HEIGHT
     }
 }

@@ -1,4 +1,6 @@
-//! The legend and the list of stops, beside the map.
+//! The panel to the right of a map, with the legend and the list of a plan's stops.
+
+use std::collections::HashSet;
 
 use ghostrun_world::geometry::{Rect, Vec2};
 use ghostrun_world::model::World;
@@ -7,71 +9,67 @@ use ghostrun_world::{Level, Plan};
 use crate::canvas::{Canvas, shortened};
 use crate::itinerary::{Stop, StopKind};
 use crate::page::MARGIN;
-use crate::props::{Figure, Prop, props, style_of};
-use crate::route::lines;
+use crate::props::{Figure, Prop, props, sense_style};
+use crate::route::{LineKind, lines};
 
+/// The panel's width, in pixels.
 pub const WIDTH: f64 = 340.0;
-const ROW: f64 = 25.0;
-/// The list of stops may run this long, or to the foot of the map if that is lower.
-const LEAST_ROWS: usize = 16;
+const ROW_HEIGHT: f64 = 25.0;
+/// The list of stops may have this many rows, or run to the bottom of the map if that gives more.
+const MIN_STOP_ROWS: usize = 16;
+/// A stop's text is cut short after this many characters.
+const MAX_STOP_LENGTH: usize = 44;
 
-/// Returns how far down the panel reaches.
-pub fn draw(canvas: &mut Canvas, level: &Level, plan: Option<&Plan>, stops: &[Stop], map: Rect) -> f64 {
-    let mut panel = Panel::beside(canvas, map);
-    panel.legend(level, plan);
-    if !stops.is_empty() {
-        panel.corner.y += ROW / 2.0;
-        panel.heading("Plan");
-        let rows = LEAST_ROWS.max(((map.max.y - panel.corner.y) / ROW) as usize);
-        let listed = if stops.len() > rows { rows - 1 } else { rows };
-        for (number, stop) in (1..).zip(stops).take(listed) {
-            let line = shortened(&format!("{}: {}", stop.time, stop.what), 44);
-            panel.row(&line, |canvas, at| canvas.marker(stop.kind, at, &number.to_string()));
-        }
-        if stops.len() > listed {
-            panel.row(&format!("and {} more", stops.len() - listed), |_, _| {});
-        }
+/// Draws the legend and the `stops` beside `map_area`. Returns the y of the panel's bottom.
+pub fn draw(canvas: &mut Canvas, level: &Level, plan: Option<&Plan>, stops: &[Stop], map_area: Rect) -> f64 {
+    let mut panel = Panel::beside(canvas, map_area);
+    panel.level_legend(level);
+    if let Some(plan) = plan {
+        panel.plan_legend(level, plan);
     }
-    panel.corner.y
+    if !stops.is_empty() {
+        panel.stop_list(stops, map_area.max.y);
+    }
+    panel.next.y
 }
 
-pub fn draw_for_refutation(canvas: &mut Canvas, level: &Level, map: Rect) -> f64 {
-    let mut panel = Panel::beside(canvas, map);
-    panel.legend(level, None);
+/// Draws the legend of an impossible level beside `map_area`. Returns the y of the panel's bottom.
+pub fn draw_for_refutation(canvas: &mut Canvas, level: &Level, map_area: Rect) -> f64 {
+    let mut panel = Panel::beside(canvas, map_area);
+    panel.level_legend(level);
     panel.row("All that the player can reach", |canvas, at| canvas.swatch("reach", at));
     panel.row("Solvable without these guards", |canvas, at| canvas.circle("blocker", at, 8.0));
-    panel.corner.y
+    panel.next.y
 }
 
-struct Panel<'c> {
-    canvas: &'c mut Canvas,
-    /// The top left of the next row.
-    corner: Vec2,
+/// A column of rows, which is filled from the top.
+struct Panel<'a> {
+    canvas: &'a mut Canvas,
+    /// The top left pixel of the next row.
+    next: Vec2,
 }
 
-impl<'c> Panel<'c> {
-    fn beside(canvas: &'c mut Canvas, map: Rect) -> Self {
-        Self { canvas, corner: Vec2::new(map.max.x + MARGIN, map.min.y) }
+impl<'a> Panel<'a> {
+    fn beside(canvas: &'a mut Canvas, map_area: Rect) -> Self {
+        Self { canvas, next: Vec2::new(map_area.max.x + MARGIN, map_area.min.y) }
     }
 
     fn heading(&mut self, text: &str) {
-        self.canvas.text("heading", self.corner + Vec2::Y * 8.0, text);
-        self.corner.y += ROW;
+        self.canvas.text("heading", self.next + Vec2::Y * 8.0, text);
+        self.next.y += ROW_HEIGHT;
     }
 
+    /// Adds a row. `symbol` draws its sample around the pixel that it is given.
     fn row(&mut self, label: &str, symbol: impl FnOnce(&mut Canvas, Vec2)) {
-        symbol(self.canvas, self.corner + Vec2::new(14.0, 8.0));
-        self.canvas.text("", self.corner + Vec2::new(38.0, 8.0), label);
-        self.corner.y += ROW;
+        symbol(self.canvas, self.next + Vec2::new(14.0, 8.0));
+        self.canvas.text("", self.next + Vec2::new(38.0, 8.0), label);
+        self.next.y += ROW_HEIGHT;
     }
 
-    fn line_row(&mut self, label: &str, class: &str) {
-        self.row(label, |canvas, at| canvas.dash(class, at));
-    }
-
-    /// Lists only what the picture holds.
-    fn legend(&mut self, level: &Level, plan: Option<&Plan>) {
+    /// Adds one row for each kind of thing that the level has.
+    fn level_legend(&mut self, level: &Level) {
         let def = level.def();
+        let sensors = World::of(level).sensors();
         self.heading("Legend");
         self.row("Start", Canvas::start);
         self.row("Goal", |canvas, at| canvas.goal(at, 8.0));
@@ -85,14 +83,13 @@ impl<'c> Panel<'c> {
                 self.row(label, |canvas, at| canvas.swatch(class, at));
             }
         }
-        let mut listed = vec![""];
-        for Prop { kind, figure, .. } in props(level) {
-            if !listed.contains(&kind.label) {
-                listed.push(kind.label);
-                self.row(kind.label, |canvas, at| match (kind.glyph, figure) {
-                    (Some(path), _) => canvas.glyph(kind.class, path, at),
-                    (None, Figure::Line(_)) => canvas.dash(kind.class, at),
-                    (None, _) => canvas.swatch(kind.class, at),
+        let mut listed_labels = HashSet::new();
+        for Prop { style, figure, .. } in props(level) {
+            if !style.label.is_empty() && listed_labels.insert(style.label) {
+                self.row(style.label, |canvas, at| match (style.glyph, figure) {
+                    (Some(glyph), _) => canvas.glyph(style.class, glyph, at),
+                    (None, Figure::Line(_)) => canvas.dash(style.class, at),
+                    (None, _) => canvas.swatch(style.class, at),
                 });
             }
         }
@@ -101,41 +98,47 @@ impl<'c> Panel<'c> {
                 self.row(label, |canvas, at| canvas.guard(at, is_invulnerable));
             }
         }
-        for (class, label) in World::of(level)
-            .sensors()
-            .iter()
-            .flat_map(|guard| guard.senses())
-            .filter_map(|it| style_of(it.kind))
-        {
-            if !listed.contains(&label) {
-                listed.push(label);
-                self.row(label, |canvas, at| {
-                    if class.starts_with("cone") {
-                        canvas.cone(class, at)
-                    } else {
-                        canvas.circle(class, at, 9.0)
-                    }
-                });
+        for sense in sensors.iter().flat_map(|sensor| sensor.senses()) {
+            let Some(style) = sense_style(sense.kind).filter(|style| listed_labels.insert(style.label))
+            else {
+                continue;
+            };
+            if sense.kind.is_sight() {
+                self.row(style.label, |canvas, at| canvas.cone(style.class, at));
+            } else {
+                self.row(style.label, |canvas, at| canvas.circle(style.class, at, 9.0));
             }
         }
-        if World::of(level).sensors().iter().any(|guard| !guard.is_stationary()) {
-            self.line_row("Patrol", "patrol");
+        if sensors.iter().any(|sensor| !sensor.is_stationary()) {
+            self.row("Patrol", |canvas, at| canvas.dash("patrol", at));
         }
-        let Some(plan) = plan else { return };
+    }
+
+    /// Adds one row for each kind of line that `plan` has, and one for take-downs if it has any.
+    fn plan_legend(&mut self, level: &Level, plan: &Plan) {
         let lines = lines(World::of(level), plan);
-        for (class, label) in [
-            ("route", "Route"),
-            ("creep", "Route, crouching"),
-            ("carry", "Route with a body"),
-            ("flight", "Shot or throw"),
-            ("lured", "Where a lured guard walks"),
-        ] {
-            if lines.iter().any(|it| it.0 == class) {
-                self.line_row(label, class);
+        for kind in LineKind::ALL {
+            if lines.iter().any(|line| line.kind == kind) {
+                self.row(kind.label(), |canvas, at| canvas.dash(kind.class(), at));
             }
         }
         if plan.takedowns().next().is_some() {
             self.row("Take-down", |canvas, at| canvas.marker(StopKind::Takedown, at, ""));
+        }
+    }
+
+    /// Lists as many `stops` as fit, and then says how many are left out.
+    fn stop_list(&mut self, stops: &[Stop], map_bottom: f64) {
+        self.next.y += ROW_HEIGHT / 2.0;
+        self.heading("Plan");
+        let rows = MIN_STOP_ROWS.max(((map_bottom - self.next.y) / ROW_HEIGHT) as usize);
+        let shown = if stops.len() > rows { rows - 1 } else { rows };
+        for (number, stop) in (1..).zip(stops).take(shown) {
+            let text = shortened(&format!("{}: {}", stop.time_text, stop.event), MAX_STOP_LENGTH);
+            self.row(&text, |canvas, at| canvas.marker(stop.kind, at, &number.to_string()));
+        }
+        if stops.len() > shown {
+            self.row(&format!("and {} more", stops.len() - shown), |_, _| {});
         }
     }
 }

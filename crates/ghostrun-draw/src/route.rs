@@ -1,81 +1,127 @@
-//! A plan on the map: how the player goes, what he throws and shoots, and where that sends the guards.
+//! The lines that show a plan: where the player goes, what he throws and shoots, and where lured guards walk.
 
+use ghostrun_analyze::{PlannedAction, actions};
 use ghostrun_world::Plan;
 use ghostrun_world::geometry::{Segment, Vec2};
 use ghostrun_world::model::World;
 use ghostrun_world::state::{ResolvedAction, WorldState};
 use ghostrun_world::verify::{ReplaySegment, replay};
 
-use crate::canvas::Canvas;
-use crate::map::{View, patrol};
+/// A lured guard's walk is compared with this many legs of his own patrol, which bounds the work.
+const MAX_PATROL_LEGS: usize = 1_000;
 
-/// The lines that show a plan, each with its class.
-pub fn lines(world: &World, plan: &Plan) -> Vec<(&'static str, Vec<Vec2>)> {
-    let ((stretches, end), mut lines) = (replay(world, &plan.steps), Vec::<(&str, Vec<Vec2>)>::new());
-    for ReplaySegment { track, is_crouched, world_state, .. } in
-        stretches.iter().filter(|it| !it.track.path.is_point())
-    {
-        let class = if world_state.player.carrying.is_some() {
-            "carry"
-        } else if *is_crouched {
-            "creep"
-        } else {
-            "route"
-        };
-        match lines.last_mut() {
-            Some((last, points)) if *last == class && points.last() == Some(&track.path.from) => {
-                points.push(track.path.to)
-            }
-            _ => lines.push((class, vec![track.path.from, track.path.to])),
+/// What a line shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LineKind {
+    /// The player walks upright.
+    Walk,
+    /// The player crouches.
+    Crouch,
+    /// The player carries a body.
+    Carry,
+    /// A shot or a throw, from the player to where it lands.
+    Projectile,
+    /// One straight walk of a guard who has been lured off his patrol.
+    LuredGuard,
+}
+
+impl LineKind {
+    /// Every kind, in the order of the legend.
+    pub const ALL: [Self; 5] = [Self::Walk, Self::Crouch, Self::Carry, Self::Projectile, Self::LuredGuard];
+
+    /// The CSS class, in a picture and in the viewer.
+    pub fn class(self) -> &'static str {
+        match self {
+            Self::Walk => "route",
+            Self::Crouch => "creep",
+            Self::Carry => "carry",
+            Self::Projectile => "flight",
+            Self::LuredGuard => "lured",
         }
     }
-    for way in stretches.chunk_by(|a, b| a.step == b.step) {
-        let (step, world_state) = (&plan.steps[way[0].step], &way[way.len() - 1].world_state);
-        let target = match step
-            .action
-            .as_ref()
-            .and_then(|action| ResolvedAction::of(world, action, step.at.into()).ok())
-        {
-            Some(ResolvedAction::Throw { to, .. }) => Some(to),
-            Some(ResolvedAction::Shoot { guard, .. }) => {
-                world_state.sensor(world, guard).timeline.pose(step.t).ok().map(|it| it.0)
+
+    /// The text in the legend.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Walk => "Route",
+            Self::Crouch => "Route, crouching",
+            Self::Carry => "Route with a body",
+            Self::Projectile => "Shot or throw",
+            Self::LuredGuard => "Where a lured guard walks",
+        }
+    }
+}
+
+/// A polyline in the level's coordinates. It has at least two points.
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub kind: LineKind,
+    pub points: Vec<Vec2>,
+}
+
+/// The lines that show `plan`: the player's path, then the shots and throws, then the walks of lured guards.
+pub fn lines(world: &World, plan: &Plan) -> Vec<Line> {
+    let (segments, end_state) = replay(world, &plan.steps);
+    let mut lines = player_path(&segments);
+    for PlannedAction { step, action, state } in actions(world, plan, &segments) {
+        let target = match action {
+            ResolvedAction::Throw { to, .. } => Some(to),
+            ResolvedAction::Shoot { guard, .. } => {
+                state.sensor(world, guard).timeline.pose(step.t).ok().map(|(at, _)| at)
             }
             _ => None,
         };
-        lines.extend(target.map(|target| ("flight", vec![step.at.into(), target])));
+        lines.extend(
+            target.map(|target| Line { kind: LineKind::Projectile, points: vec![step.at.into(), target] }),
+        );
     }
-    lines.extend(lured_walks(world, &end).map(|walk| ("lured", vec![walk.from, walk.to])));
+    for walk in lured_walks(world, &end_state) {
+        lines.push(Line { kind: LineKind::LuredGuard, points: vec![walk.from, walk.to] });
+    }
     lines
 }
 
-/// The walks that lured guards make, other than along their own patrols.
-fn lured_walks<'a>(world: &'a World, end: &'a WorldState) -> impl Iterator<Item = Segment> + 'a {
-    end.sight.iter().flat_map(|sight| sight.lured_guards()).flat_map(move |guard| {
-        let is_on_patrol = |walk: &Segment| {
-            let holds = |path: Segment| {
-                [walk.from, walk.to]
-                    .iter()
-                    .all(|&end| path.distance_squared(end).sqrt() <= world.terrain().face_depth())
-            };
-            world.sensor(guard).timeline.all_legs().take(1_000).any(|leg| holds(leg.path))
+/// The player's path. A new line starts wherever the player changes stance, or comes out of a passage.
+fn player_path(segments: &[ReplaySegment]) -> Vec<Line> {
+    let mut lines: Vec<Line> = Vec::new();
+    for segment in segments.iter().filter(|segment| !segment.track.path.is_point()) {
+        let kind = if segment.world_state.player.carrying.is_some() {
+            LineKind::Carry
+        } else if segment.is_crouched {
+            LineKind::Crouch
+        } else {
+            LineKind::Walk
         };
-        let walks = end.sensor(world, guard).timeline.all_legs().map(|leg| leg.path).collect::<Vec<_>>();
-        walks.into_iter().filter(|walk| !walk.is_point() && !is_on_patrol(walk)).collect::<Vec<_>>()
-    })
-}
-
-pub fn draw(canvas: &mut Canvas, view: &View, world: &World, plan: &Plan) {
-    let (lured, lines): (Vec<_>, Vec<_>) = lines(world, plan).into_iter().partition(|it| it.0 == "lured");
-    patrol(canvas, view, "lured", lured.iter().map(|(_, ends)| (ends[0], ends[1])));
-    for is_casing in [true, false] {
-        for (class, points) in lines.iter().filter(|(class, _)| !is_casing || *class != "flight") {
-            canvas.line(
-                if is_casing { "casing" } else { class },
-                points.iter().map(|&point| view.pixel(point)),
-            );
+        let path = segment.track.path;
+        match lines.last_mut() {
+            Some(line) if line.kind == kind && line.points.last() == Some(&path.from) => {
+                line.points.push(path.to)
+            }
+            _ => lines.push(Line { kind, points: vec![path.from, path.to] }),
         }
     }
-    for (_, flight) in lines.iter().filter(|(class, _)| *class == "flight") {
-        canvas.cross("leader", view.pixel(flight[1]), 4.0);
+    lines
+}
+
+/// The walks that lured guards have made by `end_state`, except those that lie along their own patrols.
+fn lured_walks(world: &World, end_state: &WorldState) -> Vec<Segment> {
+    let tolerance = world.terrain().face_depth();
+    let lies_along = |walk: &Segment, path: Segment| {
+        [walk.from, walk.to].iter().all(|&end| path.distance_squared(end).sqrt() <= tolerance)
+    };
+    let mut walks = Vec::new();
+    for guard in end_state.sight.iter().flat_map(|sight| sight.lured_guards()) {
+        let is_on_patrol = |walk: &Segment| {
+            world
+                .sensor(guard)
+                .timeline
+                .all_legs()
+                .take(MAX_PATROL_LEGS)
+                .any(|leg| lies_along(walk, leg.path))
+        };
+        let lured = end_state.sensor(world, guard);
+        let paths = lured.timeline.all_legs().map(|leg| leg.path);
+        walks.extend(paths.filter(|walk| !walk.is_point() && !is_on_patrol(walk)));
     }
+    walks
 }

@@ -1,5 +1,7 @@
-//! A level as the viewer takes it: plain polygons, and each guard's routine as legs of steady motion, so that
-//! the viewer needs to know no rule. `viewer/types.d.ts` describes it.
+//! A level in the form that the viewer takes: plain polygons, and each guard's routine as legs of steady motion, so
+//! that the viewer needs to know no rule. Each struct here mirrors an interface in `viewer/types.d.ts`.
+//!
+//! Times are in seconds, lengths are in the level's units, and angles are in radians, anticlockwise from the x axis.
 
 use std::ops::ControlFlow;
 
@@ -8,137 +10,233 @@ use ghostrun_world::ids::SensorId;
 use ghostrun_world::model::{Fact, World};
 use ghostrun_world::patrol::{Leg, Timeline};
 use ghostrun_world::senses::Sense;
-use ghostrun_world::state::WorldState;
-use ghostrun_world::verify::replay;
-use ghostrun_world::{Level, Plan};
-use serde_json::{Map, Value, json};
+use ghostrun_world::{Level, Point};
+use serde::Serialize;
 
-use crate::itinerary::{StopKind, stops};
-use crate::map::radius_shown;
-use crate::props::{Figure, Prop, badge, props, style_of};
-use crate::route::lines;
+use crate::props::{Figure, Prop, drawn_radius, guard_badge, props, sense_style};
 
-/// The most legs that are listed for guards whose facing never repeats, all together.
-const MOST_DRIFTING_LEGS: usize = 40_000;
+/// The greatest number of legs that are listed for all the guards whose facing never repeats, together.
+const MAX_DRIFTING_LEGS: usize = 40_000;
+/// Shapes are cut off this many diagonals outside the bounds, because a wall may overhang by more than a browser can
+/// draw.
+const MAX_OVERHANG: f64 = 20.0;
 
-/// How long to play with no route to follow: a lap of every guard.
-pub fn idle_time(world: &World) -> f64 {
-    world.sensors().first_laps_end().max(world.bounds().size().length() / world.player().speed)
+/// A level reduced to shapes and routines, for the viewer to draw and play. Serialize it as JSON.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Scene {
+    bounds: [f64; 4],
+    start: Point,
+    goal: Point,
+    goal_radius: f64,
+    leaves_bodies: bool,
+    /// How long the viewer plays when no route is chosen.
+    duration: f64,
+    walls: Vec<Vec<Point>>,
+    fences: Vec<Vec<Point>>,
+    cover: Vec<Vec<Point>>,
+    hiding_spots: Vec<Vec<Point>>,
+    guards: Vec<SceneGuard>,
+    props: Vec<SceneProp>,
+    /// Whether some routine never repeats, and so is listed only up to `duration`.
+    #[serde(skip)]
+    has_drifting_routines: bool,
 }
 
-/// A guard whose facing never repeats is followed `until` then.
-pub fn scene(level: &Level, until: f64) -> Value {
-    let world = World::of(level);
-    // A wall may overhang by more than a browser can draw.
-    let stage = world.bounds().grown(20.0 * world.bounds().size().length());
-    let outline =
-        |corners: &[Vec2]| -> Vec<_> { corners.iter().map(|&it| stage.nearest(it).to_array()).collect() };
-    let shapes =
-        |polygons: &[Polygon]| -> Vec<_> { polygons.iter().map(|shape| outline(shape.corners())).collect() };
-    let sense = |Sense { kind, cone, aim, .. }: &Sense| {
-        let polygon = cone.polygon.as_ref().map(|it| Vec::from_iter(it.corners().iter().map(Vec2::to_array)));
-        let (class, label) = style_of(*kind)?;
-        Some(
-            json!({"class": class, "label": label, "aim": aim, "halfAngle": cone.half_angle, "range": cone.range, "depth": cone.depth, "polygon": polygon}),
-        )
-    };
-    let guard = |index: SensorId| {
-        let sensor = world.sensor(index);
-        json!({
-            "id": world.sensors().name(index), "downBy": Fact::Down(index).to_string(), "badge": badge(world, index, 16), "invulnerable": sensor.traits.is_invulnerable,
-            "senses": Vec::from_iter(sensor.senses().filter_map(sense)), "routines": [routine(world, &sensor.timeline, 0.0, until)],
-        })
-    };
-    let prop = |Prop { kind, figure, name, spent_by }: Prop<'_>| {
-        let (shape, points) = match figure {
-            Figure::Area(corners) => ("area", outline(&corners)),
-            Figure::Line(line) => ("line", outline(&[line.from, line.to])),
-            Figure::Spot(at) | Figure::Caption(at) => ("spot", outline(&[at])),
-        };
-        let timeline = spent_by
-            .and_then(|fact| Some(world.sensor(fact.down()?)))
-            .map(|laser| routine(world, &laser.timeline, 0.0, until));
-        json!({
-            "class": kind.class, "label": kind.label, "glyph": kind.glyph, "shape": shape, "points": points, "name": name,
-            "spentBy": spent_by.map(|fact| fact.to_string()), "routine": timeline,
-        })
-    };
-    let Rect { min, max } = world.bounds();
-    json!({
-        "bounds": [min.x, min.y, max.x, max.y], "start": world.start().to_array(), "goal": world.goal().at.to_array(),
-        "goalRadius": radius_shown(world, &world.goal()), "leavesBodies": world.rules().leaves_bodies(), "duration": until,
-        "walls": shapes(world.terrain().walls().polygons()), "fences": shapes(world.terrain().listed_fences()),
-        "cover": shapes(world.terrain().cover().polygons()), "hidingSpots": shapes(world.terrain().hiding_spots().polygons()),
-        "guards": Vec::from_iter(world.sensors().guard_ids().map(guard)), "props": Vec::from_iter(props(level).into_iter().map(prop)),
-    })
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct SceneGuard {
+    id: String,
+    /// The key of the fact that this guard is down.
+    down_by: String,
+    /// The text beside the guard.
+    badge: String,
+    invulnerable: bool,
+    senses: Vec<SceneSense>,
+    /// The guard's own routine. A story adds the routines that he changes to.
+    routines: [Routine; 1],
 }
 
-/// What `plan` does to the scene: when each fact comes to hold, the routines that guards change to, its lines, and
-/// its stops other than waits.
-pub fn story(level: &Level, plan: &Plan) -> Value {
-    let world = World::of(level);
-    let ((stretches, end), start) = (replay(world, &plan.steps), WorldState::new(0.0));
-    let (mut facts, mut routines, mut before) = (Map::new(), Vec::new(), &start);
-    let mut time = 0.0;
-    for (world_state, next) in
-        stretches.iter().map(|it| (&it.world_state, it.track.time.to)).chain([(&end, 0.0)])
-    {
-        facts.extend(
-            world_state
-                .facts
-                .iter()
-                .filter(|&fact| !before.facts.contains(fact))
-                .map(|fact| (fact.to_string(), json!(time))),
-        );
-        let version =
-            |world_state: &WorldState, guard| world_state.sight.as_ref().map_or(0, |it| it.version(guard));
-        for guard in world_state
-            .sight
-            .iter()
-            .flat_map(|it| it.lured_guards())
-            .filter(|&it| version(world_state, it) != version(before, it))
-        {
-            routines.push(json!([
-                guard,
-                routine(world, &world_state.sensor(world, guard).timeline, time, plan.duration())
-            ]));
+/// An area around a guard in which he senses the player.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct SceneSense {
+    class: &'static str,
+    label: &'static str,
+    /// The angle from the guard's heading to the middle of the area.
+    aim: f64,
+    half_angle: f64,
+    range: f64,
+    /// For a triangular cone, the distance from the guard to its base.
+    depth: Option<f64>,
+    /// For a cone that is a polygon, its corners, with the guard at the origin and the x axis along `aim`.
+    polygon: Option<Vec<Point>>,
+}
+
+/// A [`Prop`], as the viewer takes it.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct SceneProp {
+    class: &'static str,
+    label: &'static str,
+    glyph: Option<&'static str>,
+    shape: PropShape,
+    points: Vec<Point>,
+    name: Option<String>,
+    /// The key of the fact that the prop is open, off or used up.
+    spent_by: Option<String>,
+    /// For a laser, the routine that says when its beam is on.
+    routine: Option<Routine>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum PropShape {
+    Area,
+    Line,
+    Spot,
+}
+
+/// The motion of a guard or a laser: a prefix that runs once, and then a cycle that repeats.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Routine {
+    /// The time from which this routine replaces the one before.
+    from: f64,
+    /// The legs of the prefix, and then those of the first lap.
+    legs: Vec<FlatLeg>,
+    cycle_start: f64,
+    /// The time of one lap, or 0 if the guard stands still after the last leg.
+    period: f64,
+}
+
+/// A leg as its start and end times, its start and end points, its heading at the start, its turn, and 1 if the sensor
+/// is a laser that is off.
+type FlatLeg = [f64; 9];
+
+impl Scene {
+    /// The scene of `level`, which plays for `duration` seconds. With `None`, it plays for a lap of every guard, and
+    /// for at least as long as it takes to cross the level.
+    pub fn new(level: &Level, duration: Option<f64>) -> Self {
+        let world = World::of(level);
+        let terrain = world.terrain();
+        let crossing_time = world.bounds().size().length() / world.player().speed;
+        let duration = duration.unwrap_or_else(|| world.sensors().first_laps_end().max(crossing_time));
+        let outlines =
+            |polygons: &[Polygon]| polygons.iter().map(|shape| outline(world, shape.corners())).collect();
+        let Rect { min, max } = world.bounds();
+        Self {
+            bounds: [min.x, min.y, max.x, max.y],
+            start: world.start().into(),
+            goal: world.goal().at.into(),
+            goal_radius: drawn_radius(world, &world.goal()),
+            leaves_bodies: world.rules().leaves_bodies(),
+            duration,
+            walls: outlines(terrain.walls().polygons()),
+            fences: outlines(terrain.listed_fences()),
+            cover: outlines(terrain.cover().polygons()),
+            hiding_spots: outlines(terrain.hiding_spots().polygons()),
+            guards: world
+                .sensors()
+                .guard_ids()
+                .map(|guard| SceneGuard::new(world, guard, duration))
+                .collect(),
+            props: props(level).into_iter().map(|prop| SceneProp::new(world, prop, duration)).collect(),
+            has_drifting_routines: world.sensors().iter().any(|sensor| sensor.timeline.drifts()),
         }
-        (before, time) = (world_state, next);
     }
-    let lines = lines(world, plan).into_iter().map(|(class, points)| json!({"class": class, "points": Vec::from_iter(points.iter().map(Vec2::to_array))}));
-    let marks = stops(level, plan).into_iter().filter_map(|stop| {
-        let kind = match stop.kind {
-            StopKind::End | StopKind::Wait => return None,
-            StopKind::Use => "use",
-            StopKind::Drop => "drop",
-            StopKind::Fight => "fight",
-            StopKind::Takedown => "takedown",
-        };
-        Some(json!({"kind": kind, "t": stop.t, "at": stop.at, "label": stop.what[..1].to_uppercase() + &stop.what[1..]}))
-    });
-    json!({"facts": facts, "routines": routines, "lines": Vec::from_iter(lines), "marks": Vec::from_iter(marks)})
+
+    /// Whether the scene has every guard's motion up to `time`, in seconds. A guard whose facing never repeats is
+    /// listed only for the scene's duration, so a longer route needs a longer scene.
+    pub fn covers(&self, time: f64) -> bool {
+        !self.has_drifting_routines || time <= self.duration
+    }
 }
 
-/// `timeline`, which holds `from` then on.
-fn routine(world: &World, timeline: &Timeline, from: f64, until: f64) -> Value {
-    let mut legs = Vec::new();
-    if timeline.drifts() {
-        let most =
-            MOST_DRIFTING_LEGS / world.sensors().iter().filter(|it| it.timeline.drifts()).count().max(1);
-        let follow = |leg: &Leg| {
-            legs.push(leg_of(leg));
-            if legs.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        };
-        // Past what can be followed he is drawn standing.
-        let _ = timeline.visit_legs(Span::new(from, until.max(from)), follow);
-    } else {
-        legs.extend(timeline.prefix().iter().map(leg_of));
-        legs.extend(timeline.cycle().iter().map(|leg| leg_of(&leg.later_by(timeline.prefix_end()))));
-    }
-    json!({"from": from, "legs": legs, "cycleStart": timeline.prefix_end(), "period": if timeline.drifts() { 0.0 } else { timeline.period() }})
+/// `corners`, with any that lie very far outside the level brought nearer.
+fn outline(world: &World, corners: &[Vec2]) -> Vec<Point> {
+    let drawable = world.bounds().grown(MAX_OVERHANG * world.bounds().size().length());
+    corners.iter().map(|&corner| drawable.nearest(corner).into()).collect()
 }
 
-fn leg_of(leg: &Leg) -> [f64; 9] {
+impl SceneGuard {
+    fn new(world: &World, guard: SensorId, duration: f64) -> Self {
+        let sensor = world.sensor(guard);
+        Self {
+            id: world.sensors().name(guard).into(),
+            down_by: Fact::Down(guard).to_string(),
+            badge: guard_badge(world, guard),
+            invulnerable: sensor.traits.is_invulnerable,
+            senses: sensor.senses().filter_map(SceneSense::new).collect(),
+            routines: [Routine::new(world, &sensor.timeline, 0.0, duration)],
+        }
+    }
+}
+
+impl SceneSense {
+    /// `None` for a kind of sense that is not drawn.
+    fn new(Sense { kind, cone, aim, .. }: &Sense) -> Option<Self> {
+        let style = sense_style(*kind)?;
+        Some(Self {
+            class: style.class,
+            label: style.label,
+            aim: *aim,
+            half_angle: cone.half_angle,
+            range: cone.range,
+            depth: cone.depth,
+            polygon: cone
+                .polygon
+                .as_ref()
+                .map(|polygon| polygon.corners().iter().map(Vec2::to_array).collect()),
+        })
+    }
+}
+
+impl SceneProp {
+    fn new(world: &World, Prop { style, figure, name, spent_by }: Prop<'_>, duration: f64) -> Self {
+        let (shape, points) = match figure {
+            Figure::Area(corners) => (PropShape::Area, outline(world, &corners)),
+            Figure::Line(line) => (PropShape::Line, outline(world, &[line.from, line.to])),
+            Figure::Spot(at) | Figure::Caption(at) => (PropShape::Spot, outline(world, &[at])),
+        };
+        let laser = spent_by.and_then(Fact::down).map(|laser| world.sensor(laser));
+        Self {
+            class: style.class,
+            label: style.label,
+            glyph: style.glyph,
+            shape,
+            points,
+            name: name.map(String::from),
+            spent_by: spent_by.map(|fact| fact.to_string()),
+            routine: laser.map(|laser| Routine::new(world, &laser.timeline, 0.0, duration)),
+        }
+    }
+}
+
+impl Routine {
+    /// The routine that follows `timeline` from the time `from` on. If the guard's facing never repeats, his legs are
+    /// listed one by one up to the time `until`, and after that he is drawn standing.
+    pub fn new(world: &World, timeline: &Timeline, from: f64, until: f64) -> Self {
+        let cycle_start = timeline.prefix_end();
+        let mut legs = Vec::new();
+        if !timeline.drifts() {
+            legs.extend(timeline.prefix().iter().map(flatten));
+            legs.extend(timeline.cycle().iter().map(|leg| flatten(&leg.later_by(cycle_start))));
+            return Self { from, legs, cycle_start, period: timeline.period() };
+        }
+        let drifting_count = world.sensors().iter().filter(|sensor| sensor.timeline.drifts()).count();
+        let max_legs = MAX_DRIFTING_LEGS / drifting_count.max(1);
+        let add_leg = |leg: &Leg| {
+            legs.push(flatten(leg));
+            if legs.len() < max_legs { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        // If there are too many legs to follow, those that were listed are still shown.
+        let _ = timeline.visit_legs(Span::new(from, until.max(from)), add_leg);
+        Self { from, legs, cycle_start, period: 0.0 }
+    }
+}
+
+fn flatten(leg: &Leg) -> FlatLeg {
     let Leg { time, path, heading, turn, .. } = *leg;
     [time.from, time.to, path.from.x, path.from.y, path.to.x, path.to.y, heading, turn, leg.is_blind().into()]
 }

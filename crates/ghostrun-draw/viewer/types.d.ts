@@ -1,5 +1,5 @@
-// The data that the viewer is given. `src/scene.rs` writes a Scene and each Story, `ghostrun analyze --json` an
-// Analysis, and `ghostrun simulate --json` a Replay.
+// The data that the viewer is given. `src/scene.rs` writes a Scene, `src/story.rs` a Story, `ghostrun analyze --json`
+// an Analysis, and `ghostrun simulate --json` a Replay.
 //
 // Unless a comment says otherwise, times are in seconds, lengths are in the level's units, y points up, and angles are
 // in radians, anticlockwise from the x axis.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use ghostrun_analyze::difficulty::Parts;
+use ghostrun_analyze::difficulty::{difficulty_of_takedowns, max_difficulty};
 use ghostrun_solve::option_values as values;
 use ghostrun_world::text::{count, number, rough};
 use ghostrun_world::{Level, Plan, to_json};
@@ -205,9 +205,8 @@ impl Challenge {
                 "ask for one or the other",
             ));
         }
-        let least = Parts { takedowns: Parts::of_takedowns(takedowns), ..Parts::default() }.total();
-        let most =
-            Parts { timing: 1.0, takedowns: f64::from(!is_ghostly), exposure: 1.0, coverage: 1.0 }.total();
+        let least = difficulty_of_takedowns(takedowns);
+        let most = max_difficulty(!is_ghostly);
         match self.difficulty {
             Some(asked) if asked < least - TOLERANCE => Err(GenerateError::new(
                 format!(

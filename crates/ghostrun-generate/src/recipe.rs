@@ -1,7 +1,7 @@
 //! How a difficulty is to be shared out among its parts.
 
 use ghostrun_agents::dice::Dice;
-use ghostrun_analyze::difficulty::Parts;
+use ghostrun_analyze::difficulty::difficulty_of_takedowns;
 
 use crate::challenge::Challenge;
 
@@ -36,7 +36,7 @@ impl Recipe {
     /// It aims off by `correction`.
     pub fn new(challenge: &Challenge, correction: f64, dice: &mut Dice) -> Self {
         let least = challenge.least_takedowns();
-        let usual = MIDDLING + Parts { takedowns: Parts::of_takedowns(least), ..Parts::default() }.total();
+        let usual = MIDDLING + difficulty_of_takedowns(least);
         let difficulty = challenge.difficulty.unwrap_or(usual);
         let aim = (difficulty + correction).clamp(0.0, MIXES[MIXES.len() - 1].0);
         let next = MIXES.iter().position(|it| it.0 >= aim).unwrap_or(0).max(1);

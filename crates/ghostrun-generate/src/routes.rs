@@ -31,7 +31,7 @@ pub fn different_routes(
         let Some(shut) = fenced.pop_front().filter(|_| routes.len() < wanted) else { break };
         let fences = shut.iter().map(|&it| fence(doorways[it]));
         let found = inquiry
-            .seek_if(level, WORK, |def| def.fences.extend(fences))
+            .find_plan_edited(level, WORK, |def| def.fences.extend(fences))
             .filter(|it| verify(level, it).is_ok());
         if let Some((way, plan)) =
             found.map(|it| (passed(&it, &doorways), it)).filter(|it| !known.contains(&it.0))

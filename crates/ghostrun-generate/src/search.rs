@@ -1,8 +1,9 @@
 //! Trying layouts and guards until a level meets its challenge.
 
 use ghostrun_agents::dice::Dice;
-use ghostrun_analyze::inquiry::{Answer, ENDLESS, Inquiry};
-use ghostrun_analyze::rating::{Rating, frugal, margin_of};
+use ghostrun_analyze::inquiry::{Answer, Inquiry, UNLIMITED_WORK};
+use ghostrun_analyze::margin::margin_of;
+use ghostrun_analyze::rating::{Rating, with_fewest_takedowns};
 use ghostrun_solve::Objective;
 use ghostrun_world::model::World;
 use ghostrun_world::{Level, Plan, verify};
@@ -38,7 +39,7 @@ pub fn generate(dungeon: &Dungeon, challenge: &Challenge, seed: u64) -> Result<G
     search(challenge, seed, scale, |recipe, dice, inquiry| {
         let level = architect.build(recipe.takedowns.div_ceil(2), seed, dice)?;
         let plan = inquiry.ask(&level, Objective::Any, WORK_FOR_A_FIRST_PLAN * dungeon.rooms as f64).plan();
-        Ok(plan.map(|plan| frugal(&level, plan, inquiry)).map(|plan| (level, plan)))
+        Ok(plan.map(|plan| with_fewest_takedowns(&level, plan, inquiry)).map(|plan| (level, plan)))
     })
 }
 
@@ -51,8 +52,8 @@ pub fn add_guards(level: &Level, challenge: &Challenge, seed: u64) -> Result<Gen
     }
     let mut first = None;
     search(challenge, seed, scale_of(level), |_, _, inquiry| {
-        let ask = || match inquiry.ask(level, Objective::Any, ENDLESS) {
-            Answer::Plan(plan, _) => Answer::Plan(frugal(level, plan, inquiry), None),
+        let ask = || match inquiry.ask(level, Objective::Any, UNLIMITED_WORK) {
+            Answer::Plan(plan, _) => Answer::Plan(with_fewest_takedowns(level, plan, inquiry), None),
             other => other,
         };
         match first.get_or_insert_with(ask) {

@@ -39,9 +39,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     let trails = Vec::from_iter(walkers.into_iter().map(|it| Plan::new(it.1)));
     let caption = ["Ten walkers, one doorway".into(), format!("All are through in {time:.1} s")];
-    print!(
-        "{}",
-        gallery::draw("A crowd", "", &[Exhibit { level: &level, caption, overlay: Overlay::Paths(&trails) }])
-    );
+    print!("{}", gallery::draw("A crowd", "", &[Exhibit::new(&level, caption, Overlay::Paths(&trails))]));
     Ok(())
 }

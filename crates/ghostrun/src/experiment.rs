@@ -23,12 +23,14 @@
 //! ```
 
 mod tally;
+mod trees;
 
 use std::time::Instant;
 
 use ghostrun_solve::{Sampler, unsupported};
 use ghostrun_world::model::World;
 pub use tally::{KnownZones, Statistics, Tally};
+pub use trees::{Branch, RandomTree, RandomTrees};
 
 use crate::level::{InputError, Level, LevelDef, PatrolStep};
 use crate::solver::{Options, Solver, solve};
@@ -63,12 +65,7 @@ pub fn run_set(level: &Level, options: &Options, tries: u32, on_try: &dyn Fn()) 
             on_try();
         }
         tally.elapsed = started.elapsed();
-        let spots = sampler.spots();
-        tally.zones = KnownZones {
-            safe: spots.safe.iter().map(|&spot| spot.into()).collect(),
-            exposed: spots.exposed.iter().map(|&spot| spot.into()).collect(),
-            radius: spots.radius,
-        };
+        tally.zones = KnownZones::of(&sampler);
     } else {
         let outcome = solve(level, options);
         tally.elapsed = outcome.elapsed;

@@ -31,6 +31,8 @@
 //! | `import` | Levels from Tiled, LDtk, Godot and Unity, and export to Tiled |
 //! | [`solver`] | Finding a plan, or proving that there is none |
 //! | [`analysis`] | What a level demands of a player, and how hard it is |
+//! | [`check`] | Testing a level against its author's intent |
+//! | [`risk`] | How dangerous a plan or a recorded route is |
 //! | [`experiment`] | How often the random solvers succeed |
 //! | [`generation`] | Guarded dungeons, made to order |
 //! | [`simulation`] | Guards, a companion and the player in a running game |
@@ -51,6 +53,7 @@
 //! What this crate exports keeps working in later releases. The crates that it is built from are internal.
 
 pub mod analysis;
+pub mod check;
 pub mod contents;
 pub mod drawing;
 pub mod experiment;
@@ -61,6 +64,7 @@ pub mod level;
 pub mod navigation;
 pub mod options;
 pub mod plan;
+pub mod risk;
 pub mod simulation;
 pub mod solver;
 pub mod text;

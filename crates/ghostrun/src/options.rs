@@ -8,6 +8,7 @@
 //! | Solving | [`Options`](crate::solver::Options) |
 //! | Verifying | [`VerifyOptions`](crate::plan::VerifyOptions) |
 //! | Analysing | [`AnalysisOptions`](crate::analysis::AnalysisOptions) |
+//! | Checking | [`CheckOptions`](crate::check::CheckOptions) |
 //! | Generating | [`Dungeon`](crate::generation::Dungeon) and [`Challenge`](crate::generation::Challenge) |
 //!
 //! ```

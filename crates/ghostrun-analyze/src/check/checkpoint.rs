@@ -1,8 +1,9 @@
-//! The claim that a place is never seen, and the level can be beaten from it whenever the player appears there.
+//! The claim that a place is a safe checkpoint: it is never seen, and the level can be beaten from there at whatever
+//! moment of the patrols the player spawns.
 //!
-//! A time limit counts from his appearing. Since the place is never seen, he can wait there for a better moment.
-//! Plans are looked for in a level that repeats and is at least as hard as the real one. Only a proof about the
-//! real level fails the claim.
+//! A time limit counts from the moment of spawning. Since the place is never seen, the player can wait there for a
+//! better moment. Plans are looked for in a *harder level*, whose patrols repeat exactly and whose every plan also
+//! works in the real level. Only a proof about the real level can fail the claim.
 
 use ghostrun_solve::{Objective, Options};
 use ghostrun_world::geometry::{Polygon, Segment, Span};
@@ -13,243 +14,288 @@ use ghostrun_world::text::{number, point};
 use ghostrun_world::visibility::{Track, VisibilityQuery};
 use ghostrun_world::{ConeShape, Level, LevelDef, Plan, Point, verify};
 
-use super::{Claim, Finding, Status};
-use crate::draws::Draws;
-use crate::ground::is_never_seen;
-use crate::hairline::hair;
-use crate::inquiry::{Answer, Inquiry, edited, unbeatable};
-use crate::timing::{Traces, is_always_in_reach, reason_for_timing};
+use super::claim::{Claim, Finding};
+use crate::edits::{edited, make_unbeatable};
+use crate::every_draw::EveryDraw;
+use crate::grid::is_never_seen;
+use crate::hairline::hairline_clearance;
+use crate::inquiry::{Answer, Inquiry};
+use crate::timing::{PlanEffects, is_always_in_reach, reason_for_timing};
 
-/// The work for a question whose failure settles nothing.
-const WORK: f64 = 500.0;
-/// How far past the guards' first laps a sighting of the place is looked for, in laps.
-const LAPS_LOOKED_AT: f64 = 1_000.0;
-/// A stretch of moments shorter than this share of the time limit is not divided further.
-const FINEST: f64 = 1e-3;
-/// Where no plan is found, moments are tried for a proof, this many each time that their distance from there halves.
-const MOMENTS: u32 = 6;
-/// A plan that must have a little to spare uses this share of each reach.
-const SHORTER: f64 = 0.999;
+/// The work, in slices, for a question whose failure would settle nothing.
+const WORK_FOR_A_TRIAL: f64 = 500.0;
+/// The number of each guard's laps that are searched for a sighting of the checkpoint.
+const LAPS_SEARCHED: f64 = 1_000.0;
+/// An interval of spawn times that is shorter than this share of the time limit is not divided further.
+const MIN_INTERVAL_SHARE: f64 = 1e-3;
+/// Where no plan is found, later spawn times are tried for a proof that there is none. They come closer and closer to
+/// the first failure: their distance from it is halved this many times.
+const HALVINGS: u32 = 8;
+/// The number of spawn times that are tried for each of those halvings.
+const PROBES_PER_HALVING: u32 = 6;
+/// A plan that must tolerate a slightly early or late start may use only this share of each reach.
+const REACH_SHARE: f64 = 0.999;
 
-pub struct Checkpoint(pub Point);
+pub struct Checkpoint {
+    pub at: Point,
+}
 
 impl Claim for Checkpoint {
     fn test(&self, level: &Level, work: f64, inquiry: &Inquiry<'_>) -> Finding {
-        let outcome = self.starting_here(level).and_then(|level| {
-            sighting_of_start(World::of(&level)).map_or(Ok(()), Err)?;
-            Appearance::new(&level, None, work, inquiry)?.is_safe()
+        let result = self.starting_here(level).and_then(|level| {
+            check_start_is_unseen(World::of(&level))?;
+            SpawnCheck::new(&level, None, work, inquiry)?.run()
         });
-        let passed = (Status::Passed, "the player is never seen, and has a plan whenever he appears".into());
-        let (status, message) = outcome.err().unwrap_or(passed);
-        (status, format!("at {}, {message}", point(self.0)))
+        let finding = match result {
+            Ok(()) => Finding::passed("the player is never seen, and has a plan whenever he appears"),
+            Err(finding) => finding,
+        };
+        Finding { message: format!("at {}, {}", point(self.at), finding.message), ..finding }
     }
 
-    fn holds_for_every_draw(&self, level: &Level, draws: &Draws<'_>, inquiry: &Inquiry<'_>) -> bool {
-        let is_hidden =
-            VisibilityQuery::exact(World::of(level)).out_of_cover(Segment::point(self.0.into())).is_empty()
-                || !draws.may_see(&Polygon::new(vec![self.0.into()]), inquiry);
-        let is_safe = |level: Level| Appearance::new(&level, Some(draws), WORK, inquiry)?.is_safe();
-        is_hidden && self.starting_here(level).and_then(is_safe).is_ok()
+    fn holds_for_every_draw(&self, level: &Level, every_draw: &EveryDraw<'_>, inquiry: &Inquiry<'_>) -> bool {
+        let at = self.at.into();
+        let is_in_cover =
+            VisibilityQuery::exact(World::of(level)).out_of_cover(Segment::point(at)).is_empty();
+        let is_hidden = is_in_cover || !every_draw.may_see(&Polygon::new(vec![at]), inquiry);
+        let check_spawns =
+            |level: Level| SpawnCheck::new(&level, Some(every_draw), WORK_FOR_A_TRIAL, inquiry)?.run();
+        is_hidden && self.starting_here(level).and_then(check_spawns).is_ok()
     }
 }
 
 impl Checkpoint {
+    /// `level` with the player's start moved to the checkpoint.
     fn starting_here(&self, level: &Level) -> Result<Level, Finding> {
-        edited(level, |def| def.player.start = self.0)
-            .map_err(|_| (Status::Failed, "the player is outside the bounds, or has no room to stand".into()))
+        edited(level, |def| def.player.start = self.at)
+            .map_err(|_| Finding::failed("the player is outside the bounds, or has no room to stand"))
     }
 }
 
-/// `None` if the player can stand at the start for ever.
-fn sighting_of_start(world: &World) -> Option<Finding> {
-    let (mut visibility, spot) = (VisibilityQuery::exact(world), Segment::point(world.start()));
-    if visibility.out_of_cover(spot).is_empty() || is_never_seen(&mut visibility, spot.from) == Ok(true) {
-        let is_on_a_trigger = world.terrain().triggers().contains(spot.from, world.epsilon());
-        return is_on_a_trigger
-            .then(|| (Status::Undecided, "the player sets off a trigger by appearing".into()));
+/// Succeeds if the player can stand at the start for ever, and changes nothing by standing there.
+fn check_start_is_unseen(world: &World) -> Result<(), Finding> {
+    let mut visibility = VisibilityQuery::exact(world);
+    let start = world.start();
+    let is_in_cover = visibility.out_of_cover(Segment::point(start)).is_empty();
+    if is_in_cover || is_never_seen(&mut visibility, start) == Ok(true) {
+        if world.terrain().triggers().contains(start, world.epsilon()) {
+            return Err(Finding::undecided("the player sets off a trigger by appearing"));
+        }
+        return Ok(());
     }
-    let seen = visibility.guards_near(spot).find_map(|guard| {
+    for guard in visibility.guards_near(Segment::point(start)) {
         let timeline = &world.sensor(guard).timeline;
-        let time = Span::new(0.0, timeline.prefix_end() + LAPS_LOOKED_AT * timeline.period());
-        let seen = visibility.first_sighting(guard, Track::still(spot.from, time)).ok()??;
-        Some((
-            Status::Failed,
-            format!("{} sees the player at {} s", world.sensors().describe(guard), number(seen.from)),
-        ))
-    });
-    seen.or(Some((Status::Undecided, "a guard whose facing never repeats may come to see the player".into())))
+        let time = Span::new(0.0, timeline.prefix_end() + LAPS_SEARCHED * timeline.period());
+        if let Ok(Some(seen)) = visibility.first_sighting(guard, Track::still(start, time)) {
+            let name = world.sensors().describe(guard);
+            return Err(Finding::failed(format!("{name} sees the player at {} s", number(seen.from))));
+        }
+    }
+    Err(Finding::undecided("a guard whose facing never repeats may come to see the player"))
 }
 
-/// An edit: the facing of `guard` no longer matters, as long as he is not lured. He sees all round him as far as
-/// any of his cones reach, has no back to be struck from, and cannot be counted on to start a fight.
+/// An edit that makes the facing of `guard` irrelevant, as long as he is not lured. The guard then sees all round him
+/// as far as his longest cone reaches, has no back to be struck from, and cannot be counted on to start a fight.
 fn face_every_way(def: &mut LevelDef, world: &World, guard: SensorId) {
-    let eyes = world.sensor(guard).senses().filter(|sense| sense.kind.is_sight());
-    if !eyes.clone().all(|sense| sense.cone.is_round()) {
-        unbeatable(def, guard);
+    let sight = world.sensor(guard).senses().filter(|sense| sense.kind.is_sight());
+    if !sight.clone().all(|sense| sense.cone.is_round()) {
+        make_unbeatable(def, guard);
     }
-    let (has_arc, guard) = (def.rules.takedown_arc.is_some(), &mut def.guards[guard.index()]);
-    guard.range = eyes.map(|sense| sense.cone.range).fold(0.0, f64::max);
-    (guard.fov, guard.cone, guard.cones) = (360.0, ConeShape::Sector, Vec::new());
-    if has_arc {
+    let guard = &mut def.guards[guard.index()];
+    guard.range = sight.map(|sense| sense.cone.range).fold(0.0, f64::max);
+    guard.fov = 360.0;
+    guard.cone = ConeShape::Sector;
+    guard.cones.clear();
+    if def.rules.takedown_arc.is_some() {
         guard.takedown_radius = Some(0.0);
     }
 }
 
-struct Appearance<'a> {
-    /// It starts at the checkpoint.
+/// Tests that a player who spawns at the start has a plan, whenever that is.
+struct SpawnCheck<'a> {
+    /// The real level, with its start at the checkpoint.
     level: &'a Level,
-    /// The same with no facing that drifts, and with no random guard if there are `draws`.
+    /// `level` with every guard whose facing drifts made to see all round. If `every_draw` is given, the random guards
+    /// are also sent away.
     harder: Level,
     /// Given if each plan must work with every draw of the random patrols.
-    draws: Option<&'a Draws<'a>>,
-    /// Whether a guard who drifts can be lured. How long he then takes to turn differs from lap to lap.
+    every_draw: Option<&'a EveryDraw<'a>>,
+    /// Whether plans with a lure are refused. They are if a guard whose facing drifts can be lured, because the time
+    /// that he takes to turn to the lure differs from lap to lap.
     forbids_lures: bool,
-    /// For a question that settles the claim.
+    /// The work, in slices, for a question that settles the claim.
     work: f64,
     inquiry: &'a Inquiry<'a>,
 }
 
-impl<'a> Appearance<'a> {
+impl<'a> SpawnCheck<'a> {
     fn new(
         level: &'a Level,
-        draws: Option<&'a Draws<'a>>,
+        every_draw: Option<&'a EveryDraw<'a>>,
         work: f64,
         inquiry: &'a Inquiry<'a>,
     ) -> Result<Self, Finding> {
         let world = World::of(level);
-        let mut drifters = world.sensors().guard_ids().filter(|&guard| world.sensor(guard).timeline.drifts());
+        let drifting: Vec<_> =
+            world.sensors().guard_ids().filter(|&guard| world.sensor(guard).timeline.drifts()).collect();
         let harder = edited(level, |def| {
-            drifters.clone().for_each(|guard| face_every_way(def, world, guard));
-            draws.into_iter().for_each(|draws| draws.send_away(def));
-        });
-        let forbids_lures = drifters.any(|guard| world.may_be_lured(guard));
-        let harder = harder.map_err(|problem| (Status::Undecided, problem))?;
-        Ok(Self { level, harder, draws, forbids_lures, work, inquiry })
-    }
-
-    fn is_safe(&self) -> Result<(), Finding> {
-        let periods: Vec<_> =
-            World::of(&self.harder).sensors().iter().map(|guard| guard.timeline.period()).collect();
-        let settled = World::of(&self.harder).sensors().prefixes_end();
-        match self.level.def().rules.time_limit {
-            Some(limit) => self.within(limit, &periods),
-            // Once their openings are over the guards repeat, so the player can wait for the moment of any plan.
-            None if common_period(&periods).is_some()
-                && self.plan_from(settled, None, self.work).is_some() =>
-            {
-                Ok(())
+            drifting.iter().for_each(|&guard| face_every_way(def, world, guard));
+            if let Some(every_draw) = every_draw {
+                every_draw.send_away(def);
             }
-            None if common_period(&periods).is_none() && self.has_a_roomy_plan(settled) => Ok(()),
-            None => Err(self.failure_among([settled], self.work)),
-        }
-    }
-
-    /// Guards with no common period still come back again and again to nearly any state that they have been in
-    /// since they `settled`. So a plan with a little to spare, which may start a little early or late, can be waited for.
-    fn has_a_roomy_plan(&self, settled: f64) -> bool {
-        let mut def = self.harder.def().clone();
-        let reaches = def.guards.iter_mut().filter_map(|guard| guard.takedown_radius.as_mut());
-        (reaches.chain([&mut def.rules.takedown_radius]).chain(&mut def.rules.takedown_arc))
-            .chain(def.player.weapons.iter_mut().map(|weapon| &mut weapon.range))
-            .for_each(|reach| *reach *= SHORTER);
-        let margin = (1.0 - SHORTER) * hair(self.level) / def.player.speed;
-        let roomy = Assumptions { margin, head_start: settled + margin, clearance: 0.0 }.compile(def);
-        let plan = roomy.ok().and_then(|level| self.plan(&level, Options::default(), self.work));
-        plan.is_some_and(|plan| {
-            let starts = [0.9, 1.1].map(|share| starting_late(&self.harder, settled + share * margin, None));
-            starts.iter().all(|level| level.as_ref().is_some_and(|level| verify(level, &plan).is_ok()))
+        });
+        let forbids_lures = drifting.iter().any(|&guard| world.may_be_lured(guard));
+        Ok(Self {
+            level,
+            harder: harder.map_err(Finding::undecided)?,
+            every_draw,
+            forbids_lures,
+            work,
+            inquiry,
         })
     }
 
-    /// A plan that sets out at one moment with time in hand serves those who appear that much before it.
-    fn within(&self, limit: f64, periods: &[f64]) -> Result<(), Finding> {
-        if self.plan_from(0.0, Some(limit), self.work).is_none() {
-            return Err(self.failure_among([0.0], self.work));
+    /// Succeeds if every spawn time is proved to have a plan.
+    fn run(&self) -> Result<(), Finding> {
+        let sensors = World::of(&self.harder).sensors();
+        let periods: Vec<_> = sensors.iter().map(|sensor| sensor.timeline.period()).collect();
+        if let Some(limit) = self.level.def().rules.time_limit {
+            return self.run_with_time_limit(limit, &periods);
+        }
+        // Once their prefixes are over the guards repeat, so a player can wait for the start of any one plan.
+        let prefixes_end = sensors.prefixes_end();
+        let has_a_plan = match common_period(&periods) {
+            Some(_) => self.find_plan_from(prefixes_end, None, self.work).is_some(),
+            None => self.has_a_tolerant_plan(prefixes_end),
+        };
+        if has_a_plan { Ok(()) } else { Err(self.refute_one_of([prefixes_end], self.work)) }
+    }
+
+    /// Whether a plan that starts just after `prefixes_end` also works if it starts slightly early or late.
+    ///
+    /// Guards with no common period never repeat exactly, but again and again they come as near as one likes to any
+    /// state that they have been in since their prefixes ended. So a player can wait for the start of such a plan.
+    fn has_a_tolerant_plan(&self, prefixes_end: f64) -> bool {
+        let mut def = self.harder.def().clone();
+        let own_radii = def.guards.iter_mut().filter_map(|guard| guard.takedown_radius.as_mut());
+        let weapon_ranges = def.player.weapons.iter_mut().map(|weapon| &mut weapon.range);
+        let rule_reaches = std::iter::once(&mut def.rules.takedown_radius).chain(&mut def.rules.takedown_arc);
+        for reach in own_radii.chain(weapon_ranges).chain(rule_reaches) {
+            *reach *= REACH_SHARE;
+        }
+        let margin = (1.0 - REACH_SHARE) * hairline_clearance(self.level) / def.player.speed;
+        let assumptions = Assumptions { margin, head_start: prefixes_end + margin, clearance: 0.0 };
+        let Ok(with_margin) = assumptions.compile(def) else { return false };
+        let Some(plan) = self.find_plan(&with_margin, Options::default(), self.work) else { return false };
+        [0.9, 1.1].into_iter().all(|share| {
+            let shifted = starting_at(&self.harder, prefixes_end + share * margin, None);
+            shifted.is_some_and(|level| verify(&level, &plan).is_ok())
+        })
+    }
+
+    /// Covers the spawn times with plans, from time 0 to the end of one common period.
+    ///
+    /// A plan that sets out at time t and beats the limit by w seconds serves every player who spawns up to w seconds
+    /// before t, since that player can wait. The wait that is asked for doubles after a success and halves after a
+    /// miss.
+    fn run_with_time_limit(&self, limit: f64, periods: &[f64]) -> Result<(), Finding> {
+        if self.find_plan_from(0.0, Some(limit), self.work).is_none() {
+            return Err(self.refute_one_of([0.0], self.work));
         }
         self.inquiry.calibrate();
-        if self.has_a_timeless_plan() {
+        if self.has_a_plan_without_timing() {
             return Ok(());
         }
         let period = common_period(periods);
-        // With no common period the moments never run out, but one with no plan may still turn up.
-        let end = World::of(&self.harder).sensors().prefixes_end()
-            + period.unwrap_or(10.0 * periods.iter().copied().fold(0.0, f64::max));
-        let (mut served, mut wait) = (0.0, limit / 2.0);
-        while served < end {
-            match self.plan_from(served + wait, Some(limit - wait), WORK).filter(|_| wait > 0.0) {
-                Some(plan) => {
-                    (served, wait) = (served + wait, (2.0 * wait).min(limit - plan.duration()).max(wait))
+        // With no common period the spawn times cannot all be covered, but one with no plan may still turn up.
+        let longest_period = periods.iter().copied().fold(0.0, f64::max);
+        let end = World::of(&self.harder).sensors().prefixes_end() + period.unwrap_or(10.0 * longest_period);
+        let mut covered_until = 0.0;
+        let mut wait = limit / 2.0;
+        while covered_until < end {
+            let plan = self.find_plan_from(covered_until + wait, Some(limit - wait), WORK_FOR_A_TRIAL);
+            match plan {
+                Some(plan) if wait > 0.0 => {
+                    covered_until += wait;
+                    wait = (2.0 * wait).min(limit - plan.duration()).max(wait);
                 }
-                None if wait > FINEST * limit && self.inquiry.has_time() => wait /= 2.0,
-                None => {
-                    // The first moment that fails does so by too little to prove.
-                    let share = |step| 0.5f64.powf(f64::from(step) / f64::from(MOMENTS));
-                    let moments =
-                        (0..8 * MOMENTS).map(|step| served + (end - served).max(limit) * share(step));
-                    return Err(self.failure_among([served + wait].into_iter().chain(moments), WORK));
+                _ if wait > MIN_INTERVAL_SHARE * limit && self.inquiry.has_time() => wait /= 2.0,
+                _ => {
+                    // The first spawn time that fails usually does so by too little to prove, so try later ones too.
+                    let span = (end - covered_until).max(limit);
+                    let share = |probe| 0.5f64.powf(f64::from(probe) / f64::from(PROBES_PER_HALVING));
+                    let later =
+                        (0..HALVINGS * PROBES_PER_HALVING).map(|probe| covered_until + span * share(probe));
+                    let spawn_times = std::iter::once(covered_until + wait).chain(later);
+                    return Err(self.refute_one_of(spawn_times, WORK_FOR_A_TRIAL));
                 }
             }
         }
-        period.map(drop).ok_or_else(|| {
-            let message = format!(
+        match period {
+            Some(_) => Ok(()),
+            None => Err(Finding::undecided(format!(
                 "there is a plan up to {} s, but the patrols have no common period, so not every moment was tried",
-                number(served)
-            );
-            (Status::Undecided, message)
-        })
+                number(covered_until)
+            ))),
+        }
     }
 
-    /// Whether a plan keeps to ground that is never seen, and has nothing else in it to time.
-    fn has_a_timeless_plan(&self) -> bool {
-        let spare_those_who_move = |def: &mut LevelDef| {
-            for (index, guard) in def.guards.iter_mut().enumerate() {
-                guard.is_spared |= !is_always_in_reach(World::of(&self.harder), SensorId::from_index(index));
+    /// Whether a plan stays in areas that are never seen and needs no other timing, so that it works at any time.
+    fn has_a_plan_without_timing(&self) -> bool {
+        let world = World::of(&self.harder);
+        let spare_moving_guards = |def: &mut LevelDef| {
+            for (id, guard) in world.sensors().guard_ids().zip(&mut def.guards) {
+                guard.is_spared |= !is_always_in_reach(world, id);
             }
         };
-        edited(&self.harder, spare_those_who_move).is_ok_and(|level| {
-            let plan = self.plan(&level, Options::default().with_min_margin(f64::INFINITY), WORK);
+        edited(&self.harder, spare_moving_guards).is_ok_and(|level| {
+            let plan =
+                self.find_plan(&level, Options::default().with_min_margin(f64::INFINITY), WORK_FOR_A_TRIAL);
             plan.is_some_and(|plan| reason_for_timing(&level, &plan).is_none())
         })
     }
 
-    fn plan_from(&self, head_start: f64, time_limit: Option<f64>, work: f64) -> Option<Plan> {
-        self.plan(&starting_late(&self.harder, head_start, time_limit)?, Options::default(), work)
+    /// Looks for a plan of the harder level that sets out at `start_time` and takes no longer than `time_limit`.
+    fn find_plan_from(&self, start_time: f64, time_limit: Option<f64>, work: f64) -> Option<Plan> {
+        self.find_plan(&starting_at(&self.harder, start_time, time_limit)?, Options::default(), work)
     }
 
-    /// `level` is an edit of the harder one.
-    fn plan(&self, level: &Level, options: Options, work: f64) -> Option<Plan> {
-        let plan = match self.draws {
-            Some(draws) => draws.plan(level, options, work, self.inquiry),
+    /// Looks for a plan of `level`, which is an edit of the harder level, that is sure to work in the real one.
+    fn find_plan(&self, level: &Level, options: Options, work: f64) -> Option<Plan> {
+        let plan = match self.every_draw {
+            Some(every_draw) => every_draw.find_plan(level, options, work, self.inquiry),
             None => self.inquiry.ask_with(level, options, work).plan(),
         };
-        plan.filter(|plan| !(self.forbids_lures && Traces::of(World::of(level), plan).has_a_lure))
+        plan.filter(|plan| !(self.forbids_lures && PlanEffects::of(World::of(level), plan).has_a_lure))
     }
 
-    /// The first of `moments` is one for which no plan with room to spare was found.
-    fn failure_among(&self, moments: impl IntoIterator<Item = f64>, work: f64) -> Finding {
-        let mut first = None;
-        // With the level's own draw the claim has already passed.
-        for moment in moments.into_iter().filter(|_| self.draws.is_none()) {
-            let who = format!("a player who appears at {} s", number(moment));
-            let level = starting_late(self.level, moment, self.level.def().rules.time_limit);
-            if let Some(Answer::Impossible(proof)) =
-                level.map(|it| self.inquiry.ask(&it, Objective::Any, work))
-            {
-                return (Status::Failed, format!("{who} has no plan: {}", proof.reason));
-            }
-            first.get_or_insert(who);
+    /// Tries to prove that the real level has no plan from one of `spawn_times`, which fails the claim. Otherwise the
+    /// claim is undecided, and the message names the first of the times, for which no plan was found.
+    fn refute_one_of(&self, spawn_times: impl IntoIterator<Item = f64>, work: f64) -> Finding {
+        // The real level has its own draw, and the claim has passed with that before every draw is asked about.
+        if self.every_draw.is_some() {
+            return Finding::undecided("no plan was found that works with every draw");
         }
-        let who = first.unwrap_or_default();
-        (
-            Status::Undecided,
-            format!("no plan that is sure to work was found for {who}, and none was ruled out"),
-        )
+        let mut first_player = None;
+        for time in spawn_times {
+            let player = format!("a player who appears at {} s", number(time));
+            if let Some(level) = starting_at(self.level, time, self.level.def().rules.time_limit)
+                && let Answer::Impossible(proof) = self.inquiry.ask(&level, Objective::Any, work)
+            {
+                return Finding::failed(format!("{player} has no plan: {}", proof.reason));
+            }
+            first_player.get_or_insert(player);
+        }
+        let player = first_player.unwrap_or_default();
+        Finding::undecided(format!(
+            "no plan that is sure to work was found for {player}, and none was ruled out"
+        ))
     }
 }
 
-/// `level` for a player who appears `head_start` into the guards' routines.
-fn starting_late(level: &Level, head_start: f64, time_limit: Option<f64>) -> Option<Level> {
+/// `level` as it is for a player who sets out `start_time` seconds into the guards' routines, with this `time_limit`.
+fn starting_at(level: &Level, start_time: f64, time_limit: Option<f64>) -> Option<Level> {
     let mut def = level.def().clone();
     def.rules.time_limit = time_limit;
-    Assumptions { head_start, ..Assumptions::default() }.compile(def).ok()
+    Assumptions { head_start: start_time, ..Assumptions::default() }.compile(def).ok()
 }

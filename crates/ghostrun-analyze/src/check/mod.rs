@@ -1,127 +1,195 @@
-//! Holding a level to its intent. A claim passes or fails only by a plan or a proof.
+//! Tests a level against its intent, which is the list of claims that its author makes about it.
+//!
+//! There are three kinds of claim, each in its own module. In a level with random patrols, a claim that holds with the
+//! level's own seed is then tested against the other draws.
 
 mod checkpoint;
+mod claim;
+mod never_seen;
 mod plans;
-mod region;
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use ghostrun_world::Level;
+use ghostrun_world::ids::Id;
 use ghostrun_world::model::World;
 use serde::Serialize;
+use serde_json::{Value, json};
 
-use crate::draws::{Draws, has_random_patrols};
-use crate::inquiry::{ENDLESS, Inquiry, edited};
-use crate::seeds::{SEEDS, WORK_FOR_A_SEED};
+use crate::edits::edited;
+use crate::every_draw::{EveryDraw, has_random_patrols};
+use crate::inquiry::{Inquiry, UNLIMITED_WORK};
+use crate::options::CheckOptions;
+use crate::random_patrols::WORK_PER_SEED;
 use checkpoint::Checkpoint;
-use region::NeverSeen;
+pub use claim::Status;
+use claim::{Claim, Finding};
+use never_seen::NeverSeen;
+use plans::{PlanClaim, Requirement};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Status {
-    Passed,
-    Failed,
-    Undecided,
+/// The results of testing every claim of a level's intent.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CheckReport {
+    /// One result for each claim. The first is for `solvable`, which every level claims unless it says otherwise.
+    pub checks: Vec<Check>,
 }
 
+/// The result of testing one claim.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Check {
-    /// Its place in the intent, such as `required_takedowns[1]`.
+    /// The claim's key in the intent, such as `required_takedowns[1]`.
     pub claim: String,
+    /// Whether the claim holds.
     pub status: Status,
-    /// What was found, in words.
+    /// What was found, in words that may change.
     pub message: String,
+    /// The milliseconds that the test took.
     pub elapsed_ms: f64,
+    /// The element of the level that the claim is about, for an editor to select, such as `guards[2]`, `player` or
+    /// `intent.min_margin`. It is not in the JSON.
+    #[serde(skip)]
+    pub element: String,
 }
 
-type Finding = (Status, String);
-
-/// One statement of a level's intent.
-trait Claim {
-    /// Tests it with the level's own `patrol_seed`. Each question that could settle it gets this much `work`.
-    fn test(&self, level: &Level, work: f64, inquiry: &Inquiry<'_>) -> Finding;
-
-    /// Whether it is proved for every draw of the random patrols, given that it holds with the level's own.
-    fn holds_for_every_draw(&self, level: &Level, draws: &Draws<'_>, inquiry: &Inquiry<'_>) -> bool;
-
-    /// The seeds from 0 up to this are searched for a draw with which it fails.
-    fn seeds(&self) -> u32 {
-        SEEDS
+impl CheckReport {
+    /// Whether every claim passed.
+    pub fn passed(&self) -> bool {
+        self.checks.iter().all(|check| check.status == Status::Passed)
     }
 
-    /// Whether it speaks only of those seeds and the level's own.
-    fn is_about_a_sample(&self) -> bool {
-        false
+    /// What `ghostrun check --json` prints for one level in its list. The command adds only the name of the file and,
+    /// for an editor's file, the report of its import.
+    pub fn to_json(&self) -> String {
+        ghostrun_world::to_json(&self.to_json_value())
+    }
+
+    /// The JSON of [`to_json`](Self::to_json) as a value, to which a caller can add keys of its own.
+    pub fn to_json_value(&self) -> Value {
+        json!({"passed": self.passed(), "checks": self.checks})
     }
 }
 
-/// Tests each claim of the level's intent, for up to `budget` each.
-pub fn check(level: &Level, budget: Duration, on_progress: &dyn Fn(&str)) -> Vec<Check> {
-    check_within(level, || Inquiry::new(budget, 1.0, on_progress))
+/// Tests each claim of the level's intent.
+pub fn check(level: &Level, options: &CheckOptions) -> CheckReport {
+    check_with(level, options, &|_| {})
 }
 
-/// With a new inquiry for each claim.
-pub fn check_within<'a>(level: &Level, inquiry: impl Fn() -> Inquiry<'a>) -> Vec<Check> {
-    let run = |(name, claim): (String, Box<dyn Claim>)| {
-        let (started, inquiry) = (Instant::now(), inquiry());
-        inquiry.begin(&name, 1.0);
-        let (status, message) = match claim.test(level, ENDLESS, &inquiry) {
-            (Status::Passed, message) if has_random_patrols(level) => {
-                with_other_draws(level, &*claim, &message, &name, &inquiry)
-            }
-            finding => finding,
-        };
-        Check { claim: name, status, message, elapsed_ms: started.elapsed().as_micros() as f64 / 1e3 }
+/// Does what [`check`] does, and calls `on_progress` often with the key of the claim that is being tested.
+pub fn check_with(level: &Level, options: &CheckOptions, on_progress: &dyn Fn(&str)) -> CheckReport {
+    CheckReport { checks: check_within(level, || Inquiry::new(options.budget, 1.0, on_progress)) }
+}
+
+/// Tests each claim within an inquiry of its own, which `new_inquiry` makes.
+pub fn check_within<'a>(level: &Level, new_inquiry: impl Fn() -> Inquiry<'a>) -> Vec<Check> {
+    let run = |ListedClaim { key, element, claim }| {
+        let started = Instant::now();
+        let inquiry = new_inquiry();
+        inquiry.begin(&key, 1.0);
+        let mut finding = claim.test(level, UNLIMITED_WORK, &inquiry);
+        if finding.status == Status::Passed && has_random_patrols(level) {
+            finding = test_other_draws(level, &*claim, &key, &finding.message, &inquiry);
+        }
+        let elapsed_ms = started.elapsed().as_micros() as f64 / 1e3;
+        Check { claim: key, status: finding.status, message: finding.message, elapsed_ms, element }
     };
-    claims(level).into_iter().map(run).collect()
+    list_claims(level).into_iter().map(run).collect()
 }
 
-fn claims(level: &Level) -> Vec<(String, Box<dyn Claim>)> {
-    let (intent, mut claims) = (&level.def().intent, Vec::<(_, Box<dyn Claim>)>::new());
-    for (name, claim) in plans::claims(level) {
-        claims.push((name, Box::new(claim)));
+/// A claim with its [`Check::claim`] and its [`Check::element`].
+struct ListedClaim {
+    key: String,
+    element: String,
+    claim: Box<dyn Claim>,
+}
+
+impl ListedClaim {
+    fn new(key: impl Into<String>, claim: impl Claim + 'static) -> Self {
+        let key = key.into();
+        Self { element: format!("intent.{key}"), key, claim: Box::new(claim) }
     }
-    for (index, shape) in World::of(level).terrain().never_seen().polygons().iter().enumerate() {
-        claims.push((format!("never_seen[{index}]"), Box::new(NeverSeen(shape.clone()))));
+
+    fn about(self, element: impl Into<String>) -> Self {
+        Self { element: element.into(), ..self }
+    }
+}
+
+/// The claims of the level's intent, in the order in which they are reported.
+fn list_claims(level: &Level) -> Vec<ListedClaim> {
+    let world = World::of(level);
+    let intent = &level.def().intent;
+    let mut claims = vec![ListedClaim::new("solvable", PlanClaim::solvable(intent.solvable))];
+    if let Some(is_ghostable) = intent.ghostable {
+        claims.push(ListedClaim::new("ghostable", PlanClaim::new(Requirement::Ghosting, is_ghostable)));
+    }
+    let required = intent.required_takedowns.iter().filter_map(|id| world.sensors().find(id));
+    for (index, guard) in required.enumerate() {
+        let claim = PlanClaim::new(Requirement::LeaveStanding(guard), false);
+        let listed = ListedClaim::new(format!("required_takedowns[{index}]"), claim);
+        claims.push(listed.about(format!("guards[{}]", guard.index())));
+    }
+    if let Some(margin) = intent.min_margin {
+        claims.push(ListedClaim::new("min_margin", PlanClaim::new(Requirement::Margin(margin), true)));
+    }
+    if let Some(time) = intent.fastest_at_least {
+        claims.push(ListedClaim::new("fastest_at_least", PlanClaim::new(Requirement::FinishBy(time), false)));
+    }
+    if let Some(time) = intent.fastest_at_most {
+        claims.push(ListedClaim::new("fastest_at_most", PlanClaim::new(Requirement::FinishBy(time), true)));
+    }
+    for (index, shape) in world.terrain().never_seen().polygons().iter().enumerate() {
+        claims.push(ListedClaim::new(format!("never_seen[{index}]"), NeverSeen { shape: shape.clone() }));
     }
     if intent.safe_start {
-        claims.push(("safe_start".into(), Box::new(Checkpoint(level.def().player.start))));
+        claims.push(
+            ListedClaim::new("safe_start", Checkpoint { at: level.def().player.start }).about("player"),
+        );
     }
     for (index, &at) in intent.checkpoints.iter().enumerate() {
-        claims.push((format!("checkpoints[{index}]"), Box::new(Checkpoint(at))));
+        claims.push(ListedClaim::new(format!("checkpoints[{index}]"), Checkpoint { at }));
     }
     claims
 }
 
-/// For a `claim` that has passed with the level's own seed, with this `message`.
-fn with_other_draws(
+/// Tests a `claim` against the other draws of the random patrols, after it has passed with the level's own seed and
+/// this `message`. It tries to prove the claim for every draw, and then to find a seed with which the claim fails.
+fn test_other_draws(
     level: &Level,
     claim: &dyn Claim,
+    key: &str,
     message: &str,
-    name: &str,
     inquiry: &Inquiry<'_>,
 ) -> Finding {
     inquiry.calibrate();
-    inquiry.begin(name, 0.5);
-    if Draws::of(level).is_some_and(|draws| claim.holds_for_every_draw(level, &draws, inquiry)) {
-        return (
-            Status::Passed,
-            format!("{message}, and the claim holds for every draw of the random patrols"),
-        );
+    inquiry.begin(key, 0.5);
+    if EveryDraw::of(level).is_some_and(|every_draw| claim.holds_for_every_draw(level, &every_draw, inquiry))
+    {
+        return Finding::passed(format!(
+            "{message}, and the claim holds for every draw of the random patrols"
+        ));
     }
-    inquiry.begin(name, 1.0);
+
+    inquiry.begin(key, 1.0);
+    let seed_count = claim.seeds_to_search();
     let mut passed = 0;
-    for seed in (0..claim.seeds()).take_while(|_| inquiry.has_time()) {
-        let Ok(drawn) = edited(level, |def| def.rules.patrol_seed = seed) else { continue };
-        match claim.test(&drawn, WORK_FOR_A_SEED, inquiry) {
-            (Status::Failed, why) => return (Status::Failed, format!("with a patrol_seed of {seed}, {why}")),
-            (status, _) => passed += u32::from(status == Status::Passed),
+    for seed in (0..seed_count).take_while(|_| inquiry.has_time()) {
+        let Ok(reseeded) = edited(level, |def| def.rules.patrol_seed = seed) else { continue };
+        let finding = claim.test(&reseeded, WORK_PER_SEED, inquiry);
+        match finding.status {
+            Status::Passed => passed += 1,
+            Status::Failed => {
+                return Finding::failed(format!("with a patrol_seed of {seed}, {}", finding.message));
+            }
+            Status::Undecided => {}
         }
     }
-    let seeds = format!("the seeds from 0 to {}", claim.seeds() - 1);
-    if claim.is_about_a_sample() && passed == claim.seeds() {
-        return (Status::Passed, format!("{message}, and one does with each of {seeds}"));
+    let seeds = format!("the seeds from 0 to {}", seed_count - 1);
+    if claim.passes_on_a_sample() && passed == seed_count {
+        return Finding::passed(format!("{message}, and one does with each of {seeds}"));
     }
-    let found = format!("it holds with the level's own patrol_seed and with {passed} of {seeds}");
-    (Status::Undecided, format!("{found}, but it is not proved for the other draws of the random patrols"))
+    Finding::undecided(format!(
+        "it holds with the level's own patrol_seed and with {passed} of {seeds}, \
+         but it is not proved for the other draws of the random patrols"
+    ))
 }

@@ -1,138 +1,162 @@
-//! The claims that some plan does a thing, or that none does.
+//! The claims that some plan meets a requirement, or that no plan does.
 
 use ghostrun_solve::Options;
 use ghostrun_world::ids::SensorId;
 use ghostrun_world::model::World;
 use ghostrun_world::text::{count, number};
-use ghostrun_world::{Level, LevelDef, Plan};
+use ghostrun_world::{Level, Plan};
 
-use super::{Claim, Finding, Status};
-use crate::draws::Draws;
-use crate::inquiry::{Answer, Inquiry, edited, finish_by, ghostly, leave_standing};
-use crate::timing::{fleeting_victim, reason_for_timing};
+use super::claim::{Claim, Finding, Status};
+use crate::edits::{edited, finish_by, leave_standing, require_ghosting};
+use crate::every_draw::EveryDraw;
+use crate::inquiry::{Answer, Inquiry};
+use crate::timing::{first_briefly_reachable_victim, reason_for_timing};
 
-/// The work on a question about every draw of the random patrols.
-const WORK: f64 = 3_000.0;
+/// The work, in slices, for a question about every draw of the random patrols.
+const WORK_FOR_EVERY_DRAW: f64 = 3_000.0;
 
-pub struct AboutPlans {
-    demand: Demand,
-    /// Whether some plan should meet the demand.
-    is_meant: bool,
-    /// False for the claim that every level makes, that it is solvable, where the intent does not say so.
-    is_stated: bool,
+/// The claim that a plan which meets a requirement exists, or that none exists.
+pub struct PlanClaim {
+    requirement: Requirement,
+    /// True for the claim that such a plan exists, and false for the claim that none does.
+    should_exist: bool,
+    /// True only for the claim that the level is solvable, if the intent does not state it.
+    is_implicit: bool,
 }
 
-/// What is asked of a plan.
+/// What a plan must do besides beating the level.
 #[derive(Clone, Copy)]
-enum Demand {
+pub enum Requirement {
+    /// Any valid plan will do.
     Nothing,
+    /// The plan has no take-down and no fight.
     Ghosting,
-    Sparing(SensorId),
+    /// This guard does not go down.
+    LeaveStanding(SensorId),
+    /// The plan has a margin of this many seconds.
     Margin(f64),
-    FinishingBy(f64),
+    /// The plan ends by this time, in seconds.
+    FinishBy(f64),
 }
 
-/// Each with its place in the intent.
-pub fn claims(level: &Level) -> Vec<(String, AboutPlans)> {
-    let (world, intent) = (World::of(level), &level.def().intent);
-    let claim =
-        |name: &str, demand, is_meant| (name.to_owned(), AboutPlans { demand, is_meant, is_stated: true });
-    let (is_meant, is_stated) = (intent.solvable.unwrap_or(true), intent.solvable.is_some());
-    let mut claims = vec![("solvable".into(), AboutPlans { demand: Demand::Nothing, is_meant, is_stated })];
-    claims.extend(intent.ghostable.map(|is_meant| claim("ghostable", Demand::Ghosting, is_meant)));
-    for (index, guard) in
-        intent.required_takedowns.iter().filter_map(|id| world.sensors().find(id)).enumerate()
-    {
-        claims.push(claim(&format!("required_takedowns[{index}]"), Demand::Sparing(guard), false));
+impl PlanClaim {
+    pub fn new(requirement: Requirement, should_exist: bool) -> Self {
+        Self { requirement, should_exist, is_implicit: false }
     }
-    claims.extend(intent.min_margin.map(|margin| claim("min_margin", Demand::Margin(margin), true)));
-    claims
-        .extend(intent.fastest_at_least.map(|it| claim("fastest_at_least", Demand::FinishingBy(it), false)));
-    claims.extend(intent.fastest_at_most.map(|it| claim("fastest_at_most", Demand::FinishingBy(it), true)));
-    claims
+
+    /// The claim that the level is solvable, or that it is not. A level that has not `stated` either is meant to be.
+    pub fn solvable(stated: Option<bool>) -> Self {
+        Self {
+            requirement: Requirement::Nothing,
+            should_exist: stated.unwrap_or(true),
+            is_implicit: stated.is_none(),
+        }
+    }
+
+    /// The claim's status once it is proved whether a plan meets the requirement.
+    fn status_if(&self, plan_exists: bool) -> Status {
+        if plan_exists == self.should_exist { Status::Passed } else { Status::Failed }
+    }
 }
 
-impl Demand {
-    fn edit(self, def: &mut LevelDef) {
-        match self {
+impl Requirement {
+    /// A copy of `level` whose plans, under [`Requirement::options`], are those that meet the requirement.
+    fn imposed_on(self, level: &Level) -> Result<Level, String> {
+        edited(level, |def| match self {
             Self::Nothing | Self::Margin(_) => {}
-            Self::Ghosting => ghostly(def),
-            Self::Sparing(guard) => leave_standing(guard)(def),
-            Self::FinishingBy(time) => finish_by(time)(def),
-        }
+            Self::Ghosting => require_ghosting(def),
+            Self::LeaveStanding(guard) => leave_standing(guard)(def),
+            Self::FinishBy(time) => finish_by(time)(def),
+        })
     }
 
     fn options(self) -> Options {
         Options::default().with_min_margin(if let Self::Margin(margin) = self { margin } else { 0.0 })
     }
 
-    /// What a plan that meets it does.
-    fn words(self, level: &Level) -> String {
+    /// What a plan that meets the requirement does, as words to follow "a plan".
+    fn describe(self, level: &Level) -> String {
         match self {
             Self::Nothing => "beats the level".into(),
             Self::Ghosting => "leaves every guard standing".into(),
-            Self::Sparing(guard) => format!("leaves {} standing", World::of(level).sensors().describe(guard)),
+            Self::LeaveStanding(guard) => {
+                format!("leaves {} standing", World::of(level).sensors().describe(guard))
+            }
             Self::Margin(margin) => format!("has a margin of {} s", number(margin)),
-            Self::FinishingBy(time) => format!("finishes by {} s", number(time)),
+            Self::FinishBy(time) => format!("finishes by {} s", number(time)),
         }
     }
 
-    /// Why `plan`, which meets the demand to the letter, does not give the player the time to spare that is meant.
-    fn doubt(self, level: &Level, plan: &Plan) -> Option<String> {
+    /// Why `plan`, which has the required margin from being seen, still does not give the player that much time to
+    /// spare. `None` if there is no such doubt.
+    fn doubt_about(self, level: &Level, plan: &Plan) -> Option<String> {
         let Self::Margin(margin) = self else { return None };
-        let (guard, time) = fleeting_victim(World::of(level), plan, 2.0 * margin)?;
-        let name = World::of(level).sensors().describe(guard);
+        let world = World::of(level);
+        // The player may be early or late by the margin, so the guard must be within reach for twice as long.
+        let (guard, time) = first_briefly_reachable_victim(world, plan, 2.0 * margin)?;
         Some(format!(
-            "it takes down {name}, whom a player who follows him has within reach for only {} s",
+            "it takes down {}, whom a player who follows him has within reach for only {} s",
+            world.sensors().describe(guard),
             number(time)
         ))
     }
 
-    fn summary(self, level: &Level, plan: &Plan) -> String {
+    /// The figures of a `plan` that meets the requirement, with a warning if its margin is not the whole story.
+    fn summarize(self, level: &Level, plan: &Plan) -> String {
         let figures =
             format!("({} s, {})", number(plan.duration()), count(plan.takedowns().count(), "take-down"));
-        match matches!(self, Self::Margin(_)).then(|| reason_for_timing(level, plan)).flatten() {
-            Some(reason) => format!("{figures} from being seen, but may need closer timing, since {reason}"),
-            None => figures,
+        if let Self::Margin(_) = self
+            && let Some(reason) = reason_for_timing(level, plan)
+        {
+            return format!("{figures} from being seen, but may need closer timing, since {reason}");
         }
+        figures
     }
 }
 
-impl Claim for AboutPlans {
+impl Claim for PlanClaim {
     fn test(&self, level: &Level, work: f64, inquiry: &Inquiry<'_>) -> Finding {
-        let (demand, what) = (self.demand, self.demand.words(level));
-        let status = |is_so: bool| if is_so == self.is_meant { Status::Passed } else { Status::Failed };
-        let ask = |level: Level| inquiry.ask_with(&level, demand.options(), work);
-        match edited(level, |def| demand.edit(def)).map_or_else(Answer::Unknown, ask) {
-            Answer::Plan(plan, _) => match demand.doubt(level, &plan) {
+        let requirement = self.requirement;
+        let does = requirement.describe(level);
+        let answer = match requirement.imposed_on(level) {
+            Ok(restricted) => inquiry.ask_with(&restricted, requirement.options(), work),
+            Err(problem) => Answer::Unknown(problem),
+        };
+        match answer {
+            Answer::Plan(plan, _) => match requirement.doubt_about(level, &plan) {
                 Some(doubt) => {
-                    (Status::Undecided, format!("the plan found {what} from being seen, but {doubt}"))
+                    Finding::undecided(format!("the plan found {does} from being seen, but {doubt}"))
                 }
-                None => (status(true), format!("a plan {what} {}", demand.summary(level, &plan))),
+                None => Finding {
+                    status: self.status_if(true),
+                    message: format!("a plan {does} {}", requirement.summarize(level, &plan)),
+                },
             },
-            Answer::Impossible(proof) if self.is_meant => {
-                (status(false), format!("no plan {what}: {}", proof.reason))
+            Answer::Impossible(proof) => {
+                let reason = if self.should_exist { format!(": {}", proof.reason) } else { String::new() };
+                Finding { status: self.status_if(false), message: format!("no plan {does}{reason}") }
             }
-            Answer::Impossible(_) => (status(false), format!("no plan {what}")),
-            Answer::Unknown(reason) => (
-                Status::Undecided,
-                format!("no plan was found that {what}, and none was ruled out: {reason}"),
-            ),
+            Answer::Unknown(reason) => {
+                Finding::undecided(format!("no plan was found that {does}, and none was ruled out: {reason}"))
+            }
         }
     }
 
-    fn holds_for_every_draw(&self, level: &Level, draws: &Draws<'_>, inquiry: &Inquiry<'_>) -> bool {
-        let options = self.demand.options();
-        edited(level, |def| self.demand.edit(def)).is_ok_and(|level| match self.is_meant {
-            true => edited(&level, |def| draws.send_away(def))
-                .is_ok_and(|level| draws.plan(&level, options, WORK, inquiry).is_some()),
-            false => {
-                draws.easiest(&level).is_ok_and(|it| inquiry.ask_with(&it, options, WORK).is_impossible())
-            }
-        })
+    fn holds_for_every_draw(&self, level: &Level, every_draw: &EveryDraw<'_>, inquiry: &Inquiry<'_>) -> bool {
+        let Ok(restricted) = self.requirement.imposed_on(level) else { return false };
+        let options = self.requirement.options();
+        if self.should_exist {
+            edited(&restricted, |def| every_draw.send_away(def)).is_ok_and(|level| {
+                every_draw.find_plan(&level, options, WORK_FOR_EVERY_DRAW, inquiry).is_some()
+            })
+        } else {
+            every_draw
+                .relaxed(&restricted)
+                .is_ok_and(|level| inquiry.ask_with(&level, options, WORK_FOR_EVERY_DRAW).is_impossible())
+        }
     }
 
-    fn is_about_a_sample(&self) -> bool {
-        !self.is_stated
+    fn passes_on_a_sample(&self) -> bool {
+        self.is_implicit
     }
 }

@@ -1,5 +1,8 @@
-//! Sorting routes into groups that a designer can name: by whom they take down, and which side of each
+//! Sorts routes into groups that a designer can name: by which guards they take down, and by which side of each
 //! obstacle they pass.
+//!
+//! The sides are told apart by counting signed crossings of a ray that goes up from each obstacle. Two routes with the
+//! same ends and the same counts are in the same homology class: they wind round each obstacle equally often.
 
 use std::cmp::Reverse;
 
@@ -8,108 +11,135 @@ use ghostrun_world::geometry::{Polygon, Segment, Vec2};
 use ghostrun_world::model::World;
 use ghostrun_world::text::{listed, place, quoted};
 
-use super::{point_along, walks};
+use super::path::{point_along, segments};
 
-/// The points at which two routes are compared.
-const POINTS: usize = 24;
-const MOST_LANDMARKS_NAMED: usize = 2;
+/// The number of evenly spaced points at which two routes are compared.
+const COMPARED_POINTS: usize = 24;
+/// A group's name mentions at most this many obstacles.
+const MAX_LANDMARKS_NAMED: usize = 2;
 
+/// Routes that have the same [`Signature`].
 pub struct Group<'a> {
+    /// A description, such as `Takes down "ann", with the wall at (4.0, 5.0) on the left`.
     pub name: String,
     pub members: Vec<&'a Plan>,
     /// The member that is nearest to all the others.
     pub typical: &'a Plan,
 }
 
+/// What the routes of one group have in common.
 #[derive(PartialEq)]
-struct Kind<'a> {
+struct Signature<'a> {
+    /// The ids of the guards who are taken down, in order.
     takedowns: Vec<&'a str>,
-    /// For each landmark, how often the route crosses a line up from it, less how often it crosses back.
+    /// For each landmark, how often the route crosses its ray going left, minus how often going right.
     crossings: Vec<i32>,
 }
 
-/// The largest first.
-pub fn groups<'a>(world: &World, plans: &'a [Plan]) -> Vec<Group<'a>> {
+/// An obstacle that routes can pass on either side.
+struct Landmark {
+    /// Such as `the wall at (4.0, 5.0)`.
+    name: String,
+    /// A point of the obstacle, from which its ray goes up.
+    point: Vec2,
+}
+
+/// Sorts `plans` into groups, and returns the largest group first.
+pub fn group_routes<'a>(world: &World, plans: &'a [Plan]) -> Vec<Group<'a>> {
     let landmarks = landmarks(world);
-    let mut kinds: Vec<(Kind<'_>, Vec<&Plan>)> = Vec::new();
+    let mut classes: Vec<(Signature<'_>, Vec<&Plan>)> = Vec::new();
     for plan in plans {
-        let to_goal = Segment::new(point_along(plan, 1.0), world.goal().at);
-        let crossings = landmarks
-            .iter()
-            .map(|(_, at)| walks(plan).chain([to_goal]).map(|walk| crossing(walk, *at)).sum());
-        let kind = Kind { takedowns: plan.takedowns().collect(), crossings: crossings.collect() };
-        match kinds.iter_mut().find(|(other, _)| *other == kind) {
+        let signature = Signature::of(world, plan, &landmarks);
+        match classes.iter_mut().find(|(other, _)| *other == signature) {
             Some((_, members)) => members.push(plan),
-            None => kinds.push((kind, vec![plan])),
+            None => classes.push((signature, vec![plan])),
         }
     }
-    kinds.sort_by_key(|(_, members)| Reverse(members.len()));
-    let group = |(kind, members): &(Kind<'_>, Vec<&'a Plan>)| {
-        let rivals: Vec<_> = kinds
-            .iter()
-            .map(|(it, _)| it)
-            .filter(|it| it.takedowns == kind.takedowns && *it != kind)
-            .collect();
-        Group { name: name(kind, rivals, &landmarks), members: members.clone(), typical: typical(members) }
+    classes.sort_by_key(|(_, members)| Reverse(members.len()));
+    let to_group = |(signature, members): &(Signature<'_>, Vec<&'a Plan>)| {
+        let others = classes.iter().map(|(other, _)| other).filter(|&other| other != signature);
+        let rivals = others.filter(|other| other.takedowns == signature.takedowns).collect();
+        Group { name: signature.name(rivals, &landmarks), members: members.clone(), typical: medoid(members) }
     };
-    kinds.iter().map(group).collect()
+    classes.iter().map(to_group).collect()
 }
 
-/// A name and a point for each obstacle, the largest first.
-fn landmarks(world: &World) -> Vec<(String, Vec2)> {
-    let lists = [("wall", world.terrain().walls()), ("fence", world.terrain().fences())];
-    let mut obstacles: Vec<_> =
-        lists.iter().flat_map(|(kind, region)| region.polygons().iter().map(move |it| (kind, it))).collect();
-    obstacles.sort_by(|(_, a), (_, b)| b.extent().size().length().total_cmp(&a.extent().size().length()));
-    let landmark = |(kind, shape): (_, &Polygon)| {
-        let middle =
-            world.bounds().nearest(shape.extent().min).midpoint(world.bounds().nearest(shape.extent().max));
-        (format!("the {kind} at {}", place(world.bounds(), middle.into())), shape.corners()[0])
+/// One landmark for each wall and fence, the largest first.
+fn landmarks(world: &World) -> Vec<Landmark> {
+    let walls = world.terrain().walls().polygons().iter().map(|shape| ("wall", shape));
+    let fences = world.terrain().fences().polygons().iter().map(|shape| ("fence", shape));
+    let mut obstacles: Vec<_> = walls.chain(fences).collect();
+    let diagonal = |shape: &Polygon| shape.extent().size().length();
+    obstacles.sort_by(|(_, a), (_, b)| diagonal(b).total_cmp(&diagonal(a)));
+    let bounds = world.bounds();
+    let to_landmark = |(noun, shape): (&str, &Polygon)| {
+        // An obstacle may overhang the bounds, so it is named by the middle of the part that is inside them.
+        let middle = bounds.nearest(shape.extent().min).midpoint(bounds.nearest(shape.extent().max));
+        Landmark {
+            name: format!("the {noun} at {}", place(bounds, middle.into())),
+            point: shape.corners()[0],
+        }
     };
-    obstacles.into_iter().map(landmark).collect()
+    obstacles.into_iter().map(to_landmark).collect()
 }
 
-/// 1 if `walk` passes above `point` going left, which keeps it on the left hand, and −1 going right.
-fn crossing(walk: Segment, point: Vec2) -> i32 {
-    let way = i32::from(walk.from.x >= point.x) - i32::from(walk.to.x >= point.x);
-    if walk.side(point) * f64::from(way) > 0.0 { way } else { 0 }
+/// Whether `segment` crosses the ray that goes up from `point`: 1 if it does so going left, which keeps the point on
+/// the player's left, −1 going right, and 0 if it does not cross.
+fn crossing(segment: Segment, point: Vec2) -> i32 {
+    let leftwards = i32::from(segment.from.x >= point.x) - i32::from(segment.to.x >= point.x);
+    let passes_above = segment.side(point) * f64::from(leftwards) > 0.0;
+    if passes_above { leftwards } else { 0 }
 }
 
-/// Its take-downs, and the landmarks that tell it from the larger `rivals` that have the same ones.
-fn name(kind: &Kind<'_>, mut rivals: Vec<&Kind<'_>>, landmarks: &[(String, Vec2)]) -> String {
-    let mut name = match kind.takedowns[..] {
-        [] => "No take-down".into(),
-        [_] | [_, _] | [_, _, _] => format!(
-            "Takes down {}",
-            Vec::from_iter(kind.takedowns.iter().map(|id| quoted(id))).join(" then ")
-        ),
-        _ => format!("Takes down, in turn, {}", listed(kind.takedowns.iter().map(|id| quoted(id)))),
-    };
-    let mut sides = Vec::new();
-    while let Some(rival) = rivals.first().filter(|_| sides.len() < MOST_LANDMARKS_NAMED) {
-        let Some(at) = (0..landmarks.len()).find(|&at| rival.crossings[at] != kind.crossings[at]) else {
-            break;
+impl<'a> Signature<'a> {
+    fn of(world: &World, plan: &'a Plan, landmarks: &[Landmark]) -> Self {
+        // Plans end anywhere within reach of an exit. Joining each to the goal gives all of them the same two ends.
+        let to_goal = Segment::new(point_along(plan, 1.0), world.goal().at);
+        let count_crossings = |landmark: &Landmark| {
+            segments(plan).chain([to_goal]).map(|segment| crossing(segment, landmark.point)).sum()
         };
-        let hand = if kind.crossings[at] > rival.crossings[at] { "left" } else { "right" };
-        sides.push(format!("{} on the {hand}", landmarks[at].0));
-        rivals.retain(|rival| rival.crossings[at] == kind.crossings[at]);
+        Self {
+            takedowns: plan.takedowns().collect(),
+            crossings: landmarks.iter().map(count_crossings).collect(),
+        }
     }
-    if !sides.is_empty() {
-        name += &format!(", with {}", listed(sides));
+
+    /// Names the take-downs, and then the landmarks that tell this group from its `rivals`, which are the other groups
+    /// with the same take-downs, largest first.
+    fn name(&self, mut rivals: Vec<&Signature<'_>>, landmarks: &[Landmark]) -> String {
+        let victims: Vec<_> = self.takedowns.iter().map(|id| quoted(id)).collect();
+        let mut name = match victims.len() {
+            0 => "No take-down".into(),
+            1..=3 => format!("Takes down {}", victims.join(" then ")),
+            _ => format!("Takes down, in turn, {}", listed(victims)),
+        };
+        let mut sides = Vec::new();
+        while sides.len() < MAX_LANDMARKS_NAMED
+            && let Some(rival) = rivals.first()
+            && let Some(index) =
+                (0..landmarks.len()).find(|&index| rival.crossings[index] != self.crossings[index])
+        {
+            let side = if self.crossings[index] > rival.crossings[index] { "left" } else { "right" };
+            sides.push(format!("{} on the {side}", landmarks[index].name));
+            rivals.retain(|rival| rival.crossings[index] == self.crossings[index]);
+        }
+        if !sides.is_empty() {
+            name += &format!(", with {}", listed(sides));
+        }
+        name
     }
-    name
 }
 
-fn typical<'a>(members: &[&'a Plan]) -> &'a Plan {
-    let shape =
-        |plan: &&Plan| std::array::from_fn(|index| point_along(plan, (index as f64 + 0.5) / POINTS as f64));
-    let shapes: Vec<[Vec2; POINTS]> = members.iter().map(shape).collect();
-    let spread = |index: &usize| {
-        shapes
-            .iter()
-            .flat_map(|other| other.iter().zip(&shapes[*index]))
-            .map(|(a, b)| a.distance(*b))
-            .sum::<f64>()
+/// The member whose total distance to all the members is smallest.
+fn medoid<'a>(members: &[&'a Plan]) -> &'a Plan {
+    let resample = |plan: &&Plan| {
+        std::array::from_fn(|index| point_along(plan, (index as f64 + 0.5) / COMPARED_POINTS as f64))
     };
-    members[(0..members.len()).min_by(|a, b| spread(a).total_cmp(&spread(b))).unwrap_or(0)]
+    let paths: Vec<[Vec2; COMPARED_POINTS]> = members.iter().map(resample).collect();
+    let total_distance = |member: usize| {
+        let point_pairs = paths.iter().flat_map(|other| other.iter().zip(&paths[member]));
+        point_pairs.map(|(a, b)| a.distance(*b)).sum::<f64>()
+    };
+    let best = (0..members.len()).min_by(|&a, &b| total_distance(a).total_cmp(&total_distance(b)));
+    members[best.unwrap_or(0)]
 }

@@ -1,105 +1,127 @@
-//! Many different routes, standing in for many players.
+//! Finds many different routes through a level, to stand for many players.
+//!
+//! The routes come from rapidly-exploring random trees (RRTs), as in Tremblay, Torres, Rikovitch and Verbrugge (2013),
+//! "An Exploration Tool for Predicting Stealthy Behaviour". Where the trees mostly fail, the main solver is forced into
+//! detours instead, by fences that are put across the known routes.
 
 mod groups;
+mod path;
 
-use ghostrun_solve::{Approach, Options, Sampling, Solver};
-use ghostrun_world::geometry::{Rect, Segment, Vec2};
+use ghostrun_solve::{Approach, Options, Sampling, Solver, natural_spacing};
+use ghostrun_world::geometry::{Rect, Vec2};
 use ghostrun_world::model::World;
 use ghostrun_world::{Level, Plan, Shape, verify};
 
-use crate::ground::Grid;
+use crate::fastest::fastest_in;
+use crate::grid::Grid;
 use crate::inquiry::Inquiry;
-use crate::pace::fastest_in;
-pub use groups::groups;
+pub use groups::group_routes;
+use path::{point_along, segments};
 
-const WANTED: usize = 40;
-const SAMPLES: u32 = 3_000;
-/// At 1, nearly every route would go for the first guard in the list. So that is kept for after a failure.
+const ROUTES_WANTED: usize = 40;
+const SAMPLES_PER_TREE: u32 = 3_000;
+/// How strongly a tree is drawn towards take-downs. At 1, nearly every route would go for the first guard in the list,
+/// so 1 is used only after a tree has failed.
 const TAKEDOWN_BIAS: f64 = 0.15;
-/// A sampled route takes at most this many times as long as the fastest, and a lap of the guards.
-const LOITERING: f64 = 6.0;
-/// Trees are given up once this many more have failed than twice those that have succeeded.
-const MOST_FAILURES: usize = 24;
-const WORK_FOR_A_TREE: f64 = 100.0;
-const WORK_FOR_A_DETOUR: f64 = 30.0;
-const MOST_DETOURS: usize = 60;
-/// Half the side of a fence that is put on a known route, in natural spacings.
-const FENCE: f64 = 1.2;
+/// A tree's route may take this many times as long as the fastest plan, plus the guards' first laps.
+const MAX_SLOWDOWN: f64 = 6.0;
+/// No more trees are grown once the failures outnumber twice the successes by this many.
+const MAX_EXCESS_FAILURES: usize = 24;
+/// The work for one tree, in slices.
+const WORK_PER_TREE: f64 = 100.0;
+/// The work for one detour, in slices.
+const WORK_PER_DETOUR: f64 = 30.0;
+const MAX_DETOURS: usize = 60;
+/// Half the side of a square fence that is put on a known route, as a multiple of the level's resolution.
+const FENCE_HALF_SIDE: f64 = 1.2;
+/// The fractional part of the golden ratio. Its multiples, taken modulo 1, spread evenly wherever they start.
+const GOLDEN_FRACTION: f64 = 0.618_033_988_75;
 
-#[derive(Default)]
-pub struct Variety {
+/// Valid plans that differ from each other.
+pub struct VariedRoutes {
+    /// The plans, of which there is at least one.
     pub plans: Vec<Plan>,
-    /// The rest are detours of the main solver's.
-    pub sampled: usize,
+    /// How many of the plans came from random trees. The rest are detours by the main solver.
+    pub from_random_trees: usize,
 }
 
-impl Variety {
-    /// `known` has at least one plan.
-    pub fn gather(level: &Level, known: &[Plan], seed: u64, inquiry: &Inquiry<'_>) -> Self {
-        let (mut plans, mut tries) = (Vec::new(), 0);
-        let mut sampling = Sampling::new(Approach::Bias);
-        (sampling.samples, sampling.restarts, sampling.takedown_bias) = (SAMPLES, Some(0), TAKEDOWN_BIAS);
-        // Samples that are spread over a long time limit would be too thin.
-        let lap = World::of(level).sensors().first_laps_end();
-        sampling.horizon =
-            fastest_in(known).map(|plan| LOITERING * plan.duration() + lap).filter(|&it| it > 0.0);
-        while plans.len() < WANTED && tries < MOST_FAILURES + 3 * plans.len() && inquiry.has_time() {
-            let seed = seed.wrapping_mul(1 << 20).wrapping_add(tries as u64);
-            let options = Options::default().with_solver(Solver::Sampling(sampling.clone())).with_seed(seed);
-            let plan = inquiry.seek(level, options, WORK_FOR_A_TREE);
-            sampling.takedown_bias = if plan.is_some() { TAKEDOWN_BIAS } else { 1.0 };
-            plans.extend(plan);
-            tries += 1;
-        }
-        let sampled = plans.len();
-        for detour in (0..MOST_DETOURS).take_while(|_| sampled < WANTED / 2 && inquiry.has_time()) {
-            let source = known.iter().chain(&plans).cycle().nth(detour).unwrap_or(&known[0]);
-            // The golden ratio spreads the fences evenly, whatever the seed.
-            let spread = |index: u64| ((seed % 1_000 + index) as f64 * 0.618_033_988_75).fract();
-            let fences = [0, 1].map(|it| fence(level, point_along(source, spread(2 * detour as u64 + it))));
-            let plan = inquiry.seek_if(level, WORK_FOR_A_DETOUR, |def| def.fences.extend(fences));
-            plans.extend(plan.filter(|plan| verify(level, plan).is_ok() && !plans.contains(plan)));
-            if plans.len() == WANTED {
-                break;
-            }
+impl VariedRoutes {
+    /// `known` must have at least one valid plan, which is the result if no other is found.
+    pub fn sample(level: &Level, known: &[Plan], seed: u64, inquiry: &Inquiry<'_>) -> Self {
+        let mut plans = grow_trees(level, known, seed, inquiry);
+        let from_random_trees = plans.len();
+        if from_random_trees < ROUTES_WANTED / 2 {
+            add_detours(level, known, &mut plans, seed, inquiry);
         }
         if plans.is_empty() {
             plans.push(known[0].clone());
         }
-        Self { plans, sampled }
+        Self { plans, from_random_trees }
     }
 
-    /// For each cell, how many routes pass through it.
-    pub fn heat(&self, world: &World, grid: &Grid) -> Vec<u32> {
-        let (mut heat, mut last_route) = (vec![0; grid.len()], vec![usize::MAX; grid.len()]);
+    /// For each cell, how many of the routes pass through it on foot.
+    pub fn heat_map(&self, world: &World, grid: &Grid) -> Vec<u32> {
+        let mut heat = vec![0; grid.len()];
+        // The latest route that was counted in each cell, so that a route counts only once there.
+        let mut counted_route = vec![usize::MAX; grid.len()];
         for (route, plan) in self.plans.iter().enumerate() {
             let on_foot =
-                walks(plan).zip(&plan.steps).filter(|(_, from)| !world.devices().enters_passage(from));
-            for cell in on_foot.flat_map(|(walk, _)| grid.cells_along(walk)) {
-                heat[cell] += u32::from(std::mem::replace(&mut last_route[cell], route) != route);
+                segments(plan).zip(&plan.steps).filter(|(_, from)| !world.devices().enters_passage(from));
+            for cell in on_foot.flat_map(|(segment, _)| grid.cells_along(segment)) {
+                if counted_route[cell] != route {
+                    counted_route[cell] = route;
+                    heat[cell] += 1;
+                }
             }
         }
         heat
     }
 }
 
-fn fence(level: &Level, centre: Vec2) -> Shape {
-    let square = Rect::around(centre, FENCE * ghostrun_solve::natural_spacing(World::of(level)));
-    Shape::rect([square.min.x, square.min.y, square.max.x, square.max.y])
-}
+/// Grows random trees, each with its own seed, and returns the plans that they find.
+fn grow_trees(level: &Level, known: &[Plan], seed: u64, inquiry: &Inquiry<'_>) -> Vec<Plan> {
+    let mut sampling = Sampling::new(Approach::Bias);
+    sampling.samples = SAMPLES_PER_TREE;
+    sampling.restarts = Some(0);
+    sampling.takedown_bias = TAKEDOWN_BIAS;
+    // Samples that were spread over the whole of a long time limit would be too sparse.
+    let first_laps = World::of(level).sensors().first_laps_end();
+    let horizon = fastest_in(known).map(|plan| MAX_SLOWDOWN * plan.duration() + first_laps);
+    sampling.horizon = horizon.filter(|&horizon| horizon > 0.0);
 
-fn walks(plan: &Plan) -> impl Iterator<Item = Segment> + Clone {
-    plan.steps.windows(2).map(|pair| Segment::new(pair[0].at.into(), pair[1].at.into()))
-}
-
-/// The point after this `share` of the distance that `plan` walks.
-fn point_along(plan: &Plan, share: f64) -> Vec2 {
-    let mut left = share * walks(plan).map(Segment::length).sum::<f64>();
-    for walk in walks(plan) {
-        if left <= walk.length() {
-            return walk.along(left);
-        }
-        left -= walk.length();
+    let mut plans = Vec::new();
+    let mut trees = 0;
+    while plans.len() < ROUTES_WANTED && trees < MAX_EXCESS_FAILURES + 3 * plans.len() && inquiry.has_time() {
+        let tree_seed = seed.wrapping_mul(1 << 20).wrapping_add(trees as u64);
+        let options = Options::default().with_solver(Solver::Sampling(sampling.clone())).with_seed(tree_seed);
+        let plan = inquiry.find_plan(level, options, WORK_PER_TREE);
+        sampling.takedown_bias = if plan.is_some() { TAKEDOWN_BIAS } else { 1.0 };
+        plans.extend(plan);
+        trees += 1;
     }
-    plan.steps[plan.steps.len() - 1].at.into()
+    plans
+}
+
+/// Takes the `known` plans and `plans` in turn, blocks each with two fences, and adds the solver's detour to `plans`.
+fn add_detours(level: &Level, known: &[Plan], plans: &mut Vec<Plan>, seed: u64, inquiry: &Inquiry<'_>) {
+    let share_for_fence = |fence: u64| ((seed % 1_000 + fence) as f64 * GOLDEN_FRACTION).fract();
+    for detour in (0..MAX_DETOURS).take_while(|_| inquiry.has_time()) {
+        let blocked = known.iter().chain(plans.iter()).cycle().nth(detour).unwrap_or(&known[0]);
+        let fences = [0, 1]
+            .map(|side| square_fence(level, point_along(blocked, share_for_fence(2 * detour as u64 + side))));
+        if let Some(plan) = inquiry.find_plan_edited(level, WORK_PER_DETOUR, |def| def.fences.extend(fences))
+            && verify(level, &plan).is_ok()
+            && !plans.contains(&plan)
+        {
+            plans.push(plan);
+        }
+        if plans.len() == ROUTES_WANTED {
+            break;
+        }
+    }
+}
+
+fn square_fence(level: &Level, centre: Vec2) -> Shape {
+    let square = Rect::around(centre, FENCE_HALF_SIDE * natural_spacing(World::of(level)));
+    Shape::rect([square.min.x, square.min.y, square.max.x, square.max.y])
 }

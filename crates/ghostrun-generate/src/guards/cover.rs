@@ -1,8 +1,8 @@
 //! Choosing guards by the ground that they watch, on a map that needs no search.
 
 use ghostrun_agents::dice::Dice;
-use ghostrun_analyze::difficulty::{Parts, least_exposed};
-use ghostrun_analyze::ground::{Footprint, Watch, footprint};
+use ghostrun_analyze::difficulty::{floor_parts, least_exposed_path};
+use ghostrun_analyze::grid::{Coverage, Footprint, footprint};
 use ghostrun_analyze::inquiry::Inquiry;
 use ghostrun_world::geometry::{BoxTree, Rect, Vec2};
 use ghostrun_world::ids::{Id, SensorId};
@@ -77,7 +77,7 @@ impl<'a> Candidates<'a> {
     pub fn propose(
         &mut self,
         staff: &Staff<'_>,
-        mut watch: Watch,
+        mut watch: Coverage,
         target: Target,
         dice: &mut Dice,
         inquiry: &Inquiry<'_>,
@@ -92,8 +92,8 @@ impl<'a> Candidates<'a> {
             if !is_sparse
                 && (way.is_empty() || picks.is_multiple_of(1 + self.beats.len() / SITES_FOR_EACH_PICK))
             {
-                let exposed = least_exposed(world, grid, &watch);
-                if Parts::of_ground(world, &watch, exposed.as_ref()).total() >= target.difficulty {
+                let exposed = least_exposed_path(world, grid, &watch);
+                if floor_parts(world, &watch, exposed.as_ref()).total() >= target.difficulty {
                     break;
                 }
                 way = exposed.map_or(floor.clone(), |it| it.cells);
@@ -116,12 +116,12 @@ impl<'a> Candidates<'a> {
     fn best_for(
         &mut self,
         cells: &[usize],
-        watch: &Watch,
+        watch: &Coverage,
         chosen: &[Beat],
         dice: &mut Dice,
     ) -> Option<usize> {
         let (survey, unwatched) =
-            (self.survey, |cell: usize| watch.spots[cell].map_or(0.0, |it| 1.0 - it.watched));
+            (self.survey, |cell: usize| watch.cells[cell].map_or(0.0, |it| 1.0 - it.watched));
         let some = (0..4).filter_map(|_| dice.pick(cells).copied());
         let around = survey.grid.centre(some.max_by_key(|&it| unwatched(it).to_bits())?);
         let has_room = |beat: &Beat| {

@@ -13,8 +13,10 @@ mod staff;
 mod survey;
 
 use ghostrun_agents::dice::Dice;
-use ghostrun_analyze::difficulty::{Parts, least_exposed};
-use ghostrun_analyze::ground::{Watch, footprint};
+use ghostrun_analyze::difficulty::{
+    TIMING_WEIGHT, difficulty_of_takedowns, floor_parts, least_exposed_path, margin_for_timing, timing_part,
+};
+use ghostrun_analyze::grid::{Coverage, footprint};
 use ghostrun_analyze::inquiry::Inquiry;
 use ghostrun_analyze::rating::Rating;
 use ghostrun_world::ids::{Id, SensorId};
@@ -102,7 +104,7 @@ impl Captain<'_> {
     /// In the level's own unit of time.
     fn margin_for(&self, timing: f64) -> f64 {
         let timing = timing.clamp(LEAST_TIMING, MOST_TIMING);
-        Parts::margin_for(&self.staff.level, timing).max(1.05 * self.challenge.min_margin)
+        margin_for_timing(&self.staff.level, timing).max(1.05 * self.challenge.min_margin)
     }
 
     fn gap_for(&self, timing: f64) -> f64 {
@@ -195,19 +197,19 @@ impl Captain<'_> {
     }
 
     /// What all but timing come to, as far as a map can tell.
-    fn watch(&self) -> Option<(Watch, f64)> {
+    fn watch(&self) -> Option<(Coverage, f64)> {
         let (world, grid) = (World::of(&self.staff.level), &self.survey.grid);
-        let watch = Watch::survey(world, grid, &self.survey.is_reached, self.inquiry)?;
-        let ground = Parts::of_ground(world, &watch, least_exposed(world, grid, &watch).as_ref());
+        let watch = Coverage::measure(world, grid, &self.survey.is_reached, self.inquiry)?;
+        let ground = floor_parts(world, &watch, least_exposed_path(world, grid, &watch).as_ref());
         Some((watch, ground.total()))
     }
 
     /// Returns the timing that would make up the difficulty.
     fn fill(&mut self) -> f64 {
         let Recipe { difficulty, timing, takedowns, coverage } = self.recipe;
-        let timing = timing.min(Parts::of_margin(&self.staff.level, self.challenge.min_margin));
-        let of_takedowns = Parts { takedowns: Parts::of_takedowns(takedowns), ..Parts::default() }.total();
-        let target = Target { coverage, difficulty: difficulty - of_takedowns - Parts::TIMING * timing };
+        let timing = timing.min(timing_part(&self.staff.level, self.challenge.min_margin));
+        let of_takedowns = difficulty_of_takedowns(takedowns);
+        let target = Target { coverage, difficulty: difficulty - of_takedowns - TIMING_WEIGHT * timing };
         let gap = self.usual_gap();
         let mut candidates = Candidates::new(self.survey, &self.staff, gap, self.dice, self.inquiry);
         for round in 0.. {
@@ -219,7 +221,7 @@ impl Captain<'_> {
                 candidates.propose(&self.staff, watch, target, self.dice, self.inquiry)
             };
             if beats.is_empty() {
-                return (difficulty - of_takedowns - ground) / Parts::TIMING;
+                return (difficulty - of_takedowns - ground) / TIMING_WEIGHT;
             }
             self.hire(&Vec::from_iter(beats.into_iter().map(|it| vec![it])), timing);
         }
@@ -257,10 +259,10 @@ impl Captain<'_> {
             else {
                 break;
             };
-            let wanted = (parts.timing + (self.recipe.difficulty - parts.total()) / Parts::TIMING)
+            let wanted = (parts.timing + (self.recipe.difficulty - parts.total()) / TIMING_WEIGHT)
                 .clamp(LEAST_TIMING, MOST_TIMING);
             let gap = self.gap + 2.0 * (self.margin_for(wanted) - margin) / self.survey.scale.second;
-            if Parts::TIMING * (wanted - parts.timing).abs() < 0.015
+            if TIMING_WEIGHT * (wanted - parts.timing).abs() < 0.015
                 || tried.len() == MOST_RATINGS
                 || !self.set_gap(gap)
             {

@@ -1,7 +1,8 @@
 //! The guards that have been added to a level so far, with a plan that gets past them.
 
-use ghostrun_analyze::inquiry::{Inquiry, edited, unarmed};
-use ghostrun_analyze::rating::seek_with_margin;
+use ghostrun_analyze::edits::{edited, forbid_takedowns};
+use ghostrun_analyze::inquiry::Inquiry;
+use ghostrun_analyze::rating::find_plan_with_margin;
 use ghostrun_world::model::World;
 use ghostrun_world::{Level, LevelDef, Plan};
 
@@ -43,8 +44,8 @@ impl<'a> Staff<'a> {
     /// Changes to these `beats` if some plan then has this `margin`.
     pub fn try_out(&mut self, beats: Vec<Beat>, margin: f64, inquiry: &Inquiry<'_>) -> bool {
         let Ok(level) = Level::new(self.def_with(&beats)) else { return false };
-        let ghosts = self.is_ghostly.then(|| edited(&level, unarmed).ok()).flatten();
-        let plan = seek_with_margin(ghosts.as_ref().unwrap_or(&level), margin, inquiry);
+        let ghosts = self.is_ghostly.then(|| edited(&level, forbid_takedowns).ok()).flatten();
+        let plan = find_plan_with_margin(ghosts.as_ref().unwrap_or(&level), margin, inquiry);
         plan.map(|plan| (self.beats, self.level, self.plan) = (beats, level, plan)).is_some()
     }
 

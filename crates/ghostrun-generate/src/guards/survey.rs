@@ -1,7 +1,7 @@
 //! What can be told of a level from its shapes alone: doorways, open places and clear lines.
 
 use ghostrun_agents::openings;
-use ghostrun_analyze::ground::Grid;
+use ghostrun_analyze::grid::Grid;
 use ghostrun_world::Level;
 use ghostrun_world::geometry::{Rect, Segment, Vec2, direction};
 use ghostrun_world::model::World;

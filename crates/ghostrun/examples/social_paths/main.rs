@@ -26,11 +26,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let path = SocialGrid::new(level, 1.0)?.path(request)?.ok_or("no path")?;
         routes.push([Plan::new(path.points.into_iter().map(|at| PlanStep::new(0.0, at)).collect())]);
     }
-    let exhibits = scenes.iter().zip(&routes).map(|(scene, route)| Exhibit {
-        level: &scene.level,
-        caption: scene.caption.clone(),
-        overlay: Overlay::Paths(route),
-    });
+    let exhibits = scenes
+        .iter()
+        .zip(&routes)
+        .map(|(scene, route)| Exhibit::new(&scene.level, scene.caption.clone(), Overlay::Paths(route)));
     print!(
         "{}",
         gallery::draw(

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use ghostrun_solve::Sampler;
+
 use crate::drawing::chart::Rate;
 use crate::level::Point;
 use crate::plan::Plan;
@@ -41,6 +43,18 @@ pub struct KnownZones {
     pub exposed: Vec<Point>,
     /// The distance around each place within which the solver expects the same.
     pub radius: f64,
+}
+
+impl KnownZones {
+    /// What `sampler` knows so far.
+    pub(super) fn of(sampler: &Sampler<'_>) -> Self {
+        let spots = sampler.spots();
+        Self {
+            safe: spots.safe.iter().map(|&spot| spot.into()).collect(),
+            exposed: spots.exposed.iter().map(|&spot| spot.into()).collect(),
+            radius: spots.radius,
+        }
+    }
 }
 
 impl Tally {

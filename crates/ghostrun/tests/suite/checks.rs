@@ -1,12 +1,15 @@
-//! `check`, `diff`, and what `solve` and `analyze` print about margins and causes.
+//! Tests of the commands `check` and `diff`, and of what `solve` and `analyze` print about margins and causes.
 
+use ghostrun::analysis::{Diff, analyze};
+use ghostrun::check::{CheckOptions, check};
+use ghostrun::risk::{measure_routes, read_recording};
 use serde_json::{Value, json};
 
 use crate::support::desk::Desk;
-use crate::support::{chain, gate, room_json, undecidable};
+use crate::support::{chain, gate, room, room_json, undecidable};
 
-/// The status and the message of the last claim that `intent` makes.
-fn checked(mut changes: Value, intent: Value) -> (String, String) {
+/// Checks the test room with `changes` and `intent`, and returns the status and the message of the last claim.
+fn last_result(mut changes: Value, intent: Value) -> (String, String) {
     let desk = Desk::new();
     changes["intent"] = intent;
     desk.write("level.json", room_json(changes));
@@ -17,9 +20,11 @@ fn checked(mut changes: Value, intent: Value) -> (String, String) {
     (last["status"].as_str().unwrap().into(), last["message"].as_str().unwrap().into())
 }
 
+/// Asserts that one intent passes and another fails, and returns the message of the failure.
 #[track_caller]
 fn assert_passes_and_fails(changes: &Value, passing: Value, failing: Value) -> String {
-    let [(first, why), (second, message)] = [passing, failing].map(|intent| checked(changes.clone(), intent));
+    let [(first, why), (second, message)] =
+        [passing, failing].map(|intent| last_result(changes.clone(), intent));
     assert_eq!([first, second], ["passed", "failed"], "{why}; {message}");
     message
 }
@@ -50,7 +55,7 @@ fn a_region_is_never_seen_unless_a_glimpse_reaches_it() {
     let region = |rect: [f64; 4]| json!({"never_seen": [{"rect": rect}]});
     assert_passes_and_fails(&gate(7.0), region([0.0, 0.0, 6.1, 2.0]), region([0.0, 0.0, 6.2, 2.0]));
 
-    // A walker looks through a slit for a fiftieth of a second a lap, and a corner of his cone clips a region.
+    // A guard walks past a slit, and sees the region through it for only a fiftieth of a second each time.
     let walker = json!({"id": "w", "at": [2, 9], "facing": 270, "fov": 2, "range": 5, "turning": "never", "patrol": [{"move": [18, 9]}, {"move": [2, 9]}]});
     let slit = json!({"guards": [walker], "walls": [{"rect": [0, 6, 7.33, 7]}, {"rect": [7.35, 6, 20, 7]}]});
     let message =
@@ -71,13 +76,13 @@ fn a_checkpoint_must_be_unseen_and_lead_on_at_every_moment() {
             .contains("outside the bounds")
     );
 
-    // From the start he needs up to 28.1 s, if he just misses the gap, and from beyond the gate only 4.
+    // From the start the player needs up to 28.1 s, if he just misses the gap. From beyond the gate he needs 4 s.
     let limited = |limit: f64| {
         let mut changes = gate(7.0);
         changes["rules"] = json!({"time_limit": limit});
         changes
     };
-    assert_eq!(checked(limited(36.0), json!({"safe_start": true})).0, "passed");
+    assert_eq!(last_result(limited(36.0), json!({"safe_start": true})).0, "passed");
     assert!(
         assert_passes_and_fails(&limited(25.0), at(15.0), json!({"safe_start": true}))
             .contains("who appears at")
@@ -108,18 +113,19 @@ fn a_folder_is_checked_for_people_and_for_ci_and_undecided_does_not_pass() {
     assert!(
         run.code == 3
             && run.out.contains("UNDECIDED")
-            && desk.read("results.xml").contains("<failure type=\"undecided\"")
+            && desk.read("results.xml").contains(" type=\"undecided\">")
     );
+    assert!(desk.read("results.xml").contains("<failure "));
 
     desk.write("levels/broken.json", "{\"bounds\": [");
     assert_eq!(desk.run("check levels --junit results.xml").code, 2);
     let xml = desk.read("results.xml");
     let xml = roxmltree::Document::parse(&xml).unwrap();
     assert_eq!(
-        ["tests", "failures", "errors"].map(|it| xml.root_element().attribute(it).unwrap()),
+        ["tests", "failures", "errors"].map(|key| xml.root_element().attribute(key).unwrap()),
         ["3", "1", "1"]
     );
-    assert!(xml.descendants().any(|it| it.attribute("classname") == Some("levels/a<&\".json")));
+    assert!(xml.descendants().any(|node| node.attribute("classname") == Some("levels/a<&\".json")));
 
     std::fs::create_dir(desk.0.path().join("empty")).unwrap();
     assert!(desk.run("check empty").err.contains("no level in this folder"));
@@ -138,7 +144,7 @@ fn diff_tells_what_changed_and_nothing_else() {
     assert_eq!(desk.run("diff solved.json solved.json --effort 0.3").out, "No answer has changed.\n");
     let changes = desk.run("diff solved.json wider.json --json").json();
     let keys: Vec<_> =
-        changes["changes"].as_array().unwrap().iter().map(|it| it["key"].as_str().unwrap()).collect();
+        changes["changes"].as_array().unwrap().iter().map(|change| change["key"].as_str().unwrap()).collect();
     assert_eq!(keys, ["margin", "difficulty"]);
     let run = desk.run("diff solved.json shut.json --effort 0.3");
     assert!(!run.out.contains("none → none"));
@@ -195,7 +201,7 @@ fn analyze_exits_with_the_verdict_and_never_writes_over_its_input() {
 }
 
 #[test]
-fn a_beam_through_a_slit_counts_against_margins_and_checkpoints() {
+fn a_look_through_a_slit_counts_against_margins_and_checkpoints() {
     let slit = |width: f64, speed: f64| {
         let patrol = json!([{"move": [18, 8]}, {"move": [2, 8]}]);
         json!({
@@ -214,7 +220,7 @@ fn a_beam_through_a_slit_counts_against_margins_and_checkpoints() {
             "{width}"
         );
     }
-    // The beam comes by twice in a lap of 32 s, at most 16.7 s apart.
+    // The line of sight through the slit comes by twice in a lap of 32 s, at most 16.7 s apart.
     desk.write("slit.json", room_json(slit(0.1, 1.0)));
     assert!((7.0..8.35).contains(&desk.run("analyze slit.json --json").json()["margin"].as_f64().unwrap()));
 
@@ -225,9 +231,41 @@ fn a_beam_through_a_slit_counts_against_margins_and_checkpoints() {
 }
 
 #[test]
-fn a_way_that_is_never_seen_is_safe_whatever_the_patrols_periods() {
+fn a_path_that_is_never_seen_is_safe_whatever_the_patrols_periods() {
     let spinner = |id: &str, x: f64, rate: f64| json!({"id": id, "at": [x, 8], "fov": 30, "range": 1, "turn_speed": rate, "patrol": [{"turn": 360}]});
     let rules = json!({"takedown_radius": 1, "bodies": "anywhere", "time_limit": 100});
     let changes = json!({"guards": [spinner("a", 5.0, 31.7), spinner("b", 12.0, 47.3)], "rules": rules});
-    assert_eq!(checked(changes, json!({"safe_start": true})).0, "passed");
+    assert_eq!(last_result(changes, json!({"safe_start": true})).0, "passed");
+}
+
+#[test]
+fn the_library_gives_the_json_that_the_commands_print() {
+    let desk = Desk::new();
+    let [old, new] = [7.0, 9.0].map(|gap| room(gate(gap)));
+    desk.write("old.json", old.def().to_json());
+    desk.write("new.json", new.def().to_json());
+    let csv = "t,x,y\n0,1,1\n18,19,1\n";
+    desk.write("run.csv", csv);
+    // Only the command knows the names of files, and no two runs take the same time.
+    let without = |mut json: Value, keys: &[&str]| {
+        json.as_object_mut().unwrap().retain(|key, _| !keys.contains(&key.as_str()));
+        json
+    };
+
+    let options = ghostrun::options::from_json(r#"{"effort": 0.2, "budget": 600}"#).unwrap();
+    let [before, after] = [&old, &new].map(|level| analyze(level, &options));
+    let printed = desk.run("analyze old.json --json --effort 0.2 --budget 600").json();
+    assert_eq!(without(printed, &["file", "elapsed_ms"]), without(before.to_json_value(), &["elapsed_ms"]));
+
+    let printed = desk.run("diff old.json new.json --json --effort 0.2 --budget 600").json();
+    assert_eq!(without(printed, &["old", "new"]), Diff::between(&before, &after).to_json_value());
+
+    let mut printed = without(desk.run("check old.json --json").json()[0].take(), &["file"]);
+    let report = check(&old, &CheckOptions::default());
+    printed["checks"][0]["elapsed_ms"] = json!(report.checks[0].elapsed_ms);
+    assert_eq!(printed, report.to_json_value());
+
+    let (_, route) = read_recording(csv.as_bytes(), &old).unwrap().remove(0);
+    let report = measure_routes(&old, vec![("run.csv".into(), route)], &|| {});
+    assert_eq!(desk.run("risk old.json run.csv --json").out, report.to_json());
 }

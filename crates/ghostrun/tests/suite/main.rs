@@ -22,7 +22,6 @@ mod manual;
 mod optional;
 #[cfg(feature = "cli")]
 mod outputs;
-mod pictures;
 mod proofs;
 mod properties;
 #[cfg(feature = "cli")]

@@ -1,4 +1,4 @@
-//! The risk of recorded routes, and the files that they come in.
+//! Tests of the command `risk`: the measures of a recorded route, and the files that routes come in.
 
 use serde_json::{Value, json};
 
@@ -6,7 +6,7 @@ use crate::support::desk::Desk;
 use crate::support::transform::Transform;
 use crate::support::{dash, gate, room, room_json};
 
-/// A square of 60, so that a cell is one unit, with a guard in the middle who faces east.
+/// A 60 × 60 room, in which a cell is one unit, with a guard in the middle who faces east.
 fn square(changes: Value) -> Value {
     let guard = json!({"id": "g", "at": [30, 30], "fov": 90, "range": 5});
     let mut level = json!({"bounds": [0, 0, 60, 60], "guards": [guard], "rules": {"takedown_radius": 1}});
@@ -14,6 +14,7 @@ fn square(changes: Value) -> Value {
     room_json(level)
 }
 
+/// What `risk --json` prints for the texts of a level and a recording.
 fn measured(level: impl ToString, route: impl ToString) -> Value {
     let desk = Desk::new();
     desk.write("level.json", level);
@@ -21,15 +22,16 @@ fn measured(level: impl ToString, route: impl ToString) -> Value {
     desk.run("risk level.json route --json").json()
 }
 
+/// The Dist, LOS and NM of the first route in a recording.
 fn totals(level: impl ToString, route: impl ToString) -> [f64; 3] {
     let risk = measured(level, route)[0]["risk"].clone();
     ["dist", "los", "nm"].map(|key| risk[key].as_f64().unwrap())
 }
 
 #[track_caller]
-fn assert_close(values: [f64; 3], expected: [f64; 3], share: f64) {
+fn assert_close(values: [f64; 3], expected: [f64; 3], relative_error: f64) {
     assert!(
-        values.iter().zip(expected).all(|(a, b)| (a - b).abs() <= share * b),
+        values.iter().zip(expected).all(|(a, b)| (a - b).abs() <= relative_error * b),
         "{values:?} is not {expected:?}"
     );
 }
@@ -46,7 +48,7 @@ fn a_player_who_stands_still_has_the_risk_of_the_definitions() {
         1e-9,
     );
 
-    // The way round this wall is about 12 long.
+    // The path round this wall is about 12 units long.
     let [dist, los, _] = totals(square(json!({"walls": [{"rect": [31, 25, 32, 35]}]})), standing(34.0));
     assert!(los == 0.0 && (11.0..14.0).contains(&dist.powf(-1.0 / 3.0)), "{dist}");
     let after_a_takedown = "t,x,y,action,guard\n0,29.5,30,Take-down,g\n50,32,30,,\n";
@@ -64,7 +66,7 @@ fn risk_depends_on_neither_units_nor_how_often_a_route_was_sampled() {
         1e-6,
     );
     let dense: String = (0..=470)
-        .map(|it| f64::from(it) / 20.0)
+        .map(|tick| f64::from(tick) / 20.0)
         .map(|t| format!("{t},{},1\n", 1.0 + (t - 5.5).max(0.0)))
         .collect();
     assert_close(totals(level.def().to_json(), dense), expected, 0.03);
@@ -79,7 +81,7 @@ fn a_route_that_is_seen_is_measured_and_says_where() {
     assert_eq!((&routes[0]["name"], &routes[1]["name"]), (&json!("route: late"), &json!("route: early")));
     let [margin, seen_at] =
         [(0, "margin"), (1, "t")].map(|(route, key)| routes[route]["tightest"][key].as_f64().unwrap());
-    // The camera's view begins 39/7 from the start, and he sets out 4.5 s before it looks away.
+    // The camera's view begins 39/7 units from the start, and the late player sets out 4.5 s before it looks away.
     assert!(
         (margin - (39.0 / 7.0 - 4.5)).abs() < 0.005 && (seen_at - 39.0 / 7.0).abs() < 1e-5,
         "{margin} {seen_at}"

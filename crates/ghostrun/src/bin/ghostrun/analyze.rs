@@ -1,15 +1,15 @@
-//! `ghostrun analyze`.
+//! `ghostrun analyze`, which prints what a level demands of a player, and may write it as an HTML report.
 
-use ghostrun::Analysis;
-use ghostrun_analyze::analyze_with;
-use ghostrun_draw::report;
+use ghostrun::analysis::{Analysis, analyze_with};
+use ghostrun::drawing::draw_report;
 use serde_json::json;
 
 use crate::arguments::Analyze;
 use crate::destination::{Claims, Kind, write_afterwards};
 use crate::failure::Failure;
 use crate::progress::Progress;
-use crate::{Status, files, levels, output, risk};
+use crate::status::Status;
+use crate::{files, levels, output, risk};
 
 pub fn run(arguments: &Analyze) -> Result<Status, Failure> {
     let inputs = || [&arguments.level].into_iter().chain(&arguments.route);
@@ -18,7 +18,8 @@ pub fn run(arguments: &Analyze) -> Result<Status, Failure> {
         .optional(arguments.html.as_ref(), Kind::Page)?;
     let opened = levels::open(&arguments.level, &arguments.editor, arguments.options.bodies)?;
     let level = &opened.level;
-    let (recorded, warnings) = (files::read_routes(&arguments.route, level)?, opened.warnings());
+    let recorded = files::read_routes(&arguments.route, level)?;
+    let warnings = opened.warnings();
     opened.tell();
     output::warn_all(&arguments.level, &warnings);
 
@@ -28,6 +29,7 @@ pub fn run(arguments: &Analyze) -> Result<Status, Failure> {
     drop(progress);
 
     if arguments.json {
+        // These include the warnings of an import, which the analysis does not know.
         analysis.warnings = warnings;
         let mut document = analysis.to_json_value();
         document["file"] = json!(arguments.level.display().to_string());
@@ -36,28 +38,25 @@ pub fn run(arguments: &Analyze) -> Result<Status, Failure> {
     } else {
         output::print(&text(&analysis))?;
     }
-    let draw = || report::draw(level, &analysis.headline(), &json!(analysis));
-    Ok(write_afterwards(html, analysis.verdict.into(), draw))
+    Ok(write_afterwards(html, analysis.verdict.into(), || draw_report(level, &analysis)))
 }
 
+/// The verdict, the findings, the difficulty and a table of the routes.
 fn text(analysis: &Analysis) -> String {
     let mut text = format!("{}\n\n", analysis.headline());
-    text.extend(analysis.findings.iter().map(|finding| format!("- {finding}\n")));
-    text.extend(analysis.difficulty.map(|it| format!("\nDifficulty: {it:.2}, from 0 to 1.\n")));
-    let details = &analysis.details;
-    let plans = [&details.plans.fastest, &details.plans.fewest_takedowns, &details.plans.most_forgiving];
-    let groups =
-        details.route_groups.iter().map(|group| (format!("{:.0}%: ", 100.0 * group.share), &group.typical));
-    let unlabelled = |route| (String::new(), route);
-    let routes: Vec<_> = plans
-        .into_iter()
-        .flatten()
-        .map(unlabelled)
-        .chain(groups)
-        .chain(details.recorded_routes.iter().map(unlabelled))
-        .collect();
-    if !routes.is_empty() {
-        text += &format!("\n{}", risk::table(routes));
+    for finding in &analysis.findings {
+        text += &format!("- {finding}\n");
     }
+    if let Some(difficulty) = analysis.difficulty {
+        text += &format!("\nDifficulty: {difficulty:.2}, from 0 to 1.\n");
+    }
+    if analysis.routes().next().is_some() {
+        text += &format!("\n{}", risk::table_heading());
+    }
+    text.extend(analysis.plans.iter().map(|route| risk::table_row("", route)));
+    for group in &analysis.route_groups {
+        text += &risk::table_row(&format!("{:.0}%: ", 100.0 * group.share), &group.typical);
+    }
+    text.extend(analysis.recorded_routes.iter().map(|route| risk::table_row("", route)));
     text
 }

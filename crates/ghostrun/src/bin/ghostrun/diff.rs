@@ -1,43 +1,47 @@
-//! `ghostrun diff`.
+//! `ghostrun diff`, which analyses a level before and after an edit, and prints the answers that have changed.
 
 use std::path::Path;
 
 use ghostrun::Verdict;
-use ghostrun_analyze::analyze_with;
-use ghostrun_analyze::diff::changes;
+use ghostrun::analysis::{Diff, analyze_with};
 use serde_json::json;
 
-use crate::arguments::Diff;
 use crate::failure::Failure;
 use crate::progress::Progress;
-use crate::{Status, files, levels, output, workers};
+use crate::status::Status;
+use crate::{arguments, files, levels, output, workers};
 
-pub fn run(Diff { old, new, json, options, editor }: &Diff) -> Result<Status, Failure> {
+pub fn run(arguments::Diff { old, new, json, options, editor }: &arguments::Diff) -> Result<Status, Failure> {
     files::check_sources([old, new])?;
-    let read = |source: &Path| levels::open_and_tell(source, editor, options.bodies);
-    let (levels, progress) = ([read(old)?, read(new)?], Progress::new(1));
-    let analyze = |level| {
-        analyze_with(level, options, Vec::new(), &|phase| progress.show(|| format!("looking for {phase}")))
-    };
-    let (before, after) = workers::pool(None, 2)?.join(|| analyze(&levels[0]), || analyze(&levels[1]));
+    let open = |source: &Path| levels::open_and_tell(source, editor, options.bodies);
+    let old_level = open(old)?;
+    let new_level = open(new)?;
+
+    let progress = Progress::new(1);
+    let on_progress = |phase: &str| progress.show(|| format!("looking for {phase}"));
+    let analyze = |level| analyze_with(level, options, Vec::new(), &on_progress);
+    let (before, after) = workers::pool(None, 2)?.join(|| analyze(&old_level), || analyze(&new_level));
     drop(progress);
 
-    let (changes, is_complete) =
-        (changes(&before, &after), before.details.complete && after.details.complete);
+    let diff = Diff::between(&before, &after);
     if *json {
-        let [old, new] = [old, new].map(|source| source.display().to_string());
-        output::print_json(&json!({"old": old, "new": new, "complete": is_complete, "changes": changes}))?;
+        let mut document = json!({"old": old.display().to_string(), "new": new.display().to_string()});
+        output::merge_json(&mut document, diff.to_json_value());
+        output::print_json(&document)?;
     } else {
-        let mut lines: Vec<_> = changes.iter().map(|change| change.message.as_str()).collect();
-        lines.extend(lines.is_empty().then_some("No answer has changed."));
-        lines.extend(
-            (!is_complete).then_some("The budget ran out, so some changes may be missed or may not be real."),
-        );
-        output::print(&(lines.join("\n") + "\n"))?;
+        output::print(&text(&diff))?;
     }
-    Ok(if [before.verdict, after.verdict].contains(&Verdict::Unknown) {
-        Status::Unknown
-    } else {
-        Status::Done
-    })
+    let is_undecided = [before.verdict, after.verdict].contains(&Verdict::Unknown);
+    Ok(if is_undecided { Status::Unknown } else { Status::Done })
+}
+
+fn text(diff: &Diff) -> String {
+    let mut lines: Vec<_> = diff.changes.iter().map(|change| change.message.as_str()).collect();
+    if lines.is_empty() {
+        lines.push("No answer has changed.");
+    }
+    if !diff.complete {
+        lines.push("The budget ran out, so some changes may be missed or may not be real.");
+    }
+    lines.join("\n") + "\n"
 }

@@ -5,9 +5,9 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use ghostrun::level::limits;
+use ghostrun::risk::read_recording;
 use ghostrun::text::printable;
 use ghostrun::{Level, Plan};
-use ghostrun_analyze::route;
 
 use crate::examples;
 use crate::failure::Failure;
@@ -38,7 +38,7 @@ pub fn read_routes(sources: &[PathBuf], level: &Level) -> Result<Vec<(String, Pl
     let mut routes = Vec::new();
     for source in sources {
         let found = read(source)
-            .and_then(|bytes| Ok(route::read(&bytes, level)?))
+            .and_then(|bytes| Ok(read_recording(&bytes, level)?))
             .map_err(|failure| failure.in_file(source))?;
         let named = |part: String| {
             if part.is_empty() {

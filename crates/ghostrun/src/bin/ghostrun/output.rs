@@ -26,6 +26,14 @@ pub fn print_json(value: &Value) -> Result<(), Failure> {
     print(&ghostrun::text::to_json(value))
 }
 
+/// Adds the keys of the object `more` to the object `document`. A key that is in both keeps its position, and takes
+/// the value from `more`.
+pub fn merge_json(document: &mut Value, more: Value) {
+    if let (Value::Object(document), Value::Object(more)) = (document, more) {
+        document.extend(more);
+    }
+}
+
 /// Writes a line to standard error. If that fails, there is nowhere left to say so.
 pub fn diagnose(message: &str) {
     let _ = writeln!(std::io::stderr().lock(), "{}", terminal_safe(message));

@@ -1,8 +1,8 @@
 //! `ghostrun path`.
 
+use ghostrun::drawing::draw_way;
 use ghostrun::{Bodies, Point};
 use ghostrun_agents::{Passability, shortest_way};
-use ghostrun_draw::draw_way;
 use ghostrun_world::frame::Frame;
 use ghostrun_world::text::{number, point};
 use serde_json::json;

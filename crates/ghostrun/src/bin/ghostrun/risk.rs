@@ -1,9 +1,8 @@
-//! `ghostrun risk`.
+//! `ghostrun risk`, which measures recorded routes, and the table of routes that `analyze` prints too.
 
 use ghostrun::Bodies;
-use ghostrun_analyze::route::{self, Route};
-use ghostrun_world::text::{printable, rough};
-use serde_json::{Value, json};
+use ghostrun::risk::{Route, measure_routes};
+use ghostrun::text::{printable, rough};
 
 use crate::arguments::Risk;
 use crate::failure::Failure;
@@ -15,31 +14,32 @@ pub fn run(arguments: &Risk) -> Result<(), Failure> {
     let level = levels::open_and_tell(&arguments.level, &arguments.editor, None::<Bodies>)?;
     let recorded = files::read_routes(&arguments.routes, &level)?;
     let progress = Progress::new(recorded.len() as u64);
-    let routes = route::measure(&level, recorded, || progress.finish_job());
+    let report = measure_routes(&level, recorded, &|| progress.finish_job());
     drop(progress);
-    match arguments.json {
-        true => output::print_json(&routes.iter().map(|route| json!(route)).collect::<Value>()),
-        false => output::print(&table(routes.iter().map(|route| (String::new(), route)).collect())),
+    if arguments.json {
+        return output::print(&report.to_json());
     }
+    let rows: String = report.routes.iter().map(|route| table_row("", route)).collect();
+    output::print(&(table_heading() + &rows))
 }
 
-/// A line for each route, with something to put before its name.
-pub fn table(routes: Vec<(String, &Route)>) -> String {
-    let line = |cells: [&str; 6]| {
-        format!(
-            "{:>8} {:>10} {:>9} {:>9} {:>9}  {}\n",
-            cells[0], cells[1], cells[2], cells[3], cells[4], cells[5]
-        )
+pub fn table_heading() -> String {
+    table_line(["Time", "Margin", "Dist", "LOS", "NM", "Route"])
+}
+
+/// The table's line for `route`, with `prefix` before the route's name.
+pub fn table_row(prefix: &str, route: &Route) -> String {
+    let margin = match &route.tightest {
+        _ if route.is_seen() => "seen".into(),
+        Some(moment) => rough(moment.margin),
+        None if route.margin_unbounded => "unbounded".into(),
+        None => "?".into(),
     };
-    let mut table = line(["Time", "Margin", "Dist", "LOS", "NM", "Route"]);
-    for (prefix, Route { name, duration, risk, tightest, is_never_at_risk, .. }) in routes {
-        let margin = match tightest {
-            Some(moment) if moment.margin == 0.0 => "seen".into(),
-            Some(moment) => rough(moment.margin),
-            None => if *is_never_at_risk { "unbounded" } else { "?" }.into(),
-        };
-        let [dist, los, nm] = [risk.dist, risk.los, risk.nm].map(|value| format!("{value:.5}"));
-        table += &line([&rough(*duration), &margin, &dist, &los, &nm, &(prefix + &printable(name))]);
-    }
-    table
+    let [dist, los, nm] = [route.risk.dist, route.risk.los, route.risk.nm].map(|value| format!("{value:.5}"));
+    let name = format!("{prefix}{}", printable(&route.name));
+    table_line([&rough(route.duration), &margin, &dist, &los, &nm, &name])
+}
+
+fn table_line([time, margin, dist, los, nm, name]: [&str; 6]) -> String {
+    format!("{time:>8} {margin:>10} {dist:>9} {los:>9} {nm:>9}  {name}\n")
 }

@@ -1,6 +1,7 @@
 //! `ghostrun simulate`: turns the flags into a [`Scenario`], plays it, and prints or draws the recording.
 
 use ghostrun::contents::obstacle_at;
+use ghostrun::drawing::draw_replay;
 use ghostrun::simulation::{Recording, Scenario, ScenarioPlayer};
 use ghostrun::text::{number, point, printable, quoted};
 use ghostrun::{Bodies, Level, Options, Point, Tuning, solve};
@@ -30,14 +31,13 @@ pub fn run(arguments: &Simulate) -> Result<Status, Failure> {
     if recording.is_cut_short {
         output::warn(source, &format!("the scenario is cut short at {} s", number(recording.duration)));
     }
-    let replay = json!(recording);
     if arguments.json {
-        output::print_json(&replay)?;
+        output::print_json(&json!(recording))?;
     } else {
         output::print(&as_text(&recording))?;
     }
     let plan = scenario.player.map(|player| player.route(&level));
-    let page = || ghostrun_draw::report::draw_replay(&level, plan.as_ref(), &replay);
+    let page = || draw_replay(&level, plan.as_ref(), &recording);
     Ok(write_afterwards(html, Status::Done, page))
 }
 

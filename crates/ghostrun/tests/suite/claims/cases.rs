@@ -1,8 +1,8 @@
 //! Levels that tempt a false claim, each with the right answer.
 
+use ghostrun::analysis::Diff;
 use ghostrun::{Level, Objective, verify};
 use ghostrun_analyze::check::Status::{self, Failed, Passed, Undecided};
-use ghostrun_analyze::diff::changes;
 use ghostrun_analyze::route::tightest;
 use ghostrun_solve::with_safety_margins;
 use ghostrun_world::geometry::Polygon;
@@ -141,7 +141,7 @@ fn a_guard_is_idle_only_by_a_proof() {
 fn a_change_within_the_precision_of_a_proof_is_not_proved() {
     let analysis = |x: f64| ghostrun::analyze(&room(json!({"goal": {"at": [x, 1]}})), &Default::default());
     for (x, is_proved) in [(18.6, false), (17.0, true)] {
-        let changes = changes(&analysis(19.0), &analysis(x));
+        let changes = Diff::between(&analysis(19.0), &analysis(x)).changes;
         assert_eq!(Vec::from_iter(changes.iter().map(|it| (it.key, it.proved))), [("fastest", is_proved)]);
     }
 }

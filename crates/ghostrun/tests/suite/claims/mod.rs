@@ -34,7 +34,7 @@ fn checks(level: &Level, slices: u32) -> Vec<Check> {
 }
 
 fn edited(level: &Level, edit: impl FnOnce(&mut LevelDef)) -> Level {
-    ghostrun_analyze::inquiry::edited(level, edit).unwrap()
+    ghostrun_analyze::edits::edited(level, edit).unwrap()
 }
 
 fn ids(list: &Value) -> Vec<&str> {

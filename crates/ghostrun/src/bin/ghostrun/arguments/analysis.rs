@@ -2,12 +2,12 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::{Args, ValueHint};
 use ghostrun::AnalysisOptions;
+use ghostrun::check::CheckOptions;
 
-use super::values::{seconds, threads};
+use super::values::threads;
 use super::{EditorFlags, Overwrite};
 
 #[derive(Args)]
@@ -57,9 +57,8 @@ pub struct Check {
     pub junit: Option<PathBuf>,
     #[command(flatten)]
     pub overwrite: Overwrite,
-    /// A claim that is not settled in this long is undecided, and does not pass
-    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds, allow_negative_numbers = true)]
-    pub budget: Duration,
+    #[command(flatten)]
+    pub options: CheckOptions,
     /// How many levels to check at once [default: one for each core]
     #[arg(long, value_name = "N", value_parser = threads)]
     pub threads: Option<NonZeroUsize>,

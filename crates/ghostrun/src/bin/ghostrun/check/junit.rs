@@ -1,73 +1,85 @@
-//! The results as JUnit XML: a suite for each level, and a case for each claim.
+//! Writes the results of `ghostrun check` as JUnit XML, with a test suite for each level and a test case for each
+//! claim.
 
-use ghostrun_analyze::check::Status;
-use ghostrun_draw::escaped;
+use std::time::Duration;
 
-use super::Checked;
+use ghostrun::check::{Check, Status};
+use ghostrun::text::printable;
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-struct Case {
-    name: String,
-    seconds: f64,
-    /// `failure` or `error`, its type and its message.
-    trouble: Option<(&'static str, &'static str, String)>,
+use super::checked::CheckedLevel;
+use crate::failure::Failure;
+
+pub fn text(levels: &[CheckedLevel]) -> String {
+    let mut report = Report::new("ghostrun");
+    report.add_test_suites(levels.iter().map(suite));
+    report.set_time(report.test_suites.iter().filter_map(|suite| suite.time).sum());
+    report.to_string().expect("writing UTF-8 text to memory cannot fail")
 }
 
-pub fn text(checked: &[Checked]) -> String {
-    let suites: Vec<_> =
-        checked.iter().map(|level| (escaped(&level.source.display().to_string()), cases(level))).collect();
-    let all = totals(suites.iter().flat_map(|(_, cases)| cases));
-    let mut xml =
-        format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"ghostrun\" {all}>\n");
-    for (file, cases) in &suites {
-        xml += &format!("  <testsuite name=\"{file}\" {}>\n", totals(cases.iter()));
-        for Case { name, seconds, trouble } in cases {
-            xml += &format!(
-                "    <testcase classname=\"{file}\" name=\"{name}\" file=\"{file}\" time=\"{seconds:.3}\""
-            );
-            xml += &trouble.as_ref().map_or("/>\n".into(), |(tag, kind, message)| {
-                format!("><{tag} type=\"{kind}\" message=\"{0}\">{0}</{tag}></testcase>\n", escaped(message))
-            });
-        }
-        xml += "  </testsuite>\n";
+fn suite(level: &CheckedLevel) -> TestSuite {
+    // `quick-junit` escapes markup, but drops control characters. `printable` keeps those, as visible escapes.
+    let file = printable(&level.source.display().to_string());
+    let cases = match &level.result {
+        Ok(report) => report.checks.iter().map(claim_case).collect(),
+        Err(failure) => vec![unreadable_case(failure)],
+    };
+    let mut suite = TestSuite::new(&file);
+    suite.set_time(cases.iter().filter_map(|case| case.time).sum());
+    for mut case in cases {
+        case.set_classname(&file);
+        case.extra.insert("file".into(), file.as_str().into());
+        suite.add_test_case(case);
     }
-    xml + "</testsuites>\n"
+    suite
 }
 
-fn cases(level: &Checked) -> Vec<Case> {
-    let claims = match &level.claims {
-        Ok(claims) => claims,
-        Err(failure) => {
-            let message = failure.to_string().lines().next().unwrap_or_default().into();
-            return vec![Case {
-                name: "readable".into(),
-                seconds: 0.0,
-                trouble: Some(("error", "bad_input", message)),
-            }];
-        }
+fn claim_case(check: &Check) -> TestCase {
+    let status = match check.status {
+        Status::Passed => TestCaseStatus::success(),
+        Status::Failed => non_success(NonSuccessKind::Failure, "failed", &check.message),
+        // It is not `skipped`, which a CI server would let pass.
+        Status::Undecided => non_success(NonSuccessKind::Failure, "undecided", &check.message),
     };
-    let case = |claim: &super::Claim| {
-        // Not `skipped`, which a CI server would let pass.
-        let kind = match claim.status {
-            Status::Passed => None,
-            Status::Failed => Some("failed"),
-            Status::Undecided => Some("undecided"),
-        };
-        Case {
-            name: claim.claim.clone(),
-            seconds: claim.elapsed_ms / 1e3,
-            trouble: kind.map(|kind| ("failure", kind, claim.message.clone())),
-        }
-    };
-    claims.iter().map(case).collect()
+    let mut case = TestCase::new(&check.claim, status);
+    case.set_time(Duration::from_secs_f64(check.elapsed_ms / 1e3));
+    case
 }
 
-fn totals<'a>(cases: impl Iterator<Item = &'a Case> + Clone) -> String {
-    let with = |tag| cases.clone().filter(|case| case.trouble.as_ref().is_some_and(|it| it.0 == tag)).count();
-    let seconds: f64 = cases.clone().map(|case| case.seconds).sum();
-    format!(
-        "tests=\"{}\" failures=\"{}\" errors=\"{}\" time=\"{seconds:.3}\"",
-        cases.clone().count(),
-        with("failure"),
-        with("error")
-    )
+/// The one case of a level that could not be read.
+fn unreadable_case(failure: &Failure) -> TestCase {
+    let message = failure.to_string();
+    let first_line = message.lines().next().unwrap_or_default();
+    let mut case = TestCase::new("readable", non_success(NonSuccessKind::Error, "bad_input", first_line));
+    case.set_time(Duration::ZERO);
+    case
+}
+
+/// CI servers differ in whether they show an element's `message` or its text, so both have the message.
+fn non_success(kind: NonSuccessKind, type_name: &str, message: &str) -> TestCaseStatus {
+    let message = printable(message);
+    let mut status = TestCaseStatus::non_success(kind);
+    status.set_type(type_name).set_message(&message).set_description(&message);
+    status
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::destination::Kind;
+
+    #[test]
+    fn markup_and_control_characters_stay_text_in_a_stamped_report() {
+        let hostile = "]]><x a=\"&\">\u{1b}[2J\u{ffff}";
+        let level =
+            CheckedLevel { source: hostile.into(), result: Err(Failure::new(hostile, "")), import: None };
+        let xml = Kind::TestReport.stamped(&text(&[level]));
+        let document = roxmltree::Document::parse(&xml).unwrap();
+        let element = |name| document.descendants().find(|node| node.has_tag_name(name)).unwrap();
+        let shown = "]]><x a=\"&\">\\u{1b}[2J\\u{ffff}";
+        assert_eq!(element("testsuite").attribute("name"), Some(shown));
+        assert_eq!(["classname", "file"].map(|key| element("testcase").attribute(key)), [Some(shown); 2]);
+        let message = format!("error: {shown}");
+        assert_eq!([element("error").attribute("message"), element("error").text()], [Some(&*message); 2]);
+    }
 }

@@ -1,21 +1,13 @@
-//! All that is found out about one version of a level, the quickest first.
+//! The editor's `answers` route, which streams all that is found out about one version of a level to the page, one
+//! line of JSON for each answer.
 
 use std::time::Duration;
 
-use ghostrun::solver::SolverName;
-use ghostrun::{
-    Analysis, AnalysisOptions, Intent, Level, Objective, Options, Outcome, Search, Verdict, describe,
-    warnings,
-};
-use ghostrun_analyze::analyze_within;
-use ghostrun_analyze::check::{Check, check_within};
-use ghostrun_analyze::explain::find_causes;
-use ghostrun_analyze::inquiry::Inquiry;
-use ghostrun_analyze::route::tightest;
-use ghostrun_draw::report::add_stories;
-use ghostrun_draw::scene::{idle_time, scene, story};
-use ghostrun_world::ids::Id;
-use ghostrun_world::model::World;
+use ghostrun::analysis::live::{Listener, Update, analyze_live};
+use ghostrun::check::Check;
+use ghostrun::drawing::{AnalysisWithStories, Story, describe};
+use ghostrun::solver::{SolverName, Tightest};
+use ghostrun::{Analysis, AnalysisOptions, Level, Objective, Options, Outcome};
 use serde_json::{Value, json};
 
 use super::http::Reply;
@@ -23,98 +15,72 @@ use super::request::Request;
 use crate::failure::Failure;
 use crate::solve::report::verdict;
 
-/// The slow questions wait this long for the next change, so that a drag has the machine to itself.
-const SETTLING: Duration = Duration::from_millis(200);
+/// The slow questions wait this long for the next edit, so that they do not start while the user is dragging.
+const DEBOUNCE: Duration = Duration::from_millis(200);
 
-pub fn tell(asked: &Request, reply: &Reply) -> Result<(), Failure> {
-    let (objective, solver) =
-        (asked.word("objective", Objective::Any)?, asked.word("solver", SolverName::Auto)?);
-    let level = &asked.level()?;
+/// Sends the answers for the request's level, until they are all sent or the page hangs up.
+pub fn tell(request: &Request, reply: &Reply) -> Result<(), Failure> {
+    let objective = request.word("objective", Objective::Any)?;
+    let solver = request.word("solver", SolverName::Auto)?;
+    let level = &request.level()?;
     let options = Options::default().with_objective(objective).with_solver(solver.into());
-    let (is_wanted, depth) = (|| reply.is_wanted(), AnalysisOptions::default());
-    let inquiry = || Inquiry::new(depth.budget, depth.effort, &|_| {}).while_wanted(&is_wanted);
-    let mut stage = Stage { level, reply, shown_until: idle_time(World::of(level)) };
-    stage.tell();
-
-    let Some(outcome) = solve_while_wanted(level, &options, reply) else { return Ok(()) };
-    stage.extend_to(outcome.plan.as_ref().map(|it| it.duration()));
-    reply.tell(&json!({"outcome": summary(level, &outcome, objective)}));
-    if outcome.verdict == Verdict::Impossible {
-        let found = find_causes(level, &inquiry());
-        reply.tell(&json!({"causes": {"blockers": found.blockers, "sentences": found.sentences()}}));
-    }
-    if !reply.pause(SETTLING) {
-        return Ok(());
-    }
-    reply.tell(&json!({"warnings": warnings(level)}));
-    if level.def().intent != Intent::default() {
-        let checks = check_within(level, inquiry).into_iter().map(|it| pointed(level, &it));
-        reply.tell(&json!({"checks": Vec::from_iter(checks)}));
-    }
-    let partly = |analysis: &Analysis| {
-        reply.tell(&json!({"analysis": with_stories(level, analysis).0, "is_whole": false}));
-    };
-    let analysis = analyze_within(level, depth.seed, Vec::new(), &inquiry(), &partly);
-    let (analysis, longest) = with_stories(level, &analysis);
-    stage.extend_to(longest);
-    reply.tell(&json!({"analysis": analysis, "is_whole": true}));
-    Ok(())
+    Ok(analyze_live(level, &options, &AnalysisOptions::default(), &Page { level, objective, reply })?)
 }
 
-pub fn solve_while_wanted(level: &Level, options: &Options, reply: &Reply) -> Option<Outcome> {
-    let mut search = Search::new(level, options);
-    while search.run_for(Duration::ZERO).is_none() {
-        reply.is_wanted().then_some(())?;
-    }
-    Some(search.finish())
-}
-
-struct Stage<'a> {
+/// The page that has asked about `level`.
+struct Page<'a> {
     level: &'a Level,
+    objective: Objective,
     reply: &'a Reply,
-    shown_until: f64,
 }
 
-impl Stage<'_> {
-    fn tell(&self) {
-        self.reply.tell(&json!({"scene": scene(&self.level, self.shown_until)}));
+impl Listener for Page<'_> {
+    fn on_update(&self, update: Update<'_>) {
+        let line = match update {
+            Update::Scene(scene) => json!({"scene": scene}),
+            Update::Outcome(outcome) => json!({"outcome": self.outcome_json(outcome)}),
+            Update::Causes(causes) => {
+                json!({"causes": {"blockers": causes.blockers, "sentences": causes.sentences()}})
+            }
+            Update::Warnings(warnings) => json!({"warnings": warnings}),
+            Update::Checks(checks) => json!({"checks": Value::from_iter(checks.iter().map(check_json))}),
+            Update::PartialAnalysis(analysis) => self.analysis_line(analysis, false),
+            Update::Analysis(analysis) => self.analysis_line(analysis, true),
+            _ => return,
+        };
+        self.reply.tell(&line);
     }
 
-    /// A guard whose facing never repeats is in a scene only up to a time.
-    fn extend_to(&mut self, time: Option<f64>) {
-        let drifts = World::of(&self.level).sensors().iter().any(|it| it.timeline.drifts());
-        if let Some(time) = time.filter(|&it| drifts && it > self.shown_until) {
-            self.shown_until = time;
-            self.tell();
-        }
+    fn is_wanted(&self) -> bool {
+        self.reply.is_wanted()
+    }
+
+    fn should_continue(&self) -> bool {
+        self.reply.pause(DEBOUNCE)
     }
 }
 
-fn summary(level: &Level, outcome: &Outcome, objective: Objective) -> Value {
-    let course = outcome.plan.as_ref().map(|plan| {
-        json!({
-            "plan": plan, "story": story(level, plan), "takedowns": Vec::from_iter(plan.takedowns()),
-            "tightest": tightest(level, plan).ok(), "words": describe(level, plan),
-        })
-    });
-    json!({"verdict": outcome.verdict.as_str(), "sentence": verdict(outcome, objective), "course": course})
+impl Page<'_> {
+    /// The verdict, and the plan with all that the page needs to draw it and play it back.
+    fn outcome_json(&self, outcome: &Outcome) -> Value {
+        let level = self.level;
+        let course = outcome.plan.as_ref().map(|plan| {
+            json!({
+                "plan": plan,
+                "story": Story::new(level, plan),
+                "takedowns": Vec::from_iter(plan.takedowns()),
+                "tightest": Tightest::of(level, plan).moment(),
+                "words": describe(level, plan),
+            })
+        });
+        json!({"verdict": outcome.verdict.as_str(), "sentence": verdict(outcome, self.objective), "course": course})
+    }
+
+    fn analysis_line(&self, analysis: &Analysis, is_whole: bool) -> Value {
+        json!({"analysis": AnalysisWithStories::new(self.level, analysis), "is_whole": is_whole})
+    }
 }
 
-/// With the time of its longest route.
-fn with_stories(level: &Level, analysis: &Analysis) -> (Value, Option<f64>) {
-    let mut analysis = json!(analysis);
-    let longest = add_stories(level, &mut analysis);
-    (analysis, longest)
-}
-
-/// With the element that it is about.
-fn pointed(level: &Level, check: &Check) -> Value {
-    let mut required = level.def().intent.required_takedowns.iter().enumerate();
-    let guard = required.find(|(index, _)| check.claim == format!("required_takedowns[{index}]"));
-    let element = match guard.and_then(|(_, id)| World::of(level).sensors().find(id)) {
-        Some(guard) => format!("guards[{}]", guard.index()),
-        None if check.claim == "safe_start" => "player".into(),
-        None => format!("intent.{}", check.claim),
-    };
-    json!({"claim": check.claim, "status": check.status, "message": check.message, "element": element})
+fn check_json(Check { claim, status, message, element, .. }: &Check) -> Value {
+    json!({"claim": claim, "status": status, "message": message, "element": element})
 }

@@ -3,13 +3,13 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use ghostrun::analysis::live::solve_while;
+use ghostrun::drawing::RouteWithStory;
+use ghostrun::risk::measure_routes;
 use ghostrun::simulation::{PlayerCommand, Playtest, PlaytestFrame, PlaytestInput};
 use ghostrun::{AgentError, GuardStatus, Level, Options, Plan, Point};
-use ghostrun_analyze::route;
-use ghostrun_draw::scene::story;
 use serde_json::{Value, json};
 
-use super::answers::solve_while_wanted;
 use super::http::Reply;
 use super::request::Request;
 use crate::failure::Failure;
@@ -103,15 +103,13 @@ impl Run {
     /// The player's route and the solver's, each with its risk.
     pub fn review(self, reply: &Reply) -> Value {
         let Self(level, run) = self;
-        let plan = solve_while_wanted(&level, &Options::default(), reply).and_then(|it| it.plan);
+        let plan =
+            solve_while(&level, &Options::default(), &|| reply.is_wanted()).and_then(|outcome| outcome.plan);
         let named = [("Your run", run), ("The solver's", plan)]
             .into_iter()
             .filter_map(|(name, plan)| Some((name.into(), plan?)));
-        let told = route::measure(&level, named.collect(), || {}).into_iter().map(|route| {
-            let mut json = json!(route);
-            json["story"] = story(&level, &route.plan);
-            json
-        });
-        json!({"routes": Vec::from_iter(told)})
+        let report = measure_routes(&level, named.collect(), &|| {});
+        let routes = report.routes.iter().map(|route| RouteWithStory::new(&level, route));
+        json!({"routes": Vec::from_iter(routes)})
     }
 }

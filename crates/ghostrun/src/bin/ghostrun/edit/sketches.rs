@@ -1,13 +1,13 @@
-//! What the page asks for on the side: random trees, socially aware paths and new dungeons.
+//! The editor's routes for things that it shows beside the level's answers: the trees of the random solvers, socially
+//! aware paths and new dungeons.
 
+use ghostrun::experiment::{Branch, RandomTrees};
+use ghostrun::simulation::Scenario;
 use ghostrun::solver::SolverName;
 use ghostrun::{
-    Challenge, Character, Dungeon, GenerateError, Layout, Point, Sampling, SocialGrid, SocialRequest,
-    generate,
+    AgentError, Challenge, Character, Dungeon, GenerateError, Layout, Point, Sampling, SocialGrid,
+    SocialRequest, generate,
 };
-use ghostrun_solve::{Branch, Sampler, unsupported};
-use ghostrun_world::geometry::Vec2;
-use ghostrun_world::model::World;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -16,75 +16,84 @@ use super::request::{Request, bad_key};
 use crate::arguments::relationship;
 use crate::failure::Failure;
 
-const TREES: usize = 12;
-const MOST_CHARACTERS: usize = 50;
-/// A page is no place to wait for more.
-const MOST_ROOMS: usize = 200;
+const TREE_COUNT: usize = 12;
+const MAX_CHARACTERS: usize = 50;
+/// A dungeon with more rooms would keep the page waiting too long.
+const MAX_ROOMS: usize = 200;
 
-/// A line for each tree, with the hiding zones that are known after it.
-pub fn trees(asked: &Request, reply: &Reply) -> Result<(), Failure> {
-    let (level, solver) = (asked.level()?, asked.word("solver", SolverName::RrtBias)?);
-    let sampling =
-        solver.approach().map(Sampling::new).ok_or_else(|| bad_key("solver", "it grows no tree"))?;
-    if let Some(reason) = unsupported(World::of(&level)) {
-        return Err(Failure::new(reason, "try a level in the core rules, such as three-guards"));
-    }
-    let mut sampler = Sampler::new(&level, &sampling, asked.get("seed")?);
-    for _ in (0..TREES).take_while(|_| reply.is_wanted()) {
-        sampler.branches = Some(Vec::new());
-        let tree = sampler.try_once();
-        let branch = |it: &Branch| (it.path.from.to_array(), it.path.to.to_array(), it.is_carrying);
-        let (spots, places) =
-            (sampler.spots(), |all: &[Vec2]| Vec::from_iter(all.iter().map(Vec2::to_array)));
+/// Sends one line for each random tree, with the hiding zones that are known after that tree.
+pub fn trees(request: &Request, reply: &Reply) -> Result<(), Failure> {
+    let level = request.level()?;
+    let solver = request.word("solver", SolverName::RrtBias)?;
+    let approach = solver.approach().ok_or_else(|| bad_key("solver", "it grows no tree"))?;
+    let trees = RandomTrees::new(&level, &Sampling::new(approach), request.get("seed")?)
+        .map_err(|error| Failure::new(error.problem(), error.help()))?;
+    for tree in trees.take(TREE_COUNT) {
+        let as_list = |branch: &Branch| (branch.from, branch.to, branch.is_carrying);
         reply.tell(&json!({
-            "branches": Vec::from_iter(sampler.branches.iter().flatten().map(branch)), "samples": tree.samples, "plan": tree.plan,
-            "safe": places(&spots.safe), "exposed": places(&spots.exposed), "radius": spots.radius, "of": TREES,
+            "branches": Vec::from_iter(tree.branches.iter().map(as_list)),
+            "samples": tree.samples,
+            "plan": tree.plan,
+            "safe": tree.zones.safe,
+            "exposed": tree.zones.exposed,
+            "radius": tree.zones.radius,
+            "of": TREE_COUNT,
         }));
+        if !reply.is_wanted() {
+            break;
+        }
     }
     Ok(())
 }
 
+/// A character as the page sends it.
 #[derive(Deserialize)]
-struct Person {
+struct PlacedCharacter {
     at: Point,
+    /// In degrees.
     facing: f64,
+    /// The character's relationship to the passer-by, as `ghostrun simulate --character` spells it.
     role: String,
 }
 
-/// A passer-by's way from the start to the goal, with the characters and without them.
-pub fn social(asked: &Request) -> Result<Value, Failure> {
-    let (level, people) = (asked.level()?, asked.get::<Vec<Person>>("characters")?);
-    let character = |it: &Person| Some(Character::new(it.at, it.facing, relationship(&it.role)?));
-    let characters =
-        people.iter().map(character).collect::<Option<Vec<_>>>().filter(|it| it.len() <= MOST_CHARACTERS);
-    let characters =
-        characters.ok_or_else(|| bad_key("characters", "there are too many, or a role is unknown"))?;
-    let refused = |error: ghostrun::AgentError| Failure::new(error.to_string(), "move that, and try again");
-    let grid = SocialGrid::new(
-        &level,
-        ghostrun::simulation::Scenario::RESOLUTION * World::of(&level).bounds().size().length(),
-    )
-    .map_err(refused)?;
-    let way = |characters| {
-        let request = SocialRequest::new(level.def().player.start, level.def().goal.at, characters);
-        grid.path(&request).map(|found| found.map(|it| it.points)).map_err(refused)
+/// A passer-by's path from the start to the goal: `path` heeds the request's characters, and `plain` ignores them.
+pub fn social(request: &Request) -> Result<Value, Failure> {
+    let level = request.level()?;
+    let placed: Vec<PlacedCharacter> = request.get("characters")?;
+    let to_character = |placed: &PlacedCharacter| {
+        Some(Character::new(placed.at, placed.facing, relationship(&placed.role)?))
     };
-    Ok(json!({"path": way(characters)?, "plain": way(Vec::new())?}))
+    let characters: Option<Vec<_>> = placed.iter().map(to_character).collect();
+    let Some(characters) = characters.filter(|characters| characters.len() <= MAX_CHARACTERS) else {
+        return Err(bad_key("characters", "there are too many, or a role is unknown"));
+    };
+
+    let def = level.def();
+    let [min_x, min_y, max_x, max_y] = def.bounds;
+    let diagonal = ((max_x - min_x).powi(2) + (max_y - min_y).powi(2)).sqrt();
+    let to_failure = |error: AgentError| Failure::new(error.to_string(), "move that, and try again");
+    let grid = SocialGrid::new(&level, Scenario::RESOLUTION * diagonal).map_err(to_failure)?;
+    let find_path = |characters| {
+        let path = grid.path(&SocialRequest::new(def.player.start, def.goal.at, characters));
+        path.map(|found| found.map(|path| path.points)).map_err(to_failure)
+    };
+    Ok(json!({"path": find_path(characters)?, "plain": find_path(Vec::new())?}))
 }
 
-pub fn dungeon(asked: &Request) -> Result<Value, Failure> {
-    let (mut dungeon, mut challenge) = (Dungeon::default(), Challenge::default());
-    (dungeon.rooms, dungeon.locked_doors) = (asked.get("rooms")?, asked.get("locked_doors")?);
-    dungeon.layout = asked.word("layout", Layout::Bsp)?;
-    challenge.difficulty = asked.get("difficulty")?;
-    if dungeon.rooms > MOST_ROOMS {
-        return Err(Failure::new(
-            format!("the editor makes up to {MOST_ROOMS} rooms"),
-            "`ghostrun generate` makes more",
-        ));
+/// A new guarded dungeon, with the ways in which it falls short of what was asked for.
+pub fn dungeon(request: &Request) -> Result<Value, Failure> {
+    let mut dungeon = Dungeon::default();
+    dungeon.rooms = request.get("rooms")?;
+    dungeon.locked_doors = request.get("locked_doors")?;
+    dungeon.layout = request.word("layout", Layout::Bsp)?;
+    let mut challenge = Challenge::default();
+    challenge.difficulty = request.get("difficulty")?;
+    if dungeon.rooms > MAX_ROOMS {
+        let problem = format!("the editor makes up to {MAX_ROOMS} rooms");
+        return Err(Failure::new(problem, "`ghostrun generate` makes more"));
     }
-    match generate(&dungeon, &challenge, asked.get("seed")?) {
-        Ok(made) => Ok(json!({"level": made.level.def(), "misses": made.misses})),
+    match generate(&dungeon, &challenge, request.get("seed")?) {
+        Ok(generated) => Ok(json!({"level": generated.level.def(), "misses": generated.misses})),
         Err(GenerateError::Settings { problem, help, .. }) => Err(Failure::new(problem, help)),
         Err(error) => Err(Failure::new(error.to_string(), "ask for fewer rooms")),
     }

@@ -33,7 +33,7 @@ pub fn all(study: &Study, tallies: &[Tally]) -> Result<Vec<String>, Failure> {
             [format!("{}: {detail}", study.label(cell, 0)), settings]
         };
         let overlay = Overlay::Routes(&tally.plans);
-        routes.push(Exhibit { level, caption: caption(count(tally.plans.len(), "route")), overlay });
+        routes.push(Exhibit::new(level, caption(count(tally.plans.len(), "route")), overlay));
         let kind = cell
             .conditions
             .search
@@ -42,7 +42,7 @@ pub fn all(study: &Study, tallies: &[Tally]) -> Result<Vec<String>, Failure> {
         if kind.is_some_and(|kind| kind != HidingZones::Preset) {
             let KnownZones { safe, exposed, radius, .. } = &tally.zones;
             let overlay = Overlay::Zones { safe, exposed, radius: *radius };
-            zones.push(Exhibit { level, caption: caption(count(safe.len(), "safe spot")), overlay });
+            zones.push(Exhibit::new(level, caption(count(safe.len(), "safe spot")), overlay));
         }
     }
     let summary = format!("The first {} plans that were found, with seed {}", Tally::MAX_PLANS, study.seed);
@@ -72,19 +72,18 @@ fn chart(study: &Study, tallies: &[Tally]) -> Chart {
     for (cell, tally) in study.cells.iter().zip(tallies) {
         let Cell { position, .. } = cell;
         let key: Vec<_> = panel_axes.iter().map(|&axis| position[axis]).collect();
-        let panel = panels.entry(key).or_insert_with(|| Panel {
-            title: study.describe(cell, panel_axes.iter().copied()),
-            rates: vec![Vec::new(); series_names.len()],
+        let panel = panels.entry(key).or_insert_with(|| {
+            Panel::new(study.describe(cell, panel_axes.iter().copied()), vec![Vec::new(); series_names.len()])
         });
         panel.rates[series_axis.map_or(0, |axis| position[axis])].push(tally.rate());
     }
     let tries = u64::from(study.sets) * u64::from(study.tries);
-    Chart {
-        title: study.title.clone(),
-        summary: format!("Success in {tries} tries, with 95% intervals. Seed {}", study.seed),
-        x_name: study.axes[x_axis].name.clone(),
-        x_values: study.axes[x_axis].labels(),
-        series: series_names,
-        panels: panels.into_values().collect(),
-    }
+    let mut chart = Chart::default();
+    chart.title = study.title.clone();
+    chart.summary = format!("Success in {tries} tries, with 95% intervals. Seed {}", study.seed);
+    chart.x_name = study.axes[x_axis].name.clone();
+    chart.x_values = study.axes[x_axis].labels();
+    chart.series = series_names;
+    chart.panels = panels.into_values().collect();
+    chart
 }

@@ -168,11 +168,11 @@ fn contact_sheet(batch: &Batch, reports: &[Report]) -> String {
         let Some(generated) = &report.generated else { continue };
         let Label { noun, number } = batch.label(index);
         let missed = if generated.misses.is_empty() { "" } else { ", which missed" };
-        exhibits.push(Exhibit {
-            level: &generated.level,
-            caption: [format!("{noun} {number}{missed}"), summary(generated)],
-            overlay: Overlay::Proof(&generated.plan),
-        });
+        exhibits.push(Exhibit::new(
+            &generated.level,
+            [format!("{noun} {number}{missed}"), summary(generated)],
+            Overlay::Proof(&generated.plan),
+        ));
     }
     let subtitle = format!(
         "{} of {}, each with the plan that proves it beatable",

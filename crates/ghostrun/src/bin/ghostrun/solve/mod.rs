@@ -94,7 +94,7 @@ fn picture(Solution { level, outcome, explanation, .. }: &Solution) -> String {
     match (explanation, &outcome.reason) {
         (Some(explanation), Some(reason)) => {
             let blockers = explanation.blockers.as_deref().unwrap_or_default();
-            draw_refutation(level, reason, &explanation.ground, blockers)
+            draw_refutation(level, reason, &explanation.reachable_ground, blockers)
         }
         _ => draw_svg(level, outcome.plan.as_ref()),
     }
