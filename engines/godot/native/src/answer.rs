@@ -7,7 +7,7 @@ use ghostrun::{Action, Plan, PlanStep};
 use godot::prelude::*;
 use serde_json::json;
 
-use crate::map::Placed;
+use crate::placed::Placed;
 use crate::values::{dictionary_of, record};
 
 /// The verdict, with the keys of [`of_a_plan`] if there is a plan.

@@ -4,7 +4,7 @@ use ghostrun::Guard;
 use ghostrun::contents::{self, Area, Object, player_speed};
 use godot::prelude::*;
 
-use crate::map::Placed;
+use crate::placed::Placed;
 use crate::space::Space;
 use crate::values::record;
 

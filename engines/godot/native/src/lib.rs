@@ -6,6 +6,7 @@ mod cones;
 mod contents;
 mod map;
 mod navigation;
+mod placed;
 mod run;
 mod space;
 mod task;
