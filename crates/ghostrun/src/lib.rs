@@ -52,6 +52,11 @@
 //!
 //! What this crate exports keeps working in later releases. The crates that it is built from are internal.
 
+/// Runs the example in the manual as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/guides/rust.md")]
+struct Guide;
+
 pub mod analysis;
 pub mod check;
 pub mod contents;
