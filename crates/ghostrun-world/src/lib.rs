@@ -9,7 +9,8 @@
 //! |---|---|
 //! | [`limits`], [`work`], [`ids`], [`text`] | Size limits, the work-limit error, typed ids and the wording of messages |
 //! | [`geometry`] | Segments, polygons, intervals and a spatial index |
-//! | [`input`], [`mod@format`], [`frame`] | Reading files, the file types, and an editor's coordinates |
+//! | [`input`], [`mod@format`] | Reading JSON files, and the types that they hold |
+//! | [`samples`], [`frame`] | Reading a game's recordings, and an editor's coordinates |
 //! | [`terrain`] | What blocks movement, sight and reach |
 //! | [`patrol`] | Where a guard is at any time |
 //! | [`senses`] | The shapes of what a guard senses |
@@ -18,8 +19,6 @@
 //! | [`state`] | What a plan changes: the world state, the player's state and the actions |
 //! | `level` | [`Level`], which validates a file and compiles it |
 //! | [`mod@verify`], [`mod@lint`] | The verification of a plan, and warnings about a level |
-
-#![allow(missing_docs)]
 
 pub mod format;
 pub mod frame;
@@ -31,6 +30,7 @@ pub mod limits;
 pub mod lint;
 pub mod model;
 pub mod patrol;
+pub mod samples;
 pub mod senses;
 pub mod state;
 pub mod terrain;
@@ -45,7 +45,7 @@ pub use format::{
     PatrolStep, Plan, PlanStep, Player, Point, RandomPatrol, Rules, Shape, Switch, Trigger, Turning, Weapon,
     to_json,
 };
-pub use input::{InputError, decode, decode_any_size, read_any, read_as, samples};
+pub use input::{InputError, decode, decode_any_size, read_any, read_as};
 pub use level::Level;
 pub use lint::Warning;
 pub use model::Detection;

@@ -1,37 +1,46 @@
-//! The most that a level or plan may hold. `docs/reference/level-format.md` lists these for users.
+//! The limits on the size of a level or a plan, and on the work spent on one. `docs/reference/level-format.md`
+//! lists these for users.
 
+/// The largest file that is read, in bytes.
 pub const FILE_BYTES: usize = 16 << 20;
+/// The deepest nesting of lists and objects in a JSON file.
 pub const NESTING: usize = 64;
+/// The most guards in a level.
 pub const GUARDS: usize = 10_000;
+/// The most characters in an id.
 pub const ID_CHARACTERS: usize = 200;
-/// Corners of all shapes together.
+/// The most corners in all of a level's shapes together.
 pub const CORNERS: usize = 400_000;
-/// Steps of all intros, patrols and responses together.
+/// The most steps in all of a level's intros, patrols and responses together.
 pub const PATROL_STEPS: usize = 100_000;
-/// Entries in any one list of doors, items, lasers and the like.
+/// The most entries in any one list of doors, items, lasers and the like.
 pub const OBJECTS: usize = 2_000;
+/// The most extra cones that one guard can have.
 pub const CONES_OF_A_GUARD: usize = 16;
+/// The most corners of one polygonal cone.
 pub const CORNERS_OF_A_CONE: usize = 64;
-/// Outer corners of obstacles, where guards find their own way.
-pub const WAY_CORNERS: usize = 4_000;
-/// Rounds in which the player beats one guard.
+/// The most convex corners of obstacles, in a level where guards find paths around them.
+pub const PATHFINDING_CORNERS: usize = 4_000;
+/// The most rounds that the player may need to beat one guard.
 pub const ROUNDS: f64 = 10_000.0;
+/// The most steps in a plan.
 pub const PLAN_STEPS: usize = 200_000;
 
-/// The size of any number. With `SMALLEST`, it keeps every product and quotient finite.
+/// The largest magnitude of any number. Together with [`SMALLEST`], it keeps every product and quotient finite.
 pub const LARGEST: f64 = 1e15;
-/// The least value of anything that must be positive.
+/// The smallest value of anything that must be positive.
 pub const SMALLEST: f64 = 1e-15;
-/// Degrees in one `turn`, `face` or `facing`.
+/// The largest magnitude of one `turn`, `face` or `facing`, in degrees.
 pub const ANGLE: f64 = 1e6;
-/// Distance from the origin, in diagonals of the bounds. Farther out, rounding nears the rules' ε.
+/// The greatest distance from the origin, in diagonals of the level's bounds. Farther out, rounding error comes
+/// near to the rules' ε.
 pub const DIAGONALS_FROM_ORIGIN: f64 = 1e7;
 
-/// Comparisons between outlines while preparing a level. Only heaps of overlapping shapes reach it.
+/// The most comparisons between edges while a level is compiled. Only heaps of overlapping shapes reach it.
 pub const OUTLINE_COMPARISONS: u64 = 30_000_000;
-/// Patrol steps followed for a guard whose facing never repeats and has no closed form.
+/// The most patrol steps that are simulated for a guard whose facing never repeats and has no closed form.
 pub const DRIFTING_STEPS: u64 = 500_000;
-/// Legs of a routine that are kept when a guard is lured off it.
+/// The most legs of a routine that are kept when a guard is lured off it.
 pub const LEGS_BEFORE_A_LURE: usize = 200_000;
-/// Work, in the units of `Lookout::work`, after which `verify` gives up as undecided.
+/// The work after which verification gives up as undecided. One unit is roughly one leg, edge or angle tested.
 pub const CHECK_WORK: u64 = 200_000_000;

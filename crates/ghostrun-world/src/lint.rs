@@ -1,4 +1,4 @@
-//! Likely mistakes that the level's own data gives away.
+//! Warnings about likely mistakes in a level, which can be found without a search.
 
 use std::fmt;
 
@@ -11,8 +11,8 @@ use crate::senses::Subject;
 use crate::text::{count, point, quoted};
 use crate::visibility::{Track, VisibilityQuery};
 
-/// The work after which a question is left unanswered, so that a huge level stays quick.
-const MOST_WORK: u64 = 1_000_000;
+/// A test that takes more work than this is abandoned, so that linting a huge level stays quick.
+const MAX_WORK: u64 = 1_000_000;
 
 /// Something in a level that is allowed, but is probably not what its author meant.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,12 +22,12 @@ pub struct Warning {
     pub element: String,
     /// What looks wrong, and what to do about it.
     pub message: String,
-    /// True for what is only worth knowing, and may well be meant.
+    /// Whether this is only a note: something worth knowing, which may well be intended.
     pub is_note: bool,
 }
 
 impl Warning {
-    /// A warning that is not a note, for a front end with checks of its own.
+    /// A warning about `element`, such as `guards[2]`. A tool can use this to report its own findings in the same form.
     pub fn new(element: impl Into<String>, message: impl Into<String>) -> Self {
         Self { element: element.into(), message: message.into(), is_note: false }
     }
@@ -59,24 +59,25 @@ pub fn lint(level: &Level) -> Vec<Warning> {
     warnings.extend(goal_out_of_place(world));
     let mut work = 0;
     for (index, guard) in def.guards.iter().enumerate() {
-        if let Some(trouble) = route_through_wall(world, guard, &mut work) {
+        if let Some(problem) = route_through_wall(world, guard, &mut work) {
             warnings.push(Warning::new(
                 format!("guards[{index}]"),
-                format!("guard {} {trouble}", quoted(&guard.id)),
+                format!("guard {} {problem}", quoted(&guard.id)),
             ));
         }
     }
-    warnings.extend(rules_at_odds(world));
-    warnings.extend(idle_objects(def, world));
+    warnings.extend(conflicting_rules(world));
+    warnings.extend(useless_objects(def, world));
     warnings.extend(random_patrols(def));
     warnings.extend(instant_turns(world));
     warnings
 }
 
+/// Warns if a guard sees the player at t = 0.
 fn start_in_view(world: &World) -> Option<Warning> {
     let at_the_start = Track::still(world.start(), Span::new(0.0, 0.0));
     let mut visibility = VisibilityQuery::exact(world);
-    visibility.work_limit = MOST_WORK;
+    visibility.work_limit = MAX_WORK;
     visibility.subject = Subject::player(world.player().can_crouch());
     let (guard, _) = visibility.first_to_see(at_the_start, |_| true).ok()??;
     let name = world.sensors().describe(guard);
@@ -86,6 +87,7 @@ fn start_in_view(world: &World) -> Option<Warning> {
     ))
 }
 
+/// Warns if the goal is a single point on which the player cannot stand.
 fn goal_out_of_place(world: &World) -> Option<Warning> {
     let place = match world.terrain().obstacle_near(world.goal().at, world.terrain().clearance()) {
         _ if world.goal().radius > 0.0 => return None,
@@ -98,8 +100,9 @@ fn goal_out_of_place(world: &World) -> Option<Warning> {
     Some(Warning::new("goal.at", format!("the goal is {place}; move it, or give it a radius")))
 }
 
+/// The end of a sentence about where `guard` first stands in a wall or walks through one, if he does.
 fn route_through_wall(world: &World, guard: &Guard, work: &mut u64) -> Option<String> {
-    // Well inside, because standing on a wall's face or walking along it is fine.
+    // Only a point well inside a wall counts, because standing on a wall's face or walking along it is fine.
     let depth = 10.0 * world.terrain().face_depth();
     let stops = guard.intro.iter().chain(&guard.patrol).filter_map(|step| step.move_to);
     let lap_again = guard.patrol.iter().find_map(|step| step.move_to).filter(|_| !guard.back_and_forth);
@@ -110,7 +113,7 @@ fn route_through_wall(world: &World, guard: &Guard, work: &mut u64) -> Option<St
         let walk = Segment::new(std::mem::replace(&mut from, to), to);
         for wall in world.terrain().walls().near(walk.extent()) {
             *work += wall.corners().len() as u64;
-            if *work > MOST_WORK {
+            if *work > MAX_WORK {
                 return None;
             }
             let mut inside: Spans = wall.clip(walk, world.touch());
@@ -133,7 +136,8 @@ fn route_through_wall(world: &World, guard: &Guard, work: &mut u64) -> Option<St
     None
 }
 
-fn rules_at_odds(world: &World) -> Option<Warning> {
+/// Warns if the rules demand a take-down that they also make impossible.
+fn conflicting_rules(world: &World) -> Option<Warning> {
     let rules = &world.rules();
     let is_out_of_reach = |&guard: &SensorId| {
         !world.sensor(guard).is_vulnerable()
@@ -164,8 +168,8 @@ fn rules_at_odds(world: &World) -> Option<Warning> {
     })
 }
 
-/// Things that can never be used, or that do nothing.
-fn idle_objects(def: &LevelDef, world: &World) -> Vec<Warning> {
+/// Warns about objects that can never be used, or that do nothing. Only the first of each kind is reported.
+fn useless_objects(def: &LevelDef, world: &World) -> Vec<Warning> {
     let mut warnings = Vec::new();
     let mut warn = |key: &str, index: Option<usize>, message: &str| {
         warnings.extend(index.map(|index| Warning::new(format!("{key}[{index}]"), message)));
@@ -214,14 +218,14 @@ fn idle_objects(def: &LevelDef, world: &World) -> Vec<Warning> {
         def.distractions.iter().position(is_silent),
         "it does nothing; give it \"responses\" or a \"noise\"",
     );
-    let is_too_stout = |(guard, sensor): (&Guard, &Sensor)| {
+    let is_too_wide = |(guard, sensor): (&Guard, &Sensor)| {
         guard.body_radius > 0.0
             && sensor.traits.reach > 0.0
             && sensor.traits.reach <= guard.body_radius + def.player.radius
     };
     warn(
         "guards",
-        def.guards.iter().zip(world.sensors().guards()).position(is_too_stout),
+        def.guards.iter().zip(world.sensors().guards()).position(is_too_wide),
         "his body keeps the player out of reach of a take-down; raise \"takedown_radius\"",
     );
     let is_hard_to_find = |item: &Item| {
@@ -253,6 +257,7 @@ fn idle_objects(def: &LevelDef, world: &World) -> Vec<Warning> {
     warnings
 }
 
+/// Notes that a verdict holds for only one seed of the random patrols.
 fn random_patrols(def: &LevelDef) -> Option<Warning> {
     let index = def.guards.iter().position(|guard| guard.random_patrol.is_some())?;
     let message = format!(
@@ -262,6 +267,7 @@ fn random_patrols(def: &LevelDef) -> Option<Warning> {
     Some(Warning { is_note: true, ..Warning::new(format!("guards[{index}]"), message) })
 }
 
+/// Notes the guards who turn instantly.
 fn instant_turns(world: &World) -> Option<Warning> {
     let mut turners = world.sensors().ids().filter(|&guard| world.sensor(guard).timeline.turns_instantly());
     let first = turners.next()?;

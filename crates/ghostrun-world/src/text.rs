@@ -1,4 +1,4 @@
-//! Numbers and users' names as messages show them.
+//! Formats numbers and users' names for messages.
 
 use crate::geometry::Rect;
 
@@ -15,6 +15,7 @@ pub fn number(value: f64) -> String {
     format!("{value:.decimals$}").trim_end_matches('0').trim_end_matches('.').into()
 }
 
+/// A point as `(x, y)`, with each coordinate written by [`number`].
 pub fn point([x, y]: [f64; 2]) -> String {
     format!("({}, {})", number(x), number(y))
 }
@@ -28,7 +29,7 @@ pub fn place(bounds: Rect, point: [f64; 2]) -> String {
     format!("({x:.decimals$}, {y:.decimals$})")
 }
 
-/// The decimals, at least one, that show `size` to this many significant `digits`.
+/// How many decimals, at least one, show `size` to this many significant `digits`.
 pub fn decimals(size: f64, digits: i32) -> usize {
     if size > 0.0 { (f64::from(digits - 1) - size.log10().floor()).clamp(1.0, 20.0) as usize } else { 1 }
 }
@@ -46,8 +47,9 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
-/// Whole lines of output, with each such character but a tab or a line's end written as `\u001b` is.
-/// That escape means the same inside a string of JSON or TOML, so a document keeps its meaning.
+/// Makes whole lines of output safe for a terminal. Each unprintable character other than a tab or a line ending is
+/// written as an escape such as `\u001b`. That escape means the same inside a JSON or TOML string, so a document
+/// keeps its meaning.
 pub fn terminal_safe(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for (offset, character) in text.char_indices() {
@@ -68,24 +70,24 @@ fn is_unprintable(character: char) -> bool {
 
 /// A user's name or key in quotes, cut short if it is long.
 pub fn quoted(text: &str) -> String {
-    const LONGEST: usize = 60;
-    match text.char_indices().nth(LONGEST) {
+    const MAX_CHARACTERS: usize = 60;
+    match text.char_indices().nth(MAX_CHARACTERS) {
         Some((cut, _)) => format!("\"{}…\"", printable(&text[..cut])),
         None => format!("\"{}\"", printable(text)),
     }
 }
 
-/// "1 guard", "2 guards".
+/// An amount with its noun, such as "1 guard" or "2 guards".
 pub fn count(amount: usize, noun: &str) -> String {
     format!("{amount} {noun}{}", if amount == 1 { "" } else { "s" })
 }
 
-/// "a, b and c". A long list ends with how many more there are.
+/// Joins `items` as "a, b and c". A long list is cut short, and ends with how many more there are.
 pub fn listed(items: impl IntoIterator<Item = String>) -> String {
-    const MOST_NAMED: usize = 8;
+    const MAX_NAMED: usize = 8;
     let mut items: Vec<_> = items.into_iter().collect();
-    if items.len() > MOST_NAMED {
-        let more = items.drain(MOST_NAMED - 1..).count();
+    if items.len() > MAX_NAMED {
+        let more = items.drain(MAX_NAMED - 1..).count();
         items.push(format!("{more} more"));
     }
     match items.split_last() {
@@ -99,7 +101,8 @@ pub fn rough(value: f64) -> String {
     number(format!("{value:.2e}").parse().unwrap_or(value))
 }
 
-/// The candidate that `word` is most likely a slip for, if any is close.
+/// The candidate of which `word` is most likely a misspelling, or `None` if none is close. It compares them by
+/// Jaro-Winkler similarity and by Damerau-Levenshtein distance.
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word: String = word.chars().take(100).flat_map(char::to_lowercase).collect();
     let likeness = |candidate: &str| {

@@ -1,8 +1,10 @@
+//! Guards and their patrols, as a level file states them.
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{ExtraCone, Meter, Point, is_default, is_one, one};
+use super::{ConeShape, ExtraCone, Meter, Point, is_default, is_one, one};
 
 /// A guard or a camera.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -12,32 +14,32 @@ pub struct Guard {
     /// A name that no other guard has.
     #[schemars(length(min = 1))]
     pub id: String,
-    /// Where he is at t = 0.
+    /// Where the guard is at t = 0.
     pub at: Point,
-    /// Where he looks at t = 0, in degrees.
+    /// The direction in which the guard looks at t = 0, in degrees.
     #[serde(default, skip_serializing_if = "is_default")]
     pub facing: f64,
-    /// The full angle of his cone, in degrees.
+    /// The full angle of the guard's cone, in degrees.
     #[schemars(range(min = 0, max = 360))]
     pub fov: f64,
-    /// The length of his cone.
+    /// The length of the guard's cone.
     #[schemars(range(min = 0))]
     pub range: f64,
-    /// The shape of his cone.
+    /// The shape of the guard's cone.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cone: ConeShape,
-    /// His walking speed.
+    /// The guard's walking speed.
     #[serde(default = "one", skip_serializing_if = "is_one")]
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub speed: f64,
-    /// Degrees per unit of time. Without it he turns instantly.
+    /// The turning speed, in degrees per unit of time. Without it, the guard turns instantly.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub turn_speed: Option<f64>,
-    /// How a `move` step changes his facing.
+    /// How a `move` step changes the guard's facing.
     #[serde(default, skip_serializing_if = "is_default")]
     pub turning: Turning,
-    /// Whether he cannot be taken down, as a camera cannot.
+    /// Whether the guard cannot be taken down, like a camera.
     #[serde(default, skip_serializing_if = "is_default")]
     pub invulnerable: bool,
     /// Steps done once, before the patrol.
@@ -49,56 +51,55 @@ pub struct Guard {
     /// More cones, such as a far one or a peripheral one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cones: Vec<ExtraCone>,
-    /// He sees all round him this far.
+    /// The guard sees in every direction as far as this.
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(range(min = 0))]
     pub sense_radius: f64,
-    /// He smells the player this far, cover or no cover.
+    /// The guard smells the player as far as this, even in cover.
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(range(min = 0))]
     pub smell_radius: f64,
-    /// The size of a body that the player's must not touch.
+    /// The radius of the guard's own body, which the player must not touch.
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(range(min = 0))]
     pub body_radius: f64,
-    /// Whether noises and noisy floors reach him. Without this they do, unless he is invulnerable.
+    /// Whether the guard hears noises and noisy floors. By default he does, unless he is invulnerable.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hears: Option<bool>,
-    /// Replaces `rules.meter` for him.
+    /// Replaces `rules.meter` for this guard.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub meter: Option<Meter>,
-    /// Replaces `rules.takedown_radius` for him.
+    /// Replaces `rules.takedown_radius` for this guard.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(range(min = 0))]
     pub takedown_radius: Option<f64>,
-    /// Whether he must be down before the player leaves.
+    /// Whether the guard must be down before the player leaves.
     #[serde(default, skip_serializing_if = "is_default")]
     pub target: bool,
-    /// Replaces `rules.combat.guard_health` for him.
+    /// Replaces `rules.combat.guard_health` for this guard.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub health: Option<f64>,
-    /// Replaces `rules.combat.guard_attack` for him.
+    /// Replaces `rules.combat.guard_attack` for this guard.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(range(min = 0))]
     pub attack: Option<f64>,
-    /// Whether he walks his patrol backwards after each time forwards.
+    /// Whether the guard walks the patrol backwards after each time forwards.
     #[serde(default, skip_serializing_if = "is_default")]
     pub back_and_forth: bool,
-    /// Whether a `move` takes the shortest way around obstacles.
+    /// Whether a `move` takes the shortest path around obstacles.
     #[serde(default, skip_serializing_if = "is_default")]
     pub around_walls: bool,
-    /// How far into his routine he is at t = 0.
+    /// How much of the routine's time has already passed at t = 0.
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(range(min = 0))]
     pub phase: f64,
-    /// A patrol that is drawn by lot, in place of `patrol`.
+    /// A patrol between stops in random order, in place of `patrol`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub random_patrol: Option<RandomPatrol>,
-    /// For questions about who must be taken down: he may not be, and is otherwise the same.
-    #[doc(hidden)]
+    /// See [`spare_guard`].
     #[serde(skip)]
-    pub is_spared: bool,
+    pub(crate) is_spared: bool,
     /// Free-form data of your own, kept but never read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub meta: Option<Value>,
@@ -144,16 +145,10 @@ impl Guard {
     }
 }
 
-/// The shape of a guard's cone.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum ConeShape {
-    /// A slice of a disc.
-    #[default]
-    Sector,
-    /// A triangle with two sides of length `range`. It needs a `fov` under 180.
-    Triangle,
+/// Forbids taking `guard` down, and changes nothing else about him. An analysis uses this to find out which
+/// take-downs a level needs. No level file can state it, so it is not part of the public API.
+pub fn spare_guard(guard: &mut Guard) {
+    guard.is_spared = true;
 }
 
 /// How a `move` step changes a guard's facing.
@@ -161,12 +156,12 @@ pub enum ConeShape {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Turning {
-    /// He turns, then walks.
+    /// The guard turns, and then walks.
     #[default]
     InPlace,
-    /// He turns as he walks. The step ends on arrival, even if the turn has not.
+    /// The guard turns while walking. The step ends on arrival, even if the turn has not ended.
     WhileWalking,
-    /// He keeps his facing.
+    /// The guard keeps the same facing.
     Never,
 }
 
@@ -229,14 +224,14 @@ impl PatrolStep {
     }
 }
 
-/// A round of stops in an order that `rules.patrol_seed` decides.
+/// A patrol that visits stops in a random order, which `rules.patrol_seed` decides.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct RandomPatrol {
-    /// The places that he picks from, never the same one twice in a row.
+    /// The places that the guard picks from. The same one is never picked twice in a row.
     pub stops: Vec<Point>,
-    /// The least and the most that he waits at each.
+    /// The shortest and the longest time that the guard waits at a stop.
     #[serde(default, skip_serializing_if = "is_default")]
     pub wait: [f64; 2],
     /// Free-form data of your own, kept but never read.
@@ -245,7 +240,7 @@ pub struct RandomPatrol {
 }
 
 impl RandomPatrol {
-    /// One with every default.
+    /// A random patrol between `stops`, with no waiting.
     pub fn new(stops: Vec<Point>) -> Self {
         Self { stops, wait: [0.0; 2], meta: None }
     }

@@ -1,12 +1,13 @@
+//! The top level of a level file, with its player and its goal.
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
     Darkness, Distraction, Door, Floor, Guard, HealthPack, Intent, Item, Laser, Noisemaker, NoisyFloor,
-    Passage, Point, Rules, Switch, Trigger, VERSION, Weapon, current_version, is_default, is_one, one,
+    Passage, Point, Rules, Shape, Switch, Trigger, VERSION, Weapon, current_version, is_default, is_one, one,
 };
-use crate::geometry::{Rect, Vec2};
 
 /// A stealth level as plain data, exactly as its file has it.
 ///
@@ -29,7 +30,7 @@ pub struct LevelDef {
     pub name: Option<String>,
     /// `[xmin, ymin, xmax, ymax]`. Confines the player, but does not block sight.
     pub bounds: [f64; 4],
-    /// Where the player starts and how he moves.
+    /// Where the player starts, and how the player moves.
     pub player: Player,
     /// Where a plan ends.
     pub goal: Goal,
@@ -39,10 +40,10 @@ pub struct LevelDef {
     /// Shapes that block movement only.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub fences: Vec<Shape>,
-    /// Shapes in which the player is unseen. A dropped body is not.
+    /// Shapes that hide the player, but not a dropped body.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cover: Vec<Shape>,
-    /// Shapes in which a dropped body is hidden for good. The player is not.
+    /// Shapes that hide a dropped body permanently, but not the player.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hiding_spots: Vec<Shape>,
     /// Guards and cameras.
@@ -54,16 +55,16 @@ pub struct LevelDef {
     /// Shapes that block sight only.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub screens: Vec<Shape>,
-    /// Shapes that block movement, and the sight of a crouching player or a body.
+    /// Shapes that block movement, and hide a crouching player or a body.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub low_walls: Vec<Shape>,
-    /// Ground on which sight is short.
+    /// Areas in which guards see less far.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub dark: Vec<Darkness>,
-    /// Ground that must be crept over.
+    /// Areas in which the player must crouch to move unheard.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub noisy_floors: Vec<NoisyFloor>,
-    /// Storeys, side by side.
+    /// The floors of a building, laid out side by side.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub floors: Vec<Floor>,
     /// Stairs, vents and drops.
@@ -87,13 +88,13 @@ pub struct LevelDef {
     /// Beams, steady or timed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lasers: Vec<Laser>,
-    /// Ground that changes patrols.
+    /// Areas that change patrols when the player enters them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub triggers: Vec<Trigger>,
     /// What the player may and must do.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rules: Rules,
-    /// What `ghostrun check` holds the level to.
+    /// The claims about the level that `ghostrun check` tests.
     #[serde(default, skip_serializing_if = "is_default")]
     pub intent: Intent,
     /// Free-form data of your own, kept but never read.
@@ -151,8 +152,8 @@ impl LevelDef {
         super::to_json(self)
     }
 
-    /// Takes out the guards whose ids `is_removed` picks, and every mention of them. What they carry lies at
-    /// the start.
+    /// Removes the guards for whose ids `is_removed` is true, and every reference to them. The items that they
+    /// carried are placed at the player's start.
     pub fn remove_guards(&mut self, is_removed: impl Fn(&str) -> bool) {
         for guard in self.guards.iter().filter(|guard| is_removed(&guard.id)) {
             for item in self.items.iter_mut().filter(|item| item.carried_by.as_ref() == Some(&guard.id)) {
@@ -166,19 +167,19 @@ impl LevelDef {
         self.intent.required_takedowns.retain(|id| !is_removed(id));
     }
 
-    /// The rects that the generator lists in `meta.rooms`.
-    #[doc(hidden)]
+    /// The rooms of a generated level, each as `[xmin, ymin, xmax, ymax]`. They are read from `meta.rooms`, and the
+    /// list is empty if that holds no such rectangles.
     pub fn rooms(&self) -> Vec<[f64; 4]> {
         self.listed("rooms")
     }
 
-    /// The places that it lists in `meta.loot`.
-    #[doc(hidden)]
+    /// The places of the loot in a generated level. They are read from `meta.loot`, and the list is empty if that
+    /// holds no points.
     pub fn loot(&self) -> Vec<Point> {
         self.listed("loot")
     }
 
-    /// Nothing, if the user has data of another kind under that key.
+    /// The list under `key` in `meta`. It is empty if the key is missing or holds data of another kind.
     fn listed<T: serde::de::DeserializeOwned>(&self, key: &str) -> Vec<T> {
         self.meta.as_ref().and_then(|it| Vec::deserialize(it.get(key)?).ok()).unwrap_or_default()
     }
@@ -189,7 +190,7 @@ impl LevelDef {
     }
 }
 
-/// The one who must not be seen.
+/// The character who must not be seen.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -200,7 +201,7 @@ pub struct Player {
     #[serde(default = "one", skip_serializing_if = "is_one")]
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub speed: f64,
-    /// Top speed with a body, if it differs from `speed`.
+    /// Top speed while carrying a body, if it differs from `speed`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub carry_speed: Option<f64>,
@@ -208,18 +209,18 @@ pub struct Player {
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(range(min = 0))]
     pub radius: f64,
-    /// He is seen as soon as any point this near to his centre is. At most `radius`.
+    /// The player is seen as soon as any point this near to his centre is seen. At most `radius`.
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(range(min = 0))]
     pub visible_radius: f64,
-    /// Top speed while crouching. Without it he cannot crouch.
+    /// Top speed while crouching. Without it, the player cannot crouch.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub crouch_speed: Option<f64>,
-    /// What he shoots with.
+    /// What the player shoots with.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub weapons: Vec<Weapon>,
-    /// What he throws or puts down to make a noise.
+    /// What the player throws or puts down to make a noise.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub noisemakers: Vec<Noisemaker>,
     /// Free-form data of your own, kept but never read.
@@ -232,9 +233,9 @@ pub struct Player {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Goal {
-    /// Its centre.
+    /// The centre of the goal.
     pub at: Point,
-    /// How near to the centre is near enough.
+    /// How near to the centre the player must be.
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(range(min = 0))]
     pub radius: f64,
@@ -247,69 +248,8 @@ pub struct Goal {
 }
 
 impl Goal {
-    /// One with no radius.
+    /// A goal at exactly this point, with a radius of 0.
     pub fn new(at: Point) -> Self {
         Self { at, radius: 0.0, through_walls: false, meta: None }
-    }
-}
-
-/// An area, outline included: either a `rect` or a `polygon`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-#[schemars(extend("oneOf" = [{"required": ["rect"]}, {"required": ["polygon"]}]))]
-pub struct Shape {
-    /// Two opposite corners, `[x0, y0, x1, y1]`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub rect: Option<[f64; 4]>,
-    /// Corners in either winding, convex or not. The outline must not cross itself.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schemars(length(min = 3))]
-    pub polygon: Option<Vec<Point>>,
-    /// For a hiding spot alone: the most bodies that it holds.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub capacity: Option<u32>,
-    /// Free-form data of your own. Messages call the shape by a `name` in it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub meta: Option<Value>,
-}
-
-impl Shape {
-    /// A rectangle from two opposite corners, `[x0, y0, x1, y1]`.
-    pub fn rect(corners: [f64; 4]) -> Self {
-        Self { rect: Some(corners), polygon: None, capacity: None, meta: None }
-    }
-
-    /// Those of its rect, or else of its polygon.
-    #[doc(hidden)]
-    pub fn corners(&self) -> Vec<Vec2> {
-        match self.rect {
-            Some(corners) => Rect::from_corners(corners).corners().into(),
-            None => self.polygon.iter().flatten().copied().map(Vec2::from).collect(),
-        }
-    }
-
-    /// The shape's `meta.name`, by which messages call it.
-    pub(crate) fn label(&self) -> Option<&str> {
-        self.meta.as_ref()?.get("name")?.as_str()
-    }
-
-    /// What messages call the shape: its `meta.name` after `noun`, or else its place in the list under `key`.
-    #[doc(hidden)]
-    pub fn name(&self, noun: &str, key: &str, index: usize) -> String {
-        shape_name(self.label(), noun, key, index)
-    }
-
-    /// A polygon from its corners.
-    pub fn polygon(corners: impl IntoIterator<Item = Point>) -> Self {
-        Self { rect: None, polygon: Some(corners.into_iter().collect()), capacity: None, meta: None }
-    }
-}
-
-/// What messages call a shape: its `label` after `noun`, or else its place in the list under `key`.
-pub(crate) fn shape_name(label: Option<&str>, noun: &str, key: &str, index: usize) -> String {
-    match label {
-        Some(label) => format!("{noun} {}", crate::text::quoted(label)),
-        None => format!("{key}[{index}]"),
     }
 }

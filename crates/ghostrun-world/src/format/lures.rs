@@ -16,16 +16,16 @@ pub struct Distraction {
     /// A name that no other distraction has.
     #[schemars(length(min = 1))]
     pub id: String,
-    /// Where it is set off.
+    /// Where the player sets the distraction off.
     pub at: Point,
     /// How near the player must be.
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(range(min = 0))]
     pub radius: f64,
-    /// For each guard's id, the steps that he does before starting his patrol again.
+    /// For each guard's id, the steps that the guard does before starting the patrol again.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub responses: BTreeMap<String, Vec<PatrolStep>>,
-    /// The noise that it makes, for guards who have no response.
+    /// The noise that the distraction makes, for guards who have no response.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub noise: Option<Noise>,
     /// Where the noise is, if not at `at`.
@@ -37,7 +37,7 @@ pub struct Distraction {
 }
 
 impl Distraction {
-    /// One with every default.
+    /// A distraction at `at` that has no responses and no noise yet.
     pub fn new(id: impl Into<String>, at: Point) -> Self {
         Self {
             id: id.into(),
@@ -56,14 +56,14 @@ impl Distraction {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Noise {
-    /// How far it is heard, through any wall.
+    /// The distance from which guards hear the noise, through any wall.
     #[schemars(range(min = 0))]
     pub earshot: f64,
-    /// How long a guard stands there.
+    /// How long a guard stands at the noise.
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(range(min = 0))]
     pub look_time: f64,
-    /// How long after the action it sounds.
+    /// The time from the player's action until the noise sounds.
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(range(min = 0))]
     pub delay: f64,
@@ -73,7 +73,7 @@ pub struct Noise {
 }
 
 impl Noise {
-    /// One with every default.
+    /// A noise that is heard as far as `earshot`, with no delay and no time spent looking.
     pub fn new(earshot: f64) -> Self {
         Self { earshot, look_time: 0.0, delay: 0.0, meta: None }
     }
@@ -87,13 +87,13 @@ pub struct Noisemaker {
     /// A name that no other noisemaker has.
     #[schemars(length(min = 1))]
     pub id: String,
-    /// How many he has.
+    /// How many the player has.
     pub count: u32,
-    /// How far he throws it. At 0 he puts it down where he stands.
+    /// How far the player can throw one. With 0, he puts it down where he stands.
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(range(min = 0))]
     pub range: f64,
-    /// The noise that it makes there.
+    /// The noise that one makes where it lands.
     pub noise: Noise,
     /// Free-form data of your own, kept but never read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -101,13 +101,13 @@ pub struct Noisemaker {
 }
 
 impl Noisemaker {
-    /// One with every default.
+    /// A supply of `count` noisemakers, which are put down and not thrown.
     pub fn new(id: impl Into<String>, count: u32, noise: Noise) -> Self {
         Self { id: id.into(), count, range: 0.0, noise, meta: None }
     }
 }
 
-/// Ground that gives guards new patrols when the player first enters it.
+/// An area that gives guards new patrols when the player first enters it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -115,9 +115,9 @@ pub struct Trigger {
     /// A name that no other trigger has.
     #[schemars(length(min = 1))]
     pub id: String,
-    /// Where the player's centre sets it off.
+    /// The area that the player's centre must enter.
     pub area: Shape,
-    /// For each guard's id, the steps that he repeats from then on.
+    /// For each guard's id, the steps that the guard repeats from then on.
     pub patrols: BTreeMap<String, Vec<PatrolStep>>,
     /// Free-form data of your own, kept but never read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -125,7 +125,7 @@ pub struct Trigger {
 }
 
 impl Trigger {
-    /// One with every default.
+    /// A trigger that gives guards these `patrols` when the player enters `area`.
     pub fn new(id: impl Into<String>, area: Shape, patrols: BTreeMap<String, Vec<PatrolStep>>) -> Self {
         Self { id: id.into(), area, patrols, meta: None }
     }

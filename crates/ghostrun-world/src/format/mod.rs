@@ -1,27 +1,32 @@
-//! The files' contents as plain data.
+//! The contents of level and plan files, as plain data.
+//!
+//! The doc comments on the level's types are also the descriptions in its JSON Schema and the help in the editor.
+//! After changing one, regenerate `docs/level.schema.json`.
 
-mod ground;
+mod areas;
 mod guard;
 mod intent;
-mod layout;
+mod json_writer;
 mod level;
 mod lures;
 mod objects;
 mod plan;
 mod rules;
 mod senses;
+mod shape;
 
-pub use ground::{Darkness, Floor, NoisyFloor};
-pub use guard::{ConeShape, Guard, PatrolStep, RandomPatrol, Turning};
+pub use areas::{Darkness, Floor, NoisyFloor};
+pub use guard::{Guard, PatrolStep, RandomPatrol, Turning, spare_guard};
 pub use intent::Intent;
-pub use layout::to_json;
-pub(crate) use level::shape_name;
-pub use level::{Goal, LevelDef, Player, Shape};
+pub use json_writer::to_json;
+pub use level::{Goal, LevelDef, Player};
 pub use lures::{Distraction, Noise, Noisemaker, Trigger};
 pub use objects::{Door, HealthPack, Item, Passage, PassageKind, Switch};
 pub use plan::{Action, Plan, PlanStep};
 pub use rules::{Bodies, Combat, Rules, Weapon};
-pub use senses::{ExtraCone, Laser, Meter};
+pub use senses::{ConeShape, ExtraCone, Laser, Meter};
+pub(crate) use shape::shape_name;
+pub use shape::{Shape, describe_shape, shape_corners};
 
 use crate::input::{Document, InputError, Path};
 
@@ -47,6 +52,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
+/// Fails unless this release can read files of this `version`.
 pub(crate) fn check_version(version: u32) -> Result<(), InputError> {
     let error = match version {
         1..=VERSION => return Ok(()),
@@ -59,7 +65,8 @@ pub(crate) fn check_version(version: u32) -> Result<(), InputError> {
     Err(error.in_key("version"))
 }
 
-/// Reads the object at `path`. Its version comes first, since a newer file's keys are no spelling mistakes.
+/// Reads the object at `path`. Its version is tested first, so that a newer file's keys are not reported as
+/// spelling mistakes.
 pub(crate) fn read_versioned<T: serde::de::DeserializeOwned>(
     document: &Document<'_>,
     path: &Path,

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Point, Shape, is_default, is_one, one};
 
-/// Stops the player and all sight until it is opened. It then stays open.
+/// A door, which blocks the player and all sight until it is opened. It then stays open.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -14,13 +14,14 @@ pub struct Door {
     /// A name that no other door, item, switch, passage or health pack has.
     #[schemars(length(min = 1))]
     pub id: String,
-    /// Its outline.
+    /// The door's outline.
     pub area: Shape,
     /// How near to its outline the player's centre must be to open it.
     #[serde(default = "one", skip_serializing_if = "is_one")]
     #[schemars(range(min = 0))]
     pub radius: f64,
-    /// The id of the item that he needs. With none, a door that a switch opens has no handle.
+    /// The id of the item that the player needs to open the door. If a door has no key and a switch opens it, only
+    /// the switch does.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub key: Option<String>,
     /// Free-form data of your own, kept but never read.
@@ -29,7 +30,7 @@ pub struct Door {
 }
 
 impl Door {
-    /// One with every default.
+    /// A shut door with no key, which is opened from a distance of 1.
     pub fn new(id: impl Into<String>, area: Shape) -> Self {
         Self { id: id.into(), area, radius: 1.0, key: None, meta: None }
     }
@@ -62,13 +63,13 @@ pub struct Item {
 }
 
 impl Item {
-    /// One that still needs a place or a carrier.
+    /// An item with neither a place nor a carrier. Set `at` or `carried_by` before using it in a level.
     pub fn new(id: impl Into<String>) -> Self {
         Self { id: id.into(), at: None, carried_by: None, radius: 0.0, required: false, meta: None }
     }
 }
 
-/// Turns cameras and lasers off, and opens doors, for good.
+/// A switch, which permanently turns cameras and lasers off and opens doors.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -82,10 +83,10 @@ pub struct Switch {
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(range(min = 0))]
     pub radius: f64,
-    /// The ids of lasers and of invulnerable guards.
+    /// The ids of the lasers and invulnerable guards that the switch turns off.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub turns_off: Vec<String>,
-    /// The ids of doors.
+    /// The ids of the doors that the switch opens.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub opens: Vec<String>,
     /// Free-form data of your own, kept but never read.
@@ -94,7 +95,7 @@ pub struct Switch {
 }
 
 impl Switch {
-    /// One with every default.
+    /// A switch at `at` that controls nothing yet.
     pub fn new(id: impl Into<String>, at: Point) -> Self {
         Self { id: id.into(), at, radius: 0.0, turns_off: Vec::new(), opens: Vec::new(), meta: None }
     }
@@ -114,7 +115,7 @@ pub struct HealthPack {
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(range(min = 0))]
     pub radius: f64,
-    /// What it gives back, up to the health that he started with.
+    /// The health that the pack gives back, up to the player's starting health.
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub health: f64,
     /// Free-form data of your own, kept but never read.
@@ -123,7 +124,7 @@ pub struct HealthPack {
 }
 
 impl HealthPack {
-    /// One with every default.
+    /// A pack at `at` that gives back this much `health`.
     pub fn new(id: impl Into<String>, at: Point, health: f64) -> Self {
         Self { id: id.into(), at, radius: 0.0, health, meta: None }
     }
@@ -137,7 +138,7 @@ pub struct Passage {
     /// A name that no other door, item, switch, passage or health pack has.
     #[schemars(length(min = 1))]
     pub id: String,
-    /// Who can pass, and which way.
+    /// In which directions the passage can be used, and whether with a body.
     #[serde(default, skip_serializing_if = "is_default")]
     pub kind: PassageKind,
     /// One end, which for a drop is the top.
@@ -148,7 +149,7 @@ pub struct Passage {
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(range(min = 0))]
     pub radius: f64,
-    /// How long it takes.
+    /// How long the player takes to pass through.
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(range(min = 0))]
     pub time: f64,
@@ -158,13 +159,13 @@ pub struct Passage {
 }
 
 impl Passage {
-    /// One with every default.
+    /// Stairs between `from` and `to` that take no time.
     pub fn new(id: impl Into<String>, from: Point, to: Point) -> Self {
         Self { id: id.into(), kind: PassageKind::default(), from, to, radius: 0.0, time: 0.0, meta: None }
     }
 }
 
-/// Who can use a passage, and which way.
+/// In which directions a passage can be used, and whether with a body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]

@@ -1,3 +1,5 @@
+//! Plans, and how they are read from and written to a file.
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -20,18 +22,18 @@ pub struct Plan {
     pub meta: Option<Value>,
 }
 
-/// Where the player is at one time, and what he does on arriving.
+/// Where the player is at one time, and what the player does on arriving.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "StepEntry", into = "StepEntry")]
 #[non_exhaustive]
 pub struct PlanStep {
     /// The time, which starts at 0 and never decreases.
     pub t: f64,
-    /// The place.
+    /// Where the player is at that time.
     pub at: Point,
     /// What the player does there.
     pub action: Option<Action>,
-    /// Whether he crouches on the way here, or while he waits for this step's time.
+    /// Whether the player crouches while moving to this step, or while waiting for its time.
     pub crouched: bool,
     /// Free-form data of your own, kept but never read.
     pub meta: Option<Value>,
@@ -43,7 +45,7 @@ pub struct PlanStep {
 pub enum Action {
     /// Take down the guard with this id, by hand.
     Takedown(String),
-    /// Put down the body that he is carrying.
+    /// Put down the body that the player is carrying.
     Drop,
     /// Set off the distraction with this id.
     Distract(String),
@@ -58,7 +60,7 @@ pub enum Action {
     },
     /// Throw a noisemaker, or put it down.
     Throw {
-        /// Its id.
+        /// The noisemaker's id.
         noisemaker: String,
         /// Where it lands.
         to: Point,
@@ -66,7 +68,7 @@ pub enum Action {
 }
 
 impl Action {
-    /// The id of the guard whom it takes down, by hand or with a weapon.
+    /// The id of the guard whom the action takes down, by hand or with a weapon.
     pub fn victim(&self) -> Option<&str> {
         match self {
             Self::Takedown(guard) | Self::Shoot { guard, .. } => Some(guard),
@@ -101,6 +103,11 @@ impl Plan {
     }
 
     /// Reads a file that holds either a bare `{"steps": [...]}` or a whole result of `solve --json`.
+    ///
+    /// # Errors
+    ///
+    /// The bytes are not such a file, or a step's action lacks a key that it needs. The error gives the line and
+    /// column.
     pub fn from_json(bytes: impl AsRef<[u8]>) -> Result<Self, InputError> {
         let text = decode(bytes.as_ref())?;
         let document = Document::parse(&text)?;
@@ -132,7 +139,7 @@ impl Plan {
     }
 }
 
-/// A step as the file spells it.
+/// A step as the file stores it, with the action's arguments as separate keys.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct StepEntry {
@@ -158,6 +165,7 @@ struct StepEntry {
     meta: Option<Value>,
 }
 
+/// The value of a step's `action` key.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Verb {
@@ -169,6 +177,8 @@ enum Verb {
     Throw,
 }
 
+/// Fails if there are too many steps, or if a step has an action without its arguments or arguments without an
+/// action.
 fn check_entries(entries: &[StepEntry]) -> Result<(), InputError> {
     if entries.len() > limits::PLAN_STEPS {
         let problem = format!("the plan has more than the limit of {} steps", limits::PLAN_STEPS);

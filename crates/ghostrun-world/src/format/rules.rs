@@ -1,3 +1,5 @@
+//! The rules of a level, as its file states them.
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -23,7 +25,7 @@ pub struct Rules {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(range(min = 0))]
     pub time_limit: Option<f64>,
-    /// How long the player stands for a take-down by hand.
+    /// How long the player must stand still for a take-down by hand.
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(range(min = 0))]
     pub takedown_time: f64,
@@ -34,17 +36,18 @@ pub struct Rules {
     /// The most take-downs in a plan, shots included.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_takedowns: Option<u32>,
-    /// Each guard's detection meter. Without one he notices at once.
+    /// The detection meter of each guard. Without one, a guard notices the player at once.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub meter: Option<Meter>,
-    /// Lets the player fight those who notice him.
+    /// Lets the player fight the guards who notice him.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub combat: Option<Combat>,
-    /// How far guards who find their own way keep from obstacles. Without this it is a thousandth of the diagonal.
+    /// How far from obstacles guards keep when they find their own paths. By default it is a thousandth of the
+    /// level's diagonal.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub guard_clearance: Option<f64>,
-    /// Decides the random patrols.
+    /// The seed of the random patrols.
     #[serde(default, skip_serializing_if = "is_default")]
     pub patrol_seed: u32,
     /// Free-form data of your own, kept but never read.
@@ -70,7 +73,7 @@ pub enum Bodies {
     Anywhere,
 }
 
-/// With this, being noticed starts a fight in place of ending the run.
+/// The rules of a fight. With them, being noticed starts a fight and does not end the run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -78,7 +81,7 @@ pub struct Combat {
     /// The player's health.
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub health: f64,
-    /// The damage that he does in a round.
+    /// The damage that the player does in a round.
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub attack: f64,
     /// Each guard's health.
@@ -97,13 +100,13 @@ pub struct Combat {
 }
 
 impl Combat {
-    /// One with every default.
+    /// Combat with these strengths, in which a round takes one unit of time.
     pub fn new(health: f64, attack: f64, guard_health: f64, guard_attack: f64) -> Self {
         Self { health, attack, guard_health, guard_attack, round_time: 1.0, meta: None }
     }
 }
 
-/// Takes a guard down from afar.
+/// A weapon, which takes a guard down from a distance.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -111,10 +114,10 @@ pub struct Weapon {
     /// A name that no other weapon has.
     #[schemars(length(min = 1))]
     pub id: String,
-    /// How far it reaches.
+    /// How far the weapon reaches.
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub range: f64,
-    /// How often it can be fired. Without this there is no limit.
+    /// How many times the weapon can be fired. By default there is no limit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shots: Option<u32>,
     /// Free-form data of your own, kept but never read.
@@ -123,7 +126,7 @@ pub struct Weapon {
 }
 
 impl Weapon {
-    /// One with every default.
+    /// A weapon with unlimited shots.
     pub fn new(id: impl Into<String>, range: f64) -> Self {
         Self { id: id.into(), range, shots: None, meta: None }
     }

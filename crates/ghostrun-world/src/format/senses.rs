@@ -1,34 +1,34 @@
-//! What notices the player, besides the cone that every guard has.
+//! Cones, detection meters and lasers, as a level file states them.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{ConeShape, Point, is_default};
+use super::{Point, is_default};
 
-/// A further cone of a guard's: either a `fov` and a `range`, or a `polygon`.
+/// An extra cone of a guard: either a `fov` and a `range`, or a `polygon`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ExtraCone {
-    /// Its full angle, in degrees.
+    /// The cone's full angle, in degrees.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(range(min = 0, max = 360))]
     pub fov: Option<f64>,
-    /// Its length.
+    /// The cone's length.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(range(min = 0))]
     pub range: Option<f64>,
-    /// Its shape, if it has a `fov`.
+    /// The cone's shape, if it has a `fov`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cone: ConeShape,
-    /// Its corners, for a guard who stands at (0, 0) and faces +x.
+    /// The cone's corners, for a guard who stands at (0, 0) and faces +x.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub polygon: Option<Vec<Point>>,
-    /// Degrees from his facing to its middle, counter-clockwise.
+    /// The angle from the guard's facing to the cone's axis, in degrees counter-clockwise.
     #[serde(default, skip_serializing_if = "is_default")]
     pub aim: f64,
-    /// Whether it misses a crouching player and a body.
+    /// Whether the cone misses a crouching player and a body.
     #[serde(default, skip_serializing_if = "is_default")]
     pub far: bool,
     /// Free-form data of your own, kept but never read.
@@ -41,10 +41,10 @@ pub struct ExtraCone {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Meter {
-    /// How long it takes to fill.
+    /// How long an empty meter takes to fill.
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub notice_time: f64,
-    /// How long a full one takes to empty. Without this it is `notice_time`.
+    /// How long a full meter takes to empty. By default it is `notice_time`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub forget_time: Option<f64>,
@@ -58,7 +58,7 @@ pub struct Meter {
 }
 
 impl Meter {
-    /// One with every default.
+    /// A meter that fills in `notice_time`, and empties at the same rate.
     pub fn new(notice_time: f64) -> Self {
         Self { notice_time, forget_time: None, instant_radius: 0.0, meta: None }
     }
@@ -76,15 +76,15 @@ pub struct Laser {
     pub from: Point,
     /// The other end.
     pub to: Point,
-    /// How long it is on in each cycle. Without `on` and `off` it is always on.
+    /// How long the beam is on in each cycle. Without `on` and `off`, it is always on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub on: Option<f64>,
-    /// How long it is then off.
+    /// How long the beam is off in each cycle.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub off: Option<f64>,
-    /// How far into its cycle it is at t = 0.
+    /// How much of the cycle's time has already passed at t = 0.
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(range(min = 0))]
     pub phase: f64,
@@ -94,8 +94,20 @@ pub struct Laser {
 }
 
 impl Laser {
-    /// One with every default.
+    /// A laser between `from` and `to` that is always on.
     pub fn new(id: impl Into<String>, from: Point, to: Point) -> Self {
         Self { id: id.into(), from, to, on: None, off: None, phase: 0.0, meta: None }
     }
+}
+
+/// The shape of a guard's cone.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ConeShape {
+    /// A slice of a disc.
+    #[default]
+    Sector,
+    /// A triangle with two sides of length `range`. It needs a `fov` under 180.
+    Triangle,
 }

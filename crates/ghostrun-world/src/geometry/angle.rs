@@ -1,10 +1,11 @@
-//! Angles, with the same bits on every platform.
+//! Conversions between angles and unit vectors. They use `libm` and plain arithmetic, so that every platform gets
+//! the same bits.
 
 use std::f64::consts::{FRAC_2_PI, FRAC_PI_2};
 
 use super::Vec2;
 
-/// The unit vector at an angle.
+/// The unit vector at an angle counter-clockwise from +x.
 #[inline]
 pub fn direction(radians: f64) -> Vec2 {
     let (sine, cosine) = libm::sincos(radians);
@@ -16,16 +17,16 @@ pub fn bearing(vector: Vec2) -> f64 {
     libm::atan2(vector.y, vector.x)
 }
 
-/// As `direction`, to within 1e-13 and the rounding of `radians`. It has no branches, which makes it several
-/// times faster where sight spends its time.
+/// A faster [`direction`], accurate to 1e-13 plus the rounding error of `radians`. It has no branches, which makes
+/// it several times faster in the visibility test's inner loop.
 #[inline]
 pub fn quick_direction(radians: f64) -> Vec2 {
-    // Adding this rounds to a whole number, and leaves that in the low bits.
+    // Adding this constant rounds a number to the nearest integer, and leaves that integer in the low bits.
     const ROUNDER: f64 = (3u64 << 51) as f64;
     const QUARTERS: [Vec2; 4] = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
     let rounded = radians * FRAC_2_PI + ROUNDER;
     let rest = radians - (rounded - ROUNDER) * FRAC_PI_2;
-    // Taylor's series for the cosine and for the sine over `rest`, side by side.
+    // Evaluate the Taylor series of cos(rest) and of sin(rest) / rest together, by Horner's rule.
     let series = (1..=7).rev().fold(Vec2::ONE, |tail, term| {
         let even = f64::from(2 * term);
         Vec2::ONE

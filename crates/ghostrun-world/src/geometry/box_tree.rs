@@ -1,17 +1,19 @@
+//! A spatial index: a static bounding volume hierarchy of axis-aligned boxes, packed into arrays.
+
 use super::Rect;
 
-/// The children of a node. Their boxes are compared at once, and the answers fill a byte.
+/// The number of children of a node. Their boxes are tested together, and the results fill one byte.
 const WIDTH: usize = 8;
-/// So few items are left in the order given, which for outlines already keeps neighbours together.
+/// Up to this many items are not sorted. The edges of outlines already come with neighbours together.
 const FEW_ITEMS: usize = WIDTH * WIDTH;
 
-/// A fixed set of items, found by their boxes.
+/// A fixed set of items, which can be searched by their bounding boxes.
 ///
-/// Every node but the last of its level is full, so a child's place follows from its parent's and a query
-/// needs neither stack nor allocation. Every sight line makes one.
+/// Every node but the last of its level is full, so a child's index follows from its parent's. A query therefore
+/// needs no stack and no allocation, which matters because every sight line makes one.
 #[derive(Clone, Debug)]
 pub struct BoxTree<T> {
-    /// The leaves, then each level above them. The root is last.
+    /// The leaves, followed by each level above them. The root is last.
     nodes: Vec<Node>,
     /// Where each level starts in `nodes`.
     levels: [u32; u64::BITS as usize / WIDTH],
@@ -19,7 +21,7 @@ pub struct BoxTree<T> {
     items: Vec<T>,
 }
 
-/// The boxes of the children, a row for each coordinate so that they compare as vectors.
+/// The boxes of a node's children, with one array for each coordinate so that the compiler can use SIMD.
 #[derive(Clone, Debug)]
 struct Node {
     min: [[f64; WIDTH]; 2],
@@ -36,7 +38,7 @@ impl Node {
         node
     }
 
-    /// A bit for each child that overlaps `area`.
+    /// A mask with one bit set for each child that overlaps `area`.
     #[inline]
     fn overlapping(&self, area: &Rect) -> u64 {
         let mut bits = 0;
@@ -58,6 +60,7 @@ impl<T> Default for BoxTree<T> {
 }
 
 impl<T> BoxTree<T> {
+    /// Builds the tree from items and their bounding boxes.
     pub fn new(items: impl IntoIterator<Item = (Rect, T)>) -> Self {
         let (mut boxes, mut items): (Vec<Rect>, Vec<T>) = items.into_iter().unzip();
         if items.len() > FEW_ITEMS {
@@ -70,6 +73,7 @@ impl<T> BoxTree<T> {
         }
         let nodes = Vec::with_capacity(items.len().div_ceil(WIDTH - 1) + usize::from(items.len() > WIDTH));
         let mut tree = Self { nodes, levels: Default::default(), height: 0, items };
+        // Build the levels from the leaves up. After each round, `boxes` holds the boxes of the level just built.
         while !boxes.is_empty() {
             tree.levels[tree.height] = tree.nodes.len() as u32;
             tree.height += 1;
@@ -84,19 +88,21 @@ impl<T> BoxTree<T> {
         tree
     }
 
+    /// Every item, in the tree's own order.
     pub fn items(&self) -> &[T] {
         &self.items
     }
 
-    /// The items whose boxes overlap `area`, which is finite.
+    /// The items whose boxes overlap `area`, which must be finite.
     #[inline]
     pub fn near(&self, area: Rect) -> impl Iterator<Item = &T> {
         let (mut level, mut node) = (self.height.saturating_sub(1), 0);
-        // The children still to visit, a byte for each level from this one up.
+        // A stack of the children still to visit: one byte for each level, with the current level lowest.
         let mut pending = self.nodes.last().map_or(0, |root| root.overlapping(&area));
         std::iter::from_fn(move || {
             while pending != 0 {
                 let lane = pending.trailing_zeros() as usize;
+                // If the current node has no child left, go back up to its parent.
                 if lane >= WIDTH {
                     (pending, level, node) = (pending >> WIDTH, level + 1, node / WIDTH);
                     continue;
@@ -115,7 +121,8 @@ impl<T> BoxTree<T> {
     }
 }
 
-/// Orders points so that those which will share a node are close together.
+/// Orders points so that those which will share a node are close together. Like a k-d tree, it splits them along
+/// their longer axis, at the boundary between two full subtrees that is nearest to the median.
 fn cluster(points: &mut [([f64; 2], usize)]) {
     if points.len() <= WIDTH {
         return;

@@ -1,24 +1,29 @@
+//! Convex polygons and half-planes.
+
 use smallvec::SmallVec;
 
 use super::{Rect, Segment, Span, Vec2};
 
-/// A convex outline, counter-clockwise, which may be very thin.
+/// A convex polygon, as its corners in counter-clockwise order. It may be very thin, or empty.
 #[derive(Clone, Debug, Default)]
 pub struct Convex(pub SmallVec<[Vec2; 6]>);
 
-/// The points where `height` is not negative.
+/// The points on one side of a line, including the line.
 #[derive(Clone, Copy, Debug)]
 pub struct HalfPlane {
+    /// Any point on the line.
     pub on: Vec2,
-    /// A unit vector.
+    /// The unit normal of the line, pointing into the half-plane.
     pub inward: Vec2,
 }
 
 impl HalfPlane {
+    /// The half-plane to the left of `line`. It is `None` if `line` is too short to have a direction.
     pub fn left_of(line: Segment) -> Option<Self> {
         Some(Self { on: line.from, inward: line.delta().try_normalize()?.perp() })
     }
 
+    /// The signed distance from the line to `point`, which is positive inside the half-plane.
     #[inline]
     pub fn height(self, point: Vec2) -> f64 {
         self.inward.dot(point - self.on)
@@ -35,31 +40,35 @@ impl HalfPlane {
             })
     }
 
-    /// The same, with its line moved outwards by this much.
+    /// This half-plane with its line moved outwards by the distance `by`.
     pub fn grown(self, by: f64) -> Self {
         Self { on: self.on - self.inward * by, ..self }
     }
 
+    /// The half-plane on the other side of the line.
     pub fn flipped(self) -> Self {
         Self { inward: -self.inward, ..self }
     }
 }
 
 impl Convex {
+    /// The bounding box.
     pub fn extent(&self) -> Rect {
         Rect::enclosing(self.0.iter().copied())
     }
 
+    /// The sides, in counter-clockwise order.
     pub fn sides(&self) -> impl Iterator<Item = Segment> + Clone {
         self.0.iter().zip(self.0.iter().cycle().skip(1)).map(|(&from, &to)| Segment::new(from, to))
     }
 
-    /// Whether `point` is inside. On the outline it may go either way.
-    pub fn encloses(&self, point: Vec2) -> bool {
+    /// Whether `point` is inside. For a point on the outline, either answer is possible.
+    pub(crate) fn encloses(&self, point: Vec2) -> bool {
         self.sides().filter(|side| side.passes_right_of(point)).count() % 2 == 1
     }
 
-    /// The part where `height`, which is linear, is not negative.
+    /// The part of the polygon where the linear function `height` is not negative. This is one step of Sutherland
+    /// and Hodgman's algorithm (1974, "Reentrant Polygon Clipping").
     #[inline]
     pub fn clipped(&self, height: impl Fn(Vec2) -> f64) -> Self {
         let mut kept = SmallVec::new();
@@ -75,9 +84,11 @@ impl Convex {
         Self(kept)
     }
 
-    /// False only if a line shows `other` to be more than `gap` away. With a negative gap, it must reach that deep.
+    /// The separating axis test. It is false only if some axis shows `other` to be more than `gap` away. With a
+    /// negative `gap`, `other` must reach that deep into the polygon.
     ///
-    /// Each line is measured against every corner, so a side too short to have a direction does no harm.
+    /// Every corner is projected onto each axis, so a side that is too short to have an accurate direction does no
+    /// harm.
     pub fn may_meet(&self, other: Segment, gap: f64) -> bool {
         let axes = [Vec2::X, Vec2::Y].map(|inward| HalfPlane { on: other.from, inward });
         self.sides().chain([other]).filter_map(HalfPlane::left_of).chain(axes).all(|line| {
@@ -86,6 +97,7 @@ impl Convex {
         })
     }
 
+    /// Whether `other` overlaps the polygon or comes within `gap` of it.
     pub fn comes_within(&self, other: Segment, gap: f64) -> bool {
         self.may_meet(other, gap)
             && (self.may_meet(other, 0.0) || self.sides().any(|side| side.comes_within(other, gap)))

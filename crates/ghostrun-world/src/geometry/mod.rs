@@ -1,4 +1,7 @@
 //! Plane geometry, with no knowledge of the rules.
+//!
+//! A position on a [`Segment`] is given as a *fraction*: 0 at its start and 1 at its end. Many tests return the
+//! fractions at which they hold, as a [`Span`] or as [`Spans`].
 
 mod angle;
 mod box_tree;

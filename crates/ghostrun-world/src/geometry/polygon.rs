@@ -1,6 +1,9 @@
+//! Simple polygons, which may be concave.
+
 use super::{Rect, Segment, Span, Spans, Vec2};
 
-/// A closed outline, counter-clockwise. It may have no area, as a rect with no width has none.
+/// A closed outline with its corners in counter-clockwise order. It may have no area, like a rectangle with no
+/// width.
 #[derive(Clone, Debug)]
 pub struct Polygon {
     corners: Vec<Vec2>,
@@ -8,7 +11,8 @@ pub struct Polygon {
 }
 
 impl Polygon {
-    /// Takes either winding, and drops repeated points. `corners` is not empty.
+    /// The polygon with these `corners`, in either winding. Repeated points are dropped. `corners` must not be
+    /// empty.
     pub fn new(mut corners: Vec<Vec2>) -> Self {
         corners.dedup();
         if corners.len() > 1 && corners.first() == corners.last() {
@@ -19,26 +23,29 @@ impl Polygon {
         if polygon.edges().map(|edge| edge.side(anchor)).sum::<f64>() < 0.0 {
             polygon.corners.reverse();
         }
-        // One fixed first corner makes results the same however the outline was written.
+        // Always start at the least corner, so that results do not depend on how the outline was written.
         let key = |index: &usize| polygon.corners[*index].to_array();
         let first = (0..polygon.corners.len()).reduce(|a, b| if key(&b) < key(&a) { b } else { a });
         polygon.corners.rotate_left(first.unwrap_or(0));
         polygon
     }
 
+    /// The corners, in counter-clockwise order.
     pub fn corners(&self) -> &[Vec2] {
         &self.corners
     }
 
+    /// The bounding box.
     pub fn extent(&self) -> Rect {
         self.extent
     }
 
+    /// The edges, in counter-clockwise order.
     pub fn edges(&self) -> impl ExactSizeIterator<Item = Segment> + Clone {
         (0..self.corners.len()).map(|index| self.edge(index))
     }
 
-    /// Each edge with the one after it.
+    /// Each edge, paired with the edge after it.
     pub fn edge_pairs(&self) -> impl Iterator<Item = (Segment, Segment)> {
         (0..self.corners.len()).map(|index| (self.edge(index), self.edge(self.after(index))))
     }
@@ -53,12 +60,14 @@ impl Polygon {
         if index + 1 == self.corners.len() { 0 } else { index + 1 }
     }
 
-    /// Whether it turns left at every corner, and has too few of them to wind round twice.
-    pub fn is_plainly_convex(&self) -> bool {
+    /// A quick test that proves a triangle or a quadrilateral convex: it turns left at every corner, and has too
+    /// few corners to wind round twice. It is false for any larger polygon.
+    pub(crate) fn is_plainly_convex(&self) -> bool {
         self.corners.len() <= 4 && self.edge_pairs().all(|(edge, next)| edge.side(next.to) > 0.0)
     }
 
-    /// Convex shapes, counter-clockwise, that make it up. The work is quadratic in its corners.
+    /// Convex polygons whose union is this one. A concave polygon is cut into trapezoids by a vertical line through
+    /// each corner (slab decomposition). The work is quadratic in the number of corners.
     pub fn convex_parts(&self) -> Vec<Self> {
         if self.edge_pairs().all(|(edge, next)| edge.side(next.to) >= 0.0) {
             return vec![self.clone()];
@@ -68,13 +77,16 @@ impl Polygon {
         cuts.dedup();
         let mut parts = Vec::new();
         for slab in cuts.windows(2) {
-            let spans_it = |edge: &Segment| edge.extent().min.x <= slab[0] && slab[1] <= edge.extent().max.x;
+            let spans_slab =
+                |edge: &Segment| edge.extent().min.x <= slab[0] && slab[1] <= edge.extent().max.x;
             let at = |edge: Segment, x: f64| Vec2::new(x, edge.at((x - edge.from.x) / edge.delta().x).y);
             let mut crossings: Vec<_> =
-                self.edges().filter(spans_it).map(|edge| [at(edge, slab[0]), at(edge, slab[1])]).collect();
+                self.edges().filter(spans_slab).map(|edge| [at(edge, slab[0]), at(edge, slab[1])]).collect();
             crossings.sort_by(|a, b| (a[0].y + a[1].y).total_cmp(&(b[0].y + b[1].y)));
             parts.extend(
-                crossings.chunks_exact(2).map(|it| Self::new(vec![it[0][0], it[0][1], it[1][1], it[1][0]])),
+                crossings
+                    .chunks_exact(2)
+                    .map(|pair| Self::new(vec![pair[0][0], pair[0][1], pair[1][1], pair[1][0]])),
             );
         }
         parts
@@ -86,12 +98,14 @@ impl Polygon {
         point + gaps.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default()
     }
 
-    /// Crosses, with arms of length `arm`, at the corners where the outline doubles back and has no width.
+    /// Two segments that form a small cross, with arms of length `arm`, at each corner where the outline doubles
+    /// back on itself. Such a corner is the tip of a wall with no thickness.
     pub fn tips(&self, arm: f64) -> impl Iterator<Item = Segment> {
         let doubles_back = move |(edge, next): &(Segment, Segment)| {
             let (along, back) = (edge.delta(), next.delta());
             let sine_bound = 1e-9 * (along.length_squared() * back.length_squared()).sqrt();
-            // An edge too short to square has no direction, and stops nothing itself.
+            // An edge whose squared length underflows has no direction and blocks nothing itself, so it counts as a
+            // tip.
             along.dot(back) <= 0.0 && (sine_bound == 0.0 || along.perp_dot(back).abs() <= sine_bound)
         };
         let tips = self.edge_pairs().filter(doubles_back).map(|(edge, _)| edge.to);
@@ -107,7 +121,7 @@ impl Polygon {
                 || self.edges().any(|edge| edge.distance_squared(point) <= slack * slack))
     }
 
-    /// The even-odd rule, which may go either way on the outline itself.
+    /// Whether `point` is inside, by the even-odd rule. For a point on the outline, either answer is possible.
     fn encloses(&self, point: Vec2) -> bool {
         self.edges().filter(|edge| edge.passes_right_of(point)).count() % 2 == 1
     }

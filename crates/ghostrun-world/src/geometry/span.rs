@@ -1,9 +1,13 @@
+//! Intervals of real numbers, and unions of them.
+
 use smallvec::SmallVec;
 
-/// A closed interval: of time, or of fractions along a segment.
+/// A closed interval, usually of time or of fractions along a segment.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Span {
+    /// The lower end.
     pub from: f64,
+    /// The upper end.
     pub to: f64,
 }
 
@@ -11,54 +15,63 @@ impl Span {
     /// All the fractions of a segment.
     pub const WHOLE: Self = Self::new(0.0, 1.0);
 
+    /// The span from `from` to `to`.
     #[inline]
     pub const fn new(from: f64, to: f64) -> Self {
         Self { from, to }
     }
 
+    /// The span that holds only `at`.
     #[inline]
     pub const fn instant(at: f64) -> Self {
         Self::new(at, at)
     }
 
+    /// The upper end minus the lower end.
     #[inline]
     pub fn length(self) -> f64 {
         self.to - self.from
     }
 
+    /// The value at `fraction` of the way through the span. From 1 upwards it is exactly the upper end.
     #[inline]
     pub fn at(self, fraction: f64) -> f64 {
         if fraction >= 1.0 { self.to } else { self.from + self.length() * fraction }
     }
 
+    /// The value halfway between the ends.
     #[inline]
     pub fn middle(self) -> f64 {
         self.at(0.5)
     }
 
-    /// The stretch of `self` that `fractions` picks out.
+    /// The part of the span between two `fractions` of it.
     #[inline]
     pub fn part(self, fractions: Self) -> Self {
         Self::new(self.at(fractions.from), self.at(fractions.to))
     }
 
+    /// This span with `by` added to both ends.
     #[inline]
     pub fn shifted(self, by: f64) -> Self {
         Self::new(self.from + by, self.to + by)
     }
 
+    /// This span with each end moved outwards by `by`.
     #[inline]
     pub fn grown(self, by: f64) -> Self {
         Self::new(self.from - by, self.to + by)
     }
 
+    /// The intersection of the two spans, or `None` if they share no value.
     #[inline]
     pub fn overlap(self, other: Self) -> Option<Self> {
         let shared = Self::new(self.from.max(other.from), self.to.min(other.to));
         (shared.from <= shared.to).then_some(shared)
     }
 
-    /// The fractions of `self` at which a linear function is at least zero, given its values at 0 and 1.
+    /// The part of `self`, a span of fractions, in which a linear function is at least zero. The function is given
+    /// by its values at 0 and at 1.
     #[inline]
     pub fn where_not_negative(self, at_zero: f64, at_one: f64) -> Option<Self> {
         match (at_zero >= 0.0, at_one >= 0.0) {
@@ -71,7 +84,7 @@ impl Span {
 
     /// The parts of `self` in which a·s² + b·s + c is at least zero, in order.
     #[inline]
-    pub fn where_quadratic_not_negative(self, a: f64, b: f64, c: f64) -> [Option<Self>; 2] {
+    pub(crate) fn where_quadratic_not_negative(self, a: f64, b: f64, c: f64) -> [Option<Self>; 2] {
         if a == 0.0 {
             return [self.where_not_negative(c, b + c), None];
         }
@@ -79,7 +92,7 @@ impl Span {
         if discriminant <= 0.0 {
             return [(a > 0.0).then_some(self), None];
         }
-        // This pairing of the roots never subtracts nearly equal numbers.
+        // This form of the quadratic formula never subtracts nearly equal numbers.
         let q = -0.5 * (b + discriminant.sqrt().copysign(b));
         let (low, high) = ((q / a).min(c / q), (q / a).max(c / q));
         if a < 0.0 {
@@ -90,11 +103,12 @@ impl Span {
     }
 }
 
-/// A union of spans, kept in order and apart.
+/// A union of spans, stored as a sorted list of spans that do not touch. It dereferences to that list.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Spans(SmallVec<[Span; 4]>);
 
 impl Spans {
+    /// Adds `span`, merging it with the spans that it overlaps or touches.
     pub fn add(&mut self, span: Span) {
         if self.0.last().is_none_or(|last| last.to < span.from) {
             return self.0.push(span);
@@ -108,7 +122,7 @@ impl Spans {
         self.0.drain(first + 1..end);
     }
 
-    /// Takes `cut` out, keeping its ends where something is left beside them.
+    /// Removes `cut`. Spans are closed, so an end of `cut` stays in the set if some length is left beside it.
     pub fn remove(&mut self, cut: Span) {
         let first = self.0.partition_point(|held| held.to < cut.from);
         let end = self.0.partition_point(|held| held.from <= cut.to);
@@ -125,16 +139,17 @@ impl Spans {
         }
     }
 
-    /// Keeps only what lies in `within`.
+    /// Keeps only what lies in `within`. With `None`, nothing is kept.
     pub fn keep(&mut self, within: Option<Span>) {
         self.0 = self.0.iter().filter_map(|span| span.overlap(within?)).collect();
     }
 
+    /// Adds each of `spans`.
     pub fn add_all(&mut self, spans: &Self) {
         spans.iter().for_each(|&span| self.add(span));
     }
 
-    /// The least span that holds them all.
+    /// The smallest span that holds the whole set, or `None` if the set is empty.
     pub fn hull(&self) -> Option<Span> {
         Some(Span::new(self.0.first()?.from, self.0.last()?.to))
     }

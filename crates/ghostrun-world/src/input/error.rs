@@ -1,3 +1,5 @@
+//! The error for a bad input file, which says where the problem is and how to fix it.
+
 use std::fmt;
 
 use jsonc_parser::ast::Value;
@@ -5,9 +7,9 @@ use jsonc_parser::common::Ranged;
 
 use crate::text::{printable, quoted};
 
-/// Why a level or plan was refused, where, and how to mend it.
+/// Why a level or a plan was refused, where the problem is, and how to fix it.
 ///
-/// `Display` gives all of that in a few lines, with the line of the file if there was one.
+/// `Display` gives all of that in a few lines, and quotes the line of the file if there is one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct InputError(Box<Details>);
 
@@ -16,13 +18,15 @@ struct Details {
     problem: String,
     help: String,
     path: Path,
+    /// The quoted id of the guard or object that the problem is in.
     owner_id: Option<String>,
-    place: Option<Place>,
+    location: Option<Location>,
     file: Option<String>,
 }
 
+/// A position in a file's text. Lines and columns count from 1.
 #[derive(Clone, Debug, PartialEq)]
-struct Place {
+struct Location {
     line: usize,
     column: usize,
     /// The line's text on either side of the fault, cut to fit a terminal.
@@ -36,7 +40,7 @@ impl InputError {
         &self.0.problem
     }
 
-    /// How to mend it.
+    /// How to fix the problem.
     pub fn help(&self) -> &str {
         &self.0.help
     }
@@ -46,28 +50,29 @@ impl InputError {
         (!self.0.path.is_root()).then(|| self.0.path.to_string())
     }
 
-    /// The line of the file, from 1.
+    /// The line of the file, counted from 1, if it is known.
     pub fn line(&self) -> Option<usize> {
-        self.0.place.as_ref().map(|place| place.line)
+        self.0.location.as_ref().map(|location| location.line)
     }
 
-    /// The character in that line, from 1.
+    /// The character in that line, counted from 1, if it is known.
     pub fn column(&self) -> Option<usize> {
-        self.0.place.as_ref().map(|place| place.column)
+        self.0.location.as_ref().map(|location| location.column)
     }
 
-    #[doc(hidden)]
+    /// An error that says what the `problem` is, with `help` on how to fix it. A reader of your own file format can
+    /// use this to report errors in the same form.
     pub fn new(problem: impl Into<String>, help: impl Into<String>) -> Self {
         Self(Box::new(Details { problem: problem.into(), help: help.into(), ..Details::default() }))
     }
 
-    /// The file at fault, if it is one that the file being read refers to.
+    /// The file at fault, if it is not the file being read but one that it refers to, such as a tile set.
     pub fn file(&self) -> Option<&str> {
         self.0.file.as_deref()
     }
 
-    /// The innermost file is the one that is kept.
-    #[doc(hidden)]
+    /// Names the file at fault. If the error already names one, that one is kept.
+    #[must_use]
     pub fn in_file(mut self, file: &std::path::Path) -> Self {
         self.0.file.get_or_insert_with(|| file.display().to_string());
         self
@@ -83,21 +88,24 @@ impl InputError {
         self
     }
 
+    /// Puts `key` in front of the path.
     pub(crate) fn in_key(self, key: &str) -> Self {
         self.within(&Path::key(key))
     }
 
+    /// Puts the list position `index` in front of the path.
     pub(crate) fn in_item(self, index: usize) -> Self {
         self.within(&Path(vec![Part::Index(index)]))
     }
 
-    /// Names the guard or distraction that the fault is in.
+    /// Names the guard or object that the problem is in.
     pub(crate) fn of(mut self, id: &str) -> Self {
         self.0.owner_id = Some(quoted(id));
         self
     }
 
-    #[doc(hidden)]
+    /// Points the error at the byte `offset` in `text`, the file's contents. This sets the line and the column.
+    #[must_use]
     pub fn placed(mut self, text: &str, offset: usize) -> Self {
         const CONTEXT: usize = 48;
         let (head, tail) = text.split_at_checked(offset).unwrap_or((text, ""));
@@ -106,7 +114,7 @@ impl InputError {
         let column = before.chars().count() + 1;
         let shown = |characters: String| printable(&characters.replace('\t', " "));
         let cut = |is_cut: bool| if is_cut { "…" } else { "" };
-        self.0.place = Some(Place {
+        self.0.location = Some(Location {
             line: head.matches('\n').count() + 1,
             column,
             before: cut(column > CONTEXT + 1).to_owned()
@@ -119,12 +127,12 @@ impl InputError {
 
 impl fmt::Display for InputError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { problem, help, path, owner_id, place, file } = &*self.0;
+        let Details { problem, help, path, owner_id, location, file } = &*self.0;
         if let Some(file) = file {
             write!(out, "{}: ", printable(file))?;
         }
-        if let Some(place) = place {
-            write!(out, "line {}: ", place.line)?;
+        if let Some(location) = location {
+            write!(out, "line {}: ", location.line)?;
         }
         match owner_id {
             Some(id) => write!(out, "{path} (id {id}): ")?,
@@ -132,7 +140,7 @@ impl fmt::Display for InputError {
             None => {}
         }
         writeln!(out, "{problem}")?;
-        if let Some(Place { line, before, after, .. }) = place {
+        if let Some(Location { line, before, after, .. }) = location {
             writeln!(out, "{line:>6} | {before}{after}")?;
             writeln!(out, "{:>6} | {}^", "", " ".repeat(before.chars().count()))?;
         }
@@ -142,7 +150,7 @@ impl fmt::Display for InputError {
 
 impl std::error::Error for InputError {}
 
-/// The way from the top of a document to one value.
+/// The keys and list positions that lead from the top of a document to one value.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Path(Vec<Part>);
 
@@ -173,12 +181,12 @@ impl Path {
 }
 
 impl Part {
-    /// The value that this part names, and the offset at which it or its key starts.
+    /// The value that this part names inside `outer`, after the byte offset at which that value or its key starts.
     pub fn within<'v, 'a>(&self, outer: &'v Value<'a>) -> Option<(usize, &'v Value<'a>)> {
         match self {
             Self::Index(index) => outer.as_array()?.elements.get(*index).map(|item| (item.start(), item)),
             Self::Key(key) => {
-                // The last, so that a key given twice is reported at the repeat.
+                // Take the last entry, so that a key that is given twice is reported at the repeat.
                 let entry = outer.as_object()?.properties.iter().rfind(|entry| entry.name.as_str() == key)?;
                 Some((entry.start(), &entry.value))
             }
@@ -188,8 +196,8 @@ impl Part {
 
 impl fmt::Display for Path {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const MOST_SHOWN: usize = 8;
-        for (position, part) in self.0.iter().enumerate().take(MOST_SHOWN) {
+        const MAX_SHOWN: usize = 8;
+        for (position, part) in self.0.iter().enumerate().take(MAX_SHOWN) {
             match part {
                 Part::Index(index) => write!(out, "[{index}]")?,
                 Part::Key(key) => {
@@ -198,6 +206,6 @@ impl fmt::Display for Path {
                 }
             }
         }
-        out.write_str(if self.0.len() > MOST_SHOWN { "…" } else { "" })
+        out.write_str(if self.0.len() > MAX_SHOWN { "…" } else { "" })
     }
 }

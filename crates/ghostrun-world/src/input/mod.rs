@@ -1,9 +1,8 @@
-//! From a file's bytes to typed values, with errors that point into the file.
+//! Turns a file's bytes into typed values, with errors that point into the file.
 
 mod decode;
 mod deserialize;
 mod error;
-pub mod samples;
 
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
@@ -17,7 +16,7 @@ pub(crate) use error::Path;
 
 use crate::limits;
 
-/// JSON with comments and trailing commas. Looser syntax could hide a slip, such as a lost comma.
+/// JSON with comments and trailing commas. A looser syntax could hide a mistake, such as a missing comma.
 const SYNTAX: ParseOptions = ParseOptions {
     allow_comments: true,
     allow_trailing_commas: true,
@@ -31,7 +30,7 @@ const SYNTAX: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
-/// A parsed file, which still knows where each value stands.
+/// A parsed file, which still knows where each value is in the text.
 pub(crate) struct Document<'a> {
     text: &'a str,
     root: Value<'a>,
@@ -47,6 +46,7 @@ impl<'a> Document<'a> {
         Ok(Self { text, root })
     }
 
+    /// Whether there is a value other than null at `path`.
     pub fn has(&self, path: &Path) -> bool {
         self.find(path).is_some()
     }
@@ -57,7 +57,7 @@ impl<'a> Document<'a> {
         deserialize::from_value(value).map_err(|error| self.locate(error.within(path)))
     }
 
-    /// Adds the line that `error`'s path leads to, and the id of the element that it is in.
+    /// Adds to `error` the line that its path leads to, and the id of the element that it is in.
     pub fn locate(&self, mut error: InputError) -> InputError {
         let mut value = &self.root;
         let mut offset = value.start();
@@ -77,12 +77,12 @@ impl<'a> Document<'a> {
     }
 }
 
-/// A file's JSON, whatever it holds.
+/// Parses any JSON, with comments and trailing commas allowed.
 pub fn read_any(text: &str) -> Result<serde_json::Value, InputError> {
     read_as(text)
 }
 
-/// JSON that has no version, such as a call's options.
+/// Parses JSON that has no `version` key, such as an operation's options, as a `T`.
 pub fn read_as<T: DeserializeOwned>(text: &str) -> Result<T, InputError> {
     Document::parse(text)?.read(&Path::ROOT)
 }

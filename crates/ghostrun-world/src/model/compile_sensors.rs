@@ -51,11 +51,14 @@ struct SensorCompiler<'a> {
 }
 
 impl SensorCompiler<'_> {
+    /// Compiles one guard.
     fn guard(&mut self, guard: &Guard) -> Result<Sensor, InputError> {
         let (traits, extras) = (SensorTraits::new(self.def, guard), self.extra_senses(guard)?);
-        let outline = self.def.player.visible_radius;
-        let range = extras.iter().map(|sense| sense.cone.range).fold(guard.range, f64::max) + outline;
-        let is_round = !extras.is_empty() || outline > 0.0;
+        let player_radius = self.def.player.visible_radius;
+        let range = extras.iter().map(|sense| sense.cone.range).fold(guard.range, f64::max) + player_radius;
+        let is_round = !extras.is_empty() || player_radius > 0.0;
+        // The legs' `view` boxes come from the guard's one cone, so the timeline is built for a copy of the guard
+        // whose cone holds all of his senses.
         let routine = (is_round || self.can_lure || guard.back_and_forth || guard.random_patrol.is_some())
             .then(|| {
                 let patrol = patrol_of(guard, self.def.rules.patrol_seed);
@@ -66,14 +69,14 @@ impl SensorCompiler<'_> {
                     ..guard.clone()
                 })
             });
-        let walker = routine.as_deref().unwrap_or(guard);
+        let expanded = routine.as_deref().unwrap_or(guard);
         let timeline = match self
             .terrain
             .corner_graph()
             .filter(|_| guard.around_walls)
-            .map(|graph| routed(walker, graph))
+            .map(|graph| routed(expanded, graph))
         {
-            None => Timeline::new(walker, self.shapes.epsilon),
+            None => Timeline::new(expanded, self.shapes.epsilon),
             Some((routed, None)) => Timeline::new(&routed, self.shapes.epsilon),
             Some((_, Some([from, to]))) => {
                 let problem =
@@ -100,6 +103,7 @@ impl SensorCompiler<'_> {
         })
     }
 
+    /// The senses of `guard` other than his main cone.
     fn extra_senses(&mut self, guard: &Guard) -> Result<Vec<Sense>, InputError> {
         let mut senses = Vec::new();
         for (index, extra) in guard.cones.iter().enumerate() {
@@ -114,27 +118,28 @@ impl SensorCompiler<'_> {
             senses.push(Sense { aim: extra.aim.to_radians(), ..self.player.sense(kind, cone) });
         }
         let earshots = self.def.noisy_floors.iter().filter(|_| guard.can_hear()).map(|floor| floor.earshot);
-        for (kind, radius, more) in [
+        for (kind, radius, growth) in [
             (SenseKind::Sight, guard.sense_radius, 0.0),
             (SenseKind::Smell, guard.smell_radius, 0.0),
             (SenseKind::Touch, guard.body_radius, self.def.player.radius),
             (SenseKind::Hearing, earshots.fold(0.0, f64::max), 0.0),
         ] {
             if radius > 0.0 {
-                senses.push(self.player.sense(kind, Cone::round(radius + more)));
+                senses.push(self.player.sense(kind, Cone::round(radius + growth)));
             }
         }
         Ok(senses)
     }
 
+    /// Compiles a laser as an invulnerable guard who stands at one end of the beam and faces the other.
     fn laser(&self, laser: &Laser) -> Result<Sensor, InputError> {
         let beam = Segment::new(laser.from.into(), laser.to.into());
         let main = self.player.sense(SenseKind::Beam, Cone::shaped(Default::default(), 0.0, beam.length()));
-        let (outline, range) = (main.player_radius, beam.length() + main.player_radius);
+        let (player_radius, range) = (main.player_radius, beam.length() + main.player_radius);
         let emitter = Guard {
             facing: bearing(beam.delta()).to_degrees(),
             invulnerable: true,
-            ..Guard::new("", laser.from, if outline > 0.0 { 360.0 } else { 0.0 }, range)
+            ..Guard::new("", laser.from, if player_radius > 0.0 { 360.0 } else { 0.0 }, range)
         };
         let timeline = match laser.on.zip(laser.off) {
             Some((on, off)) => Timeline::blinking(&emitter, on, off),
@@ -150,11 +155,12 @@ impl SensorCompiler<'_> {
             traits: SensorTraits { meter: None, ..SensorTraits::new(self.def, &emitter) },
             timeline,
             patrol_bounds: Rect::around(Vec2::from(laser.from), 0.0),
-            sense_bounds: beam.extent().grown(outline + self.shapes.epsilon),
+            sense_bounds: beam.extent().grown(player_radius + self.shapes.epsilon),
             routine: None,
         })
     }
 
+    /// `timeline`, advanced by the sensor's `phase` and by the assumed head start, both in seconds.
     fn in_phase(&self, mut timeline: Timeline, phase: f64) -> Result<Timeline, InputError> {
         let too_far = |WorkLimitExceeded| {
             InputError::new("the phase is too many laps to follow", "use a smaller one").in_key("phase")

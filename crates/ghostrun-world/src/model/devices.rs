@@ -1,5 +1,7 @@
-//! Doors, items, switches, passages, health packs, distractions and triggers, all as one kind of thing: a
-//! device, which the player sets off at a site if a fact holds, and which makes more facts hold.
+//! Doors, items, switches, passages, health packs, distractions and triggers, all compiled into one kind of thing.
+//!
+//! A *device* is used at a site, may need a key, and makes facts true. The verifier, the solver and the proofs can
+//! therefore treat all of these objects alike.
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Deref;
@@ -10,55 +12,70 @@ use crate::geometry::Vec2;
 use crate::ids::{DeviceId, Id, IdVec, SensorId};
 use crate::terrain::{Target, TargetKind};
 
+/// Something that the player can use or set off.
 #[derive(Clone, Debug)]
 pub struct Device {
-    /// Its place among the level's devices.
+    /// The device's index in the level's list of devices.
     pub id: DeviceId,
-    /// Its `id` in the level file. The two directions of a passage share one name.
+    /// The device's `id` in the level file. The two directions of a passage share one name.
     pub name: String,
-    /// What it is called in a message, such as "door".
+    /// What a message calls the device, such as "door".
     pub noun: &'static str,
-    /// What the player is said to do with it, such as "open".
+    /// What a message says that the player does with the device, such as "open".
     pub verb: &'static str,
+    /// Where the device is used.
     pub site: Site,
+    /// How near to the site the player must be.
     pub radius: f64,
-    /// The item that the player must have to use it.
+    /// The item that the player must have in order to use the device.
     pub key: Option<DeviceId>,
-    /// Further facts that it brings about.
+    /// The facts that using the device makes true, besides its own [`Device::fact`].
     pub grants: Vec<Fact>,
+    /// What else using the device does.
     pub effect: Effect,
-    /// Whether a plan must set it off.
+    /// Whether every plan must use the device.
     pub is_required: bool,
 }
 
-/// Where a device is set off.
+/// Where a device is used.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Site {
+    /// At this point.
     Spot(Vec2),
     /// At the outline of the device itself, which is a door.
     Door,
-    /// By taking this guard down by hand, or where he has fallen otherwise.
+    /// The device is an item that this guard carries. The player gets it by taking the guard down by hand, or picks
+    /// it up where the guard fell to a shot or in a fight.
     Guard(SensorId),
-    /// By entering the area of the device, which is a trigger.
+    /// The device is a trigger, which goes off when the player enters its area.
     Area,
-    /// Only by another device.
+    /// The player cannot use the device directly. Only another device sets it off.
     Nowhere,
 }
 
+/// What using a device does, besides making facts true.
 #[derive(Clone, Debug)]
 pub enum Effect {
+    /// Nothing more.
     None,
+    /// Gives the player back this much health.
     Heal(f64),
-    /// It can be used again and again.
+    /// Moves the player through a passage. Unlike other devices, a passage can be used any number of times.
     Convey {
+        /// Where the player comes out.
         to: Vec2,
+        /// How many seconds the passage takes.
         time: f64,
+        /// Whether the player can pass while carrying a body.
         takes_bodies: bool,
     },
-    /// Each guard in `scripts` does those steps, once or `for_good`. Any other may hear the noise.
+    /// Takes guards off their routines.
     Lure {
+        /// The guards who have a scripted response, each with the steps that he does.
         scripts: Vec<(SensorId, Vec<PatrolStep>)>,
-        for_good: bool,
+        /// Whether a script replaces the guard's patrol. Otherwise the guard does it once and then patrols again.
+        is_permanent: bool,
+        /// A noise and its position. Guards who have no script may hear it.
         noise: Option<(Vec2, Noise)>,
     },
 }
@@ -70,7 +87,7 @@ impl Device {
         Fact::Used(self.id)
     }
 
-    /// What the player must reach to use this device, when the part of it that he uses is `at` this place.
+    /// What the player must reach to use this device. `at` is the point of the device that the player reaches for.
     pub fn target(&self, at: Vec2) -> Target {
         let kind = match self.site {
             Site::Door => TargetKind::Door(self.id),
@@ -80,25 +97,25 @@ impl Device {
         Target { at, radius: self.radius, kind }
     }
 
-    /// Whether using this device could take `guard` off his routine, wherever he then is. `hears` says whether
-    /// that guard reacts to noises.
+    /// Whether using this device could take `guard` off his routine, wherever he then is. `hears` says whether that
+    /// guard reacts to noises.
     pub fn may_lure(&self, guard: SensorId, hears: bool) -> bool {
         let Effect::Lure { scripts, noise, .. } = &self.effect else { return false };
         scripts.iter().any(|(named, _)| *named == guard) || noise.is_some() && hears
     }
 
-    /// Whether a plan names it in a `distract` action, and not in a `use`.
+    /// Whether a plan names this device in a `distract` action, and not in a `use`.
     pub fn is_a_distraction(&self) -> bool {
-        matches!(self.effect, Effect::Lure { for_good: false, .. })
+        matches!(self.effect, Effect::Lure { is_permanent: false, .. })
     }
 }
 
-/// The doors come first, then the items. Every id in the level has been validated.
+/// Compiles every device, with the doors first and the items second. The ids in `def` must have been validated.
 fn compile_list(def: &LevelDef, sensors: &Sensors) -> IdVec<DeviceId, Device> {
     let doors_and_items =
         def.doors.iter().map(|it| it.id.as_str()).chain(def.items.iter().map(|it| it.id.as_str()));
     let by_name: HashMap<_, _> = doors_and_items.zip((0..).map(DeviceId::from_index)).collect();
-    let blank = |id: &str, noun, verb, site, radius| Device {
+    let basic = |id: &str, noun, verb, site, radius| Device {
         // The real ids are filled in at the end.
         id: DeviceId::from_index(0),
         name: id.into(),
@@ -120,7 +137,7 @@ fn compile_list(def: &LevelDef, sensors: &Sensors) -> IdVec<DeviceId, Device> {
         let site = if has_no_handle { Site::Nowhere } else { Site::Door };
         devices.push(Device {
             key: door.key.as_deref().map(|key| by_name[key]),
-            ..blank(&door.id, "door", "open", site, door.radius)
+            ..basic(&door.id, "door", "open", site, door.radius)
         });
     }
     for item in &def.items {
@@ -133,7 +150,7 @@ fn compile_list(def: &LevelDef, sensors: &Sensors) -> IdVec<DeviceId, Device> {
             None => (item.at.map_or(Site::Nowhere, |at| Site::Spot(at.into())), item.radius),
         };
         devices
-            .push(Device { is_required: item.required, ..blank(&item.id, "item", "pick up", site, radius) });
+            .push(Device { is_required: item.required, ..basic(&item.id, "item", "pick up", site, radius) });
     }
     for switch in &def.switches {
         let turned_off = switch.turns_off.iter().filter_map(|id| sensors.find(id));
@@ -143,22 +160,24 @@ fn compile_list(def: &LevelDef, sensors: &Sensors) -> IdVec<DeviceId, Device> {
             .collect();
         devices.push(Device {
             grants,
-            ..blank(&switch.id, "switch", "flip", Site::Spot(switch.at.into()), switch.radius)
+            ..basic(&switch.id, "switch", "flip", Site::Spot(switch.at.into()), switch.radius)
         });
     }
     for pack in &def.health_packs {
         devices.push(Device {
             effect: Effect::Heal(pack.health),
-            ..blank(&pack.id, "health pack", "heal with", Site::Spot(pack.at.into()), pack.radius)
+            ..basic(&pack.id, "health pack", "heal with", Site::Spot(pack.at.into()), pack.radius)
         });
     }
     for passage in &def.passages {
-        let (noun, verb, ways) = match passage.kind {
+        let (noun, verb, directions) = match passage.kind {
             PassageKind::Stairs => ("stairs", "take", 2),
             PassageKind::Vent => ("vent", "crawl through", 2),
             PassageKind::Drop => ("drop", "jump down", 1),
         };
-        for (from, to) in [(passage.from, passage.to), (passage.to, passage.from)].into_iter().take(ways) {
+        for (from, to) in
+            [(passage.from, passage.to), (passage.to, passage.from)].into_iter().take(directions)
+        {
             let effect = Effect::Convey {
                 to: to.into(),
                 time: passage.time,
@@ -166,21 +185,21 @@ fn compile_list(def: &LevelDef, sensors: &Sensors) -> IdVec<DeviceId, Device> {
             };
             devices.push(Device {
                 effect,
-                ..blank(&passage.id, noun, verb, Site::Spot(from.into()), passage.radius)
+                ..basic(&passage.id, noun, verb, Site::Spot(from.into()), passage.radius)
             });
         }
     }
     for lure in &def.distractions {
         let noise = lure.noise.clone().map(|noise| (lure.noise_at.unwrap_or(lure.at).into(), noise));
-        let effect = Effect::Lure { scripts: scripts(&lure.responses), for_good: false, noise };
+        let effect = Effect::Lure { scripts: scripts(&lure.responses), is_permanent: false, noise };
         devices.push(Device {
             effect,
-            ..blank(&lure.id, "distraction", "set off", Site::Spot(lure.at.into()), lure.radius)
+            ..basic(&lure.id, "distraction", "set off", Site::Spot(lure.at.into()), lure.radius)
         });
     }
     for trigger in &def.triggers {
-        let effect = Effect::Lure { scripts: scripts(&trigger.patrols), for_good: true, noise: None };
-        devices.push(Device { effect, ..blank(&trigger.id, "trigger", "enter", Site::Area, 0.0) });
+        let effect = Effect::Lure { scripts: scripts(&trigger.patrols), is_permanent: true, noise: None };
+        devices.push(Device { effect, ..basic(&trigger.id, "trigger", "enter", Site::Area, 0.0) });
     }
     devices
         .into_iter()

@@ -1,26 +1,41 @@
-//! The optional rules that change what a player can do, and not only what guards sense and where they walk.
+//! The optional rules that change what the player can do. Rules that only change what guards sense, or where they
+//! walk, are not listed here.
 
 use crate::format::LevelDef;
 
+/// An optional rule that a level may use. A level that uses none is *basic*, and takes several fast paths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Feature {
+    /// Some guard has a detection meter.
     Meters,
+    /// The player can crouch.
     Crouching,
+    /// The level has doors.
     Doors,
+    /// The level has items.
     Items,
+    /// The level has switches.
     Switches,
+    /// The level has stairs, vents or drops.
     Passages,
+    /// The level has exits besides the goal.
     Exits,
+    /// The level has triggers.
     Triggers,
+    /// The level has distractions.
     Distractions,
+    /// The player has noisemakers.
     Noisemakers,
+    /// The player has weapons.
     Weapons,
+    /// Take-downs have a duration, an arc, a limit or a reach for each guard, or a hiding spot has a capacity.
     TakedownRules,
+    /// Being noticed starts a fight.
     Combat,
 }
 
 impl Feature {
-    /// As a message names it.
+    /// What a message calls the feature.
     pub fn name(self) -> &'static str {
         match self {
             Self::Meters => "detection meters",

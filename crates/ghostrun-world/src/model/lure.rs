@@ -1,6 +1,7 @@
-//! What takes guards off their routines: a distraction, a trigger or one of the level's own noises.
+//! Lures: the events that take guards off their routines. A distraction, a trigger or a thrown noisemaker causes
+//! one.
 //!
-//! The check, the solver and the running guards all ask here, so a guard reacts in a game as he does in a plan.
+//! The verifier, the solver and the simulation all use this file, so a guard reacts in a game as he does in a plan.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,30 +11,32 @@ use crate::geometry::{Span, Vec2};
 use crate::ids::{DeviceId, NoisemakerId, SensorId};
 use crate::work::WorkLimitExceeded;
 
-/// Something that guards react to at one time.
+/// An event that guards react to at one time.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Lure {
-    /// A guard's new routine keeps what he does from this time on.
+    /// The time of the player's action. A lured guard's new timeline is complete from this time on.
     pub made_at: f64,
-    /// When the guards react.
+    /// The time at which the guards react. It is later than `made_at` if a noise has a delay.
     pub time: f64,
+    /// What the guards react to.
     pub cause: Cause,
 }
 
+/// What causes a lure.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Cause {
-    /// The scripts of this device.
+    /// The scripted responses of this device.
     #[serde(rename = "device")]
     Scripts(DeviceId),
-    /// The noise of this device. A guard who has a script in it ignores the noise.
+    /// The noise of this device. A guard who has a scripted response to the device ignores the noise.
     Noise(DeviceId),
-    /// This kind of noisemaker, which lies at this place.
+    /// A noisemaker of this kind, which has landed at this point.
     Thrown(NoisemakerId, Vec2),
 }
 
 impl Cause {
-    /// Its device, if it has one.
+    /// The device that causes the lure, or `None` for a noisemaker.
     pub fn device(self) -> Option<DeviceId> {
         match self {
             Self::Scripts(device) | Self::Noise(device) => Some(device),
@@ -41,7 +44,7 @@ impl Cause {
         }
     }
 
-    /// Whether the level has the device or the noisemaker that it names.
+    /// Whether `world` has the device or the noisemaker that this names. One from a damaged save may not be there.
     pub fn is_in(self, world: &World) -> bool {
         match self {
             Self::Scripts(device) | Self::Noise(device) => world.devices().get(device).is_some(),
@@ -51,7 +54,7 @@ impl Cause {
 }
 
 impl Lure {
-    /// Those that come of setting off this device at `time`, in order.
+    /// The lures caused by using `device` at `time`: first its scripts, and then its noise.
     pub fn of_device(world: &World, device: DeviceId, time: f64) -> impl Iterator<Item = Self> + use<> {
         let lure = |delay: f64, cause| Self { made_at: time, time: time + delay, cause };
         let lures = match &world.device(device).effect {
@@ -64,13 +67,13 @@ impl Lure {
         lures.into_iter().flatten()
     }
 
-    /// The one that comes of throwing this noisemaker `to` a place at `time`.
+    /// The lure caused by throwing `noisemaker` to the point `to` at `time`.
     pub fn of_throw(world: &World, noisemaker: NoisemakerId, to: Vec2, time: f64) -> Self {
         let delay = world.player().noisemakers[noisemaker].noise.delay;
         Self { made_at: time, time: time + delay, cause: Cause::Thrown(noisemaker, to) }
     }
 
-    /// Where it sounds and how, if it is a noise.
+    /// The position and the settings of the noise, if this lure is one.
     pub fn noise(self, world: &World) -> Option<(Vec2, &Noise)> {
         match self.cause {
             Cause::Scripts(_) => None,
@@ -82,32 +85,33 @@ impl Lure {
         }
     }
 
-    /// The same, if `guard` would heed it from within earshot.
+    /// Like [`Lure::noise`], but `None` if `guard` would ignore the noise even within earshot.
     pub fn noise_for(self, world: &World, guard: SensorId) -> Option<(Vec2, &Noise)> {
         self.noise(world).filter(|_| world.sensor(guard).traits.hears && self.script(world, guard).is_none())
     }
 
-    /// The steps that its device gives `guard`, and whether they are his patrol from then on.
+    /// The steps that the lure's device scripts for `guard`, and whether they replace his patrol permanently.
     fn script(self, world: &World, guard: SensorId) -> Option<(&[PatrolStep], bool)> {
-        let Effect::Lure { scripts, for_good, .. } = &world.device(self.cause.device()?).effect else {
+        let Effect::Lure { scripts, is_permanent, .. } = &world.device(self.cause.device()?).effect else {
             return None;
         };
-        scripts.iter().find(|it| it.0 == guard).map(|it| (&it.1[..], *for_good))
+        scripts.iter().find(|(scripted, _)| *scripted == guard).map(|(_, steps)| (&steps[..], *is_permanent))
     }
 
-    /// `guard`, whose routine so far is that of `sensor`, with his reaction worked in. `None` if he has none.
+    /// A copy of `sensor` whose timeline includes the reaction of `guard` to this lure. `sensor` holds that guard's
+    /// routine so far. Returns `None` if the guard does not react.
     pub fn applied_to(
         self,
         world: &World,
         guard: SensorId,
         sensor: &Sensor,
     ) -> Result<Option<Sensor>, WorkLimitExceeded> {
-        let notice = Span::new(self.made_at, self.time);
+        let delay = Span::new(self.made_at, self.time);
         match (self.cause, self.script(world, guard), self.noise_for(world, guard)) {
-            (Cause::Scripts(_), Some((steps, for_good)), _) => {
-                sensor.scripted(world.terrain(), notice, steps, for_good)
+            (Cause::Scripts(_), Some((steps, is_permanent)), _) => {
+                sensor.scripted(world.terrain(), delay, steps, is_permanent)
             }
-            (.., Some((source, noise))) => sensor.drawn_to(world.terrain(), notice, source, noise),
+            (.., Some((source, noise))) => sensor.lured_to_noise(world.terrain(), delay, source, noise),
             _ => Ok(None),
         }
     }

@@ -10,25 +10,29 @@ use crate::senses::Sense;
 use crate::terrain::Terrain;
 use crate::work::WorkLimitExceeded;
 
-/// A guard or a laser, as sight knows him.
+/// A guard or a laser, compiled: its senses and its routine.
 #[derive(Clone, Debug)]
 pub struct Sensor {
     /// Whether this is a guard or a laser.
     pub kind: SensorKind,
+    /// The main cone of a guard, or the beam of a laser.
     pub main: Sense,
+    /// The other senses: extra cones, smell, touch and hearing.
     pub extras: Vec<Sense>,
-    /// Whether his main cone and the walls are all that decide what he senses.
+    /// Whether the main cone and the walls decide all that this sensor senses, which allows a fast path.
     pub is_plain: bool,
-    /// He senses nothing farther off than this.
+    /// The greatest distance at which the player's centre can be sensed.
     pub range: f64,
+    /// What the player can do to this sensor, and how soon it notices him.
     pub traits: SensorTraits,
+    /// Where the sensor is and which way it faces, at any time.
     pub timeline: Timeline,
-    /// He never steps outside this.
+    /// A box around every position on the timeline.
     pub patrol_bounds: Rect,
-    /// He senses nothing outside this, ever.
+    /// A box around all that can be sensed from any pose on the timeline.
     pub sense_bounds: Rect,
-    /// For one who can be lured or whose routine needed spelling out: the guard with the patrol that he goes back
-    /// to, and with a cone that holds all of his senses.
+    /// The guard's definition, from which a lure builds a new timeline. Its patrol is the one that the guard
+    /// returns to, and its cone holds all of his senses. It may be `None` in a level that has no lures.
     pub(super) routine: Option<Arc<Guard>>,
 }
 
@@ -59,52 +63,58 @@ impl Sensor {
         self.traits.longest_reach() > 0.0
     }
 
-    /// Whether he never walks, though he may turn.
+    /// Whether the sensor never changes position. It may still turn.
     pub fn is_stationary(&self) -> bool {
         self.patrol_bounds.min == self.patrol_bounds.max
     }
 
+    /// Every sense, starting with the main one.
     pub fn senses(&self) -> impl Iterator<Item = &Sense> + Clone {
         std::iter::once(&self.main).chain(&self.extras)
     }
 
-    /// The same watcher, who does `steps` from the end of `notice` on: once before his patrol, or `for_good`.
-    /// `None` if nothing in the level can lure him.
-    pub fn scripted(
+    /// A copy of this guard who does `steps` from the end of `delay` on. `delay` runs from the player's action to
+    /// the guard's reaction. If `is_permanent`, the steps replace the patrol; otherwise they are done once before
+    /// it. Returns `None` if this sensor cannot be lured.
+    pub(super) fn scripted(
         &self,
         terrain: &Terrain,
-        notice: Span,
+        delay: Span,
         steps: &[PatrolStep],
-        for_good: bool,
+        is_permanent: bool,
     ) -> Result<Option<Self>, WorkLimitExceeded> {
         let Some(routine) = self.routine.as_deref() else { return Ok(None) };
-        let (at, heading) = self.timeline.pose_after(notice.to)?;
-        let (intro, patrol) =
-            if for_good { (Vec::new(), steps.to_vec()) } else { (steps.to_vec(), routine.patrol.clone()) };
+        let (at, heading) = self.timeline.pose_after(delay.to)?;
+        let (intro, patrol) = if is_permanent {
+            (Vec::new(), steps.to_vec())
+        } else {
+            (steps.to_vec(), routine.patrol.clone())
+        };
         let routine = Guard { at: at.into(), facing: heading.to_degrees(), intro, patrol, ..routine.clone() };
         let routed =
-            terrain.corner_graph().filter(|_| routine.around_walls).map(|ways| routed(&routine, ways).0);
+            terrain.corner_graph().filter(|_| routine.around_walls).map(|graph| routed(&routine, graph).0);
         let next = Timeline::new(routed.as_ref().unwrap_or(&routine), terrain.epsilon());
-        Ok(Some(self.following(self.timeline.replaced(notice.from, notice.to, next)?, Arc::new(routine))))
+        Ok(Some(self.with_routine(self.timeline.replaced(delay.from, delay.to, next)?, Arc::new(routine))))
     }
 
-    /// The same watcher, who hears a noise at `source` at the end of `notice`. He walks to it, or turns to it if
-    /// there is no way. Then he takes up his routine where he left it. `None` if he is out of earshot.
-    pub fn drawn_to(
+    /// A copy of this guard who hears a noise at `source` at the end of `delay`. The guard walks to it, or only
+    /// turns to it if there is no path. He looks, returns, and resumes the routine where he left it. Returns `None`
+    /// if the noise is out of earshot.
+    pub(super) fn lured_to_noise(
         &self,
         terrain: &Terrain,
-        notice: Span,
+        delay: Span,
         source: Vec2,
         noise: &Noise,
     ) -> Result<Option<Self>, WorkLimitExceeded> {
         let Some(routine) = self.routine.as_ref() else { return Ok(None) };
-        let (at, heading) = self.timeline.pose_after(notice.to)?;
+        let (at, heading) = self.timeline.pose_after(delay.to)?;
         if !terrain.is_in_earshot(at, source, noise.earshot) {
             return Ok(None);
         }
-        let (walk_to, look) =
-            (|place: &Vec2| PatrolStep::move_to((*place).into()), PatrolStep::wait(noise.look_time));
-        let mut steps = match terrain.corner_graph().and_then(|ways| ways.turns_between(at, source)) {
+        let walk_to = |place: &Vec2| PatrolStep::move_to((*place).into());
+        let look = PatrolStep::wait(noise.look_time);
+        let mut steps = match terrain.corner_graph().and_then(|graph| graph.turns_between(at, source)) {
             Some(turns) => {
                 let (there, back) = (turns.iter().chain([&source]), turns.iter().rev().chain([&at]));
                 there.map(walk_to).chain([look]).chain(back.map(walk_to)).collect()
@@ -119,13 +129,12 @@ impl Sensor {
             turn_speed: routine.turn_speed,
             ..Guard::new("", at.into(), routine.fov, routine.range)
         };
-        let timeline =
-            self.timeline.interrupted(notice.from, notice.to, &walker, &steps, terrain.epsilon())?;
-        Ok(Some(self.following(timeline, routine.clone())))
+        let timeline = self.timeline.interrupted(delay.from, delay.to, &walker, &steps, terrain.epsilon())?;
+        Ok(Some(self.with_routine(timeline, routine.clone())))
     }
 
-    /// The same watcher with another routine.
-    fn following(&self, timeline: Timeline, routine: Arc<Guard>) -> Self {
+    /// A copy of this sensor with another timeline and definition.
+    fn with_routine(&self, timeline: Timeline, routine: Arc<Guard>) -> Self {
         let (patrol_bounds, sense_bounds) = bounds_of(&timeline, self.range);
         Self {
             main: self.main.clone(),

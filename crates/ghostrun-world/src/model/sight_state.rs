@@ -1,4 +1,4 @@
-//! What sight depends on and a plan can change: the doors that are open, and the guards' routines.
+//! The part of the world state that visibility depends on: which doors are open, and the routines of lured guards.
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -9,24 +9,30 @@ use super::{Lure, Sensor, World};
 use crate::ids::{DeviceId, IdSet, IdVec, SensorId};
 use crate::work::WorkLimitExceeded;
 
+/// The open doors and the lured guards' routines. The default value is the state at the start of a level.
 #[derive(Clone, Debug, Default)]
 pub struct SightState {
     open_doors: IdSet<DeviceId>,
-    /// In the order in which they take effect. Some may be yet to, since a noise can be delayed.
+    /// The lures so far, in the order in which they take effect. Some may be in the future, since a noise can have
+    /// a delay.
     lures: Vec<Lure>,
-    /// For each guard whom those move, his routine with all of them in it, and a hash of those that moved him.
+    /// For each lured guard, the sensor with all of his reactions in its timeline, and a hash of the lures that he
+    /// reacts to.
     routines: BTreeMap<SensorId, (Arc<Sensor>, u64)>,
-    /// For each guard, a hash of all in this that bears on what he senses. It is 0 if nothing does.
+    /// For each sensor, a hash of everything here that affects what it senses. It is 0 if nothing does.
     versions: IdVec<SensorId, u64>,
 }
 
-/// A guard with the routine that he has in some scenery.
+/// A sensor with the routine that it has in some [`SightState`]. It dereferences to the sensor.
 pub enum SensorRef<'w> {
+    /// The sensor follows the routine in the level file.
     Undisturbed(&'w Sensor),
+    /// A lure has changed the sensor's routine.
     Lured(Arc<Sensor>),
 }
 
 impl<'w> SensorRef<'w> {
+    /// The sensor `guard` as it is in `sight`. `None` is the state at the start of the level.
     #[inline]
     pub fn of(world: &'w World, sight: Option<&SightState>, guard: SensorId) -> Self {
         sight
@@ -48,20 +54,21 @@ impl Deref for SensorRef<'_> {
 }
 
 impl SightState {
+    /// Whether guards can see through `door`.
     #[inline]
     pub fn is_open(&self, door: DeviceId) -> bool {
         self.open_doors.contains(door)
     }
 
-    /// Two sceneries in which `guard` has the same version are the same to him.
+    /// A cache key. If `guard` has the same version in two sight states, he senses the same in both.
     #[inline]
     pub fn version(&self, guard: SensorId) -> u64 {
         self.versions[guard]
     }
 
-    /// Two sceneries with the same version have the same routines.
-    pub fn routines_version(&self) -> u64 {
-        self.routines.iter().map(|(guard, (_, version))| hashed((guard, version))).fold(0, u64::wrapping_add)
+    /// A hash of the lured routines. Two sight states with the same value have the same routines.
+    pub(crate) fn routines_version(&self) -> u64 {
+        self.routines.iter().map(|(guard, (_, version))| hash_of((guard, version))).fold(0, u64::wrapping_add)
     }
 
     /// The guards who are off their routines, or will be.
@@ -69,10 +76,10 @@ impl SightState {
         self.routines.keys().copied()
     }
 
-    /// About its memory, in legs, and the work that it took.
+    /// A rough measure, in legs, of the memory that this state holds and of the work that building it took.
     pub fn size(&self) -> usize {
         self.versions.len() / 4
-            + self.routines.values().map(|(it, _)| it.timeline.prefix().len()).sum::<usize>()
+            + self.routines.values().map(|(sensor, _)| sensor.timeline.prefix().len()).sum::<usize>()
     }
 
     #[inline(never)]
@@ -80,13 +87,16 @@ impl SightState {
         self.routines.get(&guard).map(|(sensor, _)| sensor.clone())
     }
 
+    /// This state with `doors` open too.
     pub(crate) fn opened(mut self, world: &World, doors: impl Iterator<Item = DeviceId>) -> Self {
         doors.for_each(|door| self.open_doors.insert(door));
-        self.versioned(world)
+        self.with_versions(world)
     }
 
-    /// A lure's effect on a guard depends only on his own routine, so one that is delayed is worked in at once, and
-    /// again if another comes before it.
+    /// This state with `lure` added. Guards who are `down` do not react.
+    ///
+    /// A guard's reaction depends only on his own routine, so a delayed lure is applied at once. If a later action
+    /// causes a lure that takes effect earlier, all the lures are applied again in order.
     pub(crate) fn with(
         mut self,
         world: &World,
@@ -103,33 +113,39 @@ impl SightState {
                 let (before, version) = self
                     .routines
                     .get(&guard)
-                    .map_or((world.sensor(guard), 0), |(it, version)| (it, *version));
+                    .map_or((world.sensor(guard), 0), |(sensor, version)| (sensor, *version));
                 if let Some(after) = lure.applied_to(world, guard, before)? {
                     let place =
                         lure.noise(world).map(|(at, noise)| [at.x, at.y, noise.look_time].map(f64::to_bits));
                     self.routines.insert(
                         guard,
-                        (Arc::new(after), hashed((version, lure.time.to_bits(), lure.cause.device(), place))),
+                        (
+                            Arc::new(after),
+                            hash_of((version, lure.time.to_bits(), lure.cause.device(), place)),
+                        ),
                     );
                 }
             }
         }
-        Ok(self.versioned(world))
+        Ok(self.with_versions(world))
     }
 
-    fn versioned(mut self, world: &World) -> Self {
+    /// Recomputes `versions`.
+    fn with_versions(mut self, world: &World) -> Self {
         let version = |guard: SensorId| {
-            let (sensor, routine) =
-                self.routines.get(&guard).map_or((world.sensor(guard), 0), |(it, version)| (it, *version));
+            let (sensor, routine) = self
+                .routines
+                .get(&guard)
+                .map_or((world.sensor(guard), 0), |(sensor, version)| (sensor, *version));
             let doors = world.terrain().doors().areas_near(sensor.sense_bounds).map(|(door, _)| door);
-            doors.filter(|&door| self.is_open(door)).map(hashed).fold(routine, u64::wrapping_add)
+            doors.filter(|&door| self.is_open(door)).map(hash_of).fold(routine, u64::wrapping_add)
         };
         self.versions = world.sensors().ids().map(version).collect();
         self
     }
 }
 
-fn hashed(value: impl Hash) -> u64 {
+fn hash_of(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     hasher.finish()

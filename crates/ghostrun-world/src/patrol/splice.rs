@@ -1,8 +1,8 @@
-//! Cutting a routine short, and joining another on.
+//! Cutting a timeline at some time, and joining another to it. Phases and lures need this.
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::walker::{Pose, walk};
+use super::steps::{Pose, walk};
 use super::{FOREVER, Leg, Timeline, blurred};
 use crate::format::{Guard, PatrolStep};
 use crate::geometry::{Span, Vec2};
@@ -10,8 +10,9 @@ use crate::limits;
 use crate::work::WorkLimitExceeded;
 
 impl Timeline {
-    /// What is left of his routine at `time`, timed from then.
-    pub fn from_time(mut self, time: f64) -> Result<Self, WorkLimitExceeded> {
+    /// The part of the routine from `time` on, with its times counted from then.
+    pub(crate) fn from_time(mut self, time: f64) -> Result<Self, WorkLimitExceeded> {
+        // The rest of the lap that is in progress at `time` becomes part of the new prefix.
         let period = self.period();
         let laps = if period == 0.0 { 0.0 } else { ((time - self.prefix_end) / period).ceil().max(0.0) };
         self.laps_skipped = self.laps_skipped.saturating_add(laps as u64);
@@ -30,8 +31,8 @@ impl Timeline {
         Ok(self)
     }
 
-    /// As `pose`, but after any instant turn at `time`.
-    pub fn pose_after(&self, time: f64) -> Result<(Vec2, f64), WorkLimitExceeded> {
+    /// Like [`Timeline::pose`], but at an instant turn it gives the heading after the turn.
+    pub(crate) fn pose_after(&self, time: f64) -> Result<(Vec2, f64), WorkLimitExceeded> {
         let mut last = None;
         self.visit_legs(Span::instant(time), |leg| {
             last = Some(leg.pose(time));
@@ -40,13 +41,15 @@ impl Timeline {
         last.ok_or(WorkLimitExceeded)
     }
 
-    /// This routine up to `time`, and from then on `next`. Laps that are long over at `now` are left out.
-    pub fn replaced(&self, now: f64, time: f64, next: Self) -> Result<Self, WorkLimitExceeded> {
-        Ok(next.after(self.history(now, time)?, time))
+    /// This routine up to `time`, and `next` from then on. Laps that ended more than a period before `now` are left
+    /// out.
+    pub(crate) fn replaced(&self, now: f64, time: f64, next: Self) -> Result<Self, WorkLimitExceeded> {
+        Ok(next.preceded_by(self.legs_until(now, time)?, time))
     }
 
-    /// This routine with a pause at `time`, in which `guard` does `steps` that end where they began.
-    pub fn interrupted(
+    /// This routine with a pause at `time`, during which `guard` does `steps`. The steps must end in the pose in
+    /// which they begin. Laps that ended more than a period before `now` are left out.
+    pub(crate) fn interrupted(
         &self,
         now: f64,
         time: f64,
@@ -55,22 +58,24 @@ impl Timeline {
         epsilon: f64,
     ) -> Result<Self, WorkLimitExceeded> {
         let (at, heading) = self.pose_after(time)?;
-        let errand = walk(guard, steps, Pose::new(at, heading.to_degrees()), epsilon);
-        let mut before = self.history(now, time)?;
-        before.extend(errand.legs.iter().map(|leg| leg.later_by(time)));
-        // He has made any instant turn that fell due as he left.
+        let detour = walk(guard, steps, Pose::new(at, heading.to_degrees()), epsilon);
+        let mut before = self.legs_until(now, time)?;
+        before.extend(detour.legs.iter().map(|leg| leg.later_by(time)));
+        // Resume just after `time`, because the guard made any instant turn that was due before he left.
         let resumed = blurred(Span::instant(time)).to.next_up().max(f64::MIN_POSITIVE.sqrt());
-        Ok(self.clone().from_time(resumed)?.after(before, time + errand.duration))
+        Ok(self.clone().from_time(resumed)?.preceded_by(before, time + detour.duration))
     }
 
-    fn after(mut self, mut before: Vec<Leg>, start: f64) -> Self {
+    /// This routine delayed until `start`, with the legs `before` in front of it.
+    fn preceded_by(mut self, mut before: Vec<Leg>, start: f64) -> Self {
         before.extend(self.prefix.iter().map(|leg| leg.later_by(start)));
         (self.prefix, self.prefix_end) = (before, self.prefix_end + start);
         self
     }
 
-    /// A margin looks back, so this keeps the last time before `now` that he did each thing.
-    fn history(&self, now: f64, until: f64) -> Result<Vec<Leg>, WorkLimitExceeded> {
+    /// The legs up to the time `until`: those of the prefix, and those of the cycle from one period before `now`.
+    /// That earlier lap is kept because a safety margin looks back in time.
+    fn legs_until(&self, now: f64, until: f64) -> Result<Vec<Leg>, WorkLimitExceeded> {
         let mut legs: Vec<_> =
             self.prefix.iter().filter_map(|leg| leg.during(Span::new(0.0, until))).collect();
         let laps = Span::new(self.prefix_end.max(now - self.period()), until);

@@ -1,52 +1,61 @@
+//! A guard's routine as a function of time, and the search for its period.
+
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::drift::Drift;
-use super::walker::{Pass, Pose, walk};
+use super::steps::{Pass, Pose, walk};
 use super::{FOREVER, Leg, TIME_ROUNDING, blurred};
 use crate::format::Guard;
 use crate::geometry::{Rect, Span, Vec2};
 use crate::work::WorkLimitExceeded;
 
-/// Laps tried, and steps taken after the third lap, in looking for a pose that repeats.
-const LAPS_TO_REPEAT: usize = 24;
-const STEPS_TO_REPEAT: usize = 128;
+/// The most laps that are simulated in search of a pose that repeats.
+const MAX_LAPS_TRIED: usize = 24;
+/// After the third lap, the search also stops at this many patrol steps in all.
+const MAX_STEPS_TRIED: usize = 128;
 
-/// Once the rounding of a time spans more laps than this, where the guard is then cannot be told.
-const MOST_LAPS_IN_AN_INSTANT: f64 = 32.0;
+/// Once the rounding error of a time is longer than this many laps, the guard's pose at that time is unknown.
+const MAX_LAPS_PER_INSTANT: f64 = 32.0;
 
-/// A guard's whole future: an prefix, then a cycle without end.
+/// A guard's whole routine: a prefix that happens once, and then a cycle that repeats for ever.
 #[derive(Clone, Debug)]
 pub struct Timeline {
     pub(super) prefix: Vec<Leg>,
+    /// The time at which the cycle begins.
     pub(super) prefix_end: f64,
-    /// Timed from the cycle's start. For a guard who drifts, it is the first cycle only.
+    /// The legs of the cycle, timed from its start. If the facing drifts, these are those of the first cycle only.
     cycle: Vec<Leg>,
     period: f64,
+    /// Computes each lap, if the facing never repeats.
     pub(super) drift: Option<Arc<Drift>>,
-    /// The laps of the drift that were over before the first cycle.
+    /// How many laps of `drift` were over before the first cycle, in a timeline that has been cut.
     pub(super) laps_skipped: u64,
     turns_instantly: bool,
 }
 
-/// What a guard does after his prefix.
+/// What a guard does after the prefix of his routine.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Periodicity {
-    /// He stands for ever.
+    /// The guard stands still for ever.
     Rests,
-    /// He does the same with this period.
+    /// The guard repeats the same poses, with this period in seconds.
     Repeats(f64),
-    /// He covers the same ground with this period, but faces differently each time.
+    /// The guard repeats the same path with this period in seconds, but faces differently in each lap.
     Drifts(f64),
 }
 
 impl Timeline {
+    /// The routine of `guard`, whose patrol must be plain steps. A move of `epsilon` or less does nothing.
+    ///
+    /// Laps are simulated until one ends in a pose in which an earlier one began. The laps between the two are the
+    /// cycle. If none does, the facing drifts.
     pub fn new(guard: &Guard, epsilon: f64) -> Self {
         let intro = walk(guard, &guard.intro, Pose::new(guard.at.into(), guard.facing), epsilon);
         let mut passes = vec![intro];
         // `passes[k]` ends at the pose in which lap k + 1 starts.
         while passes.len() <= 3
-            || passes.len() <= LAPS_TO_REPEAT.min(STEPS_TO_REPEAT / guard.patrol.len().max(1))
+            || passes.len() <= MAX_LAPS_TRIED.min(MAX_STEPS_TRIED / guard.patrol.len().max(1))
         {
             let lap = walk(guard, &guard.patrol, passes[passes.len() - 1].end, epsilon);
             let stands_still =
@@ -60,29 +69,31 @@ impl Timeline {
             if takes_no_time {
                 return Self::resting(guard, &passes);
             }
-            if let Some(last_of_opening) = first_repeat {
-                return Self::cycling(&passes, last_of_opening + 1);
+            if let Some(last_of_prefix) = first_repeat {
+                return Self::cycling(&passes, last_of_prefix + 1);
             }
         }
         let drift = Drift::new(guard, passes[1].end, epsilon);
         Self { drift: Some(Arc::new(drift)), ..Self::cycling(&passes[..3], 2) }
     }
 
-    fn cycling(passes: &[Pass], opening_passes: usize) -> Self {
-        let (prefix, prefix_end) = end_to_end(&passes[..opening_passes]);
-        let (cycle, period) = end_to_end(&passes[opening_passes..]);
+    /// The timeline whose prefix is the first `prefix_passes` of `passes`, and whose cycle is the rest.
+    fn cycling(passes: &[Pass], prefix_passes: usize) -> Self {
+        let (prefix, prefix_end) = end_to_end(&passes[..prefix_passes]);
+        let (cycle, period) = end_to_end(&passes[prefix_passes..]);
         let turns_instantly = passes.iter().any(|pass| pass.turns_instantly);
         Self { prefix, prefix_end, cycle, period, drift: None, laps_skipped: 0, turns_instantly }
     }
 
-    /// The pose of `guard`, in which he sees for the time `on` and is then blind for the time `off`.
-    pub fn blinking(guard: &Guard, on: f64, off: f64) -> Self {
+    /// The timeline of a timed laser: it keeps the pose of `guard`, senses for `on` seconds and is blind for `off`.
+    pub(crate) fn blinking(guard: &Guard, on: f64, off: f64) -> Self {
         let pose = Pose::new(guard.at.into(), guard.facing);
         let blind = Leg { view: Rect::EMPTY, ..pose.held(guard, Span::new(on, on + off)) };
         let cycle = vec![pose.held(guard, Span::new(0.0, on)), blind];
         Self { cycle, period: on + off, ..Self::cycling(&[], 0) }
     }
 
+    /// The timeline of a guard who does `passes` and then stands for ever.
     fn resting(guard: &Guard, passes: &[Pass]) -> Self {
         let mut timeline = Self::cycling(passes, passes.len());
         timeline
@@ -91,11 +102,12 @@ impl Timeline {
         timeline
     }
 
-    /// When the cycle or the rest begins.
+    /// The time at which the cycle, or the final rest, begins.
     pub fn prefix_end(&self) -> f64 {
         self.prefix_end
     }
 
+    /// What the guard does after the prefix.
     pub fn periodicity(&self) -> Periodicity {
         match self.drift {
             _ if self.cycle.is_empty() => Periodicity::Rests,
@@ -104,30 +116,31 @@ impl Timeline {
         }
     }
 
-    /// Whether each lap finds him turned differently.
+    /// Whether the guard faces differently in each lap.
     #[inline]
     pub fn drifts(&self) -> bool {
         matches!(self.periodicity(), Periodicity::Drifts(_))
     }
 
-    /// The length of the cycle, or 0 for a guard who rests.
+    /// The duration of the cycle in seconds, or 0 for a guard who rests.
     pub fn period(&self) -> f64 {
         self.period
     }
 
-    /// When his opening is over and a whole cycle has passed since `time`. Unless he drifts, he does
-    /// nothing after that which he has not done since `time`.
+    /// The earliest time by which the prefix is over and a whole cycle has passed since `time`. Unless the facing
+    /// drifts, every later pose is one that the guard has already taken since `time`.
     #[inline]
     pub fn a_lap_after(&self, time: f64) -> f64 {
         time.max(self.prefix_end) + self.period
     }
 
-    /// The one pose of a guard who holds it from start to finish.
+    /// The only leg of a guard who never moves or turns. It is `None` for any other guard.
     pub fn fixed_pose(&self) -> Option<&Leg> {
         self.prefix.last().filter(|rest| rest.time == Span::new(0.0, FOREVER))
     }
 
-    pub fn turns_instantly(&self) -> bool {
+    /// Whether the routine has a turn that takes no time.
+    pub(crate) fn turns_instantly(&self) -> bool {
         self.turns_instantly
     }
 
@@ -141,23 +154,25 @@ impl Timeline {
         &self.cycle
     }
 
-    /// Legs that between them cover all the ground that he ever walks.
+    /// The legs of the prefix and of the first cycle. Together they cover every position that the guard ever has.
     pub fn all_legs(&self) -> impl Iterator<Item = &Leg> {
         self.prefix.iter().chain(&self.cycle)
     }
 
-    /// The legs that he does again and again, or the one on which he rests.
+    /// The legs that go on for ever: those of the cycle, or else the one on which the guard rests.
     pub fn lasting_legs(&self) -> &[Leg] {
         if self.cycle.is_empty() { &self.prefix[self.prefix.len() - 1..] } else { &self.cycle }
     }
 
-    /// His position, and his heading in radians. At an instant turn it is the heading before the turn.
+    /// The guard's position at `time`, and his heading in radians. At an instant turn it is the heading before the
+    /// turn.
     pub fn pose(&self, time: f64) -> Result<(Vec2, f64), WorkLimitExceeded> {
         self.visit_legs(Span::instant(time), |leg| ControlFlow::Break(leg.pose(time)))?
             .ok_or(WorkLimitExceeded)
     }
 
-    /// Calls `visit` in order with each leg that touches `time`, until it breaks with a value.
+    /// Calls `visit` in order with each leg that overlaps or touches `time`. Returns the value with which `visit`
+    /// breaks, if it does. Fails if `time` is too many laps away to follow.
     #[inline]
     pub fn visit_legs<T>(
         &self,
@@ -167,11 +182,12 @@ impl Timeline {
         self.visit_legs_reusing(&mut Vec::new(), time, visit)
     }
 
-    /// The same, with the laps of a guard who drifts made in `spare`.
+    /// Like [`Timeline::visit_legs`], but the laps of a guard whose facing drifts are built in `buffer`, which
+    /// saves allocations.
     #[inline]
     pub fn visit_legs_reusing<T>(
         &self,
-        spare: &mut Vec<Leg>,
+        buffer: &mut Vec<Leg>,
         time: Span,
         mut visit: impl FnMut(&Leg) -> ControlFlow<T>,
     ) -> Result<Option<T>, WorkLimitExceeded> {
@@ -191,12 +207,12 @@ impl Timeline {
         for lap in lap_at(time.from)..=lap_at(time.to) {
             let offset = self.prefix_end + lap as f64 * self.period;
             let found = match &self.drift {
-                _ if offset * TIME_ROUNDING > MOST_LAPS_IN_AN_INSTANT * self.period => {
+                _ if offset * TIME_ROUNDING > MAX_LAPS_PER_INSTANT * self.period => {
                     return Err(WorkLimitExceeded);
                 }
                 None => visit_from(&self.cycle, offset),
                 Some(drift) => visit_from(
-                    drift.lap(lap.saturating_add(self.laps_skipped), spare).ok_or(WorkLimitExceeded)?,
+                    drift.lap(lap.saturating_add(self.laps_skipped), buffer).ok_or(WorkLimitExceeded)?,
                     offset,
                 ),
             };
@@ -208,6 +224,7 @@ impl Timeline {
     }
 }
 
+/// The legs of `passes`, timed one after another from 0, and their total duration.
 fn end_to_end(passes: &[Pass]) -> (Vec<Leg>, f64) {
     let (mut legs, mut now) = (Vec::with_capacity(passes.iter().map(|pass| pass.legs.len()).sum()), 0.0);
     for pass in passes {

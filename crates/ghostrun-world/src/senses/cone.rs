@@ -1,3 +1,5 @@
+//! The shape of a field of view, and the times at which it holds a moving point. Walls play no part here.
+
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 use std::sync::Arc;
 
@@ -7,27 +9,28 @@ use crate::format::{ConeShape, Guard};
 use crate::geometry::{Convex, Polygon, Segment, Span, Spans, Vec2, bearing, direction, quick_direction};
 use crate::patrol::Leg;
 
-/// A polygon can have hundreds of sides, of which this many are tried.
-const MOST_WAYS_IN: usize = 6;
+/// A polygonal cone can have hundreds of sides. [`Cone::steps_inward`] tries at most this many.
+const MAX_INWARD_STEPS: usize = 6;
 
-/// A field of view in its guard's own frame, where he stands at the origin and looks along +x.
+/// A field of view in its guard's own frame, where the guard stands at the origin and looks along +x.
 #[derive(Clone, Debug)]
 pub struct Cone {
+    /// The greatest distance at which the cone holds a point.
     pub range: f64,
-    /// Radians.
+    /// The angle from the axis to each side, in radians.
     pub half_angle: f64,
-    /// How far ahead a triangle's base is.
+    /// For a triangle, the distance from the apex to the base.
     pub depth: Option<f64>,
-    /// For a polygon, `range` and `half_angle` only bound it.
+    /// The outline of a polygonal cone. `range` and `half_angle` are then only bounds on it.
     pub polygon: Option<Arc<Polygon>>,
     /// Within `range`, the cone is the union of these convex pieces.
     pieces: SmallVec<[Piece; 2]>,
 }
 
-/// The points on the inner side of every one of these.
+/// A convex piece of a cone: the points that are inside all of these half-planes.
 type Piece = SmallVec<[Side; 4]>;
 
-/// A half-plane: `inward · point + offset` is the distance inside it.
+/// A half-plane. `inward · point + offset` is how far a point is inside it.
 #[derive(Clone, Copy, Debug)]
 struct Side {
     inward: Vec2,
@@ -35,22 +38,26 @@ struct Side {
 }
 
 impl Cone {
+    /// The main cone of `guard`.
     pub fn of(guard: &Guard) -> Self {
         Self::shaped(guard.cone, guard.fov, guard.range)
     }
 
-    pub fn shaped(shape: ConeShape, fov: f64, range: f64) -> Self {
+    /// A sector or a triangle with the full angle `fov`, in degrees.
+    pub(crate) fn shaped(shape: ConeShape, fov: f64, range: f64) -> Self {
         let half_angle = (fov / 2.0).to_radians();
         Self::new(range, half_angle, (shape == ConeShape::Triangle).then(|| range * direction(half_angle).x))
     }
 
+    /// A disc of radius `range`.
     pub fn round(range: f64) -> Self {
         Self::new(range, PI, None)
     }
 
-    pub fn polygonal(polygon: &Polygon) -> Self {
+    /// A cone with any outline, given in the guard's own frame.
+    pub(crate) fn polygonal(polygon: &Polygon) -> Self {
         let piece = |part: &Polygon| {
-            // The sides of its box keep slack from growing a long spike at a sharp corner.
+            // Adding the sides of the bounding box keeps slack from growing a long spike at a sharp corner.
             let edges =
                 part.edges().filter_map(|edge| Some((edge.delta().try_normalize()?.perp(), edge.from)));
             let (min, max) = (part.extent().min, part.extent().max);
@@ -72,12 +79,12 @@ impl Cone {
         }
     }
 
-    /// The part of it within `range`.
+    /// The part of this cone that is within `range`.
     pub fn limited(&self, range: f64) -> Self {
         Self { range: self.range.min(range), ..self.clone() }
     }
 
-    /// Whether it is the same however he faces.
+    /// Whether the cone is a full disc, so that the guard's heading does not matter.
     #[inline]
     pub fn is_round(&self) -> bool {
         self.half_angle >= PI && self.polygon.is_none()
@@ -99,12 +106,12 @@ impl Cone {
         Self { range, half_angle, depth, polygon: None, pieces }
     }
 
-    /// How far it reaches at `angle` from straight ahead.
+    /// How far the cone reaches at `angle` radians from its axis.
     pub fn range_at(&self, angle: f64) -> f64 {
         self.depth.map_or(self.range, |depth| self.range.min(depth / direction(angle).x))
     }
 
-    /// A cone that holds this one throughout a turn of `radians`, when aimed at the middle of the turn.
+    /// A still cone that holds every pose of this one during a turn of `radians`. Aim it at the middle of the turn.
     pub(crate) fn swept(&self, radians: f64) -> Self {
         if radians == 0.0 && self.polygon.is_some() {
             return self.clone();
@@ -112,7 +119,8 @@ impl Cone {
         Self::new(self.range, self.half_angle + radians.abs() / 2.0, self.depth.filter(|_| radians == 0.0))
     }
 
-    /// A cone that this one holds throughout a turn of `radians`, when aimed at the middle of the turn.
+    /// A still cone that is inside every pose of this one during a turn of `radians`. Aim it at the middle of the
+    /// turn. `None` if the turn is wider than the cone, or if a polygonal cone turns.
     pub fn core(&self, radians: f64) -> Option<Self> {
         if radians == 0.0 || self.is_round() {
             return Some(self.clone());
@@ -121,23 +129,24 @@ impl Cone {
         (half_angle > 0.0 && self.polygon.is_none()).then(|| Self::new(self.range_at(0.0), half_angle, None))
     }
 
-    /// Whether the cone, aimed along `facing`, holds all within `radius` of `offset`. It may miss that it does.
+    /// Whether the cone, aimed along `facing`, certainly holds the whole disc of `radius` around `offset` from the
+    /// eye. It may answer false for a disc that is held.
     pub fn holds_disc(&self, facing: Vec2, offset: Vec2, radius: f64) -> bool {
         self.depths(facing, [offset].into_iter()).from >= radius
     }
 
-    /// Steps from `offset` that lead deep into the cone, when it is aimed along `facing`: one to the line down its
-    /// middle, one to its apex, and one straight across each side that `offset` is outside.
-    pub(crate) fn ways_in(&self, facing: Vec2, offset: Vec2) -> impl Iterator<Item = Vec2> {
+    /// Vectors that lead from `offset` deep into the cone, when it is aimed along `facing`. One goes to the axis,
+    /// one to the apex, and one straight across each side that `offset` is outside of.
+    pub(crate) fn steps_inward(&self, facing: Vec2, offset: Vec2) -> impl Iterator<Item = Vec2> {
         let (axis, point) = (Segment::new(Vec2::ZERO, facing * self.range), to_frame(facing, offset));
         let passed =
             self.pieces.iter().flatten().filter(move |side| side.inward.dot(point) + side.offset < 0.0);
-        let across = passed.take(MOST_WAYS_IN).map(move |side| facing.rotate(side.inward) * self.range);
+        let across = passed.take(MAX_INWARD_STEPS).map(move |side| facing.rotate(side.inward) * self.range);
         [axis.gap_from(offset), -offset].into_iter().chain(across)
     }
 
     /// The convex parts of `shape` that are within the cone's sides, when it is aimed along `facing` from `eye` and
-    /// each side is pushed out by `growth`. Its range is left to the caller.
+    /// each side is pushed out by `growth`. The caller must apply the range.
     pub(crate) fn clip(
         &self,
         shape: &Convex,
@@ -152,9 +161,10 @@ impl Cone {
         })
     }
 
-    /// For a convex shape with corners at `offsets`: no point of it is less deep in the cone than the first
-    /// figure, and if the second is negative it is outside one of the cone's sides by that much. Neither
-    /// changes faster than the corners move.
+    /// How deep a convex shape is in the cone, when its corners are at `offsets` from the eye.
+    ///
+    /// Every point of the shape is at least `from` inside the cone. If `to` is negative, the whole shape is outside
+    /// the cone by at least that distance. Neither value changes faster than the corners move.
     pub(crate) fn depths(&self, facing: Vec2, offsets: impl Iterator<Item = Vec2> + Clone) -> Span {
         let corners = offsets.map(|offset| to_frame(facing, offset));
         let in_piece = |piece: &Piece| {
@@ -174,14 +184,16 @@ impl Cone {
         Span::new(best.from.min(self.range - farthest), best.to)
     }
 
-    /// The fractions at which a point is in the cone, as its `offset` from the guard runs along a segment
-    /// and he does the `part` of his `leg`.
+    /// The fractions at which a point is in the cone. The point's position relative to the guard moves along
+    /// `offset`, while the guard does the fractions `part` of `leg`.
     ///
-    /// They include every fraction within half of `slack` of the cone, and none beyond three times `slack`.
+    /// The result includes every fraction at which the point is within half of `slack` of the cone, and none at
+    /// which it is farther than three times `slack`.
     #[inline]
     pub(crate) fn holds(&self, offset: Segment, leg: &Leg, part: Span, slack: f64, work: &mut u64) -> Spans {
         let mut inside = Spans::default();
         let Some(in_range) = offset.within_disc(Vec2::ZERO, self.range + slack) else { return inside };
+        // If the cone does not turn, the point moves in a straight line in the guard's frame.
         if leg.turn == 0.0 || self.is_round() {
             let local = Segment::new(to_frame(leg.facing, offset.from), to_frame(leg.facing, offset.to));
             (self.pieces.iter().filter_map(|piece| clip(piece, local, slack)?.overlap(in_range)))
@@ -191,57 +203,67 @@ impl Cone {
         let turn = leg.turn * part.length();
         let ends = offset.part(in_range);
         let farthest = ends.from.length_squared().max(ends.to.length_squared()).sqrt();
-        // The floor covers the rounding of angles at a great distance.
+        // The lower limit on the slack covers the rounding of angles at a great distance.
         let (heading, slack) = (leg.heading + leg.turn * part.from, slack.max(1e-11 * farthest));
         if offset.is_point() && turn != 0.0 && self.polygon.is_none() {
-            return self.passes_over(offset.from, heading, turn, slack, work);
+            return self.holds_while_turning(offset.from, heading, turn, slack, work);
         }
-        let mut sweep = Sweep {
+        let mut path = TurningPath {
             offset,
             heading,
             turn,
-            bend: turn * turn * farthest + 2.0 * turn.abs() * offset.length(),
+            max_acceleration: turn * turn * farthest + 2.0 * turn.abs() * offset.length(),
             slack,
             inside,
             work,
         };
-        let chord = Segment::new(sweep.local(in_range.from), sweep.local(in_range.to));
+        let chord = Segment::new(path.local(in_range.from), path.local(in_range.to));
         for piece in &self.pieces {
-            sweep.trace(piece, in_range, chord);
+            path.trace(piece, in_range, chord);
         }
-        sweep.inside
+        path.inside
     }
 
-    /// The fractions of a `turn` from `heading` at which the cone holds a point that is in range and keeps
-    /// its `offset`.
-    fn passes_over(&self, offset: Vec2, heading: f64, turn: f64, slack: f64, work: &mut u64) -> Spans {
+    /// The fractions of a `turn` from `heading`, both in radians, at which the cone holds a point that is in range
+    /// and stays at `offset` from the guard. This case has a closed form.
+    fn holds_while_turning(
+        &self,
+        offset: Vec2,
+        heading: f64,
+        turn: f64,
+        slack: f64,
+        work: &mut u64,
+    ) -> Spans {
         let distance = offset.length();
         if distance <= slack {
             return Span::WHOLE.into();
         }
-        // The point is held while it is between these two angles off the facing. A triangle's base cuts off
-        // the middle of the cone.
+        // The point is held while its angle from the axis is between these two. `narrowest` is above 0 if the base
+        // of a triangle cuts off the middle of the cone at this distance.
         let widest = self.half_angle + slack / distance;
         let narrowest = self
             .depth
             .filter(|depth| depth + slack < distance)
             .map_or(0.0, |depth| libm::acos((depth + slack) / distance));
-        // How far he has turned when he faces it, for the first pass that is not over before the turn begins.
+        // How far the guard has turned when he faces the point, for the first pass of the cone that is not over
+        // before the turn begins.
         let ahead = (bearing(offset) - heading) * turn.signum();
-        let mut faced = ahead - ((ahead + widest) / TAU).floor() * TAU;
+        let mut turn_to_face = ahead - ((ahead + widest) / TAU).floor() * TAU;
         let mut inside = Spans::default();
-        while faced - widest <= turn.abs() && narrowest <= widest {
+        while turn_to_face - widest <= turn.abs() && narrowest <= widest {
             *work += 1;
             for (from, to) in [(-widest, -narrowest), (narrowest, widest)] {
-                let fractions = Span::new((faced + from) / turn.abs(), (faced + to) / turn.abs());
+                let fractions =
+                    Span::new((turn_to_face + from) / turn.abs(), (turn_to_face + to) / turn.abs());
                 fractions.overlap(Span::WHOLE).into_iter().for_each(|span| inside.add(span));
             }
-            faced += TAU;
+            turn_to_face += TAU;
         }
         inside
     }
 }
 
+/// `offset` in the frame of a guard who looks along the unit vector `facing`.
 #[inline]
 fn to_frame(facing: Vec2, offset: Vec2) -> Vec2 {
     Vec2::new(facing.dot(offset), facing.perp_dot(offset))
@@ -256,55 +278,62 @@ fn clip(piece: &[Side], path: Segment, growth: f64) -> Option<Span> {
     })
 }
 
-/// A point's path in the frame of a guard who is turning, which is a curve.
+/// The path of a point in the frame of a turning guard, which is a curve, and the search for where it is in the
+/// cone.
 ///
-/// The curve is q(s) = R(−θ(s))·d(s) with θ and d linear, so |q″| ≤ θ′²·|d| + 2·|θ′|·|d′|, and over a
-/// span of length L it strays from its chord by at most |q″|·L²/8. Where the chord is outside the cone by
-/// more than that, so is the curve, and likewise inside. What is left shrinks quadratically.
-struct Sweep<'a> {
+/// The curve is q(s) = R(−θ(s))·d(s), where R is a rotation, θ is the heading and d is the offset. θ and d are
+/// linear in the fraction s, so |q″| ≤ θ′²·|d| + 2·|θ′|·|d′|. Over a span of length L the curve therefore strays
+/// from its chord by at most |q″|·L²/8. Where the chord is outside the cone by more than that, so is the curve, and
+/// likewise inside. The undecided rest is refined, and the bound shrinks quadratically as it is.
+struct TurningPath<'a> {
     offset: Segment,
     heading: f64,
     turn: f64,
     /// The bound on |q″|.
-    bend: f64,
+    max_acceleration: f64,
     slack: f64,
+    /// The fractions that have been found to be in the cone so far.
     inside: Spans,
     work: &'a mut u64,
 }
 
-impl Sweep<'_> {
+impl TurningPath<'_> {
+    /// The point of the curve at `fraction`.
     fn local(&mut self, fraction: f64) -> Vec2 {
         *self.work += 1;
         to_frame(quick_direction(self.heading + self.turn * fraction), self.offset.at(fraction))
     }
 
+    /// Adds the fractions in `span` at which the curve is inside `piece`. `chord` joins the curve's points at the
+    /// ends of `span`.
     fn trace(&mut self, piece: &[Side], span: Span, chord: Segment) {
-        let stray = self.bend * span.length() * span.length() / 8.0;
-        if stray <= self.slack / 2.0 || span.length() <= 4.0 * f64::EPSILON {
-            if let Some(fractions) = clip(piece, chord, self.slack.max(2.0 * stray)) {
+        let max_deviation = self.max_acceleration * span.length() * span.length() / 8.0;
+        if max_deviation <= self.slack / 2.0 || span.length() <= 4.0 * f64::EPSILON {
+            if let Some(fractions) = clip(piece, chord, self.slack.max(2.0 * max_deviation)) {
                 self.inside.add(span.part(fractions));
             }
             return;
         }
-        let Some(perhaps) = clip(piece, chord, self.slack + stray) else { return };
-        let Some(surely) = clip(piece, chord, self.slack - stray) else {
-            return self.narrow(piece, span, chord, perhaps);
+        let Some(maybe_inside) = clip(piece, chord, self.slack + max_deviation) else { return };
+        let Some(surely_inside) = clip(piece, chord, self.slack - max_deviation) else {
+            return self.refine(piece, span, chord, maybe_inside);
         };
-        if perhaps.from < surely.from {
-            self.narrow(piece, span, chord, Span::new(perhaps.from, surely.from));
+        if maybe_inside.from < surely_inside.from {
+            self.refine(piece, span, chord, Span::new(maybe_inside.from, surely_inside.from));
         }
-        self.inside.add(span.part(surely));
-        if surely.to < perhaps.to {
-            self.narrow(piece, span, chord, Span::new(surely.to, perhaps.to));
+        self.inside.add(span.part(surely_inside));
+        if surely_inside.to < maybe_inside.to {
+            self.refine(piece, span, chord, Span::new(surely_inside.to, maybe_inside.to));
         }
     }
 
-    /// Looks closer at the `doubt` fractions of `span`, in halves if they are most of it.
-    fn narrow(&mut self, piece: &[Side], span: Span, chord: Segment, doubt: Span) {
-        let part = span.part(doubt);
-        let from = if doubt.from == 0.0 { chord.from } else { self.local(part.from) };
-        let to = if doubt.to == 1.0 { chord.to } else { self.local(part.to) };
-        if doubt.length() <= 0.6 {
+    /// Traces the fractions `undecided` of `span` with a new chord. If they are most of `span`, they are split in
+    /// two, so that the recursion always makes progress.
+    fn refine(&mut self, piece: &[Side], span: Span, chord: Segment, undecided: Span) {
+        let part = span.part(undecided);
+        let from = if undecided.from == 0.0 { chord.from } else { self.local(part.from) };
+        let to = if undecided.to == 1.0 { chord.to } else { self.local(part.to) };
+        if undecided.length() <= 0.6 {
             return self.trace(piece, part, Segment::new(from, to));
         }
         let middle = self.local(part.middle());

@@ -4,39 +4,50 @@ mod cone;
 
 pub use cone::Cone;
 
+/// One sense of a guard or a laser.
 #[derive(Clone, Debug)]
 pub struct Sense {
+    /// What the sense detects, and what blocks it.
     pub kind: SenseKind,
+    /// The area that the sense covers.
     pub cone: Cone,
-    /// Radians from the guard's facing to the cone's.
+    /// The angle from the guard's heading to the cone's axis, in radians counter-clockwise.
     pub aim: f64,
-    /// It senses the player when it holds any point this near to his centre.
+    /// The player is sensed when the cone holds any point within this distance of his centre.
     pub player_radius: f64,
 }
 
+/// The kinds of sense, which differ in what they detect and in what blocks them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SenseKind {
+    /// Sight of the player in any stance, and of bodies.
     Sight,
-    /// It misses what is low.
+    /// Sight that misses a crouched player and a body.
     FarSight,
+    /// Smell of the player. Walls and shut doors block it, but screens and cover do not.
     Smell,
-    /// It hears an upright player move on a noisy floor.
+    /// Hearing of an upright player who moves on a noisy floor.
     Hearing,
-    /// The guard's own body.
+    /// Contact between the player and the guard's own body.
     Touch,
+    /// The beam of a laser.
     Beam,
 }
 
-/// What is looked for.
+/// What a visibility query looks for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Subject {
+    /// The player, standing.
     #[default]
     Upright,
+    /// The player, crouching.
     Crouched,
+    /// The body of a guard who has been taken down.
     Body,
 }
 
 impl Subject {
+    /// The player in the given stance.
     #[inline]
     pub fn player(is_crouched: bool) -> Self {
         if is_crouched { Self::Crouched } else { Self::Upright }
@@ -44,14 +55,17 @@ impl Subject {
 }
 
 impl SenseKind {
+    /// Whether cover and darkness act on this sense.
     pub fn is_sight(self) -> bool {
         matches!(self, Self::Sight | Self::FarSight)
     }
 
+    /// Whether a detection meter delays this sense. Touch and beams always give the player away at once.
     pub(crate) fn is_metered(self) -> bool {
         !matches!(self, Self::Touch | Self::Beam)
     }
 
+    /// Whether this sense can detect `subject` at all.
     pub(crate) fn senses(self, subject: Subject) -> bool {
         match self {
             Self::Sight => true,
@@ -62,7 +76,7 @@ impl SenseKind {
 }
 
 impl Sense {
-    /// The part of `player_radius` that a proof can rely on, in spite of the slack in the rules.
+    /// The part of `player_radius` that a proof can rely on, given the slack of `epsilon` in the rules.
     pub fn sure_radius(&self, epsilon: f64) -> f64 {
         (self.player_radius - 3.0 * epsilon).max(0.0)
     }

@@ -1,107 +1,20 @@
-//! What the player can do, when he can, and what comes of it.
+//! The rules of the player's actions: when each is permitted, and what it changes.
 
-use super::{Busy, Consumable, Refusal, WorldState};
-use crate::format::Action;
+use super::{Busy, Consumable, Refusal, ResolvedAction, WorldState};
 use crate::geometry::Vec2;
-use crate::ids::{DeviceId, NoisemakerId, SensorId, WeaponId};
+use crate::ids::{DeviceId, SensorId, WeaponId};
 use crate::model::{Device, Effect, Fact, Lure, SightState, Site, World};
 use crate::terrain::Target;
-use crate::text::quoted;
 use crate::visibility::VisibilityQuery;
 use crate::work::WorkLimitExceeded;
 
-/// An `Action` with its ids looked up.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum ResolvedAction {
-    Takedown(SensorId),
-    Shoot { guard: SensorId, weapon: WeaponId },
-    Drop,
-    Use(DeviceId),
-    Throw { noisemaker: NoisemakerId, to: Vec2 },
-}
-
-impl ResolvedAction {
-    /// What `action` means to a player at `at`, or else what it names that the level lacks.
-    pub fn of(world: &World, action: &Action, at: Vec2) -> Result<Self, String> {
-        let player = &world.player();
-        let guard = |id: &str| {
-            world
-                .sensors()
-                .find(id)
-                .ok_or_else(|| format!("guard {} cannot be taken down: there is no such guard", quoted(id)))
-        };
-        // Both ends of a passage go by one id, which means the nearer one that is not behind a wall.
-        let nearest = |id: &str, is_a_distraction: bool| {
-            let is_meant = |it: &Device| {
-                it.name == id && it.is_a_distraction() == is_a_distraction && !matches!(it.site, Site::Area)
-            };
-            let distance = |it: &Device| match it.site {
-                Site::Spot(spot)
-                    if !world.terrain().can_reach(at, Target { radius: f64::MAX, ..it.target(spot) }) =>
-                {
-                    f64::MAX
-                }
-                Site::Spot(spot) => spot.distance(at),
-                _ => 0.0,
-            };
-            let named = world.devices().entries().filter(|(_, it)| is_meant(it));
-            named.min_by(|a, b| distance(a.1).total_cmp(&distance(b.1))).map(|(index, _)| Self::Use(index))
-        };
-        match action {
-            Action::Takedown(id) => guard(id).map(Self::Takedown),
-            Action::Drop => Ok(Self::Drop),
-            Action::Distract(id) => {
-                nearest(id, true).ok_or_else(|| format!("there is no distraction {} to set off", quoted(id)))
-            }
-            Action::Use(id) => {
-                nearest(id, false).ok_or_else(|| format!("there is no object {} to use", quoted(id)))
-            }
-            Action::Shoot { guard: id, weapon } => match player.weapons.position(|it| it.id == *weapon) {
-                Some(weapon) => Ok(Self::Shoot { guard: guard(id)?, weapon }),
-                None => Err(format!("the player has no weapon {}", quoted(weapon))),
-            },
-            Action::Throw { noisemaker, to } => {
-                match player.noisemakers.position(|it| it.id == *noisemaker) {
-                    Some(noisemaker) => Ok(Self::Throw { noisemaker, to: (*to).into() }),
-                    None => Err(format!("the player has no noisemaker {}", quoted(noisemaker))),
-                }
-            }
-        }
-    }
-
-    pub fn to_action(self, world: &World) -> Action {
-        let player = &world.player();
-        match self {
-            Self::Takedown(guard) => Action::Takedown(world.sensors().name(guard).into()),
-            Self::Shoot { guard, weapon } => Action::Shoot {
-                guard: world.sensors().name(guard).into(),
-                weapon: player.weapons[weapon].id.clone(),
-            },
-            Self::Drop => Action::Drop,
-            Self::Use(device) if world.device(device).is_a_distraction() => {
-                Action::Distract(world.device(device).name.clone())
-            }
-            Self::Use(device) => Action::Use(world.device(device).name.clone()),
-            Self::Throw { noisemaker, to } => {
-                Action::Throw { noisemaker: player.noisemakers[noisemaker].id.clone(), to: to.into() }
-            }
-        }
-    }
-
-    pub fn victim(self) -> Option<SensorId> {
-        match self {
-            Self::Takedown(guard) | Self::Shoot { guard, .. } => Some(guard),
-            _ => None,
-        }
-    }
-}
-
-fn demand(is_met: bool, refusal: Refusal) -> Result<(), Refusal> {
+/// Fails with `refusal` unless the condition `is_met`.
+fn require(is_met: bool, refusal: Refusal) -> Result<(), Refusal> {
     if is_met { Ok(()) } else { Err(refusal) }
 }
 
 impl WorldState {
-    /// Whether a player at `at` can do `action` at `time`. Whether he is seen there is another matter.
+    /// Succeeds if a player at `at` can do `action` at `time`. Whether he is seen there is not tested.
     pub fn permits(&self, world: &World, action: ResolvedAction, at: Vec2, time: f64) -> Result<(), Refusal> {
         self.player.is_free(world, time)?;
         match action {
@@ -126,15 +39,20 @@ impl WorldState {
             ResolvedAction::Use(device) => self.permits_use(world, world.device(device), at),
             ResolvedAction::Throw { noisemaker: index, to } => {
                 let noisemaker = &world.player().noisemakers[index];
-                demand(self.player.has_left(world, Consumable::Noisemaker(index)), Refusal::NoneLeft)?;
+                require(self.player.has_left(world, Consumable::Noisemaker(index)), Refusal::NoneLeft)?;
                 world.terrain().within(at.distance(to), noisemaker.range)?;
-                demand(world.bounds().grown(world.epsilon()).contains(to), Refusal::OutOfBounds)?;
-                demand(!self.is_line_blocked(world, &world.occluders().walls_only, at, to), Refusal::Shielded)
+                require(world.bounds().grown(world.epsilon()).contains(to), Refusal::OutOfBounds)?;
+                require(
+                    !self.is_line_blocked(world, &world.occluders().walls_only, at, to),
+                    Refusal::Shielded,
+                )
             }
         }
     }
 
-    /// For a free player and a guard at these places. `headings` are the guard's just before and just after.
+    /// Succeeds if a player at `at`, who is not busy, can take down by hand a guard at `position`. `headings` gives
+    /// the guard's headings just before and just after that instant, which differ at an instant turn. The player
+    /// must be behind both.
     #[inline]
     pub fn permits_a_strike(
         &self,
@@ -144,14 +62,14 @@ impl WorldState {
         headings: impl FnOnce() -> Result<[f64; 2], WorkLimitExceeded>,
     ) -> Result<(), Refusal> {
         let reach = world.sensor(guard).traits.reach;
-        self.permits_a_takedown(world, guard, reach)?;
+        self.permits_takedown(world, guard, reach)?;
         self.reach(world, at, Target::guard(position, reach))?;
         let is_behind = world.rules().back_arc().is_none()
             || headings()?.iter().all(|&it| world.rules().is_behind(at - position, it));
-        demand(is_behind, Refusal::NotBehind)
+        require(is_behind, Refusal::NotBehind)
     }
 
-    /// For a free player and a guard at these places.
+    /// Succeeds if a player at `at`, who is not busy, can shoot a guard at `position` with `weapon`.
     pub fn permits_a_shot(
         &self,
         world: &World,
@@ -160,24 +78,25 @@ impl WorldState {
         [at, position]: [Vec2; 2],
     ) -> Result<(), Refusal> {
         let (shot, weapon) = (Consumable::Shot(weapon), &world.player().weapons[weapon]);
-        demand(self.player.has_left(world, shot), Refusal::NoneLeft)?;
-        self.permits_a_takedown(world, guard, world.sensor(guard).traits.shot_range)?;
+        require(self.player.has_left(world, shot), Refusal::NoneLeft)?;
+        self.permits_takedown(world, guard, world.sensor(guard).traits.shot_range)?;
         world.terrain().within(at.distance(position), weapon.range)?;
-        demand(!self.is_line_blocked(world, &world.occluders().opaque, at, position), Refusal::Shielded)
+        require(!self.is_line_blocked(world, &world.occluders().opaque, at, position), Refusal::Shielded)
     }
 
-    fn permits_a_takedown(&self, world: &World, guard: SensorId, reach: f64) -> Result<(), Refusal> {
-        demand(!world.sensor(guard).traits.is_invulnerable, Refusal::Invulnerable)?;
-        demand(reach > 0.0, Refusal::Forbidden)?;
-        demand(self.is_up(guard), Refusal::AlreadyDone)?;
-        demand(
-            world.rules().max_takedowns.is_none_or(|most| self.takedowns < most as usize),
+    /// The conditions that take-downs by hand and with a weapon share. `reach` is 0 if this kind is forbidden.
+    fn permits_takedown(&self, world: &World, guard: SensorId, reach: f64) -> Result<(), Refusal> {
+        require(!world.sensor(guard).traits.is_invulnerable, Refusal::Invulnerable)?;
+        require(reach > 0.0, Refusal::Forbidden)?;
+        require(self.is_up(guard), Refusal::AlreadyDone)?;
+        require(
+            world.rules().max_takedowns.is_none_or(|max| self.takedowns < max as usize),
             Refusal::TooManyTakedowns,
         )?;
         self.player.carrying.map_or(Ok(()), |body| Err(Refusal::Carrying(body)))
     }
 
-    /// The place that a player at `at` must be near to use `device`.
+    /// The point that a player at `at` must reach in order to use `device`.
     pub fn place_of(&self, world: &World, device: &Device, at: Vec2) -> Result<Vec2, Refusal> {
         match device.site {
             Site::Spot(spot) => Ok(spot),
@@ -186,24 +105,25 @@ impl WorldState {
                 .bodies()
                 .fallen
                 .iter()
-                .find(|it| it.0 == guard)
-                .map(|it| it.1)
+                .find(|&&(fallen, _)| fallen == guard)
+                .map(|&(_, position)| position)
                 .ok_or(Refusal::Needs(Fact::Down(guard))),
             Site::Area | Site::Nowhere => Err(Refusal::NoHandle),
         }
     }
 
     fn permits_use(&self, world: &World, device: &Device, at: Vec2) -> Result<(), Refusal> {
-        demand(!self.is_used(device.id), Refusal::AlreadyDone)?;
+        require(!self.is_used(device.id), Refusal::AlreadyDone)?;
         self.reach(world, at, device.target(self.place_of(world, device, at)?))?;
-        device.key.map_or(Ok(()), |key| demand(self.is_used(key), Refusal::Needs(Fact::Used(key))))?;
+        device.key.map_or(Ok(()), |key| require(self.is_used(key), Refusal::Needs(Fact::Used(key))))?;
         match (&device.effect, self.player.carrying) {
             (Effect::Convey { takes_bodies: false, .. }, Some(body)) => Err(Refusal::Carrying(body)),
             _ => Ok(()),
         }
     }
 
-    /// Does `action`, whether or not it is permitted.
+    /// Changes the state as `action` does, when a player at `at` does it at `time`. It does not test whether the
+    /// action is permitted: see [`WorldState::permits`].
     pub fn apply(
         &mut self,
         visibility: &mut VisibilityQuery<'_>,
@@ -214,9 +134,9 @@ impl WorldState {
         let world = visibility.world();
         match action {
             ResolvedAction::Takedown(guard) => {
-                self.establish(Fact::Down(guard));
-                (self.takedowns, self.player.carrying) =
-                    (self.takedowns + 1, world.rules().leaves_bodies().then_some(guard));
+                self.add_fact(Fact::Down(guard));
+                self.takedowns += 1;
+                self.player.carrying = world.rules().leaves_bodies().then_some(guard);
                 world.devices().carried_by(guard).for_each(|item| self.facts.insert(item.fact()));
                 let duration = world.rules().takedown_time;
                 self.player.busy =
@@ -224,21 +144,21 @@ impl WorldState {
                 Ok(())
             }
             ResolvedAction::Shoot { guard, weapon } => {
-                let position = self.fell_from_afar(world, guard, time)?;
+                let position = self.record_fall_on_routine(world, guard, time)?;
                 self.takedowns += 1;
                 if world.player().weapons[weapon].shots.is_some() {
                     self.player.spend(Consumable::Shot(weapon));
                 }
                 if world.rules().leaves_bodies() {
-                    self.lay(visibility, guard, position, time)
+                    self.place_body(visibility, guard, position, time)
                 } else {
                     Ok(())
                 }
             }
             ResolvedAction::Drop => {
-                self.player.carrying.take().map_or(Ok(()), |body| self.lay(visibility, body, at, time))
+                self.player.carrying.take().map_or(Ok(()), |body| self.place_body(visibility, body, at, time))
             }
-            ResolvedAction::Use(device) => self.set_off(visibility, device, time),
+            ResolvedAction::Use(device) => self.use_device(visibility, device, time),
             ResolvedAction::Throw { noisemaker, to } => {
                 self.player.spend(Consumable::Noisemaker(noisemaker));
                 self.lure(visibility, Lure::of_throw(world, noisemaker, to, time))
@@ -246,13 +166,16 @@ impl WorldState {
         }
     }
 
-    /// For a guard who was off his routine when he was shot.
+    /// Corrects where `guard` fell, for a guard in a running game who was off his routine when he was shot.
     pub fn move_fallen(&mut self, guard: SensorId, to: Vec2) {
-        self.bodies_mut().fallen.iter_mut().filter(|it| it.0 == guard).for_each(|it| it.1 = to);
+        for (_, position) in self.bodies_mut().fallen.iter_mut().filter(|(fallen, _)| *fallen == guard) {
+            *position = to;
+        }
     }
 
-    /// What he carries stays with him. Returns where that is.
-    pub(super) fn fell_from_afar(
+    /// Records that `guard` falls, to a shot or in a fight, where his routine has him at `time`. Returns that
+    /// position.
+    pub(super) fn record_fall_on_routine(
         &mut self,
         world: &World,
         guard: SensorId,
@@ -263,13 +186,14 @@ impl WorldState {
         Ok(position)
     }
 
-    /// By other means than the player's hands, so that what he carries lies `at` that place.
+    /// Records that `guard` falls at `at`, to a shot or in a fight. The items that he carries lie there.
     pub fn fell_at(&mut self, guard: SensorId, at: Vec2) {
-        self.establish(Fact::Down(guard));
+        self.add_fact(Fact::Down(guard));
         self.bodies_mut().fallen.push((guard, at));
     }
 
-    pub(super) fn set_off(
+    /// Applies the effect of the device `id` at `time`, and makes its facts true.
+    pub(super) fn use_device(
         &mut self,
         visibility: &mut VisibilityQuery<'_>,
         id: DeviceId,
@@ -291,7 +215,7 @@ impl WorldState {
             }
         }
         let facts = || device.grants.iter().copied().chain([device.fact()]);
-        facts().for_each(|fact| self.establish(fact));
+        facts().for_each(|fact| self.add_fact(fact));
         let doors = || facts().filter_map(Fact::used).filter(|&device| world.devices().is_a_door(device));
         if doors().next().is_some() {
             self.change_sight(visibility, self.sight().opened(world, doors()), time)?;
@@ -299,11 +223,13 @@ impl WorldState {
         Ok(())
     }
 
+    /// Makes the guards react to `lure`.
     fn lure(&mut self, visibility: &mut VisibilityQuery<'_>, lure: Lure) -> Result<(), WorkLimitExceeded> {
         let now = lure.made_at;
         self.change_sight(visibility, self.sight().with(visibility.world(), lure, self.facts.down())?, now)
     }
 
+    /// A copy of the sight state, to be changed.
     fn sight(&self) -> SightState {
         self.sight.as_deref().cloned().unwrap_or_default()
     }

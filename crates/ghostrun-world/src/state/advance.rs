@@ -1,4 +1,5 @@
-//! What happens by itself as the player walks or waits: meters fill, triggers go off and fights are fought.
+//! What happens as time passes while the player walks or waits: guards sense him, meters fill, triggers go off and
+//! fights are fought.
 
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -11,21 +12,25 @@ use crate::senses::Subject;
 use crate::visibility::{SenseFilter, Track, VisibilityQuery};
 use crate::work::WorkLimitExceeded;
 
-/// What ends a plan on its way.
+/// Why a plan fails while time passes.
 #[derive(Clone, Copy, Debug)]
 pub enum PlanFailure {
-    /// The player is noticed by `guard`, who goes on sensing him for at least this span.
+    /// A sensor notices the player.
     Noticed {
+        /// The sensor that notices the player.
         guard: SensorId,
+        /// Starts when the player is noticed. The sensor goes on sensing him for at least this span.
         during: Span,
     },
+    /// A guard sees a body.
     BodySeen(BodyDiscovery),
-    /// He moves at this time, when he must stand.
-    Held(Refusal, f64),
-    /// He falls at this time, in a fight with this guard.
+    /// The player moves at this time, although he must stand still for this reason.
+    MustStandStill(Refusal, f64),
+    /// The player is killed in a fight with this guard, at this time.
     Killed(SensorId, f64),
-    /// A round falls due at this time, with something between him and this enemy.
+    /// A round of a fight with this guard is due at this time, but an obstacle is between the two.
     CannotFight(SensorId, f64),
+    /// Following the guards takes too much work, so the outcome is unknown.
     WorkLimitExceeded,
 }
 
@@ -35,14 +40,17 @@ impl From<WorkLimitExceeded> for PlanFailure {
     }
 }
 
+/// Something that changes the state in the middle of a track.
 enum Event {
+    /// The player enters this trigger.
     Trigger(DeviceId),
+    /// A round of the fight is due.
     Round,
 }
 
 impl WorldState {
-    /// Takes the player along `track`, on which he may be noticed as far as is `allowed`. His speed and what he
-    /// bumps into are not checked.
+    /// Moves the player along `track`, on which he may be noticed as far as `allowed`. His speed and collisions
+    /// with obstacles are not tested here.
     #[inline]
     pub fn advance(
         &mut self,
@@ -54,7 +62,7 @@ impl WorldState {
         if visibility.world().is_basic() {
             visibility.look_for(Subject::Upright, &self.sight);
             let noticed = self.first_to_sense(visibility, track)?;
-            self.check_bodies(track, noticed)?;
+            self.check_discoveries(track, noticed)?;
             return noticed.map_or(Ok(()), |(guard, during)| Err(PlanFailure::Noticed { guard, during }));
         }
         let mut rest = track;
@@ -64,7 +72,8 @@ impl WorldState {
         Ok(())
     }
 
-    /// As `advance`, but stops just after the first change, if there is one, and returns the fraction gone.
+    /// Like [`WorldState::advance`], but stops just after the first trigger, start of a fight or round of a fight.
+    /// Returns the fraction of `track` at which it stopped, or `None` if it reached the end with no such change.
     pub fn advance_to_a_change(
         &mut self,
         visibility: &mut VisibilityQuery<'_>,
@@ -74,7 +83,7 @@ impl WorldState {
     ) -> Result<Option<f64>, PlanFailure> {
         let world = visibility.world();
         if !track.path.is_point() {
-            // The slack in a cone starts a fight early, by as long as it takes to walk that far.
+            // The slack in a cone starts a fight slightly early, so a step of up to ε is still allowed.
             let is_fighting = self.player.fight.as_ref().is_some_and(|fight| fight.has_begun)
                 && track.path.length() > world.epsilon();
             let may_move = if is_fighting {
@@ -82,25 +91,27 @@ impl WorldState {
             } else {
                 self.player.has_finished_action(world, track.time.from)
             };
-            may_move.map_err(|refusal| PlanFailure::Held(refusal, track.time.from))?;
+            may_move.map_err(|refusal| PlanFailure::MustStandStill(refusal, track.time.from))?;
         }
+        // Follow the track up to the next event, unless the player is noticed first.
         let event = self.next_event(world, track);
         let piece = event.as_ref().map_or(track, |&(_, fraction)| track.part(Span::new(0.0, fraction)));
         visibility.look_for(Subject::player(is_crouched), &self.sight);
         let noticed = self.first_to_notice(visibility, piece, allowed.min(world.rules().max_detection))?;
         let now = noticed.map_or(piece.time.to, |(_, during)| during.from);
-        self.check_bodies(piece, noticed)?;
+        self.check_discoveries(piece, noticed)?;
         let combat = world.rules().combat.as_ref();
+        // Being noticed starts a fight if the rules allow one, and otherwise ends the plan.
         if let Some((guard, during)) = noticed {
-            let fighter = world
+            let stats = world
                 .sensor(guard)
                 .traits
                 .combat
                 .filter(|_| allowed.min(world.rules().max_detection) == Detection::Fought);
-            let (combat, fighter) = combat.zip(fighter).ok_or(PlanFailure::Noticed { guard, during })?;
+            let (combat, stats) = combat.zip(stats).ok_or(PlanFailure::Noticed { guard, during })?;
             self.body_seen_by(now).map_or(Ok(()), |found| Err(PlanFailure::BodySeen(found)))?;
-            self.fell_from_afar(world, guard, now)?;
-            self.player.engage(combat, guard, fighter, now);
+            self.record_fall_on_routine(world, guard, now)?;
+            self.player.engage(combat, guard, stats, now);
             return Ok(Some(fractions_of(track.time, during).from));
         }
         let Some((event, fraction)) = event else { return Ok(None) };
@@ -109,14 +120,14 @@ impl WorldState {
             return Err(PlanFailure::CannotFight(enemy, now));
         }
         match event {
-            Event::Trigger(device) => self.set_off(visibility, device, now)?,
+            Event::Trigger(device) => self.use_device(visibility, device, now)?,
             Event::Round if combat.is_none_or(|combat| self.player.fight_a_round(combat)) => {}
             Event::Round => {
                 return Err(PlanFailure::Killed(
                     self.player
                         .fight
                         .as_ref()
-                        .map(|fight| fight.an_enemy())
+                        .map(|fight| fight.first_enemy())
                         .expect("only a guard who is still fighting wounds the player"),
                     now,
                 ));
@@ -125,8 +136,8 @@ impl WorldState {
         Ok(Some(fraction))
     }
 
-    /// For a route that goes on after a mishap on `track`: any fight is over, and triggers still go off. Returns
-    /// the fraction at which one does.
+    /// Lets a recorded route go on after a failure on `track`: any fight ends, and the next trigger still goes off.
+    /// Returns the fraction of `track` at which a trigger does.
     pub(crate) fn ignore_failure(
         &mut self,
         visibility: &mut VisibilityQuery<'_>,
@@ -134,30 +145,32 @@ impl WorldState {
     ) -> Option<f64> {
         (self.player.fight, self.discoveries) = (None, Vec::new());
         let (device, fraction) = self.trigger_on(visibility.world(), track.path)?;
-        self.set_off(visibility, device, track.time.at(fraction)).ok().map(|()| fraction)
+        self.use_device(visibility, device, track.time.at(fraction)).ok().map(|()| fraction)
     }
 
-    /// A body that is seen on `track` counts unless the player is `noticed` first, or at the same time.
+    /// Fails if a body is seen by the end of `track`, unless the player is `noticed` earlier or at the same time.
     #[inline]
-    fn check_bodies(&self, track: Track, noticed: Option<(SensorId, Span)>) -> Result<(), PlanFailure> {
+    fn check_discoveries(&self, track: Track, noticed: Option<(SensorId, Span)>) -> Result<(), PlanFailure> {
         let found = self
             .body_seen_by(track.time.to)
             .filter(|found| noticed.is_none_or(|(_, during)| found.time < during.from));
         found.map_or(Ok(()), |found| Err(PlanFailure::BodySeen(found)))
     }
 
+    /// The first discovery of a body, if it happens by `time`.
     #[inline]
-    pub fn body_seen_by(&self, time: f64) -> Option<BodyDiscovery> {
+    pub(crate) fn body_seen_by(&self, time: f64) -> Option<BodyDiscovery> {
         self.discoveries.first().copied().filter(|found| found.time <= blurred(Span::instant(time)).to)
     }
 
-    /// The first trigger that `path` sets off, and the fraction at which it does.
+    /// The first unused trigger that `path` enters, and the fraction of `path` at which it does.
     #[inline]
     pub fn trigger_on(&self, world: &World, path: Segment) -> Option<(DeviceId, f64)> {
-        let entries = world.triggers_on(path).filter(|it| !self.is_used(it.0));
+        let entries = world.triggers_on(path).filter(|&(trigger, _)| !self.is_used(trigger));
         entries.min_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)))
     }
 
+    /// The first event on `track`, and the fraction of `track` at which it happens.
     #[inline]
     fn next_event(&self, world: &World, track: Track) -> Option<(Event, f64)> {
         let trigger =
@@ -172,7 +185,7 @@ impl WorldState {
         [trigger, round].into_iter().flatten().min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
-    /// Fills the meters up to the first time that the player is noticed, and returns by whom and when.
+    /// The first sensor to notice the player on `track`, and when. The detection meters are filled up to that time.
     #[inline]
     fn first_to_notice(
         &mut self,
@@ -193,6 +206,8 @@ impl WorldState {
         )
     }
 
+    /// The first sensor to sense the player on `track`, and when. A track that is up to ε outside the bounds is
+    /// also tested when moved inside them, so that it cannot slip past a cone that ends on the bounds.
     #[inline]
     fn first_to_sense(
         &self,
@@ -208,14 +223,18 @@ impl WorldState {
         }
     }
 
+    /// Fills the meters along `track`. `first` is the first sighting that no meter delays. Returns that sighting,
+    /// or an earlier time at which a meter becomes full.
     fn fill_meters(
         &mut self,
         visibility: &mut VisibilityQuery<'_>,
         track: Track,
         mut first: Option<(SensorId, Span)>,
     ) -> Result<Option<(SensorId, Span)>, WorkLimitExceeded> {
-        let (world, exposed, mut sensed) =
-            (visibility.world(), visibility.out_of_cover(track.path), Vec::new());
+        let world = visibility.world();
+        let exposed = visibility.out_of_cover(track.path);
+        let mut sensed = Vec::new();
+        // Try each guard's meter on a copy, to find the earliest time at which the player is noticed.
         for guard in visibility.guards_near(track.path).filter(|&guard| self.is_up(guard)) {
             let Some(meter) = world.sensor(guard).traits.meter else { continue };
             let mut reading = self.player.meters.of(guard);
@@ -236,6 +255,7 @@ impl WorldState {
                 }
             }
         }
+        // Fill the real meters only up to that time.
         let so_far = Span::new(0.0, first.map_or(f64::INFINITY, |(_, during)| during.from));
         for (guard, meter, span) in sensed {
             span.overlap(so_far).into_iter().for_each(|span| self.player.meters.fill(guard, meter, span));

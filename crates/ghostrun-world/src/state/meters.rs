@@ -1,19 +1,22 @@
+//! Detection meters, which fill while a guard senses the player and empty while he does not.
+
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::Span;
 use crate::ids::SensorId;
 use crate::model::{MeterRates, World};
 
-/// The guards' detection meters.
+/// The detection meters that the guards have for one player.
 #[derive(Clone, Debug, Default)]
 pub struct Meters {
-    /// For those who have ever sensed the player.
+    /// The meter of each guard who has ever sensed the player.
     readings: Vec<(SensorId, Reading)>,
-    /// The highest that any has been, from 0 to 1.
+    /// The highest level that any meter has reached, from 0 to 1.
     pub peak: f64,
 }
 
-/// The level of a meter at the last time that it was filling.
+/// The state of one detection meter: its level, from 0 to 1, at the last time that it was filling. Later levels are
+/// computed from that.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Reading {
     level: f64,
@@ -21,20 +24,22 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// A meter that is full at the time `as_of`.
     pub fn full(as_of: f64) -> Self {
         Self { level: 1.0, as_of }
     }
 
-    /// Whether it was, then or later.
+    /// Whether the meter was full when it last filled, and that was at `time` or later.
     pub fn was_full_at(self, time: f64) -> bool {
         self.level >= 1.0 && self.as_of >= time
     }
 
+    /// The level at `time`, from 0 to 1, if the player has not been sensed since the meter last filled.
     pub fn level_at(self, meter: MeterRates, time: f64) -> f64 {
         (self.level - (time - self.as_of).max(0.0) / meter.forget_time).max(0.0)
     }
 
-    /// Fills it during `sensed`, and returns the time at which that makes it full, if it does.
+    /// Fills the meter during the span `sensed`. Returns the time at which it becomes full, if it does.
     pub fn fill(&mut self, meter: MeterRates, sensed: Span) -> Option<f64> {
         let (from, to) = (sensed.from.max(self.as_of), sensed.to.max(self.as_of));
         let level = self.level_at(meter, from);
@@ -51,7 +56,7 @@ impl Meters {
         self.readings.is_empty()
     }
 
-    /// The sum of the levels at `time`, and how long it is then until all are empty.
+    /// The sum of the meters' levels at `time`, and the seconds from then until all of them are empty.
     pub fn load(&self, world: &World, time: f64) -> (f64, f64) {
         let levels = self.readings.iter().filter_map(|&(guard, reading)| {
             world.sensor(guard).traits.meter.map(|meter| (reading.level_at(meter, time), meter))
@@ -62,14 +67,15 @@ impl Meters {
     }
 
     pub(super) fn of(&self, guard: SensorId) -> Reading {
-        self.readings.iter().find(|it| it.0 == guard).map(|it| it.1).unwrap_or_default()
+        let entry = self.readings.iter().find(|&&(owner, _)| owner == guard);
+        entry.map(|&(_, reading)| reading).unwrap_or_default()
     }
 
     pub(super) fn fill(&mut self, guard: SensorId, meter: MeterRates, sensed: Span) {
         let mut reading = self.of(guard);
         reading.fill(meter, sensed);
         self.peak = self.peak.max(reading.level);
-        self.readings.retain(|it| it.0 != guard);
+        self.readings.retain(|&(owner, _)| owner != guard);
         self.readings.push((guard, reading));
     }
 }

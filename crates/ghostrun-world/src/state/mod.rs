@@ -1,13 +1,17 @@
-//! The state of a level, and the only two ways in which it changes: the player does a deed, or time passes.
+//! The world state: everything that a plan changes.
 //!
-//! The check and the solver both drive it, so a rule that is written here holds in both.
+//! It changes in only two ways. The player does an action ([`WorldState::permits`] and [`WorldState::apply`]), or
+//! time passes ([`WorldState::advance`]). The verifier and the solver both use these methods, so a rule that is
+//! written here holds in both.
 
 mod actions;
 mod advance;
+mod combat;
 mod fight;
 mod meters;
 mod player;
 mod refusal;
+mod resolved_action;
 
 use std::hash::Hash;
 use std::sync::Arc;
@@ -20,19 +24,23 @@ use crate::senses::Subject;
 use crate::terrain::{Barriers, Target, Unreachable};
 use crate::visibility::{Track, VisibilityQuery};
 use crate::work::WorkLimitExceeded;
-pub use actions::ResolvedAction;
 pub use advance::PlanFailure;
 pub use fight::{Fight, greatest_threat};
 pub use meters::{Meters, Reading};
 pub use player::{Busy, Consumable, PlayerHistory, PlayerState};
 pub use refusal::Refusal;
+pub use resolved_action::ResolvedAction;
 
-/// A guard will see a body, unless something changes or the plan ends first.
+/// A prediction that a guard will see a body, unless something changes or the plan ends first.
 #[derive(Clone, Copy, Debug)]
 pub struct BodyDiscovery {
+    /// When the body is first seen.
     pub time: f64,
+    /// The guard who sees the body.
     pub witness: SensorId,
+    /// The guard whose body it is.
     pub body: SensorId,
+    /// Where the body lies.
     pub at: Vec2,
 }
 
@@ -220,18 +228,19 @@ impl WorldState {
         self.bodies().hidden.iter().filter(|&&taken| taken == spot).count()
     }
 
+    /// Whether the rules let the player drop a body at `at`.
     pub fn may_drop_at(&self, world: &World, at: Vec2) -> bool {
         world.rules().bodies == Bodies::Anywhere || self.spot_with_room(world, at).is_some()
     }
 
     /// Makes `fact` true. A guard who is down finds no body.
-    fn establish(&mut self, fact: Fact) {
+    fn add_fact(&mut self, fact: Fact) {
         self.facts.insert(fact);
         self.discoveries.retain(|discovery| Fact::Down(discovery.witness) != fact);
     }
 
-    /// The body of the guard `body` comes to lie at `at` from `time` on.
-    fn lay(
+    /// Lays the body of the guard `body` at `at` from `time` on, in a hiding spot if one there has room.
+    fn place_body(
         &mut self,
         visibility: &mut VisibilityQuery<'_>,
         body: SensorId,
@@ -249,10 +258,11 @@ impl WorldState {
         if !world.is_basic() {
             self.bodies_mut().in_the_open.push((body, at));
         }
-        self.foresee(visibility, body, at, time)
+        self.predict_discoveries(visibility, body, at, time)
     }
 
-    fn foresee(
+    /// Adds to `discoveries` the first time from `time` on at which each guard who is up sees the body at `at`.
+    fn predict_discoveries(
         &mut self,
         visibility: &mut VisibilityQuery<'_>,
         body: SensorId,
@@ -280,7 +290,7 @@ impl WorldState {
         looked
     }
 
-    /// From `time` on the guards see as `sight` has it, so who finds which body is worked out anew.
+    /// Replaces the sight state at `time`, and predicts again which guard finds which body.
     fn change_sight(
         &mut self,
         visibility: &mut VisibilityQuery<'_>,
@@ -295,6 +305,6 @@ impl WorldState {
             .in_the_open
             .clone()
             .into_iter()
-            .try_for_each(|(body, at)| self.foresee(visibility, body, at, time))
+            .try_for_each(|(body, at)| self.predict_discoveries(visibility, body, at, time))
     }
 }

@@ -1,47 +1,52 @@
+//! Sets of edges that block sight or movement, with a spatial index.
+
 use std::sync::Arc;
 
 use crate::geometry::{BoxTree, Rect, Segment, Vec2};
 use crate::input::InputError;
 use crate::limits;
 
-/// One straight piece of an outline.
+/// One straight piece of an obstacle's outline.
 #[derive(Clone, Copy, Debug)]
 pub struct Edge {
+    /// Where the edge is.
     pub segment: Segment,
-    /// The unit vector to its left.
+    /// The unit normal, which points to the left of `segment`.
     pub normal: Vec2,
-    /// It hides only what is at least this far behind it. That is 0 but for a screen's edge, on which the player can
-    /// stand, and would otherwise be hidden from both sides.
+    /// The edge hides only what is at least this far behind it. This is 0 except for the edge of a screen: the
+    /// player can stand on that, and would otherwise be hidden from both sides.
     pub depth: f64,
 }
 
 impl Edge {
+    /// An edge with a `depth` of 0.
     pub fn new(segment: Segment) -> Self {
         Self { segment, normal: segment.delta().normalize_or_zero().perp(), depth: 0.0 }
     }
 }
 
-/// The edges that stop one thing, sight or movement, with every gap narrower than ε closed.
+/// The edges that block one thing, such as sight or movement. Every gap between them that is narrower than ε is
+/// closed with a tiny extra edge, a *plug*.
 #[derive(Clone, Debug)]
 pub struct Barriers {
     edges: Arc<BoxTree<Edge>>,
 }
 
-/// Bounds the time that preparing a level can take.
-pub(super) struct Comparisons(u64);
+/// How many more pairs of edges may be compared. It bounds the time that compiling a level can take.
+pub(super) struct ComparisonBudget(u64);
 
-impl Comparisons {
+impl ComparisonBudget {
     pub fn new() -> Self {
         Self(limits::OUTLINE_COMPARISONS)
     }
 
     pub fn spend(&mut self) -> Result<(), InputError> {
-        self.0 = self.0.checked_sub(1).ok_or_else(tangled)?;
+        self.0 = self.0.checked_sub(1).ok_or_else(too_many_overlaps)?;
         Ok(())
     }
 }
 
-fn tangled() -> InputError {
+fn too_many_overlaps() -> InputError {
     InputError::new(
         "too many outlines lie on top of each other",
         "merge overlapping shapes, or remove copies",
@@ -54,7 +59,7 @@ impl Barriers {
         outlines: impl Iterator<Item = Edge>,
         epsilon: f64,
         touch: f64,
-        comparisons: &mut Comparisons,
+        comparisons: &mut ComparisonBudget,
     ) -> Result<Self, InputError> {
         let open = Self::of(outlines);
         let mut plugs = Vec::new();
@@ -69,13 +74,13 @@ impl Barriers {
                 }
             }
             if plugs.len() > 4 * limits::CORNERS {
-                return Err(tangled());
+                return Err(too_many_overlaps());
             }
         }
         Ok(open.with(plugs))
     }
 
-    /// The same, with the gaps between `corners` and the sides of `frame` closed too.
+    /// These barriers, with plugs in the gaps between `corners` and the sides of `frame` too.
     pub(super) fn framed(
         self,
         corners: impl Iterator<Item = Vec2>,
@@ -100,10 +105,12 @@ impl Barriers {
         Self { edges: Arc::new(BoxTree::new(edges.map(|edge| (edge.segment.extent(), edge)))) }
     }
 
+    /// The number of edges, including plugs.
     pub fn edge_count(&self) -> usize {
         self.edges.items().len()
     }
 
+    /// The edges whose bounding boxes overlap `area`.
     #[inline]
     pub fn near(&self, area: Rect) -> impl Iterator<Item = &Edge> {
         self.edges.near(area)

@@ -213,7 +213,7 @@ impl Terrain {
     }
 
     /// The graph on which guards find paths around obstacles. It is `None` if no guard ever has to.
-    pub fn corner_graph(&self) -> Option<&CornerGraph> {
+    pub(crate) fn corner_graph(&self) -> Option<&CornerGraph> {
         self.corner_graph.as_ref()
     }
 
@@ -282,7 +282,7 @@ impl Terrain {
     /// `path` with both ends moved into the bounds. Without this, the slack in the bounds would let the player slip
     /// around a wall or a cone that ends on them.
     #[inline]
-    pub fn clamped_to_bounds(&self, path: Segment) -> Segment {
+    pub(crate) fn clamped_to_bounds(&self, path: Segment) -> Segment {
         Segment::new(self.bounds.nearest(path.from), self.bounds.nearest(path.to))
     }
 

@@ -5,28 +5,33 @@ use crate::format::LevelDef;
 use crate::geometry::Polygon;
 use crate::input::InputError;
 
-/// What changes who senses the player, besides walls and cover.
+/// The shapes and edges that block or weaken the guards' senses. Cover is kept apart, in [`super::Terrain::cover`].
 #[derive(Debug)]
 pub struct Occluders {
+    /// The shapes that block sight but not movement.
     pub screens: Region,
+    /// The shapes that block movement, and hide a crouched player or a body.
     pub low_walls: Region,
+    /// The areas in which sight is shortened.
     pub dark: Region,
-    /// For each shape in `dark`, the share of their range at which guards see into it.
+    /// For each shape in `dark`, the fraction of its range that a cone keeps there.
     pub dark_sight: Vec<f64>,
+    /// The areas on which an upright player's steps are heard.
     pub noisy_floors: Region,
     /// For each shape in `noisy_floors`, the distance at which guards hear a step on it.
     pub floor_earshot: Vec<f64>,
-    /// What always blocks the view of an upright player: walls and screens.
+    /// The edges that always hide an upright player: those of walls and screens.
     pub opaque: Barriers,
-    /// Walls alone: what stops smell, touch and a throw.
+    /// The edges of walls alone, which block smell, touch and a throw.
     pub walls_only: Barriers,
-    /// What stops the sight of something low.
+    /// The edges that hide a crouched player or a body: those of walls, screens and low walls.
     pub opaque_when_low: Barriers,
-    /// All that can ever hide the player, doors included.
+    /// Every edge that can ever hide the player, including those of doors.
     pub ever_opaque: Barriers,
     /// Whether some sense ignores cover. Each sense then allows for cover by itself.
     pub is_cover_pierced: bool,
-    /// Whether a guard with one cone and no meter needs none of this.
+    /// Whether `opaque` and cover are all that can hide the player, and he is seen only at his centre. A guard with
+    /// one cone and no meter then takes the visibility test's fast path.
     pub is_plain: bool,
 }
 

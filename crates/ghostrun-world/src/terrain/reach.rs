@@ -1,6 +1,6 @@
-//! The one rule of reach, for all that the player arrives at, uses or strikes.
+//! The rule of reach, which applies to everything that the player arrives at, uses or strikes.
 //!
-//! A target is reached from within its radius, with no wall, fence or shut door on the line to its centre. The rim
+//! A target is reached from within its radius, if no wall, fence or shut door is on the line to its centre. The rim
 //! of a floor is a wall, so nothing is reached from another floor.
 
 use smallvec::SmallVec;
@@ -10,27 +10,30 @@ use crate::format::Goal;
 use crate::geometry::{Polygon, Rect, Segment, Vec2};
 use crate::ids::DeviceId;
 
-/// Something to be reached.
+/// Something that the player must reach.
 #[derive(Clone, Copy, Debug)]
 pub struct Target {
+    /// The target's centre.
     pub at: Vec2,
+    /// How near to the centre the player must be.
     pub radius: f64,
+    /// Which obstacles can be in the way.
     pub kind: TargetKind,
 }
 
-/// Decides whether an obstacle that holds a target's centre is in the way of it.
+/// The kind of a target, which decides whether an obstacle that contains the target's centre is in the way.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TargetKind {
-    /// An exit or a distraction. No obstacle that holds its centre is in the way, even on its outline.
+    /// An exit or a distraction. An obstacle that contains its centre, even on the outline, is not in the way.
     Place,
-    /// Something to use, which may be set into a wall or lie on a fence. If it is on the face of one, it is used
-    /// from that side alone. A shut door that holds it locks it in.
+    /// Something to use, which may be set into a wall or lie on a fence. If it is on the face of one, it can be
+    /// used only from that side. A shut door that contains it is in the way.
     Object,
-    /// The outline of this door, which is not in its own way.
+    /// A point on the outline of this door. The door itself is not in the way.
     Door(DeviceId),
-    /// Every obstacle is in the way, so a guard cannot be struck while he walks through one.
+    /// A guard. Every obstacle is in the way, so a guard cannot be struck while he walks through one.
     Guard,
-    /// An exit with `through_walls`, which no obstacle is in the way of.
+    /// An exit with `through_walls`. No obstacle is in the way.
     Zone,
 }
 
@@ -40,6 +43,7 @@ impl Target {
         Self { at: exit.at.into(), radius: exit.radius, kind }
     }
 
+    /// A guard at `at`, who can be struck from within `radius`.
     pub fn guard(at: Vec2, radius: f64) -> Self {
         Self { at, radius, kind: TargetKind::Guard }
     }
@@ -55,7 +59,7 @@ pub enum Unreachable {
 }
 
 impl Terrain {
-    /// Whether a player at `player` reaches `target`. `is_open` is asked about the doors in between.
+    /// Succeeds if a player at `player` reaches `target`. `is_open` says whether a door is open.
     #[inline]
     pub fn reach(
         &self,
@@ -77,13 +81,13 @@ impl Terrain {
         self.reach(player, target, |_| true).is_ok()
     }
 
-    /// Whether `distance` is no more than `radius`, with the slack of the rules.
+    /// Succeeds if `distance` is no more than `radius`, with the rules' slack of ε.
     #[inline]
     pub(crate) fn within(&self, distance: f64, radius: f64) -> Result<(), Unreachable> {
         if distance <= radius + self.epsilon { Ok(()) } else { Err(Unreachable::TooFar(distance)) }
     }
 
-    /// The edges near `area` that keep the player from `target` if they touch the line to it.
+    /// The edges near `area` that keep the player from `target` if they touch the line between the two.
     pub fn edges_blocking(
         &self,
         target: Target,
@@ -98,11 +102,16 @@ impl Terrain {
             TargetKind::Place => !self.doors.area_of(door).contains(target.at, self.epsilon),
             kind => kind != TargetKind::Door(door),
         };
-        let doors = self.doors.near(area).filter(move |it| is_in_the_way(it.1)).map(|it| it.0.segment);
+        let doors = self
+            .doors
+            .near(area)
+            .filter(move |&&(_, door)| is_in_the_way(door))
+            .map(|(edge, _)| edge.segment);
         fixed.chain(doors).take_while(move |_| target.kind != TargetKind::Zone)
     }
 
-    /// The walls and fences that hold the centre of `target` and so are not in its way. No rim is among them.
+    /// The walls and fences that contain the centre of `target` and so are not in its way. The rim of a floor is
+    /// never among them.
     fn obstacles_holding(&self, target: Target) -> SmallVec<[&Polygon; 2]> {
         if !matches!(target.kind, TargetKind::Place | TargetKind::Object) {
             return SmallVec::new();
@@ -121,12 +130,14 @@ impl Terrain {
         self.is_line_blocked(player, thing, |line| self.solid.is_met_by(line, self.touch))
     }
 
-    /// Whether the line between the player and `thing`, which may be on the face of a wall, `is_blocked`.
+    /// Whether the test `is_blocked` holds for the line between the player and `thing`. The line stops just short
+    /// of `thing`, which may be on the face of a wall.
     #[inline]
     pub fn is_line_blocked(&self, player: Vec2, thing: Vec2, is_blocked: impl Fn(Segment) -> bool) -> bool {
         let is_screened =
             |player| is_blocked(Segment::new(Segment::new(thing, player).along(self.face_depth()), player));
-        // The slack in the bounds is no way through a fence that runs along them.
+        // The player may stand up to ε outside the bounds, but must not use that to reach around a fence that runs
+        // along them.
         is_screened(player) || !self.bounds.contains(player) && is_screened(self.bounds.nearest(player))
     }
 }

@@ -19,24 +19,27 @@ impl Region {
         Self { polygons, tree }
     }
 
-    /// In the level's order.
+    /// The shapes, in the level file's order.
     pub fn polygons(&self) -> &[Polygon] {
         &self.polygons
     }
 
+    /// The edges of all the shapes.
     pub fn edges(&self) -> impl Iterator<Item = Segment> {
         self.polygons.iter().flat_map(Polygon::edges)
     }
 
+    /// The shapes whose bounding boxes overlap `area`.
     pub fn near(&self, area: Rect) -> impl Iterator<Item = &Polygon> {
         self.tree.near(area).map(|&index| &self.polygons[index])
     }
 
-    /// As `near`, with each shape's index.
+    /// The shapes whose bounding boxes overlap `area`, each with its index in [`Region::polygons`].
     pub fn indexed_near(&self, area: Rect) -> impl Iterator<Item = (usize, &Polygon)> {
         self.tree.near(area).map(|&index| (index, &self.polygons[index]))
     }
 
+    /// Whether the region has no shape.
     pub fn is_empty(&self) -> bool {
         self.polygons.is_empty()
     }
@@ -47,17 +50,18 @@ impl Region {
         nearby.filter(move |&index| self.polygons[index].contains(point, slack))
     }
 
-    /// The work of asking about `point`, which is great only among outlines of very many corners.
+    /// An estimate of the work of testing `point`. It is large only near outlines with very many corners.
     pub fn work_at(&self, point: Vec2) -> usize {
         self.near(Rect::around(point, 0.0)).map(|polygon| polygon.corners().len() / 4).sum()
     }
 
+    /// Whether `point` is in the region, or within `slack` of it.
     pub fn contains(&self, point: Vec2, slack: f64) -> bool {
         self.shapes_at(point, slack).next().is_some()
     }
 
-    /// Takes the fractions of `path` that are within `slack` of the region out of `fractions`, and
-    /// returns how many edges that took.
+    /// Removes from `fractions` those at which `path` is in the region or within `slack` of it. Returns the number
+    /// of edges tested.
     pub fn remove_from(&self, fractions: &mut Spans, path: Segment, slack: f64) -> u64 {
         let mut edges = 0;
         for polygon in self.near(path.extent().grown(slack)) {

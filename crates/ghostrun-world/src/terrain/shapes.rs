@@ -1,8 +1,8 @@
 //! Compiles the shapes of a level file into polygons and barriers.
 
 use super::Region;
-use super::barriers::{Barriers, Comparisons, Edge};
-use crate::format::Shape;
+use super::barriers::{Barriers, ComparisonBudget, Edge};
+use crate::format::{Shape, shape_corners};
 use crate::geometry::{BoxTree, Polygon, Rect, Segment};
 use crate::input::InputError;
 use crate::text::point;
@@ -11,7 +11,7 @@ use crate::text::point;
 pub(crate) struct ShapeCompiler {
     pub epsilon: f64,
     pub touch: f64,
-    comparisons: Comparisons,
+    comparisons: ComparisonBudget,
 }
 
 impl ShapeCompiler {
@@ -19,10 +19,10 @@ impl ShapeCompiler {
     pub fn new(bounds: Rect) -> Self {
         let epsilon = 1e-8 * bounds.size().length();
         let rounding = 2.0 * f64::EPSILON * bounds.min.abs().max(bounds.max.abs()).max_element();
-        Self { epsilon, touch: rounding.max(1e-4 * epsilon), comparisons: Comparisons::new() }
+        Self { epsilon, touch: rounding.max(1e-4 * epsilon), comparisons: ComparisonBudget::new() }
     }
 
-    /// The list of shapes under `key`.
+    /// Compiles a list of shapes. `key` is the list's key in the level file, for error messages.
     pub fn polygons(&mut self, key: &str, shapes: &[Shape]) -> Result<Vec<Polygon>, InputError> {
         let mut polygons = Vec::with_capacity(shapes.len());
         for (index, shape) in shapes.iter().enumerate() {
@@ -31,7 +31,7 @@ impl ShapeCompiler {
         Ok(polygons)
     }
 
-    /// The `area` of each thing in the list under `key`.
+    /// Compiles the `area` of each of `items`. `key` is the list's key in the level file, for error messages.
     pub fn areas<T>(
         &mut self,
         key: &str,
@@ -55,18 +55,19 @@ impl ShapeCompiler {
         Barriers::new(outlines, self.epsilon, self.touch, &mut self.comparisons)
     }
 
-    /// The edges with which `polygons` stop sight.
+    /// The edges with which `polygons` block sight.
     pub fn occluding_edges(&self, polygons: &[Polygon]) -> Vec<Segment> {
         let mut edges = Vec::with_capacity(4 * polygons.len());
         edges.extend(polygons.iter().flat_map(Polygon::edges));
-        // A wall with no thickness has no edge to stop a look along it, so its tips are given some.
+        // A wall with no thickness has no edge to block a look along it, so its tips are given tiny ones.
         edges.extend(polygons.iter().flat_map(|polygon| polygon.tips(self.touch)));
         edges
     }
 }
 
-fn outline(shape: &Shape, epsilon: f64, comparisons: &mut Comparisons) -> Result<Polygon, InputError> {
-    let corners = shape.corners();
+/// The polygon of `shape`. Fails if it has too few corners or crosses itself.
+fn outline(shape: &Shape, epsilon: f64, comparisons: &mut ComparisonBudget) -> Result<Polygon, InputError> {
+    let corners = shape_corners(shape);
     if shape.rect.is_some() {
         return Ok(Polygon::new(corners));
     }

@@ -1,3 +1,5 @@
+//! What the verifier reports about an invalid plan.
+
 use std::fmt;
 
 use serde::Serialize;
@@ -11,26 +13,26 @@ use crate::text::{number, point};
 pub struct Fault {
     /// Which rule is broken.
     pub kind: FaultKind,
-    /// When.
+    /// The time of the fault, in seconds.
     pub t: f64,
-    /// Where the player is then, or the body if it is a body that is seen.
+    /// Where the player is at that time. If a body is seen, it is where the body lies.
     pub at: Point,
     /// The id of the guard concerned, if there is one.
     pub guard: Option<String>,
-    /// The index of the step at which, or on the way to which, it happens.
+    /// The index of the step at which the fault happens, or of the step that the player is moving towards.
     pub step: usize,
     /// What happens, in words.
     pub message: String,
 }
 
-/// The ways in which a plan can fail the check.
+/// The ways in which a plan can fail verification.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum FaultKind {
-    /// It has no steps, a number that is not finite, or time that runs backwards.
+    /// The plan has no steps, a number that is not finite, or time that runs backwards.
     Malformed,
-    /// It does not begin at the start at t = 0.
+    /// The plan does not begin at the player's start at t = 0.
     WrongStart,
     /// The player exceeds his top speed.
     TooFast,
@@ -38,17 +40,17 @@ pub enum FaultKind {
     OutOfBounds,
     /// The player touches a wall, a fence, a shut door or a guard's body.
     Obstacle,
-    /// A guard notices the player, or he breaks a beam.
+    /// A guard notices the player, or the player breaks a laser beam.
     Seen,
     /// A guard sees a dropped body.
     BodySeen,
-    /// An action is not possible there and then.
+    /// An action is not possible at that place and time.
     BadAction,
-    /// It runs past the time limit.
+    /// The plan runs past the time limit.
     TimeLimit,
-    /// It ends away from the goal, in the middle of something, or with an objective not met.
+    /// The plan ends away from the goal, in the middle of an action or a fight, or with an objective not met.
     Unfinished,
-    /// The check cannot tell, since its budget has run out or following the guards is too much work.
+    /// The verifier cannot tell, because its time budget has run out or following the guards is too much work.
     Undecided,
     /// The player moves when he must stand, leaves a passage at the wrong place or time, or crouches when he cannot.
     BadMove,

@@ -1,4 +1,6 @@
-//! The exact check of a plan.
+//! The exact verification of a plan against every rule.
+//!
+//! Every plan that a search returns has passed this. [`crate::visibility`] explains why no sighting can be missed.
 
 mod fault;
 mod replay;
@@ -19,9 +21,10 @@ use crate::state::WorldState;
 use crate::text::{count, number};
 use crate::visibility::VisibilityQuery;
 
+/// How long [`verify`] and [`review`] may take.
 const DEFAULT_BUDGET: Duration = Duration::from_secs(30);
 
-/// How a valid plan fares with the guards.
+/// How far the guards notice a valid plan, and what its fights cost.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Review {
@@ -29,14 +32,15 @@ pub struct Review {
     pub detection: Detection,
     /// The highest that any detection meter gets, from 0 to 1.
     pub peak_meter: f64,
-    /// The ids of the guards whom he fights, in order.
+    /// The ids of the guards whom the player fights, in order.
     pub fought: Vec<String>,
-    /// His health at the end, if the level has combat.
+    /// The player's health at the end, if the level has combat.
     pub health: Option<f64>,
 }
 
 impl Review {
-    /// How the plan gets through, in words such as "unseen" or "by fighting 2 guards (40 health left)".
+    /// A phrase that says how the plan gets through, for a message: "unseen", "glimpsed (the meter peaks at 40%)"
+    /// or "by fighting 2 guards (40 health left)".
     pub fn manner(&self) -> String {
         match self.detection {
             Detection::Unseen => "unseen".into(),
@@ -69,21 +73,32 @@ impl Review {
     }
 }
 
-/// Checks a plan against every rule, in continuous time, and returns its first fault if it has one.
+/// Tests a plan against every rule, in continuous time.
 ///
-/// It never passes a plan that is noticed, however briefly. It may refuse one that comes within a
-/// hundred-millionth of the level's diagonal of a cone. A check that is not over in 30 seconds gives
-/// [`FaultKind::Undecided`].
+/// It never passes a plan that is noticed, however briefly. It may refuse a plan that comes within a
+/// hundred-millionth of the level's diagonal of a cone.
+///
+/// # Errors
+///
+/// The plan's first fault. If verification is not over in 30 seconds, its kind is [`FaultKind::Undecided`].
 pub fn verify(level: &Level, plan: &Plan) -> Result<(), Fault> {
     review(level, plan).map(drop)
 }
 
-/// As [`verify`], and says how a valid plan fares.
+/// Like [`verify`], but also reports how far a valid plan is noticed.
+///
+/// # Errors
+///
+/// The plan's first fault, as for [`verify`].
 pub fn review(level: &Level, plan: &Plan) -> Result<Review, Fault> {
     review_within(level, plan, DEFAULT_BUDGET)
 }
 
-/// As [`review`], with a `budget` of time in place of 30 seconds.
+/// Like [`review`], with a time `budget` in place of 30 seconds.
+///
+/// # Errors
+///
+/// The plan's first fault, or one of kind [`FaultKind::Undecided`] if the budget runs out.
 pub fn review_within(level: &Level, plan: &Plan, budget: Duration) -> Result<Review, Fault> {
     let (world, mut visibility) = (World::of(level), VisibilityQuery::exact(World::of(level)));
     let mut verifier = Verifier::new(world, &plan.steps, world.rules().max_detection);

@@ -1,4 +1,5 @@
-//! Following a plan without judging it, for measures and pictures. A player's recorded route may break any rule.
+//! Follows a plan without verifying it, for measurements and pictures. A route recorded from a real player may
+//! break any rule.
 
 use crate::format::PlanStep;
 use crate::geometry::{Segment, Span, Vec2};
@@ -6,24 +7,28 @@ use crate::model::World;
 use crate::state::{Busy, ResolvedAction, WorldState};
 use crate::visibility::{Track, VisibilityQuery};
 
-/// The work on one plan after which nothing more happens by itself.
-const MOST_WORK: u64 = 20_000_000;
+/// After this much work on one plan, the replay stops following what the guards sense.
+const MAX_WORK: u64 = 20_000_000;
 
-/// A part of a plan in which only the meters change.
+/// A part of a plan during which nothing in the world state changes except the detection meters.
 pub struct ReplaySegment {
-    /// The index of the step that it leads to.
+    /// The index of the step that the segment leads to.
     pub step: usize,
+    /// The player's movement.
     pub track: Track,
+    /// Whether the player is crouching.
     pub is_crouched: bool,
+    /// The world state at the start of the segment.
     pub world_state: WorldState,
 }
 
-/// The stretches of `steps` in order, at least one for each, and the situation at the end. The time in a passage
-/// is in none of them.
+/// The segments of `steps` in order, at least one for each step, and the world state at the end. Time spent in a
+/// passage belongs to no segment.
 pub fn replay(world: &World, steps: &[PlanStep]) -> (Vec<ReplaySegment>, WorldState) {
-    let (mut visibility, mut world_state, mut stretches) =
-        (VisibilityQuery::exact(world), WorldState::new(0.0), Vec::new());
-    visibility.work_limit = MOST_WORK;
+    let mut visibility = VisibilityQuery::exact(world);
+    let mut world_state = WorldState::new(0.0);
+    let mut segments = Vec::new();
+    visibility.work_limit = MAX_WORK;
     for (index, (before, step)) in steps.first().into_iter().chain(steps).zip(steps).enumerate() {
         let at = Vec2::from(step.at);
         let mut rest = Some(match world_state.player.busy {
@@ -33,7 +38,7 @@ pub fn replay(world: &World, steps: &[PlanStep]) -> (Vec<ReplaySegment>, WorldSt
             _ => Track { path: Segment::new(before.at.into(), at), time: Span::new(before.t, step.t) },
         });
         while let Some(track) = rest {
-            let so_far = world_state.clone();
+            let state_before = world_state.clone();
             world_state.player.busy = None;
             let change = (!world.is_basic()).then(|| {
                 world_state.advance_to_a_change(
@@ -47,22 +52,22 @@ pub fn replay(world: &World, steps: &[PlanStep]) -> (Vec<ReplaySegment>, WorldSt
                 Some(Err(_)) => world_state.ignore_failure(&mut visibility, track),
                 change => change.and_then(Result::ok).flatten(),
             };
-            let gone = fraction.map_or(track, |fraction| track.part(Span::new(0.0, fraction)));
-            stretches.push(ReplaySegment {
+            let travelled = fraction.map_or(track, |fraction| track.part(Span::new(0.0, fraction)));
+            segments.push(ReplaySegment {
                 step: index,
-                track: gone,
+                track: travelled,
                 is_crouched: step.crouched,
-                world_state: so_far,
+                world_state: state_before,
             });
             rest = fraction.map(|fraction| track.part(Span::new(fraction, 1.0)));
         }
         if let Some(resolved) =
             step.action.as_ref().and_then(|action| ResolvedAction::of(world, action, at).ok())
         {
-            // With guards too many to follow, the facts still change.
+            // Even if following the guards takes too much work, the action's facts become true.
             let _ = world_state.apply(&mut visibility, resolved, at, step.t);
             world_state.discoveries.clear();
         }
     }
-    (stretches, world_state)
+    (segments, world_state)
 }

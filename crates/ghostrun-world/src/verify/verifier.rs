@@ -1,3 +1,5 @@
+//! The verifier, which takes a plan through the rules one step at a time and words its first fault.
+
 use super::{Fault, FaultKind};
 use crate::format::PlanStep;
 use crate::geometry::{Segment, Span, Vec2};
@@ -10,36 +12,40 @@ use crate::terrain::Unreachable;
 use crate::text::{number, point, quoted};
 use crate::visibility::{SenseFilter, Track, VisibilityQuery};
 
-/// Takes a plan through the rules one step at a time, so that a caller can pause between steps.
+/// Verifies a plan one step at a time, so that a caller can pause between steps.
 pub struct Verifier<'a> {
     world: &'a World,
     steps: &'a [PlanStep],
+    /// The index of the next step to verify.
     index: usize,
     /// A plan that is noticed further than this fails, whatever the rules allow.
     allowed: Detection,
+    /// The state after the steps that have been verified so far.
     pub world_state: WorldState,
 }
 
 impl<'a> Verifier<'a> {
+    /// A verifier at the start of `steps`, which may be noticed as far as `allowed`.
     pub fn new(world: &'a World, steps: &'a [PlanStep], allowed: Detection) -> Self {
-        // Not the last step's time, which may yet prove malformed.
+        // Take the greatest time and not the last step's, because the steps may turn out to be out of order.
         let end = steps.iter().map(|step| step.t).fold(0.0, f64::max).min(limits::LARGEST);
         Self { world, steps, index: 0, allowed, world_state: WorldState::new(end) }
     }
 
-    /// Checks the way to the next step and its action, and returns whether any steps remain.
+    /// Verifies the movement to the next step and that step's action. Returns whether any steps remain.
     pub fn check_next(&mut self, visibility: &mut VisibilityQuery<'_>) -> Result<bool, Fault> {
         let track = self.track()?;
-        let blunder = self.first_blunder(track);
-        // Up to a blunder the plan is sound, and a sighting there comes first.
-        let sound = blunder
+        let movement_fault = self.first_movement_fault(track);
+        // A sighting before the movement fault is the earlier fault, so follow the track up to that point first.
+        let before_fault = movement_fault
             .as_ref()
             .map_or(track, |fault| track.during(Span::new(track.time.from.min(fault.t), fault.t)));
-        self.advance(visibility, sound)?;
-        blunder.map_or_else(|| self.act(visibility), Err)
+        self.advance(visibility, before_fault)?;
+        movement_fault.map_or_else(|| self.act(visibility), Err)
     }
 
-    /// As `check_next`, but takes the player's own way to the step on trust, if that can change nothing.
+    /// Like [`Verifier::check_next`], but skips the movement, which the caller knows to be valid. In a level with
+    /// optional rules the movement can change the state, so there it is verified after all.
     pub fn trust_next(&mut self, visibility: &mut VisibilityQuery<'_>) -> Result<bool, Fault> {
         if !self.world.is_basic() {
             return self.check_next(visibility);
@@ -54,6 +60,8 @@ impl<'a> Verifier<'a> {
         outcome.map_err(|failure| self.fault_of(failure, visibility, track))
     }
 
+    /// Verifies and applies the current step's action, and the ending if this is the last step. Returns whether any
+    /// steps remain.
     fn act(&mut self, visibility: &mut VisibilityQuery<'_>) -> Result<bool, Fault> {
         let (world, step) = (self.world, &self.steps[self.index]);
         let (at, is_last) = (Vec2::from(step.at), self.index + 1 == self.steps.len());
@@ -64,10 +72,11 @@ impl<'a> Verifier<'a> {
             };
             let resolved = ResolvedAction::of(world, action, at).map_err(refused)?;
             match self.world_state.permits(world, resolved, at, step.t) {
-                Ok(()) => {
-                    self.world_state.apply(visibility, resolved, at, step.t).map_err(|_| self.overload())?
-                }
-                Err(Refusal::WorkLimitExceeded) => return Err(self.overload()),
+                Ok(()) => self
+                    .world_state
+                    .apply(visibility, resolved, at, step.t)
+                    .map_err(|_| self.work_limit_fault())?,
+                Err(Refusal::WorkLimitExceeded) => return Err(self.work_limit_fault()),
                 Err(refusal) => {
                     let fault = refused(refusal.message(world, resolved, self.world_state.player.carrying));
                     return Err(self
@@ -75,11 +84,12 @@ impl<'a> Verifier<'a> {
                         .player
                         .carrying
                         .filter(|_| resolved == ResolvedAction::Drop)
-                        .map_or(fault.clone(), |body| self.blaming(body, fault)));
+                        .map_or(fault.clone(), |body| self.with_guard(body, fault)));
                 }
             }
             self.check_bodies()?;
-            // What the action changes counts at that instant too. A walk that follows begins with it.
+            // What the action changes already counts at that instant. After any other step, the next track tests
+            // this.
             if is_last && !world.is_basic() {
                 self.advance(visibility, Track::still(at, Span::instant(step.t)))?;
             }
@@ -91,7 +101,8 @@ impl<'a> Verifier<'a> {
         Ok(true)
     }
 
-    /// The way to the current step. For the first step, that is the instant of starting.
+    /// The player's movement to the current step, once the step is known to be well formed. For the first step, it
+    /// is the instant of starting.
     fn track(&mut self) -> Result<Track, Fault> {
         let at_start = |kind, message: &str| self.fault(kind, 0.0, self.world.start(), message.into());
         let step = self
@@ -134,22 +145,22 @@ impl<'a> Verifier<'a> {
             self.world_state.player.busy = None;
             return Ok(Track::still(step.at.into(), Span::new(until.min(step.t), step.t)));
         }
-        // The slack at the start is no way into a wall.
+        // The first step may be ε from the start. Begin at the true start, so that this slack cannot cross a wall.
         let from = if self.index == 0 { self.world.start() } else { before.at.into() };
         Ok(Track { path: Segment::new(from, step.at.into()), time: Span::new(before.t, step.t) })
     }
 
-    /// The first fault on `track` that has nothing to do with guards.
-    fn first_blunder(&self, track: Track) -> Option<Fault> {
+    /// The first fault on `track` that does not involve a guard: speed, bounds, obstacles, doors or the time limit.
+    fn first_movement_fault(&self, track: Track) -> Option<Fault> {
         let (world, Track { path, time }) = (self.world, track);
         let along = |fraction, kind, message| self.fault(kind, time.at(fraction), path.at(fraction), message);
         let top_speed = world
             .player()
             .speed_when(self.world_state.player.carrying.is_some(), self.steps[self.index].crouched);
         if path.length() > top_speed * time.length() + world.epsilon() {
-            let (far, soon, top) = (number(path.length()), number(time.length()), number(top_speed));
+            let (distance, duration, top) = (number(path.length()), number(time.length()), number(top_speed));
             let message = format!(
-                "the player is too fast: with a top speed of {top} he sets out to go {far} in {soon} s"
+                "the player is too fast: with a top speed of {top} he sets out to go {distance} in {duration} s"
             );
             return Some(along(0.0, FaultKind::TooFast, message));
         }
@@ -180,12 +191,13 @@ impl<'a> Verifier<'a> {
         [contact, door, leaving, late].into_iter().flatten().min_by(|a, b| a.t.total_cmp(&b.t))
     }
 
+    /// Words a `failure` on `track` as a fault.
     fn fault_of(&self, failure: PlanFailure, visibility: &mut VisibilityQuery<'_>, track: Track) -> Fault {
         let on_track = |kind, time: f64, message| self.fault(kind, time, track.position(time), message);
         match failure {
             PlanFailure::Noticed { guard, during } => {
                 let name = self.world.sensors().describe(guard);
-                let (kind, message) = match self.organ_that_senses(visibility, guard, track, during) {
+                let (kind, message) = match self.sense_that_notices(visibility, guard, track, during) {
                     SenseKind::Touch => (FaultKind::Obstacle, format!("the player touches {name}")),
                     SenseKind::Beam => (FaultKind::Seen, format!("the player breaks {name}")),
                     SenseKind::Smell => (FaultKind::Seen, format!("{name} smells the player")),
@@ -195,18 +207,18 @@ impl<'a> Verifier<'a> {
                     }
                     _ => (FaultKind::Seen, format!("{name} sees the player")),
                 };
-                self.blaming(guard, on_track(kind, during.from, message))
+                self.with_guard(guard, on_track(kind, during.from, message))
             }
             PlanFailure::BodySeen(found) => self.body_seen(found),
-            PlanFailure::Held(Refusal::Busy(until), time) => on_track(
+            PlanFailure::MustStandStill(Refusal::Busy(until), time) => on_track(
                 FaultKind::BadMove,
                 time,
                 format!("the take-down lasts until {} s, but the player moves", number(until)),
             ),
-            PlanFailure::Held(_, time) => {
+            PlanFailure::MustStandStill(_, time) => {
                 on_track(FaultKind::BadMove, time, "the player walks on in the middle of a fight".into())
             }
-            PlanFailure::Killed(guard, time) => self.blaming(
+            PlanFailure::Killed(guard, time) => self.with_guard(
                 guard,
                 on_track(
                     FaultKind::Killed,
@@ -219,13 +231,14 @@ impl<'a> Verifier<'a> {
                     "guard {} has noticed the player, who cannot fight him with something in between,",
                     self.name(guard)
                 );
-                self.blaming(guard, on_track(FaultKind::Seen, time, message))
+                self.with_guard(guard, on_track(FaultKind::Seen, time, message))
             }
-            PlanFailure::WorkLimitExceeded => self.overload(),
+            PlanFailure::WorkLimitExceeded => self.work_limit_fault(),
         }
     }
 
-    fn organ_that_senses(
+    /// Which sense of `guard` notices the player at the start of `during`, for the message.
+    fn sense_that_notices(
         &self,
         visibility: &mut VisibilityQuery<'_>,
         guard: SensorId,
@@ -235,8 +248,8 @@ impl<'a> Verifier<'a> {
         let (sensor, moment) =
             (self.world.sensor(guard), track.during(Span::new(during.from, during.at(1e-3))));
         visibility.look_for(Subject::player(self.steps[self.index].crouched), &self.world_state.sight);
-        let mut organs = sensor.senses().map(|sense| sense.kind).filter(|_| !sensor.is_plain);
-        let kind = organs.find(|&kind| {
+        let mut kinds = sensor.senses().map(|sense| sense.kind).filter(|_| !sensor.is_plain);
+        let kind = kinds.find(|&kind| {
             visibility.filter = SenseFilter::Only(kind);
             visibility.first_sighting(guard, moment).is_ok_and(|seen| seen.is_some())
         });
@@ -244,6 +257,7 @@ impl<'a> Verifier<'a> {
         kind.unwrap_or(sensor.main.kind)
     }
 
+    /// Fails if a body is seen by the time of the current step.
     fn check_bodies(&self) -> Result<(), Fault> {
         self.world_state
             .body_seen_by(self.steps[self.index].t)
@@ -253,9 +267,11 @@ impl<'a> Verifier<'a> {
     fn body_seen(&self, found: BodyDiscovery) -> Fault {
         let message =
             format!("guard {} sees the body of {}", self.name(found.witness), self.name(found.body));
-        self.blaming(found.witness, self.fault(FaultKind::BodySeen, found.time, found.at, message))
+        self.with_guard(found.witness, self.fault(FaultKind::BodySeen, found.time, found.at, message))
     }
 
+    /// Fails unless the plan may end at the step `last`: at an exit, with nothing in progress and every objective
+    /// met.
     fn check_ending(&self, last: &PlanStep) -> Result<(), Fault> {
         let (world, world_state, at) = (self.world, &self.world_state, Vec2::from(last.at));
         let unfinished = |how: String| self.fault_here(FaultKind::Unfinished, format!("the plan ends {how}"));
@@ -268,13 +284,14 @@ impl<'a> Verifier<'a> {
                 false => format!("{} from the goal", number(distance)),
             }))
         } else if let Some(fight) = &world_state.player.fight {
-            Err(self.blaming(fight.an_enemy(), unfinished("in the middle of a fight".into())))
+            Err(self.with_guard(fight.first_enemy(), unfinished("in the middle of a fight".into())))
         } else if world_state.player.is_free(world, last.t).is_err()
             || world_state.player.busy.is_some_and(|it| it.emerges_at.is_some())
         {
             Err(unfinished("before its last action is over".into()))
         } else if let Some(body) = world_state.player.carrying {
-            Err(self.blaming(body, unfinished(format!("with the body of {} still carried", self.name(body)))))
+            Err(self
+                .with_guard(body, unfinished(format!("with the body of {} still carried", self.name(body)))))
         } else if let Some(fact) = world_state.first_unmet(world) {
             Err(match fact {
                 Fact::Used(item) => {
@@ -285,7 +302,7 @@ impl<'a> Verifier<'a> {
                         true => format!("with the target {} still up", self.name(guard)),
                         false => format!("with guard {} still up, against clear_all,", self.name(guard)),
                     };
-                    self.blaming(guard, unfinished(how))
+                    self.with_guard(guard, unfinished(how))
                 }
             })
         } else {
@@ -293,12 +310,12 @@ impl<'a> Verifier<'a> {
         }
     }
 
-    /// The check has run out of time on the way to the current step.
+    /// The fault to report when the time budget runs out.
     pub(super) fn out_of_time(&self) -> Fault {
         self.fault_here(FaultKind::Undecided, "the budget ran out on the way to the step".into())
     }
 
-    fn overload(&self) -> Fault {
+    fn work_limit_fault(&self) -> Fault {
         self.fault_here(
             FaultKind::Undecided,
             "the guards make too many laps to follow on the way to the step".into(),
@@ -309,7 +326,8 @@ impl<'a> Verifier<'a> {
         quoted(self.world.sensors().name(guard))
     }
 
-    fn blaming(&self, guard: SensorId, fault: Fault) -> Fault {
+    /// `fault`, naming `guard` as the guard concerned.
+    fn with_guard(&self, guard: SensorId, fault: Fault) -> Fault {
         Fault { guard: Some(self.world.sensors().name(guard).into()), ..fault }
     }
 

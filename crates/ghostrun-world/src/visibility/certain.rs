@@ -1,3 +1,5 @@
+//! The certainly-seen test for a disc at one instant, and the senses on which a proof may rely.
+
 use crate::geometry::{Segment, Vec2};
 use crate::ids::SensorId;
 use crate::model::{Detection, Sensor, World};
@@ -5,9 +7,11 @@ use crate::patrol::Leg;
 use crate::senses::{Sense, SenseKind, Subject};
 use crate::terrain::Region;
 
-/// Whether `guard`, at the start of `leg`, sees a player who is anywhere within `radius` of `centre`.
+/// Whether `guard`, in the pose at the start of `leg`, certainly sees a player who is anywhere within `radius` of
+/// `centre`.
 ///
-/// A `VisibilityQuery` errs towards "seen", which is right for plans. This errs the other way, which is right for proofs.
+/// A [`super::VisibilityQuery`] errs towards "seen", which is right for plans. This errs towards "not seen", which
+/// is right for proofs.
 pub fn surely_sees(world: &World, guard: SensorId, leg: &Leg, centre: Vec2, radius: f64) -> bool {
     let (eye, radius) = (leg.path.from, radius + world.epsilon());
     let is_near = |region: &Region| region.contains(centre, radius);
@@ -19,12 +23,14 @@ pub fn surely_sees(world: &World, guard: SensorId, leg: &Leg, centre: Vec2, radi
     if !world.sensor(guard).sure_senses(world, world.rules().max_detection).any(|sense| holds(&sense)) {
         return false;
     }
-    // The sight lines to the disc fan out from the eye, so none strays farther than `radius` from this one.
+    // The sight lines to the disc fan out from the eye, so none strays farther than `radius` from the line to its
+    // centre.
     let line = Segment::new(eye, centre);
     let may_block = |edge: Segment| {
         let along = edge.delta().normalize_or_zero();
         let [eye_side, far_side] = [eye, centre].map(|point| along.perp_dot(point - edge.from));
-        // Lines that leave from a face, or from in front of it, and head away from it do not meet it.
+        // If the whole disc is on one side of the edge's line, and the eye is on that side or on the line, no sight
+        // line crosses the edge.
         !(far_side.abs() > radius && eye_side * far_side.signum() >= -world.touch())
     };
     !world.occluders().ever_opaque.met_by(line, radius).any(may_block)
@@ -32,23 +38,26 @@ pub fn surely_sees(world: &World, guard: SensorId, leg: &Leg, centre: Vec2, radi
 }
 
 impl Sensor {
-    /// The senses that end any plan which goes no further than `allowed`, whatever the player's stance, cut down
-    /// to the part that does. Cover, darkness and what is opaque still apply to them.
+    /// The senses that certainly end a plan that may be noticed no further than `allowed`, whatever the player's
+    /// stance. A sense that fills a meter is cut down to the meter's instant radius. The caller must still allow
+    /// for cover, darkness and occluders.
     pub fn sure_senses<'a>(
         &'a self,
         world: &World,
         allowed: Detection,
     ) -> impl Iterator<Item = std::borrow::Cow<'a, Sense>> + use<'a> {
-        let (lowest, traits) = (Subject::player(world.player().can_crouch()), self.traits);
+        let (lowest_stance, traits) = (Subject::player(world.player().can_crouch()), self.traits);
         let is_sure = move |sense: &&Sense| {
-            sense.kind != SenseKind::Hearing && sense.kind.senses(lowest) && !traits.can_be_beaten(allowed)
+            sense.kind != SenseKind::Hearing
+                && sense.kind.senses(lowest_stance)
+                && !traits.can_be_beaten(allowed)
         };
         self.senses().filter(is_sure).filter_map(move |sense| match traits.meter {
             Some(meter) if allowed > Detection::Unseen && sense.kind.is_metered() => {
                 (meter.instant_radius > 0.0).then(|| {
                     std::borrow::Cow::Owned(Sense {
                         cone: sense.cone.limited(meter.instant_radius),
-                        // That radius is measured to his centre.
+                        // The instant radius is measured to the player's centre.
                         player_radius: 0.0,
                         ..*sense
                     })

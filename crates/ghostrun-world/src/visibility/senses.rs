@@ -1,59 +1,21 @@
-//! A guard's senses, and all that can dull them. A guard with one cone in a plain level needs none of this.
+//! The general case of the possibly-seen test: every kind of sense, and everything that blocks or weakens one.
+//!
+//! A guard with one cone in a level with only walls takes the fast path in `query`, and needs none of this.
 
 use smallvec::SmallVec;
 
-use super::VisibilityQuery;
 use super::disc::{DiscLook, Edges, Timing};
+use super::look::Look;
 use super::shadow::shadow;
-use crate::geometry::{Rect, Segment, Span, Spans, Vec2};
+use super::{SenseFilter, VisibilityQuery};
+use crate::geometry::{Segment, Span, Spans, Vec2};
 use crate::model::{Sensor, World};
 use crate::patrol::Leg;
 use crate::senses::{Cone, Sense, SenseKind, Subject};
 use crate::terrain::{Barriers, Edge};
 
-/// Which of the times at which it is sensed are wanted.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum SenseFilter {
-    #[default]
-    All,
-    /// Those that no meter delays.
-    Unmetered,
-    Only(SenseKind),
-}
-
-/// A guard's eye and a target, running their courses together.
-#[derive(Clone, Copy)]
-pub(super) struct Look<'a> {
-    pub leg: &'a Leg,
-    /// The fractions of `leg` that the look lasts.
-    pub part: Span,
-    pub eye: Segment,
-    pub target: Segment,
-    pub slack: f64,
-}
-
-impl Look<'_> {
-    pub fn offset(self) -> Segment {
-        Segment::new(self.target.from - self.eye.from, self.target.to - self.eye.to)
-    }
-
-    pub fn during(self, fractions: Span) -> Self {
-        let (eye, target) = (self.eye.part(fractions), self.target.part(fractions));
-        Self { part: self.part.part(fractions), eye, target, ..self }
-    }
-
-    /// The box that holds every line from the eye to within `radius` of the target.
-    fn sight_lines(self, radius: f64) -> Rect {
-        self.eye.extent().union(self.target.extent().grown(radius))
-    }
-
-    fn within(self, distance: f64) -> Option<Span> {
-        self.offset().within_disc(Vec2::ZERO, distance + self.slack)
-    }
-}
-
 impl VisibilityQuery<'_> {
-    /// As `seen_on_leg`, for any watcher.
+    /// Does what [`Self::seen_on_leg`] does, for a sensor with any senses.
     #[inline(never)]
     pub(super) fn sensed_on_leg(
         &mut self,
@@ -63,8 +25,8 @@ impl VisibilityQuery<'_> {
         target: Segment,
         slack: f64,
     ) -> Spans {
-        let (look, mut sensed) =
-            (Look { leg, part, eye: leg.path.part(part), target, slack }, Spans::default());
+        let look = Look { leg, part, eye: leg.path.part(part), target, slack };
+        let mut sensed = Spans::default();
         if leg.is_blind() || look.within(sensor.range + self.clearance).is_none() {
             return sensed;
         }
@@ -101,12 +63,14 @@ impl VisibilityQuery<'_> {
         sensed
     }
 
-    /// As `seen_on_leg`, for an eye that sees all round as far as `range`.
+    /// Does what [`Self::seen_on_leg`] does, for an eye that sees in every direction as far as `range`.
     pub(super) fn seen_all_round(&mut self, range: f64, leg: &Leg, part: Span, target: Segment) -> Spans {
         let look = Look { leg, part, eye: leg.path.part(part), target, slack: self.slack };
         self.in_sight(&self.world.player().sense(SenseKind::Sight, Cone::round(range)), look)
     }
 
+    /// The fractions of `look` at which a sense of sight sees the target, allowing for occluders, cover and
+    /// darkness.
     fn in_sight(&mut self, sense: &Sense, look: Look<'_>) -> Spans {
         let (world, is_player) = (self.world, self.subject != Subject::Body);
         let opaque = if self.subject == Subject::Upright {
@@ -116,10 +80,11 @@ impl VisibilityQuery<'_> {
         };
         let mut seen = self.unobstructed(sense, look, opaque);
         if is_player && world.occluders().is_cover_pierced && !seen.is_empty() {
-            let exposed = self.uncovered(look.target);
+            let exposed = self.outside_cover_shapes(look.target);
             seen =
                 seen.iter().flat_map(|&span| exposed.iter().filter_map(move |it| it.overlap(span))).collect();
         }
+        // In the dark, the target is hidden unless it is within the cone's shortened range.
         let dark =
             world.occluders().dark.indexed_near(look.target.extent().grown(self.clearance + world.epsilon()));
         let dark: SmallVec<[_; 4]> =
@@ -134,25 +99,28 @@ impl VisibilityQuery<'_> {
                 .into_iter()
                 .for_each(|near| hidden.remove(near));
             if self.clearance > 0.0 {
-                let as_dark = Vec::from_iter(dark.iter().filter(|it| it.0 <= sight).map(|it| it.1));
-                self.near_the_rim(&as_dark, look.target).iter().for_each(|&near| hidden.remove(near));
+                let as_dark = Vec::from_iter(
+                    dark.iter().filter(|&&(other, _)| other <= sight).map(|&(_, shape)| shape),
+                );
+                self.near_boundary(&as_dark, look.target).iter().for_each(|&near| hidden.remove(near));
             }
             hidden.iter().for_each(|&span| seen.remove(span));
         }
         seen
     }
 
-    /// When the target is in the cone, with none of `barriers` and no shut door in between.
+    /// The fractions of `look` at which the target is in the cone of `sense`, with none of `barriers` and no shut
+    /// door in between.
     fn unobstructed(&mut self, sense: &Sense, look: Look<'_>, barriers: &Barriers) -> Spans {
         let (world, cone, leg) = (self.world, &sense.cone, &look.leg.aimed(sense.aim));
         let (look, radius) = (Look { leg, ..look }, self.radius_of_subject(sense));
-        // A turning cone is sure to hold only what is within half of its slack.
+        // A turning cone is only guaranteed to hold what is within half of its slack, so the radius is doubled.
         let near = cone.holds(look.offset(), leg, look.part, look.slack + 2.0 * radius, &mut self.work);
         let Some(within) = near.hull() else { return near };
         let lines = look.during(within).sight_lines(radius).grown(world.touch());
-        let is_open = |fact| self.sight.as_ref().is_some_and(|sight| sight.is_open(fact));
+        let is_open = |door| self.sight.as_ref().is_some_and(|sight| sight.is_open(door));
         let doors =
-            world.terrain().doors().near(lines).filter(|(_, fact)| !is_open(*fact)).map(|(edge, _)| edge);
+            world.terrain().doors().near(lines).filter(|(_, door)| !is_open(*door)).map(|(edge, _)| edge);
         let edges = barriers.near(lines).chain(doors);
         if radius == 0.0 {
             return unshadowed(world, near, look, edges, &mut self.work);
@@ -161,35 +129,39 @@ impl VisibilityQuery<'_> {
         self.disc_in_view(DiscLook { cone, look, radius, timing: Timing::Together }, &edges, &near)
     }
 
-    /// With the clearance. A body has no size of its own.
+    /// The radius of the subject as `sense` perceives it, including the clearance. A guard's dropped body is a
+    /// point.
     fn radius_of_subject(&self, sense: &Sense) -> f64 {
         self.clearance + if self.subject == Subject::Body { 0.0 } else { sense.player_radius }
     }
 
-    /// When the target, a point, is in `cone` with none of `edges` in between.
-    pub(super) fn in_cone_past(&mut self, cone: &Cone, look: Look<'_>, edges: &[Edge]) -> Spans {
+    /// The fractions of `look` at which the target, a point, is in `cone` with none of `edges` in between.
+    pub(super) fn in_cone_unblocked(&mut self, cone: &Cone, look: Look<'_>, edges: &[Edge]) -> Spans {
         let held = cone.holds(look.offset(), look.leg, look.part, look.slack, &mut self.work);
         unshadowed(self.world, held, look, edges.iter(), &mut self.work)
     }
 
+    /// The fractions of `look` at which the target moves on a noisy floor within earshot of the guard. Sound passes
+    /// through walls, but not from one floor of a building to another.
     fn in_earshot(&mut self, look: Look<'_>) -> Spans {
         let (world, target, mut heard) = (self.world, look.target, Spans::default());
         for (index, shape) in world.occluders().noisy_floors.indexed_near(target.extent().grown(look.slack)) {
             if !target.is_point() {
                 self.work += shape.corners().len() as u64;
-                let mut on_it = shape.clip(target, look.slack);
-                on_it.keep(look.within(world.occluders().floor_earshot[index]));
-                heard.add_all(&on_it);
+                let mut on_floor = shape.clip(target, look.slack);
+                on_floor.keep(look.within(world.occluders().floor_earshot[index]));
+                heard.add_all(&on_floor);
             }
         }
-        if let Some(storey) = world.terrain().floor_at(target.from).filter(|_| !heard.is_empty()) {
-            heard.keep(storey.clip(look.eye));
+        if let Some(floor) = world.terrain().floor_at(target.from).filter(|_| !heard.is_empty()) {
+            heard.keep(floor.clip(look.eye));
         }
         heard
     }
 
-    /// As `in_view_on`, for any watcher. Doors count as open, and the dark as light.
-    pub(super) fn in_range_on(&mut self, sensor: &Sensor, leg: &Leg, path: Segment) -> Spans {
+    /// Does what [`Self::in_view_on`] does, for a sensor with any senses. Doors count as open and darkness is
+    /// ignored, which can only enlarge the superset.
+    pub(super) fn sensed_at_any_moment(&mut self, sensor: &Sensor, leg: &Leg, path: Segment) -> Spans {
         let (world, mut sensed) = (self.world, Spans::default());
         for sense in sensor.senses().filter(|_| !leg.is_blind()) {
             let barriers = match sense.kind {
@@ -214,11 +186,11 @@ impl VisibilityQuery<'_> {
             let edges =
                 barriers.into_iter().flat_map(|it| it.near(look.sight_lines(radius).grown(world.touch())));
             let found = if barriers.is_some() && radius > 0.0 {
-                let near = self.in_cone_on(cone, leg, path, radius, [].iter());
+                let near = self.in_swept_cone(cone, leg, path, radius, [].iter());
                 let edges: Edges = edges.take_while(|_| !near.is_empty()).copied().collect();
                 self.disc_in_view(DiscLook { cone, look, radius, timing: Timing::AnyMoment }, &edges, &near)
             } else {
-                self.in_cone_on(cone, leg, path, radius, edges)
+                self.in_swept_cone(cone, leg, path, radius, edges)
             };
             sensed.add_all(&found);
         }
@@ -226,21 +198,21 @@ impl VisibilityQuery<'_> {
     }
 }
 
-/// What is left of the fractions `held` once those are taken out at which one of `edges` hides the target.
+/// The fractions `in_cone`, minus those at which one of `edges` hides the target.
 fn unshadowed<'e>(
     world: &World,
-    mut held: Spans,
+    mut in_cone: Spans,
     look: Look<'_>,
     edges: impl Iterator<Item = &'e Edge>,
     work: &mut u64,
 ) -> Spans {
-    let Some(within) = held.hull() else { return held };
+    let Some(within) = in_cone.hull() else { return in_cone };
     for edge in edges {
         *work += 1;
-        shadow(world, edge, look.eye, look.target, within, |blocked| held.remove(blocked));
-        if held.is_empty() {
+        shadow(world, edge, look.eye, look.target, within, |blocked| in_cone.remove(blocked));
+        if in_cone.is_empty() {
             break;
         }
     }
-    held
+    in_cone
 }

@@ -1,17 +1,19 @@
-use super::values::{Checked, angle, demand, each, not_negative, places, positive, within};
+//! Validates guards, lasers and patrol steps. `max_coordinate` is the largest magnitude that a coordinate may have.
+
+use super::values::{Checked, angle, each, not_negative, points, positive, require, within};
 use crate::format::{ConeShape, ExtraCone, Guard, Laser, Meter, PatrolStep, RandomPatrol};
 use crate::input::InputError;
 use crate::limits;
 use crate::text::number;
 
-pub fn guard(guard: &Guard, farthest: f64) -> Checked {
-    places("at", &[guard.at], farthest)?;
+pub fn guard(guard: &Guard, max_coordinate: f64) -> Checked {
+    points("at", &[guard.at], max_coordinate)?;
     angle("facing", guard.facing)?;
     cone(guard.cone, guard.fov, guard.range)?;
     positive("speed", guard.speed)?;
     positive("turn_speed", guard.turn_speed)?;
-    each("intro", &guard.intro, |item| step(item, farthest))?;
-    each("patrol", &guard.patrol, |item| step(item, farthest))?;
+    each("intro", &guard.intro, |item| step(item, max_coordinate))?;
+    each("patrol", &guard.patrol, |item| step(item, max_coordinate))?;
     let help = "merge some of them into a polygon";
     if guard.cones.len() > limits::CONES_OF_A_GUARD {
         return Err(InputError::new(
@@ -20,7 +22,7 @@ pub fn guard(guard: &Guard, farthest: f64) -> Checked {
         )
         .in_key("cones"));
     }
-    each("cones", &guard.cones, |item| extra_cone(item, farthest))?;
+    each("cones", &guard.cones, |item| extra_cone(item, max_coordinate))?;
     not_negative("sense_radius", guard.sense_radius)?;
     not_negative("smell_radius", guard.smell_radius)?;
     not_negative("body_radius", guard.body_radius)?;
@@ -31,13 +33,13 @@ pub fn guard(guard: &Guard, farthest: f64) -> Checked {
     within("meter", guard.meter.as_ref(), meter)?;
     let Some(random) = &guard.random_patrol else { return Ok(()) };
     let has_no_other = guard.patrol.is_empty() && !guard.back_and_forth;
-    demand(
+    require(
         has_no_other,
         "random_patrol",
         "a random patrol cannot go with \"patrol\" or \"back_and_forth\"",
         "leave one out",
     )?;
-    random_patrol(random, farthest).map_err(|error| error.in_key("random_patrol"))
+    random_patrol(random, max_coordinate).map_err(|error| error.in_key("random_patrol"))
 }
 
 fn cone(shape: ConeShape, fov: f64, range: f64) -> Checked {
@@ -53,14 +55,14 @@ fn cone(shape: ConeShape, fov: f64, range: f64) -> Checked {
     not_negative("range", range)
 }
 
-fn extra_cone(extra: &ExtraCone, farthest: f64) -> Checked {
+fn extra_cone(extra: &ExtraCone, max_coordinate: f64) -> Checked {
     angle("aim", extra.aim)?;
     match (extra.fov, extra.range, &extra.polygon) {
         (Some(fov), Some(range), None) => cone(extra.cone, fov, range),
         (None, None, Some(corners)) if extra.cone == ConeShape::default() => {
             let problem = format!("a cone has at most {} corners", limits::CORNERS_OF_A_CONE);
-            demand(corners.len() <= limits::CORNERS_OF_A_CONE, "polygon", &problem, "simplify it")?;
-            places("polygon", corners, farthest)
+            require(corners.len() <= limits::CORNERS_OF_A_CONE, "polygon", &problem, "simplify it")?;
+            points("polygon", corners, max_coordinate)
         }
         _ => Err(InputError::new(
             "a cone needs either \"fov\" and \"range\", or a \"polygon\" alone",
@@ -69,16 +71,19 @@ fn extra_cone(extra: &ExtraCone, farthest: f64) -> Checked {
     }
 }
 
-fn random_patrol(RandomPatrol { stops, wait: [least, most], .. }: &RandomPatrol, farthest: f64) -> Checked {
-    places("stops", stops, farthest)?;
-    demand(
+fn random_patrol(
+    RandomPatrol { stops, wait: [min_wait, max_wait], .. }: &RandomPatrol,
+    max_coordinate: f64,
+) -> Checked {
+    points("stops", stops, max_coordinate)?;
+    require(
         stops.iter().any(|stop| *stop != stops[0]),
         "stops",
         "a random patrol needs two different stops",
         "add one",
     )?;
-    not_negative("wait", *least).and(not_negative("wait", *most))?;
-    demand(least <= most, "wait", "the least wait is above the most", "write [least, most]")
+    not_negative("wait", *min_wait).and(not_negative("wait", *max_wait))?;
+    require(min_wait <= max_wait, "wait", "the least wait is above the most", "write [least, most]")
 }
 
 pub fn meter(meter: &Meter) -> Checked {
@@ -87,12 +92,12 @@ pub fn meter(meter: &Meter) -> Checked {
     not_negative("instant_radius", meter.instant_radius)
 }
 
-pub fn laser(laser: &Laser, farthest: f64) -> Checked {
-    places("from", &[laser.from], farthest).and(places("to", &[laser.to], farthest))?;
-    demand(laser.from != laser.to, "to", "the laser has no length", "move one end")?;
+pub fn laser(laser: &Laser, max_coordinate: f64) -> Checked {
+    points("from", &[laser.from], max_coordinate).and(points("to", &[laser.to], max_coordinate))?;
+    require(laser.from != laser.to, "to", "the laser has no length", "move one end")?;
     positive("on", laser.on).and(positive("off", laser.off))?;
     let given = if laser.on.is_some() { "on" } else { "off" };
-    demand(
+    require(
         laser.on.is_some() == laser.off.is_some(),
         given,
         "a timed laser needs both \"on\" and \"off\"",
@@ -101,7 +106,7 @@ pub fn laser(laser: &Laser, farthest: f64) -> Checked {
     not_negative("phase", laser.phase)
 }
 
-pub fn step(step: &PatrolStep, farthest: f64) -> Checked {
+pub fn step(step: &PatrolStep, max_coordinate: f64) -> Checked {
     let kinds = [step.move_to.is_some(), step.face.is_some(), step.turn.is_some(), step.wait.is_some()];
     if kinds.iter().filter(|&&is_given| is_given).count() != 1 {
         return Err(InputError::new(
@@ -109,7 +114,7 @@ pub fn step(step: &PatrolStep, farthest: f64) -> Checked {
             "give each its own step, like {\"move\": [4, 2]}, {\"wait\": 1}",
         ));
     }
-    places("move", step.move_to.as_slice(), farthest)?;
+    points("move", step.move_to.as_slice(), max_coordinate)?;
     angle("face", step.face)?;
     angle("turn", step.turn)?;
     not_negative("wait", step.wait)?;

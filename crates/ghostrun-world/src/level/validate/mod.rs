@@ -1,4 +1,7 @@
-//! Refuses levels that mean nothing, or are past the limits.
+//! Validation: refuses a level whose values make no sense or are past the limits.
+//!
+//! Each function validates the part of the level that it is named after. An error gathers the path to its key as it
+//! is passed up.
 
 mod guards;
 mod objects;
@@ -11,30 +14,32 @@ use crate::limits;
 use crate::terrain::Terrain;
 use crate::text::{number, point, quoted};
 use objects::Objects;
-use values::{Checked, Names, at_most, demand, each, not_negative, outline, places, positive, shape, within};
+use values::{
+    Checked, Names, at_most, each, not_negative, outline, points, positive, require, shape, within,
+};
 
-/// Everything that can be told without preparing the geometry.
+/// Validates everything that can be tested before the geometry is compiled.
 pub(super) fn values(def: &LevelDef) -> Checked {
     check_version(def.version)?;
     counts(def)?;
     bounds(def.bounds).map_err(|error| error.in_key("bounds"))?;
-    let farthest = farthest(def.bounds);
-    player(&def.player, farthest).map_err(|error| error.in_key("player"))?;
-    places("at", &[def.goal.at], farthest)
+    let max_coordinate = max_coordinate(def.bounds);
+    player(&def.player, max_coordinate).map_err(|error| error.in_key("player"))?;
+    points("at", &[def.goal.at], max_coordinate)
         .and(not_negative("radius", def.goal.radius))
         .map_err(|error| error.in_key("goal"))?;
     for (key, shapes) in shape_lists(def) {
         each(key, shapes, |item| {
-            if key == "hiding_spots" { outline(item, farthest) } else { shape(item, farthest) }
+            if key == "hiding_spots" { outline(item, max_coordinate) } else { shape(item, max_coordinate) }
         })?;
     }
     let mut guards = Names::new("guard");
-    guards.each("guards", &def.guards, |it| &it.id, |guard| guards::guard(guard, farthest))?;
+    guards.each("guards", &def.guards, |it| &it.id, |guard| guards::guard(guard, max_coordinate))?;
     if !def.lasers.is_empty() {
         let mut sensors = Names::of("guard or laser", def.guards.iter().map(|it| &it.id));
-        sensors.each("lasers", &def.lasers, |it| &it.id, |laser| guards::laser(laser, farthest))?;
+        sensors.each("lasers", &def.lasers, |it| &it.id, |laser| guards::laser(laser, max_coordinate))?;
     }
-    Objects { def, guards: &guards, farthest }.check()?;
+    Objects { def, guards: &guards, max_coordinate }.check()?;
     rules(def).map_err(|error| error.in_key("rules"))?;
     intent(def, &guards).map_err(|error| error.in_key("intent"))
 }
@@ -45,7 +50,7 @@ fn rules(def: &LevelDef) -> Checked {
     not_negative("time_limit", rules.time_limit)?;
     not_negative("takedown_time", rules.takedown_time)?;
     let is_an_angle = rules.takedown_arc.is_none_or(|arc| (0.0..=360.0).contains(&arc));
-    demand(
+    require(
         is_an_angle,
         "takedown_arc",
         "the arc is not from 0 to 360",
@@ -62,7 +67,7 @@ fn combat(combat: &Combat, def: &LevelDef) -> Checked {
     positive("round_time", combat.round_time)?;
     let toughest = def.guards.iter().filter_map(|guard| guard.health).fold(combat.guard_health, f64::max);
     let problem = format!("a guard would take more than the limit of {} rounds to beat", limits::ROUNDS);
-    demand(
+    require(
         toughest <= limits::ROUNDS * combat.attack,
         "attack",
         &problem,
@@ -71,16 +76,16 @@ fn combat(combat: &Combat, def: &LevelDef) -> Checked {
 }
 
 fn intent(def: &LevelDef, guards: &Names<'_>) -> Checked {
-    let (intent, farthest) = (&def.intent, farthest(def.bounds));
+    let (intent, max_coordinate) = (&def.intent, max_coordinate(def.bounds));
     each("required_takedowns", &intent.required_takedowns, |id| guards.has(id))?;
     not_negative("min_margin", intent.min_margin)?;
     not_negative("fastest_at_least", intent.fastest_at_least)?;
     not_negative("fastest_at_most", intent.fastest_at_most)?;
-    each("never_seen", &intent.never_seen, |item| shape(item, farthest))?;
-    places("checkpoints", &intent.checkpoints, farthest)
+    each("never_seen", &intent.never_seen, |item| shape(item, max_coordinate))?;
+    points("checkpoints", &intent.checkpoints, max_coordinate)
 }
 
-/// The player must fit where he starts, and where a passage lets him out.
+/// Validates that the player fits where he starts, and wherever a passage lets him out.
 pub(super) fn standing_room(def: &LevelDef, terrain: &Terrain) -> Checked {
     room_at(def, terrain, "start", def.player.start)
         .map_err(|error| error.in_key("start").in_key("player"))?;
@@ -91,6 +96,7 @@ pub(super) fn standing_room(def: &LevelDef, terrain: &Terrain) -> Checked {
     })
 }
 
+/// Fails unless the player fits at `place`. `what` is the word for that place in the message.
 fn room_at(def: &LevelDef, terrain: &Terrain, what: &str, place: Point) -> Checked {
     let (at, radius) = (Vec2::from(place), def.player.radius);
     let door = terrain.doors().region().shapes_at(at, terrain.door_clearance()).min();
@@ -114,6 +120,7 @@ fn room_at(def: &LevelDef, terrain: &Terrain, what: &str, place: Point) -> Check
     ))
 }
 
+/// Each plain list of shapes, with its key in the level file.
 fn shape_lists(def: &LevelDef) -> [(&str, &[Shape]); 6] {
     [
         ("walls", &def.walls),
@@ -125,6 +132,7 @@ fn shape_lists(def: &LevelDef) -> [(&str, &[Shape]); 6] {
     ]
 }
 
+/// Validates the level's size against the limits.
 fn counts(def: &LevelDef) -> Checked {
     let shapes = shape_lists(def).into_iter().flat_map(|(_, shapes)| shapes).chain(&def.intent.never_seen);
     let areas = (def.dark.iter().map(|it| &it.area)).chain(def.noisy_floors.iter().map(|it| &it.area));
@@ -182,7 +190,7 @@ fn bounds(corners: [f64; 4]) -> Checked {
         let help = "write them as [xmin, ymin, xmax, ymax], with each max above its min";
         return Err(InputError::new("the bounds have no area", help));
     }
-    if corners.iter().any(|value| value.abs() > farthest(corners)) {
+    if corners.iter().any(|value| value.abs() > max_coordinate(corners)) {
         let problem =
             "the level is too far from the origin for its size, so rounding could change the verdict";
         return Err(InputError::new(problem, "move the whole level nearer to (0, 0)"));
@@ -190,18 +198,18 @@ fn bounds(corners: [f64; 4]) -> Checked {
     Ok(())
 }
 
-/// The largest coordinate that is still exact to well within the rules' ε.
-fn farthest(bounds: [f64; 4]) -> f64 {
+/// The largest coordinate whose rounding error is still well within the rules' ε.
+fn max_coordinate(bounds: [f64; 4]) -> f64 {
     (Rect::from_corners(bounds).size().length() * limits::DIAGONALS_FROM_ORIGIN).min(limits::LARGEST)
 }
 
-fn player(player: &Player, farthest: f64) -> Checked {
-    places("start", &[player.start], farthest)?;
+fn player(player: &Player, max_coordinate: f64) -> Checked {
+    points("start", &[player.start], max_coordinate)?;
     positive("speed", player.speed)?;
     positive("carry_speed", player.carry_speed)?;
     not_negative("radius", player.radius)?;
     not_negative("visible_radius", player.visible_radius)?;
-    demand(
+    require(
         player.visible_radius <= player.radius,
         "visible_radius",
         "the player would show through walls, since this is above his \"radius\"",

@@ -1,33 +1,34 @@
-//! Doors, items, lures and the like, and the ids by which they name each other.
+//! Validates doors, items, lures and the like, and the ids by which they refer to each other.
 
 use std::collections::BTreeMap;
 
 use super::guards::step;
-use super::values::{Checked, Names, demand, each, not_negative, places, positive, shape, sized, within};
+use super::values::{Checked, Names, each, finite, not_negative, points, positive, require, shape, within};
 use crate::format::{Floor, LevelDef, Noise, PatrolStep, Point, Shape, Switch};
 use crate::geometry::Rect;
 use crate::input::InputError;
 use crate::text::quoted;
 
+/// What validating a level's objects needs to know.
 pub struct Objects<'a> {
     pub def: &'a LevelDef,
     pub guards: &'a Names<'a>,
-    pub farthest: f64,
+    pub max_coordinate: f64,
 }
 
 impl Objects<'_> {
     pub fn check(&self) -> Checked {
-        self.ground()?;
-        self.usable_things()?;
+        self.areas()?;
+        self.usable_objects()?;
         self.lures()
     }
 
-    fn ground(&self) -> Checked {
+    fn areas(&self) -> Checked {
         let def = self.def;
         each("exits", &def.exits, |exit| self.site(exit.at, exit.radius))?;
         each("dark", &def.dark, |dark| {
             self.area(&dark.area)?;
-            demand(
+            require(
                 (0.0..=1.0).contains(&dark.sight),
                 "sight",
                 "sight is not from 0 to 1",
@@ -41,9 +42,9 @@ impl Objects<'_> {
     }
 
     fn floor(&self, floor: &Floor) -> Checked {
-        sized("bounds", &floor.bounds)?;
+        finite("bounds", &floor.bounds)?;
         let ([x0, y0, x1, y1], level) = (floor.bounds, Rect::from_corners(self.def.bounds));
-        demand(
+        require(
             x0 < x1 && y0 < y1,
             "bounds",
             "the bounds have no area",
@@ -51,7 +52,7 @@ impl Objects<'_> {
         )?;
         let own = Rect::from_corners(floor.bounds);
         let help = "lay the floors side by side, and make the level's bounds hold them all";
-        demand(
+        require(
             level.contains(own.min) && level.contains(own.max),
             "bounds",
             "the floor reaches outside the level's bounds",
@@ -63,11 +64,11 @@ impl Objects<'_> {
         };
         let earlier = self.def.floors.iter().take_while(|other| !std::ptr::eq(*other, floor)).find(overlaps);
         earlier.map_or(Ok(()), |other| {
-            demand(false, "bounds", &format!("it overlaps floor {}", quoted(&other.id)), help)
+            require(false, "bounds", &format!("it overlaps floor {}", quoted(&other.id)), help)
         })
     }
 
-    fn usable_things(&self) -> Checked {
+    fn usable_objects(&self) -> Checked {
         let (def, mut objects) = (self.def, Names::new("door, item, switch, passage or health pack"));
         let items = Names::of("item", def.items.iter().map(|it| &it.id));
         objects.each(
@@ -96,7 +97,7 @@ impl Objects<'_> {
         )?;
         if !def.switches.is_empty() {
             let doors = Names::of("door", def.doors.iter().map(|it| &it.id));
-            let watchers = Names::of(
+            let sensors = Names::of(
                 "guard or laser",
                 def.guards.iter().map(|it| &it.id).chain(def.lasers.iter().map(|it| &it.id)),
             );
@@ -104,7 +105,7 @@ impl Objects<'_> {
                 "switches",
                 &def.switches,
                 |it| &it.id,
-                |switch| self.switch(switch, &doors, &watchers),
+                |switch| self.switch(switch, &doors, &sensors),
             )?;
         }
         objects.each(
@@ -112,10 +113,10 @@ impl Objects<'_> {
             &def.passages,
             |it| &it.id,
             |passage| {
-                places("from", &[passage.from], self.farthest).and(places(
+                points("from", &[passage.from], self.max_coordinate).and(points(
                     "to",
                     &[passage.to],
-                    self.farthest,
+                    self.max_coordinate,
                 ))?;
                 not_negative("radius", passage.radius).and(not_negative("time", passage.time))
             },
@@ -128,7 +129,7 @@ impl Objects<'_> {
         )
     }
 
-    fn switch(&self, switch: &Switch, doors: &Names<'_>, watchers: &Names<'_>) -> Checked {
+    fn switch(&self, switch: &Switch, doors: &Names<'_>, sensors: &Names<'_>) -> Checked {
         self.site(switch.at, switch.radius)?;
         each("opens", &switch.opens, |id| doors.has(id))?;
         each("turns_off", &switch.turns_off, |id| {
@@ -137,7 +138,7 @@ impl Objects<'_> {
                     format!("guard {} is no camera, so he cannot be switched off", quoted(id)),
                     "make him \"invulnerable\", or leave him out",
                 )),
-                _ => watchers.has(id),
+                _ => sensors.has(id),
             }
         })
     }
@@ -150,8 +151,8 @@ impl Objects<'_> {
             |it| &it.id,
             |lure| {
                 self.site(lure.at, lure.radius)?;
-                places("noise_at", lure.noise_at.as_slice(), self.farthest)?;
-                demand(
+                points("noise_at", lure.noise_at.as_slice(), self.max_coordinate)?;
+                require(
                     lure.noise.is_some() || lure.noise_at.is_none(),
                     "noise_at",
                     "there is no noise to put there",
@@ -172,19 +173,20 @@ impl Objects<'_> {
         )
     }
 
+    /// Validates scripted responses: the steps for each guard's id.
     fn scripts(&self, scripts: &BTreeMap<String, Vec<PatrolStep>>) -> Checked {
         scripts.iter().try_for_each(|(guard, steps)| {
             within(guard, Some(guard), |id| self.guards.has(id))?;
-            each(guard, steps, |item| step(item, self.farthest))
+            each(guard, steps, |item| step(item, self.max_coordinate))
         })
     }
 
     fn site(&self, at: Point, radius: f64) -> Checked {
-        places("at", &[at], self.farthest).and(not_negative("radius", radius))
+        points("at", &[at], self.max_coordinate).and(not_negative("radius", radius))
     }
 
     fn area(&self, area: &Shape) -> Checked {
-        within("area", Some(area), |area| shape(area, self.farthest))
+        within("area", Some(area), |area| shape(area, self.max_coordinate))
     }
 }
 

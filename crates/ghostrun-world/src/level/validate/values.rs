@@ -1,4 +1,5 @@
-//! Checks of single values, which every part of a level shares.
+//! Validators of single values, which every part of a level shares. `key` is the value's key in the level file,
+//! which an error names.
 
 use std::collections::HashSet;
 
@@ -9,7 +10,7 @@ use crate::text::{closest, number, quoted};
 
 pub type Checked = Result<(), InputError>;
 
-/// The ids of one kind of thing.
+/// The ids that are in use for one kind of thing, which messages call `noun`.
 pub struct Names<'a> {
     noun: &'static str,
     ids: HashSet<&'a str>,
@@ -24,7 +25,7 @@ impl<'a> Names<'a> {
         Self { noun, ids: ids.map(String::as_str).collect() }
     }
 
-    /// Checks each item of the list under `key`, whose ids must be new.
+    /// Validates each item of the list under `key` with `check`, and records its id, which must not be in use.
     pub fn each<T>(
         &mut self,
         key: &str,
@@ -50,6 +51,7 @@ impl<'a> Names<'a> {
         Err(InputError::new(problem, "give it a short name of its own").in_key("id"))
     }
 
+    /// Fails unless `id` is in use, and then suggests the closest one that is.
     pub fn has(&self, id: &str) -> Checked {
         if self.ids.contains(id) {
             return Ok(());
@@ -64,26 +66,28 @@ impl<'a> Names<'a> {
     }
 }
 
-/// Refuses the value under `key` unless it `is_fine`.
-pub fn demand(is_fine: bool, key: &str, problem: &str, help: &str) -> Checked {
-    if is_fine { Ok(()) } else { Err(InputError::new(problem, help).in_key(key)) }
+/// Refuses the value under `key` unless it `is_valid`.
+pub fn require(is_valid: bool, key: &str, problem: &str, help: &str) -> Checked {
+    if is_valid { Ok(()) } else { Err(InputError::new(problem, help).in_key(key)) }
 }
 
-/// Checks the object under `key`, if there is one.
+/// Validates the value under `key` with `check`, if there is a value.
 pub fn within<T>(key: &str, value: Option<T>, check: impl FnOnce(T) -> Checked) -> Checked {
     value.map_or(Ok(()), check).map_err(|error| error.in_key(key))
 }
 
-pub fn shape(shape: &Shape, farthest: f64) -> Checked {
-    demand(shape.capacity.is_none(), "capacity", "only a hiding spot has a capacity", "leave it out")?;
-    outline(shape, farthest)
+/// Validates any shape but a hiding spot.
+pub fn shape(shape: &Shape, max_coordinate: f64) -> Checked {
+    require(shape.capacity.is_none(), "capacity", "only a hiding spot has a capacity", "leave it out")?;
+    outline(shape, max_coordinate)
 }
 
-pub fn outline(shape: &Shape, farthest: f64) -> Checked {
+/// Validates the corners of a shape.
+pub fn outline(shape: &Shape, max_coordinate: f64) -> Checked {
     match (&shape.rect, &shape.polygon) {
         // A rect's sides are exact however far off its corners are.
-        (Some(corners), None) => sized("rect", corners),
-        (None, Some(corners)) => places("polygon", corners, farthest),
+        (Some(corners), None) => finite("rect", corners),
+        (None, Some(corners)) => points("polygon", corners, max_coordinate),
         _ => Err(InputError::new(
             "a shape needs exactly one of \"rect\" and \"polygon\"",
             "write {\"rect\": [x0, y0, x1, y1]} or {\"polygon\": [[x, y], …]}",
@@ -91,11 +95,13 @@ pub fn outline(shape: &Shape, farthest: f64) -> Checked {
     }
 }
 
+/// Validates each item of the list under `key` with `check`.
 pub fn each<'a, T>(key: &str, items: &'a [T], mut check: impl FnMut(&'a T) -> Checked) -> Checked {
     let mut items = items.iter().enumerate();
     items.try_for_each(|(index, item)| check(item).map_err(|error| error.in_item(index).in_key(key)))
 }
 
+/// Fails if the magnitude of `value` is above `limit`, or if `value` is NaN.
 pub fn at_most(value: f64, limit: f64) -> Checked {
     if value.abs() <= limit {
         return Ok(());
@@ -106,15 +112,15 @@ pub fn at_most(value: f64, limit: f64) -> Checked {
     ))
 }
 
-pub fn sized(key: &str, values: &[f64]) -> Checked {
+/// Fails if any of `values` is NaN or too large to compute with.
+pub fn finite(key: &str, values: &[f64]) -> Checked {
     values.iter().try_for_each(|&value| at_most(value, limits::LARGEST)).map_err(|error| error.in_key(key))
 }
 
-pub fn places(key: &str, points: &[Point], farthest: f64) -> Checked {
-    points
-        .as_flattened()
+pub fn points(key: &str, list: &[Point], max_coordinate: f64) -> Checked {
+    list.as_flattened()
         .iter()
-        .try_for_each(|&value| at_most(value, farthest))
+        .try_for_each(|&value| at_most(value, max_coordinate))
         .map_err(|error| error.in_key(key))
 }
 
@@ -130,7 +136,7 @@ pub fn not_negative(key: &str, value: impl Into<Option<f64>>) -> Checked {
         Some(value) if value < 0.0 => {
             Err(InputError::new(format!("{key} is negative: {}", number(value)), "use 0 or more").in_key(key))
         }
-        value => sized(key, value.as_slice()),
+        value => finite(key, value.as_slice()),
     }
 }
 
@@ -140,6 +146,6 @@ pub fn positive(key: &str, value: impl Into<Option<f64>>) -> Checked {
             let help = format!("use at least {:e}, or leave \"{key}\" out for the default", limits::SMALLEST);
             Err(InputError::new(format!("{key} must be above 0, but is {}", number(value)), help).in_key(key))
         }
-        value => sized(key, value.as_slice()),
+        value => finite(key, value.as_slice()),
     }
 }

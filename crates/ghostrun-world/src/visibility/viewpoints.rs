@@ -1,25 +1,30 @@
-//! The places on a guard's walk from which to look, so that no slit between two shadows is missed.
+//! The positions on a guard's path from which to test visibility, so that no narrow gap between two shadows is
+//! missed.
 //!
-//! A slit opens or closes only as the eye crosses a line through two corners of obstacles. Its beam comes onto a
-//! path or leaves it only as the eye crosses a line through a corner and an end of that path. Between two such
-//! crossings each shadow moves steadily, so it is enough to look from both ends and from the middle.
+//! A gap opens or closes only when the eye crosses a line through two corners of obstacles. The view through a gap
+//! enters or leaves the player's path only when the eye crosses a line through a corner and an end of that path.
+//! Between two such crossings (the "visual events" of the visibility literature) each shadow moves steadily, so it
+//! is enough to test near both ends and in the middle.
 
 use super::VisibilityQuery;
 use crate::geometry::{Polygon, Segment, Span};
 
-/// Where to look between two crossings. At a crossing itself the slit is shut.
-const LOOKS: [f64; 3] = [0.5, 1e-3, 1.0 - 1e-3];
+/// Where to test between two crossings, as fractions. The crossings themselves are avoided, because there the gap
+/// has no width.
+const SAMPLE_FRACTIONS: [f64; 3] = [0.5, 1e-3, 1.0 - 1e-3];
 
 impl VisibilityQuery<'_> {
-    /// Fractions of an eye's `walk`. If any of `path` is in line of sight during the walk, some is from one of these.
-    /// The work is quadratic in the corners between the two, so both should be short.
+    /// Fractions of the eye's path `walk`. If any of `path` is in line of sight from anywhere on `walk`, then some
+    /// of it is from one of these fractions.
+    ///
+    /// The work is quadratic in the number of corners between the two segments, so both should be short.
     pub fn viewpoints(&mut self, walk: Segment, path: Segment) -> Vec<f64> {
         let world = self.world;
         let gap = walk.length() / 2.0 + world.player().visible_radius + self.clearance + world.epsilon();
         let (fan, mut corners) = (Polygon::new(vec![walk.at(0.5), path.from, path.to]), Vec::new());
         for edge in world.occluders().ever_opaque.near(fan.extent().grown(gap)).filter(|_| !walk.is_point()) {
             self.work += 1;
-            // Guards pass through walls, and the view changes as they do.
+            // A guard can walk through a wall, and the view changes when he does.
             let is_crossed = edge.segment.comes_within(walk, world.terrain().face_depth());
             let ends = [edge.segment.from, edge.segment.to];
             corners.extend(ends.into_iter().filter(|&end| is_crossed || fan.contains(end, gap)));
@@ -40,6 +45,9 @@ impl VisibilityQuery<'_> {
         }
         crossings.sort_by(f64::total_cmp);
         crossings.dedup_by(|next, kept| (*next - *kept) * walk.length() < world.touch() && *next < 1.0);
-        crossings.windows(2).flat_map(|pair| LOOKS.map(|it| Span::new(pair[0], pair[1]).at(it))).collect()
+        crossings
+            .windows(2)
+            .flat_map(|pair| SAMPLE_FRACTIONS.map(|it| Span::new(pair[0], pair[1]).at(it)))
+            .collect()
     }
 }

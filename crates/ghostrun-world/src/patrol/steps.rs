@@ -1,4 +1,4 @@
-//! What each patrol step does.
+//! Turns a list of patrol steps into legs. This file defines what `move`, `face`, `turn` and `wait` do.
 
 use std::f64::consts::FRAC_PI_2;
 
@@ -6,7 +6,7 @@ use super::Leg;
 use crate::format::{Guard, PatrolStep, Turning};
 use crate::geometry::{Rect, Segment, Span, Vec2, bearing, direction, quick_direction};
 
-/// A turn this near to 180° is a half turn.
+/// A turn within this many degrees of 180 counts as a half turn.
 const HALF_TURN_SLACK: f64 = 1e-6;
 
 /// A guard's position, and his heading in degrees from 0 to 360.
@@ -21,11 +21,12 @@ impl Pose {
         Self { at, heading: heading.rem_euclid(360.0) }
     }
 
-    /// Equal but for the rounding of a few turns.
+    /// Whether the two poses are equal, apart from the rounding error of a few turns.
     pub fn matches(self, other: Self) -> bool {
         self.at == other.at && shortest_turn(self.heading, other.heading).abs() <= 1e-12
     }
 
+    /// The leg on which `guard` holds this pose during `time`.
     pub fn held(self, guard: &Guard, time: Span) -> Leg {
         self.leg(guard, time, self.at, 0.0)
     }
@@ -42,7 +43,7 @@ impl Pose {
     }
 }
 
-/// A box around the sector of the unit circle between two angles, with room for rounding.
+/// A box around the sector of the unit circle between two `angles`, in radians, with room for rounding error.
 fn sector_extent(angles: Span) -> Rect {
     let quarters = (angles.from / FRAC_PI_2) as i64 - 1..=(angles.to / FRAC_PI_2) as i64;
     let passed = quarters
@@ -53,21 +54,22 @@ fn sector_extent(angles: Span) -> Rect {
     Rect::enclosing(rim.chain([Vec2::ZERO])).grown(1e-9)
 }
 
-/// One pass through a list of steps, timed from 0.
+/// The result of doing a list of steps once, timed from 0.
 #[derive(Clone, Debug)]
 pub(super) struct Pass {
     pub legs: Vec<Leg>,
     pub duration: f64,
+    /// The pose after the last step.
     pub end: Pose,
     pub turns_instantly: bool,
 }
 
-/// Has `guard` do `steps` from the pose `start`. A move of `epsilon` or less does nothing.
+/// Simulates `guard` doing `steps` from the pose `start`. A move of `epsilon` or less does nothing.
 pub(super) fn walk(guard: &Guard, steps: &[PatrolStep], start: Pose, epsilon: f64) -> Pass {
     walk_reusing(Vec::new(), guard, steps, start, epsilon)
 }
 
-/// The same, in the memory of `legs`.
+/// Like [`walk`], but reuses the allocation of `legs`.
 pub(super) fn walk_reusing(
     mut legs: Vec<Leg>,
     guard: &Guard,
@@ -78,40 +80,41 @@ pub(super) fn walk_reusing(
     legs.clear();
     legs.reserve(2 * steps.len());
     let pass = Pass { legs, duration: 0.0, end: start, turns_instantly: false };
-    let mut walker = Walker { guard, pass, is_pose_recorded: false };
+    let mut builder = PassBuilder { guard, pass, is_pose_recorded: false };
     for step in steps {
         let turn_speed = step.turn_speed.or(guard.turn_speed).unwrap_or(f64::INFINITY);
-        let Pose { at, heading } = walker.pass.end;
+        let Pose { at, heading } = builder.pass.end;
         if let Some(wait) = step.wait {
-            walker.advance(wait, at, 0.0, heading);
+            builder.advance(wait, at, 0.0, heading);
         } else if let Some(turn) = step.turn {
-            walker.advance(turn.abs() / turn_speed, at, turn, heading + turn % 360.0);
+            builder.advance(turn.abs() / turn_speed, at, turn, heading + turn % 360.0);
         } else if let Some(target) = step.face {
-            walker.face(target, turn_speed);
+            builder.face(target, turn_speed);
         } else if let Some(to) = step.move_to.map(Vec2::from).filter(|to| to.distance(at) > epsilon) {
-            walker.move_to(to, step.speed.unwrap_or(guard.speed), turn_speed, guard.turning);
+            builder.move_to(to, step.speed.unwrap_or(guard.speed), turn_speed, guard.turning);
         }
     }
-    if walker.pass.turns_instantly {
-        walker.record_pose();
+    if builder.pass.turns_instantly {
+        builder.record_pose();
     }
-    walker.pass
+    builder.pass
 }
 
-/// Degrees in (-180, 180]. A half turn goes counter-clockwise.
+/// The shorter turn from `heading` to `target`, in degrees from -180 to 180. A half turn goes counter-clockwise.
 fn shortest_turn(heading: f64, target: f64) -> f64 {
     let turn = (target - heading).rem_euclid(360.0);
     if turn > 180.0 + HALF_TURN_SLACK { turn - 360.0 } else { turn }
 }
 
-struct Walker<'g> {
+/// Builds a [`Pass`] one step at a time.
+struct PassBuilder<'g> {
     guard: &'g Guard,
     pass: Pass,
     /// Whether some leg holds the current pose.
     is_pose_recorded: bool,
 }
 
-impl Walker<'_> {
+impl PassBuilder<'_> {
     fn face(&mut self, target: f64, turn_speed: f64) {
         let turn = shortest_turn(self.pass.end.heading, target);
         self.advance(turn.abs() / turn_speed, self.pass.end.at, turn, target);
@@ -140,7 +143,8 @@ impl Walker<'_> {
         }
     }
 
-    /// `heading` is the result of `turn`, given apart so that a lap that repeats does so to the last bit.
+    /// Adds a leg that lasts `duration`, ends at `to` and turns by `turn` degrees. `heading` is the heading after
+    /// the turn. It is passed in and not computed, so that a lap which repeats does so to the last bit.
     fn advance(&mut self, duration: f64, to: Vec2, turn: f64, heading: f64) {
         let (now, before, after) = (self.pass.duration, self.pass.end, Pose::new(to, heading));
         if duration > 0.0 {
@@ -156,6 +160,7 @@ impl Walker<'_> {
         self.pass.end = after;
     }
 
+    /// Adds a leg of no duration for the current pose, unless some leg already holds that pose.
     fn record_pose(&mut self) {
         if !std::mem::replace(&mut self.is_pose_recorded, true) {
             self.pass

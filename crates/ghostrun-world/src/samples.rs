@@ -1,43 +1,43 @@
-//! Timed points that a game has recorded, as CSV or JSON.
+//! Reads the timed points that a game has recorded, from CSV or JSON.
 
 use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::{InputError, decode};
 use crate::format::Plan;
+use crate::input::{InputError, decode};
 use crate::limits;
 use crate::text::{number, quoted};
 
-const COLUMNS: &str = "name the columns t, x and y";
-const SAMPLES: &str = "write a list of {\"t\": 0, \"x\": 1, \"y\": 2}, or a plan";
+const COLUMNS_HELP: &str = "name the columns t, x and y";
+const SAMPLES_HELP: &str = "write a list of {\"t\": 0, \"x\": 1, \"y\": 2}, or a plan";
 
-/// Its keys are in lower case.
+/// The values of one sample, by their keys in lower case.
 type Fields = HashMap<String, String>;
 
 /// One row or object of a recording.
 pub struct Sample {
     /// Each value as text, by its column or key.
     pub fields: Fields,
-    /// Where it starts in the text, if that is known.
+    /// The byte offset at which the sample starts in the text, if that is known.
     offset: Option<usize>,
 }
 
 /// A recording, which has at least one sample.
 pub struct Samples {
-    /// In the order of the file.
+    /// The samples, in the file's order.
     pub all: Vec<Sample>,
     text: String,
 }
 
 impl Samples {
-    /// Tells CSV from JSON by the text.
+    /// Reads a recording. Whether it is CSV or JSON is decided from the text.
     pub fn read(bytes: &[u8]) -> Result<Self, InputError> {
         let text = decode(bytes)?;
         let all = match text.trim_start().starts_with(['{', '[', '/']) {
             true => match serde_json::Deserializer::from_str(&text).into_iter().collect() {
                 Ok(documents) => from_json(documents)?,
-                // That reader allows comments, and names the line of an error.
+                // The plan reader allows comments, and names the line of an error.
                 Err(_) => from_json(vec![serde_json::to_value(Plan::from_json(bytes)?).unwrap_or_default()])?,
             },
             false => from_csv(&text)?,
@@ -48,7 +48,7 @@ impl Samples {
         Ok(Self { all, text })
     }
 
-    /// Says where in the file `sample` is.
+    /// Adds to `error` where in the file `sample` is.
     pub fn blame(&self, sample: &Sample, error: InputError) -> InputError {
         if let Some(offset) = sample.offset {
             return error.placed(&self.text, offset);
@@ -59,7 +59,7 @@ impl Samples {
 }
 
 impl Sample {
-    /// The number under the first of `keys` that it has.
+    /// The number under the first of `keys` that the sample has.
     pub fn number(&self, keys: &[&str]) -> Result<f64, InputError> {
         let text = keys.iter().find_map(|&key| self.fields.get(key));
         let text = text.ok_or_else(|| {
@@ -71,7 +71,8 @@ impl Sample {
         })
     }
 
-    /// Its time, which must not be before `earliest`. The `column` keeps apart what shares a file.
+    /// The sample's time, which must not be before `earliest`. For the error's help, `column` names the column that
+    /// separates several recordings in one file.
     pub fn time_after(&self, earliest: f64, column: &str) -> Result<f64, InputError> {
         let time = self.number(&["t", "time", "seconds"])?;
         if time >= earliest {
@@ -101,12 +102,13 @@ fn from_csv(text: &str) -> Result<Vec<Sample>, InputError> {
     builder.has_headers(false).flexible(true).trim(csv::Trim::All).delimiter(separator);
     let (mut names, mut samples) = (Vec::new(), Vec::new());
     for record in builder.from_reader(&text.as_bytes()[skipped..]).records() {
-        let record = record.map_err(|error| InputError::new(format!("this is not CSV: {error}"), COLUMNS))?;
+        let record =
+            record.map_err(|error| InputError::new(format!("this is not CSV: {error}"), COLUMNS_HELP))?;
         let offset = skipped + record.position().map_or(0, |position| position.byte() as usize);
         let offset = text.len() - text[offset..].trim_start_matches('\n').len();
-        let refusal = |problem: &str, help| Err(InputError::new(problem, help).placed(text, offset));
+        let error_here = |problem: &str, help| Err(InputError::new(problem, help).placed(text, offset));
         // Where the separator is not a comma, a comma in a number is a decimal one.
-        let plain = |cell: &str| {
+        let with_decimal_point = |cell: &str| {
             Some(cell.replace(',', "."))
                 .filter(|it| separator != b',' && it.parse::<f64>().is_ok())
                 .unwrap_or(cell.into())
@@ -115,25 +117,29 @@ fn from_csv(text: &str) -> Result<Vec<Sample>, InputError> {
             continue;
         } else if names.is_empty()
             && record.len() == 3
-            && record.iter().all(|cell| plain(cell).parse::<f64>().is_ok())
+            && record.iter().all(|cell| with_decimal_point(cell).parse::<f64>().is_ok())
         {
             names = ["t", "x", "y"].map(String::from).into();
         } else if names.is_empty() {
             names = record.iter().map(column_name).collect();
             if (1..names.len()).any(|it| !names[it].is_empty() && names[..it].contains(&names[it])) {
-                return refusal("two columns have the same name", COLUMNS);
+                return error_here("two columns have the same name", COLUMNS_HELP);
             } else if !names.iter().any(|name| name == "x") {
-                return refusal("there is no column x", COLUMNS);
+                return error_here("there is no column x", COLUMNS_HELP);
             }
             continue;
         }
         if record.iter().skip(names.len()).any(|cell| !cell.is_empty()) {
-            return refusal(
+            return error_here(
                 "this row has more cells than there are columns",
                 "write decimals with a point, or separate cells with ;",
             );
         }
-        let cells = names.iter().cloned().zip(record.iter().map(plain)).filter(|(_, cell)| !cell.is_empty());
+        let cells = names
+            .iter()
+            .cloned()
+            .zip(record.iter().map(with_decimal_point))
+            .filter(|(_, cell)| !cell.is_empty());
         samples.push(Sample { fields: cells.collect(), offset: Some(offset) });
     }
     Ok(samples)
@@ -149,7 +155,8 @@ fn column_name(heading: &str) -> String {
         .into()
 }
 
-/// A document is a route, a list of routes, or one point of a route that goes on in the next documents.
+/// The samples in a sequence of JSON documents. Each document is a route, a list of routes, or one point of a route
+/// that continues in the next documents.
 fn from_json(documents: Vec<Value>) -> Result<Vec<Sample>, InputError> {
     let points_of = |value: &'_ Value| -> Option<Vec<Value>> {
         let list = value.pointer("/plan/steps").or(value.get("steps")).unwrap_or(value).as_array()?;
@@ -164,10 +171,10 @@ fn from_json(documents: Vec<Value>) -> Result<Vec<Sample>, InputError> {
     let mut samples = Vec::new();
     for (count, route) in (1..).zip(&routes) {
         for point in points_of(route)
-            .ok_or_else(|| InputError::new(format!("route {count} has no points"), SAMPLES))?
+            .ok_or_else(|| InputError::new(format!("route {count} has no points"), SAMPLES_HELP))?
         {
             let mut fields = fields_of(&point).ok_or_else(|| {
-                InputError::new(format!("route {count} holds something that is no point"), SAMPLES)
+                InputError::new(format!("route {count} holds something that is no point"), SAMPLES_HELP)
             })?;
             if routes.len() > 1 {
                 fields.insert("route".into(), count.to_string());
@@ -178,6 +185,7 @@ fn from_json(documents: Vec<Value>) -> Result<Vec<Sample>, InputError> {
     Ok(samples)
 }
 
+/// The values of a `point`, which is an object or `[t, x, y]`. Returns `None` for anything else.
 fn fields_of(point: &Value) -> Option<Fields> {
     let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), Into::into);
     let named = |names: &[&str], values: &[Value]| {

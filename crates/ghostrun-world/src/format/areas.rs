@@ -1,4 +1,4 @@
-//! Ground with a rule of its own.
+//! Floors, and areas with a rule of their own.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use super::Shape;
 
-/// One storey. Floors lie side by side within the bounds, and nothing walks, sees or hears from one to another.
+/// One floor of a building. Floors lie side by side within the bounds, and nothing walks, sees or hears from one to
+/// another.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -22,20 +23,20 @@ pub struct Floor {
 }
 
 impl Floor {
-    /// One with every default.
+    /// A floor with this id and these bounds.
     pub fn new(id: impl Into<String>, bounds: [f64; 4]) -> Self {
         Self { id: id.into(), bounds, meta: None }
     }
 }
 
-/// Ground on which things are seen only from nearby.
+/// An area in which things are seen only from nearby.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Darkness {
     /// Where it is dark.
     pub area: Shape,
-    /// The share of its range that a cone has here, from 0 to 1.
+    /// The fraction of its range that a cone keeps here, from 0 to 1.
     #[schemars(range(min = 0, max = 1))]
     pub sight: f64,
     /// Free-form data of your own, kept but never read.
@@ -44,20 +45,20 @@ pub struct Darkness {
 }
 
 impl Darkness {
-    /// One with every default.
+    /// A dark `area` in which a cone keeps the fraction `sight` of its range.
     pub fn new(area: Shape, sight: f64) -> Self {
         Self { area, sight, meta: None }
     }
 }
 
-/// Ground on which the player is heard if he moves without crouching.
+/// An area in which the player is heard if he moves without crouching.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct NoisyFloor {
     /// Where it is noisy.
     pub area: Shape,
-    /// How far he is heard, through any wall.
+    /// The distance from which guards hear the player, through any wall.
     #[schemars(range(min = 0))]
     pub earshot: f64,
     /// Free-form data of your own, kept but never read.
@@ -66,7 +67,7 @@ pub struct NoisyFloor {
 }
 
 impl NoisyFloor {
-    /// One with every default.
+    /// A noisy `area` whose steps are heard as far as `earshot`.
     pub fn new(area: Shape, earshot: f64) -> Self {
         Self { area, earshot, meta: None }
     }

@@ -1,4 +1,4 @@
-//! Sight in a running game, where a guard's pose need not come from his timeline.
+//! Visibility queries for a running game, where the caller supplies the guard's pose in place of a timeline.
 
 use super::{Track, VisibilityQuery};
 use crate::geometry::{Segment, Span, Spans};
@@ -7,15 +7,16 @@ use crate::patrol::Leg;
 use crate::senses::Subject;
 
 impl VisibilityQuery<'_> {
-    /// Whether `guard`, at the start of `leg`, senses something that makes the tiny `movement`.
+    /// Whether `guard`, in the pose at the start of `leg`, senses the subject. `movement` is the subject's position
+    /// as a tiny segment, which has a length only if the subject is moving and so can be heard.
     pub fn senses(&mut self, guard: SensorId, leg: &Leg, movement: Segment) -> bool {
         let sensed =
             self.seen_on_leg(self.world.sensor(guard), leg, Span::instant(0.0), movement, self.slack);
         !sensed.is_empty() && (self.subject == Subject::Body || !self.out_of_cover(movement).is_empty())
     }
 
-    /// The times at which `guard` senses `track` as he does `leg`, cover or no cover. With a range `all_round`,
-    /// he looks every way at once.
+    /// The times at which `guard` senses `track` during `leg`, ignoring cover. If `all_round` gives a range, the
+    /// guard also sees in every direction as far as that.
     pub fn sightings_on(
         &mut self,
         guard: SensorId,

@@ -1,4 +1,4 @@
-//! The shorter ways of writing a patrol, spelt out as plain steps.
+//! Expands the shorthands of a patrol (`back_and_forth`, `random_patrol` and `around_walls`) into plain steps.
 
 use crate::format::{Guard, PatrolStep, Point, RandomPatrol};
 use crate::geometry::Vec2;
@@ -7,46 +7,50 @@ use crate::terrain::CornerGraph;
 /// A random patrol repeats after this many stops.
 const RANDOM_STOPS: usize = 32;
 
-/// The steps that `guard` repeats, with `back_and_forth` and `random_patrol` worked in.
+/// The steps that `guard` repeats, with `back_and_forth` and `random_patrol` expanded.
 pub(crate) fn patrol_of(guard: &Guard, seed: u32) -> Vec<PatrolStep> {
     let start = end_of(&guard.intro, guard.at);
     match &guard.random_patrol {
-        Some(random) => drawn(random, start, Lots::new(seed, &guard.id)),
+        Some(random) => random_steps(random, start, Rng::new(seed, &guard.id)),
         None if guard.back_and_forth => there_and_back(&guard.patrol, start),
         None => guard.patrol.clone(),
     }
 }
 
-/// `guard` with each of his moves led around the obstacles, or else the ends of one that cannot be.
-pub(crate) fn routed(guard: &Guard, ways: &CornerGraph) -> (Guard, Option<[Point; 2]>) {
-    let (mut at, mut barred) = (guard.at, None);
+/// A copy of `guard` in which each move follows the shortest path around the obstacles. The second value holds the
+/// ends of the first move that has no such path, and that move is left straight.
+pub(crate) fn routed(guard: &Guard, graph: &CornerGraph) -> (Guard, Option<[Point; 2]>) {
+    let (mut at, mut blocked_move) = (guard.at, None);
     let mut route = |steps: &[PatrolStep]| {
-        let mut led = Vec::with_capacity(steps.len());
+        let mut routed_steps = Vec::with_capacity(steps.len());
         for step in steps {
             if let Some(to) = step.move_to {
-                let turns = ways.turns_between(at.into(), to.into());
-                barred = barred.or(turns.is_none().then_some([at, to]));
+                let turns = graph.turns_between(at.into(), to.into());
+                blocked_move = blocked_move.or(turns.is_none().then_some([at, to]));
                 let towards = |turn: Vec2| PatrolStep { move_to: Some(turn.into()), meta: None, ..*step };
-                led.extend(turns.into_iter().flatten().map(towards));
+                routed_steps.extend(turns.into_iter().flatten().map(towards));
                 at = to;
             }
-            led.push(step.clone());
+            routed_steps.push(step.clone());
         }
-        led
+        routed_steps
     };
+    // The first lap starts where the intro ends, so its paths can differ from those of later laps.
     let [mut intro, first_lap, patrol] =
         [&guard.intro, &guard.patrol, &guard.patrol].map(|steps| route(steps));
     if first_lap != patrol {
         intro.extend(first_lap);
     }
-    (Guard { intro, patrol, ..guard.clone() }, barred)
+    (Guard { intro, patrol, ..guard.clone() }, blocked_move)
 }
 
+/// Where a guard who starts at `start` is after `steps`.
 fn end_of(steps: &[PatrolStep], start: Point) -> Point {
     steps.iter().rev().find_map(|step| step.move_to).unwrap_or(start)
 }
 
-/// Each stop keeps the steps that follow its `move`, and each stretch its speed.
+/// `patrol`, followed by the same stops in reverse. Each stop keeps the steps that follow its `move`, and each walk
+/// keeps its speed.
 fn there_and_back(patrol: &[PatrolStep], start: Point) -> Vec<PatrolStep> {
     let stops: Vec<_> =
         patrol.chunk_by(|_, next| next.move_to.is_none()).filter(|it| it[0].move_to.is_some()).collect();
@@ -55,7 +59,7 @@ fn there_and_back(patrol: &[PatrolStep], start: Point) -> Vec<PatrolStep> {
         let before = index.checked_sub(1).map(|it| stops[it]);
         let to = before.map_or(start, |before| end_of(before, start));
         steps.push(PatrolStep { move_to: Some(to), ..stop[0].clone() });
-        // A first stop that is where he starts is made once, by the next lap.
+        // If the first stop is where the guard starts, the next lap makes that stop, so it is not made twice.
         if index == 1 && patrol[0].move_to == Some(start) {
             break;
         }
@@ -64,27 +68,33 @@ fn there_and_back(patrol: &[PatrolStep], start: Point) -> Vec<PatrolStep> {
     steps
 }
 
-fn drawn(
-    RandomPatrol { stops, wait: [least, most], .. }: &RandomPatrol,
+/// The steps of a random patrol: a move to another stop and a wait, repeated [`RANDOM_STOPS`] times.
+fn random_steps(
+    RandomPatrol { stops, wait: [min_wait, max_wait], .. }: &RandomPatrol,
     start: Point,
-    mut lots: Lots,
+    mut rng: Rng,
 ) -> Vec<PatrolStep> {
     let (mut at, mut steps) = (start, Vec::new());
     for _ in 0..RANDOM_STOPS {
         let others: Vec<_> = stops.iter().copied().filter(|&stop| stop != at).collect();
-        at = others.get((lots.fraction() * others.len() as f64) as usize).copied().unwrap_or(at);
-        steps.extend([PatrolStep::move_to(at), PatrolStep::wait(least + (most - least) * lots.fraction())]);
+        at = others.get((rng.fraction() * others.len() as f64) as usize).copied().unwrap_or(at);
+        steps.extend([
+            PatrolStep::move_to(at),
+            PatrolStep::wait(min_wait + (max_wait - min_wait) * rng.fraction()),
+        ]);
     }
     steps
 }
 
-/// SplitMix64. It is part of the level format, so it is written out here and not left to a library's choice.
-struct Lots(u64);
+/// The SplitMix64 random number generator (Steele, Lea and Flood, 2014, "Fast Splittable Pseudorandom Number
+/// Generators"). Its output is part of the level format, so it is written out here and not taken from a library.
+struct Rng(u64);
 
-impl Lots {
-    /// Each guard draws his own, whoever else is in the level.
+impl Rng {
+    /// The generator for the guard `id`. Each guard has his own, so adding a guard does not change another's
+    /// patrol.
     fn new(seed: u32, id: &str) -> Self {
-        id.bytes().fold(Self(seed.into()), |mut lots, byte| Self(lots.next() ^ u64::from(byte)))
+        id.bytes().fold(Self(seed.into()), |mut rng, byte| Self(rng.next() ^ u64::from(byte)))
     }
 
     fn next(&mut self) -> u64 {
@@ -99,7 +109,7 @@ impl Lots {
     }
 }
 
-/// From 0 up to 1, given random `bits`.
+/// A number from 0 up to but not including 1, made from 64 random `bits`.
 #[inline]
 pub fn random_fraction(bits: u64) -> f64 {
     (bits >> 11) as f64 / (1u64 << 53) as f64

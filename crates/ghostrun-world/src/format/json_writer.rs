@@ -1,18 +1,26 @@
-//! JSON laid out as a person would write it: one line for each wall, guard or step.
+//! Writes JSON laid out as a person would write it, with one line for each wall, guard or step.
 
 use serde::Serialize;
 use serde_json::Value;
 
-/// The text of a JSON file that holds `data`, whose maps have text keys only.
+/// The text of a JSON file that holds `data`.
+///
+/// # Panics
+///
+/// If `data` cannot be written as JSON, such as a map whose keys are lists.
 pub fn to_json(data: &impl Serialize) -> String {
-    spread(&serde_json::to_value(data).expect("every key is text"), 0) + "\n"
+    on_several_lines(&serde_json::to_value(data).expect("every key is text"), 0) + "\n"
 }
 
 /// Puts each item of `value` on its own line.
-fn spread(value: &Value, depth: usize) -> String {
-    let inner = |item: &Value| if holds_records(item) { spread(item, depth + 1) } else { on_one_line(item) };
+fn on_several_lines(value: &Value, depth: usize) -> String {
+    let inner = |item: &Value| {
+        if holds_list_of_objects(item) { on_several_lines(item, depth + 1) } else { on_one_line(item) }
+    };
     let (brackets, lines): (_, Vec<_>) = match value {
-        Value::Array(items) if depth == 0 => (['[', ']'], items.iter().map(|item| spread(item, 1)).collect()),
+        Value::Array(items) if depth == 0 => {
+            (['[', ']'], items.iter().map(|item| on_several_lines(item, 1)).collect())
+        }
         Value::Array(items) => (['[', ']'], items.iter().map(on_one_line).collect()),
         Value::Object(entries) => {
             (['{', '}'], entries.iter().map(|(key, item)| entry(key, &inner(item))).collect())
@@ -23,10 +31,10 @@ fn spread(value: &Value, depth: usize) -> String {
     format!("{}\n{indent}  {}\n{indent}{}", brackets[0], lines.join(&format!(",\n{indent}  ")), brackets[1])
 }
 
-fn holds_records(value: &Value) -> bool {
+fn holds_list_of_objects(value: &Value) -> bool {
     match value {
         Value::Array(items) => items.iter().any(Value::is_object),
-        Value::Object(entries) => entries.values().any(holds_records),
+        Value::Object(entries) => entries.values().any(holds_list_of_objects),
         _ => false,
     }
 }
