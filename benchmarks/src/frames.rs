@@ -5,6 +5,7 @@ use std::cell::Cell;
 
 use anyhow::Result;
 use ghostrun::{GuardState, Level, LevelDef, Shape, Simulation, Tuning};
+use ghostrun_world::format::shape_corners;
 use ghostrun_world::geometry::{Rect, Vec2};
 
 use crate::measure::{target_status, timed};
@@ -110,7 +111,7 @@ fn with_guards(planted: &LevelDef, count: usize) -> LevelDef {
     let last_row = planted
         .walls
         .iter()
-        .map(Shape::corners)
+        .map(shape_corners)
         .filter(|corners| Rect::enclosing(corners.clone()).max.y > top - ROOM_WIDTH - 0.1);
     def.walls.extend(
         last_row.map(|corners| {

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 use ghostrun::{Dungeon, Layout, Level, NavMesh, lay_out};
+use ghostrun_world::format::shape_corners;
 use ghostrun_world::geometry::Rect;
 
 use crate::measure::{mean, median, timed};
@@ -88,7 +89,7 @@ pub fn is_connected(level: &Level, rooms: usize) -> Result<bool> {
 /// A value that is equal for rooms with the same size, furniture and orientation. It is the sorted corners of
 /// the room's contents, relative to the room and in hundredths of a unit.
 fn room_signature(level: &Level, room: Rect) -> Vec<[i64; 2]> {
-    let shapes = level.def().walls.iter().chain(&level.def().fences).map(|shape| shape.corners());
+    let shapes = level.def().walls.iter().chain(&level.def().fences).map(shape_corners);
     let corners =
         shapes.filter(|corners| corners.iter().all(|&at| room.contains(at))).flatten().chain([room.max]);
     let mut corners = Vec::from_iter(

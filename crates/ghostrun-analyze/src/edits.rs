@@ -1,6 +1,7 @@
 //! Edits to a level's data. Each turns a question about the level into the question whether the edited level has
 //! a plan.
 
+use ghostrun_world::format::spare_guard;
 use ghostrun_world::ids::{Id, SensorId};
 use ghostrun_world::model::World;
 use ghostrun_world::{Level, LevelDef};
@@ -24,7 +25,7 @@ pub fn finish_by(time: f64) -> impl FnOnce(&mut LevelDef) {
 /// Makes `guard` stay up to the end of a plan: the player can neither take the guard down nor win a fight.
 pub fn leave_standing(guard: SensorId) -> impl FnOnce(&mut LevelDef) {
     move |def| {
-        def.guards[guard.index()].is_spared = true;
+        spare_guard(&mut def.guards[guard.index()]);
         make_unbeatable(def, guard);
     }
 }
@@ -40,7 +41,7 @@ pub fn make_unbeatable(def: &mut LevelDef, guard: SensorId) {
 
 /// Lets no guard be taken down. The player may still fight.
 pub fn forbid_takedowns(def: &mut LevelDef) {
-    def.guards.iter_mut().for_each(|guard| guard.is_spared = true);
+    def.guards.iter_mut().for_each(spare_guard);
 }
 
 /// Removes combat, so that being noticed ends the run.

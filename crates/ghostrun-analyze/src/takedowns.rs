@@ -4,6 +4,7 @@
 //! count among the take-downs. A *ghost plan* has no take-down and no fight.
 
 use ghostrun_solve::{Objective, Optimality, guards_within_reach, prove};
+use ghostrun_world::format::spare_guard;
 use ghostrun_world::ids::{Id, IdSet, SensorId};
 use ghostrun_world::model::World;
 use ghostrun_world::{Bodies, Detection, Level, LevelDef, Plan, review};
@@ -199,7 +200,9 @@ impl Takedowns {
         choices.iter().all(|chosen| {
             let spare_the_rest = |def: &mut LevelDef| {
                 for (id, guard) in world.sensors().guard_ids().zip(&mut def.guards) {
-                    guard.is_spared |= !always.contains(&id) && !chosen.contains(&id);
+                    if !always.contains(&id) && !chosen.contains(&id) {
+                        spare_guard(guard);
+                    }
                 }
             };
             edited(level, spare_the_rest)

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
+use ghostrun_world::format::shape_corners;
 use ghostrun_world::geometry::{Rect, Vec2};
 use ghostrun_world::text::quoted;
 use ghostrun_world::{Guard, InputError, LevelDef, Point, Shape};
@@ -199,7 +200,7 @@ impl MapWriter {
     }
 
     fn area(&mut self, name: &str, class: &str, shape: &Shape, values: &Value) {
-        let corners = shape.corners();
+        let corners = shape_corners(shape);
         let offset = |from: Vec2, to: Vec2| ((self.pixel(to) - self.pixel(from)) * 1e9).round() / 1e9;
         if let Some(Rect { min, max }) = shape.rect.map(Rect::from_corners) {
             let Vec2 { x, y } = offset(min, max).abs();

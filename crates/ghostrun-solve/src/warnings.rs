@@ -1,5 +1,6 @@
 //! Warnings about a level: those of the core's lint, and one about hiding spots that needs a roadmap.
 
+use ghostrun_world::format::describe_shape;
 use ghostrun_world::lint::lint;
 use ghostrun_world::model::World;
 use ghostrun_world::{Level, Warning};
@@ -14,7 +15,7 @@ pub fn warnings(level: &Level) -> Vec<Warning> {
     let mut slices = 0..tuning::MAX_SLICES_FOR_WARNINGS;
     let unreachable = run_while(unreachable_spots(World::of(level)), || slices.next().is_some());
     warnings.extend(unreachable.flatten().into_iter().flatten().map(|spot| {
-        let name = level.def().hiding_spots[spot].name("hiding spot", "hiding_spots", spot);
+        let name = describe_shape(&level.def().hiding_spots[spot], "hiding spot", "hiding_spots", spot);
         let message =
             format!("the player cannot walk into {name}, even with no guards; move it, or open a way");
         Warning::new(format!("hiding_spots[{spot}]"), message)

@@ -34,6 +34,8 @@ pub mod samples;
 pub mod senses;
 pub mod state;
 pub mod terrain;
+#[cfg(any(test, feature = "test-support"))]
+pub mod test_support;
 pub mod text;
 pub mod verify;
 pub mod visibility;

@@ -17,6 +17,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+use ghostrun_world::format::shape_corners;
 use ghostrun_world::geometry::{Polygon, Rect};
 use ghostrun_world::model::{Site, World};
 use ghostrun_world::{Level, PlanStep, Point, Shape};
@@ -57,7 +58,7 @@ pub fn areas(level: &Level) -> Vec<Area> {
     let def = level.def();
     let mut areas = Vec::new();
     let mut add = |kind, id: Option<&str>, shape: &Shape| {
-        let polygon = Polygon::new(shape.corners());
+        let polygon = Polygon::new(shape_corners(shape));
         let outline = |polygon: &Polygon| polygon.corners().iter().map(|&corner| corner.into()).collect();
         areas.push(Area {
             kind,

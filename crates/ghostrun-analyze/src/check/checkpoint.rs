@@ -6,6 +6,7 @@
 //! works in the real level. Only a proof about the real level can fail the claim.
 
 use ghostrun_solve::{Objective, Options};
+use ghostrun_world::format::spare_guard;
 use ghostrun_world::geometry::{Polygon, Segment, Span};
 use ghostrun_world::ids::{Id, SensorId};
 use ghostrun_world::model::{Assumptions, World};
@@ -245,7 +246,9 @@ impl<'a> SpawnCheck<'a> {
         let world = World::of(&self.harder);
         let spare_moving_guards = |def: &mut LevelDef| {
             for (id, guard) in world.sensors().guard_ids().zip(&mut def.guards) {
-                guard.is_spared |= !is_always_in_reach(world, id);
+                if !is_always_in_reach(world, id) {
+                    spare_guard(guard);
+                }
             }
         };
         edited(&self.harder, spare_moving_guards).is_ok_and(|level| {

@@ -4,6 +4,7 @@
 //! that it does not stand against, and none stands against two opposite walls or in front of a door.
 
 use ghostrun_agents::dice::Dice;
+use ghostrun_world::format::shape_corners;
 use ghostrun_world::geometry::{Rect, Vec2};
 use ghostrun_world::{LevelDef, Shape};
 
@@ -110,7 +111,7 @@ impl<'a> Room<'a> {
     /// Puts in one piece, made of `shapes`, if it fits.
     pub fn put(&mut self, stuff: Stuff, name: &str, shapes: impl IntoIterator<Item = Shape>) -> bool {
         let shapes = Vec::from_iter(shapes);
-        let place = Rect::enclosing(shapes.iter().flat_map(Shape::corners));
+        let place = Rect::enclosing(shapes.iter().flat_map(shape_corners));
         let is_put =
             self.fits(place) && self.add(stuff, shapes.into_iter().map(|it| named(name, it)).collect());
         self.pieces.extend(is_put.then_some(place));

@@ -1,6 +1,7 @@
 //! A level file as a room: its bounds are its floor, and a door can be wherever its edge is free.
 
 use ghostrun_agents::NavMesh;
+use ghostrun_world::format::shape_corners;
 use ghostrun_world::geometry::{Rect, Segment, Vec2};
 use ghostrun_world::model::World;
 use ghostrun_world::text::quoted;
@@ -107,11 +108,11 @@ impl Prefab {
         let mut def = moved(source, |it| it - bounds.min, 0.0);
         def.bounds = Block::of_size(size).corners().map(f64::from);
         (def.player.radius, def.player.visible_radius) = (dungeon.player_radius, 0.0);
-        let marks = Vec::from_iter(def.doors.drain(..).map(|it| Rect::enclosing(it.area.corners())));
+        let marks = Vec::from_iter(def.doors.drain(..).map(|it| Rect::enclosing(shape_corners(&it.area))));
         let level = Level::new(def)
             .map_err(|it| (format!("is no level for this player: {}", it.problem()), it.help().into()))?;
         let (world, floor) = (World::of(&level), Block::of_size(size).rect());
-        let corners = shapes(&mut level.def().clone()).flat_map(|it| it.corners()).collect::<Vec<_>>();
+        let corners = shapes(&mut level.def().clone()).flat_map(|it| shape_corners(it)).collect::<Vec<_>>();
         let beats = world.sensors().iter().flat_map(|it| [it.patrol_bounds.min, it.patrol_bounds.max]);
         if !corners.into_iter().chain(beats).all(|it| floor.grown(HAIR).contains(it)) {
             return Err((

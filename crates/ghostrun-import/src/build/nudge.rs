@@ -4,6 +4,7 @@
 use std::f64::consts::TAU;
 
 use ghostrun_world::LevelDef;
+use ghostrun_world::format::shape_corners;
 use ghostrun_world::geometry::{Polygon, Rect, Vec2, direction};
 use ghostrun_world::text::{quoted, rough};
 
@@ -38,7 +39,7 @@ impl Builder<'_> {
         let farthest = 1.5 * radius + 10.0 * epsilon;
         let near = Rect::around(at, farthest + radius + 2.0 * epsilon);
         let outlines = obstacles(def)
-            .map(|shape| (shape.corners(), shape))
+            .map(|shape| (shape_corners(shape), shape))
             .filter(|(corners, _)| Rect::enclosing(corners.iter().copied()).overlaps(&near));
         let obstacles: Vec<_> = outlines.map(|(outline, shape)| (Polygon::new(outline), shape)).collect();
         // The name of whatever is within `gap` of a player at `place`.

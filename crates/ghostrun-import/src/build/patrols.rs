@@ -1,5 +1,6 @@
 //! Turns a guard's route into the steps of a patrol.
 
+use ghostrun_world::format::shape_corners;
 use ghostrun_world::geometry::{Polygon, Rect, Segment, Vec2, bearing, direction};
 use ghostrun_world::text::{listed, number, quoted};
 use ghostrun_world::{Guard, InputError, LevelDef, PatrolStep, Turning};
@@ -249,7 +250,7 @@ fn last_free_place(def: &LevelDef, from: Vec2, degrees: f64, gap: f64) -> Vec2 {
     let bounds = Rect::from_corners(def.bounds);
     let ray = Segment::new(from, from + direction(degrees.to_radians()) * bounds.size().length());
     let hits = obstacles(def)
-        .map(|shape| Polygon::new(shape.corners()))
+        .map(|shape| Polygon::new(shape_corners(shape)))
         .filter(|polygon| polygon.extent().overlaps(&ray.extent()));
     let hits = hits.filter_map(|polygon| Some(polygon.clip(ray, 0.0).first()?.from));
     let free = hits.fold(bounds.clip(ray).map_or(0.0, |span| span.to), f64::min) * ray.length();

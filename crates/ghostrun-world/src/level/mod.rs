@@ -1,5 +1,7 @@
 //! A level that has been validated and compiled.
 
+#[cfg(test)]
+mod tests;
 mod validate;
 
 use std::sync::Arc;

@@ -10,6 +10,8 @@ mod expand;
 mod random_poses;
 mod splice;
 mod steps;
+#[cfg(test)]
+mod tests;
 mod timeline;
 
 pub use expand::random_fraction;

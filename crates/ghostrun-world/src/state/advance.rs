@@ -25,7 +25,7 @@ pub enum PlanFailure {
     /// A guard sees a body.
     BodySeen(BodyDiscovery),
     /// The player moves at this time, although he must stand still for this reason.
-    MustStandStill(Refusal, f64),
+    Held(Refusal, f64),
     /// The player is killed in a fight with this guard, at this time.
     Killed(SensorId, f64),
     /// A round of a fight with this guard is due at this time, but an obstacle is between the two.
@@ -91,7 +91,7 @@ impl WorldState {
             } else {
                 self.player.has_finished_action(world, track.time.from)
             };
-            may_move.map_err(|refusal| PlanFailure::MustStandStill(refusal, track.time.from))?;
+            may_move.map_err(|refusal| PlanFailure::Held(refusal, track.time.from))?;
         }
         // Follow the track up to the next event, unless the player is noticed first.
         let event = self.next_event(world, track);

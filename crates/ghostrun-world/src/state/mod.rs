@@ -12,6 +12,8 @@ mod meters;
 mod player;
 mod refusal;
 mod resolved_action;
+#[cfg(test)]
+mod tests;
 
 use std::hash::Hash;
 use std::sync::Arc;

@@ -4,6 +4,8 @@
 
 mod fault;
 mod replay;
+#[cfg(test)]
+mod tests;
 mod verifier;
 
 pub use fault::{Fault, FaultKind};

@@ -62,6 +62,8 @@ mod outline;
 mod query;
 mod senses;
 mod shadow;
+#[cfg(test)]
+mod tests;
 mod track;
 mod viewpoints;
 

@@ -26,9 +26,7 @@ mod proofs;
 mod properties;
 #[cfg(feature = "cli")]
 mod risk;
-mod rules;
 mod sampling;
-mod sight;
 mod solving;
 mod support;
 #[cfg(feature = "cli")]

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::guard;
 use crate::support::random::Dice;
-use crate::support::{room, room_json, solve_within};
+use crate::support::{room, solve_within};
 
 const EVERY_KEY: &str = include_str!("../../fixtures/optional-rules-v1.json");
 const EVERY_PLAN_KEY: &str = include_str!("../../fixtures/optional-rules-v1.plan.json");
@@ -18,84 +18,6 @@ fn parsed(text: &str) -> Value {
 fn version_1_files_with_every_optional_key_open_whole() {
     assert_eq!(parsed(&Level::from_json(EVERY_KEY).unwrap().def().to_json()), parsed(EVERY_KEY));
     assert_eq!(parsed(&Plan::from_json(EVERY_PLAN_KEY).unwrap().to_json()), parsed(EVERY_PLAN_KEY));
-}
-
-#[test]
-fn a_name_that_means_nothing_is_refused_with_both_ends_named() {
-    let area = json!({"rect": [5, 5, 6, 6]});
-    for (changes, ends) in [
-        (json!({"doors": [{"id": "vault", "area": area, "key": "brass"}]}), ["vault", "brass"]),
-        (json!({"items": [{"id": "brass", "carried_by": "jailer"}]}), ["brass", "jailer"]),
-        (json!({"switches": [{"id": "mains", "at": [2, 2], "opens": ["vault"]}]}), ["mains", "vault"]),
-        (json!({"switches": [{"id": "mains", "at": [2, 2], "turns_off": ["camera"]}]}), ["mains", "camera"]),
-        (
-            json!({"triggers": [{"id": "plate", "area": area, "patrols": {"porter": []}}]}),
-            ["plate", "porter"],
-        ),
-        (
-            json!({"distractions": [{"id": "bell", "at": [2, 2], "responses": {"porter": []}}]}),
-            ["bell", "porter"],
-        ),
-    ] {
-        let error = Level::from_json(room_json(changes).to_string()).unwrap_err().to_string();
-        let first_line = error.lines().next().unwrap();
-        assert!(
-            first_line.contains(&format!("(id \"{}\")", ends[0]))
-                && first_line.contains(&format!("has the id \"{}\"", ends[1])),
-            "{error}"
-        );
-    }
-}
-
-#[test]
-fn each_mistake_is_refused_where_it_stands() {
-    let (area, one) =
-        (json!({"rect": [5, 5, 6, 6]}), |changes| json!({"guards": [guard("g", [9.0, 9.0], changes)]}));
-    let floors =
-        |second| json!({"floors": [{"id": "a", "bounds": [0, 0, 10, 10]}, {"id": "b", "bounds": second}]});
-    for (changes, element) in [
-        (json!({"walls": [{"rect": [5, 5, 6, 6], "capacity": 1}]}), "walls[0].capacity"),
-        (json!({"dark": [{"area": area, "sight": 30}]}), "dark[0].sight"),
-        (json!({"player": {"start": [1, 1], "visible_radius": 0.5}}), "player.visible_radius"),
-        (json!({"items": [{"id": "a"}]}), "items[0]"),
-        (json!({"doors": [{"id": "a", "area": area}], "items": [{"id": "a", "at": [2, 2]}]}), "items[0].id"),
-        (json!({"doors": [{"id": "a", "area": {"rect": [0, 0, 2, 2]}}]}), "player.start"),
-        (json!({"lasers": [{"id": "a", "from": [5, 0], "to": [5, 9], "on": 1}]}), "lasers[0].on"),
-        (
-            json!({"walls": [area], "passages": [{"id": "a", "from": [2, 2], "to": [5.5, 5.5]}]}),
-            "passages[0].to",
-        ),
-        (
-            json!({"guards": [guard("g", [9.0, 9.0], json!({}))], "switches": [{"id": "s", "at": [2, 2], "turns_off": ["g"]}]}),
-            "switches[0].turns_off[0]",
-        ),
-        (
-            json!({"walls": [area], "guards": [guard("g", [9.0, 9.0], json!({"around_walls": true, "patrol": [{"move": [5.5, 5.5]}]}))]}),
-            "guards[0].around_walls",
-        ),
-        (
-            json!({"rules": {"combat": {"health": 1, "attack": 1e-9, "guard_health": 1, "guard_attack": 0}}}),
-            "rules.combat.attack",
-        ),
-        (floors([9, 0, 20, 10]), "floors[1].bounds"),
-        (floors([10, 0, 30, 10]), "floors[1].bounds"),
-        (one(json!({"cones": [{"fov": 30}]})), "guards[0].cones[0]"),
-        (one(json!({"meter": {"notice_time": 0}})), "guards[0].meter.notice_time"),
-        (one(json!({"random_patrol": {"stops": [[1, 1]]}})), "guards[0].random_patrol.stops"),
-        (one(json!({"is_spared": true})), "guards[0].is_spared"),
-    ] {
-        let error = Level::from_json(room_json(changes).to_string()).unwrap_err();
-        assert_eq!(error.element().as_deref(), Some(element), "{error}");
-    }
-    for mut step in [
-        json!({"action": "use"}),
-        json!({"action": "shoot", "guard": "g"}),
-        json!({"action": "throw", "noisemaker": "coin"}),
-        json!({"object": "door"}),
-    ] {
-        (step["t"], step["at"]) = (json!(0), json!([1, 1]));
-        assert!(Plan::from_json(json!({"steps": [step]}).to_string()).is_err());
-    }
 }
 
 #[test]

@@ -1,11 +1,11 @@
 //! The one rule of reach, for all that the player arrives at, uses or strikes.
 
 use ghostrun::Verdict::{Impossible, Solved};
-use ghostrun::{FaultKind, verify};
+use ghostrun::{FaultKind, Objective, verify};
 use serde_json::{Value, json};
 
 use super::{guard, steps, taking_down, verdict};
-use crate::support::{fault_kind, plan, room};
+use crate::support::{fault_kind, plan, room, solve_within};
 
 /// For each kind of thing, a level that is solvable just if one of them at `at` can be reached from within 1.
 fn errands(at: [f64; 2]) -> Vec<(&'static str, Value)> {
@@ -203,4 +203,19 @@ fn a_shut_door_is_touched_where_it_stands_even_by_a_step_that_ends_out_of_bounds
     let plan = plan(&[(0.0, [1.0, 1.0], ""), (29.0, [30.0, 1.0], "")]);
     let fault = verify(&level, &plan).unwrap_err();
     assert!(fault.kind == FaultKind::Obstacle && (fault.t - 9.0).abs() < 1e-3, "{fault}");
+}
+
+#[test]
+fn a_search_enters_a_passage_at_the_end_on_the_players_side_of_a_wall() {
+    let vent = json!({"id": "way", "kind": "vent", "from": [9, 1], "to": [10.2, 1], "radius": 2});
+    let level = room(json!({"walls": [{"rect": [10, 0, 10.1, 10]}], "passages": [vent]}));
+    assert!(solve_within(&level, Objective::Any, 100).plan.is_some());
+}
+
+#[test]
+fn a_search_does_not_cross_a_wall_that_overhangs_without_end() {
+    for far in [1e3, 1e6, 1e8, 1e15] {
+        let level = room(json!({"walls": [{"rect": [8, -far, 9, far]}]}));
+        assert_eq!(solve_within(&level, Objective::Any, 200).plan, None);
+    }
 }

@@ -7,14 +7,11 @@ pub mod random;
 pub mod rich;
 pub mod sampled;
 pub mod stepped;
-pub mod transform;
 
 use std::time::Duration;
 
-use ghostrun::{
-    Action, FaultKind, Level, LevelDef, Objective, Options, Outcome, Plan, PlanStep, Point, Search, solve,
-    verify,
-};
+use ghostrun::{Level, LevelDef, Objective, Options, Outcome, Plan, Point, Search, solve, verify};
+pub use ghostrun_world::test_support::{dash, fault_kind, gate, plan, room, room_json, transform};
 use serde_json::{Value, json};
 
 pub const EXAMPLES: [&str; 5] =
@@ -23,28 +20,6 @@ pub const EXAMPLES: [&str; 5] =
 pub fn example(name: &str) -> LevelDef {
     let text = std::fs::read(format!("{}/levels/{name}.json", env!("CARGO_MANIFEST_DIR"))).unwrap();
     Level::from_json(text).unwrap().def().clone()
-}
-
-/// An empty 20 × 10 room, from (1, 1) to (19, 1), with `changes` laid over it.
-pub fn room_json(changes: Value) -> Value {
-    let mut room =
-        json!({"version": 1, "bounds": [0, 0, 20, 10], "player": {"start": [1, 1]}, "goal": {"at": [19, 1]}});
-    room.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
-    room
-}
-
-pub fn room(changes: Value) -> Level {
-    Level::from_json(room_json(changes).to_string()).unwrap_or_else(|error| panic!("{error}"))
-}
-
-/// A corridor whose middle 6 units or so a camera watches, but for `gap` seconds from t = 10 in each lap.
-pub fn gate(gap: f64) -> Value {
-    json!({
-        "walls": [{"rect": [0, 2, 7, 10]}, {"rect": [13, 2, 20, 10]}],
-        "fences": [{"rect": [7, 2, 13, 2.5]}],
-        "guards": [{"id": "camera", "at": [10, 9], "facing": 270, "fov": 180, "range": 30, "invulnerable": true,
-                    "patrol": [{"wait": 10}, {"face": 90}, {"wait": gap}, {"face": 270}]}]
-    })
 }
 
 /// A corridor that a guard who sees all round him paces, with an alcove from this x to the next if there is one.
@@ -129,23 +104,4 @@ pub fn toward(from: Point, degrees: f64, length: f64) -> Point {
 
 pub fn bearing(from: Point, to: Point) -> f64 {
     (to[1] - from[1]).atan2(to[0] - from[0]).to_degrees()
-}
-
-/// A plan from its times and places, where an action is a guard's id or `"drop"`.
-pub fn plan(steps: &[(f64, Point, &str)]) -> Plan {
-    let step = |&(t, at, action): &(f64, Point, &str)| match action {
-        "" => PlanStep::new(t, at),
-        "drop" => PlanStep::new(t, at).doing(Action::Drop),
-        guard => PlanStep::new(t, at).doing(Action::Takedown(guard.into())),
-    };
-    Plan::new(steps.iter().map(step).collect())
-}
-
-/// Straight across the room at speed 1, after waiting until `departure`.
-pub fn dash(departure: f64) -> Plan {
-    plan(&[(0.0, [1.0, 1.0], ""), (departure, [1.0, 1.0], ""), (departure + 18.0, [19.0, 1.0], "")])
-}
-
-pub fn fault_kind(level: &Level, plan: &Plan) -> Option<FaultKind> {
-    verify(level, plan).err().map(|fault| fault.kind)
 }

@@ -1,11 +1,9 @@
-//! The edges of doors, items, switches, passages, take-downs and fights.
+//! The rules of doors, items, switches, passages, take-downs and fights, each on both sides of its boundary.
 
-use ghostrun::FaultKind::{BadAction, BadMove, BodySeen, Killed, Obstacle, Seen, Unfinished};
-use ghostrun::{Detection, Objective, review};
+use crate::FaultKind::{BadAction, BadMove, BodySeen, Killed, Obstacle, Seen, Unfinished};
+use crate::test_support::{assert_edge, dash, fault_kind, guard, room, steps, taking_down, using};
+use crate::{Detection, review};
 use serde_json::{Value, json};
-
-use super::{assert_edge, guard, steps, taking_down, using};
-use crate::support::{dash, fault_kind, room, solve_within};
 
 fn door(changes: Value) -> Value {
     let mut door = json!({"id": "gate", "area": {"rect": [10, 0, 10.5, 10]}});
@@ -14,7 +12,7 @@ fn door(changes: Value) -> Value {
 }
 
 /// Straight across the room, doing each action at its x.
-fn run_doing(actions: &[(f64, Value)]) -> ghostrun::Plan {
+fn run_doing(actions: &[(f64, Value)]) -> crate::Plan {
     steps(
         actions
             .iter()
@@ -233,7 +231,7 @@ fn take_downs_and_the_room_for_bodies_are_counted() {
     );
 }
 
-/// Each of `fighters`, given as health and attack, notices the player at t = 5. A blow of his does 10.
+/// Each of `fighters`, given as health and attack, notices the player at t = 5. The player's blow does 10 damage.
 fn brawl(health: f64, fighters: &[[f64; 2]]) -> Value {
     let fighter = |(index, [health, attack]): (usize, &[f64; 2])| {
         guard(
@@ -245,7 +243,7 @@ fn brawl(health: f64, fighters: &[[f64; 2]]) -> Value {
     json!({"guards": Vec::from_iter(fighters.iter().enumerate().map(fighter)), "rules": {"combat": {"health": health, "attack": 10, "guard_health": 1, "guard_attack": 1}}})
 }
 
-fn standing_from(stop: f64, until: f64) -> ghostrun::Plan {
+fn standing_from(stop: f64, until: f64) -> crate::Plan {
     steps(json!([[stop, stop + 1.0, 1], [until, stop + 1.0, 1], [50, 19, 1]]))
 }
 
@@ -292,5 +290,4 @@ fn a_passage_is_entered_at_the_end_on_the_players_side_of_a_wall() {
         fault_kind(&level, &steps(json!([[9, 9.9, 1, using("way")], [9, 10.2, 1], [20, 19, 1]]))),
         None
     );
-    assert!(solve_within(&level, Objective::Any, 100).plan.is_some());
 }

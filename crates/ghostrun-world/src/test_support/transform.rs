@@ -1,16 +1,21 @@
 //! Moving, turning and rescaling a whole level.
 
-use ghostrun::{Guard, LevelDef, Plan, Point, Shape};
+use crate::{Guard, LevelDef, Plan, Point, Shape};
 
+/// A change of coordinates and units, under which no verdict should change.
 #[derive(Clone, Copy, Debug)]
 pub struct Transform {
+    /// The rotation about the origin, counter-clockwise.
     pub degrees: f64,
+    /// How many new units of length make one old one.
     pub scale: f64,
+    /// The translation, which is applied last.
     pub shift: Point,
     /// How many new units of time make one old one.
     pub clock: f64,
 }
 
+/// Transforms that cover a distant origin, odd angles, and large and small units.
 pub const TRANSFORMS: [Transform; 4] = [
     Transform { degrees: 0.0, scale: 1.0, shift: [1e5, -1e5], clock: 1.0 },
     Transform { degrees: 90.0, scale: 64.0, shift: [0.0, 0.0], clock: 60.0 },
@@ -19,8 +24,10 @@ pub const TRANSFORMS: [Transform; 4] = [
 ];
 
 impl Transform {
+    /// The transform that changes nothing.
     pub const NONE: Self = Self { degrees: 0.0, scale: 1.0, shift: [0.0, 0.0], clock: 1.0 };
 
+    /// The transformed point.
     pub fn point(self, [x, y]: Point) -> Point {
         let (sine, cosine) = self.degrees.to_radians().sin_cos();
         [
@@ -29,11 +36,13 @@ impl Transform {
         ]
     }
 
+    /// The transformed plan.
     pub fn plan(self, mut plan: Plan) -> Plan {
         plan.steps.iter_mut().for_each(|step| (step.t, step.at) = (step.t * self.clock, self.point(step.at)));
         plan
     }
 
+    /// Transforms the pose, cone and routine of `guard`.
     pub fn guard(self, guard: &mut Guard) {
         let pace = self.scale / self.clock;
         guard.at = self.point(guard.at);
@@ -50,7 +59,7 @@ impl Transform {
         }
     }
 
-    /// Bounds cannot tilt, so at an odd angle fences take their place.
+    /// The transformed level. Bounds cannot tilt, so at an odd angle fences take their place.
     pub fn level(self, mut def: LevelDef) -> LevelDef {
         let [x0, y0, x1, y1] = def.bounds;
         if self.degrees % 90.0 != 0.0 {
@@ -80,6 +89,7 @@ impl Transform {
     }
 }
 
+/// The corners of `shape`, as a list that is valid for a polygon.
 pub fn corners(shape: &Shape) -> Vec<Point> {
     match shape.rect {
         // A polygon needs three different corners, even if it has no width.

@@ -1,10 +1,9 @@
-//! What the exact check counts as seen.
+//! What the verifier counts as seen.
 
-use ghostrun::{FaultKind, Level, verify};
+use crate::test_support::transform::Transform;
+use crate::test_support::{dash, fault_kind, gate, plan, room};
+use crate::{FaultKind, Level, verify};
 use serde_json::{Value, json};
-
-use crate::support::transform::Transform;
-use crate::support::{dash, fault_kind, gate, plan, room};
 
 fn with_guard(guard: Value, mut others: Value) -> Level {
     let mut whole = json!({"id": "g", "at": [10, 6], "facing": 270, "fov": 90, "range": 20});
@@ -201,7 +200,7 @@ fn a_wall_whose_thickness_underflows_blocks_a_look_along_it() {
 
 #[test]
 fn a_player_who_stands_is_seen_when_a_turning_cone_reaches_him() {
-    // He is 5 away, straight behind. A triangle with sides of 5.5 reaches him with its leading corner.
+    // The player is 5 away, straight behind. A triangle with sides of 5.5 reaches him with its leading corner.
     for (cone, range, turn, seen) in [
         ("sector", 5.5, 720, Some(15.0)),
         ("sector", 5.5, -720, Some(15.0)),

@@ -1,14 +1,12 @@
-//! The edges of each sense, of the meter, and of crouching and light.
+//! Each sense, the detection meter, crouching and darkness, on both sides of their boundaries.
 
-use ghostrun::FaultKind::{BadMove, BodySeen, Obstacle, Seen, TooFast};
-use ghostrun::{Detection, review, verify};
+use crate::FaultKind::{BadMove, BodySeen, Obstacle, Seen, TooFast};
+use crate::test_support::{assert_edge, dash, fault_kind, guard, room, steps, taking_down};
+use crate::{Detection, review, verify};
 use serde_json::{Value, json};
 
-use super::{assert_edge, guard, steps, taking_down};
-use crate::support::{dash, fault_kind, room};
-
-/// He looks down on the straight run, which is in his cone from x = 6 to 14.
-fn watcher(changes: Value) -> Value {
+/// A guard who looks down on the straight run, which is in his cone from x = 6 to 14.
+fn with_guard(changes: Value) -> Value {
     let mut watcher = guard("g", [10.0, 5.0], json!({"facing": 270, "fov": 90, "range": 9}));
     watcher.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
     watcher
@@ -18,14 +16,14 @@ fn creeper() -> Value {
     json!({"start": [1, 1], "crouch_speed": 0.5})
 }
 
-fn creep() -> ghostrun::Plan {
+fn creep() -> crate::Plan {
     steps(json!([[36, 19, 1, {"crouched": true}]]))
 }
 
 #[test]
 fn a_meter_gives_the_player_away_only_when_it_is_full() {
     let metered =
-        |time: f64| json!({"guards": [watcher(json!({}))], "rules": {"meter": {"notice_time": time}}});
+        |time: f64| json!({"guards": [with_guard(json!({}))], "rules": {"meter": {"notice_time": time}}});
     assert_edge(8.0, 1.0, Seen, |time| (metered(time), dash(0.0)));
     let glimpsed = review(&room(metered(10.0)), &dash(0.0)).unwrap();
     assert!(
@@ -39,7 +37,7 @@ fn a_meter_gives_the_player_away_only_when_it_is_full() {
 fn a_meter_empties_out_of_sight() {
     // Seen for 3 s, in cover for 2, and seen for 3 more: 3/5 - 2/f + 3/5 is 1 when f is 10.
     assert_edge(10.0, -1.0, Seen, |forget| {
-        let guards = [watcher(json!({"meter": {"notice_time": 5, "forget_time": forget}}))];
+        let guards = [with_guard(json!({"meter": {"notice_time": 5, "forget_time": forget}}))];
         (json!({"guards": guards, "cover": [{"rect": [9, 0, 11, 2]}]}), dash(0.0))
     });
 }
@@ -48,11 +46,11 @@ fn a_meter_empties_out_of_sight() {
 fn a_meter_is_no_help_close_up_or_to_a_body() {
     assert_edge(4.0, -1.0, Seen, |radius| {
         (
-            json!({"guards": [watcher(json!({"meter": {"notice_time": 99, "instant_radius": radius}}))]}),
+            json!({"guards": [with_guard(json!({"meter": {"notice_time": 99, "instant_radius": radius}}))]}),
             dash(0.0),
         )
     });
-    let guards = [watcher(json!({})), guard("victim", [10.0, 1.5], json!({}))];
+    let guards = [with_guard(json!({})), guard("victim", [10.0, 1.5], json!({}))];
     let level = room(
         json!({"guards": guards, "rules": {"takedown_radius": 1, "bodies": "anywhere", "meter": {"notice_time": 99}}}),
     );
@@ -90,7 +88,7 @@ fn smell_ignores_cover_and_screens_but_not_walls() {
 fn the_players_outline_shows() {
     let player = json!({"start": [1, 1], "radius": 0.5, "visible_radius": 0.5});
     assert_edge(3.5, -1.0, Seen, |range| {
-        (json!({"player": player, "guards": [watcher(json!({"range": range}))]}), dash(0.0))
+        (json!({"player": player, "guards": [with_guard(json!({"range": range}))]}), dash(0.0))
     });
     let beam = |y| json!([{"id": "beam", "from": [10, 9], "to": [10, y]}]);
     assert_edge(1.5, 1.0, Seen, |y| (json!({"player": player, "lasers": beam(y)}), dash(0.0)));
@@ -100,7 +98,7 @@ fn the_players_outline_shows() {
 fn a_screen_hides_what_is_behind_it_and_can_be_walked_through() {
     let screens = |x| json!([{"rect": [x, 3, 13, 3]}, {"rect": [2, 0, 3, 2]}]);
     assert_edge(8.0, -1.0, Seen, |x| {
-        (json!({"guards": [watcher(json!({}))], "screens": screens(x)}), dash(0.0))
+        (json!({"guards": [with_guard(json!({}))], "screens": screens(x)}), dash(0.0))
     });
 }
 
@@ -134,7 +132,7 @@ fn crouching_is_slow_and_needs_a_speed() {
 
 #[test]
 fn a_far_cone_misses_the_player_for_as_long_as_he_crouches() {
-    let level = json!({"player": creeper(), "guards": [watcher(json!({"range": 1, "cones": [{"fov": 90, "range": 9, "far": true}]}))]});
+    let level = json!({"player": creeper(), "guards": [with_guard(json!({"range": 1, "cones": [{"fov": 90, "range": 9, "far": true}]}))]});
     assert_edge(14.0, 1.0, Seen, |x| {
         (level.clone(), steps(json!([[30, x, 1, {"crouched": true}], [40, 19, 1]])))
     });
@@ -142,7 +140,7 @@ fn a_far_cone_misses_the_player_for_as_long_as_he_crouches() {
 
 #[test]
 fn a_low_wall_hides_a_crouching_player_and_bars_his_way() {
-    let level = |x| json!({"player": creeper(), "guards": [watcher(json!({}))], "low_walls": [{"rect": [x, 3, 13, 3]}]});
+    let level = |x| json!({"player": creeper(), "guards": [with_guard(json!({}))], "low_walls": [{"rect": [x, 3, 13, 3]}]});
     assert_edge(8.0, -1.0, Seen, |x| (level(x), creep()));
     assert_eq!(fault_kind(&room(level(7.0)), &dash(0.0)), Some(Seen));
     assert_eq!(fault_kind(&room(json!({"low_walls": [{"rect": [5, 0, 6, 2]}]})), &dash(0.0)), Some(Obstacle));
@@ -152,7 +150,7 @@ fn a_low_wall_hides_a_crouching_player_and_bars_his_way() {
 fn the_dark_shortens_sight_and_the_darkest_wins() {
     let dark = |sight| json!([{"area": {"rect": [0, 0, 20, 2]}, "sight": sight}, {"area": {"rect": [0, 0, 20, 9]}, "sight": 0.9}]);
     assert_edge(4.0 / 9.0, -1.0, Seen, |sight| {
-        (json!({"guards": [watcher(json!({}))], "dark": dark(sight)}), dash(0.0))
+        (json!({"guards": [with_guard(json!({}))], "dark": dark(sight)}), dash(0.0))
     });
 }
 

@@ -1,11 +1,10 @@
 //! The rules other than sight, each on both sides of its boundary.
 
-use ghostrun::FaultKind::*;
-use ghostrun::{Level, Objective, Plan, Point, verify};
+use crate::FaultKind::*;
+use crate::test_support::transform::Transform;
+use crate::test_support::{dash, fault_kind, plan, room};
+use crate::{Level, Plan, Point, verify};
 use serde_json::{Value, json};
-
-use crate::support::transform::Transform;
-use crate::support::{dash, fault_kind, plan, room, solve_within};
 
 const START: (f64, Point, &str) = (0.0, [1.0, 1.0], "");
 
@@ -96,7 +95,6 @@ fn a_wall_that_overhangs_without_end_is_not_crossed_by_stopping_on_its_faces() {
         let level = room(json!({"walls": [{"rect": [8, -far, 9, far]}]}));
         let fault = verify(&level, &through).unwrap_err();
         assert!(fault.kind == Obstacle && (fault.t - 20.0).abs() < 1e-6, "{fault}");
-        assert_eq!(solve_within(&level, Objective::Any, 200).plan, None);
     }
 }
 

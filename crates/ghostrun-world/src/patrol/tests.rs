@@ -1,14 +1,12 @@
 //! Where guards are under each kind of patrol and lure.
 
-use ghostrun::FaultKind::{BadAction, BodySeen, Seen};
-use ghostrun::{Plan, verify};
+use crate::FaultKind::{BadAction, BodySeen, Seen};
+use crate::test_support::{assert_edge, fault_kind, guard, room, steps, taking_down, using};
+use crate::{Plan, verify};
 use serde_json::{Value, json};
 
-use super::{assert_edge, guard, steps, taking_down, using};
-use crate::support::{fault_kind, room};
-
-/// After the steps `before`, guard "g" is at (x, y) at `time`: a player with a hair's reach gets him there, and
-/// not from beside it.
+/// Asserts that after the steps `before`, guard "g" is at (x, y) at `time`: a player with a tiny reach
+/// can take him down there, and not from beside it.
 #[track_caller]
 fn assert_at(mut changes: Value, before: &[Value], time: f64, [x, y]: [f64; 2]) {
     changes["player"]["start"] = json!([1, 1]);
@@ -32,7 +30,7 @@ fn lap() -> Value {
 }
 
 #[test]
-fn a_guard_goes_back_through_his_stops_at_the_speed_of_each_stretch() {
+fn a_guard_goes_back_through_his_stops_at_the_speed_of_each_leg() {
     let level = walker(json!({"patrol": lap(), "back_and_forth": true}));
     for (time, place) in
         [(7.0, [8.0, 8.0]), (8.5, [8.0, 6.5]), (9.5, [8.0, 5.0]), (11.0, [7.0, 5.0]), (15.0, [5.0, 5.0])]
@@ -62,7 +60,7 @@ fn a_phase_starts_a_guard_part_of_the_way_through() {
 }
 
 #[test]
-fn a_guard_takes_the_shortest_way_round_and_through_doors() {
+fn a_guard_takes_the_shortest_path_round_and_through_doors() {
     let mut level = walker(json!({"patrol": [{"move": [12, 5]}], "around_walls": true}));
     level["walls"] = json!([{"rect": [7.5, 1.5, 8.5, 6]}, {"rect": [7.5, -1, 8.5, 1.5]}]);
     level["low_walls"] = json!([{"rect": [7.5, 6, 8.5, 8.5]}]);
@@ -172,7 +170,7 @@ fn no_sound_crosses_to_another_floor() {
 
 #[test]
 fn a_guard_who_hears_a_noise_as_he_turns_comes_back_as_he_was_after_the_turn() {
-    // Before the turn he faces the goal, where the player is when he comes back.
+    // Before the turn the guard faces the goal, where the player is when the guard comes back.
     for (routine, time) in [
         (json!({"intro": [{"wait": 2}, {"face": 90}]}), 2.0),
         (json!({"patrol": [{"face": 90}, {"wait": 99}]}), 0.0),

@@ -1,0 +1,4 @@
+//! Tests of the possibly-seen side, through the verification of plans.
+
+mod senses;
+mod sight;
