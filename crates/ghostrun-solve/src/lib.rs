@@ -42,7 +42,9 @@
 //!   plan or waste time, but it cannot give a wrong answer.
 //! - **"Impossible" is right because the proof over-approximates.** The proof uses neither the roadmap nor the
 //!   searches. Each of its simplifications gives the player more freedom than the rules do. If even that player
-//!   cannot reach the goal, the real one cannot. A search that finds nothing is never taken as a proof.
+//!   cannot reach the goal, the real one cannot. A search that finds nothing is never taken as a proof. No second
+//!   program checks a proof, as the verifier checks a plan. So this verdict is only as right as the argument in
+//!   `proof` and the code that follows it.
 //!
 //! Every decision depends on counted work and never on the clock (see `effort`). So a solve that ends within its
 //! budget gives the same plan on every machine.
@@ -50,12 +52,36 @@
 //! # Words and units
 //!
 //! - A **sensor** is a guard or a laser. Where the difference does not matter, this crate says "guard" for both.
+//! - A guard's **routine** is a **prefix**, which happens once, and then a **cycle**, which repeats for ever. One
+//!   pass of the cycle is a **lap**, and its duration is the **period**. Both parts are made of **legs**, such as one
+//!   straight walk, one turn or one pause. A guard with no cycle **rests** after his prefix.
 //! - A **sentry** is a guard who stays at his post and always watches some of the same area.
+//! - The **goal** is any of the level's exits. Only `World::goal` means the main exit alone.
+//! - A **device** is something that the player uses or sets off: a door, an item, a switch, a distraction, a
+//!   **trigger** (an area that acts when he enters it) or a **passage** (such as a vent, which takes him to another
+//!   place).
+//! - A **lure** is a distraction or a thrown noise, which takes guards off their routines.
+//! - A guard's **meter** fills while he senses the player, so that a brief sighting need not end the plan.
+//!   `Detection` says how far a plan goes: the player is unseen, or is glimpsed with no meter full, or wins a fight.
+//!   "Unseen" in this crate often stands for "noticed no more than the level allows".
+//! - A **basic** level (`World::is_basic`) has no devices, meters, crouching, weapons, noisemakers, fights, extra
+//!   exits or limits on take-downs. The player only walks, waits, takes guards down and drops their bodies.
 //! - A **fact** is something that the player brings about, such as "this guard is down" or "this door is open".
 //! - A **spacing** is the distance between neighbouring points of a roadmap's lattice. Most lengths are given in
 //!   spacings, and most times as the time to walk some spacings, so that the solver behaves alike at every scale.
 //! - **Work** is counted in units that each take some tens of nanoseconds.
-//! - **ε** is the tolerance of the rules, `World::epsilon`. It is a tiny length.
+//! - **ε** is the tolerance of the rules, `World::epsilon`. It is a hundred-millionth of the level's diagonal.
+//!
+//! Some words have one meaning in the search and another in the proof:
+//!
+//! | Word | In the search | In the proof |
+//! |---|---|---|
+//! | safe interval | A point is certainly unseen. | Some of a cell may be unseen. |
+//! | slack | The distance that the player keeps from cones. | A tolerance in the player's favour. |
+//! | cell | A square of the roadmap's lattice. | A convex piece of the floor. |
+//! | resolution | A roadmap's spacing and slack. | The size down to which cells are halved. |
+//! | tripwire | A ray that a sentry watches. | Any line that cannot be crossed until some fact holds. |
+//! | flood | Dijkstra's algorithm, which finds the subgoals. | The spread of all that the player might reach. |
 
 mod best;
 mod direct_route;

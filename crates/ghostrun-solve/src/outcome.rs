@@ -50,7 +50,8 @@ impl Verdict {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Optimality {
-    /// No plan has fewer take-downs, or finishes more than 0.1% sooner, whichever was asked for.
+    /// No plan has fewer take-downs, or finishes more than 0.1% sooner, whichever was asked for. The time is compared
+    /// with plans that keep to the top speed exactly, and gain nothing from the verifier's tolerance.
     Proved,
     /// The search found no better plan, but one may exist.
     BestFound,

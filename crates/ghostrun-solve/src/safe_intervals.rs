@@ -40,7 +40,8 @@ struct Exposure {
 /// The cache of sightings for one roadmap.
 pub struct SafeIntervals<'w> {
     world: &'w World,
-    /// Every sighting is lengthened by this many seconds at both ends.
+    /// Every sighting is lengthened by this many seconds at both ends. It is the margin that the user asked for, plus
+    /// the time to walk the roadmap's slack.
     pub margin: f64,
     /// For each node, the range of `exposures` for the guards near it.
     exposures_of: PerNode<Option<Range<u32>>>,
@@ -73,9 +74,12 @@ impl<'w> SafeIntervals<'w> {
     }
 
     /// The first safe interval of `node` that ends after `time`, cut so that it starts no sooner than `time`. Returns
-    /// `None` if the node is never safe again. The player is assumed to crouch if he can.
+    /// `None` if the node is never safe again, or if no gap is found in `MAX_SIGHTINGS_IN_A_ROW` sightings. The
+    /// player is assumed to crouch if he can.
     ///
     /// An interval has the same end from whatever time it is asked for, so the search uses the end as its identity.
+    /// The exception is near a guard who drifts, where a later question may look more laps ahead. That only makes the
+    /// search treat one interval as two.
     pub fn next_interval(
         &mut self,
         (node, at): (NodeId, Vec2),

@@ -184,7 +184,7 @@ impl Search {
 
 // The next three are free functions, not methods, because `Search` is public API and they are not.
 
-/// Starts a search that spends no work on proving that there is no plan.
+/// Starts a search that runs no flood to prove that there is no plan. It still reports a simple cause of failure.
 pub fn search_without_proof(level: &Level, options: &Options) -> Search {
     Search::start(level, options, false)
 }

@@ -1,4 +1,4 @@
-//! Warnings about a level: those of the core's lint, and one about hiding spots that needs a roadmap.
+//! Warnings about a level: those of the lint in `ghostrun-world`, and one about hiding spots that needs a roadmap.
 
 use ghostrun_world::format::describe_shape;
 use ghostrun_world::lint::lint;

@@ -1,4 +1,6 @@
 //! Chooses where a guided search heads next, given the subgoal order and what has been done so far.
+//!
+//! The order is not followed strictly. The search heads for the nearest of the first few subgoals that are ready.
 
 use ghostrun_world::Bodies;
 use ghostrun_world::geometry::Vec2;

@@ -79,7 +79,8 @@ impl DistanceField {
             return self.known(node);
         }
         // The field does not spread through patches, so that a new patch does not invalidate it. A node in a patch
-        // takes its distance from its older neighbours.
+        // takes its distance from its older neighbours. The field is not advanced for that, so the result may be too
+        // high.
         let mut min_distance = f32::INFINITY;
         for edge in roadmap.edges(node, effort).map(|index| roadmap.edge(index)) {
             if !roadmap.is_patched(edge.to) && self.may_cross(edge) {

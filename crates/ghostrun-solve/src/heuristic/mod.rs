@@ -18,8 +18,10 @@
 //! `hazards` knows which nodes the sentries watch. `subgoal_sites` and `target_nodes` know where each subgoal can be
 //! achieved.
 //!
-//! A heuristic that leads through subgoals is not admissible, and the subgoals may be the wrong ones. That costs only
-//! time: the search may still do any action, and the portfolio also runs searches with other subgoals and with none.
+//! A search whose heuristic leads through subgoals is *guided*. An *unguided* search uses only the walking distance
+//! to the goal. A guided heuristic is not admissible, and the subgoals may be the wrong ones. That can slow a search
+//! or make it fail, but it cannot give a wrong answer. The search may still do actions that are not subgoals, and the
+//! portfolio also runs searches with other subgoals and with none.
 
 mod destinations;
 mod distance_field;

@@ -23,7 +23,9 @@ use crate::tuning;
 /// one too many. So when one order fails, the portfolio makes another with other means.
 #[derive(Clone, Copy, PartialEq)]
 pub enum AllowedMeans {
+    /// Take-downs, devices and lures.
     Any,
+    /// Take-downs, and the devices that are not lures.
     NoLures,
     /// No take-downs, except of guards who must go down or who carry something. This is for a level that limits
     /// take-downs, or in which a key or a lure can spare a guard.

@@ -8,12 +8,12 @@
 //!
 //! 1. Look for a simple cause of failure, such as a guard who sees the start.
 //! 2. Try the direct route, which needs no roadmap.
-//! 3. Run SIPP on the sparse roadmap.
+//! 3. Run SIPP on the sparse roadmap, if the level is basic and has no optional rules of sight, such as darkness.
 //! 4. Run SIPP on dense roadmaps, in *rounds* that grow finer and more patient. Each round tries several presets (see
 //!    `tuning::presets`), because they get stuck in different ways.
 //!
-//! During step 4, every second slice of work goes to the proof that no plan exists. The search and the proof share
-//! nothing, and whichever succeeds first ends the solve.
+//! During step 4, every second slice of work goes to the proof that no plan exists. Neither uses the other's results.
+//! A proof ends the solve, and a plan ends the proof.
 //!
 //! # Improving the plan
 //!
@@ -86,7 +86,8 @@ impl<'w> Portfolio<'_, 'w> {
         }
     }
 
-    /// Runs round after round. Returns the round that found a plan, or `None` if the finest one failed.
+    /// Runs round after round. Returns the round that found a plan, or `None` if the finest one failed or a roadmap
+    /// was too large.
     async fn find_any(&mut self) -> Option<Round<'w>> {
         for round in Round::all(self.world) {
             if round.is_first()
@@ -105,8 +106,8 @@ impl<'w> Portfolio<'_, 'w> {
         None
     }
 
-    /// Tries each distinct subgoal order, and then none. Like the other `try_` methods, it returns whether it found a
-    /// plan.
+    /// Tries each distinct subgoal order, and then an unguided search if that could do better. Like the other `try_`
+    /// methods, it returns whether it found a plan.
     async fn try_dense_roadmap(&mut self, round: Round<'w>, space: &mut SearchSpace<'w>) -> bool {
         let penalty = round.penalty_in_spacings();
         let mut tried = Vec::new();
@@ -137,7 +138,9 @@ impl<'w> Portfolio<'_, 'w> {
         self.submit(steps, Detection::Unseen).await
     }
 
-    /// The sparse roadmap has nodes only for walking and for take-downs, so a level with more than that skips it.
+    /// The sparse roadmap has nodes only for walking and for take-downs, so a level with more than that skips it. So
+    /// does a level whose occluders are not *plain*, because it has darkness, low walls or another optional rule of
+    /// sight.
     async fn try_sparse_roadmap(&mut self, round: Round<'w>) -> bool {
         if !self.world.is_basic() || !self.world.occluders().is_plain {
             return false;

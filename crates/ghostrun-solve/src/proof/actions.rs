@@ -69,7 +69,8 @@ pub fn may_take_down(
 fn may_be_behind(world: &World, plot: &Plot<'_>, guard: SensorId, leg: &Leg) -> bool {
     let is_steady = leg.turn == 0.0 && !world.sensor(guard).timeline.drifts();
     let Some(arc) = world.rules().back_arc().filter(|_| is_steady) else { return true };
-    // For a guard who walks, or for a wide arc, test the cell's centre and allow for how far any point is from it.
+    // For a guard who walks, or for a wide arc, test the cell's centre against the middle of the leg. The variable
+    // below bounds how far the true offset between the player and the guard can be from that one.
     if !leg.path.is_point() || arc.half_angle >= FRAC_PI_2 {
         let around = plot.surroundings(0.0);
         let flood_with_devices = (around.size().length() + leg.path.length()) / 2.0 + 3.0 * world.epsilon();

@@ -26,7 +26,7 @@ pub struct CellMap<'w> {
     /// The points at which the player can appear: the start, and then the far end of each passage. Each is in local
     /// coordinates, and comes with the cell that holds it.
     pub anchors: Vec<(Vec2, CellId)>,
-    /// A cell in which a smaller one might tell more is halved down to this length.
+    /// A cell is halved down to this length, for as long as smaller cells might give a tighter result.
     pub resolution: f64,
     /// Whether a finer resolution would have divided some cell.
     pub is_refinable: bool,
@@ -66,7 +66,7 @@ impl<'w> CellMap<'w> {
         &self.partition
     }
 
-    /// `cell` in the form that the core's tests of certain sight and reach take.
+    /// `cell` as a `Plot`, which is the convex shape that `ghostrun-world` tests for certain sight and for reach.
     pub fn plot(&self, cell: CellId) -> Plot<'_> {
         Plot::new(self.world, self.partition.outline(cell))
     }
@@ -142,7 +142,8 @@ impl<'w> CellMap<'w> {
             .chain(screens.map(|edge| Plot::local(world, edge).0))
             .chain(self.tripwires_near(outline.extent(), assumed).map(|wire| wire.line))
             .inspect(|_| effort.spend(2));
-        // Anchor each line near the origin. Distances that are measured from a far end would be mostly rounding.
+        // Give each line by its point nearest to the origin. Distances that are measured from a far end would be
+        // mostly rounding.
         let anchored = |line: HalfPlane| HalfPlane { on: -line.inward * line.height(Vec2::ZERO), ..line };
         let crossing = barriers.filter(|&barrier| outline.may_meet(barrier, -Plot::tolerance(world)));
         let lines = crossing

@@ -61,7 +61,7 @@ pub struct Clock {
 
 impl Clock {
     /// The clocks worth trying at this `resolution`, cheapest first: one that follows nobody, one that wraps round
-    /// with each period, and one that runs to the time limit.
+    /// with each period, and one that runs straight on, to the time limit if there is one.
     pub fn all(world: &World, resolution: f64) -> impl Iterator<Item = Self> {
         let ignored_gain = tuning::PROOF_IGNORED_GAIN * resolution;
         let margin = world.assumptions().margin;

@@ -4,7 +4,7 @@
 //! front through each open border into the safe intervals of the next cell. A state whose front has grown is queued
 //! again.
 //!
-//! Times in this file are multiplied by the player's top speed, and so are distances, as in a [`Front`]. The
+//! Each time in this file is stored as the distance that the player walks in it at top speed, as in a [`Front`]. The
 //! exceptions are the clock's fields and the times that are given to a guard's timeline.
 
 use std::cmp::Reverse;
@@ -92,8 +92,8 @@ struct Flood<'a, 'w> {
     /// The player's top speed.
     speed: f64,
     states: Vec<State>,
-    /// The N of the soundness argument. A path needs to pass each front only once in a lap, so it loses an ignored
-    /// gain at most this many times.
+    /// The N of the soundness argument. A path needs to pass each front only once between two wraps of the clock, so
+    /// it loses an ignored gain at most this many times.
     max_fronts: usize,
     /// The number of states that have a front.
     fronts: usize,
@@ -103,7 +103,7 @@ struct Flood<'a, 'w> {
     borders_of: FxHashMap<CellId, Range<usize>>,
     /// The open parts of borders, each with the states of the cell beyond it.
     borders: Vec<(Segment, Range<usize>)>,
-    /// The states whose fronts have grown, each after the bits of its earliest possible finish. The order affects
+    /// The states whose fronts have grown, ordered by the bits of their earliest possible finish. The order affects
     /// only the speed.
     queue: BinaryHeap<Reverse<(u64, usize)>>,
     reach: Reached,
@@ -253,7 +253,8 @@ impl Flood<'_, '_> {
         else {
             return;
         };
-        // He gets back the time that he has lost to ignored gains, so that the losses do not add up from lap to lap.
+        // He gets back the time that he has lost to ignored gains, so that the losses do not add up from wrap to
+        // wrap.
         let regained = self.clock.ignored_gain + 4.0 * ROUNDING * end;
         let time = end - period - regained;
         let outline = self.cell_map.partition().outline(cell);

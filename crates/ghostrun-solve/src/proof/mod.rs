@@ -9,8 +9,8 @@
 //! The method is reachability analysis by over-approximation, as in abstract interpretation (Patrick Cousot and
 //! Radhia Cousot, 1977, "Abstract Interpretation: A Unified Lattice Model for Static Analysis of Programs by
 //! Construction or Approximation of Fixpoints"). A flood spreads from the start, through space and time, to wherever
-//! the player might be without being seen. Each simplification below can only add to what he may do, so the flood
-//! covers every valid plan.
+//! the player might be without being seen. In a level with meters or fights, read "seen" as "noticed more than the
+//! level allows". Each simplification below can only add to what he may do, so the flood covers every valid plan.
 //!
 //! - If the flood stops without reaching the goal, there is no valid plan.
 //! - If it reaches the goal, that shows nothing, because it may have used a freedom that the real player lacks. The
@@ -19,14 +19,16 @@
 //! **Whoever changes this module must keep one rule: every doubt, and every rounding, is settled in the player's
 //! favour.** That is the opposite of the search, which settles them against him.
 //!
-//! A state of the flood is a convex cell together with one of its safe intervals. Each state that has been reached
-//! holds a *front*, which bounds how soon the player can be at each point of the cell.
+//! A state of the flood is a convex cell together with one of its safe intervals. Here those are the spans of time in
+//! which some of the cell *may* be unseen. Each state that has been reached holds a *front*, which bounds how soon
+//! the player can be at each point of the cell.
 //!
 //! # Why the flood covers every plan
 //!
 //! Take any valid plan. The claim is that at every moment the player is in a state that the flood has reached, and no
 //! farther ahead than that state's front allows. That is true at the start. Steps 1 to 6 show that it stays true as
-//! he moves, and step 7 that it stays true as he acts.
+//! he moves, and step 7 that it stays true as he acts. A plan ends within reach of an exit, so a flood that covers it
+//! reaches the goal.
 //!
 //! ## 1. Cells (`partition`, `cell_map`)
 //!
@@ -38,15 +40,20 @@
 //! ## 2. Safe intervals (`certain_sight`, `clock`)
 //!
 //! A cell is *shut* only while a single guard certainly senses all of it. Every corner must be inside his cone, by
-//! more than ε and by more than the cone moves in that span of time. No wall may be on any line of sight to the cell,
-//! and no cover may be within 3ε of it. All other times are the cell's safe intervals, so a cell that is only half
-//! seen counts as safe. Therefore an unseen player is always in a safe interval of his cell.
+//! more than ε and by more than the cone moves in that span of time. No wall or door may be on any line of sight to
+//! the cell, and no cover may be within 3ε of it. All other times are the cell's safe intervals, so a cell that is
+//! only half seen counts as safe. Therefore an unseen player is always in a safe interval of his cell.
+//!
+//! A door blocks sight here even when it is assumed to be open. So opening a door never shuts a cell, which step 7
+//! relies on.
 //!
 //! ## 3. The player's own time (`clock`)
 //!
 //! The rules let each step of a plan exceed top speed by a distance of ε, and a plan has a limited number of steps.
-//! The proof counts that gain as extra time. Then the player never exceeds top speed, but his time runs ahead of the
-//! guards' time by up to a known amount, the *lead*. To allow for that, every safe interval ends later by the lead.
+//! The proof counts that gain as extra time: it gives the player his own time, in which each step lasts long enough
+//! for him to keep to top speed. That time runs ahead of the guards' time by up to a known amount, the *lead*. A
+//! place that is safe from a to b in the guards' time can hold him from a to b + lead in his own. So every safe
+//! interval ends later by the lead, and so does the time limit.
 //!
 //! ## 4. Fronts (`front`)
 //!
@@ -62,10 +69,11 @@
 //! ## 5. Making the flood end (`flood`)
 //!
 //! A merge that raises the bounds by less than a small amount δ is ignored. That has the same effect as delaying the
-//! player by δ. Cells are convex, so a path needs to enter each state only once in a lap. With at most N fronts, he
-//! therefore loses at most Nδ. That amount is added to the lead, and is given back at the end of each lap. A flood
-//! that needs more than N fronts starts again with a larger N. A flood that takes too long gives up, and reports that
-//! everything is reachable.
+//! player by δ. A path that leaves a state and comes back could have gone straight there instead, because the cell is
+//! convex and stays safe in between. So a path needs to enter each state only once, and with at most N fronts he
+//! loses at most Nδ. That amount is added to the lead. If the clock wraps round (step 6), he may pass the same states
+//! again, so the amount is given back at each wrap. A flood that needs more than N fronts starts again with a larger
+//! N and a smaller δ. A flood that takes too long gives up, and reports that everything is reachable.
 //!
 //! ## 6. Making time finite (`clock`)
 //!
@@ -74,24 +82,33 @@
 //! every clock is sound, and it is enough that one succeeds.
 //!
 //! - One clock follows no guard.
-//! - One clock for each period follows the guards whose laps divide that period. Once their prefixes are over, its
-//!   time wraps round. Those guards are then exactly as they were a period earlier, so wrapping loses no plan.
-//! - One clock runs straight on to the time limit.
+//! - There is one clock for each guard's period, and one for their common period if that is short enough. It follows
+//!   the guards whose periods divide its own, and those who come to rest. One period after their prefixes are over,
+//!   its time *wraps round*, or goes back by that period. Those guards are then as they were a period earlier, but
+//!   for rounding, so wrapping loses no plan.
+//! - One clock runs straight on to the time limit. With no time limit, it follows only the guards who come to rest.
 //!
 //! ## 7. Actions (`actions`, `prover`)
 //!
-//! If the flood comes within reach of a guard, he is assumed to be down from the start, and the flood is run again.
-//! This is sound by induction over the take-downs of a plan. The first flood covers the plan up to its first
-//! take-down, so that guard is removed. The next flood then covers the plan up to its second take-down, and so on.
-//! The level is impossible if the goal is still out of reach when no more guards can be removed.
+//! If the flood comes within reach of a guard, he is assumed to be down from the start, and the flood is run again. A
+//! guard who is gone sooner can only help the player, so the new flood covers all that the old one did. The rest is
+//! induction over the take-downs of a plan. The first flood covers the plan up to its first take-down, so that guard
+//! is removed. The next flood then covers the plan up to its second take-down, and so on. The level is impossible if,
+//! when no more guards can be removed, the goal is still out of reach or a fact that the level requires is still
+//! missing.
+//!
+//! If the number of take-downs is limited, the proof branches, with one case for each guard who might be next. Every
+//! plan belongs to one of the cases, so the level is impossible if every case fails.
 //!
 //! Doors, items and switches are treated in the same way. So is a lure, which removes every guard whom it could move.
 //! If bodies must go in hiding spots, a guard is removed only if a hiding spot can be reached once he is gone,
-//! because each body must be hidden before the next take-down. Otherwise bodies are assumed to vanish.
+//! because each body must be hidden before the next take-down. Apart from that, bodies are assumed to vanish, so no
+//! guard ever finds one.
 //!
 //! For the other optional rules, the proof assumes the best case for the player. He is as safe as if he crouched, and
 //! as fast as if he stood or carried a body, whichever is faster. A guard with a meter senses only what he would
-//! notice at once. A passage takes no time. A guard who could be beaten in a fight is gone from the start.
+//! notice at once. A passage takes no time. A guard who could be beaten in a fight is gone from the start, unless a
+//! flood shows that the player never has a clear line to him. So is a guard who could hear a thrown noise.
 //!
 //! # Refinement
 //!
@@ -132,7 +149,9 @@ pub struct Proof {
     pub reason: String,
     /// Convex polygons that contain every place that the player can reach unseen, if that was worked out.
     pub ground: Option<Vec<Vec<Vec2>>>,
-    /// The guards whom the player might take down, if that was worked out. No plan takes down any other.
+    /// The guards whom the floods assumed to be down, if that was worked out. That includes those who might be lured,
+    /// switched off or beaten. The player can take down no other and go on, although he may reach one whose body he
+    /// cannot hide, or reach one too late to finish.
     pub within_reach: Option<IdSet<SensorId>>,
 }
 
@@ -173,8 +192,8 @@ pub fn prove(level: &Level, keep_going: impl FnMut() -> bool) -> Option<Proof> {
         .or_else(|| run_while(by_reachability(World::of(level)), keep_going)?)
 }
 
-/// For an impossible level, the guards whom the player might take down. No other guard can ever be taken down.
-/// Returns `None` if no proof is found at the resolution of a picture while `keep_going`.
+/// For an impossible level, the guards whom the player might take down and go on, as in `Proof::within_reach`. It
+/// makes one attempt, at `PROOF_PICTURE_RESOLUTION`. Returns `None` if that finds no proof while `keep_going`.
 pub fn guards_within_reach(level: &Level, keep_going: impl FnMut() -> bool) -> Option<IdSet<SensorId>> {
     let task = async {
         Prover::new(World::of(level))

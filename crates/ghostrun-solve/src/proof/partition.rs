@@ -58,8 +58,8 @@ impl Partition {
         heights.from < -self.tolerance && heights.to > self.tolerance
     }
 
-    /// Splits `cell` along `line`, which must divide it and be anchored within the level. `cell` keeps the part
-    /// inside the half-plane. Returns a new cell for the rest.
+    /// Splits `cell` along `line`, which must divide it and be given by a point within the level. `cell` keeps the
+    /// part inside the half-plane. Returns a new cell for the rest.
     pub fn split(&mut self, cell: CellId, line: HalfPlane) -> CellId {
         let rest = self.cells.len();
         let whole = std::mem::take(&mut self.cells[cell].outline);

@@ -46,8 +46,8 @@ pub fn reachable_ground(
 }
 
 impl Prover<'_> {
-    /// Floods for a player who need not finish. Each round removes every guard within reach, so the nth take-down of
-    /// any plan is allowed for by the nth round.
+    /// Floods for a player who need not finish. Each pass of the loop removes every guard within reach, so the nth
+    /// take-down of any plan is allowed for by the nth pass.
     async fn roam(&mut self, clock: &Clock) -> Result<Reached, TooLarge> {
         let mut assumed = self.assumed_at_first(&beatable_guards(self.world));
         let mut rounds_left = max_takedowns_while_roaming(self.world);

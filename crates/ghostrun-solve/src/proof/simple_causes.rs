@@ -1,6 +1,7 @@
 //! What can be proved without a flood: simple causes of failure, and lower bounds that show a plan to be optimal.
 //!
-//! Each test gives the player all the tolerance that the rules allow.
+//! Each test of a cause gives the player all the tolerance that the rules allow. The lower bound on a plan's duration
+//! does not: it is for a player who keeps to his top speed exactly.
 
 use ghostrun_world::Plan;
 use ghostrun_world::geometry::{Rect, Segment, Vec2};

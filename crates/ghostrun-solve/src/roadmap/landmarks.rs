@@ -38,7 +38,8 @@ pub async fn for_dense_roadmap(
     landmarks.beside_cones(effort).await
 }
 
-/// The landmarks of a sparse roadmap. It has none along walls, and none on a patrol unless that guard must go down.
+/// The landmarks of a sparse roadmap. It has none along walls, and on a patrol it has them only behind a very long
+/// pause, or if that guard must go down.
 pub async fn for_sparse_roadmap(
     world: &World,
     slack: f64,
@@ -86,8 +87,8 @@ impl<'w> Landmarks<'w> {
         }
     }
 
-    /// Adds the exits, and the places for using devices, taking guards down, hiding bodies and taking cover. Returns
-    /// `None` if there are too many landmarks.
+    /// Adds the exits, and the places for using devices, taking guards down, hiding bodies and taking cover. The
+    /// places for hiding bodies are added only if `wants_spots`. Returns `None` if there are too many landmarks.
     async fn for_destinations(
         &mut self,
         wants_spots: bool,

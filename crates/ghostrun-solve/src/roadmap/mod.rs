@@ -2,7 +2,8 @@
 //!
 //! A navigation mesh has too few places for stealth, because where the player waits and which side of a room he
 //! crosses both matter. So the search runs on a graph of points. Its input is the level's geometry and a
-//! [`Resolution`]. A roadmap knows nothing about time or about moving guards. There are two layouts:
+//! [`Resolution`]. A roadmap knows nothing about time. It uses the guards' routines only to place nodes and to mark
+//! the edges that are always watched. There are two layouts:
 //!
 //! - A **sparse** roadmap is close to a visibility graph. Its nodes are the obstacles' corners and a few other
 //!   places, and its edges are long. It is quick to search, and it solves most levels.
@@ -43,7 +44,8 @@ pub type NodeId = u32;
 pub struct Resolution {
     /// The distance between neighbouring lattice points of a dense roadmap. It is also a search's unit of length.
     pub spacing: f64,
-    /// The distance that the player keeps from cones. A player with no radius also keeps it from walls.
+    /// The distance that the player keeps from the guards' cones of vision. A player with no radius also keeps it
+    /// from walls.
     pub slack: f64,
 }
 
@@ -133,7 +135,7 @@ impl<'w> Roadmap<'w> {
         Some(roadmap)
     }
 
-    /// A sparse roadmap of the whole level. Returns `None` if the level is too intricate for one.
+    /// A sparse roadmap of the whole level. It has no passages. Returns `None` if the level is too intricate for one.
     pub async fn sparse(
         world: &'w World,
         resolution: Resolution,

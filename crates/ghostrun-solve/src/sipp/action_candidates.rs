@@ -29,7 +29,8 @@ pub enum LureSource {
 
 impl Sipp<'_, '_> {
     /// Queues the actions that are possible in the state `from`. Returns whether walking on from that state is worth
-    /// trying too. It is not when the player can hide the body that he carries right here.
+    /// trying too. It is not in a basic level, when the player can hide the body that he carries right here and gains
+    /// no speed by carrying it.
     pub(super) fn queue_actions(&mut self, from: StateId, heuristic: f64) -> bool {
         let world = self.world;
         let state = self.states[from as usize];

@@ -1,14 +1,15 @@
 //! Layers: the world states that a search has reached, each with its heuristic.
 //!
-//! Think of the search as running on a stack of copies of the roadmap, one for each world state. A walk stays in its
-//! layer, and an action moves to another. Layers are made as the search comes to them.
+//! Think of the search as running on a stack of copies of the roadmap, one for each world state. An unseen walk stays
+//! in its layer. An action moves to another, and so may a walk that sets off a trigger or a fight. Layers are made as
+//! the search comes to them.
 //!
 //! # The heuristic of a layer
 //!
 //! Each layer has a [`Destination`], such as the next subgoal or a hiding spot, and a distance field that leads
 //! there. When the destination changes, the distance jumps, and that would make finishing a subgoal look like a
-//! setback. So in a guided search each layer adds an offset, which makes its heuristic continue from that of the
-//! layer before.
+//! setback. So in a *guided* search, which is one that follows subgoals, each layer adds an offset, which makes its
+//! heuristic continue from that of the layer before.
 //!
 //! # Merging layers
 //!
@@ -53,7 +54,8 @@ pub struct Layer {
     pub penalty: f64,
     /// The guards who are down without being subgoals, in the order in which they fell.
     extra_takedowns: SmallVec<[SensorId; 4]>,
-    /// A hash of all that sets this layer apart wherever the player is. It leaves out `extra_takedowns`.
+    /// A hash of all that sets this layer apart wherever the player is. It leaves out `extra_takedowns`. The first
+    /// layer has a fixed value in place of a hash, so it is never merged with another.
     identity: u64,
     destination: Destination,
     /// The distance field that leads to `destination`, as an index into `Layers::fields`.

@@ -27,13 +27,14 @@
 //!
 //! # The order of the search
 //!
-//! The open list is ordered by `time × speed + weight × heuristic + penalties`, which is a length. A weight above 1
+//! The open list is ordered by `time × speed + weight × heuristic + penalties`, which is a length. The first term is
+//! A\*'s cost so far: the time at which the transition ends, multiplied by the player's top speed. A weight above 1
 //! makes this weighted A\* (Ira Pohl, 1970, "Heuristic Search Viewed as Path Finding in a Graph"). That finds a plan
 //! much sooner, though not the fastest plan. The penalties put off actions that no subgoal calls for. `progress`
 //! raises the weight while the search is stuck, and decides when to give up.
 //!
 //! Edges are evaluated lazily, as in Lazy Weighted A\* (Benjamin Cohen, Mike Phillips and Maxim Likhachev, 2014,
-//! "Planning Single-arm Manipulations with N-Arm Robots"). Testing a walk against the guards is the costly step, and
+//! "Planning Single-arm Manipulations with n-Arm Robots"). Testing a walk against the guards is the costly step, and
 //! most walks are never needed. So the open list holds untested transitions, not states, each with the earliest time
 //! at which it could end. A transition is tested only when it reaches the front. If a guard would see it, it goes
 //! back into the list with a later time.
@@ -145,15 +146,15 @@ struct Sipp<'a, 'w> {
     /// The number of safe intervals entered, for the interval quota. The key is the node, the signature, and whether
     /// the quota had been renewed.
     intervals_entered: FxHashMap<(NodeId, u64, bool), u32>,
-    /// The signature and the interval of the latest state at each node. It rules out most walks before they are
-    /// queued, with no look-up in `arrivals`.
+    /// The signature and the interval of the latest state at each node. A walk that would arrive in that interval is
+    /// aimed at the next one before it is queued, with no look-up in `arrivals`.
     last_visit: PerNode<Option<(u64, Span)>>,
     /// The places where leaving a body has been tried.
     drops: action_candidates::Drops,
     /// The lures that have been queued: the layer, the source, and a coarse x, y and time.
     lures: FxHashSet<(LayerId, action_candidates::LureSource, [i64; 3])>,
-    /// The closed list for states in view, which have no safe interval. It holds the least load on the meters for
-    /// each node, signature and coarse time.
+    /// The closed list for states in view, which have no safe interval. It holds the least *load*, which is the sum
+    /// of the meters' levels, for each node, signature and coarse time.
     exposures: FxHashMap<(NodeId, u64, u64), f64>,
     /// This and the next two lists hold what is too large to copy into every state and transition.
     actions: Vec<ResolvedAction>,
@@ -353,7 +354,8 @@ impl Sipp<'_, '_> {
         self.states.len() as StateId - 1
     }
 
-    /// Whether the search has already reached this safe interval earlier, or only negligibly later.
+    /// Whether the search has already reached this safe interval earlier, or only negligibly later. Meters and
+    /// penalties are not compared, so this can discard the better of two states.
     fn is_dominated(&self, node: NodeId, signature: u64, interval: Span) -> bool {
         let earliest = self.arrivals.get(&(node, signature, interval.to.to_bits()));
         earliest.is_some_and(|&earliest| earliest <= interval.from + self.negligible_time())

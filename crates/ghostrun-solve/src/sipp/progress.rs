@@ -2,8 +2,8 @@
 //!
 //! A search *stalls* while it works without reaching a lower heuristic. That mostly means that the player must wait
 //! for the guards to line up, and not that he must go another way. Plain weighted A\* would first visit every node
-//! behind him. So the heuristic weight grows during a stall, which makes time cheap, and it falls back once the
-//! search is through.
+//! behind him. So the heuristic weight grows during a stall, which makes waiting cheap compared with walking back. It
+//! falls again once the search is through.
 
 use crate::roadmap::NodeId;
 use crate::tuning::{self, SearchSettings};

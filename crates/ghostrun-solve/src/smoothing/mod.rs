@@ -35,7 +35,8 @@ pub enum Thoroughness {
     Thorough,
 }
 
-/// Smooths the valid plan `steps`. New runs keep the distance `slack` from cones.
+/// Smooths the plan `steps`, which is assumed to be valid but need not have been verified. New runs keep the distance
+/// `slack` from cones.
 pub async fn smooth<'w>(
     world: &'w World,
     steps: Vec<PlanStep>,

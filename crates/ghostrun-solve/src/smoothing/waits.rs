@@ -9,8 +9,8 @@ use crate::tuning;
 
 impl Smoother<'_, '_> {
     /// Removes the idle time from each wait or slow walk, if all later steps can then happen that much sooner. Where
-    /// they cannot, `trims_needed_waits` removes as much of it as a bisection finds. Returns whether the idle time of
-    /// any step was removed entirely.
+    /// they cannot, and `trims_needed_waits` is true, it removes as much of that time as a bisection finds. Returns
+    /// whether the idle time of any step was removed entirely.
     pub(super) async fn shorten_waits(&mut self, trims_needed_waits: bool) -> bool {
         let mut has_cut = false;
         for index in (1..self.steps.len()).rev() {

@@ -400,8 +400,8 @@ pub const PROOF_MIN_CELL_SIZE: f64 = 1e-6;
 /// A clock does not follow a guard who makes more laps than this within its time. More proves levels whose guards
 /// have a longer common period, but each cell has more safe intervals.
 pub const PROOF_MAX_LAPS: f64 = 150.0;
-/// The total gain that a flood may ignore in one lap, as a share of the resolution. More ends a flood sooner, but
-/// lengthens the lead, and so leaves brief gaps open.
+/// The total gain that a flood may ignore between two wraps of its clock, as a share of the resolution. More ends a
+/// flood sooner, but lengthens the lead, and so leaves brief gaps open.
 pub const PROOF_IGNORED_GAIN: f64 = 0.2;
 /// The most states in one flood. It bounds memory.
 pub const PROOF_MAX_STATES: usize = 2_000_000;

@@ -23,7 +23,8 @@ use crate::tuning;
 #[derive(Clone, Copy)]
 pub struct Round<'w> {
     pub world: &'w World,
-    /// The first round's spacing. Every length in a preset is a multiple of it, and so scales with the level.
+    /// The first round's spacing. Every length in a preset is a multiple of it or of the roadmap's spacing, and so
+    /// scales with the level.
     pub natural_spacing: f64,
     /// The first round is number 0.
     pub number: i32,
@@ -93,7 +94,8 @@ impl Round<'_> {
         }
     }
 
-    /// Has no subgoals, and tries take-downs as the player comes within reach of guards. Its work is limited.
+    /// Has an empty list of subgoals, and tries take-downs as the player comes within reach of guards. It still
+    /// counts as guided. Its work is limited.
     pub fn opportunistic_takedowns(self) -> SearchSettings {
         SearchSettings {
             work_limit: tuning::OPPORTUNISTIC_WORK_LIMIT,

@@ -20,7 +20,8 @@ pub struct SearchSettings {
     pub subgoals: Option<Vec<Fact>>,
     /// The penalty for taking down a guard who is not a subgoal, as the length of a detour that costs as much.
     pub takedown_penalty: f64,
-    /// The heuristic weight of weighted A\*. At 1, an unguided search finds the roadmap's fastest plan first.
+    /// The heuristic weight of weighted A\*. At 1, an unguided search finds about the roadmap's fastest plan first.
+    /// It is not exact, because states are merged and walks are retried in steps.
     pub heuristic_weight: f64,
     /// The work without progress after which the heuristic weight starts to grow.
     pub stall_before_reweighting: u64,
