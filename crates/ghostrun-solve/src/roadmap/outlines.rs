@@ -2,10 +2,8 @@
 //!
 //! Corners are mitred and not rounded, so the outlines are slightly too large there.
 
-use ghostrun_world::geometry::{Polygon, Segment, Vec2};
+use ghostrun_world::geometry::{Polygon, Segment, Vec2, mitre_offsets};
 use ghostrun_world::model::World;
-
-use crate::tuning;
 
 /// The grown outlines of some obstacles.
 #[derive(Default)]
@@ -42,15 +40,8 @@ impl Outlines {
         };
         for edge in obstacle.edges() {
             let after = outward(edge);
-            let cosine = before.dot(after);
             let is_outer = before.perp_dot(after) > -1e-9;
-            // The grown outline's one or two corners, as offsets for a radius of 1.
-            let offsets = match cosine > tuning::SHARP_CORNER_COSINE {
-                true => [Some((before + after) / (1.0 + cosine)), None],
-                false if is_outer => [Some(before + before.perp()), Some(after - after.perp())],
-                false => [Some(before), Some(after)],
-            };
-            for offset in offsets.into_iter().flatten() {
+            for offset in mitre_offsets(before, after, is_outer) {
                 draw_to(edge.from + offset * radius);
                 let corner = edge.from + offset * (radius + slack);
                 if is_outer && walkable.contains(corner) {

@@ -153,9 +153,6 @@ pub const DOOR_STANDOFF: f64 = 0.5;
 pub const MAX_WALLS_PER_GAP: usize = 64;
 /// Where the landmarks of a narrow gap lie along the path through it, in strides or gap widths from its middle.
 pub const GAP_POINTS: [f64; 3] = [0.0, 0.5, -0.5];
-/// A corner is cut square if the cosine between its sides' normals is below this. Less gives fewer nodes, but longer
-/// mitres, which close gaps.
-pub const SHARP_CORNER_COSINE: f64 = -0.3;
 
 // ---- The sparse roadmap ----
 

@@ -6,6 +6,7 @@
 mod angle;
 mod box_tree;
 mod convex;
+mod mitre;
 mod polygon;
 mod rect;
 mod segment;
@@ -15,6 +16,7 @@ pub use angle::{bearing, direction, quick_direction};
 pub use box_tree::BoxTree;
 pub use convex::{Convex, HalfPlane};
 pub use glam::DVec2 as Vec2;
+pub use mitre::mitre_offsets;
 pub use polygon::Polygon;
 pub use rect::Rect;
 pub use segment::Segment;

@@ -10,13 +10,9 @@ use std::collections::BinaryHeap;
 use std::sync::OnceLock;
 
 use super::{Barriers, Region};
-use crate::geometry::{Rect, Segment, Vec2};
+use crate::geometry::{Rect, Segment, Vec2, mitre_offsets};
 use crate::input::InputError;
 use crate::limits;
-
-/// If the normals of a corner's sides have a smaller dot product than this, the corner is cut square and gets two
-/// nodes, because its mitre would be too long.
-const MIN_MITRE_COSINE: f64 = -0.3;
 
 /// A visibility graph whose nodes lie just outside the obstacles' convex corners. A node's links are found when a
 /// search first needs them.
@@ -63,12 +59,9 @@ impl CornerGraph {
             if along.perp_dot(onward) < -1e-9 || along.dot(onward) > 1.0 - 1e-12 || is_a_seam {
                 continue;
             }
-            let (before, after, cosine) = (-along.perp(), -onward.perp(), along.dot(onward));
-            let offsets = match cosine > MIN_MITRE_COSINE {
-                true => vec![(before + after) / (1.0 + cosine)],
-                false => vec![before + along, after - onward],
-            };
-            for at in offsets.into_iter().map(|offset| tip + offset * clearance) {
+            for at in
+                mitre_offsets(-along.perp(), -onward.perp(), true).map(|offset| tip + offset * clearance)
+            {
                 if bounds.contains(at) && !is_within(at, 0.9 * clearance) {
                     let obstacle = [tip, tip - along * clearance, tip + onward * clearance].map(|it| it - at);
                     corners.push(Corner { at, obstacle, links: OnceLock::new() });
