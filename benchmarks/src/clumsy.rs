@@ -2,20 +2,20 @@
 //! measure of a level's difficulty.
 
 use ghostrun::{Level, Plan, PlanStep, verify};
-use ghostrun_agents::dice::Dice;
+use ghostrun_world::rng::Rng;
 
 /// Between two waits, the player takes up to this fraction longer than the plan does.
 const MAX_SLOWDOWN: f64 = 0.1;
 
 /// The fraction of `runs` in which the player is seen or misses a take-down. The player ends each wait up to
 /// `error` seconds early or late.
-pub fn failure_rate(level: &Level, plan: &Plan, error: f64, runs: usize, rng: &mut Dice) -> f64 {
+pub fn failure_rate(level: &Level, plan: &Plan, error: f64, runs: usize, rng: &mut Rng) -> f64 {
     (0..runs).filter(|_| verify(level, &with_timing_errors(plan, error, rng)).is_err()).count() as f64
         / runs as f64
 }
 
 /// Returns the plan as the player performs it in one run.
-fn with_timing_errors(plan: &Plan, error: f64, rng: &mut Dice) -> Plan {
+fn with_timing_errors(plan: &Plan, error: f64, rng: &mut Rng) -> Plan {
     let mut steps = vec![plan.steps[0].clone()];
     let mut time = rng.between(0.0, error);
     let mut slowdown = 1.0 + rng.between(0.0, MAX_SLOWDOWN);
@@ -51,7 +51,7 @@ mod tests {
             challenge.budget = std::time::Duration::MAX;
             let levels = (0..3).map(|seed| generate(&dungeon, &challenge, seed).unwrap());
             crate::measure::mean(
-                levels.map(|dungeon| failure_rate(&dungeon.level, &dungeon.plan, 2.0, 30, &mut Dice::new(0))),
+                levels.map(|dungeon| failure_rate(&dungeon.level, &dungeon.plan, 2.0, 30, &mut Rng::new(0))),
             )
         });
         assert!(easy < 0.1 && hard > 0.4, "{easy} {hard}");

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use ghostrun::{AnalysisOptions, Challenge, Generated, analyze, generate, verify};
-use ghostrun_agents::dice::Dice;
+use ghostrun_world::rng::Rng;
 
 use crate::clumsy::failure_rate;
 use crate::layouts::{LAYOUTS, dungeon, is_connected};
@@ -67,7 +67,7 @@ fn trial(seed: usize) -> Result<Trial> {
     challenge.difficulty = Some(requested);
     let (milliseconds, generated) = timed(|| generate(&dungeon(layout, ROOMS), &challenge, seed as u64));
     let generated = generated?;
-    let mut rng = Dice::new(seed as u64);
+    let mut rng = Rng::new(seed as u64);
     verify(&generated.level, &generated.plan).with_context(|| format!("the plan of seed {seed} fails"))?;
     ensure!(is_connected(&generated.level, ROOMS)?, "seed {seed} is not connected");
     let failure_rates =

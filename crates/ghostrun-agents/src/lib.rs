@@ -22,8 +22,6 @@
 mod combat;
 mod companion;
 mod crowd;
-#[doc(hidden)]
-pub mod dice;
 mod environment;
 mod error;
 mod guards;

@@ -1,6 +1,6 @@
 //! A series of dungeons that grows in size and difficulty.
 
-use ghostrun_agents::dice::Dice;
+use ghostrun_world::rng::Rng;
 
 use crate::challenge::{Challenge, Generated};
 use crate::dungeon::{Dungeon, MOST_ROOMS};
@@ -60,7 +60,7 @@ impl Campaign {
         let more = (self.growth * stage as f64) as usize;
         let rooms = self.dungeon.rooms.saturating_add(more).min(MOST_ROOMS.max(self.dungeon.rooms));
         // Campaigns with neighbouring seeds share no level.
-        let seed = (Dice::new(self.seed).below(1 << 30) as u64).wrapping_add(stage as u64);
+        let seed = (Rng::new(self.seed).index(1 << 30) as u64).wrapping_add(stage as u64);
         generate(
             &Dungeon { rooms, ..self.dungeon.clone() },
             &Challenge { difficulty: Some(difficulty), precision: PRECISION, ..self.challenge.clone() },

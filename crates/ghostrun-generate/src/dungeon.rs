@@ -1,8 +1,8 @@
 //! What a dungeon is to be like, and one with no guards yet.
 
-use ghostrun_agents::dice::Dice;
 #[cfg(feature = "clap")]
 use ghostrun_solve::option_values as values;
+use ghostrun_world::rng::Rng;
 use ghostrun_world::text::count;
 use ghostrun_world::{Bodies, InputError, Level, LevelDef, limits, read_as, to_json};
 use serde::{Deserialize, Deserializer};
@@ -229,7 +229,7 @@ impl Dungeon {
 
 /// A furnished dungeon with no guards but those of its prefabs. The same `seed` gives the same level.
 pub fn lay_out(dungeon: &Dungeon, seed: u64) -> Result<Level, GenerateError> {
-    Architect::new(dungeon)?.build(0, seed, &mut Dice::new(seed))
+    Architect::new(dungeon)?.build(0, seed, &mut Rng::new(seed))
 }
 
 /// Builds dungeons to settings that have been checked.
@@ -250,8 +250,8 @@ impl<'a> Architect<'a> {
     }
 
     /// No loop goes round its first so many `chokepoints`. The `seed` is only noted in it.
-    pub fn build(&self, chokepoints: usize, seed: u64, dice: &mut Dice) -> Result<Level, GenerateError> {
-        let (dungeon, (plan, flow)) = (self.dungeon, self.plan(chokepoints, dice)?);
+    pub fn build(&self, chokepoints: usize, seed: u64, rng: &mut Rng) -> Result<Level, GenerateError> {
+        let (dungeon, (plan, flow)) = (self.dungeon, self.plan(chokepoints, rng)?);
         let [width, height] = plan.size().map(f64::from);
         let mut def = LevelDef::new([0.0, 0.0, width, height], [0.0; 2], [0.0; 2]);
         def.name = Some(format!("Dungeon {seed}"));
@@ -259,7 +259,7 @@ impl<'a> Architect<'a> {
         def.player.radius = dungeon.player_radius;
         (def.rules.takedown_radius, def.rules.bodies) = (dungeon.reach(), dungeon.bodies);
         def.walls = plan.rock();
-        let loot = furnish(&mut def, dungeon, &plan, &flow, &self.prefabs, dice);
+        let loot = furnish(&mut def, dungeon, &plan, &flow, &self.prefabs, rng);
         let rooms = Vec::from_iter(plan.rooms().map(|(_, it)| it.block.corners()));
         def.meta = Some(json!({"seed": seed, "rooms": rooms, "loot": loot}));
         Level::new(def).map_err(|error| {
@@ -268,20 +268,20 @@ impl<'a> Architect<'a> {
         })
     }
 
-    fn plan(&self, chokepoints: usize, dice: &mut Dice) -> Result<(Floorplan, Flow), GenerateError> {
+    fn plan(&self, chokepoints: usize, rng: &mut Rng) -> Result<(Floorplan, Flow), GenerateError> {
         let (dungeon, mut longest) = (self.dungeon, None);
         let tries = (ROOMS_TRIED / dungeon.rooms).clamp(LEAST_TRIES, 200);
         for attempt in 0..tries {
             let plan = match dungeon.layout {
-                Layout::Bsp => bsp::partition(dungeon, dice),
+                Layout::Bsp => bsp::partition(dungeon, rng),
                 Layout::Prefabs => {
-                    joining::join(dungeon, &self.prefabs, attempt as f64 / (tries - 1) as f64, dice)
+                    joining::join(dungeon, &self.prefabs, attempt as f64 / (tries - 1) as f64, rng)
                 }
             };
             let Some(mut plan) = plan else { continue };
-            let flow = Flow::through(&plan, dungeon.locked_doors, chokepoints, dice);
+            let flow = Flow::through(&plan, dungeon.locked_doors, chokepoints, rng);
             if flow.locks.len() == dungeon.locked_doors {
-                plan.finish(&flow, dungeon.loops, dice);
+                plan.finish(&flow, dungeon.loops, rng);
                 return Ok((plan, flow));
             }
             longest = longest.max(Some(flow.locks.len()));

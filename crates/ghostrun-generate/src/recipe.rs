@@ -1,7 +1,7 @@
 //! How a difficulty is to be shared out among its parts.
 
-use ghostrun_agents::dice::Dice;
-use ghostrun_analyze::difficulty::difficulty_of_takedowns;
+use ghostrun_analyze::difficulty::Parts;
+use ghostrun_world::rng::Rng;
 
 use crate::challenge::Challenge;
 
@@ -34,7 +34,7 @@ pub struct Recipe {
 
 impl Recipe {
     /// It aims off by `correction`.
-    pub fn new(challenge: &Challenge, correction: f64, dice: &mut Dice) -> Self {
+    pub fn new(challenge: &Challenge, correction: f64, rng: &mut Rng) -> Self {
         let least = challenge.least_takedowns();
         let usual = MIDDLING + difficulty_of_takedowns(least);
         let difficulty = challenge.difficulty.unwrap_or(usual);
@@ -43,7 +43,7 @@ impl Recipe {
         let ((from, low), (to, high)) = (MIXES[next - 1], MIXES[next]);
         let [timing, takedowns, coverage] =
             [0, 1, 2].map(|it| low[it] + (high[it] - low[it]) * (aim - from) / (to - from));
-        let by_lot = (takedowns + dice.fraction()) as usize;
+        let by_lot = (takedowns + rng.fraction()) as usize;
         let is_fixed = challenge.required_takedowns.is_some()
             || challenge.ghostable == Some(true)
             || challenge.difficulty.is_none();

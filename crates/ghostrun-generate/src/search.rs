@@ -1,11 +1,10 @@
 //! Trying layouts and guards until a level meets its challenge.
 
-use ghostrun_agents::dice::Dice;
-use ghostrun_analyze::inquiry::{Answer, Inquiry, UNLIMITED_WORK};
-use ghostrun_analyze::margin::margin_of;
-use ghostrun_analyze::rating::{Rating, with_fewest_takedowns};
+use ghostrun_analyze::inquiry::{Answer, ENDLESS, Inquiry};
+use ghostrun_analyze::rating::{Rating, frugal, margin_of};
 use ghostrun_solve::Objective;
 use ghostrun_world::model::World;
+use ghostrun_world::rng::Rng;
 use ghostrun_world::{Level, Plan, verify};
 
 use crate::challenge::{Challenge, Generated, Proved, TOLERANCE};
@@ -36,8 +35,8 @@ pub fn generate(dungeon: &Dungeon, challenge: &Challenge, seed: u64) -> Result<G
     }
     let scale =
         Scale { pace: f64::from(dungeon.door_width()) / 2.0, second: f64::from(dungeon.door_width()) / 2.0 };
-    search(challenge, seed, scale, |recipe, dice, inquiry| {
-        let level = architect.build(recipe.takedowns.div_ceil(2), seed, dice)?;
+    search(challenge, seed, scale, |recipe, rng, inquiry| {
+        let level = architect.build(recipe.takedowns.div_ceil(2), seed, rng)?;
         let plan = inquiry.ask(&level, Objective::Any, WORK_FOR_A_FIRST_PLAN * dungeon.rooms as f64).plan();
         Ok(plan.map(|plan| with_fewest_takedowns(&level, plan, inquiry)).map(|plan| (level, plan)))
     })
@@ -83,19 +82,19 @@ fn search(
     challenge: &Challenge,
     seed: u64,
     scale: Scale,
-    mut ground: impl FnMut(Recipe, &mut Dice, &Inquiry<'_>) -> Result<Option<(Level, Plan)>, GenerateError>,
+    mut ground: impl FnMut(Recipe, &mut Rng, &Inquiry<'_>) -> Result<Option<(Level, Plan)>, GenerateError>,
 ) -> Result<Generated, GenerateError> {
     let inquiry = Inquiry::new(challenge.budget, 1.0, &|_| {});
-    let (mut dice, mut correction, mut best) = (Dice::new(seed), 0.0, None::<(f64, Generated)>);
+    let (mut rng, mut correction, mut best) = (Rng::new(seed), 0.0, None::<(f64, Generated)>);
     for attempt in (0..MOST_ATTEMPTS).take_while(|_| inquiry.has_time()) {
-        let recipe = Recipe::new(challenge, correction, &mut dice);
-        let (base, plan) = match ground(recipe, &mut dice, &inquiry) {
+        let recipe = Recipe::new(challenge, correction, &mut rng);
+        let (base, plan) = match ground(recipe, &mut rng, &inquiry) {
             Ok(Some(found)) => found,
             Err(error) if best.is_none() => return Err(error),
             _ => continue,
         };
         let guarded = match challenge.adds_guards {
-            true => guard(&base, plan, scale, (challenge, recipe), &mut dice, &inquiry),
+            true => guard(&base, plan, scale, (challenge, recipe), &mut rng, &inquiry),
             false => {
                 let is_wanted = challenge.needs_a_rating();
                 let rating = is_wanted.then(|| Rating::of(&base, &plan, f64::INFINITY, &inquiry)).flatten();

@@ -9,6 +9,7 @@
 //! |---|---|
 //! | [`limits`], [`work`], [`ids`], [`text`] | Size limits, the work-limit error, typed ids and the wording of messages |
 //! | [`geometry`] | Segments, polygons, intervals and a spatial index |
+//! | [`rng`] | Seeded random numbers |
 //! | [`input`], [`mod@format`] | Reading JSON files, and the types that they hold |
 //! | [`samples`], [`frame`] | Reading a game's recordings, and an editor's coordinates |
 //! | [`terrain`] | What blocks movement, sight and reach |
@@ -30,6 +31,7 @@ pub mod limits;
 pub mod lint;
 pub mod model;
 pub mod patrol;
+pub mod rng;
 pub mod samples;
 pub mod senses;
 pub mod state;

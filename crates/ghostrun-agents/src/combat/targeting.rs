@@ -1,6 +1,5 @@
+use ghostrun_world::rng::Rng;
 use ghostrun_world::state::greatest_threat;
-use rand_pcg::Pcg64Mcg;
-use rand_pcg::rand_core::{Rng, SeedableRng};
 
 use super::{Battle, closest, least, standing};
 
@@ -39,8 +38,7 @@ impl Targeting {
             Self::LowestHealth => least(enemies, |_, it| it.health),
             Self::HighestAttack => least(enemies, |_, it| -it.attack),
             Self::Random => {
-                let index =
-                    Pcg64Mcg::seed_from_u64(seed).next_u64().checked_rem(standing(enemies).count() as u64)?;
+                let index = Rng::fast(seed).bits().checked_rem(standing(enemies).count() as u64)?;
                 standing(enemies).nth(index as usize).map(|it| it.0)
             }
             Self::CopyPlayer => {

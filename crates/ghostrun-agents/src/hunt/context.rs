@@ -2,9 +2,9 @@
 
 use ghostrun_world::geometry::Vec2;
 use ghostrun_world::ids::SensorId;
+use ghostrun_world::rng::Rng;
 use ghostrun_world::visibility::VisibilityQuery;
 
-use crate::dice::Dice;
 use crate::environment::{Environment, would_sense};
 use crate::roadmap::{Flood, Link, Node};
 
@@ -34,9 +34,9 @@ impl HuntContext<'_> {
     }
 
     /// A new generator, seeded from the tuning's seed and a counter. A save therefore needs only the counter.
-    pub fn new_rng(&mut self) -> Dice {
+    pub fn new_rng(&mut self) -> Rng {
         *self.rng_count = self.rng_count.wrapping_add(1);
-        Dice::new(u64::from(self.env.tuning.seed) << 32 | u64::from(*self.rng_count))
+        Rng::new(u64::from(self.env.tuning.seed) << 32 | u64::from(*self.rng_count))
     }
 
     /// Whether `guard` would sense something at `target` if he stood at `eye` and faced it.

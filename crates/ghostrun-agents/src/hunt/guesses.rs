@@ -104,7 +104,7 @@ impl Guesses {
         self.remaining.clear();
         // Stratified sampling: the nodes are in order of distance, and one is drawn from each batch.
         for batch in nodes.chunks(nodes.len().div_ceil(MAX_GUESSES).max(1)) {
-            let node = batch[rng.below(batch.len())];
+            let node = batch[rng.index(batch.len())];
             let (at, walk) = (env.roadmap.at(node), context.from_lead.distance(node).unwrap_or(radius));
             // A guess in cover could never be ruled out.
             if context.visibility.out_of_cover(Segment::point(at)).is_empty() {

@@ -107,7 +107,7 @@ fn viewpoints_of(target: Vec2, member: &Member, context: &mut HuntContext<'_>) -
     context.visibility.work += candidates.len() as u64 / 2;
     let mut tried = Vec::new();
     while tried.len() < TRIES_PER_TARGET && !candidates.is_empty() {
-        tried.push(candidates.swap_remove(rng.below(candidates.len())));
+        tried.push(candidates.swap_remove(rng.index(candidates.len())));
     }
     tried.sort_by_key(|&(_, walk)| walk.to_bits());
     let from_afar = tried.into_iter().find(|&(at, _)| context.would_sense(member.guard, at, target));

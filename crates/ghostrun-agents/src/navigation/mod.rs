@@ -12,12 +12,12 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use ghostrun_world::geometry::{Polygon, Rect, Segment, Vec2};
 use ghostrun_world::model::World;
+use ghostrun_world::rng::Rng;
 use ghostrun_world::{Level, Point, Shape};
 
 pub use level::{Passability, shortest_way};
 pub use search::{PathSearch, Way};
 
-use crate::dice::Dice;
 use crate::error::{AgentError, amount, place};
 use mesh::{Mesh, Spot};
 use search::{Links, Query};
@@ -179,8 +179,8 @@ impl NavMesh {
 
     /// One of the places that can be reached from `from`, all of which are as likely. The `seed` decides which.
     pub fn random_reachable(&mut self, from: Point, seed: u64) -> Result<Point, AgentError> {
-        let (start, mut dice) = (self.spot(from)?, Dice::new(seed));
-        let [pick, along, across] = [(); 3].map(|()| dice.fraction());
+        let (start, mut rng) = (self.spot(from)?, Rng::new(seed));
+        let [pick, along, across] = [(); 3].map(|()| rng.fraction());
         let Built { mesh, areas, .. } = self.built();
         let island = mesh.island(start);
         let [first, end] =

@@ -3,8 +3,8 @@
 mod room;
 mod themes;
 
-use ghostrun_agents::dice::Dice;
 use ghostrun_world::geometry::{Rect, Vec2};
+use ghostrun_world::rng::Rng;
 use ghostrun_world::{Door, Item, LevelDef, Point, Shape, limits};
 use serde_json::json;
 
@@ -41,7 +41,7 @@ pub fn furnish(
     plan: &Floorplan,
     flow: &Flow,
     prefabs: &[Prefab],
-    dice: &mut Dice,
+    rng: &mut Rng,
 ) -> Vec<Point> {
     let mut ways = vec![Vec::new(); plan.spaces.len()];
     plan.links.iter().for_each(|link| link.ends.iter().for_each(|&end| ways[end].push(*link)));
@@ -50,7 +50,7 @@ pub fn furnish(
         .saturating_sub(4 * (def.walls.len() + def.fences.len() + dungeon.locked_doors))
         / dungeon.rooms;
     let (mut spots, mut themes) = (vec![[Vec2::ZERO; 2]; plan.spaces.len()], themes::ALL);
-    dice.shuffle(&mut themes);
+    rng.shuffle(&mut themes);
     for (number, (index, space)) in plan.rooms().enumerate() {
         spots[index] = if let SpaceKind::Prefab(prefab) = space.kind {
             let spots = prefabs[prefab].place(def, space.block.rect().min, number);
@@ -60,7 +60,7 @@ pub fn furnish(
             spots
         } else {
             let mut room = Room::new(def, space.block.rect(), &ways[index], dungeon.player_radius, allowance);
-            room.furnish(themes[number % themes.len()], dice)
+            room.furnish(themes[number % themes.len()], rng)
         };
     }
     (def.player.start, def.goal.at) = (spots[flow.start][0].into(), spots[flow.exit][1].into());
@@ -84,7 +84,7 @@ pub fn furnish(
     let mut rooms = Vec::from_iter(plan.rooms().map(|it| it.0));
     let mut has_a_key = vec![false; plan.spaces.len()];
     flow.locks.iter().for_each(|it| has_a_key[it.key_room] = true);
-    dice.shuffle(&mut rooms);
+    rng.shuffle(&mut rooms);
     rooms.sort_by_key(|&it| (it == flow.start || it == flow.exit, has_a_key[it], ways[it].len()));
     rooms.truncate((dungeon.rooms / ROOMS_FOR_EACH_PIECE_OF_LOOT).max(dungeon.required_loot));
     let mut loot = rooms.into_iter().map(|it| spots[it][usize::from(it != flow.exit && !has_a_key[it])]);

@@ -3,9 +3,9 @@
 //! Nothing can block the way, because each piece has an aisle between itself and every other piece, and every wall
 //! that it does not stand against, and none stands against two opposite walls or in front of a door.
 
-use ghostrun_agents::dice::Dice;
 use ghostrun_world::format::shape_corners;
 use ghostrun_world::geometry::{Rect, Vec2};
+use ghostrun_world::rng::Rng;
 use ghostrun_world::{LevelDef, Shape};
 
 use super::themes::Theme;
@@ -63,12 +63,12 @@ impl<'a> Room<'a> {
     }
 
     /// Returns two places that stay free, as far from the doors and each other as can be.
-    pub fn furnish(&mut self, theme: Theme, dice: &mut Dice) -> [Vec2; 2] {
-        theme(self, dice);
+    pub fn furnish(&mut self, theme: Theme, rng: &mut Rng) -> [Vec2; 2] {
+        theme(self, rng);
         let spots = [(); 2].map(|()| self.keep_a_spot());
-        self.against_a_wall(dice, Vec2::new(1.5, 1.0), |room, place| room.lay(Stuff::HidingSpot, place));
-        if dice.happens(0.4) {
-            self.against_a_wall(dice, Vec2::new(2.0, 1.0), |room, place| room.lay(Stuff::Cover, place));
+        self.against_a_wall(rng, Vec2::new(1.5, 1.0), |room, place| room.lay(Stuff::HidingSpot, place));
+        if rng.bernoulli(0.4) {
+            self.against_a_wall(rng, Vec2::new(2.0, 1.0), |room, place| room.lay(Stuff::Cover, place));
         }
         spots
     }
@@ -146,23 +146,23 @@ impl<'a> Room<'a> {
     /// Offers places until one is taken. `size` is along the wall, and then out from it.
     pub fn against_a_wall(
         &mut self,
-        dice: &mut Dice,
+        rng: &mut Rng,
         size: Vec2,
         mut take: impl FnMut(&mut Self, Rect) -> bool,
     ) {
         (0..TRIES_AT_A_PLACE).any(|_| {
-            let axis = dice.below(2);
+            let axis = rng.index(2);
             let size = if axis == 0 { Vec2::new(size.y, size.x) } else { size };
-            let mut share = Vec2::splat(dice.between(-0.3, 1.3).clamp(0.0, 1.0));
-            share[axis] = dice.below(2) as f64;
+            let mut share = Vec2::splat(rng.between(-0.3, 1.3).clamp(0.0, 1.0));
+            share[axis] = rng.index(2) as f64;
             take(self, self.place(size, share))
         });
     }
 
     /// Offers places until one is taken.
-    pub fn anywhere(&mut self, dice: &mut Dice, size: Vec2, mut take: impl FnMut(&mut Self, Rect) -> bool) {
+    pub fn anywhere(&mut self, rng: &mut Rng, size: Vec2, mut take: impl FnMut(&mut Self, Rect) -> bool) {
         (0..TRIES_AT_A_PLACE).any(|_| {
-            let share = Vec2::new(dice.between(0.15, 0.85), dice.between(0.15, 0.85));
+            let share = Vec2::new(rng.between(0.15, 0.85), rng.between(0.15, 0.85));
             take(self, self.place(size, share))
         });
     }

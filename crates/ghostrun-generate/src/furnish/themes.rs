@@ -1,13 +1,13 @@
 //! What a room is for. Each theme offers pieces, and the room takes those that fit.
 
-use ghostrun_agents::dice::Dice;
 use ghostrun_world::Shape;
 use ghostrun_world::geometry::{Rect, Vec2};
+use ghostrun_world::rng::Rng;
 
 use super::room::{Room, Stuff};
 use super::{octagon, rect, tidy};
 
-pub type Theme = fn(&mut Room<'_>, &mut Dice);
+pub type Theme = fn(&mut Room<'_>, &mut Rng);
 
 pub const ALL: [Theme; 8] = [colonnade, storeroom, library, garden, rotunda, barracks, offices, mess];
 
@@ -38,7 +38,7 @@ fn row(room: &Room<'_>, size: Vec2, pitch: f64, across: f64) -> Vec<Rect> {
     (0..count).map(middle).map(|it| Rect::spanning(it - half, it + half)).collect()
 }
 
-fn colonnade(room: &mut Room<'_>, _: &mut Dice) {
+fn colonnade(room: &mut Room<'_>, _: &mut Rng) {
     let width = sides(room)[1];
     let rows = if width >= 8.0 { vec![2.5 - width / 2.0, width / 2.0 - 2.5] } else { vec![0.0] };
     for across in rows {
@@ -48,10 +48,10 @@ fn colonnade(room: &mut Room<'_>, _: &mut Dice) {
     }
 }
 
-fn storeroom(room: &mut Room<'_>, dice: &mut Dice) {
+fn storeroom(room: &mut Room<'_>, rng: &mut Rng) {
     for heap in 0..room.floor.size().element_product() as usize / 16 {
-        let size = Vec2::new([1.0, 2.0, 2.0][dice.below(3)], [1.0, 2.0][dice.below(2)]);
-        let missing = dice.below(6);
+        let size = Vec2::new([1.0, 2.0, 2.0][rng.index(3)], [1.0, 2.0][rng.index(2)]);
+        let missing = rng.index(6);
         let stack = |room: &mut Room<'_>, place: Rect| {
             let cells = CORNERS.into_iter().enumerate().filter(|(index, it)| {
                 it.cmplt(place.size()).all() && (*index != missing || size.y + size.x < 4.0)
@@ -62,26 +62,26 @@ fn storeroom(room: &mut Room<'_>, dice: &mut Dice) {
                 cells.map(|(_, it)| rect(Rect::spanning(place.min + it, place.min + it + 1.0))),
             )
         };
-        if heap % 2 == 0 { room.anywhere(dice, size, stack) } else { room.against_a_wall(dice, size, stack) }
+        if heap % 2 == 0 { room.anywhere(rng, size, stack) } else { room.against_a_wall(rng, size, stack) }
     }
 }
 
-fn library(room: &mut Room<'_>, _: &mut Dice) {
+fn library(room: &mut Room<'_>, _: &mut Rng) {
     let length = (sides(room)[1] - 4.5).max(2.0);
     for place in row(room, Vec2::new(0.5, length), 2.5, 0.0) {
         room.put(Stuff::Wall, "shelf", [rect(place)]);
     }
 }
 
-fn garden(room: &mut Room<'_>, dice: &mut Dice) {
+fn garden(room: &mut Room<'_>, rng: &mut Rng) {
     let size = (room.floor.size() - 5.0).clamp(Vec2::splat(1.5), Vec2::splat(5.0));
     room.put(Stuff::Fence, "pond", [octagon(room.place(size, MIDDLE))]);
-    for corner in CORNERS.into_iter().filter(|_| dice.happens(0.7)) {
+    for corner in CORNERS.into_iter().filter(|_| rng.bernoulli(0.7)) {
         room.lay(Stuff::Cover, room.place(Vec2::splat(1.5), corner));
     }
 }
 
-fn rotunda(room: &mut Room<'_>, _: &mut Dice) {
+fn rotunda(room: &mut Room<'_>, _: &mut Rng) {
     let cut = (sides(room)[1] / 2.0).round() / 2.0;
     for corner in CORNERS {
         let (tip, inward) = (room.floor.min + room.floor.size() * corner, (MIDDLE - corner) * 2.0 * cut);
@@ -94,32 +94,32 @@ fn rotunda(room: &mut Room<'_>, _: &mut Dice) {
     room.put(Stuff::Wall, "pillar", [octagon(room.place(Vec2::splat(cut), MIDDLE))]);
 }
 
-fn barracks(room: &mut Room<'_>, _: &mut Dice) {
+fn barracks(room: &mut Room<'_>, _: &mut Rng) {
     let across = sides(room)[1] / 2.0 - 1.0;
     for place in [-across, across].map(|it| row(room, Vec2::new(1.0, 2.0), 2.5, it)).concat() {
         room.put(Stuff::Fence, "bunk", [rect(place)]);
     }
 }
 
-fn offices(room: &mut Room<'_>, dice: &mut Dice) {
-    let recess = (room.floor.size() * dice.between(0.3, 0.45)).round();
-    let first = dice.below(4);
+fn offices(room: &mut Room<'_>, rng: &mut Rng) {
+    let recess = (room.floor.size() * rng.between(0.3, 0.45)).round();
+    let first = rng.index(4);
     (0..4).any(|it| room.put(Stuff::Wall, "recess", [rect(room.place(recess, CORNERS[(first + it) % 4]))]));
     let size = Vec2::new(0.5, (sides(room)[1] * 0.45).round());
     for _ in 0..2 {
-        room.against_a_wall(dice, size, |room, place| room.put(Stuff::Wall, "partition", [rect(place)]));
+        room.against_a_wall(rng, size, |room, place| room.put(Stuff::Wall, "partition", [rect(place)]));
     }
-    room.anywhere(dice, Vec2::new(2.0, 1.0), |room, place| room.put(Stuff::Fence, "desk", [rect(place)]));
+    room.anywhere(rng, Vec2::new(2.0, 1.0), |room, place| room.put(Stuff::Fence, "desk", [rect(place)]));
 }
 
-fn mess(room: &mut Room<'_>, dice: &mut Dice) {
+fn mess(room: &mut Room<'_>, rng: &mut Rng) {
     let [length, width] = sides(room);
     for across in if width >= 9.0 { vec![-1.5, 1.5] } else { vec![0.0] } {
         for place in row(room, Vec2::new((length - 5.0).max(2.0), 1.0), length, across) {
             room.put(Stuff::Fence, "table", [rect(place)]);
         }
     }
-    room.against_a_wall(dice, Vec2::new(2.5, 1.0), |room, place| {
+    room.against_a_wall(rng, Vec2::new(2.5, 1.0), |room, place| {
         room.put(Stuff::Wall, "hearth", [rect(place)])
     });
 }

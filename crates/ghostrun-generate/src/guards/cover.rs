@@ -1,12 +1,12 @@
 //! Choosing guards by the ground that they watch, on a map that needs no search.
 
-use ghostrun_agents::dice::Dice;
-use ghostrun_analyze::difficulty::{floor_parts, least_exposed_path};
-use ghostrun_analyze::grid::{Coverage, Footprint, footprint};
+use ghostrun_analyze::difficulty::{Parts, least_exposed};
+use ghostrun_analyze::ground::{Footprint, Watch, footprint};
 use ghostrun_analyze::inquiry::Inquiry;
 use ghostrun_world::geometry::{BoxTree, Rect, Vec2};
 use ghostrun_world::ids::{Id, SensorId};
 use ghostrun_world::model::World;
+use ghostrun_world::rng::Rng;
 use ghostrun_world::{Level, LevelDef};
 
 use super::beat::{Beat, SIGHT};
@@ -49,14 +49,14 @@ impl<'a> Candidates<'a> {
         survey: &'a Survey<'a>,
         staff: &Staff<'_>,
         gap: f64,
-        dice: &mut Dice,
+        rng: &mut Rng,
         inquiry: &Inquiry<'_>,
     ) -> Self {
         let sites = sites(survey).into_iter().take_while(|_| inquiry.has_time());
         let mut found = Vec::from_iter(
-            sites.flat_map(|site| beats_at(survey, site, gap, dice).into_iter().map(move |it| (site, it))),
+            sites.flat_map(|site| beats_at(survey, site, gap, rng).into_iter().map(move |it| (site, it))),
         );
-        dice.shuffle(&mut found);
+        rng.shuffle(&mut found);
         found.truncate(ghostrun_world::limits::GUARDS / 2);
         let by_site = BoxTree::new(
             found.iter().enumerate().map(|(index, it)| (Rect::around(it.0.at(), 0.0), (it.0, index))),
@@ -79,7 +79,7 @@ impl<'a> Candidates<'a> {
         staff: &Staff<'_>,
         mut watch: Coverage,
         target: Target,
-        dice: &mut Dice,
+        rng: &mut Rng,
         inquiry: &Inquiry<'_>,
     ) -> Vec<Beat> {
         let Survey { world, grid, is_reached, .. } = self.survey;
@@ -101,7 +101,7 @@ impl<'a> Candidates<'a> {
             }
             // Once the way is as watched as it can be, only more coverage can add anything.
             let cells = if is_sparse || fruitless >= MOST_FRUITLESS_PICKS / 2 { &floor } else { &way };
-            let best = self.best_for(cells, &watch, &chosen, dice);
+            let best = self.best_for(cells, &watch, &chosen, rng);
             (fruitless, picks) = (best.map_or(fruitless + 1, |_| 0), picks + 1);
             if let Some(index) = best {
                 watch.add(self.footprint(index));
@@ -113,16 +113,10 @@ impl<'a> Candidates<'a> {
     }
 
     /// Of a few near to one of `cells`, which are in order, the one who would add the most to how much those are watched.
-    fn best_for(
-        &mut self,
-        cells: &[usize],
-        watch: &Coverage,
-        chosen: &[Beat],
-        dice: &mut Dice,
-    ) -> Option<usize> {
+    fn best_for(&mut self, cells: &[usize], watch: &Watch, chosen: &[Beat], rng: &mut Rng) -> Option<usize> {
         let (survey, unwatched) =
-            (self.survey, |cell: usize| watch.cells[cell].map_or(0.0, |it| 1.0 - it.watched));
-        let some = (0..4).filter_map(|_| dice.pick(cells).copied());
+            (self.survey, |cell: usize| watch.spots[cell].map_or(0.0, |it| 1.0 - it.watched));
+        let some = (0..4).filter_map(|_| rng.pick(cells).copied());
         let around = survey.grid.centre(some.max_by_key(|&it| unwatched(it).to_bits())?);
         let has_room = |beat: &Beat| {
             let is_apart = |other: &Beat| {
@@ -136,7 +130,7 @@ impl<'a> Candidates<'a> {
         let mut near =
             Vec::from_iter(near.copied().filter(|it| !self.is_spent[it.1] && has_room(&self.beats[it.1])));
         near.sort_by_key(|it| it.1);
-        dice.shuffle(&mut near);
+        rng.shuffle(&mut near);
         near.sort_by_key(|it| matches!(it.0, Site::Open(_) | Site::Doorway(_)));
         let worth = |(site, index): (Site, usize)| {
             let print = self.footprint(index);
@@ -151,7 +145,7 @@ impl<'a> Candidates<'a> {
                 / (chosen.len() + 2) as f64;
             let appeal = if matches!(site, Site::Loot(_)) || beat.site == "junction" { 2.0 } else { 1.0 };
             (is_fair && gain > 0.0)
-                .then(|| (gain * appeal * (1.0 - alike).powi(3) * dice.between(0.7, 1.3), index))
+                .then(|| (gain * appeal * (1.0 - alike).powi(3) * rng.between(0.7, 1.3), index))
         };
         near.into_iter().take(COMPARED).filter_map(worth).max_by_key(|it| it.0.to_bits()).map(|it| it.1)
     }

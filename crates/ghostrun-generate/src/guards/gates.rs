@@ -1,7 +1,7 @@
 //! Guards who are there for one thing: a sentry who must be taken down, or a watcher who looks away for a set time.
 
-use ghostrun_agents::dice::Dice;
 use ghostrun_world::geometry::{Vec2, direction};
+use ghostrun_world::rng::Rng;
 
 use super::beat::{Beat, Halt, Role, SIGHT, TURN_SPEED, degrees};
 use super::cuts::Crossing;
@@ -96,7 +96,7 @@ pub fn lookout(
     crossing: Crossing,
     role: Role,
     site: &'static str,
-    dice: &mut Dice,
+    rng: &mut Rng,
 ) -> Option<Lookout> {
     let (middle, off_the_wall) = (crossing.line.at(0.5), if role == Role::Camera { BRACKET } else { 0.6 });
     let mut found = Vec::new();
@@ -118,7 +118,7 @@ pub fn lookout(
         let (turn, seen) =
             turns.map(|it| (it, view(it).iter().sum::<f64>())).into_iter().max_by_key(|it| it.1.to_bits())?;
         let worth = (seen + 2.0) * if run < FARTHEST_POST { 1.0 } else { 0.2 } * 60.0 / beat.fov
-            * dice.between(0.8, 1.2);
+            * rng.between(0.8, 1.2);
         found.push((worth, Lookout { beat, swing: turn }));
     }
     found.into_iter().max_by_key(|it| it.0.to_bits()).map(|it| it.1)

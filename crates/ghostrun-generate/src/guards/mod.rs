@@ -12,15 +12,13 @@ mod posts;
 mod staff;
 mod survey;
 
-use ghostrun_agents::dice::Dice;
-use ghostrun_analyze::difficulty::{
-    TIMING_WEIGHT, difficulty_of_takedowns, floor_parts, least_exposed_path, margin_for_timing, timing_part,
-};
-use ghostrun_analyze::grid::{Coverage, footprint};
+use ghostrun_analyze::difficulty::{Parts, least_exposed};
+use ghostrun_analyze::ground::{Watch, footprint};
 use ghostrun_analyze::inquiry::Inquiry;
 use ghostrun_analyze::rating::Rating;
 use ghostrun_world::ids::{Id, SensorId};
 use ghostrun_world::model::World;
+use ghostrun_world::rng::Rng;
 use ghostrun_world::{Level, Plan};
 
 use crate::challenge::Challenge;
@@ -62,7 +60,7 @@ pub fn guard(
     plan: Plan,
     scale: Scale,
     (challenge, recipe): (&Challenge, Recipe),
-    dice: &mut Dice,
+    rng: &mut Rng,
     inquiry: &Inquiry<'_>,
 ) -> Guarded {
     let survey = Survey::new(base, scale);
@@ -73,7 +71,7 @@ pub fn guard(
         cuts: cuts(&survey),
         challenge,
         recipe,
-        dice,
+        rng,
         inquiry,
         staff,
         gates: Vec::new(),
@@ -92,7 +90,7 @@ struct Captain<'a> {
     cuts: Vec<Vec<Crossing>>,
     challenge: &'a Challenge,
     recipe: Recipe,
-    dice: &'a mut Dice,
+    rng: &'a mut Rng,
     inquiry: &'a Inquiry<'a>,
     staff: Staff<'a>,
     /// They are the first of the staff, and look away for `gap` seconds.
@@ -146,7 +144,7 @@ impl Captain<'_> {
     /// The smallest first, and the exits only if nothing else will do.
     fn cuts_in_order(&mut self) -> Vec<Vec<Crossing>> {
         let mut cuts = self.cuts.clone();
-        self.dice.shuffle(&mut cuts);
+        self.rng.shuffle(&mut cuts);
         cuts.sort_by_key(|it| it.len() + usize::from(it.iter().any(|it| it.onward.is_none())));
         cuts
     }
@@ -163,7 +161,7 @@ impl Captain<'_> {
         {
             let site = if cut[0].onward.is_some() { "doorway" } else { "exit" };
             let gates: Option<Vec<_>> =
-                cut.iter().map(|&it| lookout(self.survey, it, Role::Camera, site, self.dice)).collect();
+                cut.iter().map(|&it| lookout(self.survey, it, Role::Camera, site, self.rng)).collect();
             let Some(gates) = gates else { continue };
             let beats = self.gate_beats(&gates, self.gap);
             if self.spare_the_start(&beats) && self.hire(&[beats], self.recipe.timing)[0] {
@@ -211,14 +209,14 @@ impl Captain<'_> {
         let of_takedowns = difficulty_of_takedowns(takedowns);
         let target = Target { coverage, difficulty: difficulty - of_takedowns - TIMING_WEIGHT * timing };
         let gap = self.usual_gap();
-        let mut candidates = Candidates::new(self.survey, &self.staff, gap, self.dice, self.inquiry);
+        let mut candidates = Candidates::new(self.survey, &self.staff, gap, self.rng, self.inquiry);
         for round in 0.. {
             let Some((watch, ground)) = self.watch() else { break };
             let is_done = round == ROUNDS_OF_HIRING || round > 0 && ground > target.difficulty - 0.015;
             let beats = if is_done {
                 Vec::new()
             } else {
-                candidates.propose(&self.staff, watch, target, self.dice, self.inquiry)
+                candidates.propose(&self.staff, watch, target, self.rng, self.inquiry)
             };
             if beats.is_empty() {
                 return (difficulty - of_takedowns - ground) / TIMING_WEIGHT;

@@ -1,7 +1,7 @@
 //! The guards that a level's structure suggests: at doorways, junctions and loot, along sight lines and round rooms.
 
-use ghostrun_agents::dice::Dice;
 use ghostrun_world::geometry::{Rect, Segment, Vec2};
+use ghostrun_world::rng::Rng;
 
 use super::beat::{Beat, Halt, Role, SIGHT, degrees};
 use super::cuts::Crossing;
@@ -53,11 +53,11 @@ pub fn sites(survey: &Survey<'_>) -> Vec<Site> {
 }
 
 /// Each leaves any one place alone for about `gap` seconds or more.
-pub fn beats_at(survey: &Survey<'_>, site: Site, gap: f64, dice: &mut Dice) -> Vec<Beat> {
+pub fn beats_at(survey: &Survey<'_>, site: Site, gap: f64, rng: &mut Rng) -> Vec<Beat> {
     let pause = |seconds: f64| (2.0 * seconds).round().max(1.0) / 2.0;
-    let (dwell, gap) = (pause(dice.between(2.0, 4.5)), pause(gap * dice.between(1.0, 1.3)));
+    let (dwell, gap) = (pause(rng.between(2.0, 4.5)), pause(gap * rng.between(1.0, 1.3)));
     let mut watch = |line: Segment, onward, role, site| {
-        lookout(survey, Crossing { line, onward }, role, site, dice).map(|it| it.beat(dwell, gap))
+        lookout(survey, Crossing { line, onward }, role, site, rng).map(|it| it.beat(dwell, gap))
     };
     let found = match site {
         Site::Doorway(line) => {
@@ -87,7 +87,7 @@ pub fn beats_at(survey: &Survey<'_>, site: Site, gap: f64, dice: &mut Dice) -> V
                 [0, 1, 2, 3].map(|it| survey.paces(survey.run(at, ray(it * RAYS / 4), 1.2 * SIGHT, 0.0)));
             let floor = Rect::spanning(at - Vec2::new(left, down), at + Vec2::new(right, up));
             let along = if floor.size().x > floor.size().y { Vec2::X } else { Vec2::Y };
-            let role = if dice.happens(0.5) { Role::Camera } else { Role::Sentry };
+            let role = if rng.bernoulli(0.5) { Role::Camera } else { Role::Sentry };
             vec![
                 junction(survey, at, gap),
                 walk(survey, at, along, gap),
@@ -99,7 +99,7 @@ pub fn beats_at(survey: &Survey<'_>, site: Site, gap: f64, dice: &mut Dice) -> V
     let mut found = Vec::from_iter(found.into_iter().flatten());
     // So that they do not all move in step.
     found.iter_mut().for_each(|it| {
-        let by = dice.below(it.halts.len());
+        let by = rng.index(it.halts.len());
         it.halts.rotate_left(by);
     });
     found

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ghostrun_agents::dice::Dice;
+use ghostrun_world::rng::Rng;
 use ghostrun_world::text::count;
 
 use super::{Block, Floorplan, Link, Space, SpaceKind};
@@ -42,11 +42,11 @@ pub fn check(dungeon: &Dungeon) -> Result<(), GenerateError> {
     Ok(())
 }
 
-pub fn partition(dungeon: &Dungeon, dice: &mut Dice) -> Option<Floorplan> {
-    let site = site(dungeon, dice);
+pub fn partition(dungeon: &Dungeon, rng: &mut Rng) -> Option<Floorplan> {
+    let site = site(dungeon, rng);
     let (plan, parts, retries) = (Floorplan::default(), Vec::new(), RETRIES * dungeon.rooms);
     let mut cutter =
-        Cutter { sides: dungeon.room_sides(), door: dungeon.door_width(), dice, plan, parts, retries };
+        Cutter { sides: dungeon.room_sides(), door: dungeon.door_width(), rng, plan, parts, retries };
     cutter.fill(site, dungeon.rooms).map(|_| cutter.plan)
 }
 
@@ -55,12 +55,12 @@ fn capacity(part: Block, least_side: i32) -> usize {
     (0..2).map(|axis| (part.side(axis) / (least_side + 1)).max(0) as usize).fold(1, usize::saturating_mul)
 }
 
-fn site(dungeon: &Dungeon, dice: &mut Dice) -> Block {
+fn site(dungeon: &Dungeon, rng: &mut Rng) -> Block {
     let ([least, most], limit) = (dungeon.room_sides(), dungeon.size_limit().map(|it| it - 1));
     let pitch = f64::from(least + most) / 2.0 + SURROUND;
     let area = dungeon.rooms as f64 * pitch * pitch;
     let fit = |axis: usize, side: f64| (side.round() as i32).clamp(least + 1, limit[axis]);
-    let height = fit(1, area / f64::from(fit(0, (area * dice.between(1.0, 1.8)).sqrt())));
+    let height = fit(1, area / f64::from(fit(0, (area * rng.between(1.0, 1.8)).sqrt())));
     let mut size = [fit(0, area / f64::from(height)), height];
     while capacity(Block::of_size(size), least) < dungeon.rooms {
         size = [0, 1].map(|axis| limit[axis].min(size[axis] + 1));
@@ -71,7 +71,7 @@ fn site(dungeon: &Dungeon, dice: &mut Dice) -> Block {
 struct Cutter<'a> {
     sides: [i32; 2],
     door: i32,
-    dice: &'a mut Dice,
+    rng: &'a mut Rng,
     plan: Floorplan,
     /// The part that each space is in.
     parts: Vec<Block>,
@@ -127,11 +127,11 @@ impl Cutter<'_> {
         let size = [0, 1].map(|axis| {
             let longest = most.min(part.side(axis) - 1);
             let filling = (LEAST_FILL * f64::from(part.side(axis) - 1)).ceil() as i32;
-            self.dice.whole(filling.clamp(least, longest), longest)
+            self.rng.integer(filling.clamp(least, longest), longest)
         });
         (0..2).fold(part, |room, axis| {
             let side = size[axis].min(MOST_STRETCH * size[1 - axis]);
-            let from = self.dice.whole(part.min[axis] + 1, part.max[axis] - side);
+            let from = self.rng.integer(part.min[axis] + 1, part.max[axis] - side);
             room.spanning(axis, from, from + side)
         })
     }
@@ -144,10 +144,10 @@ impl Cutter<'_> {
             [part.spanning(axis, part.min[axis], at), part.spanning(axis, at + strip, part.max[axis])]
         };
         let may_have_a_hall = rooms >= ROOMS_FOR_A_HALL && part.side(1 - axis) > 3 * self.door + 3;
-        let strip = if may_have_a_hall && self.dice.happens(HALL_SHARE) { self.door + 2 } else { 0 };
+        let strip = if may_have_a_hall && self.rng.bernoulli(HALL_SHARE) { self.door + 2 } else { 0 };
         for _ in 0..TRIES_AT_A_CUT {
-            let low = ((rooms as f64 * self.dice.between(0.33, 0.67)).round() as usize).clamp(1, rooms - 1);
-            let share = low as f64 / rooms as f64 * self.dice.between(0.85, 1.15);
+            let low = ((rooms as f64 * self.rng.between(0.33, 0.67)).round() as usize).clamp(1, rooms - 1);
+            let share = low as f64 / rooms as f64 * self.rng.between(0.85, 1.15);
             let halves = halves((f64::from(part.side(axis) - strip) * share).round() as i32, strip);
             if capacity(halves[0], least) >= low && capacity(halves[1], least) >= rooms - low {
                 return Cut { axis, halves, rooms: [low, rooms - low] };
@@ -172,9 +172,10 @@ impl Cutter<'_> {
             let gap = self.plan.spaces[a].block.gap_to(self.plan.spaces[b].block, axis);
             if gap.side(across) >= self.door {
                 let off_the_corners = i32::from(gap.side(across) >= self.door + 2);
-                let from = self
-                    .dice
-                    .whole(gap.min[across] + off_the_corners, gap.max[across] - self.door - off_the_corners);
+                let from = self.rng.integer(
+                    gap.min[across] + off_the_corners,
+                    gap.max[across] - self.door - off_the_corners,
+                );
                 found.push(Link { ends: [a, b], block: gap.spanning(across, from, from + self.door), axis });
             }
             if parts[a].min[across] > parts[b].min[across] {
@@ -194,7 +195,7 @@ impl Cutter<'_> {
                 (0..found.len())
                     .max_by_key(|&it| (found[it].block.min[across] - entry.block.min[across]).abs())
             })
-            .unwrap_or_else(|| self.dice.below(found.len()));
+            .unwrap_or_else(|| self.rng.index(found.len()));
         self.plan.links.push(found.swap_remove(chosen));
         self.plan.spare.extend(found);
         true

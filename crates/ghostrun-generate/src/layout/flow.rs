@@ -1,6 +1,6 @@
 //! Where the player starts and leaves, and the doors on the way that he cannot go round.
 
-use ghostrun_agents::dice::Dice;
+use ghostrun_world::rng::Rng;
 
 use super::{Floorplan, Link};
 
@@ -71,8 +71,8 @@ fn spread(items: &[usize], count: usize) -> Vec<usize> {
 }
 
 impl Flow {
-    pub fn through(plan: &Floorplan, locks: usize, chokepoints: usize, dice: &mut Dice) -> Self {
-        let start = Tree::from(dice.below(plan.spaces.len()), plan).farthest_room(plan);
+    pub fn through(plan: &Floorplan, locks: usize, chokepoints: usize, rng: &mut Rng) -> Self {
+        let start = Tree::from(rng.index(plan.spaces.len()), plan).farthest_room(plan);
         let tree = Tree::from(start, plan);
         let exit = tree.farthest_room(plan);
         // Each space on the way stands for the link by which it is entered.

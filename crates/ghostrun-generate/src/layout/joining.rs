@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use ghostrun_agents::dice::Dice;
+use ghostrun_world::rng::Rng;
 use ghostrun_world::text::count;
 use rustc_hash::FxHashMap;
 
@@ -37,12 +37,12 @@ pub fn check(dungeon: &Dungeon, prefabs: &[Prefab]) -> Result<(), GenerateError>
 }
 
 /// The greater the `crowding`, from 0 to 1, the more it keeps to small rooms and short corridors.
-pub fn join(dungeon: &Dungeon, prefabs: &[Prefab], crowding: f64, dice: &mut Dice) -> Option<Floorplan> {
+pub fn join(dungeon: &Dungeon, prefabs: &[Prefab], crowding: f64, rng: &mut Rng) -> Option<Floorplan> {
     let mut deck = Vec::from_iter(0..prefabs.len() / 4);
     deck.sort_by_key(|&it| area(&prefabs[4 * it]));
     deck.truncate(((1.0 - crowding) * deck.len() as f64).ceil().max(1.0) as usize);
-    dice.shuffle(&mut deck);
-    let first = 4 * deck[0] + dice.below(4);
+    rng.shuffle(&mut deck);
+    let first = 4 * deck[0] + rng.index(4);
     let hull = Block::of_size(prefabs[first].size);
     let mut site = Site {
         dungeon,
@@ -52,19 +52,19 @@ pub fn join(dungeon: &Dungeon, prefabs: &[Prefab], crowding: f64, dice: &mut Dic
         hull,
         sides: BinaryHeap::new(),
     };
-    site.is_within_limits(hull).then(|| site.add(first, hull, dice))?;
+    site.is_within_limits(hull).then(|| site.add(first, hull, rng))?;
     let longest = if crowding < 0.3 { LONGEST_CORRIDOR } else { 1 };
     while site.plan.spaces.len() < dungeon.rooms {
         let Reverse((_, room, axis, end)) = site.sides.pop()?;
         // Dealing in turn keeps any room from coming up much more than another.
         let dealt = site.plan.spaces.len();
         (0..TRIES_AT_A_SIDE).any(|attempt| {
-            let prefab = 4 * deck[(dealt + attempt / 4) % deck.len()] + dice.below(4);
-            let length = if dice.happens(0.6) { 1 } else { dice.whole(1, longest) };
-            site.attach(room, (axis, end), prefab, length, dice).is_some()
+            let prefab = 4 * deck[(dealt + attempt / 4) % deck.len()] + rng.index(4);
+            let length = if rng.bernoulli(0.6) { 1 } else { rng.integer(1, longest) };
+            site.attach(room, (axis, end), prefab, length, rng).is_some()
         });
     }
-    (0..dungeon.rooms).for_each(|room| site.note_spare_ways(room, dice));
+    (0..dungeon.rooms).for_each(|room| site.note_spare_ways(room, rng));
     Some(site.plan)
 }
 
@@ -102,7 +102,7 @@ impl Site<'_> {
         self.within(way.block.widened(1 - way.axis, 1)).next().is_none()
     }
 
-    fn add(&mut self, prefab: usize, block: Block, dice: &mut Dice) {
+    fn add(&mut self, prefab: usize, block: Block, rng: &mut Rng) {
         let room = self.plan.spaces.len();
         self.plan.spaces.push(Space { block, kind: SpaceKind::Prefab(prefab) });
         self.take(block, Some(room));
@@ -111,7 +111,7 @@ impl Site<'_> {
             let mut beyond = block.rect().centre() - self.plan.spaces[0].block.rect().centre();
             beyond[axis] += f64::from(block.side(axis)) * (2.0 * end as f64 - 1.0);
             // Squares pack better than discs, and a screen is wider than it is high.
-            let far = (0.75 * beyond.x.abs()).max(beyond.y.abs()) + RAGGEDNESS * dice.fraction();
+            let far = (0.75 * beyond.x.abs()).max(beyond.y.abs()) + RAGGEDNESS * rng.fraction();
             self.sides.push(Reverse(((1e3 * far) as i64, room, axis, end)));
         }
     }
@@ -138,12 +138,12 @@ impl Site<'_> {
         (axis, end): (usize, usize),
         prefab: usize,
         length: i32,
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) -> Option<()> {
         let (old, new, size) =
             (self.plan.spaces[room].block, self.plan.spaces.len(), self.prefabs[prefab].size);
-        let socket = *dice.pick(&self.sockets(room, axis, end))?;
-        let mut corner = [(socket - dice.pick(&self.prefabs[prefab].sockets[axis][1 - end])?) / 2; 2];
+        let socket = *rng.pick(&self.sockets(room, axis, end))?;
+        let mut corner = [(socket - rng.pick(&self.prefabs[prefab].sockets[axis][1 - end])?) / 2; 2];
         corner[axis] = [old.min[axis] - length - size[axis], old.max[axis] + length][end];
         let block = Block::of_size(size).shifted(corner);
         let way = self.way([room, new], [[block, old], [old, block]][end], axis, socket);
@@ -151,11 +151,11 @@ impl Site<'_> {
             .then(|| {
                 self.take(way.block, None);
                 self.plan.links.push(way);
-                self.add(prefab, block, dice);
+                self.add(prefab, block, rng);
             })
     }
 
-    fn note_spare_ways(&mut self, room: usize, dice: &mut Dice) {
+    fn note_spare_ways(&mut self, room: usize, rng: &mut Rng) {
         let block = self.plan.spaces[room].block;
         for axis in 0..2 {
             let ahead = block.spanning(axis, block.max[axis], block.max[axis] + LONGEST_LOOP + 1);
@@ -170,7 +170,7 @@ impl Site<'_> {
                 let ways = Vec::from_iter(
                     shared.map(|it| self.way([room, other], blocks, axis, it)).filter(|it| self.is_free(it)),
                 );
-                if let Some(&way) = dice.pick(&ways) {
+                if let Some(&way) = rng.pick(&ways) {
                     self.take(way.block, None);
                     self.plan.spare.push(way);
                 }

@@ -7,8 +7,8 @@ pub mod joining;
 mod prefab;
 mod stock;
 
-use ghostrun_agents::dice::Dice;
 use ghostrun_world::Shape;
+use ghostrun_world::rng::Rng;
 
 pub use block::Block;
 pub use flow::Flow;
@@ -58,9 +58,9 @@ impl Floorplan {
     }
 
     /// Opens loops and windows, and moves the whole to the origin.
-    pub fn finish(&mut self, flow: &Flow, loops: f64, dice: &mut Dice) {
+    pub fn finish(&mut self, flow: &Flow, loops: f64, rng: &mut Rng) {
         let mut spare = std::mem::take(&mut self.spare);
-        dice.shuffle(&mut spare);
+        rng.shuffle(&mut spare);
         let wanted = self.links.len() + (loops * spare.len() as f64).ceil() as usize;
         spare.retain(|link| {
             let opens = self.links.len() < wanted && !flow.is_bypassed_by(link);
@@ -75,7 +75,7 @@ impl Floorplan {
             })
         };
         spare.retain(|it| {
-            it.block.side(it.axis) <= DEEPEST_WINDOW && meets_both(it) && dice.happens(WINDOW_SHARE)
+            it.block.side(it.axis) <= DEEPEST_WINDOW && meets_both(it) && rng.bernoulli(WINDOW_SHARE)
         });
         self.windows = spare;
 

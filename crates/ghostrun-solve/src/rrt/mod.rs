@@ -31,12 +31,12 @@
 mod approaches;
 mod growth;
 mod nearest;
-mod rng;
 mod sample_space;
 mod tree;
 mod zones;
 
 use ghostrun_world::model::{Feature, World};
+use ghostrun_world::rng::FastRng;
 use ghostrun_world::text::{count, listed};
 use ghostrun_world::{Action, Detection, Level, Plan};
 
@@ -45,7 +45,6 @@ use crate::effort::{Effort, run_to_the_end};
 use crate::outcome::Ending;
 use crate::rrt_options::{Approach, HidingZones, Sampling};
 use crate::tuning;
-use rng::Rng;
 use sample_space::SampleSpace;
 pub use tree::Branch;
 use tree::Tree;
@@ -58,7 +57,7 @@ pub struct Sampler<'w> {
     settings: Sampling,
     sample_space: SampleSpace<'w>,
     zones: Zones<'w>,
-    rng: Rng,
+    rng: FastRng,
     effort: Effort<'w>,
     /// If it is `Some`, each try leaves the branches of its tree here, in the order in which they grew.
     pub branches: Option<Vec<Branch>>,
@@ -91,7 +90,7 @@ impl<'w> Sampler<'w> {
 
     /// Makes a sampler, with pauses. Calculating the hiding zones can take a while.
     async fn prepare(world: &'w World, settings: Sampling, seed: u64) -> Self {
-        let mut rng = Rng::new(seed);
+        let mut rng = FastRng::fast(seed);
         let mut effort = Effort::new(world);
         effort.visibility.set_slack(tuning::RRT_SLACK * world.epsilon());
         let sample_space = SampleSpace::new(world, &settings);

@@ -132,12 +132,13 @@ impl Query {
 
 #[cfg(test)]
 mod tests {
-    use super::super::rng::Rng;
+    use ghostrun_world::rng::FastRng;
+
     use super::*;
 
     #[test]
     fn the_tree_agrees_with_sorting_every_point() {
-        let mut rng = Rng::new(1);
+        let mut rng = FastRng::fast(1);
         let mut tree = KdTree::new();
         let mut points = Vec::new();
         for id in 0..600 {

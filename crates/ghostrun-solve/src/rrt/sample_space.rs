@@ -4,9 +4,9 @@ use ghostrun_world::geometry::{Rect, Span, Vec2};
 use ghostrun_world::ids::{Id, SensorId};
 use ghostrun_world::limits;
 use ghostrun_world::model::World;
+use ghostrun_world::rng::FastRng;
 
 use super::Sampling;
-use super::rng::Rng;
 use crate::effort::Effort;
 use crate::tuning;
 
@@ -43,7 +43,7 @@ impl<'w> SampleSpace<'w> {
     ///
     /// This is rejection sampling: a place on an obstacle is drawn again. That is as even as choosing among the
     /// triangles of the floor by their area.
-    pub fn sample(&self, rng: &mut Rng, effort: &mut Effort<'_>) -> Option<Event> {
+    pub fn sample(&self, rng: &mut FastRng, effort: &mut Effort<'_>) -> Option<Event> {
         let is_focused = rng.bernoulli(self.focus);
         for _ in 0..tuning::RRT_MAX_DRAWS_PER_SAMPLE {
             let (at, time) = match is_focused {
@@ -62,7 +62,7 @@ impl<'w> SampleSpace<'w> {
     }
 
     /// A place near the goal, with no time, or else a random time and a place near where some guard is then.
-    fn near_a_focus(&self, rng: &mut Rng) -> Option<(Vec2, Option<f64>)> {
+    fn near_a_focus(&self, rng: &mut FastRng) -> Option<(Vec2, Option<f64>)> {
         let radius = tuning::RRT_FOCUS_RADIUS * self.world.bounds().size().length();
         let Some(guard) =
             self.world.sensors().get(SensorId::from_index(rng.index(self.world.sensors().len() + 1)))

@@ -3,10 +3,10 @@
 use ghostrun_world::geometry::Vec2;
 use ghostrun_world::ids::{Id, SensorId};
 use ghostrun_world::model::World;
+use ghostrun_world::rng::FastRng;
 use ghostrun_world::state::{ResolvedAction, WorldState};
 use ghostrun_world::visibility::VisibilityQuery;
 
-use super::rng::Rng;
 use super::sample_space::SampleSpace;
 use super::{HidingZones, Sampling};
 use crate::effort::Effort;
@@ -37,7 +37,7 @@ impl<'w> Zones<'w> {
         world: &'w World,
         settings: &Sampling,
         sample_space: &SampleSpace<'_>,
-        rng: &mut Rng,
+        rng: &mut FastRng,
         effort: &mut Effort<'_>,
     ) -> Self {
         let kind = settings.hiding_zones_for(world.rules().bodies).unwrap_or(HidingZones::Preset);
@@ -74,7 +74,7 @@ impl<'w> Zones<'w> {
     }
 
     /// A random place in a random zone, or `None` if no zone is known or the draw fails.
-    pub fn target(&self, rng: &mut Rng) -> Option<Vec2> {
+    pub fn target(&self, rng: &mut FastRng) -> Option<Vec2> {
         match self.kind {
             HidingZones::Preset => {
                 let spot = rng.pick(self.world.terrain().hiding_spots().polygons())?;

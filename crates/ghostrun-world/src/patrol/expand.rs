@@ -11,7 +11,7 @@ const RANDOM_STOPS: usize = 32;
 pub(crate) fn patrol_of(guard: &Guard, seed: u32) -> Vec<PatrolStep> {
     let start = end_of(&guard.intro, guard.at);
     match &guard.random_patrol {
-        Some(random) => random_steps(random, start, Rng::new(seed, &guard.id)),
+        Some(random) => random_steps(random, start, SplitMix64::new(seed, &guard.id)),
         None if guard.back_and_forth => there_and_back(&guard.patrol, start),
         None => guard.patrol.clone(),
     }
@@ -72,7 +72,7 @@ fn there_and_back(patrol: &[PatrolStep], start: Point) -> Vec<PatrolStep> {
 fn random_steps(
     RandomPatrol { stops, wait: [min_wait, max_wait], .. }: &RandomPatrol,
     start: Point,
-    mut rng: Rng,
+    mut rng: SplitMix64,
 ) -> Vec<PatrolStep> {
     let (mut at, mut steps) = (start, Vec::new());
     for _ in 0..RANDOM_STOPS {
@@ -88,9 +88,9 @@ fn random_steps(
 
 /// The SplitMix64 random number generator (Steele, Lea and Flood, 2014, "Fast Splittable Pseudorandom Number
 /// Generators"). Its output is part of the level format, so it is written out here and not taken from a library.
-struct Rng(u64);
+struct SplitMix64(u64);
 
-impl Rng {
+impl SplitMix64 {
     /// The generator for the guard `id`. Each guard has his own, so adding a guard does not change another's
     /// patrol.
     fn new(seed: u32, id: &str) -> Self {
@@ -105,12 +105,6 @@ impl Rng {
     }
 
     fn fraction(&mut self) -> f64 {
-        random_fraction(self.next())
+        crate::rng::fraction_from_bits(self.next())
     }
-}
-
-/// A number from 0 up to but not including 1, made from 64 random `bits`.
-#[inline]
-pub fn random_fraction(bits: u64) -> f64 {
-    (bits >> 11) as f64 / (1u64 << 53) as f64
 }

@@ -14,7 +14,6 @@ mod steps;
 mod tests;
 mod timeline;
 
-pub use expand::random_fraction;
 pub(crate) use expand::{patrol_of, routed};
 pub use random_poses::legs_of_every_draw;
 pub use timeline::{Periodicity, Timeline};
