@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use ghostrun::{Character, NavMesh, Relationship, SocialGrid, SocialPath, SocialRequest};
+use ghostrun_agents::social_path_by_plain_a_star;
 
 use crate::grid_maps::{self, GridMap};
 use crate::measure::{target_status, timed};
@@ -43,8 +44,8 @@ pub fn run(folder: &Path) -> Result<()> {
             SocialRequest::new(trip.from, trip.to, (0..CHARACTERS).map(character).collect::<Result<_>>()?);
         let runs = [
             timed(|| grid.path(&request)),
-            timed(|| grid.path_by_plain_search(&request, false)),
-            timed(|| grid.path_by_plain_search(&request, true)),
+            timed(|| social_path_by_plain_a_star(&grid, &request, false)),
+            timed(|| social_path_by_plain_a_star(&grid, &request, true)),
         ];
         let cost =
             |path: &Result<Option<SocialPath>, _>| path.iter().flatten().map(|path| path.cost).sum::<f64>();

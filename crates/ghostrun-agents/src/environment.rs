@@ -11,7 +11,7 @@ use ghostrun_world::senses::Subject;
 use ghostrun_world::state::WorldState;
 use ghostrun_world::visibility::VisibilityQuery;
 
-use crate::navigation::space::Space;
+use crate::navigation::config_space::ConfigSpace;
 use crate::openings::{Opening, openings};
 use crate::roadmap::{Link, Node, Roadmap};
 use crate::tuning::{Lengths, Tuning};
@@ -41,7 +41,7 @@ impl Environment {
     pub fn new(level: &Level, tuning: Tuning) -> Result<(Self, NavMesh), AgentError> {
         let world = World::of(level);
         let lengths @ Lengths { radius, spacing, .. } = tuning.lengths(world)?;
-        let mut mesh = NavMesh::of(level, radius, Space::new(world, radius, CIRCLE_SIDES));
+        let mut mesh = NavMesh::of(level, radius, ConfigSpace::new(world, radius, CIRCLE_SIDES));
         world.devices().doors().try_for_each(|door| mesh.set_door(&door.name, true))?;
         // This fails if the level has no room at all for an agent of this radius.
         mesh.spot(world.start().to_array())?;

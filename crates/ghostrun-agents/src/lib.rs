@@ -36,21 +36,24 @@ mod scenario;
 mod simulation;
 mod social;
 mod status;
+#[cfg(test)]
+mod test_support;
 mod tuning;
 mod wording;
 
 pub use combat::{Battle, Combatant, Targeting};
 pub use crowd::{Crowd, WalkerId, WalkerState};
 pub use error::AgentError;
-pub use navigation::{NavMesh, ObstacleId, PathSearch, Way};
-#[doc(hidden)]
-pub use navigation::{Passability, shortest_way};
+pub use navigation::{NavMesh, ObstacleId, PathSearch, ShortestWay, Way, shortest_way};
 pub use openings::{Opening, OpeningKind, openings};
 pub use player::{Interaction, PlayerCommand, PlayerController, PlayerStatus, ScriptedPlayer};
 pub use playtest::{Ending, Playtest, PlaytestFrame, PlaytestInput};
 pub use scenario::{RecordedEvent, RecordedTrack, Recording, Role, Scenario, ScenarioPlayer, TimedNoise};
 pub use simulation::Simulation;
-pub use social::{Character, Relationship, SocialGrid, SocialPath, SocialRequest, SocialSearch, Weights};
+pub use social::{
+    Character, Relationship, SocialGrid, SocialPath, SocialRequest, SocialSearch, Weights,
+    social_path_by_plain_a_star,
+};
 pub use status::{
     CompanionState, CompanionStatus, Duty, Event, EventKind, GuardId, GuardState, GuardStatus, Intruder,
 };

@@ -9,7 +9,7 @@ use ghostrun_world::geometry::{BoxTree, Rect, Segment, Vec2};
 use ghostrun_world::model::World;
 use serde::Serialize;
 
-use crate::navigation::space::Space;
+use crate::navigation::config_space::ConfigSpace;
 
 /// How far a gate slides at a time, as a multiple of its width.
 const SLIDE_STEP: f64 = 0.125;
@@ -55,11 +55,11 @@ impl Opening {
 /// An obstacle no larger than `max_width` counts as furniture and makes no opening, unless it continues the line of a
 /// wall.
 pub fn openings(world: &World, radius: f64, max_width: f64) -> Vec<Opening> {
-    let space = Space::new(world, 0.0, 4);
+    let space = ConfigSpace::new(world, 0.0, 4);
     let rings = space
         .walkable(world)
         .into_iter()
-        .map(|ring| Vec::from_iter(ring.iter().map(|&corner| space.place(corner))));
+        .map(|ring| Vec::from_iter(ring.iter().map(|&corner| space.to_world(corner))));
     let (mut rings, small): (Vec<_>, Vec<_>) =
         rings.partition(|ring| Rect::enclosing(ring.iter().copied()).size().max_element() > max_width);
     let walls = Outline::of(&rings);

@@ -75,14 +75,14 @@ pub extern "C" fn ghostrun_crowd_add(
     walker: Option<&mut MaybeUninit<u64>>,
 ) -> GhostrunStatus {
     with_object(crowd, |GhostrunCrowd(crowd)| {
-        write_out("walker", walker, || Ok(crowd.add(at.into(), speed)?.0))
+        write_out("walker", walker, || Ok(crowd.add(at.into(), speed)?.to_bits()))
     })
 }
 
 /// Removes a walker. The walker's id is stale from then on.
 #[unsafe(no_mangle)]
 pub extern "C" fn ghostrun_crowd_remove(crowd: *mut GhostrunCrowd, walker: u64) -> GhostrunStatus {
-    with_object(crowd, |GhostrunCrowd(crowd)| Ok(crowd.remove(WalkerId(walker))?))
+    with_object(crowd, |GhostrunCrowd(crowd)| Ok(crowd.remove(WalkerId::from_bits(walker))?))
 }
 
 /// Gives a walker a target. When two walkers meet, the one that was sent first has the right of way.
@@ -92,13 +92,13 @@ pub extern "C" fn ghostrun_crowd_send(
     walker: u64,
     to: GhostrunPoint,
 ) -> GhostrunStatus {
-    with_object(crowd, |GhostrunCrowd(crowd)| Ok(crowd.send(WalkerId(walker), to.into())?))
+    with_object(crowd, |GhostrunCrowd(crowd)| Ok(crowd.send(WalkerId::from_bits(walker), to.into())?))
 }
 
 /// Stops a walker, and clears the walker's target.
 #[unsafe(no_mangle)]
 pub extern "C" fn ghostrun_crowd_halt(crowd: *mut GhostrunCrowd, walker: u64) -> GhostrunStatus {
-    with_object(crowd, |GhostrunCrowd(crowd)| Ok(crowd.halt(WalkerId(walker))?))
+    with_object(crowd, |GhostrunCrowd(crowd)| Ok(crowd.halt(WalkerId::from_bits(walker))?))
 }
 
 /// Sets a walker's speed, in units of length per second.
@@ -108,7 +108,7 @@ pub extern "C" fn ghostrun_crowd_set_speed(
     walker: u64,
     speed: f64,
 ) -> GhostrunStatus {
-    with_object(crowd, |GhostrunCrowd(crowd)| Ok(crowd.set_speed(WalkerId(walker), speed)?))
+    with_object(crowd, |GhostrunCrowd(crowd)| Ok(crowd.set_speed(WalkerId::from_bits(walker), speed)?))
 }
 
 /// Advances the crowd by `seconds`. `work` roughly limits the steps spent on finding paths: 2000 suits a frame.
@@ -126,14 +126,14 @@ pub extern "C" fn ghostrun_crowd_walker(
 ) -> GhostrunStatus {
     with_object(crowd, |GhostrunCrowd(crowd)| {
         write_out("status", status, || {
-            let state = match crowd.state(WalkerId(walker))? {
+            let state = match crowd.state(WalkerId::from_bits(walker))? {
                 WalkerState::Planning => GhostrunWalkerState::Planning,
                 WalkerState::Walking => GhostrunWalkerState::Walking,
                 WalkerState::Standing => GhostrunWalkerState::Standing,
                 WalkerState::Barred => GhostrunWalkerState::Barred,
                 _ => GhostrunWalkerState::Other,
             };
-            Ok(GhostrunWalker { at: crowd.position(WalkerId(walker))?.into(), state })
+            Ok(GhostrunWalker { at: crowd.position(WalkerId::from_bits(walker))?.into(), state })
         })
     })
 }

@@ -109,14 +109,14 @@ pub unsafe extern "C" fn ghostrun_mesh_add_obstacle(
 ) -> GhostrunStatus {
     with_mesh(mesh, |mesh| {
         let corners = unsafe { read_array("corners", corners, count) }?.iter().map(|&corner| corner.into());
-        write_out("obstacle", obstacle, || Ok(mesh.add_obstacle(&Shape::polygon(corners))?.0))
+        write_out("obstacle", obstacle, || Ok(mesh.add_obstacle(&Shape::polygon(corners))?.to_bits()))
     })
 }
 
 /// Removes an obstacle that ghostrun_mesh_add_obstacle() added.
 #[unsafe(no_mangle)]
 pub extern "C" fn ghostrun_mesh_remove_obstacle(mesh: *mut GhostrunMesh, obstacle: u64) -> GhostrunStatus {
-    with_mesh(mesh, |mesh| Ok(mesh.remove_obstacle(ObstacleId(obstacle))?))
+    with_mesh(mesh, |mesh| Ok(mesh.remove_obstacle(ObstacleId::from_bits(obstacle))?))
 }
 
 /// Finds the shortest path from `from` to any place within `reach` of `to`.

@@ -3,14 +3,15 @@
 use ghostrun::{Campaign, GenerateError, Performance, next_difficulty};
 
 fn main() -> Result<(), GenerateError> {
-    let (campaign, mut difficulty) = (Campaign::new(7), 0.3);
+    let campaign = Campaign::new(7);
+    let mut difficulty = 0.3;
     for (stage, deaths) in [0, 4, 1].into_iter().enumerate() {
-        let made = campaign.level(stage, difficulty)?;
+        let generated = campaign.level(stage, difficulty)?;
         println!(
             "Stage {}, at {difficulty:.2}: {} guards, and beatable in {:.0} s. The player dies {deaths} times.",
             stage + 1,
-            made.level.def().guards.len(),
-            made.plan.duration()
+            generated.level.def().guards.len(),
+            generated.plan.duration()
         );
         let mut performance = Performance::default();
         performance.deaths = deaths;

@@ -13,10 +13,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut state = None;
     while state != Some(CompanionState::Beside) {
         let events = simulation.step(1.0 / 60.0, 20_000)?;
-        if events.iter().any(|it| it.kind == EventKind::Glimpsed(Intruder::Companion))
+        if events.iter().any(|event| event.kind == EventKind::Glimpsed(Intruder::Companion))
             || simulation.time() > 120.0
         {
-            return Err("he did not get there unseen".into());
+            return Err("the companion did not get there unseen".into());
         }
         let companion = simulation.companion().ok_or("no companion")?;
         if state.replace(companion.state) != Some(companion.state) {

@@ -5,6 +5,7 @@
 use ghostrun::{EventKind, GuardState, Level, Simulation, Tuning};
 
 const FRAME: f64 = 1.0 / 60.0;
+/// The work that one frame may spend on searches.
 const WORK: u64 = 20_000;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -29,7 +30,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 );
             }
         }
-        // A game would now draw each guard at his `at` and `facing`.
+        // A game would draw each guard here, from his `at` and `facing`.
         if simulation.guards().any(|guard| guard.state == GuardState::Attack) {
             println!("Caught.");
             return Ok(());

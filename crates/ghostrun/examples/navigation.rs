@@ -4,7 +4,7 @@ use ghostrun::drawing::gallery::{self, Exhibit, Overlay};
 use ghostrun::{Crowd, Door, Level, LevelDef, NavMesh, Plan, PlanStep, Shape, WalkerState};
 
 const FRAME: f64 = 1.0 / 60.0;
-/// What one frame may spend on finding ways.
+/// The work that one frame may spend on finding paths.
 const WORK: u64 = 2_000;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -18,26 +18,27 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     mesh.set_door("door", true)?;
     let open = mesh.path([1.0, 1.0], [11.0, 1.0])?;
     eprintln!(
-        "With the door shut he gets to {:.2?}. With it open the way is {:.2} long.",
+        "With the door shut a walker gets to {:.2?}. With it open the path is {:.2} long.",
         shut.points.last(),
         open.length
     );
 
-    let (mut crowd, mut walkers) = (Crowd::new(mesh)?, Vec::new());
+    let mut crowd = Crowd::new(mesh)?;
+    let mut walkers = Vec::new();
     for (x, y) in (2..7).flat_map(|row| [(1.0, f64::from(row)), (11.0, f64::from(row))]) {
         let walker = crowd.add([x, y], 1.5)?;
         crowd.send(walker, [12.0 - x, y])?;
         walkers.push((walker, Vec::new()));
     }
     let mut time = 0.0;
-    while walkers.iter().any(|it| crowd.state(it.0) != Ok(WalkerState::Standing)) {
+    while walkers.iter().any(|&(walker, _)| crowd.state(walker) != Ok(WalkerState::Standing)) {
         crowd.step(FRAME, WORK)?;
         time += FRAME;
         for (walker, trail) in &mut walkers {
             trail.push(PlanStep::new(time, crowd.position(*walker)?));
         }
     }
-    let trails = Vec::from_iter(walkers.into_iter().map(|it| Plan::new(it.1)));
+    let trails = Vec::from_iter(walkers.into_iter().map(|(_, trail)| Plan::new(trail)));
     let caption = ["Ten walkers, one doorway".into(), format!("All are through in {time:.1} s")];
     print!("{}", gallery::draw("A crowd", "", &[Exhibit::new(&level, caption, Overlay::Paths(&trails))]));
     Ok(())

@@ -1,7 +1,8 @@
 //! Paths for a game's own characters.
 //!
 //! A [`NavMesh`] finds shortest paths, a [`Crowd`] walks many characters along theirs without collisions, and a
-//! [`SocialGrid`] finds paths that seek or avoid other characters.
+//! [`SocialGrid`] finds paths that seek or avoid other characters. [`shortest_way`] finds the player's own shortest
+//! path through a level.
 //!
 //! ```
 //! use ghostrun::navigation::NavMesh;
@@ -19,12 +20,26 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! The shortest path through a level ignores its guards, so it is a lower bound on any plan:
+//!
+//! ```
+//! use ghostrun::level::{Level, LevelDef, Shape};
+//! use ghostrun::navigation::{ShortestWay, shortest_way};
+//!
+//! let mut def = LevelDef::new([0.0, 0.0, 20.0, 10.0], [1.0, 1.0], [19.0, 1.0]);
+//! def.walls.push(Shape::rect([4.0, 0.0, 16.0, 5.0]));
+//! let ShortestWay::Found { ways, .. } = shortest_way(&Level::new(def)?) else { panic!("there is a path") };
+//! let length: f64 = ways.iter().map(|way| way.length).sum();
+//! assert!((length - 22.0).abs() < 1e-3);
+//! # Ok::<(), ghostrun::InputError>(())
+//! ```
+//!
 //! # Errors
 //!
 //! A call returns an [`AgentError`](crate::AgentError) if it is given a number that is out of range or an id that does
 //! not exist. A place that cannot be reached is not an error for a mesh: the [`Way`] ends as near to it as it can.
 
 pub use ghostrun_agents::{
-    Character, Crowd, NavMesh, ObstacleId, PathSearch, Relationship, SocialGrid, SocialPath, SocialRequest,
-    SocialSearch, WalkerId, WalkerState, Way, Weights,
+    Character, Crowd, NavMesh, ObstacleId, PathSearch, Relationship, ShortestWay, SocialGrid, SocialPath,
+    SocialRequest, SocialSearch, WalkerId, WalkerState, Way, Weights, shortest_way,
 };

@@ -1,36 +1,37 @@
-//! The best that a side can do, by trying every target at every blow.
+//! The best score that the allies can get, by a depth-first search over every target of every blow, with memoization.
 
 use std::collections::HashMap;
 
 use super::{Battle, standing};
 
-/// Of all the states that are kept.
-const MOST_HEALTHS: usize = 4_000_000;
-/// Blows in one line of play, which is how deep the search calls itself.
-const MOST_DEPTH: u32 = 500;
+/// The search gives up once its table holds this many health values, which bounds its memory.
+const MAX_HEALTHS: usize = 4_000_000;
+/// The search gives up on a line of play with more blows than this, which bounds its recursion.
+const MAX_DEPTH: u32 = 500;
 
-/// By whose turn it is, and everyone's health.
-type Known = HashMap<(usize, Vec<u64>), f64>;
+/// The best score from each state. A state is the ally whose turn it is, and the bits of every fighter's health.
+type Memo = HashMap<(usize, Vec<u64>), f64>;
 
+/// The best score from the start of a round, or `None` if the search gave up.
 pub fn best_score(battle: &Battle) -> Option<f64> {
-    best(battle.clone(), 0, 0, &mut Known::new())
+    best_from(battle.clone(), 0, 0, &mut Memo::new())
 }
 
-fn best(mut battle: Battle, turn: usize, depth: u32, known: &mut Known) -> Option<f64> {
+fn best_from(mut battle: Battle, turn: usize, depth: u32, memo: &mut Memo) -> Option<f64> {
     let Some(ally) = battle.next_to_strike(turn) else { return Some(battle.score()) };
     let state: (_, Vec<_>) =
-        (ally, battle.allies.iter().chain(&battle.enemies).map(|it| it.health.to_bits()).collect());
-    if let Some(&score) = known.get(&state) {
+        (ally, battle.allies.iter().chain(&battle.enemies).map(|fighter| fighter.health.to_bits()).collect());
+    if let Some(&score) = memo.get(&state) {
         return Some(score);
-    } else if depth > MOST_DEPTH || known.len() * state.1.len() > MOST_HEALTHS {
+    } else if depth > MAX_DEPTH || memo.len() * state.1.len() > MAX_HEALTHS {
         return None;
     }
     let mut score = f64::NEG_INFINITY;
     for (enemy, _) in standing(&battle.enemies) {
         let mut after = battle.clone();
         after.strike(ally, enemy);
-        score = score.max(best(after, ally + 1, depth + 1, known)?);
+        score = score.max(best_from(after, ally + 1, depth + 1, memo)?);
     }
-    known.insert(state, score);
+    memo.insert(state, score);
     Some(score)
 }

@@ -56,11 +56,11 @@ impl Guards {
             GuardAgent::new(state, routines.pose(world, guard, 0.0).unwrap_or_default())
         });
         let blackboard = Blackboard { agents: agents.collect(), ..Blackboard::default() };
-        let mut sound_mesh = NavMesh::of_the_air(&env.level);
+        let mut sound_mesh = NavMesh::for_sound(&env.level);
         let mut crowd = Crowd::new(mesh)?;
         // Build both meshes here, so that the frame of the first noise is not slow.
-        sound_mesh.state();
-        crowd.settle()?;
+        sound_mesh.version();
+        crowd.sync_with_mesh()?;
         Ok(Self {
             blackboard,
             by_patrol_bounds: routines.index_by_patrol_bounds(world),

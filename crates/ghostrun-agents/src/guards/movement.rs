@@ -164,7 +164,7 @@ impl Guards {
         self.blackboard.agents.ids().find_map(|guard| {
             let walker = self.walker(guard)?;
             let to_corner = Segment::new(walker.spot.at, walker.ahead().next()?);
-            let last_step = Segment::new(walker.was.at, walker.spot.at);
+            let last_step = Segment::new(walker.previous.at, walker.spot.at);
             let next_step =
                 Segment::new(to_corner.from, to_corner.along(env.lengths.radius.min(to_corner.length())));
             let mut doors = [last_step, next_step].into_iter().flat_map(|step| env.shut_doors_on(step));

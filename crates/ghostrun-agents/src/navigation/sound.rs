@@ -1,7 +1,7 @@
-//! The loudest route of a sound, which goes round walls and loses some of its earshot in each shut door.
+//! Whether a sound is heard. Sound goes around walls, and loses some of its earshot in each shut door.
 //!
-//! Whichever doors the route goes through, it is the shortest way round the walls and the other doors. So it bends only at
-//! their corners, and A* over those corners finds it.
+//! Whichever doors the loudest path goes through, it is the shortest path around the walls and the other doors. It
+//! therefore bends only at their corners, and A* over those corners finds it.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
@@ -9,36 +9,39 @@ use std::collections::{BTreeMap, BinaryHeap};
 use ghostrun_world::geometry::{Polygon, Rect, Segment, Vec2};
 use ghostrun_world::model::World;
 
-use super::NavMesh;
 use super::mesh::Spot;
-use super::view::Viewer;
+use super::nav_mesh::NavMesh;
+use super::visibility::VisibilityFinder;
 
-/// In epsilons, how near to a door a route must come to be in it. The corners of a door are 0.5 from it, as those of a wall are.
+/// A path that comes this near to a door is in it, in multiples of the level's epsilon. Paths bend at 0.5 from a door,
+/// as they do from a wall.
 const DOOR_MARGIN: f64 = 0.4;
 
+/// A sound at one point.
 #[derive(Clone, Copy)]
 pub struct Sound {
     pub at: Vec2,
-    /// The greatest cost of a route along which it is heard. A route costs its length and its losses.
+    /// The sound is heard along a path that costs at most this. A path's cost is its length plus its losses in doors.
     pub earshot: f64,
-    /// What it loses each time that it enters a shut door.
+    /// The cost of entering a shut door.
     pub loss_in_a_door: f64,
 }
 
+/// A node of the graph that is searched.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Node {
-    /// An index among the listener, the source and the corners of doors.
-    Place(usize),
+    /// An index into the result of [`NavMesh::extra_nodes`].
+    Extra(usize),
     /// An index among the mesh's corners.
     Corner(u32),
 }
 
-const LISTENER: Node = Node::Place(0);
-const SOURCE: Node = Node::Place(1);
+const LISTENER: Node = Node::Extra(0);
+const SOURCE: Node = Node::Extra(1);
 
 impl NavMesh {
-    /// Whether `sound` is heard at `listener`, on a mesh [of the air](Self::of_the_air). `is_shut` is asked with a door's
-    /// index. It adds what it does to `work`.
+    /// Whether `sound` is heard at `listener`. The mesh must come from [`NavMesh::for_sound`]. `is_shut` is called with
+    /// a door's index. The work done is added to `work`.
     pub(crate) fn carries(
         &mut self,
         sound: Sound,
@@ -47,56 +50,68 @@ impl NavMesh {
         work: &mut u64,
     ) -> bool {
         *work += 1;
-        let Some(places) = self.places(sound, listener, &is_shut) else { return false };
-        let (level, margin) = (self.level.clone(), DOOR_MARGIN * self.space.epsilon);
+        let Some(extra_nodes) = self.extra_nodes(sound, listener, &is_shut) else { return false };
+        let level = self.level.clone();
+        let margin = DOOR_MARGIN * self.space.epsilon;
         let cost_of = |line: Segment| {
             let is_in = |door: &Polygon, line| !door.clip(line, margin).is_empty();
             let doors =
                 World::of(&level).terrain().doors().region().indexed_near(line.extent().grown(margin));
-            let entered = doors
-                .filter(|it| is_shut(it.0) && is_in(it.1, line) && !is_in(it.1, Segment::point(line.from)));
+            let entered = doors.filter(|&(index, door)| {
+                is_shut(index) && is_in(door, line) && !is_in(door, Segment::point(line.from))
+            });
             line.length() + sound.loss_in_a_door * entered.count() as f64
         };
         let built = self.built();
-        let (mesh, links) = (&built.mesh, &mut built.links);
+        let mesh = &built.mesh;
+        let graph = &mut built.graph;
         let position = |node| match node {
-            Node::Place(index) => places[index].at,
+            Node::Extra(index) => extra_nodes[index].at,
             Node::Corner(index) => mesh.corners[index as usize].at,
         };
-        // The estimate of a whole route that has come this far. The bits of a length are in the same order as it is.
+        // The cost so far plus the straight distance that is left. The queue holds its bits, which sort as it does.
         let estimate = |node, cost: f64| cost + position(node).distance(position(LISTENER));
         let first = sound.at.distance(position(SOURCE));
         let mut costs = BTreeMap::from([(SOURCE, first)]);
         let mut queue = BinaryHeap::from([Reverse((estimate(SOURCE, first).to_bits(), SOURCE))]);
-        let (mut viewer, mut successors) = (Viewer::default(), Vec::new());
+        let mut finder = VisibilityFinder::default();
+        let mut successors = Vec::new();
         while let Some(Reverse((bits, node))) = queue.pop() {
-            let (at, cost) = (position(node), costs[&node]);
+            let at = position(node);
+            let cost = costs[&node];
             if bits != estimate(node, cost).to_bits() {
                 continue;
             }
-            let sees = |place: usize| mesh.walk(places[place], at).is_ok();
+            let sees = |place: usize| mesh.raycast(extra_nodes[place], at).is_ok();
             if sees(0) && cost + cost_of(Segment::new(at, position(LISTENER))) <= sound.earshot {
                 return true;
             }
             match node {
-                Node::Place(index) => {
-                    *work += viewer.look_from(mesh, places[index], |it| successors.push(Node::Corner(it)));
+                Node::Extra(index) => {
+                    *work += finder.corners_visible_from(mesh, extra_nodes[index], |corner| {
+                        successors.push(Node::Corner(corner))
+                    });
                 }
                 Node::Corner(index) => {
-                    successors
-                        .extend(links.of(mesh, index, &mut viewer, work).iter().map(|it| Node::Corner(it.0)));
+                    successors.extend(
+                        graph
+                            .edges_from(mesh, index, &mut finder, work)
+                            .iter()
+                            .map(|&(corner, _)| Node::Corner(corner)),
+                    );
                 }
             }
-            *work += (successors.len() + places.len()) as u64;
-            successors.extend((2..places.len()).filter(|&it| sees(it)).map(Node::Place));
+            *work += (successors.len() + extra_nodes.len()) as u64;
+            successors.extend((2..extra_nodes.len()).filter(|&index| sees(index)).map(Node::Extra));
             for next in successors.drain(..) {
                 let line = Segment::new(at, position(next));
-                let is_of_use = |cost| {
-                    estimate(next, cost) <= sound.earshot && costs.get(&next).is_none_or(|&it| cost < it)
+                let is_useful = |cost| {
+                    estimate(next, cost) <= sound.earshot
+                        && costs.get(&next).is_none_or(|&known| cost < known)
                 };
-                // Doors are looked for only on a line that would be of use without them.
-                let total = is_of_use(cost + line.length()).then(|| cost + cost_of(line));
-                if let Some(total) = total.filter(|&it| is_of_use(it)) {
+                // Looking for doors is slow, so do it only on a line that would be useful with no door on it.
+                let total = is_useful(cost + line.length()).then(|| cost + cost_of(line));
+                if let Some(total) = total.filter(|&total| is_useful(total)) {
                     costs.insert(next, total);
                     queue.push(Reverse((estimate(next, total).to_bits(), next)));
                 }
@@ -105,22 +120,34 @@ impl NavMesh {
         false
     }
 
-    /// The listener, the source, and the corners of shut doors that a route could bend at. A sound from inside a wall comes
-    /// out at the nearest air. `None` if no air joins the two.
-    fn places(&mut self, sound: Sound, listener: Vec2, is_shut: impl Fn(usize) -> bool) -> Option<Vec<Spot>> {
-        let (source, level, space) = (self.spot(sound.at.into()).ok()?, self.level.clone(), self.space);
+    /// The nodes that are not corners of the mesh: the listener, the source, and then the corners of shut doors that a
+    /// path could bend at. A sound from inside a wall starts at the nearest point outside. `None` if walls seal the
+    /// listener off.
+    fn extra_nodes(
+        &mut self,
+        sound: Sound,
+        listener: Vec2,
+        is_shut: impl Fn(usize) -> bool,
+    ) -> Option<Vec<Spot>> {
+        let source = self.spot(sound.at.into()).ok()?;
+        let level = self.level.clone();
+        let space = self.space;
         let mesh = self.mesh();
-        let is_joined = |it: &Spot| mesh.island(*it) == mesh.island(source);
-        let ear = mesh.nearest(listener, None).filter(|it| it.at.distance(listener) <= space.slack());
+        let is_joined = |spot: &Spot| mesh.island(*spot) == mesh.island(source);
+        let ear = mesh.nearest(listener, None).filter(|spot| spot.at.distance(listener) <= space.slack());
         let doors =
             World::of(&level).terrain().doors().region().indexed_near(Rect::around(sound.at, sound.earshot));
-        let corners = doors.filter(|it| is_shut(it.0)).filter_map(|it| space.grown(it.1)).flatten();
-        // Most doors are set in a wall, and no route bends where the two meet.
-        let is_of_use = |&at: &Vec2| {
+        let corners =
+            doors.filter(|&(index, _)| is_shut(index)).filter_map(|(_, door)| space.grown(door)).flatten();
+        // Most doors are set in a wall, and no path bends where the two meet.
+        let is_useful = |&at: &Vec2| {
             sound.at.distance(at) + at.distance(listener) <= sound.earshot
                 && mesh.outline_near(at, space.epsilon / 16.0).next().is_none()
         };
-        let corners = corners.map(|it| space.place(it)).filter(is_of_use).filter_map(|it| mesh.locate(it));
+        let corners = corners
+            .map(|corner| space.to_world(corner))
+            .filter(is_useful)
+            .filter_map(|corner| mesh.locate(corner));
         Some([ear.filter(is_joined)?, source].into_iter().chain(corners).collect())
     }
 }

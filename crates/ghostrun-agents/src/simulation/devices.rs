@@ -139,7 +139,7 @@ impl Simulation {
         // An unlocked door is always open in the guards' navigation mesh, because they can open it.
         if self.env.is_locked(door) {
             self.guards.crowd.mesh().set_door(&self.env.world().device(door).name, is_open)?;
-            self.guards.crowd.settle()?;
+            self.guards.crowd.sync_with_mesh()?;
         }
         Ok(())
     }

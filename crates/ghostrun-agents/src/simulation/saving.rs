@@ -60,7 +60,7 @@ impl Simulation {
         restored.guards.blackboard = saved.guards;
         restored.party = saved.party;
         // Rebuild what a save leaves out: the walkers' paths, the lured routines and the companion's search.
-        restored.guards.crowd.take_back(saved.crowd)?;
+        restored.guards.crowd.restore_members(saved.crowd)?;
         restored.guards.reapply_reactions(&restored.env);
         if let Some(companion) = &mut restored.party.companion
             && !companion.resume_plan(&restored.env, &restored.guards)

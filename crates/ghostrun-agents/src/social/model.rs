@@ -1,4 +1,8 @@
-//! Sturtevant's model of what it costs a walker to be at a place, for those who are around.
+//! Sturtevant's cost model: what it costs a walker to be at a point, given the characters around him.
+//!
+//! Each character at distance d adds k1 · max(−P · cos(k2 · Δ), 0) / d for perception, and min(|CP − d| / k3, k4) for
+//! distance. Δ is the angle between the character's facing and the direction to the walker. P and CP are the
+//! [`Relationship`], and k1 to k4 are the [`Weights`].
 
 use ghostrun_world::geometry::{Segment, Vec2, bearing, direction};
 use ghostrun_world::model::World;
@@ -11,23 +15,23 @@ use crate::error::{AgentError, amount, place, within};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Relationship {
-    /// From -1, to keep out of his sight, to 1, to be seen by him.
+    /// From -1, to keep out of the character's sight, to 1, to be seen by him. This is the paper's P.
     pub wish_to_be_seen: f64,
-    /// How far from him the walker likes to be.
+    /// How far from the character the walker likes to be. This is the paper's CP.
     pub distance: f64,
 }
 
 impl Relationship {
-    /// Seen, from afar. This and the next three are the model's extremes, for a level in metres.
+    /// Wants to be seen from afar. This and the next three are the model's extremes, for a level in metres.
     pub const HECKLER: Self = Self::new(1.0, 8.0);
-    /// Unseen, from afar.
+    /// Wants to stay unseen and far away.
     pub const SPY: Self = Self::new(-1.0, 8.0);
-    /// Unseen, and close.
+    /// Wants to get close unseen.
     pub const AMBUSHER: Self = Self::new(-1.0, 1.0);
-    /// Seen, and close.
+    /// Wants to be seen and close.
     pub const FRIEND: Self = Self::new(1.0, 1.0);
 
-    /// Any other.
+    /// A relationship with any wish and distance.
     pub const fn new(wish_to_be_seen: f64, distance: f64) -> Self {
         Self { wish_to_be_seen, distance }
     }
@@ -37,16 +41,16 @@ impl Relationship {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Character {
-    /// Where he stands.
+    /// Where the character stands.
     pub at: Point,
-    /// Where he looks, in degrees.
+    /// Where the character looks, in degrees.
     pub facing: f64,
-    /// The walker's, towards him.
+    /// How the walker feels about the character.
     pub relationship: Relationship,
 }
 
 impl Character {
-    /// One who stands still.
+    /// A character, who is assumed to stand still.
     pub const fn new(at: Point, facing: f64, relationship: Relationship) -> Self {
         Self { at, facing, relationship }
     }
@@ -57,19 +61,20 @@ impl Character {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Weights {
-    /// k1: how much being seen or unseen matters. 10.
+    /// The paper's k1: how much being seen or unseen matters. The default is 10.
     pub perception: f64,
-    /// k2: above 1 it narrows a character's view, and below 1 it widens it. 1.
+    /// The paper's k2: above 1 it narrows a character's view, and below 1 it widens it. The default is 1.
     pub focus: f64,
-    /// k3: the error in distance that costs 1. 2.
+    /// The paper's k3: the error in distance that costs 1. The default is 2.
     pub tolerance: f64,
-    /// k4: the most that a wrong distance costs. 1.
+    /// The paper's k4: the most that a wrong distance costs. The default is 1.
     pub distance_cap: f64,
-    /// The length that a turn of 45° counts as. 0.
+    /// The length that a turn of 45° counts as. The default is 0.
     pub turn: f64,
-    /// Whether a character sees nothing behind a wall. False.
+    /// Whether walls hide the walker from a character. The default is false, as in the paper.
     pub walls_block_sight: bool,
-    /// Being seen against one's wish costs its full amount only from this many moves in a row, up to 16. 1.
+    /// Unwanted sight costs its full amount only once it has lasted this many moves in a row, from 1 to 16. The default
+    /// is 1.
     pub moves_to_be_noticed: u32,
 }
 
@@ -87,19 +92,22 @@ impl Default for Weights {
     }
 }
 
-/// Of one move that ends at a place, besides its length.
+/// The cost of one move that ends at a point, besides the move's length.
 #[derive(Clone, Copy, Default)]
-pub struct Toll {
+pub struct Penalty {
+    /// The part that does not depend on earlier moves.
     pub steady: f64,
-    /// For being seen against his wish, once he is noticed.
+    /// The cost of unwanted sight, in full. It is scaled down until the walker is noticed.
     pub exposure: f64,
 }
 
+/// A request's characters and weights, once they have been checked.
 pub struct Model {
     level: Level,
     pub weights: Weights,
-    /// Each with the way that he looks.
+    /// Each character's position, his facing as a unit vector, and the relationship.
     characters: Vec<(Vec2, Vec2, Relationship)>,
+    /// The side of a grid cell.
     cell: f64,
 }
 
@@ -137,20 +145,23 @@ impl Model {
         })
     }
 
-    /// About the work of taking one cell or state from a queue, with a toll.
+    /// The approximate work of expanding one cell or state, including computing a penalty.
     pub fn work(&self) -> u64 {
         4 + self.characters.len() as u64 * if self.weights.walls_block_sight { 8 } else { 1 } / 4
     }
 
-    /// In proportion to the size of a cell, so that a finer grid gives the same paths.
-    pub fn toll(&self, at: Vec2) -> Toll {
-        let (Weights { perception, focus, distance_cap, walls_block_sight, .. }, mut toll) =
-            (self.weights, Toll::default());
+    /// The penalty of a move that ends at `at`. It is in proportion to the size of a cell, so that a finer grid gives
+    /// the same paths.
+    pub fn penalty(&self, at: Vec2) -> Penalty {
+        let Weights { perception, focus, distance_cap, walls_block_sight, .. } = self.weights;
+        let mut penalty = Penalty::default();
         let per_distance = 1.0 / self.weights.tolerance;
         for &(place, facing, Relationship { wish_to_be_seen: wish, distance }) in &self.characters {
-            let (offset, gap) = (at - place, at.distance(place).max(self.cell / 2.0));
-            toll.steady += ((distance - gap).abs() * per_distance).min(distance_cap);
+            let offset = at - place;
+            let gap = at.distance(place).max(self.cell / 2.0);
+            penalty.steady += ((distance - gap).abs() * per_distance).min(distance_cap);
             let nearness = 1.0 / gap;
+            // cos(k2 · Δ), which for the usual k2 of 1 needs no trigonometry.
             let mut in_view = offset.dot(facing) * nearness;
             if focus != 1.0 {
                 in_view = libm::cos(
@@ -162,9 +173,13 @@ impl Model {
                 in_view = -1.0;
             }
             let cost = perception * (-wish * in_view).max(0.0) * nearness;
-            *if wish < 0.0 { &mut toll.exposure } else { &mut toll.steady } += cost;
+            if wish < 0.0 {
+                penalty.exposure += cost;
+            } else {
+                penalty.steady += cost;
+            }
         }
-        Toll { steady: toll.steady * self.cell, exposure: toll.exposure * self.cell }
+        Penalty { steady: penalty.steady * self.cell, exposure: penalty.exposure * self.cell }
     }
 
     fn is_hidden(&self, at: Vec2, eye: Vec2) -> bool {

@@ -1,24 +1,30 @@
-//! A queue by cost that leaves nearly equal costs unsorted, which a search that may revisit a state can afford.
+//! A bucket queue: a priority queue that leaves nearly equal costs unsorted.
+//!
+//! It is a ring of buckets (Dial, 1969, "Algorithm 360: Shortest-Path Forest with Topological Ordering"), with a binary
+//! heap for costs beyond the ring. A search that reopens a state when it finds a cheaper path can afford the disorder.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
 const BUCKETS: usize = 64;
 
-pub struct Queue {
-    /// Of a bucket. With none, everything is kept in order in the heap.
+pub struct BucketQueue {
+    /// The range of costs in one bucket. If it is 0, everything is kept in exact order in the heap.
     width: f64,
+    /// The reciprocal of `width`.
     per_width: f64,
     /// The least cost of the first bucket.
     floor: f64,
+    /// The index of the cheapest bucket in the ring.
     first: usize,
     buckets: Vec<VecDeque<(f64, u32)>>,
+    /// The number of entries in all the buckets.
     in_buckets: usize,
-    /// What is past the last bucket. The bits of a cost are in the same order as it is.
+    /// The entries past the last bucket, by the bits of their costs. Non-negative floats sort as their bits do.
     heap: BinaryHeap<Reverse<(u64, u32)>>,
 }
 
-impl Queue {
+impl BucketQueue {
     pub fn new(width: f64) -> Self {
         Self {
             width,
@@ -44,7 +50,7 @@ impl Queue {
         }
     }
 
-    /// One of the cheapest, unless all cost `limit` or more.
+    /// Removes one of the cheapest entries, and returns its cost and its item. `None` if all cost `limit` or more.
     #[inline]
     pub fn pop_below(&mut self, limit: f64) -> Option<(f64, u32)> {
         while self.in_buckets > 0 && self.floor < limit {
@@ -52,16 +58,20 @@ impl Queue {
                 self.in_buckets -= 1;
                 return Some(entry);
             }
-            (self.first, self.floor) = ((self.first + 1) % BUCKETS, self.floor + self.width);
+            self.first = (self.first + 1) % BUCKETS;
+            self.floor += self.width;
             self.refill();
         }
-        let Reverse((bits, item)) =
-            self.heap.pop().filter(|it| self.in_buckets == 0 && f64::from_bits(it.0.0) < limit)?;
+        let Reverse((bits, item)) = self
+            .heap
+            .pop()
+            .filter(|&Reverse((bits, _))| self.in_buckets == 0 && f64::from_bits(bits) < limit)?;
         self.floor = f64::from_bits(bits);
         self.refill();
         Some((self.floor, item))
     }
 
+    /// Moves the entries that the ring has come to cover from the heap into the buckets.
     fn refill(&mut self) {
         while let Some(&Reverse((bits, item))) = self.heap.peek()
             && (f64::from_bits(bits) - self.floor).max(0.0) < self.width * BUCKETS as f64

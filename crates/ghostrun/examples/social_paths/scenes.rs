@@ -8,7 +8,7 @@ pub struct Scene {
     pub request: SocialRequest,
 }
 
-/// The characters are also the level's guards, so that a picture shows where they look.
+/// A level and a request. The characters are also the level's guards, so that a picture shows where they look.
 fn scene(
     caption: [&str; 2],
     from: Point,
@@ -17,7 +17,7 @@ fn scene(
     walls: &[[f64; 4]],
 ) -> Scene {
     let mut def = LevelDef::new([-0.5, -0.5, 24.5, 18.5], from, to);
-    def.walls = walls.iter().map(|&it| Shape::rect(it)).collect();
+    def.walls = walls.iter().map(|&wall| Shape::rect(wall)).collect();
     for (character, id) in characters.iter().zip(["target", "bystander"]) {
         let mut guard = Guard::new(id, character.at, 180.0, 2.0);
         guard.facing = character.facing;
@@ -29,7 +29,7 @@ fn scene(
 
 pub const BYSTANDER: Point = [12.0, 9.0];
 
-/// Figures 3 and 4: on the way to a friend, past someone who looks up.
+/// Figures 3 and 4: the walker goes to a friend, past a bystander who faces up the picture.
 pub fn past_a_bystander(wish: f64, distance: f64) -> Scene {
     let friend = Character::new([1.0, 13.0], 0.0, Relationship::new(1.0, distance));
     let bystander = Character::new(BYSTANDER, 90.0, Relationship::new(wish, distance));
@@ -42,13 +42,13 @@ pub fn past_a_bystander(wish: f64, distance: f64) -> Scene {
 
 pub const TARGET: Point = [8.0, 9.0];
 
-/// Figure 5: up to the face of someone who looks right.
+/// Figure 5: the walker goes up to the face of a character who faces right.
 pub fn up_to_a_target(wish: f64) -> Scene {
     let target = Character::new(TARGET, 0.0, Relationship::new(wish, 5.0));
     scene(["Figure 5", &format!("Wish {wish}")], [16.0, 1.0], [9.0, 9.0], vec![target], &[])
 }
 
-/// Figure 6: from this far above a target, with a wall that can be passed in front of him or behind.
+/// Figure 6: the walker starts `height` above a character. He can pass a wall in front of the character or behind him.
 pub fn round_a_wall(height: f64) -> Scene {
     let target = Character::new([12.0, 3.0], 0.0, Relationship::new(-1.0, 5.0));
     scene(
@@ -60,7 +60,7 @@ pub fn round_a_wall(height: f64) -> Scene {
     )
 }
 
-/// One of the model's four extremes, on the way past someone who looks up.
+/// One of the model's four extremes, for a walker who passes a character who faces up the picture.
 pub fn extreme(name: &str, relationship: Relationship) -> Scene {
     let caption =
         [name, &format!("Wish {}, distance {}", relationship.wish_to_be_seen, relationship.distance)];

@@ -124,28 +124,28 @@ impl Navigation {
         let shape = Shape::polygon(
             outline.as_slice().iter().map(|&corner| self.space.to_level(corner)).collect::<Vec<_>>(),
         );
-        or_logged(self.crowd.mesh().add_obstacle(&shape).map(Some)).map_or(-1, |id| id.0 as i64)
+        or_logged(self.crowd.mesh().add_obstacle(&shape).map(Some)).map_or(-1, |id| id.to_bits() as i64)
     }
 
     #[func]
     fn remove_obstacle(&mut self, id: i64) {
-        or_logged(self.crowd.mesh().remove_obstacle(ObstacleId(id as u64)));
+        or_logged(self.crowd.mesh().remove_obstacle(ObstacleId::from_bits(id as u64)));
     }
 
     #[func]
     fn add_walker(&mut self, at: Vector2, speed: f64) -> i64 {
         or_logged(self.crowd.add(self.space.to_level(at), speed / self.space.scale()).map(Some))
-            .map_or(-1, |id| id.0 as i64)
+            .map_or(-1, |id| id.to_bits() as i64)
     }
 
     #[func]
     fn remove_walker(&mut self, walker: i64) {
-        or_logged(self.crowd.remove(WalkerId(walker as u64)));
+        or_logged(self.crowd.remove(WalkerId::from_bits(walker as u64)));
     }
 
     #[func]
     fn send(&mut self, walker: i64, to: Vector2, speed: f64) {
-        let walker = WalkerId(walker as u64);
+        let walker = WalkerId::from_bits(walker as u64);
         or_logged(
             self.crowd
                 .set_speed(walker, speed / self.space.scale())
@@ -155,7 +155,7 @@ impl Navigation {
 
     #[func]
     fn halt(&mut self, walker: i64) {
-        or_logged(self.crowd.halt(WalkerId(walker as u64)));
+        or_logged(self.crowd.halt(WalkerId::from_bits(walker as u64)));
     }
 
     #[func]
@@ -165,12 +165,12 @@ impl Navigation {
 
     #[func]
     fn get_place(&self, walker: i64) -> Vector2 {
-        or_logged(self.crowd.position(WalkerId(walker as u64)).map(|at| self.space.to_scene(at)))
+        or_logged(self.crowd.position(WalkerId::from_bits(walker as u64)).map(|at| self.space.to_scene(at)))
     }
 
     #[func]
     fn get_state(&self, walker: i64) -> StringName {
-        match or_logged(self.crowd.state(WalkerId(walker as u64)).map(Some)) {
+        match or_logged(self.crowd.state(WalkerId::from_bits(walker as u64)).map(Some)) {
             Some(WalkerState::Standing) | None => "standing",
             Some(WalkerState::Barred) => "barred",
             Some(_) => "walking",

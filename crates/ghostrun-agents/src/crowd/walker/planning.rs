@@ -1,65 +1,73 @@
-//! A walker's search for his way, which may take many frames, during which he and his target may move.
+//! A walker's search for his path. It may take many frames, during which both he and his target may move.
 
 use ghostrun_world::geometry::{Segment, Vec2};
 
-use super::Walker;
-use crate::{AgentError, NavMesh, WalkerState, Way};
+use super::{Walker, WalkerState};
+use crate::error::AgentError;
+use crate::navigation::{NavMesh, Way};
 
 impl Walker {
-    /// Goes on with his search if he needs one, and says whether he is done with it.
+    /// Spends `work` on the walker's search, if he needs a path. Returns false if he still needs more work.
     pub fn plan(&mut self, mesh: &mut NavMesh, work: &mut u64) -> Result<bool, AgentError> {
-        let needs_a_way = self.state == WalkerState::Planning || self.is_way_outdated;
-        if !needs_a_way || *work == 0 {
-            return Ok(!needs_a_way);
+        let needs_path = self.state == WalkerState::Planning || self.is_path_outdated;
+        if !needs_path || *work == 0 {
+            return Ok(!needs_path);
         }
-        let from = self.searched.take().map_or(self.spot.at, |it| it.0);
+        let from = self.searched.take().map_or(self.spot.at, |(from, _)| from);
         let mut search =
-            self.search.take().map_or_else(|| mesh.begin(from.into(), self.errand.to.into()), Ok)?;
+            self.search.take().map_or_else(|| mesh.begin(from.into(), self.order.to.into()), Ok)?;
         match mesh.advance(&mut search, work)? {
-            Some(way) => self.take_up(&way, mesh).map(|()| true),
+            Some(path) => self.follow(&path, mesh).map(|()| true),
             None => {
-                (self.searched, self.search) = (Some((from, search.spent)), Some(search));
+                self.searched = Some((from, search.spent));
+                self.search = Some(search);
                 Ok(false)
             }
         }
     }
 
-    /// Runs the search that he had in hand as far as it had come, outside any budget of work.
+    /// Runs the unfinished search again as far as it had come, outside any budget of work.
     pub(super) fn repeat_search(&mut self, mesh: &mut NavMesh) -> Result<(), AgentError> {
         if let Some((from, mut work)) = self.searched {
-            let to = self.searched_for.unwrap_or(self.errand.to);
+            let to = self.searched_for.unwrap_or(self.order.to);
             mesh.advance(self.search.insert(mesh.begin(from.into(), to.into())?), &mut work)?;
         }
         Ok(())
     }
 
-    fn take_up(&mut self, way: &Way, mesh: &mut NavMesh) -> Result<(), AgentError> {
-        let was_left = (self.is_way_outdated && !self.way.is_empty()).then(|| self.left());
-        self.is_way_outdated = self.searched_for.take().is_some();
-        let (points, radius) = (&way.points, mesh.radius());
-        // The way may end a hair off the mesh, where he could never see it.
+    /// Starts following a path that has been found, or asks for another if the walker can no longer join it.
+    fn follow(&mut self, path: &Way, mesh: &mut NavMesh) -> Result<(), AgentError> {
+        let old_remaining = (self.is_path_outdated && !self.path.is_empty()).then(|| self.remaining());
+        self.is_path_outdated = self.searched_for.take().is_some();
+        let points = &path.points;
+        let radius = mesh.radius();
+        // The path may end slightly off the mesh, where a ray cast would never reach it.
         let end = mesh.spot(points[points.len() - 1])?.at;
         let point = |index: usize| if index + 1 < points.len() { points[index].into() } else { end };
-        let leg_to = |index: usize| Segment::new(points[index.saturating_sub(1)].into(), point(index));
-        // If he has moved since the search began, he joins the way as far along it as he can.
+        let segment_to = |index: usize| Segment::new(points[index.saturating_sub(1)].into(), point(index));
+        // If the walker has moved since the search began, he joins the path as far along it as he can.
         let next = match self.spot.at == Vec2::from(points[0]) {
             true => Some(1.min(points.len() - 1)),
-            false => (0..points.len()).rfind(|&it| self.can_follow(leg_to(it), mesh.mesh(), radius)),
+            false => {
+                (0..points.len()).rfind(|&index| self.can_follow(segment_to(index), mesh.mesh(), radius))
+            }
         };
         let Some(next) = next else {
-            (self.state, self.is_way_outdated) = (WalkerState::Planning, true);
+            self.state = WalkerState::Planning;
+            self.is_path_outdated = true;
             return Ok(());
         };
-        self.way.clear();
-        self.way.push((end, 0.0));
-        for bend in (next..points.len() - 1).rev().map(point) {
-            let (after, left) = self.way[self.way.len() - 1];
-            self.way.push((bend, left + after.distance(bend)));
+        self.path.clear();
+        self.path.push((end, 0.0));
+        for waypoint in (next..points.len() - 1).rev().map(point) {
+            let (after, remaining) = self.path[self.path.len() - 1];
+            self.path.push((waypoint, remaining + after.distance(waypoint)));
         }
-        (self.state, self.reaches_target) = (WalkerState::Walking, way.reaches_target);
-        self.came_from = leg_to(next).from;
-        // A target that comes or goes is neither progress nor the lack of it.
-        self.least_left += was_left.map_or(0.0, |it| self.left() - it);
+        self.state = WalkerState::Walking;
+        self.reaches_target = path.reaches_target;
+        self.came_from = segment_to(next).from;
+        // A target that comes nearer or moves away does not count for or against the walker's progress.
+        self.min_remaining += old_remaining.map_or(0.0, |old| self.remaining() - old);
         Ok(())
     }
 }

@@ -1,8 +1,6 @@
 //! What runs inside a game.
 
-mod combat;
 mod companion;
-mod crowd;
 mod guards;
 mod hearing;
 mod hunts;
@@ -12,8 +10,6 @@ mod path_command;
 mod plans;
 mod players;
 mod playing;
-mod pushes;
-mod resending;
 mod saves;
 #[cfg(feature = "cli")]
 mod simulate_command;

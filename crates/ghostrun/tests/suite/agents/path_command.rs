@@ -1,8 +1,11 @@
+//! Tests of `ghostrun path`.
+
 use serde_json::{Value, json};
 
 use crate::support::desk::Desk;
 use crate::support::room_json;
 
+/// Runs the command on the test room with `changes`, and returns its exit code and its JSON.
 fn path(changes: Value) -> (i32, Value) {
     let desk = Desk::new();
     desk.write("a.json", room_json(changes));
@@ -13,12 +16,12 @@ fn path(changes: Value) -> (i32, Value) {
 
 #[track_caller]
 fn assert_length(changes: Value, expected: f64) {
-    let (code, way) = path(changes);
-    assert!(code == 0 && (way["length"].as_f64().unwrap() - expected).abs() < 1e-5, "{way}");
+    let (code, result) = path(changes);
+    assert!(code == 0 && (result["length"].as_f64().unwrap() - expected).abs() < 1e-5, "{result}");
 }
 
 #[test]
-fn it_ignores_guards_and_doors_and_ends_at_the_nearest_way_out() {
+fn it_ignores_guards_and_doors_and_ends_at_the_nearest_exit() {
     let guard = json!([{"id": "a", "at": [5, 5], "fov": 360, "range": 99}]);
     assert_length(json!({"walls": [{"rect": [4, 0, 16, 5]}], "guards": guard}), 22.0);
     assert_length(
@@ -30,7 +33,7 @@ fn it_ignores_guards_and_doors_and_ends_at_the_nearest_way_out() {
 }
 
 #[test]
-fn it_takes_passages_the_way_that_they_go() {
+fn it_takes_passages_only_in_their_direction() {
     let with = |kind: &str| json!({"walls": [{"rect": [9, 0, 10, 10]}], "passages": [{"id": "p", "kind": kind, "from": [15, 1], "to": [1, 4]}]});
     assert_length(with("stairs"), 7.0);
     assert_eq!(path(with("stairs")).1["after_passages"], json!([2]));
@@ -39,7 +42,7 @@ fn it_takes_passages_the_way_that_they_go() {
 }
 
 #[test]
-fn a_gap_between_corners_is_called_only_when_that_is_sure() {
+fn a_gap_between_corners_is_judged_only_when_that_is_certain() {
     let code = |radius: f64| {
         let walls = json!([{"rect": [5, 0, 9, 4]}, {"rect": [9.8, 4.6, 14, 10]}]);
         path(json!({"walls": walls, "player": {"start": [1, 1], "radius": radius}})).0
@@ -49,7 +52,7 @@ fn a_gap_between_corners_is_called_only_when_that_is_sure() {
 }
 
 #[test]
-fn a_goal_that_is_a_hair_too_near_to_a_wall_has_no_way() {
+fn a_goal_that_is_just_too_near_to_a_wall_has_no_path() {
     let code = |x: f64| {
         path(json!({"walls": [{"rect": [10, 0, 11, 10]}], "player": {"start": [1, 1], "radius": 0.5}, "goal": {"at": [x, 5]}})).0
     };
@@ -68,7 +71,7 @@ fn a_passage_is_used_from_as_far_as_it_is_in_reach_and_in_view() {
 }
 
 #[test]
-fn a_tight_gap_is_not_passed_over_for_a_long_way_round() {
+fn a_tight_gap_is_not_passed_over_for_a_detour() {
     let through = |radius: f64| {
         let walls = json!([{"rect": [5, 0, 9, 4]}, {"rect": [9.8, 4.6, 14, 8]}]);
         path(json!({"walls": walls, "player": {"start": [8.2, 5.9], "radius": radius}, "goal": {"at": [10.6, 2.7]}})).1
@@ -79,7 +82,7 @@ fn a_tight_gap_is_not_passed_over_for_a_long_way_round() {
 }
 
 #[test]
-fn a_way_never_ends_in_a_wall_while_an_exit_is_open() {
+fn a_path_never_ends_in_a_wall_while_an_exit_is_open() {
     let walls = json!([{"rect": [9, 0, 10, 5]}]);
     assert!(path(json!({"walls": walls, "goal": {"at": [9, 1]}})).1["points"][1][0].as_f64().unwrap() < 9.0);
     assert_length(json!({"walls": walls, "goal": {"at": [9.000_000_3, 1]}, "exits": [{"at": [1, 10]}]}), 9.0);

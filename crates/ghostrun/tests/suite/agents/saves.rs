@@ -92,7 +92,7 @@ fn in_a_crowd_of_version_1_a_halted_walker_keeps_the_place_where_he_was_saved() 
     let mut crowd = Crowd::restore(mesh, include_str!("../../fixtures/crowd-v1.json")).unwrap();
     (0..600).for_each(|_| crowd.step(FRAME, WORK).unwrap());
     for (id, place) in [(1, [10.0, 5.0]), (3, [18.0, 5.0])] {
-        assert!(distance(crowd.position(WalkerId(id)).unwrap(), place) < 0.02);
+        assert!(distance(crowd.position(WalkerId::from_bits(id)).unwrap(), place) < 0.02);
     }
 }
 

@@ -1,30 +1,39 @@
+//! Tests of walkers who share doorways and targets.
+
+mod pushes;
+mod resending;
+
 use fastrand::Rng;
-use ghostrun::{AgentError, Crowd, Level, NavMesh, Point, WalkerId, WalkerState};
 use ghostrun_world::model::World;
+use ghostrun_world::{Level, Point};
 use serde_json::json;
 
-use crate::support::{distance, room, seeds};
+use crate::test_support::{distance, room, seeds};
+use crate::{AgentError, Crowd, NavMesh, WalkerId, WalkerState};
 
+const FRAME_RATES: [f64; 5] = [2.0, 10.0, 30.0, 60.0, 240.0];
 const RADIUS: f64 = 0.25;
 const FRAME: f64 = 1.0 / 30.0;
 
-/// A wall of this thickness down the middle, with a doorway of this width.
-fn halved(thickness: f64, width: f64) -> Level {
+/// A room with a wall of this thickness down the middle, and a doorway of this width in the wall.
+fn divided_room(thickness: f64, width: f64) -> Level {
     let [left, right] = [10.0 - thickness / 2.0, 10.0 + thickness / 2.0];
     room(json!({"walls": [{"rect": [left, 0, right, 5]}, {"rect": [left, 5.0 + width, right, 10]}]}))
 }
 
-fn sent(level: &Level, trips: &[[Point; 2]]) -> (Crowd, Vec<WalkerId>) {
+/// A crowd with one walker for each trip, who has been sent from its first point to its second.
+fn crowd_on_trips(level: &Level, trips: &[[Point; 2]]) -> (Crowd, Vec<WalkerId>) {
     let mut crowd = Crowd::new(NavMesh::new(level, RADIUS).unwrap()).unwrap();
-    let ids = Vec::from_iter(trips.iter().map(|it| crowd.add(it[0], 1.5).unwrap()));
-    ids.iter().zip(trips).for_each(|(&id, it)| crowd.send(id, it[1]).unwrap());
+    let ids = Vec::from_iter(trips.iter().map(|trip| crowd.add(trip[0], 1.5).unwrap()));
+    ids.iter().zip(trips).for_each(|(&id, trip)| crowd.send(id, trip[1]).unwrap());
     (crowd, ids)
 }
 
-/// The seconds until all stand still, and the least distance between two on the way.
+/// Steps the crowd until all stand. Returns the seconds that this took, and the least distance between two walkers
+/// meanwhile.
 fn play(level: &Level, crowd: &mut Crowd, ids: &[WalkerId]) -> (f64, f64) {
     let (mut time, mut nearest) = (0.0, f64::INFINITY);
-    while ids.iter().any(|&it| matches!(crowd.state(it), Ok(WalkerState::Planning | WalkerState::Walking))) {
+    while ids.iter().any(|&id| matches!(crowd.state(id), Ok(WalkerState::Planning | WalkerState::Walking))) {
         crowd.step(FRAME, 2_000).unwrap();
         time += FRAME;
         nearest = nearest.min(nearest_pair(crowd, ids));
@@ -40,7 +49,7 @@ fn play(level: &Level, crowd: &mut Crowd, ids: &[WalkerId]) -> (f64, f64) {
 }
 
 fn nearest_pair(crowd: &Crowd, ids: &[WalkerId]) -> f64 {
-    let places = Vec::from_iter(ids.iter().map(|&it| crowd.position(it).unwrap()));
+    let places = Vec::from_iter(ids.iter().map(|&id| crowd.position(id).unwrap()));
     (0..places.len())
         .flat_map(|a| (0..a).map(move |b| (a, b)))
         .map(|(a, b)| distance(places[a], places[b]))
@@ -48,26 +57,25 @@ fn nearest_pair(crowd: &Crowd, ids: &[WalkerId]) -> f64 {
 }
 
 #[test]
-fn a_walker_alone_takes_his_shortest_way_at_any_frame_rate() {
-    let level = halved(1.0, 1.0);
+fn a_walker_alone_takes_the_shortest_path_at_any_frame_rate() {
+    let level = divided_room(1.0, 1.0);
     let length = NavMesh::new(&level, RADIUS).unwrap().path([1.0, 1.0], [19.0, 1.0]).unwrap().length;
     let after = |frames: u32| {
-        let (mut crowd, ids) = sent(&level, &[[[1.0, 1.0], [19.0, 1.0]]]);
+        let (mut crowd, ids) = crowd_on_trips(&level, &[[[1.0, 1.0], [19.0, 1.0]]]);
         (0..frames).for_each(|_| crowd.step((length - 1.0) / 1.5 / f64::from(frames), u64::MAX).unwrap());
         distance(crowd.position(ids[0]).unwrap(), [19.0, 1.0])
     };
-    assert!([1, 7, 2000].map(after).iter().all(|it| (it - 1.0).abs() < 1e-3));
+    assert!([1, 7, 2000].map(after).iter().all(|gap| (gap - 1.0).abs() < 1e-3));
 }
 
 #[test]
 fn two_crowds_pass_through_one_narrow_doorway() {
     let mut squeezes = 0;
     for seed in seeds(30) {
-        let mut random = Rng::with_seed(seed);
-        let level = halved([0.2, 3.0][seed as usize % 2], [0.55, 0.8, 1.2][seed as usize % 3]);
+        let mut rng = Rng::with_seed(seed);
+        let level = divided_room([0.2, 3.0][seed as usize % 2], [0.55, 0.8, 1.2][seed as usize % 3]);
         let trip = |index: u32| {
-            let [x, y] =
-                [2.0 + f64::from(index / 2 % 4) + 0.3 * random.f64(), 2.0 + f64::from(index / 8) * 2.0];
+            let [x, y] = [2.0 + f64::from(index / 2 % 4) + 0.3 * rng.f64(), 2.0 + f64::from(index / 8) * 2.0];
             if index.is_multiple_of(2) {
                 [[x, y], [20.0 - x, y + 1.0]]
             } else {
@@ -75,7 +83,7 @@ fn two_crowds_pass_through_one_narrow_doorway() {
             }
         };
         let trips = Vec::from_iter((0..24).map(trip));
-        let (mut crowd, ids) = sent(&level, &trips);
+        let (mut crowd, ids) = crowd_on_trips(&level, &trips);
         let (time, nearest) = play(&level, &mut crowd, &ids);
         assert!(time < 120.0, "seed {seed}: {time} s");
         squeezes += u32::from(nearest < 1.799 * RADIUS);
@@ -89,18 +97,18 @@ fn two_crowds_pass_through_one_narrow_doorway() {
 
 #[test]
 fn many_who_are_sent_to_one_place_stand_around_it() {
-    let level = halved(1.0, 1.0);
-    let (mut crowd, ids) = sent(&level, &[[[3.0, 3.0], [15.0, 5.0]]; 20]);
+    let level = divided_room(1.0, 1.0);
+    let (mut crowd, ids) = crowd_on_trips(&level, &[[[3.0, 3.0], [15.0, 5.0]]; 20]);
     play(&level, &mut crowd, &ids);
     (0..30).for_each(|_| crowd.step(FRAME, 0).unwrap());
     assert!(nearest_pair(&crowd, &ids) > 1.99 * RADIUS);
-    assert!(ids.iter().all(|&it| distance(crowd.position(it).unwrap(), [15.0, 5.0]) < 3.0));
+    assert!(ids.iter().all(|&id| distance(crowd.position(id).unwrap(), [15.0, 5.0]) < 3.0));
 }
 
 #[test]
 fn one_who_stands_in_the_doorway_makes_way() {
-    let level = halved(2.0, 0.6);
-    let (mut crowd, mut ids) = sent(&level, &[[[3.0, 5.3], [17.0, 5.3]]]);
+    let level = divided_room(2.0, 0.6);
+    let (mut crowd, mut ids) = crowd_on_trips(&level, &[[[3.0, 5.3], [17.0, 5.3]]]);
     ids.push(crowd.add([10.0, 5.3], 1.0).unwrap());
     let (time, nearest) = play(&level, &mut crowd, &ids);
     assert!(time < 10.0 && nearest > 1.9 * RADIUS, "{time} {nearest}");
@@ -109,7 +117,7 @@ fn one_who_stands_in_the_doorway_makes_way() {
 #[test]
 fn a_barred_walker_waits_at_the_door_and_goes_on_when_it_opens() {
     let level = room(json!({"doors": [{"id": "gate", "area": {"rect": [9, 0, 10, 10]}}]}));
-    let (mut crowd, ids) = sent(&level, &[[[1.0, 5.0], [19.0, 5.0]]]);
+    let (mut crowd, ids) = crowd_on_trips(&level, &[[[1.0, 5.0], [19.0, 5.0]]]);
     play(&level, &mut crowd, &ids);
     assert!(
         crowd.state(ids[0]) == Ok(WalkerState::Barred)
@@ -124,9 +132,9 @@ fn a_barred_walker_waits_at_the_door_and_goes_on_when_it_opens() {
 }
 
 #[test]
-fn wild_values_and_stale_ids_give_an_error_or_a_sane_result() {
-    let level = halved(1.0, 1.0);
-    let (mut crowd, ids) = sent(&level, &[[[1.0, 1.0], [19.0, 1.0]]; 2]);
+fn extreme_values_and_stale_ids_give_an_error_or_a_sane_result() {
+    let level = divided_room(1.0, 1.0);
+    let (mut crowd, ids) = crowd_on_trips(&level, &[[[1.0, 1.0], [19.0, 1.0]]; 2]);
     assert!(
         crowd.step(f64::NAN, 0).is_err()
             && crowd.send(ids[0], [f64::INFINITY, 0.0]).is_err()
@@ -143,8 +151,8 @@ fn wild_values_and_stale_ids_give_an_error_or_a_sane_result() {
 #[test]
 fn an_obstacle_that_lands_on_a_walker_does_not_push_him_through_a_wall() {
     let level = room(json!({"walls": [{"rect": [10, 0, 10.1, 10]}]}));
-    let (mut crowd, ids) = sent(&level, &[[[9.7, 5.0]; 2]]);
-    crowd.mesh().add_obstacle(&ghostrun::Shape::rect([7.0, 3.0, 10.0, 7.0])).unwrap();
+    let (mut crowd, ids) = crowd_on_trips(&level, &[[[9.7, 5.0]; 2]]);
+    crowd.mesh().add_obstacle(&ghostrun_world::Shape::rect([7.0, 3.0, 10.0, 7.0])).unwrap();
     crowd.step(FRAME, 1_000).unwrap();
     assert!(crowd.position(ids[0]).unwrap()[0] < 10.0);
 }

@@ -1,8 +1,11 @@
+//! Tests of the targeting strategies, against the exact optimum.
+
 use fastrand::Rng;
-use ghostrun::{Battle, Combatant, Targeting};
 
-use crate::support::seeds;
+use crate::test_support::seeds;
+use crate::{Battle, Combatant, Targeting};
 
+/// Fighters in a row, from the attack and the health of each.
 fn side(fighters: &[(f64, f64)]) -> Vec<Combatant> {
     (0..)
         .zip(fighters)
@@ -11,13 +14,13 @@ fn side(fighters: &[(f64, f64)]) -> Vec<Combatant> {
 }
 
 #[test]
-fn each_way_picks_its_own_target_and_never_one_who_is_down() {
+fn each_strategy_picks_its_own_target_and_never_one_who_is_down() {
     let mut battle = Battle::new(
         side(&[(2.0, 50.0); 2]),
         side(&[(99.0, 0.0), (1.0, 9.0), (1.0, 1.0), (6.0, 40.0), (5.0, 4.0)]),
     );
     battle.players_target = Some(3);
-    let ways = [
+    let strategies = [
         Targeting::Closest,
         Targeting::LowestHealth,
         Targeting::HighestAttack,
@@ -25,26 +28,34 @@ fn each_way_picks_its_own_target_and_never_one_who_is_down() {
         Targeting::CopyPlayer,
         Targeting::LookAhead,
     ];
-    assert_eq!(ways.map(|it| battle.target(1, it, 0).unwrap().unwrap()), [1, 2, 3, 4, 3, 2]);
+    assert_eq!(
+        strategies.map(|strategy| battle.target(1, strategy, 0).unwrap().unwrap()),
+        [1, 2, 3, 4, 3, 2]
+    );
     let random: std::collections::BTreeSet<_> =
         (0..99).map(|seed| battle.target(1, Targeting::Random, seed).unwrap().unwrap()).collect();
     assert_eq!(Vec::from_iter(random), [1, 2, 3, 4]);
     battle.enemies.truncate(1);
-    assert!(ways.into_iter().chain([Targeting::Random]).all(|it| battle.target(0, it, 0) == Ok(None)));
+    assert!(
+        strategies
+            .into_iter()
+            .chain([Targeting::Random])
+            .all(|strategy| battle.target(0, strategy, 0) == Ok(None))
+    );
 }
 
 #[test]
-fn the_slides_fight_is_lost_on_the_weakest_and_won_on_the_hardest_hitter() {
+fn tremblays_example_is_lost_on_the_weakest_and_won_on_the_hardest_hitter() {
     let battle = Battle::new(side(&[(2.0, 12.0)]), side(&[(1.0, 5.0), (2.0, 6.0)]));
     let scores = [Targeting::LowestHealth, Targeting::HighestAttack, Targeting::Threat]
-        .map(|it| battle.play(it, it, 0).unwrap());
+        .map(|strategy| battle.play(strategy, strategy, 0).unwrap());
     assert_eq!((scores, battle.best_score()), ([-2.0, 3.0, 3.0], Ok(Some(3.0))));
 }
 
 #[test]
 fn nothing_beats_the_optimum_and_the_default_comes_nearest() {
-    let (ways, mut totals) =
-        ([Targeting::default(), Targeting::Threat, Targeting::LowestHealth, Targeting::Random], [0.0; 4]);
+    let strategies = [Targeting::default(), Targeting::Threat, Targeting::LowestHealth, Targeting::Random];
+    let mut totals = [0.0; 4];
     for seed in seeds(200) {
         let mut random = Rng::with_seed(seed);
         let mut some = |count, health| {
@@ -53,20 +64,20 @@ fn nothing_beats_the_optimum_and_the_default_comes_nearest() {
             )
         };
         let battle = Battle::new(side(&some(1 + seed % 2, 99.0)), side(&some(4, 0.0)));
-        let (best, scores) =
-            (battle.best_score().unwrap().unwrap(), ways.map(|it| battle.play(it, it, seed).unwrap()));
+        let best = battle.best_score().unwrap().unwrap();
+        let scores = strategies.map(|strategy| battle.play(strategy, strategy, seed).unwrap());
         assert!(
-            scores.iter().all(|&it| it <= best)
+            scores.iter().all(|&score| score <= best)
                 && (battle.allies.len() > 1 || best <= 0.0 || scores[0] == best),
             "seed {seed}"
         );
         totals.iter_mut().zip(scores).for_each(|(total, score)| *total += best - score);
     }
-    assert!(totals[1..].iter().all(|&it| 3.0 * totals[0] < it), "{totals:?}");
+    assert!(totals[1..].iter().all(|&total| 3.0 * totals[0] < total), "{totals:?}");
 }
 
 #[test]
-fn an_endless_or_wild_fight_ends_or_is_refused() {
+fn an_endless_fight_ends_and_bad_values_are_refused() {
     let harmless = Battle::new(side(&[(0.0, 5.0)]), side(&[(0.0, 3.0)]));
     assert_eq!(
         (harmless.play(Targeting::Threat, Targeting::Threat, 0), harmless.best_score()),

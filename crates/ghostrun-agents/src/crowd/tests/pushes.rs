@@ -1,23 +1,22 @@
 //! Walkers who are pushed go no faster than they walk, and go back to their places.
 
 use fastrand::Rng;
-use ghostrun::{Crowd, Level, NavMesh, Point, WalkerId, WalkerState};
 use ghostrun_world::model::World;
+use ghostrun_world::{Level, Point};
 use serde_json::json;
 
-use super::playing::tuned;
-use crate::support::{distance, room, seeds};
+use super::FRAME_RATES;
+use crate::test_support::{distance, room, seeds};
+use crate::{Crowd, GuardState, NavMesh, Simulation, WalkerId, WalkerState};
 
-pub const FRAME_RATES: [f64; 5] = [2.0, 10.0, 30.0, 60.0, 240.0];
-
-/// A crowd that checks in each frame that nobody is too fast, and that whoever stands is on his place.
-struct Watched {
+/// A crowd that asserts in each frame that no walker is too fast, and that each standing walker is on his place.
+struct CheckedCrowd {
     crowd: Crowd,
-    /// Each with his speed and his place.
+    /// Each walker, his speed and the place where he should end.
     walkers: Vec<(WalkerId, f64, Point)>,
 }
 
-impl Watched {
+impl CheckedCrowd {
     fn new(level: &Level, radius: f64) -> Self {
         Self { crowd: Crowd::new(NavMesh::new(level, radius).unwrap()).unwrap(), walkers: Vec::new() }
     }
@@ -30,13 +29,15 @@ impl Watched {
     }
 
     fn places(&self) -> Vec<Point> {
-        self.walkers.iter().map(|it| self.crowd.position(it.0).unwrap()).collect()
+        self.walkers.iter().map(|&(id, ..)| self.crowd.position(id).unwrap()).collect()
     }
 
-    /// Plays until all stand, and gives the seconds that it took. `each_frame` is the game's turn.
+    /// Steps the crowd until all stand, and returns the seconds that this took. `each_frame` is called before each
+    /// step.
     fn play(&mut self, rate: f64, case: &str, mut each_frame: impl FnMut(&mut Crowd)) -> f64 {
         for frame in 1..(150.0 * rate) as u32 {
-            let (before, mut standing) = (self.places(), 0);
+            let before = self.places();
+            let mut standing = 0;
             each_frame(&mut self.crowd);
             self.crowd.step(1.0 / rate, 2_000).unwrap();
             for ((&(id, speed, place), at), was) in self.walkers.iter().zip(self.places()).zip(before) {
@@ -50,7 +51,7 @@ impl Watched {
                 return f64::from(frame) / rate;
             }
         }
-        let states = Vec::from_iter(self.walkers.iter().map(|it| self.crowd.state(it.0).unwrap()));
+        let states = Vec::from_iter(self.walkers.iter().map(|&(id, ..)| self.crowd.state(id).unwrap()));
         panic!("{case} at {rate} does not settle: {states:?} {:?}", self.places());
     }
 }
@@ -62,26 +63,27 @@ fn corridor() -> Level {
 #[test]
 fn four_who_meet_head_on_end_on_their_targets() {
     for rate in FRAME_RATES {
-        let mut watched = Watched::new(&room(json!({})), 0.5);
+        let mut checked = CheckedCrowd::new(&room(json!({})), 0.5);
         for x in [3.0, 17.0, 5.0, 15.0] {
-            watched.add([x, 5.0], 1.5, Some([20.0 - x, 5.0]));
+            checked.add([x, 5.0], 1.5, Some([20.0 - x, 5.0]));
         }
-        assert!(watched.play(rate, "head on", |_| {}) < 14.0);
+        assert!(checked.play(rate, "head on", |_| {}) < 14.0);
     }
 }
 
 #[test]
 fn idle_and_halted_walkers_go_back_into_a_corridor() {
-    for (rate, idlers) in FRAME_RATES.into_iter().flat_map(|rate| [1, 2, 3].map(|it| (rate, it))) {
+    for (rate, idlers) in FRAME_RATES.into_iter().flat_map(|rate| [1, 2, 3].map(|idlers| (rate, idlers))) {
         for is_halted in [false, true] {
-            let mut watched = Watched::new(&corridor(), 0.3);
-            let ids =
-                Vec::from_iter((0..idlers).map(|it| watched.add([10.0 + f64::from(it), 5.0], 1.5, None)));
+            let mut checked = CheckedCrowd::new(&corridor(), 0.3);
+            let ids = Vec::from_iter(
+                (0..idlers).map(|index| checked.add([10.0 + f64::from(index), 5.0], 1.5, None)),
+            );
             let halted = if is_halted { &ids[..] } else { &[] };
-            halted.iter().for_each(|&it| watched.crowd.send(it, [1.0, 9.0]).unwrap());
-            watched.add([3.0, 5.0], 1.5, Some([17.0, 5.0]));
-            let halt = |crowd: &mut Crowd| halted.iter().for_each(|&it| crowd.halt(it).unwrap());
-            let time = watched.play(rate, &format!("{idlers} idlers"), halt);
+            halted.iter().for_each(|&id| checked.crowd.send(id, [1.0, 9.0]).unwrap());
+            checked.add([3.0, 5.0], 1.5, Some([17.0, 5.0]));
+            let halt = |crowd: &mut Crowd| halted.iter().for_each(|&id| crowd.halt(id).unwrap());
+            let time = checked.play(rate, &format!("{idlers} idlers"), halt);
             assert!(time < 15.0 * f64::from(idlers), "{idlers} at {rate}: {time} s");
         }
     }
@@ -90,12 +92,14 @@ fn idle_and_halted_walkers_go_back_into_a_corridor() {
 #[test]
 fn thirty_go_through_one_door_and_each_ends_on_his_target() {
     let level = room(json!({"walls": [{"rect": [9.9, 0, 10.1, 4.4]}, {"rect": [9.9, 5.6, 10.1, 10]}]}));
-    for (rate, gap) in FRAME_RATES.into_iter().flat_map(|rate| [0.6, 1.0].map(|it| (rate, it))) {
-        let mut watched = Watched::new(&level, 0.27);
-        for [x, y] in (0..30).map(|it| [3.0 + gap * f64::from(it % 5), 3.0 + gap * f64::from(it / 5)]) {
-            watched.add([x, y], 1.2, Some([x + 11.0, y]));
+    for (rate, gap) in FRAME_RATES.into_iter().flat_map(|rate| [0.6, 1.0].map(|gap| (rate, gap))) {
+        let mut checked = CheckedCrowd::new(&level, 0.27);
+        for [x, y] in
+            (0..30).map(|index| [3.0 + gap * f64::from(index % 5), 3.0 + gap * f64::from(index / 5)])
+        {
+            checked.add([x, y], 1.2, Some([x + 11.0, y]));
         }
-        let time = watched.play(rate, &format!("a gap of {gap}"), |_| {});
+        let time = checked.play(rate, &format!("a gap of {gap}"), |_| {});
         assert!(time < 60.0, "{gap} at {rate}: {time} s");
     }
 }
@@ -103,19 +107,19 @@ fn thirty_go_through_one_door_and_each_ends_on_his_target() {
 #[test]
 fn a_random_crowd_of_mixed_speeds_settles_with_everyone_on_his_place() {
     for seed in seeds(40) {
-        let mut random = Rng::with_seed(seed);
+        let mut rng = Rng::with_seed(seed);
         let level = if seed % 2 == 0 { corridor() } else { room(json!({})) };
-        let mut watched = Watched::new(&level, 0.3);
-        let columns = (0..14).map(|it| 3.5 + f64::from(it));
+        let mut checked = CheckedCrowd::new(&level, 0.3);
+        let columns = (0..14).map(|index| 3.5 + f64::from(index));
         let mut spots = Vec::from_iter(columns.flat_map(|x| [4.3, 5.0, 5.7].map(|y| [x, y])));
-        spots.retain(|&it| World::of(&level).terrain().obstacle_near(it.into(), 0.3).is_none());
-        random.shuffle(&mut spots);
-        for pair in spots.chunks(2).take(random.usize(2..13)) {
-            let is_sent = random.u32(0..3) > 0;
-            let speed = if is_sent || random.u32(0..5) > 0 { 0.8 + 2.0 * random.f64() } else { 0.0 };
-            watched.add(pair[0], speed, is_sent.then_some(pair[1]));
+        spots.retain(|&at| World::of(&level).terrain().obstacle_near(at.into(), 0.3).is_none());
+        rng.shuffle(&mut spots);
+        for pair in spots.chunks(2).take(rng.usize(2..13)) {
+            let is_sent = rng.u32(0..3) > 0;
+            let speed = if is_sent || rng.u32(0..5) > 0 { 0.8 + 2.0 * rng.f64() } else { 0.0 };
+            checked.add(pair[0], speed, is_sent.then_some(pair[1]));
         }
-        watched.play(FRAME_RATES[seed as usize % 5], &format!("seed {seed}"), |_| {});
+        checked.play(FRAME_RATES[seed as usize % 5], &format!("seed {seed}"), |_| {});
     }
 }
 
@@ -129,7 +133,7 @@ fn one_who_had_to_stop_beside_his_target_moves_up_when_it_is_free() {
             assert_eq!(crowd.state(second), Ok(WalkerState::Standing));
             distance(crowd.position(second).unwrap(), [10.0, 5.0])
         };
-        [first, second].into_iter().for_each(|it| crowd.send(it, [10.0, 5.0]).unwrap());
+        [first, second].into_iter().for_each(|id| crowd.send(id, [10.0, 5.0]).unwrap());
         assert!((0.59..0.7).contains(&gap(&mut crowd)));
         if is_removed { crowd.remove(first) } else { crowd.send(first, [15.0, 5.0]) }.unwrap();
         assert!(gap(&mut crowd) < 0.01);
@@ -143,7 +147,8 @@ fn hunting_guards_are_not_flung_aside_by_each_other_or_by_a_sentry() {
     let level =
         room(json!({"guards": guards, "walls": [{"rect": [7, 0, 8, 4.4]}, {"rect": [7, 5.6, 8, 10]}]}));
     for rate in FRAME_RATES {
-        let mut simulation = tuned(&level, json!({"radius": 0.4, "hunt_pace": 1, "hunt_time": 3}));
+        let tuning = json!({"radius": 0.4, "hunt_pace": 1, "hunt_time": 3});
+        let mut simulation = Simulation::new(&level, serde_json::from_value(tuning).unwrap()).unwrap();
         simulation.make_noise([12.0, 5.0], 20.0).unwrap();
         for _ in 0..(70.0 * rate) as u32 {
             let before = Vec::from_iter(simulation.guards());
@@ -153,6 +158,6 @@ fn hunting_guards_are_not_flung_aside_by_each_other_or_by_a_sentry() {
                 "{rate}"
             );
         }
-        assert!(simulation.guards().all(|it| it.state == ghostrun::GuardState::Idle), "{rate}");
+        assert!(simulation.guards().all(|guard| guard.state == GuardState::Idle), "{rate}");
     }
 }
