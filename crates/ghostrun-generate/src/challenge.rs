@@ -1,4 +1,4 @@
-//! What a level is to demand of its player.
+//! What a level is to demand of its player, the level that results, and the ways in which it can fall short.
 
 use std::time::Duration;
 
@@ -11,10 +11,11 @@ use serde_json::{Value, json};
 
 use crate::error::{GenerateError, check_range};
 
-/// A difficulty is met within this. It leaves room for `analyze`, which looks longer, to be within 0.1.
+/// A difficulty counts as met within this. `analyze` searches for longer and may measure it a little differently, so
+/// this leaves room for that result to be within 0.1.
 pub const TOLERANCE: f64 = 0.08;
-const MOST_TAKEDOWNS: f64 = 100.0;
-const MOST_ROUTES: f64 = 50.0;
+const MAX_TAKEDOWNS: f64 = 100.0;
+const MAX_ROUTES: f64 = 50.0;
 
 /// What a level is to demand of its player. Whatever is left open, the level can be beaten.
 ///
@@ -124,18 +125,19 @@ impl Default for Challenge {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Generated {
-    /// With its guards.
+    /// The level, with its guards.
     pub level: Level,
-    /// A forgiving one with few take-downs. It has passed the exact check.
+    /// A forgiving plan with few take-downs. It has passed verification.
     pub plan: Plan,
-    /// That of the plan. It is infinite if the plan keeps to ground that is never seen.
+    /// The plan's margin, in seconds. It is infinite if the plan keeps to floor that is never seen.
     pub margin: f64,
-    /// As `analyze` measures it, to a few hundredths. `None` if the budget ran out first, or if none was asked for
-    /// and the level has no new guards or over 60.
+    /// The difficulty as `analyze` measures it, to a few hundredths. `None` if the budget ran out first, or if no
+    /// difficulty was asked for and the level has either no new guards or more than 60 guards.
     pub difficulty: Option<f64>,
     /// Plans that go through different doorways, as many as were asked for.
     pub routes: Vec<Plan>,
-    /// A sentence for each part of the challenge that it does not meet. If there are any, it is the nearest that was found.
+    /// A sentence for each part of the challenge that the level does not meet. If there are any, the level is the
+    /// nearest to the challenge that was found.
     pub misses: Vec<String>,
 }
 
@@ -167,10 +169,11 @@ impl Generated {
     }
 }
 
-/// What is proved of a level's take-downs, if the challenge asks.
+/// What is proved about a level's take-downs. A field is `None` if it was not asked about or could not be proved.
 #[derive(Default)]
 pub struct Proved {
     pub ghostable: Option<bool>,
+    /// The number of guards who go down in every plan.
     pub required: Option<usize>,
 }
 
@@ -189,44 +192,47 @@ impl Challenge {
         self.difficulty.is_some() || self.asks_about_takedowns()
     }
 
-    pub(crate) fn least_takedowns(&self) -> usize {
+    /// The fewest take-downs that a plan can have in a level that meets the challenge.
+    pub(crate) fn min_takedowns(&self) -> usize {
         self.required_takedowns.unwrap_or(0).max((self.ghostable == Some(false)).into())
     }
 
+    /// Refuses a challenge that is out of range or contradicts itself.
     pub(crate) fn check(&self) -> Result<(), GenerateError> {
         check_range("the difficulty", self.difficulty.unwrap_or(0.0), 0.0, 1.0)?;
         check_range("the margin", self.min_margin, 0.0, 1e6)?;
-        check_range("the number of routes", self.min_routes as f64, 0.0, MOST_ROUTES)?;
-        let (takedowns, is_ghostly) = (self.least_takedowns(), self.ghostable == Some(true));
-        check_range("the number of take-downs", takedowns as f64, 0.0, MOST_TAKEDOWNS)?;
-        if is_ghostly && takedowns > 0 {
+        check_range("the number of routes", self.min_routes as f64, 0.0, MAX_ROUTES)?;
+        let takedowns = self.min_takedowns();
+        let is_ghostable = self.ghostable == Some(true);
+        check_range("the number of take-downs", takedowns as f64, 0.0, MAX_TAKEDOWNS)?;
+        if is_ghostable && takedowns > 0 {
             return Err(GenerateError::new(
                 "a level that requires a take-down is not ghostable",
                 "ask for one or the other",
             ));
         }
-        let least = difficulty_of_takedowns(takedowns);
-        let most = max_difficulty(!is_ghostly);
+        let min = difficulty_of_takedowns(takedowns);
+        let max = max_difficulty(!is_ghostable);
         match self.difficulty {
-            Some(asked) if asked < least - TOLERANCE => Err(GenerateError::new(
+            Some(asked) if asked < min - TOLERANCE => Err(GenerateError::new(
                 format!(
-                    "a level with {} has a difficulty of at least {least:.2}",
+                    "a level with {} has a difficulty of at least {min:.2}",
                     count(takedowns, "take-down")
                 ),
                 "ask for a higher one, or fewer take-downs",
             )),
-            Some(asked) if asked > most + TOLERANCE => Err(GenerateError::new(
-                format!("a ghostable level has a difficulty under {most:.2}"),
+            Some(asked) if asked > max + TOLERANCE => Err(GenerateError::new(
+                format!("a ghostable level has a difficulty under {max:.2}"),
                 "ask for a lower one, or allow take-downs",
             )),
             _ => Ok(()),
         }
     }
 
-    /// All but those of difficulty.
-    pub(crate) fn misses_in_kind(&self, made: &Generated, proved: &Proved) -> Vec<String> {
+    /// A sentence for each demand that the level does not meet, apart from the difficulty.
+    pub(crate) fn other_misses(&self, generated: &Generated, proved: &Proved) -> Vec<String> {
         let mut misses = Vec::new();
-        if let Some(asked) = self.ghostable.filter(|&it| proved.ghostable != Some(it)) {
+        if let Some(asked) = self.ghostable.filter(|&asked| proved.ghostable != Some(asked)) {
             misses.push(
                 if asked {
                     "no plan with no take-down was found"
@@ -236,37 +242,40 @@ impl Challenge {
                 .into(),
             );
         }
-        if let Some(asked) = self.required_takedowns.filter(|&it| proved.required != Some(it)) {
+        if let Some(asked) = self.required_takedowns.filter(|&asked| proved.required != Some(asked)) {
             misses.push(match proved.required {
                 Some(found) => format!("it requires {}, not {asked}", count(found, "take-down")),
                 None => "how many take-downs it requires is not proved".into(),
             });
         }
-        if made.routes.len() < self.min_routes {
+        if generated.routes.len() < self.min_routes {
             misses.push(format!(
                 "it has {} and not {}",
-                count(made.routes.len(), "known route"),
+                count(generated.routes.len(), "known route"),
                 self.min_routes
             ));
         }
-        if made.margin < self.min_margin {
+        if generated.margin < self.min_margin {
             misses.push(format!(
                 "its margin is {} s, under {} s",
-                rough(made.margin),
+                rough(generated.margin),
                 number(self.min_margin)
             ));
         }
         misses
     }
 
-    /// How far `difficulty` is from the one asked for.
-    pub(crate) fn error(&self, difficulty: Option<f64>) -> f64 {
-        self.difficulty
-            .map_or(0.0, |asked| difficulty.map_or(1.0, |it| ((it - asked).abs() * 1e3).round() / 1e3))
+    /// How far the measured `difficulty` is from the one asked for, to three decimals. It is 0 if none was asked for,
+    /// and 1 if none was measured.
+    pub(crate) fn difficulty_error(&self, difficulty: Option<f64>) -> f64 {
+        self.difficulty.map_or(0.0, |asked| {
+            difficulty.map_or(1.0, |measured| ((measured - asked).abs() * 1e3).round() / 1e3)
+        })
     }
 
-    pub(crate) fn miss_in_difficulty(&self, difficulty: Option<f64>) -> Option<String> {
-        let asked = self.difficulty.filter(|_| self.error(difficulty) > TOLERANCE)?;
-        difficulty.map(|it| format!("its difficulty is {it:.2}, not {}", number(asked)))
+    /// A sentence that says so, if the measured `difficulty` is too far from the one asked for.
+    pub(crate) fn difficulty_miss(&self, difficulty: Option<f64>) -> Option<String> {
+        let asked = self.difficulty.filter(|_| self.difficulty_error(difficulty) > TOLERANCE)?;
+        difficulty.map(|measured| format!("its difficulty is {measured:.2}, not {}", number(asked)))
     }
 }

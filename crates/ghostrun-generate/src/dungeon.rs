@@ -1,28 +1,21 @@
-//! What a dungeon is to be like, and one with no guards yet.
+//! The settings for a dungeon's rooms and their contents.
 
 #[cfg(feature = "clap")]
 use ghostrun_solve::option_values as values;
-use ghostrun_world::rng::Rng;
 use ghostrun_world::text::count;
 use ghostrun_world::{Bodies, InputError, Level, LevelDef, limits, read_as, to_json};
 use serde::{Deserialize, Deserializer};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::error::{GenerateError, check_range};
-use crate::furnish::furnish;
-use crate::layout::{Floorplan, Flow, Prefab, bsp, joining, prefabs_for};
 
-pub const MOST_ROOMS: usize = 10_000;
-const LARGEST_ROOM: f64 = 100.0;
-const LARGEST_RADIUS: f64 = 3.0;
-/// A unit is about a metre, and these are in units a second.
+pub const MAX_ROOMS: usize = 10_000;
+const MAX_ROOM_SIDE: f64 = 100.0;
+const MAX_PLAYER_RADIUS: f64 = 3.0;
+/// The player's speed, in units a second. A unit is about a metre.
 pub const PLAYER_SPEED: f64 = 2.5;
-const CARRY_SPEED: f64 = 1.6;
-/// How far past his own radius the player reaches.
-const ARM: f64 = 0.7;
-/// Layouts are tried until they come to this many rooms in all, but at least `LEAST_TRIES` times.
-const ROOMS_TRIED: usize = 3_000;
-const LEAST_TRIES: usize = 3;
+/// How far the player reaches beyond his own radius.
+const ARM_LENGTH: f64 = 0.7;
 
 /// The rooms of a level and what is in them. Lengths are in whole units, of which a wall is one thick.
 ///
@@ -179,30 +172,35 @@ impl Dungeon {
         }
     }
 
+    /// The width of every doorway and corridor, which leaves the player at least one unit to spare.
     pub(crate) fn door_width(&self) -> i32 {
         (2.0 * self.player_radius + 1.0).ceil().max(2.0) as i32
     }
 
+    /// How far from his centre the player can take a guard down or use something.
     pub(crate) fn reach(&self) -> f64 {
-        ((self.player_radius + ARM) * 100.0).round() / 100.0
+        ((self.player_radius + ARM_LENGTH) * 100.0).round() / 100.0
     }
 
+    /// The minimum and the maximum side of a room.
     pub(crate) fn room_sides(&self) -> [i32; 2] {
-        let usual = if self.prefabs.is_empty() { [6, 14] } else { [1, LARGEST_ROOM as i32] };
-        self.room_size.map_or(usual, |it| it.map(|side| side as i32))
+        let usual = if self.prefabs.is_empty() { [6, 14] } else { [1, MAX_ROOM_SIDE as i32] };
+        self.room_size.map_or(usual, |sides| sides.map(|side| side as i32))
     }
 
+    /// The maximum width and height of the level.
     pub(crate) fn size_limit(&self) -> [i32; 2] {
-        self.max_size.unwrap_or([u32::MAX; 2]).map(|it| it.min(1 << 24) as i32)
+        self.max_size.unwrap_or([u32::MAX; 2]).map(|side| side.min(1 << 24) as i32)
     }
 
-    fn check(&self) -> Result<(), GenerateError> {
-        check_range("the number of rooms", self.rooms as f64, 1.0, MOST_ROOMS as f64)?;
+    /// Refuses settings that are out of range or contradict each other.
+    pub(crate) fn check(&self) -> Result<(), GenerateError> {
+        check_range("the number of rooms", self.rooms as f64, 1.0, MAX_ROOMS as f64)?;
         check_range("the share of loops", self.loops, 0.0, 1.0)?;
-        check_range("the player's radius", self.player_radius, 0.0, LARGEST_RADIUS)?;
-        if let Some([least, most]) = self.room_size {
-            check_range("the least side of a room", least.into(), 4.0, LARGEST_ROOM)?;
-            check_range("the greatest side of a room", most.into(), least.into(), LARGEST_ROOM)?;
+        check_range("the player's radius", self.player_radius, 0.0, MAX_PLAYER_RADIUS)?;
+        if let Some([min, max]) = self.room_size {
+            check_range("the least side of a room", min.into(), 4.0, MAX_ROOM_SIDE)?;
+            check_range("the greatest side of a room", max.into(), min.into(), MAX_ROOM_SIDE)?;
         }
         if !self.prefabs.is_empty() && self.layout != Layout::Prefabs {
             return Err(GenerateError::new(
@@ -210,95 +208,19 @@ impl Dungeon {
                 "choose that, or give none",
             ));
         }
-        let most_objects = limits::OBJECTS / 2;
-        for (what, asked, most) in [
-            ("locked door", self.locked_doors, (self.rooms - 1).min(most_objects)),
-            ("required piece of loot", self.required_loot, self.rooms.min(most_objects)),
+        let max_objects = limits::OBJECTS / 2;
+        for (what, asked, max) in [
+            ("locked door", self.locked_doors, (self.rooms - 1).min(max_objects)),
+            ("required piece of loot", self.required_loot, self.rooms.min(max_objects)),
         ] {
-            if asked > most {
+            if asked > max {
                 let problem = format!(
                     "a level of {} has no place for {what} number {asked}",
                     count(self.rooms, "room")
                 );
-                return Err(GenerateError::new(problem, format!("ask for at most {most}")));
+                return Err(GenerateError::new(problem, format!("ask for at most {max}")));
             }
         }
         Ok(())
-    }
-}
-
-/// A furnished dungeon with no guards but those of its prefabs. The same `seed` gives the same level.
-pub fn lay_out(dungeon: &Dungeon, seed: u64) -> Result<Level, GenerateError> {
-    Architect::new(dungeon)?.build(0, seed, &mut Rng::new(seed))
-}
-
-/// Builds dungeons to settings that have been checked.
-pub struct Architect<'a> {
-    dungeon: &'a Dungeon,
-    prefabs: Vec<Prefab>,
-}
-
-impl<'a> Architect<'a> {
-    pub fn new(dungeon: &'a Dungeon) -> Result<Self, GenerateError> {
-        dungeon.check()?;
-        let prefabs = if dungeon.layout == Layout::Prefabs { prefabs_for(dungeon)? } else { Vec::new() };
-        match dungeon.layout {
-            Layout::Bsp => bsp::check(dungeon)?,
-            Layout::Prefabs => joining::check(dungeon, &prefabs)?,
-        }
-        Ok(Self { dungeon, prefabs })
-    }
-
-    /// No loop goes round its first so many `chokepoints`. The `seed` is only noted in it.
-    pub fn build(&self, chokepoints: usize, seed: u64, rng: &mut Rng) -> Result<Level, GenerateError> {
-        let (dungeon, (plan, flow)) = (self.dungeon, self.plan(chokepoints, rng)?);
-        let [width, height] = plan.size().map(f64::from);
-        let mut def = LevelDef::new([0.0, 0.0, width, height], [0.0; 2], [0.0; 2]);
-        def.name = Some(format!("Dungeon {seed}"));
-        (def.player.speed, def.player.carry_speed) = (PLAYER_SPEED, Some(CARRY_SPEED));
-        def.player.radius = dungeon.player_radius;
-        (def.rules.takedown_radius, def.rules.bodies) = (dungeon.reach(), dungeon.bodies);
-        def.walls = plan.rock();
-        let loot = furnish(&mut def, dungeon, &plan, &flow, &self.prefabs, rng);
-        let rooms = Vec::from_iter(plan.rooms().map(|(_, it)| it.block.corners()));
-        def.meta = Some(json!({"seed": seed, "rooms": rooms, "loot": loot}));
-        Level::new(def).map_err(|error| {
-            let problem = format!("the dungeon is more than a level may hold: {}", error.problem());
-            GenerateError::new(problem, "ask for fewer rooms")
-        })
-    }
-
-    fn plan(&self, chokepoints: usize, rng: &mut Rng) -> Result<(Floorplan, Flow), GenerateError> {
-        let (dungeon, mut longest) = (self.dungeon, None);
-        let tries = (ROOMS_TRIED / dungeon.rooms).clamp(LEAST_TRIES, 200);
-        for attempt in 0..tries {
-            let plan = match dungeon.layout {
-                Layout::Bsp => bsp::partition(dungeon, rng),
-                Layout::Prefabs => {
-                    joining::join(dungeon, &self.prefabs, attempt as f64 / (tries - 1) as f64, rng)
-                }
-            };
-            let Some(mut plan) = plan else { continue };
-            let flow = Flow::through(&plan, dungeon.locked_doors, chokepoints, rng);
-            if flow.locks.len() == dungeon.locked_doors {
-                plan.finish(&flow, dungeon.loops, rng);
-                return Ok((plan, flow));
-            }
-            longest = longest.max(Some(flow.locks.len()));
-        }
-        let rooms = count(dungeon.rooms, "room");
-        Err(match longest {
-            Some(doors) => GenerateError::new(
-                format!(
-                    "in {tries} layouts of {rooms}, the way to the exit had at most {} to lock",
-                    count(doors, "door")
-                ),
-                "ask for fewer locked doors, or more rooms",
-            ),
-            None => GenerateError::new(
-                format!("{rooms} could not be joined within the size limits, in {tries} tries"),
-                "allow a larger level or smaller rooms, or give prefabs doors on more sides",
-            ),
-        })
     }
 }

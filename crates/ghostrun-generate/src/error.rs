@@ -1,13 +1,15 @@
+//! The generator's error, and the check of a setting's range.
+
 use std::fmt;
 
 /// Why no level was made.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum GenerateError {
-    /// What was asked for cannot be met.
+    /// The settings are out of range or cannot be met.
     #[non_exhaustive]
     Settings {
-        /// Why not.
+        /// What is wrong with the settings.
         problem: String,
         /// What to change.
         help: String,
@@ -33,12 +35,10 @@ impl fmt::Display for GenerateError {
 
 impl std::error::Error for GenerateError {}
 
-/// Refuses a `value` that is not from `least` to `most`.
-pub fn check_range(name: &str, value: f64, least: f64, most: f64) -> Result<(), GenerateError> {
-    match (least..=most).contains(&value) {
+/// Refuses a `value` that is not from `min` to `max`. `name` is what the message calls it.
+pub fn check_range(name: &str, value: f64, min: f64, max: f64) -> Result<(), GenerateError> {
+    match (min..=max).contains(&value) {
         true => Ok(()),
-        false => {
-            Err(GenerateError::new(format!("{name} cannot be {value}"), format!("give {least} to {most}")))
-        }
+        false => Err(GenerateError::new(format!("{name} cannot be {value}"), format!("give {min} to {max}"))),
     }
 }

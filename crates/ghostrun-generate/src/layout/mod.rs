@@ -1,11 +1,15 @@
-//! Rooms and the ways between them, on a grid.
+//! Rooms and the corridors between them, on a grid of whole units.
+//!
+//! There are two methods, both after Domínguez Jalle (2021, "The Cost of Lies"): binary space partitioning in `bsp`,
+//! and prefab rooms joined at their doors in `joining`. Each gives a [`Floorplan`] whose links form a tree. `flow`
+//! chooses the start, the exit and the locks on that tree, and then some spare links are opened as loops.
 
 mod block;
 pub mod bsp;
+mod built_in;
 mod flow;
 pub mod joining;
 mod prefab;
-mod stock;
 
 use ghostrun_world::Shape;
 use ghostrun_world::rng::Rng;
@@ -14,10 +18,11 @@ pub use block::Block;
 pub use flow::Flow;
 pub use prefab::{Prefab, prefabs_for};
 
-/// Of the spare ways that stay shut and are no longer than `DEEPEST_WINDOW`.
-const WINDOW_SHARE: f64 = 0.6;
-const DEEPEST_WINDOW: i32 = 2;
+/// The probability that a spare link which stays shut becomes a window, if it is no longer than `MAX_WINDOW_DEPTH`.
+const WINDOW_PROBABILITY: f64 = 0.6;
+const MAX_WINDOW_DEPTH: i32 = 2;
 
+/// A room or a hall.
 #[derive(Clone, Copy)]
 pub struct Space {
     pub block: Block,
@@ -28,36 +33,42 @@ pub struct Space {
 pub enum SpaceKind {
     /// A long corridor that rooms open on to.
     Hall,
+    /// An empty room, which is furnished later.
     Bare,
-    /// With its index.
+    /// A prefab room, with its index among the prefabs.
     Prefab(usize),
 }
 
-/// A straight way between two spaces, as wide as a door.
+/// A straight corridor between two spaces, as wide as a door.
 #[derive(Clone, Copy)]
 pub struct Link {
+    /// The indices of the two spaces.
     pub ends: [usize; 2],
     pub block: Block,
-    /// That of going through it.
+    /// The axis along which the player walks through it.
     pub axis: usize,
 }
 
+/// The spaces of a dungeon and the links between them.
 #[derive(Default)]
 pub struct Floorplan {
     pub spaces: Vec<Space>,
-    /// A tree that joins all the spaces, and after `finish` the loops too.
+    /// A tree that joins all the spaces. After [`Floorplan::finish`], it also holds the loops.
     pub links: Vec<Link>,
-    /// Where else a way could be. None meets another, or a third space.
+    /// Other places where a link could be. None of them meets another, or a third space.
     pub spare: Vec<Link>,
+    /// Links that can be seen through but not walked through.
     pub windows: Vec<Link>,
 }
 
 impl Floorplan {
+    /// The spaces that are not halls, each with its index.
     pub fn rooms(&self) -> impl Iterator<Item = (usize, &Space)> + Clone {
-        self.spaces.iter().enumerate().filter(|(_, it)| it.kind != SpaceKind::Hall)
+        self.spaces.iter().enumerate().filter(|(_, space)| space.kind != SpaceKind::Hall)
     }
 
-    /// Opens loops and windows, and moves the whole to the origin.
+    /// Opens the fraction `loops` of the spare links, makes windows of some others, and moves the floorplan to the
+    /// origin.
     pub fn finish(&mut self, flow: &Flow, loops: f64, rng: &mut Rng) {
         let mut spare = std::mem::take(&mut self.spare);
         rng.shuffle(&mut spare);
@@ -68,28 +79,34 @@ impl Floorplan {
             !opens
         });
         self.trim_halls();
+        // Trimming a hall may have left a spare link with nothing at one end.
         let meets_both = |link: &Link| {
-            let [a, b] = link.ends.map(|it| self.spaces[it].block.widened(link.axis, 1));
-            [a, b].iter().all(|it| {
-                it.overlaps(link.block) && it.hull(link.block).side(1 - link.axis) == it.side(1 - link.axis)
+            let [a, b] = link.ends.map(|end| self.spaces[end].block.widened(link.axis, 1));
+            [a, b].iter().all(|block| {
+                block.overlaps(link.block)
+                    && block.hull(link.block).side(1 - link.axis) == block.side(1 - link.axis)
             })
         };
-        spare.retain(|it| {
-            it.block.side(it.axis) <= DEEPEST_WINDOW && meets_both(it) && rng.bernoulli(WINDOW_SHARE)
+        spare.retain(|link| {
+            link.block.side(link.axis) <= MAX_WINDOW_DEPTH
+                && meets_both(link)
+                && rng.bernoulli(WINDOW_PROBABILITY)
         });
         self.windows = spare;
 
-        let by = self.hull().min.map(|it| -it);
-        let ways = self.links.iter_mut().chain(&mut self.windows).map(|it| &mut it.block);
-        ways.chain(self.spaces.iter_mut().map(|it| &mut it.block)).for_each(|it| *it = it.shifted(by));
+        let by = self.hull().min.map(|coordinate| -coordinate);
+        let link_blocks = self.links.iter_mut().chain(&mut self.windows).map(|link| &mut link.block);
+        link_blocks
+            .chain(self.spaces.iter_mut().map(|space| &mut space.block))
+            .for_each(|block| *block = block.shifted(by));
     }
 
-    /// Ends each hall at its last doors, so that none leads nowhere.
+    /// Shortens each hall to its outermost doors, so that no hall leads nowhere.
     fn trim_halls(&mut self) {
         let mut used = vec![None::<Block>; self.spaces.len()];
-        for (link, end) in self.links.iter().flat_map(|it| it.ends.map(|end| (it, end))) {
+        for (link, end) in self.links.iter().flat_map(|link| link.ends.map(|end| (link, end))) {
             let mouth = link.block.widened(link.axis, link.block.side(1 - link.axis));
-            used[end] = Some(used[end].map_or(mouth, |it| it.hull(mouth)));
+            used[end] = Some(used[end].map_or(mouth, |hull| hull.hull(mouth)));
         }
         for (Space { block, kind }, used) in self.spaces.iter_mut().zip(used) {
             if let (SpaceKind::Hall, Some(used), axis) = (kind, used, block.long_axis()) {
@@ -102,19 +119,19 @@ impl Floorplan {
         }
     }
 
-    /// With the outer wall.
+    /// The bounding box of the floorplan, with its outer wall.
     fn hull(&self) -> Block {
-        self.spaces.iter().fold(self.spaces[0].block, |hull, it| hull.hull(it.block)).grown(1)
+        self.spaces.iter().fold(self.spaces[0].block, |hull, space| hull.hull(space.block)).grown(1)
     }
 
     pub fn size(&self) -> [i32; 2] {
-        [0, 1].map(|it| self.hull().side(it))
+        [0, 1].map(|axis| self.hull().side(axis))
     }
 
-    /// All that is not floor.
-    pub fn rock(&self) -> Vec<Shape> {
-        let ways = self.links.iter().chain(&self.windows).map(|it| it.block);
-        let floor = ways.chain(self.spaces.iter().map(|it| it.block));
+    /// The walls, which fill all that is not floor.
+    pub fn walls(&self) -> Vec<Shape> {
+        let link_blocks = self.links.iter().chain(&self.windows).map(|link| link.block);
+        let floor = link_blocks.chain(self.spaces.iter().map(|space| space.block));
         block::around(self.hull(), floor).into_iter().map(Block::shape).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! A level file as a room: its bounds are its floor, and a door can be wherever its edge is free.
+//! Turns a level file into a prefab room. Its bounds are the room's floor, and a door can go wherever its edge is free.
 
 use ghostrun_agents::NavMesh;
 use ghostrun_world::format::shape_corners;
@@ -7,12 +7,13 @@ use ghostrun_world::model::World;
 use ghostrun_world::text::quoted;
 use ghostrun_world::{Level, LevelDef, Point, Shape, limits};
 
-use super::{Block, stock};
+use super::{Block, built_in};
 use crate::dungeon::Dungeon;
 use crate::error::GenerateError;
 
-/// What a prefab may hold. All else that changes a verdict is refused, since it would be lost.
-const KEYS: [&str; 16] = [
+/// The keys that a prefab's file may have, besides `meta`. Any other is refused, since it would be lost and could
+/// change a verdict.
+const ALLOWED_KEYS: [&str; 16] = [
     "version",
     "$schema",
     "name",
@@ -30,20 +31,22 @@ const KEYS: [&str; 16] = [
     "rules",
     "intent",
 ];
-/// Absorbs rounding where a shape ends on a line of the grid.
-const HAIR: f64 = 1e-3;
-/// About what the rock between rooms takes.
+/// The tolerance for rounding where a shape ends on a line of the grid.
+const EPSILON: f64 = 1e-3;
+/// About how many polygon corners the walls around one room take.
 const CORNERS_AROUND_A_ROOM: usize = 18;
 
-/// One way round, with its corner at the origin.
+/// A room in one of its four rotations, with its bottom left corner at the origin.
 pub struct Prefab {
     pub def: LevelDef,
     pub size: [i32; 2],
-    /// For the low and the high end of each axis, twice the distance along that side to the middle of each place for a door.
+    /// The places where a door can go, by axis and then by the low or the high end of that axis. Each is twice the
+    /// distance along the side to the door's middle, which keeps it an integer.
     pub sockets: [[Vec<i32>; 2]; 2],
 }
 
-/// Each room four times in a row, turned a quarter further each time.
+/// The dungeon's own prefabs, or else the built-in ones that suit it. Each room comes four times in a row, rotated by a
+/// further quarter turn each time.
 pub fn prefabs_for(dungeon: &Dungeon) -> Result<Vec<Prefab>, GenerateError> {
     let named = |(index, def): (usize, &LevelDef)| {
         Prefab::new(def, dungeon).map_err(|(problem, help)| {
@@ -52,16 +55,17 @@ pub fn prefabs_for(dungeon: &Dungeon) -> Result<Vec<Prefab>, GenerateError> {
         })
     };
     let rooms: Vec<_> = match &dungeon.prefabs[..] {
-        [] => plain_enough(
-            stock::rooms().filter_map(|def| Prefab::new(&def, dungeon).ok()).collect(),
+        [] => within_corner_limit(
+            built_in::rooms().filter_map(|def| Prefab::new(&def, dungeon).ok()).collect(),
             dungeon.rooms,
         ),
         own => own.iter().enumerate().map(named).collect::<Result<_, _>>()?,
     };
     if rooms.is_empty() {
-        let ([least, most], radius) = (dungeon.room_sides(), dungeon.player_radius);
+        let [min, max] = dungeon.room_sides();
+        let radius = dungeon.player_radius;
         let problem = format!(
-            "no built-in prefab has sides of {least} to {most} and lets a player of radius {radius} through"
+            "no built-in prefab has sides of {min} to {max} and lets a player of radius {radius} through"
         );
         return Err(GenerateError::new(
             problem,
@@ -70,59 +74,68 @@ pub fn prefabs_for(dungeon: &Dungeon) -> Result<Vec<Prefab>, GenerateError> {
     }
     Ok(rooms
         .into_iter()
-        .flat_map(|it| std::iter::successors(Some(it), |it| Some(it.turned())).take(4))
+        .flat_map(|room| std::iter::successors(Some(room), |room| Some(room.rotated())).take(4))
         .collect())
 }
 
-/// Without the most ornate, if a dungeon of `count` of them would have more corners than a level may.
-fn plain_enough(mut rooms: Vec<Prefab>, count: usize) -> Vec<Prefab> {
-    let corners = |room: &Prefab| shapes(&mut room.def.clone()).map(|it| it.corners().len()).sum::<usize>();
+/// Drops the most detailed rooms until a dungeon of `count` rooms would be within a level's limit on corners.
+fn within_corner_limit(mut rooms: Vec<Prefab>, count: usize) -> Vec<Prefab> {
+    let corners =
+        |room: &Prefab| shapes(&mut room.def.clone()).map(|shape| shape.corners().len()).sum::<usize>();
     rooms.sort_by_cached_key(corners);
-    let most = (limits::CORNERS / count).saturating_sub(CORNERS_AROUND_A_ROOM);
-    while rooms.len() > 1 && rooms.iter().map(corners).sum::<usize>() > most * rooms.len() {
+    let max = (limits::CORNERS / count).saturating_sub(CORNERS_AROUND_A_ROOM);
+    while rooms.len() > 1 && rooms.iter().map(corners).sum::<usize>() > max * rooms.len() {
         rooms.pop();
     }
     rooms
 }
 
-/// What is wrong with a prefab, and what to do.
+/// What is wrong with a prefab, and what the user can do about it.
 type Fault = (String, String);
 
 impl Prefab {
+    /// Checks a level file as a prefab for this dungeon, and finds its sockets.
     fn new(source: &LevelDef, dungeon: &Dungeon) -> Result<Self, Fault> {
         let keys = serde_json::to_value(source).unwrap_or_default();
-        let mut keys = keys.as_object().into_iter().flat_map(|it| it.keys());
-        if let Some(key) = keys.find(|it| *it != "meta" && !KEYS.contains(&it.as_str())) {
+        let mut keys = keys.as_object().into_iter().flat_map(|object| object.keys());
+        if let Some(key) = keys.find(|key| *key != "meta" && !ALLOWED_KEYS.contains(&key.as_str())) {
             return Err((
                 format!("has {}, which a prefab cannot bring along", quoted(key)),
                 "take them out of it".into(),
             ));
         }
-        let (bounds, [least, most]) = (Rect::from_corners(source.bounds), dungeon.room_sides());
-        let size = (bounds.size() - HAIR).ceil().to_array().map(|it| it as i32);
-        if size.iter().any(|side| !(least..=most).contains(side)) {
+        let bounds = Rect::from_corners(source.bounds);
+        let [min, max] = dungeon.room_sides();
+        let size = (bounds.size() - EPSILON).ceil().to_array().map(|side| side as i32);
+        if size.iter().any(|side| !(min..=max).contains(side)) {
             let problem =
-                format!("is {} × {}, but the sides of a room are to be {least} to {most}", size[0], size[1]);
+                format!("is {} × {}, but the sides of a room are to be {min} to {max}", size[0], size[1]);
             return Err((problem, "draw it in units of about a metre, or allow its size".into()));
         }
-        let mut def = moved(source, |it| it - bounds.min, 0.0);
+        let mut def = transformed(source, |at| at - bounds.min, 0.0);
         def.bounds = Block::of_size(size).corners().map(f64::from);
-        (def.player.radius, def.player.visible_radius) = (dungeon.player_radius, 0.0);
-        let marks = Vec::from_iter(def.doors.drain(..).map(|it| Rect::enclosing(shape_corners(&it.area))));
-        let level = Level::new(def)
-            .map_err(|it| (format!("is no level for this player: {}", it.problem()), it.help().into()))?;
-        let (world, floor) = (World::of(&level), Block::of_size(size).rect());
-        let corners = shapes(&mut level.def().clone()).flat_map(|it| shape_corners(it)).collect::<Vec<_>>();
-        let beats = world.sensors().iter().flat_map(|it| [it.patrol_bounds.min, it.patrol_bounds.max]);
-        if !corners.into_iter().chain(beats).all(|it| floor.grown(HAIR).contains(it)) {
+        def.player.radius = dungeon.player_radius;
+        def.player.visible_radius = 0.0;
+        // A prefab's doors only mark where it may be joined.
+        let marks =
+            Vec::from_iter(def.doors.drain(..).map(|door| Rect::enclosing(shape_corners(&door.area))));
+        let level = Level::new(def).map_err(|error| {
+            (format!("is no level for this player: {}", error.problem()), error.help().into())
+        })?;
+        let world = World::of(&level);
+        let floor = Block::of_size(size).rect();
+        let corners =
+            shapes(&mut level.def().clone()).flat_map(|shape| shape_corners(shape)).collect::<Vec<_>>();
+        let patrol_corners =
+            world.sensors().iter().flat_map(|sensor| [sensor.patrol_bounds.min, sensor.patrol_bounds.max]);
+        if !corners.into_iter().chain(patrol_corners).all(|corner| floor.grown(EPSILON).contains(corner)) {
             return Err((
                 "has a shape or a patrol that leaves its bounds".into(),
                 "keep all of it inside".into(),
             ));
-        } else if marks
-            .iter()
-            .any(|it| floor.grown(-1.0 - HAIR).contains(it.min) && floor.grown(-1.0 - HAIR).contains(it.max))
-        {
+        } else if marks.iter().any(|mark| {
+            floor.grown(-1.0 - EPSILON).contains(mark.min) && floor.grown(-1.0 - EPSILON).contains(mark.max)
+        }) {
             return Err((
                 "has a door away from its edge".into(),
                 "in a prefab, doors only mark where it may be joined".into(),
@@ -132,11 +145,12 @@ impl Prefab {
         Ok(Self { def: level.def().clone(), size, sockets })
     }
 
-    /// By a quarter, counter-clockwise.
-    fn turned(&self) -> Self {
-        let ([width, height], [[left, right], [bottom, top]]) = (self.size, &self.sockets);
-        let def = moved(&self.def, |it| Vec2::new(f64::from(height) - it.y, it.x), 90.0);
-        let flipped = |side: &Vec<i32>| side.iter().map(|it| 2 * height - it).collect();
+    /// A copy that is rotated counter-clockwise by a quarter turn.
+    fn rotated(&self) -> Self {
+        let [width, height] = self.size;
+        let [[left, right], [bottom, top]] = &self.sockets;
+        let def = transformed(&self.def, |at| Vec2::new(f64::from(height) - at.y, at.x), 90.0);
+        let flipped = |side: &Vec<i32>| side.iter().map(|socket| 2 * height - socket).collect();
         Self {
             def,
             size: [height, width],
@@ -144,27 +158,32 @@ impl Prefab {
         }
     }
 
-    /// Puts its shapes and guards into `level`, and gives where its start and its goal come to be.
+    /// Adds the prefab's shapes and guards to `level`, at `corner`. Returns the positions of its start and its goal.
     pub fn place(&self, level: &mut LevelDef, corner: Vec2, room: usize) -> [Vec2; 2] {
-        let mut def = moved(&self.def, |it| it + corner, 0.0);
-        lists(level).into_iter().zip(lists(&mut def)).for_each(|(all, these)| all.append(these));
-        def.guards.iter_mut().for_each(|it| it.id = format!("{}-{}", it.id, room + 1));
+        let mut def = transformed(&self.def, |at| at + corner, 0.0);
+        shape_lists(level).into_iter().zip(shape_lists(&mut def)).for_each(|(all, these)| all.append(these));
+        def.guards.iter_mut().for_each(|guard| guard.id = format!("{}-{}", guard.id, room + 1));
         level.guards.append(&mut def.guards);
         [def.player.start.into(), def.goal.at.into()]
     }
 }
 
+/// Finds [`Prefab::sockets`]. A door needs a clear doorstep that the player can reach from the prefab's start. If there
+/// are `marks`, it must also be at one of them.
 fn sockets(
     level: &Level,
     size: [i32; 2],
     dungeon: &Dungeon,
     marks: &[Rect],
 ) -> Result<[[Vec<i32>; 2]; 2], Fault> {
-    let (world, door, floor) = (World::of(level), dungeon.door_width(), Block::of_size(size));
+    let world = World::of(level);
+    let door_width = dungeon.door_width();
+    let floor = Block::of_size(size);
     let mut mesh =
-        NavMesh::new(level, dungeon.player_radius).map_err(|it| (it.to_string(), String::new()))?;
+        NavMesh::new(level, dungeon.player_radius).map_err(|error| (error.to_string(), String::new()))?;
     let mut can_reach = |to: Vec2| {
-        mesh.nearest_reachable(world.start().into(), to.into()).is_ok_and(|it| to.distance(it.into()) < HAIR)
+        mesh.nearest_reachable(world.start().into(), to.into())
+            .is_ok_and(|nearest| to.distance(nearest.into()) < EPSILON)
     };
     if !can_reach(world.goal().at) {
         return Err((
@@ -173,49 +192,54 @@ fn sockets(
         ));
     }
     let sockets = [0, 1].map(|axis| {
-        [0, size[axis] - door / 2].map(|inside| {
+        [0, size[axis] - door_width / 2].map(|inside| {
             let is_free = |&from: &i32| {
-                let step =
-                    floor.spanning(axis, inside, inside + door / 2).spanning(1 - axis, from, from + door);
-                let (step, [a, b, c, d]) = (step.rect(), step.rect().grown(-HAIR).corners());
+                let step = floor.spanning(axis, inside, inside + door_width / 2).spanning(
+                    1 - axis,
+                    from,
+                    from + door_width,
+                );
+                let (step, [a, b, c, d]) = (step.rect(), step.rect().grown(-EPSILON).corners());
                 let lines =
                     [[a, b], [b, c], [c, d], [d, a], [a, c], [b, d]].map(|[from, to]| Segment::new(from, to));
-                (marks.is_empty() || marks.iter().any(|&it| is_at_the_mark(step, it, 1 - axis)))
+                (marks.is_empty() || marks.iter().any(|&mark| is_at_the_mark(step, mark, 1 - axis)))
                     && lines.iter().all(|&line| !world.terrain().solid().is_met_by(line, 0.0))
                     && can_reach(
                         Segment::new(step.centre(), deeper(step, floor.rect(), axis))
                             .along(dungeon.player_radius),
                     )
             };
-            // Unless they are marked, doors keep off the corners.
+            // Doors keep away from the room's corners, unless they are marked.
             let margin = i32::from(marks.is_empty());
-            (margin..=size[1 - axis] - door - margin)
+            (margin..=size[1 - axis] - door_width - margin)
                 .filter(is_free)
-                .map(|from| 2 * from + door)
+                .map(|from| 2 * from + door_width)
                 .collect::<Vec<_>>()
         })
     });
     if sockets.iter().flatten().all(Vec::is_empty) {
-        let help = format!("leave {door} units of its edge free, with a way from there to its start");
+        let help = format!("leave {door_width} units of its edge free, with a way from there to its start");
         return Err(("has no place for a door".into(), help));
     }
     Ok(sockets)
 }
 
-/// Whether along the wall one holds the other, to the nearest line of the grid.
+/// Whether the doorstep covers the mark along the wall or the mark covers it, to the nearest line of the grid.
 fn is_at_the_mark(step: Rect, mark: Rect, along: usize) -> bool {
     let shared = step.max[along].min(mark.max[along]) - step.min[along].max(mark.min[along]);
-    step.grown(HAIR).overlaps(&mark) && shared + 0.5 + HAIR >= step.size()[along].min(mark.size()[along])
+    step.grown(EPSILON).overlaps(&mark)
+        && shared + 0.5 + EPSILON >= step.size()[along].min(mark.size()[along])
 }
 
-/// Straight in from `step` to the middle of the `floor`.
+/// The point straight in from the doorstep, halfway across the `floor`.
 fn deeper(step: Rect, floor: Rect, axis: usize) -> Vec2 {
     let mut point = step.centre();
     point[axis] = floor.centre()[axis];
     point
 }
 
-fn lists(def: &mut LevelDef) -> [&mut Vec<Shape>; 6] {
+/// The lists of shapes that a prefab brings into a dungeon.
+fn shape_lists(def: &mut LevelDef) -> [&mut Vec<Shape>; 6] {
     [
         &mut def.walls,
         &mut def.fences,
@@ -227,14 +251,15 @@ fn lists(def: &mut LevelDef) -> [&mut Vec<Shape>; 6] {
 }
 
 fn shapes(def: &mut LevelDef) -> impl Iterator<Item = &mut Shape> {
-    lists(def).into_iter().flatten()
+    shape_lists(def).into_iter().flatten()
 }
 
-/// With each point put `through` a shift or a quarter turn, of these `degrees`.
-fn moved(source: &LevelDef, through: impl Fn(Vec2) -> Vec2, degrees: f64) -> LevelDef {
+/// A copy of `source` with `transform` applied to each point, and `degrees` added to each angle. The transform must be
+/// a shift or a quarter turn, so that rectangles stay rectangles.
+fn transformed(source: &LevelDef, transform: impl Fn(Vec2) -> Vec2, degrees: f64) -> LevelDef {
     let mut def = source.clone();
-    let point = |it: &mut Point| *it = ((through((*it).into()) * 1e9).round() / 1e9).into();
-    let angle = |it: &mut f64| *it = (*it + degrees).rem_euclid(360.0);
+    let point = |at: &mut Point| *at = ((transform((*at).into()) * 1e9).round() / 1e9).into();
+    let angle = |heading: &mut f64| *heading = (*heading + degrees).rem_euclid(360.0);
     let shape = |shape: &mut Shape| {
         shape.polygon.iter_mut().flatten().for_each(point);
         if let Some(rect) = &mut shape.rect {
@@ -245,13 +270,13 @@ fn moved(source: &LevelDef, through: impl Fn(Vec2) -> Vec2, degrees: f64) -> Lev
         }
     };
     shapes(&mut def).for_each(shape);
-    def.doors.iter_mut().for_each(|it| shape(&mut it.area));
+    def.doors.iter_mut().for_each(|door| shape(&mut door.area));
     [&mut def.player.start, &mut def.goal.at].into_iter().for_each(point);
     def.intent = Default::default();
     for guard in &mut def.guards {
         point(&mut guard.at);
         angle(&mut guard.facing);
-        guard.random_patrol.iter_mut().flat_map(|it| &mut it.stops).for_each(point);
+        guard.random_patrol.iter_mut().flat_map(|patrol| &mut patrol.stops).for_each(point);
         for step in guard.intro.iter_mut().chain(&mut guard.patrol) {
             step.move_to.iter_mut().for_each(point);
             step.face.iter_mut().for_each(angle);

@@ -1,3 +1,5 @@
+//! Tests of `ghostrun generate`.
+
 use std::collections::BTreeSet;
 
 use serde_json::Value;
@@ -30,7 +32,7 @@ fn it_writes_a_level_in_the_core_rules_with_its_plan_and_a_picture() {
         "rules",
         "meta",
     ];
-    assert_eq!(level.as_object().unwrap().keys().find(|it| !core.contains(&it.as_str())), None);
+    assert_eq!(level.as_object().unwrap().keys().find(|key| !core.contains(&key.as_str())), None);
 
     assert_eq!(desk.run(&format!("{SMALL} --difficulty 0.3 --seed 4")).out, desk.read("new.json"));
     let json = desk.run(&format!("{SMALL} --difficulty 0.3 --seed 4 --json")).json();
@@ -47,7 +49,7 @@ fn a_batch_is_the_same_on_any_number_of_threads_and_has_a_sheet() {
         );
     }
     let files = ["seed-7.json", "seed-8.json", "seed-9.json", "seed-9.plan.json", "sheet.svg"];
-    let [one, three] = [1, 3].map(|threads| files.map(|it| desk.read(&format!("on{threads}/{it}"))));
+    let [one, three] = [1, 3].map(|threads| files.map(|file| desk.read(&format!("on{threads}/{file}"))));
     assert_eq!(one, three);
     assert_eq!(BTreeSet::from_iter(&one).len(), files.len());
     assert!(one[4].contains("seed 9"));
@@ -80,9 +82,9 @@ fn a_tiled_map_imports_back_as_the_same_level() {
         assert_eq!(desk.run(&format!("verify {name}.tmx {name}.plan.json")).code, 0);
         assert_eq!(desk.run(&format!("import {name}.tmx --out {name}.json")).code, 0);
         let mut imported: Value = serde_json::from_str(&desk.read(&format!("{name}.json"))).unwrap();
-        let mut made = desk.run(&format!("{SMALL} {flags}")).json();
-        [&mut imported, &mut made].into_iter().for_each(without_notes);
-        assert_eq!(imported, made);
+        let mut generated = desk.run(&format!("{SMALL} {flags}")).json();
+        [&mut imported, &mut generated].into_iter().for_each(without_notes);
+        assert_eq!(imported, generated);
     }
     desk.write("plain.tmx", desk.read("plain.tmx").replace("walls", "Walls"));
     assert_eq!(desk.run(&format!("{SMALL} --out plain.tmx")).code, 2, "the map has been drawn on since");

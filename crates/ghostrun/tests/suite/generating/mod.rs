@@ -3,7 +3,6 @@
 #[cfg(feature = "cli")]
 mod command;
 mod guards;
-mod layouts;
 
 use ghostrun::{Dungeon, Layout};
 

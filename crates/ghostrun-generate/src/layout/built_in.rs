@@ -1,22 +1,24 @@
-//! The built-in prefabs, which are drawn in `stock.txt`.
+//! The built-in prefabs, which are drawn in `built_in.txt`.
 
 use ghostrun_world::geometry::Vec2;
 use ghostrun_world::{LevelDef, Shape};
 
 use super::block::{Block, around};
-use crate::furnish::{named, octagon};
+use crate::shapes::{named, octagon};
 
-/// Each room is a name and then its rows.
+/// Each room is a line with its name and then its rows, from the top down. A blank line separates rooms.
 ///
-/// `#` wall, `x` crate, `o` pillar, `=` fence, `c` cover, `h` hiding spot, `s` start, `g` goal.
-/// `1`, `3`, `7` and `9` are walls that fill the half of a cell where that key is on a number pad.
-const DRAWINGS: &str = include_str!("stock.txt");
+/// `#` is a wall, `x` a crate, `o` a pillar, `=` a fence, `c` cover, `h` a hiding spot, `s` the start and `g` the goal.
+/// `1`, `3`, `7` and `9` are triangular walls, in the corner of the cell where that key is on a number pad.
+const DRAWINGS: &str = include_str!("built_in.txt");
 
 pub fn rooms() -> impl Iterator<Item = LevelDef> {
     let lines = Vec::from_iter(DRAWINGS.lines());
-    Vec::from_iter(lines.split(|it| it.is_empty()).map(|it| room(it[0], &it[1..]))).into_iter()
+    Vec::from_iter(lines.split(|line| line.is_empty()).map(|drawing| room(drawing[0], &drawing[1..])))
+        .into_iter()
 }
 
+/// Turns one drawing into a level.
 fn room(name: &str, rows: &[&str]) -> LevelDef {
     let floor = Block::of_size([rows[0].len() as i32, rows.len() as i32]);
     let cells = || {
@@ -26,13 +28,16 @@ fn room(name: &str, rows: &[&str]) -> LevelDef {
         })
     };
     let merged = |sign: char| {
-        around(floor, cells().filter(|it| it.1 != sign).map(|it| it.0)).into_iter().map(Block::shape)
+        around(floor, cells().filter(|&(_, other)| other != sign).map(|(cell, _)| cell))
+            .into_iter()
+            .map(Block::shape)
     };
     let mut def = LevelDef::new(floor.corners().map(f64::from), [0.0; 2], [0.0; 2]);
     def.name = Some(name.into());
-    def.walls = merged('#').chain(merged('x').map(|it| named("crate", it))).collect();
-    (def.fences, def.cover, def.hiding_spots) =
-        (merged('=').collect(), merged('c').collect(), merged('h').collect());
+    def.walls = merged('#').chain(merged('x').map(|shape| named("crate", shape))).collect();
+    def.fences = merged('=').collect();
+    def.cover = merged('c').collect();
+    def.hiding_spots = merged('h').collect();
     for (cell, sign) in cells().map(|(cell, sign)| (cell.rect(), sign)) {
         match (sign, "1397".find(sign)) {
             ('s', _) => def.player.start = cell.centre().into(),
@@ -45,7 +50,7 @@ fn room(name: &str, rows: &[&str]) -> LevelDef {
                     cell.max,
                     Vec2::new(cell.min.x, cell.max.y),
                 ];
-                def.walls.push(Shape::polygon([3, 0, 1].map(|it| corners[(corner + it) % 4].into())));
+                def.walls.push(Shape::polygon([3, 0, 1].map(|turn| corners[(corner + turn) % 4].into())));
             }
             _ => {}
         }
