@@ -167,10 +167,10 @@ impl SensorCompiler<'_> {
         };
         if phase > 0.0 {
             timeline.pose(phase).map_err(too_far)?;
-            timeline = timeline.from_time(phase).map_err(too_far)?;
+            timeline = timeline.starting_at(phase).map_err(too_far)?;
         }
         if self.assumptions.head_start > 0.0 {
-            timeline = timeline.from_time(self.assumptions.head_start).map_err(too_far)?;
+            timeline = timeline.starting_at(self.assumptions.head_start).map_err(too_far)?;
         }
         Ok(timeline)
     }

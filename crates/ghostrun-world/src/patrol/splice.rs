@@ -11,7 +11,7 @@ use crate::work::WorkLimitExceeded;
 
 impl Timeline {
     /// The part of the routine from `time` on, with its times counted from then.
-    pub(crate) fn from_time(mut self, time: f64) -> Result<Self, WorkLimitExceeded> {
+    pub(crate) fn starting_at(mut self, time: f64) -> Result<Self, WorkLimitExceeded> {
         // The rest of the lap that is in progress at `time` becomes part of the new prefix.
         let period = self.period();
         let laps = if period == 0.0 { 0.0 } else { ((time - self.prefix_end) / period).ceil().max(0.0) };
@@ -63,7 +63,7 @@ impl Timeline {
         before.extend(detour.legs.iter().map(|leg| leg.later_by(time)));
         // Resume just after `time`, because the guard made any instant turn that was due before he left.
         let resumed = blurred(Span::instant(time)).to.next_up().max(f64::MIN_POSITIVE.sqrt());
-        Ok(self.clone().from_time(resumed)?.preceded_by(before, time + detour.duration))
+        Ok(self.clone().starting_at(resumed)?.preceded_by(before, time + detour.duration))
     }
 
     /// This routine delayed until `start`, with the legs `before` in front of it.

@@ -278,7 +278,7 @@ mod tests {
             .flat_map(|it| [0.0, 0.7, 9.1, 40.3].map(|time| (it, time)))
         {
             let (at, heading) = whole().pose(skipped + time).unwrap();
-            assert_pose(&whole().from_time(skipped).unwrap(), time, at.into(), heading.to_degrees());
+            assert_pose(&whole().starting_at(skipped).unwrap(), time, at.into(), heading.to_degrees());
         }
     }
 
@@ -292,7 +292,12 @@ mod tests {
         let timeline = timeline(Some(7.0), Turning::InPlace, vec![PatrolStep::turn(7.0)]);
         assert_eq!(timeline.periodicity(), Periodicity::Drifts(1.0));
         assert_pose(&timeline, 100_000.5, [0.0, 0.0], 700_003.5);
-        assert_pose(&timeline.from_time(40.25).unwrap().from_time(9.5).unwrap(), 50.25, [0.0, 0.0], 700.0);
+        assert_pose(
+            &timeline.starting_at(40.25).unwrap().starting_at(9.5).unwrap(),
+            50.25,
+            [0.0, 0.0],
+            700.0,
+        );
     }
 
     #[test]
