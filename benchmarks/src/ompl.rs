@@ -122,7 +122,7 @@ impl Ompl {
 unsafe extern "C" fn is_clear(context: *mut c_void, from: &SpaceTimePoint, to: &SpaceTimePoint) -> bool {
     // SAFETY: the harness passes back the pointer that `run` gave it.
     let state = unsafe { &mut *context.cast::<CallbackState<'_>>() };
-    let world = World::of(&state.level);
+    let world = World::of(state.level);
     let path = Segment::new(Vec2::new(from[0], from[1]), Vec2::new(to[0], to[1]));
     let is_in_an_obstacle =
         || world.terrain().walls().contains(path.to, 0.0) || world.terrain().fences().contains(path.to, 0.0);

@@ -14,7 +14,7 @@ use std::f64::consts::TAU;
 use ghostrun_world::geometry::{Convex, Polygon, Segment, Span, Spans, Vec2, direction};
 use ghostrun_world::ids::{Id, SensorId};
 use ghostrun_world::model::{Sensor, World};
-use ghostrun_world::patrol::{Leg, legs_of_every_draw};
+use ghostrun_world::patrol::{Leg, legs_of_every_seed};
 use ghostrun_world::senses::{Sense, Subject};
 use ghostrun_world::state::WorldState;
 use ghostrun_world::visibility::{Track, VisibilityQuery};
@@ -66,7 +66,7 @@ impl Motion {
     /// Every motion that a guard with a random patrol makes with any seed. `None` if there are too many to list.
     pub fn of_every_draw(level: &Level, guard: SensorId) -> Option<Vec<Self>> {
         let world = World::of(level);
-        let (legs, faces_any_way) = legs_of_every_draw(&level.def().guards[guard.index()], world.terrain())?;
+        let (legs, faces_any_way) = legs_of_every_seed(&level.def().guards[guard.index()], world.terrain())?;
         let reach = world.sensor(guard).range + world.epsilon();
         let motion =
             |leg: Leg| Self { leg: Leg { view: leg.path.extent().grown(reach), ..leg }, faces_any_way };

@@ -217,7 +217,7 @@ impl Itinerary<'_> {
     /// Using `device` in words. For a passage, they say where the player comes out, and on which floor.
     fn describe_use(&self, device: &Device) -> String {
         let action = format!("{} {}", device.verb, printable(&device.name));
-        let Effect::Convey { to, .. } = device.effect else { return action };
+        let Effect::Passage { to, .. } = device.effect else { return action };
         let floor = self.world.terrain().floors().iter().find(|floor| floor.bounds.contains(to));
         let floor = floor.map_or(String::new(), |floor| format!("{} ", printable(&floor.name)));
         format!("{action} to {floor}{}", self.format.place(to.into()))

@@ -53,7 +53,7 @@ pub fn json_of(text: &str) -> Result<serde_json::Value, InputError> {
         let cause = error.to_string();
         let cause = cause.split(" at line ").next().unwrap_or_default();
         malformed(format!("this is not valid JSON: {cause}"))
-            .placed(text, line_start + error.column().saturating_sub(1))
+            .at_offset(text, line_start + error.column().saturating_sub(1))
     })
 }
 

@@ -40,13 +40,13 @@ impl Sentry {
         let posts = world.sensors().ids().filter_map(|guard| Some((guard, heading_range(world, guard)?)));
         posts.flat_map(move |(guard, headings)| {
             let sensor = world.sensor(guard);
-            sensor.sure_senses(world, allowed).filter_map(move |sense| {
+            sensor.certain_senses(world, allowed).filter_map(move |sense| {
                 let heading = headings.middle() + sense.aim;
                 let core = sense.cone.core(headings.length())?;
                 Some(Self {
                     guard,
                     post: sensor.patrol_bounds.min,
-                    radius: sense.sure_radius(world.epsilon()),
+                    radius: sense.certain_radius(world.epsilon()),
                     kind: sense.kind,
                     heading,
                     facing: direction(heading),

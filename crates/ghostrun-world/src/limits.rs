@@ -43,4 +43,4 @@ pub const DRIFTING_STEPS: u64 = 500_000;
 /// The most legs of a routine that are kept when a guard is lured off it.
 pub const LEGS_BEFORE_A_LURE: usize = 200_000;
 /// The work after which verification gives up as undecided. One unit is roughly one leg, edge or angle tested.
-pub const CHECK_WORK: u64 = 200_000_000;
+pub const VERIFICATION_WORK: u64 = 200_000_000;

@@ -51,7 +51,7 @@ impl Samples {
     /// Adds to `error` where in the file `sample` is.
     pub fn blame(&self, sample: &Sample, error: InputError) -> InputError {
         if let Some(offset) = sample.offset {
-            return error.placed(&self.text, offset);
+            return error.at_offset(&self.text, offset);
         }
         let count = 1 + self.all.iter().take_while(|&it| !std::ptr::eq(it, sample)).count();
         InputError::new(format!("point {count}: {}", error.problem()), error.help())
@@ -106,7 +106,7 @@ fn from_csv(text: &str) -> Result<Vec<Sample>, InputError> {
             record.map_err(|error| InputError::new(format!("this is not CSV: {error}"), COLUMNS_HELP))?;
         let offset = skipped + record.position().map_or(0, |position| position.byte() as usize);
         let offset = text.len() - text[offset..].trim_start_matches('\n').len();
-        let error_here = |problem: &str, help| Err(InputError::new(problem, help).placed(text, offset));
+        let error_here = |problem: &str, help| Err(InputError::new(problem, help).at_offset(text, offset));
         // Where the separator is not a comma, a comma in a number is a decimal one.
         let with_decimal_point = |cell: &str| {
             Some(cell.replace(',', "."))

@@ -1,7 +1,7 @@
 //! The state of one running guard or laser.
 
 use ghostrun_world::geometry::Vec2;
-use ghostrun_world::state::Reading;
+use ghostrun_world::state::MeterReading;
 use serde::{Deserialize, Serialize};
 
 use crate::{Duty, GuardState, Intruder, WalkerId};
@@ -23,7 +23,7 @@ pub struct GuardAgent {
     pub lag: f64,
     /// The guard's detection meter.
     #[serde(rename = "reading")]
-    pub meter: Reading,
+    pub meter: MeterReading,
     /// Whether the guard senses each of the [`INTRUDERS`].
     pub is_sensing: [bool; 2],
     /// Where the guard last sensed the intruder whom he goes for.
@@ -71,7 +71,7 @@ impl GuardAgent {
             at,
             heading,
             lag: 0.0,
-            meter: Reading::default(),
+            meter: MeterReading::default(),
             is_sensing: [false; 2],
             sensed_at: at,
             called_at: None,

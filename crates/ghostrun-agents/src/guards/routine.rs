@@ -64,7 +64,7 @@ impl Routines {
     pub fn routine_state(&self, world: &World, guard: SensorId, time: f64) -> GuardState {
         let has_settled = |sensor: &Sensor| {
             time >= sensor.timeline.prefix_end()
-                && sensor.timeline.lasting_legs().iter().all(|leg| leg.path.is_point())
+                && sensor.timeline.repeating_legs().iter().all(|leg| leg.path.is_point())
         };
         if self.sensor(world, guard).is_stationary() || self.lured[guard].as_deref().is_some_and(has_settled)
         {

@@ -7,7 +7,7 @@ use ghostrun_world::geometry::{Segment, Span, Spans, Vec2};
 use ghostrun_world::ids::SensorId;
 use ghostrun_world::limits::SMALLEST;
 use ghostrun_world::senses::Subject;
-use ghostrun_world::state::Reading;
+use ghostrun_world::state::MeterReading;
 use ghostrun_world::visibility::{SenseFilter, Track, VisibilityQuery};
 use serde::{Deserialize, Serialize};
 
@@ -204,7 +204,7 @@ impl Guards {
             is_full |= agent.meter.fill(rates, span).is_some();
         }
         if is_full {
-            agent.meter = Reading::full(now);
+            agent.meter = MeterReading::full(now);
         }
         // By the level's rules, a guard with a meter in the level keeps to his routine until that meter is full.
         let keeps_to_routine =

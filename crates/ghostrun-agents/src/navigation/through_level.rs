@@ -9,7 +9,7 @@ use std::f64::consts::TAU;
 use ghostrun_world::geometry::{Convex, Rect, Segment, Span, Vec2, direction};
 use ghostrun_world::model::World;
 use ghostrun_world::terrain::Target;
-use ghostrun_world::visibility::Plot;
+use ghostrun_world::visibility::ConvexArea;
 use ghostrun_world::{Level, Point};
 
 use super::config_space::ConfigSpace;
@@ -186,8 +186,9 @@ impl<'a> Finder<'a> {
             |_| true,
         ));
         mesh.triangles.iter().filter(|triangle| triangle.island == mesh.island(start)).any(|triangle| {
-            let outline = Convex(triangle.at.iter().map(|&vertex| vertex - Plot::origin(world)).collect());
-            Plot::new(world, &outline).may_reach(centre, target.radius, edges.iter().copied(), &mut 0)
+            let outline =
+                Convex(triangle.at.iter().map(|&vertex| vertex - ConvexArea::origin(world)).collect());
+            ConvexArea::new(world, &outline).may_reach(centre, target.radius, edges.iter().copied(), &mut 0)
         })
     }
 

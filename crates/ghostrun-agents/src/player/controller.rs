@@ -179,7 +179,7 @@ impl PlayerController {
             return Ok(());
         }
         simulation.take_down(guard)?;
-        self.progress.state.fell_at(guard.0, victim.at.into());
+        self.progress.state.record_fall(guard.0, victim.at.into());
         let world = simulation.world();
         if world.rules().leaves_bodies()
             && !world.sensor(guard.0).traits.is_invulnerable
@@ -272,7 +272,7 @@ impl PlayerController {
                     object: device.name.clone(),
                     verb: device.verb,
                     health: if let Effect::Heal(health) = device.effect { health } else { 0.0 },
-                    emerges_at: if let Effect::Convey { to, .. } = device.effect {
+                    emerges_at: if let Effect::Passage { to, .. } = device.effect {
                         Some(to.into())
                     } else {
                         None

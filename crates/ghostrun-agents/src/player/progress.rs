@@ -96,8 +96,8 @@ impl Progress {
         }
         let places = [at, victim.at.into()];
         match action {
-            ResolvedAction::Shoot { weapon, .. } => self.state.permits_a_shot(world, guard, weapon, places),
-            _ => self.state.permits_a_strike(world, guard, places, || Ok([victim.facing.to_radians(); 2])),
+            ResolvedAction::Shoot { weapon, .. } => self.state.permits_shot(world, guard, weapon, places),
+            _ => self.state.permits_strike(world, guard, places, || Ok([victim.facing.to_radians(); 2])),
         }
     }
 

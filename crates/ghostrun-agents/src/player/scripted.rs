@@ -196,5 +196,5 @@ impl ScriptedPlayer {
 /// The seconds that `action` keeps the player in a passage, or `None` if it enters no passage.
 fn passage_time(world: &World, action: ResolvedAction) -> Option<f64> {
     let ResolvedAction::Use(device) = action else { return None };
-    if let Effect::Convey { time, .. } = world.device(device).effect { Some(time) } else { None }
+    if let Effect::Passage { time, .. } = world.device(device).effect { Some(time) } else { None }
 }

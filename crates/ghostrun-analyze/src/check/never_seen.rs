@@ -30,7 +30,7 @@ impl Claim for NeverSeen {
         for guard in nearby_guards() {
             let name = world.sensors().describe(guard);
             let motions = Motion::of_routine(world, guard);
-            match sightlines.find_sighting(guard, &motions, &self.shape, limits::CHECK_WORK, inquiry) {
+            match sightlines.find_sighting(guard, &motions, &self.shape, limits::VERIFICATION_WORK, inquiry) {
                 Sighting::Never => {}
                 Sighting::Undecided => undecided_guard = Some(name),
                 Sighting::Seen { time, at } => {

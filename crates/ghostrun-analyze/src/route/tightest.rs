@@ -6,7 +6,7 @@
 
 use ghostrun_world::ids::SensorId;
 use ghostrun_world::model::World;
-use ghostrun_world::patrol::{FOREVER, blurred};
+use ghostrun_world::patrol::{FOREVER, widened_by_rounding};
 use ghostrun_world::senses::Subject;
 use ghostrun_world::text::{place, rough};
 use ghostrun_world::verify::{ReplaySegment, replay};
@@ -83,7 +83,7 @@ pub fn tightest(level: &Level, plan: &Plan) -> Result<Option<Moment>, WorkLimitE
         }
         // A segment ends where a fight begins, and rounding may leave the sighting just outside the segment.
         if let Some(&(guard, time)) = first_fight
-            && time <= blurred(track.time).to
+            && time <= widened_by_rounding(track.time).to
         {
             return Ok(Some(Moment::new(world, guard, track, time, 0.0)));
         }
@@ -117,7 +117,7 @@ fn tighter_moment(
     let Some(mut seen) = visibility.sighting_of_player(guard, track)? else { return Ok(None) };
     // The true margin lies between these two: there is no sighting within `low`, and there is one within `high`.
     let mut low = 0.0;
-    let mut high = to_beat.min(MAX_LAPS * visibility.sensor(guard).timeline.a_lap_after(track.time.to));
+    let mut high = to_beat.min(MAX_LAPS * visibility.sensor(guard).timeline.one_lap_after(track.time.to));
     for _ in 0..MAX_BISECTION_STEPS {
         if high - low <= PRECISION * high || high < world.time_slack() {
             break;

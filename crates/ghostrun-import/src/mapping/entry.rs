@@ -26,7 +26,7 @@ pub fn document(text: &str) -> Result<Spanned<DeValue<'_>>, InputError> {
     let table = DeTable::parse(text).map_err(|error| {
         let problem = format!("this is not valid TOML: {}", printable(error.message()));
         InputError::new(problem, "put text in double quotes, and each key = value on a line of its own")
-            .placed(text, error.span().map_or(0, |span| span.start))
+            .at_offset(text, error.span().map_or(0, |span| span.start))
     })?;
     Ok(Spanned::new(table.span(), DeValue::Table(table.into_inner())))
 }
@@ -42,7 +42,7 @@ impl<'a> Entry<'a> {
 
     /// An error that points at this entry.
     pub fn refuse(&self, problem: impl Into<String>, help: impl Into<String>) -> InputError {
-        InputError::new(problem, help).placed(self.text, self.offset)
+        InputError::new(problem, help).at_offset(self.text, self.offset)
     }
 
     /// The error for a value of the wrong type. `wanted` is a phrase such as "a number".
@@ -83,7 +83,7 @@ impl<'a> Entry<'a> {
         T::deserialize(ValueDeserializer::from(self.value.clone())).map_err(|error| {
             let help = format!("[{}] takes the same keys as it does in a level file", self.key);
             InputError::new(printable(error.message()), help)
-                .placed(self.text, error.span().map_or(self.offset, |span| span.start))
+                .at_offset(self.text, error.span().map_or(self.offset, |span| span.start))
         })
     }
 

@@ -66,7 +66,9 @@ fn rows(text: &str) -> Result<([usize; 2], Vec<&str>), InputError> {
             ["width", width] => size[0] = width.parse().unwrap_or(0),
             ["height", height] => size[1] = height.parse().unwrap_or(0),
             _ => {
-                return Err(InputError::new("this is not a Moving AI grid", HEADER_HELP).placed(text, offset));
+                return Err(
+                    InputError::new("this is not a Moving AI grid", HEADER_HELP).at_offset(text, offset)
+                );
             }
         }
     }
@@ -91,7 +93,7 @@ fn rows(text: &str) -> Result<([usize; 2], Vec<&str>), InputError> {
                 continue;
             }
         };
-        return Err(InputError::new(problem, ROWS_HELP).placed(text, offset + column));
+        return Err(InputError::new(problem, ROWS_HELP).at_offset(text, offset + column));
     }
     if rows.len() != height {
         return Err(InputError::new(

@@ -11,7 +11,7 @@ use ghostrun_world::state::WorldState;
 use ghostrun_world::visibility::{Track, VisibilityQuery};
 
 use crate::effort::Effort;
-use crate::roadmap::{NodeId, PerNode, Tripwire};
+use crate::roadmap::{NodeId, PerNode, SentryRays};
 use crate::sentry::Sentry;
 
 /// The sentries who watch each node of one roadmap, and the nodes to avoid.
@@ -42,8 +42,8 @@ impl<'w> Hazards<'w> {
     }
 
     /// For each sentry, rays across the area that he always sees, without the parts that lie in cover.
-    pub async fn tripwires(&self, effort: &mut Effort<'_>) -> Vec<Tripwire> {
-        let mut tripwires = Vec::new();
+    pub async fn sentry_rays(&self, effort: &mut Effort<'_>) -> Vec<SentryRays> {
+        let mut sentry_rays = Vec::new();
         for sentry in self.by_area.items() {
             let mut lines = Vec::new();
             let mut work = 0;
@@ -51,9 +51,9 @@ impl<'w> Hazards<'w> {
                 lines.extend(effort.visibility.out_of_cover(ray).iter().map(|&exposed| ray.part(exposed)));
             }
             effort.spend_and_yield(work as usize + 3 * lines.len()).await;
-            tripwires.extend((!lines.is_empty()).then_some(Tripwire { guard: sentry.guard, lines }));
+            sentry_rays.extend((!lines.is_empty()).then_some(SentryRays { guard: sentry.guard, lines }));
         }
-        tripwires
+        sentry_rays
     }
 
     /// Makes the heuristic treat `nodes` as walls, so that it leads along another route.

@@ -115,7 +115,7 @@ struct RelaxedFlood<'a, 'w> {
     /// The cheapest known path to each node.
     best: PerNode<BestPath>,
     frontier: NodeQueue,
-    reached: FactMap<Option<Reached>>,
+    reached: FactMap<Option<Achievement>>,
     facts_reached: usize,
     /// For each barrier that is not yet removed, the edges that cross it. Each is its first node and its index.
     waiting: FxHashMap<Fact, Vec<(NodeId, u32)>>,
@@ -135,7 +135,7 @@ struct BestPath {
 
 /// How a fact was first brought about.
 #[derive(Clone, Copy)]
-struct Reached {
+struct Achievement {
     /// How many facts were reached before this one.
     order: usize,
     fact: Fact,
@@ -181,7 +181,7 @@ impl RelaxedFlood<'_, '_> {
         let is_in_reach = |&guard: &SensorId| {
             let sensor = world.sensor(guard);
             sensor.patrol_bounds.distance(at) <= sites.reach(guard) + world.epsilon()
-                && sensor.timeline.lasting_legs().iter().any(|leg| sites.can_bring_down(guard, leg, at))
+                && sensor.timeline.repeating_legs().iter().any(|leg| sites.can_bring_down(guard, leg, at))
         };
         let mut found: SmallVec<_> = sentries
             .chain(self.wanted.iter().copied())
@@ -193,7 +193,7 @@ impl RelaxedFlood<'_, '_> {
             let devices = world
                 .devices()
                 .iter()
-                .filter(|device| is_new(&device.fact()) && !matches!(device.effect, Effect::Convey { .. }));
+                .filter(|device| is_new(&device.fact()) && !matches!(device.effect, Effect::Passage { .. }));
             found.extend(devices.filter(|device| sites.can_use(device, at)).map(|device| device.fact()));
             let hearers = self
                 .hazards
@@ -218,7 +218,7 @@ impl RelaxedFlood<'_, '_> {
             return self.pending.entry(key).or_default().push((subgoal, node));
         }
         for fact in self.sites.outcomes(subgoal) {
-            self.reached[fact].get_or_insert(Reached { order: self.facts_reached, fact, subgoal, node });
+            self.reached[fact].get_or_insert(Achievement { order: self.facts_reached, fact, subgoal, node });
             self.facts_reached += 1;
             for (from, edge) in
                 self.waiting.remove(&fact.lured().map_or(fact, Fact::Down)).unwrap_or_default()
@@ -233,7 +233,7 @@ impl RelaxedFlood<'_, '_> {
 
     /// The first fact that removed `barrier`, if one has. A sentry is removed by a take-down or by a lure.
     #[inline]
-    fn removal_of(&self, barrier: Fact) -> Option<Reached> {
+    fn removal_of(&self, barrier: Fact) -> Option<Achievement> {
         match (self.reached[barrier], barrier.down().map(|guard| &self.reached[Fact::Lured(guard)])) {
             (Some(down), Some(&Some(lured))) if lured.order < down.order => Some(lured),
             (None, Some(&lured)) => lured,
@@ -255,7 +255,7 @@ impl RelaxedFlood<'_, '_> {
         let is_open = self.hazards.sentries_watching(to, at, &mut self.effort.visibility).is_empty()
             && crossed.count() == 0;
         for barrier in (!is_open).then(|| self.barriers(to, edge)).iter().flatten().copied() {
-            let Some(Reached { subgoal, .. }) = self.removal_of(barrier) else {
+            let Some(Achievement { subgoal, .. }) = self.removal_of(barrier) else {
                 return self.waiting.entry(barrier).or_default().push((from, edge));
             };
             // Pay for a barrier only on entering it.
@@ -285,7 +285,7 @@ impl RelaxedFlood<'_, '_> {
         let mut is_traced = PerNode::new(false);
         let mut to_trace = vec![goal];
         loop {
-            while let Some(Reached { fact, subgoal, node, .. }) =
+            while let Some(Achievement { fact, subgoal, node, .. }) =
                 facts.pop().and_then(|fact| self.reached[fact])
             {
                 // An item that a guard carries may have to be fetched from where he fell, so it is a subgoal too.

@@ -27,7 +27,9 @@ impl SubgoalSites<'_> {
     #[inline]
     pub fn may_risk(self, barrier: Fact) -> bool {
         self.allowed > Detection::Unseen
-            && barrier.down().is_some_and(|guard| self.world.sensor(guard).traits.can_be_dared(self.allowed))
+            && barrier
+                .down()
+                .is_some_and(|guard| self.world.sensor(guard).traits.may_sense_in_a_valid_plan(self.allowed))
     }
 
     /// The greatest distance from which the player can bring `guard` down, by any means.

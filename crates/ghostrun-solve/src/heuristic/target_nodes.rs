@@ -43,7 +43,7 @@ pub async fn subgoal_nodes(
     let world = sites.world;
     let mut nodes = Vec::new();
     if let Fact::Down(guard) = subgoal {
-        for leg in world.sensor(guard).timeline.lasting_legs() {
+        for leg in world.sensor(guard).timeline.repeating_legs() {
             for node in roadmap.nodes_near(leg.path, sites.reach(guard), effort).await {
                 effort.spend_and_yield(2).await;
                 nodes.extend(sites.can_bring_down(guard, leg, roadmap.at(node)).then_some(node));

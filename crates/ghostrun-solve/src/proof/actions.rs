@@ -12,14 +12,14 @@ use ghostrun_world::ids::SensorId;
 use ghostrun_world::model::{Device, Facts, Site, World};
 use ghostrun_world::patrol::Leg;
 use ghostrun_world::terrain::Target;
-use ghostrun_world::visibility::{Plot, Share};
+use ghostrun_world::visibility::{ConvexArea, Portion};
 
 use super::clock::ROUNDING;
 
 /// Whether the player might reach `target` while its centre moves along `path`.
 pub fn may_reach(
     world: &World,
-    plot: &Plot<'_>,
+    plot: &ConvexArea<'_>,
     target: Target,
     path: Segment,
     assumed: &Facts,
@@ -39,7 +39,7 @@ pub fn may_reach(
 /// the time `earliest`.
 pub fn may_take_down(
     world: &World,
-    plot: &Plot<'_>,
+    plot: &ConvexArea<'_>,
     (guard, leg): (SensorId, &Leg),
     earliest: f64,
     assumed: &Facts,
@@ -66,15 +66,15 @@ pub fn may_take_down(
 
 /// Whether some of the cell might be in the arc behind `guard` from which the rules allow a take-down. The answer is
 /// yes if the guard turns during `leg`.
-fn may_be_behind(world: &World, plot: &Plot<'_>, guard: SensorId, leg: &Leg) -> bool {
+fn may_be_behind(world: &World, plot: &ConvexArea<'_>, guard: SensorId, leg: &Leg) -> bool {
     let is_steady = leg.turn == 0.0 && !world.sensor(guard).timeline.drifts();
     let Some(arc) = world.rules().back_arc().filter(|_| is_steady) else { return true };
     // For a guard who walks, or for a wide arc, test the cell's centre against the middle of the leg. The variable
     // below bounds how far the true offset between the player and the guard can be from that one.
     if !leg.path.is_point() || arc.half_angle >= FRAC_PI_2 {
         let around = plot.surroundings(0.0);
-        let flood_with_devices = (around.size().length() + leg.path.length()) / 2.0 + 3.0 * world.epsilon();
-        return arc.depth(around.centre() - leg.path.at(0.5), leg.heading) + 2.0 * flood_with_devices >= 0.0;
+        let max_offset_error = (around.size().length() + leg.path.length()) / 2.0 + 3.0 * world.epsilon();
+        return arc.depth(around.centre() - leg.path.at(0.5), leg.heading) + 2.0 * max_offset_error >= 0.0;
     }
     // Otherwise the arc is a convex wedge with its tip cut off, which three half-planes describe.
     let apex = leg.path.from;
@@ -87,7 +87,13 @@ fn may_be_behind(world: &World, plot: &Plot<'_>, guard: SensorId, leg: &Leg) -> 
 
 /// Whether the player might have a clear line to `guard`, which a fight needs. A guard who can be lured might be
 /// anywhere.
-pub fn may_fight(world: &World, plot: &Plot<'_>, guard: SensorId, assumed: &Facts, work: &mut u64) -> bool {
+pub fn may_fight(
+    world: &World,
+    plot: &ConvexArea<'_>,
+    guard: SensorId,
+    assumed: &Facts,
+    work: &mut u64,
+) -> bool {
     let is_in_line = |leg: &Leg| {
         let target =
             Target::guard(leg.path.from, plot.surroundings(0.0).union(leg.path.extent()).size().length());
@@ -98,7 +104,13 @@ pub fn may_fight(world: &World, plot: &Plot<'_>, guard: SensorId, assumed: &Fact
 
 /// Whether the player might be placed to use `device`. Its key is not considered. An item that a guard carries is
 /// left to the prover, which grants it when that guard is down.
-pub fn may_use(world: &World, plot: &Plot<'_>, device: &Device, assumed: &Facts, work: &mut u64) -> bool {
+pub fn may_use(
+    world: &World,
+    plot: &ConvexArea<'_>,
+    device: &Device,
+    assumed: &Facts,
+    work: &mut u64,
+) -> bool {
     let radius = device.radius + 3.0 * world.epsilon();
     *work += 1;
     match device.site {
@@ -108,7 +120,7 @@ pub fn may_use(world: &World, plot: &Plot<'_>, device: &Device, assumed: &Facts,
             plot.surroundings(radius).overlaps(&door.extent())
                 && door.edges().any(|edge| plot.comes_within(edge, radius))
         }
-        Site::Area => plot.share_in_shape(world.trigger_area(device.id), work) != Share::None,
+        Site::Area => plot.portion_in_shape(world.trigger_area(device.id), work) != Portion::None,
         Site::Guard(_) | Site::Nowhere => false,
     }
 }

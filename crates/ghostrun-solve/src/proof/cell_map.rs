@@ -1,11 +1,11 @@
 //! Step 1 of the proof: the cells, which are divided as a flood comes to them, and what the guards see of each.
 //!
-//! Cells use *local* coordinates, measured from `Plot::origin`, so that rounding does not depend on where the level
+//! Cells use *local* coordinates, measured from `ConvexArea::origin`, so that rounding does not depend on where the level
 //! lies.
 
 use ghostrun_world::geometry::{BoxTree, HalfPlane, Polygon, Rect, Segment, Span, Spans, Vec2};
 use ghostrun_world::model::{Facts, World};
-use ghostrun_world::visibility::Plot;
+use ghostrun_world::visibility::ConvexArea;
 
 use super::certain_sight::{Tripwire, certain_sightings, tripwires};
 use super::clock::{CertainSightings, Clock};
@@ -48,7 +48,8 @@ impl<'w> CellMap<'w> {
         let allowed = world.terrain().allowed_bounds();
         let floor =
             Rect { min: world.bounds().nearest(allowed.min), max: world.bounds().nearest(allowed.max) };
-        let partition = Partition::new(floor.shifted(-Plot::origin(world)), Plot::tolerance(world));
+        let partition =
+            Partition::new(floor.shifted(-ConvexArea::origin(world)), ConvexArea::tolerance(world));
         Self {
             world,
             partition,
@@ -56,7 +57,7 @@ impl<'w> CellMap<'w> {
             tripwires: BoxTree::new(
                 tripwires.into_iter().map(|wire| (wire.line.extent().grown(wire.radius), wire)),
             ),
-            anchors: anchors.map(|at| (world.bounds().nearest(at) - Plot::origin(world), 0)).collect(),
+            anchors: anchors.map(|at| (world.bounds().nearest(at) - ConvexArea::origin(world), 0)).collect(),
             resolution: f64::INFINITY,
             is_refinable: false,
         }
@@ -66,14 +67,14 @@ impl<'w> CellMap<'w> {
         &self.partition
     }
 
-    /// `cell` as a `Plot`, which is the convex shape that `ghostrun-world` tests for certain sight and for reach.
-    pub fn plot(&self, cell: CellId) -> Plot<'_> {
-        Plot::new(self.world, self.partition.outline(cell))
+    /// `cell` as a `ConvexArea`, which is the convex shape that `ghostrun-world` tests for certain sight and for reach.
+    pub fn plot(&self, cell: CellId) -> ConvexArea<'_> {
+        ConvexArea::new(self.world, self.partition.outline(cell))
     }
 
     /// The corners of each of `cells`, in the level's coordinates.
     pub fn outlines(&self, cells: &[CellId]) -> Vec<Vec<Vec2>> {
-        let origin = Plot::origin(self.world);
+        let origin = ConvexArea::origin(self.world);
         cells
             .iter()
             .map(|&cell| self.partition.outline(cell).0.iter().map(|&corner| corner + origin).collect())
@@ -134,18 +135,18 @@ impl<'w> CellMap<'w> {
             .terrain()
             .solid()
             .near(self.plot(cell).surroundings(0.0))
-            .map(|edge| Plot::local(world, edge.segment).0);
+            .map(|edge| ConvexArea::local(world, edge.segment).0);
         // A screen stops nobody, but the two sides of its outline may be seen by different guards.
         let screens =
             world.occluders().screens.near(self.plot(cell).surroundings(0.0)).flat_map(Polygon::edges);
         let barriers = edges
-            .chain(screens.map(|edge| Plot::local(world, edge).0))
+            .chain(screens.map(|edge| ConvexArea::local(world, edge).0))
             .chain(self.tripwires_near(outline.extent(), assumed).map(|wire| wire.line))
             .inspect(|_| effort.spend(2));
         // Give each line by its point nearest to the origin. Distances that are measured from a far end would be
         // mostly rounding.
         let anchored = |line: HalfPlane| HalfPlane { on: -line.inward * line.height(Vec2::ZERO), ..line };
-        let crossing = barriers.filter(|&barrier| outline.may_meet(barrier, -Plot::tolerance(world)));
+        let crossing = barriers.filter(|&barrier| outline.may_meet(barrier, -ConvexArea::tolerance(world)));
         let lines = crossing
             .filter_map(HalfPlane::left_of)
             .map(anchored)
@@ -163,15 +164,17 @@ impl<'w> CellMap<'w> {
     pub fn open_parts(&self, border: Segment, assumed: &Facts, effort: &mut Effort<'_>) -> Spans {
         let world = self.world;
         let mut open = Spans::from(Span::WHOLE);
-        let around =
-            border.extent().shifted(Plot::origin(world)).grown(world.terrain().clearance() + world.epsilon());
-        let edges = world.terrain().solid().near(around).map(|edge| Plot::local(world, edge.segment));
+        let around = border
+            .extent()
+            .shifted(ConvexArea::origin(world))
+            .grown(world.terrain().clearance() + world.epsilon());
+        let edges = world.terrain().solid().near(around).map(|edge| ConvexArea::local(world, edge.segment));
         let walls = edges.map(|(edge, rounding)| (edge, world.terrain().clearance() - rounding));
         for (barrier, radius) in
             walls.chain(self.tripwires_near(border.extent(), assumed).map(|wire| (wire.line, wire.radius)))
         {
             effort.spend(2);
-            let radius = radius - 8.0 * Plot::tolerance(world);
+            let radius = radius - 8.0 * ConvexArea::tolerance(world);
             if let Some(shut) = border.within(barrier, radius).filter(|_| radius > 0.0) {
                 open.remove(shut);
             }
@@ -225,10 +228,10 @@ impl<'w> CellMap<'w> {
     /// What the guards and the walls do to `cell`.
     fn survey(&mut self, cell: CellId, effort: &mut Effort<'_>) -> &CellSurvey {
         let world = self.world;
-        let plot = Plot::new(self.world, self.partition.outline(cell));
+        let plot = ConvexArea::new(self.world, self.partition.outline(cell));
         self.surveys[cell].get_or_insert_with(|| {
             let work = &mut effort.visibility.work;
-            let cover = plot.share_in(world.terrain().cover(), work);
+            let cover = plot.portion_in(world.terrain().cover(), work);
             let all_sightings = world
                 .sensors()
                 .near(plot.surroundings(0.0))

@@ -7,7 +7,7 @@ use ghostrun_world::Detection;
 use ghostrun_world::geometry::Segment;
 use ghostrun_world::ids::SensorId;
 use ghostrun_world::model::{Fact, World};
-use ghostrun_world::visibility::{Plot, Share, Watch};
+use ghostrun_world::visibility::{AreaSightings, ConvexArea, Portion};
 
 use super::clock::CertainSightings;
 
@@ -39,7 +39,7 @@ pub async fn tripwires(world: &World, effort: &mut Effort<'_>) -> Vec<Tripwire> 
                 sentry.radius + 3.0 * world.epsilon(),
                 &mut occluder_work,
             );
-            let local = ray.shifted(-Plot::origin(world));
+            let local = ray.shifted(-ConvexArea::origin(world));
             tripwires.extend(exposed.iter().map(|&part| Tripwire {
                 line: local.part(part),
                 radius: sentry.radius.max(world.touch()),
@@ -49,7 +49,7 @@ pub async fn tripwires(world: &World, effort: &mut Effort<'_>) -> Vec<Tripwire> 
         effort.spend_and_yield((work + occluder_work) as usize).await;
     }
     let along = |edge: Segment, radius: f64, removed_by: Fact| {
-        let (line, rounding) = Plot::local(world, edge);
+        let (line, rounding) = ConvexArea::local(world, edge);
         Tripwire { line, radius: radius - rounding, removed_by }
     };
     for device in world.devices().doors() {
@@ -89,7 +89,7 @@ fn guard_who_always_hears(world: &World, edge: Segment, earshot: f64) -> Option<
         let hears = |ear| [edge.from, edge.to].iter().all(|end| end.distance(ear) < earshot);
         world.terrain().floors().is_empty()
             && traits.hears
-            && !traits.can_be_dared(detection_without_fights(world))
+            && !traits.may_sense_in_a_valid_plan(detection_without_fights(world))
             && patrol_bounds.corners().into_iter().all(hears)
     })
 }
@@ -98,24 +98,24 @@ fn guard_who_always_hears(world: &World, edge: Segment, earshot: f64) -> Option<
 /// `None` if he senses no part of it at any time.
 pub fn certain_sightings(
     world: &World,
-    plot: &Plot<'_>,
-    cover: Share,
+    plot: &ConvexArea<'_>,
+    cover: Portion,
     guard: SensorId,
     work: &mut u64,
 ) -> Option<CertainSightings> {
     let sensor = world.sensor(guard);
-    let mut watches = [Watch::default(), Watch::default()];
-    for sense in sensor.sure_senses(world, detection_without_fights(world)) {
+    let mut watches = [AreaSightings::default(), AreaSightings::default()];
+    for sense in sensor.certain_senses(world, detection_without_fights(world)) {
         // A guard who drifts faces another way in each lap, so his cycle counts only for a sense that is round.
         let is_predictable = !sensor.timeline.drifts() || sense.cone.is_round();
-        let cover = if sense.kind.is_sight() { cover } else { Share::None };
+        let cover = if sense.kind.is_sight() { cover } else { Portion::None };
         let legs = [sensor.timeline.prefix(), if is_predictable { sensor.timeline.cycle() } else { &[] }];
-        for (legs, watch) in legs.into_iter().zip(&mut watches).filter(|_| cover != Share::All) {
-            let of_this_sense = plot.watch(&sense, legs);
+        for (legs, watch) in legs.into_iter().zip(&mut watches).filter(|_| cover != Portion::All) {
+            let of_this_sense = plot.certain_sightings(&sense, legs);
             *work += 1 + of_this_sense.work;
             watch.is_doubtful |=
-                of_this_sense.is_doubtful || cover == Share::Part && !of_this_sense.times.is_empty();
-            if cover == Share::None {
+                of_this_sense.is_doubtful || cover == Portion::Part && !of_this_sense.times.is_empty();
+            if cover == Portion::None {
                 watch.times.add_all(&of_this_sense.times);
             }
         }

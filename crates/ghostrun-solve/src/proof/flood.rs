@@ -15,7 +15,7 @@ use ghostrun_world::geometry::{Segment, Span, Vec2};
 use ghostrun_world::ids::{DeviceId, IdSet, SensorId};
 use ghostrun_world::model::{Facts, World};
 use ghostrun_world::patrol::Leg;
-use ghostrun_world::visibility::{Plot, Share};
+use ghostrun_world::visibility::{ConvexArea, Portion};
 use rustc_hash::FxHashMap;
 
 use super::actions::{may_reach, may_take_down, may_use};
@@ -206,7 +206,8 @@ impl Flood<'_, '_> {
             for next in first..states.end {
                 let Some(shared) = self.states[next].interval.overlap(interval) else { break };
                 self.effort.spend_and_yield(12).await;
-                if let Some(crossed) = front.through(border, shared, 8.0 * Plot::tolerance(self.world)) {
+                if let Some(crossed) = front.through(border, shared, 8.0 * ConvexArea::tolerance(self.world))
+                {
                     self.merge_into(next, crossed);
                 }
             }
@@ -284,7 +285,7 @@ impl Flood<'_, '_> {
         // Drop a front from which not even a straight run reaches an exit within the time limit.
         let world = self.world;
         let distance_to = |(at, radius): (Vec2, f64)| {
-            outline.extent().distance(at - Plot::origin(world)) - radius - 3.0 * world.epsilon()
+            outline.extent().distance(at - ConvexArea::origin(world)) - radius - 3.0 * world.epsilon()
         };
         let distance_left = world.exits_and_entrances().map(distance_to).fold(f64::INFINITY, f64::min);
         let finish = front.earliest + if clock.must_finish { distance_left.max(0.0) } else { 0.0 };
@@ -345,7 +346,7 @@ impl Flood<'_, '_> {
         self.reach.cells.push(cell);
         let spots = self.world.terrain().hiding_spots();
         self.reach.has_hiding_spot |=
-            self.cell_map.plot(cell).share_in(spots, &mut self.effort.visibility.work) != Share::None;
+            self.cell_map.plot(cell).portion_in(spots, &mut self.effort.visibility.work) != Portion::None;
         for device in self.world.devices().iter() {
             if may_use(
                 self.world,
@@ -367,7 +368,8 @@ impl Flood<'_, '_> {
         self.reach.has_goal |= world.exits().iter().any(|&target| {
             let work = &mut self.effort.visibility.work;
             may_reach(world, &plot, target, Segment::point(target.at), self.assumed, work)
-                && front.arrival_at(target.at - Plot::origin(world), target.radius + 3.0 * world.epsilon())
+                && front
+                    .arrival_at(target.at - ConvexArea::origin(world), target.radius + 3.0 * world.epsilon())
                     <= interval.to
         });
     }
@@ -398,7 +400,7 @@ impl Flood<'_, '_> {
                     &mut self.effort.visibility.work,
                 )
             };
-            let time = Span::new(time.from, time.to.min(sensor.timeline.a_lap_after(time.from)));
+            let time = Span::new(time.from, time.to.min(sensor.timeline.one_lap_after(time.from)));
             // A guard whom the clock does not follow might be at any point of his routine.
             let is_in_reach = match self.clock.followed.contains(guard) {
                 true => {

@@ -9,7 +9,7 @@ use ghostrun_world::ids::SensorId;
 use ghostrun_world::model::World;
 use ghostrun_world::patrol::Leg;
 use ghostrun_world::text::number;
-use ghostrun_world::visibility::surely_sees;
+use ghostrun_world::visibility::certainly_sees;
 
 use super::clock::max_slack_gain;
 use super::reasons::describe_requirement;
@@ -98,7 +98,7 @@ fn surely_seeing<'w>(
     radius: f64,
     pose: impl Fn(SensorId) -> Option<&'w Leg>,
 ) -> impl Iterator<Item = SensorId> {
-    let sees = move |guard, leg| surely_sees(world, guard, leg, centre, radius + world.epsilon());
+    let sees = move |guard, leg| certainly_sees(world, guard, leg, centre, radius + world.epsilon());
     world
         .sensors()
         .near(Rect::around(centre, 0.0))

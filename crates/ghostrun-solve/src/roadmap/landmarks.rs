@@ -144,7 +144,7 @@ impl<'w> Landmarks<'w> {
 
     /// Adds the places from which `device` is used, and the far end if it is a passage.
     fn site_of(&mut self, device: &Device) {
-        if let Effect::Convey { to, .. } = device.effect {
+        if let Effect::Passage { to, .. } = device.effect {
             self.add_point(to);
         }
         match device.site {
@@ -188,11 +188,11 @@ impl<'w> Landmarks<'w> {
         let timeline = &self.world.sensor(guard).timeline;
         let is_easily_missed = reach < self.stride;
         let is_stationary = self.world.sensor(guard).is_stationary();
-        for leg in timeline.lasting_legs() {
+        for leg in timeline.repeating_legs() {
             if self.points.len() > tuning::MAX_LANDMARKS {
                 return;
             }
-            if timeline.lasting_legs().len() == 1 && leg.path.is_point() {
+            if timeline.repeating_legs().len() == 1 && leg.path.is_point() {
                 self.add_arc(leg.path.from, reach, leg.heading + PI, TAU, self.min_sides);
             } else if (is_easily_missed || is_stationary) && leg.path.is_point() {
                 self.add_point(leg.path.from - leg.facing * reach);

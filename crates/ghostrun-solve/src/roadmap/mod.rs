@@ -33,8 +33,8 @@ pub use lattice::{cell_count, natural_spacing};
 pub use outlines::Outlines;
 pub use passages::Passages;
 pub use per_node::PerNode;
+pub use sparse::SentryRays;
 use sparse::SparseLayout;
-pub use sparse::Tripwire;
 
 /// The index of a node in its roadmap.
 pub type NodeId = u32;
@@ -139,11 +139,10 @@ impl<'w> Roadmap<'w> {
     pub async fn sparse(
         world: &'w World,
         resolution: Resolution,
-
-        tripwires: Vec<Tripwire>,
+        sentry_rays: Vec<SentryRays>,
         effort: &mut Effort<'_>,
     ) -> Option<Self> {
-        let (sparse, positions) = SparseLayout::new(world, resolution, tripwires, effort).await?;
+        let (sparse, positions) = SparseLayout::new(world, resolution, sentry_rays, effort).await?;
         Some(Self::new(world, resolution, Layout::Sparse(sparse.into()), positions))
     }
 

@@ -105,8 +105,10 @@ impl Sipp<'_, '_> {
             _ => world.sensor(guard).traits.reach,
         };
         let timeline = &world_state.sensor(world, guard).timeline;
-        let interval =
-            Span::new(state.interval.from, timeline.a_lap_after(state.interval.from).min(state.interval.to));
+        let interval = Span::new(
+            state.interval.from,
+            timeline.one_lap_after(state.interval.from).min(state.interval.to),
+        );
         let opportunity = timeline.visit_legs(interval, |leg| {
             if self.effort.visibility.spend().is_err() {
                 return ControlFlow::Break(None);
@@ -140,7 +142,7 @@ impl Sipp<'_, '_> {
             }
             let penalty_share = match device.effect {
                 // A plan could not express this use if its action would resolve to another passage.
-                Effect::Convey { .. }
+                Effect::Passage { .. }
                     if ResolvedAction::of(world, &ResolvedAction::Use(index).to_action(world), at)
                         != Ok(ResolvedAction::Use(index)) =>
                 {

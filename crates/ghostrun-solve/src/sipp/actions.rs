@@ -187,8 +187,10 @@ impl Sipp<'_, '_> {
                 None => {
                     let time_bucket =
                         (time / self.space.roadmap.time_to_walk(tuning::EXPOSURE_TIME_BUCKET)) as u64;
-                    let least_load =
-                        self.exposures.entry((next.node, signature, time_bucket)).or_insert(f64::INFINITY);
+                    let least_load = self
+                        .lowest_meter_loads
+                        .entry((next.node, signature, time_bucket))
+                        .or_insert(f64::INFINITY);
                     if load > tuning::EXPOSURE_IMPROVEMENT * *least_load || *least_load == 0.0 {
                         return Err(Some(next.interval));
                     }

@@ -158,7 +158,7 @@ impl Sipp<'_, '_> {
                 Ok(()) => world_state = trial,
                 // A fight has begun on the way. Walk only to where it began, which is half a round before the first
                 // blows. The player fights there, and then walks the rest.
-                Err(PlanFailure::Held(Refusal::Fighting, first_round)) => {
+                Err(PlanFailure::MustStandStill(Refusal::Fighting, first_round)) => {
                     let stop = first_round - self.world.rules().combat.as_ref()?.round_time / 2.0;
                     walked = track.during(Span::new(track.time.from, stop));
                     self.advance(&mut world_state, walked, is_crouched).ok()?;

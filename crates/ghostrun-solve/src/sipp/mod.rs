@@ -155,7 +155,7 @@ struct Sipp<'a, 'w> {
     lures: FxHashSet<(LayerId, action_candidates::LureSource, [i64; 3])>,
     /// The closed list for states in view, which have no safe interval. It holds the least *load*, which is the sum
     /// of the meters' levels, for each node, signature and coarse time.
-    exposures: FxHashMap<(NodeId, u64, u64), f64>,
+    lowest_meter_loads: FxHashMap<(NodeId, u64, u64), f64>,
     /// This and the next two lists hold what is too large to copy into every state and transition.
     actions: Vec<ResolvedAction>,
     eventful_steps: Vec<Vec<PlanStep>>,
@@ -211,7 +211,7 @@ pub async fn run<'w>(
         last_visit: PerNode::new(None),
         drops: action_candidates::Drops::default(),
         lures: FxHashSet::default(),
-        exposures: FxHashMap::default(),
+        lowest_meter_loads: FxHashMap::default(),
         actions: Vec::new(),
         eventful_steps: Vec::new(),
         meters: vec![Meters::default()],

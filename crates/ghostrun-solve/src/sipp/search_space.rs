@@ -38,8 +38,8 @@ impl<'w> SearchSpace<'w> {
     pub async fn sparse(world: &'w World, resolution: Resolution, effort: &mut Effort<'_>) -> Option<Self> {
         effort.visibility.set_slack(resolution.slack);
         let hazards = Hazards::new(world);
-        let tripwires = hazards.tripwires(effort).await;
-        let roadmap = Roadmap::sparse(world, resolution, tripwires, effort).await?;
+        let sentry_rays = hazards.sentry_rays(effort).await;
+        let roadmap = Roadmap::sparse(world, resolution, sentry_rays, effort).await?;
         Some(Self { roadmap, hazards, safe_intervals: SafeIntervals::new(world, resolution.slack) })
     }
 }

@@ -178,10 +178,10 @@ impl Sipp<'_, '_> {
         let one_lap_later = if timeline.periodicity() == Periodicity::Rests {
             FOREVER
         } else {
-            timeline.a_lap_after(spotted)
+            timeline.one_lap_after(spotted)
         };
         let mut watched_until = spotted - wanted_margin;
-        let earliest = watched_until.max(spotted - timeline.a_lap_after(0.0)).max(0.0);
+        let earliest = watched_until.max(spotted - timeline.one_lap_after(0.0)).max(0.0);
         let spot = Track::still(track.position(spotted), Span::new(earliest, one_lap_later));
         let mut sightings_left = tuning::MAX_SIGHTINGS_PER_DELAY;
         self.effort.visibility.visit_sightings(guard, spot, |span| {

@@ -35,7 +35,9 @@ pub fn decode_any_size(bytes: &[u8]) -> Result<String, InputError> {
     }
     if is_malformed {
         let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-        return Err(InputError::new("this is not UTF-8 or UTF-16 text", SAVE_AS_UTF8).placed(&text, offset));
+        return Err(
+            InputError::new("this is not UTF-8 or UTF-16 text", SAVE_AS_UTF8).at_offset(&text, offset)
+        );
     }
     // Some tools add a mark to a file that has one already. A lone CR would let a `//` comment swallow the
     // lines after it.

@@ -106,7 +106,7 @@ impl InputError {
 
     /// Points the error at the byte `offset` in `text`, the file's contents. This sets the line and the column.
     #[must_use]
-    pub fn placed(mut self, text: &str, offset: usize) -> Self {
+    pub fn at_offset(mut self, text: &str, offset: usize) -> Self {
         const CONTEXT: usize = 48;
         let (head, tail) = text.split_at_checked(offset).unwrap_or((text, ""));
         let before = head.rsplit('\n').next().unwrap_or_default();

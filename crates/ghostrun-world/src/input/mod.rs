@@ -39,7 +39,7 @@ pub(crate) struct Document<'a> {
 impl<'a> Document<'a> {
     pub fn parse(text: &'a str) -> Result<Self, InputError> {
         let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &SYNTAX)
-            .map_err(|error| syntax_error(&error).placed(text, error.range().start))?;
+            .map_err(|error| syntax_error(&error).at_offset(text, error.range().start))?;
         let root = parsed
             .value
             .ok_or_else(|| InputError::new("the file is empty", "it should hold one JSON object, in { }"))?;
@@ -68,7 +68,7 @@ impl<'a> Document<'a> {
                 error = error.of(&id.value);
             }
         }
-        error.placed(self.text, offset)
+        error.at_offset(self.text, offset)
     }
 
     fn find(&self, path: &Path) -> Option<&Value<'a>> {

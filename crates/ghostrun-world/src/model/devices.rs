@@ -61,7 +61,7 @@ pub enum Effect {
     /// Gives the player back this much health.
     Heal(f64),
     /// Moves the player through a passage. Unlike other devices, a passage can be used any number of times.
-    Convey {
+    Passage {
         /// Where the player comes out.
         to: Vec2,
         /// How many seconds the passage takes.
@@ -178,7 +178,7 @@ fn compile_list(def: &LevelDef, sensors: &Sensors) -> IdVec<DeviceId, Device> {
         for (from, to) in
             [(passage.from, passage.to), (passage.to, passage.from)].into_iter().take(directions)
         {
-            let effect = Effect::Convey {
+            let effect = Effect::Passage {
                 to: to.into(),
                 time: passage.time,
                 takes_bodies: passage.kind != PassageKind::Vent,
@@ -263,7 +263,7 @@ impl Devices {
     /// Each direction of each passage: its device, its entrance and its exit, and the seconds that it takes.
     pub fn passages(&self) -> impl Iterator<Item = (&Device, [Vec2; 2], f64)> {
         self.all.iter().filter_map(|device| match (device.site, &device.effect) {
-            (Site::Spot(from), &Effect::Convey { to, time, .. }) => Some((device, [from, to], time)),
+            (Site::Spot(from), &Effect::Passage { to, time, .. }) => Some((device, [from, to], time)),
             _ => None,
         })
     }

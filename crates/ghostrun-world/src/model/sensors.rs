@@ -134,6 +134,6 @@ impl Sensors {
 
     /// The time by which every routine has finished its prefix and one lap.
     pub fn first_laps_end(&self) -> f64 {
-        self.all.iter().map(|sensor| sensor.timeline.a_lap_after(0.0)).fold(0.0, f64::max)
+        self.all.iter().map(|sensor| sensor.timeline.one_lap_after(0.0)).fold(0.0, f64::max)
     }
 }

@@ -104,7 +104,7 @@ impl SensorTraits {
     }
 
     /// Whether a plan that may be noticed as far as `allowed` can be sensed by this guard and still go on.
-    pub fn can_be_dared(&self, allowed: Detection) -> bool {
+    pub fn may_sense_in_a_valid_plan(&self, allowed: Detection) -> bool {
         self.can_be_beaten(allowed) || allowed > Detection::Unseen && self.meter.is_some()
     }
 }

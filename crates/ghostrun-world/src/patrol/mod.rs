@@ -15,7 +15,7 @@ mod tests;
 mod timeline;
 
 pub(crate) use expand::{patrol_of, routed};
-pub use random_poses::legs_of_every_draw;
+pub use random_poses::legs_of_every_seed;
 pub use timeline::{Periodicity, Timeline};
 
 use crate::geometry::{Rect, Segment, Span, Vec2, direction};
@@ -109,7 +109,7 @@ pub fn fractions_of(whole: Span, part: Span) -> Span {
 
 /// `time`, widened at both ends by its possible rounding error.
 #[inline]
-pub fn blurred(time: Span) -> Span {
+pub fn widened_by_rounding(time: Span) -> Span {
     Span::new(time.from * (1.0 - TIME_ROUNDING), time.to * (1.0 + TIME_ROUNDING))
 }
 

@@ -17,7 +17,7 @@ const MAX_WALKS: usize = 20_000;
 ///
 /// The bool is true if the guard can arrive at the stops with too many different headings to follow. Each leg then
 /// turns a full circle, and stands for a guard who may face any direction at any point of it.
-pub fn legs_of_every_draw(guard: &Guard, terrain: &Terrain) -> Option<(Vec<Leg>, bool)> {
+pub fn legs_of_every_seed(guard: &Guard, terrain: &Terrain) -> Option<(Vec<Leg>, bool)> {
     let stops = &guard.random_patrol.as_ref().filter(|it| it.stops.len().pow(2) <= MAX_WALKS)?.stops;
     let route =
         |from: Vec2, intro: Vec<PatrolStep>| match terrain.corner_graph().filter(|_| guard.around_walls) {

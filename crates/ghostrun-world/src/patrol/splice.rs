@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::steps::{Pose, walk};
-use super::{FOREVER, Leg, Timeline, blurred};
+use super::{FOREVER, Leg, Timeline, widened_by_rounding};
 use crate::format::{Guard, PatrolStep};
 use crate::geometry::{Span, Vec2};
 use crate::limits;
@@ -62,7 +62,7 @@ impl Timeline {
         let mut before = self.legs_until(now, time)?;
         before.extend(detour.legs.iter().map(|leg| leg.later_by(time)));
         // Resume just after `time`, because the guard made any instant turn that was due before he left.
-        let resumed = blurred(Span::instant(time)).to.next_up().max(f64::MIN_POSITIVE.sqrt());
+        let resumed = widened_by_rounding(Span::instant(time)).to.next_up().max(f64::MIN_POSITIVE.sqrt());
         Ok(self.clone().starting_at(resumed)?.preceded_by(before, time + detour.duration))
     }
 

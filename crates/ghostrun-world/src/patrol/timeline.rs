@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::drift::Drift;
 use super::steps::{Pass, Pose, walk};
-use super::{FOREVER, Leg, TIME_ROUNDING, blurred};
+use super::{FOREVER, Leg, TIME_ROUNDING, widened_by_rounding};
 use crate::format::Guard;
 use crate::geometry::{Rect, Span, Vec2};
 use crate::work::WorkLimitExceeded;
@@ -130,7 +130,7 @@ impl Timeline {
     /// The earliest time by which the prefix is over and a whole cycle has passed since `time`. Unless the facing
     /// drifts, every later pose is one that the guard has already taken since `time`.
     #[inline]
-    pub fn a_lap_after(&self, time: f64) -> f64 {
+    pub fn one_lap_after(&self, time: f64) -> f64 {
         time.max(self.prefix_end) + self.period
     }
 
@@ -160,7 +160,7 @@ impl Timeline {
     }
 
     /// The legs that go on for ever: those of the cycle, or else the one on which the guard rests.
-    pub fn lasting_legs(&self) -> &[Leg] {
+    pub fn repeating_legs(&self) -> &[Leg] {
         if self.cycle.is_empty() { &self.prefix[self.prefix.len() - 1..] } else { &self.cycle }
     }
 
@@ -191,7 +191,7 @@ impl Timeline {
         time: Span,
         mut visit: impl FnMut(&Leg) -> ControlFlow<T>,
     ) -> Result<Option<T>, WorkLimitExceeded> {
-        let time = blurred(time);
+        let time = widened_by_rounding(time);
         let mut visit_from = |legs: &[Leg], offset: f64| {
             let first = legs.partition_point(|leg| leg.time.to + offset < time.from);
             (legs[first..].iter().take_while(|leg| leg.time.from + offset <= time.to))

@@ -77,7 +77,7 @@ impl SenseKind {
 
 impl Sense {
     /// The part of `player_radius` that a proof can rely on, given the slack of `epsilon` in the rules.
-    pub fn sure_radius(&self, epsilon: f64) -> f64 {
+    pub fn certain_radius(&self, epsilon: f64) -> f64 {
         (self.player_radius - 3.0 * epsilon).max(0.0)
     }
 }

@@ -21,13 +21,13 @@ impl WorldState {
             ResolvedAction::Takedown(guard) => {
                 let timeline = &self.sensor(world, guard).timeline;
                 let (position, heading) = timeline.pose(time)?;
-                self.permits_a_strike(world, guard, [at, position], || {
+                self.permits_strike(world, guard, [at, position], || {
                     Ok([heading, timeline.pose_after(time)?.1])
                 })
             }
             ResolvedAction::Shoot { guard, weapon } => {
                 let (position, _) = self.sensor(world, guard).timeline.pose(time)?;
-                self.permits_a_shot(world, guard, weapon, [at, position])
+                self.permits_shot(world, guard, weapon, [at, position])
             }
             ResolvedAction::Drop if self.player.carrying.is_none() => Err(Refusal::NoBody),
             ResolvedAction::Drop if self.may_drop_at(world, at) => Ok(()),
@@ -54,7 +54,7 @@ impl WorldState {
     /// the guard's headings just before and just after that instant, which differ at an instant turn. The player
     /// must be behind both.
     #[inline]
-    pub fn permits_a_strike(
+    pub fn permits_strike(
         &self,
         world: &World,
         guard: SensorId,
@@ -70,7 +70,7 @@ impl WorldState {
     }
 
     /// Succeeds if a player at `at`, who is not busy, can shoot a guard at `position` with `weapon`.
-    pub fn permits_a_shot(
+    pub fn permits_shot(
         &self,
         world: &World,
         guard: SensorId,
@@ -117,7 +117,7 @@ impl WorldState {
         self.reach(world, at, device.target(self.place_of(world, device, at)?))?;
         device.key.map_or(Ok(()), |key| require(self.is_used(key), Refusal::Needs(Fact::Used(key))))?;
         match (&device.effect, self.player.carrying) {
-            (Effect::Convey { takes_bodies: false, .. }, Some(body)) => Err(Refusal::Carrying(body)),
+            (Effect::Passage { takes_bodies: false, .. }, Some(body)) => Err(Refusal::Carrying(body)),
             _ => Ok(()),
         }
     }
@@ -182,12 +182,12 @@ impl WorldState {
         time: f64,
     ) -> Result<Vec2, WorkLimitExceeded> {
         let (position, _) = self.sensor(world, guard).timeline.pose(time)?;
-        self.fell_at(guard, position);
+        self.record_fall(guard, position);
         Ok(position)
     }
 
     /// Records that `guard` falls at `at`, to a shot or in a fight. The items that he carries lie there.
-    pub fn fell_at(&mut self, guard: SensorId, at: Vec2) {
+    pub fn record_fall(&mut self, guard: SensorId, at: Vec2) {
         self.add_fact(Fact::Down(guard));
         self.bodies_mut().fallen.push((guard, at));
     }
@@ -206,7 +206,7 @@ impl WorldState {
             Effect::Heal(health) => {
                 self.player.history_mut().wounds = (self.player.history().wounds - health).max(0.0)
             }
-            &Effect::Convey { to, time: duration, .. } => {
+            &Effect::Passage { to, time: duration, .. } => {
                 self.player.busy = Some(Busy { until: time + duration, emerges_at: Some(to) });
                 return Ok(());
             }

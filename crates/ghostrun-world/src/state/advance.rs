@@ -7,7 +7,7 @@ use super::{BodyDiscovery, Refusal, WorldState};
 use crate::geometry::{Segment, Span};
 use crate::ids::{DeviceId, SensorId};
 use crate::model::{Detection, World};
-use crate::patrol::{blurred, fractions_of};
+use crate::patrol::{fractions_of, widened_by_rounding};
 use crate::senses::Subject;
 use crate::visibility::{SenseFilter, Track, VisibilityQuery};
 use crate::work::WorkLimitExceeded;
@@ -25,7 +25,7 @@ pub enum PlanFailure {
     /// A guard sees a body.
     BodySeen(BodyDiscovery),
     /// The player moves at this time, although he must stand still for this reason.
-    Held(Refusal, f64),
+    MustStandStill(Refusal, f64),
     /// The player is killed in a fight with this guard, at this time.
     Killed(SensorId, f64),
     /// A round of a fight with this guard is due at this time, but an obstacle is between the two.
@@ -91,7 +91,7 @@ impl WorldState {
             } else {
                 self.player.has_finished_action(world, track.time.from)
             };
-            may_move.map_err(|refusal| PlanFailure::Held(refusal, track.time.from))?;
+            may_move.map_err(|refusal| PlanFailure::MustStandStill(refusal, track.time.from))?;
         }
         // Follow the track up to the next event, unless the player is noticed first.
         let event = self.next_event(world, track);
@@ -160,7 +160,10 @@ impl WorldState {
     /// The first discovery of a body, if it happens by `time`.
     #[inline]
     pub(crate) fn body_seen_by(&self, time: f64) -> Option<BodyDiscovery> {
-        self.discoveries.first().copied().filter(|found| found.time <= blurred(Span::instant(time)).to)
+        self.discoveries
+            .first()
+            .copied()
+            .filter(|found| found.time <= widened_by_rounding(Span::instant(time)).to)
     }
 
     /// The first unused trigger that `path` enters, and the fraction of `path` at which it does.
@@ -180,7 +183,7 @@ impl WorldState {
             .fight
             .as_ref()
             .map(|fight| fight.next_round)
-            .filter(|&due| due <= blurred(track.time).to + world.time_slack());
+            .filter(|&due| due <= widened_by_rounding(track.time).to + world.time_slack());
         let round = due.map(|due| (Event::Round, fractions_of(track.time, Span::instant(due)).from));
         [trigger, round].into_iter().flatten().min_by(|a, b| a.1.total_cmp(&b.1))
     }

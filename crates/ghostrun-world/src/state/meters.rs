@@ -10,7 +10,7 @@ use crate::model::{MeterRates, World};
 #[derive(Clone, Debug, Default)]
 pub struct Meters {
     /// The meter of each guard who has ever sensed the player.
-    readings: Vec<(SensorId, Reading)>,
+    readings: Vec<(SensorId, MeterReading)>,
     /// The highest level that any meter has reached, from 0 to 1.
     pub peak: f64,
 }
@@ -18,12 +18,12 @@ pub struct Meters {
 /// The state of one detection meter: its level, from 0 to 1, at the last time that it was filling. Later levels are
 /// computed from that.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Reading {
+pub struct MeterReading {
     level: f64,
     as_of: f64,
 }
 
-impl Reading {
+impl MeterReading {
     /// A meter that is full at the time `as_of`.
     pub fn full(as_of: f64) -> Self {
         Self { level: 1.0, as_of }
@@ -66,7 +66,7 @@ impl Meters {
         })
     }
 
-    pub(super) fn of(&self, guard: SensorId) -> Reading {
+    pub(super) fn of(&self, guard: SensorId) -> MeterReading {
         let entry = self.readings.iter().find(|&&(owner, _)| owner == guard);
         entry.map(|&(_, reading)| reading).unwrap_or_default()
     }

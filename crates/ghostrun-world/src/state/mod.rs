@@ -28,7 +28,7 @@ use crate::visibility::{Track, VisibilityQuery};
 use crate::work::WorkLimitExceeded;
 pub use advance::PlanFailure;
 pub use fight::{Fight, greatest_threat};
-pub use meters::{Meters, Reading};
+pub use meters::{MeterReading, Meters};
 pub use player::{Busy, Consumable, PlayerHistory, PlayerState};
 pub use refusal::Refusal;
 pub use resolved_action::ResolvedAction;

@@ -210,12 +210,12 @@ impl<'a> Verifier<'a> {
                 self.with_guard(guard, on_track(kind, during.from, message))
             }
             PlanFailure::BodySeen(found) => self.body_seen(found),
-            PlanFailure::Held(Refusal::Busy(until), time) => on_track(
+            PlanFailure::MustStandStill(Refusal::Busy(until), time) => on_track(
                 FaultKind::BadMove,
                 time,
                 format!("the take-down lasts until {} s, but the player moves", number(until)),
             ),
-            PlanFailure::Held(_, time) => {
+            PlanFailure::MustStandStill(_, time) => {
                 on_track(FaultKind::BadMove, time, "the player walks on in the middle of a fight".into())
             }
             PlanFailure::Killed(guard, time) => self.with_guard(

@@ -12,7 +12,7 @@ use crate::terrain::Region;
 ///
 /// A [`super::VisibilityQuery`] errs towards "seen", which is right for plans. This errs towards "not seen", which
 /// is right for proofs.
-pub fn surely_sees(world: &World, guard: SensorId, leg: &Leg, centre: Vec2, radius: f64) -> bool {
+pub fn certainly_sees(world: &World, guard: SensorId, leg: &Leg, centre: Vec2, radius: f64) -> bool {
     let (eye, radius) = (leg.path.from, radius + world.epsilon());
     let is_near = |region: &Region| region.contains(centre, radius);
     let holds = |sense: &Sense| {
@@ -20,7 +20,7 @@ pub fn surely_sees(world: &World, guard: SensorId, leg: &Leg, centre: Vec2, radi
             && !(sense.kind.is_sight()
                 && (is_near(world.terrain().cover()) || is_near(&world.occluders().dark)))
     };
-    if !world.sensor(guard).sure_senses(world, world.rules().max_detection).any(|sense| holds(&sense)) {
+    if !world.sensor(guard).certain_senses(world, world.rules().max_detection).any(|sense| holds(&sense)) {
         return false;
     }
     // The sight lines to the disc fan out from the eye, so none strays farther than `radius` from the line to its
@@ -41,7 +41,7 @@ impl Sensor {
     /// The senses that certainly end a plan that may be noticed no further than `allowed`, whatever the player's
     /// stance. A sense that fills a meter is cut down to the meter's instant radius. The caller must still allow
     /// for cover, darkness and occluders.
-    pub fn sure_senses<'a>(
+    pub fn certain_senses<'a>(
         &'a self,
         world: &World,
         allowed: Detection,

@@ -29,9 +29,9 @@ const MAX_WORK: u64 = 20_000;
 
 /// A convex area of the floor, about which a proof asks questions.
 ///
-/// Its corners are in *local coordinates*, which are relative to [`Plot::origin`]. That keeps them accurate in a
+/// Its corners are in *local coordinates*, which are relative to [`ConvexArea::origin`]. That keeps them accurate in a
 /// level that is far from (0, 0).
-pub struct Plot<'a> {
+pub struct ConvexArea<'a> {
     world: &'a World,
     outline: &'a Convex,
     extent: Rect,
@@ -42,7 +42,7 @@ pub struct Plot<'a> {
 
 /// How much of an area has some property, such as being in cover.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Share {
+pub enum Portion {
     /// Certainly no point of the area.
     None,
     /// Some of the area, or an amount that could not be decided.
@@ -53,7 +53,7 @@ pub enum Share {
 
 /// When one sense of a guard certainly senses a whole area.
 #[derive(Default)]
-pub struct Watch {
+pub struct AreaSightings {
     /// The times at which every point of the area is sensed, ignoring cover.
     pub times: Spans,
     /// Whether some time was left undecided, so that a smaller area might be sensed for longer.
@@ -79,7 +79,7 @@ struct Placement {
     is_held: bool,
 }
 
-impl<'a> Plot<'a> {
+impl<'a> ConvexArea<'a> {
     /// The area inside `outline`, which is in local coordinates.
     pub fn new(world: &'a World, outline: &'a Convex) -> Self {
         Self { world, outline, extent: outline.extent(), is_kept_off_walls: true }
@@ -117,27 +117,27 @@ impl<'a> Plot<'a> {
     }
 
     /// How much of the area is in `region`. The answer is "none" only if no point is even within a few ε of it.
-    pub fn share_in(&self, region: &Region, work: &mut u64) -> Share {
-        let mut share = Share::None;
+    pub fn portion_in(&self, region: &Region, work: &mut u64) -> Portion {
+        let mut share = Portion::None;
         for shape in region.near(self.surroundings(3.0 * self.world.epsilon())) {
-            match self.share_in_shape(shape, work) {
-                Share::All => return Share::All,
-                Share::Part => share = Share::Part,
-                Share::None => {}
+            match self.portion_in_shape(shape, work) {
+                Portion::All => return Portion::All,
+                Portion::Part => share = Portion::Part,
+                Portion::None => {}
             }
         }
         share
     }
 
     /// How much of the area is in `shape`. The answer is "none" only if no point is even within a few ε of it.
-    pub fn share_in_shape(&self, shape: &Polygon, work: &mut u64) -> Share {
+    pub fn portion_in_shape(&self, shape: &Polygon, work: &mut u64) -> Portion {
         *work += shape.corners().len() as u64;
         if shape.edges().any(|edge| self.comes_within(edge, 3.0 * self.world.epsilon())) {
-            Share::Part
+            Portion::Part
         } else if shape.contains(self.outline.0[0] + Self::origin(self.world), 0.0) {
-            Share::All
+            Portion::All
         } else {
-            Share::None
+            Portion::None
         }
     }
 
@@ -232,17 +232,17 @@ impl<'a> Plot<'a> {
     }
 
     /// The times during `legs` at which `sense` certainly senses the player, wherever he is in the area.
-    pub fn watch(&self, sense: &Sense, legs: &[Leg]) -> Watch {
+    pub fn certain_sightings(&self, sense: &Sense, legs: &[Leg]) -> AreaSightings {
         let (world, around) = (self.world, self.surroundings(0.0));
-        let mut sightings = Watch::default();
+        let mut sightings = AreaSightings::default();
         let mut cone = Cow::Borrowed(&sense.cone);
-        let mut radius = sense.sure_radius(world.epsilon());
+        let mut radius = sense.certain_radius(world.epsilon());
         // If any of the area may be dark, only the shortened cone is certain.
         for (index, shape) in world.occluders().dark.indexed_near(self.surroundings(3.0 * world.epsilon())) {
-            let share = self.share_in_shape(shape, &mut sightings.work);
-            if sense.kind.is_sight() && share != Share::None {
+            let share = self.portion_in_shape(shape, &mut sightings.work);
+            if sense.kind.is_sight() && share != Portion::None {
                 cone = Cow::Owned(cone.limited(world.occluders().dark_sight[index] * sense.cone.range));
-                sightings.is_doubtful |= share == Share::Part;
+                sightings.is_doubtful |= share == Portion::Part;
                 // The range in the dark is measured to the player's centre.
                 radius = 0.0;
             }
@@ -253,7 +253,7 @@ impl<'a> Plot<'a> {
                 self.add_times_in_beam(cone.range, radius, leg, &mut sightings);
                 continue;
             }
-            self.add_times_in_cone(&cone, leg, Span::WHOLE, Share::Part, &mut sightings);
+            self.add_times_in_cone(&cone, leg, Span::WHOLE, Portion::Part, &mut sightings);
             if radius > 0.0 {
                 self.add_times_disc_in_cone(&cone, radius, leg, Span::WHOLE, &mut sightings);
             }
@@ -263,7 +263,7 @@ impl<'a> Plot<'a> {
     }
 
     /// Adds the time of `leg` if a laser beam of this `length` is within `radius` of every point of the area.
-    fn add_times_in_beam(&self, length: f64, radius: f64, leg: &Leg, sightings: &mut Watch) {
+    fn add_times_in_beam(&self, length: f64, radius: f64, leg: &Leg, sightings: &mut AreaSightings) {
         let beam = Segment::new(leg.path.from, leg.path.from + leg.facing * length);
         let (local, rounding) = Self::local(self.world, beam);
         if self.outline.0.iter().all(|&corner| local.gap_from(corner).length() + rounding < radius) {
@@ -294,7 +294,7 @@ impl<'a> Plot<'a> {
     }
 
     /// Whether to bisect `part` of a leg, during which the area moves by `max_motion` in the guard's frame.
-    fn is_worth_dividing(&self, max_motion: f64, part: Span, sightings: &Watch) -> bool {
+    fn is_worth_dividing(&self, max_motion: f64, part: Span, sightings: &AreaSightings) -> bool {
         max_motion > RESOLUTION * self.extent.size().max_element()
             && part.length() > MIN_FRACTION
             && sightings.work <= MAX_WORK
@@ -305,7 +305,14 @@ impl<'a> Plot<'a> {
     ///
     /// It tries the few points of the disc that are likeliest to be seen, by shifting the whole area to each of
     /// them.
-    fn add_times_disc_in_cone(&self, cone: &Cone, radius: f64, leg: &Leg, part: Span, sightings: &mut Watch) {
+    fn add_times_disc_in_cone(
+        &self,
+        cone: &Cone,
+        radius: f64,
+        leg: &Leg,
+        part: Span,
+        sightings: &mut AreaSightings,
+    ) {
         let (world, placement) = (self.world, self.placement(cone, leg, part));
         sightings.work += 3;
         let time = leg.time.part(part);
@@ -318,16 +325,16 @@ impl<'a> Plot<'a> {
         let inwards = cone.steps_inward(placement.facing, -to_eye).map(|it| it.clamp_length_max(radius));
         let is_seen = inwards.chain([across, -across]).any(|shift| {
             let outline = Convex(self.outline.0.iter().map(|&it| it + shift).collect());
-            let shifted = Plot { is_kept_off_walls: false, ..Plot::new(world, &outline) };
+            let shifted = ConvexArea { is_kept_off_walls: false, ..ConvexArea::new(world, &outline) };
             sightings.work += 2;
             shifted.placement(cone, leg, part).is_held
-                && shifted.portion_in_line_of_sight(placement.path, &mut sightings.work) == Share::All
+                && shifted.portion_in_line_of_sight(placement.path, &mut sightings.work) == Portion::All
         });
         if is_seen {
             return sightings.times.add(time);
         }
         let disc = Convex(self.extent.grown(radius).corners().into_iter().collect());
-        if Plot::new(world, &disc).is_hidden_from(
+        if ConvexArea::new(world, &disc).is_hidden_from(
             placement.path,
             &world.occluders().ever_opaque,
             &mut sightings.work,
@@ -350,22 +357,22 @@ impl<'a> Plot<'a> {
         cone: &Cone,
         leg: &Leg,
         part: Span,
-        mut in_line_of_sight: Share,
-        sightings: &mut Watch,
+        mut in_line_of_sight: Portion,
+        sightings: &mut AreaSightings,
     ) {
         sightings.work += 3;
         let Placement { path, max_motion, depths, gap, is_held, .. } = self.placement(cone, leg, part);
         if gap > 0.0 {
             return;
         }
-        if in_line_of_sight == Share::Part && (part == Span::WHOLE || is_held && !path.is_point()) {
+        if in_line_of_sight == Portion::Part && (part == Span::WHOLE || is_held && !path.is_point()) {
             in_line_of_sight = self.portion_in_line_of_sight(path, &mut sightings.work);
         }
         let is_hopeless = depths.from + max_motion <= 2.0 * self.world.epsilon()
-            || in_line_of_sight == Share::Part && path.is_point();
+            || in_line_of_sight == Portion::Part && path.is_point();
         match in_line_of_sight {
-            Share::None => {}
-            Share::All if is_held => sightings.times.add(leg.time.part(part)),
+            Portion::None => {}
+            Portion::All if is_held => sightings.times.add(leg.time.part(part)),
             _ if is_hopeless || !self.is_worth_dividing(max_motion, part, sightings) => {
                 sightings.is_doubtful = true
             }
@@ -382,7 +389,7 @@ impl<'a> Plot<'a> {
     ///
     /// Every sight line lies in the convex hull of the area and the path. An edge cannot block one if some line
     /// separates the edge from that hull (the separating axis test).
-    fn portion_in_line_of_sight(&self, path: Segment, work: &mut u64) -> Share {
+    fn portion_in_line_of_sight(&self, path: Segment, work: &mut u64) -> Portion {
         let (world, eye) = (self.world, path.shifted(-Self::origin(self.world)));
         let mut points: SmallVec<[Vec2; 8]> = self.outline.0.iter().copied().collect();
         points.extend([eye.from, eye.to]);
@@ -418,9 +425,9 @@ impl<'a> Plot<'a> {
             cannot_block(edge, rounding)
         });
         match is_clear {
-            true => Share::All,
-            false if self.is_hidden_from(path, &world.occluders().ever_opaque, work) => Share::None,
-            false => Share::Part,
+            true => Portion::All,
+            false if self.is_hidden_from(path, &world.occluders().ever_opaque, work) => Portion::None,
+            false => Portion::Part,
         }
     }
 

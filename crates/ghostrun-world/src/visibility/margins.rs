@@ -84,7 +84,7 @@ impl VisibilityQuery<'_> {
         // The whole track, shifted as early and as late as the margin allows.
         for shift in [-self.margin, self.margin]
             .into_iter()
-            .filter(|shift| shift.abs() < sensor.timeline.a_lap_after(track.time.to))
+            .filter(|shift| shift.abs() < sensor.timeline.one_lap_after(track.time.to))
         {
             let Some(part) =
                 track.time.overlap(Span::new(-shift, f64::INFINITY)).map(|span| track.during(span))

@@ -8,7 +8,7 @@
 //! | Side | Entry points | Errs towards | Used for |
 //! |---|---|---|---|
 //! | Possibly seen | [`VisibilityQuery`] | "seen" | Plans: a route that is not even possibly seen is safe. |
-//! | Certainly seen | [`Plot`], [`surely_sees`] | "not seen" | Proofs: no valid plan enters an area while it is certainly seen. |
+//! | Certainly seen | [`ConvexArea`], [`certainly_sees`] | "not seen" | Proofs: no valid plan enters an area while it is certainly seen. |
 //!
 //! Neither side is the negation of the other. Between them lies a thin band in which no plan is accepted and
 //! nothing is proved. ε, which sets the tolerances, is a hundred-millionth of the level's diagonal.
@@ -67,8 +67,8 @@ mod tests;
 mod track;
 mod viewpoints;
 
-pub use certain::surely_sees;
-pub use convex_area::{Plot, Share, Watch};
+pub use certain::certainly_sees;
+pub use convex_area::{AreaSightings, ConvexArea, Portion};
 pub use outline::{unblocked, visible_outline};
 pub use query::{SenseFilter, VisibilityQuery};
 pub use track::Track;

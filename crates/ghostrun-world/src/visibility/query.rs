@@ -78,7 +78,7 @@ impl<'w> VisibilityQuery<'w> {
             filter: SenseFilter::All,
             sight: None,
             work: 0,
-            work_limit: limits::CHECK_WORK,
+            work_limit: limits::VERIFICATION_WORK,
             deadline: None,
             next_clock_reading: u64::MAX,
         };
@@ -223,7 +223,7 @@ impl<'w> VisibilityQuery<'w> {
         if track.path.is_point() {
             let timeline = &self.sensor(guard).timeline;
             if matches!(timeline.periodicity(), Periodicity::Repeats(_)) {
-                track.time.to = track.time.to.min(timeline.a_lap_after(track.time.from));
+                track.time.to = track.time.to.min(timeline.one_lap_after(track.time.from));
             }
         }
         self.visit_sightings(guard, track, Break)

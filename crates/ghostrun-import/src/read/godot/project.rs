@@ -96,7 +96,7 @@ impl<'a> Project<'a> {
                         Rc::new(Resource { class: class.clone(), properties: section.properties, ..resource })
                 }
                 "node" if section.attributes.get("name").text().is_empty() => {
-                    return Err(malformed("a node has no name").placed(&text, section.offset));
+                    return Err(malformed("a node has no name").at_offset(&text, section.offset));
                 }
                 "node" => document.nodes.push(section),
                 _ => {}

@@ -181,6 +181,6 @@ impl<'a> Parser<'a> {
     }
 
     fn syntax_error(&self, problem: &str) -> InputError {
-        malformed(format!("this is not a valid Godot file: {problem}")).placed(self.text, self.offset())
+        malformed(format!("this is not a valid Godot file: {problem}")).at_offset(self.text, self.offset())
     }
 }

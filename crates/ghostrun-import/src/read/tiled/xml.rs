@@ -25,7 +25,7 @@ pub fn parse(text: &str) -> Result<Json, InputError> {
     loop {
         let offset = reader.buffer_position() as usize;
         let not_xml = |cause: &dyn std::fmt::Display| {
-            malformed(format!("this is not valid XML: {cause}")).placed(text, offset)
+            malformed(format!("this is not valid XML: {cause}")).at_offset(text, offset)
         };
         let content = match reader.read_event().map_err(|error| not_xml(&error))? {
             Event::Start(start) => {

@@ -100,7 +100,7 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Object>, InputError> {
         object(&text[start..end]).map_err(|(line, problem)| {
             let offset =
                 start + text[start..end].split_inclusive('\n').take(line).map(str::len).sum::<usize>();
-            malformed(format!("this is not a valid Unity file: {problem}")).placed(&text, offset)
+            malformed(format!("this is not a valid Unity file: {problem}")).at_offset(&text, offset)
         })
     };
     starts.iter().copied().zip(ends).map(read).collect()

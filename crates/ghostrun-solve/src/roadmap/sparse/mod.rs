@@ -22,7 +22,7 @@ use crate::tuning;
 use occlusion::{Blockers, LANES, OcclusionTester, Point, Points};
 
 /// Lines that a sentry always watches. An edge that crosses one crosses his view.
-pub struct Tripwire {
+pub struct SentryRays {
     pub guard: SensorId,
     pub lines: Vec<Segment>,
 }
@@ -34,8 +34,8 @@ struct Neighbourhood {
     /// The position of each of `nodes`.
     points: Points,
     walls: Blockers,
-    /// For each sentry nearby: his id, a box around his tripwires, and the tripwires.
-    tripwires: Vec<(SensorId, Rect, Blockers)>,
+    /// For each sentry nearby: his id, a box around his rays, and the rays.
+    sentry_rays: Vec<(SensorId, Rect, Blockers)>,
 }
 
 /// Places the nodes of a sparse roadmap, and finds their edges.
@@ -52,7 +52,7 @@ pub struct SparseLayout {
     /// The neighbourhood of each tile. It is made on first use.
     neighbourhoods: Vec<Option<Neighbourhood>>,
     walls: BoxTree<Segment>,
-    tripwires: BoxTree<(Rect, Tripwire)>,
+    sentry_rays: BoxTree<(Rect, SentryRays)>,
     spacing: f64,
     max_edge_length: f64,
     occlusion: OcclusionTester,
@@ -63,8 +63,7 @@ impl SparseLayout {
     pub async fn new(
         world: &World,
         resolution: Resolution,
-
-        tripwires: Vec<Tripwire>,
+        sentry_rays: Vec<SentryRays>,
         effort: &mut Effort<'_>,
     ) -> Option<(Self, Vec<Vec2>)> {
         if world.terrain().solid().edge_count() > tuning::SPARSE_MAX_OBSTACLE_EDGES {
@@ -91,7 +90,7 @@ impl SparseLayout {
             nodes_by_tile[tiles.index_of(tiles.cell_of(at))].push(node);
         }
         let extent =
-            |wire: &Tripwire| Rect::enclosing(wire.lines.iter().flat_map(|line| [line.from, line.to]));
+            |rays: &SentryRays| Rect::enclosing(rays.lines.iter().flat_map(|line| [line.from, line.to]));
         let sparse = Self {
             tiles,
             nodes_by_tile,
@@ -101,7 +100,9 @@ impl SparseLayout {
             patched: FxHashSet::default(),
             neighbourhoods: (0..tiles.cells()).map(|_| None).collect(),
             walls: BoxTree::new(edges.into_iter().map(|edge| (edge.extent(), edge))),
-            tripwires: BoxTree::new(tripwires.into_iter().map(|wire| (extent(&wire), (extent(&wire), wire)))),
+            sentry_rays: BoxTree::new(
+                sentry_rays.into_iter().map(|rays| (extent(&rays), (extent(&rays), rays))),
+            ),
             spacing: resolution.spacing,
             max_edge_length,
             occlusion: OcclusionTester::new(),
@@ -172,9 +173,9 @@ impl SparseLayout {
                 }
             }
         }
-        // An edge crosses a sentry's view if one of his tripwires hides its far end.
+        // An edge crosses a sentry's view if one of his rays hides its far end.
         let edges = &mut edges[first..];
-        for (guard, extent, lines) in &neighbourhood.tripwires {
+        for (guard, extent, lines) in &neighbourhood.sentry_rays {
             if extent.distance(at) < self.max_edge_length {
                 work += self.occlusion.find_clear(eye, max_edge_length, lines, &neighbourhood.points);
                 let crossing = edges.iter_mut().filter(|edge| !self.occlusion.is_clear(edge.to as usize));
@@ -199,14 +200,14 @@ impl SparseLayout {
             return Neighbourhood::default();
         }
         let points = Points::new(nodes.iter().map(|&node| self.local(tile, positions[node as usize])));
-        let both_ways = |wire: &Tripwire| {
+        let both_ways = |rays: &SentryRays| {
             Blockers::new(
-                &wire.lines.iter().map(edge).flat_map(|[a, b]| [[a, b], [b, a]]).collect::<Vec<_>>(),
+                &rays.lines.iter().map(edge).flat_map(|[a, b]| [[a, b], [b, a]]).collect::<Vec<_>>(),
             )
         };
-        let tripwires =
-            self.tripwires.near(area).map(|(extent, wire)| (wire.guard, *extent, both_ways(wire)));
-        Neighbourhood { nodes, points, walls: Blockers::new(&walls), tripwires: tripwires.collect() }
+        let sentry_rays =
+            self.sentry_rays.near(area).map(|(extent, rays)| (rays.guard, *extent, both_ways(rays)));
+        Neighbourhood { nodes, points, walls: Blockers::new(&walls), sentry_rays: sentry_rays.collect() }
     }
 
     /// `at`, measured in spacings from the middle of `tile`. Such numbers suit single precision at any scale.
