@@ -80,7 +80,6 @@
 //! | slack | The distance that the player keeps from cones. | A tolerance in the player's favour. |
 //! | cell | A square of the roadmap's lattice. | A convex piece of the floor. |
 //! | resolution | A roadmap's spacing and slack. | The size down to which cells are halved. |
-//! | tripwire | A ray that a sentry watches. | Any line that cannot be crossed until some fact holds. |
 //! | flood | Dijkstra's algorithm, which finds the subgoals. | The spread of all that the player might reach. |
 
 mod best;
