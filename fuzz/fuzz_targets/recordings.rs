@@ -13,7 +13,6 @@ use std::sync::LazyLock;
 use ghostrun::{AgentError, Crowd, Level, NavMesh, Simulation};
 use ghostrun_fuzz::accepted;
 
-
 const FRAMES: usize = 10;
 const FRAME_TIME: f64 = 0.1;
 const WORK_PER_FRAME: u64 = 2_000;

@@ -5,14 +5,10 @@
 
 #![no_main]
 
-#[path = "../../crates/ghostrun/tests/suite/support/random.rs"]
-mod random;
-#[path = "../../crates/ghostrun/tests/suite/support/rich.rs"]
-mod rich;
-
 use std::time::Duration;
 
-use ghostrun::{Level, Objective, Options, Point, Search, Verdict, verify};
+use ghostrun::{Level, Objective, Options, Search, Verdict, verify};
+use ghostrun_test_support::{optional_rules, random};
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 use serde_json::Value;
 
@@ -43,13 +39,13 @@ fn problem(choices: &mut Unstructured) -> Result<(Objective, Value)> {
     let seed = u64::from(choices.arbitrary::<u16>()?);
     let has_optional_rules = choices.ratio(3, 4)?;
     let level = match has_optional_rules {
-        true => rich::level(choices.choose_index(rich::RULES.len())?, seed),
+        true => optional_rules::level(choices.choose_index(optional_rules::RULES.len())?, seed),
         false => random::level(seed),
     };
     let mut json: Value = serde_json::from_str(&level.def().to_json()).unwrap();
     if has_optional_rules {
         for _ in 0..choices.int_in_range(0..=4)? {
-            choices.choose(rich::RULES)?.1(&mut random::Dice::new(seed), &mut json);
+            choices.choose(optional_rules::RULES)?.1(&mut random::Rng::new(seed), &mut json);
         }
     }
     mutate_numbers(&mut numbers_in(&mut json), choices)?;
@@ -86,10 +82,4 @@ fn numbers_in(json: &mut Value) -> Vec<&mut Value> {
         Value::Object(entries) => entries.values_mut().flat_map(numbers_in).collect(),
         _ => Vec::new(),
     }
-}
-
-/// The point at `distance` from a point, in a direction. The included level generators call this.
-fn toward([x, y]: Point, degrees: f64, distance: f64) -> Point {
-    let (sin, cos) = degrees.to_radians().sin_cos();
-    [x + distance * cos, y + distance * sin]
 }

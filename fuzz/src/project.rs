@@ -36,10 +36,10 @@ pub fn import(input: &[u8], editors: &[Editor]) {
     let path = root.join(name);
     let file = EditorFile::new(editor, &path, bytes);
     let traces = files.iter().filter(|(name, _)| name.ends_with(".csv")).map(|(name, _)| root.join(name));
-    let mut options = Options::default(); options.traces = traces.collect(); options.level = accepted(file.level_names()).and_then(|names| names.into_iter().next());
-    if let Some(import) =
-        accepted(file.import(&options))
-    {
+    let mut options = Options::default();
+    options.traces = traces.collect();
+    options.level = accepted(file.level_names()).and_then(|names| names.into_iter().next());
+    if let Some(import) = accepted(file.import(&options)) {
         assert_printable(&import.report.full_text());
     }
     if let Some(mapping) = accepted(file.suggest_mapping(None)) {

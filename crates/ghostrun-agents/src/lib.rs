@@ -36,8 +36,6 @@ mod scenario;
 mod simulation;
 mod social;
 mod status;
-#[cfg(test)]
-mod test_support;
 mod tuning;
 mod wording;
 

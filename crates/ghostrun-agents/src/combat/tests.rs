@@ -1,8 +1,8 @@
 //! Tests of the targeting strategies, against the exact optimum.
 
 use fastrand::Rng;
+use ghostrun_test_support::seeds;
 
-use crate::test_support::seeds;
 use crate::{Battle, Combatant, Targeting};
 
 /// Fighters in a row, from the attack and the health of each.

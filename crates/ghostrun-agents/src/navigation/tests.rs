@@ -3,12 +3,12 @@
 use std::f64::consts::PI;
 
 use fastrand::Rng;
+use ghostrun_test_support::{distance, room, seeds};
 use ghostrun_world::geometry::{Segment, Vec2};
 use ghostrun_world::model::World;
 use ghostrun_world::{Goal, Level, LevelDef, Plan, PlanStep, Point, Shape, verify};
 use serde_json::json;
 
-use crate::test_support::{distance, room, seeds};
 use crate::{AgentError, NavMesh, Way};
 
 /// A level of boxes on whole coordinates, so that they share sides and corners and line up, with some triangles and

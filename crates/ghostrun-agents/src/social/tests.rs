@@ -1,10 +1,10 @@
 //! Tests of the social costs against the formula, and of the search against plain A*.
 
 use fastrand::Rng;
+use ghostrun_test_support::{room, seeds};
 use serde_json::json;
 
 use super::{Character, Relationship, SocialGrid, SocialRequest, social_path_by_plain_a_star};
-use crate::test_support::{room, seeds};
 
 /// The penalties of walking a corridor along y = 0.5, which a character at (10, 3.5) looks down on.
 fn corridor_cost(wall: serde_json::Value, wish: f64, change: impl Fn(&mut SocialRequest)) -> f64 {

@@ -1,9 +1,8 @@
 //! No value in a level file makes reading, solving, drawing or linting it panic or hang.
 
 use ghostrun::{Level, Objective, draw_svg, warnings};
-
-use crate::support::random::Dice;
-use crate::support::solve_within;
+use ghostrun_test_support::random::Rng;
+use ghostrun_test_support::solve_within;
 
 #[test]
 fn no_value_anywhere_causes_a_panic_or_a_hang() {
@@ -26,15 +25,15 @@ fn no_value_anywhere_causes_a_panic_or_a_hang() {
         "é",
         "",
     ];
-    let (mut dice, mut accepted) = (Dice::new(1), 0);
+    let (mut rng, mut accepted) = (Rng::new(1), 0);
     for _ in 0..1500 {
         let mut damaged = text.clone();
-        for _ in 0..dice.0.u8(1..4) {
+        for _ in 0..rng.u8(1..4) {
             let digits: Vec<_> = damaged.match_indices(is_in_number).map(|(offset, _)| offset).collect();
-            let inside = dice.pick(&digits);
+            let inside = rng.pick(&digits);
             let start = damaged[..inside].trim_end_matches(is_in_number).len();
             let end = damaged.len() - damaged[inside..].trim_start_matches(is_in_number).len();
-            damaged.replace_range(start..end, dice.pick(&odd));
+            damaged.replace_range(start..end, rng.pick(&odd));
         }
         match Level::from_json(&damaged) {
             Err(error) => assert!(error.line().is_some() && !error.to_string().contains('\u{1b}'), "{error}"),

@@ -3,17 +3,17 @@
 use ghostrun::analysis::{Diff, analyze};
 use ghostrun::check::{CheckOptions, check};
 use ghostrun::risk::{measure_routes, read_recording};
+use ghostrun_test_support::{chain, gate, room, room_json, undecidable};
 use serde_json::{Value, json};
 
-use crate::support::desk::Desk;
-use crate::support::{chain, gate, room, room_json, undecidable};
+use crate::sandbox::Sandbox;
 
 /// Checks the test room with `changes` and `intent`, and returns the status and the message of the last claim.
 fn last_result(mut changes: Value, intent: Value) -> (String, String) {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     changes["intent"] = intent;
-    desk.write("level.json", room_json(changes));
-    let run = desk.run("check level.json --json --budget 600");
+    sandbox.write("level.json", room_json(changes));
+    let run = sandbox.run("check level.json --json --budget 600");
     let results = run.json();
     let last = results[0]["checks"].as_array().unwrap_or_else(|| panic!("{}", run.err)).last().unwrap();
     assert_eq!(run.code == 0, results[0]["passed"]);
@@ -95,31 +95,31 @@ fn a_checkpoint_must_be_unseen_and_lead_on_at_every_moment() {
 
 #[test]
 fn a_folder_is_checked_for_people_and_for_ci_and_undecided_does_not_pass() {
-    let desk = Desk::new();
-    std::fs::create_dir_all(desk.0.path().join("levels/deeper")).unwrap();
-    desk.write("levels/a<&\".json", room_json(gate(7.0)));
-    desk.write("levels/notes.json", json!({"steps": []}));
-    let run = desk.run("check levels");
+    let sandbox = Sandbox::new();
+    std::fs::create_dir_all(sandbox.path().join("levels/deeper")).unwrap();
+    sandbox.write("levels/a<&\".json", room_json(gate(7.0)));
+    sandbox.write("levels/notes.json", json!({"steps": []}));
+    let run = sandbox.run("check levels");
     assert!(
         run.code == 0
             && run.out.ends_with("1 level: 1 passed, 0 failed, 0 undecided.\n")
             && run.err.contains("notes.json: skipped")
     );
 
-    desk.write("levels/deeper/b.JSON", room_json(gate(5.0)));
-    assert_eq!(desk.run("check levels").code, 1);
-    desk.write("undecided.json", room_json(undecidable()));
-    let run = desk.run("check undecided.json --budget 0.05 --junit results.xml");
+    sandbox.write("levels/deeper/b.JSON", room_json(gate(5.0)));
+    assert_eq!(sandbox.run("check levels").code, 1);
+    sandbox.write("undecided.json", room_json(undecidable()));
+    let run = sandbox.run("check undecided.json --budget 0.05 --junit results.xml");
     assert!(
         run.code == 3
             && run.out.contains("UNDECIDED")
-            && desk.read("results.xml").contains(" type=\"undecided\">")
+            && sandbox.read("results.xml").contains(" type=\"undecided\">")
     );
-    assert!(desk.read("results.xml").contains("<failure "));
+    assert!(sandbox.read("results.xml").contains("<failure "));
 
-    desk.write("levels/broken.json", "{\"bounds\": [");
-    assert_eq!(desk.run("check levels --junit results.xml").code, 2);
-    let xml = desk.read("results.xml");
+    sandbox.write("levels/broken.json", "{\"bounds\": [");
+    assert_eq!(sandbox.run("check levels --junit results.xml").code, 2);
+    let xml = sandbox.read("results.xml");
     let xml = roxmltree::Document::parse(&xml).unwrap();
     assert_eq!(
         ["tests", "failures", "errors"].map(|key| xml.root_element().attribute(key).unwrap()),
@@ -127,26 +127,26 @@ fn a_folder_is_checked_for_people_and_for_ci_and_undecided_does_not_pass() {
     );
     assert!(xml.descendants().any(|node| node.attribute("classname") == Some("levels/a<&\".json")));
 
-    std::fs::create_dir(desk.0.path().join("empty")).unwrap();
-    assert!(desk.run("check empty").err.contains("no level in this folder"));
-    desk.write(
+    std::fs::create_dir(sandbox.path().join("empty")).unwrap();
+    assert!(sandbox.run("check empty").err.contains("no level in this folder"));
+    sandbox.write(
         "typo.json",
         room_json(json!({"guards": chain()["guards"], "intent": {"required_takedowns": ["g9"]}})),
     );
-    assert!(desk.run("check typo.json").err.contains("intent.required_takedowns[0]: no guard has the id"));
+    assert!(sandbox.run("check typo.json").err.contains("intent.required_takedowns[0]: no guard has the id"));
 }
 
 #[test]
 fn diff_tells_what_changed_and_nothing_else() {
-    let desk = Desk::new();
-    desk.write("wider.json", room_json(gate(9.0)));
-    desk.write("shut.json", room_json(gate(5.0)));
-    assert_eq!(desk.run("diff solved.json solved.json --effort 0.3").out, "No answer has changed.\n");
-    let changes = desk.run("diff solved.json wider.json --json").json();
+    let sandbox = Sandbox::new();
+    sandbox.write("wider.json", room_json(gate(9.0)));
+    sandbox.write("shut.json", room_json(gate(5.0)));
+    assert_eq!(sandbox.run("diff solved.json solved.json --effort 0.3").out, "No answer has changed.\n");
+    let changes = sandbox.run("diff solved.json wider.json --json").json();
     let keys: Vec<_> =
         changes["changes"].as_array().unwrap().iter().map(|change| change["key"].as_str().unwrap()).collect();
     assert_eq!(keys, ["margin", "difficulty"]);
-    let run = desk.run("diff solved.json shut.json --effort 0.3");
+    let run = sandbox.run("diff solved.json shut.json --effort 0.3");
     assert!(!run.out.contains("none → none"));
     assert!(
         run.code == 0 && run.out.starts_with("Verdict: solved → impossible\nBlockers: none → \"camera\"\n"),
@@ -157,47 +157,47 @@ fn diff_tells_what_changed_and_nothing_else() {
 
 #[test]
 fn solve_shows_a_plans_tightest_moment_or_why_there_is_none() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let tightest =
-        desk.run("solve solved.json --min-margin 0.3 --clearance 0.05 --json").json()["tightest"].clone();
+        sandbox.run("solve solved.json --min-margin 0.3 --clearance 0.05 --json").json()["tightest"].clone();
     assert!(
         tightest["guard"] == "camera" && (0.3..0.5).contains(&tightest["margin"].as_f64().unwrap()),
         "{tightest}"
     );
-    assert!(desk.run("solve solved.json").out.contains("\nTightest: at "));
-    assert_eq!(desk.run("solve solved.json --min-margin 0.6").code, 1);
+    assert!(sandbox.run("solve solved.json").out.contains("\nTightest: at "));
+    assert_eq!(sandbox.run("solve solved.json --min-margin 0.6").code, 1);
 
-    desk.write("shut.json", room_json(gate(5.0)));
-    let run = desk.run("solve shut.json --json --svg shut.svg");
+    sandbox.write("shut.json", room_json(gate(5.0)));
+    let run = sandbox.run("solve shut.json --json --svg shut.svg");
     assert_eq!(
         (run.code, &run.json()["blockers"], &run.json()["causes"]),
         (1, &json!(["camera"]), &json!(["guards"]))
     );
-    assert!(desk.read("shut.svg").contains("<path class=\"reach\" d=\"M"));
-    assert!(desk.run("solve shut.json").out.contains("Without guard \"camera\" it is solvable."));
+    assert!(sandbox.read("shut.svg").contains("<path class=\"reach\" d=\"M"));
+    assert!(sandbox.run("solve shut.json").out.contains("Without guard \"camera\" it is solvable."));
 }
 
 #[test]
 fn analyze_exits_with_the_verdict_and_never_writes_over_its_input() {
-    let desk = Desk::new();
-    let run = desk.run("analyze solved.json --effort 0.2 --html report.html");
+    let sandbox = Sandbox::new();
+    let run = sandbox.run("analyze solved.json --effort 0.2 --html report.html");
     assert!(
         run.code == 0 && run.out.contains("It can be ghosted") && run.out.contains("Difficulty: 0."),
         "{}",
         run.out
     );
-    assert!(desk.read("report.html").starts_with("<!doctype html>"));
+    assert!(sandbox.read("report.html").starts_with("<!doctype html>"));
     for (line, code, verdict) in
         [("impossible.json", 1, "impossible"), ("unknown.json --budget 0.05", 3, "unknown")]
     {
-        let run = desk.run(&format!("analyze {line} --json"));
+        let run = sandbox.run(&format!("analyze {line} --json"));
         assert_eq!(
             (run.code, &run.json()["verdict"], &run.json()["fastest"]),
             (code, &json!(verdict), &Value::Null)
         );
     }
-    assert_eq!(desk.run("analyze solved.json --html bad.json").code, 2);
-    assert!(desk.read("bad.json").contains("wals"));
+    assert_eq!(sandbox.run("analyze solved.json --html bad.json").code, 2);
+    assert!(sandbox.read("bad.json").contains("wals"));
 }
 
 #[test]
@@ -210,24 +210,26 @@ fn a_look_through_a_slit_counts_against_margins_and_checkpoints() {
             "guards": [{"id": "a", "at": [2, 8], "facing": 270, "fov": 90, "range": 10, "turning": "never", "speed": speed, "patrol": patrol}]
         })
     };
-    let desk = Desk::new();
-    desk.write("run.csv", "0,1,2\n18,19,2\n");
+    let sandbox = Sandbox::new();
+    sandbox.write("run.csv", "0,1,2\n18,19,2\n");
     for (width, is_unbounded) in [(0.1, false), (1e-5, false), (0.0, true)] {
-        desk.write("slit.json", room_json(slit(width, 0.02)));
+        sandbox.write("slit.json", room_json(slit(width, 0.02)));
         assert_eq!(
-            desk.run("risk slit.json run.csv --json").json()[0]["margin_unbounded"],
+            sandbox.run("risk slit.json run.csv --json").json()[0]["margin_unbounded"],
             is_unbounded,
             "{width}"
         );
     }
     // The line of sight through the slit comes by twice in a lap of 32 s, at most 16.7 s apart.
-    desk.write("slit.json", room_json(slit(0.1, 1.0)));
-    assert!((7.0..8.35).contains(&desk.run("analyze slit.json --json").json()["margin"].as_f64().unwrap()));
+    sandbox.write("slit.json", room_json(slit(0.1, 1.0)));
+    assert!(
+        (7.0..8.35).contains(&sandbox.run("analyze slit.json --json").json()["margin"].as_f64().unwrap())
+    );
 
     let mut slow = slit(0.1, 0.02);
     (slow["rules"], slow["intent"]) = (json!({"time_limit": 20}), json!({"safe_start": true}));
-    desk.write("slow.json", room_json(slow));
-    assert_ne!(desk.run("check slow.json --json --budget 3").json()[0]["checks"][1]["status"], "passed");
+    sandbox.write("slow.json", room_json(slow));
+    assert_ne!(sandbox.run("check slow.json --json --budget 3").json()[0]["checks"][1]["status"], "passed");
 }
 
 #[test]
@@ -240,12 +242,12 @@ fn a_path_that_is_never_seen_is_safe_whatever_the_patrols_periods() {
 
 #[test]
 fn the_library_gives_the_json_that_the_commands_print() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let [old, new] = [7.0, 9.0].map(|gap| room(gate(gap)));
-    desk.write("old.json", old.def().to_json());
-    desk.write("new.json", new.def().to_json());
+    sandbox.write("old.json", old.def().to_json());
+    sandbox.write("new.json", new.def().to_json());
     let csv = "t,x,y\n0,1,1\n18,19,1\n";
-    desk.write("run.csv", csv);
+    sandbox.write("run.csv", csv);
     // Only the command knows the names of files, and no two runs take the same time.
     let without = |mut json: Value, keys: &[&str]| {
         json.as_object_mut().unwrap().retain(|key, _| !keys.contains(&key.as_str()));
@@ -254,18 +256,18 @@ fn the_library_gives_the_json_that_the_commands_print() {
 
     let options = ghostrun::options::from_json(r#"{"effort": 0.2, "budget": 600}"#).unwrap();
     let [before, after] = [&old, &new].map(|level| analyze(level, &options));
-    let printed = desk.run("analyze old.json --json --effort 0.2 --budget 600").json();
+    let printed = sandbox.run("analyze old.json --json --effort 0.2 --budget 600").json();
     assert_eq!(without(printed, &["file", "elapsed_ms"]), without(before.to_json_value(), &["elapsed_ms"]));
 
-    let printed = desk.run("diff old.json new.json --json --effort 0.2 --budget 600").json();
+    let printed = sandbox.run("diff old.json new.json --json --effort 0.2 --budget 600").json();
     assert_eq!(without(printed, &["old", "new"]), Diff::between(&before, &after).to_json_value());
 
-    let mut printed = without(desk.run("check old.json --json").json()[0].take(), &["file"]);
+    let mut printed = without(sandbox.run("check old.json --json").json()[0].take(), &["file"]);
     let report = check(&old, &CheckOptions::default());
     printed["checks"][0]["elapsed_ms"] = json!(report.checks[0].elapsed_ms);
     assert_eq!(printed, report.to_json_value());
 
     let (_, route) = read_recording(csv.as_bytes(), &old).unwrap().remove(0);
     let report = measure_routes(&old, vec![("run.csv".into(), route)], &|| {});
-    assert_eq!(desk.run("risk old.json run.csv --json").out, report.to_json());
+    assert_eq!(sandbox.run("risk old.json run.csv --json").out, report.to_json());
 }

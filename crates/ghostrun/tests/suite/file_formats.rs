@@ -1,9 +1,8 @@
 //! Files as people save them, files that ghostrun writes, and the schema.
 
 use ghostrun::{Level, LevelDef, Objective, Plan};
+use ghostrun_test_support::{EXAMPLES, example, plan_for, random, room, room_json};
 use serde_json::{Value, json};
-
-use crate::support::{EXAMPLES, example, plan_for, random, room, room_json};
 
 const CLEAN: &str = r#"{
   "version": 1, "name": "Café // not a comment",

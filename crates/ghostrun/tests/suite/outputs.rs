@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use ghostrun_test_support::{gate, room_json};
 use serde_json::{Value, json};
 
-use crate::support::desk::Desk;
-use crate::support::{gate, room_json};
+use crate::sandbox::Sandbox;
 
 const GENERATE: &str = "generate --budget 900 --rooms 2 --no-guards";
 const EXPERIMENT: &str = "experiment solved.json --solver rrt-bias --samples 20 --sets 1 --tries 1";
@@ -46,10 +46,10 @@ fn commands() -> Vec<(String, &'static [&'static str])> {
     ]
 }
 
-fn desk() -> Desk {
-    let desk = Desk::new();
-    desk.write("grid.map", GRID);
-    desk
+fn sandbox() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("grid.map", GRID);
+    sandbox
 }
 
 fn snapshot(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
@@ -65,28 +65,28 @@ fn snapshot(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
 }
 
 #[track_caller]
-fn assert_writes(desk: &Desk, line: &str) {
-    let run = desk.run(line);
+fn assert_writes(sandbox: &Sandbox, line: &str) {
+    let run = sandbox.run(line);
     assert!(run.code <= 1, "{line}: {}", run.err);
 }
 
 /// The command must name the file, and change nothing at all.
 #[track_caller]
-fn assert_refuses(desk: &Desk, line: &str, words: &[&str]) {
-    let (before, run) = (snapshot(desk.0.path()), desk.run(line));
+fn assert_refuses(sandbox: &Sandbox, line: &str, words: &[&str]) {
+    let (before, run) = (snapshot(sandbox.path()), sandbox.run(line));
     assert!(run.code == 2 && words.iter().all(|word| run.err.contains(word)), "{line}: {}", run.err);
-    assert!(run.out.is_empty() && snapshot(desk.0.path()) == before, "{line}");
+    assert!(run.out.is_empty() && snapshot(sandbox.path()) == before, "{line}");
 }
 
 #[test]
 fn a_users_file_in_any_place_stops_the_whole_command_until_it_is_forced() {
     for (line, files) in commands() {
         for file in files {
-            let desk = desk();
-            desk.write(file, "t,x,y\n0,1,1\n");
-            assert_refuses(&desk, &line, &[file.rsplit('/').next().unwrap(), "--force"]);
-            assert_writes(&desk, &format!("{line} --force"));
-            assert!(!desk.read(file).starts_with("t,x,y"), "{line}");
+            let sandbox = sandbox();
+            sandbox.write(file, "t,x,y\n0,1,1\n");
+            assert_refuses(&sandbox, &line, &[file.rsplit('/').next().unwrap(), "--force"]);
+            assert_writes(&sandbox, &format!("{line} --force"));
+            assert!(!sandbox.read(file).starts_with("t,x,y"), "{line}");
         }
     }
 }
@@ -94,19 +94,19 @@ fn a_users_file_in_any_place_stops_the_whole_command_until_it_is_forced() {
 #[test]
 fn output_is_replaced_until_it_has_been_edited() {
     for (line, files) in commands() {
-        let desk = desk();
-        files.iter().for_each(|file| desk.write(file, ""));
-        assert_writes(&desk, &line);
+        let sandbox = sandbox();
+        files.iter().for_each(|file| sandbox.write(file, ""));
+        assert_writes(&sandbox, &line);
         // As Git checks files out on Windows.
-        files.iter().for_each(|file| desk.write(file, desk.read(file).replace('\n', "\r\n")));
-        assert_writes(&desk, &line);
+        files.iter().for_each(|file| sandbox.write(file, sandbox.read(file).replace('\n', "\r\n")));
+        assert_writes(&sandbox, &line);
         for file in files {
-            let written = desk.read(file);
+            let written = sandbox.read(file);
             for edited in [written.replacen('1', "7", 1), written.clone() + "// Mine.\n"] {
-                desk.write(file, edited);
-                assert_refuses(&desk, &line, &[file.rsplit('/').next().unwrap(), "--force"]);
+                sandbox.write(file, edited);
+                assert_refuses(&sandbox, &line, &[file.rsplit('/').next().unwrap(), "--force"]);
             }
-            desk.write(file, written);
+            sandbox.write(file, written);
         }
     }
 }
@@ -124,56 +124,56 @@ fn one_kind_of_output_does_not_replace_another() {
         "check solved.json --junit".into(),
     ];
     for first in kinds.iter().filter(|it| cfg!(unix) || !it.contains("/dev")) {
-        let desk = desk();
-        assert_writes(&desk, &format!("{first} file"));
+        let sandbox = sandbox();
+        assert_writes(&sandbox, &format!("{first} file"));
         for second in kinds.iter().filter(|&it| it != first) {
-            assert_refuses(&desk, &format!("{second} file"), &["file: it already exists"]);
+            assert_refuses(&sandbox, &format!("{second} file"), &["file: it already exists"]);
         }
     }
 }
 
 #[test]
 fn a_map_does_not_take_the_plan_of_the_level_beside_it() {
-    let desk = desk();
-    assert_writes(&desk, &format!("{GENERATE} --out a.json"));
-    assert_writes(&desk, &format!("{GENERATE} --seed 1 --out a.json"));
-    assert_refuses(&desk, &format!("{GENERATE} --seed 2 --out a.tmx"), &["a.plan.json"]);
-    assert_writes(&desk, &format!("{GENERATE} --seed 2 --out a.tmx --plan map.plan.json"));
+    let sandbox = sandbox();
+    assert_writes(&sandbox, &format!("{GENERATE} --out a.json"));
+    assert_writes(&sandbox, &format!("{GENERATE} --seed 1 --out a.json"));
+    assert_refuses(&sandbox, &format!("{GENERATE} --seed 2 --out a.tmx"), &["a.plan.json"]);
+    assert_writes(&sandbox, &format!("{GENERATE} --seed 2 --out a.tmx --plan map.plan.json"));
     assert_eq!(
-        ["verify a.json a.plan.json", "verify a.tmx map.plan.json"].map(|it| desk.run(it).code),
+        ["verify a.json a.plan.json", "verify a.tmx map.plan.json"].map(|it| sandbox.run(it).code),
         [0, 0]
     );
 }
 
 #[test]
 fn what_was_printed_or_drawn_by_the_library_is_output_too() {
-    let desk = desk();
+    let sandbox = sandbox();
     for line in [GENERATE, "import grid.map", "examples heist"] {
-        desk.write("a.json", desk.run(line).out);
-        assert_writes(&desk, &format!("{line} --out a.json"));
+        sandbox.write("a.json", sandbox.run(line).out);
+        assert_writes(&sandbox, &format!("{line} --out a.json"));
     }
-    desk.write(
+    sandbox.write(
         "a.svg",
-        ghostrun::draw_svg(&ghostrun::Level::from_json(desk.read("solved.json")).unwrap(), None),
+        ghostrun::draw_svg(&ghostrun::Level::from_json(sandbox.read("solved.json")).unwrap(), None),
     );
-    assert_writes(&desk, "solve solved.json --svg a.svg");
-    desk.write(
+    assert_writes(&sandbox, "solve solved.json --svg a.svg");
+    sandbox.write(
         "a.svg",
         "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\">\n<title>My logo</title>\n</svg>\n",
     );
-    assert_refuses(&desk, "solve solved.json --svg a.svg", &["a.svg"]);
+    assert_refuses(&sandbox, "solve solved.json --svg a.svg", &["a.svg"]);
 }
 
 #[test]
 fn a_levels_own_meta_is_kept_beside_the_stamp() {
     for meta in [json!("a note"), json!({"author": "Ann"}), json!({"fingerprint": "mine"})] {
-        let (desk, mut level) = (desk(), room_json(gate(7.0)));
+        let (sandbox, mut level) = (sandbox(), room_json(gate(7.0)));
         level["meta"] = meta.clone();
-        desk.write("mine.json", level);
+        sandbox.write("mine.json", level);
         for _ in 0..2 {
-            assert_ne!(desk.run("generate --budget 900 --add-to mine.json --out a.json").code, 2);
+            assert_ne!(sandbox.run("generate --budget 900 --add-to mine.json --out a.json").code, 2);
         }
-        let mut copy: Value = desk.read("a.json").parse().unwrap();
+        let mut copy: Value = sandbox.read("a.json").parse().unwrap();
         if meta.get("fingerprint").is_none() {
             copy["meta"].as_object_mut().map(|it| it.remove("fingerprint"));
         }
@@ -183,9 +183,9 @@ fn a_levels_own_meta_is_kept_beside_the_stamp() {
 
 #[test]
 fn not_even_force_replaces_an_input_or_puts_two_outputs_in_one_file() {
-    let desk = desk();
-    desk.write("m.txt", "");
-    fs::hard_link(desk.0.path().join("solved.json"), desk.0.path().join("twin")).unwrap();
+    let sandbox = sandbox();
+    sandbox.write("m.txt", "");
+    fs::hard_link(sandbox.path().join("solved.json"), sandbox.path().join("twin")).unwrap();
     for (line, cause) in [
         ("solve solved.json --svg ./solved.json".into(), "reads this file"),
         ("solve solved.json --svg twin".into(), "reads this file"),
@@ -197,41 +197,43 @@ fn not_even_force_replaces_an_input_or_puts_two_outputs_in_one_file() {
         ("import grid.map --out a --svg a".into(), "two of"),
         (format!("{GENERATE} --out a.json --plan no/such/plan.json"), "cannot write it"),
     ] {
-        assert_refuses(&desk, &format!("{line} --force"), &[cause]);
+        assert_refuses(&sandbox, &format!("{line} --force"), &[cause]);
     }
 }
 
 #[test]
 fn a_name_that_would_mislead_is_refused() {
-    assert_refuses(&desk(), "solve solved.json --svg new.json", &["new.json", ".svg"]);
-    assert_refuses(&desk(), "import grid.map --out new.tscn", &["new.tscn", ".json"]);
+    assert_refuses(&sandbox(), "solve solved.json --svg new.json", &["new.json", ".svg"]);
+    assert_refuses(&sandbox(), "import grid.map --out new.tscn", &["new.tscn", ".json"]);
 }
 
 #[cfg(unix)]
 #[test]
 fn a_link_stands_for_its_target() {
-    let desk = desk();
+    let sandbox = sandbox();
     for (target, link) in [("bad.json", "mine.svg"), ("later.svg", "dangling.svg"), ("loop.svg", "loop.svg")]
     {
-        std::os::unix::fs::symlink(target, desk.0.path().join(link)).unwrap();
+        std::os::unix::fs::symlink(target, sandbox.path().join(link)).unwrap();
     }
-    assert_refuses(&desk, "solve solved.json --svg mine.svg", &["mine.svg", "--force"]);
-    assert_refuses(&desk, "import grid.map --out later.svg --svg dangling.svg", &["two of"]);
+    assert_refuses(&sandbox, "solve solved.json --svg mine.svg", &["mine.svg", "--force"]);
+    assert_refuses(&sandbox, "import grid.map --out later.svg --svg dangling.svg", &["two of"]);
     for _ in 0..2 {
-        assert_writes(&desk, "solve solved.json --svg dangling.svg");
+        assert_writes(&sandbox, "solve solved.json --svg dangling.svg");
     }
-    assert!(desk.0.path().join("dangling.svg").is_symlink() && desk.read("later.svg").starts_with("<svg"));
-    assert_writes(&desk, "solve solved.json --svg loop.svg");
+    assert!(
+        sandbox.path().join("dangling.svg").is_symlink() && sandbox.read("later.svg").starts_with("<svg")
+    );
+    assert_writes(&sandbox, "solve solved.json --svg loop.svg");
 }
 
 #[cfg(unix)]
 #[test]
 fn standard_output_is_added_to_wherever_it_leads() {
-    let (desk, line) = (desk(), "solve solved.json --svg /dev/stdout");
-    let piped = desk.run(line).out;
+    let (sandbox, line) = (sandbox(), "solve solved.json --svg /dev/stdout");
+    let piped = sandbox.run(line).out;
     assert!(piped.starts_with("Solved") && piped.ends_with("</svg>\n"));
-    desk.write("log", "Earlier.\n");
-    let log = fs::OpenOptions::new().append(true).open(desk.0.path().join("log")).unwrap();
-    assert!(desk.command(line).stdout(log).output().unwrap().status.success());
-    assert!(desk.read("log").starts_with("Earlier.\nSolved") && desk.read("log").ends_with("</svg>\n"));
+    sandbox.write("log", "Earlier.\n");
+    let log = fs::OpenOptions::new().append(true).open(sandbox.path().join("log")).unwrap();
+    assert!(sandbox.command(line).stdout(log).output().unwrap().status.success());
+    assert!(sandbox.read("log").starts_with("Earlier.\nSolved") && sandbox.read("log").ends_with("</svg>\n"));
 }

@@ -1,10 +1,10 @@
 //! Tests of the command `risk`: the measures of a recorded route, and the files that routes come in.
 
+use ghostrun_test_support::transform::Transform;
+use ghostrun_test_support::{dash, gate, room, room_json};
 use serde_json::{Value, json};
 
-use crate::support::desk::Desk;
-use crate::support::transform::Transform;
-use crate::support::{dash, gate, room, room_json};
+use crate::sandbox::Sandbox;
 
 /// A 60 × 60 room, in which a cell is one unit, with a guard in the middle who faces east.
 fn square(changes: Value) -> Value {
@@ -16,10 +16,10 @@ fn square(changes: Value) -> Value {
 
 /// What `risk --json` prints for the texts of a level and a recording.
 fn measured(level: impl ToString, route: impl ToString) -> Value {
-    let desk = Desk::new();
-    desk.write("level.json", level);
-    desk.write("route", route);
-    desk.run("risk level.json route --json").json()
+    let sandbox = Sandbox::new();
+    sandbox.write("level.json", level);
+    sandbox.write("route", route);
+    sandbox.run("risk level.json route --json").json()
 }
 
 /// The Dist, LOS and NM of the first route in a recording.

@@ -1,9 +1,9 @@
 //! No text of a user's can steer the terminal.
 
+use ghostrun_test_support::room_json;
 use serde_json::json;
 
-use crate::support::desk::{Desk, Run};
-use crate::support::room_json;
+use crate::sandbox::{Run, Sandbox};
 
 /// It clears the screen in two ways, rings the bell, and turns the rest of the line round.
 const HOSTILE: &str = "a\u{1b}[2J\u{9b}2J\u{7}\u{202e}z";
@@ -29,7 +29,7 @@ fn usage_errors_escape_what_they_quote() {
         "experiment solved.json --out out --vary samples=?",
         "experiment solved.json --out out --remove-guard ?",
     ] {
-        let run = Desk::new().run(&line.replace('?', HOSTILE));
+        let run = Sandbox::new().run(&line.replace('?', HOSTILE));
         assert_eq!(run.code, 2, "{line}");
         assert_escaped(&run);
     }
@@ -37,17 +37,17 @@ fn usage_errors_escape_what_they_quote() {
 
 #[test]
 fn json_keeps_the_meaning_of_what_it_escapes() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let guard = json!({"id": HOSTILE, "at": [5, 5], "fov": 10, "range": 1, "target": true});
-    desk.write("a.json", room_json(json!({"guards": [guard], "rules": {"takedown_radius": 1}})));
-    let run = desk.run("solve a.json --json");
+    sandbox.write("a.json", room_json(json!({"guards": [guard], "rules": {"takedown_radius": 1}})));
+    let run = sandbox.run("solve a.json --json");
     assert_escaped(&run);
     assert_eq!(run.json()["takedowns"], json!([HOSTILE]));
 }
 
 #[test]
 fn a_draft_mapping_escapes_names_and_still_matches_them() {
-    let (desk, class) = (Desk::new(), format!("guard {HOSTILE}"));
+    let (sandbox, class) = (Sandbox::new(), format!("guard {HOSTILE}"));
     let objects = json!([
         {"id": 1, "type": "start", "x": 5, "y": 5},
         {"id": 2, "type": "goal", "x": 95, "y": 5},
@@ -57,9 +57,9 @@ fn a_draft_mapping_escapes_names_and_still_matches_them() {
         "orientation": "orthogonal", "width": 10, "height": 10, "tilewidth": 10, "tileheight": 10,
         "layers": [{"type": "objectgroup", "name": HOSTILE, "objects": objects}],
     });
-    desk.write("a.tmj", map);
-    assert_escaped(&desk.run("import a.tmj --suggest"));
-    let run = desk.run("import a.tmj --suggest --out ghostrun.toml");
-    assert_escaped(&Run { out: desk.read("ghostrun.toml"), ..run });
-    assert_eq!(desk.run("import a.tmj").json()["guards"].as_array().unwrap().len(), 1);
+    sandbox.write("a.tmj", map);
+    assert_escaped(&sandbox.run("import a.tmj --suggest"));
+    let run = sandbox.run("import a.tmj --suggest --out ghostrun.toml");
+    assert_escaped(&Run { out: sandbox.read("ghostrun.toml"), ..run });
+    assert_eq!(sandbox.run("import a.tmj").json()["guards"].as_array().unwrap().len(), 1);
 }

@@ -4,11 +4,11 @@ mod pushes;
 mod resending;
 
 use fastrand::Rng;
+use ghostrun_test_support::{distance, room, seeds};
 use ghostrun_world::model::World;
 use ghostrun_world::{Level, Point};
 use serde_json::json;
 
-use crate::test_support::{distance, room, seeds};
 use crate::{AgentError, Crowd, NavMesh, WalkerId, WalkerState};
 
 const FRAME_RATES: [f64; 5] = [2.0, 10.0, 30.0, 60.0, 240.0];

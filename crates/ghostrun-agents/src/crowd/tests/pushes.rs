@@ -1,12 +1,12 @@
 //! Walkers who are pushed go no faster than they walk, and go back to their places.
 
 use fastrand::Rng;
+use ghostrun_test_support::{distance, room, seeds};
 use ghostrun_world::model::World;
 use ghostrun_world::{Level, Point};
 use serde_json::json;
 
 use super::FRAME_RATES;
-use crate::test_support::{distance, room, seeds};
 use crate::{Crowd, GuardState, NavMesh, Simulation, WalkerId, WalkerState};
 
 /// A crowd that asserts in each frame that no walker is too fast, and that each standing walker is on his place.

@@ -1,11 +1,11 @@
 //! Walkers who are sent again in every frame, with too little work to find a path in one frame.
 
 use fastrand::Rng;
+use ghostrun_test_support::{distance, room, seeds};
 use ghostrun_world::{Level, Point, Shape};
 use serde_json::json;
 
 use super::FRAME_RATES;
-use crate::test_support::{distance, room, seeds};
 use crate::{Crowd, NavMesh, WalkerId, WalkerState};
 
 const SPEED: f64 = 3.0;

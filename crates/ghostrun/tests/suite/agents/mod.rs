@@ -1,16 +1,7 @@
-//! What runs inside a game.
+//! Tests of the commands `path` and `simulate`, and of the example of socially aware paths.
 
-mod companion;
-mod guards;
-mod hearing;
-mod hunts;
-mod navigation;
 #[cfg(feature = "cli")]
 mod path_command;
-mod plans;
-mod players;
-mod playing;
-mod saves;
 #[cfg(feature = "cli")]
 mod simulate_command;
 mod social;

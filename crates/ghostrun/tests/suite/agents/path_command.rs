@@ -1,16 +1,16 @@
 //! Tests of `ghostrun path`.
 
+use ghostrun_test_support::{distance, room_json};
 use serde_json::{Value, json};
 
-use crate::support::desk::Desk;
-use crate::support::room_json;
+use crate::sandbox::Sandbox;
 
 /// Runs the command on the test room with `changes`, and returns its exit code and its JSON.
 fn path(changes: Value) -> (i32, Value) {
-    let desk = Desk::new();
-    desk.write("a.json", room_json(changes));
-    let run = desk.run("path a.json --json --svg a.svg");
-    assert_eq!(desk.read("a.svg").contains("<polyline class=\"route\""), run.code == 0);
+    let sandbox = Sandbox::new();
+    sandbox.write("a.json", room_json(changes));
+    let run = sandbox.run("path a.json --json --svg a.svg");
+    assert_eq!(sandbox.read("a.svg").contains("<polyline class=\"route\""), run.code == 0);
     (run.code, run.json())
 }
 
@@ -87,4 +87,24 @@ fn a_path_never_ends_in_a_wall_while_an_exit_is_open() {
     assert!(path(json!({"walls": walls, "goal": {"at": [9, 1]}})).1["points"][1][0].as_f64().unwrap() < 9.0);
     assert_length(json!({"walls": walls, "goal": {"at": [9.000_000_3, 1]}, "exits": [{"at": [1, 10]}]}), 9.0);
     assert_eq!(path(json!({"goal": {"at": [1, 1]}})).1["length"].to_string(), "0.0");
+}
+
+#[test]
+fn the_shortest_path_keeps_to_the_rule_of_reach() {
+    let sandbox = Sandbox::new();
+    let path = |top: f64| {
+        let changes = json!({"goal": {"at": [11, 1], "radius": 5}, "fences": [{"rect": [10, 0, 10, top]}]});
+        sandbox.write("level.json", room_json(changes));
+        sandbox.run("path level.json --json")
+    };
+    assert_eq!(path(10.0).code, 1);
+    // The fence's shadow ends along the line from the goal through (10, 2), which leaves the goal's disc at 5.
+    let rim = [11.0 - 5.0 / 2f64.sqrt(), 1.0 + 5.0 / 2f64.sqrt()];
+    let (run, least) = (path(2.0), distance([1.0, 1.0], rim));
+    assert!(
+        run.err.is_empty() && (run.json()["length"].as_f64().unwrap() - least).abs() < 1e-4,
+        "{}{}",
+        run.out,
+        run.err
+    );
 }

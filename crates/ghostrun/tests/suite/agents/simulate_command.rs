@@ -1,9 +1,9 @@
 //! The command `ghostrun simulate`.
 
+use ghostrun_test_support::{distance, room_json};
 use serde_json::{Value, json};
 
-use crate::support::desk::Desk;
-use crate::support::{distance, room_json};
+use crate::sandbox::Sandbox;
 
 fn tracks<'a>(replay: &'a Value, role: &'a str) -> impl Iterator<Item = &'a Value> {
     replay["tracks"].as_array().unwrap().iter().filter(move |track| track["role"] == role)
@@ -16,8 +16,8 @@ fn end_of(track: &Value) -> [f64; 2] {
 
 #[test]
 fn a_noise_is_hunted_and_the_guards_go_back() {
-    let desk = Desk::new();
-    let run = desk.run("simulate example:manor --noise 17,18,2 --set hunt_time=3 --json --html a.html");
+    let sandbox = Sandbox::new();
+    let run = sandbox.run("simulate example:manor --noise 17,18,2 --set hunt_time=3 --json --html a.html");
     let replay = run.json();
     assert_eq!(
         replay["events"][0],
@@ -27,7 +27,8 @@ fn a_noise_is_hunted_and_the_guards_go_back() {
         replay["events"].as_array().unwrap().iter().any(|entry| entry["event"] == json!({"began": "flank"}))
     );
     assert!(
-        replay["duration"].as_f64().unwrap() < 40.0 && desk.read("a.html").contains("4 guards are disturbed")
+        replay["duration"].as_f64().unwrap() < 40.0
+            && sandbox.read("a.html").contains("4 guards are disturbed")
     );
     assert!(tracks(&replay, "guard").all(|track| {
         ["patrol", "idle"].map(Value::from).contains(&track["states"].as_array().unwrap().last().unwrap()[1])
@@ -36,7 +37,7 @@ fn a_noise_is_hunted_and_the_guards_go_back() {
 
 #[test]
 fn by_default_the_player_follows_the_solvers_plan() {
-    let replay = Desk::new().run("simulate example:manor --companion --json").json();
+    let replay = Sandbox::new().run("simulate example:manor --companion --json").json();
     assert!(
         replay["summary"]
             .as_str()
@@ -50,13 +51,13 @@ fn by_default_the_player_follows_the_solvers_plan() {
 
 #[test]
 fn a_route_is_played_until_the_player_is_caught() {
-    let desk = Desk::new();
-    desk.write(
+    let sandbox = Sandbox::new();
+    sandbox.write(
         "a.json",
         room_json(json!({"guards": [{"id": "a", "at": [10, 5], "facing": 270, "fov": 90, "range": 6}]})),
     );
-    desk.write("a.csv", "t,x,y\n0,1,1\n9,10,1\n60,10,1\n");
-    let run = desk.run("simulate a.json --route a.csv");
+    sandbox.write("a.csv", "t,x,y\n0,1,1\n9,10,1\n60,10,1\n");
+    let run = sandbox.run("simulate a.json --route a.csv");
     assert!(
         run.code == 0
             && run.out.contains("the player is noticed at 5.6 s")
@@ -69,7 +70,7 @@ fn a_route_is_played_until_the_player_is_caught() {
 
 #[test]
 fn walkers_and_a_passer_by_get_where_they_go() {
-    let replay = Desk::new().run("simulate example:manor --walker 18,22,25,22 --walker 25,22,12,22 --character 26,9,180,friend --json").json();
+    let replay = Sandbox::new().run("simulate example:manor --walker 18,22,25,22 --walker 25,22,12,22 --character 26,9,180,friend --json").json();
     let ends = Vec::from_iter(tracks(&replay, "walker").chain(tracks(&replay, "passer_by")).map(end_of));
     assert!(
         ends.len() == 3
@@ -83,12 +84,12 @@ fn walkers_and_a_passer_by_get_where_they_go() {
 
 #[test]
 fn a_walker_counts_as_arrived_only_while_he_is_on_his_target() {
-    let desk = Desk::new();
-    desk.write("a.json", room_json(json!({"player": {"start": [1, 1], "radius": 0.5, "speed": 1.5}})));
+    let sandbox = Sandbox::new();
+    sandbox.write("a.json", room_json(json!({"player": {"start": [1, 1], "radius": 0.5, "speed": 1.5}})));
     let targets = [[17.0, 5.0], [3.0, 5.0], [15.0, 5.0], [5.0, 5.0]];
     let walkers = String::from_iter(targets.map(|[x, y]| format!(" --walker {},{y},{x},{y}", 20.0 - x)));
     for (flags, min_arrived) in [("--duration 8", 0), ("--duration 8.5", 0), ("", 4)] {
-        let replay = desk.run(&format!("simulate a.json{walkers} --json {flags}")).json();
+        let replay = sandbox.run(&format!("simulate a.json{walkers} --json {flags}")).json();
         let there = tracks(&replay, "walker")
             .zip(targets)
             .filter(|&(track, target)| distance(end_of(track), target) < 0.02)
@@ -114,23 +115,23 @@ fn a_bad_scenario_is_refused_by_name() {
         ("--set look_time=-1", "look_time"),
         ("--html solved.json", "solved.json"),
     ] {
-        let run = Desk::new().run(&format!("simulate example:manor {flags}"));
+        let run = Sandbox::new().run(&format!("simulate example:manor {flags}"));
         assert!(run.code == 2 && run.err.contains(cause), "{flags}: {}", run.err);
     }
 }
 
 #[test]
 fn every_plan_of_the_examples_is_read_whole_and_plays_as_it_was_solved() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     for name in "thrown-noise placed-noise distraction crouch door weapon floors meter trigger heist combat"
         .split(' ')
     {
-        let solved = desk.run(&format!("solve example:{name} --json")).json();
-        desk.write("plan.json", &solved);
-        let measured = desk.run(&format!("risk example:{name} plan.json --json")).json();
+        let solved = sandbox.run(&format!("solve example:{name} --json")).json();
+        sandbox.write("plan.json", &solved);
+        let measured = sandbox.run(&format!("risk example:{name} plan.json --json")).json();
         assert_eq!(measured[0]["plan"]["steps"], solved["plan"]["steps"], "{name}");
         for flags in ["", "--route plan.json", "--route plan.json --frame-rate 1"] {
-            let run = desk.run(&format!("simulate example:{name} {flags}"));
+            let run = sandbox.run(&format!("simulate example:{name} {flags}"));
             let outcome = match name {
                 "combat" => "is noticed",
                 "meter" => "is glimpsed",
@@ -148,22 +149,22 @@ fn every_plan_of_the_examples_is_read_whole_and_plays_as_it_was_solved() {
 
 #[test]
 fn a_table_can_hold_every_action_and_a_wrong_one_is_refused() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let player = json!({
         "start": [1, 1], "crouch_speed": 1, "weapons": [{"id": "dart", "range": 9}],
         "noisemakers": [{"id": "coin", "count": 1, "range": 5, "noise": {"earshot": 1}}]
     });
     let guards = json!([{"id": "a", "at": [5, 5], "fov": 0, "range": 0}]);
-    desk.write(
+    sandbox.write(
         "a.json",
         room_json(json!({"player": player, "guards": guards, "items": [{"id": "gem", "at": [1, 1]}]})),
     );
     let risk = |rows: &str| {
-        desk.write(
+        sandbox.write(
             "a.csv",
             format!("t,x,y,crouched,action,guard,weapon,object,noisemaker,to_x,to_y\n{rows}\n"),
         );
-        desk.run("risk a.json a.csv --json")
+        sandbox.run("risk a.json a.csv --json")
     };
     assert_eq!(
         risk("0,1,1,,use,,,gem\n1,2,1,TRUE,shoot,a,dart\n2,2,1,0,throw,,,,coin,4,2").json()[0]["plan"]["steps"],

@@ -4,11 +4,11 @@ use std::io::Write;
 use std::time::Duration;
 
 use ghostrun::{Level, Plan};
+use ghostrun_test_support::{assert_sound, chain, example, gate, plug, room, room_json, undecidable};
 use serde_json::{Value, json};
 
 use super::{PATIENCE, Reply, Server};
-use crate::support::desk::Desk;
-use crate::support::{assert_sound, chain, example, gate, plug, room, room_json, undecidable};
+use crate::sandbox::Sandbox;
 
 fn asking(changes: Value) -> Value {
     json!({"level": room_json(changes)})
@@ -16,14 +16,14 @@ fn asking(changes: Value) -> Value {
 
 #[test]
 fn answers_come_the_quickest_first_and_agree_with_the_commands() {
-    let desk = Desk::new();
-    let server = Server::start(&desk, "");
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox, "");
     let lines = Vec::from_iter(server.post("answers", asking(gate(7.0))));
     let mut keys = Vec::from_iter(lines.iter().map(|it| &it.as_object().unwrap().keys().next().unwrap()[..]));
     keys.dedup();
     assert_eq!(keys, ["scene", "outcome", "warnings", "analysis"]);
-    assert_eq!(lines[1]["outcome"]["course"]["plan"], desk.run("solve solved.json --json").json()["plan"]);
-    let (last, expected) = (lines.last().unwrap(), desk.run("analyze solved.json --json").json());
+    assert_eq!(lines[1]["outcome"]["course"]["plan"], sandbox.run("solve solved.json --json").json()["plan"]);
+    let (last, expected) = (lines.last().unwrap(), sandbox.run("analyze solved.json --json").json());
     assert_eq!(last["is_whole"], true);
     for key in ["verdict", "margin", "fastest", "difficulty"] {
         assert_eq!(last["analysis"][key], expected[key], "{key}");
@@ -32,7 +32,7 @@ fn answers_come_the_quickest_first_and_agree_with_the_commands() {
 
 #[test]
 fn an_impossible_level_names_its_blockers() {
-    let server = Server::start(&Desk::new(), "");
+    let server = Server::start(&Sandbox::new(), "");
     let mut reply = server.post("answers", asking(plug(None)));
     assert_eq!(reply.next_with("outcome")["verdict"], "impossible");
     assert_eq!(reply.next_with("causes")["blockers"], json!(["plug"]));
@@ -40,7 +40,7 @@ fn an_impossible_level_names_its_blockers() {
 
 #[test]
 fn a_failed_check_names_its_element() {
-    let server = Server::start(&Desk::new(), "");
+    let server = Server::start(&Sandbox::new(), "");
     let idler = json!({"id": "idler", "at": [10, 9], "facing": 90, "fov": 20, "range": 0.5});
     let level = json!({"guards": [idler], "intent": {"required_takedowns": ["idler"]}});
     let checks = server.post("answers", asking(level)).next_with("checks");
@@ -50,7 +50,7 @@ fn a_failed_check_names_its_element() {
 
 #[test]
 fn work_waits_its_turn_and_hanging_up_cancels_it() {
-    let server = Server::start(&Desk::new(), "");
+    let server = Server::start(&Sandbox::new(), "");
     let mut busy = Vec::from_iter((0..4).map(|_| server.post("answers", asking(undecidable()))));
     let (mut fifth, body) = (server.connect(), asking(json!({})).to_string());
     let head =
@@ -73,21 +73,21 @@ fn work_waits_its_turn_and_hanging_up_cancels_it() {
 
 #[test]
 fn the_solver_and_the_objective_can_be_chosen() {
-    let desk = Desk::new();
-    let server = Server::start(&desk, "");
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox, "");
     for (key, word) in [("solver", "rrt-bias"), ("objective", "fastest")] {
         let outcome =
             server.post("answers", json!({"level": room_json(gate(7.0)), key: word})).next_with("outcome");
         assert_eq!(
             outcome["course"]["plan"],
-            desk.run(&format!("solve solved.json --json --{key} {word}")).json()["plan"]
+            sandbox.run(&format!("solve solved.json --json --{key} {word}")).json()["plan"]
         );
     }
 }
 
 #[test]
 fn trees_grow_to_sound_plans_and_learn_where_bodies_can_lie() {
-    let server = Server::start(&Desk::new(), "");
+    let server = Server::start(&Sandbox::new(), "");
     let mut def = json!(example("three-guards"));
     def["rules"]["bodies"] = json!("anywhere");
     let level = Level::from_json(def.to_string()).unwrap();
@@ -105,7 +105,7 @@ fn trees_grow_to_sound_plans_and_learn_where_bodies_can_lie() {
 
 #[test]
 fn a_character_bends_a_path() {
-    let server = Server::start(&Desk::new(), "");
+    let server = Server::start(&Sandbox::new(), "");
     let level = room_json(json!({"player": {"start": [1, 5]}, "goal": {"at": [19, 5]}}));
     let ways = server
         .ask("social", json!({"level": level, "characters": [{"at": [10, 4], "facing": 90, "role": "spy"}]}));
@@ -116,11 +116,11 @@ fn a_character_bends_a_path() {
 
 #[test]
 fn a_generated_level_is_the_commands() {
-    let desk = Desk::new();
-    let server = Server::start(&desk, "");
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox, "");
     let made = server.ask("generate", json!({"rooms": 5, "locked_doors": 0, "difficulty": 0.3, "seed": 4}));
-    desk.run("generate --rooms 5 --difficulty 0.3 --seed 4 --out made.json");
-    let mut written = json!(Level::from_json(desk.read("made.json")).unwrap().def());
+    sandbox.run("generate --rooms 5 --difficulty 0.3 --seed 4 --out made.json");
+    let mut written = json!(Level::from_json(sandbox.read("made.json")).unwrap().def());
     written["meta"].as_object_mut().unwrap().remove("fingerprint");
     assert_eq!(made["level"], written);
 }

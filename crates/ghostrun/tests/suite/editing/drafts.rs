@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Server;
-use crate::support::desk::Desk;
+use crate::sandbox::Sandbox;
 
 fn draft(at: u64) -> Value {
     json!({"at": at, "text": format!("{{\"name\": \"{at}\"}}"), "stamp": "s"})
@@ -15,18 +15,21 @@ fn keep(server: &Server, drafts: Value) {
 
 #[test]
 fn unsaved_work_outlives_the_server_and_belongs_to_its_file() {
-    let desk = Desk::new();
-    let before = desk.read("solved.json");
-    keep(&Server::start(&desk, "solved.json"), json!({"first": draft(1), "second": draft(2)}));
-    assert_eq!(Server::start(&desk, "impossible.json").subject()["drafts"], json!({}));
-    let found = Server::start(&desk, "./solved.json").subject()["drafts"].take();
-    assert_eq!((found, desk.read("solved.json")), (json!({"first": draft(1), "second": draft(2)}), before));
+    let sandbox = Sandbox::new();
+    let before = sandbox.read("solved.json");
+    keep(&Server::start(&sandbox, "solved.json"), json!({"first": draft(1), "second": draft(2)}));
+    assert_eq!(Server::start(&sandbox, "impossible.json").subject()["drafts"], json!({}));
+    let found = Server::start(&sandbox, "./solved.json").subject()["drafts"].take();
+    assert_eq!(
+        (found, sandbox.read("solved.json")),
+        (json!({"first": draft(1), "second": draft(2)}), before)
+    );
 }
 
 #[test]
 fn the_latest_record_wins_in_whatever_order_they_come() {
-    let (desk, mut random) = (Desk::new(), fastrand::Rng::with_seed(1));
-    let server = Server::start(&desk, "solved.json");
+    let (sandbox, mut random) = (Sandbox::new(), fastrand::Rng::with_seed(1));
+    let server = Server::start(&sandbox, "solved.json");
     // A tab's records, in the order in which it makes them.
     let history = [draft(1), json!({"at": 1}), draft(2), draft(3), json!({"at": 3})];
     for tab in (0..10).map(|it| it.to_string()) {
@@ -41,8 +44,8 @@ fn the_latest_record_wins_in_whatever_order_they_come() {
 
 #[test]
 fn old_tombstones_are_forgotten_but_no_draft_is() {
-    let desk = Desk::new();
-    let server = Server::start(&desk, "solved.json");
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox, "solved.json");
     keep(&server, json!({"oldest": draft(0)}));
     keep(&server, Value::from_iter((1..=1200).map(|at| (at.to_string(), json!({"at": at})))));
     let found = server.subject()["drafts"].take();
@@ -52,10 +55,10 @@ fn old_tombstones_are_forgotten_but_no_draft_is() {
 
 #[test]
 fn a_draft_that_holds_a_level_and_no_text_is_still_given() {
-    let desk = Desk::new();
-    let server = Server::start(&desk, "solved.json");
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox, "solved.json");
     let drafts = json!({"tab": {"level": {"bounds": "half typed"}, "stamp": "s", "at": 1}});
     let name = format!("state/ghostrun/drafts/{}.json", server.subject()["key"].as_str().unwrap());
-    desk.write(&name, json!({"version": 1, "drafts": drafts}));
+    sandbox.write(&name, json!({"version": 1, "drafts": drafts}));
     assert_eq!(server.subject()["drafts"], drafts);
 }

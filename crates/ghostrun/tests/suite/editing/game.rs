@@ -1,17 +1,17 @@
 //! Playing a level against the running guards.
 
+use ghostrun_test_support::random::Rng;
+use ghostrun_test_support::room_json;
 use serde_json::{Value, json};
 
 use super::Server;
-use crate::support::desk::Desk;
-use crate::support::random::Dice;
-use crate::support::room_json;
+use crate::sandbox::Sandbox;
 
 struct Game(Server, Value);
 
 impl Game {
     fn new(changes: Value, has_player: bool) -> Self {
-        let server = Server::start(&Desk::new(), "");
+        let server = Server::start(&Sandbox::new(), "");
         let id =
             server.ask("play", json!({"level": room_json(changes), "has_player": has_player}))["game"].take();
         Self(server, id)
@@ -56,10 +56,10 @@ fn the_player_takes_down_carries_hides_and_gets_out() {
     let routes = game.0.ask("review", json!({"game": game.1}))["routes"].take();
     assert_eq!((&routes[0]["name"], &routes[1]["name"]), (&json!("Your run"), &json!("The solver's")));
     assert_eq!(routes[0]["takedowns"], json!(["sentry"]));
-    let desk = Desk::new();
-    desk.write("level.json", room_json(level));
-    desk.write("run.json", &routes[0]["plan"]);
-    assert_eq!(desk.run("verify level.json run.json").code, 0);
+    let sandbox = Sandbox::new();
+    sandbox.write("level.json", room_json(level));
+    sandbox.write("run.json", &routes[0]["plan"]);
+    assert_eq!(sandbox.run("verify level.json run.json").code, 0);
 }
 
 #[test]
@@ -151,14 +151,15 @@ fn a_player_who_starts_in_a_cone_fights_there() {
 #[test]
 fn a_guard_stands_until_he_is_beaten_and_a_won_fight_counts_at_any_frame_rate() {
     let combat = json!({"health": 50, "attack": 10, "guard_health": 30, "guard_attack": 10});
-    let mut dice = Dice::new(1);
+    let mut rng = Rng::new(1);
     for _ in 0..12 {
-        let guards = json!([{"id": "sentry", "at": [9, dice.between(1.0, 2.0)], "facing": 180, "fov": 60, "range": 4}]);
+        let guards =
+            json!([{"id": "sentry", "at": [9, rng.between(1.0, 2.0)], "facing": 180, "fov": 60, "range": 4}]);
         let game = Game::new(json!({"guards": guards, "rules": {"combat": combat}}), true);
         let mut frames_in_the_fight = 0;
         let last = loop {
             let frame =
-                game.0.ask("step", json!({"game": game.1, "time": dice.between(0.05, 0.9), "way": [1, 0]}));
+                game.0.ask("step", json!({"game": game.1, "time": rng.between(0.05, 0.9), "way": [1, 0]}));
             if frame["player"]["is_fighting"] == true {
                 frames_in_the_fight += 1;
                 assert_eq!(

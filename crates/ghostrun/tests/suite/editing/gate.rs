@@ -3,13 +3,13 @@
 use serde_json::json;
 
 use super::{Reply, Server};
-use crate::support::desk::Desk;
+use crate::sandbox::Sandbox;
 
 const ROUTES: &str = "open example file save drafts step answers trees social generate play review";
 
 #[test]
 fn the_page_comes_from_the_binary_and_may_load_nothing_else() {
-    let server = Server::start(&Desk::new(), "");
+    let server = Server::start(&Sandbox::new(), "");
     let get =
         |path: &str| server.send(&format!("GET {path}"), &format!("Host: localhost:{}\r\n", server.port), "");
     let page = get("/");
@@ -24,9 +24,9 @@ fn the_page_comes_from_the_binary_and_may_load_nothing_else() {
 
 #[test]
 fn every_route_needs_the_token_of_this_run() {
-    let desk = Desk::new();
-    let [earlier, server] = [(); 2].map(|()| Server::start(&desk, "solved.json"));
-    let before = desk.read("solved.json");
+    let sandbox = Sandbox::new();
+    let [earlier, server] = [(); 2].map(|()| Server::start(&sandbox, "solved.json"));
+    let before = sandbox.read("solved.json");
     let body =
         json!({"text": "{}", "stamp": server.subject()["news"]["stamp"], "drafts": {"tab": {"at": 1}}})
             .to_string();
@@ -38,13 +38,13 @@ fn every_route_needs_the_token_of_this_run() {
             assert_eq!(server.send(&format!("POST /api/{route}"), &headers, &body).status, 403, "{route}");
         }
     }
-    assert_eq!(desk.read("solved.json"), before);
+    assert_eq!(sandbox.read("solved.json"), before);
     assert_eq!(server.subject()["drafts"], json!({}));
 }
 
 #[test]
 fn a_foreign_host_or_origin_is_refused_even_with_the_token() {
-    let server = Server::start(&Desk::new(), "");
+    let server = Server::start(&Sandbox::new(), "");
     let (port, own) = (server.port, format!("Host: 127.0.0.1:{}\r\n", server.port));
     let status = |start: &str, headers: &str| {
         server.send(start, &format!("{headers}x-ghostrun-token: {}\r\n", server.token), "{}").status
@@ -70,13 +70,13 @@ fn a_foreign_host_or_origin_is_refused_even_with_the_token() {
 #[cfg(target_os = "linux")]
 #[test]
 fn it_listens_on_one_loopback_address_alone() {
-    let server = Server::start(&Desk::new(), "");
+    let server = Server::start(&Sandbox::new(), "");
     assert!(std::net::TcpListener::bind(("127.0.0.2", server.port)).is_ok(), "it holds the port everywhere");
 }
 
 #[test]
 fn what_is_too_large_or_malformed_is_refused_and_the_server_goes_on() {
-    let server = Server::start(&Desk::new(), "");
+    let server = Server::start(&Sandbox::new(), "");
     let status =
         |more: &str, body: &str| server.send("POST /api/open", &(server.credentials() + more), body).status;
     assert_eq!(status("Content-Length: 100000000\r\n", ""), 413);
@@ -97,7 +97,7 @@ fn what_is_too_large_or_malformed_is_refused_and_the_server_goes_on() {
 
 #[test]
 fn connections_are_bounded() {
-    let server = Server::start(&Desk::new(), "");
+    let server = Server::start(&Sandbox::new(), "");
     let held = Vec::from_iter((0..64).map(|_| server.connect()));
     assert_eq!(Reply::from(server.connect()).status, 503);
     // Those that say nothing are sent away in the end.
@@ -107,20 +107,20 @@ fn connections_are_bounded() {
 
 #[test]
 fn a_port_in_use_is_named() {
-    let desk = Desk::new();
-    let server = Server::start(&desk, "");
-    let run = desk.run(&format!("edit --no-open --port {}", server.port));
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox, "");
+    let run = sandbox.run(&format!("edit --no-open --port {}", server.port));
     assert_eq!(run.code, 2);
     assert!(run.err.contains(&format!("port {} is already in use", server.port)), "{}", run.err);
 }
 
 #[test]
 fn what_is_no_level_is_not_opened_to_be_written_over() {
-    let desk = Desk::new();
-    desk.write("package.json", json!({"name": "game", "dependencies": {}}));
-    desk.write("cut.json", "{\"bounds\": [0, 0,");
+    let sandbox = Sandbox::new();
+    sandbox.write("package.json", json!({"name": "game", "dependencies": {}}));
+    sandbox.write("cut.json", "{\"bounds\": [0, 0,");
     for name in ["package.json", "cut.json", "absent/new.json", "absent.tmx", "example:absent", "."] {
-        let run = desk.run(&format!("edit --no-open --port 0 {name}"));
+        let run = sandbox.run(&format!("edit --no-open --port 0 {name}"));
         assert_eq!((run.code, &run.out[..]), (2, ""), "{name}");
     }
 }

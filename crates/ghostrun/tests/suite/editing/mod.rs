@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::support::desk::Desk;
+use crate::sandbox::Sandbox;
 
 /// Only so that a fault fails a test and does not hang it.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -32,10 +32,10 @@ struct Reply {
 }
 
 impl Server {
-    fn start(desk: &Desk, words: &str) -> Self {
-        let mut command = desk.command(&format!("edit --no-open --port 0 {words}"));
+    fn start(sandbox: &Sandbox, words: &str) -> Self {
+        let mut command = sandbox.command(&format!("edit --no-open --port 0 {words}"));
         command
-            .env("XDG_STATE_HOME", desk.0.path().join("state"))
+            .env("XDG_STATE_HOME", sandbox.path().join("state"))
             .stdout(Stdio::piped())
             .stderr(Stdio::null());
         let (mut process, mut address) = (command.spawn().unwrap(), String::new());

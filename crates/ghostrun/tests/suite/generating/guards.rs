@@ -7,11 +7,11 @@ use ghostrun::{
     Analysis, AnalysisOptions, Campaign, Challenge, GenerateError, Generated, Layout, Level, add_guards,
     analyze, generate, warnings,
 };
+use ghostrun_test_support::{assert_sound, example, room};
 use ghostrun_world::model::World;
 use serde_json::json;
 
 use super::{LAYOUTS, dungeon};
-use crate::support::{assert_sound, example, room};
 
 fn challenge(change: impl FnOnce(&mut Challenge)) -> Challenge {
     let mut challenge = Challenge::default();

@@ -5,9 +5,9 @@ mod command;
 pub mod support;
 mod verdicts;
 
-use crate::support::desk::Desk;
+use crate::sandbox::Sandbox;
 
 /// A folder with these files, in which to run the command.
-fn desk_with(files: &[(&str, &str)]) -> Desk {
-    Desk(support::project(files))
+fn sandbox_with(files: &[(&str, &str)]) -> Sandbox {
+    Sandbox { folder: support::project(files) }
 }

@@ -1,11 +1,9 @@
 //! Files with the optional rules: kept whole, refused clearly, and never the cause of a panic.
 
 use ghostrun::{Level, Objective, Plan, describe, draw_svg, verify, warnings};
+use ghostrun_test_support::random::Rng;
+use ghostrun_test_support::{guard, room, seeds, solve_within};
 use serde_json::{Value, json};
-
-use super::guard;
-use crate::support::random::Dice;
-use crate::support::{room, solve_within};
 
 const EVERY_KEY: &str = include_str!("../../fixtures/optional-rules-v1.json");
 const EVERY_PLAN_KEY: &str = include_str!("../../fixtures/optional-rules-v1.plan.json");
@@ -52,13 +50,13 @@ fn numbers(value: &mut Value) -> Vec<&mut Value> {
 
 #[test]
 fn no_value_of_an_optional_key_causes_a_panic_or_a_hang() {
-    let (mut dice, mut accepted) = (Dice::new(1), 0);
-    for _ in crate::support::seeds(600) {
+    let (mut rng, mut accepted) = (Rng::new(1), 0);
+    for _ in seeds(600) {
         let (mut level, mut plan) = (parsed(EVERY_KEY), parsed(EVERY_PLAN_KEY));
-        for _ in 0..dice.0.u8(1..4) {
+        for _ in 0..rng.u8(1..4) {
             let mut numbers: Vec<_> = [&mut level, &mut plan].into_iter().flat_map(numbers).collect();
-            let index = dice.0.usize(..numbers.len());
-            *numbers[index] = dice.pick(&[0.0, 0.0, -1.0, 1e15, 1e-15, 1e-300, 1e6, 1e-7, 360.0, 4e9]).into();
+            let index = rng.usize(..numbers.len());
+            *numbers[index] = rng.pick(&[0.0, 0.0, -1.0, 1e15, 1e-15, 1e-300, 1e6, 1e-7, 360.0, 4e9]).into();
         }
         let (Ok(level), Ok(plan)) = (Level::from_json(level.to_string()), Plan::from_json(plan.to_string()))
         else {

@@ -1,10 +1,8 @@
 //! Each built-in level turns on its rule: the verdict is the other one without it.
 
 use ghostrun::{Action, Detection, Level, Objective, Verdict, describe, draw_svg, verify, warnings};
+use ghostrun_test_support::{example_text, example_with, solve_within};
 use serde_json::{Value, json};
-
-use super::{example_text, example_with};
-use crate::support::solve_within;
 
 const SLICES: usize = 3_000;
 

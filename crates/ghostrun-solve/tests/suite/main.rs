@@ -1,0 +1,9 @@
+//! Tests of the solver on whole levels. They share one binary to keep linking quick.
+
+mod hard_levels;
+mod optional;
+mod proofs;
+mod properties;
+mod sampling;
+mod solving;
+mod warnings;

@@ -1,0 +1,55 @@
+//! Levels that only just have a plan, which no proof may miss.
+
+use ghostrun_test_support::{dash, guard, room, steps, taking_down, using};
+use ghostrun_world::{Level, Plan, verify};
+use serde_json::json;
+
+#[track_caller]
+fn assert_never_refuted(level: &Level, plan: &Plan) {
+    let mut slices = 0..1_500;
+    assert_eq!(verify(level, plan), Ok(()));
+    assert_eq!(ghostrun_solve::prove(level, || slices.next().is_some()).map(|it| it.reason), None);
+}
+
+fn facing(id: &str, at: [f64; 2], degrees: f64) -> serde_json::Value {
+    guard(id, at, json!({"facing": degrees, "fov": 60, "range": 30}))
+}
+
+#[test]
+fn a_screen_hides_a_player_who_walks_just_inside_its_outline() {
+    let guards = [facing("above", [10.0, 10.0], 270.0), facing("below", [10.0, 0.0], 90.0)];
+    let between_two = json!({"guards": guards, "screens": [{"rect": [2, 4.999_999, 18, 5.000_001]}]});
+    assert_never_refuted(&room(between_two), &steps(json!([[5, 2, 5], [25, 18, 5], [30, 19, 1]])));
+    let on_the_bounds = json!({"guards": [guards[0]], "screens": [{"rect": [2, -1, 18, 1e-6]}]});
+    assert_never_refuted(&room(on_the_bounds), &steps(json!([[5, 2, 0], [25, 18, 0], [30, 19, 1]])));
+}
+
+#[test]
+fn a_key_on_a_body_may_open_the_way_to_the_hiding_spot() {
+    let level = room(json!({
+        "guards": [guard("g", [3.0, 1.5], json!({}))], "items": [{"id": "brass", "carried_by": "g"}], "hiding_spots": [{"rect": [12, 0, 14, 2]}],
+        "doors": [{"id": "gate", "area": {"rect": [10, 0, 10.5, 10]}, "key": "brass"}], "rules": {"takedown_radius": 1, "bodies": "hiding_spots"}
+    }));
+    assert_never_refuted(
+        &level,
+        &steps(
+            json!([[2, 3, 1, taking_down("g")], [8.5, 9.5, 1, using("gate")], [12, 13, 1, {"action": "drop"}], [18, 19, 1]]),
+        ),
+    );
+}
+
+#[test]
+fn a_passage_beats_a_time_limit_that_no_walk_could() {
+    let level = room(
+        json!({"passages": [{"id": "lift", "from": [1, 2], "to": [19, 2]}], "rules": {"time_limit": 2}}),
+    );
+    assert_never_refuted(&level, &steps(json!([[1, 1, 2, using("lift")], [1, 19, 2], [2, 19, 1]])));
+}
+
+#[test]
+fn a_meter_that_all_but_fills_is_no_proof() {
+    let level = room(
+        json!({"guards": [facing("g", [10.0, 10.0], 270.0)], "rules": {"meter": {"notice_time": 10.4, "instant_radius": 8.9999}}}),
+    );
+    assert_never_refuted(&level, &dash(0.0));
+}

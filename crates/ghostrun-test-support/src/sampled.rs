@@ -1,0 +1,166 @@
+//! Sight by sampling time densely, straight from the rules and with none of the product's code.
+
+use ghostrun_world::{Action, ConeShape, Guard, LevelDef, Plan, Point, Shape, Turning};
+
+use crate::geometry::{bearing, between, distance};
+use crate::transform::corners;
+
+const SAMPLES_PER_PLAN: f64 = 4000.0;
+
+/// Steady motion between two poses, each a position and a heading in degrees.
+struct Move {
+    from: (f64, Point, f64),
+    to: (f64, Point, f64),
+}
+
+fn moves(guard: &Guard, until: f64) -> Vec<Move> {
+    let mut now = (0.0, guard.at, guard.facing);
+    let mut moves = vec![Move { from: now, to: now }];
+    let mut steps = &guard.intro;
+    for lap in 0.. {
+        let lap_start = now.0;
+        for step in steps {
+            let spin = step.turn_speed.or(guard.turn_speed).unwrap_or(f64::INFINITY);
+            let (_, at, heading) = now;
+            let short_way =
+                |target: f64| 180.0 - (180.0 - (target - heading) + 1e-6).rem_euclid(360.0) + 1e-6;
+            let mut go = |time: f64, to: Point, turn: f64| {
+                moves.push(Move { from: now, to: (now.0 + time, to, now.2 + turn) });
+                now = moves[moves.len() - 1].to;
+            };
+            if let Some(to) = step.move_to.filter(|&to| to != at) {
+                let walk = distance(at, to) / step.speed.unwrap_or(guard.speed);
+                let turn = if guard.turning == Turning::Never { 0.0 } else { short_way(bearing(at, to)) };
+                let turning = turn.abs() / spin;
+                if guard.turning != Turning::WhileWalking {
+                    go(turning, at, turn);
+                    go(walk, to, 0.0);
+                } else if turning < walk {
+                    go(turning, between(at, to, turning / walk), turn);
+                    go(walk - turning, to, 0.0);
+                } else {
+                    go(walk, to, turn * walk / turning);
+                }
+            } else if let Some(turn) = step.turn.or(step.face.map(short_way)) {
+                go(if turn.abs() < 1e-9 { 0.0 } else { turn.abs() / spin }, at, turn);
+            } else {
+                go(step.wait.unwrap_or(0.0), at, 0.0);
+            }
+        }
+        if now.0 > until || lap > 0 && now.0 == lap_start {
+            break;
+        }
+        steps = &guard.patrol;
+    }
+    moves.push(Move { from: now, to: (f64::MAX, now.1, now.2) });
+    moves
+}
+
+/// Every pose that a guard has at `time`: several if he turns instantly then.
+fn poses(moves: &[Move], time: f64) -> impl Iterator<Item = (Point, f64)> {
+    let current =
+        moves[moves.partition_point(|it| it.to.0 < time)..].iter().take_while(move |it| it.from.0 <= time);
+    current.map(move |Move { from, to }| {
+        let fraction = if to.0 > from.0 { (time - from.0) / (to.0 - from.0) } else { 1.0 };
+        (between(from.1, to.1, fraction), from.2 + (to.2 - from.2) * fraction)
+    })
+}
+
+fn crosses(a: Point, b: Point, shapes: &[Vec<Point>]) -> impl Iterator<Item = usize> {
+    let side = |p: Point, q: Point, r: Point| (q[0] - p[0]) * (r[1] - p[1]) - (q[1] - p[1]) * (r[0] - p[0]);
+    shapes.iter().map(move |shape| {
+        let edges = shape.iter().zip(shape.iter().cycle().skip(1));
+        edges
+            .filter(|&(&c, &d)| side(a, b, c) * side(a, b, d) <= 0.0 && side(c, d, a) * side(c, d, b) <= 0.0)
+            .count()
+    })
+}
+
+fn outlines(shapes: &[Shape]) -> Vec<Vec<Point>> {
+    shapes.iter().map(corners).collect()
+}
+
+/// A level's shapes, and its guards' motion up to a given time.
+pub struct Model<'a> {
+    def: &'a LevelDef,
+    walls: Vec<Vec<Point>>,
+    cover: Vec<Vec<Point>>,
+    hiding_spots: Vec<Vec<Point>>,
+    moves: Vec<Vec<Move>>,
+}
+
+impl<'a> Model<'a> {
+    /// Follows every patrol from time 0 to `until` seconds.
+    pub fn new(def: &'a LevelDef, until: f64) -> Self {
+        let moves = def.guards.iter().map(|guard| moves(guard, until)).collect();
+        Self {
+            def,
+            walls: outlines(&def.walls),
+            cover: outlines(&def.cover),
+            hiding_spots: outlines(&def.hiding_spots),
+            moves,
+        }
+    }
+
+    /// Whether `guard` sees `target` with his cone grown by `slack`, cover or no cover.
+    pub fn sees(&self, guard: usize, target: Point, time: f64, slack: f64) -> bool {
+        let Guard { fov, range, cone, .. } = self.def.guards[guard];
+        poses(&self.moves[guard], time).any(|(eye, heading)| {
+            let far = distance(eye, target);
+            if far > range + slack {
+                return false;
+            }
+            let off = ((bearing(eye, target) - heading + 180.0).rem_euclid(360.0) - 180.0).abs();
+            let past_base = far * off.to_radians().cos() - range * (fov / 2.0).to_radians().cos();
+            far * (off - fov / 2.0).to_radians() <= slack
+                && (cone != ConeShape::Triangle || past_base <= slack)
+                && crosses(between(eye, target, 1e-6), target, &self.walls).all(|count| count == 0)
+        })
+    }
+
+    /// Whether `point` is in one of the level's areas of cover.
+    pub fn is_in_cover(&self, point: Point) -> bool {
+        self.is_inside(point, &self.cover)
+    }
+
+    /// A point on an outline counts as inside.
+    fn is_inside(&self, [x, y]: Point, shapes: &[Vec<Point>]) -> bool {
+        let size = self.def.bounds[2] - self.def.bounds[0];
+        [[1.0, 0.3], [-0.3, 1.0], [-1.0, -0.3], [0.3, -1.0]].into_iter().any(|[dx, dy]| {
+            let nudged = [x + dx * 2e-8 * size, y + dy * 2e-8 * size];
+            crosses(nudged, [x + 31.7 * size, y + 17.3 * size], shapes).any(|count| count % 2 == 1)
+        })
+    }
+}
+
+/// Where the player who follows `plan` is at `time`.
+pub fn position(plan: &Plan, time: f64) -> Point {
+    let next = plan.steps.partition_point(|step| step.t < time).min(plan.steps.len() - 1);
+    let (before, after) = (&plan.steps[next.saturating_sub(1)], &plan.steps[next]);
+    if after.t > before.t {
+        between(before.at, after.at, (time - before.t) / (after.t - before.t))
+    } else {
+        after.at
+    }
+}
+
+/// The first sampled time at which the player or a dropped body is seen.
+pub fn first_sighting(def: &LevelDef, plan: &Plan, slack: f64) -> Option<f64> {
+    let model = Model::new(def, plan.duration());
+    let down_at = |guard: &Guard| {
+        let takedown = plan.steps.iter().find(|step| step.action == Some(Action::Takedown(guard.id.clone())));
+        takedown.map_or(f64::MAX, |step| step.t)
+    };
+    let down_at: Vec<_> = def.guards.iter().map(down_at).collect();
+    let drops = plan.steps.iter().filter(|step| step.action == Some(Action::Drop));
+    let bodies: Vec<_> = drops.filter(|drop| !model.is_inside(drop.at, &model.hiding_spots)).collect();
+    let times =
+        (0..=SAMPLES_PER_PLAN as u32).map(|sample| plan.duration() * (f64::from(sample) / SAMPLES_PER_PLAN));
+    times.into_iter().find(|&time| {
+        let player = position(plan, time);
+        (0..def.guards.len()).filter(|&guard| time <= down_at[guard]).any(|guard| {
+            model.sees(guard, player, time, slack) && !model.is_in_cover(player)
+                || bodies.iter().any(|body| body.t < time && model.sees(guard, body.at, time, slack))
+        })
+    })
+}
