@@ -40,7 +40,7 @@ pub fn plug(alcove: Option<f64>) -> Value {
 /// Changes that add a row of four guards. Each watches the back of the next, and the last watches the goal.
 pub fn chain() -> Value {
     let guards: Vec<_> = (0..4)
-        .map(|it| json!({"id": format!("g{it}"), "at": [4 + 4 * it, 5], "fov": 70, "range": 5.5}))
+        .map(|index| json!({"id": format!("g{index}"), "at": [4 + 4 * index, 5], "fov": 70, "range": 5.5}))
         .collect();
     json!({"goal": {"at": [19, 5]}, "guards": guards, "rules": {"takedown_radius": 1}})
 }

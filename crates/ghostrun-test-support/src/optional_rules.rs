@@ -1,17 +1,21 @@
-//! Small seeded levels that use the optional rules. All their shapes are rects, and all turns take time.
+//! Small seeded levels that use the optional rules.
+//!
+//! All their shapes are rectangles and all turns take time, as the [`stepped`](crate::stepped) model requires.
 
 use ghostrun_world::Level;
 use serde_json::{Value, json};
 
 use super::random::Rng;
 
+/// Adds one optional rule to the JSON of a level.
 type Rule = fn(&mut Rng, &mut Value);
 
+/// The areas of the 16 × 8 level in which things are placed. The start is in the west, and the goal in the east.
 const MIDDLE: [f64; 4] = [4.0, 0.5, 14.0, 7.5];
 const WEST: [f64; 4] = [0.5, 0.5, 7.0, 7.5];
 const EAST: [f64; 4] = [9.0, 0.5, 15.5, 7.5];
 
-/// Each rule's name, and a way to add it to a level.
+/// The name of each optional rule, and a function that adds the rule to a level.
 pub const RULES: &[(&str, Rule)] = &[
     ("meter", |rng, level| {
         level["rules"]["meter"] =
@@ -147,7 +151,7 @@ pub const RULES: &[(&str, Rule)] = &[
     ("around walls", |_, level| each_guard(level, |guard| guard["around_walls"] = true.into())),
     ("triggers", |rng, level| {
         let x = rng.between(1.5, 8.0);
-        level["triggers"] = json!([{"id": "plate", "area": {"rect": [x, 0, x + 1.0, rng.between(5.0, 9.0)]}, "patrols": {"g0": rng.round(), "g1": rng.round()}}]);
+        level["triggers"] = json!([{"id": "plate", "area": {"rect": [x, 0, x + 1.0, rng.between(5.0, 9.0)]}, "patrols": {"g0": rng.patrol(), "g1": rng.patrol()}}]);
     }),
     ("random patrols", |rng, level| {
         let guard = &mut level["guards"][0];
@@ -160,7 +164,7 @@ pub const RULES: &[(&str, Rule)] = &[
         block_the_goal(level);
         let noise =
             rng.chance(0.5).then(|| json!({"earshot": 7, "look_time": 1, "delay": rng.pick(&[0.0, 3.0])}));
-        level["distractions"] = json!([{"id": "bell", "at": rng.point(WEST), "radius": 1, "responses": {"doorman": rng.round(), "g0": rng.round()}, "noise": noise}]);
+        level["distractions"] = json!([{"id": "bell", "at": rng.point(WEST), "radius": 1, "responses": {"doorman": rng.patrol(), "g0": rng.patrol()}, "noise": noise}]);
     }),
     ("noisemakers", |rng, level| {
         block_the_goal(level);
@@ -176,34 +180,39 @@ pub const RULES: &[(&str, Rule)] = &[
 ];
 
 impl Rng {
+    /// The JSON of a rectangle near a point of `area`, with sides of at most `size`.
     fn rect(&mut self, area: [f64; 4], size: f64) -> Value {
-        let [x, y] = self.point(area).map(|it| it - size / 3.0);
+        let [x, y] = self.point(area).map(|coordinate| coordinate - size / 3.0);
         json!({"rect": [x, y, x + self.between(0.2, 1.0) * size, y + self.between(0.2, 1.0) * size]})
     }
 
-    fn round(&mut self) -> Value {
+    /// The JSON of a patrol with two stops, a wait and a turn.
+    fn patrol(&mut self) -> Value {
         json!([{"move": self.point(MIDDLE)}, {"wait": self.between(0.0, 3.0)}, {"move": self.point(MIDDLE)}, {"turn": self.between(-200.0, 200.0)}])
     }
 }
 
+/// Appends `item` to the list at `key`, and removes any earlier item with the same id.
 fn add(owner: &mut Value, key: &str, item: Value) {
     let others = owner[key]
         .as_array()
         .into_iter()
         .flatten()
-        .filter(|it| item["id"].is_null() || it["id"] != item["id"]);
+        .filter(|other| item["id"].is_null() || other["id"] != item["id"]);
     owner[key] = others.chain([&item]).cloned().collect();
 }
 
+/// Applies `change` to each guard who has no random patrol.
 fn each_guard(level: &mut Value, change: impl FnMut(&mut Value)) {
     level["guards"]
         .as_array_mut()
         .unwrap()
         .iter_mut()
-        .filter(|it| it["random_patrol"].is_null())
+        .filter(|guard| guard["random_patrol"].is_null())
         .for_each(change);
 }
 
+/// Divides the level with a wall that has one door, unless the level already has a door.
 fn door(level: &mut Value) {
     if level["doors"].is_null() {
         add(level, "walls", json!({"rect": [7.4, -1, 7.6, 3]}));
@@ -212,7 +221,7 @@ fn door(level: &mut Value) {
     }
 }
 
-/// Only a lure or a fight gets the player past him.
+/// Adds a guard who watches the goal. Only a lure or a fight gets the player past that guard.
 fn block_the_goal(level: &mut Value) {
     add(
         level,
@@ -221,14 +230,14 @@ fn block_the_goal(level: &mut Value) {
     );
 }
 
-/// A valid level with the rule at this index of `RULES`, and for odd seeds with three others.
+/// A valid level with the rule at index `rule` of [`RULES`]. An odd seed adds up to three more rules.
 pub fn level(rule: usize, seed: u64) -> Level {
     let mut rng = Rng::new(seed * 1_000 + rule as u64);
     loop {
         let mut guard = |id: &str| {
             json!({
                 "id": id, "at": rng.point(MIDDLE), "facing": rng.between(0.0, 360.0), "fov": rng.between(30.0, 110.0), "range": rng.between(2.0, 5.5),
-                "speed": rng.between(0.6, 1.6), "turn_speed": rng.between(40.0, 150.0), "patrol": if rng.chance(0.7) { rng.round() } else { json!([]) }
+                "speed": rng.between(0.6, 1.6), "turn_speed": rng.between(40.0, 150.0), "patrol": if rng.chance(0.7) { rng.patrol() } else { json!([]) }
             })
         };
         let mut level = json!({

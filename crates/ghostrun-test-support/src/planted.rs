@@ -1,5 +1,6 @@
-//! Mazes of guarded rooms that are solvable by construction: the plan comes first, and a guard is kept only
-//! if he misses it with room to spare.
+//! Mazes of guarded rooms that are solvable by construction.
+//!
+//! The plan is made first. A pillar or a guard is then kept only if the plan stays valid with a margin.
 
 use ghostrun_world::{
     Action, Bodies, Guard, Level, LevelDef, PatrolStep, Plan, PlanStep, Point, Shape, Turning, verify,
@@ -9,30 +10,32 @@ use super::random::Rng;
 use super::transform::Transform;
 use super::{bearing, distance, toward};
 
-const ROOM: f64 = 14.0;
-const DOOR: f64 = 2.6;
-const SPARE: f64 = 0.45;
+const ROOM_SIZE: f64 = 14.0;
+const DOOR_WIDTH: f64 = 2.6;
+/// How far a guard can be moved in any direction and still miss the plan.
+const MARGIN: f64 = 0.45;
 const GUARDS_PER_ROOM: usize = 3;
 
-/// A maze of `size` × `size` rooms. With `bodies`, sentries watch some doors and must be taken down.
+/// A maze of `size` × `size` rooms, and a valid plan for it. With `bodies`, sentries watch some doorways, and the
+/// plan takes them down.
 pub fn level(seed: u64, size: usize, bodies: Option<Bodies>) -> (Level, Plan) {
     let mut rng = Rng::new(seed);
-    let side = ROOM * size as f64;
+    let side = ROOM_SIZE * size as f64;
     let mut def = LevelDef::new([0.0, 0.0, side, side], [1.2, 1.2], [side - 1.2, side - 1.2]);
     def.player.speed = 3.0;
     def.player.radius = 0.3;
     def.rules.takedown_radius = if bodies.is_some() { 1.5 } else { 0.0 };
     def.rules.bodies = bodies.unwrap_or_default();
-    let way = dig(&mut rng, size, &mut def);
+    let route = build_maze(&mut rng, size, &mut def);
     let mut builder = Builder { rng, def, steps: vec![PlanStep::new(0.0, [1.2, 1.2])] };
-    for (room, exit) in way {
+    for (room, exit) in route {
         builder.cross(room, exit);
     }
     for room in (0..size * size).map(|room| interior(room, size)) {
-        builder.furnish(room);
+        builder.add_pillars(room);
     }
     for room in (0..size * size * GUARDS_PER_ROOM).map(|guard| interior(guard / GUARDS_PER_ROOM, size)) {
-        builder.post_guard(room);
+        builder.add_patrolling_guard(room);
     }
     let Builder { mut def, steps, .. } = builder;
     let plan = Plan::new(steps);
@@ -40,27 +43,30 @@ pub fn level(seed: u64, size: usize, bodies: Option<Bodies>) -> (Level, Plan) {
     (Level::new(def).unwrap(), plan)
 }
 
+/// The rectangle inside a room that keeps clear of its walls. Rooms are numbered row by row.
 fn interior(room: usize, size: usize) -> [f64; 4] {
-    let (x, y) = (ROOM * (room % size) as f64, ROOM * (room / size) as f64);
-    [x + 1.2, y + 1.2, x + ROOM - 1.2, y + ROOM - 1.2]
+    let (x, y) = (ROOM_SIZE * (room % size) as f64, ROOM_SIZE * (room / size) as f64);
+    [x + 1.2, y + 1.2, x + ROOM_SIZE - 1.2, y + ROOM_SIZE - 1.2]
 }
 
-/// Builds the walls, and returns the rooms on the way to the goal, each with the points before and after its exit.
-fn dig(rng: &mut Rng, size: usize, def: &mut LevelDef) -> Vec<([f64; 4], [Point; 2])> {
+/// Adds the walls of a maze that is made by randomised depth-first search, with a few extra doorways.
+///
+/// Returns the rooms on the route to the goal: the interior of each, and the points before and after its exit.
+fn build_maze(rng: &mut Rng, size: usize, def: &mut LevelDef) -> Vec<([f64; 4], [Point; 2])> {
     let mut came_from = vec![None; size * size];
     came_from[0] = Some(0);
-    let mut trail = vec![0];
-    while let Some(&room) = trail.last() {
+    let mut stack = vec![0];
+    while let Some(&room) = stack.last() {
         let is_beside =
             |other: usize| (other % size).abs_diff(room % size) + (other / size).abs_diff(room / size) == 1;
-        let fresh: Vec<_> =
+        let unvisited: Vec<_> =
             (0..size * size).filter(|&other| is_beside(other) && came_from[other].is_none()).collect();
-        if fresh.is_empty() {
-            trail.pop();
+        if unvisited.is_empty() {
+            stack.pop();
         } else {
-            let next = rng.pick(&fresh);
+            let next = rng.pick(&unvisited);
             came_from[next] = Some(room);
-            trail.push(next);
+            stack.push(next);
         }
     }
     let mut entrances = vec![[def.goal.at; 2]; size * size];
@@ -70,32 +76,34 @@ fn dig(rng: &mut Rng, size: usize, def: &mut LevelDef) -> Vec<([f64; 4], [Point;
             continue;
         }
         let next = room + [1, size][axis];
-        let (line, low) = (ROOM * (cell[axis] + 1) as f64, ROOM * cell[1 - axis] as f64);
+        let (line, low) = (ROOM_SIZE * (cell[axis] + 1) as f64, ROOM_SIZE * cell[1 - axis] as f64);
         let at =
             |across: f64, along: f64| if axis == 0 { [line + across, along] } else { [along, line + across] };
         let wall =
             |from: f64, to: f64| Shape::rect([at(-0.25, from), at(0.25, to)].concat().try_into().unwrap());
-        let door = rng.between(low + 3.0, low + ROOM - 3.0);
+        let door = rng.between(low + 3.0, low + ROOM_SIZE - 3.0);
         if came_from[next] == Some(room) {
             entrances[next] = [at(-1.2, door), at(1.2, door)];
         } else if came_from[room] == Some(next) {
             entrances[room] = [at(1.2, door), at(-1.2, door)];
         } else if !rng.chance(0.1) {
-            def.walls.push(wall(low, low + ROOM));
+            def.walls.push(wall(low, low + ROOM_SIZE));
             continue;
         }
-        def.walls.extend([wall(low, door - DOOR / 2.0), wall(door + DOOR / 2.0, low + ROOM)]);
+        def.walls
+            .extend([wall(low, door - DOOR_WIDTH / 2.0), wall(door + DOOR_WIDTH / 2.0, low + ROOM_SIZE)]);
     }
     let mut room = size * size - 1;
-    let mut way = vec![(interior(room, size), [def.goal.at; 2])];
+    let mut route = vec![(interior(room, size), [def.goal.at; 2])];
     while room != 0 {
         let exit = entrances[room];
         room = came_from[room].unwrap();
-        way.insert(0, (interior(room, size), exit));
+        route.insert(0, (interior(room, size), exit));
     }
-    way
+    route
 }
 
+/// A level and its plan, which are built together.
 struct Builder {
     rng: Rng,
     def: LevelDef,
@@ -103,6 +111,7 @@ struct Builder {
 }
 
 impl Builder {
+    /// Extends the plan to `to`, a little below the player's full speed.
     fn walk(&mut self, to: Point, action: Option<Action>) {
         let last = self.steps.last().unwrap();
         let mut step = PlanStep::new(last.t + distance(last.at, to) / (0.85 * self.def.player.speed), to);
@@ -110,6 +119,7 @@ impl Builder {
         self.steps.push(step);
     }
 
+    /// Extends the plan with up to two stops in `room`, and a wait at each.
     fn wander(&mut self, room: [f64; 4]) {
         for _ in 0..self.rng.u8(..3) {
             let stop = self.rng.point(room);
@@ -119,6 +129,7 @@ impl Builder {
         }
     }
 
+    /// Extends the plan through `room` and out of its `exit`, perhaps with a take-down.
     fn cross(&mut self, room: [f64; 4], exit: [Point; 2]) {
         self.wander(room);
         if self.def.rules.takedown_radius > 0.0 && self.rng.chance(0.7) {
@@ -129,6 +140,7 @@ impl Builder {
         self.walk(exit[1], None);
     }
 
+    /// Tries to add a sentry who watches `door`, and the steps that take the sentry down. Returns whether it did.
     fn try_sentry(&mut self, room: [f64; 4], door: Point) -> bool {
         let post = toward(door, self.rng.between(0.0, 360.0), self.rng.between(3.5, 5.5));
         let back = toward(post, bearing(door, post), 0.9);
@@ -154,20 +166,22 @@ impl Builder {
         true
     }
 
-    fn furnish(&mut self, room: [f64; 4]) {
+    /// Adds up to six pillars to `room`, clear of the plan.
+    fn add_pillars(&mut self, room: [f64; 4]) {
         for _ in 0..6 {
-            let mut alone = self.bare_level();
-            alone.walls =
+            let mut trial = self.bare_level();
+            trial.walls =
                 vec![self.rng.shape([room[0] + 1.5, room[1] + 1.5, room[2] - 3.0, room[3] - 3.0], 1.3)];
-            alone.player.radius += SPARE + 0.4;
-            let pillar = alone.walls[0].clone();
-            if self.is_valid(alone, None) {
+            trial.player.radius += MARGIN + 0.4;
+            let pillar = trial.walls[0].clone();
+            if self.is_valid(trial, None) {
                 self.def.walls.push(pillar);
             }
         }
     }
 
-    fn post_guard(&mut self, room: [f64; 4]) {
+    /// Adds to `room` the first random guard who misses the plan, if one is found.
+    fn add_patrolling_guard(&mut self, room: [f64; 4]) {
         for _ in 0..300 {
             let rng = &mut self.rng;
             let (at, fov, range) = (rng.point(room), rng.between(55.0, 100.0), rng.between(6.0, 10.0));
@@ -190,21 +204,24 @@ impl Builder {
         }
     }
 
-    /// Whether `guard` misses the player and the bodies, even when moved by `SPARE`.
+    /// Whether `guard` misses the player and the bodies, even when moved by `MARGIN`.
     fn misses_the_plan(&self, guard: &Guard) -> bool {
         (0..8).all(|eighth| {
-            let mut alone = self.bare_level();
+            let mut trial = self.bare_level();
             let is_near = |wall: &&Shape| {
-                super::transform::corners(wall).iter().any(|&it| distance(it, guard.at) < 1.5 * ROOM)
+                super::transform::corners(wall)
+                    .iter()
+                    .any(|&corner| distance(corner, guard.at) < 1.5 * ROOM_SIZE)
             };
-            alone.walls = self.def.walls.iter().filter(is_near).cloned().collect();
-            alone.guards = vec![guard.clone()];
-            Transform { shift: toward([0.0, 0.0], 45.0 * f64::from(eighth), SPARE), ..Transform::NONE }
-                .guard(&mut alone.guards[0]);
-            self.is_valid(alone, Some(&guard.id))
+            trial.walls = self.def.walls.iter().filter(is_near).cloned().collect();
+            trial.guards = vec![guard.clone()];
+            Transform { shift: toward([0.0, 0.0], 45.0 * f64::from(eighth), MARGIN), ..Transform::NONE }
+                .guard(&mut trial.guards[0]);
+            self.is_valid(trial, Some(&guard.id))
         })
     }
 
+    /// A copy of the level with no walls and no guards, whose goal is where the plan ends so far.
     fn bare_level(&self) -> LevelDef {
         let mut bare = LevelDef::new(self.def.bounds, self.def.player.start, self.steps.last().unwrap().at);
         bare.player = self.def.player.clone();
@@ -213,10 +230,12 @@ impl Builder {
         bare
     }
 
-    /// Whether the plan so far works in `def`, whose only guard is `id`. Blind stand-ins give it its bodies.
+    /// Whether the plan so far is valid in `def`, which has at most the guard `id`. The other sentries are added
+    /// without sight, so that the plan can still take them down.
     fn is_valid(&self, mut def: LevelDef, id: Option<&str>) -> bool {
         let mut steps = self.steps.clone();
-        for sentry in self.def.guards.iter().filter(|it| it.id.starts_with('s') && Some(it.id.as_str()) != id)
+        for sentry in
+            self.def.guards.iter().filter(|other| other.id.starts_with('s') && Some(other.id.as_str()) != id)
         {
             def.guards.push(Guard::new(sentry.id.clone(), sentry.at, 0.0, 0.0));
         }

@@ -1,4 +1,4 @@
-//! Sight by sampling time densely, straight from the rules and with none of the product's code.
+//! A reference model of sight. It samples time densely, follows the manual directly, and uses none of the product's code.
 
 use ghostrun_world::{Action, ConeShape, Guard, LevelDef, Plan, Point, Shape, Turning};
 
@@ -7,31 +7,44 @@ use crate::transform::corners;
 
 const SAMPLES_PER_PLAN: f64 = 4000.0;
 
-/// Steady motion between two poses, each a position and a heading in degrees.
-struct Move {
-    from: (f64, Point, f64),
-    to: (f64, Point, f64),
+/// Where a guard is at one time.
+#[derive(Clone, Copy)]
+struct Pose {
+    time: f64,
+    at: Point,
+    /// In degrees.
+    heading: f64,
 }
 
+/// Motion at a constant speed and turn rate between two poses.
+struct Move {
+    from: Pose,
+    to: Pose,
+}
+
+/// The guard's motion from time 0 until at least `until`: the intro, then laps of the patrol, then standing still.
 fn moves(guard: &Guard, until: f64) -> Vec<Move> {
-    let mut now = (0.0, guard.at, guard.facing);
+    let mut now = Pose { time: 0.0, at: guard.at, heading: guard.facing };
     let mut moves = vec![Move { from: now, to: now }];
     let mut steps = &guard.intro;
     for lap in 0.. {
-        let lap_start = now.0;
+        let lap_start = now.time;
         for step in steps {
-            let spin = step.turn_speed.or(guard.turn_speed).unwrap_or(f64::INFINITY);
-            let (_, at, heading) = now;
-            let short_way =
+            let turn_speed = step.turn_speed.or(guard.turn_speed).unwrap_or(f64::INFINITY);
+            let Pose { at, heading, .. } = now;
+            let shortest_turn =
                 |target: f64| 180.0 - (180.0 - (target - heading) + 1e-6).rem_euclid(360.0) + 1e-6;
             let mut go = |time: f64, to: Point, turn: f64| {
-                moves.push(Move { from: now, to: (now.0 + time, to, now.2 + turn) });
+                moves.push(Move {
+                    from: now,
+                    to: Pose { time: now.time + time, at: to, heading: now.heading + turn },
+                });
                 now = moves[moves.len() - 1].to;
             };
             if let Some(to) = step.move_to.filter(|&to| to != at) {
                 let walk = distance(at, to) / step.speed.unwrap_or(guard.speed);
-                let turn = if guard.turning == Turning::Never { 0.0 } else { short_way(bearing(at, to)) };
-                let turning = turn.abs() / spin;
+                let turn = if guard.turning == Turning::Never { 0.0 } else { shortest_turn(bearing(at, to)) };
+                let turning = turn.abs() / turn_speed;
                 if guard.turning != Turning::WhileWalking {
                     go(turning, at, turn);
                     go(walk, to, 0.0);
@@ -41,31 +54,33 @@ fn moves(guard: &Guard, until: f64) -> Vec<Move> {
                 } else {
                     go(walk, to, turn * walk / turning);
                 }
-            } else if let Some(turn) = step.turn.or(step.face.map(short_way)) {
-                go(if turn.abs() < 1e-9 { 0.0 } else { turn.abs() / spin }, at, turn);
+            } else if let Some(turn) = step.turn.or(step.face.map(shortest_turn)) {
+                go(if turn.abs() < 1e-9 { 0.0 } else { turn.abs() / turn_speed }, at, turn);
             } else {
                 go(step.wait.unwrap_or(0.0), at, 0.0);
             }
         }
-        if now.0 > until || lap > 0 && now.0 == lap_start {
+        if now.time > until || lap > 0 && now.time == lap_start {
             break;
         }
         steps = &guard.patrol;
     }
-    moves.push(Move { from: now, to: (f64::MAX, now.1, now.2) });
+    moves.push(Move { from: now, to: Pose { time: f64::MAX, ..now } });
     moves
 }
 
-/// Every pose that a guard has at `time`: several if he turns instantly then.
+/// Each position and heading that a guard has at `time`. There are several if the guard turns instantly at that time.
 fn poses(moves: &[Move], time: f64) -> impl Iterator<Item = (Point, f64)> {
-    let current =
-        moves[moves.partition_point(|it| it.to.0 < time)..].iter().take_while(move |it| it.from.0 <= time);
+    let current = moves[moves.partition_point(|motion| motion.to.time < time)..]
+        .iter()
+        .take_while(move |motion| motion.from.time <= time);
     current.map(move |Move { from, to }| {
-        let fraction = if to.0 > from.0 { (time - from.0) / (to.0 - from.0) } else { 1.0 };
-        (between(from.1, to.1, fraction), from.2 + (to.2 - from.2) * fraction)
+        let fraction = if to.time > from.time { (time - from.time) / (to.time - from.time) } else { 1.0 };
+        (between(from.at, to.at, fraction), from.heading + (to.heading - from.heading) * fraction)
     })
 }
 
+/// For each shape, how many of its edges the segment from `a` to `b` meets.
 fn crosses(a: Point, b: Point, shapes: &[Vec<Point>]) -> impl Iterator<Item = usize> {
     let side = |p: Point, q: Point, r: Point| (q[0] - p[0]) * (r[1] - p[1]) - (q[1] - p[1]) * (r[0] - p[0]);
     shapes.iter().map(move |shape| {
@@ -76,6 +91,7 @@ fn crosses(a: Point, b: Point, shapes: &[Vec<Point>]) -> impl Iterator<Item = us
     })
 }
 
+/// The corners of each shape.
 fn outlines(shapes: &[Shape]) -> Vec<Vec<Point>> {
     shapes.iter().map(corners).collect()
 }
@@ -102,17 +118,18 @@ impl<'a> Model<'a> {
         }
     }
 
-    /// Whether `guard` sees `target` with his cone grown by `slack`, cover or no cover.
+    /// Whether the guard at index `guard` sees `target`, with a cone that is grown by the distance `slack`. Cover is ignored.
     pub fn sees(&self, guard: usize, target: Point, time: f64, slack: f64) -> bool {
         let Guard { fov, range, cone, .. } = self.def.guards[guard];
         poses(&self.moves[guard], time).any(|(eye, heading)| {
-            let far = distance(eye, target);
-            if far > range + slack {
+            let eye_distance = distance(eye, target);
+            if eye_distance > range + slack {
                 return false;
             }
-            let off = ((bearing(eye, target) - heading + 180.0).rem_euclid(360.0) - 180.0).abs();
-            let past_base = far * off.to_radians().cos() - range * (fov / 2.0).to_radians().cos();
-            far * (off - fov / 2.0).to_radians() <= slack
+            let off_axis = ((bearing(eye, target) - heading + 180.0).rem_euclid(360.0) - 180.0).abs();
+            let past_base =
+                eye_distance * off_axis.to_radians().cos() - range * (fov / 2.0).to_radians().cos();
+            eye_distance * (off_axis - fov / 2.0).to_radians() <= slack
                 && (cone != ConeShape::Triangle || past_base <= slack)
                 && crosses(between(eye, target, 1e-6), target, &self.walls).all(|count| count == 0)
         })
@@ -123,7 +140,8 @@ impl<'a> Model<'a> {
         self.is_inside(point, &self.cover)
     }
 
-    /// A point on an outline counts as inside.
+    /// Whether a point is in any of `shapes`, by the even-odd rule. The point is nudged in four directions, so that
+    /// a point on an outline counts as inside.
     fn is_inside(&self, [x, y]: Point, shapes: &[Vec<Point>]) -> bool {
         let size = self.def.bounds[2] - self.def.bounds[0];
         [[1.0, 0.3], [-0.3, 1.0], [-1.0, -0.3], [0.3, -1.0]].into_iter().any(|[dx, dy]| {
@@ -144,7 +162,7 @@ pub fn position(plan: &Plan, time: f64) -> Point {
     }
 }
 
-/// The first sampled time at which the player or a dropped body is seen.
+/// The first sampled time at which a guard sees the player or a dropped body, with cones grown by `slack`.
 pub fn first_sighting(def: &LevelDef, plan: &Plan, slack: f64) -> Option<f64> {
     let model = Model::new(def, plan.duration());
     let down_at = |guard: &Guard| {

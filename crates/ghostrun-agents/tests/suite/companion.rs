@@ -1,4 +1,4 @@
-//! The companion who sneaks.
+//! Tests of the companion, who follows the player and stays out of sight.
 
 use ghostrun_agents::CompanionState::{Beside, Fleeing, Following, TakingCover};
 use ghostrun_agents::{CompanionStatus, EventKind, Intruder, ScriptedPlayer, Simulation};
@@ -10,8 +10,8 @@ use serde_json::json;
 
 use super::playing::{FRAME, WORK, manor, run_for, untuned};
 
-/// The companion's status in each frame until he is beside the player. He must keep to his speed, out of walls and out
-/// of sight.
+/// The companion's status in each frame until the companion is beside the player.
+/// Asserts that the companion keeps to the speed limit, out of walls and out of sight.
 #[track_caller]
 fn follow_player(
     level: &Level,
@@ -43,6 +43,7 @@ fn follow_player(
     frames
 }
 
+/// A simulation in which the companion has to get from the level's start to its goal.
 fn from_start_to_goal(level: &Level) -> Simulation {
     let mut simulation = untuned(level);
     simulation.place_companion(Some(level.def().player.start)).unwrap();

@@ -1,4 +1,4 @@
-//! What guards perceive, and their states.
+//! Tests of what simulated guards perceive, and of how they change state.
 
 use ghostrun_agents::GuardState::{Attack, Chase, Down, Hunt, Idle, Investigate, Patrol, Return, Suspicious};
 use ghostrun_agents::{AgentError, EventKind, Intruder, Simulation, Tuning};
@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::playing::{FRAME, WORK, manor, run_for, tuned, turn_between, untuned};
 
-/// A guard who stands at (2, 5) and faces east, with `changes` to his keys.
+/// A guard who stands at (2, 5) and faces east, with the keys of `changes` added or replaced.
 fn sentry(changes: Value) -> Value {
     let mut guard = json!({"id": "a", "at": [2, 5], "fov": 60, "range": 8, "speed": 1.5});
     guard.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());

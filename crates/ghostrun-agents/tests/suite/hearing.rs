@@ -1,4 +1,4 @@
-//! Sound takes its loudest route.
+//! Tests that a guard hears a noise by its loudest route.
 
 use ghostrun_agents::{EventKind, NavMesh};
 use ghostrun_test_support::random::Rng;
@@ -10,6 +10,7 @@ use super::playing::{run_for, untuned};
 
 type Rect = [f64; 4];
 
+/// The test room with these walls, doors and guards.
 fn level(walls: &[Rect], doors: &[Rect], guards: Value) -> Level {
     let walls = Vec::from_iter(walls.iter().map(|wall| json!({"rect": wall})));
     let doors =
@@ -17,6 +18,7 @@ fn level(walls: &[Rect], doors: &[Rect], guards: Value) -> Level {
     room(json!({"walls": walls, "doors": Vec::from_iter(doors), "guards": guards}))
 }
 
+/// A guard at `at` who hears but does not see.
 fn listener(at: Point) -> Value {
     json!({"id": "listener", "at": at, "fov": 0, "range": 5})
 }

@@ -1,4 +1,4 @@
-//! How guards search.
+//! Tests of how guards search for a player whom they have lost.
 
 use std::collections::BTreeSet;
 
@@ -14,6 +14,7 @@ use super::playing::{Trace, manor, run_for, tuned, turn_between, untuned};
 const LIBRARY: Point = [17.0, 18.0];
 const LIBRARY_DOORS: [Point; 3] = [[8.2, 22.8], [11.8, 14.6], [20.2, 22.8]];
 
+/// The trace of a hunt in the library of the example `manor`.
 fn hunt_in_the_library(seed: u32) -> Trace {
     let mut simulation = tuned(&manor(), json!({"seed": seed}));
     simulation.make_noise(LIBRARY, 30.0).unwrap();

@@ -1,4 +1,4 @@
-//! The shortest path through a level, against the solver.
+//! Tests of the shortest path through a level, against the solver.
 
 use ghostrun_agents::{ShortestWay, shortest_way};
 use ghostrun_test_support::{random, seeds, solve_within};

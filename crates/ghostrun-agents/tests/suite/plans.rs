@@ -1,4 +1,4 @@
-//! Running guards keep to the level's rules, so a plan plays as it was solved.
+//! Tests that simulated guards keep to the level's rules, so that a plan plays as it was solved.
 
 use ghostrun_agents::GuardState::{Attack, Chase, Down, Hunt, Idle, Patrol};
 use ghostrun_agents::{AgentError, Event, EventKind, Intruder, ScriptedPlayer, Simulation};
@@ -21,7 +21,8 @@ fn played(level: &Level, plan: &Plan, mut frame: impl FnMut() -> f64) -> Vec<Eve
     events
 }
 
-/// At any frame rate, only the guards who are fought notice the player, and nobody leaves his routine before the end.
+/// Asserts that, at any frame rate, only the guards who are fought notice the player, and that no guard leaves the
+/// routine before the plan ends.
 #[track_caller]
 fn assert_plays_as_solved(level: &Level, plan: &Plan, rng: &mut Rng) {
     let review = review(level, plan).unwrap();

@@ -1,4 +1,4 @@
-//! The player's rules in a running level: the controller, the playtest and the scenario.
+//! Tests of the player in a simulation: the controller, the playtest and the scenario.
 
 use ghostrun_agents::{
     AgentError, Ending, Interaction, PlayerCommand, PlayerController, Playtest, PlaytestInput, Scenario,

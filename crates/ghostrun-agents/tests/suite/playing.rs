@@ -1,13 +1,16 @@
-//! What the tests of a simulation share.
+//! Helpers that create a simulation, step it, and record what happens.
 
 use ghostrun_agents::{Duty, Event, EventKind, GuardState, GuardStatus, Simulation, Tuning};
 use ghostrun_test_support::example;
 use ghostrun_world::Level;
 use serde_json::Value;
 
+/// The length of a frame, in seconds.
 pub const FRAME: f64 = 1.0 / 30.0;
+/// The work limit for one frame.
 pub const WORK: u64 = 100_000;
 
+/// The built-in level `manor`.
 pub fn manor() -> Level {
     Level::new(example("manor")).unwrap()
 }
@@ -17,6 +20,7 @@ pub fn tuned(level: &Level, settings: Value) -> Simulation {
     Simulation::new(level, serde_json::from_value(settings).unwrap()).unwrap()
 }
 
+/// A simulation with the default tuning.
 pub fn untuned(level: &Level) -> Simulation {
     Simulation::new(level, Tuning::default()).unwrap()
 }
@@ -39,10 +43,12 @@ pub fn run_for(simulation: &mut Simulation, seconds: f64) -> Trace {
 }
 
 impl Trace {
+    /// The kinds of one guard's events, in order.
     pub fn kinds(&self, guard: usize) -> impl Iterator<Item = EventKind> {
         self.events.iter().filter(move |event| event.guard.index() == guard).map(|event| event.kind)
     }
 
+    /// The states that one guard entered, in order.
     pub fn states(&self, guard: usize) -> Vec<GuardState> {
         self.kinds(guard)
             .filter_map(|kind| if let EventKind::Became(state) = kind { Some(state) } else { None })
@@ -62,7 +68,7 @@ impl Trace {
         self.frames.iter().map(move |frame| frame[guard])
     }
 
-    /// The guard as he was in the last frame with this duty.
+    /// The guard's status in the last frame in which the guard had this duty.
     #[track_caller]
     pub fn last_on(&self, guard: usize, duty: Duty) -> GuardStatus {
         self.of(guard)
@@ -71,7 +77,7 @@ impl Trace {
     }
 }
 
-/// Degrees from one facing to another, either way round.
+/// The smaller angle between two facings, in degrees.
 pub fn turn_between(a: f64, b: f64) -> f64 {
     ((a - b + 180.0).rem_euclid(360.0) - 180.0).abs()
 }

@@ -1,4 +1,4 @@
-//! Saving and restoring, under whatever a game may do.
+//! Tests that a restored simulation or crowd behaves as the original does, whatever calls a game makes.
 
 use ghostrun_agents::{AgentError, Crowd, GuardState, NavMesh, Simulation, Tuning, WalkerId};
 use ghostrun_test_support::random::{self, Rng};

@@ -30,6 +30,7 @@ fn values_at(report: &Value, keys: &[&str]) -> Value {
     keys.iter().map(|key| report.pointer(&format!("/{key}")).unwrap().clone()).collect()
 }
 
+/// Asserts that a JSON number is within `relative_error` of `expected`.
 #[track_caller]
 fn assert_near(value: &Value, expected: f64, relative_error: f64) {
     assert!((value.as_f64().unwrap() / expected - 1.0).abs() <= relative_error, "{value} is not {expected}");

@@ -6,6 +6,7 @@ use ghostrun_test_support::{example_with, guard, room, solve_within};
 use ghostrun_world::Level;
 use serde_json::{Value, json};
 
+/// The JSON of the analysis of `level`, at half the usual effort.
 fn analysis(level: &Level) -> Value {
     let mut options = AnalysisOptions::default();
     (options.budget, options.effort) = (std::time::Duration::from_secs(600), 0.5);

@@ -1,4 +1,4 @@
-//! Solvable levels that each defeat a simpler search. They guard the heuristics that make the solver robust.
+//! Tests on solvable levels that each defeat a simpler search. They protect the heuristics that make the solver robust.
 
 use ghostrun_solve::Objective;
 use ghostrun_test_support::{assert_sound, gate, plug, room, solve_within};

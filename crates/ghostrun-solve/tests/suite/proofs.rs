@@ -1,4 +1,4 @@
-//! Proofs of impossibility: those that must be found, and above all those that must not.
+//! Tests of proofs of impossibility. Impossible levels must be proved so, and a solvable level must never be.
 
 use ghostrun_solve::{Objective, Verdict, prove};
 use ghostrun_test_support::random::{self, Rng};
@@ -69,8 +69,12 @@ fn levels_with_no_plan_are_proved_so_however_they_are_placed_and_limited() {
             def.rules.time_limit.get_or_insert(limit);
             def
         });
-        for (index, def) in
-            TRANSFORMS.map(|it| it.level(def.clone())).into_iter().chain(limited).chain([def]).enumerate()
+        for (index, def) in TRANSFORMS
+            .map(|transform| transform.level(def.clone()))
+            .into_iter()
+            .chain(limited)
+            .chain([def])
+            .enumerate()
         {
             let outcome = solve_within(&Level::new(def).unwrap(), Objective::Any, 3000);
             assert_eq!(outcome.verdict, Verdict::Impossible, "variant {index} of {changes}");
@@ -173,7 +177,7 @@ fn hemmed_in(mut def: LevelDef, plan: &Plan, rng: &mut Rng) -> LevelDef {
         for side in [90.0, -90.0] {
             let (part, heading) = (rng.between(0.1, 0.9), bearing(pair[0].at, pair[1].at) + side);
             let beside = toward(
-                [0, 1].map(|it| pair[0].at[it] * (1.0 - part) + pair[1].at[it] * part),
+                [0, 1].map(|axis| pair[0].at[axis] * (1.0 - part) + pair[1].at[axis] * part),
                 heading,
                 def.player.radius + 1e-6,
             );
@@ -186,8 +190,8 @@ fn hemmed_in(mut def: LevelDef, plan: &Plan, rng: &mut Rng) -> LevelDef {
             if rng.chance(0.3) { &mut harder.walls } else { &mut harder.fences }.push(spike);
             def = Level::new(harder)
                 .ok()
-                .filter(|it| verify(it, plan).is_ok())
-                .map_or(def, |it| it.def().clone());
+                .filter(|level| verify(level, plan).is_ok())
+                .map_or(def, |level| level.def().clone());
         }
     }
     def

@@ -1,4 +1,4 @@
-//! Seeded properties over random levels.
+//! Property tests of the solver and the verifier, on seeded random levels.
 
 use ghostrun_solve::{Objective, Verdict, solve};
 use ghostrun_test_support::random::{self, Rng};
@@ -61,6 +61,7 @@ fn the_exact_check_agrees_with_dense_sampling() {
     assert!(valid > 300 && seen > 300, "{valid} valid, {seen} seen");
 }
 
+/// The random levels for these `seeds` that the solver solves, each with its plan.
 fn solved_random_levels(seeds: std::ops::Range<u64>, objective: Objective) -> Vec<(Level, Plan)> {
     let solve = |level: Level| solve_within(&level, objective, SLICES).plan.map(|plan| (level, plan));
     seeds.map(random::level).filter_map(solve).collect()

@@ -1,4 +1,4 @@
-//! The random-tree searches. Every figure here follows from fixed seeds.
+//! Tests of the random-tree (RRT) solvers. Every figure here follows from fixed seeds.
 
 use std::time::Duration;
 
@@ -11,12 +11,14 @@ use serde_json::json;
 const APPROACHES: [Approach; 4] =
     [Approach::Naive, Approach::Bias, Approach::Prediction, Approach::Correction];
 
+/// The example `three-guards`, with this rule for bodies and this take-down radius.
 fn three_guards(bodies: Bodies, reach: f64) -> Level {
     let mut def = example("three-guards");
     (def.rules.bodies, def.rules.takedown_radius) = (bodies, reach);
     Level::new(def).unwrap()
 }
 
+/// The settings for `approach`, with `change` applied.
 fn settings(approach: Approach, change: impl FnOnce(&mut Sampling)) -> Sampling {
     let mut settings = Sampling::new(approach);
     change(&mut settings);

@@ -1,4 +1,4 @@
-//! The solver's promises: verdicts, objectives, and control over a search.
+//! Tests of the solver's verdicts and objectives, and of how a caller controls a search.
 
 use std::time::Duration;
 

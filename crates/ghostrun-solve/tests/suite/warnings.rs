@@ -1,14 +1,16 @@
-//! Likely mistakes are pointed out, and what only looks like one is not.
+//! Tests that likely mistakes in a level get a warning, and that harmless things that look like them do not.
 
 use ghostrun_solve::warnings;
 use ghostrun_test_support::{EXAMPLES, example, room};
 use ghostrun_world::Level;
 use serde_json::{Value, json};
 
+/// The text of each warning about the test room with these `changes`.
 fn warnings_for(changes: Value) -> Vec<String> {
     warnings(&room(changes)).iter().map(ToString::to_string).collect()
 }
 
+/// Changes that add a wall, and a guard who starts at `at` and patrols through `stops`.
 fn walker(at: [f64; 2], stops: &[[f64; 2]]) -> Value {
     let patrol: Vec<_> = stops.iter().map(|stop| json!({"move": stop})).collect();
     let guard = json!({"id": "g", "at": at, "fov": 60, "range": 1, "turn_speed": 90, "patrol": patrol});

@@ -1,31 +1,35 @@
-//! Geometry for levels whose shapes are all rects.
+//! Geometry for levels whose shapes are all axis-aligned rectangles.
 
 use ghostrun_world::{LevelDef, Point, Shape};
 
 use crate::geometry::{between, distance};
 
+/// The minimum x and y, then the maximum x and y.
 pub type Rect = [f64; 4];
 
+/// The rectangle of each shape. Panics if a shape is a polygon.
 pub fn rects<'a>(shapes: impl IntoIterator<Item = &'a Shape>) -> Vec<Rect> {
     shapes.into_iter().map(|shape| shape.rect.unwrap()).collect()
 }
 
-/// With the rims of the floors.
+/// The level's walls, and the edges of its floors.
 pub fn walls(def: &LevelDef) -> Vec<Rect> {
     let rim =
         |[x0, y0, x1, y1]: Rect| [[x0, y0, x1, y0], [x0, y1, x1, y1], [x0, y0, x0, y1], [x1, y0, x1, y1]];
     [rects(&def.walls), def.floors.iter().flat_map(|floor| rim(floor.bounds)).collect()].concat()
 }
 
+/// Everything that always blocks walking: walls, fences and low walls.
 pub fn obstacles(def: &LevelDef) -> Vec<Rect> {
     [walls(def), rects(def.fences.iter().chain(&def.low_walls))].concat()
 }
 
+/// The point of a rectangle that is nearest to a given point.
 pub fn nearest([x0, y0, x1, y1]: Rect, [x, y]: Point) -> Point {
     [x.clamp(x0, x1), y.clamp(y0, y1)]
 }
 
-/// How far outside `rect` a point is. Inside, it is negative.
+/// The signed distance from `rect` to a point. It is negative inside.
 pub fn gap(rect: Rect, at: Point) -> f64 {
     let depth = (at[0] - rect[0]).min(rect[2] - at[0]).min(at[1] - rect[1]).min(rect[3] - at[1]);
     if depth > 0.0 { -depth } else { distance(nearest(rect, at), at) }
@@ -41,7 +45,7 @@ pub fn crosses(rect: Rect, a: Point, b: Point) -> bool {
     from <= to && (gap(rect, a) >= 0.0 || gap(rect, b) >= 0.0)
 }
 
-/// How far outside a polygon a point is. Inside, it is negative.
+/// The signed distance from a polygon to a point. It is negative inside.
 pub fn gap_to_polygon(corners: &[Point], at: Point) -> f64 {
     let edges = corners.iter().zip(corners.iter().cycle().skip(1));
     let is_passed = |(a, b): &(&Point, &Point)| {
@@ -51,34 +55,37 @@ pub fn gap_to_polygon(corners: &[Point], at: Point) -> f64 {
     sign * edges.map(|(&a, &b)| gap_to_line(a, b, at)).fold(f64::MAX, f64::min)
 }
 
+/// The distance from the segment between `a` and `b` to a point.
 pub fn gap_to_line(a: Point, b: Point, at: Point) -> f64 {
     let along = ((at[0] - a[0]) * (b[0] - a[0]) + (at[1] - a[1]) * (b[1] - a[1])) / distance(a, b).powi(2);
     distance(between(a, b, along.clamp(0.0, 1.0)), at)
 }
 
-/// The shortest way by the obstacles' corners, both ends included, by relaxing every pair until none gains.
-pub fn way_round(def: &LevelDef, from: Point, to: Point) -> Option<Vec<Point>> {
+/// A guard's shortest path around the obstacles, with both ends, or `None` if there is no path.
+///
+/// It runs the Bellman–Ford algorithm on the visibility graph of the obstacles' corners.
+pub fn shortest_path(def: &LevelDef, from: Point, to: Point) -> Option<Vec<Point>> {
     let (obstacles, clearance) = (obstacles(def), def.rules.guard_clearance.unwrap());
     let grown = |[x0, y0, x1, y1]: Rect, by: f64| [x0 - by, y0 - by, x1 + by, y1 + by];
     let corners = obstacles
         .iter()
-        .map(|&it| grown(it, clearance))
+        .map(|&rect| grown(rect, clearance))
         .flat_map(|[x0, y0, x1, y1]| [[x0, y0], [x0, y1], [x1, y0], [x1, y1]]);
     let places: Vec<_> =
         [from, to].into_iter().chain(corners.filter(|&at| gap(def.bounds, at) <= 0.0)).collect();
-    let mut ways = vec![(f64::MAX, Vec::new()); places.len()];
-    ways[0] = (0.0, vec![from]);
+    let mut paths = vec![(f64::MAX, Vec::new()); places.len()];
+    paths[0] = (0.0, vec![from]);
     let mut changed = vec![0];
     while let Some(a) = changed.pop() {
         for b in 1..places.len() {
-            let length = ways[a].0 + distance(places[a], places[b]);
-            if length < ways[b].0 - 1e-9
-                && !obstacles.iter().any(|&it| crosses(grown(it, clearance / 2.0), places[a], places[b]))
+            let length = paths[a].0 + distance(places[a], places[b]);
+            if length < paths[b].0 - 1e-9
+                && !obstacles.iter().any(|&rect| crosses(grown(rect, clearance / 2.0), places[a], places[b]))
             {
-                ways[b] = (length, [&ways[a].1[..], &[places[b]]].concat());
+                paths[b] = (length, [&paths[a].1[..], &[places[b]]].concat());
                 changed.insert(0, b);
             }
         }
     }
-    Some(ways.swap_remove(1).1).filter(|way| !way.is_empty())
+    Some(paths.swap_remove(1).1).filter(|path| !path.is_empty())
 }

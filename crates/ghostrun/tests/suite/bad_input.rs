@@ -1,4 +1,4 @@
-//! No value in a level file makes reading, solving, drawing or linting it panic or hang.
+//! Tests that no value in a level file causes a panic or a hang when the level is read, solved, drawn or linted.
 
 use ghostrun::{Level, Objective, draw_svg, warnings};
 use ghostrun_test_support::random::Rng;
@@ -8,7 +8,7 @@ use ghostrun_test_support::solve_within;
 fn no_value_anywhere_causes_a_panic_or_a_hang() {
     let text = include_str!("../fixtures/every-key-v1.json").replace("\"invulnerable\": true,", "");
     let is_in_number = |character: char| character.is_ascii_digit() || character == '.';
-    let odd = [
+    let odd_values = [
         "0",
         "-0",
         "1e15",
@@ -33,7 +33,7 @@ fn no_value_anywhere_causes_a_panic_or_a_hang() {
             let inside = rng.pick(&digits);
             let start = damaged[..inside].trim_end_matches(is_in_number).len();
             let end = damaged.len() - damaged[inside..].trim_start_matches(is_in_number).len();
-            damaged.replace_range(start..end, rng.pick(&odd));
+            damaged.replace_range(start..end, rng.pick(&odd_values));
         }
         match Level::from_json(&damaged) {
             Err(error) => assert!(error.line().is_some() && !error.to_string().contains('\u{1b}'), "{error}"),

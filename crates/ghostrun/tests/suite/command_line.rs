@@ -1,4 +1,4 @@
-//! `solve`, `verify` and the lesser commands.
+//! Tests of the commands `solve` and `verify`, and of the small commands that have no test file of their own.
 
 use std::fs;
 use std::process::Command;
@@ -95,8 +95,13 @@ fn several_levels_give_results_in_order_and_the_gravest_exit_code() {
         ("unknown.json bad.json", 2),
     ] {
         let run = sandbox.run(&format!("solve {names} --json --budget 0.2"));
-        let files: Vec<_> =
-            run.json().as_array().unwrap().iter().map(|it| it["file"].as_str().unwrap().to_owned()).collect();
+        let files: Vec<_> = run
+            .json()
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|result| result["file"].as_str().unwrap().to_owned())
+            .collect();
         assert_eq!((run.code, files.join(" ").as_str()), (code, names));
     }
 }
@@ -154,7 +159,7 @@ fn no_file_of_the_user_is_lost() {
 fn a_file_is_replaced_whole_and_not_written_over() {
     let sandbox = Sandbox::new();
     sandbox.write("plan.svg", "old");
-    // A second name for the old bytes, which writing in place would change.
+    // The hard link keeps the old bytes, unless the command overwrites the file in place.
     fs::hard_link(sandbox.path().join("plan.svg"), sandbox.path().join("witness")).unwrap();
     assert_eq!(sandbox.run("solve solved.json --svg plan.svg --force").code, 0);
     assert!(sandbox.read("witness") == "old" && sandbox.read("plan.svg").ends_with("</svg>\n"));
@@ -252,11 +257,11 @@ fn a_random_solver_follows_its_seed_and_its_options() {
 #[test]
 fn verify_stops_at_its_budget() {
     let sandbox = Sandbox::new();
-    let steps = Vec::from_iter((0..20_000).map(|it| json!({"t": it, "at": [1, 1]})));
+    let steps = Vec::from_iter((0..20_000).map(|time| json!({"t": time, "at": [1, 1]})));
     sandbox.write("level.json", room_json(json!({"goal": {"at": [1, 1]}})));
     sandbox.write("plan.json", json!({"steps": steps}));
     let [hurried, patient] =
-        ["--budget 1e-9", ""].map(|it| sandbox.run(&format!("verify level.json plan.json {it}")));
+        ["--budget 1e-9", ""].map(|flags| sandbox.run(&format!("verify level.json plan.json {flags}")));
     assert!(
         hurried.code == 3 && hurried.out.contains("the budget ran out") && patient.code == 0,
         "{}",

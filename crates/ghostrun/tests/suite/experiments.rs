@@ -1,4 +1,4 @@
-//! `ghostrun experiment`.
+//! Tests of `ghostrun experiment`: its flags, and the tables and pictures that it writes.
 
 use std::collections::HashMap;
 
@@ -7,12 +7,15 @@ use serde_json::json;
 
 use crate::sandbox::Sandbox;
 
+/// One row of a CSV file, by column name.
 type Row = HashMap<String, String>;
 
+/// Reads a CSV file that the command wrote.
 fn rows(sandbox: &Sandbox, file: &str) -> Vec<Row> {
     csv::Reader::from_reader(sandbox.read(file).as_bytes()).deserialize().map(Result::unwrap).collect()
 }
 
+/// Runs an experiment with these `flags`, and returns the rows of its table.
 #[track_caller]
 fn experiment(sandbox: &Sandbox, flags: &str) -> Vec<Row> {
     let run = sandbox.run(&format!("experiment --out out {flags}"));
@@ -20,17 +23,18 @@ fn experiment(sandbox: &Sandbox, flags: &str) -> Vec<Row> {
     rows(sandbox, "out/results.csv")
 }
 
+/// The values in one column, joined by spaces.
 fn column(rows: &[Row], name: &str) -> String {
     rows.iter().map(|row| row[name].as_str()).collect::<Vec<_>>().join(" ")
 }
 
-/// The elements of a picture that have `class`.
+/// How many elements of an SVG file have this `class`.
 fn drawn(sandbox: &Sandbox, file: &str, class: &str) -> usize {
     let picture = sandbox.read(file);
     roxmltree::Document::parse(&picture)
         .unwrap()
         .descendants()
-        .filter(|it| it.attribute("class") == Some(class))
+        .filter(|node| node.attribute("class") == Some(class))
         .count()
 }
 
@@ -48,7 +52,7 @@ fn a_sweep_gives_a_row_and_a_point_for_every_combination() {
     assert_eq!(never, ["0", "20", "0.000000", "0.161125", "4", "500"]);
     assert_eq!(always, ["20", "20", "0.838875", "1.000000", "4", "500"]);
     assert!(rows[5]["samples_mean"].parse::<f64>().unwrap() < 500.0 && rows[1]["samples_mean"].is_empty());
-    // One more is in the legend.
+    // The legend has one more element of this class.
     assert_eq!(drawn(&sandbox, "out/results.svg", "series3"), 3);
 }
 

@@ -1,4 +1,4 @@
-//! Files as people save them, files that ghostrun writes, and the schema.
+//! Tests of the level and plan formats: files as people save them, files that ghostrun writes, and the schema.
 
 use ghostrun::{Level, LevelDef, Objective, Plan};
 use ghostrun_test_support::{EXAMPLES, example, plan_for, random, room, room_json};
@@ -15,6 +15,7 @@ const CLEAN: &str = r#"{
 const EVERY_KEY: &str = include_str!("../fixtures/every-key-v1.json");
 const EVERY_PLAN_KEY: &str = include_str!("../fixtures/every-key-v1.plan.json");
 
+/// Encodes `text` as UTF-16. `unit` chooses the byte order.
 fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(unit).collect()
 }

@@ -1,4 +1,4 @@
-//! Tests through the public library and the built command. They share one binary to keep linking quick.
+//! Tests that need the built command, or several of the inner crates. They share one binary to keep linking quick.
 
 mod agents;
 mod bad_input;

@@ -1,4 +1,4 @@
-//! The rule for every file that a command writes: nothing of the user's is lost.
+//! Tests that no command loses a user's data when it writes a file.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -13,7 +13,7 @@ const GENERATE: &str = "generate --budget 900 --rooms 2 --no-guards";
 const EXPERIMENT: &str = "experiment solved.json --solver rrt-bias --samples 20 --sets 1 --tries 1";
 const GRID: &str = "type octile\nheight 2\nwidth 4\nmap\n....\n.@..\n";
 
-/// Each way of writing, with all the files that it writes.
+/// Each command line that writes files, and all the files that it writes.
 fn commands() -> Vec<(String, &'static [&'static str])> {
     vec![
         ("solve solved.json --svg a.svg".into(), &["a.svg"]),
@@ -46,12 +46,14 @@ fn commands() -> Vec<(String, &'static [&'static str])> {
     ]
 }
 
+/// The usual sandbox, with a grid map added.
 fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("grid.map", GRID);
     sandbox
 }
 
+/// The path and the contents of every file under `folder`.
 fn snapshot(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let contents = |path: PathBuf| {
@@ -64,13 +66,14 @@ fn snapshot(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     paths.flat_map(contents).collect()
 }
 
+/// Asserts that the command `line` does not refuse to write.
 #[track_caller]
 fn assert_writes(sandbox: &Sandbox, line: &str) {
     let run = sandbox.run(line);
     assert!(run.code <= 1, "{line}: {}", run.err);
 }
 
-/// The command must name the file, and change nothing at all.
+/// Asserts that the command `line` is refused with a message that contains `words`, and that no file changes.
 #[track_caller]
 fn assert_refuses(sandbox: &Sandbox, line: &str, words: &[&str]) {
     let (before, run) = (snapshot(sandbox.path()), sandbox.run(line));
@@ -97,7 +100,7 @@ fn output_is_replaced_until_it_has_been_edited() {
         let sandbox = sandbox();
         files.iter().for_each(|file| sandbox.write(file, ""));
         assert_writes(&sandbox, &line);
-        // As Git checks files out on Windows.
+        // Git gives files these line endings on Windows.
         files.iter().for_each(|file| sandbox.write(file, sandbox.read(file).replace('\n', "\r\n")));
         assert_writes(&sandbox, &line);
         for file in files {
@@ -123,10 +126,10 @@ fn one_kind_of_output_does_not_replace_another() {
         "simulate solved.json --html".into(),
         "check solved.json --junit".into(),
     ];
-    for first in kinds.iter().filter(|it| cfg!(unix) || !it.contains("/dev")) {
+    for first in kinds.iter().filter(|kind| cfg!(unix) || !kind.contains("/dev")) {
         let sandbox = sandbox();
         assert_writes(&sandbox, &format!("{first} file"));
-        for second in kinds.iter().filter(|&it| it != first) {
+        for second in kinds.iter().filter(|&kind| kind != first) {
             assert_refuses(&sandbox, &format!("{second} file"), &["file: it already exists"]);
         }
     }
@@ -140,7 +143,7 @@ fn a_map_does_not_take_the_plan_of_the_level_beside_it() {
     assert_refuses(&sandbox, &format!("{GENERATE} --seed 2 --out a.tmx"), &["a.plan.json"]);
     assert_writes(&sandbox, &format!("{GENERATE} --seed 2 --out a.tmx --plan map.plan.json"));
     assert_eq!(
-        ["verify a.json a.plan.json", "verify a.tmx map.plan.json"].map(|it| sandbox.run(it).code),
+        ["verify a.json a.plan.json", "verify a.tmx map.plan.json"].map(|line| sandbox.run(line).code),
         [0, 0]
     );
 }
@@ -175,7 +178,7 @@ fn a_levels_own_meta_is_kept_beside_the_stamp() {
         }
         let mut copy: Value = sandbox.read("a.json").parse().unwrap();
         if meta.get("fingerprint").is_none() {
-            copy["meta"].as_object_mut().map(|it| it.remove("fingerprint"));
+            copy["meta"].as_object_mut().map(|meta| meta.remove("fingerprint"));
         }
         assert_eq!(copy["meta"], meta);
     }

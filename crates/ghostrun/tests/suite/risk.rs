@@ -28,6 +28,7 @@ fn totals(level: impl ToString, route: impl ToString) -> [f64; 3] {
     ["dist", "los", "nm"].map(|key| risk[key].as_f64().unwrap())
 }
 
+/// Asserts that each value is within `relative_error` of the expected one.
 #[track_caller]
 fn assert_close(values: [f64; 3], expected: [f64; 3], relative_error: f64) {
     assert!(

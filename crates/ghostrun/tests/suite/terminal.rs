@@ -1,13 +1,14 @@
-//! No text of a user's can steer the terminal.
+//! Tests that control characters in a user's text are escaped before they reach the terminal.
 
 use ghostrun_test_support::room_json;
 use serde_json::json;
 
 use crate::sandbox::{Run, Sandbox};
 
-/// It clears the screen in two ways, rings the bell, and turns the rest of the line round.
+/// Text that clears the screen in two ways, rings the bell, and reverses the direction of the rest of the line.
 const HOSTILE: &str = "a\u{1b}[2J\u{9b}2J\u{7}\u{202e}z";
 
+/// Asserts that the output shows the control characters of `HOSTILE` only as escapes.
 #[track_caller]
 fn assert_escaped(Run { out, err, .. }: &Run) {
     let text = format!("{out}{err}");

@@ -19,22 +19,26 @@ const WAIT: f64 = 0.75;
 const MAX_STATES: usize = 5_000;
 const HORIZON: f64 = 45.0;
 
+/// What a brute-force search found.
 #[derive(Default)]
 pub struct Found {
     /// The earliest plan for each order in which guards go down, with their ids in that order.
     pub plans: Vec<(Plan, Vec<String>)>,
-    /// Where the player can get to, whether or not he can finish from there.
+    /// Where the player can get to, even if the level cannot be finished from there.
     pub places: Vec<Point>,
 }
 
+/// A node of the search.
 #[derive(Clone)]
 struct State {
     parent: Option<usize>,
     step: PlanStep,
     world_state: WorldState,
+    /// The guards who are down, in the order in which they went down.
     fallen: Vec<SensorId>,
 }
 
+/// Searches `level` until the states run out or reach their limit.
 pub fn search(level: &Level) -> Found {
     let (world, mut found) = (World::of(level), Found::default());
     let (mut visibility, horizon) = (VisibilityQuery::exact(world), world.latest_finish().min(HORIZON));
@@ -59,9 +63,10 @@ pub fn search(level: &Level) -> Found {
         if state.step.at == world.goal().at.to_array() && !orders.contains(&order) {
             let plan = plan_to(&states, index);
             if verify(level, &plan).is_ok() {
-                found
-                    .plans
-                    .push((plan, state.fallen.iter().map(|&it| world.sensors().name(it).into()).collect()));
+                found.plans.push((
+                    plan,
+                    state.fallen.iter().map(|&guard| world.sensors().name(guard).into()).collect(),
+                ));
                 orders.insert(order);
             }
         }
@@ -75,6 +80,7 @@ pub fn search(level: &Level) -> Found {
     found
 }
 
+/// The plan that leads to the state at index `last`.
 fn plan_to(states: &[State], last: usize) -> Plan {
     let back = std::iter::successors(Some(last), |&index| states[index].parent);
     let mut steps: Vec<_> = back.map(|index| states[index].step.clone()).collect();
@@ -82,6 +88,7 @@ fn plan_to(states: &[State], last: usize) -> Plan {
     Plan::new(steps)
 }
 
+/// The states that are one move, wait or action after `state`.
 fn successors(visibility: &mut VisibilityQuery<'_>, state: &State) -> Vec<State> {
     let (world, at, now) = (visibility.world(), Vec2::from(state.step.at), state.step.t);
     if let Some(Busy { until, emerges_at }) = state.world_state.player.busy {
@@ -117,6 +124,7 @@ fn successors(visibility: &mut VisibilityQuery<'_>, state: &State) -> Vec<State>
     next
 }
 
+/// The actions to try in every state.
 fn actions(world: &World) -> impl Iterator<Item = ResolvedAction> {
     let guards = world.sensors().guard_ids();
     let shots = world.player().weapons.ids().flat_map(|weapon| {
@@ -136,6 +144,6 @@ fn walked(visibility: &mut VisibilityQuery<'_>, state: &State, to: Vec2, arrival
     let mut next = State { step: PlanStep::new(arrival, to.into()), ..state.clone() };
     next.world_state.advance(visibility, track, false, visibility.world().rules().max_detection).ok()?;
     let fought = &next.world_state.player.history().fought[state.world_state.player.history().fought.len()..];
-    next.fallen.extend(fought.iter().map(|it| it.0));
+    next.fallen.extend(fought.iter().map(|enemy| enemy.0));
     Some(next)
 }

@@ -1,4 +1,4 @@
-//! Levels that tempt a false claim, each with the right answer.
+//! Tests on hand-made levels where a false claim would be easy to make.
 
 use ghostrun_analyze::check::Status::{self, Failed, Passed, Undecided};
 use ghostrun_analyze::diff::Diff;
@@ -25,6 +25,7 @@ fn case(name: &str, changes: &[(&str, Value)]) -> Level {
     Level::from_json(level.to_string()).unwrap_or_else(|error| panic!("{error}"))
 }
 
+/// The JSON of the analysis of `level`, at the usual effort.
 fn report(level: &Level) -> Value {
     super::report(level, 1.0)
 }
@@ -33,7 +34,7 @@ fn report(level: &Level) -> Value {
 #[track_caller]
 fn assert_checks(level: &Level, expected: &[Status]) {
     let checks = checks(level, 200_000);
-    assert_eq!(Vec::from_iter(checks.iter().map(|it| it.status)), expected, "{checks:#?}");
+    assert_eq!(Vec::from_iter(checks.iter().map(|check| check.status)), expected, "{checks:#?}");
 }
 
 #[test]
@@ -52,14 +53,14 @@ fn a_cause_is_enough_by_itself() {
 fn the_reachable_ground_has_places_from_which_the_goal_is_out_of_reach() {
     let holds = |report: &Value, at: [f64; 2]| {
         let shapes: Vec<Vec<[f64; 2]>> = serde_json::from_value(report["reachable_ground"].clone()).unwrap();
-        shapes
-            .into_iter()
-            .any(|it| Polygon::new(it.into_iter().map(Into::into).collect()).contains(at.into(), 1e-6))
+        shapes.into_iter().any(|corners| {
+            Polygon::new(corners.into_iter().map(Into::into).collect()).contains(at.into(), 1e-6)
+        })
     };
     let limited = report(&case("reachable-ground-time-limit", &[]));
     assert!(holds(&limited, [30.0, 3.0]) && !holds(&limited, [20.0, 3.0]));
 
-    // With no hiding spot he is left with the first body, but can still walk where its owner looked.
+    // With no hiding spot the player is left with the first body, but can still walk where its owner looked.
     let mut no_spots = chain();
     no_spots["rules"]["bodies"] = json!("hiding_spots");
     let no_spots = report(&room(no_spots));
@@ -101,7 +102,7 @@ fn timing_matters_to_a_plan_that_must_catch_a_walker_or_beat_a_limit() {
     let walker = case("timing-does-not-matter", &[("guards/0/speed", json!(0.2))]);
     assert_checks(&walker, &[Passed, Passed]);
     assert!(checks(&walker, 10_000)[1].message.contains("closer timing, since it takes down guard \"g\""));
-    // One who is no faster than the player cannot be followed out of a corridor, or through a fence.
+    // A guard who is no faster than the player cannot be followed out of a corridor, or through a fence.
     let fence = json!([{"rect": [9.6, 0, 9.6, 2.95]}, {"rect": [9.6, 3.05, 9.6, 6]}]);
     let crossing = json!([{"wait": 12}, {"move": [10, 60]}]);
     let slow = [("guards/0/speed", json!(1)), ("guards/0/range", json!(0)), ("guards/0/intro", crossing)];
@@ -143,7 +144,10 @@ fn a_change_within_the_precision_of_a_proof_is_not_proved() {
         |x: f64| ghostrun_analyze::analyze(&room(json!({"goal": {"at": [x, 1]}})), &Default::default());
     for (x, is_proved) in [(18.6, false), (17.0, true)] {
         let changes = Diff::between(&analysis(19.0), &analysis(x)).changes;
-        assert_eq!(Vec::from_iter(changes.iter().map(|it| (it.key, it.proved))), [("fastest", is_proved)]);
+        assert_eq!(
+            Vec::from_iter(changes.iter().map(|change| (change.key, change.proved))),
+            [("fastest", is_proved)]
+        );
     }
 }
 
@@ -153,7 +157,10 @@ fn a_place_is_never_seen_only_if_no_draw_sees_it() {
     assert_checks(&with(&[]), &[Passed, Failed, Failed]);
     let in_a_corner = json!({"solvable": true, "never_seen": [{"rect": [17, 19, 20, 20]}], "checkpoints": [[10, 0.5]], "safe_start": true});
     let checks = checks(&with(&[("intent", in_a_corner)]), 2_000_000);
-    assert!(checks.iter().all(|it| it.status == Passed && it.message.contains("every draw")), "{checks:#?}");
+    assert!(
+        checks.iter().all(|check| check.status == Passed && check.message.contains("every draw")),
+        "{checks:#?}"
+    );
 }
 
 #[test]
@@ -167,7 +174,7 @@ fn a_way_round_all_that_a_random_guard_could_see_serves_for_every_draw() {
 
 #[test]
 fn a_claim_about_plans_must_hold_for_every_draw() {
-    // He can be dodged with any seed, but how long that takes depends on where he goes first.
+    // The guard can be dodged with any seed, but how long that takes depends on the guard's first stop.
     let with = |intent: Value| {
         let stops = json!({"stops": [[10, 1], [10, 9], [16, 9], [4, 9]], "wait": [30, 30]});
         let guard =

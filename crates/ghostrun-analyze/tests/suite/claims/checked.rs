@@ -1,4 +1,4 @@
-//! The claims that `check` passes or fails, against brute force, dense sampling and other seeds.
+//! Tests of the claims that `check` passes or fails, against brute force, dense sampling and other patrol seeds.
 
 use ghostrun_analyze::check::Status;
 use ghostrun_solve::{Objective, Verdict};
@@ -31,18 +31,18 @@ fn number_after(message: &str, words: &str) -> Option<f64> {
 /// `level` with the seed that `message` names, if it names one.
 fn as_drawn(level: &Level, message: &str) -> Level {
     let seed = number_after(message, "patrol_seed of ");
-    edited(level, |def| def.rules.patrol_seed = seed.map_or(def.rules.patrol_seed, |it| it as u32))
+    edited(level, |def| def.rules.patrol_seed = seed.map_or(def.rules.patrol_seed, |seed| seed as u32))
 }
 
-/// `level`, and if a patrol is random, the same with this many seeds that `check` does not try.
+/// `level` itself and, if it has a random patrol, `count` copies with seeds that `check` does not try.
 fn draws(level: &Level, count: u32) -> impl Iterator<Item = Level> {
-    let count = if level.def().guards.iter().any(|it| it.random_patrol.is_some()) { count } else { 0 };
+    let count = if level.def().guards.iter().any(|guard| guard.random_patrol.is_some()) { count } else { 0 };
     (0..count)
         .map(|seed| edited(level, |def| def.rules.patrol_seed = 1_000_000 + seed))
         .chain([level.clone()])
 }
 
-/// An edit: the second guard has a random patrol with its stops in `area`.
+/// Gives the second guard a random patrol with its stops in `area`.
 fn randomise(def: &mut LevelDef, rng: &mut Rng, area: [f64; 4]) {
     let (guard, stops) = (&mut def.guards[1], (0..rng.u8(2..5)).map(|_| rng.point(area)).collect());
     (guard.patrol, guard.back_and_forth, guard.around_walls) = (Vec::new(), false, false);
@@ -71,8 +71,9 @@ fn never_seen_agrees_with_dense_sampling_under_every_rule() {
         let (bare, context) = (edited(&level, |def| def.cover.clear()), level.def().to_json());
         match check.status {
             Status::Passed => {
-                let spots = (0..81)
-                    .map(|it| [x + width * f64::from(it % 9) / 8.0, y + height * f64::from(it / 9) / 8.0]);
+                let spots = (0..81).map(|index| {
+                    [x + width * f64::from(index % 9) / 8.0, y + height * f64::from(index / 9) / 8.0]
+                });
                 assert!(
                     draws(&bare, 8).all(|level| spots.clone().all(|at| !is_seen(&level, at, 0.0))),
                     "{context}"
@@ -83,8 +84,9 @@ fn never_seen_agrees_with_dense_sampling_under_every_rule() {
                 let place = check.message.split_once(" sees ").unwrap().1;
                 let [at_x, at_y] = ["(", ", "].map(|words| number_after(place, words).unwrap());
                 // The message has five digits.
-                let mut around = (0..9)
-                    .map(|it| [at_x + 1e-3 * f64::from(it % 3 - 1), at_y + 1e-3 * f64::from(it / 3 - 1)]);
+                let mut around = (0..9).map(|index| {
+                    [at_x + 1e-3 * f64::from(index % 3 - 1), at_y + 1e-3 * f64::from(index / 3 - 1)]
+                });
                 let is_inside =
                     (at_x - at_x.clamp(x, x + width)).hypot(at_y - at_y.clamp(y, y + height)) < 1e-3;
                 let drawn = as_drawn(&bare, &check.message);
@@ -158,7 +160,8 @@ fn a_claim_about_plans_that_passes_holds_with_other_draws() {
             (def.intent.solvable, def.intent.ghostable) = (Some(true), Some(false));
             (def.intent.required_takedowns, def.intent.fastest_at_least) = (vec!["g0".into()], Some(time));
         });
-        let checks = Vec::from_iter(checks(&level, 800).into_iter().filter(|it| it.status == Status::Passed));
+        let checks =
+            Vec::from_iter(checks(&level, 800).into_iter().filter(|check| check.status == Status::Passed));
         for drawn in draws(&level, 2).filter(|_| !checks.is_empty()) {
             let plans = search(&drawn).plans;
             for check in &checks {

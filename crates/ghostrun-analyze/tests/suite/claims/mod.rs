@@ -1,4 +1,4 @@
-//! What `analyze`, `check` and `diff` state as proved is true.
+//! Tests that whatever `analyze`, `check` and `diff` state as proved is true.
 
 mod brute_force;
 mod cases;
@@ -18,6 +18,7 @@ use serde_json::Value;
 /// A budget that no slow machine runs out of.
 const BUDGET: Duration = Duration::from_secs(3_600);
 
+/// The JSON of the analysis of `level`.
 fn report(level: &Level, effort: f64) -> Value {
     let mut options = AnalysisOptions::default();
     (options.budget, options.effort) = (BUDGET, effort);
@@ -34,14 +35,17 @@ fn checks(level: &Level, slices: u32) -> Vec<Check> {
     })
 }
 
+/// A copy of `level` with `edit` applied.
 fn edited(level: &Level, edit: impl FnOnce(&mut LevelDef)) -> Level {
     ghostrun_analyze::edits::edited(level, edit).unwrap()
 }
 
+/// The strings in a JSON list. `null` counts as an empty list.
 fn ids(list: &Value) -> Vec<&str> {
     list.as_array().into_iter().flatten().map(|id| id.as_str().unwrap()).collect()
 }
 
+/// Whether one of the report's findings contains `words`.
 fn has_finding(report: &Value, words: &str) -> bool {
     ids(&report["findings"]).iter().any(|finding| finding.contains(words))
 }

@@ -1,5 +1,6 @@
-//! Each key that an analysis marks as proved, against brute force. `GHOSTRUN_SEEDS=2000 cargo test claims::` is the
-//! long form.
+//! Tests of each answer that an analysis marks as proved, against brute force.
+//!
+//! `GHOSTRUN_SEEDS=2000 cargo test claims::` runs them on more levels.
 
 use std::sync::LazyLock;
 
@@ -14,6 +15,7 @@ use serde_json::Value;
 use super::brute_force::{Found, search};
 use super::{edited, has_finding, ids, report, small_levels};
 
+/// A level, its analysis as JSON, and what brute force found in it.
 struct Case {
     level: Level,
     report: Value,
@@ -32,9 +34,10 @@ static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
     decided.map(case).collect()
 });
 
-/// `holds` says whether a case bears out what its report claims, or `None` if it claims nothing.
+/// Asserts that `holds` is never false, and that it is true for at least `min_cases` cases.
+/// `holds` returns `None` for a case whose report makes no claim.
 #[track_caller]
-fn assert_always(least_cases: usize, holds: impl Fn(&Case) -> Option<bool>) {
+fn assert_always(min_cases: usize, holds: impl Fn(&Case) -> Option<bool>) {
     let mut count = 0;
     for case in CASES.iter() {
         let Some(is_true) = holds(case) else { continue };
@@ -42,10 +45,11 @@ fn assert_always(least_cases: usize, holds: impl Fn(&Case) -> Option<bool>) {
         count += 1;
     }
     println!("{count} of {} levels have the claim", CASES.len());
-    assert!(count >= least_cases, "only {count} levels have the claim");
+    assert!(count >= min_cases, "only {count} levels have the claim");
 }
 
 impl Case {
+    /// The answer at `key`, if the report marks it as proved.
     fn proved(&self, key: &str) -> Option<&Value> {
         (self.report["proved"][key] == true).then(|| &self.report[key])
     }
@@ -56,20 +60,24 @@ impl Case {
         verify(&self.level, &plan).is_ok().then_some(plan)
     }
 
+    /// Whether `holds` is true of every brute-force plan and the ids of the guards who go down in it.
     fn all_plans(&self, holds: impl Fn(&Plan, &[String]) -> bool) -> bool {
         self.found.plans.iter().all(|(plan, fallen)| holds(plan, fallen))
     }
 
+    /// Whether brute force or the solver finds a plan once `edit` is applied to the level.
     fn is_solvable_if(&self, edit: impl FnOnce(&mut LevelDef)) -> bool {
         let level = edited(&self.level, edit);
         !search(&level).plans.is_empty() || solve_within(&level, Objective::Any, 10_000).plan.is_some()
     }
 
+    /// Whether brute force finds no plan once `edit` is applied to the level.
     fn has_no_plan_if(&self, edit: impl FnOnce(&mut LevelDef)) -> bool {
         search(&edited(&self.level, edit)).plans.is_empty()
     }
 }
 
+/// Whether brute force finds no plan that keeps this safety margin and this clearance.
 fn has_no_plan_with(level: &Level, margin: f64, clearance: f64) -> bool {
     let wanted = options(Objective::Any).with_min_margin(margin).with_clearance(clearance);
     with_safety_margins(level.clone(), &wanted).map_or(true, |level| search(&level).plans.is_empty())
@@ -88,7 +96,7 @@ fn ghostable() {
     assert_always(20, |case| {
         let is_a_ghost = |plan: &Plan| {
             plan.takedowns().next().is_none()
-                && review(&case.level, plan).is_ok_and(|it| it.fought.is_empty())
+                && review(&case.level, plan).is_ok_and(|review| review.fought.is_empty())
         };
         Some(match case.proved("ghostable")?.as_bool()? {
             false => case.all_plans(|_, fallen| !fallen.is_empty()),
@@ -102,7 +110,7 @@ fn ghostable() {
 fn fewest_takedowns() {
     assert_always(15, |case| {
         let fewest = case.proved("fewest_takedowns")?.as_u64()? as usize;
-        let has_a_plan = case.plan("fewest_takedowns").is_some_and(|it| it.takedowns().count() == fewest);
+        let has_a_plan = case.plan("fewest_takedowns").is_some_and(|plan| plan.takedowns().count() == fewest);
         Some(has_a_plan && case.all_plans(|plan, _| plan.takedowns().count() >= fewest))
     });
 }
@@ -110,14 +118,18 @@ fn fewest_takedowns() {
 #[test]
 fn required_takedowns() {
     assert_always(5, |case| {
-        let required = Some(ids(&case.report["surely_required"])).filter(|it| !it.is_empty())?;
-        Some(case.all_plans(|_, fallen| required.iter().all(|id| fallen.iter().any(|it| it == id))))
+        let required = Some(ids(&case.report["surely_required"])).filter(|list| !list.is_empty())?;
+        Some(
+            case.all_plans(|_, fallen| {
+                required.iter().all(|id| fallen.iter().any(|fallen_id| fallen_id == id))
+            }),
+        )
     });
-    // A target goes down in every plan, so a list that is complete has him.
+    // A target goes down in every plan, so a complete list includes every target.
     assert_always(1, |case| {
         let (def, required) = (case.level.def(), ids(case.proved("required_takedowns")?));
         let mut demanded =
-            def.guards.iter().filter(|it| it.target || def.rules.clear_all && !it.invulnerable);
+            def.guards.iter().filter(|guard| guard.target || def.rules.clear_all && !guard.invulnerable);
         demanded.clone().next()?;
         Some(demanded.all(|guard| required.contains(&guard.id.as_str())))
     });
@@ -126,9 +138,9 @@ fn required_takedowns() {
 #[test]
 fn takedown_order() {
     assert_always(1, |case| {
-        let pairs = case.report["takedown_order"].as_array().filter(|it| !it.is_empty())?;
+        let pairs = case.report["takedown_order"].as_array().filter(|list| !list.is_empty())?;
         Some(case.all_plans(|_, fallen| {
-            let place = |id: &Value| fallen.iter().position(|it| id == it);
+            let place = |id: &Value| fallen.iter().position(|fallen_id| id == fallen_id);
             pairs.iter().all(|pair| place(&pair[0]).is_some() && place(&pair[0]) < place(&pair[1]))
         }))
     });
@@ -138,7 +150,7 @@ fn takedown_order() {
 fn fastest() {
     assert_always(5, |case| {
         let fastest = case.proved("fastest")?.as_f64()?;
-        let has_a_plan = case.plan("fastest").is_some_and(|it| (it.duration() - fastest).abs() < 1e-9);
+        let has_a_plan = case.plan("fastest").is_some_and(|plan| (plan.duration() - fastest).abs() < 1e-9);
         Some(has_a_plan && case.all_plans(|plan, _| plan.duration() > 0.97 * fastest))
     });
 }
@@ -147,11 +159,12 @@ fn fastest() {
 fn margin() {
     assert_always(10, |case| {
         let margin = case.proved("margin")?.as_f64();
-        let wanted = options(Objective::Any).with_min_margin(margin.map_or(f64::INFINITY, |it| 0.99 * it));
+        let wanted =
+            options(Objective::Any).with_min_margin(margin.map_or(f64::INFINITY, |margin| 0.99 * margin));
         let has_a_plan = case.plan("most_forgiving").is_some_and(|plan| {
             verify(&with_safety_margins(case.level.clone(), &wanted).unwrap(), &plan).is_ok()
         });
-        Some(has_a_plan && margin.is_none_or(|it| has_no_plan_with(&case.level, 1.15 * it, 0.0)))
+        Some(has_a_plan && margin.is_none_or(|margin| has_no_plan_with(&case.level, 1.15 * margin, 0.0)))
     });
 }
 
@@ -188,7 +201,7 @@ fn hairline() {
 #[test]
 fn idle_guards() {
     assert_always(1, |case| {
-        let idle = Some(ids(&case.report["idle_guards"])).filter(|it| !it.is_empty())?;
+        let idle = Some(ids(&case.report["idle_guards"])).filter(|list| !list.is_empty())?;
         let [fastest, fewest] = ["fastest", "fewest_takedowns"].map(|key| case.report[key].as_f64().unwrap());
         Some(idle.iter().all(|idle| {
             let without = edited(&case.level, |def| def.remove_guards(|id| id == *idle));
@@ -198,7 +211,7 @@ fn idle_guards() {
             };
             let margin = case.proved("margin").and_then(Value::as_f64);
             search(&without).plans.iter().all(is_no_better)
-                && margin.is_none_or(|it| has_no_plan_with(&without, 1.15 * it, 0.0))
+                && margin.is_none_or(|margin| has_no_plan_with(&without, 1.15 * margin, 0.0))
         }))
     });
 }
@@ -206,10 +219,10 @@ fn idle_guards() {
 #[test]
 fn approaches() {
     assert_always(2, |case| {
-        let approaches = case.report["approaches"].as_array().filter(|it| !it.is_empty())?;
+        let approaches = case.report["approaches"].as_array().filter(|list| !list.is_empty())?;
         Some(approaches.iter().all(|approach| {
             let keeps_to_it = |plan: &Plan| {
-                let fights = review(&case.level, plan).map(|it| it.fought.len());
+                let fights = review(&case.level, plan).map(|review| review.fought.len());
                 fights.is_ok_and(|fights| fights == 0 || approach["way"] == "fight")
                     && (plan.takedowns().next().is_none() || approach["way"] == "take_down")
             };
@@ -242,7 +255,7 @@ fn blockers() {
 #[test]
 fn causes() {
     assert_always(5, |case| {
-        let causes = Some(ids(&case.report["causes"])).filter(|it| !it.is_empty())?;
+        let causes = Some(ids(&case.report["causes"])).filter(|list| !list.is_empty())?;
         let clear = |def: &mut LevelDef| {
             def.remove_guards(|_| true);
             def.lasers.clear();
@@ -266,7 +279,7 @@ fn reachable_ground() {
         let shapes: Vec<Vec<[f64; 2]>> =
             serde_json::from_value(case.report["reachable_ground"].clone()).unwrap();
         let shapes = Vec::from_iter(
-            shapes.into_iter().map(|it| Polygon::new(it.into_iter().map(Into::into).collect())),
+            shapes.into_iter().map(|corners| Polygon::new(corners.into_iter().map(Into::into).collect())),
         );
         let is_held = |&at: &[f64; 2]| shapes.iter().any(|shape| shape.contains(at.into(), 1e-6));
         (!shapes.is_empty()).then(|| case.found.places.iter().all(is_held))

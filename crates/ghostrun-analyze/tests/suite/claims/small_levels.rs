@@ -4,11 +4,12 @@ use ghostrun_test_support::random::Rng;
 use ghostrun_world::{Level, Point};
 use serde_json::{Value, json};
 
+/// Adds one rule to the JSON of a level.
 type Rule = fn(&mut Rng, &mut Value);
 
 const MIDDLE: [f64; 4] = [3.0, 0.3, 10.0, 3.7];
 
-/// Each seed has the next of these, and half of the seeds have another.
+/// The seeds take these rules in turn, and half of the seeds get a second rule.
 const RULES: &[Rule] = &[
     |_, _| {},
     |rng, level| level["rules"]["time_limit"] = rng.between(4.0, 12.0).into(),
@@ -28,10 +29,10 @@ const RULES: &[Rule] = &[
         level["rules"]["takedown_arc"] = rng.pick(&[90, 200]).into();
     },
     |rng, level| {
-        level["triggers"] = json!([{"id": "plate", "area": {"rect": [2, 0, 3, rng.pick(&[2, 4])]}, "patrols": {"g1": random_patrol(rng)}}]);
+        level["triggers"] = json!([{"id": "plate", "area": {"rect": [2, 0, 3, rng.pick(&[2, 4])]}, "patrols": {"g1": two_stop_patrol(rng)}}]);
     },
     |rng, level| {
-        level["distractions"] = json!([{"id": "bell", "at": grid_point(rng, 0, 4), "radius": 0.5, "responses": {"g0": random_patrol(rng)}}]);
+        level["distractions"] = json!([{"id": "bell", "at": grid_point(rng, 0, 4), "radius": 0.5, "responses": {"g0": two_stop_patrol(rng)}}]);
     },
     |_, level| {
         level["doors"] = json!([{"id": "door", "area": {"rect": [10.9, 0, 11.1, 4]}, "key": "brass"}]);
@@ -64,14 +65,16 @@ pub fn grid_point(rng: &mut Rng, from: u8, to: u8) -> Point {
     [f64::from(rng.u8(from..to)) + 0.5, f64::from(rng.u8(..4)) + 0.5]
 }
 
-fn random_patrol(rng: &mut Rng) -> Value {
+/// The JSON of a patrol between two random stops.
+fn two_stop_patrol(rng: &mut Rng) -> Value {
     json!([{"move": rng.point(MIDDLE)}, {"wait": rng.between(0.0, 2.0)}, {"move": rng.point(MIDDLE)}])
 }
 
+/// The JSON of the guard at `index` along the corridor, who patrols, looks from side to side, or stands still.
 fn corridor_guard(rng: &mut Rng, index: u8) -> Value {
     let [x, y] = [3.0 * f64::from(index) + rng.between(3.0, 5.0), rng.between(1.0, 3.0)];
     let (facing, fov, patrol) = match rng.u8(..4) {
-        0 => (0.0, rng.between(40.0, 120.0), random_patrol(rng)),
+        0 => (0.0, rng.between(40.0, 120.0), two_stop_patrol(rng)),
         1 => (0.0, 150.0, json!([{"face": 90}, {"wait": 2}, {"face": 270}, {"wait": 2}])),
         _ => (rng.between(-40.0, 40.0), rng.between(90.0, 170.0), json!([])),
     };
@@ -81,6 +84,7 @@ fn corridor_guard(rng: &mut Rng, index: u8) -> Value {
     })
 }
 
+/// A valid corridor with two or three guards.
 pub fn level(seed: u64) -> Level {
     let mut rng = Rng::new(seed);
     loop {

@@ -1,4 +1,4 @@
-//! What is sensed of a player who has a size, and of one who stands on the outline of a screen.
+//! Tests of how guards sense a player who has a size, or who stands on the outline of a screen.
 
 use ghostrun_solve::Verdict::{Impossible, Solved};
 use ghostrun_test_support::random::Rng;
@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 
 use super::verdict;
 
+/// A player whose body and visible disc both have a radius of 0.5.
 fn stout() -> Value {
     json!({"start": [1, 1], "radius": 0.5, "visible_radius": 0.5})
 }
@@ -68,8 +69,8 @@ fn nobody_sees_the_disc_through_a_seam_or_a_thin_wall_that_it_touches() {
     let patrol = json!([{"move": [18, 7]}, {"move": [2, 7]}]);
     let guards = [guard("g", [2.0, 7.0], json!({"fov": 360, "range": 30, "speed": 3, "patrol": patrol}))];
     let straight = Vec::from_iter((0..20).map(|x| json!({"rect": [x, 1.5, x + 1, 1.5]})));
-    let stepped = (0..10).flat_map(|it| {
-        let [x, y, next] = [2 * it, 2 + it % 2, 3 - it % 2];
+    let stepped = (0..10).flat_map(|index| {
+        let [x, y, next] = [2 * index, 2 + index % 2, 3 - index % 2];
         [json!({"rect": [x, y, x + 2, y]}), json!({"rect": [x + 2, y, x + 2, next]})]
     });
     for (key, shapes) in [("walls", straight), ("screens", stepped.collect())] {
@@ -113,7 +114,7 @@ fn sees_a_point(level: &Level, centre: Point, radius: f64, time: f64, rings: u32
     let ring = |ring: u32| {
         let count = (8 * ring).max(1);
         let distance = radius * f64::from(ring) / f64::from(rings);
-        (0..count).map(move |it| toward(centre, 360.0 * f64::from(it) / f64::from(count), distance))
+        (0..count).map(move |index| toward(centre, 360.0 * f64::from(index) / f64::from(count), distance))
     };
     (0..=rings)
         .rev()
@@ -134,9 +135,9 @@ fn the_disc_is_seen_just_when_one_of_its_points_is() {
         VisibilityQuery::exact(World::of(&with_disc))
             .each_sighting(SensorId::from_index(0), track, |span| seen.add(span))
             .unwrap();
-        for time in (0..200).map(|it| (f64::from(it) + 0.37) / 8.0) {
+        for time in (0..200).map(|index| (f64::from(index) + 0.37) / 8.0) {
             let sees = |radius, rings| sees_a_point(&plain, track.position(time).into(), radius, time, rings);
-            if seen.iter().any(|it| it.from <= time && time <= it.to) {
+            if seen.iter().any(|span| span.from <= time && time <= span.to) {
                 seen_times += 1;
                 unconfirmed += u32::from(!sees(0.5, 6) && !sees(0.5, 200));
             } else {

@@ -1,16 +1,18 @@
-//! Levels that only just have a plan, which no proof may miss.
+//! Tests on levels that only just have a plan. None of them may be proved impossible.
 
 use ghostrun_test_support::{dash, guard, room, steps, taking_down, using};
 use ghostrun_world::{Level, Plan, verify};
 use serde_json::json;
 
+/// Asserts that `plan` is valid, and that the proof does not call `level` impossible.
 #[track_caller]
 fn assert_never_refuted(level: &Level, plan: &Plan) {
     let mut slices = 0..1_500;
     assert_eq!(verify(level, plan), Ok(()));
-    assert_eq!(ghostrun_solve::prove(level, || slices.next().is_some()).map(|it| it.reason), None);
+    assert_eq!(ghostrun_solve::prove(level, || slices.next().is_some()).map(|proof| proof.reason), None);
 }
 
+/// A guard who stands still, with a long cone that points in the direction `degrees`.
 fn facing(id: &str, at: [f64; 2], degrees: f64) -> serde_json::Value {
     guard(id, at, json!({"facing": degrees, "fov": 60, "range": 30}))
 }

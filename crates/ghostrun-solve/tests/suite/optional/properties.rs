@@ -1,4 +1,4 @@
-//! The check and the proofs against a game that is run a tick at a time, on random levels with each rule.
+//! Tests of the verifier and the proofs against the stepped reference model, on random levels with each optional rule.
 
 use ghostrun_test_support::optional_rules::{RULES, level};
 use ghostrun_test_support::random::Rng;
@@ -6,13 +6,13 @@ use ghostrun_test_support::stepped::play;
 use ghostrun_test_support::{a_plan, distance, seeds};
 use ghostrun_world::{Level, Plan, PlanStep, review};
 
-/// The game is run with each of these in the player's favour, which covers what its ticks miss.
-const LENIENCES: [f64; 3] = [0.0, 0.04, -0.04];
+/// The model is run with each of these distances in the player's favour, to allow for what happens between its ticks.
+const LENIENCIES: [f64; 3] = [0.0, 0.04, -0.04];
 
-/// `plan` with a slip that a player might make.
+/// A copy of `plan` with one random mistake that a player might make.
 fn spoiled(plan: &Plan, rng: &mut Rng) -> Plan {
     let (mut steps, index) = (plan.steps.clone(), rng.usize(1..plan.steps.len()));
-    let actions: Vec<_> = (0..steps.len()).filter(|&it| steps[it].action.is_some()).collect();
+    let actions: Vec<_> = (0..steps.len()).filter(|&position| steps[position].action.is_some()).collect();
     let delay = |steps: &mut [PlanStep], by: f64| steps.iter_mut().for_each(|step| step.t += by);
     match rng.u8(..6) {
         0 if !actions.is_empty() => steps[rng.pick(&actions)].action = None,
@@ -38,22 +38,22 @@ fn spoiled(plan: &Plan, rng: &mut Rng) -> Plan {
     Plan::new(steps)
 }
 
-/// Returns whether the plan is valid.
+/// Asserts that the verifier and the stepped model agree about `plan`. Returns whether the plan is valid.
 #[track_caller]
 fn assert_agreement(level: &Level, plan: &Plan, name: &str) -> bool {
     let outcome = review(level, plan);
     let fails_at = outcome.as_ref().map_or_else(|fault| fault.t, |_| f64::INFINITY);
-    let (mut endings, mut leniences) = (Vec::new(), LENIENCES.into_iter());
-    let is_bracketed = leniences.any(|lenience| {
-        endings.push(play(level.def(), plan, lenience, fails_at + 1e-6));
+    let (mut endings, mut leniences) = (Vec::new(), LENIENCIES.into_iter());
+    let is_bracketed = leniences.any(|leniency| {
+        endings.push(play(level.def(), plan, leniency, fails_at + 1e-6));
         let holds = |value: f64, of: fn(&ghostrun_test_support::stepped::Ending) -> f64, slack: f64| {
-            endings.iter().any(|it| of(it) <= value + slack)
-                && endings.iter().any(|it| of(it) >= value - slack)
+            endings.iter().any(|ending| of(ending) <= value + slack)
+                && endings.iter().any(|ending| of(ending) >= value - slack)
         };
-        holds(fails_at, |it| it.fails_at, 0.02)
+        holds(fails_at, |ending| ending.fails_at, 0.02)
             && outcome.as_ref().map_or(true, |review| {
-                holds(review.peak_meter, |it| it.peak_meter, 0.02)
-                    && holds(review.health.unwrap_or(0.0), |it| it.health, 1e-6)
+                holds(review.peak_meter, |ending| ending.peak_meter, 0.02)
+                    && holds(review.health.unwrap_or(0.0), |ending| ending.health, 1e-6)
             })
     });
     assert!(
@@ -103,7 +103,7 @@ fn no_level_with_a_plan_is_proved_impossible() {
                 assert!(
                     proof.is_none(),
                     "{name}: {:?}\n{}{}",
-                    proof.map(|it| it.reason),
+                    proof.map(|proof| proof.reason),
                     level.def().to_json(),
                     plan.to_json()
                 );

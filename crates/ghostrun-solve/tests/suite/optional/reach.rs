@@ -1,4 +1,4 @@
-//! The one rule of reach, for all that the player arrives at, uses or strikes.
+//! Tests of the rule of reach, which applies to everything that the player arrives at, uses or strikes.
 
 use ghostrun_solve::Objective;
 use ghostrun_solve::Verdict::{Impossible, Solved};
@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 
 use super::verdict;
 
-/// For each kind of thing, a level that is solvable just if one of them at `at` can be reached from within 1.
+/// For each kind of object, its name and changes to the test room. The room is then solvable only if the player can
+/// reach the object at `at` from within 1 unit.
 fn tasks(at: [f64; 2]) -> Vec<(&'static str, Value)> {
     let camera = json!([{"id": "camera", "at": [3, 9], "fov": 360, "range": 0.5, "invulnerable": true}]);
     let (goal, nowhere) = (json!({"at": [3, 9]}), json!({"at": [30, 30]}));
@@ -30,12 +31,13 @@ fn tasks(at: [f64; 2]) -> Vec<(&'static str, Value)> {
     ]
 }
 
+/// Adds the keys of `more` to `level`, and replaces those that it has.
 fn with(mut level: Value, more: &Value) -> Value {
     level.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
     level
 }
 
-/// Each parts the room at x = 10, and is no thicker than 0.2.
+/// Obstacles that each divide the room at x = 10, and are no thicker than 0.2.
 fn partitions() -> [Value; 5] {
     let floors = json!([{"id": "a", "bounds": [0, 0, 10, 10]}, {"id": "b", "bounds": [10, 0, 20, 10]}]);
     let tiles = Vec::from_iter(
@@ -102,6 +104,7 @@ fn the_check_says_what_is_between_the_player_and_the_goal() {
     assert_eq!(verdict(json!(level.def())), Solved);
 }
 
+/// Rules under which the player beats a guard in two rounds.
 fn combat(round_time: f64) -> Value {
     json!({"combat": {"health": 100, "attack": 50, "guard_health": 100, "guard_attack": 10, "round_time": round_time}})
 }

@@ -14,6 +14,7 @@ fn path(changes: Value) -> (i32, Value) {
     (run.code, run.json())
 }
 
+/// Asserts the length of the shortest path through the test room with these `changes`.
 #[track_caller]
 fn assert_length(changes: Value, expected: f64) {
     let (code, result) = path(changes);

@@ -1,14 +1,16 @@
-//! The command `ghostrun simulate`.
+//! Tests of `ghostrun simulate`.
 
 use ghostrun_test_support::{distance, room_json};
 use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;
 
+/// The tracks of a replay that have this `role`.
 fn tracks<'a>(replay: &'a Value, role: &'a str) -> impl Iterator<Item = &'a Value> {
     replay["tracks"].as_array().unwrap().iter().filter(move |track| track["role"] == role)
 }
 
+/// The last position on a track.
 fn end_of(track: &Value) -> [f64; 2] {
     let last = track["points"].as_array().unwrap().last().unwrap();
     [1, 2].map(|axis| last[axis].as_f64().unwrap())

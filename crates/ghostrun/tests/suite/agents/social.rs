@@ -1,4 +1,4 @@
-//! The example's scenes show the behaviours in Sturtevant's paper.
+//! Tests that the scenes of the example `social_paths` show the behaviours in Sturtevant's paper.
 
 #[path = "../../../examples/social_paths/scenes.rs"]
 mod scenes;
@@ -7,6 +7,7 @@ use ghostrun::{Point, Relationship, SocialGrid};
 
 use scenes::{BYSTANDER, Scene, TARGET, extreme, past_a_bystander, round_a_wall, up_to_a_target};
 
+/// The points of the socially aware path through a scene.
 fn points(Scene { level, request, caption }: Scene) -> Vec<Point> {
     SocialGrid::new(&level, 1.0)
         .unwrap()
@@ -16,7 +17,7 @@ fn points(Scene { level, request, caption }: Scene) -> Vec<Point> {
         .points
 }
 
-/// How far in front of the bystander the walker passes. It is negative if he passes behind.
+/// How far in front of the bystander the walker passes. It is negative if the walker passes behind.
 fn passing(scene: Scene) -> f64 {
     points(scene).iter().find(|at| at[0] == BYSTANDER[0]).unwrap()[1] - BYSTANDER[1]
 }

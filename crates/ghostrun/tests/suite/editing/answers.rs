@@ -1,4 +1,4 @@
-//! What the server works out for the page.
+//! Tests of the results that the editor's server computes for the page.
 
 use std::io::Write;
 use std::time::Duration;
@@ -7,9 +7,10 @@ use ghostrun::{Level, Plan};
 use ghostrun_test_support::{assert_sound, chain, example, gate, plug, room, room_json, undecidable};
 use serde_json::{Value, json};
 
-use super::{PATIENCE, Reply, Server};
+use super::{READ_TIMEOUT, Reply, Server};
 use crate::sandbox::Sandbox;
 
+/// The body of a request about the test room with these `changes`.
 fn asking(changes: Value) -> Value {
     json!({"level": room_json(changes)})
 }
@@ -19,7 +20,8 @@ fn answers_come_the_quickest_first_and_agree_with_the_commands() {
     let sandbox = Sandbox::new();
     let server = Server::start(&sandbox, "");
     let lines = Vec::from_iter(server.post("answers", asking(gate(7.0))));
-    let mut keys = Vec::from_iter(lines.iter().map(|it| &it.as_object().unwrap().keys().next().unwrap()[..]));
+    let mut keys =
+        Vec::from_iter(lines.iter().map(|line| &line.as_object().unwrap().keys().next().unwrap()[..]));
     keys.dedup();
     assert_eq!(keys, ["scene", "outcome", "warnings", "analysis"]);
     assert_eq!(lines[1]["outcome"]["course"]["plan"], sandbox.run("solve solved.json --json").json()["plan"]);
@@ -44,8 +46,8 @@ fn a_failed_check_names_its_element() {
     let idler = json!({"id": "idler", "at": [10, 9], "facing": 90, "fov": 20, "range": 0.5});
     let level = json!({"guards": [idler], "intent": {"required_takedowns": ["idler"]}});
     let checks = server.post("answers", asking(level)).next_with("checks");
-    let failed = checks.as_array().unwrap().iter().filter(|it| it["status"] == "failed");
-    assert_eq!(Vec::from_iter(failed.map(|it| &it["element"])), ["guards[0]"]);
+    let failed = checks.as_array().unwrap().iter().filter(|check| check["status"] == "failed");
+    assert_eq!(Vec::from_iter(failed.map(|check| &check["element"])), ["guards[0]"]);
 }
 
 #[test]
@@ -61,7 +63,7 @@ fn work_waits_its_turn_and_hanging_up_cancels_it() {
     assert!(server.subject().is_object(), "what is quick does not wait");
 
     busy.pop();
-    fifth.set_read_timeout(Some(PATIENCE)).unwrap();
+    fifth.set_read_timeout(Some(READ_TIMEOUT)).unwrap();
     assert_eq!(Reply::from(fifth).next_with("outcome")["verdict"], "solved");
     // The others began earlier, so the place was not freed by a search that ran out of time.
     let first = busy.remove(0).body;
@@ -92,9 +94,9 @@ fn trees_grow_to_sound_plans_and_learn_where_bodies_can_lie() {
     def["rules"]["bodies"] = json!("anywhere");
     let level = Level::from_json(def.to_string()).unwrap();
     let trees = Vec::from_iter(server.post("trees", json!({"level": def, "seed": 0})));
-    assert!(trees.iter().all(|it| it["branches"][0][0] == def["player"]["start"]));
+    assert!(trees.iter().all(|tree| tree["branches"][0][0] == def["player"]["start"]));
     assert_ne!(trees.last().unwrap()["safe"], json!([]));
-    for plan in trees.iter().map(|it| &it["plan"]).filter(|it| it.is_object()) {
+    for plan in trees.iter().map(|entry| &entry["plan"]).filter(|entry| entry.is_object()) {
         assert_sound(&level, &Plan::from_json(plan.to_string()).unwrap());
     }
     assert_eq!(
@@ -109,8 +111,9 @@ fn a_character_bends_a_path() {
     let level = room_json(json!({"player": {"start": [1, 5]}, "goal": {"at": [19, 5]}}));
     let ways = server
         .ask("social", json!({"level": level, "characters": [{"at": [10, 4], "facing": 90, "role": "spy"}]}));
-    let stray =
-        |way: &Value| way.as_array().unwrap().iter().any(|it| (it[1].as_f64().unwrap() - 5.0).abs() > 1.0);
+    let stray = |way: &Value| {
+        way.as_array().unwrap().iter().any(|point| (point[1].as_f64().unwrap() - 5.0).abs() > 1.0)
+    };
     assert_eq!([stray(&ways["plain"]), stray(&ways["path"])], [false, true]);
 }
 

@@ -1,14 +1,16 @@
-//! The server's store of unsaved work.
+//! Tests of how the editor's server stores unsaved work.
 
 use serde_json::{Value, json};
 
 use super::Server;
 use crate::sandbox::Sandbox;
 
+/// A draft that was made at the time `at`.
 fn draft(at: u64) -> Value {
     json!({"at": at, "text": format!("{{\"name\": \"{at}\"}}"), "stamp": "s"})
 }
 
+/// Sends drafts to the server, and asserts that it accepts them.
 fn keep(server: &Server, drafts: Value) {
     assert_eq!(server.post("drafts", json!({"drafts": drafts})).status, 200);
 }
@@ -28,13 +30,13 @@ fn unsaved_work_outlives_the_server_and_belongs_to_its_file() {
 
 #[test]
 fn the_latest_record_wins_in_whatever_order_they_come() {
-    let (sandbox, mut random) = (Sandbox::new(), fastrand::Rng::with_seed(1));
+    let (sandbox, mut rng) = (Sandbox::new(), fastrand::Rng::with_seed(1));
     let server = Server::start(&sandbox, "solved.json");
     // A tab's records, in the order in which it makes them.
     let history = [draft(1), json!({"at": 1}), draft(2), draft(3), json!({"at": 3})];
-    for tab in (0..10).map(|it| it.to_string()) {
+    for tab in (0..10).map(|number| number.to_string()) {
         let mut latest = 0;
-        for index in (0..6).map(|_| random.usize(..history.len())) {
+        for index in (0..6).map(|_| rng.usize(..history.len())) {
             latest = latest.max(index);
             keep(&server, json!({&tab: history[index]}));
             assert_eq!(server.subject()["drafts"][&tab], history[latest]);

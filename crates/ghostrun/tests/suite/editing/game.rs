@@ -1,4 +1,4 @@
-//! Playing a level against the running guards.
+//! Tests of playing a level against the simulated guards, through the editor's server.
 
 use ghostrun_test_support::random::Rng;
 use ghostrun_test_support::room_json;
@@ -7,32 +7,40 @@ use serde_json::{Value, json};
 use super::Server;
 use crate::sandbox::Sandbox;
 
-struct Game(Server, Value);
+/// A game that runs on a server of its own.
+struct Game {
+    server: Server,
+    id: Value,
+}
 
 impl Game {
+    /// Starts a game in the test room with these `changes`.
     fn new(changes: Value, has_player: bool) -> Self {
         let server = Server::start(&Sandbox::new(), "");
         let id =
             server.ask("play", json!({"level": room_json(changes), "has_player": has_player}))["game"].take();
-        Self(server, id)
+        Self { server, id }
     }
 
+    /// Plays a quarter of a second with the player's input in `order`, and returns the frame.
     fn step(&self, mut order: Value) -> Value {
-        (order["game"], order["time"]) = (self.1.clone(), json!(0.25));
-        self.0.ask("step", order)
+        (order["game"], order["time"]) = (self.id.clone(), json!(0.25));
+        self.server.ask("step", order)
     }
 
-    /// The last frame.
-    fn walk(&self, way: [i32; 2], seconds: usize) -> Value {
-        let mut frames = Vec::from_iter((0..4 * seconds).map(|_| self.step(json!({"way": way}))));
+    /// Walks in one direction for some seconds, and returns the last frame.
+    fn walk(&self, direction: [i32; 2], seconds: usize) -> Value {
+        let mut frames = Vec::from_iter((0..4 * seconds).map(|_| self.step(json!({"way": direction}))));
         frames.pop().unwrap()
     }
 
+    /// Presses the button that uses what is in reach, and returns the frame.
     fn act(&self) -> Value {
         self.step(json!({"act": "use"}))
     }
 }
 
+/// A list with one guard, who stands on the player's straight path and faces this many degrees.
 fn sentry(facing: i32) -> Value {
     json!([{"id": "sentry", "at": [6, 1], "facing": facing, "fov": 60, "range": 4, "speed": 2}])
 }
@@ -53,7 +61,7 @@ fn the_player_takes_down_carries_hides_and_gets_out() {
     let last = game.walk([1, 0], 10);
     assert_eq!((&last["ending"], &last["noticed"]), (&json!("escaped"), &json!(0)));
 
-    let routes = game.0.ask("review", json!({"game": game.1}))["routes"].take();
+    let routes = game.server.ask("review", json!({"game": game.id}))["routes"].take();
     assert_eq!((&routes[0]["name"], &routes[1]["name"]), (&json!("Your run"), &json!("The solver's")));
     assert_eq!(routes[0]["takedowns"], json!(["sentry"]));
     let sandbox = Sandbox::new();
@@ -90,7 +98,7 @@ fn a_noise_starts_a_hunt_with_nobody_to_find() {
 #[test]
 fn a_new_game_ends_the_last() {
     let game = Game::new(json!({}), true);
-    game.0.ask("play", json!({"level": room_json(json!({})), "has_player": true}));
+    game.server.ask("play", json!({"level": room_json(json!({})), "has_player": true}));
     assert_eq!(game.step(json!({}))["error"], "another game has been started since");
 }
 
@@ -158,8 +166,9 @@ fn a_guard_stands_until_he_is_beaten_and_a_won_fight_counts_at_any_frame_rate() 
         let game = Game::new(json!({"guards": guards, "rules": {"combat": combat}}), true);
         let mut frames_in_the_fight = 0;
         let last = loop {
-            let frame =
-                game.0.ask("step", json!({"game": game.1, "time": rng.between(0.05, 0.9), "way": [1, 0]}));
+            let frame = game
+                .server
+                .ask("step", json!({"game": game.id, "time": rng.between(0.05, 0.9), "way": [1, 0]}));
             if frame["player"]["is_fighting"] == true {
                 frames_in_the_fight += 1;
                 assert_eq!(

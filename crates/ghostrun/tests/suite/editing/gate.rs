@@ -1,10 +1,11 @@
-//! Who gets in, and how much they can ask for.
+//! Tests of which requests the editor's server accepts, and of its limits on them.
 
 use serde_json::json;
 
 use super::{Reply, Server};
 use crate::sandbox::Sandbox;
 
+/// The API routes, separated by spaces.
 const ROUTES: &str = "open example file save drafts step answers trees social generate play review";
 
 #[test]
@@ -33,7 +34,7 @@ fn every_route_needs_the_token_of_this_run() {
     for route in ROUTES.split(' ') {
         assert_ne!(server.post(route, json!({})).status, 404, "{route}");
         for token in [None, Some(""), Some(&earlier.token), Some(&server.token[1..])] {
-            let token = token.map_or(String::new(), |it| format!("x-ghostrun-token: {it}\r\n"));
+            let token = token.map_or(String::new(), |token| format!("x-ghostrun-token: {token}\r\n"));
             let headers = format!("Host: 127.0.0.1:{}\r\n{token}", server.port);
             assert_eq!(server.send(&format!("POST /api/{route}"), &headers, &body).status, 403, "{route}");
         }
@@ -86,7 +87,7 @@ fn what_is_too_large_or_malformed_is_refused_and_the_server_goes_on() {
     assert_eq!(status("", "{"), 400);
     assert_eq!(status("", &"[".repeat(100_000)), 400);
     assert_eq!(server.send("\u{1}", "", "").status, 400);
-    for route in ROUTES.split(' ').filter(|it| !["open", "file"].contains(it)) {
+    for route in ROUTES.split(' ').filter(|route| !["open", "file"].contains(route)) {
         for body in [json!(7), json!({"level": [], "game": -1, "name": 1, "rooms": "many"})] {
             let mut reply = server.post(route, body);
             assert!(reply.status == 400 && reply.next_with("error").is_string(), "{route}");
@@ -100,8 +101,8 @@ fn connections_are_bounded() {
     let server = Server::start(&Sandbox::new(), "");
     let held = Vec::from_iter((0..64).map(|_| server.connect()));
     assert_eq!(Reply::from(server.connect()).status, 503);
-    // Those that say nothing are sent away in the end.
-    assert!(held.into_iter().all(|it| Reply::from(it).status == 408));
+    // Connections that send nothing time out.
+    assert!(held.into_iter().all(|stream| Reply::from(stream).status == 408));
     assert!(server.subject().is_object());
 }
 

@@ -1,4 +1,4 @@
-//! The server of `ghostrun edit`. Its page is tested in a browser, from the viewer's folder.
+//! Tests of the server of `ghostrun edit`. Its page is tested in a browser, from the viewer's folder.
 
 mod answers;
 mod drafts;
@@ -15,16 +15,17 @@ use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;
 
-/// Only so that a fault fails a test and does not hang it.
-const PATIENCE: Duration = Duration::from_secs(120);
+/// Makes a server that never replies fail the test, so that the test does not hang.
+const READ_TIMEOUT: Duration = Duration::from_secs(120);
 
+/// A running `ghostrun edit`, which is stopped when this value is dropped.
 struct Server {
     process: Child,
     port: u16,
     token: String,
 }
 
-/// The status of a reply, and the rest of it to read.
+/// An HTTP response. As an iterator, it yields each line of the body as JSON.
 struct Reply {
     status: u16,
     headers: String,
@@ -32,6 +33,7 @@ struct Reply {
 }
 
 impl Server {
+    /// Starts the server on a free port, with `words` as further arguments.
     fn start(sandbox: &Sandbox, words: &str) -> Self {
         let mut command = sandbox.command(&format!("edit --no-open --port 0 {words}"));
         command
@@ -43,40 +45,44 @@ impl Server {
         let (port, token) = address
             .trim()
             .strip_prefix("http://127.0.0.1:")
-            .and_then(|it| it.split_once("/#token="))
+            .and_then(|rest| rest.split_once("/#token="))
             .unwrap();
         Self { process, port: port.parse().unwrap(), token: token.into() }
     }
 
+    /// Opens a connection to the server.
     fn connect(&self) -> TcpStream {
         let stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_read_timeout(Some(READ_TIMEOUT)).unwrap();
         stream
     }
 
-    /// The headers that the page sends.
+    /// The headers with which the editor's page identifies itself.
     fn credentials(&self) -> String {
         format!("Host: 127.0.0.1:{}\r\nx-ghostrun-token: {}\r\n", self.port, self.token)
     }
 
+    /// Sends a raw request. `start` is its method and its path.
     fn send(&self, start: &str, headers: &str, body: &str) -> Reply {
         let length = format!("Content-Length: {}\r\n", body.len());
         let length = if headers.contains("Content-Length") { "" } else { &length };
         let mut stream = self.connect();
-        // A refusal may come before all is sent.
+        // The server may refuse and close the connection before the whole request is sent.
         let _ = stream.write_all(format!("{start} HTTP/1.1\r\n{headers}{length}\r\n{body}").as_bytes());
         Reply::from(stream)
     }
 
+    /// Posts `body` to an API route, as the page does.
     fn post(&self, route: &str, body: Value) -> Reply {
         self.send(&format!("POST /api/{route}"), &self.credentials(), &body.to_string())
     }
 
-    /// The first line of the reply.
+    /// Posts `body` to an API route, and returns the first line of the reply.
     fn ask(&self, route: &str, body: Value) -> Value {
         self.post(route, body).next().unwrap()
     }
 
+    /// What the server tells a new page about the file that is being edited.
     fn subject(&self) -> Value {
         self.ask("open", json!({}))["subject"].take()
     }
@@ -97,15 +103,16 @@ impl From<TcpStream> for Reply {
 }
 
 impl Reply {
+    /// Reads the rest of the body.
     fn text(mut self) -> String {
         let mut text = String::new();
         self.body.read_to_string(&mut text).unwrap();
         text
     }
 
-    /// From the next line that has it.
+    /// The value of `key` in the next line that has that key.
     fn next_with(&mut self, key: &str) -> Value {
-        self.find_map(|it| it.get(key).cloned()).unwrap_or_else(|| panic!("no line has {key}"))
+        self.find_map(|line| line.get(key).cloned()).unwrap_or_else(|| panic!("no line has {key}"))
     }
 }
 

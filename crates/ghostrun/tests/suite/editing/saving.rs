@@ -1,4 +1,4 @@
-//! Saving, and following a file on disk.
+//! Tests of how the editor's server saves a level, and how it follows changes to the file on disk.
 
 use std::fs;
 
@@ -24,7 +24,7 @@ const BY_HAND: &str = r#"// The east wing.
 }
 "#;
 
-/// A server on `level.json`, and what it says of that file.
+/// Starts a server on a `level.json` with this `text`. The last value is the server's first report on that file.
 fn opened(text: &str) -> (Sandbox, Server, Value) {
     let sandbox = Sandbox::new();
     sandbox.write("level.json", text);
@@ -36,15 +36,15 @@ fn opened(text: &str) -> (Sandbox, Server, Value) {
 #[test]
 fn a_save_keeps_the_encoding_and_the_line_endings() {
     let encodings: [fn(&str) -> Vec<u8>; 3] = [
-        |it| it.into(),
-        |it| it.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        |it| it.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        |text| text.into(),
+        |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
     ];
     let (sandbox, server, _) = opened(BY_HAND);
     let (path, plain) = (sandbox.path().join("level.json"), BY_HAND.replace("east", "\u{f6}st \u{1f5dd}"));
     let texts =
         [plain.replace('\n', "\r\n"), plain.replacen('\n', "\r\n", 3), plain.replace('\n', "\r"), plain];
-    for text in texts.iter().flat_map(|it| [it.clone(), format!("\u{feff}{it}")]) {
+    for text in texts.iter().flat_map(|unmarked| [unmarked.clone(), format!("\u{feff}{unmarked}")]) {
         // UTF-16 is read only with a byte-order mark.
         for encode in &encodings[..if text.starts_with('\u{feff}') { 3 } else { 1 }] {
             fs::write(&path, encode(&text)).unwrap();
@@ -95,7 +95,7 @@ fn a_link_and_the_permissions_outlast_a_save() {
 
     let sandbox = Sandbox::new();
     sandbox.write("levels/real.json", BY_HAND);
-    let [real, link] = ["levels/real.json", "link.json"].map(|it| sandbox.path().join(it));
+    let [real, link] = ["levels/real.json", "link.json"].map(|name| sandbox.path().join(name));
     fs::set_permissions(&real, PermissionsExt::from_mode(0o640)).unwrap();
     symlink("levels/real.json", &link).unwrap();
     let server = Server::start(&sandbox, "link.json");
@@ -108,15 +108,15 @@ fn a_link_and_the_permissions_outlast_a_save() {
 #[test]
 fn a_save_replaces_only_the_version_that_its_page_has_seen() {
     let (sandbox, mut server, news) = opened(BY_HAND);
-    let (mut random, mut on_disk) = (fastrand::Rng::with_seed(1), BY_HAND.to_owned());
+    let (mut rng, mut on_disk) = (fastrand::Rng::with_seed(1), BY_HAND.to_owned());
     let mut pages = [(); 2].map(|()| (news["stamp"].clone(), on_disk.clone()));
     for step in 0..300 {
         // There are few versions, so that the file often comes back to one that a page has seen.
-        let version = BY_HAND.replace("[9, 8]", &format!("[{}, 8]", random.u8(..4)));
-        let (stamp, seen) = &mut pages[random.usize(..2)];
-        match random.u8(..10) {
+        let version = BY_HAND.replace("[9, 8]", &format!("[{}, 8]", rng.u8(..4)));
+        let (stamp, seen) = &mut pages[rng.usize(..2)];
+        match rng.u8(..10) {
             0 | 1 => {
-                on_disk = [&version, &version, &version[..99], ""][random.usize(..4)].into();
+                on_disk = [&version, &version, &version[..99], ""][rng.usize(..4)].into();
                 sandbox.write("level.json", &on_disk);
             }
             2 | 3 => (*stamp, *seen) = (server.ask("file", json!({}))["stamp"].take(), on_disk.clone()),

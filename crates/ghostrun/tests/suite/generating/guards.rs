@@ -13,6 +13,7 @@ use serde_json::json;
 
 use super::{LAYOUTS, dungeon};
 
+/// A challenge with no time budget, with `change` applied.
 fn challenge(change: impl FnOnce(&mut Challenge)) -> Challenge {
     let mut challenge = Challenge::default();
     challenge.budget = Duration::MAX;
@@ -29,6 +30,7 @@ fn met(generated: Result<Generated, GenerateError>) -> Generated {
     generated
 }
 
+/// Analyses `level` with no time budget.
 fn analysed(level: &Level) -> Analysis {
     let mut options = AnalysisOptions::default();
     options.budget = Duration::MAX;

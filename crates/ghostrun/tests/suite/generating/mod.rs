@@ -1,4 +1,4 @@
-//! The generator.
+//! Tests of the level generator together with the analysis or the command.
 
 #[cfg(feature = "cli")]
 mod command;
@@ -8,6 +8,7 @@ use ghostrun::{Dungeon, Layout};
 
 const LAYOUTS: [Layout; 2] = [Layout::Bsp, Layout::Prefabs];
 
+/// The settings for a dungeon with this layout and number of rooms, with `change` applied.
 fn dungeon(layout: Layout, rooms: usize, change: impl FnOnce(&mut Dungeon)) -> Dungeon {
     let mut dungeon = Dungeon::default();
     (dungeon.layout, dungeon.rooms) = (layout, rooms);

@@ -1,4 +1,4 @@
-//! The commands, given an editor's file.
+//! Tests of the commands when they are given a level editor's file.
 
 use serde_json::json;
 
@@ -7,6 +7,7 @@ use super::support::ldtk::game;
 use super::support::traces::{map, recording};
 use super::support::*;
 
+/// A Tiled map with a wall, a guard, and a lamp that has no meaning to ghostrun.
 fn castle() -> String {
     let things = point_object(1, "guard", "Ann", [5.0, 8.0], "fov=30 mood=calm")
         + &point_object(2, "Lamp", "desk lamp", [1.0, 1.0], "");
@@ -140,7 +141,9 @@ fn a_fault_in_another_file_names_that_file() {
 fn each_level_of_a_project_is_solved_and_one_is_analysed() {
     let sandbox = sandbox_with(&[("a.ldtk", &game(&["Hall", "Attic"]).to_string())]);
     let files = |line: &str| {
-        Vec::from_iter(sandbox.run(line).json().as_array().unwrap().iter().map(|it| it["file"].clone()))
+        Vec::from_iter(
+            sandbox.run(line).json().as_array().unwrap().iter().map(|result| result["file"].clone()),
+        )
     };
     assert_eq!(files("solve a.ldtk --json"), ["a.ldtk#Hall", "a.ldtk#Attic"]);
     assert_eq!(files("check . --json"), ["./a.ldtk#Hall", "./a.ldtk#Attic"]);
@@ -246,7 +249,7 @@ fn tiles_with_a_property_of_any_value_are_entities_named_by_their_cells() {
     sandbox.run("import a.tmx --suggest --out ghostrun.toml");
     let def = open(&sandbox.folder, "a.tmx", &Default::default()).unwrap().level.def().clone();
     assert_eq!(
-        Vec::from_iter(def.guards.iter().map(|it| (it.id.as_str(), it.at))),
+        Vec::from_iter(def.guards.iter().map(|guard| (guard.id.as_str(), guard.at))),
         [("guard at 1,2", [1.5, 7.5]), ("guard at 3,4", [3.5, 5.5])]
     );
 }

@@ -1,4 +1,4 @@
-//! Importing together with the command or the solver. The readers' own tests are in the crate `ghostrun-import`.
+//! Tests of importing together with the command or the solver. The readers' own tests are in the crate `ghostrun-import`.
 
 mod command;
 #[path = "../../../../ghostrun-import/tests/support/mod.rs"]

@@ -1,4 +1,4 @@
-//! Imported levels, solved.
+//! Tests that imported levels get the right verdicts from the solver.
 
 use ghostrun::import::{Import, Options};
 use ghostrun::{Bodies, Point, Verdict, solve};
@@ -7,6 +7,7 @@ use super::support::corridor::{CIRCLE, in_a_corridor, scene};
 use super::support::godot::{block, scene_3d};
 use super::support::*;
 
+/// The solver's verdict on an imported level.
 fn verdict(import: &Import) -> Verdict {
     solve(&import.level, &Default::default()).verdict
 }
@@ -47,10 +48,14 @@ fn a_take_down_is_possible_just_if_the_collider_lets_the_player_come_within_reac
             &format!("rules.takedown_radius = {reach}"),
         );
         assert_eq!(verdict(&import) == Verdict::Solved, is_possible, "{shape} {reach}");
-        assert_eq!(import.report.warnings().iter().any(|it| it.contains("is raised from")), is_raised);
+        assert_eq!(
+            import.report.warnings().iter().any(|warning| warning.contains("is raised from")),
+            is_raised
+        );
     }
 }
 
+/// The verdict on the Godot scene in `text`. `start` sets where the player starts.
 fn godot_verdict(text: &str, start: Option<Point>) -> Verdict {
     let import = open(&project(&[("a.tscn", text)]), "a.tscn", &options(|options| options.start = start));
     solve(&import.unwrap().level, &Default::default()).verdict
@@ -86,7 +91,7 @@ fn the_example_map_needs_its_porter_hidden() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/tiled/gatehouse.tmx");
     let import = open(&project(&[]), path, &Options::default()).unwrap();
     let plan = solve(&import.level, &Default::default()).plan.unwrap();
-    assert!(plan.takedowns().any(|it| it == "porter"));
+    assert!(plan.takedowns().any(|id| id == "porter"));
     assert_eq!(
         (import.level.def().rules.bodies, import.level.def().guards[0].fov),
         (Bodies::HidingSpots, 70.0)

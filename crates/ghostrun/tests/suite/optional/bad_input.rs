@@ -1,4 +1,4 @@
-//! Files with the optional rules: kept whole, refused clearly, and never the cause of a panic.
+//! Tests that files with optional rules are read whole, get the right warnings, and never cause a panic.
 
 use ghostrun::{Level, Objective, Plan, describe, draw_svg, verify, warnings};
 use ghostrun_test_support::random::Rng;
@@ -35,10 +35,14 @@ fn a_thing_that_can_do_nothing_gets_a_warning() {
         (json!({"guards": [stout], "rules": {"takedown_radius": 1}}), "guards[0]"),
         (json!({"guards": [guard("g", [9.0, 9.0], json!({"target": true}))]}), "guards[0]"),
     ] {
-        assert_eq!(Vec::from_iter(warnings(&room(changes)).into_iter().map(|it| it.element)), [element]);
+        assert_eq!(
+            Vec::from_iter(warnings(&room(changes)).into_iter().map(|warning| warning.element)),
+            [element]
+        );
     }
 }
 
+/// Every number in `value`, at any depth.
 fn numbers(value: &mut Value) -> Vec<&mut Value> {
     match value {
         Value::Array(items) => items.iter_mut().flat_map(numbers).collect(),

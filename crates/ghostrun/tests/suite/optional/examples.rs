@@ -1,4 +1,4 @@
-//! Each built-in level turns on its rule: the verdict is the other one without it.
+//! Tests of the built-in example of each optional rule. Without its rule, an example must get the opposite verdict.
 
 use ghostrun::{Action, Detection, Level, Objective, Verdict, describe, draw_svg, verify, warnings};
 use ghostrun_test_support::{example_text, example_with, solve_within};
@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 
 const SLICES: usize = 3_000;
 
-/// Each is a JSON pointer and its new value.
+/// JSON pointers into a level, each with its new value.
 type Changes = Vec<(&'static str, Value)>;
 
-/// An example, whether it is solvable, and a change that reverses that.
+/// The name of each example, whether it is solvable, and changes that reverse its verdict.
 fn pairs() -> Vec<(&'static str, bool, Changes)> {
     let without = |pointer| vec![(pointer, Value::Null)];
     vec![
@@ -53,6 +53,7 @@ fn pairs() -> Vec<(&'static str, bool, Changes)> {
     ]
 }
 
+/// The verdict on `level` after a fixed amount of work.
 fn verdict(level: &Level) -> Verdict {
     let outcome = solve_within(level, Objective::Any, SLICES);
     outcome.plan.iter().for_each(|plan| assert_eq!(verify(level, plan), Ok(())));
@@ -130,10 +131,13 @@ fn one_plan_lures_takes_down_hides_and_fights() {
     assert!(
         ["set off fire bell", "take down captain", "hide the body", "fight doorman"]
             .iter()
-            .all(|it| story.contains(it)),
+            .all(|words| story.contains(words)),
         "{story}"
     );
-    assert_eq!(outcome.review.map(|it| (it.detection, it.health)), Some((Detection::Fought, Some(40.0))));
+    assert_eq!(
+        outcome.review.map(|review| (review.detection, review.health)),
+        Some((Detection::Fought, Some(40.0)))
+    );
 }
 
 #[test]
@@ -151,7 +155,7 @@ fn each_is_in_the_manual_has_no_warning_and_is_drawn_with_its_rule() {
     for name in files.map(|file| file.unwrap().path().file_stem().unwrap().to_str().unwrap().to_owned()) {
         let level = Level::from_json(example_text(&format!("rules/{name}"))).unwrap();
         assert!(
-            manual.contains(&format!("`{name}`")) && warnings(&level).iter().all(|it| it.is_note),
+            manual.contains(&format!("`{name}`")) && warnings(&level).iter().all(|warning| warning.is_note),
             "{name}"
         );
         let picture = draw_svg(&level, solve_within(&level, Objective::Any, SLICES).plan.as_ref());
