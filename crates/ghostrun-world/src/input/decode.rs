@@ -26,10 +26,11 @@ pub fn decode(bytes: &[u8]) -> Result<String, InputError> {
 /// [`decode`] without the size limit, for a caller that has a limit of its own.
 pub fn decode_any_size(bytes: &[u8]) -> Result<String, InputError> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-    // ASCII text in UTF-16 with no mark is valid UTF-8, with a NUL beside each character.
-    if text.contains('\0') {
+    // ASCII text in UTF-16 with no mark is valid UTF-8, with a NUL beside each character. The parser would only
+    // call its first NUL unexpected, which does not say what to do.
+    if text.chars().take(2).any(|character| character == '\0') {
         return Err(InputError::new(
-            "the file holds zero bytes, so it is not UTF-8 text; UTF-16 is read only with a byte-order mark",
+            "the file is not UTF-8 text; UTF-16 is read only with a byte-order mark",
             SAVE_AS_UTF8,
         ));
     }
@@ -67,6 +68,11 @@ mod tests {
             let error = decode(&bytes).unwrap_err().to_string();
             assert!(error.contains("byte-order mark") && error.contains("save the file"), "{error}");
         }
+    }
+
+    #[test]
+    fn a_zero_byte_further_on_is_left_to_the_parser() {
+        assert_eq!(decode(b"t,x,y\0\n").unwrap(), "t,x,y\0\n");
     }
 
     #[test]
