@@ -25,9 +25,8 @@
 
 use std::time::Duration;
 
-pub use ghostrun_world::{
-    Action, Detection, Fault, FaultKind, Plan, PlanStep, Review, review, review_within, verify,
-};
+pub use ghostrun_world::verify::{Fault, FaultKind, Review, review, review_within, verify};
+pub use ghostrun_world::{Action, Detection, Plan, PlanStep};
 use serde::Deserialize;
 use serde_json::{Value, json};
 

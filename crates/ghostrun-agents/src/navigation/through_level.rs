@@ -51,7 +51,7 @@ pub enum ShortestWay {
 /// It allows for the player's radius and uses passages. `ghostrun path` prints this result.
 pub fn shortest_way(level: &Level) -> ShortestWay {
     let world = World::of(level);
-    let radius = level.def().player.radius;
+    let radius = world.player().radius;
     let mut answer = ShortestWay::Unknown;
     let is_worth_it = |&sides: &u32| {
         sides == CIRCLE_SIDES

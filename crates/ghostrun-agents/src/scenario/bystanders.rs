@@ -22,10 +22,11 @@ impl Walkers {
         if trips.is_empty() {
             return Ok(None);
         }
-        let player = &level.def().player;
+        let world = World::of(level);
+        let player = world.player();
         let mut mesh =
             NavMesh::new(level, if player.radius > 0.0 { player.radius } else { cell_size(level) })?;
-        level.def().doors.iter().try_for_each(|door| mesh.set_door(&door.id, true))?;
+        world.devices().doors().try_for_each(|door| mesh.set_door(&door.name, true))?;
         let mut walkers = Self { crowd: Crowd::new(mesh)?, ids: Vec::new() };
         for &[from, to] in trips {
             let id = walkers.crowd.add(from, player.speed)?;
@@ -59,18 +60,19 @@ pub fn record_passer_by(
     if characters.is_empty() {
         return Ok(0.0);
     }
-    let def = level.def();
+    let world = World::of(level);
+    let start = world.start().to_array();
     let grid = SocialGrid::new(level, cell_size(level))?;
     for (index, character) in characters.iter().enumerate() {
         recorder.track(Role::Character, index).add_pose(0.0, character.at, character.facing);
     }
-    let path = grid.path(&SocialRequest::new(def.player.start, def.goal.at, characters.to_vec()))?;
+    let path = grid.path(&SocialRequest::new(start, world.goal().at.to_array(), characters.to_vec()))?;
     let track = recorder.track(Role::PasserBy, 0);
-    let (mut time, mut previous) = (0.0, def.player.start);
+    let (mut time, mut previous) = (0.0, start);
     track.add_pose(time, previous, 0.0);
     track.set_state(time, if path.is_some() { String::new() } else { label(&WalkerState::Barred) });
     for at in path.into_iter().flat_map(|path| path.points) {
-        time += Vec2::from(at).distance(previous.into()) / def.player.speed;
+        time += Vec2::from(at).distance(previous.into()) / world.player().speed;
         previous = at;
         track.add_pose(time, at, 0.0);
     }

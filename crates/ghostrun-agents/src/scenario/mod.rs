@@ -130,7 +130,7 @@ impl Scenario {
             Some(hider) => ScriptedPlayer::new(hider.route(level).steps),
             None => ScriptedPlayer::new(Vec::new()),
         };
-        simulation.place_companion(self.has_companion.then_some(level.def().player.start))?;
+        simulation.place_companion(self.has_companion.then_some(World::of(level).start().to_array()))?;
         let mut walkers = Walkers::new(level, &self.walkers)?;
         let passer_by_arrival = record_passer_by(level, &self.characters, &mut recorder)?;
         // The next noise is the last in the list.
@@ -142,7 +142,7 @@ impl Scenario {
             Some(duration) => duration,
             // With nothing else going on, the scenario is over when the level is.
             None if player.finishes_level() && !self.has_more_than_a_player() => script_end,
-            None => script_end + SETTLING_TIME.max(4.0 * diagonal / level.def().player.speed),
+            None => script_end + SETTLING_TIME.max(4.0 * diagonal / World::of(level).player().speed),
         };
         let mut quiet_since = script_end;
         let mut first_attack = None;

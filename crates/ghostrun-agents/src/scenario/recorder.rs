@@ -30,8 +30,9 @@ impl Recorder {
         let position_tolerance = POSITION_TOLERANCE * World::of(level).bounds().size().length();
         let mut recorder =
             Self { recording: Recording::default(), tracks: BTreeMap::new(), position_tolerance };
-        for (index, guard) in level.def().guards.iter().enumerate() {
-            recorder.track(Role::Guard, index).track.name.clone_from(&guard.id);
+        let sensors = World::of(level).sensors();
+        for (index, guard) in sensors.guard_ids().enumerate() {
+            recorder.track(Role::Guard, index).track.name = sensors.name(guard).into();
         }
         recorder
     }

@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 
 /// A guard who looks down on the straight run, which is in his cone from x = 6 to 14.
 fn with_guard(changes: Value) -> Value {
-    let mut watcher = guard("g", [10.0, 5.0], json!({"facing": 270, "fov": 90, "range": 9}));
-    watcher.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
-    watcher
+    let mut changed = guard("g", [10.0, 5.0], json!({"facing": 270, "fov": 90, "range": 9}));
+    changed.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    changed
 }
 
 fn creeper() -> Value {
