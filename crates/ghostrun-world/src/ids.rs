@@ -94,12 +94,6 @@ impl<I: Id, T> IdVec<I, T> {
         self.entries.iter()
     }
 
-    /// Every entry, in order, to be changed.
-    #[inline]
-    pub fn iter_mut(&mut self) -> std::slice::IterMut<'_, T> {
-        self.entries.iter_mut()
-    }
-
     /// Every entry with its id, in order.
     #[inline]
     pub fn entries(&self) -> impl Iterator<Item = (I, &T)> + Clone {

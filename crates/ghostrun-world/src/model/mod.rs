@@ -250,7 +250,7 @@ impl World {
 
     /// Whether the player has anything to throw that `guard` could hear.
     pub fn may_lure_by_a_throw(&self, guard: SensorId) -> bool {
-        self.sensors[guard].traits.hears && self.player.can_throw()
+        may_lure_by_a_throw(&self.player, &self.sensors[guard])
     }
 
     /// Whether anything could take `guard` off his routine.
@@ -259,9 +259,14 @@ impl World {
     }
 }
 
+// These two take the parts of a `World`, because compiling needs them before the `World` exists.
+fn may_lure_by_a_throw(player: &PlayerTraits, sensor: &Sensor) -> bool {
+    sensor.traits.hears && player.can_throw()
+}
+
 fn may_be_lured(player: &PlayerTraits, devices: &Devices, id: SensorId, sensor: &Sensor) -> bool {
-    let hears = sensor.traits.hears;
-    hears && player.can_throw() || devices.iter().any(|device| device.may_lure(id, hears))
+    may_lure_by_a_throw(player, sensor)
+        || devices.iter().any(|device| device.may_lure(id, sensor.traits.hears))
 }
 
 /// A box around all that `sensor` can sense, however it is lured.
