@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::Write;
 
+use ghostrun_world::Doubt;
 use ghostrun_world::text::{listed, printable, quoted};
 use serde::Serialize;
 
@@ -17,6 +18,7 @@ pub struct Report {
     pub(crate) defaulted: Statements,
     pub(crate) ignored: Statements,
     pub(crate) warnings: Vec<String>,
+    pub(crate) doubts: Vec<Doubt>,
 }
 
 /// One entry of a [`Report`], such as "guard range = 5", with the things that it is true of.
@@ -52,8 +54,8 @@ impl Statements {
 
 impl Report {
     pub(crate) fn new(editor: Editor, mapping: Option<String>) -> Self {
-        let (used, defaulted, ignored, warnings) = Default::default();
-        Self { editor, mapping, used, defaulted, ignored, warnings }
+        let (used, defaulted, ignored, warnings, doubts) = Default::default();
+        Self { editor, mapping, used, defaulted, ignored, warnings, doubts }
     }
 
     /// The editor that saved the file.
@@ -84,6 +86,11 @@ impl Report {
     /// Sentences about what may make the level differ from the game.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// The reasons why a verdict about the level may not hold in the game.
+    pub fn doubts(&self) -> &[Doubt] {
+        &self.doubts
     }
 
     /// The used, defaulted and ignored lists as text for a person, with long lists of names cut short. The

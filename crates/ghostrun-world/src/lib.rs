@@ -12,6 +12,7 @@
 //! | [`rng`] | Seeded random numbers |
 //! | [`input`], [`mod@format`] | Reading JSON files, and the types that they hold |
 //! | [`samples`], [`frame`] | Reading a game's recordings, and an editor's coordinates |
+//! | [`doubt`] | Why an imported level may differ from its game |
 //! | [`terrain`] | What blocks movement, sight and reach |
 //! | [`patrol`] | Where a guard is at any time |
 //! | [`senses`] | The shapes of what a guard senses |
@@ -21,6 +22,7 @@
 //! | `level` | [`Level`], which validates a file and compiles it |
 //! | [`mod@verify`], [`mod@lint`] | The verification of a plan, and warnings about a level |
 
+pub mod doubt;
 pub mod format;
 pub mod frame;
 pub mod geometry;
@@ -43,6 +45,7 @@ pub mod verify;
 pub mod visibility;
 pub mod work;
 
+pub use doubt::{Doubt, DoubtKind};
 pub use format::{
     Action, Bodies, Combat, ConeShape, Darkness, Distraction, Door, ExtraCone, Floor, Goal, Guard,
     HealthPack, Intent, Item, Laser, LevelDef, Meter, Noise, Noisemaker, NoisyFloor, Passage, PassageKind,

@@ -2,7 +2,7 @@
 //! an error.
 
 use ghostrun_world::text::{listed, printable, quoted};
-use ghostrun_world::{InputError, LevelDef};
+use ghostrun_world::{DoubtKind, InputError, LevelDef};
 
 use super::Builder;
 use super::bounds::reference_length;
@@ -149,6 +149,11 @@ impl Builder<'_> {
     pub fn report_unused(&mut self, entities: &[Entity<'_>]) {
         let scene = self.scene;
         let accounted = self.is_accounted_for.clone();
+        for id in (0..scene.nodes.len()).filter(|&id| accounted[id]) {
+            for caveat in &scene.nodes[id].caveats {
+                self.doubt(DoubtKind::Approximation, &scene.label(id), caveat, "compare it with the game");
+            }
+        }
         let mut solids = Vec::new();
         for (id, node) in
             scene.nodes.iter().enumerate().filter(|&(id, node)| !accounted[id] && !node.is_synthetic)

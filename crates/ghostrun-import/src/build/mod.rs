@@ -25,7 +25,7 @@ use std::collections::{BTreeMap, HashSet};
 use ghostrun_world::frame::Frame;
 use ghostrun_world::geometry::{Rect, Vec2};
 use ghostrun_world::text::number;
-use ghostrun_world::{InputError, LevelDef};
+use ghostrun_world::{Doubt, DoubtKind, InputError, LevelDef};
 use serde_json::json;
 
 use crate::mapping::{Kind, Mapping, RULES};
@@ -169,6 +169,11 @@ impl<'a> Builder<'a> {
             .map_err(|error| InputError::new(error.to_string(), "check the rules"))?;
         def.intent = self.mapping.intent.clone();
         Ok(())
+    }
+
+    /// Records a reason why the level may differ from the game. `name` is the editor's name for the thing.
+    fn doubt(&mut self, kind: DoubtKind, name: &str, message: impl Into<String>, help: impl Into<String>) {
+        self.report.doubts.push(Doubt::new(kind, name, message, help));
     }
 
     fn warn(&mut self, warning: impl Into<String>) {

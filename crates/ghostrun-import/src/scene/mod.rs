@@ -83,6 +83,9 @@ pub struct Node {
     /// Whether the node or one of its ancestors is switched off in the editor.
     pub is_disabled: bool,
     pub unreadable: Option<Unreadable>,
+    /// Ways in which the reader's view of the node may differ from the engine's. Each becomes a doubt if the
+    /// level uses the node.
+    pub caveats: Vec<String>,
     /// Whether the node is a timer, a sprite or the like. It is not a waypoint, even if its siblings are.
     pub is_accessory: bool,
     /// Whether the reader made the node up, such as the start of a Moving AI grid.
