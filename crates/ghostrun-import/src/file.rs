@@ -86,6 +86,7 @@ impl<'a> EditorFile<'a> {
                 trace::replace_patrol(&trace, &mut def, &mut report);
             }
         }
+        report.settle();
         Ok(Import { level: Level::new(def)?, report, sources: sources.read })
     }
 

@@ -19,6 +19,9 @@ pub struct Report {
     pub(crate) ignored: Statements,
     pub(crate) warnings: Vec<String>,
     pub(crate) doubts: Vec<Doubt>,
+    /// The doubts about guards' movement, until it is known which guards have a trace.
+    #[serde(skip)]
+    pub(crate) patrol_doubts: Vec<Doubt>,
 }
 
 /// One entry of a [`Report`], such as "guard range = 5", with the things that it is true of.
@@ -54,8 +57,14 @@ impl Statements {
 
 impl Report {
     pub(crate) fn new(editor: Editor, mapping: Option<String>) -> Self {
-        let (used, defaulted, ignored, warnings, doubts) = Default::default();
-        Self { editor, mapping, used, defaulted, ignored, warnings, doubts }
+        let (used, defaulted, ignored, warnings, doubts, patrol_doubts) = Default::default();
+        Self { editor, mapping, used, defaulted, ignored, warnings, doubts, patrol_doubts }
+    }
+
+    /// Completes the doubts, once nothing more will be added.
+    pub(crate) fn settle(&mut self) {
+        self.doubts.append(&mut self.patrol_doubts);
+        self.warnings.extend(self.doubts.iter().map(|doubt| doubt.message.clone()));
     }
 
     /// The editor that saved the file.

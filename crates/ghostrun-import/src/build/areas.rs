@@ -4,8 +4,8 @@
 use std::collections::BTreeMap;
 
 use ghostrun_world::geometry::{Rect, Vec2};
-use ghostrun_world::text::{listed, number, quoted};
-use ghostrun_world::{Darkness, InputError, LevelDef, NoisyFloor};
+use ghostrun_world::text::{number, quoted};
+use ghostrun_world::{Darkness, DoubtKind, InputError, LevelDef, NoisyFloor};
 
 use super::Builder;
 use super::figures::{RELATIVE_EPSILON, shape};
@@ -35,7 +35,6 @@ impl<'a> Builder<'a> {
         let scene = self.scene;
         let mut batches = BTreeMap::new();
         let mut points = 0;
-        let mut low_or_sloped = Vec::new();
         for (id, node) in scene.nodes.iter().enumerate().filter(|(_, node)| !node.figures.is_empty()) {
             for rule_match in self.matches_with_own_shapes(id) {
                 let kind = rule_match.kind();
@@ -52,12 +51,17 @@ impl<'a> Builder<'a> {
                     continue;
                 }
                 self.report_used(id, kind.noun(), &name);
-                low_or_sloped.extend(
-                    (kind == Kind::Wall
-                        && rule_match.rule.band.is_none()
-                        && self.is_low_or_sloped(node, &outlines))
-                    .then(|| quoted(&name)),
-                );
+                if kind == Kind::Wall
+                    && rule_match.rule.band.is_none()
+                    && self.is_low_or_sloped(node, &outlines)
+                {
+                    let message = format!(
+                        "{} is low or sloped, but is taken for a wall that cannot be climbed or seen over",
+                        quoted(&name)
+                    );
+                    let help = "set band under [[wall]] to the height of the guards' eyes, as in band = [1.5, 1.7], and add a [[fence]] rule with the same match";
+                    self.doubt(DoubtKind::Approximation, &name, message, help);
+                }
                 let values = self.values(id, rule_match.rule, &name)?;
                 let Some(tiling) = &node.tiling else {
                     if node.figures.len() > 1 {
@@ -91,11 +95,6 @@ impl<'a> Builder<'a> {
                 .map(placed)
                 .chain(shapes.values().flat_map(|chunk| merged(chunk)));
             add(def, kind, &values, &name, outlines.collect())?;
-        }
-        if !low_or_sloped.is_empty() {
-            low_or_sloped.dedup();
-            let problem = "cannot be climbed or seen over, though low or sloped";
-            self.warn(format!("{} {problem}; to see over what is low, give [[wall]] a higher band and [[fence]] the usual one", listed(low_or_sloped)));
         }
         Ok(())
     }
@@ -184,7 +183,15 @@ impl<'a> Builder<'a> {
         if self.scene.endless_floors.iter().any(|&height| floor.is_level(height)) {
             return Ok(());
         } else if !floor.has_surface {
-            self.warn(format!("nothing solid lies under the start, so the floor is taken to be at y = {}; set floor under [space] if it is not", number(floor.height)));
+            if self.mapping.space.floor.is_none() {
+                let height = number(floor.height);
+                let message = format!(
+                    "nothing solid lies under the start, so the floor is taken to be at y = {height}"
+                );
+                let help =
+                    format!("give the floor's height under [space] in the mapping, as in floor = {height}");
+                self.doubt(DoubtKind::Guess, "floor", message, help);
+            }
             return Ok(());
         }
         let reach = (def.player.radius + RELATIVE_EPSILON * self.diagonal) * self.frame.scale[0].abs();

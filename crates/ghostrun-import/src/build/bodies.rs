@@ -2,7 +2,7 @@
 
 use ghostrun_world::geometry::{Polygon, Vec2};
 use ghostrun_world::text::{quoted, rough};
-use ghostrun_world::{Guard, InputError, LevelDef};
+use ghostrun_world::{DoubtKind, Guard, InputError, LevelDef};
 
 use super::Builder;
 use super::entities::Entity;
@@ -41,9 +41,9 @@ impl Builder<'_> {
         let radius = if is_round { outer } else { outer * (1.0 + CIRCLE_ERROR) };
         guard.body_radius = self.round_off(Vec2::splat(radius)).x;
         if is_round {
-            self.report.used.add("guard body_radius from his collider", &entity.id);
+            self.report.used.add("guard body_radius from its collider", &entity.id);
         } else {
-            self.report.used.add("guard body_radius from the circle around his collider", &entity.id);
+            self.report.used.add("guard body_radius from the circle around its collider", &entity.id);
             self.keep_within_reach(guard, inner, def);
         }
         Ok(())
@@ -81,12 +81,14 @@ impl Builder<'_> {
         if !guard.invulnerable && inner < reach_past_player && reach_past_player <= guard.body_radius {
             let longer = self.round_off(Vec2::splat(reach + guard.body_radius - inner)).x;
             guard.takedown_radius = Some(longer);
-            self.warn(format!(
-                "the collider of guard {} is no circle around him, so his takedown_radius is raised from {} to {} to reach past the circle that holds it; give him a body_radius to say otherwise",
+            let message = format!(
+                "the collider of guard {} is not a circle around its position, so its takedown_radius is raised from {} to {} to reach past the circle that holds the collider",
                 quoted(&guard.id),
                 rough(reach),
                 rough(longer)
-            ));
+            );
+            let help = "give the guard the property body_radius, or set it under [guard] in the mapping";
+            self.doubt(DoubtKind::Approximation, &guard.id, message, help);
         }
     }
 }

@@ -72,7 +72,7 @@ impl<'a> Builder<'a> {
                         self.on_another_floor(&format!("{} {}", rule.kind.noun(), quoted(&label)), height)
                     );
                 }
-                self.report_ignored(node, "on another storey");
+                self.report_ignored(node, "on another floor");
                 continue;
             }
             let values = self.values(node, rule, &label)?;
@@ -129,11 +129,11 @@ impl<'a> Builder<'a> {
         let floor = number(self.floor.as_ref().map_or(0.0, |floor| floor.height));
         InputError::new(
             format!(
-                "{what} is on another storey: at y = {}, where the floor is at y = {floor}",
+                "{what} is on another floor: at y = {}, where the floor is at y = {floor}",
                 number(height)
             ),
             format!(
-                "a level is one storey; to take this one alone, set floor = {floor} under [space] in the mapping"
+                "a level is one floor; to take this one alone, set floor = {floor} under [space] in the mapping"
             ),
         )
     }

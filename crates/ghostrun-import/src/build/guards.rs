@@ -1,8 +1,8 @@
 //! Builds the guards and their cones of vision.
 
 use ghostrun_world::geometry::{Vec2, direction};
-use ghostrun_world::text::{listed, number, quoted};
-use ghostrun_world::{Guard, InputError, LevelDef};
+use ghostrun_world::text::{number, quoted};
+use ghostrun_world::{DoubtKind, Guard, InputError, LevelDef};
 use serde_json::{Value as Json, json};
 
 use super::Builder;
@@ -21,11 +21,13 @@ const DEFAULT_SWEEP_SPEED: f64 = 45.0;
 
 impl Builder<'_> {
     pub fn add_guards(&mut self, def: &mut LevelDef, entities: &[Entity<'_>]) -> Result<(), InputError> {
-        let mut guessed = Vec::new();
         for entity in entities.iter().filter(|entity| entity.rule.kind == Kind::Guard) {
             let mut json = entity.json();
             if self.set_cone(entity, &mut json)? {
-                guessed.push(quoted(&entity.id));
+                let message = format!("the cone of guard {} is a guess", quoted(&entity.id));
+                let help =
+                    "give the guard the properties fov and range, or set them under [guard] in the mapping";
+                self.doubt(DoubtKind::Guess, &entity.id, message, help);
             }
             let route = if entity.values.is_set("stands") {
                 Route::default()
@@ -33,13 +35,13 @@ impl Builder<'_> {
                 self.routes.of(entity.node, entity.rule)
             };
             if route.is_wall_to_wall || !route.points.is_empty() {
-                self.set_default(&mut json, "guard", "speed", self.reference_length, &entity.id);
+                self.guess_speed(&mut json, "speed", self.reference_length, &entity.id);
                 self.report.used.add(format!("guard route from {}", route.source), &entity.id);
             } else if entity.values.number("sweep").is_some_and(|sweep| sweep != 0.0)
                 && entity.values.number("turn_speed").unwrap_or(0.0) == 0.0
             {
                 json.as_object_mut().map(|fields| fields.remove("turn_speed"));
-                self.set_default(&mut json, "guard", "turn_speed", DEFAULT_SWEEP_SPEED, &entity.id);
+                self.guess_speed(&mut json, "turn_speed", DEFAULT_SWEEP_SPEED, &entity.id);
             }
             // Editors write 0 for a number that was never set, so treat 0 as absent.
             for key in ["turn_speed", "meter"] {
@@ -52,18 +54,23 @@ impl Builder<'_> {
             guard.facing = entity.values.number("facing").unwrap_or(own_facing);
             let is_turned = own_facing != self.frame.compass.zero;
             if is_turned && entity.values.get("facing").is_none() {
-                self.report.used.add("guard facing from his rotation", &entity.id);
+                self.report.used.add("guard facing from its rotation", &entity.id);
             }
             let has_facing = is_turned || entity.values.get("facing").is_some();
             self.set_patrol(&mut guard, entity, &route, has_facing, def)?;
             self.set_body_radius(&mut guard, entity, def)?;
             def.guards.push(guard);
         }
-        if !guessed.is_empty() {
-            let help = "give them the properties fov and range, or set those under [guard] in a mapping";
-            self.warn(format!("the cones of {} are guesses; {help}", listed(guessed)));
-        }
         Ok(())
+    }
+
+    /// Gives the guard called `name` a guess for the speed `key`, with a doubt, unless `json` has that speed.
+    fn guess_speed(&mut self, json: &mut Json, key: &str, guess: f64, name: &str) {
+        if self.set_default(json, "guard", key, guess, name) {
+            let message = format!("the {key} of guard {} is a guess, {}", quoted(name), number(guess));
+            let help = format!("give the guard the property {key}, or set it under [guard] in the mapping");
+            self.doubt_patrol(DoubtKind::Guess, name, message, help);
+        }
     }
 
     /// Puts the guard's cone into `json`, from `fov` and `range` or from the shape that `cone_from` names.
@@ -107,12 +114,12 @@ impl Builder<'_> {
         for key in ["fov", "range"] {
             json[key] = json[key].as_f64().unwrap_or(0.0).into();
         }
-        self.report.used.add(format!("guard cone from his part {}", quoted(&pivot.name)), &entity.id);
+        self.report.used.add(format!("guard cone from its part {}", quoted(&pivot.name)), &entity.id);
         let offset = eye.distance(self.to_level(scene.nodes[entity.node].at()));
         if offset > 0.0 {
             self.report.ignored.add(
                 format!(
-                    "the offset of {} from the guard, about whom it turns, of {}",
+                    "the offset of {} from the guard, about which it turns, of {}",
                     quoted(&pivot.name),
                     number(offset)
                 ),

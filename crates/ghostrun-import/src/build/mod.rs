@@ -131,7 +131,9 @@ impl<'a> Builder<'a> {
             return Err(start_goal::missing(Kind::Start));
         }
         if self.frame.scale[0].abs() != self.frame.scale[1].abs() {
-            self.warn("the tiles are not square, and one tile is one unit each way, which squashes cones; set length = \"pixels\" under [units] in a mapping");
+            let message = "the tiles are not square, and one tile is one unit each way, which squashes cones";
+            let help = "set length = \"pixels\" under [units] in the mapping";
+            self.doubt(DoubtKind::Approximation, "tiles", message, help);
         }
         if let Some(Floor { height, band, .. }) = &self.floor {
             let [low, high] = band.map(|limit| number(height + limit));
@@ -176,6 +178,18 @@ impl<'a> Builder<'a> {
         self.report.doubts.push(Doubt::new(kind, name, message, help));
     }
 
+    /// Like [`doubt`](Self::doubt), about the movement of the guard `id`. A trace of that guard resolves it.
+    fn doubt_patrol(
+        &mut self,
+        kind: DoubtKind,
+        id: &str,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) {
+        self.report.patrol_doubts.push(Doubt::new(kind, id, message, help));
+    }
+
+    /// Records something that the user should know, but that cannot change a verdict.
     fn warn(&mut self, warning: impl Into<String>) {
         self.report.warnings.push(warning.into());
     }

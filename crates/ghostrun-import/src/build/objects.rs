@@ -2,7 +2,7 @@
 
 use ghostrun_world::geometry::Vec2;
 use ghostrun_world::text::quoted;
-use ghostrun_world::{InputError, Item, LevelDef};
+use ghostrun_world::{DoubtKind, InputError, Item, LevelDef};
 use serde_json::{Value as Json, json};
 
 use super::Builder;
@@ -92,7 +92,7 @@ impl Builder<'_> {
         entities.iter().filter(|entity| kinds.contains(&entity.rule.kind)).filter(is_meant).collect()
     }
 
-    /// The doors, guards and lasers that one of a switch's targets means. It warns if there are none.
+    /// The doors, guards and lasers that one of a switch's targets means. It is a doubt if there are none.
     fn targets<'t, 'r>(
         &mut self,
         reference: &Value,
@@ -105,10 +105,12 @@ impl Builder<'_> {
                 .routes
                 .node(reference, owner.node)
                 .map_or(reference.described(), |id| quoted(&self.scene.label(id)));
-            self.warn(format!(
+            let message = format!(
                 "switch {} is for {name}, which is no door, guard or laser in the level",
                 quoted(&owner.id)
-            ));
+            );
+            let help = "correct the switch's targets, or add a rule that makes the target a door, a guard or a laser";
+            self.doubt(DoubtKind::MissingValue, &owner.id, message, help);
         }
         found
     }
@@ -142,10 +144,10 @@ impl Builder<'_> {
                 }
                 (None, Some(item)) => item.id.clone(),
                 (None, None) => {
-                    self.warn(format!(
-                        "guard {} carries something that is no item in the level",
-                        quoted(&guard.id)
-                    ));
+                    let message =
+                        format!("guard {} carries something that is no item in the level", quoted(&guard.id));
+                    let help = "correct what the guard carries, or add an [[item]] rule that matches it";
+                    self.doubt(DoubtKind::MissingValue, &guard.id, message, help);
                     continue;
                 }
             };
@@ -185,11 +187,13 @@ impl Builder<'_> {
             match ids[..] {
                 [id] => json["key"] = json!(id),
                 [] => {
-                    self.warn(format!(
+                    let message = format!(
                         "door {} needs {}, which is not in the level, so it is a wall",
                         quoted(&entity.id),
                         key.described()
-                    ));
+                    );
+                    let help = "correct the door's key, or add an [[item]] rule that matches the key";
+                    self.doubt(DoubtKind::MissingValue, &entity.id, message, help);
                     def.walls.push(area);
                     return Ok(());
                 }
@@ -228,10 +232,10 @@ impl Builder<'_> {
                 .map(|id| self.scene.nodes[id].at()),
         };
         let Some(to) = to else {
-            self.warn(format!(
-                "passage {} leads to no place in the level, so it is left out",
-                quoted(&entity.id)
-            ));
+            let message =
+                format!("passage {} leads to no place in the level, so it is left out", quoted(&entity.id));
+            let help = "give it the property to, with a point or a reference to its other end";
+            self.doubt(DoubtKind::MissingValue, &entity.id, message, help);
             return Ok(());
         };
         let mut json = self.json_with_radius(entity, def);

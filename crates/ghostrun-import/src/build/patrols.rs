@@ -3,7 +3,7 @@
 use ghostrun_world::format::shape_corners;
 use ghostrun_world::geometry::{Polygon, Rect, Segment, Vec2, bearing, direction};
 use ghostrun_world::text::{listed, number, quoted};
-use ghostrun_world::{Guard, InputError, LevelDef, PatrolStep, Turning};
+use ghostrun_world::{DoubtKind, Guard, InputError, LevelDef, PatrolStep, Turning};
 
 use super::Builder;
 use super::entities::Entity;
@@ -36,14 +36,16 @@ impl Builder<'_> {
         let name = quoted(&entity.id);
         if !route.dangling.is_empty() {
             let outcome = if route.points.is_empty() && !route.is_wall_to_wall {
-                "he stands still"
+                "the guard stands still"
             } else {
                 "that is left out"
             };
-            self.warn(format!(
+            let message = format!(
                 "the route of guard {name} refers to {}, which is not in the level, so {outcome}",
                 listed(route.dangling.clone())
-            ));
+            );
+            let help = "correct the reference in the editor, or route under [guard] in the mapping";
+            self.doubt_patrol(DoubtKind::MissingValue, &entity.id, message, help);
         }
         let wait =
             Vec::from_iter(values.number("wait").filter(|&seconds| seconds != 0.0).map(PatrolStep::wait));
@@ -70,14 +72,14 @@ impl Builder<'_> {
                 .find(|&place| place != guard.at);
             if let Some(first) = first.filter(|_| !has_facing && guard.turning != Turning::Never) {
                 guard.facing = bearing(Vec2::from(first) - Vec2::from(guard.at)).to_degrees();
-                self.report.defaulted.add("guard facing along his route", &entity.id);
+                self.report.defaulted.add("guard facing along its route", &entity.id);
                 return Ok(());
             }
         }
         if !has_facing {
             self.report
                 .defaulted
-                .add(format!("guard facing = {}, as he is not turned", number(guard.facing)), &entity.id);
+                .add(format!("guard facing = {}, as it is not turned", number(guard.facing)), &entity.id);
         }
         Ok(())
     }

@@ -117,7 +117,7 @@ impl<'a> Routes<'a> {
             }
             RouteSource::Children(None) => {
                 self.add_children(guard, route);
-                "his children".into()
+                "its children".into()
             }
             RouteSource::Children(Some(name)) => {
                 let found: Vec<_> = self
@@ -128,13 +128,13 @@ impl<'a> Routes<'a> {
                     .filter(|&id| name.matches_copy(&nodes[id].name))
                     .collect();
                 found.iter().for_each(|&id| self.add_node(id, found.len() == 1, route));
-                format!("his child {}", quoted(&name.written.join(", ")))
+                format!("its child {}", quoted(&name.written.join(", ")))
             }
             RouteSource::OwnShape => {
                 if nodes[guard].is_drawn_by_points {
                     self.add_figure(guard, route);
                 }
-                "his own shape".into()
+                "its own shape".into()
             }
             RouteSource::Parent => {
                 let path = self.scene.self_and_ancestors(guard).skip(1).find(|&ancestor| {
@@ -142,7 +142,7 @@ impl<'a> Routes<'a> {
                 });
                 route.starts_partway = path.is_some();
                 path.into_iter().for_each(|id| self.add_node(id, true, route));
-                "the path that he is on".into()
+                "the path that it is on".into()
             }
             RouteSource::WallToWall => {
                 route.is_wall_to_wall = true;

@@ -5,7 +5,7 @@
 
 use ghostrun_world::geometry::{Rect, bearing};
 use ghostrun_world::text::{quoted, rough};
-use ghostrun_world::{LevelDef, PatrolStep, Turning};
+use ghostrun_world::{Doubt, DoubtKind, LevelDef, PatrolStep, Turning};
 
 use super::samples::{Keyframe, Trace, shortest_turn};
 use crate::Report;
@@ -64,6 +64,10 @@ pub fn replace_patrol(trace: &Trace, def: &mut LevelDef, report: &mut Report) {
     guard.patrol = facing_known.steps(&cycle);
 
     let name = quoted(&guard.id);
+    report.patrol_doubts.retain(|doubt| doubt.name != guard.id);
+    let mut doubt = |message: String, help: &str| {
+        report.patrol_doubts.push(Doubt::new(DoubtKind::Approximation, &guard.id, message, help));
+    };
     match lap {
         Some(_) => report.used.add(
             format!("guard patrol from a trace, with a lap of {} s", rough(last.time - begin.time)),
@@ -77,19 +81,23 @@ pub fn replace_patrol(trace: &Trace, def: &mut LevelDef, report: &mut Report) {
             .iter()
             .any(|keyframe| facing_known.difference(keyframe, &last) > DIFFERENT_POSE)
     {
-        report.warnings.push(format!(
-            "the trace of guard {name} has no whole lap, so he stands still after it; record for longer"
-        ));
+        let message =
+            format!("the trace of guard {name} has no whole lap, so the guard stands still after it");
+        doubt(message, "record for longer");
     }
     if lap.is_some() && lap_of_whole_trace.is_none() {
         let since = rough(begin.time);
-        report.warnings.push(format!("only the end of the trace of guard {name} repeats, so he does for ever what he did from {since} s on"));
+        let message = format!(
+            "only the end of the trace of guard {name} repeats, so the guard repeats for ever what it did from {since} s on"
+        );
+        doubt(message, "record for longer");
     }
     if first.time > 0.5 {
-        report.warnings.push(format!(
-            "the trace of guard {name} begins at {} s, so he stands still until then",
+        let message = format!(
+            "the trace of guard {name} begins at {} s, so the guard stands still until then",
             rough(first.time)
-        ));
+        );
+        doubt(message, "record from the start of the level, with times that begin at 0");
     }
 }
 

@@ -24,7 +24,7 @@ fn the_body_holds_a_collider_of_any_shape_and_offset_with_little_to_spare() {
         let import = in_a_corridor(&scene("CharacterBody2D", &shape, &pose, "rotation = 1"), "");
         let radius = import.level.def().guards[0].body_radius;
         assert!((farthest..1.006 * farthest).contains(&radius), "seed {seed}: {radius} for {farthest}");
-        assert!(import.report.full_text().contains("the circle around his collider"));
+        assert!(import.report.full_text().contains("the circle around its collider"));
     }
 }
 

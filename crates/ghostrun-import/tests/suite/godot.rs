@@ -183,11 +183,11 @@ fn another_floor_is_refused_by_name_unless_one_is_picked() {
     let text = scene_3d(
         &(block("Balcony", [0.0, 13.5, 0.0], [4.0, 1.0, 4.0]) + &marker("Guard2", [0.0, 14.0, 0.0])),
     );
-    assert_refused(&[("a.tscn", &text)], &["\"Guard2\"", "another storey", "y = 14", "floor = 10"]);
+    assert_refused(&[("a.tscn", &text)], &["\"Guard2\"", "another floor", "y = 14", "floor = 10"]);
     let lower = import(&[("a.tscn", &text), ("ghostrun.toml", "space.floor = 10")]);
     assert!(
         lower.level.def().guards.is_empty()
-            && lower.report.full_text().contains("\"Guard2\": on another storey")
+            && lower.report.full_text().contains("\"Guard2\": on another floor")
     );
 }
 

@@ -136,7 +136,7 @@ fn a_layer_that_is_switched_off_keeps_its_children() {
         "units.zero = 'down'",
     );
     assert!(
-        import.report.full_text().contains("facing = 270, as he is not turned"),
+        import.report.full_text().contains("facing = 270, as it is not turned"),
         "{}",
         import.report.full_text()
     );

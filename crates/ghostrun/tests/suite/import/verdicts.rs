@@ -28,7 +28,7 @@ fn a_collider_blocks_the_corridor_only_if_it_stops_the_player() {
         assert_near([import.level.def().guards[0].body_radius], [radius]);
         let (is_blocked, report) = (radius > 10.0, import.report.full_text());
         assert_eq!(verdict(&import), if is_blocked { Verdict::Impossible } else { Verdict::Solved });
-        assert_eq!(report.contains("body_radius from his collider"), is_blocked, "{report}");
+        assert_eq!(report.contains("body_radius from its collider"), is_blocked, "{report}");
         assert_eq!(report.contains("does not stop the player"), guard.contains("layer = 4"), "{report}");
     }
 }
