@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use ghostrun_world::{InputError, Level};
 
 use crate::build::Builder;
-use crate::mapping::{self, Mapping};
+use crate::mapping::{self, LevelNames, Mapping};
 use crate::scene::Scene;
 use crate::source::{Sources, text_of};
 use crate::{Editor, Options, Report, read, trace};
@@ -122,7 +122,8 @@ impl<'a> EditorFile<'a> {
         let mapping_path = options.mapping.clone().or_else(nearest);
         let mapping = match &mapping_path {
             Some(path) => {
-                Mapping::parse(&sources.text("mapping", path)?).map_err(|error| error.in_file(path))?
+                let level = options.level.clone().or_else(|| self.level_names().ok()?.pop());
+                Mapping::load(path, &LevelNames::new(self.path, level.as_deref()), sources)?
             }
             None => Mapping::default(),
         };
@@ -138,6 +139,7 @@ impl<'a> EditorFile<'a> {
             ));
         }
         scene.is_3d = mapping.space.is_3d.filter(|_| self.editor.is_an_engine()).unwrap_or(scene.is_3d);
+        mapping.add_places(&mut scene)?;
         let report = Report::new(self.editor, mapping_path.map(|path| path.display().to_string()));
         Ok((scene, mapping, report))
     }

@@ -208,10 +208,12 @@ impl Builder<'_> {
             self.warn(format!("for {}, {problem}; give it a default in the mapping", listed(names)));
         }
         for rule in &self.mapping.rules {
-            if let Some(line) = rule.line.filter(|line| !self.roles.matched_lines.contains(line)) {
+            if let Some(line) =
+                rule.origin().filter(|line| !rule.is_optional && !self.roles.matched_lines.contains(line))
+            {
                 self.report.ignored.add(
                     "rules of the mapping that nothing here meets",
-                    &format!("{} on line {line}", rule.kind.name()),
+                    &format!("{} on {line}", rule.kind.name()),
                 );
             }
         }

@@ -167,7 +167,7 @@ impl<'a> Builder<'a> {
     /// Whether a 3D collider looks like a step or a ramp, which the player might climb or see over in the
     /// game.
     fn is_low_or_sloped(&self, node: &Node, outlines: &[Outline]) -> bool {
-        let Some(floor) = &self.floor else { return false };
+        let Some(floor) = self.floor.as_ref().filter(|_| !node.is_stated) else { return false };
         let is_sloped = |figure: &Figure| {
             let whole =
                 area(&convex_hull(figure.points().iter().map(|&point| self.to_level(point)).collect(), 0.0));

@@ -171,7 +171,7 @@ impl<'a> Builder<'a> {
     /// For each of the entity's shapes, the centre and radius of a circle within which the player's centre
     /// touches it. Triggers are preferred to other shapes.
     pub fn touch_circles(&self, entity: &Entity<'_>, player_radius: f64) -> Vec<(Vec2, f64)> {
-        let is_engine = self.scene.editor.is_an_engine();
+        let is_engine = self.scene.editor.is_an_engine() && !self.scene.nodes[entity.node].is_stated;
         let triggers =
             Some(self.footprints(entity, Node::is_trigger)).filter(|outlines| !outlines.is_empty());
         let outlines =

@@ -73,7 +73,8 @@ impl Builder<'_> {
                     self.diagonal * RELATIVE_EPSILON / 10.0,
                 )
             }
-            _ if self.scene.is_3d => return Ok(Vec::new()),
+            // A flat figure counts in a 3D scene only if it lies on the floor, as one that the mapping states does.
+            _ if self.scene.is_3d && figure.heights()[0] != figure.heights()[1] => return Ok(Vec::new()),
             Figure::Line { points, .. } if is_an_obstacle => {
                 return Ok(placed(points)
                     .windows(2)

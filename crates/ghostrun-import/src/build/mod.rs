@@ -84,11 +84,12 @@ impl<'a> Builder<'a> {
         }
         let roles = Roles::new(scene, mapping, &on_routes);
 
-        let floor = scene.is_3d.then(|| Floor::new(scene, &roles, mapping, options.start));
+        let start = options.start.or(mapping.stated_start());
+        let floor = scene.is_3d.then(|| Floor::new(scene, &roles, mapping, start));
         let frame =
             Frame { floor: floor.as_ref().map(|floor| floor.height), ..bounds::frame(scene, mapping)? };
         let fallback_places = mapping.fallback_places(Kind::Start).chain(mapping.fallback_places(Kind::Goal));
-        places.extend(fallback_places.chain(options.start).chain(options.goal).map(Vec2::from));
+        places.extend(fallback_places.chain(start).chain(options.goal).map(Vec2::from));
         let (extent, is_inferred) = bounds::bounds(scene, &roles, &places);
         if is_inferred {
             report.defaulted.add("bounds, drawn around what the level holds", "");

@@ -58,8 +58,8 @@ impl RuleMatch<'_> {
 pub struct Roles<'a> {
     /// The role of each node, indexed by its id.
     pub of: Vec<Role<'a>>,
-    /// The line in the mapping of each rule that matched some node.
-    pub matched_lines: HashSet<usize>,
+    /// The [origin](Rule::origin) of each rule that matched some node.
+    pub matched_lines: HashSet<String>,
     /// Nodes that a rule names as guards, but that are parts of another entity.
     pub nested_guards: Vec<NodeId>,
 }
@@ -80,7 +80,7 @@ impl<'a> Roles<'a> {
                 Some(parent_role) => {
                     let own_matches: Vec<_> =
                         mapping.rules.iter().filter_map(|rule| best_match(rule, scene, id)).collect();
-                    roles.matched_lines.extend(own_matches.iter().filter_map(|found| found.rule.line));
+                    roles.matched_lines.extend(own_matches.iter().filter_map(|found| found.rule.origin()));
                     let is_a_guard =
                         own_matches.iter().any(|found| found.kind() == Kind::Guard && found.is_direct());
                     let role = decide(own_matches, parent_role, node, routes.contains(&id));
@@ -110,6 +110,9 @@ impl<'a> Roles<'a> {
 
 /// The most direct match of any of the rule's selectors.
 fn best_match<'a>(rule: &'a Rule, scene: &Scene, id: NodeId) -> Option<RuleMatch<'a>> {
+    if !rule.considers(scene, id) {
+        return None;
+    }
     let matches = rule
         .selectors
         .iter()

@@ -29,7 +29,8 @@ impl<'a> Builder<'a> {
             .iter()
             .filter(|rule| rule.kind == kind && !is_real)
             .find_map(|rule| rule.fallback);
-        let replacement = given.map(Fallback::At).or(fallback);
+        let stated = self.mapping.stated_start().filter(|_| kind == Kind::Start);
+        let replacement = given.or(stated).map(Fallback::At).or(fallback);
         let source = if given.is_some() { format!("--{}", kind.name()) } else { "the mapping".into() };
         match replacement {
             Some(Fallback::At([x, y])) => self

@@ -1,11 +1,13 @@
 //! A value in a TOML file together with its key and its position, so that each error can point at the right
 //! line.
 
+use std::path::{Path, PathBuf};
+
 use ghostrun_world::InputError;
 use ghostrun_world::text::{closest, printable, quoted};
 use serde::Deserialize;
 use toml::Spanned;
-use toml::de::{DeTable, DeValue, ValueDeserializer};
+use toml::de::{DeString, DeValue, ValueDeserializer};
 
 use crate::names::Patterns;
 use crate::scene::Value;
@@ -15,34 +17,71 @@ use crate::scene::Value;
 pub struct Entry<'a> {
     pub key: &'a str,
     value: &'a Spanned<DeValue<'a>>,
-    /// The byte offset in `text` at which the key starts.
+    /// The byte offset in `texts` at which the key starts.
     offset: usize,
-    /// The whole file.
-    text: &'a str,
+    texts: &'a Texts,
 }
 
-/// Parses the text of a TOML file.
-pub fn document(text: &str) -> Result<Spanned<DeValue<'_>>, InputError> {
-    let table = DeTable::parse(text).map_err(|error| {
-        let problem = format!("this is not valid TOML: {}", printable(error.message()));
-        InputError::new(problem, "put text in double quotes, and each key = value on a line of its own")
-            .at_offset(text, error.span().map_or(0, |span| span.start))
-    })?;
-    Ok(Spanned::new(table.span(), DeValue::Table(table.into_inner())))
+/// The texts of a mapping's files, laid end to end so that one offset tells both a file and a position in it.
+#[derive(Default)]
+pub struct Texts(Vec<Text>);
+
+pub struct Text {
+    path: Option<PathBuf>,
+    pub text: String,
+    /// The offset at which the text starts.
+    pub start: usize,
+}
+
+impl Texts {
+    pub fn push(&mut self, path: Option<&Path>, text: String) {
+        let start = self.0.last().map_or(0, |last| last.start + last.text.len() + 1);
+        self.0.push(Text { path: path.map(Into::into), text, start });
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Text> {
+        self.0.iter()
+    }
+
+    fn at(&self, offset: usize) -> &Text {
+        &self.0[self.0.partition_point(|file| file.start <= offset) - 1]
+    }
+
+    /// Points `error` at the file and the line of `offset`.
+    pub fn locate(&self, error: InputError, offset: usize) -> InputError {
+        let Text { path, text, start } = self.at(offset);
+        path.iter().fold(error.at_offset(text, offset - start), |error, path| error.in_file(path))
+    }
 }
 
 impl<'a> Entry<'a> {
-    pub fn root(value: &'a Spanned<DeValue<'a>>, text: &'a str) -> Self {
-        Self { key: "the mapping", value, offset: 0, text }
+    pub fn root(value: &'a Spanned<DeValue<'a>>, texts: &'a Texts) -> Self {
+        Self { key: "the mapping", value, offset: value.span().start, texts }
     }
 
+    pub fn new(key: &'a Spanned<DeString<'a>>, value: &'a Spanned<DeValue<'a>>, texts: &'a Texts) -> Self {
+        Self { key: key.get_ref(), value, offset: key.span().start, texts }
+    }
+
+    /// The line in the entry's own file.
     pub fn line(&self) -> usize {
-        1 + self.text.get(..self.offset).unwrap_or_default().matches('\n').count()
+        let file = self.texts.at(self.offset);
+        1 + file.text.get(..self.offset - file.start).unwrap_or_default().matches('\n').count()
+    }
+
+    /// The entry's own file, to which a path in the entry is relative.
+    pub fn file(&self) -> Option<&'a Path> {
+        self.texts.at(self.offset).path.as_deref()
+    }
+
+    /// The entry's own file, if that is one which the mapping extends.
+    pub fn base_file(&self) -> Option<&'a Path> {
+        self.file().filter(|_| self.texts.0.last().is_some_and(|last| self.offset < last.start))
     }
 
     /// An error that points at this entry.
     pub fn refuse(&self, problem: impl Into<String>, help: impl Into<String>) -> InputError {
-        InputError::new(problem, help).at_offset(self.text, self.offset)
+        self.texts.locate(InputError::new(problem, help), self.offset)
     }
 
     /// The error for a value of the wrong type. `wanted` is a phrase such as "a number".
@@ -66,10 +105,13 @@ impl<'a> Entry<'a> {
     pub fn entries(&self) -> Result<Vec<Self>, InputError> {
         let table =
             self.value.get_ref().as_table().ok_or_else(|| self.is_not("a table", "{ key = \"value\" }"))?;
-        Ok(table
-            .iter()
-            .map(|(key, value)| Self { key: key.get_ref(), value, offset: key.span().start, ..*self })
-            .collect())
+        Ok(table.iter().map(|(key, value)| Self::new(key, value, self.texts)).collect())
+    }
+
+    /// The entry of this table that has `key`.
+    pub fn get(&self, key: &str) -> Option<Self> {
+        let (key, value) = self.value.get_ref().as_table()?.get_key_value(key)?;
+        Some(Self::new(key, value, self.texts))
     }
 
     /// The items of a list, or else the value itself.
@@ -82,8 +124,8 @@ impl<'a> Entry<'a> {
     pub fn read<T: Deserialize<'a>>(&self) -> Result<T, InputError> {
         T::deserialize(ValueDeserializer::from(self.value.clone())).map_err(|error| {
             let help = format!("[{}] takes the same keys as it does in a level file", self.key);
-            InputError::new(printable(error.message()), help)
-                .at_offset(self.text, error.span().map_or(self.offset, |span| span.start))
+            let offset = error.span().map_or(self.offset, |span| span.start);
+            self.texts.locate(InputError::new(printable(error.message()), help), offset)
         })
     }
 

@@ -161,6 +161,12 @@ impl Kind {
         KINDS.iter().map(|&(kind, _, _)| kind)
     }
 
+    /// The kind that a mapping's table of this name is a rule for.
+    pub fn named(name: &str) -> Option<Self> {
+        let kind = Self::all().find(|kind| kind.name() == name || kind.plural() == name);
+        kind.or((name == "player").then_some(Self::Start))
+    }
+
     /// The name in a mapping, such as `low_wall`.
     pub fn name(self) -> &'static str {
         let (_, name, _) = KINDS[self as usize];
@@ -185,6 +191,10 @@ impl Kind {
     /// editor are parts of it. The other kinds, but for `Ignore`, are areas.
     pub fn is_an_entity(self) -> bool {
         (Self::Start..=Self::HealthPack).contains(&self)
+    }
+
+    pub fn is_an_area(self) -> bool {
+        (Self::Wall..=Self::Bounds).contains(&self)
     }
 
     /// Whether this kind blocks movement, sight or both.

@@ -3,8 +3,11 @@
 
 mod convert;
 mod entry;
+mod files;
 mod kinds;
+mod merge;
 mod parse;
+mod place;
 mod selector;
 mod suggest;
 
@@ -14,12 +17,14 @@ use ghostrun_world::{Intent, Rules};
 
 pub use convert::converted;
 pub use kinds::{Key, Kind, RULES, ValueType};
+pub use merge::LevelNames;
+pub use place::Place;
 pub use selector::{MatchDistance, Selector, loosely_equals};
 pub use suggest::suggest;
 
 use crate::Editor;
 use crate::names::Patterns;
-use crate::scene::Value;
+use crate::scene::{NodeId, Scene, Value};
 use crate::source::{folders_above, stem};
 
 pub const FILE_NAME: &str = "ghostrun.toml";
@@ -86,6 +91,16 @@ pub struct Rule {
     pub selectors: Vec<Selector>,
     /// The line of the rule's `match` in the mapping. It is `None` if the rule uses the conventional names.
     pub line: Option<usize>,
+    /// The file that `line` is in, if that is one which the mapping extends.
+    pub file: Option<PathBuf>,
+    /// Whether the rule is expected to match nothing in some levels.
+    pub is_optional: bool,
+    /// The `match` of the override that this rule stands for. A node must match one of these too, if there are any.
+    pub narrowed_to: Vec<Selector>,
+    /// The place that the rule states, with the name of the thing there and the node that is added for it.
+    pub place: Option<Place>,
+    pub name: Option<String>,
+    pub node: Option<NodeId>,
     /// The settings, by the name of their key.
     pub settings: Vec<(&'static str, Setting)>,
     /// Where to look for a guard's route. The first source that gives one is used.
@@ -154,6 +169,12 @@ impl Rule {
             kind,
             selectors,
             line: None,
+            file: None,
+            is_optional: false,
+            narrowed_to: Vec::new(),
+            place: None,
+            name: None,
+            node: None,
             settings,
             routes,
             names_its_route: false,
@@ -162,6 +183,24 @@ impl Rule {
             band: None,
             fallback: None,
         }
+    }
+
+    /// Where the rule's `match` is, such as "line 4" or "line 4 of base.toml". It tells rules apart.
+    pub fn origin(&self) -> Option<String> {
+        let file = self.file.as_ref().map_or(String::new(), |file| format!(" of {}", file.display()));
+        self.line.map(|line| format!("line {line}{file}"))
+    }
+
+    /// Whether the rule's selectors are to be tried on a node. A node that a rule states is for that rule alone.
+    pub fn considers(&self, scene: &Scene, id: NodeId) -> bool {
+        let node = &scene.nodes[id];
+        if node.is_stated || self.node.is_some() {
+            return self.node == Some(id);
+        }
+        // An override may name a collider by its owner.
+        let ids = [id].into_iter().chain(node.parent.filter(|_| node.body.is_some()));
+        let is_met = |selector: &Selector| ids.clone().any(|id| selector.distance(scene, id).is_some());
+        self.narrowed_to.is_empty() || self.narrowed_to.iter().any(is_met)
     }
 
     pub fn setting(&self, key: &str) -> Option<&Setting> {
@@ -187,8 +226,11 @@ impl Mapping {
     /// Adds a rule for each conventional kind that has none, and conventional selectors to each rule with no
     /// `match`.
     pub fn with_conventions(mut self, editor: Editor) -> Self {
-        let unstated =
-            CONVENTIONAL_KINDS.into_iter().filter(|&kind| self.rules.iter().all(|rule| rule.kind != kind));
+        // A wall or a guard at a stated place adds to those in the file, but a start or a goal replaces them.
+        let replaces = |rule: &Rule| rule.place.is_none() || matches!(rule.kind, Kind::Start | Kind::Goal);
+        let unstated = CONVENTIONAL_KINDS
+            .into_iter()
+            .filter(|&kind| !self.rules.iter().any(|rule| rule.kind == kind && replaces(rule)));
         self.rules.extend(Vec::from_iter(unstated.map(Rule::new)));
         for rule in self.rules.iter_mut().filter(|rule| rule.selectors.is_empty()) {
             rule.selectors = Selector::conventional(rule.kind, editor);

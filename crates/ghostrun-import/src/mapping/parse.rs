@@ -1,21 +1,35 @@
 //! Parses the TOML text of a mapping into a [`Mapping`].
 
+use std::path::Path;
+
 use ghostrun_world::InputError;
 
 use super::convert::{DIRECTIONS, converted};
-use super::entry::{Entry, document};
+use super::entry::{Entry, Texts};
+use super::merge::{LevelNames, Merged};
 use super::{
-    Fallback, Key, Kind, Length, Mapping, RouteSource, Rule, Selector, Setting, Space, Units, VERSION,
+    Fallback, Key, Kind, Length, Mapping, Place, RouteSource, Rule, Selector, Setting, Space, Units, files,
 };
+use crate::names::normalized;
+use crate::source::Sources;
 
 impl Mapping {
+    /// Reads the mapping at `path`, with the files that it extends, as it applies to `level`.
+    pub fn load(path: &Path, level: &LevelNames, sources: &mut Sources) -> Result<Self, InputError> {
+        Self::from_texts(&files::read(path, sources)?, level)
+    }
+
+    /// Parses a mapping that has no file, and so extends none.
     pub fn parse(text: &str) -> Result<Self, InputError> {
-        let document = document(text)?;
+        let mut texts = Texts::default();
+        texts.push(None, text.into());
+        Self::from_texts(&texts, &LevelNames::default())
+    }
+
+    fn from_texts(texts: &Texts, level: &LevelNames) -> Result<Self, InputError> {
+        let merged = Merged::new(texts, level)?;
         let mut mapping = Self::default();
-        let entries = Entry::root(&document, text).entries()?;
-        // Check the version first, so that a newer format's keys are not reported as spelling mistakes.
-        entries.iter().filter(|entry| entry.key == "version").try_for_each(check_version)?;
-        for entry in entries {
+        for entry in merged.entries() {
             match entry.key {
                 "version" => {}
                 "units" => mapping.units = units(entry)?,
@@ -23,14 +37,13 @@ impl Mapping {
                 "rules" => mapping.level_rules = entry.read()?,
                 "intent" => mapping.intent = entry.read()?,
                 key => {
-                    let kind = Kind::all().find(|kind| kind.name() == key || kind.plural() == key);
                     let known = || {
                         ["version", "units", "space", "rules", "intent"]
                             .into_iter()
                             .chain(Kind::all().map(Kind::name))
+                            .chain(["extends"])
                     };
-                    let kind = kind.or((key == "player").then_some(Kind::Start));
-                    let kind = kind.ok_or_else(|| entry.is_unknown(Vec::from_iter(known())))?;
+                    let kind = Kind::named(key).ok_or_else(|| entry.is_unknown(Vec::from_iter(known())))?;
                     for table in entry.items() {
                         mapping.rules.push(rule(kind, table)?);
                     }
@@ -38,17 +51,6 @@ impl Mapping {
             }
         }
         Ok(mapping)
-    }
-}
-
-fn check_version(entry: &Entry<'_>) -> Result<(), InputError> {
-    match entry.read::<u32>() {
-        Ok(1..=VERSION) => Ok(()),
-        Ok(newer @ 1..) => Err(entry.refuse(
-            format!("version {newer} is newer than this ghostrun reads, which is up to {VERSION}"),
-            "upgrade ghostrun",
-        )),
-        _ => Err(entry.is_not("a whole number from 1", "version = 1")),
     }
 }
 
@@ -105,17 +107,69 @@ fn rule_keys(kind: Kind) -> &'static [&'static str] {
     }
 }
 
+/// The keys that every rule takes, besides `match`. A rule for `ignore` has no place.
+const COMMON_KEYS: [&str; 8] = ["optional", "name", "at", "rect", "polygon", "levels", "replace", "override"];
+
+/// Parses the entry of a rule if it is one of [`COMMON_KEYS`], and returns whether it is.
+fn common_key(rule: &mut Rule, entry: Entry<'_>, table: Entry<'_>) -> Result<bool, InputError> {
+    let is_a_way = |key: &str| Place::KEYS.contains(&key) || key == "match" && rule.kind != Kind::Start;
+    if is_a_way(entry.key) && (rule.place.is_some() || rule.kind != Kind::Start && !rule.selectors.is_empty())
+    {
+        let problem = "a rule takes only one of match, at, rect and polygon";
+        return Err(entry.refuse(problem, "write a separate rule for each"));
+    }
+    match entry.key {
+        "optional" => rule.is_optional = entry.flag()?,
+        "override" => {
+            rule.narrowed_to = selectors(entry)?;
+            rule.set_origin(entry);
+        }
+        "name" if Place::KEYS.iter().all(|key| table.get(key).is_none()) => {
+            return Err(entry.refuse(
+                "only a rule with at, rect or polygon has a name",
+                "to pick things by their name, write match = { name = \"…\" }",
+            ));
+        }
+        "name" => {
+            let name = Some(entry.text()?).filter(|name| !normalized(name).is_empty());
+            rule.name = Some(name.ok_or_else(|| entry.is_not("a name", "\"Gate\""))?.into());
+        }
+        key if Place::KEYS.contains(&key) && rule.kind == Kind::Ignore => {
+            return Err(entry.refuse("ignore cannot have a place", "say what to ignore with match"));
+        }
+        key if Place::KEYS.contains(&key) => rule.place = Some(Place::parse(entry, rule.kind)?),
+        _ => return Ok(false),
+    }
+    Ok(true)
+}
+
+impl Rule {
+    fn set_origin(&mut self, entry: Entry<'_>) {
+        self.line = Some(entry.line());
+        self.file = entry.base_file().map(Into::into);
+    }
+}
+
+/// Parses a `match`.
+fn selectors(entry: Entry<'_>) -> Result<Vec<Selector>, InputError> {
+    let tables = entry.items();
+    if tables.is_empty() {
+        return Err(entry.is_not("at least one table", "{ class = \"Guard\" }"));
+    }
+    tables.into_iter().map(selector).collect()
+}
+
 /// Parses one table such as `[guard]`.
 fn rule(kind: Kind, table: Entry<'_>) -> Result<Rule, InputError> {
     let mut rule = Rule::new(kind);
     for entry in table.entries()? {
+        if common_key(&mut rule, entry, table)? {
+            continue;
+        }
         match rule_keys(kind).iter().find(|&&name| name == entry.key).copied() {
             Some("match") => {
-                rule.selectors = entry.items().into_iter().map(selector).collect::<Result<_, _>>()?;
-                rule.line = Some(entry.line());
-                if rule.selectors.is_empty() {
-                    return Err(entry.is_not("at least one table", "{ class = \"Guard\" }"));
-                }
+                rule.selectors = selectors(entry)?;
+                rule.set_origin(entry);
             }
             Some("route") => {
                 rule.routes = entry.items().into_iter().map(route).collect::<Result<_, _>>()?;
@@ -130,6 +184,7 @@ fn rule(kind: Kind, table: Entry<'_>) -> Result<Rule, InputError> {
             Some(_) => rule.fallback = Some(Fallback::At(entry.pair()?)),
             None => {
                 let known = rule_keys(kind).iter().copied().chain(kind.keys().iter().map(|key| key.name));
+                let known = known.chain(COMMON_KEYS);
                 let key = kind
                     .keys()
                     .iter()

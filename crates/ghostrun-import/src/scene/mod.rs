@@ -90,6 +90,8 @@ pub struct Node {
     pub is_accessory: bool,
     /// Whether the reader made the node up, such as the start of a Moving AI grid.
     pub is_synthetic: bool,
+    /// Whether the node stands for a rule of the mapping that states its own place.
+    pub is_stated: bool,
 }
 
 /// The physics settings of a collider.

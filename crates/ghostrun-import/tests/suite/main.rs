@@ -3,6 +3,7 @@
 mod bodies;
 mod damage;
 mod depth;
+mod extends;
 mod godot;
 mod godot_entities;
 mod ldtk;
