@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use ghostrun_world::geometry::{Rect, Vec2};
 use ghostrun_world::text::{number, quoted};
-use ghostrun_world::{Darkness, DoubtKind, InputError, LevelDef, NoisyFloor};
+use ghostrun_world::{Darkness, DoubtKind, Floor, InputError, LevelDef, NoisyFloor};
 
 use super::Builder;
 use super::figures::{RELATIVE_EPSILON, shape};
@@ -230,6 +230,13 @@ fn add(
             )
         })
     };
+    if kind == Kind::Floor {
+        let Rect { min, max } = Rect::enclosing(outlines.concat());
+        let is_taken = def.floors.iter().any(|floor| floor.id == name);
+        let id = if is_taken { format!("{name} #{}", def.floors.len() + 1) } else { name.into() };
+        def.floors.push(Floor::new(id, [min.x, min.y, max.x, max.y]));
+        return Ok(());
+    }
     for mut shape in outlines.into_iter().map(|outline| shape(outline, name)) {
         shape.capacity = values.number("capacity").map(|count| count as u32);
         match kind {

@@ -8,16 +8,20 @@ mod accounting;
 mod areas;
 mod bodies;
 mod bounds;
+mod doors;
 mod entities;
 mod figures;
 mod floor;
 mod guards;
+mod level_rules;
 mod nudge;
 mod objects;
 mod patrols;
 mod roles;
 mod routes;
 mod start_goal;
+mod steps;
+mod unasked;
 mod values;
 
 use std::collections::{BTreeMap, HashSet};
@@ -28,7 +32,7 @@ use ghostrun_world::text::number;
 use ghostrun_world::{Doubt, DoubtKind, InputError, LevelDef};
 use serde_json::json;
 
-use crate::mapping::{Kind, Mapping, RULES};
+use crate::mapping::{Kind, Mapping};
 use crate::scene::Scene;
 use crate::{Options, Report};
 use floor::Floor;
@@ -73,7 +77,7 @@ impl<'a> Builder<'a> {
         let routes = Routes::new(scene, &first_pass);
         let guards = first_pass
             .entities()
-            .filter(|(_, rule)| rule.kind == Kind::Guard)
+            .filter(|(_, rule)| !rule.routes.is_empty())
             .take(2 * ghostrun_world::limits::GUARDS);
         let mut on_routes = HashSet::new();
         let mut places = Vec::new();
@@ -148,30 +152,17 @@ impl<'a> Builder<'a> {
 
         let entities = self.entities()?;
         self.add_start(&mut def, &entities, options.start)?;
+        self.add_equipment(&mut def, &entities)?;
         self.add_goals(&mut def, &entities, options.goal)?;
         self.add_areas(&mut def)?;
         self.fence_off_missing_floor(&mut def)?;
         self.add_objects(&mut def, &entities)?;
         self.add_guards(&mut def, &entities)?;
+        self.add_steps(&mut def, &entities)?;
         self.nudge_start_and_goal(&mut def);
         self.report_unused(&entities);
         self.warn_if_empty(&def);
         Ok((def, self.report))
-    }
-
-    /// Sets the level's rules from the mapping, and then from the map's own properties, which override them.
-    fn add_rules(&mut self, def: &mut LevelDef) -> Result<(), InputError> {
-        let mut rules = json!(self.mapping.level_rules);
-        for (key, value) in self.values_of_the_map(RULES)?.json().as_object().into_iter().flatten() {
-            // Editors write 0 for a number that was never set, so treat 0 as absent.
-            if !(key == "time_limit" && *value == 0.0) {
-                rules[key] = value.clone();
-            }
-        }
-        def.rules = serde_json::from_value(rules)
-            .map_err(|error| InputError::new(error.to_string(), "check the rules"))?;
-        def.intent = self.mapping.intent.clone();
-        Ok(())
     }
 
     /// Records a reason why the level may differ from the game. `name` is the editor's name for the thing.

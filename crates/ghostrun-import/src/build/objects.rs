@@ -1,4 +1,4 @@
-//! Builds the objects that the player interacts with: items, doors, switches, lasers, passages and so on.
+//! Builds the objects that the player interacts with: items, switches, lasers, passages and so on.
 
 use ghostrun_world::geometry::Vec2;
 use ghostrun_world::text::quoted;
@@ -6,17 +6,23 @@ use ghostrun_world::{DoubtKind, InputError, Item, LevelDef};
 use serde_json::{Value as Json, json};
 
 use super::Builder;
+use super::doors::door_ids;
 use super::entities::{Entity, typed};
-use super::figures::shape;
 use crate::mapping::Kind;
 use crate::outline::edges;
-use crate::scene::{Node, Value};
+use crate::scene::Value;
 
 impl Builder<'_> {
     pub fn add_objects(&mut self, def: &mut LevelDef, entities: &[Entity<'_>]) -> Result<(), InputError> {
         let of = |kind: Kind| entities.iter().filter(move |entity| entity.rule.kind == kind);
         for entity in of(Kind::Item) {
-            def.items.push(typed(self.json_with_radius(entity, def), entity)?);
+            let mut item: Item = typed(self.json_with_radius(entity, def), entity)?;
+            if let Some(carrier) = entity.values.get("carried_by")
+                && let Some(guard) = self.find_or_doubt(carrier, entity, entities, &[Kind::Guard]).first()
+            {
+                (item.at, item.carried_by) = (None, Some(guard.id.clone()));
+            }
+            def.items.push(item);
         }
         // Each item's name and id. A door names its key by the name, which need not be unique.
         let mut key_names: Vec<_> = of(Kind::Item).map(|item| (item.name.clone(), item.id.clone())).collect();
@@ -26,21 +32,13 @@ impl Builder<'_> {
         }
         for entity in of(Kind::Switch) {
             let mut json = self.json_with_radius(entity, def);
-            let targets = entity
-                .values
-                .get("targets")
-                .map_or(&[][..], Value::items)
-                .iter()
-                .filter(|target| !target.is_unset());
-            let targets: Vec<_> = targets.flat_map(|target| self.targets(target, entity, entities)).collect();
-            let is_a_door = |target: &&&Entity<'_>| target.rule.kind == Kind::Door;
-            let doors = targets
-                .iter()
-                .filter(is_a_door)
-                .filter(|target| def.doors.iter().any(|door| door.id == target.id));
-            json["opens"] = doors.map(|target| target.id.clone()).collect();
-            json["turns_off"] =
-                targets.iter().filter(|target| !is_a_door(target)).map(|target| target.id.clone()).collect();
+            let kinds = [Kind::Door, Kind::Guard, Kind::Laser];
+            let targets = entity.values.references("targets");
+            let targets = targets.flat_map(|target| self.find_or_doubt(target, entity, entities, &kinds));
+            let (doors, sensors): (Vec<_>, Vec<_>) =
+                targets.partition(|target| target.rule.kind == Kind::Door);
+            json["opens"] = doors.iter().flat_map(|door| door_ids(def, &door.id)).collect();
+            json["turns_off"] = sensors.iter().map(|sensor| sensor.id.clone()).collect();
             def.switches.push(typed(json, entity)?);
         }
         for entity in of(Kind::Laser) {
@@ -53,9 +51,7 @@ impl Builder<'_> {
         for entity in of(Kind::Passage) {
             self.add_passage(def, entity)?;
         }
-        for entity in of(Kind::Distraction) {
-            def.distractions.push(typed(self.json_with_radius(entity, def), entity)?);
-        }
+        self.doubt_unused_keys(def, entities);
         for entity in of(Kind::HealthPack) {
             def.health_packs.push(typed(self.json_with_radius(entity, def), entity)?);
         }
@@ -64,7 +60,7 @@ impl Builder<'_> {
 
     /// The JSON of an entity that the player uses from within a radius. The default radius comes from the
     /// entity's shape, or else is half a reference length plus the player's radius.
-    fn json_with_radius(&mut self, entity: &Entity<'_>, def: &LevelDef) -> Json {
+    pub fn json_with_radius(&mut self, entity: &Entity<'_>, def: &LevelDef) -> Json {
         let (at, radius) = self
             .touch_circles(entity, def.player.radius)
             .first()
@@ -78,7 +74,7 @@ impl Builder<'_> {
 
     /// The entities of the given `kinds` that `reference` means. A link means the entity that it points at or
     /// into, and a word means every entity with that name.
-    fn find<'t, 'r>(
+    pub fn find<'t, 'r>(
         &self,
         reference: &Value,
         entities: &'t [Entity<'r>],
@@ -87,32 +83,44 @@ impl Builder<'_> {
         let node = if let Value::Link(key) = reference { self.scene.links.get(key) } else { None };
         let above = Vec::from_iter(node.into_iter().flat_map(|&id| self.scene.self_and_ancestors(id)));
         let is_meant = |entity: &&Entity<'_>| {
-            above.contains(&entity.node) || reference.as_text().is_some_and(|word| word == entity.name)
+            above.contains(&entity.node)
+                || reference.as_text().is_some_and(|word| word == entity.name || word == entity.id)
         };
         entities.iter().filter(|entity| kinds.contains(&entity.rule.kind)).filter(is_meant).collect()
     }
 
-    /// The doors, guards and lasers that one of a switch's targets means. It is a doubt if there are none.
-    fn targets<'t, 'r>(
+    /// Like [`find`](Self::find), for a value of `owner`. It is a doubt if there are none.
+    pub fn find_or_doubt<'t, 'r>(
         &mut self,
         reference: &Value,
         owner: &Entity<'_>,
         entities: &'t [Entity<'r>],
+        kinds: &[Kind],
     ) -> Vec<&'t Entity<'r>> {
-        let found = self.find(reference, entities, &[Kind::Door, Kind::Guard, Kind::Laser]);
+        let found = self.find(reference, entities, kinds);
         if found.is_empty() {
             let name = self
                 .routes
                 .node(reference, owner.node)
                 .map_or(reference.described(), |id| quoted(&self.scene.label(id)));
-            let message = format!(
-                "switch {} is for {name}, which is no door, guard or laser in the level",
-                quoted(&owner.id)
-            );
-            let help = "correct the switch's targets, or add a rule that makes the target a door, a guard or a laser";
+            let wanted = Vec::from_iter(kinds.iter().map(|kind| kind.noun())).join(" or ");
+            let (noun, id) = (owner.rule.kind.noun(), quoted(&owner.id));
+            let message = format!("{noun} {id} refers to {name}, which is no {wanted} in the level");
+            let help = format!("correct that, or add a rule that makes it a {wanted}");
             self.doubt(DoubtKind::MissingValue, &owner.id, message, help);
         }
         found
+    }
+
+    /// The place that a value of `owner` means: a point, two numbers in the editor's coordinates, or a node.
+    pub fn place(&self, value: &Value, owner: &Entity<'_>) -> Option<Vec2> {
+        match (value, value.items()) {
+            (Value::Point(at), _) => Some(self.to_level(*at)),
+            (_, [Value::Number(x), Value::Number(y)]) => {
+                Some(self.round_off(self.frame.to_level([*x, *y]).into()))
+            }
+            _ => Some(self.to_level(self.scene.nodes[self.routes.node(value, owner.node)?].at())),
+        }
     }
 
     /// Gives a guard the items in its `carries` property. A link moves an item of the level to the guard, and
@@ -124,9 +132,7 @@ impl Builder<'_> {
         entities: &[Entity<'_>],
         key_names: &mut Vec<(String, String)>,
     ) {
-        for carried in
-            guard.values.get("carries").map_or(&[][..], Value::items).iter().filter(|value| !value.is_unset())
-        {
+        for carried in guard.values.references("carries") {
             let id = match (carried.as_text(), self.find(carried, entities, &[Kind::Item]).first()) {
                 (Some(name), _) => {
                     let is_taken = entities.iter().any(|entity| entity.id == name)
@@ -158,80 +164,8 @@ impl Builder<'_> {
         }
     }
 
-    /// Adds a door. If its key is not in the level, it can never open, and becomes a wall.
-    fn add_door(
-        &mut self,
-        def: &mut LevelDef,
-        entity: &Entity<'_>,
-        entities: &[Entity<'_>],
-        key_names: &[(String, String)],
-    ) -> Result<(), InputError> {
-        let outline = self.footprint(entity, Node::is_solid).or(self.footprint(entity, |_| true));
-        let area = outline
-            .and_then(|outline| self.simple_outlines(outline, true).pop())
-            .map(|outline| shape(outline, &entity.id))
-            .ok_or_else(|| no_shape_error(entity))?;
-        let mut json = entity.values.json();
-        if let Some(key) = entity.values.get("key") {
-            let mut ids: Vec<_> = key_names
-                .iter()
-                .filter(|(name, _)| key.as_text().as_ref() == Some(name))
-                .map(|(_, id)| id)
-                .collect();
-            ids.extend(
-                self.find(key, entities, &[Kind::Item])
-                    .iter()
-                    .map(|item| &item.id)
-                    .filter(|_| key.as_text().is_none()),
-            );
-            match ids[..] {
-                [id] => json["key"] = json!(id),
-                [] => {
-                    let message = format!(
-                        "door {} needs {}, which is not in the level, so it is a wall",
-                        quoted(&entity.id),
-                        key.described()
-                    );
-                    let help = "correct the door's key, or add an [[item]] rule that matches the key";
-                    self.doubt(DoubtKind::MissingValue, &entity.id, message, help);
-                    def.walls.push(area);
-                    return Ok(());
-                }
-                _ => {
-                    let problem = format!(
-                        "door {} needs {}, and the level has {} of them",
-                        quoted(&entity.id),
-                        key.described(),
-                        ids.len()
-                    );
-                    return Err(InputError::new(
-                        problem,
-                        "a door has one key, so leave the others out with [[ignore]] in the mapping",
-                    ));
-                }
-            }
-        }
-        self.set_default(
-            &mut json,
-            "door",
-            "radius",
-            self.reference_length / 2.0 + def.player.radius,
-            &entity.id,
-        );
-        json["id"] = json!(entity.id);
-        json["area"] = json!(area);
-        def.doors.push(typed(json, entity)?);
-        Ok(())
-    }
-
     fn add_passage(&mut self, def: &mut LevelDef, entity: &Entity<'_>) -> Result<(), InputError> {
-        let to = match entity.values.get("to") {
-            Some(Value::Point(to)) => Some(*to),
-            other => other
-                .and_then(|reference| self.routes.node(reference, entity.node))
-                .map(|id| self.scene.nodes[id].at()),
-        };
-        let Some(to) = to else {
+        let Some(to) = entity.values.get("to").and_then(|to| self.place(to, entity)) else {
             let message =
                 format!("passage {} leads to no place in the level, so it is left out", quoted(&entity.id));
             let help = "give it the property to, with a point or a reference to its other end";
@@ -241,7 +175,7 @@ impl Builder<'_> {
         let mut json = self.json_with_radius(entity, def);
         let from = json.as_object_mut().and_then(|fields| fields.remove("at"));
         json["from"] = from.into();
-        json["to"] = json!(self.to_level(to).to_array());
+        json["to"] = json!(to.to_array());
         def.passages.push(typed(json, entity)?);
         Ok(())
     }
@@ -258,7 +192,7 @@ fn beam_ends(outline: &[Vec2]) -> [Vec2; 2] {
     [farthest(end), end]
 }
 
-fn no_shape_error(entity: &Entity<'_>) -> InputError {
+pub fn no_shape_error(entity: &Entity<'_>) -> InputError {
     InputError::new(
         format!("{} {} has no shape", entity.rule.kind.noun(), quoted(&entity.id)),
         "draw it as a box or a line, or give it a collider",

@@ -2,14 +2,14 @@
 //! level's units.
 
 use ghostrun_world::InputError;
-
+use ghostrun_world::frame::Compass;
 use ghostrun_world::text::{number, quoted};
 use serde_json::{Map, Value as Json};
 
 use super::Builder;
+use super::unasked::Unasked;
 use crate::Editor;
-use crate::mapping::{Key, Rule, Setting, ValueType, converted, loosely_equals};
-
+use crate::mapping::{Key, RULES, Rule, Setting, ValueType, converted};
 use crate::scene::{NodeId, NodeType, Scene, Value};
 
 /// The values of one element, in the level's units.
@@ -34,9 +34,19 @@ impl Values {
         self.get(name)?.as_text()
     }
 
+    /// The names or references that the value `name` holds.
+    pub fn references(&self, name: &str) -> impl Iterator<Item = &Value> {
+        self.get(name).map_or(&[][..], Value::items).iter().filter(|item| !item.is_unset())
+    }
+
     /// A JSON object with the values that a level file has keys for.
     pub fn json(&self) -> Json {
-        let mut json = Json::Object(Map::new());
+        self.added_to(Json::Null)
+    }
+
+    /// Like [`json`](Self::json), with the members of `json` too.
+    pub fn added_to(&self, json: Json) -> Json {
+        let mut json = if json.is_object() { json } else { Json::Object(Map::new()) };
         for (key, value) in &self.0 {
             let Some(within) = key.within else { continue };
             let owner = if within.is_empty() { &mut json } else { &mut json[within] };
@@ -69,7 +79,7 @@ pub fn property<'s>(scene: &'s Scene, id: NodeId, name: &str, is_named: bool) ->
     of(id).or_else(of_a_part).or_else(|| scene.self_and_ancestors(id).filter(inherits).find_map(of))
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
     /// Reads every value that the rule's kind takes. `name` is what the report calls the node.
     pub fn values(&mut self, id: NodeId, rule: &Rule, name: &str) -> Result<Values, InputError> {
         let mut values = Values::default();
@@ -80,12 +90,13 @@ impl Builder<'_> {
         Ok(values)
     }
 
-    /// Reads `keys` from the properties of the scene's root.
-    pub fn values_of_the_map(&mut self, keys: &'static [Key]) -> Result<Values, InputError> {
+    /// Reads the level's rules, whose properties are those of the scene's root.
+    pub fn values_of_the_map(&mut self) -> Result<Values, InputError> {
         let mut values = Values::default();
-        let name = &self.scene.nodes[Scene::ROOT].name;
-        for key in keys {
-            values.0.extend(self.value(Scene::ROOT, key, None, "rule", name)?.map(|value| (key, value)));
+        let (name, settings) = (&self.scene.nodes[Scene::ROOT].name, &self.mapping.level_rules.settings);
+        for key in RULES {
+            let setting = settings.iter().find(|(name, _)| *name == key.name).map(|(_, setting)| setting);
+            values.0.extend(self.value(Scene::ROOT, key, setting, "rule", name)?.map(|value| (key, value)));
         }
         Ok(values)
     }
@@ -100,13 +111,18 @@ impl Builder<'_> {
         noun: &str,
         name: &str,
     ) -> Result<Option<Value>, InputError> {
+        let is_asked_for = setting.is_some_and(|setting| !setting.ignores_properties);
         let setting = &setting.cloned().unwrap_or_default();
         let source = setting.property.as_deref().unwrap_or(key.name);
-        let stated = property(self.scene, id, source, setting.property.is_some())
-            .filter(|_| !setting.ignores_properties);
+        let stated = self.property_for(id, setting, source).filter(|value| {
+            // Editors write 0 for a number that was never set.
+            let is_unset =
+                ["time_limit", "guard_clearance"].contains(&key.name) && value.number() == Some(0.0);
+            !is_unset && (is_asked_for || self.reads_unasked(Unasked { id, key, value, noun, name }, setting))
+        });
         let code = stated.filter(|value| matches!(value, Value::Code(_)));
         let is_required = matches!(key.unit, ValueType::Number | ValueType::Fov | ValueType::Turn)
-            && setting.property.is_some();
+            && (setting.property.is_some() || !setting.of.is_empty());
         if setting.default.is_none() && (code.is_some() || is_required && stated.is_none()) {
             let cause = code.map_or("is not there".into(), |expression| {
                 format!("is {}, which cannot be worked out", expression.described())
@@ -119,14 +135,10 @@ impl Builder<'_> {
                 let from =
                     if source == key.name { String::new() } else { format!(" from {}", quoted(source)) };
                 self.report.used.add(format!("{noun} {}{from}", key.name), name);
-                let translated = setting
-                    .values
-                    .iter()
-                    .find(|(word, _)| loosely_equals(stated, &Value::Text(word.clone())));
-                let scaled = || {
-                    stated.number().zip(setting.times).map(|(number, times)| Value::Number(number * times))
-                };
-                translated.map(|(_, value)| value.clone()).or_else(scaled).unwrap_or(stated.clone())
+                setting.translated(stated)
+            }
+            (None, Some(default)) if setting.is_of_the_level => {
+                return Ok(converted(default, key.unit, &Compass::default(), false).ok());
             }
             (None, Some(default)) => {
                 self.report
@@ -136,14 +148,34 @@ impl Builder<'_> {
             }
             (None, None) => return Ok(None),
         };
-        // A game may store a direction as a vector.
-        if let (ValueType::Direction, Value::Point(towards)) = (key.unit, &value) {
-            return Ok(self.bearing(*towards).map(Value::Number));
-        }
-        converted(&value, key.unit, &self.frame.compass, self.mapping.units.half_angles).map(Some).map_err(|wanted| {
+        self.converted(key, &value).map_err(|wanted| {
             let problem = format!("{noun} {}: its property {} is {}, but {} should be {wanted}", quoted(name), quoted(source), value.described(), key.name);
             InputError::new(problem, format!("change it, or say in the mapping what it means: {} = {{ property = …, values = {{ … }} }}", key.name))
         })
+    }
+
+    /// The property `name` of the node, or of the nearest node that has it and that the setting's `of` matches.
+    fn property_for(&self, id: NodeId, setting: &Setting, name: &str) -> Option<&'a Value> {
+        let scene = self.scene;
+        if setting.of.is_empty() {
+            return property(scene, id, name, setting.property.is_some() && !setting.is_of_the_level);
+        }
+        let is_meant = |&other: &NodeId| {
+            !scene.nodes[other].is_disabled && setting.of.iter().any(|of| of.distance(scene, other).is_some())
+        };
+        let owners = (0..scene.nodes.len()).filter(is_meant);
+        let owner =
+            scene.closest(id, owners.filter(|&other| property(scene, other, name, true).is_some()))?;
+        property(scene, owner, name, true)
+    }
+
+    /// `value` in the level's units. An error is a phrase for what it should have been.
+    pub fn converted(&self, key: &Key, value: &Value) -> Result<Option<Value>, String> {
+        // A game may store a direction as a vector.
+        if let (ValueType::Direction, Value::Point(towards)) = (key.unit, value) {
+            return Ok(self.bearing(*towards).map(Value::Number));
+        }
+        converted(value, key.unit, &self.frame.compass, self.mapping.units.half_angles).map(Some)
     }
 
     /// Sets `json[key]` to the default `value` and reports that, unless it is set already. Returns whether

@@ -1,6 +1,7 @@
 //! A value in a TOML file together with its key and its position, so that each error can point at the right
 //! line.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 use ghostrun_world::InputError;
@@ -11,6 +12,7 @@ use toml::de::{DeString, DeValue, ValueDeserializer};
 
 use crate::names::Patterns;
 use crate::scene::Value;
+use crate::source::{Sources, relative_to};
 
 /// One key and its value. An item of a list has the list's key.
 #[derive(Clone, Copy)]
@@ -24,7 +26,11 @@ pub struct Entry<'a> {
 
 /// The texts of a mapping's files, laid end to end so that one offset tells both a file and a position in it.
 #[derive(Default)]
-pub struct Texts(Vec<Text>);
+pub struct Texts {
+    files: Vec<Text>,
+    /// The other files that entries name, such as scripts.
+    pub named: RefCell<Sources>,
+}
 
 pub struct Text {
     path: Option<PathBuf>,
@@ -35,16 +41,16 @@ pub struct Text {
 
 impl Texts {
     pub fn push(&mut self, path: Option<&Path>, text: String) {
-        let start = self.0.last().map_or(0, |last| last.start + last.text.len() + 1);
-        self.0.push(Text { path: path.map(Into::into), text, start });
+        let start = self.files.last().map_or(0, |last| last.start + last.text.len() + 1);
+        self.files.push(Text { path: path.map(Into::into), text, start });
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Text> {
-        self.0.iter()
+        self.files.iter()
     }
 
     fn at(&self, offset: usize) -> &Text {
-        &self.0[self.0.partition_point(|file| file.start <= offset) - 1]
+        &self.files[self.files.partition_point(|file| file.start <= offset) - 1]
     }
 
     /// Points `error` at the file and the line of `offset`.
@@ -76,7 +82,14 @@ impl<'a> Entry<'a> {
 
     /// The entry's own file, if that is one which the mapping extends.
     pub fn base_file(&self) -> Option<&'a Path> {
-        self.file().filter(|_| self.texts.0.last().is_some_and(|last| self.offset < last.start))
+        self.file().filter(|_| self.texts.files.last().is_some_and(|last| self.offset < last.start))
+    }
+
+    /// The text of the file whose path this entry is.
+    pub fn named_file(&self) -> Result<String, InputError> {
+        let path = relative_to(self.file().unwrap_or(Path::new("")), self.text()?);
+        let help = "name a text file, by its path from the folder of the mapping";
+        self.texts.named.borrow_mut().text("file", &path).map_err(|error| self.refuse(error.problem(), help))
     }
 
     /// An error that points at this entry.

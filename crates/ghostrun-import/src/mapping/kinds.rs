@@ -12,6 +12,7 @@ pub enum Kind {
     Switch,
     Laser,
     Distraction,
+    Trigger,
     Passage,
     HealthPack,
     Wall,
@@ -22,7 +23,10 @@ pub enum Kind {
     HidingSpot,
     Dark,
     NoisyFloor,
+    Floor,
     Bounds,
+    Weapon,
+    Noisemaker,
 }
 
 /// The type of a value, which decides how it is checked and converted.
@@ -40,6 +44,10 @@ pub enum ValueType {
     OneOf(&'static [&'static str]),
     /// A name, a reference, a point or a list of them. It is passed on unconverted.
     Reference,
+    /// A list of a patrol's steps.
+    Steps,
+    /// A list of steps, or a table of such lists by the names of guards.
+    StepsByGuard,
 }
 
 /// A value that a kind takes, such as a guard's `fov`.
@@ -50,10 +58,23 @@ pub struct Key {
     /// Where the value goes in the element's JSON: `Some("")` for the element itself, or the name of an inner
     /// object such as `meter`. It is `None` for a value that only the import reads.
     pub within: Option<&'static str>,
+    /// Whether a property of this name is read only if the mapping asks for it.
+    pub must_be_asked_for: bool,
+}
+
+impl Key {
+    const fn if_asked(self) -> Self {
+        Self { must_be_asked_for: true, ..self }
+    }
+
+    /// Whether a game's scripts often use this name for something else.
+    pub fn has_a_generic_name(&self) -> bool {
+        ["target", "key", "radius", "phase", "on", "off", "time", "kind", "to", "delay"].contains(&self.name)
+    }
 }
 
 const fn key(name: &'static str, unit: ValueType) -> Key {
-    Key { name, unit, within: Some("") }
+    Key { name, unit, within: Some(""), must_be_asked_for: false }
 }
 
 const fn number(name: &'static str) -> Key {
@@ -62,12 +83,12 @@ const fn number(name: &'static str) -> Key {
 
 /// A number that belongs to the element's inner object `within`.
 const fn inner(within: &'static str, name: &'static str) -> Key {
-    Key { name, unit: ValueType::Number, within: Some(within) }
+    Key { within: Some(within), ..number(name) }
 }
 
 /// A key that only the import reads, and that a level file does not have.
 const fn import_only(name: &'static str, unit: ValueType) -> Key {
-    Key { name, unit, within: None }
+    Key { within: None, ..key(name, unit) }
 }
 
 const GUARD: &[Key] = &[
@@ -99,20 +120,43 @@ const GUARD: &[Key] = &[
     import_only("spin", ValueType::Turn),
     import_only("wall_gap", ValueType::Number),
     import_only("carries", ValueType::Reference),
+    number("health").if_asked(),
+    number("attack").if_asked(),
+    key("back_and_forth", ValueType::Flag).if_asked(),
+    import_only("intro", ValueType::Steps).if_asked(),
+    import_only("patrol", ValueType::Steps).if_asked(),
+    import_only("random", ValueType::Flag).if_asked(),
+    import_only("max_wait", ValueType::Number).if_asked(),
 ];
 
-/// The level's rules that a property of the map itself can set.
+/// The level's rules. Their properties are those of the map itself.
 pub const RULES: &[Key] = &[
     number("takedown_radius"),
     key("bodies", ValueType::OneOf(&["vanish", "hiding_spots", "anywhere"])),
     key("clear_all", ValueType::Flag),
     number("time_limit"),
+    number("takedown_time"),
+    key("takedown_arc", ValueType::Turn),
+    key("max_takedowns", ValueType::Count),
+    number("guard_clearance"),
+    key("patrol_seed", ValueType::Count),
+    inner("meter", "notice_time").if_asked(),
+    inner("meter", "forget_time").if_asked(),
+    inner("meter", "instant_radius").if_asked(),
+    inner("combat", "health").if_asked(),
+    inner("combat", "attack").if_asked(),
+    inner("combat", "guard_health").if_asked(),
+    inner("combat", "guard_attack").if_asked(),
+    inner("combat", "round_time").if_asked(),
 ];
 
 const RADIUS: Key = number("radius");
+const ID: Key = import_only("id", ValueType::Reference);
+const GUARDS: Key = import_only("guards", ValueType::Reference);
+const WAIT: Key = import_only("wait", ValueType::Number);
 
 /// Each kind, with its name in a mapping and its keys. The order is that of [`Kind`].
-const KINDS: [(Kind, &str, &[Key]); 20] = [
+const KINDS: &[(Kind, &str, &[Key])] = &[
     (Kind::Ignore, "ignore", &[]),
     (
         Kind::Start,
@@ -121,19 +165,38 @@ const KINDS: [(Kind, &str, &[Key]); 20] = [
     ),
     (Kind::Goal, "goal", &[RADIUS, key("through_walls", ValueType::Flag)]),
     (Kind::Guard, "guard", GUARD),
-    (Kind::Door, "door", &[RADIUS, import_only("key", ValueType::Reference)]),
+    (
+        Kind::Door,
+        "door",
+        &[
+            RADIUS,
+            import_only("key", ValueType::Reference),
+            import_only("needs", ValueType::OneOf(&["all", "any"])).if_asked(),
+            ID.if_asked(),
+        ],
+    ),
     (
         Kind::Item,
         "item",
-        &[RADIUS, key("required", ValueType::Flag), import_only("id", ValueType::Reference)],
+        &[RADIUS, key("required", ValueType::Flag), ID, import_only("carried_by", ValueType::Reference)],
     ),
     (Kind::Switch, "switch", &[RADIUS, import_only("targets", ValueType::Reference)]),
     (Kind::Laser, "laser", &[number("on"), number("off"), number("phase")]),
     (
         Kind::Distraction,
         "distraction",
-        &[RADIUS, inner("noise", "earshot"), inner("noise", "look_time"), inner("noise", "delay")],
+        &[
+            RADIUS,
+            inner("noise", "earshot"),
+            inner("noise", "look_time"),
+            inner("noise", "delay"),
+            import_only("noise_at", ValueType::Reference),
+            import_only("responses", ValueType::StepsByGuard).if_asked(),
+            GUARDS.if_asked(),
+            WAIT.if_asked(),
+        ],
     ),
+    (Kind::Trigger, "trigger", &[import_only("patrols", ValueType::StepsByGuard), GUARDS, WAIT]),
     (
         Kind::Passage,
         "passage",
@@ -153,7 +216,25 @@ const KINDS: [(Kind, &str, &[Key]); 20] = [
     (Kind::HidingSpot, "hiding_spot", &[key("capacity", ValueType::Count)]),
     (Kind::Dark, "dark", &[number("sight")]),
     (Kind::NoisyFloor, "noisy_floor", &[number("earshot")]),
+    (Kind::Floor, "floor", &[]),
     (Kind::Bounds, "bounds", &[]),
+    (
+        Kind::Weapon,
+        "weapon",
+        &[ID.if_asked(), number("range").if_asked(), key("shots", ValueType::Count).if_asked()],
+    ),
+    (
+        Kind::Noisemaker,
+        "noisemaker",
+        &[
+            ID.if_asked(),
+            key("count", ValueType::Count).if_asked(),
+            number("range").if_asked(),
+            inner("noise", "earshot").if_asked(),
+            inner("noise", "look_time").if_asked(),
+            inner("noise", "delay").if_asked(),
+        ],
+    ),
 ];
 
 impl Kind {
@@ -188,9 +269,14 @@ impl Kind {
     }
 
     /// Whether this kind is an entity: one element with an id, at one place. An entity's descendants in the
-    /// editor are parts of it. The other kinds, but for `Ignore`, are areas.
+    /// editor are parts of it.
     pub fn is_an_entity(self) -> bool {
         (Self::Start..=Self::HealthPack).contains(&self)
+    }
+
+    /// Whether this kind is something that the player has from the start, and that no node stands for.
+    pub fn is_equipment(self) -> bool {
+        matches!(self, Self::Weapon | Self::Noisemaker)
     }
 
     pub fn is_an_area(self) -> bool {

@@ -123,7 +123,10 @@ impl<'a> Merged<'a> {
         let is_placed = |rule: &RuleTable<'_>| {
             rule.kind != Kind::Start && Place::KEYS.iter().any(|key| stated(rule, key).is_some())
         };
-        let identity = |rule: &RuleTable<'_>| stated(rule, "match").or_else(|| stated(rule, "name"));
+        let identity = |rule: &RuleTable<'_>| {
+            stated(rule, "match")
+                .or_else(|| stated(rule, if rule.kind.is_equipment() { "id" } else { "name" }))
+        };
         let mut is_a_change = false;
         for inherited in self.rules.iter_mut().filter(|inherited| inherited.kind == rule.kind) {
             let is_meant = match identity(rule) {

@@ -1,6 +1,7 @@
 //! Mappings: the rules that say what a game's own names mean, and the conventions that apply where there is
 //! no rule.
 
+mod constant;
 mod convert;
 mod entry;
 mod files;
@@ -9,17 +10,19 @@ mod merge;
 mod parse;
 mod place;
 mod selector;
+mod setting;
 mod suggest;
 
 use std::path::{Path, PathBuf};
 
-use ghostrun_world::{Intent, Rules};
+use ghostrun_world::Intent;
 
 pub use convert::converted;
 pub use kinds::{Key, Kind, RULES, ValueType};
 pub use merge::LevelNames;
 pub use place::Place;
 pub use selector::{MatchDistance, Selector, loosely_equals};
+pub use setting::LevelRules;
 pub use suggest::suggest;
 
 use crate::Editor;
@@ -43,8 +46,9 @@ pub struct Mapping {
     pub units: Units,
     pub space: Space,
     pub rules: Vec<Rule>,
-    /// The `[rules]` table, which is copied into the level.
-    pub level_rules: Rules,
+    /// The rules for weapons and noisemakers, which match no node.
+    pub equipment: Vec<Rule>,
+    pub level_rules: LevelRules,
     pub intent: Intent,
 }
 
@@ -131,12 +135,27 @@ pub struct Setting {
     /// The property to read. By default it has the name of the key.
     pub property: Option<String>,
     pub default: Option<Value>,
-    /// Set by `always`: the default is used even if the node has the property.
+    /// Whether the default is used even if the node has the property.
     pub ignores_properties: bool,
+    /// Whether the mapping gives the value alone, and so does not say what a property of that name is for.
+    pub is_bare: bool,
+    /// Picks the node that has the property, if that is another than the rule's own.
+    pub of: Vec<Selector>,
+    /// Whether the setting is in `[rules]`. Its default is then in degrees, and its property is the map's own.
+    pub is_of_the_level: bool,
     /// A factor for a number that is read from the property.
     pub times: Option<f64>,
     /// A translation table from the game's own words or numbers to values.
     pub values: Vec<(String, Value)>,
+}
+
+impl Setting {
+    /// What the game's `value` stands for, by `values` or else by `times`.
+    pub fn translated(&self, value: &Value) -> Value {
+        let listed = self.values.iter().find(|(word, _)| loosely_equals(value, &Value::Text(word.clone())));
+        let scaled = || value.number().zip(self.times).map(|(number, times)| Value::Number(number * times));
+        listed.map(|(_, meaning)| meaning.clone()).or_else(scaled).unwrap_or_else(|| value.clone())
+    }
 }
 
 /// A way in which a game may store a guard's route.
@@ -164,7 +183,11 @@ impl Rule {
             ROUTE_PROPERTIES.map(property).into_iter().chain([RouteSource::OwnShape, RouteSource::Parent]);
         let selectors = Vec::new();
         let settings = Vec::new();
-        let routes = routes.collect();
+        let routes = match kind {
+            Kind::Guard => routes.collect(),
+            Kind::Trigger => vec![property("route")],
+            _ => Vec::new(),
+        };
         Self {
             kind,
             selectors,

@@ -4,11 +4,12 @@ use std::path::Path;
 
 use ghostrun_world::InputError;
 
-use super::convert::{DIRECTIONS, converted};
+use super::convert::DIRECTIONS;
 use super::entry::{Entry, Texts};
 use super::merge::{LevelNames, Merged};
+use super::setting::setting;
 use super::{
-    Fallback, Key, Kind, Length, Mapping, Place, RouteSource, Rule, Selector, Setting, Space, Units, files,
+    Fallback, Kind, Length, LevelRules, Mapping, Place, RouteSource, Rule, Selector, Space, Units, files,
 };
 use crate::names::normalized;
 use crate::source::Sources;
@@ -16,7 +17,10 @@ use crate::source::Sources;
 impl Mapping {
     /// Reads the mapping at `path`, with the files that it extends, as it applies to `level`.
     pub fn load(path: &Path, level: &LevelNames, sources: &mut Sources) -> Result<Self, InputError> {
-        Self::from_texts(&files::read(path, sources)?, level)
+        let texts = files::read(path, sources)?;
+        let mapping = Self::from_texts(&texts, level)?;
+        sources.read.extend(texts.named.into_inner().read);
+        Ok(mapping)
     }
 
     /// Parses a mapping that has no file, and so extends none.
@@ -34,7 +38,7 @@ impl Mapping {
                 "version" => {}
                 "units" => mapping.units = units(entry)?,
                 "space" => mapping.space = space(entry)?,
-                "rules" => mapping.level_rules = entry.read()?,
+                "rules" => mapping.level_rules = LevelRules::parse(entry)?,
                 "intent" => mapping.intent = entry.read()?,
                 key => {
                     let known = || {
@@ -45,7 +49,9 @@ impl Mapping {
                     };
                     let kind = Kind::named(key).ok_or_else(|| entry.is_unknown(Vec::from_iter(known())))?;
                     for table in entry.items() {
-                        mapping.rules.push(rule(kind, table)?);
+                        let rules =
+                            if kind.is_equipment() { &mut mapping.equipment } else { &mut mapping.rules };
+                        rules.push(rule(kind, table)?);
                     }
                 }
             }
@@ -102,6 +108,8 @@ fn rule_keys(kind: Kind) -> &'static [&'static str] {
     match kind {
         Kind::Start | Kind::Goal => &["match", "otherwise"],
         Kind::Guard => &["match", "route", "cone_from"],
+        Kind::Distraction | Kind::Trigger => &["match", "route"],
+        _ if kind.is_equipment() => &[],
         _ if kind.is_an_entity() || kind == Kind::Ignore => &["match"],
         _ => &["match", "shape", "band"],
     }
@@ -151,7 +159,7 @@ impl Rule {
 }
 
 /// Parses a `match`.
-fn selectors(entry: Entry<'_>) -> Result<Vec<Selector>, InputError> {
+pub(super) fn selectors(entry: Entry<'_>) -> Result<Vec<Selector>, InputError> {
     let tables = entry.items();
     if tables.is_empty() {
         return Err(entry.is_not("at least one table", "{ class = \"Guard\" }"));
@@ -163,7 +171,7 @@ fn selectors(entry: Entry<'_>) -> Result<Vec<Selector>, InputError> {
 fn rule(kind: Kind, table: Entry<'_>) -> Result<Rule, InputError> {
     let mut rule = Rule::new(kind);
     for entry in table.entries()? {
-        if common_key(&mut rule, entry, table)? {
+        if !kind.is_equipment() && common_key(&mut rule, entry, table)? {
             continue;
         }
         match rule_keys(kind).iter().find(|&&name| name == entry.key).copied() {
@@ -184,7 +192,7 @@ fn rule(kind: Kind, table: Entry<'_>) -> Result<Rule, InputError> {
             Some(_) => rule.fallback = Some(Fallback::At(entry.pair()?)),
             None => {
                 let known = rule_keys(kind).iter().copied().chain(kind.keys().iter().map(|key| key.name));
-                let known = known.chain(COMMON_KEYS);
+                let known = known.chain(COMMON_KEYS.into_iter().filter(|_| !kind.is_equipment()));
                 let key = kind
                     .keys()
                     .iter()
@@ -227,40 +235,6 @@ fn selector(table: Entry<'_>) -> Result<Selector, InputError> {
         }
     }
     Ok(selector)
-}
-
-/// Parses a key's setting: a bare value, which is the default, or a table.
-fn setting(key: &Key, entry: Entry<'_>) -> Result<Setting, InputError> {
-    // Values are converted only when the level is built. A trial conversion here gives an error its line.
-    let checked = |entry: Entry<'_>| {
-        let value = entry.single()?;
-        let refusal = |wanted: String| {
-            entry.refuse(
-                format!("{} should be {wanted}", key.name),
-                format!("to read it from the file, write {} = {{ property = \"its name\" }}", key.name),
-            )
-        };
-        converted(&value, key.unit, &Default::default(), false).map(|_| value.clone()).map_err(refusal)
-    };
-    if !entry.is_a_table() {
-        return Ok(Setting { default: Some(checked(entry)?), ..Setting::default() });
-    }
-    let mut setting = Setting::default();
-    for entry in entry.entries()? {
-        match entry.key {
-            "property" => setting.property = Some(entry.text()?.into()),
-            "default" => setting.default = Some(checked(entry)?),
-            "always" => (setting.default, setting.ignores_properties) = (Some(checked(entry)?), true),
-            "times" => setting.times = Some(entry.number()?),
-            "values" => {
-                let values =
-                    entry.entries()?.into_iter().map(|member| Ok((member.key.into(), checked(member)?)));
-                setting.values = values.collect::<Result<_, InputError>>()?;
-            }
-            _ => return Err(entry.is_unknown(["property", "default", "always", "times", "values"])),
-        }
-    }
-    Ok(setting)
 }
 
 /// Parses one source of a guard's `route`: a word or a table.

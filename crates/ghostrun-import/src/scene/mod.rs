@@ -69,6 +69,8 @@ pub struct Node {
     /// For a tile, each id by which a mapping may name it, such as `7` and `dungeon:7`.
     pub tile_ids: Vec<String>,
     pub properties: Properties,
+    /// In Godot, the names of the properties that are the node's metadata, and not its script's variables.
+    pub metadata: Vec<String>,
     /// The node's global transform.
     pub pose: Pose,
     /// The node's shapes, in global coordinates.

@@ -3,6 +3,8 @@
 mod bodies;
 mod damage;
 mod depth;
+mod doors;
+mod elements;
 mod extends;
 mod godot;
 mod godot_entities;
@@ -15,6 +17,7 @@ mod support;
 mod tiled;
 mod traces;
 mod unity;
+mod values;
 
 /// The seeds of a property test: `usual` of them, unless `GHOSTRUN_SEEDS` asks for another number.
 fn seeds(usual: u64) -> std::ops::Range<u64> {

@@ -31,14 +31,20 @@ fn angles_and_lengths_come_in_the_games_units() {
 #[test]
 fn a_value_comes_from_a_property_or_else_the_mapping() {
     let range = |values, setting: &str| guard(values, &format!("guard.range = {setting}")).range;
-    assert_eq!([range("", "7"), range("Range=2", "7"), range("range=2", "{ always = 7 }")], [7.0, 2.0, 7.0]);
+    assert_eq!(
+        [range("", "7"), range("Range=2", "{ default = 7 }"), range("range=2", "{ always = 7 }")],
+        [7.0, 2.0, 7.0]
+    );
     let setting = "{ property = 'sight', default = 7, times = 0.5, values = { far = 9 } }";
     assert_eq!(
         [range("range=1", setting), range("sight=4", setting), range("sight=Far", setting)],
         [7.0, 2.0, 9.0]
     );
     let wrong = objects(&point_object(1, "guard", "ann", [5.0, 5.0], "range=far"));
-    assert_refused(&[("a.tmx", &wrong)], &["\"ann\"", "\"range\"", "\"far\"", "a number"]);
+    assert_refused(
+        &[("a.tmx", &wrong), ("ghostrun.toml", "guard.range = {}")],
+        &["\"ann\"", "\"range\"", "\"far\"", "a number"],
+    );
     let on_layer = tmx(&format!(
         "<objectgroup name='Guards'>{}{}</objectgroup>",
         properties("fov=11"),

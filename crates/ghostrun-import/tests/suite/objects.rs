@@ -45,14 +45,6 @@ fn keys_and_switches_are_tied_by_reference_or_by_name() {
 }
 
 #[test]
-fn two_keys_for_one_door_are_refused() {
-    let things = box_object(1, "door", "gate", "key=Gold")
-        + &point_object(2, "item", "a", [1.0, 5.0], "id=Gold")
-        + &point_object(3, "item", "b", [2.0, 5.0], "id=Gold");
-    assert_refused(&[("a.tmx", &objects(&things)), ("ghostrun.toml", MAPPING)], &["\"gate\"", "2 of them"]);
-}
-
-#[test]
 fn the_other_kinds_take_their_values() {
     let import = import_with(&[
         point_object(1, "passage", "vent", [1.0, 5.0], "to=#2 kind=vent"),

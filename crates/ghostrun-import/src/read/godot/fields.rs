@@ -63,6 +63,8 @@ impl Reader<'_> {
             }
             self.scene.count_values(&fields)?;
             self.scene.nodes[ids[index]].properties = fields;
+            let metadata = entry.properties.iter().filter_map(|(name, _)| name.strip_prefix("metadata/"));
+            self.scene.nodes[ids[index]].metadata = metadata.map(Into::into).collect();
             self.scene.links.extend(links);
         }
         Ok(())

@@ -1,0 +1,86 @@
+//! Decides what becomes of a property that has the name of one of ghostrun's keys, when the mapping does not ask for
+//! it. The name may be a coincidence, so such a property never overrides the mapping and is never an error.
+
+use ghostrun_world::DoubtKind;
+use ghostrun_world::text::quoted;
+
+use super::Builder;
+use crate::mapping::{Key, Kind, Setting};
+use crate::names::normalized;
+use crate::scene::{NodeId, Value};
+
+/// A property that is named like `key`. `noun` and `name` describe its node in messages.
+#[derive(Clone, Copy)]
+pub struct Unasked<'a> {
+    pub id: NodeId,
+    pub key: &'a Key,
+    pub value: &'a Value,
+    pub noun: &'a str,
+    pub name: &'a str,
+}
+
+impl Builder<'_> {
+    /// Whether the property gives the key its value. If it does not but might have been meant to, the report says so.
+    pub fn reads_unasked(&mut self, property: Unasked<'_>, setting: &Setting) -> bool {
+        let Unasked { key, value, noun, name, .. } = property;
+        if key.must_be_asked_for || setting.ignores_properties && !setting.is_bare {
+            return false;
+        }
+        let is_meant = self.is_meant(property);
+        let found = format!("{noun} {} has the property {} = {}", quoted(name), key.name, value.described());
+        let (why, doubt) = match (self.converted(key, value), &setting.default) {
+            (Err(_), Some(_)) => return false,
+            (Ok(own), Some(stated)) if Ok(&own) == self.converted(key, stated).as_ref() => return false,
+            (Ok(_), Some(stated)) => {
+                let (key, stated) = (key.name, stated.described());
+                let message = format!("{found}, but the mapping's {stated} is used");
+                let help = format!(
+                    "write {key} = {{ default = {stated} }} to read the property, or {key} = {{ always = {stated} }} to ignore it"
+                );
+                ("as the mapping gives the value", is_meant.then_some((message, help)))
+            }
+            (Ok(_), None) if is_meant => return true,
+            (Err(_), None) if is_meant && matches!(value, Value::Code(_)) => return true,
+            (Ok(_), None) => {
+                let help = format!(
+                    "write {0} = {{ property = \"{0}\" }} in the mapping to read it, or give {0} a value there",
+                    key.name
+                );
+                let doubt =
+                    (format!("{found}, which is not read, as its script may mean something else"), help);
+                ("as a script may mean something else by it", (!is_a_character(noun)).then_some(doubt))
+            }
+            (Err(wanted), None) => {
+                // A word or a number under one of ghostrun's own names is likely to be a slip.
+                let is_a_slip = is_meant && !key.has_a_generic_name() && value.as_text().is_some();
+                let help = format!(
+                    "change it, or say in the mapping what it means: {} = {{ values = {{ … }} }}",
+                    key.name
+                );
+                let doubt = (format!("{found}, which is not read, as it is not {wanted}"), help);
+                ("as it has another type", is_a_slip.then_some(doubt))
+            }
+        };
+        match doubt {
+            Some((message, help)) => self.doubt(DoubtKind::Guess, name, message, help),
+            None => self.report.ignored.add(format!("the property {}, {why}", quoted(key.name)), name),
+        }
+        false
+    }
+
+    /// Whether the property is likely to mean what the key does. In an engine, one with a generic name must be the
+    /// designer's own metadata, or belong to an object whose script is named after its kind, such as `SlidingDoor`.
+    fn is_meant(&self, Unasked { id, key, noun, .. }: Unasked<'_>) -> bool {
+        let node = &self.scene.nodes[id];
+        let is_of_the_kind = |class: &String| normalized(class).contains(&normalized(noun));
+        !self.scene.editor.is_an_engine()
+            || !key.has_a_generic_name()
+            || node.metadata.iter().any(|name| normalized(name) == normalized(key.name))
+            || !is_a_character(noun) && node.classes.iter().any(is_of_the_kind)
+    }
+}
+
+/// A character's script has many variables, so its name says little about any one of them.
+fn is_a_character(noun: &str) -> bool {
+    matches!(Kind::named(noun), Some(Kind::Start | Kind::Guard))
+}
