@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use ghostrun_world::{InputError, Level};
 
-use crate::build::Builder;
+use crate::build::{Builder, separate_nested_guards};
 use crate::mapping::{self, LevelNames, Mapping};
 use crate::scene::Scene;
 use crate::source::{Sources, text_of};
@@ -140,6 +140,7 @@ impl<'a> EditorFile<'a> {
         }
         scene.is_3d = mapping.space.is_3d.filter(|_| self.editor.is_an_engine()).unwrap_or(scene.is_3d);
         mapping.add_places(&mut scene)?;
+        separate_nested_guards(&mut scene, &mapping);
         let report = Report::new(self.editor, mapping_path.map(|path| path.display().to_string()));
         Ok((scene, mapping, report))
     }

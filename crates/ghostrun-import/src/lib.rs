@@ -27,6 +27,7 @@ pub use editor::Editor;
 pub use export::{TiledMap, to_tiled};
 pub use file::{EditorFile, Import};
 pub use limits::MAX_FILE_BYTES;
+pub use mapping::{LevelFilter, PathPattern, PatternList};
 pub use options::Options;
 pub use report::{Report, Statement};
 pub use trace::{Deviation, Drift, drift};

@@ -88,6 +88,6 @@
 //! ```
 
 pub use ghostrun_import::{
-    Deviation, Drift, Editor, EditorFile, Import, MAX_FILE_BYTES, Options, Report, Statement, TiledMap,
-    drift, to_tiled,
+    Deviation, Drift, Editor, EditorFile, Import, LevelFilter, MAX_FILE_BYTES, Options, PathPattern,
+    PatternList, Report, Statement, TiledMap, drift, to_tiled,
 };

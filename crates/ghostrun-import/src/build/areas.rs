@@ -130,6 +130,7 @@ impl<'a> Builder<'a> {
                 _ => rule_match.fills_cells() || !has_collision,
             };
             kind != Kind::Bounds
+                && (node.is_solid() || !rule_match.needs_a_collider())
                 && is_the_shape_that_counts
                 && !(kind.stops_movement() && is_passed_through)
                 && (rule_match.is_direct() || !is_artwork())
@@ -191,6 +192,8 @@ impl<'a> Builder<'a> {
                 let help =
                     format!("give the floor's height under [space] in the mapping, as in floor = {height}");
                 self.doubt(DoubtKind::Guess, "floor", message, help);
+            } else {
+                self.report.defaulted.add("floor everywhere, as nothing solid lies under the start", "");
             }
             return Ok(());
         }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use ghostrun_world::InputError;
 use ghostrun_world::geometry::Vec2;
-use ghostrun_world::text::{number, quoted};
+use ghostrun_world::text::quoted;
 use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
 
@@ -64,15 +64,7 @@ impl<'a> Builder<'a> {
         for (node, rule) in Vec::from_iter(self.roles.entities()) {
             let label: String = scene.label(node).chars().take(MAX_NAME_CHARS).collect();
             let label = if label.is_empty() { rule.kind.noun() } else { label };
-            if let Some(height) =
-                self.floor.as_ref().and_then(|floor| floor.other_height(scene, scene.nodes[node].at()))
-            {
-                if self.mapping.space.floor.is_none() {
-                    return Err(
-                        self.on_another_floor(&format!("{} {}", rule.kind.noun(), quoted(&label)), height)
-                    );
-                }
-                self.report_ignored(node, "on another floor");
+            if self.leaves_on_another_floor(node, rule.kind, &label)? {
                 continue;
             }
             let values = self.values(node, rule, &label)?;
@@ -122,20 +114,6 @@ impl<'a> Builder<'a> {
             self.report_used(entity.node, entity.rule.kind.noun(), &entity.id);
         }
         Ok(entities)
-    }
-
-    /// The error for something that is at `height`, on another floor than the start.
-    pub fn on_another_floor(&self, what: &str, height: f64) -> InputError {
-        let floor = number(self.floor.as_ref().map_or(0.0, |floor| floor.height));
-        InputError::new(
-            format!(
-                "{what} is on another floor: at y = {}, where the floor is at y = {floor}",
-                number(height)
-            ),
-            format!(
-                "a level is one floor; to take this one alone, set floor = {floor} under [space] in the mapping"
-            ),
-        )
     }
 
     /// The convex outline, seen from above, of each of the entity's nodes that `is_wanted`.

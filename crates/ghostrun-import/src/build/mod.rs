@@ -14,8 +14,10 @@ mod figures;
 mod floor;
 mod guards;
 mod level_rules;
+mod nesting;
 mod nudge;
 mod objects;
+mod other_floors;
 mod patrols;
 mod roles;
 mod routes;
@@ -36,6 +38,7 @@ use crate::mapping::{Kind, Mapping};
 use crate::scene::Scene;
 use crate::{Options, Report};
 use floor::Floor;
+pub use nesting::separate_nested_guards;
 use roles::Roles;
 use routes::Routes;
 
@@ -159,6 +162,7 @@ impl<'a> Builder<'a> {
         self.add_objects(&mut def, &entities)?;
         self.add_guards(&mut def, &entities)?;
         self.add_steps(&mut def, &entities)?;
+        self.doubt_nested_guards(&entities);
         self.nudge_start_and_goal(&mut def);
         self.report_unused(&entities);
         self.warn_if_empty(&def);

@@ -63,7 +63,7 @@ impl Builder<'_> {
                 turning_in_place(values, &wait, if self.frame.compass.clockwise { -1.0 } else { 1.0 });
         } else {
             let waypoints = self.waypoints(entity, route, &wait)?;
-            self.set_routine(guard, waypoints, values, &wait, route.starts_partway);
+            self.set_routine(guard, waypoints, values, &wait, route);
             let first = guard
                 .intro
                 .iter()
@@ -92,17 +92,11 @@ impl Builder<'_> {
         route: &Route,
         wait: &[PatrolStep],
     ) -> Result<Vec<Waypoint>, InputError> {
+        self.check_floor_of_route(&entity.id, route.points.iter().map(|point| point.at))?;
         let mut waypoints = Vec::new();
         for point in
             route.points.iter().filter(|point| !point.is_on_a_curve || !entity.values.is_set("straight"))
         {
-            if let Some(height) =
-                self.floor.as_ref().and_then(|floor| floor.other_height(self.scene, point.at))
-            {
-                return Err(
-                    self.on_another_floor(&format!("the route of guard {}", quoted(&entity.id)), height)
-                );
-            }
             let mut own_value =
                 |key| point.node.map_or(Ok(None), |id| self.value_of_a_waypoint(id, key, entity));
             let mut steps = Vec::from_iter(own_value("facing")?.map(PatrolStep::face));
@@ -151,13 +145,13 @@ impl Builder<'_> {
         mut waypoints: Vec<Waypoint>,
         values: &Values,
         wait: &[PatrolStep],
-        starts_on_route: bool,
+        route: &Route,
     ) {
         let at = Vec2::from(guard.at);
         let near = 1e-5 * self.diagonal;
         // The default for `begin`. LDtk draws a list of points as a line that starts at the entity, so there
         // the guard's own place is the first waypoint.
-        let default_begin = if starts_on_route {
+        let default_begin = if route.starts_partway {
             "nearest"
         } else if self.scene.editor == Editor::Ldtk {
             "own_place"
@@ -175,13 +169,14 @@ impl Builder<'_> {
         let is_closed =
             waypoints.len() > 2 && waypoints[0].at.distance(waypoints[waypoints.len() - 1].at) <= near;
         let repeat = values.as_text("repeat").filter(|word| word != "loop_if_closed");
-        let repeat = repeat.unwrap_or((if is_closed { "loop" } else { "back_and_forth" }).into());
+        let is_a_loop = is_closed || route.is_drawn_as_a_loop;
+        let repeat = repeat.unwrap_or((if is_a_loop { "loop" } else { "back_and_forth" }).into());
         if values.get("repeat").is_none() {
             self.report.defaulted.add(
                 format!(
                     "guard repeat = {}, as the route is {}",
                     quoted(&repeat),
-                    if is_closed { "closed" } else { "open" }
+                    if is_a_loop { "closed" } else { "open" }
                 ),
                 &guard.id,
             );

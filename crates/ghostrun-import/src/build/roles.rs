@@ -27,6 +27,8 @@ pub struct RuleMatch<'a> {
     pub rule: &'a Rule,
     pub selector: &'a Selector,
     distance: MatchDistance,
+    /// Whether this is a conventional name for an obstacle, where the mapping takes obstacles by their physics.
+    yields_to_physics: bool,
 }
 
 impl RuleMatch<'_> {
@@ -36,7 +38,33 @@ impl RuleMatch<'_> {
 
     /// Whether a matching tile counts by its whole cell, and not by its colliders.
     pub fn fills_cells(&self) -> bool {
-        self.rule.fills_cells.unwrap_or(self.selector.fills_cells)
+        !self.yields_to_physics && self.rule.fills_cells.unwrap_or(self.selector.fills_cells)
+    }
+
+    /// Whether the match makes an obstacle only of a solid collider, and not of a cell or a drawing.
+    pub fn needs_a_collider(&self) -> bool {
+        self.yields_to_physics
+    }
+
+    /// Whether the match is of an obstacle, by a rule that is written in the mapping.
+    fn is_a_stated_obstacle(&self) -> bool {
+        self.kind().is_an_obstacle() && !self.rule.is_implied
+    }
+
+    /// Whether the match is of an obstacle, by a conventional name that the mapping does not ask for.
+    fn is_an_implied_obstacle(&self) -> bool {
+        self.kind().is_an_obstacle() && self.rule.is_implied && !self.is_physical()
+    }
+
+    /// Whether the node is a start or a goal only by its name, and is a bare marker, as a waypoint is.
+    pub fn may_be_a_waypoint(&self, scene: &Scene, id: NodeId) -> bool {
+        let is_the_player = self.kind() == Kind::Start && self.rule.line.is_none() && !self.selector.is_vague;
+        matches!(self.kind(), Kind::Start | Kind::Goal)
+            && self.rule.place.is_none()
+            && self.selector.is_by_name_alone()
+            && !(is_the_player && scene.editor.is_an_engine())
+            && scene.nodes[id].parent != Some(Scene::ROOT)
+            && scene.subtree(id).iter().all(|&part| scene.nodes[part].body.is_none())
     }
 
     /// Whether the node matched only by how it collides.
@@ -62,15 +90,28 @@ pub struct Roles<'a> {
     pub matched_lines: HashSet<String>,
     /// Nodes that a rule names as guards, but that are parts of another entity.
     pub nested_guards: Vec<NodeId>,
+    /// The start or the goal, if a weak candidate for it was passed over.
+    passed_over: HashSet<Kind>,
 }
 
 impl<'a> Roles<'a> {
-    /// Decides every role, parents first. `routes` holds the nodes that are known to be parts of routes.
+    /// Decides every role. `routes` holds the nodes that are known to be parts of routes.
     pub fn new(scene: &Scene, mapping: &'a Mapping, routes: &HashSet<NodeId>) -> Self {
+        let roles = Self::with(scene, mapping, routes, &[]);
+        let is_lacking = |kind: &Kind| roles.entities().all(|(_, rule)| rule.kind != *kind);
+        let lacking: Vec<_> = roles.passed_over.iter().copied().filter(is_lacking).collect();
+        if lacking.is_empty() { roles } else { Self::with(scene, mapping, routes, &lacking) }
+    }
+
+    /// Decides every role, parents first. A weak candidate for the start or the goal counts only if its kind is
+    /// `lacking`. It has a vague name, or is a waypoint that a rule of the mapping names.
+    fn with(scene: &Scene, mapping: &'a Mapping, routes: &HashSet<NodeId>, lacking: &[Kind]) -> Self {
+        let physics = PhysicsScope::new(scene, mapping);
         let mut roles = Self {
             of: Vec::with_capacity(scene.nodes.len()),
             matched_lines: HashSet::new(),
             nested_guards: Vec::new(),
+            passed_over: HashSet::new(),
         };
         for (id, node) in scene.nodes.iter().enumerate() {
             let role = match node.parent.map(|parent| &roles.of[parent]) {
@@ -78,12 +119,30 @@ impl<'a> Roles<'a> {
                 _ if node.is_disabled => Role::Disabled,
                 Some(role @ (Role::Disabled | Role::Ignored)) => role.clone(),
                 Some(parent_role) => {
-                    let own_matches: Vec<_> =
+                    let mut own_matches: Vec<_> =
                         mapping.rules.iter().filter_map(|rule| best_match(rule, scene, id)).collect();
                     roles.matched_lines.extend(own_matches.iter().filter_map(|found| found.rule.origin()));
+                    own_matches.retain(|found| {
+                        let is_a_waypoint = routes.contains(&id) && found.may_be_a_waypoint(scene, id);
+                        if is_a_waypoint && found.rule.line.is_none() {
+                            return false;
+                        }
+                        let is_passed_over =
+                            (is_a_waypoint || found.selector.is_vague) && !lacking.contains(&found.kind());
+                        roles.passed_over.extend(is_passed_over.then_some(found.kind()));
+                        !is_passed_over
+                    });
                     let is_a_guard =
                         own_matches.iter().any(|found| found.kind() == Kind::Guard && found.is_direct());
-                    let role = decide(own_matches, parent_role, node, routes.contains(&id));
+                    let nothing = Role::Area(Vec::new());
+                    let parent_role = if node.stands_alone { &nothing } else { parent_role };
+                    let role = decide(
+                        own_matches,
+                        parent_role,
+                        node,
+                        routes.contains(&id),
+                        physics.holds(scene, id),
+                    );
                     roles.nested_guards.extend(
                         (is_a_guard && matches!(role, Role::PartOfEntity) && !routes.contains(&id))
                             .then_some(id),
@@ -108,27 +167,64 @@ impl<'a> Roles<'a> {
     }
 }
 
+/// The part of a scene in which the mapping takes obstacles by how they collide. There, a layer or an object
+/// does not become an obstacle just because it is called "Walls".
+enum PhysicsScope {
+    /// In an engine, physics is the same throughout.
+    Everywhere,
+    /// The tiles of these layers. Elsewhere, a map may have no collision shapes to go by.
+    Layers(HashSet<NodeId>),
+}
+
+impl PhysicsScope {
+    fn new(scene: &Scene, mapping: &Mapping) -> Self {
+        let rules = || mapping.rules.iter().filter(|rule| rule.kind.is_an_obstacle() && rule.line.is_some());
+        let is_taken = |&id: &NodeId| {
+            scene.nodes[id].body.is_some()
+                && rules().any(|rule| best_match(rule, scene, id).is_some_and(|found| found.is_physical()))
+        };
+        let mut taken = (0..scene.nodes.len()).filter(is_taken).peekable();
+        if scene.editor.is_an_engine() && taken.peek().is_some() {
+            return Self::Everywhere;
+        }
+        Self::Layers(taken.filter_map(|id| tile_layer(scene, id)).collect())
+    }
+
+    fn holds(&self, scene: &Scene, id: NodeId) -> bool {
+        match self {
+            Self::Everywhere => true,
+            Self::Layers(layers) => tile_layer(scene, id).is_some_and(|layer| layers.contains(&layer)),
+        }
+    }
+}
+
+/// The layer of a tile, or of a tile's collider. It is `None` for any other node.
+fn tile_layer(scene: &Scene, id: NodeId) -> Option<NodeId> {
+    scene.nodes[id].tiling.as_ref()?;
+    scene.self_and_ancestors(id).find(|&ancestor| scene.nodes[ancestor].node_type == NodeType::Layer)
+}
+
 /// The most direct match of any of the rule's selectors.
-fn best_match<'a>(rule: &'a Rule, scene: &Scene, id: NodeId) -> Option<RuleMatch<'a>> {
+pub fn best_match<'a>(rule: &'a Rule, scene: &Scene, id: NodeId) -> Option<RuleMatch<'a>> {
     if !rule.considers(scene, id) {
         return None;
     }
-    let matches = rule
-        .selectors
-        .iter()
-        .filter_map(|selector| Some(RuleMatch { rule, selector, distance: selector.distance(scene, id)? }));
-    matches.min_by_key(|found| found.distance)
+    let matches = rule.selectors.iter().filter_map(|selector| {
+        Some(RuleMatch { rule, selector, distance: selector.distance(scene, id)?, yields_to_physics: false })
+    });
+    matches.min_by_key(|found| (found.selector.is_vague, found.distance))
 }
 
 /// Picks a node's role from the rules that match it and from its parent's role.
 ///
 /// The most direct match wins. A collider also keeps the matches that are due to its physics, unless the
-/// winner names it as an obstacle or as the bounds.
+/// winner names it as an obstacle or as the bounds. `is_by_physics` says that the node is in the [`PhysicsScope`].
 fn decide<'a>(
     mut matches: Vec<RuleMatch<'a>>,
     parent_role: &Role<'a>,
     node: &Node,
     is_a_route: bool,
+    is_by_physics: bool,
 ) -> Role<'a> {
     if matches.iter().any(|found| found.kind() == Kind::Ignore) {
         return Role::Ignored;
@@ -148,6 +244,10 @@ fn decide<'a>(
         let inherited = inherited.iter().filter(|found| !found.is_physical());
         matches.extend(inherited.map(|found| RuleMatch { distance: found.distance.of_a_child(), ..*found }));
     }
+    if node.node_type == NodeType::Tile && node.is_accessory {
+        matches.retain(RuleMatch::is_direct);
+    }
+    yield_to_the_mapping(&mut matches, node, is_by_physics);
     let nearest = matches.iter().map(|found| found.distance).min();
     let winners = || matches.iter().filter(|found| Some(found.distance) == nearest);
     if let Some(entity) = winners().find(|found| found.kind().is_an_entity()) {
@@ -173,4 +273,22 @@ fn decide<'a>(
     let mut kinds = HashSet::new();
     matches.retain(|found| kinds.insert(found.kind()));
     Role::Area(matches)
+}
+
+/// Takes out or weakens the conventional names of obstacles wherever the mapping says something else.
+///
+/// Such a name loses to a rule that matches as directly. Where obstacles are taken by physics, it can only say
+/// which kind of obstacle a collider is that the mapping takes for being solid.
+fn yield_to_the_mapping(matches: &mut Vec<RuleMatch<'_>>, node: &Node, is_by_physics: bool) {
+    let stated: Vec<_> = matches.iter().copied().filter(RuleMatch::is_a_stated_obstacle).collect();
+    let is_overruled = is_by_physics
+        && node.is_solid()
+        && (stated.is_empty() || !stated.iter().all(RuleMatch::is_a_catch_all));
+    matches.retain_mut(|found| {
+        if !found.is_an_implied_obstacle() {
+            return true;
+        }
+        found.yields_to_physics = is_by_physics;
+        !is_overruled && stated.iter().all(|other| other.distance != found.distance)
+    });
 }

@@ -21,6 +21,8 @@ pub struct Route {
     pub is_wall_to_wall: bool,
     /// Whether the guard starts partway along the route, as the child of a Godot path does.
     pub starts_partway: bool,
+    /// Whether the editor joins the last point to the first, though the first is not repeated.
+    pub is_drawn_as_a_loop: bool,
     /// Where the route was found, as a phrase for the report.
     pub source: String,
 }
@@ -47,7 +49,7 @@ pub struct Routes<'a> {
 impl<'a> Routes<'a> {
     pub fn new(scene: &'a Scene, roles: &Roles<'_>) -> Self {
         let is_an_entity = |&id: &NodeId| {
-            matches!(&roles.of[id], Role::Entity(rule_match) if rule_match.is_direct())
+            matches!(&roles.of[id], Role::Entity(rule_match) if rule_match.is_direct() && !rule_match.may_be_a_waypoint(scene, id))
                 && !scene.nodes[id].is_drawn_by_points
         };
         let entities: HashSet<_> = (0..scene.nodes.len()).filter(is_an_entity).collect();
@@ -104,6 +106,8 @@ impl<'a> Routes<'a> {
                     if *is_relative { Pose::from_translation(nodes[guard].at()) } else { Pose::IDENTITY };
                 let items = property(self.scene, guard, name, is_named).map_or(&[][..], Value::items);
                 items.iter().for_each(|item| self.add_value(item, guard, origin, items.len() == 1, route));
+                route.is_drawn_as_a_loop =
+                    !items.is_empty() && nodes[guard].loops.contains(&normalized(name));
                 quoted(name)
             }
             RouteSource::Waypoints(template) => {

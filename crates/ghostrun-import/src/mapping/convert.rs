@@ -23,7 +23,7 @@ pub const DIRECTIONS: [(&str, f64); 8] = [
 /// Converts `value` from the game's conventions to the level's. `is_half` says that the game gives half of a
 /// cone's angle. An error is a phrase for what the value should have been, such as "a number".
 pub fn converted(value: &Value, unit: ValueType, compass: &Compass, is_half: bool) -> Result<Value, String> {
-    let number = |wanted: &str| value.number().ok_or(wanted.to_owned());
+    let number = |wanted: &str| value.quantity().ok_or(wanted.to_owned());
     let word = normalized(&value.as_text().unwrap_or_default());
     Ok(match unit {
         ValueType::Number => Value::Number(number("a number")?),

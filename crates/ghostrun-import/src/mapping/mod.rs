@@ -5,6 +5,7 @@ mod constant;
 mod convert;
 mod entry;
 mod files;
+mod filter;
 mod kinds;
 mod merge;
 mod parse;
@@ -18,6 +19,7 @@ use std::path::{Path, PathBuf};
 use ghostrun_world::Intent;
 
 pub use convert::converted;
+pub use filter::{LevelFilter, PathPattern, PatternList};
 pub use kinds::{Key, Kind, RULES, ValueType};
 pub use merge::LevelNames;
 pub use place::Place;
@@ -105,6 +107,8 @@ pub struct Rule {
     pub place: Option<Place>,
     pub name: Option<String>,
     pub node: Option<NodeId>,
+    /// Whether the mapping has no table for the rule, which only looks for the conventional names.
+    pub is_implied: bool,
     /// The settings, by the name of their key.
     pub settings: Vec<(&'static str, Setting)>,
     /// Where to look for a guard's route. The first source that gives one is used.
@@ -198,6 +202,7 @@ impl Rule {
             place: None,
             name: None,
             node: None,
+            is_implied: false,
             settings,
             routes,
             names_its_route: false,
@@ -254,7 +259,7 @@ impl Mapping {
         let unstated = CONVENTIONAL_KINDS
             .into_iter()
             .filter(|&kind| !self.rules.iter().any(|rule| rule.kind == kind && replaces(rule)));
-        self.rules.extend(Vec::from_iter(unstated.map(Rule::new)));
+        self.rules.extend(Vec::from_iter(unstated.map(|kind| Rule { is_implied: true, ..Rule::new(kind) })));
         for rule in self.rules.iter_mut().filter(|rule| rule.selectors.is_empty()) {
             rule.selectors = Selector::conventional(rule.kind, editor);
         }

@@ -6,6 +6,7 @@ use ghostrun_world::InputError;
 
 use super::convert::DIRECTIONS;
 use super::entry::{Entry, Texts};
+use super::filter::LevelFilter;
 use super::merge::{LevelNames, Merged};
 use super::setting::setting;
 use super::{
@@ -36,6 +37,7 @@ impl Mapping {
         for entry in merged.entries() {
             match entry.key {
                 "version" => {}
+                "check" => LevelFilter::default().overlay(entry)?,
                 "units" => mapping.units = units(entry)?,
                 "space" => mapping.space = space(entry)?,
                 "rules" => mapping.level_rules = LevelRules::parse(entry)?,
@@ -45,7 +47,7 @@ impl Mapping {
                         ["version", "units", "space", "rules", "intent"]
                             .into_iter()
                             .chain(Kind::all().map(Kind::name))
-                            .chain(["extends"])
+                            .chain(["extends", "check"])
                     };
                     let kind = Kind::named(key).ok_or_else(|| entry.is_unknown(Vec::from_iter(known())))?;
                     for table in entry.items() {

@@ -23,6 +23,9 @@ pub struct Selector {
     /// Whether a matching tile fills its cell whatever its colliders are, as on a layer that is called
     /// "walls".
     pub fills_cells: bool,
+    /// Whether the selector looks for the word "start", which may be a button or a waypoint as well as the
+    /// player.
+    pub is_vague: bool,
 }
 
 /// How directly a selector matches a node. When rules compete, the smallest wins.
@@ -134,8 +137,27 @@ impl Selector {
             Kind::Guard => &["enemy"],
             _ => &[],
         };
-        let singular: Vec<String> = synonyms.iter().chain([&kind.name()]).map(|&name| name.into()).collect();
-        let any = || Some(Patterns::new([singular.clone(), vec![kind.plural()]].concat()));
+        let own_names = Self::called(kind, editor, &[kind.name()], Some(kind.plural()));
+        let is_vague = kind == Kind::Start && !synonyms.is_empty();
+        let mut selectors =
+            if synonyms.is_empty() { Vec::new() } else { Self::called(kind, editor, synonyms, None) };
+        selectors.extend(own_names.into_iter().map(|selector| Self { is_vague, ..selector }));
+        if editor.is_an_engine() && kind == Kind::Wall {
+            selectors.push(Self { solid: Some(true), ..Self::default() });
+        }
+        selectors
+    }
+
+    /// Whether the selector asks for nothing but the node's own name.
+    pub fn is_by_name_alone(&self) -> bool {
+        let others = [&self.class, &self.prefab, &self.tag, &self.tile, &self.layer, &self.under];
+        self.name.is_some() && others.iter().all(|patterns| patterns.is_none()) && self.properties.is_empty()
+    }
+
+    /// The selectors for things of `kind` that have one of these names, in each way that `editor` names things.
+    fn called(kind: Kind, editor: Editor, singular: &[&str], plural: Option<String>) -> Vec<Self> {
+        let singular: Vec<String> = singular.iter().map(|&name| name.into()).collect();
+        let any = || Some(Patterns::new(singular.iter().chain(&plural).cloned().collect()));
         // In an engine, the plural "Guards" names the node that holds the guards, so an entity needs the
         // singular.
         let exact_names = || if kind.is_an_entity() { Some(Patterns::new(singular.clone())) } else { any() };
@@ -151,14 +173,20 @@ impl Selector {
                 Self { tag: any(), ..Self::default() },
                 Self { prefab: exact_names(), ..Self::default() },
             ]);
-            selectors.extend((kind == Kind::Wall).then(|| Self { solid: Some(true), ..Self::default() }));
         }
         selectors
     }
 }
 
-/// Whether a property's `value` equals `wanted`, when it is read as the type of `wanted`.
+/// Whether a property's `value` equals `wanted`, when it is read as the type of `wanted`. A value of an enum
+/// equals each of its names, and the number that it is saved as.
 pub fn loosely_equals(value: &Value, wanted: &Value) -> bool {
+    if let Value::Choice { names, number } = value
+        && (names.iter().any(|name| loosely_equals(&Value::Text(name.clone()), wanted))
+            || number.is_some() && *number == wanted.number())
+    {
+        return true;
+    }
     match wanted {
         Value::Flag(flag) => value.flag() == Some(*flag),
         Value::Number(number) => value.number() == Some(*number),

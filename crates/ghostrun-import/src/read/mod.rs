@@ -18,6 +18,12 @@ use crate::Editor;
 use crate::scene::Scene;
 use crate::source::{Sources, text_of};
 
+/// The tag of a layer or an object that is hidden in Tiled or LDtk. It is read all the same, as collision layers
+/// are often hidden.
+const INVISIBLE: &str = "invisible";
+/// The caveat of a layer with parallax in Tiled or LDtk.
+const PARALLAX: &str = "its layer has parallax, so it may shift as the camera moves; if the layer is only scenery, add an [[ignore]] rule for it";
+
 /// Reads the scene in `bytes`. `level` picks one level from a file that holds several.
 pub fn scene(
     editor: Editor,

@@ -77,6 +77,8 @@ pub struct Node {
     pub figures: Vec<Figure>,
     /// Whether the node's figure is a path or a polygon, whose points can be a patrol route.
     pub is_drawn_by_points: bool,
+    /// The normalized names of the lists of points that the editor draws as loops.
+    pub loops: Vec<String>,
     /// For a tile or its collider, the cells in which it is repeated. `pose` and `figures` are then those of
     /// the cell (0, 0).
     pub tiling: Option<Rc<Tiling>>,
@@ -89,7 +91,10 @@ pub struct Node {
     /// level uses the node.
     pub caveats: Vec<String>,
     /// Whether the node is a timer, a sprite or the like. It is not a waypoint, even if its siblings are.
+    /// A tile is one if it only decorates a grid of values, and no rule then takes it by its layer alone.
     pub is_accessory: bool,
+    /// Whether the node is a guard of its own below another guard, and so is not in that guard's subtree.
+    pub stands_alone: bool,
     /// Whether the reader made the node up, such as the start of a Moving AI grid.
     pub is_synthetic: bool,
     /// Whether the node stands for a rule of the mapping that states its own place.
@@ -247,12 +252,14 @@ impl Scene {
         std::iter::successors(Some(id), |&child| self.nodes[child].parent)
     }
 
-    /// The node and its enabled descendants, in breadth-first order.
+    /// The node and its enabled descendants, in breadth-first order. It leaves out those that stand alone.
     pub fn subtree(&self, id: NodeId) -> Vec<NodeId> {
         let mut all = vec![id];
         let mut next = 0;
         while let Some(&id) = all.get(next) {
-            all.extend(self.nodes[id].children.iter().filter(|&&child| !self.nodes[child].is_disabled));
+            let is_a_part =
+                |child: &&NodeId| !self.nodes[**child].is_disabled && !self.nodes[**child].stands_alone;
+            all.extend(self.nodes[id].children.iter().filter(is_a_part));
             next += 1;
         }
         all

@@ -15,6 +15,11 @@ pub enum Value {
     Flag(bool),
     Number(f64),
     Text(String),
+    /// A value of an enum: its name, or a name for each flag that is set. `number` is how the file saves it.
+    Choice {
+        names: Vec<String>,
+        number: Option<f64>,
+    },
     Point(Vec3),
     /// A reference to another node, as a key of `Scene::links`. The key may be missing there.
     Link(String),
@@ -79,6 +84,7 @@ impl Value {
         1 + match self {
             Self::List(items) => items.iter().map(Self::weight).sum(),
             Self::Record(members) => members.weight(),
+            Self::Choice { names, .. } => names.iter().map(|name| 1 + name.len() / 32).sum(),
             Self::Text(text) | Self::Link(text) | Self::Code(text) => text.len() / 32,
             _ => 0,
         }
@@ -100,9 +106,18 @@ impl Value {
         match self {
             Self::Number(number) => Some(*number),
             Self::Text(text) => text.trim().parse().ok(),
+            Self::Choice { number, .. } => *number,
             _ => None,
         }
         .filter(|number: &f64| number.is_finite())
+    }
+
+    /// The value as a length, an angle or the like. The index of an enum's value is none, but its name may be.
+    pub fn quantity(&self) -> Option<f64> {
+        match self {
+            Self::Choice { .. } => Self::Text(self.as_text()?).number(),
+            _ => self.number(),
+        }
     }
 
     /// The value as a boolean. 0 and 1 count, because Unity stores booleans so.
@@ -110,7 +125,7 @@ impl Value {
         match self.as_text()?.to_lowercase().as_str() {
             "true" | "1" => Some(true),
             "false" | "0" => Some(false),
-            _ => None,
+            _ => self.number().filter(|number| [0.0, 1.0].contains(number)).map(|number| number == 1.0),
         }
     }
 
@@ -120,6 +135,7 @@ impl Value {
             Self::Flag(flag) => Some(flag.to_string()),
             Self::Number(number) => Some(number.to_string()),
             Self::Text(text) => Some(text.clone()),
+            Self::Choice { names, .. } => Some(names.join(",")),
             _ => None,
         }
     }
@@ -139,6 +155,10 @@ impl Value {
             Self::Flag(flag) => flag.to_string(),
             Self::Number(value) => number(*value),
             Self::Text(text) => quoted(text),
+            Self::Choice { names, number: Some(saved) } if names.is_empty() => {
+                format!("the value {} of an enum, whose name is unknown", number(*saved))
+            }
+            Self::Choice { names, .. } => quoted(&names.join(",")),
             Self::Point(_) => "a point".into(),
             Self::Link(_) => "a reference".into(),
             Self::List(_) => "a list".into(),

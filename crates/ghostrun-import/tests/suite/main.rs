@@ -6,15 +6,18 @@ mod depth;
 mod doors;
 mod elements;
 mod extends;
+mod floors;
 mod godot;
 mod godot_entities;
 mod ldtk;
 mod mapping;
 mod objects;
+mod roles;
 mod routes;
 #[path = "../support/mod.rs"]
 mod support;
 mod tiled;
+mod tiled_types;
 mod traces;
 mod unity;
 mod values;

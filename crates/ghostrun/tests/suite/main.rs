@@ -3,6 +3,8 @@
 mod agents;
 mod bad_input;
 #[cfg(feature = "cli")]
+mod check_patterns;
+#[cfg(feature = "cli")]
 mod checks;
 #[cfg(feature = "cli")]
 mod command_line;

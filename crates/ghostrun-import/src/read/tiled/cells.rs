@@ -25,7 +25,7 @@ pub fn read(layer: &Json, counted: &mut usize) -> Result<Vec<(u32, [i32; 2])>, I
         limits::check(*counted, limits::MAX_CELLS, "cells")?;
         let ids = ids(&chunk["data"], layer, width * height);
         let ids = ids.map_err(|cause| malformed(format!("layer {}: {cause}", quoted(layer.text("name")))))?;
-        let first = chunk.pair("x", "y")?;
+        let first = chunk.pair("x", "y")? + chunk.pair("startx", "starty")?;
         if first.abs().max_element() > 1e9 {
             return Err(malformed(format!(
                 "layer {} has a chunk that is out of range",

@@ -2,6 +2,7 @@
 
 mod cells;
 mod objects;
+mod project;
 mod properties;
 mod tileset;
 mod xml;
@@ -15,18 +16,20 @@ use ghostrun_world::geometry::{Rect, Vec2};
 use ghostrun_world::text::quoted;
 
 use super::json::{Fields, Json};
+use super::{INVISIBLE, PARALLAX};
 use crate::Editor;
 use crate::scene::{Node, NodeId, NodeType, Scene, group_by_tile, scaling, translation};
 use crate::source::{Sources, json_of, malformed, stem};
 use objects::Template;
-use properties::{Classes, class_of};
+use project::CustomTypes;
+use properties::{Types, class_of};
 use tileset::Tilesets;
 
 /// The state of reading one map.
 struct Map<'a> {
     path: &'a Path,
     sources: &'a mut Sources,
-    classes: Classes,
+    types: Types,
     tilesets: Tilesets,
     templates: HashMap<String, Rc<Template>>,
     /// The size of a cell in pixels.
@@ -39,10 +42,14 @@ pub fn read(path: &Path, text: &str, sources: &mut Sources) -> Result<Scene, Inp
     let json = parse(text)?;
     check_kind(&json)?;
     let cell = json.size("tilewidth", "tileheight")?;
-    let classes = Classes::near(path, sources)?;
-    let mut root =
-        Node { properties: classes.defaults(json.text("class")), ..Node::new(NodeType::Layer, stem(path)) };
-    root.properties.overlay(classes.stated(&json));
+    let CustomTypes { types, caveat } = CustomTypes::of(path, sources)?;
+    let types = Types::new(types);
+    let root = Node {
+        properties: types.resolve(json.text("class"), "map", &[&json])?.properties,
+        caveats: Vec::from_iter(caveat),
+        is_disabled: holds_automapping_rules(&json),
+        ..Node::new(NodeType::Layer, stem(path))
+    };
     let mut scene = Scene::new(Editor::Tiled, root);
     scene.tile_size = Some(cell);
     if json["infinite"] != true && json["infinite"] != "1" {
@@ -50,7 +57,7 @@ pub fn read(path: &Path, text: &str, sources: &mut Sources) -> Result<Scene, Inp
     }
     let tilesets = Tilesets::read(json.list("tilesets"), path, sources)?;
     let mut map =
-        Map { path, sources, classes, tilesets, templates: HashMap::new(), cell, cells_counted: 0, scene };
+        Map { path, sources, types, tilesets, templates: HashMap::new(), cell, cells_counted: 0, scene };
     map.add_layers(Scene::ROOT, &json)?;
     Ok(map.scene)
 }
@@ -100,17 +107,34 @@ fn check_kind(json: &Json) -> Result<(), InputError> {
     }
 }
 
+/// Whether a map holds rules for Tiled's automapping. Its objects are patterns to copy, and are not in play.
+fn holds_automapping_rules(map: &Json) -> bool {
+    let has_layer = |role: &str| {
+        let names = map.list("layers").iter().map(|layer| layer.text("name").to_lowercase());
+        names.into_iter().any(|name| name.starts_with(role) && name.contains('_'))
+    };
+    has_layer("input") && has_layer("output")
+}
+
+/// The tags of a layer or an object. XML writes `visible` as 0 or 1.
+fn tags_of(owner: &Json) -> Vec<String> {
+    Vec::from_iter((owner["visible"] == false || owner["visible"] == "0").then(|| INVISIBLE.into()))
+}
+
 impl Map<'_> {
     fn add_layers(&mut self, parent: NodeId, group: &Json) -> Result<(), InputError> {
         for layer in group.list("layers") {
             let pose = self.scene.nodes[parent].pose * translation(layer.pair("offsetx", "offsety")?);
-            let mut node = Node {
+            let has_parallax =
+                layer.number_or("parallaxx", 1.0)? != 1.0 || layer.number_or("parallaxy", 1.0)? != 1.0;
+            let node = Node {
                 pose,
                 classes: vec![layer.text("class").into()],
+                tags: tags_of(layer),
+                properties: self.types.resolve(layer.text("class"), "layer", &[layer])?.properties,
+                caveats: Vec::from_iter(has_parallax.then(|| PARALLAX.into())),
                 ..Node::new(NodeType::Layer, layer.text("name"))
             };
-            node.properties = self.classes.defaults(layer.text("class"));
-            node.properties.overlay(self.classes.stated(layer));
             let id = self.scene.add(parent, node)?;
             match layer.text("type") {
                 "tilelayer" => self.add_tiles(id, layer)?,
@@ -129,7 +153,7 @@ impl Map<'_> {
         let pose = self.scene.nodes[parent].pose;
         for (gid, cells) in group_by_tile(cells::read(layer, &mut self.cells_counted)?) {
             let Some(tile) = self.tilesets.tile(gid) else { continue };
-            let Node { classes, properties, .. } = self.described(NodeType::Tile, &[tile.json()]);
+            let Node { classes, properties, .. } = self.described(NodeType::Tile, &[tile.json()])?;
             let mut node = Node::tile(format!("tile {}", tile.ids()[1]), pose * scaling(self.cell), cells);
             node.classes = classes;
             node.properties = properties;
@@ -142,10 +166,15 @@ impl Map<'_> {
     }
 
     /// A new node with the class and the properties of `owners`, each of which overrides the one before.
-    fn described(&self, node_type: NodeType, owners: &[&Json]) -> Node {
+    fn described(&self, node_type: NodeType, owners: &[&Json]) -> Result<Node, InputError> {
         let class = owners.iter().map(|owner| class_of(owner)).rfind(|class| !class.is_empty());
-        let mut properties = self.classes.defaults(class.unwrap_or_default());
-        owners.iter().for_each(|owner| properties.overlay(self.classes.stated(owner)));
-        Node { properties, classes: Vec::from_iter(class.map(Into::into)), ..Node::new(node_type, "") }
+        let usage = if node_type == NodeType::Tile { "tile" } else { "object" };
+        let resolved = self.types.resolve(class.unwrap_or_default(), usage, owners)?;
+        Ok(Node {
+            properties: resolved.properties,
+            caveats: resolved.caveats,
+            classes: Vec::from_iter(class.map(Into::into)),
+            ..Node::new(node_type, "")
+        })
     }
 }

@@ -6,8 +6,8 @@ use ghostrun_world::InputError;
 use ghostrun_world::geometry::Vec2;
 
 use super::tileset::{Tile, Tilesets};
-use super::{Map, document};
-use crate::read::json::{Fields, Json, text_in};
+use super::{Map, document, tags_of};
+use crate::read::json::{Fields, Json, number_in, text_in};
 use crate::scene::{Figure, NodeId, NodeType, PhysicsBody, Pose, translation};
 use crate::source::{file_name, malformed, relative_to};
 
@@ -25,10 +25,11 @@ impl Map<'_> {
     pub fn add_object(&mut self, layer: NodeId, instance: &Json) -> Result<(), InputError> {
         let template = self.template(instance.text("template"))?;
         let object = &merged(&template.object, instance);
-        let tilesets = if instance["gid"].is_null() { &template.tilesets } else { &self.tilesets };
+        let tilesets = if overrides(instance, "gid") { &self.tilesets } else { &template.tilesets };
         let tile = if object["gid"].is_null() { None } else { tilesets.tile(object.whole("gid")?) };
         let tile_json = tile.as_ref().map_or(&Json::Null, Tile::json);
-        let mut node = self.described(NodeType::Object, &[tile_json, &template.object, instance]);
+        let mut node = self.described(NodeType::Object, &[tile_json, &template.object, instance])?;
+        node.tags = tags_of(object);
         node.name = object.text("name").into();
         if node.name.is_empty() {
             let class = node.classes.first().unwrap_or(&self.scene.nodes[layer].name);
@@ -67,7 +68,7 @@ impl Map<'_> {
         for object in tile.json()["objectgroup"].list("objects") {
             let (centre, figure) = outline(object)?;
             let pose = picture * pose_of(object)?;
-            let mut part = self.described(NodeType::Collider, &[object]);
+            let mut part = self.described(NodeType::Collider, &[object])?;
             part.name = object.text("name").into();
             part.pose = pose * translation(centre);
             part.figures = Vec::from_iter(figure.map(|shape| shape.placed(pose)));
@@ -97,18 +98,29 @@ impl Map<'_> {
     }
 }
 
-/// The template's fields, overridden by the instance's.
+/// The template's fields, overridden by the instance's. Only the instance has an id and a place.
 fn merged(template: &Json, instance: &Json) -> Json {
-    let has_shape = SHAPES.iter().any(|&key| instance.get(key).is_some());
-    let inherited = template
-        .as_object()
-        .into_iter()
-        .flatten()
-        .filter(|(key, _)| !(has_shape && SHAPES.contains(&key.as_str())));
-    inherited
-        .chain(instance.as_object().into_iter().flatten())
-        .map(|(key, value)| (key.clone(), value.clone()))
-        .collect()
+    let mut object = instance.as_object().cloned().unwrap_or_default();
+    for (key, value) in template.as_object().into_iter().flatten() {
+        if !["id", "x", "y"].contains(&key.as_str()) && !overrides(instance, key) {
+            object.insert(key.clone(), value.clone());
+        }
+    }
+    object.into()
+}
+
+/// Whether an instance replaces its template's `key`. For Tiled, an empty name, size or tile replaces nothing.
+fn overrides(instance: &Json, key: &str) -> bool {
+    let is_positive = |key: &str| number_in(&instance[key]).is_some_and(|number| number > 0.0);
+    match key {
+        "name" => !instance.text(key).is_empty(),
+        "gid" => is_positive(key),
+        "width" | "height" => is_positive("width") && is_positive("height"),
+        _ if SHAPES.contains(&key) => {
+            SHAPES.iter().any(|&shape| instance.get(shape).is_some_and(|value| *value != false))
+        }
+        _ => instance.get(key).is_some(),
+    }
 }
 
 fn pose_of(object: &Json) -> Result<Pose, InputError> {

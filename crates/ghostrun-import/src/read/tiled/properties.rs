@@ -1,99 +1,169 @@
-//! Reads Tiled's custom properties, with the defaults that a project's classes give them.
+//! Reads Tiled's custom properties, with the meanings and the defaults that custom types give them.
 
-use std::path::Path;
+use std::collections::HashMap;
 
 use ghostrun_world::InputError;
+use ghostrun_world::text::quoted;
 
+use crate::limits;
 use crate::read::json::{Fields, Json, number_in, text_in};
 use crate::scene::{Properties, Value};
-use crate::source::{Sources, folders_above, json_of};
 
-/// The defaults of classes within classes are followed this deep. The limit also ends a cycle.
-const CLASS_DEPTH: usize = 2;
+/// The most values that the properties of one thing may expand to, with the defaults of classes in classes.
+const MAX_VALUES: usize = 100_000;
 
-/// The custom types of a Tiled project. They are needed because a map omits each value that equals its
-/// class's default.
+/// The custom types of a project, by name. A map omits each value that equals its class's default, and may
+/// save an enum as a number and a class's members without their types.
+pub struct Types(HashMap<String, Vec<Json>>);
+
+/// The properties of one thing in a map.
 #[derive(Default)]
-pub struct Classes(Json);
+pub struct Resolved {
+    pub properties: Properties,
+    /// What is unknown about them, for want of a type.
+    pub caveats: Vec<String>,
+}
 
-impl Classes {
-    /// Reads the nearest `.tiled-project` file. With none, there are no defaults.
-    pub fn near(map: &Path, sources: &mut Sources) -> Result<Self, InputError> {
-        let project_in = |folder: &std::path::PathBuf| {
-            let names = Path::new(".")
-                .join(folder)
-                .read_dir()
-                .ok()?
-                .flatten()
-                .map(|entry| folder.join(entry.file_name()));
-            names.filter(|path| path.extension().is_some_and(|extension| extension == "tiled-project")).min()
-        };
-        let Some(project) = folders_above(map).iter().find_map(project_in) else {
-            return Ok(Self::default());
-        };
-        json_of(&sources.text("project", &project)?).map(Self).map_err(|error| error.in_file(&project))
+impl Types {
+    pub fn new(types: Vec<Json>) -> Self {
+        let mut by_name = HashMap::<_, Vec<_>>::new();
+        types
+            .into_iter()
+            .for_each(|custom| by_name.entry(custom.text("name").into()).or_default().push(custom));
+        Self(by_name)
     }
 
-    pub fn defaults(&self, class: &str) -> Properties {
-        self.members(class, CLASS_DEPTH)
-    }
-
-    /// The properties that `owner` sets itself.
-    pub fn stated(&self, owner: &Json) -> Properties {
-        self.list(owner.list("properties"), CLASS_DEPTH)
-    }
-
-    /// The default values of the members of `class`.
-    fn members(&self, class: &str, depth: usize) -> Properties {
-        let found = self.0.list("propertyTypes").iter().find(|custom_type| custom_type.text("name") == class);
-        match (found, depth.checked_sub(1)) {
-            (Some(found), Some(depth)) => self.list(found.list("members"), depth),
-            _ => Properties::default(),
+    /// The defaults of `class`, overridden by the properties of each of `owners` in turn. `usage` is Tiled's word
+    /// for the thing that has the class: "map", "layer", "object" or "tile".
+    pub fn resolve(&self, class: &str, usage: &str, owners: &[&Json]) -> Result<Resolved, InputError> {
+        let mut reader = Reader { types: self, open_classes: Vec::new(), values: 0, caveats: Vec::new() };
+        let mut properties = reader.list(self.find(class, usage).list("members"))?;
+        for owner in owners {
+            properties.overlay(reader.stated(owner)?);
         }
+        Ok(Resolved { properties, caveats: reader.caveats })
     }
 
-    fn list(&self, properties: &[Json], depth: usize) -> Properties {
-        properties
-            .iter()
-            .map(|property| (property.text("name").into(), self.typed(property, depth)))
-            .collect()
-    }
-
-    /// Converts a property by its declared type.
-    fn typed(&self, property: &Json, depth: usize) -> Value {
-        let value = untyped(&property["value"]);
-        match property.text("type") {
-            "int" | "float" => value.number().map_or(value, Value::Number),
-            "bool" => value.flag().map_or(value, Value::Flag),
-            "object" if number_in(&property["value"]).unwrap_or(0.0) == 0.0 => Value::Nothing,
-            "object" => Value::Link(text_in(&property["value"])),
-            "list" => {
-                Value::List(property.list("value").iter().map(|item| self.typed(item, depth)).collect())
-            }
-            "class" => {
-                let class = property.get("propertytype").unwrap_or(&property["propertyType"]);
-                let mut members = self.members(class.as_str().unwrap_or_default(), depth);
-                members.overlay(self.list(property.list("properties"), depth));
-                if let Value::Record(stated) = value {
-                    members.overlay(stated);
-                }
-                Value::Record(members)
-            }
-            _ => value,
-        }
+    /// The type called `name` that may be used as a `usage`, or null. Types for different uses may share a name.
+    fn find(&self, name: &str, usage: &str) -> &Json {
+        let is_usable = |custom: &&Json| match custom["useAs"].as_array() {
+            Some(usages) => usages.iter().any(|listed| listed == usage),
+            None => usage == "property" || custom.text("type") != "enum",
+        };
+        self.0.get(name).into_iter().flatten().find(is_usable).unwrap_or(&Json::Null)
     }
 }
 
-/// Converts a value by its JSON type alone.
-fn untyped(json: &Json) -> Value {
-    match json {
-        Json::Bool(flag) => Value::Flag(*flag),
-        Json::Number(_) => number_in(json).map_or(Value::Nothing, Value::Number),
-        Json::String(text) => Value::Text(text.clone()),
-        Json::Object(members) => {
-            Value::Record(members.iter().map(|(name, member)| (name.clone(), untyped(member))).collect())
+/// The state of reading the properties of one thing.
+struct Reader<'a> {
+    types: &'a Types,
+    /// The classes whose defaults are being read, each within the one before.
+    open_classes: Vec<&'a str>,
+    values: usize,
+    caveats: Vec<String>,
+}
+
+impl<'a> Reader<'a> {
+    /// The properties that `owner` sets itself.
+    fn stated(&mut self, owner: &'a Json) -> Result<Properties, InputError> {
+        // Before Tiled 1.2, JSON has a table of values and a table of their types.
+        let Some(table) = owner["properties"].as_object() else { return self.list(owner.list("properties")) };
+        let typed = |(name, value): (&String, &'a Json)| {
+            Ok((name.clone(), self.value(owner["propertytypes"].text(name), "", value)?))
+        };
+        table.iter().map(typed).collect()
+    }
+
+    fn list(&mut self, properties: &'a [Json]) -> Result<Properties, InputError> {
+        properties
+            .iter()
+            .map(|property| Ok((property.text("name").into(), self.property(property)?)))
+            .collect()
+    }
+
+    /// Converts a property, a member of a class or an item of a list, which states its own type.
+    fn property(&mut self, property: &'a Json) -> Result<Value, InputError> {
+        // XML lists the members of a class as properties, where JSON has a table of bare values.
+        let json = property.get("properties").unwrap_or(&property["value"]);
+        self.value(property.text("type"), custom_type_of(property), json)
+    }
+
+    /// Converts `json` by its built-in type and the name of its custom type. Either may be empty.
+    fn value(&mut self, built_in: &str, custom: &'a str, json: &'a Json) -> Result<Value, InputError> {
+        self.values += 1;
+        limits::check(self.values, MAX_VALUES, "values in the properties of one object")?;
+        let plain = match json {
+            Json::Bool(flag) => Value::Flag(*flag),
+            Json::Number(_) => number_in(json).map_or(Value::Nothing, Value::Number),
+            Json::String(text) => Value::Text(text.clone()),
+            _ => Value::Nothing,
+        };
+        Ok(match built_in {
+            _ if built_in == "class" || json.is_object() => Value::Record(self.members(custom, json)?),
+            _ if built_in == "list" || json.is_array() => {
+                let item = |item: &'a Json| match item.get("value").or(item.get("properties")) {
+                    Some(_) => self.property(item),
+                    None => self.value("", "", item),
+                };
+                Value::List(json.as_array().into_iter().flatten().map(item).collect::<Result<_, _>>()?)
+            }
+            _ if !custom.is_empty() => choice(self.types.find(custom, "property"), built_in == "int", plain),
+            "int" | "float" => plain.number().map_or(plain, Value::Number),
+            "bool" => plain.flag().map_or(plain, Value::Flag),
+            "object" if number_in(json).unwrap_or(0.0) == 0.0 => Value::Nothing,
+            "object" => Value::Link(text_in(json)),
+            _ => plain,
+        })
+    }
+
+    /// The members of a value of the class `name`: those that are `stated`, and the defaults of the others.
+    fn members(&mut self, name: &'a str, stated: &'a Json) -> Result<Properties, InputError> {
+        let class = self.types.find(name, "property");
+        if class.is_null() && !name.is_empty() {
+            self.caveats.push(format!(
+                "the defaults of the class {} are unknown; put the Tiled project that defines it in a folder above the map",
+                quoted(name)
+            ));
         }
-        _ => Value::Nothing,
+        let mut members = Properties::default();
+        if !self.open_classes.contains(&name) {
+            self.open_classes.push(name);
+            limits::check(self.open_classes.len(), limits::MAX_DEPTH / 4, "classes within classes")?;
+            members = self.list(class.list("members"))?;
+            self.open_classes.pop();
+        }
+        members.overlay(self.list(stated.as_array().map_or(&[][..], Vec::as_slice))?);
+        for (key, json) in stated.as_object().into_iter().flatten() {
+            let declared = class.list("members").iter().find(|member| member.text("name") == key);
+            let declared = declared.unwrap_or(&Json::Null);
+            members.set(key, self.value(declared.text("type"), custom_type_of(declared), json)?);
+        }
+        Ok(members)
+    }
+}
+
+/// The name of a property's class or enum. A map spells the key in one way, and a project in another.
+fn custom_type_of(property: &Json) -> &str {
+    property["propertytype"].as_str().unwrap_or(property.text("propertyType"))
+}
+
+/// The meaning of a `saved` value of an enum, whose `definition` is null if no project has it. A number is the
+/// index of a name, or has a bit for each name. Text is a name, or names with commas between them.
+fn choice(definition: &Json, is_a_number: bool, saved: Value) -> Value {
+    let has_flags = definition["valuesAsFlags"] == true;
+    match (saved.number().filter(|_| is_a_number), &saved) {
+        (Some(number), _) => {
+            let is_chosen = |index: usize| match has_flags {
+                true => index < 32 && (number as i64 >> index) & 1 == 1,
+                false => index as f64 == number,
+            };
+            let names = definition.list("values").iter().enumerate().filter(|&(index, _)| is_chosen(index));
+            Value::Choice { names: names.map(|(_, name)| text_in(name)).collect(), number: Some(number) }
+        }
+        (None, Value::Text(text)) if text.contains(',') && (has_flags || definition.is_null()) => {
+            Value::Choice { names: text.split(',').map(Into::into).collect(), number: None }
+        }
+        _ => saved,
     }
 }
 

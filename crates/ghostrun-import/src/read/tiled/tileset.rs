@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use ghostrun_world::InputError;
 use ghostrun_world::geometry::Vec2;
+use ghostrun_world::text::quoted;
 
 use super::document;
 use crate::read::json::{Fields, Json};
@@ -44,13 +45,11 @@ impl Tilesets {
         for entry in entries {
             let json = match entry.text("source") {
                 "" => entry.clone(),
+                // Tiled has this tileset built in. Its tiles only mark cells in the rules of automapping.
+                source if source.starts_with(":/") || source.starts_with("qrc:") => Json::Null,
                 source => document("tileset", &relative_to(owner, source), sources)?,
             };
-            let described = json.list("tiles").iter().map(|tile| Ok((tile.whole("id")?, tile.clone())));
-            let described = described.collect::<Result<_, InputError>>()?;
-            if json["tiles"].is_object() {
-                return Err(malformed("a tileset is in the JSON format of a Tiled before 1.2"));
-            }
+            let described = described_tiles(&json)?;
             sets.push(Rc::new(Tileset { first: entry.whole("firstgid")?, json, described }));
         }
         sets.sort_by_key(|set| set.first);
@@ -64,6 +63,25 @@ impl Tilesets {
         let set = self.0.iter().rfind(|set| set.first <= gid & ID_BITS).cloned().unwrap_or_else(none);
         (gid & ID_BITS != 0).then_some(Tile { set, gid })
     }
+}
+
+/// What a tileset says about its tiles, by their ids. Before Tiled 1.2, JSON has three tables for that, whose
+/// keys are the ids.
+fn described_tiles(tileset: &Json) -> Result<HashMap<u32, Json>, InputError> {
+    let listed = tileset.list("tiles").iter().map(|tile| Ok((tile.whole("id")?, tile.clone())));
+    let mut tiles = listed.collect::<Result<HashMap<u32, Json>, InputError>>()?;
+    for key in ["tiles", "tileproperties"]
+        .iter()
+        .filter_map(|&table| tileset[table].as_object())
+        .flat_map(|table| table.keys())
+    {
+        let id = key.parse().map_err(|_| malformed(format!("a tile's id cannot be {}", quoted(key))))?;
+        let mut tile = tileset["tiles"][key].as_object().cloned().unwrap_or_default();
+        tile.insert("properties".into(), tileset["tileproperties"][key].clone());
+        tile.insert("propertytypes".into(), tileset["tilepropertytypes"][key].clone());
+        tiles.insert(id, tile.into());
+    }
+    Ok(tiles)
 }
 
 impl Tile {

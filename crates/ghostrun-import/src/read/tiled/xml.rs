@@ -78,6 +78,7 @@ fn attach(parent: &mut Element, Element { tag, mut fields, text }: Element) {
         ("data" | "chunk", "tile") => push("data", fields.remove("gid").unwrap_or(0.into())),
         ("map", "tileset") => push("tilesets", fields.into()),
         ("tileset", "tile") => push("tiles", fields.into()),
+        ("objecttypes", "objecttype") => push("objecttypes", fields.into()),
         ("objectgroup", "object") => push("objects", fields.into()),
         ("map" | "group", "layer" | "objectgroup" | "imagelayer" | "group") => {
             fields.insert("type".into(), if tag == "layer" { "tilelayer".into() } else { tag.into() });

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use clap::{Args, ValueHint};
 use ghostrun::AnalysisOptions;
 use ghostrun::check::CheckOptions;
+use ghostrun::import::PathPattern;
 
-use super::values::threads;
+use super::values::{pattern, threads};
 use super::{EditorFlags, Overwrite};
 
 #[derive(Args)]
@@ -49,6 +50,12 @@ pub struct Check {
     /// Level files, editors' files, or folders to look through for them
     #[arg(required = true, value_name = "PATH", value_hint = ValueHint::AnyPath)]
     pub paths: Vec<PathBuf>,
+    /// Check only the files that match this pattern, which is like a line of .gitignore. May be repeated
+    #[arg(long, value_name = "GLOB", value_parser = pattern)]
+    pub include: Vec<PathPattern>,
+    /// Leave out the files that match this pattern. May be repeated
+    #[arg(long, value_name = "GLOB", value_parser = pattern)]
+    pub exclude: Vec<PathPattern>,
     /// Print the results as JSON
     #[arg(long)]
     pub json: bool,

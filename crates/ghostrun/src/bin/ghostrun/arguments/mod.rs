@@ -95,6 +95,7 @@ Examples:
 Examples:
   ghostrun check levels/
   ghostrun check levels/ --junit results.xml --budget 10
+  ghostrun check . --include 'scenes/quests' --exclude '*_intro.tscn'
   A level states its intent like this, and with none is only meant to be solvable:
   \"intent\": {\"ghostable\": false, \"required_takedowns\": [\"porter\"], \"min_margin\": 0.5}")]
     Check(Check),

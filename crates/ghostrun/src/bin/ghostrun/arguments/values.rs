@@ -3,6 +3,8 @@
 use std::num::NonZeroUsize;
 
 use clap::ValueEnum;
+use ghostrun::InputError;
+use ghostrun::import::PathPattern;
 pub use ghostrun::options::values::{
     parse_non_negative as length, parse_positive as positive, parse_seconds as seconds,
 };
@@ -29,4 +31,9 @@ pub fn place(text: &str) -> Result<[f64; 2], &'static str> {
 pub fn numbers(text: &str) -> Option<Vec<f64>> {
     let parse = |part: &str| part.trim().parse().ok().filter(|value: &f64| value.abs() <= MAX_COORDINATE);
     text.split(',').map(parse).collect()
+}
+
+/// A pattern for the paths of files.
+pub fn pattern(text: &str) -> Result<PathPattern, String> {
+    text.parse().map_err(|error: InputError| format!("{}; {}", error.problem(), error.help()))
 }

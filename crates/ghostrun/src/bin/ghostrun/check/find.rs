@@ -7,7 +7,8 @@ use ghostrun::text::decode;
 use serde_json::Value;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::arguments::EditorFlags;
+use super::filter::Filter;
+use crate::arguments::{Check, EditorFlags};
 use crate::failure::Failure;
 use crate::files;
 use crate::levels::{Source, each_level};
@@ -22,37 +23,61 @@ pub struct Found {
     pub skipped: Vec<PathBuf>,
 }
 
-/// Searches each folder among `paths` to any depth. Any other path is taken for a level, whatever it holds.
-pub fn levels(paths: &[PathBuf], flags: &EditorFlags) -> Result<Found, Failure> {
+/// Searches each folder among the paths to any depth. Any other path is taken for a level, whatever it holds.
+pub fn levels(arguments: &Check) -> Result<Found, Failure> {
+    let flags = &arguments.editor;
     let mut found = Found::default();
-    for path in paths {
+    let mut filter = Filter::new(arguments);
+    for path in &arguments.paths {
         if path.is_dir() {
-            found.search_folder(path, flags).map_err(|failure| failure.in_file(path))?;
+            found.search_folder(path, flags, &mut filter).map_err(|failure| failure.in_file(path))?;
         } else {
-            found.levels.extend(each_level(std::slice::from_ref(path), flags));
+            let levels = each_level(std::slice::from_ref(path), flags);
+            found.levels.extend(levels.into_iter().filter(|level| filter.takes_named(level)));
         }
+    }
+    filter.report_unmatched()?;
+    if found.levels.is_empty() {
+        return Err(Failure::new(
+            "the patterns leave no level to check",
+            "correct --include and --exclude, or the lists under [check] in the mapping",
+        ));
     }
     Ok(found)
 }
 
 impl Found {
-    fn search_folder(&mut self, folder: &Path, flags: &EditorFlags) -> Result<(), Failure> {
+    fn search_folder(
+        &mut self,
+        folder: &Path,
+        flags: &EditorFlags,
+        filter: &mut Filter,
+    ) -> Result<(), Failure> {
         let count_before = self.levels.len();
+        let mut has_left_out_some = false;
         let is_visible =
             |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
         for entry in
             WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_visible)
         {
-            let entry = entry.map_err(|error| {
-                Failure::new(format!("cannot look through it: {error}"), "check the folder")
-            })?;
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) if error.path().is_some_and(|path| filter.excludes_folder(folder, path)) => {
+                    continue;
+                }
+                Err(error) => {
+                    return Err(Failure::new(format!("cannot look through it: {error}"), "check the folder"));
+                }
+            };
             let has_level_extension =
                 files::is_json(entry.path()) || Editor::has_level_extension(entry.path());
             if !entry.file_type().is_file() || !has_level_extension {
                 continue;
             }
             for level in each_level(&[entry.into_path()], flags) {
-                if is_clearly_not_a_level(&level, flags) {
+                if !filter.takes_found(folder, &level)? {
+                    has_left_out_some = true;
+                } else if is_clearly_not_a_level(&level, flags) {
                     self.skipped.push(level);
                 } else {
                     self.levels.push(level);
@@ -60,7 +85,7 @@ impl Found {
             }
         }
         // A check that looks at nothing must not pass.
-        if self.levels.len() == count_before {
+        if self.levels.len() == count_before && !has_left_out_some {
             return Err(Failure::new(
                 "there is no level in this folder",
                 "name a folder with level files that end in .json, or editors' files that have a start or a goal",

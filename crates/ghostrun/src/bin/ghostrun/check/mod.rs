@@ -1,6 +1,7 @@
 //! `ghostrun check`, which tests levels against their intents, several at once, and reports for people and for CI.
 
 mod checked;
+mod filter;
 mod find;
 mod junit;
 
@@ -21,7 +22,7 @@ use checked::CheckedLevel;
 
 pub fn run(arguments: &arguments::Check) -> Result<Status, Failure> {
     files::check_sources(&arguments.paths)?;
-    let found = find::levels(&arguments.paths, &arguments.editor)?;
+    let found = find::levels(arguments)?;
     let junit_file = Claims::new(arguments.overwrite, arguments.editor.files().chain(&found.levels))
         .optional(arguments.junit.as_ref(), Kind::TestReport)?;
 
