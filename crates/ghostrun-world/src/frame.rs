@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::format::{LevelDef, Point};
+use crate::geometry::Rect;
+use crate::text::{number, place};
 
 /// How a level's coordinates map to an editor's. An importer stores it in the level's `meta`, under [`Frame::KEY`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,6 +64,25 @@ impl Frame {
     pub fn position(&self, point: Point) -> Vec<f64> {
         let [x, other] = self.to_editor(point);
         [x].into_iter().chain(self.floor).chain([other]).collect()
+    }
+
+    /// The frame in which messages about `def` give positions: its editor's, or else the level's own.
+    pub fn for_messages(def: &LevelDef) -> Self {
+        Self::of(def).unwrap_or(Self::PLAIN)
+    }
+
+    /// A point of the level as a message gives it: `(x, y)` in the editor's coordinates, or `(x, y, z)` in a 3D scene.
+    pub fn describe(&self, point: Point) -> String {
+        // Adding the origin leaves a rounding error where the editor has 0.
+        let noise = 1e-12 * self.origin[0].abs().max(self.origin[1].abs());
+        let written = |value: f64| number(if value.abs() < noise { 0.0 } else { value });
+        format!("({})", Vec::from_iter(self.position(point).into_iter().map(written)).join(", "))
+    }
+
+    /// A point on the editor's two horizontal axes, to a precision that suits a level with these `bounds`.
+    pub fn describe_roughly(&self, bounds: Rect, point: Point) -> String {
+        let [min, max] = [bounds.min, bounds.max].map(|corner| self.to_editor(corner.into()).into());
+        place(Rect::spanning(min, max), self.to_editor(point))
     }
 }
 

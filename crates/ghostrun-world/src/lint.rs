@@ -3,12 +3,13 @@
 use std::fmt;
 
 use crate::format::{Bodies, Distraction, Guard, Item, LevelDef};
+use crate::frame::Frame;
 use crate::geometry::{Segment, Span, Spans, Vec2};
 use crate::ids::{Id, SensorId};
 use crate::level::Level;
 use crate::model::{Sensor, World};
 use crate::senses::Subject;
-use crate::text::{count, point, quoted};
+use crate::text::{count, quoted};
 use crate::visibility::{Track, VisibilityQuery};
 
 /// A test that takes more work than this is abandoned, so that linting a huge level stays quick.
@@ -124,9 +125,11 @@ fn route_through_wall(world: &World, guard: &Guard, work: &mut u64) -> Option<St
             let spot = walk.at(span.middle());
             let name = world.terrain().obstacle_near(spot, 0.0)?;
             return Some(if walk.is_point() {
-                format!("stands inside {name}, where he sees nothing; move him onto its face or clear of it")
+                format!(
+                    "stands inside {name}, and so sees nothing; move the guard onto its face or clear of it"
+                )
             } else {
-                let spot = point(spot.into());
+                let spot = world.frame().describe(spot.into());
                 format!(
                     "walks through {name} at {spot}; guards go in straight lines, so add a \"move\" around it, or set \"around_walls\""
                 )
@@ -147,7 +150,7 @@ fn conflicting_rules(world: &World) -> Option<Warning> {
     let unreachable = world.sensors().required_down().find(is_out_of_reach);
     if let Some(guard) = unreachable.filter(|&guard| world.sensor(guard).traits.is_target) {
         let message = format!(
-            "{} is a target, but nothing can take him down; set \"takedown_radius\"",
+            "{} is a target, but nothing can take that guard down; set \"takedown_radius\"",
             world.sensors().describe(guard)
         );
         return Some(Warning::new(format!("guards[{}]", guard.index()), message));
@@ -172,7 +175,11 @@ fn conflicting_rules(world: &World) -> Option<Warning> {
 fn useless_objects(def: &LevelDef, world: &World) -> Vec<Warning> {
     let mut warnings = Vec::new();
     let mut warn = |key: &str, index: Option<usize>, message: &str| {
-        warnings.extend(index.map(|index| Warning::new(format!("{key}[{index}]"), message)));
+        let Some(index) = index else { return };
+        // A position in a list means nothing in an editor, so an imported level's object is also named.
+        let name = Frame::of(def).and_then(|_| name_of(def, key, index));
+        let message = name.map_or(message.into(), |name| format!("{name}: {message}"));
+        warnings.push(Warning::new(format!("{key}[{index}]"), message));
     };
     let is_out_of_reach = |at: Vec2, radius: f64| {
         let is_buried = || {
@@ -205,7 +212,7 @@ fn useless_objects(def: &LevelDef, world: &World) -> Vec<Warning> {
     warn(
         "doors",
         def.doors.iter().position(|it| it.radius <= def.player.radius),
-        "the player cannot get near enough to open it; make its radius larger than his",
+        "the player cannot get near enough to open it; make its radius larger than the player's",
     );
     warn(
         "switches",
@@ -226,7 +233,7 @@ fn useless_objects(def: &LevelDef, world: &World) -> Vec<Warning> {
     warn(
         "guards",
         def.guards.iter().zip(world.sensors().guards()).position(is_too_wide),
-        "his body keeps the player out of reach of a take-down; raise \"takedown_radius\"",
+        "the guard's body keeps the player out of reach of a take-down; raise \"takedown_radius\"",
     );
     let is_hard_to_find = |item: &Item| {
         let carrier = item.carried_by.as_deref().and_then(|id| world.sensors().find(id));
@@ -250,11 +257,27 @@ fn useless_objects(def: &LevelDef, world: &World) -> Vec<Warning> {
         );
     }
     if !world.player().can_crouch() {
-        let no_crouch = "the player cannot crouch; give him a \"crouch_speed\"";
+        let no_crouch = "the player cannot crouch; give the player a \"crouch_speed\"";
         warn("low_walls", def.low_walls.first().map(|_| 0), no_crouch);
         warn("noisy_floors", def.noisy_floors.first().map(|_| 0), no_crouch);
     }
     warnings
+}
+
+/// What a message calls the element `key[index]` of the level, such as `door "Gate"`.
+fn name_of(def: &LevelDef, key: &str, index: usize) -> Option<String> {
+    let (noun, name) = match key {
+        "items" => ("item", def.items[index].id.as_str()),
+        "switches" => ("switch", def.switches[index].id.as_str()),
+        "health_packs" => ("health pack", def.health_packs[index].id.as_str()),
+        "doors" => ("door", def.doors[index].id.as_str()),
+        "distractions" => ("distraction", def.distractions[index].id.as_str()),
+        "guards" => ("guard", def.guards[index].id.as_str()),
+        "low_walls" => ("low wall", def.low_walls[index].label()?),
+        "noisy_floors" => ("noisy floor", def.noisy_floors[index].area.label()?),
+        _ => return None,
+    };
+    Some(format!("{noun} {}", quoted(name)))
 }
 
 /// Notes that a verdict holds for only one seed of the random patrols.

@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use ghostrun_world::Plan;
 use ghostrun_world::geometry::{Polygon, Segment, Vec2};
 use ghostrun_world::model::World;
-use ghostrun_world::text::{listed, place, quoted};
+use ghostrun_world::text::{listed, quoted};
 
 use super::path::{point_along, segments};
 
@@ -76,7 +76,7 @@ fn landmarks(world: &World) -> Vec<Landmark> {
         // An obstacle may overhang the bounds, so it is named by the middle of the part that is inside them.
         let middle = bounds.nearest(shape.extent().min).midpoint(bounds.nearest(shape.extent().max));
         Landmark {
-            name: format!("the {noun} at {}", place(bounds, middle.into())),
+            name: format!("the {noun} at {}", world.frame().describe_roughly(bounds, middle.into())),
             point: shape.corners()[0],
         }
     };

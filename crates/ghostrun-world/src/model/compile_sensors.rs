@@ -5,12 +5,12 @@ use std::sync::Arc;
 use super::sensor::bounds_of;
 use super::{Assumptions, PlayerTraits, Sensor, SensorKind, SensorTraits, Sensors};
 use crate::format::{Guard, Laser, LevelDef};
+use crate::frame::Frame;
 use crate::geometry::{Rect, Segment, Vec2, bearing};
 use crate::input::InputError;
 use crate::patrol::{Timeline, patrol_of, routed};
 use crate::senses::{Cone, Sense, SenseKind};
 use crate::terrain::{ShapeCompiler, Terrain};
-use crate::text::point;
 use crate::work::WorkLimitExceeded;
 
 /// Compiles the guards and then the lasers.
@@ -79,8 +79,8 @@ impl SensorCompiler<'_> {
             None => Timeline::new(expanded, self.shapes.epsilon),
             Some((routed, None)) => Timeline::new(&routed, self.shapes.epsilon),
             Some((_, Some([from, to]))) => {
-                let problem =
-                    format!("no way around the obstacles leads from {} to {}", point(from), point(to));
+                let [from, to] = [from, to].map(|stop| Frame::for_messages(self.def).describe(stop));
+                let problem = format!("no way around the obstacles leads from {from} to {to}");
                 let help =
                     "move the stop to open ground, open a way, or lower \"guard_clearance\" in the rules";
                 return Err(InputError::new(problem, help).in_key("around_walls"));

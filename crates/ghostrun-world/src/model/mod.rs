@@ -28,6 +28,7 @@ pub(crate) use traits::HEALTH_ROUNDING;
 pub use traits::{CombatStats, MeterRates, SensorTraits};
 
 use crate::format::LevelDef;
+use crate::frame::Frame;
 use crate::geometry::{Polygon, Rect, Segment, Vec2};
 use crate::ids::{DeviceId, SensorId};
 use crate::input::InputError;
@@ -45,6 +46,7 @@ pub struct World {
     exits: Vec<Target>,
     assumptions: Assumptions,
     features: Vec<Feature>,
+    frame: Frame,
 }
 
 impl World {
@@ -63,7 +65,13 @@ impl World {
         } else {
             sensors.index_by(|_, sensor| [sensor.sense_bounds, sensor.patrol_bounds]);
         }
-        Ok(Self { terrain, player, rules, sensors, devices, exits, assumptions, features })
+        let frame = Frame::for_messages(def);
+        Ok(Self { terrain, player, rules, sensors, devices, exits, assumptions, features, frame })
+    }
+
+    /// The frame in which messages give positions. Write each with [`Frame::describe`].
+    pub fn frame(&self) -> &Frame {
+        &self.frame
     }
 
     /// The level's static geometry.

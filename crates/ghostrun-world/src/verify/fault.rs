@@ -17,6 +17,9 @@ pub struct Fault {
     pub t: f64,
     /// Where the player is at that time. If a body is seen, it is where the body lies.
     pub at: Point,
+    /// In an imported level, `at` as a message gives it, in the editor's coordinates.
+    #[serde(skip)]
+    pub(super) editor_place: Option<String>,
     /// The id of the guard concerned, if there is one.
     pub guard: Option<String>,
     /// The index of the step at which the fault happens, or of the step that the player is moving towards.
@@ -60,7 +63,11 @@ pub enum FaultKind {
 
 impl fmt::Display for Fault {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{} at t = {} s, at {}", self.message, number(self.t), point(self.at))
+        write!(out, "{} at t = {} s, at ", self.message, number(self.t))?;
+        match &self.editor_place {
+            Some(place) => write!(out, "{place} in the editor"),
+            None => out.write_str(&point(self.at)),
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Fault, FaultKind};
 use crate::format::PlanStep;
+use crate::frame::Frame;
 use crate::geometry::{Segment, Span, Vec2};
 use crate::ids::SensorId;
 use crate::limits;
@@ -9,7 +10,7 @@ use crate::model::{Detection, Fact, World};
 use crate::senses::{SenseKind, Subject};
 use crate::state::{BodyDiscovery, Busy, PlanFailure, Refusal, ResolvedAction, WorldState};
 use crate::terrain::Unreachable;
-use crate::text::{number, point, quoted};
+use crate::text::{number, quoted};
 use crate::visibility::{SenseFilter, Track, VisibilityQuery};
 
 /// Verifies a plan one step at a time, so that a caller can pause between steps.
@@ -137,7 +138,7 @@ impl<'a> Verifier<'a> {
             {
                 let message = format!(
                     "the passage lets the player out at {} at {} s, but the next step is",
-                    point(end.into()),
+                    self.world.frame().describe(end.into()),
                     number(until)
                 );
                 return Err(self.fault_here(FaultKind::BadMove, message));
@@ -337,6 +338,8 @@ impl<'a> Verifier<'a> {
     }
 
     fn fault(&self, kind: FaultKind, t: f64, at: Vec2, message: String) -> Fault {
-        Fault { kind, t, at: at.into(), guard: None, step: self.index, message }
+        let frame = self.world.frame();
+        let editor_place = (*frame != Frame::PLAIN).then(|| frame.describe(at.into()));
+        Fault { kind, t, at: at.into(), editor_place, guard: None, step: self.index, message }
     }
 }

@@ -8,11 +8,12 @@ mod objects;
 mod values;
 
 use crate::format::{Combat, LevelDef, Player, Point, Shape, check_version};
+use crate::frame::Frame;
 use crate::geometry::{Rect, Segment, Vec2};
 use crate::input::InputError;
 use crate::limits;
 use crate::terrain::Terrain;
-use crate::text::{number, point, quoted};
+use crate::text::{number, quoted};
 use objects::Objects;
 use values::{
     Checked, Names, at_most, each, not_negative, outline, points, positive, require, shape, within,
@@ -115,7 +116,7 @@ fn room_at(def: &LevelDef, terrain: &Terrain, what: &str, place: Point) -> Check
         _ => return Ok(()),
     };
     Err(InputError::new(
-        format!("the {what} {} {problem}", point(place)),
+        format!("the {what} {} {problem}", Frame::for_messages(def).describe(place)),
         format!("move the {what} to open ground"),
     ))
 }
