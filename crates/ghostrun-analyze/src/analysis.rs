@@ -82,7 +82,7 @@ pub fn analyze_within(
         grid: &grid,
         risk_meter: RiskMeter::new(world, &grid),
         plans: Vec::from_iter(answer.clone().plan()),
-        report: Analysis { random_patrols, ..Analysis::new(answer.verdict(), None) },
+        report: Analysis { random_patrols, doubts: level.doubts(), ..Analysis::new(answer.verdict(), None) },
     };
     analyzer.report.recorded_routes =
         recorded.into_iter().map(|(name, plan)| analyzer.measure(name, plan)).collect();

@@ -1,6 +1,7 @@
 //! Compares two analyses, to say which answers an edit to a level has changed.
 
 use ghostrun_solve::Verdict;
+use ghostrun_world::Doubt;
 use ghostrun_world::text::{listed, quoted, rough};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -20,6 +21,8 @@ pub struct Diff {
     pub complete: bool,
     /// The changes, in a fixed order that starts with the verdict.
     pub changes: Vec<Change>,
+    /// The doubts about the import of the new level, and then any that only the old level has.
+    pub doubts: Vec<Doubt>,
 }
 
 /// One answer, before and after an edit.
@@ -63,7 +66,9 @@ impl Diff {
     /// Compares the analysis of a level before an edit with the analysis after it. Figures that differ by no more
     /// than the searches' own noise count as unchanged.
     pub fn between(old: &Analysis, new: &Analysis) -> Self {
+        let only_old = old.doubts.iter().filter(|doubt| !new.doubts.contains(doubt));
         Self {
+            doubts: new.doubts.iter().chain(only_old).cloned().collect(),
             complete: old.complete && new.complete,
             changes: Topic::ALL.into_iter().filter_map(|topic| topic.change(old, new)).collect(),
         }

@@ -1,7 +1,7 @@
 //! The result of an analysis. Each field is a key of its JSON, which `docs/reference/analysis.md` lists for users.
 
 use ghostrun_solve::Verdict;
-use ghostrun_world::{Detection, Point, Warning};
+use ghostrun_world::{Detection, Doubt, Point, Warning, doubt};
 use serde::{Serialize, Serializer};
 
 use crate::difficulty::DifficultyParts;
@@ -48,6 +48,8 @@ pub struct Analysis {
     /// Likely mistakes in the level. They are in [`Analysis::to_json`], but `Serialize` leaves them out.
     #[serde(skip)]
     pub warnings: Vec<Warning>,
+    /// The reasons why these answers may not hold in the game that the level was imported from.
+    pub doubts: Vec<Doubt>,
     /// Whether every question got all of its work. If the budget ran out, another run may give other answers.
     pub complete: bool,
     /// The milliseconds that compiling and analysing the level took.
@@ -182,8 +184,12 @@ impl Analysis {
         self.plans.iter().chain(typical).chain(&self.recorded_routes)
     }
 
-    /// The verdict as one sentence, whose wording may change.
+    /// The verdict as one sentence, whose wording may change. It says so if there are [doubts](Self::doubts).
     pub fn headline(&self) -> String {
+        doubt::qualify(&self.plain_headline(), &self.doubts)
+    }
+
+    fn plain_headline(&self) -> String {
         let reason = self.reason.as_deref().unwrap_or_default();
         match self.verdict {
             Verdict::Solved if self.detection == Some(Detection::Glimpsed) => {
@@ -228,6 +234,7 @@ impl Analysis {
             difficulty: None,
             proved: Proved::default(),
             warnings: Vec::new(),
+            doubts: Vec::new(),
             complete: false,
             elapsed_ms: 0.0,
             causes: Vec::new(),

@@ -3,7 +3,7 @@
 use ghostrun_agents::Recording;
 use ghostrun_analyze::Analysis;
 use ghostrun_world::model::{Fact, World};
-use ghostrun_world::{Level, Plan};
+use ghostrun_world::{Doubt, Level, Plan};
 use serde_json::{Value, json};
 
 use crate::assets::{REPORT_SCRIPT, REPORT_STYLE};
@@ -19,9 +19,11 @@ pub fn draw_report(level: &Level, analysis: &Analysis) -> String {
     let headline = escaped(&analysis.headline());
     let findings: String =
         analysis.findings.iter().map(|finding| format!("<li>{}</li>\n", escaped(finding))).collect();
+    let doubts = doubt_list(&analysis.doubts);
+    let doubtful = if doubts.is_empty() { "" } else { " doubtful" };
     let header = format!(
-        "<p class=\"headline\"><span class=\"verdict {verdict}\">{verdict}</span> {headline}</p>\n\
-         <ul class=\"findings\">\n{findings}</ul>"
+        "<p class=\"headline\"><span class=\"verdict {verdict}{doubtful}\">{verdict}</span> {headline}</p>\n\
+         {doubts}<ul class=\"findings\">\n{findings}</ul>"
     );
     let analysis = AnalysisWithStories::new(level, analysis);
     let data = json!({"scene": Scene::new(level, analysis.duration()), "analysis": analysis});
@@ -43,8 +45,22 @@ pub fn draw_replay(level: &Level, plan: Option<&Plan>, recording: &Recording) ->
     }
     let scene = Scene::new(level, Some(recording.duration));
     let data = json!({"scene": scene, "story": story, "replay": recording});
-    let header = format!("<p class=\"headline\">{}.</p>", escaped(&recording.summary));
+    let header =
+        format!("<p class=\"headline\">{}.</p>{}", escaped(&recording.summary), doubt_list(&level.doubts()));
     html_page(level, "replay", &header, "showReplay", &data)
+}
+
+/// The HTML of a list of `doubts`, each with its help. It is empty if there are none.
+fn doubt_list(doubts: &[Doubt]) -> String {
+    let item = |doubt: &Doubt| {
+        format!(
+            "<li><b>Doubt:</b> {}. <small>Help: {}</small></li>\n",
+            escaped(&doubt.message),
+            escaped(&doubt.help)
+        )
+    };
+    let items = String::from_iter(doubts.iter().map(item));
+    if items.is_empty() { items } else { format!("<ul class=\"doubts\">\n{items}</ul>\n") }
 }
 
 /// A whole page. `header` is HTML that goes under the title, and `entry_point` names the viewer's function that is

@@ -4,7 +4,7 @@ use ghostrun_world::geometry::{Rect, Vec2};
 use ghostrun_world::ids::Id;
 use ghostrun_world::model::World;
 use ghostrun_world::text::{count, number};
-use ghostrun_world::{Level, Plan, Point};
+use ghostrun_world::{Level, Plan, Point, doubt};
 
 use crate::canvas::Canvas;
 use crate::itinerary::stops;
@@ -59,7 +59,7 @@ pub fn draw_way(level: &Level, summary: &str, polylines: &[Vec<Point>]) -> Strin
 /// Makes a whole SVG file that is large enough for the map and the panel.
 fn finish(level: &Level, summary: &str, map_area: Rect, panel_bottom: f64, canvas: Canvas) -> String {
     let bottom_right = Vec2::new(map_area.max.x + MARGIN + panel::WIDTH, map_area.max.y.max(panel_bottom));
-    svg_page(title(level), summary, bottom_right, canvas)
+    svg_page(title(level), &doubt::qualify(summary, &level.doubts()), bottom_right, canvas)
 }
 
 #[cfg(test)]

@@ -86,7 +86,8 @@ impl<'a> EditorFile<'a> {
                 trace::replace_patrol(&trace, &mut def, &mut report);
             }
         }
-        report.settle();
+        report.settle(&mapping.accept);
+        def.set_doubts(report.doubts());
         Ok(Import { level: Level::new(def)?, report, sources: sources.read })
     }
 

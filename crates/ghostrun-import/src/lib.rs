@@ -21,6 +21,7 @@ mod read;
 mod report;
 mod scene;
 mod source;
+mod spelling;
 mod trace;
 
 pub use editor::Editor;

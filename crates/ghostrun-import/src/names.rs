@@ -1,5 +1,6 @@
 //! Compares names loosely, so that `Hiding Spot`, `hiding_spot` and `HidingSpot (2)` can all mean the same.
 
+use ghostrun_world::text::terminal_safe;
 use wildmatch::WildMatch;
 
 /// `name` in lower case, without spaces, hyphens and underscores.
@@ -22,8 +23,14 @@ pub fn split_number(name: &str) -> Option<(&str, u64)> {
     Some((head.trim_end_matches([' ', '(', '#', '_', '-', '.']), name[head.len()..].parse().ok()?))
 }
 
+/// `name` as a mapping would write it: a TOML string on one line.
+pub fn toml_literal(name: &str) -> String {
+    // JSON's escapes are TOML's too.
+    terminal_safe(&serde_json::Value::from(name).to_string())
+}
+
 /// Names to look for, in which `*` stands for any text and `?` for any one character.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Patterns {
     /// The patterns as the user wrote them, for messages.
     pub written: Vec<String>,

@@ -29,6 +29,7 @@
 //! | [`level`] | Building, reading and writing levels |
 //! | [`plan`] | Plans, and their exact verification |
 //! | `import` | Levels from Tiled, LDtk, Godot and Unity, and export to Tiled |
+//! | [`doubt`] | Why a verdict about an imported level may not hold in the game |
 //! | [`solver`] | Finding a plan, or proving that there is none |
 //! | [`analysis`] | What a level demands of a player, and how hard it is |
 //! | [`check`] | Testing a level against its author's intent |
@@ -60,6 +61,7 @@ struct Guide;
 pub mod analysis;
 pub mod check;
 pub mod contents;
+pub mod doubt;
 pub mod drawing;
 pub mod experiment;
 pub mod generation;
@@ -75,6 +77,7 @@ pub mod solver;
 pub mod text;
 
 pub use analysis::{Analysis, AnalysisOptions, Proved, analyze};
+pub use doubt::{Doubt, DoubtKind};
 pub use drawing::{describe, draw_svg};
 pub use generation::{
     Campaign, Challenge, Dungeon, GenerateError, Generated, Layout, Performance, add_guards, generate,

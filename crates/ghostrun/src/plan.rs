@@ -30,6 +30,7 @@ pub use ghostrun_world::{Action, Detection, Plan, PlanStep};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::doubt::Doubt;
 use crate::level::{Bodies, InputError, Level};
 use crate::options::values;
 use crate::text;
@@ -68,6 +69,8 @@ impl Default for VerifyOptions {
 pub struct Verification {
     /// How a valid plan fares with the guards, or else the plan's first fault.
     pub result: Result<Review, Fault>,
+    /// The reasons why the result may not hold in the game that the level was imported from.
+    pub doubts: Vec<Doubt>,
 }
 
 impl Verification {
@@ -78,7 +81,7 @@ impl Verification {
     /// Fails if the level is not valid under the options' rule for bodies. An invalid plan is not an error.
     pub fn of(level: &Level, plan: &Plan, options: &VerifyOptions) -> Result<Self, InputError> {
         let level = level.with_bodies(options.bodies)?;
-        Ok(Self { result: review_within(&level, plan, options.budget) })
+        Ok(Self { result: review_within(&level, plan, options.budget), doubts: level.doubts() })
     }
 
     /// What `ghostrun verify --json` prints.
@@ -100,6 +103,7 @@ impl Verification {
                 json[key] = value;
             }
         }
+        json["doubts"] = json!(self.doubts);
         json
     }
 }

@@ -5,14 +5,15 @@
 
 mod checkpoint;
 mod claim;
+mod import;
 mod never_seen;
 mod plans;
 
 use std::time::Instant;
 
-use ghostrun_world::Level;
 use ghostrun_world::ids::Id;
 use ghostrun_world::model::World;
+use ghostrun_world::{Doubt, Level};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -32,7 +33,10 @@ use plans::{PlanClaim, Requirement};
 #[non_exhaustive]
 pub struct CheckReport {
     /// One result for each claim. The first is for `solvable`, which every level claims unless it says otherwise.
+    /// A level with doubts ends with the claim [`Check::IMPORT`], which fails.
     pub checks: Vec<Check>,
+    /// The reasons why the results may not hold in the game that the level was imported from.
+    pub doubts: Vec<Doubt>,
 }
 
 /// The result of testing one claim.
@@ -67,7 +71,7 @@ impl CheckReport {
 
     /// The JSON of [`to_json`](Self::to_json) as a value, to which a caller can add keys of its own.
     pub fn to_json_value(&self) -> Value {
-        json!({"passed": self.passed(), "checks": self.checks})
+        json!({"passed": self.passed(), "checks": self.checks, "doubts": self.doubts})
     }
 }
 
@@ -78,7 +82,10 @@ pub fn check(level: &Level, options: &CheckOptions) -> CheckReport {
 
 /// Does what [`check`] does, and calls `on_progress` often with the key of the claim that is being tested.
 pub fn check_with(level: &Level, options: &CheckOptions, on_progress: &dyn Fn(&str)) -> CheckReport {
-    CheckReport { checks: check_within(level, || Inquiry::new(options.budget, 1.0, on_progress)) }
+    let mut checks = check_within(level, || Inquiry::new(options.budget, 1.0, on_progress));
+    let doubts = level.doubts();
+    checks.extend(import::check(&doubts));
+    CheckReport { checks, doubts }
 }
 
 /// Tests each claim within an inquiry of its own, which `new_inquiry` makes.

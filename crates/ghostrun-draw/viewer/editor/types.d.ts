@@ -132,7 +132,13 @@ interface Warning {
 /** The server's results for one version of the level. The fields arrive one after another. */
 interface LevelResults {
   failure?: Failure;
-  outcome?: { verdict: string; sentence: string; course: (Course & { words: string }) | null };
+  outcome?: {
+    verdict: string;
+    sentence: string;
+    /** The reasons why the verdict may not hold in the game that the level was imported from. */
+    doubts: { message: string; help: string }[];
+    course: (Course & { words: string }) | null;
+  };
   /** Why the level is impossible. `blockers` are the ids of the guards who make it so. */
   causes?: { blockers: string[] | null; sentences: string[] };
   warnings?: Warning[];

@@ -60,8 +60,10 @@ export function createVerdict({ results }) {
     const verdict = failure ? "invalid" : outcome?.verdict;
     element.dataset.verdict = isCurrent ? verdict : "pending";
     element.classList.toggle("stale", !isCurrent);
-    badge.className = `verdict ${verdict ?? ""}`;
-    badge.textContent = isCurrent ? (verdict ?? "") : verdict ? `Was ${verdict}` : "No verdict yet";
+    const isDoubtful = !failure && Boolean(outcome?.doubts.length);
+    badge.className = `verdict ${verdict ?? ""}${isDoubtful ? " doubtful" : ""}`;
+    const words = isDoubtful ? `${verdict}, but in doubt` : verdict;
+    badge.textContent = isCurrent ? (words ?? "") : words ? `Was ${words}` : "No verdict yet";
     const isBusy = !isDisconnected && !failure && !current.is_whole;
     state.textContent = isDisconnected ? "Not connected" : isBusy ? (isCurrent ? "Analysing" : "Solving") : "";
     state.className = isBusy ? "busy" : "";
@@ -81,17 +83,22 @@ export function createVerdict({ results }) {
 }
 
 /**
- * The level's error, its checks that did not pass and its warnings, as one list.
+ * The level's error, its doubts, its checks that did not pass and its warnings, as one list.
  * @param {LevelResults} current
  * @param {Warning[]} imported The importer's warnings.
  * @returns {Warning[]}
  */
-function problemsIn({ failure, warnings = [], checks = [] }, imported) {
+function problemsIn({ failure, outcome, warnings = [], checks = [] }, imported) {
   // The error's line number is left out, because it refers to the request and not to the file.
   const message = failure && describeFailure({ ...failure, line: undefined });
   const unmet = checks.filter(({ status }) => status !== "passed");
   return [
     ...(message ? [{ severity: "error", element: failure.element ?? "", message }] : []),
+    ...(outcome?.doubts ?? []).map((doubt) => ({
+      severity: "doubt",
+      element: "",
+      message: `${capitalise(doubt.message)}. ${capitalise(doubt.help)}`,
+    })),
     ...unmet.map((check) => ({
       severity: check.status === "failed" ? "error" : "warning",
       element: check.element,

@@ -1,20 +1,23 @@
-//! Accounts for everything that did not become part of the level, with an entry in the report, a warning or
+//! Accounts for everything that did not become part of the level, with an entry in the report, a doubt or
 //! an error.
 
-use ghostrun_world::text::{listed, printable, quoted};
-use ghostrun_world::{DoubtKind, InputError, LevelDef};
+use std::collections::HashSet;
+
+use ghostrun_world::text::{printable, quoted};
+use ghostrun_world::{DoubtKind, InputError};
 
 use super::Builder;
 use super::bounds::reference_length;
 use super::entities::Entity;
 use super::roles::Role;
-use crate::Editor;
 use crate::mapping::{Kind, RouteSource};
-use crate::names::normalized;
+use crate::names::{normalized, toml_literal};
 use crate::scene::{NodeId, NodeType, Scene, Unreadable, Value, Vec3};
 
 /// One error message lists at most this many unreadable nodes.
 const MAX_CAUSES: usize = 5;
+/// The reason for leaving out a sprite, a sound, a timer or the like. The short account only counts those.
+const NO_BEARING: &str = "with no collider, and given no meaning";
 
 impl Builder<'_> {
     /// Reports that the node became a `role`, such as "wall".
@@ -23,15 +26,9 @@ impl Builder<'_> {
         self.account_for(id);
     }
 
-    pub fn report_ignored(&mut self, id: NodeId, why: &str) {
-        let node = &self.scene.nodes[id];
-        let name = if node.node_type == NodeType::Tile {
-            format!("{}, {}", self.scene.label(id), node.name)
-        } else {
-            self.scene.label(id)
-        };
-        self.report.ignored.add(why, &name);
-        self.account_for(id);
+    /// Reports that the node and its descendants are left out, and `why`.
+    pub fn report_ignored(&mut self, id: NodeId, why: &'static str) {
+        self.left_out.push((id, why));
     }
 
     /// Marks the node and its ancestors as covered by the report.
@@ -40,7 +37,7 @@ impl Builder<'_> {
     }
 
     /// Refuses the level if its verdict could depend on something that cannot be read. An unreadable part of
-    /// an entity is only a warning.
+    /// an entity is only a doubt.
     pub fn check_unreadable(&mut self) -> Result<(), InputError> {
         let mut causes = Vec::new();
         for (id, node) in self.scene.nodes.iter().enumerate() {
@@ -49,7 +46,8 @@ impl Builder<'_> {
             else {
                 continue;
             };
-            let statement = format!("{}: {}", quoted(&self.scene.label(id)), printable(cause));
+            let label = self.scene.label(id);
+            let statement = format!("{}: {}", quoted(&label), printable(cause));
             match (&self.roles.of[id], unreadable) {
                 (Role::Disabled | Role::Ignored, _) => {}
                 (Role::Area(_), Unreadable::Shape(_))
@@ -57,7 +55,12 @@ impl Builder<'_> {
                         || self.scene.editor.is_an_engine() && node.body.is_none() => {}
                 (Role::Area(_) | Role::Route, _) => causes.push((id, statement)),
                 (Role::Entity(_) | Role::PartOfEntity, _) => {
-                    self.warn(format!("{statement}, so whatever that would say is left out"))
+                    let message = format!("{statement}, so whatever that would say is left out");
+                    let name = toml_literal(if node.name.is_empty() { &label } else { &node.name });
+                    let help = format!(
+                        "mend that, or add {{ name = {name} }} to the match of [[ignore]] in the mapping"
+                    );
+                    self.doubt(DoubtKind::Approximation, &label, message, help);
                 }
             }
         }
@@ -65,41 +68,40 @@ impl Builder<'_> {
         let more = causes.len().checked_sub(MAX_CAUSES + 1).map(|rest| format!("and {} more", rest + 1));
         let problem: Vec<_> =
             causes.into_iter().take(MAX_CAUSES).map(|(_, cause)| cause).chain(more).collect();
-        let literal = |id: NodeId| printable(&toml::Value::from(self.scene.label(id)).to_string());
+        let literal = |id: NodeId| toml_literal(&self.scene.label(id));
         let holder = self
             .scene
             .self_and_ancestors(first)
             .find(|&ancestor| ancestor != Scene::ROOT && literal(ancestor) != literal(first));
         let place = holder.map_or(String::new(), |ancestor| format!(", under = {}", literal(ancestor)));
         let help = format!(
-            "mend that, or if it has no bearing on stealth, add to the mapping: [[ignore]] match = {{ name = {}{place} }}",
+            "mend that, or if it has no bearing on stealth, add to the mapping:\n  [[ignore]]\n  match = {{ name = {}{place} }}",
             literal(first)
         );
         Err(InputError::new(problem.join("; "), help))
     }
 
+    /// The entity that a node is part of, with that entity's kind.
+    fn owner(&self, id: NodeId) -> Option<(NodeId, Kind)> {
+        self.scene.self_and_ancestors(id).find_map(|ancestor| match self.roles.of[ancestor] {
+            Role::Entity(rule_match) => Some((ancestor, rule_match.kind())),
+            _ => None,
+        })
+    }
+
+    /// Whether two places are too far apart to be in one character's body.
+    fn are_far_apart(&self, a: Vec3, b: Vec3) -> bool {
+        self.scene.horizontal(a - b).length() > 2.0 * reference_length(self.scene)
+    }
+
     /// Catches an entity that is really a container, such as a node "Enemy" that holds all the guards. An
-    /// entity's descendants are not imported separately, so a guard among them is an error and a large
-    /// collider is a warning.
-    pub fn check_parts(&mut self) -> Result<(), InputError> {
+    /// entity's descendants are not imported separately, so a guard among them is an error.
+    pub fn check_nested_guards(&self) -> Result<(), InputError> {
         let scene = self.scene;
-        // The entity that a node is part of, with that entity's kind.
-        let owner = |id: NodeId| {
-            scene.self_and_ancestors(id).find_map(|ancestor| {
-                if let Role::Entity(rule_match) = self.roles.of[ancestor] {
-                    Some((ancestor, rule_match.kind()))
-                } else {
-                    None
-                }
-            })
-        };
-        let is_far = |owner: NodeId, at: Vec3| {
-            scene.horizontal(at - scene.nodes[owner].at()).length() > 2.0 * reference_length(scene)
-        };
         for &guard in &self.roles.nested_guards {
-            if let Some((owner, kind)) = owner(guard)
-                .filter(|&(owner, kind)| kind != Kind::Guard || is_far(owner, scene.nodes[guard].at()))
-            {
+            if let Some((owner, kind)) = self.owner(guard).filter(|&(owner, kind)| {
+                kind != Kind::Guard || self.are_far_apart(scene.nodes[owner].at(), scene.nodes[guard].at())
+            }) {
                 let problem = format!(
                     "{} {} holds {}, which is named as a guard",
                     kind.noun(),
@@ -109,127 +111,111 @@ impl Builder<'_> {
                 return Err(InputError::new(
                     problem,
                     format!(
-                        "if it only holds things, make match under [{}] in the mapping pass it over",
+                        "move the guard out of it in the editor, or if it only holds things, narrow the match of [{}] in the mapping so that it is passed over",
                         kind.name()
                     ),
-                ));
-            }
-        }
-        let solids = (0..scene.nodes.len()).filter(|&part| {
-            matches!(self.roles.of[part], Role::PartOfEntity) && scene.nodes[part].is_solid()
-        });
-        for (id, (owner, kind)) in Vec::from_iter(solids.filter_map(|part| Some((part, owner(part)?)))) {
-            let name = scene.label(owner);
-            let is_large = scene.nodes[id]
-                .figures
-                .iter()
-                .flat_map(|figure| figure.points())
-                .any(|&point| is_far(owner, point));
-            if !matches!(kind, Kind::Start | Kind::Guard | Kind::Door) {
-                self.report.ignored.add(
-                    format!("solid, but no obstacle as it is part of a {}", kind.noun()),
-                    &scene.label(id),
-                );
-            }
-            if is_large && kind != Kind::Door {
-                self.warn(format!(
-                    "{} is large and solid, but no {}, as it is part of {} {}",
-                    quoted(&scene.label(id)),
-                    if kind == Kind::Guard { "wall" } else { "obstacle" },
-                    kind.noun(),
-                    quoted(&name)
                 ));
             }
         }
         Ok(())
     }
 
-    /// Reports each largest subtree in which nothing was used, then unread properties, missing values and
-    /// rules that matched nothing.
-    pub fn report_unused(&mut self, entities: &[Entity<'_>]) {
+    /// Accounts for the solid parts of entities, which are not obstacles. One that is as large as a wall is a doubt.
+    pub fn report_solid_parts(&mut self) {
         let scene = self.scene;
-        let accounted = self.is_accounted_for.clone();
-        for id in (0..scene.nodes.len()).filter(|&id| accounted[id]) {
-            for caveat in &scene.nodes[id].caveats {
-                self.doubt(DoubtKind::Approximation, &scene.label(id), caveat, "compare it with the game");
+        for (id, node) in scene.nodes.iter().enumerate() {
+            let stops_player =
+                node.body.is_some_and(|body| body.is_solid && body.layers & self.player_mask != 0);
+            let is_a_part = stops_player && matches!(self.roles.of[id], Role::PartOfEntity);
+            let Some((owner, kind)) = is_a_part.then(|| self.owner(id)).flatten() else { continue };
+            let (name, owner_name) = (scene.label(id), scene.label(owner));
+            if !matches!(kind, Kind::Start | Kind::Guard | Kind::Door) {
+                self.report.used.add(format!("{} collider is not an obstacle", kind.noun()), &owner_name);
+            }
+            let points = || node.figures.iter().flat_map(|figure| figure.points());
+            // The player starts wherever the start's collider is, so only the size of that counts.
+            let centre = if kind == Kind::Start { node.at() } else { scene.nodes[owner].at() };
+            if kind != Kind::Door && points().any(|&point| self.are_far_apart(centre, point)) {
+                let message = format!(
+                    "{} is large and solid, but is not an obstacle, as it is part of {} {}",
+                    quoted(&name),
+                    kind.noun(),
+                    quoted(&owner_name)
+                );
+                let help = format!("move it out of {} in the editor", quoted(&owner_name));
+                self.doubt(DoubtKind::IgnoredSolid, &name, message, help);
             }
         }
-        let mut solids = Vec::new();
-        for (id, node) in
-            scene.nodes.iter().enumerate().filter(|&(id, node)| !accounted[id] && !node.is_synthetic)
-        {
-            let Some(parent) = node.parent.filter(|&parent| parent == Scene::ROOT || accounted[parent])
-            else {
-                continue;
+    }
+
+    /// Reports each largest subtree in which nothing was used, and then the guards' unread properties.
+    pub fn report_unused(&mut self, entities: &[Entity<'_>]) {
+        let scene = self.scene;
+        let mut left_out = std::mem::take(&mut self.left_out);
+        let explained: HashSet<_> = left_out.iter().map(|&(id, _)| id).collect();
+        explained.iter().for_each(|&id| self.account_for(id));
+        let unused =
+            (0..scene.nodes.len()).filter(|&id| !self.is_accounted_for[id] && !scene.nodes[id].is_synthetic);
+        left_out.extend(unused.filter_map(|id| Some((id, self.why_unused(id)?))));
+        let used: HashSet<_> =
+            self.report.used().iter().flat_map(|statement| &statement.names).cloned().collect();
+        for (id, why) in left_out {
+            // A name that is also that of something used is told apart from it.
+            let (label, node) = (scene.label(id), &scene.nodes[id]);
+            let name = match node.parent.map(|parent| scene.label(parent)) {
+                _ if node.node_type == NodeType::Tile => format!("{label}, {}", node.name),
+                _ if !used.contains(&label) => label,
+                _ if node.name != label && !node.name.is_empty() => format!("{label}/{}", node.name),
+                Some(holder) if node.name == label => format!("{label} in {holder}"),
+                _ => format!("a part of {label}"),
             };
-            // The insides of a prefab or an object that was used are not worth a line.
-            let is_a_detail = scene.nodes[parent].node_type != NodeType::Layer
-                && (!scene.nodes[parent].prefabs.is_empty() || node.node_type == NodeType::Collider);
-            let is_solid = || {
-                scene
-                    .subtree(id)
-                    .iter()
-                    .any(|&part| scene.nodes[part].is_solid() && !scene.nodes[part].figures.is_empty())
-            };
-            let why = match self.roles.of[id] {
-                Role::Disabled
-                    if node.node_type == NodeType::Collider
-                        || matches!(self.roles.of[parent], Role::Entity(_)) =>
-                {
-                    continue;
-                }
-                Role::Disabled => "switched off in the editor",
-                Role::Ignored => "as the mapping says",
-                Role::PartOfEntity => continue,
-                Role::Entity(_) => "in favour of the start or goal that was given",
-                _ if is_solid() && scene.is_3d => "solid, but outside the height band or no obstacle",
-                _ if is_solid() => "solid, but no obstacle",
-                _ if is_a_detail => continue,
-                _ => "given no meaning",
-            };
-            solids.extend(
-                (why == "solid, but no obstacle" && self.report.mapping.is_none())
-                    .then(|| quoted(&scene.label(id))),
-            );
-            self.report_ignored(id, why);
-        }
-        if !solids.is_empty() {
-            solids.dedup();
-            self.warn(format!(
-                "the collision shapes of {} are not taken for walls; a mapping can say that they are",
-                listed(solids)
-            ));
+            let ignored = &mut self.report.ignored;
+            if why == NO_BEARING { ignored.add_minor(why, &name) } else { ignored.add(why, &name) }
         }
         entities
             .iter()
             .filter(|entity| entity.rule.kind == Kind::Guard)
             .for_each(|guard| self.report_unread_properties(guard));
-        for (problem, names) in std::mem::take(&mut self.missing_values) {
-            self.warn(format!("for {}, {problem}; give it a default in the mapping", listed(names)));
-        }
-        for rule in &self.mapping.rules {
-            if let Some(line) =
-                rule.origin().filter(|line| !rule.is_optional && !self.roles.matched_lines.contains(line))
-            {
-                self.report.ignored.add(
-                    "rules of the mapping that nothing here meets",
-                    &format!("{} on {line}", rule.kind.name()),
-                );
-            }
-        }
     }
 
-    /// Warns if no wall or no guard was found while something was ignored. Such a level is easily beaten, and
-    /// is seldom what the designer meant.
-    pub fn warn_if_empty(&mut self, def: &LevelDef) {
-        let has_no_obstacle =
-            [&def.walls, &def.fences, &def.low_walls, &def.screens].iter().all(|shapes| shapes.is_empty());
-        let has_no_guard = def.guards.is_empty() && def.lasers.is_empty();
-        for (noun, is_lacking) in [("wall", has_no_obstacle), ("guard", has_no_guard)] {
-            if is_lacking && self.scene.editor != Editor::MovingAi && !self.report.ignored().is_empty() {
-                self.warn(format!("nothing is taken for a {noun}; if one is among the ignored, say so under [{noun}] in a mapping"));
+    /// Why nothing in the node's subtree was used. It is `None` if the node is not worth an entry of its own.
+    fn why_unused(&self, id: NodeId) -> Option<&'static str> {
+        let scene = self.scene;
+        let node = &scene.nodes[id];
+        let parent = node.parent.filter(|&parent| parent == Scene::ROOT || self.is_accounted_for[parent])?;
+        let is_a_collider = node.node_type == NodeType::Collider;
+        let bodies = || {
+            scene
+                .subtree(id)
+                .into_iter()
+                .map(|part| &scene.nodes[part])
+                .filter(|part| !part.figures.is_empty())
+        };
+        let is_solid = || bodies().any(|part| part.is_solid());
+        // The insides of a prefab or an object that was used are not worth a line.
+        let is_a_detail = scene.nodes[parent].node_type != NodeType::Layer
+            && (!scene.nodes[parent].prefabs.is_empty() || is_a_collider);
+        Some(match self.roles.of[id] {
+            Role::Disabled if is_a_collider || matches!(self.roles.of[parent], Role::Entity(_)) => {
+                return None;
             }
-        }
+            Role::Disabled => "switched off in the editor",
+            Role::Ignored => "as the mapping says",
+            Role::PartOfEntity => return None,
+            Role::Entity(_) => "in favour of the start or goal that was given",
+            // A tile that fills its cell has colliders that are not needed.
+            _ if is_a_collider
+                && !self.matches_with_own_shapes(parent).is_empty()
+                && node.tiling.is_some() =>
+            {
+                return None;
+            }
+            _ if is_solid() && scene.is_3d => "solid, but outside the height band or no obstacle",
+            _ if is_solid() => "solid, but no obstacle",
+            _ if is_a_detail => return None,
+            _ if scene.editor.is_an_engine() && bodies().all(|part| part.body.is_none()) => NO_BEARING,
+            _ => "given no meaning",
+        })
     }
 
     /// Lists a guard's properties that no rule reads. One of them may be the cone's size, under the game's
@@ -243,12 +229,18 @@ impl Builder<'_> {
         });
         let read: Vec<_> = of_values
             .chain(of_routes)
+            .chain(
+                rule.selectors
+                    .iter()
+                    .flat_map(|selector| &selector.properties)
+                    .map(|(name, _)| name.as_str()),
+            )
             .chain(["name"])
             .map(|path| normalized(path.split('.').next().unwrap_or(path)))
             .collect();
         for (name, value) in self.scene.nodes[*node].properties.iter() {
             if *value != Value::Nothing && !read.contains(&normalized(name)) {
-                self.report.ignored.add("properties of guards that nothing reads", name);
+                self.report.ignored.add_minor("properties of guards that nothing reads", name);
             }
         }
     }

@@ -9,6 +9,7 @@ mod areas;
 mod bodies;
 mod bounds;
 mod doors;
+mod doubts;
 mod entities;
 mod figures;
 mod floor;
@@ -35,7 +36,7 @@ use ghostrun_world::{Doubt, DoubtKind, InputError, LevelDef};
 use serde_json::json;
 
 use crate::mapping::{Kind, Mapping};
-use crate::scene::Scene;
+use crate::scene::{NodeId, Scene};
 use crate::{Options, Report};
 use floor::Floor;
 pub use nesting::separate_nested_guards;
@@ -60,6 +61,8 @@ pub struct Builder<'a> {
     player_mask: u32,
     /// For each node, whether the report covers it or one of its descendants.
     is_accounted_for: Vec<bool>,
+    /// The nodes that were left out, each with the reason, until it is known which names the level uses.
+    left_out: Vec<(NodeId, &'static str)>,
     /// Properties that the mapping names but that give no value: from the problem, to the names of the
     /// entities that have it.
     missing_values: BTreeMap<String, Vec<String>>,
@@ -120,6 +123,7 @@ impl<'a> Builder<'a> {
             reference_length,
             player_mask: u32::MAX,
             is_accounted_for,
+            left_out: Vec::new(),
             missing_values: BTreeMap::new(),
             report,
         })
@@ -134,7 +138,7 @@ impl<'a> Builder<'a> {
     pub fn build(mut self, options: &Options) -> Result<(LevelDef, Report), InputError> {
         self.report.warnings.extend(self.scene.warnings.iter().cloned());
         self.check_unreadable()?;
-        self.check_parts()?;
+        self.check_nested_guards()?;
         if !(1e-9..1e15).contains(&self.diagonal) {
             return Err(start_goal::missing(Kind::Start));
         }
@@ -164,8 +168,9 @@ impl<'a> Builder<'a> {
         self.add_steps(&mut def, &entities)?;
         self.doubt_nested_guards(&entities);
         self.nudge_start_and_goal(&mut def);
+        self.report_solid_parts();
+        self.find_doubts(&def, &entities, options);
         self.report_unused(&entities);
-        self.warn_if_empty(&def);
         Ok((def, self.report))
     }
 

@@ -128,7 +128,7 @@ impl<'a> Builder<'a> {
                 format!("is {}, which cannot be worked out", expression.described())
             });
             let problem = format!("the property {} for {} {cause}", quoted(source), key.name);
-            self.missing_values.entry(problem).or_default().push(quoted(name));
+            self.missing_values.entry(problem).or_default().push(name.into());
         }
         let value = match (stated.filter(|_| code.is_none()), &setting.default) {
             (Some(stated), _) => {
@@ -155,7 +155,7 @@ impl<'a> Builder<'a> {
     }
 
     /// The property `name` of the node, or of the nearest node that has it and that the setting's `of` matches.
-    fn property_for(&self, id: NodeId, setting: &Setting, name: &str) -> Option<&'a Value> {
+    pub fn property_for(&self, id: NodeId, setting: &Setting, name: &str) -> Option<&'a Value> {
         let scene = self.scene;
         if setting.of.is_empty() {
             return property(scene, id, name, setting.property.is_some() && !setting.is_of_the_level);

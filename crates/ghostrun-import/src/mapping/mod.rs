@@ -1,6 +1,7 @@
 //! Mappings: the rules that say what a game's own names mean, and the conventions that apply where there is
 //! no rule.
 
+mod accept;
 mod constant;
 mod convert;
 mod entry;
@@ -18,6 +19,7 @@ use std::path::{Path, PathBuf};
 
 use ghostrun_world::Intent;
 
+pub use accept::Accept;
 pub use convert::converted;
 pub use filter::{LevelFilter, PathPattern, PatternList};
 pub use kinds::{Key, Kind, RULES, ValueType};
@@ -52,6 +54,7 @@ pub struct Mapping {
     pub equipment: Vec<Rule>,
     pub level_rules: LevelRules,
     pub intent: Intent,
+    pub accept: Accept,
 }
 
 /// The `[units]` table: how the game measures lengths and angles.
@@ -163,7 +166,7 @@ impl Setting {
 }
 
 /// A way in which a game may store a guard's route.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum RouteSource {
     /// A property with points or references. Relative points are offsets from the guard.
     Property { name: String, is_relative: bool },

@@ -10,7 +10,8 @@ use super::filter::LevelFilter;
 use super::merge::{LevelNames, Merged};
 use super::setting::setting;
 use super::{
-    Fallback, Kind, Length, LevelRules, Mapping, Place, RouteSource, Rule, Selector, Space, Units, files,
+    Accept, Fallback, Kind, Length, LevelRules, Mapping, Place, RouteSource, Rule, Selector, Space, Units,
+    files,
 };
 use crate::names::normalized;
 use crate::source::Sources;
@@ -41,13 +42,14 @@ impl Mapping {
                 "units" => mapping.units = units(entry)?,
                 "space" => mapping.space = space(entry)?,
                 "rules" => mapping.level_rules = LevelRules::parse(entry)?,
+                "accept" => mapping.accept = Accept::parse(entry)?,
                 "intent" => mapping.intent = entry.read()?,
                 key => {
                     let known = || {
                         ["version", "units", "space", "rules", "intent"]
                             .into_iter()
                             .chain(Kind::all().map(Kind::name))
-                            .chain(["extends", "check"])
+                            .chain(["extends", "check", "accept"])
                     };
                     let kind = Kind::named(key).ok_or_else(|| entry.is_unknown(Vec::from_iter(known())))?;
                     for table in entry.items() {

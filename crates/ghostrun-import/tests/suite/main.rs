@@ -4,6 +4,7 @@ mod bodies;
 mod damage;
 mod depth;
 mod doors;
+mod doubts;
 mod elements;
 mod extends;
 mod floors;

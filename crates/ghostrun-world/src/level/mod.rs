@@ -7,6 +7,7 @@ mod validate;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use crate::doubt::Doubt;
 use crate::format::{Bodies, LevelDef, read_versioned};
 use crate::input::{Document, InputError, Path, decode};
 use crate::model::{Assumptions, World};
@@ -62,6 +63,11 @@ impl Level {
     /// The level's data. To change a level, clone this, edit it and call [`Level::new`].
     pub fn def(&self) -> &LevelDef {
         &self.0.def
+    }
+
+    /// The reasons why a verdict about this level may not hold in the game that it was imported from.
+    pub fn doubts(&self) -> Vec<Doubt> {
+        self.def().doubts()
     }
 
     /// How long [`Level::new`] took. It counts towards the time that a search reports.

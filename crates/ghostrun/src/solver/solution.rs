@@ -96,6 +96,7 @@ impl Solution {
         let mut json = json!({
             "verdict": outcome.verdict.as_str(),
             "reason": outcome.reason,
+            "doubts": self.level.doubts(),
             "causes": explanation.map(|explanation| &explanation.causes),
             "blockers": explanation.map(|explanation| &explanation.blockers),
             "blockers_proved": explanation.map(|explanation| explanation.are_blockers_minimal),

@@ -1,6 +1,7 @@
 //! `ghostrun analyze`, which prints what a level demands of a player, and may write it as an HTML report.
 
 use ghostrun::analysis::{Analysis, analyze_with};
+use ghostrun::doubt;
 use ghostrun::drawing::draw_report;
 use serde_json::json;
 
@@ -21,7 +22,7 @@ pub fn run(arguments: &Analyze) -> Result<Status, Failure> {
     let recorded = files::read_routes(&arguments.route, level)?;
     let warnings = opened.warnings();
     opened.tell();
-    output::warn_all(&arguments.level, &warnings);
+    opened.warn(&arguments.level, &warnings, arguments.json);
 
     let progress = Progress::new(1);
     let on_progress = |phase: &str| progress.show(|| format!("looking for {phase}"));
@@ -43,7 +44,7 @@ pub fn run(arguments: &Analyze) -> Result<Status, Failure> {
 
 /// The verdict, the findings, the difficulty and a table of the routes.
 fn text(analysis: &Analysis) -> String {
-    let mut text = format!("{}\n\n", analysis.headline());
+    let mut text = format!("{}\n{}\n", analysis.headline(), doubt::describe(&analysis.doubts));
     for finding in &analysis.findings {
         text += &format!("- {finding}\n");
     }

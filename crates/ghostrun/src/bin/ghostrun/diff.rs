@@ -13,7 +13,7 @@ use crate::{arguments, files, levels, output, workers};
 
 pub fn run(arguments::Diff { old, new, json, options, editor }: &arguments::Diff) -> Result<Status, Failure> {
     files::check_sources([old, new])?;
-    let open = |source: &Path| levels::open_and_tell(source, editor, options.bodies);
+    let open = |source: &Path| levels::open_and_tell(source, editor, options.bodies, *json);
     let old_level = open(old)?;
     let new_level = open(new)?;
 
@@ -43,5 +43,5 @@ fn text(diff: &Diff) -> String {
     if !diff.complete {
         lines.push("The budget ran out, so some changes may be missed or may not be real.");
     }
-    lines.join("\n") + "\n"
+    output::doubt_lines(&diff.doubts) + &lines.join("\n") + "\n"
 }

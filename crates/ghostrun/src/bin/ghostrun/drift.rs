@@ -12,7 +12,7 @@ pub fn run(
     arguments::Drift { level, traces, tolerance, json, editor }: &arguments::Drift,
 ) -> Result<Status, Failure> {
     files::check_sources([level].into_iter().chain(traces))?;
-    let level = levels::open_and_tell(level, editor, None::<Bodies>)?;
+    let level = levels::open_and_tell(level, editor, None::<Bodies>, *json)?;
     let mut drifts = Vec::new();
     for source in traces {
         let compare = || -> Result<_, Failure> { Ok(import::drift(&level, source, &files::read(source)?)?) };
@@ -22,7 +22,8 @@ pub fn run(
     match json {
         true => output::print_json(&json!(drifts))?,
         false => {
-            output::print(&drifts.iter().map(|drift| text(drift, is_too_far(drift))).collect::<String>())?
+            let lines = String::from_iter(drifts.iter().map(|drift| text(drift, is_too_far(drift))));
+            output::print(&(output::doubt_lines(&level.doubts()) + &lines))?
         }
     }
     Ok(if drifts.iter().any(is_too_far) { Status::Refuted } else { Status::Done })

@@ -114,11 +114,11 @@ fn write_and_report(
     out: Option<&Destination>,
     arguments: &Import,
 ) -> Result<Value, Failure> {
-    let warnings = opened.warnings();
-    let mut document = json!({"file": source.display().to_string(), "warnings": warnings});
+    let (warnings, doubts) = (opened.warnings(), opened.level.doubts());
+    let mut document = json!({"file": source.display().to_string(), "doubts": doubts, "warnings": warnings});
     opened.tell_in(&mut document);
     let format = if arguments.all { Report::full_text } else { Report::text };
-    let report_text = opened.report.as_ref().map(format).unwrap_or_default();
+    let report_text = opened.report.as_ref().map(format).unwrap_or_default() + &output::doubt_lines(&doubts);
     if let Some(out) = out {
         out.write(&opened.level.def().to_json())?;
         document["out"] = json!(out.path.display().to_string());
@@ -130,6 +130,6 @@ fn write_and_report(
         Some(out) => output::print(&format!("{report_text}Wrote {}.\n", files::name(&out.path)))?,
         None => output::diagnose(&report_text),
     }
-    output::warn_all(source, &warnings);
+    opened.warn(source, &warnings, arguments.json);
     Ok(document)
 }

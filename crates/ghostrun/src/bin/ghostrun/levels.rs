@@ -95,15 +95,17 @@ pub fn open(
     open().map_err(|failure: Failure| failure.in_file(source))
 }
 
-/// Like [`open`], and prints the import's report and warnings. It is for a command that prints no warnings itself.
+/// Like [`open`], and prints the import's summary and warnings. It is for a command that prints no warnings itself.
+/// `with_doubts` is as for [`Opened::warn`].
 pub fn open_and_tell(
     source: &Path,
     flags: &EditorFlags,
     bodies: Option<impl Into<Bodies>>,
+    with_doubts: bool,
 ) -> Result<Level, Failure> {
     let opened = open(source, flags, bodies)?;
     opened.tell();
-    output::warn_all(source, &opened.import_warnings());
+    opened.warn(source, &opened.import_warnings(), with_doubts);
     Ok(opened.level)
 }
 
@@ -138,9 +140,25 @@ impl Opened {
         [self.import_warnings(), warnings(&self.level)].concat()
     }
 
-    /// Prints to standard error what an import used, defaulted and ignored.
+    /// Those of `warnings` that do not repeat a doubt.
+    pub fn without_doubts(&self, warnings: &[Warning]) -> Vec<Warning> {
+        let doubts = self.report.as_ref().map_or(&[][..], Report::doubts);
+        let is_a_doubt = |warning: &Warning| doubts.iter().any(|doubt| doubt.message == warning.message);
+        warnings.iter().filter(|warning| !is_a_doubt(warning)).cloned().collect()
+    }
+
+    /// Prints `warnings` to standard error. The doubts belong beside the verdict, so `with_doubts` is only for a
+    /// command whose standard output is a document, such as JSON.
+    pub fn warn(&self, source: &Path, warnings: &[Warning], with_doubts: bool) {
+        output::warn_all(source, &self.without_doubts(warnings));
+        if with_doubts {
+            output::warn_of_doubts(source, &self.level.doubts());
+        }
+    }
+
+    /// Prints a summary of the import to standard error.
     pub fn tell(&self) {
-        self.report.iter().for_each(|report| output::diagnose(&report.text()));
+        self.report.iter().for_each(|report| output::diagnose(&report.summary()));
     }
 
     /// Adds the import's report to a JSON result, under `import`.

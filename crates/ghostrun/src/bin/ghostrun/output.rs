@@ -4,8 +4,8 @@
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 
-use ghostrun::Warning;
 use ghostrun::text::terminal_safe;
+use ghostrun::{Doubt, Warning, doubt};
 use serde_json::Value;
 
 use crate::failure::Failure;
@@ -42,6 +42,27 @@ pub fn diagnose(message: &str) {
 /// Writes a warning about the file `source`.
 pub fn warn(source: &Path, message: &str) {
     diagnose(&format!("warning: {}: {message}", files::name(source)));
+}
+
+/// The line of a `verdict`, which says so if there are `doubts`, and then those doubts.
+pub fn verdict_lines(verdict: &str, doubts: &[Doubt]) -> String {
+    format!("{}\n{}", doubt::qualify(verdict, doubts), doubt::describe(doubts))
+}
+
+/// The lines that go above a result with no verdict of its own. It is empty if there are no `doubts`.
+pub fn doubt_lines(doubts: &[Doubt]) -> String {
+    if doubts.is_empty() {
+        String::new()
+    } else {
+        verdict_lines("The level may differ from the game.", doubts)
+    }
+}
+
+/// Writes the `doubts` about the file `source` to standard error, for when standard output holds a document.
+pub fn warn_of_doubts(source: &Path, doubts: &[Doubt]) {
+    if !doubts.is_empty() {
+        warn(source, &format!("the import is in doubt\n{}", doubt::describe(doubts).trim_end()));
+    }
 }
 
 /// More warnings than this are only counted on standard error. The JSON result has them all.

@@ -15,7 +15,7 @@ pub fn run(arguments: &ShortestPath) -> Result<Status, Failure> {
     let ShortestPath { level: source, json, svg, overwrite, editor } = arguments;
     let svg =
         Claims::new(*overwrite, editor.files().chain([source])).optional(svg.as_ref(), Kind::Picture)?;
-    let level = levels::open_and_tell(source, editor, None::<Bodies>)?;
+    let level = levels::open_and_tell(source, editor, None::<Bodies>, *json)?;
     let report = Report::new(shortest_way(&level));
     if let Some(length) = report.doubtful_length {
         output::warn(
@@ -26,7 +26,7 @@ pub fn run(arguments: &ShortestPath) -> Result<Status, Failure> {
     if *json {
         output::print_json(&report.to_json(&level))?;
     } else {
-        output::print(&report.to_text())?;
+        output::print(&report.to_text(&level))?;
     }
     Ok(write_afterwards(svg, report.status, || draw_way(&level, &report.summary, &report.polylines)))
 }
@@ -78,6 +78,7 @@ impl Report {
             self.polylines.iter().scan(0, |count, line| Some(std::mem::replace(count, *count + line.len())));
         let after_passages = Vec::from_iter(starts.skip(1));
         let mut document = json!({"length": self.length, "points": points, "after_passages": after_passages});
+        document["doubts"] = json!(level.doubts());
         if let Some(frame) = Frame::of(level.def()) {
             document["editor_points"] = points.iter().map(|&at| json!(frame.position(at))).collect();
         }
@@ -90,10 +91,11 @@ impl Report {
         document
     }
 
-    fn to_text(&self) -> String {
+    fn to_text(&self, level: &Level) -> String {
         let lines =
             |points: &Vec<Point>| points.iter().map(|&at| format!("  {}\n", point(at))).collect::<String>();
         let parts = Vec::from_iter(self.polylines.iter().map(lines));
-        format!("{}.\n{}", self.summary, parts.join("  by a passage to\n"))
+        output::verdict_lines(&format!("{}.", self.summary), &level.doubts())
+            + &parts.join("  by a passage to\n")
     }
 }

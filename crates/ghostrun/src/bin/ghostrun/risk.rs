@@ -11,7 +11,7 @@ use crate::{files, levels, output};
 
 pub fn run(arguments: &Risk) -> Result<(), Failure> {
     files::check_sources([&arguments.level].into_iter().chain(&arguments.routes))?;
-    let level = levels::open_and_tell(&arguments.level, &arguments.editor, None::<Bodies>)?;
+    let level = levels::open_and_tell(&arguments.level, &arguments.editor, None::<Bodies>, arguments.json)?;
     let recorded = files::read_routes(&arguments.routes, &level)?;
     let progress = Progress::new(recorded.len() as u64);
     let report = measure_routes(&level, recorded, &|| progress.finish_job());
@@ -20,7 +20,7 @@ pub fn run(arguments: &Risk) -> Result<(), Failure> {
         return output::print(&report.to_json());
     }
     let rows: String = report.routes.iter().map(|route| table_row("", route)).collect();
-    output::print(&(table_heading() + &rows))
+    output::print(&(output::doubt_lines(&level.doubts()) + &table_heading() + &rows))
 }
 
 pub fn table_heading() -> String {

@@ -22,7 +22,7 @@ pub fn run(arguments: &Simulate) -> Result<Status, Failure> {
     let html = Claims::new(arguments.overwrite, inputs().chain(arguments.editor.files()))
         .optional(html.as_ref(), Kind::Page)?;
     let tuning = tuning(arguments)?;
-    let level = levels::open_and_tell(source, &arguments.editor, None::<Bodies>)?;
+    let level = levels::open_and_tell(source, &arguments.editor, None::<Bodies>, arguments.json)?;
     check_places(arguments, &level)?;
     let scenario = scenario(arguments, &level)?;
     let recording = scenario.play(&level, tuning).map_err(|error| {
@@ -31,10 +31,16 @@ pub fn run(arguments: &Simulate) -> Result<Status, Failure> {
     if recording.is_cut_short {
         output::warn(source, &format!("the scenario is cut short at {} s", number(recording.duration)));
     }
+    let doubts = level.doubts();
     if arguments.json {
-        output::print_json(&json!(recording))?;
+        let mut document = json!(recording);
+        // A recording of a level with no doubts is exactly what the library serializes.
+        if !doubts.is_empty() {
+            document["doubts"] = json!(doubts);
+        }
+        output::print_json(&document)?;
     } else {
-        output::print(&as_text(&recording))?;
+        output::print(&(output::doubt_lines(&doubts) + &as_text(&recording)))?;
     }
     let plan = scenario.player.map(|player| player.route(&level));
     let page = || draw_replay(&level, plan.as_ref(), &recording);

@@ -9,7 +9,8 @@ use crate::{Status, files, levels, output};
 
 pub fn run(arguments: &Verify) -> Result<Status, Failure> {
     files::check_sources([&arguments.level, &arguments.plan])?;
-    let level = levels::open_and_tell(&arguments.level, &arguments.editor, arguments.options.bodies)?;
+    let level =
+        levels::open_and_tell(&arguments.level, &arguments.editor, arguments.options.bodies, arguments.json)?;
     let plan = files::read_plan(&arguments.plan)?;
     let verification = Verification::of(&level, &plan, &arguments.options)?;
     let (status, line) = match &verification.result {
@@ -31,7 +32,7 @@ pub fn run(arguments: &Verify) -> Result<Status, Failure> {
     };
     match arguments.json {
         true => output::print(&verification.to_json())?,
-        false => output::print(&format!("{line}\n"))?,
+        false => output::print(&output::verdict_lines(&line, &verification.doubts))?,
     }
     Ok(status)
 }

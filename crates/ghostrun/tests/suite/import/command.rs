@@ -31,13 +31,14 @@ fn the_written_level_has_the_verdict_and_the_plan_of_its_source() {
     for line in [
         "verify a.tmx plan.txt",
         "analyze a.tmx --effort 0.1",
-        "check a.tmx",
         "risk a.tmx plan.txt",
         "diff a.tmx a.json --effort 0.1",
     ] {
         assert_eq!(sandbox.run(line).code, 0, "{line}");
     }
     assert_eq!(sandbox.run_with_input("solve -", &castle()).code, 0);
+    sandbox.write("ghostrun.toml", "guard.range = 5");
+    assert_eq!(sandbox.run("check a.tmx").code, 0);
     assert!(sandbox.run("solve a.json --start 1,1").err.contains("a level already"));
 }
 
@@ -58,14 +59,15 @@ fn every_import_accounts_for_each_name() {
                 "{report:#}"
             );
         }
-        let text = sandbox.run(&format!("{command} a.tmx")).err;
+        let run = sandbox.run(&format!("{command} a.tmx"));
+        let text = run.out + &run.err;
         assert!(
-            text.contains("\"desk lamp\"") && text.contains("the cones of \"Ann\" are guesses"),
+            text.contains("\"desk lamp\"") && text.contains("the cone of guard \"Ann\" is a guess"),
             "{text}"
         );
     }
     sandbox.write("a.tmx", castle().replace("'walls'", "'rocks'"));
-    assert!(sandbox.run("check a.tmx").err.contains("nothing is taken for a wall"));
+    assert!(sandbox.run("check a.tmx").out.contains("the level has no wall, and \"rocks\""));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Tests of importing together with the command or the solver. The readers' own tests are in the crate `ghostrun-import`.
 
 mod command;
+mod doubts;
 #[path = "../../../../ghostrun-import/tests/support/mod.rs"]
 pub mod support;
 mod verdicts;

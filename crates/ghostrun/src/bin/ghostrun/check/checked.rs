@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use ghostrun::Doubt;
 use ghostrun::check::{self, Check, CheckReport};
 use ghostrun::import::Report;
 use serde_json::{Value, json};
@@ -22,6 +23,11 @@ impl CheckedLevel {
     /// The result for each claim. There is none if the level could not be read.
     pub fn checks(&self) -> &[Check] {
         self.result.as_ref().map_or(&[], |report| &report.checks)
+    }
+
+    /// The open doubts about the level's import.
+    pub fn doubts(&self) -> &[Doubt] {
+        self.result.as_ref().map_or(&[], |report| &report.doubts)
     }
 
     /// The worst status of any claim.

@@ -3,6 +3,7 @@
 
 use std::time::Duration;
 
+use ghostrun::Doubt;
 use ghostrun::check::{Check, Status};
 use ghostrun::text::printable;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
@@ -21,7 +22,7 @@ fn suite(level: &CheckedLevel) -> TestSuite {
     // `quick-junit` escapes markup, but drops control characters. `printable` keeps those, as visible escapes.
     let file = printable(&level.source.display().to_string());
     let cases = match &level.result {
-        Ok(report) => report.checks.iter().map(claim_case).collect(),
+        Ok(report) => report.checks.iter().map(|check| claim_case(check, &report.doubts)).collect(),
         Err(failure) => vec![unreadable_case(failure)],
     };
     let mut suite = TestSuite::new(&file);
@@ -34,13 +35,20 @@ fn suite(level: &CheckedLevel) -> TestSuite {
     suite
 }
 
-fn claim_case(check: &Check) -> TestCase {
-    let status = match check.status {
+/// The case of one claim. The claim about the import lists the level's `doubts`, each with its help.
+fn claim_case(check: &Check, doubts: &[Doubt]) -> TestCase {
+    let mut status = match check.status {
         Status::Passed => TestCaseStatus::success(),
         Status::Failed => non_success(NonSuccessKind::Failure, "failed", &check.message),
         // It is not `skipped`, which a CI server would let pass.
         Status::Undecided => non_success(NonSuccessKind::Failure, "undecided", &check.message),
     };
+    if check.claim == Check::IMPORT {
+        let lines = |doubt: &Doubt| {
+            format!("doubt: {}\nhelp: {}\n", printable(&doubt.message), printable(&doubt.help))
+        };
+        status.set_description(String::from_iter(doubts.iter().map(lines)));
+    }
     let mut case = TestCase::new(&check.claim, status);
     case.set_time(Duration::from_secs_f64(check.elapsed_ms / 1e3));
     case

@@ -7,10 +7,10 @@ mod junit;
 
 use std::path::PathBuf;
 
-use ghostrun::Bodies;
 use ghostrun::check::{self, Check, check_with};
 use ghostrun::import::Report;
 use ghostrun::text::count;
+use ghostrun::{Bodies, doubt};
 use rayon::prelude::*;
 
 use crate::destination::{Claims, Kind, write_afterwards};
@@ -59,7 +59,8 @@ fn print_diagnostics(skipped: &[PathBuf], levels: &[CheckedLevel]) {
         output::diagnose(&failure.to_string());
     }
     for level in levels {
-        for warning in level.import.iter().flat_map(Report::warnings) {
+        let is_a_doubt = |warning: &String| level.doubts().iter().any(|doubt| doubt.message == *warning);
+        for warning in level.import.iter().flat_map(Report::warnings).filter(|warning| !is_a_doubt(warning)) {
             output::warn(&level.source, warning);
         }
     }
@@ -76,7 +77,12 @@ fn text(levels: &[CheckedLevel]) -> String {
                 check::Status::Failed => "FAILED",
                 check::Status::Undecided => "UNDECIDED",
             };
-            text += &format!("  {status:9} {claim}: {message}\n");
+            if claim == Check::IMPORT {
+                text += &format!("  {status:9} {claim}: the results above are in doubt\n");
+                text.extend(doubt::describe(level.doubts()).lines().map(|line| format!("  {line}\n")));
+            } else {
+                text += &format!("  {status:9} {claim}: {message}\n");
+            }
         }
         if level.result.is_err() {
             text += "  ERROR     it cannot be read\n";

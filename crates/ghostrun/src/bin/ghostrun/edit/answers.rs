@@ -73,7 +73,12 @@ impl Page<'_> {
                 "words": describe(level, plan),
             })
         });
-        json!({"verdict": outcome.verdict.as_str(), "sentence": verdict(outcome, self.objective), "course": course})
+        json!({
+            "verdict": outcome.verdict.as_str(),
+            "sentence": verdict(outcome, self.objective),
+            "doubts": level.doubts(),
+            "course": course,
+        })
     }
 
     fn analysis_line(&self, analysis: &Analysis, is_whole: bool) -> Value {

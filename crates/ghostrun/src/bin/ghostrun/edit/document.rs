@@ -217,7 +217,8 @@ impl Watch {
         }
         match levels::open(source, &self.flags, None::<ghostrun::Bodies>) {
             Ok(opened) => {
-                let warnings = opened.import_warnings();
+                // The doubts reach the page with the verdict, because they are in the level.
+                let warnings = opened.without_doubts(&opened.import_warnings());
                 self.account =
                     json!({"text": opened.report.as_ref().map(|report| report.text()), "warnings": warnings});
                 self.text = opened.level.def().to_json().into();

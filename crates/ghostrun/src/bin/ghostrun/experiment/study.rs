@@ -27,7 +27,7 @@ impl SourceLevel {
     pub fn read(source: &Path) -> Result<Self, Failure> {
         Ok(Self {
             source: source.into(),
-            level: levels::open_and_tell(source, &Default::default(), None::<Bodies>)?,
+            level: levels::open_and_tell(source, &Default::default(), None::<Bodies>, true)?,
         })
     }
 

@@ -81,7 +81,7 @@ fn print_one(
     arguments: &Solve,
 ) -> Result<Status, Failure> {
     answer.opened.tell();
-    output::warn_all(source, &answer.solution.warnings);
+    answer.opened.warn(source, &answer.solution.warnings, arguments.json);
     match arguments.json {
         true => output::print_json(&report::json(source, answer))?,
         false => output::print(&report::text(answer, arguments))?,
@@ -109,7 +109,7 @@ fn print_many(
     let mut documents = Vec::new();
     for (source, answer) in sources.iter().zip(answers) {
         match answer {
-            Ok(answer) => output::warn_all(source, &answer.solution.warnings),
+            Ok(answer) => answer.opened.warn(source, &answer.solution.warnings, arguments.json),
             Err(failure) => output::diagnose(&failure.to_string()),
         }
         match answer {

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use crate::arguments::Solve;
 use crate::files::name;
 use crate::levels::Opened;
+use crate::output::verdict_lines;
 
 /// One level with its solution.
 pub(super) struct Answer {
@@ -22,7 +23,7 @@ pub(super) struct Answer {
 /// The verdict, followed by the plan or by why there is none.
 pub(super) fn text(answer: &Answer, arguments: &Solve) -> String {
     let Solution { level, outcome, tightest, explanation, .. } = &answer.solution;
-    let mut text = verdict(outcome, arguments.options().objective) + "\n";
+    let mut text = verdict_lines(&verdict(outcome, arguments.options().objective), &level.doubts());
     let frame = Frame::of(level.def()).filter(|_| arguments.editor_coordinates);
     if let Some(plan) = &outcome.plan {
         text += &format!("\n{}", describe_in(level, plan, frame.unwrap_or(Frame::PLAIN)));
@@ -45,9 +46,10 @@ pub(super) fn text(answer: &Answer, arguments: &Solve) -> String {
     text
 }
 
-/// The verdict alone, for one of many levels.
+/// The verdict and its doubts, for one of many levels.
 pub(super) fn line(source: &Path, answer: &Answer, objective: Objective) -> String {
-    format!("{}: {}\n", name(source), verdict(&answer.solution.outcome, objective))
+    let Solution { level, outcome, .. } = &answer.solution;
+    format!("{}: {}", name(source), verdict_lines(&verdict(outcome, objective), &level.doubts()))
 }
 
 /// The library's JSON, with the name of the file and the report of any import.

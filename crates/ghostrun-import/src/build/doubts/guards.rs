@@ -1,0 +1,256 @@
+//! Doubts about things that look like guards and are not guards in the level.
+
+use std::collections::{BTreeSet, HashSet};
+
+use ghostrun_world::text::quoted;
+use ghostrun_world::{DoubtKind, LevelDef};
+
+use crate::build::Builder;
+use crate::build::entities::Entity;
+use crate::build::roles::Role;
+use crate::mapping::Kind;
+use crate::names::normalized;
+use crate::scene::{Node, NodeId, NodeType, Scene};
+use crate::spelling::{has_word, is_one_of, words};
+
+const GUARD_WORDS: &[&str] = &[
+    "guard",
+    "enemy",
+    "sentry",
+    "sentinel",
+    "watchman",
+    "watcher",
+    "soldier",
+    "turret",
+    "patroller",
+    "cctv",
+    "searchlight",
+    "securitycamera",
+    "securitycam",
+];
+/// A name with one of these words is that of something which only has to do with guards, such as "GuardPath".
+const OTHER_WORDS: &[&str] = &[
+    "path",
+    "route",
+    "point",
+    "waypoint",
+    "marker",
+    "manager",
+    "system",
+    "sprite",
+    "sound",
+    "audio",
+    "sfx",
+    "music",
+    "ui",
+    "hud",
+    "label",
+    "text",
+    "icon",
+    "counter",
+    "timer",
+    "rail",
+    "house",
+    "tower",
+    "room",
+    "door",
+    "wall",
+    "area",
+    "zone",
+    "statue",
+    "nav",
+    "navigation",
+    "navmesh",
+    "blocker",
+    "bullet",
+    "projectile",
+    "dialogue",
+    "portrait",
+];
+/// The properties that give a cone's angle, its length and a route, as they are once normalized.
+const ANGLES: &[&str] =
+    &["fov", "fieldofview", "viewangle", "visionangle", "sightangle", "coneangle", "detectionangle"];
+const LENGTHS: &[&str] = &[
+    "range",
+    "viewdistance",
+    "viewrange",
+    "viewradius",
+    "visionrange",
+    "visiondistance",
+    "sightrange",
+    "sightdistance",
+    "detectionrange",
+    "detectionradius",
+];
+const ROUTES: &[&str] = &["route", "patrol", "patrolpath", "patrolpoints", "patrolroute", "waypoints"];
+/// The engines' classes for things that move.
+const MOVERS: &[&str] = &[
+    "CharacterBody2D",
+    "CharacterBody3D",
+    "PathFollow2D",
+    "PathFollow3D",
+    "NavMeshAgent",
+    "CharacterController",
+];
+
+/// What a guard of the level has, and a thing like it would have too.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Likeness<'s> {
+    prefab: Option<&'s String>,
+    properties: Vec<&'s String>,
+}
+
+impl Builder<'_> {
+    /// Doubts each thing that looks like a guard. The `misspelt` nodes have a doubt already.
+    pub(super) fn doubt_ignored_guards(
+        &mut self,
+        def: &LevelDef,
+        entities: &[Entity<'_>],
+        misspelt: &HashSet<NodeId>,
+    ) {
+        let scene = self.scene;
+        // A rule with `where` passes over some of the things that are like its guards on purpose.
+        let is_typical = |entity: &&Entity<'_>| {
+            entity.rule.kind == Kind::Guard
+                && entity.rule.selectors.iter().all(|selector| selector.properties.is_empty())
+        };
+        let likenesses = BTreeSet::from_iter(entities.iter().filter(is_typical).map(|guard| {
+            let node = &scene.nodes[guard.node];
+            let properties = node.properties.iter().map(|(name, _)| name).collect();
+            Likeness { prefab: node.prefabs.first().filter(|file| !file.is_empty()), properties }
+        }));
+        // A node that holds entities or routes is a folder, whatever it is called.
+        let mut is_a_folder = vec![false; scene.nodes.len()];
+        for (id, node) in scene.nodes.iter().enumerate().rev() {
+            if let Some(parent) = node.parent {
+                is_a_folder[parent] |= is_a_folder[id]
+                    || matches!(self.roles.of[id], Role::Entity(_) | Role::Route | Role::Ignored);
+            }
+        }
+        let mut is_doubted = vec![false; scene.nodes.len()];
+        let mut unknown = None;
+        for (id, node) in scene.nodes.iter().enumerate().skip(1) {
+            is_doubted[id] = misspelt.contains(&id) || node.parent.is_some_and(|parent| is_doubted[parent]);
+            let is_a_thing =
+                matches!(node.node_type, NodeType::Object | NodeType::Tile) && !node.is_synthetic;
+            let is_named_an_area = self.roles.rule_matches(id).iter().any(|found| found.is_direct());
+            if is_doubted[id]
+                || is_a_folder[id]
+                || !is_a_thing
+                || is_named_an_area
+                || !matches!(self.roles.of[id], Role::Area(_))
+            {
+                continue;
+            }
+            if let Some(sign) = sign_of_a_guard(scene, id, &likenesses) {
+                is_doubted[id] = true;
+                let name = scene.label(id);
+                let message = format!("{} is not a guard in the level, but {sign}", quoted(&name));
+                self.doubt(DoubtKind::IgnoredGuard, &name, message, self.help_to_match(id, Kind::Guard));
+            } else if self.is_unexplained(id) && may_be_a_character(scene, node) {
+                unknown = unknown.or(Some(id));
+            }
+        }
+        let is_explained = is_doubted.contains(&true)
+            || self.report.doubts.iter().any(|doubt| doubt.name == Kind::Guard.name());
+        let expects_none = self.mapping.rules.iter().any(|rule| rule.kind == Kind::Guard && rule.is_optional);
+        if let Some(id) = unknown
+            .filter(|_| def.guards.is_empty() && def.lasers.is_empty() && !is_explained && !expects_none)
+        {
+            let message = format!(
+                "the level has no guard, and things such as {} are given no meaning",
+                quoted(&scene.label(id))
+            );
+            let help = format!(
+                "say which things are guards under [guard] in the mapping, as in match = {}",
+                self.selector_for(id)
+            );
+            self.doubt(DoubtKind::IgnoredGuard, &scene.nodes[Scene::ROOT].name, message, help);
+        }
+    }
+}
+
+/// Why the node looks like a guard, as a clause.
+fn sign_of_a_guard(scene: &Scene, id: NodeId, likenesses: &BTreeSet<Likeness<'_>>) -> Option<String> {
+    let node = &scene.nodes[id];
+    let is_an_engine = scene.editor.is_an_engine();
+    let property = |wanted: &[&str]| {
+        let is_wanted = |name: &&String| wanted.contains(&normalized(name).as_str());
+        node.properties
+            .iter()
+            .filter(|(_, value)| is_an_engine || !value.is_unset())
+            .map(|(name, _)| name)
+            .find(is_wanted)
+    };
+    // An engine's camera has a field of view too, and a lamp has a range.
+    match [ANGLES, ROUTES, LENGTHS].map(property) {
+        [Some(first), Some(second), _] | [Some(first), _, Some(second)] | [_, Some(first), Some(second)] => {
+            return Some(format!("has the properties {} and {}", quoted(first), quoted(second)));
+        }
+        [Some(only), ..] | [_, Some(only), _] if !is_an_engine => {
+            return Some(format!("has the property {}", quoted(only)));
+        }
+        _ => {}
+    }
+    for Likeness { prefab, properties } in likenesses {
+        if let Some(prefab) = prefab.filter(|prefab| node.prefabs.contains(prefab)) {
+            return Some(format!("is an instance of {}, as a guard is", quoted(prefab)));
+        }
+        let shared = || properties.iter().filter(|name| node.properties.stated(name).is_some()).count();
+        if properties.len() >= 3 && 5 * shared() >= 4 * properties.len() {
+            return Some("has the same properties as a guard".into());
+        }
+    }
+    let has_a_body = || scene.subtree(id).into_iter().any(|part| scene.nodes[part].body.is_some());
+    let is_drawn = node.is_drawn_by_points || node.is_accessory && !has_a_body();
+    if is_drawn || has_word(&node.name, OTHER_WORDS) && !node.name.is_empty() && is_an_engine {
+        return None;
+    }
+    let is_a_guards = |name: &&String| {
+        let is_a_camera = !is_an_engine
+            && node.node_type == NodeType::Object
+            && has_word(name, &["security", "surveillance"]);
+        (has_word(name, GUARD_WORDS) || is_a_camera) && !has_word(name, OTHER_WORDS)
+    };
+    let types = [("class", &node.classes), ("prefab", &node.prefabs), ("tag", &node.tags)];
+    if let Some((noun, name)) =
+        types.into_iter().find_map(|(noun, names)| Some((noun, names.iter().find(is_a_guards)?)))
+    {
+        return Some(format!("has the {noun} {}", quoted(name)));
+    }
+    // The noun of a name comes last, or before its number: "EliteGuard" and "Guard2North", but not "guard_bed".
+    let noun = |name: &str| {
+        let words = words(name);
+        let end = words.iter().position(|word| word.parse::<u64>().is_ok()).unwrap_or(words.len());
+        words[..end].iter().rfind(|word| word.chars().count() > 1).cloned().unwrap_or_default()
+    };
+    let is_named_one = GUARD_WORDS.contains(&noun(&node.name).as_str())
+        || GUARD_WORDS.contains(&normalized(crate::names::without_copy_number(&node.name)).as_str());
+    if node.node_type == NodeType::Object && is_named_one && is_a_guards(&&node.name) {
+        return Some("is named like one".into());
+    }
+    let holder = &scene.nodes[node.parent?];
+    let holds_guards = is_one_of(&noun(&holder.name), GUARD_WORDS) && is_a_guards(&&holder.name);
+    let is_substantial = if is_an_engine {
+        has_a_body() || !node.prefabs.is_empty()
+    } else {
+        node.node_type == NodeType::Object
+    };
+    (holds_guards
+        && is_substantial
+        && !has_word(&node.name, OTHER_WORDS)
+        && !node.classes.iter().any(|class| has_word(class, OTHER_WORDS)))
+    .then(|| format!("is in {}", quoted(&holder.name)))
+}
+
+/// Whether the node could be a guard under a name that gives nothing away.
+fn may_be_a_character(scene: &Scene, node: &Node) -> bool {
+    if scene.editor.is_an_engine() {
+        let has_a_script = node.classes.len() > 1 && node.properties.iter().next().is_some();
+        let is_a_camera = node.classes.iter().any(|class| class.starts_with("Camera"));
+        node.classes.iter().any(|class| MOVERS.contains(&class.as_str()))
+            || has_a_script && !node.is_accessory && !is_a_camera
+    } else {
+        node.node_type == NodeType::Object && !node.classes.is_empty()
+    }
+}
