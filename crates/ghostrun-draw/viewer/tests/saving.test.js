@@ -168,6 +168,22 @@ test("a Tiled map is followed read-only, and one that is half written leaves the
   );
 });
 
+test("a misspelt guard class in a Tiled map puts the verdict in doubt, until it is mended", () => {
+  const map = readFileSync(join(repository, "examples/tiled/gatehouse.tmx"), "utf8");
+  return withEditor(
+    "tiled-doubt",
+    { level: map.replace(`name="porter" type="guard"`, `name="porter" type="gaurd"`), file: "map.tmx" },
+    async ({ page, waitForText, write, count }) => {
+      await waitForText(".summary .verdict", "but in doubt");
+      await waitForText(".problems .doubt", `"gaurd"`);
+      await saveScreenshot(page, "tiled-doubt");
+      write(map);
+      await page.waitForSelector(".summary[data-verdict=solved] .verdict:not(.doubtful)");
+      assert.equal(await count(".problems .doubt"), 0);
+    },
+  );
+});
+
 test("without its token the page says how to open it", () =>
   withEditor("no-token", { level }, async ({ page, waitForText }) => {
     await page.goto(new URL(page.url()).origin);
