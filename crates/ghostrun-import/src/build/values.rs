@@ -65,7 +65,7 @@ impl Values {
 /// property (`is_named`), and then on the ancestors that the node inherits from: its layers in Tiled, or a
 /// collider's owner.
 pub fn property<'s>(scene: &'s Scene, id: NodeId, name: &str, is_named: bool) -> Option<&'s Value> {
-    let of = |id: NodeId| scene.nodes[id].properties.get(name);
+    let of = |id: NodeId| scene.nodes[id].property(name);
     let node = &scene.nodes[id];
     // In Godot a collider is a node of its own. The designer gives values to the body or the area above it.
     let is_a_collider = node.node_type == NodeType::Collider

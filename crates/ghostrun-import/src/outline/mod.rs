@@ -9,7 +9,7 @@ use ghostrun_world::geometry::{Segment, Vec2};
 
 pub use cells::outlines_of_cells;
 pub use convex::{clip_to_heights, convex_hull};
-pub use overlay::{filled, merged, without};
+pub use overlay::{boundaries, common, filled, merged, without};
 
 /// The corners of a polygon. The first is not repeated at the end.
 pub type Outline = Vec<Vec2>;

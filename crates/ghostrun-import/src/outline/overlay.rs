@@ -28,6 +28,21 @@ pub fn merged(outlines: &[Outline]) -> Vec<Outline> {
 /// Simple outlines that cover the union of `outlines`, less the union of `removed`.
 pub fn without(outlines: &[Outline], removed: &[Outline]) -> Vec<Outline> {
     let grid = Grid::around(outlines.iter().chain(removed));
+    grid.pieces(difference(&grid, outlines, removed))
+}
+
+/// Simple outlines that cover what both `outlines` and `others` cover.
+pub fn common(outlines: &[Outline], others: &[Outline]) -> Vec<Outline> {
+    without(outlines, &without(outlines, others))
+}
+
+/// The rings that bound the union of simple outlines, those of its holes included.
+pub fn boundaries(outlines: &[Outline]) -> Vec<Outline> {
+    let grid = Grid::around(outlines);
+    difference(&grid, outlines, &[]).iter().flatten().map(|ring| grid.outline(ring)).collect()
+}
+
+fn difference(grid: &Grid, outlines: &[Outline], removed: &[Outline]) -> Vec<Shape> {
     let [kept, removed] = [outlines, removed].map(|outlines| {
         let counter_clockwise = |outline: &Outline| {
             if area(outline) < 0.0 {
@@ -38,9 +53,7 @@ pub fn without(outlines: &[Outline], removed: &[Outline]) -> Vec<Outline> {
         };
         outlines.iter().map(counter_clockwise).collect::<Vec<Ring>>()
     });
-    grid.pieces(
-        Overlay::from_subj_and_clip(&kept, &removed).overlay(OverlayRule::Difference, FillRule::NonZero),
-    )
+    Overlay::from_subj_and_clip(&kept, &removed).overlay(OverlayRule::Difference, FillRule::NonZero)
 }
 
 /// The integer grid. Its step is a power of ten, so that round coordinates stay round.
@@ -61,18 +74,17 @@ impl Grid {
         outline.iter().map(|point| IntPoint::new(to_steps(point.x), to_steps(point.y))).collect()
     }
 
+    fn outline(&self, ring: &Ring) -> Outline {
+        ring.iter().map(|point| Vec2::new(point.x as f64, point.y as f64) / self.steps_per_unit).collect()
+    }
+
     /// Converts `shapes` to outlines, cutting them in two until none has a hole or too many corners.
     fn pieces(&self, mut shapes: Vec<Shape>) -> Vec<Outline> {
         let mut pieces = Vec::new();
         while let Some(shape) = shapes.pop() {
             match halves(&shape) {
                 Some(halves) => shapes.extend(halves),
-                None => pieces.push(
-                    shape[0]
-                        .iter()
-                        .map(|point| Vec2::new(point.x as f64, point.y as f64) / self.steps_per_unit)
-                        .collect(),
-                ),
+                None => pieces.push(self.outline(&shape[0])),
             }
         }
         pieces.reverse();

@@ -71,6 +71,8 @@ pub struct Node {
     pub properties: Properties,
     /// In Godot, the names of the properties that are the node's metadata, and not its script's variables.
     pub metadata: Vec<String>,
+    /// In Unity, a record of the fields of each of the node's components, by the component's class.
+    pub components: Properties,
     /// The node's global transform.
     pub pose: Pose,
     /// The node's shapes, in global coordinates.
@@ -165,6 +167,11 @@ impl Node {
         }
     }
 
+    /// The value of the property `name`. A dotted name may also start with the class of a component.
+    pub fn property(&self, name: &str) -> Option<&Value> {
+        self.properties.get(name).or_else(|| self.components.get(name).filter(|_| name.contains('.')))
+    }
+
     /// The node's global position.
     pub fn at(&self) -> Vec3 {
         self.pose.translation
@@ -222,6 +229,7 @@ impl Scene {
         self.points += points().count();
         limits::check(self.points, limits::MAX_POINTS, "points in its shapes")?;
         self.count_values(&node.properties)?;
+        self.count_values(&node.components)?;
         limits::check(id, limits::MAX_NODES, "objects")?;
         limits::check(node.depth, limits::MAX_DEPTH, "levels of nesting")?;
         self.nodes[parent].children.push(id);

@@ -21,6 +21,10 @@ mod tiled;
 mod tiled_types;
 mod traces;
 mod unity;
+mod unity_colliders;
+mod unity_projects;
+mod unity_scripts;
+mod unity_tiles;
 mod values;
 
 /// The seeds of a property test: `usual` of them, unless `GHOSTRUN_SEEDS` asks for another number.

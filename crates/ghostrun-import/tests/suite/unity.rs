@@ -125,9 +125,9 @@ fn a_tilemap_collides_by_its_cells_on_a_named_layer() {
         (&import.level.def().walls[..], import.level.def().fences[0].rect),
         (&[][..], Some([-1.0, 4.0, 3.0, 6.0]))
     );
-    assert_warns(&import, &["\"Stone\"", "fill their cells"]);
+    assert_in_doubt(&import, "Stone", "fill their cells");
     assert_refused(
-        &[("a.unity", &text.replace("m_CellLayout: 0", "m_CellLayout: 2"))],
+        &[("a.unity", &text.replace("m_CellLayout: 0", "m_CellSwizzle: 1"))],
         &["\"Stone\"", "grid"],
     );
 }
@@ -197,7 +197,7 @@ fn a_model_stands_where_its_root_is() {
     };
     let import = import(&[("a.unity", &with_a_collider_on(5)), ("a.fbx.meta", "guid: aa")]);
     assert_spans(&import.level.def().walls, [3.5, 1.5, 4.5, 2.5]);
-    assert_warns(&import, &["scale", "\"Statue\""]);
+    assert_in_doubt(&import, "Statue", "scale");
     assert_refused(&[("a.unity", &with_a_collider_on(8)), ("a.fbx.meta", "guid: aa")], &["within its model"]);
 }
 
@@ -212,10 +212,6 @@ fn composites_and_meshes_made_at_run_time_are_not_misread() {
     };
     assert_eq!(level(&[("a.unity", &import_with("BoxCollider2D", "m_UsedByComposite: 1"))]).walls, []);
     assert_eq!(level(&[("a.unity", &import_with("BoxCollider", "m_Enabled: 1"))]).walls, []);
-    assert_refused(
-        &[("a.unity", &import_with("BoxCollider2D", "m_CompositeOperation: 3"))],
-        &["\"It\"", "composite"],
-    );
     assert_refused(&[("a.unity", &import_with("MeshCollider", "m_Mesh: {fileID: 0}"))], &["\"It\"", "mesh"]);
 }
 

@@ -1,5 +1,7 @@
 //! Builders of small Unity scenes and prefabs. In a list of fields, `; ` stands for a new line.
 
+use ghostrun_import::Import;
+
 pub const HEAD: &str = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n";
 
 pub fn document(id: i64, class: &str, fields: &str) -> String {
@@ -99,4 +101,20 @@ pub fn nested() -> Vec<(&'static str, String)> {
         ("Assets/Block.prefab.meta", "guid: aa".into()),
         ("Assets/Variant.prefab.meta", "fileFormatVersion: 2\nguid: bb".into()),
     ]
+}
+
+/// The file of a `ScriptableObject`, whose id is 114.
+pub fn asset(fields: &str) -> String {
+    format!("{HEAD}{}", document(114, "MonoBehaviour", fields))
+}
+
+/// The messages of the doubts about the game object `name`.
+pub fn doubts_about(import: &Import, name: &str) -> Vec<String> {
+    let doubts = import.report.doubts().iter().filter(|doubt| doubt.name == name);
+    doubts.map(|doubt| doubt.message.clone()).collect()
+}
+
+#[track_caller]
+pub fn assert_in_doubt(import: &Import, name: &str, words: &str) {
+    assert!(doubts_about(import, name).iter().any(|it| it.contains(words)), "{:?}", import.report.doubts());
 }

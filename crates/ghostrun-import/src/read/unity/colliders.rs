@@ -1,85 +1,68 @@
 //! The shapes of Unity's colliders, in world coordinates.
 
 use ghostrun_world::InputError;
-use ghostrun_world::geometry::Vec2;
+use ghostrun_world::geometry::{Vec2, bearing};
 use glam::DQuat;
 
+use super::auto_tiling::AutoTiling;
+use super::transform::{WorldTransform, vector};
 use super::yaml::id_in;
-use crate::outline::filled;
+use crate::outline::{Outline, area, convex_hull, filled};
 use crate::read::json::{Fields, Json};
 use crate::scene::{Figure, Pose, Vec3, translation};
 
 /// The GUID of the file that holds Unity's built-in meshes.
 const BUILT_IN: &str = "0000000000000000e000000000000000";
 
-/// A game object's world transform. The rotation is also kept apart, because Unity rotates and resizes round
-/// colliders and 3D boxes but never skews them.
-#[derive(Clone, Copy)]
-pub struct WorldTransform {
-    pub pose: Pose,
-    rotation: DQuat,
-}
-
-impl WorldTransform {
-    pub const ORIGIN: Self = Self { pose: Pose::IDENTITY, rotation: DQuat::IDENTITY };
-
-    /// The world transform of a child that has this `Transform` component.
-    pub fn of_child(&self, transform: &Json) -> Result<Self, InputError> {
-        let local = &transform["m_LocalRotation"];
-        let rotation = glam::DVec4::from((vector(local, 0.0)?, local.number_or("w", 1.0)?));
-        let rotation = DQuat::from_vec4(rotation.try_normalize().unwrap_or(glam::DVec4::W));
-        let [scale, at] =
-            [vector(&transform["m_LocalScale"], 1.0)?, vector(&transform["m_LocalPosition"], 0.0)?];
-        Ok(Self {
-            pose: self.pose * Pose::from_scale_rotation_translation(scale, rotation, at),
-            rotation: self.rotation * rotation,
-        })
-    }
-
-    /// The size of the scale along each local axis, like Unity's `lossyScale`.
-    fn scale(&self) -> Vec3 {
-        let unrotated = glam::DMat3::from_quat(self.rotation.inverse()) * self.pose.matrix3;
-        Vec3::new(unrotated.x_axis.x, unrotated.y_axis.y, unrotated.z_axis.z).abs()
-    }
-
-    /// A transform with this rotation and no scale, whose origin is the local point `centre`.
-    fn rigid(&self, centre: Vec3) -> Pose {
-        Pose::from_rotation_translation(self.rotation, self.pose.transform_point3(centre))
-    }
-}
-
-/// Reads `x`, `y` and `z`, each of which is `default` if it is absent.
-pub fn vector(json: &Json, default: f64) -> Result<Vec3, InputError> {
-    Ok(Vec3::new(json.number_or("x", default)?, json.number_or("y", default)?, json.number_or("z", default)?))
-}
+/// The figures of a collider, or why its shape is not supported. That matters only if the level needs it.
+pub type Shape = Result<Vec<Figure>, String>;
 
 fn points(list: &Json) -> Result<Vec<Vec2>, InputError> {
     list.as_array().into_iter().flatten().map(|point| point.pair("x", "y")).collect()
 }
 
-/// The figures of a collider. The inner error says why its shape is not supported, which matters only if the
-/// level needs it. The outer error is for a malformed file.
-pub fn figures(
+/// Reads a list of closed paths.
+pub fn paths(list: &[Json]) -> Result<Vec<Outline>, InputError> {
+    list.iter().map(points).collect()
+}
+
+/// Outlines that fill `paths`. A path within another path is a hole.
+pub fn with_holes(paths: Vec<Outline>) -> Vec<Outline> {
+    if paths.len() > 1 { filled(&paths) } else { paths }
+}
+
+/// The shape of a collider before its edge radius is added. `tiling` is how it follows its sprite, if it does.
+/// The outer error is for a malformed file.
+pub fn shape(
     class: &str,
     fields: &Json,
     place: WorldTransform,
-) -> Result<Result<Vec<Figure>, String>, InputError> {
-    let offset = fields["m_Offset"].pair("x", "y")?;
-    let centre = vector(&fields["m_Center"], 0.0)?;
+    tiling: Option<&AutoTiling>,
+) -> Result<Shape, InputError> {
+    // A 2D collider has an offset, and a 3D one a centre. In Unity 4 both have a centre.
+    let centre = vector(&fields["m_Center"], 0.0)? + vector(&fields["m_Offset"], 0.0)?;
     let scale = place.scale();
     let size = vector(&fields["m_Size"], 1.0)?;
     let radius = fields.number_or("m_Radius", 0.5)?;
-    let pose_2d = place.pose * translation(offset);
-    let rigid = place.rigid(centre + offset.extend(0.0));
-    let edge_radius = fields.number_or("m_EdgeRadius", 0.0)?;
+    let rigid = place.rigid(centre);
+    let flat = |outlines: Vec<Outline>| {
+        let moved = |outline: Outline| outline.into_iter().map(|corner| corner + centre.truncate()).collect();
+        let outlines: Vec<Outline> = outlines.into_iter().map(moved).collect();
+        let outlines = match tiling {
+            Some(tiling) => tiling.applied(&outlines)?,
+            None => outlines,
+        };
+        Ok(outlines.into_iter().map(|outline| Figure::area(outline).placed(place.pose)).collect())
+    };
     let figure = match class {
-        _ if fields.number_or("m_CompositeOperation", 0.0)? > 1.0 => {
-            return Ok(Err("it cuts a composite collider, which cannot be read".into()));
+        "BoxCollider2D" => {
+            let half = size.truncate() / 2.0;
+            return Ok(flat(vec![vec![-half, Vec2::new(half.x, -half.y), half, Vec2::new(-half.x, half.y)]]));
         }
-        "BoxCollider2D" if edge_radius > 0.0 => {
-            Figure::rounded((size * scale).truncate() + 2.0 * edge_radius, edge_radius).placed(rigid)
+        "PolygonCollider2D" => {
+            let polygon = fields.get("m_Points").unwrap_or(&fields["m_Poly"]);
+            return Ok(flat(with_holes(paths(polygon.list("m_Paths"))?)));
         }
-        "BoxCollider2D" => Figure::rect(-size.truncate() / 2.0, size.truncate() / 2.0).placed(pose_2d),
         "CircleCollider2D" => Figure::ellipse(Vec2::splat(2.0 * radius * scale.x.max(scale.y))).placed(rigid),
         "CapsuleCollider2D" => {
             let size = (size * scale).truncate();
@@ -88,26 +71,11 @@ pub fn figures(
             Figure::capsule(size.max(Vec2::splat(width))).placed(rigid)
         }
         "EdgeCollider2D" => {
-            let line = Figure::line(points(&fields["m_Points"])?).placed(pose_2d);
-            return Ok(Ok(if edge_radius > 0.0 {
-                line.points().windows(2).map(|ends| padded(ends, edge_radius)).collect()
-            } else {
-                vec![line]
-            }));
-        }
-        "PolygonCollider2D" => {
-            let paths =
-                fields["m_Points"].list("m_Paths").iter().map(points).collect::<Result<Vec<_>, _>>()?;
-            // A path within another path is a hole.
-            let outlines = if paths.len() > 1 { filled(&paths) } else { paths };
-            return Ok(Ok(outlines
-                .into_iter()
-                .map(|outline| Figure::area(outline).placed(pose_2d))
-                .collect()));
+            Figure::line(points(&fields["m_Points"])?).placed(place.pose * translation(centre.truncate()))
         }
         "BoxCollider" => Figure::cuboid(size * scale).placed(rigid),
         "SphereCollider" => Figure::capsule_3d(radius * scale.max_element(), 0.0).placed(rigid),
-        "CapsuleCollider" | "CharacterController" => {
+        "CapsuleCollider" => {
             let axis = match fields.text("m_Direction") {
                 "0" => Vec3::X,
                 "2" => Vec3::Z,
@@ -119,6 +87,19 @@ pub fn figures(
             );
             capsule_3d.placed(rigid * Pose::from_quat(DQuat::from_rotation_arc(Vec3::Y, axis)))
         }
+        // A controller stays upright, and stops its skin width short of whatever it walks into.
+        "CharacterController" => {
+            let radius = radius * scale.x.max(scale.z) + fields.number_or("m_SkinWidth", 0.0)?;
+            Figure::capsule_3d(radius, fields.number_or("m_Height", 2.0)? * scale.y)
+                .placed(Pose::from_translation(rigid.translation))
+        }
+        "NavMeshObstacle" => {
+            let extents = vector(&fields["m_Extents"], 0.5)? * scale;
+            match fields.text("m_Shape") {
+                "0" => Figure::capsule_3d(extents.x.max(extents.z), 2.0 * extents.y).placed(rigid),
+                _ => Figure::cuboid(2.0 * extents).placed(rigid),
+            }
+        }
         "MeshCollider" => {
             return Ok(mesh(&fields["m_Mesh"]).map(|figure| vec![figure.placed(place.pose)]));
         }
@@ -129,12 +110,34 @@ pub fn figures(
     Ok(Ok(vec![figure]))
 }
 
-/// A capsule of radius `edge_radius` around the segment between two `ends`.
-fn padded(ends: &[Vec3], edge_radius: f64) -> Figure {
-    let along = (ends[1] - ends[0]).truncate();
-    let pose = Pose::from_translation(ends[0].midpoint(ends[1]))
-        * Pose::from_rotation_z(ghostrun_world::geometry::bearing(along));
-    Figure::rounded(Vec2::new(along.length(), 0.0) + 2.0 * edge_radius, edge_radius).placed(pose)
+/// The corners of a 2D figure.
+pub fn outline_of(figure: &Figure) -> Outline {
+    figure.points().iter().map(|point| point.truncate()).collect()
+}
+
+/// Figures that cover all that is within `radius` of the 2D `figures`.
+pub fn padded(figures: Vec<Figure>, radius: f64) -> Vec<Figure> {
+    if radius <= 0.0 {
+        return figures;
+    }
+    let disc = outline_of(&Figure::ellipse(Vec2::splat(2.0 * radius)));
+    let pad = |figure: Figure| -> Vec<Figure> {
+        let mut corners = outline_of(&figure);
+        let is_an_area = matches!(figure, Figure::Area(_)) && !corners.is_empty();
+        if is_an_area && area(&convex_hull(corners.clone(), 0.0)) <= area(&corners).abs() * (1.0 + 1e-9) {
+            let sums = corners.iter().flat_map(|&corner| disc.iter().map(move |&offset| corner + offset));
+            return vec![Figure::area(convex_hull(sums.collect(), 0.0))];
+        }
+        corners.extend(corners.first().copied().filter(|_| is_an_area));
+        let edges = corners.windows(2).map(|ends| capsule_around(ends[0], ends[1], radius));
+        edges.chain(is_an_area.then_some(figure)).collect()
+    };
+    figures.into_iter().flat_map(pad).collect()
+}
+
+fn capsule_around(from: Vec2, to: Vec2, radius: f64) -> Figure {
+    let pose = translation(from.midpoint(to)) * Pose::from_rotation_z(bearing(to - from));
+    Figure::rounded(Vec2::new(from.distance(to), 0.0) + 2.0 * radius, radius).placed(pose)
 }
 
 /// The shape of a built-in mesh: the cube, cylinder, sphere, capsule, plane or quad.
@@ -146,6 +149,7 @@ fn mesh(mesh: &Json) -> Result<Figure, String> {
         (10208, true) => Figure::capsule_3d(0.5, 2.0),
         (10209, true) => Figure::cuboid(Vec3::new(10.0, 0.0, 10.0)),
         (10210, true) => Figure::cuboid(Vec3::new(1.0, 1.0, 0.0)),
-        _ => return Err("the mesh of its MeshCollider cannot be read".into()),
+        (0, _) => return Err("its MeshCollider has no mesh until a script gives it one".into()),
+        _ => return Err("the mesh of its MeshCollider cannot be read, as it is not built into Unity".into()),
     })
 }

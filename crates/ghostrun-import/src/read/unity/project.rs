@@ -2,73 +2,101 @@
 //! files.
 
 use std::collections::HashMap;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
-use super::yaml::{self, Object};
+use super::csharp::Class;
+use super::script::Script;
+use super::yaml::{self, Object, id_in};
 use crate::read::json::{Fields, Json};
-use crate::source::{Sources, folders_above};
+use crate::source::{Sources, folders_above, stem, text_of};
 
-/// The extensions of the assets that can affect a level.
-const EXTENSIONS: [&str; 9] = ["prefab", "cs", "asset", "fbx", "obj", "blend", "dae", "glb", "gltf"];
 /// If a scene is in no project, at most this many files of its folder are searched for assets.
 const MAX_FILES_OUTSIDE_A_PROJECT: usize = 20_000;
+/// The GUID is within this many bytes of the start of a `.meta` file.
+const META_HEAD_BYTES: u64 = 1024;
 
 pub struct Project<'a> {
     pub sources: &'a mut Sources,
-    /// By GUID.
-    assets: HashMap<String, Asset>,
-    layer_names: Vec<Json>,
+    /// The files in `ProjectSettings` that matter and that cannot be read.
+    pub unread_settings: Vec<String>,
+    /// The path of each asset, by its GUID.
+    assets: HashMap<String, PathBuf>,
+    /// The path of each C# file, by the name of the class that it should declare.
+    classes: HashMap<String, PathBuf>,
+    tag_manager: Json,
     /// The layer collision matrices of 3D and of 2D physics, in that order, as Unity writes them. A missing
     /// matrix is empty.
     matrices: [String; 2],
-    settings: HashMap<String, Rc<Json>>,
-}
-
-#[derive(Clone)]
-pub struct Asset {
-    pub path: PathBuf,
-    /// For a model, whether Unity generates mesh colliders for it.
-    pub has_colliders: bool,
+    /// The objects of the `.asset` files that have been read, by GUID and then by id.
+    opened: HashMap<String, HashMap<i64, Rc<Json>>>,
+    /// The scripts that have been read, by GUID.
+    scripts: HashMap<String, Rc<Script>>,
 }
 
 impl<'a> Project<'a> {
     /// Finds the project that holds `scene`, and indexes its assets.
     pub fn around(scene: &Path, sources: &'a mut Sources) -> Self {
-        let folders = folders_above(scene);
-        let root = folders.iter().find(|folder| folder.join("Assets").is_dir());
-        let (places, max_files) = match root {
-            Some(root) => (vec![root.join("Assets"), root.join("Packages")], usize::MAX),
-            None => (
-                folders.iter().take(1).map(|folder| Path::new(".").join(folder)).collect(),
-                MAX_FILES_OUTSIDE_A_PROJECT,
-            ),
+        let root = root_of(scene);
+        let assets = match &root {
+            Some(root) => index(&[root.join("Assets"), root.join("Packages")], usize::MAX),
+            None => {
+                index(&[Path::new(".").join(scene.parent().unwrap_or(scene))], MAX_FILES_OUTSIDE_A_PROJECT)
+            }
         };
-        let files =
-            places.iter().flat_map(|place| WalkDir::new(place).sort_by_file_name()).flatten().take(max_files);
-        let assets = files.filter_map(|file| asset(file.path())).collect();
-        let (layer_names, matrices, settings) = Default::default();
-        let mut project = Self { sources, assets, layer_names, matrices, settings };
+        let code = assets.iter().rev().filter(|(_, path)| has_extension(path, "cs"));
+        let mut project = Self {
+            sources,
+            unread_settings: Vec::new(),
+            classes: code.map(|(_, path)| (stem(path), path.clone())).collect(),
+            assets: assets.into_iter().rev().collect(),
+            tag_manager: Json::Null,
+            matrices: Default::default(),
+            opened: HashMap::new(),
+            scripts: HashMap::new(),
+        };
         let [tags, physics, physics_2d] =
             ["TagManager", "DynamicsManager", "Physics2DSettings"].map(|name| {
-                let objects = root
-                    .and_then(|root| project.objects(&root.join(format!("ProjectSettings/{name}.asset"))));
-                objects.and_then(|mut objects| objects.pop()).map(|object| object.fields).unwrap_or_default()
+                let file = format!("ProjectSettings/{name}.asset");
+                let path = root.as_ref().map(|root| root.join(&file)).filter(|path| path.is_file())?;
+                let object = project.objects(&path).and_then(|mut objects| objects.pop());
+                project.unread_settings.extend(object.is_none().then_some(file));
+                object.map(|object| object.fields)
             });
-        project.layer_names = tags.list("layers").into();
-        project.matrices = [physics, physics_2d].map(|physics| physics.text("m_LayerCollisionMatrix").into());
+        project.tag_manager = tags.unwrap_or_default();
+        project.matrices = [physics, physics_2d]
+            .map(|physics| physics.unwrap_or_default().text("m_LayerCollisionMatrix").into());
         project
     }
 
-    pub fn asset(&self, reference: &Json) -> Option<&Asset> {
-        self.assets.get(reference.text("guid"))
+    /// The file that `reference` points into.
+    pub fn asset(&self, reference: &Json) -> Option<&Path> {
+        self.assets.get(reference.text("guid")).map(PathBuf::as_path)
+    }
+
+    /// The name of the script or the asset that `reference` points at. It is the GUID if that is not a file of its
+    /// own, as with a script in a library.
+    pub fn asset_name(&self, reference: &Json) -> String {
+        let is_its_own = |path: &&Path| has_extension(path, "cs") || has_extension(path, "asset");
+        self.asset(reference).filter(is_its_own).map_or(reference.text("guid").into(), stem)
+    }
+
+    /// The text of an asset's `.meta` file, which holds its import settings.
+    pub fn meta(&mut self, asset: &Path) -> String {
+        let mut path = asset.as_os_str().to_owned();
+        path.push(".meta");
+        self.text(path.as_ref())
     }
 
     /// Lists a layer by its number, and also by its name if it has one.
     pub fn layer(&self, number: &str) -> Vec<String> {
-        let name = number.parse().ok().and_then(|number: usize| self.layer_names.get(number)?.as_str());
+        let listed = number.parse().ok().and_then(|number: usize| self.tag_manager["layers"].get(number));
+        // Unity 4 has a field for each layer.
+        let name = listed.or(self.tag_manager.get(format!("User Layer {number}"))).and_then(Json::as_str);
         [number].into_iter().chain(name.filter(|name| !name.is_empty())).map(Into::into).collect()
     }
 
@@ -80,35 +108,107 @@ impl<'a> Project<'a> {
         row.and_then(|digits| u32::from_str_radix(digits, 16).ok()).map_or(u32::MAX, u32::swap_bytes)
     }
 
-    /// The fields of the `ScriptableObject` that `reference` points at, such as a guard's settings or a tile.
-    /// It is null if they cannot be read, and defaults then apply.
-    pub fn settings(&mut self, reference: &Json) -> Rc<Json> {
-        let key = format!("{} {}", reference.text("guid"), reference.text("fileID"));
-        if !self.settings.contains_key(&key) {
-            let path = self.asset(reference).map(|asset| asset.path.clone());
-            let objects = path
-                .filter(|path| path.extension().is_some_and(|extension| extension == "asset"))
-                .and_then(|path| self.objects(&path));
-            let object = objects.into_iter().flatten().find(|object| object.id == yaml::id_in(reference));
-            self.settings
-                .insert(key.clone(), Rc::new(object.map(|object| object.fields).unwrap_or_default()));
+    /// The fields of the `ScriptableObject` with this id in the asset with this GUID, such as a guard's settings
+    /// or a tile. They are null if they cannot be read.
+    pub fn scriptable_object(&mut self, guid: &str, id: i64) -> Rc<Json> {
+        if !self.opened.contains_key(guid) {
+            let path = self.assets.get(guid).filter(|path| has_extension(path, "asset")).cloned();
+            let objects = path.and_then(|path| self.objects(&path)).unwrap_or_default();
+            let loaded = objects.into_iter().map(|mut object| {
+                self.script(&object.fields).load(&mut object.fields);
+                (object.id, Rc::new(object.fields))
+            });
+            let loaded = loaded.collect();
+            self.opened.insert(guid.into(), loaded);
         }
-        self.settings[&key].clone()
+        self.opened[guid].get(&id).cloned().unwrap_or_default()
     }
 
-    fn objects(&mut self, path: &Path) -> Option<Vec<Object>> {
+    /// The `ScriptableObject` that `reference` points at.
+    pub fn referred_to(&mut self, reference: &Json) -> Rc<Json> {
+        self.scriptable_object(reference.text("guid"), id_in(reference))
+    }
+
+    /// The script of the object that has these fields. It is empty if there is none, or its code is missing.
+    pub fn script(&mut self, fields: &Json) -> Rc<Script> {
+        let guid = fields["m_Script"].text("guid");
+        if !self.scripts.contains_key(guid) {
+            let mut lineage = Vec::new();
+            let mut paths = Vec::new();
+            let mut next = self.assets.get(guid).filter(|path| has_extension(path, "cs")).cloned();
+            while let Some(path) =
+                next.filter(|path| !paths.contains(path) && paths.len() < crate::limits::MAX_DEPTH)
+            {
+                let class = Class::parse(&self.text(&path), &stem(&path));
+                next = class.base.as_ref().and_then(|base| self.classes.get(base)).cloned();
+                lineage.push(class);
+                paths.push(path);
+            }
+            self.scripts.insert(guid.into(), Rc::new(Script::new(lineage)));
+        }
+        self.scripts[guid].clone()
+    }
+
+    /// The objects in a file, without its instances expanded.
+    pub fn objects(&mut self, path: &Path) -> Option<Vec<Object>> {
         yaml::parse(&self.sources.bytes("asset", path).ok()?).ok()
+    }
+
+    /// A file's text, or nothing if it is missing. Scripts often have comments in a local encoding.
+    fn text(&mut self, path: &Path) -> String {
+        let bytes = self.sources.bytes("asset", path).unwrap_or_default();
+        text_of(&bytes).unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into())
     }
 }
 
-/// The GUID and the asset that a `.meta` file describes, if that asset can affect a level.
-fn asset(meta: &Path) -> Option<(String, Asset)> {
-    let path = meta.with_extension("");
-    let ending = path.extension()?.to_string_lossy().to_lowercase();
-    if meta.extension()? != "meta" || !EXTENSIONS.contains(&ending.as_str()) {
-        return None;
-    }
-    let text = Sources::default().text("meta file", meta).ok()?;
-    let guid = text.lines().find_map(|line| line.strip_prefix("guid:"))?.trim().into();
-    Some((guid, Asset { path, has_colliders: text.contains("addColliders: 1") }))
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+/// The folder of the project that holds `scene`. Only the `Assets` folder at the top is special, and folders
+/// within it may have the same name or be repositories of their own.
+fn root_of(scene: &Path) -> Option<PathBuf> {
+    let has = |folder: &Path, name: &str| folder.join(name).is_dir();
+    let is_a_project = |folder: &Path| has(folder, "Assets") && has(folder, "ProjectSettings");
+    let real = scene.canonicalize().unwrap_or_default();
+    let holds_the_scene = |folder: &Path| {
+        let is_in = |name: &&str| folder.join(name).canonicalize().is_ok_and(|top| real.starts_with(top));
+        has(folder, "Assets") && ["Assets", "Packages"].iter().any(is_in)
+    };
+    let in_repository = folders_above(scene);
+    let folders = || in_repository.iter().map(PathBuf::as_path);
+    let root = folders()
+        .find(|folder| is_a_project(folder))
+        .or_else(|| real.ancestors().find(|folder| is_a_project(folder) && holds_the_scene(folder)))
+        .or_else(|| folders().rfind(|folder| holds_the_scene(folder)))
+        .or_else(|| folders().find(|folder| has(folder, "Assets")));
+    root.map(Path::to_owned)
+}
+
+/// The GUID and the path of each asset under `folders`. Where two have the same GUID, the first counts.
+fn index(folders: &[PathBuf], max_files: usize) -> Vec<(String, PathBuf)> {
+    let walk = |folder: &PathBuf| {
+        let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+        entries.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry))
+    };
+    let files = folders.iter().flat_map(walk).flatten().take(max_files);
+    let metas = files.filter(|file| file.file_type().is_file() && has_extension(file.path(), "meta"));
+    let mut assets: Vec<_> =
+        metas.filter_map(|meta| Some((guid_in(meta.path())?, meta.path().with_extension("")))).collect();
+    // A `.meta` file can be left behind when its asset is moved.
+    assets.sort_by_cached_key(|(_, path)| !path.exists());
+    assets
+}
+
+/// Whether Unity passes over this file or folder.
+fn is_hidden(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    let name = name.strip_suffix(".meta").unwrap_or(&name);
+    name.starts_with('.') || name.ends_with('~') || name.eq_ignore_ascii_case("cvs")
+}
+
+fn guid_in(meta: &Path) -> Option<String> {
+    let mut lines =
+        BufReader::new(File::open(meta).ok()?.take(META_HEAD_BYTES)).lines().map_while(Result::ok);
+    lines.find_map(|line| Some(line.trim_start_matches('\u{feff}').strip_prefix("guid:")?.trim().into()))
 }

@@ -10,9 +10,8 @@ use crate::limits;
 use crate::read::json::{Fields, Json};
 use crate::source::{malformed, text_of};
 
-/// The classes whose fields are parsed, besides colliders. Of any other component, such as a renderer, only
-/// the class and the owner are read.
-const CLASSES_READ: [&str; 14] = [
+/// The classes whose fields are all parsed, besides colliders and effectors.
+const CLASSES_READ: [&str; 17] = [
     "GameObject",
     "Transform",
     "RectTransform",
@@ -20,6 +19,8 @@ const CLASSES_READ: [&str; 14] = [
     "PrefabInstance",
     "Prefab",
     "CharacterController",
+    "Rigidbody",
+    "Rigidbody2D",
     "Grid",
     "Tilemap",
     "TagManager",
@@ -27,7 +28,11 @@ const CLASSES_READ: [&str; 14] = [
     "Physics2DSettings",
     "Light",
     "NavMeshAgent",
+    "NavMeshObstacle",
 ];
+
+/// The fields that are read of any other class, such as a renderer. Its other fields can be very large.
+const COMMON_FIELDS: [&str; 4] = ["m_GameObject:", "m_Enabled:", "m_DrawMode:", "m_Size: {"];
 
 /// A game object, a component or a prefab instance. Every scalar in its fields is a string.
 #[derive(Clone)]
@@ -37,6 +42,8 @@ pub struct Object {
     pub fields: Json,
     /// Whether this is only an alias for an object inside a prefab instance.
     pub is_stripped: bool,
+    /// Whether a prefab instance has removed this game object.
+    pub is_removed: bool,
     /// For the root of a prefab instance, the file names of the prefab and of the prefabs that it is a
     /// variant of.
     pub prefabs: Vec<String>,
@@ -59,6 +66,7 @@ impl Object {
             class: class.into(),
             fields,
             is_stripped: false,
+            is_removed: false,
             prefabs: Vec::new(),
             unread: None,
             unknown: None,
@@ -67,6 +75,24 @@ impl Object {
 
     pub fn is_a_transform(&self) -> bool {
         self.class.ends_with("Transform")
+    }
+
+    pub fn is_a_collider(&self) -> bool {
+        self.class.contains("Collider") || &*self.class == "CharacterController"
+    }
+
+    pub fn is_2d(&self) -> bool {
+        self.class.ends_with("2D")
+    }
+
+    /// Whether this component is switched on.
+    pub fn is_enabled(&self) -> bool {
+        self.fields.text("m_Enabled") != "0"
+    }
+
+    /// The id of this component's game object.
+    pub fn owner(&self) -> i64 {
+        id_in(&self.fields["m_GameObject"])
     }
 }
 
@@ -82,8 +108,8 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Object>, InputError> {
         Ok(_) => {
             return Err(InputError::new("this is not a Unity scene", "name a .unity or .prefab file"));
         }
-        Err(error) if !bytes.contains(&0) => return Err(error),
-        // Binary files hold zero bytes, and text files never do.
+        // A binary file holds zero bytes. So does text in UTF-16, which is known by how it starts.
+        Err(error) if !bytes.contains(&0) || is_utf16(bytes) => return Err(error),
         Err(_) => {
             let help = "in Unity, open Edit > Project Settings > Editor, set Asset Serialization Mode to Force Text, and save again";
             return Err(InputError::new("this Unity file is saved in binary", help));
@@ -106,6 +132,14 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Object>, InputError> {
     starts.iter().copied().zip(ends).map(read).collect()
 }
 
+/// Whether `bytes` start with a byte-order mark of UTF-16, or with two ASCII characters in that encoding.
+fn is_utf16(bytes: &[u8]) -> bool {
+    matches!(
+        bytes,
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [9..=126, 0, 9..=126, 0, ..] | [0, 9..=126, 0, 9..=126, ..]
+    )
+}
+
 /// Parses one document. An error has the line, counted from the heading, and the problem.
 fn object(document: &str) -> Result<Object, (usize, String)> {
     let (heading, rest) = document.split_once('\n').unwrap_or((document, ""));
@@ -116,23 +150,27 @@ fn object(document: &str) -> Result<Object, (usize, String)> {
         .next()
         .and_then(|line| line.trim_end().strip_suffix(':'))
         .ok_or((1, "an object has no class".into()))?;
-    let fields = match CLASSES_READ.contains(&class) || class.contains("Collider") {
+    let is_stripped = heading.trim_end().ends_with("stripped");
+    let is_read =
+        CLASSES_READ.contains(&class) || class.contains("Collider") || class.ends_with("Effector2D");
+    let fields = match is_read || is_stripped {
         // If a quoted text ends in a line break, Unity puts the closing quote in the first column. YAML needs
         // it indented.
         true => tree(&rest.replace("\n'", "\n        '"))?.get_mut(class).map(Json::take).unwrap_or_default(),
         false => {
-            let owner = rest.lines().find_map(|line| line.trim().strip_prefix("m_GameObject: {fileID: "));
-            serde_json::json!({"m_GameObject": {"fileID": owner.map(|id| id.trim_end_matches('}'))}})
+            let lines = rest.lines().filter_map(|line| line.strip_prefix("  "));
+            let common = lines.filter(|line| COMMON_FIELDS.iter().any(|start| line.starts_with(start)));
+            tree(&format!("{{{}}}", Vec::from_iter(common).join(", ")))?
         }
     };
     if !fields.is_object() {
         return Err((1, format!("a {class} has no fields")));
     }
-    Ok(Object { is_stripped: heading.trim_end().ends_with("stripped"), ..Object::new(id, class, fields) })
+    Ok(Object { is_stripped, ..Object::new(id, class, fields) })
 }
 
 /// Converts YAML to JSON, with every scalar as a string. An error has the line and the problem.
-fn tree(text: &str) -> Result<Json, (usize, String)> {
+pub fn tree(text: &str) -> Result<Json, (usize, String)> {
     let mut parser = Parser::new_from_str(text);
     // The stack of open lists and maps. A map comes with the key whose value is being read.
     let mut open = Vec::<(Json, Option<String>)>::new();
