@@ -175,12 +175,12 @@ impl<'a> Routes<'a> {
                 node: None,
                 is_on_a_curve: false,
             }),
+            (Value::Curve(line), _) => route.points.extend(points_of(&line.clone().placed(origin))),
             // One of the game's own records, which holds a point or a reference.
             (Value::Record(members), _) => {
-                let place = members
-                    .iter()
-                    .map(|(_, member)| member)
-                    .find(|member| matches!(member, Value::Point(_) | Value::Link(_) | Value::List(_)));
+                let place = members.iter().map(|(_, member)| member).find(|member| {
+                    matches!(member, Value::Point(_) | Value::Link(_) | Value::List(_) | Value::Curve(_))
+                });
                 place
                     .iter()
                     .flat_map(|member| member.items())
@@ -220,18 +220,8 @@ impl<'a> Routes<'a> {
         children.for_each(|&child| self.add_node(child, false, route));
     }
 
-    /// Adds the points of a line or a polygon. A polygon ends at its first point again.
     fn add_figure(&self, id: NodeId, route: &mut Route) {
-        for figure in &self.scene.nodes[id].figures {
-            let is_on_a_curve = |index| matches!(figure, Figure::Line { curve_points, .. } if curve_points.binary_search(&index).is_ok());
-            let closing = figure.points().first().filter(|_| matches!(figure, Figure::Area(_)));
-            let points = figure.points().iter().chain(closing).enumerate();
-            route.points.extend(points.map(|(index, &at)| RoutePoint {
-                at,
-                node: None,
-                is_on_a_curve: is_on_a_curve(index),
-            }));
-        }
+        route.points.extend(self.scene.nodes[id].figures.iter().flat_map(points_of));
     }
 
     /// Adds the numbered waypoints whose names start with `head`. Returns whether there are any.
@@ -250,4 +240,12 @@ impl<'a> Routes<'a> {
         points.iter().for_each(|&id| self.add_node(id, points.len() == 1, route));
         !points.is_empty()
     }
+}
+
+/// The points of a line or a polygon. A polygon ends at its first point again.
+fn points_of(figure: &Figure) -> impl Iterator<Item = RoutePoint> {
+    let is_on_a_curve = move |index| matches!(figure, Figure::Line { curve_points, .. } if curve_points.binary_search(&index).is_ok());
+    let closing = figure.points().first().filter(|_| matches!(figure, Figure::Area(_)));
+    let points = figure.points().iter().chain(closing).enumerate();
+    points.map(move |(index, &at)| RoutePoint { at, node: None, is_on_a_curve: is_on_a_curve(index) })
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ghostrun_world::text::{number, quoted};
 
-use super::Vec3;
+use super::{Figure, Vec3};
 use crate::names::normalized;
 
 /// The value of a property, a field or an exported variable.
@@ -21,6 +21,8 @@ pub enum Value {
         number: Option<f64>,
     },
     Point(Vec3),
+    /// A line that is no node of its own, such as a Godot `Curve2D`.
+    Curve(Figure),
     /// A reference to another node, as a key of `Scene::links`. The key may be missing there.
     Link(String),
     List(Vec<Value>),
@@ -85,6 +87,7 @@ impl Value {
             Self::List(items) => items.iter().map(Self::weight).sum(),
             Self::Record(members) => members.weight(),
             Self::Choice { names, .. } => names.iter().map(|name| 1 + name.len() / 32).sum(),
+            Self::Curve(line) => line.points().len(),
             Self::Text(text) | Self::Link(text) | Self::Code(text) => text.len() / 32,
             _ => 0,
         }
@@ -160,6 +163,7 @@ impl Value {
             }
             Self::Choice { names, .. } => quoted(&names.join(",")),
             Self::Point(_) => "a point".into(),
+            Self::Curve(_) => "a curve".into(),
             Self::Link(_) => "a reference".into(),
             Self::List(_) => "a list".into(),
             Self::Record(_) => "a record".into(),

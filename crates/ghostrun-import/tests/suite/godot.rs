@@ -134,10 +134,6 @@ fn what_cannot_be_read_is_refused_by_name_unless_it_is_ignored() {
     assert_refused(&[("a.scn", "RSRC\0\0")], &["binary", ".tscn"]);
     let tiled = tile_scene("TileMapLayer", &tile_data()[0].1);
     assert_refused(&[("a.tscn", &tiled)], &["\"Map\"", "tiles.tres", "missing"]);
-    assert_refused(
-        &[("a.tscn", &tiled), ("tiles.tres", &format!("{TILES}\ntile_shape = 1"))],
-        &["\"Map\"", "isometric"],
-    );
 }
 
 #[test]

@@ -79,7 +79,7 @@ fn a_name_means_the_nearest_in_the_tree() {
 fn a_guard_on_a_path_carries_on_from_the_current_place() {
     let path = [
         ("Path", "Path2D", [0.0; 2], "curve = SubResource(\"line\")"),
-        ("Path/On", "PathFollow2D", [30.0, 0.0], ""),
+        ("Path/On", "PathFollow2D", [30.0, 0.0], "progress = 30.0"),
         ("Path/On/Guard", "Node2D", [0.0; 2], ""),
     ];
     assert_eq!(stops(&import_with(&path, ""), 0), [100.0, 0.0, 100.0, 0.0]);
@@ -144,7 +144,7 @@ fn a_layer_that_is_switched_off_keeps_its_children() {
 
 #[test]
 fn a_scripts_defaults_are_read_or_said_to_be_code() {
-    let script = "extends \"base.gd\"\n@export var facing := Vector2.LEFT\n@export var route: Array[Vector2] = [\n  Vector2.ZERO,\n  Vector2(9, 0),\n]\n@export var fov = 2 * 30\n";
+    let script = "extends \"base.gd\"\n@export var facing := Vector2.LEFT\n@export var route: Array[Vector2] = [\n  Vector2.ZERO,\n  Vector2(9, 0),\n]\n@export var fov = randf() * 30\n";
     let text = tree(&[("Guard", "Node2D", [0.0; 2], "script = ExtResource(\"script\")")]);
     let mapping = "[guard]\nspeed.property = 'PACE'\nrange.property = 'sight'";
     let import = import(&[
@@ -155,7 +155,7 @@ fn a_scripts_defaults_are_read_or_said_to_be_code() {
     ]);
     let guard = &import.level.def().guards[0];
     assert_eq!((guard.facing, guard.speed, stops(&import, 0)), (180.0, 7.0, vec![9.0, 0.0]));
-    assert_warns(&import, &["\"Guard\"", "\"2 * 30\""]);
+    assert_warns(&import, &["\"Guard\"", "\"randf() * 30\""]);
     assert_warns(&import, &["\"Guard\"", "\"sight\"", "not there"]);
 }
 

@@ -2,6 +2,8 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use ghostrun_import::Import;
+use ghostrun_world::DoubtKind;
 
 pub const CRATE: &str = r#"[gd_scene format=3]
 [sub_resource type="RectangleShape2D" id="Box"]
@@ -30,6 +32,23 @@ position = Vector2(-200, 0)
 position = Vector2(-200, 50)
 {nodes}"#
     )
+}
+
+/// The section of a node at `path`. `heading` is its class, or else the rest of its heading, such as an instance.
+pub fn node(path: &str, heading: &str, properties: &str) -> String {
+    let (parent, name) = path.rsplit_once('/').unwrap_or((".", path));
+    let is_a_class = !heading.is_empty() && !heading.contains('=');
+    let heading = if is_a_class { format!("type=\"{heading}\"") } else { heading.into() };
+    format!("[node name=\"{name}\" parent=\"{parent}\" {heading}]\n{properties}\n")
+}
+
+/// Asserts that the import's doubts about how it was read are these, each given by a part of its message.
+#[track_caller]
+pub fn assert_caveats(import: &Import, expected: &[&str]) {
+    let caveats = import.report.doubts().iter().filter(|doubt| doubt.kind == DoubtKind::Approximation);
+    let found: Vec<_> = caveats.map(|doubt| &doubt.message).collect();
+    let fits = found.iter().zip(expected).all(|(message, part)| message.contains(part));
+    assert!(fits && found.len() == expected.len(), "{found:?}");
 }
 
 pub const TILES: &str = r#"[gd_resource type="TileSet" format=3]
@@ -92,6 +111,7 @@ _data = {"points": PackedVector2Array(0, 0, 0, -40, 0, 0, 0, -40, 0, 0, 100, 0)}
 position = Vector2(0, 10)
 curve = SubResource("curve")
 [node name="Follow" type="PathFollow2D" parent="Path"]
+rotates = false
 [node name="Ann" type="Node2D" parent="Path/Follow" node_paths=PackedStringArray("posts") groups=["watch"]]
 script = ExtResource("script")
 stats = SubResource("stats")
@@ -128,3 +148,47 @@ pub fn block(name: &str, [x, y, z]: [f64; 3], [width, height, depth]: [f64; 3]) 
 [node name=\"CollisionShape3D\" type=\"CollisionShape3D\" parent=\"{name}\"]\nshape = SubResource(\"box\")\n"
     )
 }
+
+/// A script with many kinds of declaration, and the C# class whose constants it uses.
+pub const SCRIPT: &str = r#"@tool
+class_name Sentry extends Node2D
+"""
+@export var fov = 1
+"""
+enum Mood { CALM = 2, WARY, }
+const REACH = TILE * 5 # Declared before what it uses.
+const TILE := 0x10
+@export_group("Sight")
+var unused := "var range = 3"
+@export_range(0, 180, 1, "suffix:=") var fov: float = rad_to_deg(PI / 4) + 7 / 2:
+	set(value):
+		fov = clampf(value, 0, 120)
+@export
+var range := REACH + Mood.WARY \
+	+ Tuning.Bonus
+@export var route: Array[Vector2] = [
+	Vector2.ZERO, # The post.
+	Vector2.RIGHT * TILE,
+]
+var speed = 1_0.5
+func _ready() -> void:
+	if fov > 100: range = 1
+"#;
+
+pub const CSHARP: &str = r#"using Godot;
+namespace Game;
+public enum Rank { Low, High = 4 }
+/* [Export] public float Fov = 1; */
+public partial class Tuning : Godot.Node2D
+{
+    public const int Bonus = (int)2.5f << 1, Other = 9;
+    private const string Folder = @"C:\";
+    [ExportGroup("Sight")] [Export(PropertyHint.Range, "0,180")]
+    public float Fov { get; set; } = Mathf.RadToDeg(Mathf.Pi / 2f);
+    [Export] public float Range { get => _reach; set { _reach = value; } }
+    private float _reach = Other * 10 + (int)Rank.High;
+    [Export] private float _speed = 12f;
+    [Export] public Vector2[] Route = { new Vector2(0, 0), new(7, 0) };
+    public override void _Process(double delta) { if (Fov > 1) { Fov = 3; } }
+}
+"#;

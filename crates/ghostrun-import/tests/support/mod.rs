@@ -142,6 +142,12 @@ pub fn sample_projects() -> Vec<Vec<(&'static str, String)>> {
             ("ghostrun.toml", "guard = { match.tag = 'watch', cone_from = 'Eyes' }".into()),
         ],
         vec![("a.tscn", godot::scene_3d(&godot::block("Pillar", [0.0, 11.0, 2.0], [2.0, 3.0, 4.0])))],
+        vec![
+            ("a.tscn", godot::scene(godot::GUARDED[0], godot::GUARDED[1])),
+            ("sentry.gd", godot::SCRIPT.into()),
+            ("Tuning.cs", godot::CSHARP.into()),
+            ("ghostrun.toml", "guard.match.tag = 'watch'".into()),
+        ],
         unity::nested(),
         vec![
             ("a.tmx", objects(&point_object(1, "guard", "a", [5.0, 5.0], ""))),

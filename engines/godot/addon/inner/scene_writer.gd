@@ -47,7 +47,11 @@ func add_body(
 	var wrapper := _add_wrapper()
 	_add_node(node_name, type + _dimension, wrapper, values, group)
 	for shape: Shapes.Posed in shapes:
-		var properties := _transform_properties(shape.pose).merged({"top_level": true})
+		# A shape's pose is global, and the scene stores it relative to the body.
+		var pose: Variant = shape.pose
+		if "position" in values:
+			pose = pose.translated(-values["position"])
+		var properties := _transform_properties(pose)
 		var kind := "CollisionPolygon2D"
 		if shape.geometry is Resource:
 			kind = "CollisionShape" + _dimension

@@ -1,32 +1,49 @@
 //! Reads the text scenes (`.tscn`) of Godot 4.
 //!
-//! `text` parses a file, `project` finds the files and resources that it refers to, and `tree` expands
-//! instanced scenes. This module then turns each entry of the tree into a node of the [`Scene`].
+//! `text` parses a file, `project` and `index` find the files and resources that it refers to, and `tree` expands
+//! instanced scenes. This module then turns each entry of the tree into a node of the [`Scene`]. `physics` says
+//! how it collides, and `fields` gives it the values that it and its `script` hold.
 
+mod classes;
+mod csg;
 mod fields;
+mod grid_map;
+mod index;
+mod movers;
+mod paths;
+mod physics;
+mod poses;
 mod project;
 mod script;
 mod shapes;
 mod text;
+mod tile_layout;
 mod tiles;
 mod tree;
 mod variant;
 
+use std::collections::BTreeSet;
 use std::path::Path;
+use std::rc::Rc;
 
 use ghostrun_world::InputError;
-use ghostrun_world::geometry::{Vec2, direction};
+use ghostrun_world::text::quoted;
 
 use crate::Editor;
-use crate::scene::{Node, NodeId, NodeType, PhysicsBody, Pose, Scene, Unreadable, Vec3, translation};
-use crate::source::{FileStack, Sources, stem};
+use crate::scene::{Figure, Node, NodeId, NodeType, Pose, Scene, Unreadable, Vec3};
+use crate::source::{FileStack, Sources, file_name, stem};
+use classes::{Space, is_a_control, is_a_path, is_a_shape, is_a_tile_map, is_csg, space_of};
+use paths::Paths;
+use physics::Physics;
 use project::Project;
+use script::Scripts;
 use tree::{Entry, Trees, Unread};
-use variant::{Entries, File};
+use variant::File;
 
 struct Reader<'a> {
     project: Project<'a>,
     trees: Trees,
+    scripts: Scripts,
     /// The scenes that are being placed as tiles, to detect a scene that is a tile of itself.
     tiles: FileStack,
     scene: Scene,
@@ -35,26 +52,19 @@ struct Reader<'a> {
 }
 
 /// What a node inherits from its ancestors.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 struct Inherited {
     /// The parent's node in the scene.
     id: NodeId,
     space: Option<Space>,
     pose: Pose,
-    /// The physics of the parent, if it is a collision object. A collision shape belongs to its direct
-    /// parent.
-    body: Option<PhysicsBody>,
-    is_in_a_body: bool,
-    /// Whether the parent is a constructive solid geometry (CSG) node.
-    is_csg: bool,
+    physics: Physics,
+    /// The parent's curve in its own coordinates, if the parent is a path.
+    curve: Option<Rc<Figure>>,
+    /// If the parent follows a path, the parent's transform relative to its place on that path.
+    off_path: Option<Pose>,
     /// Whether the parent is part of the user interface.
     is_interface: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Space {
-    TwoD,
-    ThreeD,
 }
 
 pub fn read(path: &Path, bytes: &[u8], sources: &mut Sources) -> Result<Scene, InputError> {
@@ -62,123 +72,173 @@ pub fn read(path: &Path, bytes: &[u8], sources: &mut Sources) -> Result<Scene, I
     let mut trees = Trees::default();
     let entries = trees.of(path, &project.parse(path, bytes)?, &mut project)?;
     let scene = Scene::new(Editor::Godot, Node::new(NodeType::Layer, stem(path)));
-    let mut reader = Reader { project, trees, tiles: FileStack::default(), scene, balance_of_3d: 0 };
-    reader.add_tree(Inherited::default(), &entries)?;
-    let is_3d =
-        reader.balance_of_3d > 0 || reader.balance_of_3d == 0 && space_of(&entries[0]) == Some(Space::ThreeD);
-    reader.scene.is_3d = is_3d;
-    Ok(reader.scene)
+    let (scripts, tiles) = Default::default();
+    let mut reader = Reader { project, trees, scripts, tiles, scene, balance_of_3d: 0 };
+    reader.add_tree(&Inherited::default(), &entries)?;
+    let Reader { mut scene, balance_of_3d, .. } = reader;
+    scene.is_3d = balance_of_3d > 0 || balance_of_3d == 0 && space_of(&entries[0]) == Some(Space::ThreeD);
+    physics::note_separate_worlds(&mut scene);
+    Ok(scene)
 }
 
 impl Reader<'_> {
-    /// Instances the scene in `file` as a tile under the node `id`.
-    fn add_scene(&mut self, id: NodeId, file: &File, pose: Pose) -> Result<(), InputError> {
+    /// Instances the scene in `file` as a tile. `cell` has the tile's layer and its pose.
+    fn add_scene(&mut self, cell: &Inherited, file: &File) -> Result<(), InputError> {
         self.tiles.enter(&file.path)?;
         let mut entries = self.trees.of_file(file, &mut self.project)?.to_vec();
-        entries[0].scenes.push(crate::source::file_name(&file.path));
-        self.add_tree(Inherited { id, space: Some(Space::TwoD), pose, ..Inherited::default() }, &entries)?;
+        entries[0].scenes.push(file_name(&file.path));
+        self.add_tree(cell, &entries)?;
         self.tiles.leave();
         Ok(())
     }
 
-    fn add_tree(&mut self, top: Inherited, entries: &[Entry]) -> Result<(), InputError> {
+    fn add_tree(&mut self, top: &Inherited, entries: &[Entry]) -> Result<(), InputError> {
+        let parents: BTreeSet<_> = entries.iter().filter_map(|entry| entry.parent).collect();
         let mut added = Vec::<Inherited>::new();
-        for entry in entries {
-            added.push(self.add(entry.parent.map_or(top, |index| added[index]), entry)?);
+        for (index, entry) in entries.iter().enumerate() {
+            let parent = entry.parent.map_or(top, |index| &added[index]);
+            added.push(self.add(parent, entry, parents.contains(&index))?);
         }
         // Properties come last, because a `NodePath` may lead to a later node.
         let ids: Vec<_> = added.iter().map(|inherited| inherited.id).collect();
-        self.add_fields(entries, &ids)
+        let paths = Paths::new(entries);
+        self.add_fields(entries, &ids, &paths)?;
+        self.note_movers(entries, &ids, &paths);
+        physics::note_combined_rooms(&mut self.scene, entries, &ids);
+        Ok(())
     }
 
     /// Adds the node for `entry`, and returns what its children inherit.
-    fn add(&mut self, parent: Inherited, entry: &Entry) -> Result<Inherited, InputError> {
-        let class = entry.class.as_str();
-        let properties = &entry.properties;
+    fn add(
+        &mut self,
+        parent: &Inherited,
+        entry: &Entry,
+        has_children: bool,
+    ) -> Result<Inherited, InputError> {
+        let (class, properties) = (entry.class.as_str(), &entry.properties);
         let space = space_of(entry).or(parent.space.filter(|_| class.is_empty()));
+        let curve = parent.curve.as_ref().filter(|_| class.starts_with("PathFollow"));
+        let on_curve = curve.and_then(|curve| poses::on_curve(class, properties, curve));
+        let local = on_curve.unwrap_or_else(|| poses::stated(properties));
         // A node does not inherit a transform across a plain `Node`, or between 2D and 3D.
         let inherits_pose = space.is_some() && space == parent.space && !properties.flag("top_level", false);
-        let pose = if inherits_pose { parent.pose } else { Pose::IDENTITY } * own_pose(properties);
-        let is_a_layer = matches!(class, "TileMapLayer" | "TileMap");
-        // The scene's root and UI controls are only containers, so that a scene or a button called "Start" is
-        // not taken for the start.
-        let is_a_container =
-            is_a_layer || is_a_control(class) || parent.id == Scene::ROOT && !class.starts_with("CSG");
-        let mut node = Node {
-            pose,
-            ..Node::new(if is_a_container { NodeType::Layer } else { NodeType::Object }, &entry.name)
-        };
-        node.prefabs = entry.scenes.clone();
-        node.tags = entry.groups.clone();
-        node.classes = vec![class.into()];
-        node.is_accessory = !["", "Node2D", "Node3D", "Marker2D", "Marker3D", "Area2D", "Area3D"]
-            .contains(&class)
-            && !class.starts_with("Path");
-        node.is_disabled = class.starts_with("Collision") && properties.flag("disabled", false);
-        node.is_drawn_by_points = matches!(class, "Path2D" | "Path3D" | "Line2D" | "Polygon2D");
+        let pose = if inherits_pose { parent.pose * local } else { local };
+        let is_interface = parent.is_interface || class == "CanvasLayer" || is_a_control(class);
 
-        let own_body = body_of(class, properties, parent);
-        node.body = match class {
-            "CollisionShape2D" | "CollisionShape3D" | "CollisionPolygon2D" | "CollisionPolygon3D" => {
-                parent.body
+        let mut node = Node { pose, ..bare_node(entry, parent.id) };
+        node.is_disabled |= self.scene.nodes[parent.id].is_disabled;
+        let physics = parent.physics.of_child(entry, local, pose, &mut node);
+        let figures = self.add_figures(entry, &physics, &mut node)?;
+        if physics.is_switched_off {
+            // Godot does not switch off the children with it.
+            if has_children {
+                (node.body, node.figures, node.unreadable) = (None, Vec::new(), None);
             }
-            _ => own_body.filter(|_| class.starts_with("CSG") || class == "GridMap"),
-        };
-        let resource = ["shape", "curve"].iter().find_map(|key| properties.get(key).resource());
-        let figures =
-            match resource.filter(|_| class.starts_with("CollisionShape") || class.starts_with("Path")) {
-                Some(resource) => self.project.open(resource)?.and_then(|shape| shapes::of_resource(&shape)),
-                None => shapes::of_node(class, properties),
-            };
-        let is_tilted = pose.matrix3.y_axis.normalize_or_zero().y < 0.999;
-        let is_endless = resource.is_some_and(|shape| shape.class == "WorldBoundaryShape3D");
-        let figures = if is_endless && is_tilted {
-            Err("its WorldBoundaryShape3D is no floor, and cannot be read".into())
-        } else {
-            figures
-        };
-        match figures {
-            Ok(figures) => node.figures = figures.into_iter().map(|figure| figure.placed(pose)).collect(),
-            Err(cause) => node.unreadable = Some(Unreadable::Shape(cause)),
+            node.is_disabled |= !has_children;
         }
         if let Some(body) = node.body {
-            node.physics_layers =
-                self.project.layers(if space == Some(Space::ThreeD) { "3d" } else { "2d" }, body.layers);
-            self.balance_of_3d += if space == Some(Space::ThreeD) { 1 } else { -1 };
+            let is_3d = space == Some(Space::ThreeD);
+            node.physics_layers = self.project.layers(if is_3d { "3d" } else { "2d" }, body.layers);
+            self.balance_of_3d += if is_3d { 1 } else { -1 };
         }
-        let is_interface = parent.is_interface || class == "CanvasLayer" || is_a_control(class);
-        node.unreadable =
-            node.unreadable.or(unreadable_contents(entry, parent.is_in_a_body).filter(|_| !is_interface));
+        if !is_interface && node.unreadable.is_none() {
+            node.unreadable = unreadable_contents(entry, parent.physics.is_in_a_body);
+        }
+        if parent.off_path.is_some_and(|offset| inherits_pose && is_beside_the_path(offset * local, space)) {
+            node.caveats.push("it is carried beside its path, but is read as walking on it".into());
+        }
 
         let id = self.scene.add(parent.id, node)?;
+        self.finish(id, entry, is_interface);
+        let offset = Vec3::new(properties.number("h_offset", 0.0), properties.number("v_offset", 0.0), 0.0);
+        let off_path = on_curve.map(|_| Pose::from_translation(offset));
+        let curve = figures.into_iter().next().filter(|_| is_a_path(class)).map(Rc::new);
+        let inherited = Inherited { id, space, pose, physics, curve, off_path, is_interface };
+        if is_a_tile_map(class) {
+            self.add_tile_map(&inherited, properties)?;
+        } else if class == "GridMap" {
+            self.add_grid_map(id, properties)?;
+        }
+        Ok(inherited)
+    }
+
+    /// Gives `node` its figures, or says why they cannot be read. Returns them in local coordinates.
+    fn add_figures(
+        &mut self,
+        entry: &Entry,
+        physics: &Physics,
+        node: &mut Node,
+    ) -> Result<Vec<Figure>, InputError> {
+        let (class, properties) = (entry.class.as_str(), &entry.properties);
+        let resource = properties.get(if is_a_path(class) { "curve" } else { "shape" }).resource();
+        let is_tilted = physics.pose.matrix3.y_axis.normalize_or_zero().y < 0.999;
+        let figures = match resource.filter(|_| is_a_shape(class) || is_a_path(class)) {
+            Some(resource) => self.project.open(resource)?.and_then(|shape| {
+                if shape.class == "WorldBoundaryShape3D" {
+                    if is_tilted {
+                        return Err("its WorldBoundaryShape3D is no floor, and cannot be read".into());
+                    } else if node.is_solid() && !physics.is_switched_off && !node.is_disabled {
+                        let height = shape.properties.vector("plane", [0.0; 4])[3];
+                        self.scene.endless_floors.push(physics.pose.transform_point3(Vec3::Y * height).y);
+                    }
+                }
+                shapes::of_resource(&shape)
+            }),
+            None if is_csg(class) => csg::figures(class, properties, physics.is_a_csg_root),
+            None => shapes::of_node(class, properties),
+        };
+        let figures = figures.unwrap_or_else(|cause| {
+            node.unreadable = Some(Unreadable::Shape(cause));
+            Vec::new()
+        });
+        node.figures = figures.iter().map(|figure| figure.clone().placed(physics.pose)).collect();
+        Ok(figures)
+    }
+
+    /// Does what a new node needs of its parent and its siblings.
+    fn finish(&mut self, id: NodeId, entry: &Entry, is_interface: bool) {
+        let parent = self.scene.nodes[id].parent.unwrap_or(Scene::ROOT);
         // Move a child that was added to an instance to its place among the instance's own children.
         if let Some(index) = entry.index {
-            let siblings = &mut self.scene.nodes[parent.id].children;
+            let siblings = &mut self.scene.nodes[parent].children;
             let first = index.min(siblings.len() - 1);
             siblings[first..].rotate_right(1);
         }
-        if let Some(plane) = resource.filter(|shape| {
-            shape.class == "WorldBoundaryShape3D"
-                && self.scene.nodes[id].is_solid()
-                && !self.scene.nodes[id].is_disabled
-        }) {
-            let height = plane.properties.vector("plane", [0.0; 4])[3];
-            self.scene.endless_floors.push(pose.transform_point3(Vec3::Y * height).y);
+        // A placeholder is not in the level, so the caveat goes to the root, which always is.
+        if entry.is_placeholder && !is_interface {
+            self.scene.nodes[Scene::ROOT].caveats.push(format!(
+                "{} is a placeholder, and is left out although a script may load it",
+                quoted(&entry.name)
+            ));
         }
-        if is_a_layer {
-            self.add_tile_map(id, properties)?;
-        }
-        // If a node's class is unknown, take the shapes under it for solid, as most shapes are.
-        let body = own_body.or(class.is_empty().then_some(PhysicsBody::on_all_layers(true)));
-        Ok(Inherited {
-            id,
-            space,
-            pose,
-            body,
-            is_in_a_body: parent.is_in_a_body || own_body.is_some(),
-            is_csg: class.starts_with("CSG"),
-            is_interface,
-        })
+    }
+}
+
+/// The node for `entry` with its names, but with no place, shape or values yet.
+fn bare_node(entry: &Entry, parent: NodeId) -> Node {
+    let class = entry.class.as_str();
+    // The scene's root and UI controls are only containers, so that a scene or a button called "Start" is not
+    // taken for the start.
+    let is_a_container =
+        is_a_tile_map(class) || is_a_control(class) || parent == Scene::ROOT && !is_csg(class);
+    Node {
+        prefabs: entry.scenes.clone(),
+        tags: entry.groups.clone(),
+        classes: classes::with_base(class),
+        caveats: entry.caveats.clone(),
+        is_accessory: classes::is_an_accessory(class),
+        is_disabled: entry.is_placeholder,
+        is_drawn_by_points: is_a_path(class) || matches!(class, "Line2D" | "Polygon2D"),
+        ..Node::new(if is_a_container { NodeType::Layer } else { NodeType::Object }, &entry.name)
+    }
+}
+
+/// Whether a node with this transform, relative to its place on a path, is noticeably off the path as seen from
+/// above. That is more than a pixel in 2D, or 3 cm in 3D.
+fn is_beside_the_path(offset: Pose, space: Option<Space>) -> bool {
+    match space {
+        Some(Space::ThreeD) => offset.translation.with_y(0.0).length() > 0.03,
+        _ => offset.translation.length() > 1.0,
     }
 }
 
@@ -192,67 +252,4 @@ fn unreadable_contents(entry: &Entry, is_in_a_body: bool) -> Option<Unreadable> 
             format!("its scene {scene} is not text, so any collision in it cannot be read")
         }
     }))
-}
-
-/// The physics settings of a node that is a body, an area or a CSG shape with collision.
-fn body_of(class: &str, properties: &Entries, parent: Inherited) -> Option<PhysicsBody> {
-    let is_solid = match class {
-        "Area2D" | "Area3D" => false,
-        // Only the root of a CSG tree says whether the tree collides.
-        _ if class.starts_with("CSG") && parent.is_csg => return parent.body,
-        _ if class.starts_with("CSG") && !properties.flag("use_collision", false) => return None,
-        _ if class.ends_with("Body2D")
-            || class.ends_with("Body3D")
-            || class.starts_with("CSG")
-            || class == "GridMap" =>
-        {
-            true
-        }
-        _ => return None,
-    };
-    let bits = |key| properties.number(key, 1.0) as u32;
-    Some(PhysicsBody { is_solid, layers: bits("collision_layer"), mask: bits("collision_mask") })
-}
-
-/// Whether `class` is one of Godot's UI controls, judged by its name.
-fn is_a_control(class: &str) -> bool {
-    ["Control", "Container", "Rect", "Panel", "Label", "Button"].iter().any(|end| class.ends_with(end))
-}
-
-/// Whether a node is 2D or 3D. It is `None` for a node with no transform, such as a `Timer`.
-fn space_of(Entry { class, properties, .. }: &Entry) -> Option<Space> {
-    match class.as_str() {
-        "" if properties.has("transform") => Some(Space::ThreeD),
-        "" if properties.has("position") => Some(Space::TwoD),
-        "GridMap" | "Decal" | "ReflectionProbe" | "VoxelGI" | "LightmapGI" => Some(Space::ThreeD),
-        "TileMap" | "TileMapLayer" | "CanvasGroup" | "CanvasModulate" | "ParallaxLayer"
-        | "BackBufferCopy" => Some(Space::TwoD),
-        _ if class.ends_with("3D") => Some(Space::ThreeD),
-        _ => (class.ends_with("2D") || is_a_control(class)).then_some(Space::TwoD),
-    }
-}
-
-/// A node's transform relative to its parent: a `Transform3D`, separate 3D parts, or 2D parts.
-fn own_pose(properties: &Entries) -> Pose {
-    if properties.get("transform").items().len() == 12 {
-        // Godot writes the basis row by row, and then the origin.
-        let all = properties.vector("transform", [0.0; 12]);
-        let column = |index: usize| Vec3::new(all[index], all[index + 3], all[index + 6]);
-        return Pose::from_cols(column(0), column(1), column(2), Vec3::from_slice(&all[9..]));
-    }
-    if ["position", "rotation", "scale"].iter().any(|key| properties.get(key).items().len() == 3) {
-        let [x, y, z] = properties.vector("rotation", [0.0; 3]);
-        let turn = glam::DQuat::from_euler(glam::EulerRot::YXZ, y, x, z);
-        return Pose::from_scale_rotation_translation(
-            properties.vector("scale", [1.0; 3]).into(),
-            turn,
-            properties.vector("position", [0.0; 3]).into(),
-        );
-    }
-    let corner = [properties.number("offset_left", 0.0), properties.number("offset_top", 0.0)];
-    let [width, height] = properties.vector("scale", [1.0; 2]);
-    let turn = properties.number("rotation", 0.0);
-    let [x, y] = [direction(turn) * width, direction(turn + properties.number("skew", 0.0)).perp() * height];
-    translation(Vec2::from(properties.vector("position", corner)))
-        * Pose::from_cols(x.extend(0.0), y.extend(0.0), Vec3::Z, Vec3::ZERO)
 }

@@ -1,14 +1,15 @@
-//! A Godot project: finds the files that a scene refers to, and reads their resources and scripts.
+//! A Godot project: finds the files that a scene refers to, and reads their resources.
 
-use std::collections::{HashMap, HashSet};
+use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use ghostrun_world::InputError;
 
-use super::script::Script;
+use super::index::{Index, header_attribute};
 use super::text::{Parser, Section};
-use super::variant::{Entries, File, Resource, Variant};
+use super::variant::{File, Resource, Variant};
 use crate::limits;
 use crate::source::{Sources, folders_above, malformed, relative_to, text_of};
 
@@ -22,37 +23,37 @@ pub struct Document {
 
 pub struct Project<'a> {
     sources: &'a mut Sources,
-    /// The folder that `res://` stands for. With no `project.godot`, every folder that it might be.
+    /// The folder that `res://` stands for. With no `project.godot`, every folder that it might be, nearest
+    /// first.
     roots: Vec<PathBuf>,
-    /// The names of physics layers, by keys such as `2d_physics/layer_5`.
-    layer_names: HashMap<String, String>,
+    /// The first of `roots` in which a `res://` path led to a file.
+    proven_root: OnceCell<PathBuf>,
+    /// The values in `project.godot`, by keys such as `layer_names/2d_physics/layer_5`.
+    settings: HashMap<String, String>,
+    index: OnceCell<Index>,
     opened: HashMap<PathBuf, Rc<Resource>>,
-    scripts: HashMap<PathBuf, Rc<Script>>,
 }
 
 impl<'a> Project<'a> {
     /// Finds the project that holds `scene`.
     pub fn around(scene: &Path, sources: &'a mut Sources) -> Result<Self, InputError> {
-        let mut roots = folders_above(scene);
-        let mut layer_names = HashMap::new();
-        if let Some(root) = roots.iter().find(|folder| folder.join("project.godot").is_file()).cloned() {
-            let settings = sources.text("project", &root.join("project.godot"))?;
-            let names = settings
-                .lines()
-                .filter_map(|line| line.split_once('='))
-                .filter(|(key, _)| key.contains("_physics/layer_"));
-            layer_names
-                .extend(names.map(|(key, name)| (key.trim().into(), name.trim().trim_matches('"').into())));
-            roots = vec![root];
-        }
-        Ok(Self { sources, roots, layer_names, opened: HashMap::new(), scripts: HashMap::new() })
+        let (roots, settings) = match root_of(scene) {
+            Some(root) => {
+                let settings = settings_in(&sources.text("project", &root.join("project.godot"))?);
+                (vec![root], settings)
+            }
+            None => (folders_above(scene), HashMap::new()),
+        };
+        let (proven_root, index, opened) = Default::default();
+        Ok(Self { sources, roots, proven_root, settings, index, opened })
     }
 
     /// Lists each physics layer in `bits` by its number, and also by its name if it has one. `space` is `2d`
     /// or `3d`.
     pub fn layers(&self, space: &str, bits: u32) -> Vec<String> {
         let numbers = (1..=32).filter(|number| bits >> (number - 1) & 1 == 1);
-        let name = |number| self.layer_names.get(&format!("{space}_physics/layer_{number}")).cloned();
+        let name =
+            |number| self.settings.get(&format!("layer_names/{space}_physics/layer_{number}")).cloned();
         numbers.flat_map(|number| [Some(number.to_string()), name(number)]).flatten().collect()
     }
 
@@ -79,12 +80,14 @@ impl<'a> Project<'a> {
                 Resource { class: section.attributes.get("type").text().into(), ..Resource::default() };
             match section.tag.as_str() {
                 "ext_resource" => {
-                    resource.file = Some(self.locate(path, section.attributes.get("path").text()));
+                    let [written, uid] = ["path", "uid"].map(|key| section.attributes.get(key).text());
+                    resource.file = Some(self.locate(path, written, uid));
                     known.insert(format!("ExtResource {id}"), Rc::new(resource));
                 }
                 "sub_resource" => {
                     resource.depth =
-                        1 + section.properties.iter().map(|(_, value)| depth_of(value)).max().unwrap_or(0);
+                        1 + section.properties.iter().map(|(_, value)| value.depth()).max().unwrap_or(0);
+                    resource.address = format!("{}::{id}", path.display()).into();
                     limits::check(resource.depth, limits::MAX_DEPTH, "resources within resources")?;
                     known.insert(
                         format!("SubResource {id}"),
@@ -105,13 +108,45 @@ impl<'a> Project<'a> {
         Ok(document)
     }
 
-    /// Resolves a path that is written in the file `from`.
-    pub fn locate(&self, from: &Path, written: &str) -> File {
-        let path = written.strip_prefix("res://").map_or(Some(relative_to(from, written)), |inner| {
-            let paths = || self.roots.iter().map(|root| root.join(inner));
-            paths().find(|candidate| candidate.is_file()).or(paths().next())
-        });
-        File { written: written.into(), path: path.unwrap_or_default() }
+    /// Resolves a path that is written in the file `from`. As in Godot, a `uid` that some file has wins over the
+    /// path, which is stale if that file was moved. The path may itself be a uid.
+    pub fn locate(&self, from: &Path, written: &str, uid: &str) -> File {
+        let path = match written.strip_prefix("res://") {
+            Some(inner) => {
+                let found = self.roots.iter().find(|root| root.join(inner).is_file());
+                let found = found.inspect(|&root| drop(self.proven_root.set(root.clone())));
+                found.or(self.roots.first()).map(|root| root.join(inner)).unwrap_or_default()
+            }
+            None => relative_to(from, written),
+        };
+        let uid = if written.starts_with("uid://") { written } else { uid };
+        let by_uid = (!uid.is_empty()).then(|| self.index()?.file_with(uid, &path)).flatten();
+        File { written: written.into(), path: by_uid.unwrap_or(path) }
+    }
+
+    fn index(&self) -> Option<&Index> {
+        let root = self.proven_root.get().or(self.roots.first())?;
+        Some(self.index.get_or_init(|| Index::new(root)))
+    }
+
+    /// The script that other scripts know as `name`: a global class or an autoload.
+    pub fn script_named(&self, name: &str) -> Option<File> {
+        let autoload = self.settings.get(&format!("autoload/{name}"));
+        let autoload = autoload.map(|path| self.locate(Path::new(""), path.trim_start_matches('*'), ""));
+        autoload.or_else(|| Some(File { written: name.into(), path: self.index()?.script_of(name)?.clone() }))
+    }
+
+    /// The source of a GDScript or C# file, if it can be read.
+    pub fn script_text(&mut self, path: &Path) -> Option<String> {
+        let is_a_script = path.extension().is_some_and(|extension| extension == "gd" || extension == "cs");
+        is_a_script.then(|| self.sources.text("script", path).ok())?
+    }
+
+    /// The resource that the script `from` gets from `preload(written)`. It is not opened yet.
+    pub fn preload(&self, from: &Path, written: &str) -> Variant {
+        let file = self.locate(from, written, "");
+        let class = header_attribute(&file.path, "type").unwrap_or_default();
+        Variant::Resource(Rc::new(Resource { class, file: Some(file), ..Resource::default() }))
     }
 
     /// Loads an external resource, or returns a built-in one as it is. The inner error says why the resource
@@ -131,38 +166,31 @@ impl<'a> Project<'a> {
         }
         Ok(Ok(self.opened[path].clone()))
     }
+}
 
-    /// A script, with the defaults that it inherits. A missing script has none, so the mapping's defaults
-    /// apply.
-    pub fn script(&mut self, path: &Path) -> Result<Rc<Script>, InputError> {
-        if !self.scripts.contains_key(path) {
-            let mut inheritance_chain = self.inheritance_chain(path)?;
-            let class = std::mem::take(&mut inheritance_chain[0].class);
-            let defaults = Entries {
-                pairs: inheritance_chain.into_iter().rev().flat_map(|script| script.defaults.pairs).collect(),
-            };
-            self.scripts.insert(path.into(), Rc::new(Script { class, defaults }));
-        }
-        Ok(self.scripts[path].clone())
-    }
+/// The nearest folder above `scene` that holds a `project.godot`. The search goes on past the root of a
+/// repository, which may be a submodule. It follows the path as it is written first, because the scene may be
+/// in a linked folder whose target is outside the project.
+fn root_of(scene: &Path) -> Option<PathBuf> {
+    let as_written = std::iter::successors(scene.parent(), |folder| folder.file_name().and(folder.parent()));
+    let resolved = Path::new(".").join(scene.parent()?).canonicalize().unwrap_or_default();
+    let mut folders = as_written.chain(resolved.ancestors());
+    folders.find(|folder| folder.join("project.godot").is_file()).map(Into::into)
+}
 
-    /// The script at `path`, then the script that it extends, and so on. A cycle is followed only once.
-    fn inheritance_chain(&mut self, path: &Path) -> Result<Vec<Script>, InputError> {
-        let mut inheritance_chain = Vec::new();
-        let mut seen = HashSet::new();
-        let mut next = Some(path.to_owned());
-        while let Some(path) =
-            next.filter(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())))
-        {
-            limits::check(inheritance_chain.len(), limits::MAX_DEPTH, "scripts that extend each other")?;
-            let is_gdscript = path.extension().is_some_and(|extension| extension == "gd");
-            let text =
-                is_gdscript.then(|| self.sources.text("script", &path).ok()).flatten().unwrap_or_default();
-            inheritance_chain.push(Script::read(&text));
-            next = Script::base(&text).map(|base| self.locate(&path, base).path);
+/// The values of `project.godot` that fit on one line, without their quotes. Each key starts with its section.
+fn settings_in(text: &str) -> HashMap<String, String> {
+    let mut section = "";
+    let mut settings = HashMap::new();
+    for line in text.lines().map(str::trim) {
+        match line.split_once('=') {
+            Some((key, value)) => {
+                settings.insert(format!("{section}/{}", key.trim()), value.trim().trim_matches('"').into());
+            }
+            None => section = line.strip_prefix('[').and_then(|it| it.strip_suffix(']')).unwrap_or(section),
         }
-        Ok(inheritance_chain)
     }
+    settings
 }
 
 /// Checks that the header is that of a Godot 4 file. Returns the resource's class, which is empty for a
@@ -202,15 +230,4 @@ fn resolve(
     }
     let key = format!("{name} {}", arguments.first().map(id_in).unwrap_or_default());
     known.get(&key).cloned().map(Variant::Resource).ok_or(format!("{key} is not defined before it is used"))
-}
-
-/// How deeply resources, arrays and dictionaries nest in `value`.
-fn depth_of(value: &Variant) -> usize {
-    match value {
-        Variant::Resource(resource) => resource.depth,
-        Variant::Dictionary(entries) => {
-            1 + entries.iter().map(|(key, item)| depth_of(key).max(depth_of(item))).max().unwrap_or(0)
-        }
-        _ => value.items().iter().map(|item| 1 + depth_of(item)).max().unwrap_or(0),
-    }
 }

@@ -4,6 +4,7 @@
 use ghostrun_world::geometry::{Polygon, Vec2};
 
 use super::variant::{Entries, Resource, Variant};
+use crate::outline::edges;
 use crate::scene::{Figure, Vec3};
 
 /// A curve between two of a path's points becomes this many straight pieces.
@@ -26,10 +27,10 @@ pub fn of_resource(Resource { class, properties, .. }: &Resource) -> Result<Vec<
             Figure::rect(-half, half)
         }
         "CircleShape2D" => Figure::ellipse(Vec2::splat(2.0 * properties.number("radius", 10.0))),
-        "CapsuleShape2D" => Figure::capsule(Vec2::new(
-            2.0 * properties.number("radius", 10.0),
-            properties.number("height", 30.0),
-        )),
+        "CapsuleShape2D" => {
+            let [radius, height] = capsule_size(properties, [10.0, 30.0]);
+            Figure::capsule(Vec2::new(2.0 * radius, height))
+        }
         "SegmentShape2D" => {
             ends(&[properties.vector("a", [0.0; 2]).into(), properties.vector("b", [0.0, 10.0]).into()])
         }
@@ -40,7 +41,8 @@ pub fn of_resource(Resource { class, properties, .. }: &Resource) -> Result<Vec<
         "BoxShape3D" => Figure::cuboid(properties.vector("size", [1.0; 3]).into()),
         "SphereShape3D" => Figure::capsule_3d(properties.number("radius", 0.5), 0.0),
         "CapsuleShape3D" => {
-            Figure::capsule_3d(properties.number("radius", 0.5), properties.number("height", 2.0))
+            let [radius, height] = capsule_size(properties, [0.5, 2.0]);
+            Figure::capsule_3d(radius, height)
         }
         "CylinderShape3D" => {
             Figure::cylinder(properties.number("radius", 0.5), properties.number("height", 2.0))
@@ -72,6 +74,18 @@ pub fn of_resource(Resource { class, properties, .. }: &Resource) -> Result<Vec<
         other => return Err(format!("its shape is a {other}, which cannot be read")),
     };
     Ok(vec![figure])
+}
+
+/// A capsule's radius and height. Setting either one changes the other if the caps would not fit.
+fn capsule_size(properties: &Entries, default: [f64; 2]) -> [f64; 2] {
+    properties.iter().fold(default, |[radius, height], (key, value)| {
+        let number = value.number().unwrap_or(f64::NAN);
+        match key {
+            "radius" => [number, height.max(2.0 * number)],
+            "height" => [radius.min(number / 2.0), number],
+            _ => [radius, height],
+        }
+    })
 }
 
 /// Flattens a cubic Bézier path with de Casteljau's algorithm. Godot stores each point as three vectors: the
@@ -106,10 +120,15 @@ pub fn of_node(class: &str, properties: &Entries) -> Result<Vec<Figure>, String>
         "CollisionPolygon2D" if properties.number("build_mode", 0.0) == 1.0 => {
             Figure::line(polygon().into_iter().chain(polygon().first().copied()))
         }
+        "CollisionPolygon2D" if polygon().len() < 3 => return Ok(Vec::new()),
         "CollisionPolygon2D" => Figure::area(polygon()),
-        "Polygon2D" => Figure::area(
-            polygon().into_iter().map(|point| point + Vec2::from(properties.vector("offset", [0.0; 2]))),
-        ),
+        "Polygon2D" => {
+            let offset = Vec2::from(properties.vector("offset", [0.0; 2]));
+            // The points after the outline are inside it, and only serve to bend the picture.
+            let corners =
+                polygon().len().saturating_sub(properties.number("internal_vertex_count", 0.0) as usize);
+            Figure::area(polygon().into_iter().take(corners).map(|point| point + offset))
+        }
         "Line2D" => {
             let points = points_2d(properties.get("points"));
             Figure::line(
@@ -119,39 +138,21 @@ pub fn of_node(class: &str, properties: &Entries) -> Result<Vec<Figure>, String>
         "CollisionPolygon3D" => {
             return prisms(polygon(), [-0.5, 0.5].map(|side| side * properties.number("depth", 1.0)));
         }
-        _ if class.starts_with("CSG") && properties.number("operation", 0.0) != 0.0 => {
-            return Err("it cuts another CSG shape, which cannot be read until the whole is baked to a collision shape".into());
-        }
-        "CSGBox3D" => Figure::cuboid(properties.vector("size", [1.0; 3]).into()),
-        "CSGSphere3D" => Figure::capsule_3d(properties.number("radius", 0.5), 0.0),
-        "CSGCylinder3D" if !properties.flag("cone", false) => {
-            let sides = properties.number("sides", 8.0).clamp(3.0, 64.0);
-            let corner = |side: u32| {
-                Vec2::from_angle(f64::from(side) / sides * std::f64::consts::TAU)
-                    * properties.number("radius", 0.5)
-            };
-            let ends = |at: Vec2| {
-                [-0.5, 0.5].map(|side| Vec3::new(at.x, side * properties.number("height", 2.0), at.y))
-            };
-            Figure::Convex((0..sides as u32).map(corner).flat_map(ends).collect())
-        }
-        "CSGPolygon3D" if properties.number("mode", 0.0) == 0.0 => {
-            let square = [Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::X];
-            return prisms(
-                if properties.has("polygon") { polygon() } else { square.into() },
-                [-properties.number("depth", 1.0), 0.0],
-            );
-        }
-        "CSGCylinder3D" | "CSGPolygon3D" | "CSGTorus3D" | "CSGMesh3D" | "GridMap" => {
-            return Err(format!("it is a {class} whose shape cannot be read"));
-        }
         _ => return Ok(Vec::new()),
     };
     Ok(vec![figure])
 }
 
+/// Whether a `CollisionPolygon2D` is to be solid but crosses itself. Godot cannot split that into convex parts.
+pub fn is_tangled(properties: &Entries) -> bool {
+    let corners = points_2d(properties.get("polygon"));
+    properties.number("build_mode", 0.0) == 0.0
+        && corners.len() <= crate::limits::MAX_CONVEX_POINTS
+        && edges(&corners).any(|edge| edges(&corners).any(|other| edge.crosses(other, 0.0)))
+}
+
 /// Extrudes `outline` between two values of z, as one convex solid for each convex part.
-fn prisms(outline: Vec<Vec2>, depths: [f64; 2]) -> Result<Vec<Figure>, String> {
+pub fn prisms(outline: Vec<Vec2>, depths: [f64; 2]) -> Result<Vec<Figure>, String> {
     if outline.len() > crate::limits::MAX_CONVEX_POINTS || outline.iter().any(|corner| !corner.is_finite()) {
         return Err("its polygon has too many corners, or one that is out of range".into());
     }

@@ -31,15 +31,6 @@ impl<'a> Parser<'a> {
         Self { text, rest: text }
     }
 
-    /// Parses the value at the start of a script's text. Returns `None` unless only a comment, a setter or
-    /// the end of the line follows it.
-    pub fn literal(text: &'a str) -> Option<Variant> {
-        let mut parser = Self::new(text);
-        let value = parser.value(0, &|name, arguments| Ok(Variant::Call(name, arguments))).ok()?;
-        let rest = parser.rest.trim_start_matches([' ', '\t']);
-        (rest.is_empty() || rest.starts_with(['#', ':', '\n'])).then_some(value)
-    }
-
     /// Parses the next section. Returns `None` at the end of the file.
     pub fn section(&mut self, resolve: Resolve<'_>) -> Result<Option<Section>, InputError> {
         self.skip_blanks();

@@ -8,13 +8,14 @@ use base64::engine::general_purpose::STANDARD;
 use ghostrun_world::InputError;
 use ghostrun_world::geometry::Vec2;
 
-use super::Reader;
 use super::fields::plain_value;
-
+use super::physics::ONE_WAY;
 use super::shapes::points_2d;
+use super::tile_layout::Layout;
 use super::variant::{Entries, Resource, Variant};
+use super::{Inherited, Reader};
 use crate::scene::{
-    Figure, Node, NodeId, NodeType, PhysicsBody, Pose, Unreadable, flips, group_by_tile, scaling, translation,
+    Figure, Node, NodeId, NodeType, PhysicsBody, Pose, Unreadable, flips, group_by_tile, translation,
 };
 use crate::source::malformed;
 
@@ -31,16 +32,16 @@ type Atlas<'a> = HashMap<&'a str, Vec<(&'a str, &'a Variant)>>;
 
 impl Reader<'_> {
     /// Adds the tiles of a `TileMapLayer`, or of the `TileMap` of Godot 4.2 and earlier, which holds several
-    /// layers.
-    pub fn add_tile_map(&mut self, id: NodeId, properties: &Entries) -> Result<(), InputError> {
+    /// layers. `map` is what the node's children inherit.
+    pub fn add_tile_map(&mut self, map: &Inherited, properties: &Entries) -> Result<(), InputError> {
+        let id = map.id;
         let Some(set) = properties.get("tile_set").resource() else { return Ok(()) };
-        let set = self.project.open(set)?.and_then(|set| match set.properties.number("tile_shape", 0.0) {
-            0.0 => Ok(set),
-            1.0 => Err("its tiles are isometric, and only square ones can be read".into()),
-            _ => {
-                Err("its tiles are hexagons or half-offset squares, and only square ones can be read".into())
-            }
-        });
+        let set = self.project.open(set)?;
+        if properties.number("format", 2.0) < 2.0 {
+            let cause = "its tiles are in the format of Godot 3, until Godot 4 saves the scene again";
+            self.scene.nodes[id].unreadable = Some(Unreadable::Contents(cause.into()));
+            return Ok(());
+        }
         // A disabled layer loses its tiles, but not its children.
         let mut layers = vec![(
             id,
@@ -65,7 +66,13 @@ impl Reader<'_> {
         for (layer, cells) in layers.into_iter().filter(|(_, cells)| !cells.is_empty()) {
             match &set {
                 Ok(set) => {
-                    self.add_tiles(layer, cells, &set.properties, properties.flag("collision_enabled", true))?
+                    let layer = Inherited { id: layer, ..map.clone() };
+                    self.add_tiles(
+                        &layer,
+                        cells,
+                        &set.properties,
+                        properties.flag("collision_enabled", true),
+                    )?
                 }
                 Err(cause) => self.scene.nodes[layer].unreadable = Some(Unreadable::Contents(cause.clone())),
             }
@@ -77,11 +84,12 @@ impl Reader<'_> {
     /// is the tile set.
     fn add_tiles(
         &mut self,
-        layer: NodeId,
+        parent: &Inherited,
         cells: Vec<(Tile, [i32; 2])>,
         set: &Entries,
         collides: bool,
     ) -> Result<(), InputError> {
+        let layer = parent.id;
         let size = Vec2::from(set.vector("tile_size", [16.0; 2]));
         if size.is_nan() || size.min_element() < 1.0 {
             return Err(malformed("a tile set's tiles have no size"));
@@ -101,12 +109,17 @@ impl Reader<'_> {
         }
         let atlases: HashMap<_, _> =
             sources.iter().map(|(id, source)| (*id, atlas(&source.properties))).collect();
-        let grid = self.scene.nodes[layer].pose * scaling(size);
+        let layout = Layout::of(set);
+        let grid = parent.pose * layout.grid(size);
+        let centre = parent.pose * translation(size / 2.0);
+        let cells = cells.into_iter().map(|(tile, cell)| (tile, layout.place(cell)));
         for ([source, x, y, alternative], cells) in group_by_tile(cells) {
             let has = |flag: u16| alternative & flag != 0;
             let alternative_id = alternative % MIRRORS_X;
-            let centre = self.scene.nodes[layer].pose * translation(size / 2.0);
             let mut tile = Node::tile(format!("tile {source}:{x}:{y}"), grid, cells);
+            if let Some(outline) = layout.outline(size) {
+                tile.figures = vec![outline.placed(centre)];
+            }
             tile.pose = centre * flips(has(IS_TRANSPOSED), has(MIRRORS_X), has(MIRRORS_Y));
             tile.tile_ids = vec![format!("{x}:{y}"), format!("{source}:{x}:{y}")];
             // Godot draws nothing for a tile whose source is not in the tile set.
@@ -114,7 +127,8 @@ impl Reader<'_> {
             let scene = sources[&source].properties.get(&format!("scenes/{alternative_id}/scene")).resource();
             if let Some(file) = scene.and_then(|resource| resource.file.as_ref()) {
                 for offset in tile.offsets() {
-                    self.add_scene(layer, file, Pose::from_translation(offset) * tile.pose)?;
+                    let pose = Pose::from_translation(offset) * tile.pose;
+                    self.add_scene(&Inherited { pose, ..parent.clone() }, file)?;
                 }
             } else if let Some(data) = atlas.get(format!("{x}:{y}/{alternative_id}").as_str()) {
                 self.add_tile(layer, tile, data, set, collides)?;
@@ -133,14 +147,18 @@ impl Reader<'_> {
         collides: bool,
     ) -> Result<(), InputError> {
         let mut polygons = BTreeMap::<&str, Vec<Figure>>::new();
+        let mut one_way_layers = Vec::new();
         for &(key, value) in data {
             if let Some(number) = key.strip_prefix("custom_data_") {
                 tile.properties
                     .set(set.get(&format!("custom_data_layer_{number}/name")).text(), plain_value(value));
-            } else if let Some((physics, _)) =
-                key.split_once("/polygon_").filter(|_| key.ends_with("/points") && collides)
-            {
-                polygons.entry(physics).or_default().push(Figure::area(points_2d(value)).placed(tile.pose));
+            } else if let Some((physics, _)) = key.split_once("/polygon_").filter(|_| collides) {
+                let corners = points_2d(value);
+                if key.ends_with("/points") && corners.len() > 2 && has_physics_layer(set, physics) {
+                    polygons.entry(physics).or_default().push(Figure::area(corners).placed(tile.pose));
+                } else if key.ends_with("/one_way") && matches!(value, Variant::Flag(true)) {
+                    one_way_layers.push(physics);
+                }
             }
         }
         let pose = tile.pose;
@@ -149,13 +167,22 @@ impl Reader<'_> {
             let layers = set.number(&format!("{physics}/collision_layer"), 1.0) as u32;
             let body = Some(PhysicsBody { layers, ..PhysicsBody::on_all_layers(true) });
             let physics_layers = self.project.layers("2d", layers);
+            let caveats = Vec::from_iter(one_way_layers.contains(&physics).then(|| ONE_WAY.into()));
+            self.balance_of_3d -= 1;
             self.scene.add(
                 tile,
-                Node { pose, figures, body, physics_layers, ..Node::new(NodeType::Collider, "") },
+                Node { pose, figures, body, physics_layers, caveats, ..Node::new(NodeType::Collider, "") },
             )?;
         }
         Ok(())
     }
+}
+
+/// Whether a tile set has the layer `name`, such as `physics_layer_1`. It has every layer up to the last that it
+/// mentions, and Godot drops a tile's polygons on any other.
+fn has_physics_layer(set: &Entries, name: &str) -> bool {
+    let number = |key: &str| key.strip_prefix("physics_layer_")?.split('/').next()?.parse::<u32>().ok();
+    set.iter().any(|(key, _)| number(key) >= number(name))
 }
 
 /// Groups the properties of an atlas source by their tile.

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use ghostrun_world::InputError;
+use ghostrun_world::text::quoted;
 
 use super::project::{Document, Project};
 use super::text::Section;
-use super::variant::{Entries, File};
+use super::variant::{Entries, File, Resource};
 use crate::limits;
 use crate::source::{FileStack, file_name, malformed};
 
@@ -19,13 +20,22 @@ pub struct Entry {
     pub name: String,
     /// The index of the parent, which is an earlier entry.
     pub parent: Option<usize>,
+    /// The index of the root of the scene whose file adds the node.
+    pub owner: usize,
+    /// The number by which Godot 4.6 and later find the node after it is renamed or moved.
+    pub unique_id: Option<i64>,
     /// Empty if the class is given only by a scene that cannot be read.
     pub class: String,
     /// The file names of the scenes that the node is an instance of.
     pub scenes: Vec<String>,
     pub groups: Vec<String>,
     pub properties: Entries,
+    /// The scripts that the node had before an override replaced them, oldest first.
+    pub former_scripts: Vec<Rc<Resource>>,
     pub unread: Option<Unread>,
+    /// Whether the node is an instance placeholder, whose scene is loaded only when a script asks for it.
+    pub is_placeholder: bool,
+    pub caveats: Vec<String>,
     /// The node's position among its siblings, if it was added to an instance of another scene.
     pub index: Option<usize>,
 }
@@ -75,7 +85,7 @@ impl Trees {
         let mut tree = Tree::default();
         for section in &document.nodes {
             let placeholder = section.attributes.get("instance_placeholder").text();
-            let placeholder = (!placeholder.is_empty()).then(|| project.locate(path, placeholder));
+            let placeholder = (!placeholder.is_empty()).then(|| project.locate(path, placeholder, ""));
             let file = section.attributes.get("instance").resource().and_then(|scene| scene.file.as_ref());
             let inner = file
                 .or(placeholder.as_ref())
@@ -96,6 +106,8 @@ struct Tree {
     entries: Vec<Entry>,
     /// Each entry's index, by its parent's index and its name.
     by_name: HashMap<(usize, String), usize>,
+    /// Each entry's index, by its owner's index and its unique id.
+    by_id: HashMap<(usize, i64), usize>,
     /// A running total, to check against the limit.
     values: usize,
 }
@@ -109,49 +121,107 @@ impl Tree {
         inner: Option<(Rc<[Entry]>, &File)>,
     ) -> Result<(), InputError> {
         let name = attributes.get("name").text();
-        let index = match (attributes.has("parent"), self.entries.is_empty()) {
-            (false, true) => self.push(Entry { name: name.into(), ..Entry::default() })?,
-            (true, false) => {
-                let mut path =
-                    attributes.get("parent").text().split('/').filter(|&part| part != ".").chain([name]);
-                // A parent that is missing belongs to a scene that could not be read, so a placeholder is
-                // made for it.
-                path.try_fold(0, |parent, name| self.child(parent, name))?
-            }
-            _ => {
-                return Err(malformed(format!(
-                    "the scene must have one root, which comes first, but see \"{name}\""
-                )));
-            }
+        if attributes.has("parent") == self.entries.is_empty() {
+            return Err(malformed(format!(
+                "the scene must have one root, which comes first, but see \"{name}\""
+            )));
+        }
+        let index = if self.entries.is_empty() || attributes.has("type") || inner.is_some() {
+            self.create(attributes, inner)?
+        } else if let Some(index) = self.overridden(attributes)? {
+            index
+        } else {
+            // The node is gone from the scene that had it, so Godot drops the override.
+            return Ok(());
         };
-        if let Some((inner, file)) = inner {
-            self.entries[index] =
-                Entry { name: name.into(), parent: self.entries[index].parent, ..inner[0].clone() };
-            self.entries[index].scenes.push(file_name(&file.path));
-            let offset = self.entries.len() - 1;
-            for entry in &inner[1..] {
-                let parent = entry.parent.map(|parent| if parent == 0 { index } else { parent + offset });
-                self.push(Entry { parent, ..entry.clone() })?;
-            }
-        }
         let entry = &mut self.entries[index];
-        if attributes.has("type") || attributes.has("instance") {
-            entry.index = attributes.get("index").text().parse().ok();
-        }
-        if attributes.has("type") {
-            entry.class = attributes.get("type").text().into();
+        if properties.has("script") {
+            entry.former_scripts.extend(entry.properties.get("script").resource().cloned());
         }
         entry.groups.extend(attributes.get("groups").items().iter().map(|group| group.text().into()));
-        entry.properties.pairs.extend_from_slice(&properties.pairs);
+        entry.properties.overlay(properties);
         Ok(())
     }
 
-    /// The index of the child called `name`, which is created if there is none.
-    fn child(&mut self, parent: usize, name: &str) -> Result<usize, InputError> {
-        match self.by_name.get(&(parent, name.into())) {
-            Some(&index) => Ok(index),
-            None => self.push(Entry { name: name.into(), parent: Some(parent), ..Entry::default() }),
+    /// Adds the node of a section that has a type or instances a scene, and returns its index.
+    fn create(
+        &mut self,
+        attributes: &Entries,
+        inner: Option<(Rc<[Entry]>, &File)>,
+    ) -> Result<usize, InputError> {
+        let mut entry = match &inner {
+            Some((inner, file)) => {
+                let scenes = inner[0].scenes.iter().cloned().chain([file_name(&file.path)]).collect();
+                Entry { scenes, ..inner[0].clone() }
+            }
+            None => Entry { class: attributes.get("type").text().into(), ..Entry::default() },
+        };
+        entry.name = attributes.get("name").text().into();
+        entry.unique_id = unique_id(attributes);
+        entry.index = attributes.get("index").text().parse().ok();
+        entry.is_placeholder = attributes.has("instance_placeholder");
+        if attributes.has("parent") {
+            let parent = self.parent(attributes)?;
+            entry.parent = parent.or(Some(0));
+            if parent.is_none() {
+                let path = attributes.get("parent").text();
+                entry.caveats.push(format!(
+                    "its parent {} is gone, so Godot's editor moves it to the scene's root, and an exported game drops it",
+                    quoted(path)
+                ));
+                // Godot renames such a node, so that no path in the file leads to it or to its children.
+                entry.name = format!("{}#{}", path.replace('/', "_"), entry.name);
+            }
         }
+        if let Some(&twin) = entry.parent.and_then(|parent| self.by_name.get(&(parent, entry.name.clone()))) {
+            let caveat =
+                "a later node has the same name and parent, so Godot may leave this one out of the game";
+            self.entries[twin].caveats.push(caveat.into());
+        }
+        let index = self.push(entry)?;
+        for entry in inner.iter().flat_map(|(inner, _)| &inner[1..]) {
+            let parent = entry.parent.map(|parent| parent + index);
+            self.push(Entry { parent, owner: entry.owner + index, ..entry.clone() })?;
+        }
+        Ok(index)
+    }
+
+    /// The node that a section overrides. If it was renamed or moved, Godot looks for its unique id in the
+    /// instance that holds its parent.
+    fn overridden(&mut self, attributes: &Entries) -> Result<Option<usize>, InputError> {
+        let parent = self.parent(attributes)?.unwrap_or(0);
+        let by_name = self.child(parent, attributes.get("name").text())?;
+        let instance = self.self_and_ancestors(parent).find(|&index| !self.entries[index].scenes.is_empty());
+        Ok(by_name.or_else(|| self.by_id.get(&(instance.unwrap_or(0), unique_id(attributes)?)).copied()))
+    }
+
+    /// The parent that a section names: by its path, or else by the unique ids of the instances that lead to it.
+    fn parent(&mut self, attributes: &Entries) -> Result<Option<usize>, InputError> {
+        let path: Vec<_> = attributes.get("parent").text().split('/').filter(|&part| part != ".").collect();
+        limits::check(path.len(), limits::MAX_DEPTH, "levels of nesting")?;
+        let mut by_path = Some(0);
+        for name in path {
+            by_path = by_path.map_or(Ok(None), |parent| self.child(parent, name))?;
+        }
+        let ids = attributes.get("parent_id_path").numbers();
+        let by_ids = ids.iter().try_fold(0, |owner, &id| self.by_id.get(&(owner, id as i64)).copied());
+        Ok(by_path.or(by_ids.filter(|_| !ids.is_empty())))
+    }
+
+    /// The index of the child called `name`. A scene that cannot be read may hold any node, so inside one the
+    /// child is made up.
+    fn child(&mut self, parent: usize, name: &str) -> Result<Option<usize>, InputError> {
+        match self.by_name.get(&(parent, name.into())) {
+            Some(&index) => Ok(Some(index)),
+            None if self.entries[parent].class.is_empty() => {
+                self.push(Entry { name: name.into(), parent: Some(parent), ..Entry::default() }).map(Some)
+            }
+            None => Ok(None),
+        }
+    }
+
+    fn self_and_ancestors(&self, index: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(index), |&child| self.entries[child].parent)
     }
 
     fn push(&mut self, entry: Entry) -> Result<usize, InputError> {
@@ -160,7 +230,12 @@ impl Tree {
         self.values += entry.properties.pairs.len() + entry.groups.len();
         limits::check(self.values, limits::MAX_VALUES, "values in its properties")?;
         self.by_name.extend(entry.parent.map(|parent| ((parent, entry.name.clone()), index)));
+        self.by_id.extend(entry.unique_id.filter(|_| index > 0).map(|id| ((entry.owner, id), index)));
         self.entries.push(entry);
         Ok(index)
     }
+}
+
+fn unique_id(attributes: &Entries) -> Option<i64> {
+    attributes.get("unique_id").number().map(|id| id as i64)
 }

@@ -1,5 +1,6 @@
 //! The values in Godot's files, and the resources that they refer to.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -32,12 +33,14 @@ pub struct Resource {
     pub class: String,
     pub properties: Entries,
     pub file: Option<File>,
+    /// For a resource that is stored inside a file, that file's path with `::` and the resource's id.
+    pub address: PathBuf,
     /// The length of the longest chain of resources within this one, which is limited.
     pub depth: usize,
 }
 
 /// An external file that a scene refers to.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct File {
     /// The path as the scene has it, such as `res://guard.tscn`.
     pub written: String,
@@ -72,11 +75,39 @@ impl Variant {
     pub fn resource(&self) -> Option<&Rc<Resource>> {
         if let Self::Resource(resource) = self { Some(resource) } else { None }
     }
+
+    /// How deeply resources, arrays and dictionaries nest in the value.
+    pub fn depth(&self) -> usize {
+        match self {
+            Self::Resource(resource) => resource.depth,
+            Self::Dictionary(entries) => {
+                1 + entries.iter().map(|(key, item)| key.depth().max(item.depth())).max().unwrap_or(0)
+            }
+            _ => self.items().iter().map(|item| 1 + item.depth()).max().unwrap_or(0),
+        }
+    }
 }
 
 impl Entries {
+    /// The value for `key`, or `Null` if there is none.
     pub fn get(&self, key: &str) -> &Variant {
-        self.pairs.iter().rfind(|(name, _)| &**name == key).map_or(&Variant::Null, |(_, value)| value)
+        self.stated(key).unwrap_or(&Variant::Null)
+    }
+
+    /// The value for `key`, which may be a `null` that the file states.
+    pub fn stated(&self, key: &str) -> Option<&Variant> {
+        self.pairs.iter().rfind(|(name, _)| &**name == key).map(|(_, value)| &**value)
+    }
+
+    pub fn push(&mut self, key: &str, value: Variant) {
+        self.pairs.push((key.into(), Rc::new(value)));
+    }
+
+    /// Adds the values of `other` at the end. Each replaces any earlier value of its name, whole.
+    pub fn overlay(&mut self, other: &Self) {
+        let replaced: HashSet<_> = other.pairs.iter().map(|(name, _)| name).collect();
+        self.pairs.retain(|(name, _)| !replaced.contains(name));
+        self.pairs.extend_from_slice(&other.pairs);
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Variant)> {
