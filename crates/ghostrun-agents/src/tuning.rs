@@ -149,7 +149,8 @@ impl Tuning {
             within(name, value, min, max)?;
         }
         let size = world.bounds().size();
-        let mut ranges = Vec::from_iter(world.sensors().guards().map(|guard| guard.main.cone.range));
+        let mut ranges =
+            Vec::from_iter(world.sensors().guards().map(|guard| guard.typical_sight().cone.range));
         ranges.sort_by(f64::total_cmp);
         let diagonal = size.length();
         let sight = ranges

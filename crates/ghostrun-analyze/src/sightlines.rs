@@ -2,8 +2,8 @@
 //!
 //! A guard outside the shape who sees into it also sees the point where that line of sight crosses its outline. So
 //! for most senses it is enough to test the outline, and whether the guard ever stands inside. There are two
-//! exceptions: a cone that is a polygon may lie wholly inside the shape, and darkness may hide the outline but not
-//! the inside. There the shape is cut into smaller cells.
+//! exceptions: a cone that is a polygon or has a pivot may lie wholly inside the shape, and darkness may hide the
+//! outline but not the inside. There the shape is cut into smaller cells.
 //!
 //! The method is adaptive subdivision. Each pair of a motion and a cell is cleared by an over-estimate of what the
 //! guard sees, or gives an exact sighting, or is split into smaller pairs.
@@ -92,7 +92,7 @@ impl Motion {
 pub struct Sightlines {
     /// The level with no cover and no noisy floors.
     without_cover: Level,
-    /// `without_cover`, with each cone that is a polygon replaced by the sector that encloses it.
+    /// `without_cover`, with each detached cone replaced by a sector from the guard that encloses it.
     with_sectors: Level,
 }
 
@@ -103,19 +103,21 @@ impl Sightlines {
             def.cover.clear();
             def.noisy_floors.clear();
         })?;
-        let replace_polygons = |def: &mut LevelDef| {
+        let enclose_cones = |def: &mut LevelDef| {
             for (guard, sensor) in def.guards.iter_mut().zip(World::of(level).sensors().guards()) {
                 for (cone, sense) in guard.cones.iter_mut().zip(&sensor.extras) {
-                    if cone.polygon.take().is_some() {
-                        cone.fov = Some((2.0 * sense.cone.half_angle).to_degrees().min(360.0));
-                        cone.range = Some(sense.cone.range);
+                    if is_detached(sense) {
+                        let fov = if sense.cone.has_pivot() { TAU } else { 2.0 * sense.cone.half_angle };
+                        (cone.fov, cone.range) =
+                            (Some(fov.to_degrees().min(360.0)), Some(sense.cone.reach()));
+                        (cone.polygon, cone.pivot, cone.cone) = Default::default();
                     }
                 }
             }
         };
-        let mut cones = level.def().guards.iter().flat_map(|guard| &guard.cones);
-        let with_sectors = if cones.any(|cone| cone.polygon.is_some()) {
-            edited(&without_cover, replace_polygons)?
+        let mut senses = World::of(level).sensors().guards().flat_map(Sensor::senses);
+        let with_sectors = if senses.any(is_detached) {
+            edited(&without_cover, enclose_cones)?
         } else {
             without_cover.clone()
         };
@@ -163,7 +165,7 @@ struct SightingSearch<'a> {
     guard: SensorId,
     sensor: &'a Sensor,
     visibility: VisibilityQuery<'a>,
-    /// Sight in the level whose polygon cones are replaced by sectors.
+    /// Sight in the level whose detached cones are replaced by sectors.
     sector_visibility: VisibilityQuery<'a>,
     /// The pairs of a motion and a cell of the shape that are still to be tested.
     queue: VecDeque<(Motion, Polygon)>,
@@ -204,7 +206,7 @@ impl SightingSearch<'_> {
         }
         let mut candidates = candidates_on_outline(&mut self.visibility, self.guard, motion, &cell)?;
         let may_contain_a_cone =
-            self.sensor.senses().any(|sense| self.polygon_may_overlap(sense, motion, &cell))
+            self.sensor.senses().any(|sense| is_detached(sense) && self.may_overlap(sense, motion, &cell))
                 && !candidates_on_outline(&mut self.sector_visibility, self.guard, motion, &cell)?.is_empty();
         if candidates.is_empty() && !may_contain_a_cone {
             return Ok(Sighting::Never);
@@ -258,9 +260,9 @@ impl SightingSearch<'_> {
         world.occluders().dark.indexed_near(cell.extent()).any(|(index, area)| {
             let range_in_the_dark = |sense: &Sense| {
                 if sense.kind.is_sight() {
-                    world.occluders().dark_sight[index] * sense.cone.range
+                    world.occluders().dark_sight[index] * sense.cone.range + sense.cone.pivot.length()
                 } else {
-                    sense.cone.range + world.player().radius
+                    sense.cone.reach() + world.player().radius
                 }
             };
             let range = self.sensor.senses().map(range_in_the_dark).fold(0.0, f64::max) + world.epsilon();
@@ -271,24 +273,31 @@ impl SightingSearch<'_> {
         })
     }
 
-    /// Whether the cone of `sense` is a polygon that may overlap a player in `cell` during `motion`. It ignores walls.
-    fn polygon_may_overlap(&self, sense: &Sense, motion: Motion, cell: &Polygon) -> bool {
-        let Some(polygon) = &sense.cone.polygon else { return false };
-        if motion.faces_any_way {
-            return true;
+    /// Whether the cone of `sense` may overlap a player in `cell` during `motion`. It ignores walls.
+    fn may_overlap(&self, sense: &Sense, motion: Motion, cell: &Polygon) -> bool {
+        // Place the cone at the middle of the motion, and allow for how far it moves from there.
+        let (cone, eye) = (&sense.cone, motion.leg.path.at(0.5));
+        let apex = eye + cone.pivot;
+        let facing = direction(motion.leg.heading + motion.leg.turn / 2.0 + sense.aim);
+        let slack = motion.displacement(cone.range) / 2.0 + sense.player_radius + self.world.epsilon();
+        match &cone.polygon {
+            _ if !cell.contains(apex, cone.range + slack) => false,
+            _ if motion.faces_any_way => true,
+            None => cone.may_meet(facing, cell.corners().iter().map(|&corner| corner - eye), slack),
+            Some(polygon) => {
+                let placed = Polygon::new(
+                    polygon.corners().iter().map(|&corner| apex + facing.rotate(corner)).collect(),
+                );
+                placed.contains(cell.corners()[0], slack)
+                    || placed.edges().any(|edge| !cell.clip(edge, slack).is_empty())
+            }
         }
-        // Place the polygon at the middle of the motion, and allow for how far it moves from there.
-        let eye = motion.leg.path.at(0.5);
-        let heading = motion.leg.heading + motion.leg.turn / 2.0;
-        let facing = direction(heading + sense.aim);
-        let placed =
-            Polygon::new(polygon.corners().iter().map(|&corner| eye + facing.rotate(corner)).collect());
-        let slack = motion.displacement(sense.cone.range) / 2.0
-            + self.world.player().visible_radius
-            + self.world.epsilon();
-        placed.contains(cell.corners()[0], slack)
-            || placed.edges().any(|edge| !cell.clip(edge, slack).is_empty())
     }
+}
+
+/// Whether the cone of `sense` may hold a point without holding the whole line from the guard to it.
+fn is_detached(sense: &Sense) -> bool {
+    sense.cone.polygon.is_some() || sense.cone.has_pivot()
 }
 
 /// One point from each part of the outline of `cell` that `guard` may see during `motion`. If there is none, it is

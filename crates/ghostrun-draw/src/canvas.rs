@@ -36,6 +36,16 @@ impl Canvas {
         self.svg.push_str("</g>\n");
     }
 
+    /// Draws `inside` with this `opacity`, from 0 to 1.
+    pub fn faded(&mut self, opacity: f64, inside: impl FnOnce(&mut Self)) {
+        if opacity >= 1.0 {
+            return inside(self);
+        }
+        let _ = writeln!(self.svg, "<g opacity=\"{opacity:.2}\">");
+        inside(self);
+        self.svg.push_str("</g>\n");
+    }
+
     pub fn polygon(&mut self, class: &str, corners: impl IntoIterator<Item = Vec2>) {
         self.with_points("polygon", class, corners);
     }

@@ -5,13 +5,16 @@ use std::f64::consts::TAU;
 
 use ghostrun_world::geometry::{Polygon, Segment, Vec2, direction};
 use ghostrun_world::model::{Facts, Sensor, World};
+use ghostrun_world::senses::SenseKind;
 use ghostrun_world::visibility::visible_outline;
 use ghostrun_world::{Level, Plan};
 
 use crate::canvas::{Canvas, MARKER_RADIUS, shortened};
 use crate::itinerary::Stop;
 use crate::page::{HEADER_HEIGHT, MARGIN};
-use crate::props::{Figure, MAX_NAME_LENGTH, Prop, drawn_radius, guard_badge, props, sense_style};
+use crate::props::{
+    Figure, MAX_NAME_LENGTH, Prop, drawn_radius, guard_badge, props, sense_opacity, sense_style,
+};
 use crate::route::{LineKind, lines};
 use crate::view::View;
 
@@ -133,15 +136,19 @@ fn draw_cones(canvas: &mut Canvas, view: &View, world: &World) {
             let heading = facing + sense.aim;
             let outline = visible_outline(world, &sense.cone, (eye, heading), &Facts::default(), &mut work);
             let outline = outline.into_iter().map(|point| view.pixel(point));
-            match &sense.cone.polygon {
-                None => canvas.polygon(style.class, outline),
-                // The outline is that of the sector around the polygon, so it serves to clip the polygon.
-                Some(polygon) => {
-                    let to_pixel = |&corner: &Vec2| view.pixel(eye + direction(heading).rotate(corner));
-                    let corners = polygon.corners().iter().map(to_pixel);
+            let to_pixel =
+                |corner: Vec2| view.pixel(eye + sense.cone.pivot + direction(heading).rotate(corner));
+            let corners = sense.cone.outline().into_iter().map(to_pixel);
+            canvas.faded(sense_opacity(sensor, sense), |canvas| {
+                if sense.kind == SenseKind::Proximity {
+                    canvas.polygon(style.class, corners);
+                } else if sense.cone.polygon.is_some() || sense.cone.has_pivot() {
+                    // The outline is that of the sector around the cone, so it serves to clip the cone.
                     canvas.clipped(outline, |canvas| canvas.polygon(style.class, corners));
+                } else {
+                    canvas.polygon(style.class, outline);
                 }
-            }
+            });
         }
     }
 }

@@ -4,8 +4,8 @@
 
 use ghostrun_world::geometry::{Rect, Segment, Vec2};
 use ghostrun_world::ids::SensorId;
-use ghostrun_world::model::{Fact, World};
-use ghostrun_world::senses::SenseKind;
+use ghostrun_world::model::{Fact, Sensor, World};
+use ghostrun_world::senses::{Sense, SenseKind};
 use ghostrun_world::terrain::{Region, Target};
 use ghostrun_world::{Level, PassageKind, Point};
 
@@ -231,9 +231,22 @@ pub fn sense_style(kind: SenseKind) -> Option<Style> {
         SenseKind::Sight => Some(plain("cone", "What is seen at t = 0")),
         SenseKind::FarSight => Some(plain("cone far", "Far cone: misses a crouching player")),
         SenseKind::Smell => Some(plain("smell", "Smell: ignores cover")),
+        SenseKind::Proximity => Some(plain("bulk proximity", "Noticed at once, through walls")),
         SenseKind::Touch => Some(plain("bulk", "Where the player bumps into a guard")),
         SenseKind::Hearing | SenseKind::Beam => None,
     }
+}
+
+/// The opacity of `sense`. Cones that nearly coincide stand for one area, such as a cone that is grown by the player's
+/// shape, so together they get the tone of one.
+pub fn sense_opacity(sensor: &Sensor, sense: &Sense) -> f64 {
+    let coincides = |other: &&Sense| {
+        let gap = other.cone.pivot.distance(sense.cone.pivot) + (other.cone.range - sense.cone.range).abs();
+        (other.kind, other.aim) == (sense.kind, sense.aim)
+            && other.cone.pivot != sense.cone.pivot
+            && gap < sense.cone.range / 2.0
+    };
+    1.0 / (1 + sensor.senses().filter(coincides).count()) as f64
 }
 
 /// The radius with which `exit` is drawn. It is 0 for an exit that covers the whole level, which would only tint it.

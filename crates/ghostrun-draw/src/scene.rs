@@ -7,13 +7,13 @@ use std::ops::ControlFlow;
 
 use ghostrun_world::geometry::{Polygon, Rect, Span, Vec2};
 use ghostrun_world::ids::SensorId;
-use ghostrun_world::model::{Fact, World};
+use ghostrun_world::model::{Fact, Sensor, World};
 use ghostrun_world::patrol::{Leg, Timeline};
 use ghostrun_world::senses::Sense;
 use ghostrun_world::{Level, Point};
 use serde::Serialize;
 
-use crate::props::{Figure, Prop, drawn_radius, guard_badge, props, sense_style};
+use crate::props::{Figure, Prop, drawn_radius, guard_badge, props, sense_opacity, sense_style};
 
 /// The greatest number of legs that are listed for all the guards whose facing never repeats, together.
 const MAX_DRIFTING_LEGS: usize = 40_000;
@@ -65,11 +65,14 @@ struct SceneSense {
     label: &'static str,
     /// The angle from the guard's heading to the middle of the area.
     aim: f64,
+    /// The offset from the guard to the point about which the area turns.
+    pivot: Point,
+    opacity: f64,
     half_angle: f64,
     range: f64,
-    /// For a triangular cone, the distance from the guard to its base.
+    /// For a triangular cone, the distance from the pivot to its base.
     depth: Option<f64>,
-    /// For a cone that is a polygon, its corners, with the guard at the origin and the x axis along `aim`.
+    /// For a cone that is a polygon, its corners, with the pivot at the origin and the x axis along `aim`.
     polygon: Option<Vec<Point>>,
 }
 
@@ -167,7 +170,7 @@ impl SceneGuard {
             down_by: Fact::Down(guard).to_string(),
             badge: guard_badge(world, guard),
             invulnerable: sensor.traits.is_invulnerable,
-            senses: sensor.senses().filter_map(SceneSense::new).collect(),
+            senses: sensor.senses().filter_map(|sense| SceneSense::new(sensor, sense)).collect(),
             routines: [Routine::new(world, &sensor.timeline, 0.0, duration)],
         }
     }
@@ -175,12 +178,14 @@ impl SceneGuard {
 
 impl SceneSense {
     /// `None` for a kind of sense that is not drawn.
-    fn new(Sense { kind, cone, aim, .. }: &Sense) -> Option<Self> {
+    fn new(sensor: &Sensor, sense @ Sense { kind, cone, aim, .. }: &Sense) -> Option<Self> {
         let style = sense_style(*kind)?;
         Some(Self {
             class: style.class,
             label: style.label,
             aim: *aim,
+            pivot: cone.pivot.into(),
+            opacity: sense_opacity(sensor, sense),
             half_angle: cone.half_angle,
             range: cone.range,
             depth: cone.depth,

@@ -63,7 +63,7 @@ export function createMap(scene, analysis) {
     const figure = createMarker([0, 0], createSymbol(guard.invulnerable ? "camera" : "guard"));
     figure.firstElementChild?.append(svg("text", { class: "name", x: 9, y: -9 }, guard.badge));
     if (analysis?.blockers?.includes(guard.id)) figure.firstElementChild?.append(createSymbol("blocker"));
-    return { figure, cones: guard.senses.map((sense) => svg("path", { class: sense.class })) };
+    return { figure, cones: guard.senses.map((sense) => svg("path", { class: sense.class, opacity: sense.opacity })) };
   });
   // Each patrol segment is drawn once, in one direction, because dashes drawn over each other make a solid line.
   const patrolSegments = new Map(

@@ -46,11 +46,15 @@ interface Sense {
   label: string;
   /** The angle from the guard's heading to the middle of the area. */
   aim: number;
+  /** The offset from the guard to the point about which the area turns. It does not turn with the guard. */
+  pivot: Point;
+  /** It is below 1 for areas that nearly coincide, so that together they have the tone of one. */
+  opacity: number;
   halfAngle: number;
   range: number;
-  /** For a triangular cone, the distance from the guard to the triangle's base. */
+  /** For a triangular cone, the distance from the pivot to the triangle's base. */
   depth: number | null;
-  /** For a cone with a custom shape, its corners, with the guard at the origin and the x axis along `aim`. */
+  /** For a cone with a custom shape, its corners, with the pivot at the origin and the x axis along `aim`. */
   polygon: Point[] | null;
 }
 

@@ -70,18 +70,20 @@ impl Sentry {
     }
 
     /// A fan of lines from the post across the area that is always watched, each up to the first wall. Cover is
-    /// ignored. A cone that is drawn as a polygon has no rays.
+    /// ignored. A cone that is a polygon, or that has a pivot, has no rays.
     pub fn rays(&self, world: &World, work: &mut u64) -> impl Iterator<Item = Segment> {
         let gaps = (2.0 * self.core.half_angle / tuning::MAX_ANGLE_BETWEEN_RAYS).ceil().max(1.0);
-        (0..=gaps as usize).filter(|_| self.core.polygon.is_none()).map(move |ray| {
-            let angle = self.core.half_angle * (2.0 * ray as f64 / gaps - 1.0) * JUST_INSIDE;
-            let length = self
-                .core
-                .range_at(angle)
-                .min(world.bounds().distance(self.post) + world.bounds().size().length());
-            let ray = Segment::new(self.post, self.post + direction(self.heading + angle) * length);
-            unblocked(world, world.occluders().ever_opaque.near(ray.extent()), ray, work)
-        })
+        (0..=gaps as usize).filter(|_| self.core.polygon.is_none() && !self.core.has_pivot()).map(
+            move |ray| {
+                let angle = self.core.half_angle * (2.0 * ray as f64 / gaps - 1.0) * JUST_INSIDE;
+                let length = self
+                    .core
+                    .range_at(angle)
+                    .min(world.bounds().distance(self.post) + world.bounds().size().length());
+                let ray = Segment::new(self.post, self.post + direction(self.heading + angle) * length);
+                unblocked(world, world.occluders().ever_opaque.near(ray.extent()), ray, work)
+            },
+        )
     }
 
     /// Whether `point` is always inside the cone. Walls and cover are ignored.

@@ -14,6 +14,8 @@ type Rule = fn(&mut Rng, &mut Value);
 const MIDDLE: [f64; 4] = [4.0, 0.5, 14.0, 7.5];
 const WEST: [f64; 4] = [0.5, 0.5, 7.0, 7.5];
 const EAST: [f64; 4] = [9.0, 0.5, 15.5, 7.5];
+/// The offsets from a guard at which a cone's pivot may be.
+const PIVOTS: [f64; 4] = [-2.0, -2.0, 2.0, 2.0];
 
 /// The name of each optional rule, and a function that adds the rule to a level.
 pub const RULES: &[(&str, Rule)] = &[
@@ -177,6 +179,29 @@ pub const RULES: &[(&str, Rule)] = &[
         (level["guards"][1]["health"], level["guards"][1]["attack"]) = (15.into(), 20.into());
         level["health_packs"] = json!([{"id": "salve", "at": rng.point(MIDDLE), "radius": 1, "health": 20}]);
     }),
+    ("pivots", pivots),
+    ("pivots and a visible radius", |rng, level| {
+        pivots(rng, level);
+        level["player"]["visible_radius"] = 0.3.into();
+    }),
+    ("pivots in the dark, with meters", |rng, level| {
+        pivots(rng, level);
+        level["dark"] = json!([0.3, 0.6].map(|sight| json!({"area": rng.rect(MIDDLE, 7.0), "sight": sight})));
+        level["rules"]["meter"] =
+            json!({"notice_time": rng.between(0.5, 2.0), "instant_radius": rng.between(1.0, 3.0)});
+    }),
+    ("proximity", |rng, level| {
+        each_guard(level, |guard| {
+            let (fov, range) = (rng.pick(&[120, 360]), rng.between(0.5, 2.0));
+            add(
+                guard,
+                "cones",
+                json!({"fov": fov, "range": range, "pivot": rng.point(PIVOTS), "proximity": true}),
+            );
+        });
+        level["rules"]["meter"] = json!({"notice_time": rng.between(1.0, 4.0)});
+        add(level, "cover", rng.rect(MIDDLE, 4.0));
+    }),
 ];
 
 impl Rng {
@@ -210,6 +235,23 @@ fn each_guard(level: &mut Value, change: impl FnMut(&mut Value)) {
         .iter_mut()
         .filter(|guard| guard["random_patrol"].is_null())
         .for_each(change);
+}
+
+/// Replaces the main cone of each guard by a sector, a triangle or a polygon that has a pivot.
+fn pivots(rng: &mut Rng, level: &mut Value) {
+    each_guard(level, |guard| {
+        let mut cone = match rng.chance(0.3) {
+            true => {
+                json!({"polygon": [[0.5, -0.5], [4, -2], [rng.between(2.0, 5.0), 0], [4, 2], [0.5, 0.5]]})
+            }
+            false => {
+                json!({"fov": guard["fov"], "range": rng.between(2.0, 5.0), "cone": rng.pick(&["sector", "triangle"])})
+            }
+        };
+        (cone["pivot"], cone["aim"]) = (json!(rng.point(PIVOTS)), rng.between(-45.0, 45.0).into());
+        guard["range"] = 0.into();
+        add(guard, "cones", cone);
+    });
 }
 
 /// Divides the level with a wall that has one door, unless the level already has a door.

@@ -16,7 +16,7 @@ pub const PATROL_STEPS: usize = 100_000;
 /// The most entries in any one list of doors, items, lasers and the like.
 pub const OBJECTS: usize = 2_000;
 /// The most extra cones that one guard can have.
-pub const CONES_OF_A_GUARD: usize = 16;
+pub const CONES_OF_A_GUARD: usize = 64;
 /// The most corners of one polygonal cone.
 pub const CORNERS_OF_A_CONE: usize = 64;
 /// The most convex corners of obstacles, in a level where guards find paths around them.

@@ -54,7 +54,7 @@ impl Simulation {
 
     /// The areas that a guard sees or smells now, for drawing: one outline for each such sense, cut by walls and shut
     /// doors. Each outline is a fan, so every two neighbouring points make a triangle with the guard's position. A cone
-    /// that is a polygon is drawn as the sector around that polygon.
+    /// that is a polygon, or that has a pivot, is drawn as the sector around it.
     ///
     /// # Errors
     ///

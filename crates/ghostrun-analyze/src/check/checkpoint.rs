@@ -95,18 +95,20 @@ fn check_start_is_unseen(world: &World) -> Result<(), Finding> {
     Err(Finding::undecided("a guard whose facing never repeats may come to see the player"))
 }
 
-/// An edit that makes the facing of `guard` irrelevant, as long as he is not lured. The guard then sees all round him
-/// as far as his longest cone reaches, has no back to be struck from, and cannot be counted on to start a fight.
+/// An edit that makes the facing of `guard` irrelevant, as long as he is not lured. Each cone becomes a disc around
+/// its pivot. The guard has no back to be struck from, and cannot be counted on to start a fight.
 fn face_every_way(def: &mut LevelDef, world: &World, guard: SensorId) {
-    let sight = world.sensor(guard).senses().filter(|sense| sense.kind.is_sight());
-    if !sight.clone().all(|sense| sense.cone.is_round()) {
+    let sensor = world.sensor(guard);
+    if !sensor.senses().all(|sense| sense.cone.is_round()) {
         make_unbeatable(def, guard);
     }
     let guard = &mut def.guards[guard.index()];
-    guard.range = sight.map(|sense| sense.cone.range).fold(0.0, f64::max);
     guard.fov = 360.0;
     guard.cone = ConeShape::Sector;
-    guard.cones.clear();
+    for (cone, sense) in guard.cones.iter_mut().zip(&sensor.extras) {
+        (cone.fov, cone.range, cone.cone, cone.polygon) =
+            (Some(360.0), Some(sense.cone.range), ConeShape::Sector, None);
+    }
     if def.rules.takedown_arc.is_some() {
         guard.takedown_radius = Some(0.0);
     }

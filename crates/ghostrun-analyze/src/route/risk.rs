@@ -159,7 +159,7 @@ impl<'a> RiskMeter<'a> {
             if sensor.is_a_guard() {
                 sample.dist += nearness(self.distances.between(eye, at));
                 if is_exposed && has_clear_line(world, state, eye, at) {
-                    let (weight, distance) = self.relation_to_cone(id, direction(-heading).rotate(at - eye));
+                    let (weight, distance) = self.relation_to_cone(id, heading, at - eye);
                     sample.los += weight * nearness(distance);
                 }
             }
@@ -179,11 +179,12 @@ impl<'a> RiskMeter<'a> {
         sample
     }
 
-    /// Relates a player at `offset`, in the guard's own frame, to the guard's main cone. Returns a weight, which falls
-    /// from 1 within the cone's angle to 0.5 straight behind, and the distance to the cone, which is negative inside
-    /// it.
-    fn relation_to_cone(&self, guard: SensorId, offset: Vec2) -> (f64, f64) {
-        let cone = &self.world.sensor(guard).main.cone;
+    /// Relates a player at `offset` from a guard with this `heading` to the guard's cone. Returns a weight, which
+    /// falls from 1 within the cone's angle to 0.5 straight behind, and the distance to the cone, which is negative
+    /// inside it.
+    fn relation_to_cone(&self, guard: SensorId, heading: f64, offset: Vec2) -> (f64, f64) {
+        let sight = self.world.sensor(guard).typical_sight();
+        let (cone, offset) = (&sight.cone, direction(-heading - sight.aim).rotate(offset - sight.cone.pivot));
         let angle = bearing(offset).abs();
         if angle <= cone.half_angle {
             return (1.0, offset.length() - cone.range_at(angle));

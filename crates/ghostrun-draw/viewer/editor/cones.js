@@ -5,7 +5,7 @@ import { populate, svg } from "../dom.js";
 import { CROWD_SIZE } from "../map.js";
 import { guardsOnRoute, poseAt, timeOfFact } from "../motion.js";
 import { createProps } from "../props.js";
-import { prepareSenseOutline } from "../sight.js";
+import { prepareSenseOutline, reachOf } from "../sight.js";
 import { createMarker, createSymbol, moveMarker } from "../symbols.js";
 import { boundingBox, overlaps } from "./geometry.js";
 
@@ -82,7 +82,9 @@ export function createCones(viewport) {
     );
     Object.assign(drawing, { inputs, outlines, time: NaN });
     if (previousGuard?.senses === guard.senses) return;
-    drawing.cones.replaceChildren(...guard.senses.map((sense) => svg("path", { class: sense.class })));
+    drawing.cones.replaceChildren(
+      ...guard.senses.map((sense) => svg("path", { class: sense.class, opacity: sense.opacity })),
+    );
     drawing.figure.firstElementChild?.replaceChildren(
       createSymbol(guard.invulnerable ? "camera" : "guard"),
       svg("text", { class: "name", x: 9, y: -9 }, guard.badge),
@@ -105,7 +107,7 @@ export function createCones(viewport) {
         figure: figures.appendChild(createMarker([0, 0])),
       });
       const { at } = poseAt(guard, Math.min(now, guard.downAt));
-      const range = Math.max(0, ...guard.senses.map((sense) => sense.range));
+      const range = Math.max(0, ...guard.senses.map(reachOf));
       const isInView = overlaps(view, [at[0], at[1], at[0], at[1]], range);
       if (isInView && drawing.guard !== guard) prepare(drawing, guard, range);
       return { drawing, guard, at, isInView, isDown: now >= guard.downAt };

@@ -24,7 +24,7 @@ import { freshId, idsIn, REFERENCE_TARGETS } from "./references.js";
 /** Each unit, with a pattern for the keys whose values are in that unit. The first match wins. */
 const UNITS = Object.entries({
   units:
-    /^(at|start|from|to|move|noise_at|rect|bounds|polygon|stops|checkpoints|range|earshot|guard_clearance|(\w+_)?radius)$/,
+    /^(at|start|from|to|move|noise_at|rect|bounds|polygon|pivot|stops|checkpoints|range|earshot|guard_clearance|(\w+_)?radius)$/,
   "°/s": /^turn_speed$/,
   "units/s": /speed$/,
   "°": /^(facing|fov|face|turn|aim|takedown_arc)$/,

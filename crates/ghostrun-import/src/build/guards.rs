@@ -1,21 +1,14 @@
-//! Builds the guards and their cones of vision.
+//! Builds the guards.
 
-use ghostrun_world::geometry::{Vec2, direction};
 use ghostrun_world::text::{number, quoted};
 use ghostrun_world::{DoubtKind, Guard, InputError, LevelDef};
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
-use super::Builder;
 use super::entities::{Entity, typed};
 use super::routes::Route;
+use super::{Builder, facing_node};
 use crate::mapping::Kind;
-use crate::outline::convex_hull;
-use crate::scene::Figure;
 
-/// In degrees.
-const DEFAULT_FOV: f64 = 90.0;
-/// In reference lengths.
-const DEFAULT_RANGE: f64 = 5.0;
 /// In degrees per second, for a guard who sweeps and has no `turn_speed`.
 const DEFAULT_SWEEP_SPEED: f64 = 45.0;
 
@@ -23,12 +16,7 @@ impl Builder<'_> {
     pub fn add_guards(&mut self, def: &mut LevelDef, entities: &[Entity<'_>]) -> Result<(), InputError> {
         for entity in entities.iter().filter(|entity| entity.rule.kind == Kind::Guard) {
             let mut json = entity.json();
-            if self.set_cone(entity, &mut json)? {
-                let message = format!("the cone of guard {} is a guess", quoted(&entity.id));
-                let help =
-                    "give the guard the properties fov and range, or set them under [guard] in the mapping";
-                self.doubt(DoubtKind::Guess, &entity.id, message, help);
-            }
+            self.set_cones(entity, &mut json, def)?;
             let route = if entity.values.is_set("stands") {
                 Route::default()
             } else {
@@ -50,7 +38,8 @@ impl Builder<'_> {
                 }
             }
             let mut guard: Guard = typed(json, entity)?;
-            let own_facing = self.facing(self.scene.nodes[entity.node].pose);
+            let own_facing =
+                self.facing(self.scene.nodes[facing_node(self.scene, entity.node, entity.rule)].pose);
             guard.facing = entity.values.number("facing").unwrap_or(own_facing);
             let is_turned = own_facing != self.frame.compass.zero;
             if is_turned && entity.values.get("facing").is_none() {
@@ -71,61 +60,5 @@ impl Builder<'_> {
             let help = format!("give the guard the property {key}, or set it under [guard] in the mapping");
             self.doubt_patrol(DoubtKind::Guess, name, message, help);
         }
-    }
-
-    /// Puts the guard's cone into `json`, from `fov` and `range` or from the shape that `cone_from` names.
-    /// Returns whether its size had to be guessed.
-    fn set_cone(&mut self, entity: &Entity<'_>, json: &mut Json) -> Result<bool, InputError> {
-        let Some(name) = &entity.rule.cone_from else {
-            let sizes = [("fov", DEFAULT_FOV), ("range", DEFAULT_RANGE * self.reference_length)];
-            return Ok(sizes
-                .map(|(key, size)| self.set_default(json, "guard", key, size, &entity.id))
-                .contains(&true));
-        };
-        let scene = self.scene;
-        let pivot =
-            scene.subtree(entity.node).into_iter().find(|&id| name.matches_copy(&scene.nodes[id].name));
-        let figure =
-            pivot.into_iter().flat_map(|id| scene.subtree(id)).flat_map(|id| &scene.nodes[id].figures).next();
-        let (Some(pivot), Some(figure)) = (pivot.map(|id| &scene.nodes[id]), figure) else {
-            let problem = format!(
-                "guard {} has no part {} with a shape",
-                quoted(&entity.id),
-                quoted(&name.written.join(", "))
-            );
-            return Err(InputError::new(
-                problem,
-                "correct cone_from in the mapping, or give fov and range in its place",
-            ));
-        };
-        // Express the shape relative to its pivot, for a guard who faces along x.
-        let eye = self.to_level(pivot.at());
-        let unrotate = direction(-self.facing(scene.nodes[entity.node].pose).to_radians());
-        let mut points: Vec<_> = figure
-            .points()
-            .iter()
-            .map(|&point| self.round_off(unrotate.rotate(self.to_level(point) - eye)))
-            .collect();
-        points = match &self.simple_outlines(points.clone(), false)[..] {
-            [simple] if !matches!(figure, Figure::Convex(_)) => simple.clone(),
-            _ => convex_hull(points, self.diagonal * 1e-5),
-        };
-        json["cones"] = json!([{"polygon": Vec::from_iter(points.iter().map(Vec2::to_array))}]);
-        for key in ["fov", "range"] {
-            json[key] = json[key].as_f64().unwrap_or(0.0).into();
-        }
-        self.report.used.add(format!("guard cone from its part {}", quoted(&pivot.name)), &entity.id);
-        let offset = eye.distance(self.to_level(scene.nodes[entity.node].at()));
-        if offset > 0.0 {
-            self.report.ignored.add(
-                format!(
-                    "the offset of {} from the guard, about which it turns, of {}",
-                    quoted(&pivot.name),
-                    number(offset)
-                ),
-                &entity.id,
-            );
-        }
-        Ok(false)
     }
 }

@@ -10,6 +10,7 @@ mod bodies;
 mod bounds;
 mod doors;
 mod doubts;
+mod cones;
 mod entities;
 mod figures;
 mod floor;
@@ -20,6 +21,7 @@ mod nudge;
 mod objects;
 mod other_floors;
 mod patrols;
+mod player_shape;
 mod roles;
 mod routes;
 mod start_goal;
@@ -38,8 +40,10 @@ use serde_json::json;
 use crate::mapping::{Kind, Mapping};
 use crate::scene::{NodeId, Scene};
 use crate::{Options, Report};
+pub use cones::facing_node;
 use floor::Floor;
 pub use nesting::separate_nested_guards;
+use player_shape::PlayerShape;
 use roles::Roles;
 use routes::Routes;
 
@@ -59,6 +63,8 @@ pub struct Builder<'a> {
     reference_length: f64,
     /// A bit for each physics layer whose colliders block the player.
     player_mask: u32,
+    /// The player's collider, if it is not round and does not rotate.
+    player_shape: Option<PlayerShape>,
     /// For each node, whether the report covers it or one of its descendants.
     is_accounted_for: Vec<bool>,
     /// The nodes that were left out, each with the reason, until it is known which names the level uses.
@@ -122,6 +128,7 @@ impl<'a> Builder<'a> {
             diagonal,
             reference_length,
             player_mask: u32::MAX,
+            player_shape: None,
             is_accounted_for,
             left_out: Vec::new(),
             missing_values: BTreeMap::new(),
@@ -167,6 +174,7 @@ impl<'a> Builder<'a> {
         self.add_guards(&mut def, &entities)?;
         self.add_steps(&mut def, &entities)?;
         self.doubt_nested_guards(&entities);
+        self.make_room_for_player(&mut def, &entities);
         self.nudge_start_and_goal(&mut def);
         self.report_solid_parts();
         self.find_doubts(&def, &entities, options);

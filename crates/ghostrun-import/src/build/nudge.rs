@@ -36,7 +36,8 @@ impl Builder<'_> {
     fn nearest_free_place(&mut self, def: &LevelDef, what: &str, at: Vec2, radius: f64) -> Option<Vec2> {
         let epsilon = RELATIVE_EPSILON * self.diagonal;
         // Far enough to leave a square corner, but not far enough to pass through a wall.
-        let farthest = 1.5 * radius + 10.0 * epsilon;
+        let outer_radius = self.player_shape.as_ref().map_or(radius, |shape| shape.outer_radius);
+        let farthest = 1.5 * outer_radius + 10.0 * epsilon;
         let near = Rect::around(at, farthest + radius + 2.0 * epsilon);
         let outlines = obstacles(def)
             .map(|shape| (shape_corners(shape), shape))

@@ -11,6 +11,10 @@ use super::figures::inner_circle;
 use crate::mapping::{Fallback, Kind};
 use crate::scene::{Node, Scene};
 
+/// The key in the player's `meta` for the offset from the origin of the player's node to the centre of its collider,
+/// in the level's axes and units. A plan gives the positions of that centre. The key is absent if there is no offset.
+pub const COLLIDER_OFFSET: &str = "collider_offset";
+
 impl<'a> Builder<'a> {
     /// The entities of `kind`, which is the start or the goal, and the fallback that replaces them if there
     /// is one. A place that is `given` in the options always replaces them. The mapping's `otherwise` does
@@ -76,9 +80,8 @@ impl<'a> Builder<'a> {
             (None, Some(rule)) if replacement.is_some() => (self.values(Scene::ROOT, rule, "")?.json(), ""),
             _ => return Err(missing(Kind::Start)),
         };
-        let body = found.first().and_then(|entity| {
-            self.footprints(entity, Node::is_solid).first().map(|outline| inner_circle(outline))
-        });
+        let colliders = found.first().map_or(Vec::new(), |entity| self.footprints(entity, Node::is_solid));
+        let body = colliders.first().map(|outline| inner_circle(outline));
         let at = match replacement {
             Some(Fallback::At(place)) => self.frame.to_level(place).into(),
             _ => body.map_or(found[0].at, |(centre, _)| self.round_off(centre)),
@@ -94,6 +97,11 @@ impl<'a> Builder<'a> {
                     .unwrap_or(radius)
             );
             self.report.used.add("start radius from its collider", name);
+            self.measure_player(found[0], &colliders, json["visible_radius"].as_f64().unwrap_or(0.0));
+        }
+        let offset = body.map(|(centre, _)| self.round_off(centre - found[0].at));
+        if let Some(offset) = offset.filter(|&offset| offset != Vec2::ZERO) {
+            json["meta"] = json!({COLLIDER_OFFSET: offset.to_array()});
         }
         // A player with no size would slip through the cracks that single precision leaves between an
         // engine's walls.

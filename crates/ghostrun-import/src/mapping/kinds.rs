@@ -91,11 +91,33 @@ const fn import_only(name: &'static str, unit: ValueType) -> Key {
     Key { within: None, ..key(name, unit) }
 }
 
+const FOV: Key = key("fov", ValueType::Fov);
+const CONE: Key = key("cone", ValueType::OneOf(&["sector", "triangle"]));
+const BEAM_WIDTH: Key = import_only("beam_width", ValueType::Number);
+const CONE_SCALE: Key = import_only("cone_scale", ValueType::Number);
+const CONE_SEES: Key = import_only("cone_sees", ValueType::OneOf(&["centre", "body"]));
+
+/// The values of a `[[guard.cones]]` table.
+pub const EXTRA_CONE: &[Key] = &[
+    FOV,
+    number("range"),
+    CONE,
+    BEAM_WIDTH,
+    CONE_SCALE,
+    CONE_SEES,
+    key("aim", ValueType::Turn),
+    key("far", ValueType::Flag),
+    key("proximity", ValueType::Flag),
+];
+
 const GUARD: &[Key] = &[
     key("facing", ValueType::Direction),
-    key("fov", ValueType::Fov),
+    FOV,
     number("range"),
-    key("cone", ValueType::OneOf(&["sector", "triangle"])),
+    CONE,
+    BEAM_WIDTH,
+    CONE_SCALE,
+    CONE_SEES,
     number("speed"),
     key("turn_speed", ValueType::Turn),
     key("turning", ValueType::OneOf(&["in_place", "while_walking", "never"])),
@@ -161,7 +183,14 @@ const KINDS: &[(Kind, &str, &[Key])] = &[
     (
         Kind::Start,
         "start",
-        &[number("speed"), RADIUS, number("carry_speed"), number("crouch_speed"), number("visible_radius")],
+        &[
+            number("speed"),
+            RADIUS,
+            number("carry_speed"),
+            number("crouch_speed"),
+            number("visible_radius"),
+            import_only("rotates", ValueType::Flag),
+        ],
     ),
     (Kind::Goal, "goal", &[RADIUS, key("through_walls", ValueType::Flag)]),
     (Kind::Guard, "guard", GUARD),

@@ -3,6 +3,7 @@
 
 mod accept;
 mod constant;
+mod cones;
 mod convert;
 mod entry;
 mod files;
@@ -20,6 +21,7 @@ use std::path::{Path, PathBuf};
 use ghostrun_world::Intent;
 
 pub use accept::Accept;
+pub use cones::{ConeSource, ExtraConeRule, Pivot};
 pub use convert::converted;
 pub use filter::{LevelFilter, PathPattern, PatternList};
 pub use kinds::{Key, Kind, RULES, ValueType};
@@ -118,8 +120,9 @@ pub struct Rule {
     pub routes: Vec<RouteSource>,
     /// Whether `routes` comes from the mapping, and not from the convention.
     pub names_its_route: bool,
-    /// The name of the guard's descendant whose shape is the cone.
-    pub cone_from: Option<Patterns>,
+    /// Where a guard's main cone comes from.
+    pub cone: ConeSource,
+    pub extra_cones: Vec<ExtraConeRule>,
     /// Whether a tile counts by its whole cell, and not by its colliders. `None` leaves it to the selector.
     pub fills_cells: Option<bool>,
     /// Replaces [`Space::band`] for this rule.
@@ -209,7 +212,8 @@ impl Rule {
             settings,
             routes,
             names_its_route: false,
-            cone_from: None,
+            cone: ConeSource::default(),
+            extra_cones: Vec::new(),
             fills_cells: None,
             band: None,
             fallback: None,

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use ghostrun_world::InputError;
 
+use super::cones::{ConeSource, ExtraConeRule};
 use super::convert::DIRECTIONS;
 use super::entry::{Entry, Texts};
 use super::filter::LevelFilter;
@@ -111,7 +112,7 @@ fn band(entry: Entry<'_>) -> Result<[f64; 2], InputError> {
 fn rule_keys(kind: Kind) -> &'static [&'static str] {
     match kind {
         Kind::Start | Kind::Goal => &["match", "otherwise"],
-        Kind::Guard => &["match", "route", "cone_from"],
+        Kind::Guard => &["match", "route", "cone_from", "cone_pivot", "cones"],
         Kind::Distraction | Kind::Trigger => &["match", "route"],
         _ if kind.is_equipment() => &[],
         _ if kind.is_an_entity() || kind == Kind::Ignore => &["match"],
@@ -187,7 +188,11 @@ fn rule(kind: Kind, table: Entry<'_>) -> Result<Rule, InputError> {
                 rule.routes = entry.items().into_iter().map(route).collect::<Result<_, _>>()?;
                 rule.names_its_route = true;
             }
-            Some("cone_from") => rule.cone_from = Some(entry.patterns()?),
+            Some("cone_from" | "cone_pivot") => rule.cone = ConeSource::parse(table)?,
+            Some("cones") => {
+                rule.extra_cones =
+                    entry.items().into_iter().map(ExtraConeRule::parse).collect::<Result<_, _>>()?
+            }
             Some("shape") => rule.fills_cells = Some(entry.one_of(&[("cell", true), ("collision", false)])?),
             Some("band") => rule.band = Some(band(entry)?),
             Some(_) if kind == Kind::Goal && entry.text().is_ok() => {

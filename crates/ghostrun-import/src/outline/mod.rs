@@ -3,13 +3,17 @@
 
 mod cells;
 mod convex;
+mod growth;
 mod overlay;
+mod rounded;
 
 use ghostrun_world::geometry::{Segment, Vec2};
 
 pub use cells::outlines_of_cells;
 pub use convex::{clip_to_heights, convex_hull};
+pub use growth::{disc, grown, hull_within, simplified};
 pub use overlay::{boundaries, common, filled, merged, without};
+pub use rounded::{Disc, Rounded};
 
 /// The corners of a polygon. The first is not repeated at the end.
 pub type Outline = Vec<Vec2>;

@@ -1,6 +1,7 @@
 //! Imports of small editors' files that the tests write.
 
 mod bodies;
+mod cones;
 mod damage;
 mod depth;
 mod doors;
@@ -16,6 +17,7 @@ mod godot_scripts;
 mod ldtk;
 mod mapping;
 mod objects;
+mod player_shape;
 mod roles;
 mod routes;
 #[path = "../support/mod.rs"]

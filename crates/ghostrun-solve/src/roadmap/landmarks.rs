@@ -317,13 +317,13 @@ impl<'w> Landmarks<'w> {
     /// Follows the two sides and the far end of one sense, just outside it.
     fn beside(&mut self, Sense { cone, player_radius, .. }: &Sense, pose: &Leg) {
         let clear = 2.0 * self.slack + self.world.assumptions().clearance + player_radius;
-        let eye = pose.path.from;
+        let apex = pose.path.from + cone.pivot;
         let half = cone.half_angle;
         let range = cone.range + clear;
         let [left, right] = [1.0, -1.0].map(|side| {
             let along = direction(pose.heading + side * half);
             let shift = along.perp() * side * clear;
-            Segment::new(eye + shift - along * clear, eye + shift + along * (range + clear))
+            Segment::new(apex + shift - along * clear, apex + shift + along * (range + clear))
         });
         if half < PI {
             self.add_line(left);
@@ -337,7 +337,7 @@ impl<'w> Landmarks<'w> {
                 let sides = (2.0 * half * range / self.stride * tuning::RIM_POINTS_PER_STRIDE)
                     .ceil()
                     .clamp(self.min_sides, tuning::MAX_POINTS_ON_ARC);
-                self.add_arc(eye, range / direction(half / sides).x, pose.heading - half, 2.0 * half, sides);
+                self.add_arc(apex, range / direction(half / sides).x, pose.heading - half, 2.0 * half, sides);
             }
         }
     }

@@ -14,8 +14,12 @@ pub type Cell = (i32, i32);
 /// it is the unit of most tuned lengths.
 pub fn natural_spacing(world: &World) -> f64 {
     let area = world.bounds().size().element_product();
-    let mut ranges: Vec<f64> =
-        world.sensors().guards().map(|guard| guard.main.cone.range).filter(|&range| range > 0.0).collect();
+    let mut ranges: Vec<f64> = world
+        .sensors()
+        .guards()
+        .map(|guard| guard.typical_sight().cone.range)
+        .filter(|&range| range > 0.0)
+        .collect();
     ranges.sort_by(f64::total_cmp);
     let for_cones =
         ranges.get(ranges.len() / 2).map_or(f64::INFINITY, |range| range / tuning::CELLS_PER_RANGE);

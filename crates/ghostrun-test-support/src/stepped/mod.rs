@@ -228,8 +228,8 @@ impl Game<'_> {
             is_present && actor.is_active && self.senses_the_player(actor, is_crouched, is_moving);
         let is_bumped = is_present
             && actor.is_active
-            && guard.body_radius > 0.0
-            && self.is_near(actor, guard.body_radius + self.def.player.radius);
+            && (guard.body_radius > 0.0 && self.is_near(actor, guard.body_radius + self.def.player.radius)
+                || self.is_in_proximity(actor));
         let Some(meter) = guard.meter.as_ref().or(self.def.rules.meter.as_ref()) else {
             return is_sensed || is_bumped;
         };

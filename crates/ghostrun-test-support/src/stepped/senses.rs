@@ -1,6 +1,6 @@
 //! What the guards and lasers of the stepped model sense at one moment.
 
-use ghostrun_world::{ConeShape, Point, Shape};
+use ghostrun_world::{ConeShape, ExtraCone, Point, Shape};
 
 use super::shapes::{Rect, crosses, gap, gap_to_line, gap_to_polygon};
 use super::{Actor, Game};
@@ -33,51 +33,42 @@ impl Game<'_> {
 
     /// Whether `actor` sees a disc at `centre` whose radius is `outline`. A body and a crouched player are low.
     pub(super) fn sees(&self, actor: &Actor<'_>, centre: Point, outline: f64, is_low: bool) -> bool {
-        let (guard, far) = (actor.guard, distance(actor.at, centre));
+        let guard = actor.guard;
         let dark = self.def.dark.iter().filter(|dark| self.is_sheltered(&dark.area, centre));
         let sight = dark.map(|dark| dark.sight).reduce(f64::min);
-        // Whether the target is in one cone. `gap_at` gives the signed distance from the cone to a point, from that
-        // point's distance to the guard and its angle off the cone's axis.
-        let is_in_cone = |aim: f64, range: f64, gap_at: &dyn Fn(f64, f64) -> f64| {
-            let gap_of = |at: Point| {
-                let off = (bearing(actor.at, at) - actor.heading - aim + 180.0).rem_euclid(360.0) - 180.0;
-                gap_at(distance(actor.at, at), off)
-            };
+        let is_in_cone = |cone: &ExtraCone| {
+            let (far, range) = (distance(apex(actor, cone), centre), length(cone));
             // A ring of points stands for the player's disc.
-            let ring = (0..if outline > 0.0 && gap_of(centre) < 4.0 * outline { RING_POINTS } else { 0 })
-                .map(|index| {
-                    toward(
-                        centre,
-                        360.0 * f64::from(index) / f64::from(RING_POINTS),
-                        outline - self.leniency / 2.0,
-                    )
-                });
+            let has_ring = outline > 0.0 && gap_to_cone(actor, cone, centre) < 4.0 * outline;
+            let ring = (0..if has_ring { RING_POINTS } else { 0 }).map(|index| {
+                toward(
+                    centre,
+                    360.0 * f64::from(index) / f64::from(RING_POINTS),
+                    outline - self.leniency / 2.0,
+                )
+            });
             far <= range + outline - self.leniency
                 && sight.is_none_or(|share| far <= share * range - self.leniency)
                 && [centre].into_iter().chain(ring).any(|at| {
-                    gap_of(at) <= -self.leniency
+                    gap_to_cone(actor, cone, at) <= -self.leniency
                         && !self.is_blocked(&self.opaque[usize::from(is_low)], actor.at, at)
                 })
         };
-        let cone = |aim, shape, fov: f64, range: f64| {
-            is_in_cone(aim, range, &|far, off| {
-                let beside = if fov < 360.0 { far * (off.abs() - fov / 2.0).to_radians() } else { f64::MIN };
-                let past_base = far * off.to_radians().cos() - range * (fov / 2.0).to_radians().cos();
-                beside.max(far - range).max(if shape == ConeShape::Triangle { past_base } else { f64::MIN })
-            })
+        let plain = |shape, fov, range| {
+            let mut cone = ExtraCone::default();
+            (cone.cone, cone.fov, cone.range) = (shape, Some(fov), Some(range));
+            cone
         };
-        let mut extras = guard.cones.iter().filter(|extra| !(extra.far && is_low));
-        cone(0.0, guard.cone, guard.fov, guard.range)
-            || guard.sense_radius > 0.0 && cone(0.0, ConeShape::Sector, 360.0, guard.sense_radius)
-            || extras.any(|extra| match &extra.polygon {
-                None => cone(extra.aim, extra.cone, extra.fov.unwrap(), extra.range.unwrap()),
-                Some(corners) => {
-                    let range = corners.iter().map(|&corner| distance([0.0; 2], corner)).fold(0.0, f64::max);
-                    is_in_cone(extra.aim, range, &|far, off| {
-                        gap_to_polygon(corners, toward([0.0; 2], off, far))
-                    })
-                }
-            })
+        is_in_cone(&plain(guard.cone, guard.fov, guard.range))
+            || guard.sense_radius > 0.0 && is_in_cone(&plain(ConeShape::Sector, 360.0, guard.sense_radius))
+            || guard.cones.iter().filter(|extra| !(extra.proximity || extra.far && is_low)).any(is_in_cone)
+    }
+
+    /// Whether the player is in a proximity cone of `actor`.
+    pub(super) fn is_in_proximity(&self, actor: &Actor<'_>) -> bool {
+        let mut cones = actor.guard.cones.iter().filter(|cone| cone.proximity);
+        cones.any(|cone| gap_to_cone(actor, cone, self.at) <= -self.leniency)
+            && self.is_on_one_floor(actor.at, self.at)
     }
 
     /// Whether `actor` sees, smells or hears the player.
@@ -108,4 +99,28 @@ impl Game<'_> {
             is_on && gap_to_line(laser.from, laser.to, self.at) <= self.def.player.radius - self.leniency
         })
     }
+}
+
+/// The point about which `cone` turns.
+fn apex(actor: &Actor<'_>, cone: &ExtraCone) -> Point {
+    [actor.at[0] + cone.pivot[0], actor.at[1] + cone.pivot[1]]
+}
+
+/// The greatest distance from the apex to a point of `cone`.
+fn length(cone: &ExtraCone) -> f64 {
+    let corners = cone.polygon.iter().flatten().map(|&corner| distance([0.0; 2], corner));
+    corners.fold(cone.range.unwrap_or(0.0), f64::max)
+}
+
+/// About how far `at` is from `cone`. It is negative inside.
+fn gap_to_cone(actor: &Actor<'_>, cone: &ExtraCone, at: Point) -> f64 {
+    let far = distance(apex(actor, cone), at);
+    let off = (bearing(apex(actor, cone), at) - actor.heading - cone.aim + 180.0).rem_euclid(360.0) - 180.0;
+    if let Some(corners) = &cone.polygon {
+        return gap_to_polygon(corners, toward([0.0; 2], off, far));
+    }
+    let (fov, range) = (cone.fov.unwrap(), cone.range.unwrap());
+    let beside = if fov < 360.0 { far * (off.abs() - fov / 2.0).to_radians() } else { f64::MIN };
+    let past_base = far * off.to_radians().cos() - range * (fov / 2.0).to_radians().cos();
+    beside.max(far - range).max(if cone.cone == ConeShape::Triangle { past_base } else { f64::MIN })
 }

@@ -22,15 +22,21 @@ pub struct ExtraCone {
     /// The cone's shape, if it has a `fov`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cone: ConeShape,
-    /// The cone's corners, for a guard who stands at (0, 0) and faces +x.
+    /// The cone's corners, for a guard who faces +x, with the pivot at (0, 0).
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub polygon: Option<Vec<Point>>,
     /// The angle from the guard's facing to the cone's axis, in degrees counter-clockwise.
     #[serde(default, skip_serializing_if = "is_default")]
     pub aim: f64,
+    /// The offset from the guard to the point about which the cone turns. It does not turn with the guard.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pivot: Point,
     /// Whether the cone misses a crouching player and a body.
     #[serde(default, skip_serializing_if = "is_default")]
     pub far: bool,
+    /// Whether the cone notices the player's centre at once, through walls and cover.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub proximity: bool,
     /// Free-form data of your own, kept but never read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub meta: Option<Value>,

@@ -55,7 +55,7 @@ impl SensorCompiler<'_> {
     fn guard(&mut self, guard: &Guard) -> Result<Sensor, InputError> {
         let (traits, extras) = (SensorTraits::new(self.def, guard), self.extra_senses(guard)?);
         let player_radius = self.def.player.visible_radius;
-        let range = extras.iter().map(|sense| sense.cone.range).fold(guard.range, f64::max) + player_radius;
+        let range = extras.iter().map(|sense| sense.cone.reach()).fold(guard.range, f64::max) + player_radius;
         let is_round = !extras.is_empty() || player_radius > 0.0;
         // The legs' `view` boxes come from the guard's one cone, so the timeline is built for a copy of the guard
         // whose cone holds all of his senses.
@@ -114,7 +114,12 @@ impl SensorCompiler<'_> {
                     Cone::polygonal(&polygon.map_err(|error| error.in_item(index).in_key("cones"))?)
                 }
             };
-            let kind = if extra.far { SenseKind::FarSight } else { SenseKind::Sight };
+            let kind = match (extra.proximity, extra.far) {
+                (true, _) => SenseKind::Proximity,
+                (false, true) => SenseKind::FarSight,
+                (false, false) => SenseKind::Sight,
+            };
+            let cone = cone.about(extra.pivot.into());
             senses.push(Sense { aim: extra.aim.to_radians(), ..self.player.sense(kind, cone) });
         }
         let earshots = self.def.noisy_floors.iter().filter(|_| guard.can_hear()).map(|floor| floor.earshot);

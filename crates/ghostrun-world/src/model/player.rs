@@ -62,7 +62,7 @@ impl PlayerTraits {
         let player_radius = match kind {
             SenseKind::Sight | SenseKind::FarSight => self.visible_radius,
             SenseKind::Beam => self.radius,
-            SenseKind::Smell | SenseKind::Hearing | SenseKind::Touch => 0.0,
+            SenseKind::Smell | SenseKind::Hearing | SenseKind::Touch | SenseKind::Proximity => 0.0,
         };
         Sense { kind, cone, aim: 0.0, player_radius }
     }

@@ -73,6 +73,12 @@ impl Sensor {
         std::iter::once(&self.main).chain(&self.extras)
     }
 
+    /// The sense that stands for this sensor's sight in heuristics and scores: the main one, or if that has no
+    /// length, the first extra cone that has.
+    pub fn typical_sight(&self) -> &Sense {
+        self.senses().find(|sense| sense.kind.is_sight() && sense.cone.range > 0.0).unwrap_or(&self.main)
+    }
+
     /// A copy of this guard who does `steps` from the end of `delay` on. `delay` runs from the player's action to
     /// the guard's reaction. If `is_permanent`, the steps replace the patrol; otherwise they are done once before
     /// it. Returns `None` if this sensor cannot be lured.

@@ -11,11 +11,17 @@ use crate::patrol::Leg;
 
 /// A polygonal cone can have hundreds of sides. [`Cone::steps_inward`] tries at most this many.
 const MAX_INWARD_STEPS: usize = 6;
+/// The greatest angle between two corners of a sector's arc in [`Cone::outline`], in radians.
+const ARC_STEP: f64 = PI / 32.0;
 
-/// A field of view in its guard's own frame, where the guard stands at the origin and looks along +x.
+/// A field of view. Its shape is given in its own frame, where the pivot is the origin and the axis is +x.
+///
+/// The methods take offsets from the guard's eye, in the level's axes, and allow for the pivot themselves.
 #[derive(Clone, Debug)]
 pub struct Cone {
-    /// The greatest distance at which the cone holds a point.
+    /// The offset from the guard's eye to the point about which the cone turns, in the level's axes.
+    pub pivot: Vec2,
+    /// The greatest distance from the pivot at which the cone holds a point.
     pub range: f64,
     /// The angle from the axis to each side, in radians.
     pub half_angle: f64,
@@ -67,6 +73,7 @@ impl Cone {
         let corners = polygon.corners().iter();
         let is_ahead = polygon.extent().min.x >= 0.0;
         Self {
+            pivot: Vec2::ZERO,
             range: corners.clone().map(|corner| corner.length()).fold(0.0, f64::max),
             half_angle: if is_ahead {
                 corners.map(|&it| bearing(it).abs().min(FRAC_PI_2)).fold(0.0, f64::max)
@@ -79,7 +86,48 @@ impl Cone {
         }
     }
 
-    /// The part of this cone that is within `range`.
+    /// The same shape, which turns about the point at the offset `pivot` from the guard's eye.
+    pub fn about(self, pivot: Vec2) -> Self {
+        Self { pivot, ..self }
+    }
+
+    /// Whether the cone turns about some other point than the guard's eye.
+    pub fn has_pivot(&self) -> bool {
+        self.pivot != Vec2::ZERO
+    }
+
+    /// An upper bound on the distance from the guard's eye to any point of the cone.
+    pub fn reach(&self) -> f64 {
+        self.range + self.pivot.length()
+    }
+
+    /// The corners of the cone in its own frame. The corners of an arc lie on it, so this is only an approximation
+    /// of a sector.
+    pub fn outline(&self) -> Vec<Vec2> {
+        if let Some(polygon) = &self.polygon {
+            return polygon.corners().into();
+        }
+        let steps =
+            if self.depth.is_some() { 1.0 } else { (2.0 * self.half_angle / ARC_STEP).ceil().max(1.0) };
+        let corner =
+            |step: u32| direction(self.half_angle * (2.0 * f64::from(step) / steps - 1.0)) * self.range;
+        match self.is_round() {
+            true => (0..steps as u32).map(corner).collect(),
+            false => [Vec2::ZERO].into_iter().chain((0..=steps as u32).map(corner)).collect(),
+        }
+    }
+
+    /// A cone with no pivot that covers about the same area as this one, when both are aimed along `heading`, in
+    /// radians. It is for pictures.
+    pub fn without_pivot(&self, heading: f64) -> Self {
+        if !self.has_pivot() {
+            return self.clone();
+        }
+        let shift = to_frame(direction(heading), self.pivot);
+        Self::polygonal(&Polygon::new(self.outline().into_iter().map(|corner| corner + shift).collect()))
+    }
+
+    /// The part of this cone that is within `range` of its pivot.
     pub fn limited(&self, range: f64) -> Self {
         Self { range: self.range.min(range), ..self.clone() }
     }
@@ -103,7 +151,7 @@ impl Cone {
             let base = depth.map(|depth| Side { inward: Vec2::NEG_X, offset: depth });
             smallvec![[left, right, through_apex(1.0, 0.0)].into_iter().chain(base).collect()]
         };
-        Self { range, half_angle, depth, polygon: None, pieces }
+        Self { pivot: Vec2::ZERO, range, half_angle, depth, polygon: None, pieces }
     }
 
     /// How far the cone reaches at `angle` radians from its axis.
@@ -117,6 +165,7 @@ impl Cone {
             return self.clone();
         }
         Self::new(self.range, self.half_angle + radians.abs() / 2.0, self.depth.filter(|_| radians == 0.0))
+            .about(self.pivot)
     }
 
     /// A still cone that is inside every pose of this one during a turn of `radians`. Aim it at the middle of the
@@ -126,7 +175,8 @@ impl Cone {
             return Some(self.clone());
         }
         let half_angle = self.half_angle - radians.abs() / 2.0;
-        (half_angle > 0.0 && self.polygon.is_none()).then(|| Self::new(self.range_at(0.0), half_angle, None))
+        (half_angle > 0.0 && self.polygon.is_none())
+            .then(|| Self::new(self.range_at(0.0), half_angle, None).about(self.pivot))
     }
 
     /// Whether the cone, aimed along `facing`, certainly holds the whole disc of `radius` around `offset` from the
@@ -135,9 +185,16 @@ impl Cone {
         self.depths(facing, [offset].into_iter()).from >= radius
     }
 
+    /// Whether the cone, aimed along `facing`, may come within `gap` of the convex hull of the points at `offsets`
+    /// from the eye. Only the cone's sides are tested, so the caller must apply the range.
+    pub fn may_meet(&self, facing: Vec2, offsets: impl Iterator<Item = Vec2> + Clone, gap: f64) -> bool {
+        self.depths(facing, offsets).to >= -gap
+    }
+
     /// Vectors that lead from `offset` deep into the cone, when it is aimed along `facing`. One goes to the axis,
     /// one to the apex, and one straight across each side that `offset` is outside of.
     pub(crate) fn steps_inward(&self, facing: Vec2, offset: Vec2) -> impl Iterator<Item = Vec2> {
+        let offset = offset - self.pivot;
         let (axis, point) = (Segment::new(Vec2::ZERO, facing * self.range), to_frame(facing, offset));
         let passed =
             self.pieces.iter().flatten().filter(move |side| side.inward.dot(point) + side.offset < 0.0);
@@ -154,9 +211,10 @@ impl Cone {
         facing: Vec2,
         growth: f64,
     ) -> impl Iterator<Item = Convex> {
+        let apex = eye + self.pivot;
         self.pieces.iter().map(move |piece| {
             piece.iter().fold(shape.clone(), |part, side| {
-                part.clipped(|point| side.inward.dot(to_frame(facing, point - eye)) + side.offset + growth)
+                part.clipped(|point| side.inward.dot(to_frame(facing, point - apex)) + side.offset + growth)
             })
         })
     }
@@ -166,7 +224,7 @@ impl Cone {
     /// Every point of the shape is at least `from` inside the cone. If `to` is negative, the whole shape is outside
     /// the cone by at least that distance. Neither value changes faster than the corners move.
     pub(crate) fn depths(&self, facing: Vec2, offsets: impl Iterator<Item = Vec2> + Clone) -> Span {
-        let corners = offsets.map(|offset| to_frame(facing, offset));
+        let corners = offsets.map(|offset| to_frame(facing, offset - self.pivot));
         let in_piece = |piece: &Piece| {
             piece.iter().fold(Span::new(f64::INFINITY, f64::INFINITY), |depths, side| {
                 let heights = corners.clone().map(|corner| side.inward.dot(corner) + side.offset);
@@ -191,7 +249,7 @@ impl Cone {
     /// which it is farther than three times `slack`.
     #[inline]
     pub(crate) fn holds(&self, offset: Segment, leg: &Leg, part: Span, slack: f64, work: &mut u64) -> Spans {
-        let mut inside = Spans::default();
+        let (offset, mut inside) = (offset.shifted(-self.pivot), Spans::default());
         let Some(in_range) = offset.within_disc(Vec2::ZERO, self.range + slack) else { return inside };
         // If the cone does not turn, the point moves in a straight line in the guard's frame.
         if leg.turn == 0.0 || self.is_round() {
@@ -225,7 +283,7 @@ impl Cone {
     }
 
     /// The fractions of a `turn` from `heading`, both in radians, at which the cone holds a point that is in range
-    /// and stays at `offset` from the guard. This case has a closed form.
+    /// and stays at `offset` from the pivot. This case has a closed form.
     fn holds_while_turning(
         &self,
         offset: Vec2,

@@ -30,6 +30,8 @@ pub enum SenseKind {
     Hearing,
     /// Contact between the player and the guard's own body.
     Touch,
+    /// A zone that notices the player at once. Nothing blocks it, but it ends with the guard's floor.
+    Proximity,
     /// The beam of a laser.
     Beam,
 }
@@ -60,9 +62,9 @@ impl SenseKind {
         matches!(self, Self::Sight | Self::FarSight)
     }
 
-    /// Whether a detection meter delays this sense. Touch and beams always give the player away at once.
+    /// Whether a detection meter delays this sense. Touch, proximity and beams give the player away at once.
     pub(crate) fn is_metered(self) -> bool {
-        !matches!(self, Self::Touch | Self::Beam)
+        !matches!(self, Self::Touch | Self::Proximity | Self::Beam)
     }
 
     /// Whether this sense can detect `subject` at all.
@@ -70,7 +72,7 @@ impl SenseKind {
         match self {
             Self::Sight => true,
             Self::FarSight | Self::Hearing => subject == Subject::Upright,
-            Self::Smell | Self::Touch | Self::Beam => subject != Subject::Body,
+            Self::Smell | Self::Touch | Self::Proximity | Self::Beam => subject != Subject::Body,
         }
     }
 }

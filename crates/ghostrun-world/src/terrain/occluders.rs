@@ -65,7 +65,8 @@ impl Occluders {
         };
         let is_cover_pierced = !def.lasers.is_empty()
             || !noisy_floors.is_empty()
-            || def.guards.iter().any(|guard| guard.smell_radius > 0.0 || guard.body_radius > 0.0);
+            || def.guards.iter().any(|guard| guard.smell_radius > 0.0 || guard.body_radius > 0.0)
+            || def.guards.iter().flat_map(|guard| &guard.cones).any(|cone| cone.proximity);
         let is_plain = !is_cover_pierced
             && low.is_empty()
             && door.is_empty()

@@ -42,12 +42,17 @@ impl Transform {
         plan
     }
 
-    /// Transforms the pose, cone and routine of `guard`.
+    /// Transforms the pose, cones and routine of `guard`.
     pub fn guard(self, guard: &mut Guard) {
         let pace = self.scale / self.clock;
         guard.at = self.point(guard.at);
         guard.facing += self.degrees;
         guard.range *= self.scale;
+        for cone in &mut guard.cones {
+            cone.range = cone.range.map(|it| it * self.scale);
+            cone.polygon.iter_mut().flatten().for_each(|corner| *corner = corner.map(|it| it * self.scale));
+            cone.pivot = Self { shift: [0.0; 2], ..self }.point(cone.pivot);
+        }
         guard.speed *= pace;
         guard.turn_speed = guard.turn_speed.map(|it| it / self.clock);
         for step in guard.intro.iter_mut().chain(&mut guard.patrol) {

@@ -201,6 +201,7 @@ impl<'a> Verifier<'a> {
                 let (kind, message) = match self.sense_that_notices(visibility, guard, track, during) {
                     SenseKind::Touch => (FaultKind::Obstacle, format!("the player touches {name}")),
                     SenseKind::Beam => (FaultKind::Seen, format!("the player breaks {name}")),
+                    SenseKind::Proximity => (FaultKind::Seen, format!("the player comes too near to {name}")),
                     SenseKind::Smell => (FaultKind::Seen, format!("{name} smells the player")),
                     SenseKind::Hearing => (FaultKind::Seen, format!("{name} hears the player")),
                     _ if self.world_state.player.meters.peak >= 1.0 => {

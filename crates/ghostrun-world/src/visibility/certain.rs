@@ -54,9 +54,11 @@ impl Sensor {
         };
         self.senses().filter(is_sure).filter_map(move |sense| match traits.meter {
             Some(meter) if allowed > Detection::Unseen && sense.kind.is_metered() => {
-                (meter.instant_radius > 0.0).then(|| {
+                // The instant radius is measured from the guard. This disc around the pivot lies within it.
+                let radius = meter.instant_radius - sense.cone.pivot.length();
+                (radius > 0.0).then(|| {
                     std::borrow::Cow::Owned(Sense {
-                        cone: sense.cone.limited(meter.instant_radius),
+                        cone: sense.cone.limited(radius),
                         // The instant radius is measured to the player's centre.
                         player_radius: 0.0,
                         ..*sense

@@ -278,11 +278,12 @@ impl<'a> ConvexArea<'a> {
         let path = leg.path.part(part);
         let eye = path.at(0.5) - Self::origin(self.world);
         let offsets = self.outline.0.iter().map(|&corner| corner - eye);
-        let farthest = offsets.clone().map(Vec2::length_squared).fold(0.0, f64::max).sqrt() + path.length();
+        let arms = offsets.clone().map(|offset| (offset - cone.pivot).length_squared());
+        let farthest = arms.fold(0.0, f64::max).sqrt() + path.length();
         let turn = if cone.is_round() { 0.0 } else { leg.turn.abs() * part.length() };
         let max_motion = (path.length() + turn * farthest) / 2.0;
         let facing = direction(leg.heading + leg.turn * part.middle());
-        let (depths, distance) = (cone.depths(facing, offsets), self.extent.distance(eye));
+        let (depths, distance) = (cone.depths(facing, offsets), self.extent.distance(eye + cone.pivot));
         Placement {
             path,
             facing,

@@ -117,9 +117,9 @@ impl<'a> Bisection<'a, '_> {
         }
     }
 
-    /// An upper bound on the distance from the eye to any point of the disc that is in range.
+    /// An upper bound on the distance from the cone's pivot to any point of the disc that is in range.
     fn farthest(&self, look: Look<'_>) -> f64 {
-        let (offset, eye) = (look.offset(), look.eye.length());
+        let (offset, eye) = (look.offset().shifted(-self.disc.cone.pivot), look.eye.length());
         (offset.from.length().max(offset.to.length()) + self.disc.radius).min(self.disc.cone.range) + eye
     }
 
@@ -167,7 +167,7 @@ impl<'a> Bisection<'a, '_> {
         let swept_disc = SweptDisc {
             path: look.target.shifted(-origin),
             radius,
-            eye: eye.at(0.5),
+            apex: eye.at(0.5) + cone.pivot,
             range: cone.range + growth,
         };
         let swing = look.leg.turn.abs() * look.part.length() / 2.0 * self.farthest(look);
@@ -177,7 +177,7 @@ impl<'a> Bisection<'a, '_> {
         };
         // Clip a box around the swept disc to the cone.
         let frame = Convex(swept_disc.path.extent().grown(2.0 * radius).corners().into_iter().collect());
-        let mut pieces: Pieces = cone.clip(&frame, swept_disc.eye, facing, growth + swing).collect();
+        let mut pieces: Pieces = cone.clip(&frame, eye.at(0.5), facing, growth + swing).collect();
         pieces.retain(|piece| swept_disc.meets(piece));
         self.visibility.work += 8;
         if pieces.is_empty() {
@@ -283,23 +283,23 @@ fn faces(
 }
 
 /// The area that the disc sweeps, limited to the guard's range: the points within `radius` of `path` and within
-/// `range` of `eye`. It is convex.
+/// `range` of `apex`. It is convex.
 struct SweptDisc {
     path: Segment,
     radius: f64,
-    eye: Vec2,
+    apex: Vec2,
     range: f64,
 }
 
 impl SweptDisc {
     /// The fractions of `line` that are inside this area.
     fn clip(&self, line: Segment) -> Option<Span> {
-        line.within(self.path, self.radius)?.overlap(line.within_disc(self.eye, self.range)?)
+        line.within(self.path, self.radius)?.overlap(line.within_disc(self.apex, self.range)?)
     }
 
     /// A point well inside this area, or `None` if the area is empty.
     fn middle(&self) -> Option<Vec2> {
-        let line = Segment::new(self.eye, self.eye + self.path.gap_from(self.eye));
+        let line = Segment::new(self.apex, self.apex + self.path.gap_from(self.apex));
         let depths = Span::instant(line.length()).grown(self.radius).overlap(Span::new(0.0, self.range))?;
         Some(line.along(depths.middle()))
     }

@@ -25,6 +25,7 @@
 //! - In the frame of a **turning** guard the player follows a curve whose second derivative has a known bound. That
 //!   bounds how far the curve strays from its chord, so a chord that is outside the cone by more than that distance
 //!   clears its whole interval. The rest is subdivided until the distance is under ε. See [`crate::senses::Cone`].
+//! - A cone's **pivot** is a constant offset from the eye, so the player's position relative to it is linear too.
 //! - An **edge** of a wall hides the player while the eye and the player are on opposite sides of it (linear) and
 //!   its ends are on opposite sides of the sight line (quadratic). Nothing is assumed about how fast a shadow
 //!   moves.

@@ -16,8 +16,8 @@ const PAST_CORNER: f64 = 1e-6;
 const MAX_CORNERS: usize = 200;
 
 /// The outline of the area in `cone` that is visible from `eye`. `heading` is in radians, and a door is open only
-/// if `facts` says so. For a polygonal cone, the outline is that of the sector around the polygon. The number of
-/// edges tested is added to `work`.
+/// if `facts` says so. For a cone that is a polygon or has a pivot, the outline is that of the sector from `eye`
+/// around the cone. The number of edges tested is added to `work`.
 pub fn visible_outline(
     world: &World,
     cone: &Cone,
@@ -25,6 +25,7 @@ pub fn visible_outline(
     facts: &Facts,
     work: &mut u64,
 ) -> Vec<Vec2> {
+    let cone = cone.without_pivot(heading);
     let half = cone.half_angle;
     // A range that is far larger than the level would only cost accuracy.
     let range = cone.range.min(world.bounds().distance(eye) + 4.0 * world.bounds().size().length());

@@ -40,8 +40,9 @@ impl VisibilityQuery<'_> {
             let mut found = match sense.kind {
                 SenseKind::Sight | SenseKind::FarSight => self.in_sight(sense, look),
                 SenseKind::Smell | SenseKind::Touch => {
-                    self.unobstructed(sense, look, &self.world.occluders().walls_only)
+                    self.unobstructed(sense, look, Some(&self.world.occluders().walls_only))
                 }
+                SenseKind::Proximity => on_one_floor(self.world, self.unobstructed(sense, look, None), look),
                 SenseKind::Hearing => self.in_earshot(Look { slack: slack + self.clearance, ..look }),
                 SenseKind::Beam => {
                     let beam = Segment::new(Vec2::ZERO, leg.facing * sense.cone.range);
@@ -78,13 +79,13 @@ impl VisibilityQuery<'_> {
         } else {
             &world.occluders().opaque_when_low
         };
-        let mut seen = self.unobstructed(sense, look, opaque);
+        let mut seen = self.unobstructed(sense, look, Some(opaque));
         if is_player && world.occluders().is_cover_pierced && !seen.is_empty() {
             let exposed = self.outside_cover_shapes(look.target);
             seen =
                 seen.iter().flat_map(|&span| exposed.iter().filter_map(move |it| it.overlap(span))).collect();
         }
-        // In the dark, the target is hidden unless it is within the cone's shortened range.
+        // In the dark, the target is hidden unless it is within the cone's shortened range of the pivot.
         let dark =
             world.occluders().dark.indexed_near(look.target.extent().grown(self.clearance + world.epsilon()));
         let dark: SmallVec<[_; 4]> =
@@ -95,7 +96,8 @@ impl VisibilityQuery<'_> {
             }
             self.work += shape.corners().len() as u64;
             let mut hidden = shape.clip(look.target, world.epsilon() / 2.0);
-            look.within(sight * sense.cone.range + self.clearance)
+            look.offset()
+                .within_disc(sense.cone.pivot, sight * sense.cone.range + self.clearance + look.slack)
                 .into_iter()
                 .for_each(|near| hidden.remove(near));
             if self.clearance > 0.0 {
@@ -110,13 +112,17 @@ impl VisibilityQuery<'_> {
     }
 
     /// The fractions of `look` at which the target is in the cone of `sense`, with none of `barriers` and no shut
-    /// door in between.
-    fn unobstructed(&mut self, sense: &Sense, look: Look<'_>, barriers: &Barriers) -> Spans {
+    /// door in between. With no `barriers`, not even a door is in the way.
+    fn unobstructed(&mut self, sense: &Sense, look: Look<'_>, barriers: Option<&Barriers>) -> Spans {
         let (world, cone, leg) = (self.world, &sense.cone, &look.leg.aimed(sense.aim));
         let (look, radius) = (Look { leg, ..look }, self.radius_of_subject(sense));
         // A turning cone is only guaranteed to hold what is within half of its slack, so the radius is doubled.
         let near = cone.holds(look.offset(), leg, look.part, look.slack + 2.0 * radius, &mut self.work);
         let Some(within) = near.hull() else { return near };
+        let disc = DiscLook { cone, look, radius, timing: Timing::Together };
+        let Some(barriers) = barriers else {
+            return if radius == 0.0 { near } else { self.disc_in_view(disc, &[], &near) };
+        };
         let lines = look.during(within).sight_lines(radius).grown(world.touch());
         let is_open = |door| self.sight.as_ref().is_some_and(|sight| sight.is_open(door));
         let doors =
@@ -126,7 +132,7 @@ impl VisibilityQuery<'_> {
             return unshadowed(world, near, look, edges, &mut self.work);
         }
         let edges: Edges = edges.copied().collect();
-        self.disc_in_view(DiscLook { cone, look, radius, timing: Timing::Together }, &edges, &near)
+        self.disc_in_view(disc, &edges, &near)
     }
 
     /// The radius of the subject as `sense` perceives it, including the clearance. A guard's dropped body is a
@@ -153,10 +159,7 @@ impl VisibilityQuery<'_> {
                 heard.add_all(&on_floor);
             }
         }
-        if let Some(floor) = world.terrain().floor_at(target.from).filter(|_| !heard.is_empty()) {
-            heard.keep(floor.clip(look.eye));
-        }
-        heard
+        on_one_floor(world, heard, look)
     }
 
     /// Does what [`Self::in_view_on`] does, for a sensor with any senses. Doors count as open and darkness is
@@ -176,7 +179,7 @@ impl VisibilityQuery<'_> {
                 {
                     continue;
                 }
-                SenseKind::Hearing | SenseKind::Beam => None,
+                SenseKind::Hearing | SenseKind::Proximity | SenseKind::Beam => None,
                 SenseKind::Smell | SenseKind::Touch => Some(&world.occluders().walls_only),
                 SenseKind::Sight | SenseKind::FarSight => Some(&world.occluders().opaque),
             };
@@ -196,6 +199,14 @@ impl VisibilityQuery<'_> {
         }
         sensed
     }
+}
+
+/// The fractions `sensed`, minus those at which the guard is on another floor than the target.
+fn on_one_floor(world: &World, mut sensed: Spans, look: Look<'_>) -> Spans {
+    if let Some(floor) = world.terrain().floor_at(look.target.from).filter(|_| !sensed.is_empty()) {
+        sensed.keep(floor.clip(look.eye));
+    }
+    sensed
 }
 
 /// The fractions `in_cone`, minus those at which one of `edges` hides the target.

@@ -223,6 +223,17 @@ fn a_cone_that_is_a_polygon_sees_only_what_is_in_it() {
 }
 
 #[test]
+fn a_cone_with_a_pivot_is_found_inside_an_area_and_cleared_beside_one() {
+    let lamp = json!({"id": "lamp", "at": [5, 6], "fov": 0, "range": 0, "cones": [{"fov": 40, "range": 2, "pivot": [6, 1]}]});
+    for (rect, status) in [([9.0, 3.0, 15.0, 9.0], Failed), ([7.0, 3.0, 10.9, 9.0], Passed)] {
+        assert_checks(
+            &room(json!({"guards": [lamp], "intent": {"never_seen": [{"rect": rect}]}})),
+            &[Passed, status],
+        );
+    }
+}
+
+#[test]
 fn a_disc_that_grazes_a_cone_along_a_whole_side_is_decided() {
     let guards = json!([{"id": "sentry", "at": [9, 6], "fov": 180, "range": 3}]);
     let player = json!({"start": [1, 1], "radius": 0.5, "visible_radius": 0.5});

@@ -93,12 +93,16 @@ fn scene(seed: u64, visible_radius: f64) -> Level {
         Vec::from_iter((0..count).map(|_| rect()))
     };
     let (walls, screens) = (shapes(5, [2.0, 1.6, 18.0, 5.0]), shapes(2, [2.0, 0.0, 18.0, 3.0]));
-    let polygon = json!([{"polygon": [[1, -0.5], [9, -3], [5, 0], [9, 3], [1, 0.5]]}]);
+    let pivot = [0.0, Rng::new(seed).between(-3.0, 3.0) * (seed % 2) as f64];
+    let cones = match seed % 4 {
+        3 => json!([{"fov": 50, "range": 7, "pivot": pivot}]),
+        _ => json!([{"polygon": [[1, -0.5], [9, -3], [5, 0], [9, 3], [1, 0.5]], "pivot": pivot}]),
+    };
     let changes = json!({
         "fov": rng.pick(&[10, 40, 100, 170]), "cone": rng.pick(&["sector", "triangle"]), "range": rng.between(3.0, 10.0),
         "facing": 270, "turn_speed": 60, "turning": rng.pick(&["in_place", "while_walking", "never"]),
         "patrol": [{"move": rng.point(area)}, {"face": 270}, {"wait": 1}, {"move": rng.point(area)}],
-        "cones": rng.chance(0.3).then_some(polygon)
+        "cones": rng.chance(0.5).then_some(cones)
     });
     let player = json!({"start": [1, 1], "radius": 0.5, "visible_radius": visible_radius});
     room(

@@ -69,7 +69,11 @@ fn assert_agreement(level: &Level, plan: &Plan, name: &str) -> bool {
 fn the_check_agrees_with_a_game_that_is_run_tick_by_tick() {
     for (rule, (name, _)) in RULES.iter().enumerate() {
         let [mut invalid, mut valid] = [0, 0];
-        for seed in seeds(8) {
+        // Few spoiled plans stay valid under some rules, so those get more seeds until one does.
+        for seed in 0..seeds(8).end + 16 {
+            if !seeds(8).contains(&seed) && valid > 0 {
+                break;
+            }
             let (level, mut rng) = (level(rule, seed), Rng::new(seed));
             let [start, goal] = [level.def().player.start, level.def().goal.at];
             let straight =

@@ -57,6 +57,8 @@ fn cone(shape: ConeShape, fov: f64, range: f64) -> Checked {
 
 fn extra_cone(extra: &ExtraCone, max_coordinate: f64) -> Checked {
     angle("aim", extra.aim)?;
+    points("pivot", &[extra.pivot], max_coordinate)?;
+    require(!(extra.far && extra.proximity), "far", "a proximity cone cannot be \"far\"", "leave one out")?;
     match (extra.fov, extra.range, &extra.polygon) {
         (Some(fov), Some(range), None) => cone(extra.cone, fov, range),
         (None, None, Some(corners)) if extra.cone == ConeShape::default() => {
