@@ -11,6 +11,7 @@
 //! |---|---|
 //! | [`inquiry`], [`edits`] | Asking the solver within a budget, and the edits that the questions make |
 //! | [`grid`], `sightlines` | How much each cell is watched (sampled), and whether a shape is ever seen (exact) |
+//! | `shaft`, `standing_room` | Whether walls hide a whole area, and where in a shape the player can stand |
 //! | [`route`], `timing`, `variety` | Measuring one route, and sampling many |
 //! | `takedowns`, `fastest`, [`margin`], `hairline`, `play_styles`, `idle`, [`explain`] | One question each |
 //! | `random_patrols`, `every_draw` | Random patrols: a sample of seeds, and proofs for all seeds |
@@ -38,7 +39,9 @@ mod random_patrols;
 pub mod rating;
 mod report;
 pub mod route;
+mod shaft;
 mod sightlines;
+mod standing_room;
 mod takedowns;
 mod timing;
 mod variety;

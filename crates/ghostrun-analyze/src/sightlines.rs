@@ -6,16 +6,17 @@
 //! outline but not the inside. There the shape is cut into smaller cells.
 //!
 //! The method is adaptive subdivision. Each pair of a motion and a cell is cleared by an over-estimate of what the
-//! guard sees, or gives an exact sighting, or is split into smaller pairs.
+//! guard sees, or gives an exact sighting, or is split into smaller pairs. If only the places where the player can
+//! stand count, a motion that is not cleared for the whole shape is tested against each part of its standing room.
 
 use std::collections::VecDeque;
 use std::f64::consts::TAU;
 
-use ghostrun_world::geometry::{Convex, Polygon, Segment, Span, Spans, Vec2, direction};
+use ghostrun_world::geometry::{Polygon, Segment, Span, Spans, Vec2, direction};
 use ghostrun_world::ids::{Id, SensorId};
 use ghostrun_world::model::{Sensor, World};
 use ghostrun_world::patrol::{Leg, legs_of_every_seed};
-use ghostrun_world::senses::{Sense, Subject};
+use ghostrun_world::senses::{Sense, SenseKind, Subject};
 use ghostrun_world::state::WorldState;
 use ghostrun_world::visibility::{Track, VisibilityQuery};
 use ghostrun_world::work::WorkLimitExceeded;
@@ -23,6 +24,8 @@ use ghostrun_world::{Level, LevelDef};
 
 use crate::edits::edited;
 use crate::inquiry::Inquiry;
+use crate::shaft::is_cut_off;
+use crate::standing_room::{StandingRoom, middle, split_cell};
 
 /// Once a cone moves by less than this share of its range during a motion, the view is worked out from single points.
 const SMALL_MOTION: f64 = 1e-3;
@@ -134,11 +137,40 @@ impl Sightlines {
         work: u64,
         inquiry: &Inquiry<'_>,
     ) -> Sighting {
+        self.search(guard, motions, shape, None, work, inquiry)
+    }
+
+    /// Like [`Sightlines::find_sighting`], for the places in a shape where the player can stand.
+    pub fn find_sighting_in(
+        &self,
+        guard: SensorId,
+        motions: &[Motion],
+        room: &StandingRoom<'_>,
+        work: u64,
+        inquiry: &Inquiry<'_>,
+    ) -> Sighting {
+        self.search(guard, motions, room.shape, Some(room), work, inquiry)
+    }
+
+    fn search(
+        &self,
+        guard: SensorId,
+        motions: &[Motion],
+        shape: &Polygon,
+        room: Option<&StandingRoom<'_>>,
+        work: u64,
+        inquiry: &Inquiry<'_>,
+    ) -> Sighting {
         let world = World::of(&self.without_cover);
         let sensor = world.sensor(guard);
         let in_range = shape.extent().grown(sensor.range + world.player().radius + world.epsilon());
         let nearby = motions.iter().filter(|motion| motion.leg.path.extent().overlaps(&in_range));
-        let queue: VecDeque<_> = nearby.map(|&motion| (motion, shape.clone())).collect();
+        let cells = shape.convex_parts();
+        let queue: VecDeque<_> = nearby
+            .flat_map(|&motion| {
+                cells.iter().map(move |cell| Pair { motion, cell: cell.clone(), is_whole: true })
+            })
+            .collect();
         if queue.is_empty() {
             return Sighting::Never;
         }
@@ -150,8 +182,16 @@ impl Sightlines {
             visibility.set_budget(inquiry.time_left());
             visibility
         });
-        let mut search =
-            SightingSearch { world, guard, sensor, visibility, sector_visibility, queue, drifting_probes: 0 };
+        let mut search = SightingSearch {
+            world,
+            guard,
+            sensor,
+            room,
+            visibility,
+            sector_visibility,
+            queue,
+            drifting_probes: 0,
+        };
         search.run(inquiry).unwrap_or_else(|WorkLimitExceeded| {
             inquiry.record_abandoned_query();
             Sighting::Undecided
@@ -159,29 +199,46 @@ impl Sightlines {
     }
 }
 
+/// A motion and a convex cell of the shape, which are still to be tested.
+struct Pair {
+    motion: Motion,
+    cell: Polygon,
+    /// Whether the cell is a part of the shape as it was given, from which no obstacle has been cut out.
+    is_whole: bool,
+}
+
+/// Which shapes a guard's cones are taken to have.
+#[derive(Clone, Copy, PartialEq)]
+enum Cones {
+    Real,
+    /// Each detached cone is replaced by a sector from the guard that encloses it.
+    Sectors,
+}
+
 /// The search for a sighting of one shape by one guard.
 struct SightingSearch<'a> {
     world: &'a World,
     guard: SensorId,
     sensor: &'a Sensor,
+    /// Given if only the places where the player can stand count.
+    room: Option<&'a StandingRoom<'a>>,
     visibility: VisibilityQuery<'a>,
     /// Sight in the level whose detached cones are replaced by sectors.
     sector_visibility: VisibilityQuery<'a>,
-    /// The pairs of a motion and a cell of the shape that are still to be tested.
-    queue: VecDeque<(Motion, Polygon)>,
+    queue: VecDeque<Pair>,
     /// The number of points for which many laps have been searched.
     drifting_probes: usize,
 }
 
-impl SightingSearch<'_> {
+impl<'a> SightingSearch<'a> {
     fn run(&mut self, inquiry: &Inquiry<'_>) -> Result<Sighting, WorkLimitExceeded> {
         let mut result = Sighting::Never;
         // Breadth first, so that an obvious sighting is found before all the work goes into a near miss.
-        while let Some((motion, cell)) = self.queue.pop_front() {
+        while let Some(pair) = self.queue.pop_front() {
             if self.queue.len() > MAX_QUEUED || !inquiry.has_time() {
                 return Ok(Sighting::Undecided);
             }
-            match self.test_or_split(motion, cell)? {
+            match self.test_or_split(pair)? {
                 Sighting::Never => {}
                 Sighting::Undecided => result = Sighting::Undecided,
                 seen => return Ok(seen),
@@ -192,51 +249,147 @@ impl SightingSearch<'_> {
 
     /// Tests one motion against one cell. `Never` means that the pair is cleared, or that it has been split into
     /// smaller pairs, which are now in the queue.
-    fn test_or_split(&mut self, motion: Motion, cell: Polygon) -> Result<Sighting, WorkLimitExceeded> {
-        let world = self.world;
+    fn test_or_split(&mut self, pair: Pair) -> Result<Sighting, WorkLimitExceeded> {
+        let (world, Pair { motion, cell, is_whole }) = (self.world, pair);
         let leg = motion.leg;
-        // The guard walks into the cell.
-        if let Some(inside) = cell.clip(leg.path, 0.0).first() {
-            return Ok(Sighting::Seen { time: leg.time.at(inside.from), at: leg.path.at(inside.from) });
-        }
+        self.visibility.spend()?;
 
-        // Try to clear the pair.
-        if self.is_too_dark(leg.path, &cell) {
-            return Ok(Sighting::Never);
-        }
-        let mut candidates = candidates_on_outline(&mut self.visibility, self.guard, motion, &cell)?;
-        let may_contain_a_cone =
-            self.sensor.senses().any(|sense| is_detached(sense) && self.may_overlap(sense, motion, &cell))
-                && !candidates_on_outline(&mut self.sector_visibility, self.guard, motion, &cell)?.is_empty();
-        if candidates.is_empty() && !may_contain_a_cone {
-            return Ok(Sighting::Never);
+        // Try to clear the pair. The outline says nothing about a cell that the guard walks into.
+        let entry = cell.clip(leg.path, 0.0).first().map(|inside| inside.from);
+        let mut candidates = Vec::new();
+        let mut may_contain_a_cone = false;
+        if let Some(entry) = entry {
+            let at = leg.path.at(entry);
+            if self.counts(at) {
+                return Ok(Sighting::Seen { time: leg.time.at(entry), at });
+            }
+        } else {
+            if self.is_too_dark(leg.path, &cell) || !self.may_sense(motion, &cell, Cones::Real) {
+                return Ok(Sighting::Never);
+            }
+            candidates = self.candidates_on_outline(motion, &cell, Cones::Real)?;
+            may_contain_a_cone = self
+                .sensor
+                .senses()
+                .any(|sense| is_detached(sense) && self.may_overlap(sense, motion, &cell))
+                && !self.candidates_on_outline(motion, &cell, Cones::Sectors)?.is_empty();
+            if candidates.is_empty() && !may_contain_a_cone {
+                return Ok(Sighting::Never);
+            }
         }
 
         // Try to confirm a sighting.
-        let centre = cell.extent().centre();
-        if cell.contains(centre, 0.0) {
-            candidates.push(centre);
-        }
+        candidates.push(middle(cell.corners()));
+        candidates.retain(|&at| self.counts(at));
         for at in candidates {
             if let Some(time) = self.time_seen(motion, at)? {
                 return Ok(Sighting::Seen { time, at });
             }
         }
 
-        // Split the cell if its inside matters and it is larger than the motion, and otherwise split the motion.
+        // Cut out the obstacles first. After that, split the cell if its inside matters and it is larger than the
+        // motion, and otherwise split the motion.
         let displacement = motion.displacement(self.sensor.range);
         let cell_size = cell.extent().size().max_element();
-        let inside_matters =
-            may_contain_a_cone || world.occluders().dark.near(cell.extent()).next().is_some();
-        if inside_matters && cell_size > displacement.max(world.epsilon()) {
-            self.queue.extend(split_cell(&cell).into_iter().map(|part| (motion, part)));
+        let inside_matters = may_contain_a_cone
+            || world.occluders().dark.near(cell.extent()).next().is_some()
+            || self.room.is_some_and(|room| room.excludes_some_of(&cell));
+        let pair = |motion: Motion, cell: Polygon| Pair { motion, cell, is_whole: false };
+        if let Some(room) = self.room.filter(|_| is_whole) {
+            let in_range = leg.path.extent().grown(self.sensor.range + world.epsilon());
+            let is_wanted = |part: &&Polygon| {
+                part.extent().overlaps(&in_range) && cell.contains(middle(part.corners()), world.epsilon())
+            };
+            self.visibility.work += room.parts.len() as u64;
+            self.queue.extend(room.parts.iter().filter(is_wanted).map(|part| pair(motion, part.clone())));
+        } else if inside_matters && cell_size > displacement.max(world.epsilon()) {
+            let may_have_room = |part: &Polygon| !self.room.is_some_and(|room| room.excludes(part));
+            let parts = Vec::from_iter(split_cell(&cell).into_iter().filter(may_have_room));
+            self.queue.extend(parts.into_iter().map(|part| pair(motion, part)));
         } else if displacement > world.epsilon() {
             let halves = [Span::new(0.0, 0.5), Span::new(0.5, 1.0)];
-            self.queue.extend(halves.map(|half| (motion.part(half), cell.clone())));
+            self.queue.extend(halves.map(|half| pair(motion.part(half), cell.clone())));
         } else {
             return Ok(Sighting::Undecided);
         }
         Ok(Sighting::Never)
+    }
+
+    /// Whether a sighting of a player at `at` counts.
+    fn counts(&self, at: Vec2) -> bool {
+        self.room.is_none_or(|room| room.fits(at))
+    }
+
+    /// A quick test of a convex `area`. It is false only if, throughout `motion`, each sense is out of range, is a
+    /// detached cone that misses the area, or is cut off from it by walls.
+    fn may_sense(&mut self, motion: Motion, area: &Polygon, cones: Cones) -> bool {
+        let (world, sensor, path) = (self.world, self.sensor, motion.leg.path);
+        // Senses of one kind have the same barriers, so each kind needs one test.
+        let mut cut_off = Vec::new();
+        for sense in sensor.senses().filter(|sense| !is_out_of_range(world, sense, path, area)) {
+            let may_miss = cones == Cones::Real && is_detached(sense);
+            if cut_off.contains(&sense.kind) || may_miss && !self.may_overlap(sense, motion, area) {
+                continue;
+            }
+            let barriers = match sense.kind {
+                SenseKind::Sight | SenseKind::FarSight => &world.occluders().opaque,
+                SenseKind::Smell | SenseKind::Touch => &world.occluders().walls_only,
+                SenseKind::Hearing | SenseKind::Proximity | SenseKind::Beam => return true,
+            };
+            let radius = sense.player_radius + world.assumptions().clearance;
+            if !is_cut_off(world, barriers, path, area, radius, &mut self.visibility.work) {
+                return true;
+            }
+            cut_off.push(sense.kind);
+        }
+        false
+    }
+
+    /// One point from each part of the outline of `cell` that the guard may see during `motion`. If there is none, it
+    /// is certain that the guard sees none of the outline.
+    fn candidates_on_outline(
+        &mut self,
+        motion: Motion,
+        cell: &Polygon,
+        cones: Cones,
+    ) -> Result<Vec<Vec2>, WorkLimitExceeded> {
+        let (guard, range) = (self.guard, self.sensor.range);
+        let displacement = motion.displacement(range);
+        let mut candidates = Vec::new();
+        let line = |segment: Segment| Polygon::new(vec![segment.from, segment.to]);
+        for edge in cell.edges() {
+            if !self.may_sense(motion, &line(edge), cones) {
+                continue;
+            }
+            let in_view = self.query(cones).in_view_on(guard, &motion.swept_leg(), edge)?;
+            for part in in_view.iter().map(|&span| edge.part(span)) {
+                if !self.may_sense(motion, &line(part), cones) {
+                    continue;
+                }
+                if displacement > SMALL_MOTION * range {
+                    candidates.push(part.at(0.5));
+                    continue;
+                }
+                // The view from a whole leg stays too large where walls meet, and for a cone that is not a sector,
+                // however short the leg is. So take the view from single points of the leg.
+                let (visibility, mut seen) = (self.query(cones), Spans::default());
+                visibility.set_slack(displacement / 2.0);
+                for fraction in visibility.viewpoints(motion.leg.path, part) {
+                    let instant = motion.part(Span::instant(fraction)).swept_leg();
+                    seen.add_all(&visibility.in_view_on(guard, &instant, part)?);
+                }
+                visibility.set_slack(0.0);
+                candidates.extend(seen.iter().map(|span| part.at(span.middle())));
+            }
+        }
+        Ok(candidates)
+    }
+
+    fn query(&mut self, cones: Cones) -> &mut VisibilityQuery<'a> {
+        match cones {
+            Cones::Real => &mut self.visibility,
+            Cones::Sectors => &mut self.sector_visibility,
+        }
     }
 
     /// A time at which the guard really sees the point `at`: during `motion` or, if his facing drifts, on a later lap.
@@ -300,53 +453,8 @@ fn is_detached(sense: &Sense) -> bool {
     sense.cone.polygon.is_some() || sense.cone.has_pivot()
 }
 
-/// One point from each part of the outline of `cell` that `guard` may see during `motion`. If there is none, it is
-/// certain that the guard sees none of the outline.
-fn candidates_on_outline(
-    visibility: &mut VisibilityQuery<'_>,
-    guard: SensorId,
-    motion: Motion,
-    cell: &Polygon,
-) -> Result<Vec<Vec2>, WorkLimitExceeded> {
-    let range = visibility.world().sensor(guard).range;
-    let displacement = motion.displacement(range);
-    let mut candidates = Vec::new();
-    for edge in cell.edges() {
-        for part in
-            visibility.in_view_on(guard, &motion.swept_leg(), edge)?.iter().map(|&span| edge.part(span))
-        {
-            if displacement > SMALL_MOTION * range {
-                candidates.push(part.at(0.5));
-                continue;
-            }
-            // The view from a whole leg stays too large where walls meet, and for a cone that is not a sector, however
-            // short the leg is. So take the view from single points of the leg.
-            let mut seen = Spans::default();
-            visibility.set_slack(displacement / 2.0);
-            for fraction in visibility.viewpoints(motion.leg.path, part) {
-                let instant = motion.part(Span::instant(fraction)).swept_leg();
-                seen.add_all(&visibility.in_view_on(guard, &instant, part)?);
-            }
-            visibility.set_slack(0.0);
-            candidates.extend(seen.iter().map(|span| part.at(span.middle())));
-        }
-    }
-    Ok(candidates)
-}
-
-/// Cuts `cell` in half across its longer side, and returns the convex pieces of both halves.
-fn split_cell(cell: &Polygon) -> Vec<Polygon> {
-    let extent = cell.extent();
-    let axis = if extent.size().x >= extent.size().y { Vec2::X } else { Vec2::Y };
-    let mut pieces = Vec::new();
-    for part in cell.convex_parts() {
-        let part = Convex(part.corners().iter().copied().collect());
-        for side in [axis, -axis] {
-            let Convex(corners) = part.clipped(|at| side.dot(at - extent.centre()));
-            if !corners.is_empty() {
-                pieces.push(Polygon::new(corners.to_vec()));
-            }
-        }
-    }
-    pieces
+/// Whether a player in `area` is beyond the range of `sense` from every point of the guard's `path`.
+fn is_out_of_range(world: &World, sense: &Sense, path: Segment, area: &Polygon) -> bool {
+    let range = sense.cone.reach() + sense.player_radius + world.assumptions().clearance;
+    area.clip(path, range + 2.0 * world.epsilon()).is_empty()
 }

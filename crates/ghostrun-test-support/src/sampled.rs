@@ -30,7 +30,11 @@ fn moves(guard: &Guard, until: f64) -> Vec<Move> {
     for lap in 0.. {
         let lap_start = now.time;
         for step in steps {
-            let turn_speed = step.turn_speed.or(guard.turn_speed).unwrap_or(f64::INFINITY);
+            let time_to = |turn: f64| match (step.turn_speed, step.turn_time.or(guard.turn_time)) {
+                _ if turn.abs() < 1e-9 => 0.0,
+                (None, Some(time)) => time,
+                (speed, _) => turn.abs() / speed.or(guard.turn_speed).unwrap_or(f64::INFINITY),
+            };
             let Pose { at, heading, .. } = now;
             let shortest_turn =
                 |target: f64| 180.0 - (180.0 - (target - heading) + 1e-6).rem_euclid(360.0) + 1e-6;
@@ -44,7 +48,7 @@ fn moves(guard: &Guard, until: f64) -> Vec<Move> {
             if let Some(to) = step.move_to.filter(|&to| to != at) {
                 let walk = distance(at, to) / step.speed.unwrap_or(guard.speed);
                 let turn = if guard.turning == Turning::Never { 0.0 } else { shortest_turn(bearing(at, to)) };
-                let turning = turn.abs() / turn_speed;
+                let turning = time_to(turn);
                 if guard.turning != Turning::WhileWalking {
                     go(turning, at, turn);
                     go(walk, to, 0.0);
@@ -55,7 +59,7 @@ fn moves(guard: &Guard, until: f64) -> Vec<Move> {
                     go(walk, to, turn * walk / turning);
                 }
             } else if let Some(turn) = step.turn.or(step.face.map(shortest_turn)) {
-                go(if turn.abs() < 1e-9 { 0.0 } else { turn.abs() / turn_speed }, at, turn);
+                go(time_to(turn), at, turn);
             } else {
                 go(step.wait.unwrap_or(0.0), at, 0.0);
             }

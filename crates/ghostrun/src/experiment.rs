@@ -89,10 +89,12 @@ pub fn scale_guard_speeds(def: &mut LevelDef, factor: f64) {
     let scale_step = |step: &mut PatrolStep| {
         scale(&mut step.speed, factor);
         scale(&mut step.turn_speed, factor);
+        scale(&mut step.turn_time, factor.recip());
     };
     for guard in &mut def.guards {
         guard.speed *= factor;
         scale(&mut guard.turn_speed, factor);
+        scale(&mut guard.turn_time, factor.recip());
         guard.intro.iter_mut().chain(&mut guard.patrol).for_each(scale_step);
     }
     for distraction in &mut def.distractions {

@@ -11,14 +11,14 @@ use ghostrun_world::geometry::{Polygon, Segment, Span};
 use ghostrun_world::ids::{Id, SensorId};
 use ghostrun_world::model::{Assumptions, World};
 use ghostrun_world::patrol::common_period;
-use ghostrun_world::text::{number, point};
+use ghostrun_world::text::{listed, number, point};
 use ghostrun_world::visibility::{Track, VisibilityQuery};
 use ghostrun_world::{ConeShape, Level, LevelDef, Plan, Point, verify};
 
 use super::claim::{Claim, Finding};
 use crate::edits::{edited, make_unbeatable};
 use crate::every_draw::EveryDraw;
-use crate::grid::is_never_seen;
+use crate::grid::never_sees;
 use crate::hairline::hairline_clearance;
 use crate::inquiry::{Answer, Inquiry};
 use crate::timing::{PlanEffects, is_always_in_reach, reason_for_timing};
@@ -45,7 +45,9 @@ impl Claim for Checkpoint {
     fn test(&self, level: &Level, work: f64, inquiry: &Inquiry<'_>) -> Finding {
         let result = self.starting_here(level).and_then(|level| {
             check_start_is_unseen(World::of(&level))?;
-            SpawnCheck::new(&level, None, work, inquiry)?.run()
+            SpawnCheck::new(&level, None, work, inquiry).and_then(|check| check.run()).map_err(|finding| {
+                Finding { message: format!("the player is never seen, but {}", finding.message), ..finding }
+            })
         });
         let finding = match result {
             Ok(()) => Finding::passed("the player is never seen, and has a plan whenever he appears"),
@@ -78,21 +80,31 @@ fn check_start_is_unseen(world: &World) -> Result<(), Finding> {
     let mut visibility = VisibilityQuery::exact(world);
     let start = world.start();
     let is_in_cover = visibility.out_of_cover(Segment::point(start)).is_empty();
-    if is_in_cover || is_never_seen(&mut visibility, start) == Ok(true) {
-        if world.terrain().triggers().contains(start, world.epsilon()) {
-            return Err(Finding::undecided("the player sets off a trigger by appearing"));
+    let mut nearby = Vec::from_iter(visibility.guards_near(Segment::point(start)).filter(|_| !is_in_cover));
+    nearby.sort_unstable();
+    let (mut sightings, mut undecided) = (Vec::new(), Vec::new());
+    for guard in nearby {
+        visibility.work = 0;
+        if never_sees(&mut visibility, guard, start) == Ok(true) {
+            continue;
         }
-        return Ok(());
-    }
-    for guard in visibility.guards_near(Segment::point(start)) {
-        let timeline = &world.sensor(guard).timeline;
+        let (name, timeline) = (world.sensors().describe(guard), &world.sensor(guard).timeline);
         let time = Span::new(0.0, timeline.prefix_end() + LAPS_SEARCHED * timeline.period());
-        if let Ok(Some(seen)) = visibility.first_sighting(guard, Track::still(start, time)) {
-            let name = world.sensors().describe(guard);
-            return Err(Finding::failed(format!("{name} sees the player at {} s", number(seen.from))));
+        match visibility.first_sighting(guard, Track::still(start, time)) {
+            Ok(Some(seen)) => sightings.push(format!("{name} sees the player at {} s", number(seen.from))),
+            _ => undecided.push(name),
         }
     }
-    Err(Finding::undecided("a guard whose facing never repeats may come to see the player"))
+    if !sightings.is_empty() {
+        Err(Finding::seen(sightings, undecided))
+    } else if !undecided.is_empty() {
+        let guards = listed(undecided);
+        Err(Finding::undecided(format!("{guards}, whose facing never repeats, may come to see the player")))
+    } else if world.terrain().triggers().contains(start, world.epsilon()) {
+        Err(Finding::undecided("the player is never seen, but sets off a trigger by appearing"))
+    } else {
+        Ok(())
+    }
 }
 
 /// An edit that makes the facing of `guard` irrelevant, as long as he is not lured. Each cone becomes a disc around

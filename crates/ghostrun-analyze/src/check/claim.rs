@@ -1,6 +1,7 @@
 //! What all the claims of a level's intent have in common: how one is tested, and what a test comes to.
 
 use ghostrun_world::Level;
+use ghostrun_world::text::listed;
 use serde::Serialize;
 
 use crate::every_draw::EveryDraw;
@@ -37,6 +38,13 @@ impl Finding {
 
     pub fn undecided(message: impl Into<String>) -> Self {
         Self { status: Status::Undecided, message: message.into() }
+    }
+
+    /// The failure of a claim that a place is never seen. There is a clause in `sightings` for each guard who sees it,
+    /// and `undecided` names the guards who may.
+    pub fn seen(mut sightings: Vec<String>, undecided: Vec<String>) -> Self {
+        sightings.extend((!undecided.is_empty()).then(|| format!("{} may too", listed(undecided))));
+        Self::failed(sightings.join("; "))
     }
 }
 

@@ -19,6 +19,7 @@ pub fn check(doubts: &[Doubt]) -> Option<Check> {
     let messages = Vec::from_iter(messages.chain((doubts.len() > MAX_QUOTED).then(|| "…".into())));
     (!doubts.is_empty()).then(|| Check {
         claim: Check::IMPORT.into(),
+        title: Check::IMPORT.into(),
         status: Status::Failed,
         message: format!("the import has {}: {}", count(doubts.len(), "open doubt"), messages.join("; ")),
         elapsed_ms: 0.0,

@@ -11,8 +11,10 @@ mod plans;
 
 use std::time::Instant;
 
+use ghostrun_world::format::{checkpoint_name, shape_label};
 use ghostrun_world::ids::Id;
 use ghostrun_world::model::World;
+use ghostrun_world::text::quoted;
 use ghostrun_world::{Doubt, Level};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -45,6 +47,8 @@ pub struct CheckReport {
 pub struct Check {
     /// The claim's key in the intent, such as `required_takedowns[1]`.
     pub claim: String,
+    /// What was claimed, for people to read: `ghostable = false`, `checkpoint "Cellar"`, or else the key.
+    pub title: String,
     /// Whether the claim holds.
     pub status: Status,
     /// What was found, in words that may change.
@@ -90,7 +94,7 @@ pub fn check_with(level: &Level, options: &CheckOptions, on_progress: &dyn Fn(&s
 
 /// Tests each claim within an inquiry of its own, which `new_inquiry` makes.
 pub fn check_within<'a>(level: &Level, new_inquiry: impl Fn() -> Inquiry<'a>) -> Vec<Check> {
-    let run = |ListedClaim { key, element, claim }| {
+    let run = |ListedClaim { key, title, element, claim }| {
         let started = Instant::now();
         let inquiry = new_inquiry();
         inquiry.begin(&key, 1.0);
@@ -99,14 +103,15 @@ pub fn check_within<'a>(level: &Level, new_inquiry: impl Fn() -> Inquiry<'a>) ->
             finding = test_other_draws(level, &*claim, &key, &finding.message, &inquiry);
         }
         let elapsed_ms = started.elapsed().as_micros() as f64 / 1e3;
-        Check { claim: key, status: finding.status, message: finding.message, elapsed_ms, element }
+        Check { claim: key, title, status: finding.status, message: finding.message, elapsed_ms, element }
     };
     list_claims(level).into_iter().map(run).collect()
 }
 
-/// A claim with its [`Check::claim`] and its [`Check::element`].
+/// A claim with its [`Check::claim`], its [`Check::title`] and its [`Check::element`].
 struct ListedClaim {
     key: String,
+    title: String,
     element: String,
     claim: Box<dyn Claim>,
 }
@@ -114,7 +119,18 @@ struct ListedClaim {
 impl ListedClaim {
     fn new(key: impl Into<String>, claim: impl Claim + 'static) -> Self {
         let key = key.into();
-        Self { element: format!("intent.{key}"), key, claim: Box::new(claim) }
+        Self { element: format!("intent.{key}"), title: key.clone(), key, claim: Box::new(claim) }
+    }
+
+    /// The claim that `key` has this value. The title of a claim of `false` says so.
+    fn of_a_flag(key: &str, value: bool, claim: PlanClaim) -> Self {
+        let title = if value { key.into() } else { format!("{key} = false") };
+        Self { title, ..Self::new(key, claim) }
+    }
+
+    /// Calls the claim by the `name` of the thing that it is about, if that has one.
+    fn named(self, noun: &str, name: Option<&str>) -> Self {
+        Self { title: name.map_or(self.title, |name| format!("{noun} {}", quoted(name))), ..self }
     }
 
     fn about(self, element: impl Into<String>) -> Self {
@@ -126,9 +142,12 @@ impl ListedClaim {
 fn list_claims(level: &Level) -> Vec<ListedClaim> {
     let world = World::of(level);
     let intent = &level.def().intent;
-    let mut claims = vec![ListedClaim::new("solvable", PlanClaim::solvable(intent.solvable))];
+    let is_solvable = intent.solvable.unwrap_or(true);
+    let mut claims =
+        vec![ListedClaim::of_a_flag("solvable", is_solvable, PlanClaim::solvable(intent.solvable))];
     if let Some(is_ghostable) = intent.ghostable {
-        claims.push(ListedClaim::new("ghostable", PlanClaim::new(Requirement::Ghosting, is_ghostable)));
+        let claim = PlanClaim::new(Requirement::Ghosting, is_ghostable);
+        claims.push(ListedClaim::of_a_flag("ghostable", is_ghostable, claim));
     }
     let required = intent.required_takedowns.iter().filter_map(|id| world.sensors().find(id));
     for (index, guard) in required.enumerate() {
@@ -146,7 +165,8 @@ fn list_claims(level: &Level) -> Vec<ListedClaim> {
         claims.push(ListedClaim::new("fastest_at_most", PlanClaim::new(Requirement::FinishBy(time), true)));
     }
     for (index, shape) in world.terrain().never_seen().polygons().iter().enumerate() {
-        claims.push(ListedClaim::new(format!("never_seen[{index}]"), NeverSeen { shape: shape.clone() }));
+        let listed = ListedClaim::new(format!("never_seen[{index}]"), NeverSeen { shape: shape.clone() });
+        claims.push(listed.named("safe area", shape_label(&intent.never_seen[index])));
     }
     if intent.safe_start {
         claims.push(
@@ -154,7 +174,8 @@ fn list_claims(level: &Level) -> Vec<ListedClaim> {
         );
     }
     for (index, &at) in intent.checkpoints.iter().enumerate() {
-        claims.push(ListedClaim::new(format!("checkpoints[{index}]"), Checkpoint { at }));
+        let listed = ListedClaim::new(format!("checkpoints[{index}]"), Checkpoint { at });
+        claims.push(listed.named("checkpoint", checkpoint_name(level.def(), at)));
     }
     claims
 }

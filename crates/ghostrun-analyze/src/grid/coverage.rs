@@ -122,7 +122,7 @@ pub fn footprint(world: &World, grid: &Grid, guard: SensorId) -> Footprint {
 }
 
 /// Whether it is certain that no guard ever sees the point `at`. Cover is ignored.
-pub fn is_never_seen(visibility: &mut VisibilityQuery<'_>, at: Vec2) -> Result<bool, WorkLimitExceeded> {
+fn is_never_seen(visibility: &mut VisibilityQuery<'_>, at: Vec2) -> Result<bool, WorkLimitExceeded> {
     for guard in visibility.guards_near(Segment::point(at)) {
         if !never_sees(visibility, guard, at)? {
             return Ok(false);

@@ -6,6 +6,6 @@ mod coverage;
 mod distance;
 
 pub use cells::Grid;
+pub(crate) use coverage::never_sees;
 pub use coverage::{CellCoverage, Coverage, Footprint, footprint};
-pub(crate) use coverage::{is_never_seen, never_sees};
 pub(crate) use distance::WalkingDistances;

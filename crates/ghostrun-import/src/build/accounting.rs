@@ -32,7 +32,7 @@ impl Builder<'_> {
     }
 
     /// Marks the node and its ancestors as covered by the report.
-    fn account_for(&mut self, id: NodeId) {
+    pub fn account_for(&mut self, id: NodeId) {
         self.scene.self_and_ancestors(id).for_each(|ancestor| self.is_accounted_for[ancestor] = true);
     }
 

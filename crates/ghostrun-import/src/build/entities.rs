@@ -64,7 +64,7 @@ impl<'a> Builder<'a> {
         for (node, rule) in Vec::from_iter(self.roles.entities()) {
             let label: String = scene.label(node).chars().take(MAX_NAME_CHARS).collect();
             let label = if label.is_empty() { rule.kind.noun() } else { label };
-            if self.leaves_on_another_floor(node, rule.kind, &label)? {
+            if self.leaves_on_another_floor(node, self.scene.nodes[node].at(), rule.kind, &label)? {
                 continue;
             }
             let values = self.values(node, rule, &label)?;

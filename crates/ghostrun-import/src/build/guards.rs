@@ -6,6 +6,7 @@ use serde_json::Value as Json;
 
 use super::entities::{Entity, typed};
 use super::routes::Route;
+use super::stops::keep_one_turn_rate;
 use super::{Builder, facing_node};
 use crate::mapping::Kind;
 
@@ -16,6 +17,7 @@ impl Builder<'_> {
     pub fn add_guards(&mut self, def: &mut LevelDef, entities: &[Entity<'_>]) -> Result<(), InputError> {
         for entity in entities.iter().filter(|entity| entity.rule.kind == Kind::Guard) {
             let mut json = entity.json();
+            keep_one_turn_rate(&mut json);
             self.set_cones(entity, &mut json, def)?;
             let route = if entity.values.is_set("stands") {
                 Route::default()
@@ -26,16 +28,13 @@ impl Builder<'_> {
                 self.guess_speed(&mut json, "speed", self.reference_length, &entity.id);
                 self.report.used.add(format!("guard route from {}", route.source), &entity.id);
             } else if entity.values.number("sweep").is_some_and(|sweep| sweep != 0.0)
-                && entity.values.number("turn_speed").unwrap_or(0.0) == 0.0
+                && json.get("turn_time").is_none()
             {
-                json.as_object_mut().map(|fields| fields.remove("turn_speed"));
                 self.guess_speed(&mut json, "turn_speed", DEFAULT_SWEEP_SPEED, &entity.id);
             }
             // Editors write 0 for a number that was never set, so treat 0 as absent.
-            for key in ["turn_speed", "meter"] {
-                if json[key] == 0.0 || json[key]["notice_time"] == 0.0 {
-                    json.as_object_mut().map(|fields| fields.remove(key));
-                }
+            if json["meter"]["notice_time"] == 0.0 {
+                json.as_object_mut().map(|fields| fields.remove("meter"));
             }
             let mut guard: Guard = typed(json, entity)?;
             let own_facing =

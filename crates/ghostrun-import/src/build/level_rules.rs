@@ -6,13 +6,13 @@ use serde_json::Value as Json;
 
 use super::Builder;
 use super::entities::Entity;
-use crate::mapping::Kind;
+use crate::mapping::{Kind, RULES};
 use crate::scene::Scene;
 
 impl Builder<'_> {
     /// Sets the level's rules, from the mapping and from the map's own properties.
     pub fn add_rules(&mut self, def: &mut LevelDef) -> Result<(), InputError> {
-        let values = self.values_of_the_map()?;
+        let values = self.values_of_the_map(RULES)?;
         let mut json = values.added_to(self.mapping.level_rules.meta.clone());
         // A meter that fills at once is no meter.
         if values.number("notice_time") == Some(0.0) {

@@ -33,7 +33,7 @@ impl Builder<'_> {
 
     /// The nearest free place to `at` for a circle of `radius`. Returns `None` if `at` is free already, or
     /// nothing near it is. `what` names the point in the warning.
-    fn nearest_free_place(&mut self, def: &LevelDef, what: &str, at: Vec2, radius: f64) -> Option<Vec2> {
+    pub fn nearest_free_place(&mut self, def: &LevelDef, what: &str, at: Vec2, radius: f64) -> Option<Vec2> {
         let epsilon = RELATIVE_EPSILON * self.diagonal;
         // Far enough to leave a square corner, but not far enough to pass through a wall.
         let outer_radius = self.player_shape.as_ref().map_or(radius, |shape| shape.outer_radius);

@@ -9,16 +9,17 @@ use crate::mapping::Kind;
 use crate::scene::{NodeId, Vec3};
 
 impl Builder<'_> {
-    /// Whether the entity `id`, which the editor calls `name`, is left out because it is on another floor.
+    /// Whether the node `id`, which the editor calls `name`, is left out because its place `at` is on another floor.
     pub fn leaves_on_another_floor(
         &mut self,
         id: NodeId,
+        at: Vec3,
         kind: Kind,
         name: &str,
     ) -> Result<bool, InputError> {
         let Some(floor) = &self.floor else { return Ok(false) };
         let height_of = |id: NodeId| floor.other_height(self.scene, self.scene.nodes[id].at());
-        let Some(height) = height_of(id) else { return Ok(false) };
+        let Some(height) = floor.other_height(self.scene, at) else { return Ok(false) };
         let is_picked = self.mapping.space.floor.is_some();
         let problem = self.on_another_floor(&format!("{} {}", kind.noun(), quoted(name)), height);
         let is_the_last =

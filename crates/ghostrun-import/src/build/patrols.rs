@@ -2,17 +2,14 @@
 
 use ghostrun_world::format::shape_corners;
 use ghostrun_world::geometry::{Polygon, Rect, Segment, Vec2, bearing, direction};
-use ghostrun_world::text::{listed, number, quoted};
-use ghostrun_world::{DoubtKind, Guard, InputError, LevelDef, PatrolStep, Turning};
+use ghostrun_world::text::{number, quoted};
+use ghostrun_world::{Guard, InputError, LevelDef, PatrolStep, Turning};
 
 use super::Builder;
 use super::entities::Entity;
 use super::figures::obstacles;
 use super::routes::Route;
-use super::values::Values;
 use crate::Editor;
-use crate::mapping::{Kind, Setting};
-use crate::scene::NodeId;
 
 /// A place on a route, and the steps that the guard takes on arriving there.
 #[derive(Clone)]
@@ -33,37 +30,23 @@ impl Builder<'_> {
         def: &LevelDef,
     ) -> Result<(), InputError> {
         let values = &entity.values;
-        let name = quoted(&entity.id);
-        if !route.dangling.is_empty() {
-            let outcome = if route.points.is_empty() && !route.is_wall_to_wall {
-                "the guard stands still"
-            } else {
-                "that is left out"
-            };
-            let message = format!(
-                "the route of guard {name} refers to {}, which is not in the level, so {outcome}",
-                listed(route.dangling.clone())
-            );
-            let help = "correct the reference in the editor, or route under [guard] in the mapping";
-            self.doubt_patrol(DoubtKind::MissingValue, &entity.id, message, help);
-        }
-        let wait =
-            Vec::from_iter(values.number("wait").filter(|&seconds| seconds != 0.0).map(PatrolStep::wait));
+        self.doubt_gaps_in(route, &entity.id);
+        let keeps_facing = guard.turning == Turning::Never;
         if route.is_wall_to_wall {
             let gap = values.number("wall_gap").unwrap_or(self.reference_length / 2.0);
             let ends = [0.0, 180.0]
                 .map(|turn| self.round_off(last_free_place(def, guard.at.into(), guard.facing + turn, gap)));
+            let steps = self.steps_at_a_stop(guard, entity, None, keeps_facing)?;
             guard.patrol = if ends[0] == ends[1] {
                 Vec::new()
             } else {
-                walk(&ends.map(|at| Waypoint { at, steps: wait.clone() }))
+                walk(&ends.map(|at| Waypoint { at, steps: steps.clone() }))
             };
         } else if route.points.is_empty() {
-            guard.patrol =
-                turning_in_place(values, &wait, if self.frame.compass.clockwise { -1.0 } else { 1.0 });
+            guard.patrol = self.steps_at_a_post(guard, entity)?;
         } else {
-            let waypoints = self.waypoints(entity, route, &wait)?;
-            self.set_routine(guard, waypoints, values, &wait, route);
+            let waypoints = self.waypoints(guard, entity, route)?;
+            self.set_routine(guard, waypoints, entity, route)?;
             let first = guard
                 .intro
                 .iter()
@@ -84,57 +67,26 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// Converts the route's points to waypoints in the level. `wait` is what the guard does at a waypoint
-    /// that has no `wait` of its own.
+    /// Converts the route's points to waypoints in the level.
     fn waypoints(
         &mut self,
+        guard: &Guard,
         entity: &Entity<'_>,
         route: &Route,
-        wait: &[PatrolStep],
     ) -> Result<Vec<Waypoint>, InputError> {
         self.check_floor_of_route(&entity.id, route.points.iter().map(|point| point.at))?;
         let mut waypoints = Vec::new();
         for point in
             route.points.iter().filter(|point| !point.is_on_a_curve || !entity.values.is_set("straight"))
         {
-            let mut own_value =
-                |key| point.node.map_or(Ok(None), |id| self.value_of_a_waypoint(id, key, entity));
-            let mut steps = Vec::from_iter(own_value("facing")?.map(PatrolStep::face));
-            steps.extend(
-                own_value("wait")?
-                    .map_or(wait.into(), |seconds| vec![PatrolStep::wait(seconds)])
-                    .into_iter()
-                    .filter(|_| !point.is_on_a_curve),
-            );
+            let steps = match point.is_on_a_curve {
+                true => Vec::new(),
+                false => self.steps_at_a_stop(guard, entity, point.node, guard.turning == Turning::Never)?,
+            };
             waypoints.push(Waypoint { at: self.to_level(point.at), steps });
         }
         route.nodes.iter().for_each(|&id| self.report_used(id, "route", &self.scene.label(id)));
         Ok(waypoints)
-    }
-
-    /// A waypoint's own `facing` or `wait`. It is read with the setting for the guard's value of that name,
-    /// but without that setting's default.
-    fn value_of_a_waypoint(
-        &mut self,
-        id: NodeId,
-        name: &str,
-        guard: &Entity<'_>,
-    ) -> Result<Option<f64>, InputError> {
-        let mut setting = Setting {
-            default: None,
-            ignores_properties: false,
-            ..guard.rule.setting(name).cloned().unwrap_or_default()
-        };
-        let has = |name: &str| self.scene.nodes[id].properties.get(name).is_some();
-        setting.property = setting.property.filter(|property| has(property));
-        let key = Kind::Guard
-            .keys()
-            .iter()
-            .find(|key| key.name == name && (setting.property.is_some() || has(name)));
-        let value = key
-            .map(|key| self.value(id, key, Some(&setting), "waypoint", &self.scene.label(id)))
-            .transpose()?;
-        Ok(value.flatten().and_then(|value| value.number()))
     }
 
     /// Sets the guard's place, `intro` and `patrol` from the waypoints. The value `begin` says how the guard
@@ -143,10 +95,10 @@ impl Builder<'_> {
         &mut self,
         guard: &mut Guard,
         mut waypoints: Vec<Waypoint>,
-        values: &Values,
-        wait: &[PatrolStep],
+        entity: &Entity<'_>,
         route: &Route,
-    ) {
+    ) -> Result<(), InputError> {
+        let values = &entity.values;
         let at = Vec2::from(guard.at);
         let near = 1e-5 * self.diagonal;
         // The default for `begin`. LDtk draws a list of points as a line that starts at the entity, so there
@@ -164,7 +116,8 @@ impl Builder<'_> {
             values.as_text("begin").unwrap_or(default_begin.into())
         };
         if begin == "own_place" {
-            waypoints.insert(0, Waypoint { at, steps: wait.into() });
+            let steps = self.steps_at_a_stop(guard, entity, None, guard.turning == Turning::Never)?;
+            waypoints.insert(0, Waypoint { at, steps });
         }
         let is_closed =
             waypoints.len() > 2 && waypoints[0].at.distance(waypoints[waypoints.len() - 1].at) <= near;
@@ -212,6 +165,7 @@ impl Builder<'_> {
             "once" => guard.intro.extend(lap.into_iter().filter(|_| nearest.is_none())),
             _ => guard.patrol = lap,
         }
+        Ok(())
     }
 }
 
@@ -222,22 +176,6 @@ fn walk(waypoints: &[Waypoint]) -> Vec<PatrolStep> {
         .flat_map(|waypoint| {
             [PatrolStep::move_to(waypoint.at.into())].into_iter().chain(waypoint.steps.clone())
         })
-        .collect()
-}
-
-/// The patrol of a guard who stays in place and spins or sweeps. `turn_sign` is 1 if the game's angles grow
-/// counter-clockwise, and -1 otherwise.
-fn turning_in_place(values: &Values, wait: &[PatrolStep], turn_sign: f64) -> Vec<PatrolStep> {
-    let amount = |key| values.number(key).filter(|&angle| angle != 0.0).map(|angle| turn_sign * angle);
-    if let Some(spin) = amount("spin") {
-        let mut turn = PatrolStep::turn(360.0 * spin.signum());
-        turn.turn_speed = Some(spin.abs());
-        return vec![turn];
-    }
-    let swing = |turn: f64| [PatrolStep::turn(turn)].into_iter().chain(wait.to_vec());
-    amount("sweep")
-        .iter()
-        .flat_map(|&arc| swing(arc / 2.0).chain(swing(-arc)).chain([PatrolStep::turn(arc / 2.0)]))
         .collect()
 }
 

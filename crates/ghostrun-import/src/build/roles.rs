@@ -92,6 +92,8 @@ pub struct Roles<'a> {
     pub nested_guards: Vec<NodeId>,
     /// The start or the goal, if a weak candidate for it was passed over.
     passed_over: HashSet<Kind>,
+    /// Each match of a rule that [is a claim](Kind::is_a_claim), parents first. Those have no effect on roles.
+    pub claims: Vec<(NodeId, &'a Rule)>,
 }
 
 impl<'a> Roles<'a> {
@@ -112,6 +114,7 @@ impl<'a> Roles<'a> {
             matched_lines: HashSet::new(),
             nested_guards: Vec::new(),
             passed_over: HashSet::new(),
+            claims: Vec::new(),
         };
         for (id, node) in scene.nodes.iter().enumerate() {
             let role = match node.parent.map(|parent| &roles.of[parent]) {
@@ -122,6 +125,8 @@ impl<'a> Roles<'a> {
                     let mut own_matches: Vec<_> =
                         mapping.rules.iter().filter_map(|rule| best_match(rule, scene, id)).collect();
                     roles.matched_lines.extend(own_matches.iter().filter_map(|found| found.rule.origin()));
+                    let claims = own_matches.extract_if(.., |found| found.kind().is_a_claim());
+                    roles.claims.extend(claims.map(|found| (id, found.rule)));
                     own_matches.retain(|found| {
                         let is_a_waypoint = routes.contains(&id) && found.may_be_a_waypoint(scene, id);
                         if is_a_waypoint && found.rule.line.is_none() {

@@ -18,6 +18,10 @@ pub struct Route {
     pub nodes: Vec<NodeId>,
     /// The route's references that lead to no node, quoted for a message.
     pub dangling: Vec<String>,
+    /// The parts of the route that are there but give no place, described for a message.
+    pub unusable: Vec<String>,
+    /// Whether the guard has the property for a route, with nothing in it.
+    pub is_left_blank: bool,
     pub is_wall_to_wall: bool,
     /// Whether the guard starts partway along the route, as the child of a Godot path does.
     pub starts_partway: bool,
@@ -25,6 +29,13 @@ pub struct Route {
     pub is_drawn_as_a_loop: bool,
     /// Where the route was found, as a phrase for the report.
     pub source: String,
+}
+
+impl Route {
+    /// Whether the guard has nowhere to walk.
+    pub fn is_empty(&self) -> bool {
+        self.points.is_empty() && !self.is_wall_to_wall
+    }
 }
 
 pub struct RoutePoint {
@@ -90,7 +101,7 @@ impl<'a> Routes<'a> {
         let mut route = Route::default();
         for source in &rule.routes {
             self.follow(guard, source, rule.names_its_route, &mut route);
-            if route.is_wall_to_wall || !route.points.is_empty() {
+            if !route.is_empty() {
                 break;
             }
         }
@@ -108,6 +119,8 @@ impl<'a> Routes<'a> {
                 items.iter().for_each(|item| self.add_value(item, guard, origin, items.len() == 1, route));
                 route.is_drawn_as_a_loop =
                     !items.is_empty() && nodes[guard].loops.contains(&normalized(name));
+                let is_declared = |&part: &NodeId| nodes[part].properties.stated(name).is_some();
+                route.is_left_blank |= items.is_empty() && self.scene.subtree(guard).iter().any(is_declared);
                 quoted(name)
             }
             RouteSource::Waypoints(template) => {
@@ -181,6 +194,7 @@ impl<'a> Routes<'a> {
                 let place = members.iter().map(|(_, member)| member).find(|member| {
                     matches!(member, Value::Point(_) | Value::Link(_) | Value::List(_) | Value::Curve(_))
                 });
+                route.unusable.extend(place.is_none().then(|| value.described()));
                 place
                     .iter()
                     .flat_map(|member| member.items())
@@ -188,9 +202,9 @@ impl<'a> Routes<'a> {
             }
             (_, Some(id)) => self.add_node(id, is_alone, route),
             (Value::Link(key), None) => route.dangling.push(quoted(key)),
-            (other, None)
-                if other.is_unset()
-                    || other.as_text().is_some_and(|head| self.add_series(&head, guard, route)) => {}
+            (other, None) if other.is_unset() => route.unusable.push("an empty entry".into()),
+            (Value::Code(_), None) => route.unusable.push(value.described()),
+            (other, None) if other.as_text().is_some_and(|head| self.add_series(&head, guard, route)) => {}
             (other, None) => route.dangling.push(other.described()),
         }
     }
@@ -205,7 +219,12 @@ impl<'a> Routes<'a> {
         } else if is_alone {
             self.add_children(id, route);
         }
-        if route.points.len() == before && !node.is_drawn_by_points {
+        if route.points.len() > before {
+            return;
+        }
+        if node.is_drawn_by_points || node.unreadable.is_some() && is_alone {
+            route.unusable.push(quoted(&self.scene.label(id)));
+        } else {
             route.points.push(RoutePoint { at: node.at(), node: Some(id), is_on_a_curve: false });
         }
     }

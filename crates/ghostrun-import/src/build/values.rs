@@ -9,7 +9,7 @@ use serde_json::{Map, Value as Json};
 use super::Builder;
 use super::unasked::Unasked;
 use crate::Editor;
-use crate::mapping::{Key, RULES, Rule, Setting, ValueType, converted};
+use crate::mapping::{Key, Rule, Setting, ValueType, converted};
 use crate::scene::{NodeId, NodeType, Scene, Value};
 
 /// The values of one element, in the level's units.
@@ -90,11 +90,11 @@ impl<'a> Builder<'a> {
         Ok(values)
     }
 
-    /// Reads the level's rules, whose properties are those of the scene's root.
-    pub fn values_of_the_map(&mut self) -> Result<Values, InputError> {
+    /// Reads values of the whole level, such as its rules. Their properties are those of the scene's root.
+    pub fn values_of_the_map(&mut self, keys: &'static [Key]) -> Result<Values, InputError> {
         let mut values = Values::default();
         let (name, settings) = (&self.scene.nodes[Scene::ROOT].name, &self.mapping.level_rules.settings);
-        for key in RULES {
+        for key in keys {
             let setting = settings.iter().find(|(name, _)| *name == key.name).map(|(_, setting)| setting);
             values.0.extend(self.value(Scene::ROOT, key, setting, "rule", name)?.map(|value| (key, value)));
         }

@@ -38,6 +38,13 @@ pub fn converted(value: &Value, unit: ValueType, compass: &Compass, is_half: boo
             Some((_, degrees)) => *degrees,
             None => compass.facing(number("an angle, or right, up, left or down")?),
         }),
+        ValueType::Turns | ValueType::Directions => {
+            let unit = if unit == ValueType::Turns { ValueType::Turn } else { ValueType::Direction };
+            let items = listed_items(value).into_iter().map(|item| converted(&item, unit, compass, is_half));
+            Value::List(
+                items.collect::<Result<_, _>>().map_err(|wanted| format!("a list, each item {wanted}"))?,
+            )
+        }
         ValueType::Flag => Value::Flag(value.flag().ok_or("true or false")?),
         ValueType::OneOf(words) => Value::Text(
             (*words
@@ -110,5 +117,17 @@ pub fn from_json(json: &Json) -> Value {
             // A record cannot hold two names that differ only in case or spacing.
             if record.iter().count() == members.len() { Value::Record(record) } else { Value::Nothing }
         }
+    }
+}
+
+/// The items of a list. An editor with no lists holds one as text, with commas or spaces between the items.
+fn listed_items(value: &Value) -> Vec<Value> {
+    match value {
+        Value::Text(text) => text
+            .split([',', ';', ' '])
+            .filter(|word| !word.is_empty())
+            .map(|word| Value::Text(word.into()))
+            .collect(),
+        other => other.items().to_vec(),
     }
 }

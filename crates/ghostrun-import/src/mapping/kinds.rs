@@ -27,6 +27,8 @@ pub enum Kind {
     Bounds,
     Weapon,
     Noisemaker,
+    Checkpoint,
+    SafeArea,
 }
 
 /// The type of a value, which decides how it is checked and converted.
@@ -38,6 +40,9 @@ pub enum ValueType {
     Direction,
     /// An angle or a rate of turning.
     Turn,
+    /// Lists of those two.
+    Directions,
+    Turns,
     /// The opening angle of a cone.
     Fov,
     Flag,
@@ -120,6 +125,7 @@ const GUARD: &[Key] = &[
     CONE_SEES,
     number("speed"),
     key("turn_speed", ValueType::Turn),
+    number("turn_time"),
     key("turning", ValueType::OneOf(&["in_place", "while_walking", "never"])),
     key("invulnerable", ValueType::Flag),
     key("target", ValueType::Flag),
@@ -134,6 +140,10 @@ const GUARD: &[Key] = &[
     inner("meter", "forget_time"),
     inner("meter", "instant_radius"),
     import_only("wait", ValueType::Number),
+    import_only("look", ValueType::Turns),
+    import_only("look_at", ValueType::Directions),
+    import_only("look_time", ValueType::Number),
+    import_only("required_takedown", ValueType::Flag),
     import_only("repeat", ValueType::OneOf(&["loop_if_closed", "loop", "back_and_forth", "once"])),
     import_only("begin", ValueType::OneOf(&["walk", "first_point", "own_place", "nearest"])),
     import_only("straight", ValueType::Flag),
@@ -170,6 +180,16 @@ pub const RULES: &[Key] = &[
     inner("combat", "guard_health").if_asked(),
     inner("combat", "guard_attack").if_asked(),
     inner("combat", "round_time").if_asked(),
+];
+
+/// The claims of the level's intent that a property of the map itself can make.
+pub const INTENT: &[Key] = &[
+    key("solvable", ValueType::Flag),
+    key("ghostable", ValueType::Flag),
+    key("safe_start", ValueType::Flag),
+    number("min_margin"),
+    number("fastest_at_least"),
+    number("fastest_at_most"),
 ];
 
 const RADIUS: Key = number("radius");
@@ -264,6 +284,8 @@ const KINDS: &[(Kind, &str, &[Key])] = &[
             inner("noise", "delay").if_asked(),
         ],
     ),
+    (Kind::Checkpoint, "checkpoint", &[import_only("spawn", ValueType::Reference)]),
+    (Kind::SafeArea, "safe_area", &[]),
 ];
 
 impl Kind {
@@ -310,6 +332,11 @@ impl Kind {
 
     pub fn is_an_area(self) -> bool {
         (Self::Wall..=Self::Bounds).contains(&self)
+    }
+
+    /// Whether this kind is a claim of the level's intent. A node can be that besides having a role.
+    pub fn is_a_claim(self) -> bool {
+        matches!(self, Self::Checkpoint | Self::SafeArea)
     }
 
     /// Whether this kind blocks movement, sight or both.

@@ -2,8 +2,8 @@
 //! no rule.
 
 mod accept;
-mod constant;
 mod cones;
+mod constant;
 mod convert;
 mod entry;
 mod files;
@@ -24,7 +24,7 @@ pub use accept::Accept;
 pub use cones::{ConeSource, ExtraConeRule, Pivot};
 pub use convert::converted;
 pub use filter::{LevelFilter, PathPattern, PatternList};
-pub use kinds::{Key, Kind, RULES, ValueType};
+pub use kinds::{INTENT, Key, Kind, RULES, ValueType};
 pub use merge::LevelNames;
 pub use place::Place;
 pub use selector::{MatchDistance, Selector, loosely_equals};
@@ -155,6 +155,8 @@ pub struct Setting {
     pub is_of_the_level: bool,
     /// A factor for a number that is read from the property.
     pub times: Option<f64>,
+    /// Whether a number that is read from the property is replaced by its reciprocal, before `times` applies.
+    pub is_reciprocal: bool,
     /// A translation table from the game's own words or numbers to values.
     pub values: Vec<(String, Value)>,
 }
@@ -163,13 +165,17 @@ impl Setting {
     /// What the game's `value` stands for, by `values` or else by `times`.
     pub fn translated(&self, value: &Value) -> Value {
         let listed = self.values.iter().find(|(word, _)| loosely_equals(value, &Value::Text(word.clone())));
-        let scaled = || value.number().zip(self.times).map(|(number, times)| Value::Number(number * times));
+        let scaled = || {
+            let number = value.number().filter(|_| self.is_reciprocal || self.times.is_some())?;
+            let number = if self.is_reciprocal { number.recip() } else { number };
+            Some(Value::Number(number * self.times.unwrap_or(1.0)))
+        };
         listed.map(|(_, meaning)| meaning.clone()).or_else(scaled).unwrap_or_else(|| value.clone())
     }
 }
 
 /// A way in which a game may store a guard's route.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum RouteSource {
     /// A property with points or references. Relative points are offsets from the guard.
     Property { name: String, is_relative: bool },

@@ -115,7 +115,7 @@ fn rule_keys(kind: Kind) -> &'static [&'static str] {
         Kind::Guard => &["match", "route", "cone_from", "cone_pivot", "cones"],
         Kind::Distraction | Kind::Trigger => &["match", "route"],
         _ if kind.is_equipment() => &[],
-        _ if kind.is_an_entity() || kind == Kind::Ignore => &["match"],
+        _ if kind.is_an_entity() || kind.is_a_claim() || kind == Kind::Ignore => &["match"],
         _ => &["match", "shape", "band"],
     }
 }

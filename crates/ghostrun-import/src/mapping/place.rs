@@ -23,7 +23,7 @@ impl Place {
 
     /// Parses one of [`Self::KEYS`] in a rule for `kind`.
     pub(super) fn parse(entry: Entry<'_>, kind: Kind) -> Result<Self, InputError> {
-        let is_an_area = kind.is_an_area() || matches!(kind, Kind::Door | Kind::Trigger);
+        let is_an_area = kind.is_an_area() || matches!(kind, Kind::Door | Kind::Trigger | Kind::SafeArea);
         match entry.key {
             "at" if is_an_area || kind == Kind::Laser => {
                 Err(entry

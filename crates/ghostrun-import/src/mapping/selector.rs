@@ -160,7 +160,8 @@ impl Selector {
         let any = || Some(Patterns::new(singular.iter().chain(&plural).cloned().collect()));
         // In an engine, the plural "Guards" names the node that holds the guards, so an entity needs the
         // singular.
-        let exact_names = || if kind.is_an_entity() { Some(Patterns::new(singular.clone())) } else { any() };
+        let is_one_thing = kind.is_an_entity() || kind == Kind::Checkpoint;
+        let exact_names = || if is_one_thing { Some(Patterns::new(singular.clone())) } else { any() };
         let mut selectors = vec![
             Self { layer: any(), fills_cells: true, ..Self::default() },
             Self { class: if editor.is_an_engine() { exact_names() } else { any() }, ..Self::default() },

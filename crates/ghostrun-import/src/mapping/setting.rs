@@ -11,7 +11,7 @@ use super::parse::selectors;
 use super::{Key, RULES, Setting, ValueType};
 use crate::scene::Value;
 
-const KEYS: [&str; 7] = ["property", "default", "always", "times", "values", "of", "file"];
+const KEYS: [&str; 8] = ["property", "default", "always", "times", "reciprocal", "values", "of", "file"];
 
 /// The `[rules]` table.
 #[derive(Default)]
@@ -66,6 +66,7 @@ pub fn setting(key: &Key, table: Entry<'_>) -> Result<Setting, InputError> {
             "default" => setting.default = Some(value(key, entry)?),
             "always" => (setting.default, setting.ignores_properties) = (Some(value(key, entry)?), true),
             "times" => setting.times = Some(entry.number()?),
+            "reciprocal" => setting.is_reciprocal = entry.flag()?,
             "values" => {
                 let values =
                     entry.entries()?.into_iter().map(|member| Ok((member.key.into(), value(key, member)?)));
@@ -93,6 +94,9 @@ pub fn setting(key: &Key, table: Entry<'_>) -> Result<Setting, InputError> {
 fn value(key: &Key, entry: Entry<'_>) -> Result<Value, InputError> {
     let value = match key.unit {
         ValueType::Reference | ValueType::Steps | ValueType::StepsByGuard => from_json(&entry.read()?),
+        ValueType::Turns | ValueType::Directions => {
+            Value::List(entry.items().iter().map(Entry::single).collect::<Result<_, _>>()?)
+        }
         _ => entry.single()?,
     };
     checked(key, value, entry)

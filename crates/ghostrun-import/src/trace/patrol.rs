@@ -45,6 +45,7 @@ pub fn replace_patrol(trace: &Trace, def: &mut LevelDef, report: &mut Report) {
     guard.facing = first.facing.unwrap_or_default();
     guard.turning = Turning::Never;
     guard.turn_speed = None;
+    guard.turn_time = None;
     guard.around_walls = false;
     guard.phase = 0.0;
     // Look for the lap in what was recorded, without the facings that were made up.

@@ -14,12 +14,14 @@ mod godot_entities;
 mod godot_physics;
 mod godot_references;
 mod godot_scripts;
+mod intent;
 mod ldtk;
 mod mapping;
 mod objects;
 mod player_shape;
 mod roles;
 mod routes;
+mod stops;
 #[path = "../support/mod.rs"]
 mod support;
 mod tiled;

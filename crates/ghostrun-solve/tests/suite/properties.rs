@@ -30,6 +30,9 @@ fn random_walk(seed: u64) -> Option<(Level, Plan)> {
     def.goal.at = steps.last().unwrap().at;
     let plan = Plan::new(steps);
     def.guards.truncate(2);
+    if seed.is_multiple_of(5) {
+        (def.guards[0].turn_speed, def.guards[0].turn_time) = (None, Some(rng.between(0.5, 12.0)));
+    }
     let mut unguarded = def.clone();
     unguarded.guards.clear();
     verify(&Level::new(unguarded).ok()?, &plan).ok()?;

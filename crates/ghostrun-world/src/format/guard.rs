@@ -32,10 +32,14 @@ pub struct Guard {
     #[serde(default = "one", skip_serializing_if = "is_one")]
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub speed: f64,
-    /// The turning speed, in degrees per unit of time. Without it, the guard turns instantly.
+    /// The turning speed, in degrees per unit of time. Without it or `turn_time`, the guard turns instantly.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub turn_speed: Option<f64>,
+    /// The time that every turn takes, whatever its angle, in place of `turn_speed`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub turn_time: Option<f64>,
     /// How a `move` step changes the guard's facing.
     #[serde(default, skip_serializing_if = "is_default")]
     pub turning: Turning,
@@ -117,6 +121,7 @@ impl Guard {
             cone: ConeShape::default(),
             speed: 1.0,
             turn_speed: None,
+            turn_time: None,
             turning: Turning::default(),
             invulnerable: false,
             intro: Vec::new(),
@@ -190,18 +195,30 @@ pub struct PatrolStep {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub speed: Option<f64>,
-    /// Replaces the guard's `turn_speed` for this step.
+    /// Replaces the guard's `turn_speed` or `turn_time` for this step.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub turn_speed: Option<f64>,
+    /// The time that this step's turn takes. It replaces the guard's `turn_speed` or `turn_time`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub turn_time: Option<f64>,
     /// Free-form data of your own, kept but never read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub meta: Option<Value>,
 }
 
 impl PatrolStep {
-    const BLANK: Self =
-        Self { move_to: None, face: None, turn: None, wait: None, speed: None, turn_speed: None, meta: None };
+    const BLANK: Self = Self {
+        move_to: None,
+        face: None,
+        turn: None,
+        wait: None,
+        speed: None,
+        turn_speed: None,
+        turn_time: None,
+        meta: None,
+    };
 
     /// Walk to `place` in a straight line.
     pub fn move_to(place: Point) -> Self {

@@ -17,7 +17,7 @@ mod shape;
 
 pub use areas::{Darkness, Floor, NoisyFloor};
 pub use guard::{Guard, PatrolStep, RandomPatrol, Turning, spare_guard};
-pub use intent::Intent;
+pub use intent::{Intent, add_named_checkpoint, checkpoint_name};
 pub use json_writer::to_json;
 pub use level::{Goal, LevelDef, Player};
 pub use lures::{Distraction, Noise, Noisemaker, Trigger};
@@ -26,7 +26,7 @@ pub use plan::{Action, Plan, PlanStep};
 pub use rules::{Bodies, Combat, Rules, Weapon};
 pub use senses::{ConeShape, ExtraCone, Laser, Meter};
 pub(crate) use shape::shape_name;
-pub use shape::{Shape, describe_shape, shape_corners};
+pub use shape::{Shape, describe_shape, shape_corners, shape_label};
 
 use crate::input::{Document, InputError, Path};
 

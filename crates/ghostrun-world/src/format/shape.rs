@@ -59,6 +59,11 @@ pub fn shape_corners(shape: &Shape) -> Vec<Vec2> {
     }
 }
 
+/// The `meta.name` of `shape`. It is not a public method, so that it stays out of the stable API.
+pub fn shape_label(shape: &Shape) -> Option<&str> {
+    shape.label()
+}
+
 /// What messages call `shape`: its `meta.name` after `noun`, or else its `index` in the list under `key`.
 pub fn describe_shape(shape: &Shape, noun: &str, key: &str, index: usize) -> String {
     shape_name(shape.label(), noun, key, index)

@@ -133,6 +133,7 @@ impl Sensor {
             turning,
             speed: routine.speed,
             turn_speed: routine.turn_speed,
+            turn_time: routine.turn_time,
             ..Guard::new("", at.into(), routine.fov, routine.range)
         };
         let timeline = self.timeline.interrupted(delay.from, delay.to, &walker, &steps, terrain.epsilon())?;

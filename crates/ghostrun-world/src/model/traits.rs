@@ -19,7 +19,8 @@ pub struct SensorTraits {
     pub is_invulnerable: bool,
     /// The walking speed, in level units per second.
     pub speed: f64,
-    /// The turning speed, in degrees per second. With `None`, the guard turns instantly.
+    /// The turning speed, in degrees per second. With `None`, the guard turns instantly. For a guard with a
+    /// `turn_time`, it is the speed of a half turn.
     pub turn_speed: Option<f64>,
     /// Whether the guard reacts to noises and noisy floors.
     pub hears: bool,
@@ -88,7 +89,7 @@ impl SensorTraits {
             is_target: guard.target,
             is_invulnerable: guard.invulnerable,
             speed: guard.speed,
-            turn_speed: guard.turn_speed,
+            turn_speed: guard.turn_speed.or(guard.turn_time.map(|time| 180.0 / time)),
         }
     }
 

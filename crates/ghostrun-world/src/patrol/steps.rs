@@ -8,6 +8,35 @@ use crate::geometry::{Rect, Segment, Span, Vec2, bearing, direction, quick_direc
 
 /// A turn within this many degrees of 180 counts as a half turn.
 const HALF_TURN_SLACK: f64 = 1e-6;
+/// A turn of no more than this many degrees is only rounding error.
+const NO_TURN: f64 = 1e-9;
+
+/// What decides how long a turn takes.
+#[derive(Clone, Copy)]
+enum TurnRate {
+    /// Degrees per second. It is infinite for instant turns.
+    Speed(f64),
+    /// The seconds that every turn takes.
+    Time(f64),
+}
+
+impl TurnRate {
+    /// The rate that `step` states, or else the guard's own.
+    fn of(guard: &Guard, step: &PatrolStep) -> Self {
+        let stated = |speed: Option<f64>, time: Option<f64>| speed.map(Self::Speed).or(time.map(Self::Time));
+        let rate = stated(step.turn_speed, step.turn_time).or(stated(guard.turn_speed, guard.turn_time));
+        rate.unwrap_or(Self::Speed(f64::INFINITY))
+    }
+
+    /// The seconds that a `turn` in degrees takes.
+    fn duration(self, turn: f64) -> f64 {
+        match self {
+            Self::Speed(speed) => turn.abs() / speed,
+            Self::Time(time) if turn.abs() > NO_TURN => time,
+            Self::Time(_) => 0.0,
+        }
+    }
+}
 
 /// A guard's position, and his heading in degrees from 0 to 360.
 #[derive(Clone, Copy, Debug)]
@@ -82,16 +111,16 @@ pub(super) fn walk_reusing(
     let pass = Pass { legs, duration: 0.0, end: start, turns_instantly: false };
     let mut builder = PassBuilder { guard, pass, is_pose_recorded: false };
     for step in steps {
-        let turn_speed = step.turn_speed.or(guard.turn_speed).unwrap_or(f64::INFINITY);
+        let rate = TurnRate::of(guard, step);
         let Pose { at, heading } = builder.pass.end;
         if let Some(wait) = step.wait {
             builder.advance(wait, at, 0.0, heading);
         } else if let Some(turn) = step.turn {
-            builder.advance(turn.abs() / turn_speed, at, turn, heading + turn % 360.0);
+            builder.advance(rate.duration(turn), at, turn, heading + turn % 360.0);
         } else if let Some(target) = step.face {
-            builder.face(target, turn_speed);
+            builder.face(target, rate);
         } else if let Some(to) = step.move_to.map(Vec2::from).filter(|to| to.distance(at) > epsilon) {
-            builder.move_to(to, step.speed.unwrap_or(guard.speed), turn_speed, guard.turning);
+            builder.move_to(to, step.speed.unwrap_or(guard.speed), rate, guard.turning);
         }
     }
     if builder.pass.turns_instantly {
@@ -101,7 +130,7 @@ pub(super) fn walk_reusing(
 }
 
 /// The shorter turn from `heading` to `target`, in degrees from -180 to 180. A half turn goes counter-clockwise.
-fn shortest_turn(heading: f64, target: f64) -> f64 {
+pub(super) fn shortest_turn(heading: f64, target: f64) -> f64 {
     let turn = (target - heading).rem_euclid(360.0);
     if turn > 180.0 + HALF_TURN_SLACK { turn - 360.0 } else { turn }
 }
@@ -115,21 +144,21 @@ struct PassBuilder<'g> {
 }
 
 impl PassBuilder<'_> {
-    fn face(&mut self, target: f64, turn_speed: f64) {
+    fn face(&mut self, target: f64, rate: TurnRate) {
         let turn = shortest_turn(self.pass.end.heading, target);
-        self.advance(turn.abs() / turn_speed, self.pass.end.at, turn, target);
+        self.advance(rate.duration(turn), self.pass.end.at, turn, target);
     }
 
-    fn move_to(&mut self, to: Vec2, speed: f64, turn_speed: f64, turning: Turning) {
+    fn move_to(&mut self, to: Vec2, speed: f64, rate: TurnRate, turning: Turning) {
         let Pose { at, heading } = self.pass.end;
         let walk_time = at.distance(to) / speed;
         let course = bearing(to - at).to_degrees();
         let turn = shortest_turn(heading, course);
-        let turn_time = turn.abs() / turn_speed;
+        let turn_time = rate.duration(turn);
         match turning {
             Turning::Never => self.advance(walk_time, to, 0.0, heading),
             Turning::InPlace => {
-                self.face(course, turn_speed);
+                self.face(course, rate);
                 self.advance(walk_time, to, 0.0, course);
             }
             Turning::WhileWalking if turn_time < walk_time => {
@@ -150,7 +179,7 @@ impl PassBuilder<'_> {
         if duration > 0.0 {
             self.pass.legs.push(before.leg(self.guard, Span::new(now, now + duration), to, turn));
             self.is_pose_recorded = true;
-        } else if shortest_turn(before.heading, after.heading).abs() > 1e-9 {
+        } else if shortest_turn(before.heading, after.heading).abs() > NO_TURN {
             // The poses on both sides of an instant turn count, even if neither is held.
             self.record_pose();
             self.is_pose_recorded = false;

@@ -115,6 +115,12 @@ fn a_guard_in_earshot_walks_over_looks_returns_and_carries_on() {
 }
 
 #[test]
+fn a_lured_guard_keeps_his_turn_time() {
+    let walker = walker(json!({"turn_time": 1.5, "patrol": [{"move": [12, 5]}, {"move": [4, 5]}]}));
+    assert_at(with_noisemakers(walker, 3.1), &[throw(2.0, "coin", [6.0, 2.0])], 4.5, [6.0, 4.0]);
+}
+
+#[test]
 fn noises_take_effect_in_the_order_in_which_they_sound() {
     let (level, clock) = (with_noisemakers(walker(json!({})), 6.0), throw(0.0, "clock", [1.0, 1.0]));
     assert_at(level.clone(), std::slice::from_ref(&clock), 22.5, [2.5, 3.0]);

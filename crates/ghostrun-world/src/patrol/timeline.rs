@@ -4,9 +4,9 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::drift::Drift;
-use super::steps::{Pass, Pose, walk};
+use super::steps::{Pass, Pose, shortest_turn, walk};
 use super::{FOREVER, Leg, TIME_ROUNDING, widened_by_rounding};
-use crate::format::Guard;
+use crate::format::{Guard, Turning};
 use crate::geometry::{Rect, Span, Vec2};
 use crate::work::WorkLimitExceeded;
 
@@ -14,6 +14,9 @@ use crate::work::WorkLimitExceeded;
 const MAX_LAPS_TRIED: usize = 24;
 /// After the third lap, the search also stops at this many patrol steps in all.
 const MAX_STEPS_TRIED: usize = 128;
+/// The search goes on for a guard whose facing may be settling, up to this many laps and this many steps in all.
+const MAX_SETTLING_LAPS: usize = 256;
+const MAX_SETTLING_STEPS: usize = 4_096;
 
 /// Once the rounding error of a time is longer than this many laps, the guard's pose at that time is unknown.
 const MAX_LAPS_PER_INSTANT: f64 = 32.0;
@@ -54,9 +57,7 @@ impl Timeline {
         let intro = walk(guard, &guard.intro, Pose::new(guard.at.into(), guard.facing), epsilon);
         let mut passes = vec![intro];
         // `passes[k]` ends at the pose in which lap k + 1 starts.
-        while passes.len() <= 3
-            || passes.len() <= MAX_LAPS_TRIED.min(MAX_STEPS_TRIED / guard.patrol.len().max(1))
-        {
+        while is_worth_another_lap(guard, &passes) {
             let lap = walk(guard, &guard.patrol, passes[passes.len() - 1].end, epsilon);
             let stands_still =
                 lap.legs.iter().all(|leg| leg.path.is_point() && leg.turn == 0.0) && !lap.turns_instantly;
@@ -224,6 +225,20 @@ impl Timeline {
     }
 }
 
+/// Whether to simulate one more lap of `guard` after `passes`, in search of a pose that repeats.
+///
+/// A guard who turns while walking may leave every turn unfinished. His facing then creeps, lap by lap, towards one
+/// that repeats, unless it goes all the way round.
+fn is_worth_another_lap(guard: &Guard, passes: &[Pass]) -> bool {
+    let is_within = |laps: usize, steps: usize| passes.len() <= laps.min(steps / guard.patrol.len().max(1));
+    let creep = |pair: &[Pass]| shortest_turn(pair[0].end.heading, pair[1].end.heading).abs();
+    passes.len() <= 3
+        || is_within(MAX_LAPS_TRIED, MAX_STEPS_TRIED)
+        || guard.turning == Turning::WhileWalking
+            && is_within(MAX_SETTLING_LAPS, MAX_SETTLING_STEPS)
+            && passes.windows(2).map(creep).sum::<f64>() < 360.0
+}
+
 /// The legs of `passes`, timed one after another from 0, and their total duration.
 fn end_to_end(passes: &[Pass]) -> (Vec<Leg>, f64) {
     let (mut legs, mut now) = (Vec::with_capacity(passes.iter().map(|pass| pass.legs.len()).sum()), 0.0);
@@ -237,7 +252,7 @@ fn end_to_end(passes: &[Pass]) -> (Vec<Leg>, f64) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::format::{PatrolStep, Turning};
+    use crate::format::PatrolStep;
 
     fn timeline(turn_speed: Option<f64>, turning: Turning, patrol: Vec<PatrolStep>) -> Timeline {
         Timeline::new(&Guard { turn_speed, turning, patrol, ..Guard::new("a", [0.0, 0.0], 60.0, 5.0) }, 1e-7)
@@ -297,6 +312,41 @@ mod tests {
             50.25,
             [0.0, 0.0],
             700.0,
+        );
+    }
+
+    fn with_turn_time(seconds: f64, turning: Turning, patrol: Vec<PatrolStep>) -> Timeline {
+        let guard = Guard::new("a", [0.0, 0.0], 60.0, 5.0);
+        Timeline::new(&Guard { turn_time: Some(seconds), turning, patrol, ..guard }, 1e-7)
+    }
+
+    #[test]
+    fn every_turn_takes_the_turn_time_unless_its_step_says_otherwise() {
+        let own_speed = PatrolStep { turn_speed: Some(10.0), ..PatrolStep::turn(40.0) };
+        let own_time = PatrolStep { turn_time: Some(1.0), ..PatrolStep::face(0.0) };
+        let steps =
+            vec![PatrolStep::face(0.0), PatrolStep::face(10.0), PatrolStep::turn(90.0), own_speed, own_time];
+        let timeline = with_turn_time(2.0, Turning::InPlace, steps);
+        assert_eq!(timeline.periodicity(), Periodicity::Repeats(9.0));
+        for (time, degrees) in [(1.0, 5.0), (3.0, 55.0), (5.0, 110.0), (8.5, 70.0)] {
+            assert_pose(&timeline, time, [0.0, 0.0], degrees);
+        }
+    }
+
+    #[test]
+    fn a_facing_that_settles_slowly_is_found_to_repeat() {
+        // Each walk leaves two thirds of its turn undone, so the facing nears 72° and 108° at the two ends.
+        let halting = with_turn_time(12.0, Turning::WhileWalking, there_and_back());
+        assert!(matches!(halting.periodicity(), Periodicity::Repeats(_)));
+        assert_pose(&halting, 8e3 + 4.0, [4.0, 0.0], 72.0);
+        // This guard gains 2° in each lap, until a turn can be finished.
+        let uneven = vec![
+            PatrolStep::move_to([4.0, 0.0]),
+            PatrolStep { speed: Some(0.5), ..there_and_back()[1].clone() },
+        ];
+        assert_eq!(
+            timeline(Some(0.5), Turning::WhileWalking, uneven).periodicity(),
+            Periodicity::Repeats(12.0)
         );
     }
 

@@ -55,10 +55,12 @@ impl Transform {
         }
         guard.speed *= pace;
         guard.turn_speed = guard.turn_speed.map(|it| it / self.clock);
+        guard.turn_time = guard.turn_time.map(|it| it * self.clock);
         for step in guard.intro.iter_mut().chain(&mut guard.patrol) {
             step.move_to = step.move_to.map(|it| self.point(it));
             step.face = step.face.map(|it| it + self.degrees);
             step.wait = step.wait.map(|it| it * self.clock);
+            step.turn_time = step.turn_time.map(|it| it * self.clock);
             step.speed = step.speed.map(|it| it * pace);
             step.turn_speed = step.turn_speed.map(|it| it / self.clock);
         }

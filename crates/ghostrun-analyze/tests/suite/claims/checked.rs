@@ -15,7 +15,7 @@ use super::brute_force::search;
 use super::{checks, edited, small_levels};
 
 /// Whether a guard senses a player who stands at `at` in the first ten minutes, with every door open.
-fn is_seen(level: &Level, at: Point, slack: f64) -> bool {
+pub fn is_seen(level: &Level, at: Point, slack: f64) -> bool {
     let (world, mut visibility) = (World::of(level), VisibilityQuery::exact(World::of(level)));
     visibility.look_for(Subject::Upright, &WorldState::with_transparent_doors(world).sight);
     visibility.set_slack(slack);
@@ -24,7 +24,7 @@ fn is_seen(level: &Level, at: Point, slack: f64) -> bool {
 }
 
 /// The number that follows `words` in `message`.
-fn number_after(message: &str, words: &str) -> Option<f64> {
+pub fn number_after(message: &str, words: &str) -> Option<f64> {
     message.split_once(words)?.1.split([' ', ',', ')']).next()?.parse().ok()
 }
 
@@ -74,11 +74,16 @@ fn never_seen_agrees_with_dense_sampling_under_every_rule() {
                 let spots = (0..81).map(|index| {
                     [x + width * f64::from(index % 9) / 8.0, y + height * f64::from(index / 9) / 8.0]
                 });
+                let spots = spots.filter(|&at| World::of(&level).terrain().has_room_at(at.into()));
                 assert!(
                     draws(&bare, 8).all(|level| spots.clone().all(|at| !is_seen(&level, at, 0.0))),
                     "{context}"
                 );
                 passed += 1;
+            }
+            Status::Failed if check.message.contains("no room") => {
+                let centre = [x + width / 2.0, y + height / 2.0];
+                assert!(!World::of(&level).terrain().has_room_at(centre.into()), "{context}");
             }
             Status::Failed => {
                 let place = check.message.split_once(" sees ").unwrap().1;

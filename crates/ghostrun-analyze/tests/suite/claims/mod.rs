@@ -4,6 +4,7 @@ mod brute_force;
 mod cases;
 mod checked;
 mod proved;
+mod safe_areas;
 mod small_levels;
 
 use std::cell::Cell;

@@ -11,7 +11,7 @@ pub fn guard(guard: &Guard, max_coordinate: f64) -> Checked {
     angle("facing", guard.facing)?;
     cone(guard.cone, guard.fov, guard.range)?;
     positive("speed", guard.speed)?;
-    positive("turn_speed", guard.turn_speed)?;
+    turn_rate(guard.turn_speed, guard.turn_time)?;
     each("intro", &guard.intro, |item| step(item, max_coordinate))?;
     each("patrol", &guard.patrol, |item| step(item, max_coordinate))?;
     let help = "merge some of them into a polygon";
@@ -121,5 +121,11 @@ pub fn step(step: &PatrolStep, max_coordinate: f64) -> Checked {
     angle("turn", step.turn)?;
     not_negative("wait", step.wait)?;
     positive("speed", step.speed)?;
-    positive("turn_speed", step.turn_speed)
+    turn_rate(step.turn_speed, step.turn_time)
+}
+
+fn turn_rate(speed: Option<f64>, time: Option<f64>) -> Checked {
+    positive("turn_speed", speed).and(positive("turn_time", time))?;
+    let problem = "\"turn_time\" cannot go with \"turn_speed\"";
+    require(speed.is_none() || time.is_none(), "turn_time", problem, "leave one out")
 }

@@ -49,7 +49,7 @@ fn claim_case(check: &Check, doubts: &[Doubt]) -> TestCase {
         };
         status.set_description(String::from_iter(doubts.iter().map(lines)));
     }
-    let mut case = TestCase::new(&check.claim, status);
+    let mut case = TestCase::new(&check.title, status);
     case.set_time(Duration::from_secs_f64(check.elapsed_ms / 1e3));
     case
 }

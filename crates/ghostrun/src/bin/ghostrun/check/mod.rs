@@ -71,17 +71,17 @@ fn text(levels: &[CheckedLevel]) -> String {
     let mut text = String::new();
     for level in levels {
         text += &format!("{}\n", files::name(&level.source));
-        for Check { claim, status, message, .. } in level.checks() {
+        for Check { claim, title, status, message, .. } in level.checks() {
             let status = match status {
                 check::Status::Passed => "ok",
                 check::Status::Failed => "FAILED",
                 check::Status::Undecided => "UNDECIDED",
             };
             if claim == Check::IMPORT {
-                text += &format!("  {status:9} {claim}: the results above are in doubt\n");
+                text += &format!("  {status:9} {title}: the results above are in doubt\n");
                 text.extend(doubt::describe(level.doubts()).lines().map(|line| format!("  {line}\n")));
             } else {
-                text += &format!("  {status:9} {claim}: {message}\n");
+                text += &format!("  {status:9} {title}: {message}\n");
             }
         }
         if level.result.is_err() {
