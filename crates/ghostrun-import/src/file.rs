@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use ghostrun_world::{InputError, Level};
 
 use crate::build::{Builder, separate_nested_guards};
-use crate::mapping::{self, LevelNames, Mapping};
+use crate::mapping::{LevelNames, Mapping};
 use crate::scene::Scene;
 use crate::source::{Sources, text_of};
+use crate::suggest::suggest;
 use crate::{Editor, Options, Report, read, trace};
 
 /// A suggested mapping is drafted from at most this many levels of a project.
@@ -98,7 +99,7 @@ impl<'a> EditorFile<'a> {
         Builder::new(&scene, &mapping, options, report).is_ok_and(|builder| !builder.has_start_or_goal())
     }
 
-    /// Drafts the TOML text of a mapping, by guessing from the names in the file. A person should check it.
+    /// Drafts the TOML text of a mapping, from the file's names, values, physics and scripts. A person should check it.
     ///
     /// `level` picks one level of a file that holds several. With `None`, the draft covers the first 20.
     ///
@@ -106,15 +107,15 @@ impl<'a> EditorFile<'a> {
     ///
     /// The file or one that it needs is missing, malformed or past a size limit, or it has no such `level`.
     pub fn suggest_mapping(&self, level: Option<&str>) -> Result<String, InputError> {
-        let read = |level: Option<&str>| {
-            read::scene(self.editor, self.path, self.bytes, level, &mut Sources::default())
-        };
+        let mut sources = Sources::default();
+        let mut read =
+            |level: Option<&str>| read::scene(self.editor, self.path, self.bytes, level, &mut sources);
         let names = if level.is_some() { Vec::new() } else { self.level_names()? };
         let mut scene = read(level.or(names.first().map(String::as_str)))?;
         for name in names.iter().take(MAX_LEVELS_SURVEYED).skip(1) {
             scene.absorb(read(Some(name))?)?;
         }
-        Ok(mapping::suggest(&scene))
+        Ok(suggest(&scene, self.path, &sources.read))
     }
 
     /// Reads the scene and its mapping, and starts an empty report.

@@ -22,6 +22,7 @@ mod report;
 mod scene;
 mod source;
 mod spelling;
+mod suggest;
 mod trace;
 
 pub use editor::Editor;

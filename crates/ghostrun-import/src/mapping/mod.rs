@@ -14,7 +14,6 @@ mod parse;
 mod place;
 mod selector;
 mod setting;
-mod suggest;
 
 use std::path::{Path, PathBuf};
 
@@ -22,14 +21,13 @@ use ghostrun_world::Intent;
 
 pub use accept::Accept;
 pub use cones::{ConeSource, ExtraConeRule, Pivot};
-pub use convert::converted;
+pub use convert::{DIRECTIONS, converted};
 pub use filter::{LevelFilter, PathPattern, PatternList};
 pub use kinds::{INTENT, Key, Kind, RULES, ValueType};
 pub use merge::LevelNames;
 pub use place::Place;
 pub use selector::{MatchDistance, Selector, loosely_equals};
 pub use setting::LevelRules;
-pub use suggest::suggest;
 
 use crate::Editor;
 use crate::names::Patterns;
@@ -38,7 +36,7 @@ use crate::source::{folders_above, stem};
 
 pub const FILE_NAME: &str = "ghostrun.toml";
 /// The newest version of the mapping format.
-const VERSION: u32 = 1;
+pub const VERSION: u32 = 1;
 
 /// These kinds are looked for by their conventional names, even if the mapping has no rule for them.
 const CONVENTIONAL_KINDS: [Kind; 7] =

@@ -22,6 +22,7 @@ mod player_shape;
 mod roles;
 mod routes;
 mod stops;
+mod suggest;
 #[path = "../support/mod.rs"]
 mod support;
 mod tiled;

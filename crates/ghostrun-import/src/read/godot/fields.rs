@@ -68,7 +68,12 @@ impl Reader<'_> {
             let follow = |path: &str| paths.follow(index, path).map(|found| ids[found]);
             let mut fields =
                 Fields { reader: self, follow: &follow, caveats: Vec::new(), depth: 0, values: 0 };
-            let properties = fields.properties(&script, &stated)?;
+            let mut properties = fields.properties(&script, &stated)?;
+            // A ray has no body to hold its mask, which says what blocks a guard's sight.
+            if entry.class.starts_with("RayCast") {
+                properties
+                    .set("collision_mask", Value::Number(entry.properties.number("collision_mask", 1.0)));
+            }
             let caveats = fields.caveats;
             self.scene.count_values(&properties)?;
             let node = &mut self.scene.nodes[ids[index]];

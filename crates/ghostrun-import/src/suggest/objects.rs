@@ -1,0 +1,109 @@
+//! Drafts the keys, doors, loot and checkpoints, and points out the devices that need a rule from the user.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::cast::Cast;
+use super::fields::{Field, Fields};
+use super::matches::selectors;
+use super::scripts::identifiers;
+use super::survey::Survey;
+use super::table::{Table, comment, literal, some_of};
+use super::vocabulary::{CHECKPOINT, DEVICE, DOOR, KEY, LOOT};
+use super::words::{has_word, words};
+use crate::names::without_copy_number;
+use crate::scene::{Node, NodeId, Value};
+
+/// The rules for the things that the player uses. `ends` holds the player and the goals, whose scripts may count loot.
+pub fn draft(survey: Survey<'_>, cast: &mut Cast<'_>, ends: &[NodeId]) -> String {
+    let mut text = keys_and_doors(survey, cast);
+    let loot = cast.called(&LOOT);
+    cast.take(&loot);
+    let mut table = Table::optional();
+    let counts_what_is_left = |name: &str| {
+        has_word(name, "left remaining required needed all") && words(name).iter().any(|word| LOOT.fits(word))
+    };
+    if survey.code(&[ends, &loot].concat()).lines().flat_map(identifiers).any(counts_what_is_left) {
+        table.set("required", true);
+    } else {
+        table.note("required = true   Take the # off if the player must collect these.");
+    }
+    text += &table.written("item", &selectors(survey, &loot, &[]));
+    let checkpoints = cast.called(&CHECKPOINT);
+    cast.take(&checkpoints);
+    text += &Table::default().offered("checkpoint", &selectors(survey, &checkpoints, &[]), "LATER");
+    let devices = cast.called(&DEVICE);
+    if !devices.is_empty() {
+        let names = some_of(
+            devices.iter().map(|&id| literal(without_copy_number(survey.labels(id).first().unwrap_or(&"")))),
+        );
+        text += "\n";
+        text += &comment(&format!(
+            "These may need a rule such as [[laser]], [[switch]] or [[passage]]: {names}."
+        ));
+    }
+    text
+}
+
+/// A door is tied to its key by a reference, by a value that both have, or by there being only one key.
+fn keys_and_doors(survey: Survey<'_>, cast: &mut Cast<'_>) -> String {
+    let keys = cast.called(&KEY);
+    cast.take(&keys);
+    let mut doors = cast.called(&DOOR);
+    doors.retain(|&id| {
+        survey
+            .has_part(id, |part| !part.figures.is_empty() && (Node::is_solid(part) || !survey.is_an_engine()))
+    });
+    let (of_keys, of_doors) = (Fields::of(survey, &keys), Fields::of(survey, &doors));
+    let (mut key_table, mut door_table) = (Table::optional(), Table::optional());
+    let refers_to_a_key = |field: &&Field<'_>| {
+        field.values.iter().any(|value| survey.linked(value).is_some_and(|id| keys.contains(&id)))
+    };
+    let is_a_label = |field: &&Field<'_>| has_word(&field.path, "id key keycard lock color colour code type");
+    let pairs = of_doors
+        .all
+        .iter()
+        .filter(is_a_label)
+        .flat_map(|door| of_keys.all.iter().filter(is_a_label).map(move |key| (door, key)));
+    let score =
+        |&(door, key): &(&Field<'_>, &Field<'_>)| (fitting_keys(door, key).len(), door.path == key.path);
+    if let Some(field) = of_doors.all.iter().find(refers_to_a_key) {
+        door_table.set("key", field.setting());
+    } else if let Some((door, key)) =
+        pairs.filter(|(door, key)| !fitting_keys(door, key).is_empty()).max_by_key(score)
+    {
+        let renamed = fitting_keys(door, key).into_iter().filter(|(lock, id)| lock != id);
+        let renamed =
+            Vec::from_iter(renamed.map(|(lock, id)| format!("{} = {}", literal(&lock), literal(&id))))
+                .join(", ");
+        let translated = format!("{{ property = {}, values = {{ {renamed} }} }}", literal(&door.path));
+        key_table.set("id", key.setting());
+        door_table.set("key", if renamed.is_empty() { door.setting() } else { translated });
+    } else if keys.len() == 1 && !doors.is_empty() {
+        key_table.set("id", literal("key"));
+        door_table.note("Unsure which key opens these. The level has only one.");
+        door_table.set("key", literal("key"));
+    }
+    let text = key_table.written("item", &selectors(survey, &keys, &[]));
+    if door_table == Table::optional() {
+        let reason =
+            "Unsure what opens these doors. With this rule and no `key`, the player opens them freely.";
+        return text + &door_table.offered("door", &selectors(survey, &doors, &[]), reason);
+    }
+    cast.take(&doors);
+    text + &door_table.written("door", &selectors(survey, &doors, &[]))
+}
+
+/// For each value of the doors' field, the value of the keys' field that is the same, or else holds it as a word, as
+/// `GoldKey` holds `Gold`.
+fn fitting_keys(door: &Field<'_>, key: &Field<'_>) -> BTreeMap<String, String> {
+    let texts = |field: &Field<'_>| {
+        let names = field.values.iter().filter(|value| !matches!(value, Value::Flag(_)));
+        BTreeSet::from_iter(names.filter_map(|value| value.as_text()))
+    };
+    let ids = texts(key);
+    let fitting = |lock: String| {
+        let id = ids.get(&lock).or_else(|| ids.iter().find(|id| words(id).contains(&lock.to_lowercase())))?;
+        Some((lock, id.clone()))
+    };
+    texts(door).into_iter().filter_map(fitting).collect()
+}

@@ -1,0 +1,208 @@
+//! Drafts how a guard moves: the route, the way that it is walked, the waits and the turns.
+
+use std::collections::HashSet;
+
+use super::fields::{Field, Fields, best};
+use super::scripts::{Code, identifiers, squeezed};
+use super::survey::Survey;
+use super::table::{Table, literal, one_or_list};
+use super::vocabulary::{ENOUGH, FACING, GUARD_SPEED, LOOPS, ROUTE, STANDS, SWEEP, TURN_SPEED, WAIT};
+use super::words::has_word;
+use crate::Editor;
+use crate::mapping::DIRECTIONS;
+use crate::names::{normalized, split_number, without_copy_number};
+use crate::scene::{NodeId, Value};
+
+/// A rate of turning is taken for degrees a second from this size on.
+const MIN_DEGREES: f64 = 20.0;
+
+/// Drafts the movement of `guards`, whose `fields` these are.
+pub fn draft(table: &mut Table, survey: Survey<'_>, guards: &[NodeId], fields: &Fields<'_>) {
+    let routes = routes(survey, guards, fields);
+    let speeds = fields.numbers(&GUARD_SPEED);
+    let has_route = !routes.is_empty();
+    if has_route {
+        table.set("route", one_or_list(routes));
+        fields.draft_length(table, "speed", &speeds);
+        draft_walk(table, survey, guards[0], fields);
+    } else if !fields.draft(table, "sweep", &fields.numbers(&SWEEP), |_| 1.0) {
+        table.note("route = …   None was found, so these stand still.");
+        fields.draft(table, "speed", &speeds, |field| fields.length_factor(field));
+    }
+    fields.draft(table, "wait", &fields.numbers(&WAIT), |_| 1.0);
+    draft_turns(table, survey, fields, has_route);
+    draft_facing(table, survey, fields);
+}
+
+/// Drafts the facing from a field that is named for it, or that holds only words such as "left". In a map, a bare
+/// `angle` is a facing too. In an engine, a number is not, since the guard's rotation says that.
+fn draft_facing(table: &mut Table, survey: Survey<'_>, fields: &Fields<'_>) {
+    let is_a_word = |value: &Value| {
+        value.as_text().is_some_and(|word| DIRECTIONS.iter().any(|(name, _)| *name == normalized(&word)))
+    };
+    let score = |field: &Field<'_>| {
+        let all = |test: &dyn Fn(&Value) -> bool| {
+            !field.values.is_empty() && field.values.iter().all(|value| test(value))
+        };
+        let named = FACING.score(field.name());
+        if all(&is_a_word) {
+            Some(ENOUGH + named.unwrap_or(0))
+        } else if survey.is_an_engine() {
+            named.filter(|_| {
+                has_word(field.name(), "facing look face") && all(&|value| matches!(value, Value::Point(_)))
+            })
+        } else {
+            named
+                .or((normalized(&field.path) == "angle").then_some(ENOUGH))
+                .filter(|_| all(&|value| value.number().is_some()))
+        }
+    };
+    let mut facings: Vec<_> = fields.all.iter().filter_map(|field| Some((field, score(field)?))).collect();
+    facings.sort_by_key(|(_, score)| -score);
+    fields.draft(table, "facing", &facings, |_| 1.0);
+}
+
+/// The sources of the guards' routes, each as TOML.
+fn routes(survey: Survey<'_>, guards: &[NodeId], fields: &Fields<'_>) -> Vec<String> {
+    let scene = survey.scene;
+    let heads: HashSet<_> = scene
+        .nodes
+        .iter()
+        .filter_map(|node| split_number(&node.name))
+        .map(|(head, _)| normalized(head))
+        .collect();
+    let leads_somewhere = |value: &&&Value| match value {
+        Value::Text(name) => {
+            heads.contains(&normalized(name)) || scene.nodes.iter().any(|node| node.name == *name)
+        }
+        _ => true,
+    };
+    let score = |field: &Field<'_>| {
+        let values = field.values.iter().filter(leads_somewhere);
+        values.map(|value| survey.route_score(field.name(), value)).max().unwrap_or(0)
+    };
+    let mut sources = Vec::new();
+    if let Some(field) =
+        fields.all.iter().filter(|field| score(field) >= ENOUGH - 1).min_by_key(|field| -score(field))
+    {
+        // A list of points that starts at the origin for every guard is measured from the guard.
+        let starts_at_origin =
+            |value: &&Value| matches!(value.items().first(), Some(Value::Point(at)) if at.length() == 0.0);
+        let relative = if field.values.iter().all(starts_at_origin) { ", relative = true" } else { "" };
+        sources.push(format!("{{ property = {}{relative} }}", literal(&field.path)));
+    }
+    let has_a_property = !sources.is_empty();
+    for &guard in guards {
+        let node = survey.node(guard);
+        let is_a_route = |&part: &NodeId| {
+            let is_named = ROUTE.best([survey.node(part).name.as_str()]) >= ENOUGH;
+            survey.is_a(part, &["Path"])
+                || is_named && survey.is_plain(part) && !survey.node(part).is_accessory
+        };
+        let child = node.children.iter().copied().find(is_a_route).filter(|_| !has_a_property);
+        let is_numbered = |other: &NodeId| {
+            split_number(&survey.node(*other).name).is_some_and(|(head, _)| head == node.name)
+        };
+        let source = if node.is_drawn_by_points {
+            literal("own_shape")
+        } else if scene.self_and_ancestors(guard).any(|above| survey.is_a(above, &["Path"])) {
+            literal("parent")
+        } else if let Some(child) = child {
+            format!("{{ child = {} }}", literal(without_copy_number(&survey.node(child).name)))
+        } else if heads.contains(&normalized(&node.name))
+            && survey
+                .ids()
+                .filter(is_numbered)
+                .any(|id| !guards.contains(&id) && survey.node(id).classes != node.classes)
+        {
+            "{ waypoints = \"{name}\" }".into()
+        } else {
+            continue;
+        };
+        if !sources.contains(&source) {
+            sources.push(source);
+        }
+    }
+    sources
+}
+
+/// Drafts how a route is joined, followed and repeated.
+fn draft_walk(table: &mut Table, survey: Survey<'_>, guard: NodeId, fields: &Fields<'_>) {
+    let code = &fields.code;
+    if let Some(flag) = fields.flag(&LOOPS) {
+        let values = r#"{ true = "loop", 1 = "loop", false = "back_and_forth", 0 = "back_and_forth" }"#;
+        table.set("repeat", format!("{{ property = {}, values = {values} }}", literal(&flag.path)));
+    } else if wraps_round(code) && !turns_back(code) {
+        table.set("repeat", literal("loop"));
+    } else if !turns_back(code) {
+        table.note("repeat = \"loop\"   Unsure how a route ends. Without this, an open one is walked back and forth.");
+    }
+    let jumps_to_the_route = |line: &str| {
+        squeezed(line).split_once("position=").is_some_and(|(owner, place)| {
+            ["", "global", "this.", "this.global", "self.", "self.global", "transform."].contains(&owner)
+                && (place.contains("[0]") || place.contains("(0)"))
+        })
+    };
+    if code.lines().any(jumps_to_the_route) {
+        table.set("begin", literal("first_point"));
+    }
+    if code.has(&["getpointposition("]) && !code.has(&["baked"]) {
+        table.set("straight", true);
+    }
+    if survey.parts(guard).into_iter().any(|part| survey.is_a(part, &["NavigationAgent", "NavMeshAgent"])) {
+        table.set("around_walls", true);
+    }
+    if let Some(flag) = fields.flag(&STANDS) {
+        table.set("stands", flag.setting());
+    }
+}
+
+/// Whether an index goes back to 0 at the end of a list, by a remainder or by a test.
+fn wraps_round(code: &Code<'_>) -> bool {
+    let lines: Vec<_> = code.lines().map(squeezed).collect();
+    let has_a_count =
+        |line: &str| [".size()", ".length", "count", "len("].iter().any(|text| line.contains(text));
+    let resets = |line: &String| {
+        line.trim_end_matches([';', '}'])
+            .strip_suffix("=0")
+            .is_some_and(|head| !head.ends_with(['=', '<', '>', '!']))
+    };
+    lines.iter().enumerate().any(|(index, line)| {
+        line.split_once('%').is_some_and(|(_, divisor)| has_a_count(divisor) && !line.contains('"'))
+            || line.contains("if") && has_a_count(line) && lines[index..].iter().take(2).any(resets)
+    })
+}
+
+/// Whether a script reverses a direction of travel.
+fn turns_back(code: &Code<'_>) -> bool {
+    code.lines().any(|line| {
+        let is_negated = identifiers(line).next().is_some_and(|name| {
+            let name = squeezed(name);
+            let forms = ["*=-1".into(), format!("=-{name}"), format!("=!{name}"), format!("=not{name}")];
+            has_word(line, "direction dir forward reverse reversed step")
+                && forms.iter().any(|form| squeezed(line).contains(form))
+        });
+        is_negated || has_word(line, "backward backwards pong")
+    })
+}
+
+/// Drafts the rate of turning. A small number may be radians a second, or a share of the turn, which only its use in
+/// a script can tell apart.
+fn draft_turns(table: &mut Table, survey: Survey<'_>, fields: &Fields<'_>, has_route: bool) {
+    let rates = fields.numbers(&TURN_SPEED);
+    let Some(field) = best(&rates).filter(|field| field.largest() > 0.0) else { return };
+    let uses = fields.code.uses(field.name());
+    let is_used = |texts: &[&str]| uses.iter().any(|line| texts.iter().any(|text| line.contains(text)));
+    let is_in_radians = survey.scene.editor == Editor::Godot && !is_used(&["degtorad", "degrees"]);
+    if is_used(&["lerp"]) || field.largest() < MIN_DEGREES && !is_in_radians {
+        return table
+            .note(format!("turn_speed = …   In degrees a second, which {} is not.", field.described()));
+    }
+    fields.draft(table, "turn_speed", &rates, |field| {
+        if field.largest() < MIN_DEGREES { 1f64.to_degrees() } else { 1.0 }
+    });
+    let awaits_a_turn = |line: &str| has_word(line, "yield await") && has_word(line, "turn rotate face");
+    if has_route && survey.is_an_engine() && !fields.code.lines().any(awaits_a_turn) {
+        table.set("turning", literal("while_walking"));
+    }
+}

@@ -1,0 +1,214 @@
+//! Drafts mappings for small games, imports each game with its draft, and checks the level.
+
+use ghostrun_import::{EditorFile, Import, Options};
+use ghostrun_world::DoubtKind;
+
+use crate::support::unity::{HEAD, at, component, object};
+use crate::support::*;
+
+/// The draft for the first of `files`, and that file's import with it. No rule of the draft may match nothing.
+fn drafted(files: &[(&str, &str)]) -> (String, Import) {
+    let folder = project(files);
+    let path = folder.path().join(files[0].0);
+    let draft = EditorFile::detect(&path, files[0].1.as_bytes()).unwrap().suggest_mapping(None).unwrap();
+    write(&folder, "ghostrun.toml", &draft.replace("optional = true\n", ""));
+    let import =
+        open(&folder, files[0].0, &Options::default()).unwrap_or_else(|error| panic!("{error}\n{draft}"));
+    assert!(import.report.doubts().iter().all(|doubt| doubt.kind != DoubtKind::UnmatchedRule), "{draft}");
+    (draft, import)
+}
+
+/// Drafts for a Godot scene in which Ann has the script `player`, and Bob the script `guard`. `nodes` follows Bob.
+fn godot_game(player: &str, guard: &str, nodes: &str) -> (String, Import) {
+    let scene = format!(
+        r#"[gd_scene format=3]
+[ext_resource type="Script" path="res://ann.gd" id="ann"]
+[ext_resource type="Script" path="res://bob.gd" id="bob"]
+[sub_resource type="CircleShape2D" id="round"]
+radius = 8.0
+[node name="Yard" type="Node2D"]
+[node name="Round" type="Node2D" parent="."]
+[node name="Start" type="Marker2D" parent="Round"]
+position = Vector2(100, 200)
+[node name="Corner" type="Marker2D" parent="Round"]
+position = Vector2(200, 200)
+[node name="End" type="Marker2D" parent="Round"]
+position = Vector2(200, 300)
+[node name="ExitLight" type="PointLight2D" parent="."]
+[node name="WinZone" type="Area2D" parent="."]
+position = Vector2(400, 0)
+[node name="Shape" type="CollisionShape2D" parent="WinZone"]
+shape = SubResource("round")
+[node name="Ann" type="CharacterBody2D" parent="."]
+position = Vector2(10, 0)
+collision_mask = 3
+script = ExtResource("ann")
+[node name="Shape" type="CollisionShape2D" parent="Ann"]
+shape = SubResource("round")
+[node name="Bob" type="CharacterBody2D" parent="." node_paths=PackedStringArray("patrol")]
+position = Vector2(90, 200)
+script = ExtResource("bob")
+patrol = NodePath("../Round")
+[node name="Eyes" type="RayCast2D" parent="Bob"]
+collision_mask = 5
+{nodes}"#
+    );
+    let player = format!(
+        "{player}\nfunc _process(_delta):\n\tvelocity = Input.get_vector(\"a\", \"d\", \"w\", \"s\")\n"
+    );
+    drafted(&[
+        ("a.tscn", &scene),
+        ("project.godot", "config_version=5"),
+        ("ann.gd", &player),
+        ("bob.gd", guard),
+    ])
+}
+
+fn exported(values: &str) -> String {
+    values.split(", ").map(|value| format!("@export var {value}\n")).collect()
+}
+
+#[test]
+fn the_player_the_goal_and_the_guard_are_found_by_how_they_are_built() {
+    let (_, import) = godot_game("", "", "");
+    let def = import.level.def();
+    assert_eq!((def.player.start, def.goal.at, def.guards.len()), ([10.0, 0.0], [400.0, 0.0], 1));
+    assert!(def.guards[0].patrol.iter().any(|step| step.move_to == Some([200.0, -300.0])));
+}
+
+#[test]
+fn values_are_chosen_by_their_words() {
+    let player =
+        exported("aim_speed = 20, camera_pan_speed = 90, turnSpeed = 7, walk_speed = 200, sneak_speed = 50");
+    let guard = exported(
+        "bullet_speed = 900, chase_speed = 80, patrol_speed = 40, chase_range = 400, view_distance = 120, \
+        view_angle = 70, detection_scale = 1, time_to_detect = 0.5, investigation_wait_time = 9, wait_time = 2",
+    );
+    let (_, import) = godot_game(&player, &guard, "");
+    let (def, guard) = (import.level.def(), &import.level.def().guards[0]);
+    assert_eq!((def.player.speed, def.player.crouch_speed), (200.0, Some(50.0)));
+    assert_eq!((guard.speed, guard.range, guard.fov), (40.0, 120.0, 70.0));
+    assert_eq!(guard.meter.as_ref().unwrap().notice_time, 0.5);
+    assert!(guard.patrol.iter().filter_map(|step| step.wait).eq([2.0; 4]));
+}
+
+#[test]
+fn the_speed_without_a_key_held_is_chosen_and_its_rival_is_listed() {
+    let choice = "func pace():\n\tif creeping:\n\t\treturn walk_speed\n\telse:\n\t\treturn run_speed\n";
+    let (draft, import) = godot_game(&(exported("walk_speed = 100, run_speed = 250") + choice), "", "");
+    assert_eq!(import.level.def().player.speed, 250.0);
+    assert!(draft.contains("run_speed = 250, walk_speed = 100"), "{draft}");
+}
+
+#[test]
+fn a_value_that_no_file_gives_stays_in_doubt() {
+    let (draft, import) = godot_game(&exported("turn_speed = 20"), &exported("bullet_speed = 900"), "");
+    assert!(
+        !draft.lines().any(|line| ["speed", "fov", "range"].iter().any(|key| line.starts_with(key))),
+        "{draft}"
+    );
+    assert!(import.report.doubts().iter().any(|doubt| doubt.kind == DoubtKind::Guess));
+}
+
+#[test]
+fn an_angle_is_read_in_the_unit_that_its_value_and_its_use_show() {
+    for (value, test, degrees) in [
+        (60.0, "angle < fov / 2", 60.0),
+        (30.0, "angle < fov", 60.0),
+        (1.0, "angle < fov * 0.5", 1f64.to_degrees()),
+        (5.0, "angle < deg_to_rad(fov / 2)", 5.0),
+    ] {
+        let guard = format!("@export var fov = {value}\nfunc sees(angle):\n\treturn {test}\n");
+        assert_near([godot_game("", &guard, "").1.level.def().guards[0].fov], [degrees]);
+    }
+}
+
+#[test]
+fn a_script_says_how_the_route_is_walked_and_how_fast() {
+    let guard = "var pace = 30\nfunc _ready():\n\tposition = points[0]\nfunc step():\n\tmove(pace)\n\
+        \tindex = (index + 1) % points.size()\n";
+    let (_, import) = godot_game("", guard, "");
+    let guard = &import.level.def().guards[0];
+    assert_eq!((guard.at, guard.speed, guard.patrol.len()), ([100.0, -200.0], 30.0, 3));
+}
+
+#[test]
+fn layers_are_sorted_by_what_they_stop() {
+    let body = |layer: u32| {
+        format!(
+            "[node name=\"Thing{layer}\" type=\"StaticBody2D\" parent=\".\"]\nposition = Vector2({layer}00, -100)
+collision_layer = {layer}\n[node name=\"Shape\" type=\"CollisionShape2D\" parent=\"Thing{layer}\"]
+shape = SubResource(\"round\")\n"
+        )
+    };
+    let (_, import) = godot_game("", "", &[1, 2, 4, 8].map(body).concat());
+    let def = import.level.def();
+    for (shapes, x) in [(&def.walls, 100.0), (&def.fences, 200.0), (&def.screens, 400.0)] {
+        assert_spans(shapes, [x - 8.0, 92.0, x + 8.0, 108.0]);
+    }
+}
+
+#[test]
+fn a_shape_to_one_side_of_the_guard_is_its_cone() {
+    let parts = r#"[node name="Hitbox" type="Area2D" parent="Bob"]
+[node name="Shape" type="CollisionShape2D" parent="Bob/Hitbox"]
+shape = SubResource("round")
+[node name="Torch" type="Area2D" parent="Bob"]
+[node name="Shape" type="CollisionPolygon2D" parent="Bob/Torch"]
+polygon = PackedVector2Array(0, 0, 20, 90, -20, 90)"#;
+    let (draft, import) = godot_game("", "", parts);
+    assert!(draft.contains("cone_from = \"Torch\"") && draft.contains("zero = \"down\""), "{draft}");
+    assert_eq!(import.level.def().guards[0].cones.len(), 1);
+}
+
+#[test]
+fn a_unity_guard_takes_its_speed_from_its_agent_and_an_unnamed_list_for_its_route() {
+    let script = "m_Script: {fileID: 1, guid: aa}; viewRadius: 7; viewAngle: 80; list:; - {fileID: 41}; - {fileID: 51}";
+    let objects = [
+        object(10, "Player", 0, &at(0.0, 0.0, 0.0)),
+        object(20, "Finish", 0, &at(9.0, 0.0, 0.0)),
+        object(30, "Bob", 0, &at(3.0, 3.0, 0.0)),
+        component(32, "MonoBehaviour", script),
+        component(33, "NavMeshAgent", "m_Speed: 3.25; m_AngularSpeed: 120; m_Radius: 0.5"),
+        object(40, "A", 0, &at(3.0, 3.0, 0.0)),
+        object(50, "B", 0, &at(6.0, 3.0, 0.0)),
+    ];
+    let scene = HEAD.to_owned() + &objects.concat();
+    let (_, import) = drafted(&[("Assets/a.unity", &scene), ("Assets/Roam.cs.meta", "guid: aa")]);
+    let guard = &import.level.def().guards[0];
+    assert_eq!((guard.speed, guard.turn_speed, guard.range, guard.fov), (3.25, Some(120.0), 7.0, 80.0));
+    assert!(guard.patrol.iter().any(|step| step.move_to == Some([6.0, 3.0])));
+}
+
+#[test]
+fn a_map_gets_rules_for_guards_cameras_keys_and_doors() {
+    let things = [
+        point_object(1, "Sentry", "", [5.0, 5.0], "sightRange=40 fieldOfView=50 look=left"),
+        point_object(2, "Camera", "", [7.0, 5.0], "viewDistance=3 fov=30 angle=90"),
+        point_object(3, "Pickup", "", [2.0, 2.0], "type=RedKey"),
+        format!(
+            r#"<object id="4" class="Gate" x="30" y="30" width="10" height="10">{}</object>"#,
+            properties("color=Red")
+        ),
+    ];
+    let layers =
+        tile_layer("name='Wall tiles'", &[(8, 8, 1)]) + &tile_layer("name='Collision'", &[(1, 1, 1)]);
+    let (_, import) =
+        drafted(&[("a.tmx", &tmx(&format!("{layers}<objectgroup>{}</objectgroup>", things.concat())))]);
+    let def = import.level.def();
+    let guards = def.guards.iter().map(|guard| (guard.range, guard.fov, guard.facing, guard.invulnerable));
+    assert_eq!(Vec::from_iter(guards), [(4.0, 50.0, 180.0, false), (3.0, 30.0, 90.0, true)]);
+    assert_eq!((def.walls.len(), def.doors[0].key.as_deref()), (1, Some("RedKey")));
+}
+
+#[test]
+fn names_stay_text() {
+    let name = "&quot;&#10;[[wall]]&#10;# \\ ' * é";
+    let guard = format!(
+        r#"<object id="1" class="guard {name}" x="50" y="50"><properties>
+        <property name="fov {name}" value="40"/><property name="range" value="2"/></properties></object>"#
+    );
+    let (draft, import) = drafted(&[("a.tmx", &objects(&guard))]);
+    assert_eq!(import.level.def().guards[0].range, 2.0);
+    assert!(!draft.contains("\n[[wall]]"), "{draft}");
+}
