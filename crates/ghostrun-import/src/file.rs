@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use ghostrun_world::{InputError, Level};
 
-use crate::build::{Builder, separate_nested_guards};
+use crate::build::{Builder, Built, fit};
 use crate::mapping::{LevelNames, Mapping};
 use crate::scene::Scene;
 use crate::source::{Sources, text_of};
 use crate::suggest::suggest;
-use crate::{Editor, Options, Report, read, trace};
+use crate::{Editor, Options, Report, read};
 
 /// A suggested mapping is drafted from at most this many levels of a project.
 const MAX_LEVELS_SURVEYED: usize = 20;
@@ -80,16 +80,7 @@ impl<'a> EditorFile<'a> {
     pub fn import(&self, options: &Options) -> Result<Import, InputError> {
         let mut sources = Sources::default();
         let (scene, mapping, report) = self.load(options, &mut sources)?;
-        let (mut def, mut report) = Builder::new(&scene, &mapping, options, report)?.build(options)?;
-        for path in &options.traces {
-            let bytes = sources.bytes("trace", path)?;
-            for trace in trace::read(path, &bytes, &def).map_err(|error| error.in_file(path))? {
-                trace::replace_patrol(&trace, &mut def, &mut report);
-            }
-        }
-        report.settle(&mapping.accept);
-        def.set_doubts(report.doubts());
-        Ok(Import { level: Level::new(def)?, report, sources: sources.read })
+        Built::new(&scene, &mapping, options, report)?.finish(&mapping, options, sources)
     }
 
     /// Whether the file can be read and has neither a start nor a goal, like a menu or a prop. Use this to skip
@@ -118,8 +109,12 @@ impl<'a> EditorFile<'a> {
         Ok(suggest(&scene, self.path, &sources.read))
     }
 
-    /// Reads the scene and its mapping, and starts an empty report.
-    fn load(&self, options: &Options, sources: &mut Sources) -> Result<(Scene, Mapping, Report), InputError> {
+    /// Reads the mapping, and starts an empty report.
+    pub(crate) fn mapping(
+        &self,
+        options: &Options,
+        sources: &mut Sources,
+    ) -> Result<(Mapping, Report), InputError> {
         let nearest = || Mapping::near(self.path).filter(|_| !options.skip_mapping_search);
         let mapping_path = options.mapping.clone().or_else(nearest);
         let mapping = match &mapping_path {
@@ -131,19 +126,14 @@ impl<'a> EditorFile<'a> {
         };
         let mut mapping = mapping.with_conventions(self.editor);
         mapping.space.band = options.band.unwrap_or(mapping.space.band);
+        Ok((mapping, Report::new(self.editor, mapping_path.map(|path| path.display().to_string()))))
+    }
+
+    /// Reads the scene and its mapping, and starts an empty report.
+    fn load(&self, options: &Options, sources: &mut Sources) -> Result<(Scene, Mapping, Report), InputError> {
+        let (mut mapping, report) = self.mapping(options, sources)?;
         let mut scene = read::scene(self.editor, self.path, self.bytes, options.level.as_deref(), sources)?;
-        // Only ghostrun's Godot add-on knows what its own nodes mean. A guess from their names would be wrong.
-        let mut classes = scene.nodes.iter().flat_map(|node| &node.classes);
-        if mapping_path.is_none() && classes.any(|class| class == "GhostrunLevel") {
-            return Err(InputError::new(
-                "this scene is made of the nodes of ghostrun's add-on, which only Godot can read",
-                "in its project, run `godot --headless -s addons/ghostrun/command.gd -- SCENE level.json`, and use that file",
-            ));
-        }
-        scene.is_3d = mapping.space.is_3d.filter(|_| self.editor.is_an_engine()).unwrap_or(scene.is_3d);
-        mapping.add_places(&mut scene)?;
-        separate_nested_guards(&mut scene, &mapping);
-        let report = Report::new(self.editor, mapping_path.map(|path| path.display().to_string()));
+        fit(&mut scene, &mut mapping, &report)?;
         Ok((scene, mapping, report))
     }
 }

@@ -7,9 +7,12 @@
 //! 1. `read` turns an editor's files into a `Scene`: a tree of named nodes with shapes, which mean nothing yet.
 //! 2. `mapping` reads the rules that say which nodes are walls, guards and so on.
 //! 3. `build` applies the rules to the scene, and makes a level and a [`Report`].
+//!
+//! `engine` gets the scene from a running Godot in place of step 1, and can also play a plan there.
 
 mod build;
 mod editor;
+mod engine;
 mod export;
 mod file;
 mod limits;
@@ -26,6 +29,7 @@ mod suggest;
 mod trace;
 
 pub use editor::Editor;
+pub use engine::{Confirmation, Ending, GodotOptions, GodotScene};
 pub use export::{TiledMap, to_tiled};
 pub use file::{EditorFile, Import};
 pub use limits::MAX_FILE_BYTES;

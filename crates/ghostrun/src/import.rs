@@ -74,6 +74,21 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! # Asking Godot
+//!
+//! A [`GodotScene`] runs a scene in the user's own Godot. It can [capture](GodotScene::capture) the level that the
+//! running game has, and [confirm](GodotScene::confirm) a plan by playing it there. Both run the game's code.
+//!
+//! ```no_run
+//! use ghostrun::import::{Ending, GodotOptions, GodotScene, Options};
+//!
+//! let scene = GodotScene::open("game/cellar.tscn".as_ref(), &GodotOptions::default())?;
+//! let level = scene.capture(&Options::default())?.level;
+//! let plan = ghostrun::solve(&level, &ghostrun::Options::default().with_min_margin(0.5)).plan.ok_or("no plan")?;
+//! assert_eq!(scene.confirm(&level, &plan, &Options::default())?.ending, Ending::Undetected);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
 //! # Exporting to Tiled
 //!
 //! ```
@@ -88,6 +103,7 @@
 //! ```
 
 pub use ghostrun_import::{
-    Deviation, Drift, Editor, EditorFile, Import, LevelFilter, MAX_FILE_BYTES, Options, PathPattern,
-    PatternList, Report, Statement, TiledMap, drift, to_tiled,
+    Confirmation, Deviation, Drift, Editor, EditorFile, Ending, GodotOptions, GodotScene, Import,
+    LevelFilter, MAX_FILE_BYTES, Options, PathPattern, PatternList, Report, Statement, TiledMap, drift,
+    to_tiled,
 };

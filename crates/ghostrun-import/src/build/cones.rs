@@ -28,8 +28,12 @@ const CIRCLE_CORNERS: usize = 16;
 /// The node whose rotation is the facing of the node `guard`, which `rule` applies to. That is the cone's part if the
 /// rule has `cone_pivot = "part"`, and otherwise the guard. The guard's cone is built for the facing of this node.
 pub fn facing_node(scene: &Scene, guard: NodeId, rule: &Rule) -> NodeId {
-    let name = rule.cone.part.as_ref().filter(|_| rule.cone.pivot == Some(Pivot::Part));
-    name.and_then(|name| parts(scene, guard, name).first().copied()).unwrap_or(guard)
+    cone_part(scene, guard, rule).filter(|_| rule.cone.pivot == Some(Pivot::Part)).unwrap_or(guard)
+}
+
+/// The first part of `guard` that the `cone_from` of `rule` names.
+pub fn cone_part(scene: &Scene, guard: NodeId, rule: &Rule) -> Option<NodeId> {
+    parts(scene, guard, rule.cone.part.as_ref()?).first().copied()
 }
 
 /// The outermost nodes of `guard` that have this `name` and hold a shape.

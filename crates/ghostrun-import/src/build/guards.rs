@@ -19,7 +19,8 @@ impl Builder<'_> {
             let mut json = entity.json();
             keep_one_turn_rate(&mut json);
             self.set_cones(entity, &mut json, def)?;
-            let route = if entity.values.is_set("stands") {
+            // The guards of a running scene get their routines from a recording.
+            let route = if entity.values.is_set("stands") || self.scene.is_live {
                 Route::default()
             } else {
                 self.routes.of(entity.node, entity.rule)

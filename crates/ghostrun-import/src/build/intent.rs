@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::Builder;
 use super::entities::Entity;
-use super::figures::{inner_circle, shape};
+use super::figures::shape;
 use super::roles::Role;
 use crate::limits;
 use crate::mapping::{INTENT, Kind, Rule};
@@ -51,9 +51,8 @@ impl<'a> Builder<'a> {
     fn add_checkpoints(&mut self, def: &mut LevelDef, entities: &[Entity<'a>]) -> Result<(), InputError> {
         let scene = self.scene;
         // The game puts the player's own origin at a spawn point, and the level follows the centre of his collider.
-        let to_centre = entities.iter().find(|entity| entity.rule.kind == Kind::Start).and_then(|player| {
-            Some(inner_circle(self.footprints(player, Node::is_solid).first()?).0 - player.at)
-        });
+        let player = entities.iter().find(|entity| entity.rule.kind == Kind::Start);
+        let to_centre = player.map(|player| self.player_offset(player));
         let (mut names, mut places) = (UniqueNames::new(scene), HashSet::new());
         for (id, rule) in self.outermost_matches(Kind::Checkpoint) {
             let node = &scene.nodes[id];

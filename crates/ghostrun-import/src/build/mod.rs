@@ -8,6 +8,8 @@ mod accounting;
 mod areas;
 mod bodies;
 mod bounds;
+mod built;
+mod cast;
 mod cones;
 mod doors;
 mod doubts;
@@ -43,9 +45,10 @@ use serde_json::json;
 use crate::mapping::{Kind, Mapping};
 use crate::scene::{NodeId, Scene};
 use crate::{Options, Report};
-pub use cones::facing_node;
+pub use built::{Built, fit};
+pub use cast::{Cast, GuardNodes};
+use cones::{cone_part, facing_node};
 use floor::Floor;
-pub use nesting::separate_nested_guards;
 use player_shape::PlayerShape;
 use roles::Roles;
 use routes::Routes;
@@ -145,7 +148,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Makes the level, which is not validated yet, and completes the report.
-    pub fn build(mut self, options: &Options) -> Result<(LevelDef, Report), InputError> {
+    fn build(mut self, options: &Options) -> Result<Built, InputError> {
         self.report.warnings.extend(self.scene.warnings.iter().cloned());
         self.check_unreadable()?;
         self.check_nested_guards()?;
@@ -184,7 +187,7 @@ impl<'a> Builder<'a> {
         self.report_solid_parts();
         self.find_doubts(&def, &entities, options);
         self.report_unused(&entities);
-        Ok((def, self.report))
+        Ok(Built { cast: self.cast(&entities), def, report: self.report })
     }
 
     /// Records a reason why the level may differ from the game. `name` is the editor's name for the thing.

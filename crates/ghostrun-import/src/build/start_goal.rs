@@ -11,10 +11,6 @@ use super::figures::inner_circle;
 use crate::mapping::{Fallback, Kind};
 use crate::scene::{Node, Scene};
 
-/// The key in the player's `meta` for the offset from the origin of the player's node to the centre of its collider,
-/// in the level's axes and units. A plan gives the positions of that centre. The key is absent if there is no offset.
-pub const COLLIDER_OFFSET: &str = "collider_offset";
-
 impl<'a> Builder<'a> {
     /// The entities of `kind`, which is the start or the goal, and the fallback that replaces them if there
     /// is one. A place that is `given` in the options always replaces them. The mapping's `otherwise` does
@@ -99,10 +95,6 @@ impl<'a> Builder<'a> {
             self.report.used.add("start radius from its collider", name);
             self.measure_player(found[0], &colliders, json["visible_radius"].as_f64().unwrap_or(0.0));
         }
-        let offset = body.map(|(centre, _)| self.round_off(centre - found[0].at));
-        if let Some(offset) = offset.filter(|&offset| offset != Vec2::ZERO) {
-            json["meta"] = json!({COLLIDER_OFFSET: offset.to_array()});
-        }
         // A player with no size would slip through the cracks that single precision leaves between an
         // engine's walls.
         let radius = if self.scene.editor.is_an_engine() { self.reference_length / 100.0 } else { 0.0 };
@@ -121,6 +113,13 @@ impl<'a> Builder<'a> {
             .reduce(|a, b| a | b)
             .unwrap_or(u32::MAX);
         Ok(())
+    }
+
+    /// The offset from the origin of the `player`'s node to the centre of his collider, which is the point that a level
+    /// and its plans follow.
+    pub fn player_offset(&self, player: &Entity<'_>) -> Vec2 {
+        let colliders = self.footprints(player, Node::is_solid);
+        colliders.first().map_or(Vec2::ZERO, |outline| self.round_off(inner_circle(outline).0 - player.at))
     }
 
     /// Sets the goal. Any further goals become the level's `exits`.

@@ -10,7 +10,7 @@ use ghostrun_world::{InputError, LevelDef, Point, Shape};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::build::Builder;
+use crate::build::Built;
 use crate::mapping::Mapping;
 use crate::source::Sources;
 use crate::{Editor, Options, Report, read};
@@ -60,10 +60,7 @@ fn reimport(map: &TiledMap) -> Result<LevelDef, InputError> {
         .unwrap_or_default()
         .with_conventions(Editor::Tiled);
     let scene = read::scene(Editor::Tiled, Path::new(""), map.tmx.as_bytes(), None, &mut Sources::default())?;
-    let options = Options::default();
-    let (def, _) =
-        Builder::new(&scene, &mapping, &options, Report::new(Editor::Tiled, None))?.build(&options)?;
-    Ok(def)
+    Ok(Built::new(&scene, &mapping, &Options::default(), Report::new(Editor::Tiled, None))?.def)
 }
 
 /// The level as JSON that is equal for two levels if they differ only in ways that cannot affect a verdict.

@@ -5,6 +5,7 @@ mod accept;
 mod cones;
 mod constant;
 mod convert;
+mod engine;
 mod entry;
 mod files;
 mod filter;
@@ -22,6 +23,7 @@ use ghostrun_world::Intent;
 pub use accept::Accept;
 pub use cones::{ConeSource, ExtraConeRule, Pivot};
 pub use convert::{DIRECTIONS, converted};
+pub use engine::Engine;
 pub use filter::{LevelFilter, PathPattern, PatternList};
 pub use kinds::{INTENT, Key, Kind, RULES, ValueType};
 pub use merge::LevelNames;
@@ -55,6 +57,7 @@ pub struct Mapping {
     pub level_rules: LevelRules,
     pub intent: Intent,
     pub accept: Accept,
+    pub engine: Engine,
 }
 
 /// The `[units]` table: how the game measures lengths and angles.

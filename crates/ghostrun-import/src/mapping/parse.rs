@@ -11,8 +11,8 @@ use super::filter::LevelFilter;
 use super::merge::{LevelNames, Merged};
 use super::setting::setting;
 use super::{
-    Accept, Fallback, Kind, Length, LevelRules, Mapping, Place, RouteSource, Rule, Selector, Space, Units,
-    files,
+    Accept, Engine, Fallback, Kind, Length, LevelRules, Mapping, Place, RouteSource, Rule, Selector, Space,
+    Units, files,
 };
 use crate::names::normalized;
 use crate::source::Sources;
@@ -44,13 +44,14 @@ impl Mapping {
                 "space" => mapping.space = space(entry)?,
                 "rules" => mapping.level_rules = LevelRules::parse(entry)?,
                 "accept" => mapping.accept = Accept::parse(entry)?,
+                "engine" => mapping.engine = Engine::parse(entry)?,
                 "intent" => mapping.intent = entry.read()?,
                 key => {
                     let known = || {
                         ["version", "units", "space", "rules", "intent"]
                             .into_iter()
                             .chain(Kind::all().map(Kind::name))
-                            .chain(["extends", "check", "accept"])
+                            .chain(["extends", "check", "accept", "engine"])
                     };
                     let kind = Kind::named(key).ok_or_else(|| entry.is_unknown(Vec::from_iter(known())))?;
                     for table in entry.items() {

@@ -12,6 +12,7 @@ use std::path::Path;
 use ghostrun_world::InputError;
 use ghostrun_world::text::quoted;
 
+pub use godot::{Survey, live_scene};
 pub use ldtk::level_names;
 
 use crate::Editor;

@@ -32,6 +32,8 @@ pub struct Scene {
     pub tile_size: Option<Vec2>,
     /// Whether the floor is the plane of x and z, with y up. Otherwise it is the plane of x and y.
     pub is_3d: bool,
+    /// Whether the scene was surveyed in a running game, and not read from a file.
+    pub is_live: bool,
     pub warnings: Vec<String>,
     /// The heights of infinite floor planes, such as Godot's `WorldBoundaryShape3D`.
     pub endless_floors: Vec<f64>,
@@ -203,6 +205,7 @@ impl Scene {
             extent: None,
             tile_size: None,
             is_3d: false,
+            is_live: false,
             warnings,
             endless_floors,
             points: 0,
@@ -298,6 +301,20 @@ impl Scene {
             .filter(|node| !node.name.is_empty());
         let named = self.self_and_ancestors(id).map(|ancestor| &self.nodes[ancestor]).find(is_named);
         instance.or(named).unwrap_or(&self.nodes[id]).name.clone()
+    }
+
+    /// The path from the root of a Godot scene to the node. It is `None` for a tile or the like, which is no node there.
+    pub fn node_path(&self, id: NodeId) -> Option<String> {
+        let node = &self.nodes[id];
+        if id == Self::ROOT || node.is_stated || matches!(node.node_type, NodeType::Tile | NodeType::Collider)
+        {
+            return None;
+        }
+        // Godot's root is the child of `ROOT`, and is not part of a path.
+        let below_the_root = self.self_and_ancestors(id).take(node.depth - 1);
+        let mut names = Vec::from_iter(below_the_root.map(|id| self.nodes[id].name.as_str()));
+        names.reverse();
+        Some(if names.is_empty() { ".".into() } else { names.join("/") })
     }
 
     /// The candidate that has the nearest common ancestor with `to`. Distance breaks a tie.

@@ -56,7 +56,8 @@ pub fn drift(level: &Level, path: &Path, bytes: &[u8]) -> Result<Vec<Drift>, Inp
     read(path, bytes, level.def())?.iter().map(|trace| compare(level, trace)).collect()
 }
 
-fn compare(level: &Level, trace: &Trace) -> Result<Drift, InputError> {
+/// Compares one guard with a trace that has been read already.
+pub fn compare(level: &Level, trace: &Trace) -> Result<Drift, InputError> {
     let guard = level.def().guards[trace.guard].id.clone();
     let frame = Frame::of(level.def()).unwrap_or(Frame::PLAIN);
     let mut distances = Vec::new();

@@ -2,8 +2,10 @@
 
 mod drift;
 mod patrol;
+mod routine;
 mod samples;
 
-pub use drift::{Deviation, Drift, drift};
-pub use patrol::replace_patrol;
-pub use samples::read;
+pub use drift::{Deviation, Drift, compare, drift};
+pub use patrol::{replace_patrol, with_facings};
+pub use routine::{Tolerance, set_routine};
+pub use samples::{Keyframe, Trace, read, shortest_turn};

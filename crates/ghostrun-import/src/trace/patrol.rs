@@ -5,21 +5,19 @@
 
 use ghostrun_world::geometry::{Rect, bearing};
 use ghostrun_world::text::{quoted, rough};
-use ghostrun_world::{Doubt, DoubtKind, LevelDef, PatrolStep, Turning};
+use ghostrun_world::{Doubt, DoubtKind, LevelDef};
 
+use super::routine::{Tolerance, interpolate, set_routine};
 use super::samples::{Keyframe, Trace, shortest_turn};
 use crate::Report;
 
-/// A patrol step cannot turn freely while it walks, so such a turn is made in jumps of at most this many
-/// degrees.
-const MAX_TURN_JUMP: f64 = 2.0;
 /// The number of times at which two laps are compared.
 const LAP_PROBES: u32 = 200;
 /// Two poses are the same if their [`Recording::difference`] is at most this.
 const SAME_POSE: f64 = 0.03;
 /// Two poses are clearly different if their difference is more than this.
 const DIFFERENT_POSE: f64 = 0.1;
-/// A keyframe is dropped if its difference from the interpolation of the kept keyframes is at most this.
+/// The routine may stray from the trace by this fraction of its size, and of its range of facings.
 const SIMPLIFY_TOLERANCE: f64 = 1e-3;
 
 /// Replaces the place, the facing and the routine of the trace's guard.
@@ -41,13 +39,6 @@ pub fn replace_patrol(trace: &Trace, def: &mut LevelDef, report: &mut Report) {
     let facing_known = Recording { keyframes: with_facings(&trace.keyframes, guard.facing), ..recorded };
     let first = facing_known.keyframes[0];
     let last = facing_known.keyframes[facing_known.keyframes.len() - 1];
-    guard.at = first.at.into();
-    guard.facing = first.facing.unwrap_or_default();
-    guard.turning = Turning::Never;
-    guard.turn_speed = None;
-    guard.turn_time = None;
-    guard.around_walls = false;
-    guard.phase = 0.0;
     // Look for the lap in what was recorded, without the facings that were made up.
     let lap_of_whole_trace = recorded.start_of_last_lap(f64::INFINITY);
     let lap_of_the_end = || recorded.start_of_last_lap(1.0);
@@ -55,14 +46,10 @@ pub fn replace_patrol(trace: &Trace, def: &mut LevelDef, report: &mut Report) {
         facing_known.keyframes.partition_point(|keyframe| keyframe.time < recorded.keyframes[index].time)
     });
     let (prefix, cycle) = facing_known.keyframes.split_at(lap.unwrap_or(facing_known.keyframes.len() - 1));
-    let mut cycle = cycle.to_vec();
-    guard.intro = Vec::from_iter((first.time > 0.0).then(|| PatrolStep::wait(first.time)));
-    guard.intro.extend(facing_known.steps(&[prefix, &cycle[..1]].concat()));
-    // Close the lap exactly, so that the guard ends each lap in the pose that began it.
+    let tolerance =
+        Tolerance { distance: SIMPLIFY_TOLERANCE * size, angle: SIMPLIFY_TOLERANCE * recorded.facing_range };
+    set_routine(guard, prefix, cycle, tolerance);
     let begin = cycle[0];
-    let facing = last.facing.zip(begin.facing).map(|(end, begin)| end + shortest_turn(end, begin));
-    cycle.last_mut().into_iter().for_each(|end| *end = Keyframe { time: end.time, at: begin.at, facing });
-    guard.patrol = facing_known.steps(&cycle);
 
     let name = quoted(&guard.id);
     report.patrol_doubts.retain(|doubt| doubt.name != guard.id);
@@ -104,7 +91,7 @@ pub fn replace_patrol(trace: &Trace, def: &mut LevelDef, report: &mut Report) {
 
 /// Gives facings to a trace that has none, so that the guard looks in the direction of travel. `facing` holds
 /// until the first move. A turn is instant: two keyframes at one time.
-fn with_facings(keyframes: &[Keyframe], mut facing: f64) -> Vec<Keyframe> {
+pub fn with_facings(keyframes: &[Keyframe], mut facing: f64) -> Vec<Keyframe> {
     if keyframes[0].facing.is_some() {
         return keyframes.into();
     }
@@ -175,62 +162,4 @@ impl Recording {
             fits.into_iter().filter(|&(index, _)| last.time - self.keyframes[index].time < 1.5 * shortest);
         alike.min_by(|(_, a), (_, b)| a.total_cmp(b)).map(|(index, _)| index)
     }
-
-    /// Simplifies `keyframes` greedily, and turns the rest into patrol steps. Each leg takes in as many
-    /// keyframes as linear interpolation reproduces.
-    fn steps(&self, keyframes: &[Keyframe]) -> Vec<PatrolStep> {
-        let mut steps = Vec::new();
-        let mut from = 0;
-        while from + 1 < keyframes.len() {
-            let is_straight = |&to: &usize| {
-                keyframes[from + 1..to].iter().all(|keyframe| {
-                    self.difference(keyframe, &interpolate(&keyframes[from], &keyframes[to], keyframe.time))
-                        <= SIMPLIFY_TOLERANCE
-                })
-            };
-            let to = (from + 2..keyframes.len().min(from + 256))
-                .take_while(is_straight)
-                .last()
-                .unwrap_or(from + 1);
-            steps.extend(leg(&keyframes[from], &keyframes[to]));
-            from = to;
-        }
-        steps
-    }
-}
-
-fn interpolate(a: &Keyframe, b: &Keyframe, time: f64) -> Keyframe {
-    let fraction = if b.time > a.time { ((time - a.time) / (b.time - a.time)).clamp(0.0, 1.0) } else { 1.0 };
-    Keyframe {
-        time,
-        at: a.at.lerp(b.at, fraction),
-        facing: a.facing.zip(b.facing).map(|(a, b)| a + (b - a) * fraction),
-    }
-}
-
-/// The steps between two keyframes: an instant turn, a wait, a turn in place, or a walk.
-fn leg(from: &Keyframe, to: &Keyframe) -> Vec<PatrolStep> {
-    let time = to.time - from.time;
-    let length = from.at.distance(to.at);
-    let angle = to.facing.zip(from.facing).map_or(0.0, |(to, from)| to - from);
-    let face = |keyframe: Keyframe| {
-        keyframe.facing.filter(|_| angle != 0.0).map(|facing| PatrolStep::face(facing.rem_euclid(360.0)))
-    };
-    if time <= 0.0 {
-        return Vec::from_iter(face(*to));
-    } else if length <= 1e-9 * time {
-        let mut turn = PatrolStep::turn(angle);
-        turn.turn_speed = Some(angle.abs() / time);
-        return vec![if angle.abs() > 1e-9 * time { turn } else { PatrolStep::wait(time) }];
-    }
-    let pieces = (angle.abs() / MAX_TURN_JUMP).ceil().max(1.0);
-    let piece = |index: u32| {
-        let at =
-            |fraction: f64| interpolate(from, to, from.time + time * (f64::from(index) + fraction) / pieces);
-        let mut walk =
-            PatrolStep::move_to(if f64::from(index + 1) == pieces { to.at } else { at(1.0).at }.into());
-        walk.speed = Some(length / time);
-        face(at(0.5)).into_iter().chain([walk])
-    };
-    (0..pieces as u32).flat_map(piece).chain(face(*to)).collect()
 }

@@ -112,5 +112,8 @@ fn the_offset_of_the_collider_is_kept() {
     let import = imported([BOX[0], "position = Vector2(3, 8)"], &far_goal(), "");
     let player = &import.level.def().player;
     assert_eq!(player.start, [-97.0, -8.0]);
-    assert_eq!(player.meta.as_ref().unwrap()["collider_offset"], serde_json::json!([3.0, -8.0]));
+    assert_eq!(
+        import.level.def().meta.as_ref().unwrap()["nodes"]["player_offset"],
+        serde_json::json!([3.0, 8.0])
+    );
 }

@@ -17,6 +17,8 @@ mod generating;
 #[cfg(feature = "cli")]
 mod import;
 #[cfg(feature = "cli")]
+mod in_godot;
+#[cfg(feature = "cli")]
 mod manual;
 mod optional;
 #[cfg(feature = "cli")]

@@ -18,7 +18,7 @@ use crate::scene::{NodeId, Properties, Value, Vec3};
 const MAX_RESOURCE_DEPTH: usize = 3;
 
 /// Godot's own properties, which are read elsewhere or say nothing about the game's rules.
-const BUILT_IN: [&str; 14] = [
+pub const BUILT_IN: [&str; 14] = [
     "position",
     "rotation",
     "scale",

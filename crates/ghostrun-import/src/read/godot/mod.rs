@@ -3,12 +3,15 @@
 //! `text` parses a file, `project` and `index` find the files and resources that it refers to, and `tree` expands
 //! instanced scenes. This module then turns each entry of the tree into a node of the [`Scene`]. `physics` says
 //! how it collides, and `fields` gives it the values that it and its `script` hold.
+//!
+//! `live` makes a scene of the same form from a running game.
 
 mod classes;
 mod csg;
 mod fields;
 mod grid_map;
 mod index;
+mod live;
 mod movers;
 mod paths;
 mod physics;
@@ -33,6 +36,7 @@ use crate::Editor;
 use crate::scene::{Figure, Node, NodeId, NodeType, Pose, Scene, Unreadable, Vec3};
 use crate::source::{FileStack, Sources, file_name, stem};
 use classes::{Space, is_a_control, is_a_path, is_a_shape, is_a_tile_map, is_csg, space_of};
+pub use live::{Survey, live_scene};
 use paths::Paths;
 use physics::Physics;
 use project::Project;
@@ -216,20 +220,26 @@ impl Reader<'_> {
 
 /// The node for `entry` with its names, but with no place, shape or values yet.
 fn bare_node(entry: &Entry, parent: NodeId) -> Node {
-    let class = entry.class.as_str();
+    Node {
+        prefabs: entry.scenes.clone(),
+        tags: entry.groups.clone(),
+        caveats: entry.caveats.clone(),
+        is_disabled: entry.is_placeholder,
+        ..node_of_class(&entry.class, &entry.name, parent)
+    }
+}
+
+/// A node that has only what its `class` says about it.
+fn node_of_class(class: &str, name: &str, parent: NodeId) -> Node {
     // The scene's root and UI controls are only containers, so that a scene or a button called "Start" is not
     // taken for the start.
     let is_a_container =
         is_a_tile_map(class) || is_a_control(class) || parent == Scene::ROOT && !is_csg(class);
     Node {
-        prefabs: entry.scenes.clone(),
-        tags: entry.groups.clone(),
         classes: classes::with_base(class),
-        caveats: entry.caveats.clone(),
         is_accessory: classes::is_an_accessory(class),
-        is_disabled: entry.is_placeholder,
         is_drawn_by_points: is_a_path(class) || matches!(class, "Line2D" | "Polygon2D"),
-        ..Node::new(if is_a_container { NodeType::Layer } else { NodeType::Object }, &entry.name)
+        ..Node::new(if is_a_container { NodeType::Layer } else { NodeType::Object }, name)
     }
 }
 

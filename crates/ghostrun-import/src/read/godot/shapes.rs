@@ -90,7 +90,7 @@ fn capsule_size(properties: &Entries, default: [f64; 2]) -> [f64; 2] {
 
 /// Flattens a cubic Bézier path with de Casteljau's algorithm. Godot stores each point as three vectors: the
 /// in handle and the out handle, both relative, and the position.
-fn curve(triples: Vec<Vec3>, is_closed: bool) -> Figure {
+pub fn curve(triples: Vec<Vec3>, is_closed: bool) -> Figure {
     let mut knots = triples.as_chunks::<3>().0.to_vec();
     knots.extend(knots.first().copied().filter(|_| is_closed));
     let mut points = Vec::from_iter(knots.first().map(|knot| knot[2]));

@@ -116,12 +116,11 @@ impl Reader<'_> {
         for ([source, x, y, alternative], cells) in group_by_tile(cells) {
             let has = |flag: u16| alternative & flag != 0;
             let alternative_id = alternative % MIRRORS_X;
-            let mut tile = Node::tile(format!("tile {source}:{x}:{y}"), grid, cells);
+            let mut tile = tile_node([source, x, y].map(i32::from), grid, cells);
             if let Some(outline) = layout.outline(size) {
                 tile.figures = vec![outline.placed(centre)];
             }
             tile.pose = centre * flips(has(IS_TRANSPOSED), has(MIRRORS_X), has(MIRRORS_Y));
-            tile.tile_ids = vec![format!("{x}:{y}"), format!("{source}:{x}:{y}")];
             // Godot draws nothing for a tile whose source is not in the tile set.
             let Some(atlas) = atlases.get(&source) else { continue };
             let scene = sources[&source].properties.get(&format!("scenes/{alternative_id}/scene")).resource();
@@ -176,6 +175,12 @@ impl Reader<'_> {
         }
         Ok(())
     }
+}
+
+/// The node for the tile of `source` at a column and a row of its atlas.
+pub fn tile_node([source, x, y]: [i32; 3], grid: Pose, cells: Vec<[i32; 2]>) -> Node {
+    let tile_ids = vec![format!("{x}:{y}"), format!("{source}:{x}:{y}")];
+    Node { tile_ids, ..Node::tile(format!("tile {source}:{x}:{y}"), grid, cells) }
 }
 
 /// Whether a tile set has the layer `name`, such as `physics_layer_1`. It has every layer up to the last that it

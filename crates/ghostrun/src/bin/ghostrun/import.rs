@@ -6,7 +6,7 @@ use ghostrun::draw_svg;
 use ghostrun::import::Report;
 use serde_json::{Value, json};
 
-use crate::arguments::Import;
+use crate::arguments::{Import, Overwrite};
 use crate::destination::{Claims, Destination, Kind, write_afterwards};
 use crate::failure::Failure;
 use crate::levels::{self, Opened, Source};
@@ -21,7 +21,7 @@ pub fn run(arguments: &Import) -> Result<Status, Failure> {
             Err(Failure::new("--svg draws one level", "give --out a file, not a folder"))
         }
         Some(folder) => import_all(folder, arguments),
-        None => import_one(arguments),
+        None => LevelOutput::of(arguments).write(file, &open(file, arguments)?),
     }
 }
 
@@ -39,26 +39,16 @@ fn suggest(Import { file, out, overwrite, editor, .. }: &Import) -> Result<Statu
         .as_editor_file()
         .ok_or_else(not_an_editor_file)?
         .suggest_mapping(source.options(editor).level.as_deref())?;
-    match out {
-        Some(out) => out.write(&draft)?,
-        None => output::print(&Kind::DraftMapping.stamped(&draft))?,
-    }
-    Ok(Status::Done)
+    write_draft(&draft, out)
 }
 
-fn import_one(arguments: &Import) -> Result<Status, Failure> {
-    let opened = open(&arguments.file, arguments)?;
-    let mut claims = Claims::new(arguments.overwrite, &opened.files);
-    let out = claims.optional(arguments.out.as_ref(), Kind::ImportedLevel)?;
-    let svg = claims.optional(arguments.svg.as_ref(), Kind::Picture)?;
-    out.iter().chain(&svg).try_for_each(Destination::check_folder)?;
-    let document = write_and_report(&arguments.file, &opened, out.as_ref(), arguments)?;
-    if arguments.json {
-        output::print_json(&document)?;
-    } else if out.is_none() {
-        output::print(&Kind::ImportedLevel.stamped(&opened.level.def().to_json()))?;
+/// Writes a suggested mapping to `out`, or else to standard output.
+pub fn write_draft(draft: &str, out: Option<Destination>) -> Result<Status, Failure> {
+    match out {
+        Some(out) => out.write(draft)?,
+        None => output::print(&Kind::DraftMapping.stamped(draft))?,
     }
-    Ok(write_afterwards(svg, Status::Done, || draw_svg(&opened.level, None)))
+    Ok(Status::Done)
 }
 
 /// Imports every level of a project into `folder`. A level that fails is reported, and the others are still written.
@@ -77,7 +67,8 @@ fn import_all(folder: &Path, arguments: &Import) -> Result<Status, Failure> {
     files::make_folder(folder)?;
     let (mut status, mut documents) = (Status::Done, Vec::new());
     for ((source, level), out) in sources.iter().zip(levels).zip(outs) {
-        let document = level.and_then(|opened| write_and_report(source, &opened, out.as_ref(), arguments));
+        let document = level
+            .and_then(|opened| LevelOutput::of(arguments).write_and_report(source, &opened, out.as_ref()));
         documents.push(document.unwrap_or_else(|failure| {
             output::diagnose(&failure.to_string());
             status = Status::BadInput;
@@ -106,30 +97,72 @@ fn open(source: &Path, arguments: &Import) -> Result<Opened, Failure> {
     open().map_err(|failure| failure.in_file(source))
 }
 
-/// Writes the level to `out` if there is one, and prints the report unless `--json` is given. Returns the
-/// document that `--json` prints.
-fn write_and_report(
-    source: &Path,
-    opened: &Opened,
-    out: Option<&Destination>,
-    arguments: &Import,
-) -> Result<Value, Failure> {
-    let (warnings, doubts) = (opened.warnings(), opened.level.doubts());
-    let mut document = json!({"file": source.display().to_string(), "doubts": doubts, "warnings": warnings});
-    opened.tell_in(&mut document);
-    let format = if arguments.all { Report::full_text } else { Report::text };
-    let report_text = opened.report.as_ref().map(format).unwrap_or_default() + &output::doubt_lines(&doubts);
-    if let Some(out) = out {
-        out.write(&opened.level.def().to_json())?;
-        document["out"] = json!(out.path.display().to_string());
-    } else if arguments.json {
-        document["level"] = json!(opened.level.def());
+/// What the flags say about where a level and its report go.
+pub struct LevelOutput<'a> {
+    pub out: Option<&'a PathBuf>,
+    pub svg: Option<&'a PathBuf>,
+    pub overwrite: Overwrite,
+    pub json: bool,
+    /// Whether the report lists every name.
+    pub all: bool,
+}
+
+impl<'a> LevelOutput<'a> {
+    fn of(Import { out, svg, overwrite, json, all, .. }: &'a Import) -> Self {
+        Self { out: out.as_ref(), svg: svg.as_ref(), overwrite: *overwrite, json: *json, all: *all }
     }
-    match out {
-        _ if arguments.json => {}
-        Some(out) => output::print(&format!("{report_text}Wrote {}.\n", files::name(&out.path)))?,
-        None => output::diagnose(&report_text),
+
+    /// The destinations of the level and of its picture. Neither may be one of the `inputs`.
+    pub fn claim<'p>(
+        &self,
+        inputs: impl IntoIterator<Item = &'p PathBuf>,
+    ) -> Result<[Option<Destination>; 2], Failure> {
+        let mut claims = Claims::new(self.overwrite, inputs);
+        let both =
+            [claims.optional(self.out, Kind::ImportedLevel)?, claims.optional(self.svg, Kind::Picture)?];
+        both.iter().flatten().try_for_each(Destination::check_folder)?;
+        Ok(both)
     }
-    opened.warn(source, &warnings, arguments.json);
-    Ok(document)
+
+    /// Writes the level that came from `source`, its report and its picture.
+    pub fn write(&self, source: &Path, opened: &Opened) -> Result<Status, Failure> {
+        let [out, svg] = self.claim(&opened.files)?;
+        let document = self.write_and_report(source, opened, out.as_ref())?;
+        if self.json {
+            output::print_json(&document)?;
+        } else if out.is_none() {
+            output::print(&Kind::ImportedLevel.stamped(&opened.level.def().to_json()))?;
+        }
+        Ok(write_afterwards(svg, Status::Done, || draw_svg(&opened.level, None)))
+    }
+
+    /// Writes the level to `out` if there is one, and prints the report unless `--json` is given. Returns the
+    /// document that `--json` prints.
+    fn write_and_report(
+        &self,
+        source: &Path,
+        opened: &Opened,
+        out: Option<&Destination>,
+    ) -> Result<Value, Failure> {
+        let (warnings, doubts) = (opened.warnings(), opened.level.doubts());
+        let mut document =
+            json!({"file": source.display().to_string(), "doubts": doubts, "warnings": warnings});
+        opened.tell_in(&mut document);
+        let format = if self.all { Report::full_text } else { Report::text };
+        let report_text =
+            opened.report.as_ref().map(format).unwrap_or_default() + &output::doubt_lines(&doubts);
+        if let Some(out) = out {
+            out.write(&opened.level.def().to_json())?;
+            document["out"] = json!(out.path.display().to_string());
+        } else if self.json {
+            document["level"] = json!(opened.level.def());
+        }
+        match out {
+            _ if self.json => {}
+            Some(out) => output::print(&format!("{report_text}Wrote {}.\n", files::name(&out.path)))?,
+            None => output::diagnose(&report_text),
+        }
+        opened.warn(source, &warnings, self.json);
+        Ok(document)
+    }
 }

@@ -46,19 +46,13 @@ impl Source {
 
     /// The import options that `flags` give. A level named by `FILE#LEVEL` overrides `--level`.
     pub fn options(&self, flags: &EditorFlags) -> import::Options {
-        let EditorFlags { mapping, level, start, goal, trace } = flags.clone();
-        let mut options = import::Options::default();
-        options.mapping = mapping;
-        options.level = self.level.clone().or(level);
-        options.start = start;
-        options.goal = goal;
-        options.traces = trace;
+        let mut options = flags.options();
+        options.level = self.level.clone().or(options.level);
         options
     }
 
     /// Parses the source as a level file, or else imports it.
     pub fn open(&self, flags: &EditorFlags) -> Result<Opened, Failure> {
-        let mut files = vec![self.path.clone()];
         // Try it as a level file first, so that a valid level file is parsed only once.
         let parsed = Level::from_json(&self.bytes);
         let Some(file) = parsed.is_err().then(|| self.as_editor_file()).flatten() else {
@@ -67,11 +61,9 @@ impl Source {
                 let problem = "this is a level already, so --mapping, --level, --start, --goal and --trace do not apply to it";
                 return Err(Failure::new(problem, "leave them out, or name the editor's own file"));
             }
-            return Ok(Opened { level, report: None, files });
+            return Ok(Opened { level, report: None, files: vec![self.path.clone()] });
         };
-        let import = file.import(&self.options(flags))?;
-        files.extend(import.sources);
-        Ok(Opened { level: import.level, report: Some(import.report), files })
+        Ok(Opened::imported(&self.path, file.import(&self.options(flags))?))
     }
 }
 
@@ -131,6 +123,15 @@ pub fn each_level(sources: &[PathBuf], flags: &EditorFlags) -> Vec<PathBuf> {
 }
 
 impl Opened {
+    /// The level that was imported or captured from the file at `path`.
+    pub fn imported(path: &Path, import: import::Import) -> Self {
+        Self {
+            level: import.level,
+            report: Some(import.report),
+            files: [vec![path.into()], import.sources].concat(),
+        }
+    }
+
     pub fn import_warnings(&self) -> Vec<Warning> {
         self.report.iter().flat_map(Report::warnings).map(|message| Warning::new("import", message)).collect()
     }

@@ -6,7 +6,9 @@
 
 mod analyze;
 mod arguments;
+mod capture;
 mod check;
+mod confirm;
 mod destination;
 mod diff;
 mod drift;
@@ -66,6 +68,8 @@ fn run(command: Command) -> Result<Status, Failure> {
         Command::Simulate(arguments) => return simulate::run(&arguments),
         Command::Generate(arguments) => return generate::run(&arguments),
         Command::Import(arguments) => return import::run(&arguments),
+        Command::Capture(arguments) => return capture::run(&arguments),
+        Command::Confirm(arguments) => return confirm::run(&arguments),
         Command::Drift(arguments) => return drift::run(&arguments),
         Command::Edit(arguments) => edit::run(&arguments)?,
         Command::Risk(arguments) => risk::run(&arguments)?,

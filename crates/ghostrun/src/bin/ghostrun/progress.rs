@@ -37,6 +37,14 @@ impl Progress {
         }
     }
 
+    /// Shows a spinner and `message` while `work` runs.
+    pub fn during<T>(message: &str, work: impl FnOnce() -> T) -> T {
+        let progress = Self::new(1);
+        progress.bar.set_message(printable(message));
+        progress.bar.enable_steady_tick(TICK);
+        work()
+    }
+
     /// Redraws the line, at most once in a tick. It is cheap to call thousands of times a second, because
     /// `message` is called only for a redraw.
     pub fn show(&self, message: impl FnOnce() -> String) {

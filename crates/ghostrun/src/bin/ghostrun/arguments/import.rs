@@ -28,6 +28,18 @@ pub struct EditorFlags {
 }
 
 impl EditorFlags {
+    pub fn options(&self) -> ghostrun::import::Options {
+        let mut options = ghostrun::import::Options::default();
+        Self {
+            mapping: options.mapping,
+            level: options.level,
+            start: options.start,
+            goal: options.goal,
+            trace: options.traces,
+        } = self.clone();
+        options
+    }
+
     /// The files that the flags name.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         self.mapping.iter().chain(&self.trace)

@@ -5,6 +5,7 @@
 
 mod analysis;
 mod edit;
+mod engine;
 mod experiment;
 mod generate;
 mod given;
@@ -22,6 +23,7 @@ use ghostrun::plan::VerifyOptions;
 
 pub use analysis::{Analyze, Check, Diff, Risk};
 pub use edit::Edit;
+pub use engine::{Capture, Confirm};
 pub use experiment::{Conditions, Edits, Experiment};
 pub use generate::{Generate, OutputFormat};
 use given::GivenFlags;
@@ -143,6 +145,22 @@ Examples:
   ghostrun import arena.map --start 1,11 --goal 47,40 --out arena.json
   solve, analyze and check take such files too, with no import first.")]
     Import(Import),
+    /// Run a scene in your Godot, and make a level of its real walls, values and patrols
+    #[command(after_help = "\
+Examples:
+  ghostrun capture cellar.tscn --out cellar.json --svg cellar.svg
+  ghostrun capture cellar.tscn --suggest --out ghostrun.toml
+  This runs the game's code, in a copy of the project.")]
+    Capture(Capture),
+    /// Play a plan in your Godot game, and say whether the game detects the player
+    #[command(after_help = "\
+Examples:
+  ghostrun confirm cellar.tscn
+  ghostrun confirm cellar.tscn plan.json --level cellar.json --json
+  This runs the game's code, in a copy of the project. The mapping names the game's detection:
+  [engine]
+  detection = { signal = \"player_detected\" }")]
+    Confirm(Confirm),
     /// Compare guards' patrols with a recording from the real game
     #[command(after_help = "\
 Examples:
@@ -198,6 +216,7 @@ impl Command {
             | Self::Import(Import { json, .. })
             | Self::Drift(Drift { json, .. })
             | Self::Risk(Risk { json, .. }) => *json,
+            Self::Capture(Capture { flags, .. }) | Self::Confirm(Confirm { flags, .. }) => flags.json,
             _ => false,
         }
     }

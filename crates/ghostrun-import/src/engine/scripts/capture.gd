@@ -1,0 +1,97 @@
+extends RefCounted
+## The job of `ghostrun capture`. It waits for the scene to settle, and then either surveys the
+## scene or, if the request names the guards, goes on recording them.
+
+const Solids := preload("solids.gd")
+const Space := preload("space.gd")
+const Survey := preload("survey.gd")
+const Tracks := preload("tracks.gd")
+## The scene has settled once nothing fixed has appeared or vanished for this many seconds.
+const QUIET_TIME := 0.5
+## A scene that has not settled this many seconds after its warm-up never will.
+const MAX_SETTLING_TIME := 20.0
+## Changes to solids and to the guards' senses are looked for once in this many seconds.
+const WATCH_INTERVAL := 0.25
+## The player waits this far from the scene, in pixels or in metres, while guards are recorded.
+const FAR_AWAY := Vector2(1e5, 1e5)
+
+var _tree: SceneTree
+var _request: Dictionary
+var _solids: Solids
+var _tracks: Tracks
+var _next_watch := 0.0
+## The last change to something fixed, and when it happened.
+var _last_change := {}
+var _last_change_time := 0.0
+var _has_settled := false
+## The place of each fixed solid when the scene settled, by its path.
+var _layout := {}
+## The first change to each solid after the scene settled, by its path.
+var _changes := {}
+
+
+func _init(tree: SceneTree, request: Dictionary) -> void:
+	_tree = tree
+	_request = request
+	_solids = Solids.new(tree)
+	_tracks = Tracks.new(tree.current_scene, request)
+
+
+func step(time: float, _delta: float) -> Dictionary:
+	_put_player_away()
+	_tracks.record()
+	if time >= _next_watch:
+		_next_watch += WATCH_INTERVAL
+		_watch(time)
+	if not _has_settled and time >= maxf(_request.warm_up, _last_change_time + QUIET_TIME):
+		_has_settled = true
+		_layout = _places_of_solids()
+		if _request.seconds == null:
+			var survey := Survey.new(_tree.current_scene).describe()
+			return survey.merged({"layout": _layout})
+	elif not _has_settled and time > _request.warm_up + MAX_SETTLING_TIME:
+		return {"failure": "unsettled", "path": _last_change.path, "time": time}
+	if _has_settled and time >= _request.seconds:
+		return {
+			"rate": Engine.physics_ticks_per_second,
+			"tracks": _tracks.recordings(),
+			"layout": _layout,
+			"changes": _changes.values(),
+		}
+	return {}
+
+
+func interrupted(time: float, cause: String) -> Dictionary:
+	return {"failure": "interrupted", "cause": cause, "time": time}
+
+
+## Guards must keep to their routines, so the player is taken out of physics and out of sight.
+func _put_player_away() -> void:
+	if _request.player != null:
+		var player := _tree.current_scene.get_node_or_null(_request.player)
+		if Space.is_spatial(player):
+			player.process_mode = Node.PROCESS_MODE_DISABLED
+			player.global_position = Space.lifted(FAR_AWAY, player)
+
+
+func _watch(time: float) -> void:
+	for change: Dictionary in _solids.changes():
+		if _has_settled and not change.path in _changes:
+			_changes[change.path] = change.merged({"time": time})
+		elif change.is_fixed and change.change != "changes":
+			_last_change = change
+			_last_change_time = time
+	if _has_settled:
+		_tracks.note_changes()
+
+
+func _places_of_solids() -> Dictionary:
+	var places := {}
+	for node: Node in Space.subtree(_tree.current_scene):
+		var path := str(_tree.current_scene.get_path_to(node))
+		if node is TileMapLayer:
+			var has_physics: bool = node.tile_set and node.tile_set.get_physics_layers_count() > 0
+			places[path] = hash(node.tile_map_data) if has_physics else 0
+		elif Space.is_a_body(node):
+			places[path] = hash(Space.place_of(node).snappedf(0.01))
+	return places

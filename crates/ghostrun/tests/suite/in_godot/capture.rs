@@ -1,0 +1,149 @@
+//! What `capture` makes of a running scene.
+
+use serde_json::json;
+
+use super::{Game, assert_says, files_in};
+
+/// The names in the doubts of a JSON result.
+fn doubted(result: &serde_json::Value) -> Vec<&str> {
+    result["doubts"].as_array().unwrap().iter().map(|doubt| doubt["name"].as_str().unwrap()).collect()
+}
+
+#[test]
+#[ignore = "needs Godot"]
+fn a_capture_has_what_scripts_build_and_changes_none_of_the_users_files() {
+    let game = Game::new();
+    game.append(
+        "progress.gd",
+        "\tFileAccess.open(\"res://scores.txt\", FileAccess.WRITE).store_string(\"0\")\n",
+    );
+    let before = files_in(&game.0.path().join("game"));
+    assert_eq!(game.capture()["doubts"], json!([]));
+    assert_eq!(files_in(&game.0.path().join("game")), before);
+    assert!(!game.0.path().join("game/.godot").exists() && !game.0.path().join("saves").exists());
+
+    let level = game.level();
+    let def = level.def();
+    assert_eq!((def.walls.len(), def.player.speed, def.player.radius), (7, 160.0, 8.0));
+    assert_eq!(
+        Vec::from_iter(def.guards.iter().map(|guard| (guard.fov, guard.range))),
+        [(70.0, 130.0), (70.0, 156.0)]
+    );
+    // Ann walks 240 in 206 frames and looks round for 121, each way. She is the same a hundred laps later.
+    let lap = 2.0 * (206.0 + 121.0) / 60.0;
+    let rows = [0.0, 100.0 * lap].map(|start| {
+        [(0.0, 60.0), (2.0, 200.0), (4.0, 300.0), (9.5, 60.0)]
+            .map(|(time, y)| format!("Ann,{},215,{y}\n", start + time))
+            .concat()
+    });
+    game.0.write("trace.csv", format!("guard,t,x,y\n{}", rows.concat()));
+    assert_says(&game.0.run("drift level.json trace.csv --tolerance 3"), 0, &["Ann"]);
+    assert_says(&game.0.run("solve level.json"), 0, &["Solved"]);
+}
+
+#[test]
+#[ignore = "needs Godot"]
+fn an_edit_to_the_project_reaches_the_next_capture() {
+    let game = Game::new();
+    game.capture();
+    game.edit("guard.gd", "130.0", "100.0");
+    game.capture();
+    assert_eq!(game.level().def().guards[0].range, 100.0);
+}
+
+#[test]
+#[ignore = "needs Godot"]
+fn shapes_are_those_that_physics_has() {
+    let game = Game::new();
+    game.append(
+        "shelves.gd",
+        "\tget_child(4).get_child(0).disabled = true
+\tget_child(5).process_mode = Node.PROCESS_MODE_DISABLED
+\tvar body := PhysicsServer2D.body_create()
+\tvar shape := PhysicsServer2D.rectangle_shape_create()
+\tPhysicsServer2D.shape_set_data(shape, Vector2(5, 6))
+\tPhysicsServer2D.body_set_mode(body, PhysicsServer2D.BODY_MODE_STATIC)
+\tPhysicsServer2D.body_add_shape(body, shape, Transform2D(0.0, Vector2(100, 200)))
+\tPhysicsServer2D.body_set_space(body, get_world_2d().space)
+",
+    );
+    game.capture();
+    let level = game.level();
+    let rects = Vec::from_iter(level.def().walls.iter().filter_map(|wall| wall.rect));
+    assert!(rects.len() == 6 && rects.contains(&[95.0, -206.0, 105.0, -194.0]), "{rects:?}");
+}
+
+#[test]
+#[ignore = "needs Godot"]
+fn what_a_level_cannot_hold_is_a_doubt() {
+    let game = Game::new();
+    game.append(
+        "shelves.gd",
+        "\tawait get_tree().create_timer(9.0).timeout\n\tget_child(4).position.x += 30\n",
+    );
+    game.edit(
+        "guard.gd",
+        "\t\t_next = 1 - _next\n",
+        "\t\t_next = 1 - _next\n\t\tview_range += alertness - 1.0\n",
+    );
+    game.append("progress.gd", "\tget_node_or_null(\"Nothing\").free()\n");
+    let result = game.capture();
+    let mut names = doubted(&result);
+    names.sort_unstable();
+    assert_eq!(names, ["Bob", "Shelves/Shelf5", "progress.gd"]);
+    assert_says(&game.0.run("check level.json"), 1, &["Shelf5"]);
+}
+
+#[test]
+#[ignore = "needs Godot"]
+fn a_3d_scene_is_captured_with_its_cut_shapes() {
+    let game = Game::new();
+    game.0
+        .write("game/ghostrun.toml", "start.speed = 2\nguard.fov = 60\nguard.range = 2\nunits.zero = \"up\"");
+    game.0.write("game/spin.gd", "extends Node3D\nfunc _process(delta):\n\trotate_y(delta)\n");
+    let node = |name: &str, class: &str, parent: &str, rest: &str| {
+        format!("[node name=\"{name}\" type=\"{class}\" parent=\"{parent}\"]\n{rest}\n")
+    };
+    let scene = [
+        "[gd_scene format=3]\n[ext_resource type=\"Script\" path=\"res://spin.gd\" id=\"1\"]\n".into(),
+        "[node name=\"Level\" type=\"Node3D\"]\n".into(),
+        node(
+            "Floor",
+            "CSGBox3D",
+            ".",
+            "position = Vector3(0, -0.5, 0)\nsize = Vector3(20, 1, 10)\nuse_collision = true",
+        ),
+        node(
+            "Divider",
+            "CSGBox3D",
+            ".",
+            "position = Vector3(0, 1.5, 0)\nsize = Vector3(1, 3, 12)\nuse_collision = true",
+        ),
+        node(
+            "Doorway",
+            "CSGBox3D",
+            "Divider",
+            "position = Vector3(0, -0.5, 3)\noperation = 2\nsize = Vector3(2, 2.2, 1.5)",
+        ),
+        node("Player", "Node3D", ".", "position = Vector3(-8, 0, 0)"),
+        node("Goal", "Node3D", ".", "position = Vector3(8, 0, 0)"),
+        node("Guard", "Node3D", ".", "position = Vector3(4, 0, -2)\nscript = ExtResource(\"1\")"),
+    ];
+    game.0.write(super::SCENE, scene.concat());
+    game.capture();
+    assert_says(&game.0.run("solve level.json"), 0, &["Solved"]);
+    // Godot turns counter-clockwise about y, as seen from above.
+    game.0.write("trace.csv", "t,x,z,facing\n0,4,-2,0\n100,4,-2,5729.6");
+    assert!(
+        game.0.run("drift level.json trace.csv --json").json()[0]["facing"]["most"].as_f64().unwrap() < 5.0
+    );
+    game.edit("storeroom.tscn", "operation = 2", "operation = 0");
+    game.capture();
+    assert_says(&game.0.run("solve level.json"), 1, &["Impossible"]);
+}
+
+#[test]
+#[ignore = "needs Godot"]
+fn a_mapping_can_be_drafted_from_values_that_only_the_running_game_has() {
+    assert_says(&Game::new().run("capture", "--suggest"), 0, &["walk_speed", "view_range"]);
+}
