@@ -282,7 +282,7 @@ impl Scene {
         let is_named = |node: &&Node| {
             let has_default_name = ["CollisionShape", "CollisionPolygon", "StaticBody", "Area2D", "Area3D"]
                 .iter()
-                .any(|prefix| node.name.starts_with(prefix));
+                .any(|prefix| node.name.trim_start_matches('@').starts_with(prefix));
             let is_on_root = node.parent == Some(Self::ROOT);
             matches!(node.node_type, NodeType::Object | NodeType::Layer)
                 && !node.name.is_empty()
