@@ -13,10 +13,10 @@ use super::Builder;
 use super::entities::Entity;
 use super::figures::shape;
 use super::roles::Role;
-use crate::limits;
 use crate::mapping::{INTENT, Kind, Rule};
 use crate::outline::{Outline, merged};
 use crate::scene::{Node, NodeId, NodeType, Scene, Value, Vec3};
+use crate::{Editor, limits};
 
 impl<'a> Builder<'a> {
     /// Adds the scene's claims to those of the mapping's `[intent]`. The obstacles and the player must be in `def`.
@@ -201,7 +201,10 @@ impl<'a> UniqueNames<'a> {
         let scene = self.scene;
         let mut name =
             if scene.nodes[id].name.is_empty() { scene.label(id) } else { scene.nodes[id].name.clone() };
-        let above = scene.self_and_ancestors(id).skip(1).filter(|&above| above != Scene::ROOT);
+        // Godot's root is the child of `ROOT`, and is not part of a path.
+        let root_depth = usize::from(scene.editor == Editor::Godot);
+        let above =
+            scene.self_and_ancestors(id).skip(1).filter(|&above| scene.nodes[above].depth > root_depth);
         for above in above.filter(|_| scene.editor.is_an_engine()) {
             name = format!("{}/{name}", scene.nodes[above].name);
             if !self.counts.contains_key(&name) {

@@ -26,7 +26,6 @@ mod other_floors;
 mod patrols;
 mod player_shape;
 mod roles;
-mod route_doubts;
 mod routes;
 mod start_goal;
 mod steps;
@@ -180,7 +179,6 @@ impl<'a> Builder<'a> {
         self.add_guards(&mut def, &entities)?;
         self.add_steps(&mut def, &entities)?;
         self.doubt_nested_guards(&entities);
-        self.doubt_routes_that_no_guard_has(&entities);
         self.make_room_for_player(&mut def, &entities);
         self.nudge_start_and_goal(&mut def);
         self.add_intent(&mut def, &entities)?;

@@ -36,6 +36,11 @@ impl Route {
     pub fn is_empty(&self) -> bool {
         self.points.is_empty() && !self.is_wall_to_wall
     }
+
+    /// Whether the scene gives the guard a route, even one that leads nowhere.
+    pub fn is_stated(&self) -> bool {
+        !self.is_empty() || !self.dangling.is_empty() || !self.unusable.is_empty()
+    }
 }
 
 pub struct RoutePoint {

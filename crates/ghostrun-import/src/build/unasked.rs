@@ -52,7 +52,8 @@ impl Builder<'_> {
             }
             (Err(wanted), None) => {
                 // A word or a number under one of ghostrun's own names is likely to be a slip.
-                let is_a_slip = is_meant && !key.has_a_generic_name() && value.as_text().is_some();
+                let is_a_word = value.as_text().is_some() || matches!(value, Value::Choice { .. });
+                let is_a_slip = is_meant && !key.has_a_generic_name() && is_a_word;
                 let help = format!(
                     "change it, or say in the mapping what it means: {} = {{ values = {{ … }} }}",
                     key.name

@@ -76,7 +76,7 @@ fn steps(list: &Value, compass: &Compass) -> Result<Value, String> {
             "move" => ValueType::Reference,
             "face" => ValueType::Direction,
             "turn" | "turn_speed" => ValueType::Turn,
-            "wait" | "speed" => ValueType::Number,
+            "wait" | "speed" | "turn_time" => ValueType::Number,
             _ => return Err(format!("{WANTED}, and no {}", quoted(key))),
         };
         match converted(value, unit, compass, false) {

@@ -15,6 +15,7 @@ mod parse;
 mod place;
 mod selector;
 mod setting;
+mod unsure;
 
 use std::path::{Path, PathBuf};
 
@@ -30,6 +31,7 @@ pub use merge::LevelNames;
 pub use place::Place;
 pub use selector::{MatchDistance, Selector, loosely_equals};
 pub use setting::LevelRules;
+pub use unsure::Unsure;
 
 use crate::Editor;
 use crate::names::Patterns;
@@ -57,6 +59,7 @@ pub struct Mapping {
     pub level_rules: LevelRules,
     pub intent: Intent,
     pub accept: Accept,
+    pub unsure: Vec<Unsure>,
     pub engine: Engine,
 }
 
@@ -107,6 +110,7 @@ pub struct Rule {
     pub file: Option<PathBuf>,
     /// Whether the rule is expected to match nothing in some levels.
     pub is_optional: bool,
+    pub unsure: Vec<Unsure>,
     /// The `match` of the override that this rule stands for. A node must match one of these too, if there are any.
     pub narrowed_to: Vec<Selector>,
     /// The place that the rule states, with the name of the thing there and the node that is added for it.
@@ -211,6 +215,7 @@ impl Rule {
             line: None,
             file: None,
             is_optional: false,
+            unsure: Vec::new(),
             narrowed_to: Vec::new(),
             place: None,
             name: None,

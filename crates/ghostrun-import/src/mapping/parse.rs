@@ -10,6 +10,7 @@ use super::entry::{Entry, Texts};
 use super::filter::LevelFilter;
 use super::merge::{LevelNames, Merged};
 use super::setting::setting;
+use super::unsure::Unsure;
 use super::{
     Accept, Engine, Fallback, Kind, Length, LevelRules, Mapping, Place, RouteSource, Rule, Selector, Space,
     Units, files,
@@ -44,6 +45,7 @@ impl Mapping {
                 "space" => mapping.space = space(entry)?,
                 "rules" => mapping.level_rules = LevelRules::parse(entry)?,
                 "accept" => mapping.accept = Accept::parse(entry)?,
+                "unsure" => mapping.unsure = Unsure::parse(entry)?,
                 "engine" => mapping.engine = Engine::parse(entry)?,
                 "intent" => mapping.intent = entry.read()?,
                 key => {
@@ -51,7 +53,7 @@ impl Mapping {
                         ["version", "units", "space", "rules", "intent"]
                             .into_iter()
                             .chain(Kind::all().map(Kind::name))
-                            .chain(["extends", "check", "accept", "engine"])
+                            .chain(["extends", "check", "accept", "unsure", "engine"])
                     };
                     let kind = Kind::named(key).ok_or_else(|| entry.is_unknown(Vec::from_iter(known())))?;
                     for table in entry.items() {
@@ -122,7 +124,8 @@ fn rule_keys(kind: Kind) -> &'static [&'static str] {
 }
 
 /// The keys that every rule takes, besides `match`. A rule for `ignore` has no place.
-const COMMON_KEYS: [&str; 8] = ["optional", "name", "at", "rect", "polygon", "levels", "replace", "override"];
+const COMMON_KEYS: [&str; 9] =
+    ["optional", "unsure", "name", "at", "rect", "polygon", "levels", "replace", "override"];
 
 /// Parses the entry of a rule if it is one of [`COMMON_KEYS`], and returns whether it is.
 fn common_key(rule: &mut Rule, entry: Entry<'_>, table: Entry<'_>) -> Result<bool, InputError> {
@@ -134,6 +137,7 @@ fn common_key(rule: &mut Rule, entry: Entry<'_>, table: Entry<'_>) -> Result<boo
     }
     match entry.key {
         "optional" => rule.is_optional = entry.flag()?,
+        "unsure" => rule.unsure = Unsure::parse(entry)?,
         "override" => {
             rule.narrowed_to = selectors(entry)?;
             rule.set_origin(entry);

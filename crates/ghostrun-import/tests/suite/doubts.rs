@@ -156,7 +156,7 @@ fn a_right_import_has_no_doubt() {
         (hall_with("Gaurd", "bob", CONE), "ignore.match.name = 'bob'"),
         (hall(""), "door = { match.class = 'Gate', optional = true }"),
         (hall(""), "guard = { route.property = 'beat', stands = true }"),
-        (tiled_hall("wall-tiles", &[(7, 7, 2)]), ""),
+        (tiled_hall("wall-tiles", &[(7, 7, 4)]), ""),
         // These tiles lie on the pillar.
         (tiled_hall("inner walls", &[(4, 1, 2)]), ""),
         (tiled_hall("props", &[(4, 1, 1)]), ""),

@@ -20,7 +20,7 @@ fn stander(values: &str, mapping: &str) -> Import {
 }
 
 fn guards(things: &str, mapping: &str) -> Import {
-    let mapping = format!("[guard]\nfov = 10\nrange = 1\nspeed = 1\n{mapping}");
+    let mapping = format!("start.speed = 1\n[guard]\nfov = 10\nrange = 1\nspeed = 1\n{mapping}");
     import(&[("a.tmx", &objects(things)), ("ghostrun.toml", &mapping)])
 }
 
@@ -29,7 +29,8 @@ fn facings<const N: usize>(import: &Import, times: [f64; N]) -> [f64; N] {
 }
 
 fn doubted(import: &Import, kind: DoubtKind) -> Vec<&str> {
-    import.report.doubts().iter().filter(|it| it.kind == kind).map(|it| it.name.as_str()).collect()
+    let doubts = import.report.doubts().iter().filter(|it| it.kind == kind);
+    doubts.flat_map(|it| [&it.name].into_iter().chain(&it.others)).map(String::as_str).collect()
 }
 
 #[test]

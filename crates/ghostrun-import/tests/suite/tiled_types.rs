@@ -37,8 +37,10 @@ fn an_enum_that_is_saved_as_a_number_has_its_name_and_its_index() {
         let def = level(&[("a.tmx", &map), ("a.tiled-project", types), ("ghostrun.toml", mapping)]);
         assert_eq!(def.guards[0].facing, 270.0, "{mapping}");
     }
-    assert_refused(&[("a.tmx", &map), ("a.tiled-project", &letters)], &["\"S\"", "values"]);
-    assert_refused(&[("a.tmx", &map)], &["3 of an enum", "values"]);
+    // A value that is no direction is a doubt, and an error once the mapping asks for it.
+    assert_warns(&import(&[("a.tmx", &map), ("a.tiled-project", &letters)]), &["\"S\"", "not read"]);
+    assert_warns(&import(&[("a.tmx", &map)]), &["3 of an enum", "not read"]);
+    assert_refused(&[("a.tmx", &map), ("ghostrun.toml", "guard.facing = {}")], &["3 of an enum", "values"]);
 }
 
 #[test]

@@ -5,6 +5,7 @@
 
 mod guards;
 mod near_misses;
+mod routes;
 mod rules;
 mod solids;
 
@@ -28,6 +29,7 @@ impl Builder<'_> {
         let misspelt = self.doubt_misspelt_names();
         self.doubt_misspelt_properties(entities);
         self.doubt_unmatched_rules(options);
+        self.doubt_what_is_unsure();
         self.doubt_ignored_guards(def, entities, &misspelt);
         self.doubt_ignored_solids(def, &misspelt);
         self.doubt_missing_values(entities);

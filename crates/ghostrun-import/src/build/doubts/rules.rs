@@ -1,23 +1,20 @@
-//! Doubts about what a mapping asks for and does not get: a rule that matches nothing, and a property or a route that
+//! Doubts about what a mapping asks for and does not get: a rule that matches nothing, and a property that
 //! yields nothing.
 
+use std::collections::HashSet;
 use std::ptr;
 
 use ghostrun_world::DoubtKind;
-use ghostrun_world::text::quoted;
+use ghostrun_world::text::{printable, quoted};
 
 use crate::Options;
 use crate::build::Builder;
 use crate::build::entities::Entity;
 use crate::build::roles::Role;
 use crate::build::values::property;
-use crate::mapping::{Kind, RouteSource, Rule};
-use crate::names::toml_literal;
-use crate::scene::{NodeId, Value};
-use crate::spelling::has_word;
-
-/// A line with one of these words in its name is meant as a route.
-const ROUTE_WORDS: &[&str] = &["route", "patrol", "waypoint"];
+use crate::mapping::{Kind, Rule, Unsure};
+use crate::scene::NodeId;
+use crate::source::file_name;
 
 impl Builder<'_> {
     pub(super) fn doubt_unmatched_rules(&mut self, options: &Options) {
@@ -45,6 +42,28 @@ impl Builder<'_> {
             };
             let help = "correct the rule's match, or if some levels have no such thing, add optional = true to the rule";
             self.doubt(DoubtKind::UnmatchedRule, name, problem, help);
+        }
+    }
+
+    /// Doubts what the mapping says that it is unsure of, except in the rules that match nothing here.
+    pub(super) fn doubt_what_is_unsure(&mut self) {
+        let mapping = self.mapping;
+        let is_used =
+            |rule: &&Rule| rule.origin().is_none_or(|origin| self.roles.matched_lines.contains(&origin));
+        let of_rules = mapping.rules.iter().filter(is_used).flat_map(|rule| {
+            rule.unsure.iter().map(|unsure| (format!("{}.{}", rule.kind.name(), unsure.name), unsure))
+        });
+        let of_the_mapping = mapping.unsure.iter().map(|unsure| (unsure.name.clone(), unsure));
+        let mut all = Vec::from_iter(of_rules.chain(of_the_mapping));
+        // An override repeats the entries of its rule.
+        let mut seen = HashSet::new();
+        all.retain(|(name, unsure)| seen.insert((name.clone(), &unsure.file, unsure.line)));
+        for (name, Unsure { reason, line, file, .. }) in all {
+            let message = format!("the mapping is unsure of {}: {}", printable(&name), printable(reason));
+            let file = file.as_deref().map_or("the mapping".into(), |file| quoted(&file_name(file)));
+            let help =
+                format!("check this in the game, correct what is wrong, and delete line {line} of {file}");
+            self.doubt(DoubtKind::Guess, &name, message, help);
         }
     }
 
@@ -109,75 +128,5 @@ impl Builder<'_> {
         let scene = self.scene;
         property(scene, id, name, true).is_some()
             || scene.subtree(id).into_iter().any(|part| scene.nodes[part].properties.stated(name).is_some())
-    }
-
-    /// Doubts the guards who stand still though they seem to be meant to walk.
-    pub(super) fn doubt_missing_routes(&mut self, entities: &[Entity<'_>]) {
-        let scene = self.scene;
-        let guards = entities
-            .iter()
-            .filter(|entity| entity.rule.kind == Kind::Guard && !entity.values.is_set("stands"));
-        let (standing, walking): (Vec<_>, Vec<_>) = guards.partition(|guard| {
-            let route = self.routes.of(guard.node, guard.rule);
-            route.points.is_empty() && !route.is_wall_to_wall && route.dangling.is_empty()
-        });
-        // A guard whose route is left blank stands in the game too. One with no place for a route may have lost it.
-        let mut without_a_source = None;
-        for guard in &standing {
-            let rule = guard.rule;
-            let properties = || {
-                rule.routes.iter().filter_map(|source| match source {
-                    RouteSource::Property { name, .. } => Some(name.as_str()),
-                    _ => None,
-                })
-            };
-            let could_be_a_route = |value: &Value| rule.names_its_route || !matches!(value, Value::Flag(_));
-            let filled = properties().find(|name| {
-                property(scene, guard.node, name, rule.names_its_route).is_some_and(could_be_a_route)
-            });
-            let is_left_blank = properties().any(|name| self.declares(guard.node, name));
-            without_a_source = without_a_source.or((!is_left_blank).then_some(guard));
-            let name = quoted(&guard.id);
-            let message = match filled {
-                Some(source) => format!(
-                    "the property {} of guard {name} gives no route, so the guard stands still",
-                    quoted(source)
-                ),
-                // Some guards may be meant to stand, but not all of those for which a rule says where the route is.
-                None if rule.names_its_route
-                    && !is_left_blank
-                    && !walking.iter().any(|other| other.rule.routes == rule.routes) =>
-                {
-                    format!(
-                        "the route that the mapping names gives nothing for guard {name}, so the guard stands still"
-                    )
-                }
-                None => continue,
-            };
-            let help = "correct route under [guard] in the mapping, or give the guard a route or the property stands = true";
-            self.doubt_patrol(DoubtKind::MissingValue, &guard.id, message, help);
-        }
-        let Some(guard) = without_a_source else { return };
-        for (id, node) in scene.nodes.iter().enumerate() {
-            let is_named_a_route =
-                || node.classes.iter().chain([&scene.label(id)]).any(|name| has_word(name, ROUTE_WORDS));
-            if node.is_drawn_by_points
-                && !node.figures.is_empty()
-                && self.is_unexplained(id)
-                && is_named_a_route()
-            {
-                let name = scene.label(id);
-                let message = format!(
-                    "no guard walks {}, which looks like a route, and guard {} stands still",
-                    quoted(&name),
-                    quoted(&guard.id)
-                );
-                let help = format!(
-                    "point a guard's route at it, or add {{ name = {} }} to the match of [[ignore]] in the mapping",
-                    toml_literal(&node.name)
-                );
-                self.doubt(DoubtKind::MissingValue, &name, message, help);
-            }
-        }
     }
 }
