@@ -140,6 +140,14 @@ impl<'a> Cast<'a> {
         })
     }
 
+    pub fn is_called_a_goal(&self, id: NodeId) -> bool {
+        self.named(&vocabulary::GOAL, id) >= ENOUGH - 1
+    }
+
+    pub fn is_called_a_guard(&self, id: NodeId) -> bool {
+        self.named(&vocabulary::GUARD, id) > 0
+    }
+
     /// The free things whose names have this meaning. In an engine they must be more than artwork.
     pub fn called(&self, meaning: &Meaning) -> Vec<NodeId> {
         let survey = self.survey;
@@ -188,7 +196,10 @@ impl<'a> Cast<'a> {
             let node = survey.node(id);
             let is_a_shape =
                 survey.is_an_engine() && (node.body.is_some() || node.node_type == NodeType::Tile);
-            matches!(node.node_type, NodeType::Object | NodeType::Tile) && !is_a_shape && !self.is_taken(id)
+            matches!(node.node_type, NodeType::Object | NodeType::Tile)
+                && !is_a_shape
+                && !self.is_taken(id)
+                && !survey.is_an_overlay(id)
         };
         let scores: HashMap<_, _> = survey
             .ids()

@@ -5,18 +5,19 @@ use std::f64::consts::TAU;
 use ghostrun_world::geometry::{Rect, Vec2};
 use ghostrun_world::text::number;
 
-use super::fields::{Field, Fields, ask_for, best};
+use super::fields::{Field, Fields, RADIAN, ask_for, best};
 use super::scripts::squeezed;
 use super::survey::Survey;
 use super::table::{Table, literal};
-use super::vocabulary::{CONE_SCALE, FOV, NEARNESS, RANGE, SENSE_RADIUS, SENSOR};
+use super::vocabulary::{CONE_SCALE, FOV, INSTANT, NEARNESS, NOTICE_TIME, RANGE, SENSE_RADIUS, SENSOR};
 use super::words::has_word;
 use crate::Editor;
 use crate::scene::{NodeId, NodeType, Vec3};
 
 /// A trigger shape among a guard's parts.
 struct Trigger<'a> {
-    /// The name of the area or the game object that has the shape.
+    /// The area or the game object that has the shape, and its name.
+    part: NodeId,
     name: &'a str,
     /// How well the names of that part fit the guard's sight.
     score: i32,
@@ -45,6 +46,7 @@ fn triggers(survey: Survey<'_>, guard: NodeId) -> Vec<Trigger<'_>> {
         let is_for_action = labels.iter().any(|label| SENSOR.context(label) < 0);
         let is_ahead = offset > radius / 2.0;
         Some(Trigger {
+            part: owner,
             name: &survey.node(owner).name,
             score: if is_for_action { 0 } else { SENSOR.best(labels) + 2 * i32::from(is_ahead) },
             middle: survey.node(guard).pose.inverse().transform_point3(middle),
@@ -65,67 +67,116 @@ pub fn draft(table: &mut Table, survey: Survey<'_>, guard: NodeId, fields: &Fiel
     let sight = triggers.first().filter(|trigger| trigger.score > 0);
     match sight {
         Some(shape) if shape.is_ahead && (best(&fovs).is_none() || best(&ranges).is_none()) => {
-            table.set("cone_from", literal(shape.name));
-            let _ = &CONE_SCALE; // LATER
+            draft_shape(table, survey, guard, shape, fields);
         }
         _ => {
-            if !fields.draft(table, "fov", &fovs, |field| fov_factor(field, fields)) {
-                ask_for(table, "fov", &fovs);
-            }
+            draft_fov(table, &fovs, fields);
             // A round trigger gives the range of a guard whose script then tests the angle.
             let round = triggers.iter().find(|trigger| {
                 !trigger.is_ahead && (trigger.score > 0 || triggers.len() == 1 && best(&fovs).is_some())
             });
             match round.filter(|_| best(&ranges).is_none()) {
-                Some(round) => set_radius(table, "range", round),
+                Some(round) => {
+                    table.set("range", number(round.radius));
+                    table.unsure("range", format!("this is the radius of the trigger {}", round.name));
+                }
                 None => fields.draft_length(table, "range", &ranges),
+            }
+            if casts_a_fan(fields) {
+                table.set("cone_sees", literal("body"));
             }
         }
     }
-    let near = fields.numbers(&SENSE_RADIUS);
-    if !fields.draft(table, "sense_radius", &near, |field| fields.length_factor(field))
-        && let Some(round) = triggers.iter().find(|trigger| !trigger.is_ahead && NEARNESS.fits(trigger.name))
+    fields.draft(table, "sense_radius", &fields.numbers(&SENSE_RADIUS), |field| fields.length_factor(field));
+}
+
+/// Drafts a cone that is a trigger, and so sees any body that overlaps it.
+fn draft_shape(
+    table: &mut Table,
+    survey: Survey<'_>,
+    guard: NodeId,
+    shape: &Trigger<'_>,
+    fields: &Fields<'_>,
+) {
+    table.set("cone_from", literal(shape.name));
+    // Where the scripts do not show what turns, the key is left out, and the import doubts its own guess.
+    let turns = |id: NodeId| survey.code(&[id]).turns_itself();
+    match (shape.part != guard && turns(shape.part), turns(guard)) {
+        (true, false) => table.set("cone_pivot", literal("part")),
+        (false, true) => table.set("cone_pivot", literal("guard")),
+        _ => {}
+    }
+    let sets_a_scale = |field: &Field<'_>| fields.is_used(field, &["scale="]);
+    let scales =
+        fields.ranked(&CONE_SCALE, |field| (field.largest() > 0.0 && sets_a_scale(field)).then_some(0));
+    fields.draft(table, "cone_scale", &scales, |_| 1.0);
+    table.set("cone_sees", literal("body"));
+}
+
+/// Whether the guard looks with a fan of rays that can hit the player, and so sees any part of the player's body.
+fn casts_a_fan(fields: &Fields<'_>) -> bool {
+    let counts_rays =
+        |field: &Field<'_>| has_word(field.name(), "ray rays") && has_word(field.name(), "count num");
+    let can_hit_the_player =
+        |line: &str| line.contains("GetMask(") && !line.contains('~') && has_word(line, "player");
+    fields.all.iter().any(counts_rays) && fields.code.lines().any(can_hit_the_player)
+}
+
+/// The `[[guard.cones]]` table for a round trigger that notices a player who comes close, if the guard has one.
+pub fn near_cone(survey: Survey<'_>, guard: NodeId, fields: &Fields<'_>) -> String {
+    let mut table = Table::default();
+    let is_near = |trigger: &Trigger<'_>| !trigger.is_ahead && NEARNESS.fits(trigger.name);
+    if best(&fields.numbers(&SENSE_RADIUS)).is_none()
+        && let Some(round) = triggers(survey, guard).into_iter().find(is_near)
     {
-        set_radius(table, "sense_radius", round);
+        table.set("cone_from", literal(round.name));
+        table.set("cone_sees", literal("body"));
+        table.set("proximity", true);
     }
+    table.headed("guard.cones")
 }
 
-/// The radius within which a guard notices the player at once, if a part of it says so.
-pub fn draft_instant_radius(table: &mut Table, survey: Survey<'_>, guard: NodeId) {
-    let is_instant = |trigger: &Trigger<'_>| !trigger.is_ahead && has_word(trigger.name, "instant");
-    if let Some(round) = triggers(survey, guard).into_iter().find(is_instant) {
-        set_radius(table, "instant_radius", &round);
+/// Drafts the time that noticing takes. Returns the override for the guards who have a flag to notice at once.
+pub fn draft_noticing(table: &mut Table, fields: &Fields<'_>) -> String {
+    let times = fields.numbers(&NOTICE_TIME);
+    let Some(time) = best(&times) else { return String::new() };
+    // A plan that is glimpsed would fail against a guard who then leaves the route.
+    let investigates = |line: &str| {
+        let is_named =
+            ["investigat", "lastseen", "lastknown"].iter().any(|text| squeezed(line).contains(text));
+        is_named && !has_word(line, "var const float")
+    };
+    if fields.code.lines().any(investigates) {
+        table.note(format!("notice_time = {}", time.setting()));
+        table.unsure("notice_time", "it is left out, because a glimpse seems to draw these off their routes");
+        return String::new();
     }
+    fields.draft(table, "notice_time", &times, |_| 1.0);
+    let mut at_once = Table::optional();
+    at_once.set("notice_time", 0);
+    let flag = fields.flag(&INSTANT).map(|flag| format!("where = {{ {} = true }}", literal(&flag.path)));
+    at_once.written("guard.override", flag.as_slice())
 }
 
-fn set_radius(table: &mut Table, key: &str, round: &Trigger<'_>) {
-    table.note(format!("This is the radius of {}.", literal(round.name)));
-    table.set(key, number(round.radius));
-}
-
-/// The factor that turns a field into the cone's full angle in degrees. An angle is a half angle if its name says
-/// so, or if the scripts compare it, negate it or double it, and never halve it.
-fn fov_factor(field: &Field<'_>, fields: &Fields<'_>) -> f64 {
-    let uses = fields.code.uses(field.name());
-    let is_used = |texts: &[&str]| uses.iter().any(|line| texts.iter().any(|text| line.contains(text)));
-    let is_half = has_word(field.name(), "half")
-        || !is_used(&["/2", "*0.5", "*.5", "0.5*", "0.5f*"])
-            && is_used(&[
-                "<@",
-                "<=@",
-                ">@",
-                ">=@",
-                "-@",
-                "2*@",
-                "@*2",
-                "<degtorad(@",
-                "<=degtorad(@",
-                "cos(",
-            ]);
+/// Drafts the cone's full angle in degrees. An angle is a half angle if its name says so, or if the scripts compare
+/// it, negate it or double it, and never halve it.
+fn draft_fov<'a>(table: &mut Table, fovs: &[(&Field<'a>, i32)], fields: &Fields<'a>) {
+    let Some(field) = best(fovs) else { return ask_for(table, "fov", fovs) };
+    let is_used = |texts: &[&str]| fields.is_used(field, texts);
+    let is_halved = is_used(&["/2", "*0.5", "*.5", "0.5*", "0.5f*"]);
+    let is_compared = is_used(&["<@", "<=@", ">@", ">=@", "<degtorad(@", "<=degtorad(@", "cos("]);
+    let is_half =
+        has_word(field.name(), "half") || !is_halved && (is_compared || is_used(&["-@", "2*@", "@*2"]));
     let is_in_radians = field.largest() <= TAU
         && !has_word(field.name(), "deg degrees")
         && !is_used(&["degtorad", "deg2rad"]);
-    (if is_half { 2.0 } else { 1.0 }) * if is_in_radians { 1f64.to_degrees() } else { 1.0 }
+    let factor = (if is_half { 2.0 } else { 1.0 }) * if is_in_radians { RADIAN } else { 1.0 };
+    fields.draft(table, "fov", fovs, |_| factor);
+    if !is_half && !is_halved && !has_word(field.name(), "fov field") {
+        let reason =
+            format!("{} is taken as the whole angle; if it is half, multiply by 2", field.described());
+        table.unsure("fov_unit", reason);
+    }
 }
 
 /// Where a guard who is not rotated looks, as a word of `[units]`, if its shape or its scripts show that.

@@ -17,9 +17,11 @@ const MAX_THINGS: usize = 1_000;
 /// How deep records are opened.
 const MAX_DEPTH: usize = 3;
 /// A rival whose score is within this much of the best makes the choice unsure.
-const CLOSE: i32 = 3;
+pub const CLOSE: i32 = 3;
 /// A length or a speed in a map is taken for pixels, and not tiles, from this size on.
 const MIN_PIXELS: f64 = 24.0;
+/// The degrees in a radian. It is rounded down, so that a whole circle is not more than 360°.
+pub const RADIAN: f64 = 57.295_779;
 
 /// A property, or a number in a script, of the things of one type.
 #[derive(Default)]
@@ -144,6 +146,11 @@ impl<'a> Fields<'a> {
         })
     }
 
+    /// Whether the scripts use `field` in one of the ways in `texts`, which are written as [`Code::uses`] gives them.
+    pub fn is_used(&self, field: &Field<'_>, texts: &[&str]) -> bool {
+        self.code.uses(field.name()).iter().any(|line| texts.iter().any(|text| line.contains(text)))
+    }
+
     /// The flag that has this meaning, if there is one.
     pub fn flag(&self, meaning: &Meaning) -> Option<&Field<'a>> {
         best(&self.ranked(meaning, |field| field.is_a_flag().then_some(0)))
@@ -159,11 +166,6 @@ impl<'a> Fields<'a> {
         factor: impl Fn(&Field<'a>) -> f64,
     ) -> bool {
         let Some(field) = best(ranked) else { return false };
-        let close: Vec<_> = ranked.iter().filter(|(_, score)| score + CLOSE >= ranked[0].1).collect();
-        if close.len() > 1 {
-            let candidates = some_of(close.iter().map(|(field, _)| field.described()));
-            table.note(format!("Unsure of {key}. The candidates are {candidates}."));
-        }
         let factor = factor(field);
         let mut setting = format!("property = {}", literal(&field.path));
         if factor != 1.0 {
@@ -171,11 +173,20 @@ impl<'a> Fields<'a> {
         }
         match field.declared.filter(|_| field.values.len() < self.things) {
             Some((file, value)) if field.values.is_empty() => {
-                table.note(format!("This is {} in {file}.", field.path));
+                table.note(format!("This is a copy of {} in {file}.", field.path));
                 table.set(key, format!("{:?}", value * factor));
             }
             Some((_, value)) => table.set(key, format!("{{ {setting}, default = {:?} }}", value * factor)),
             None => table.set(key, format!("{{ {setting} }}")),
+        }
+        let close: Vec<_> = ranked.iter().filter(|(_, score)| score + CLOSE >= ranked[0].1).collect();
+        if close.len() > 1 {
+            let candidates = some_of(close.iter().map(|(field, _)| field.described()));
+            table.unsure(key, format!("the candidates are {candidates}"));
+        }
+        // The only factor below 1 is the one that turns pixels into tiles.
+        if factor < 1.0 {
+            table.unsure(&format!("{key}_unit"), format!("{} is taken to be in pixels", field.described()));
         }
         true
     }
@@ -210,7 +221,9 @@ pub fn best<'f, 'a>(ranked: &[(&'f Field<'a>, i32)]) -> Option<&'f Field<'a>> {
 pub fn ask_for(table: &mut Table, key: &str, ranked: &[(&Field<'_>, i32)]) {
     table.note(
         match some_of(ranked.iter().filter(|(_, score)| *score > 0).map(|(field, _)| field.described())) {
-            none if none.is_empty() => format!("{key} = …   No file gives this, so look in the game's code."),
+            none if none.is_empty() => {
+                format!("{key} = …   Nothing was found for this, so look in the game's code.")
+            }
             candidates => format!("{key} = …   Nothing clearly gives this. The candidates are {candidates}."),
         },
     );

@@ -4,11 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::survey::Survey;
 use super::table::{Table, literal, one_or_list};
-use crate::names::without_copy_number;
+use crate::names::{normalized, without_copy_number};
 use crate::scene::{NodeType, Unreadable};
 
 /// The most names that are listed under one key.
-const MAX_NAMES: usize = 30;
+const MAX_NAMES: usize = 12;
+/// The width at which a list of names is wrapped.
+const WIDTH: usize = 120;
 
 /// An `[[ignore]]` rule, as a comment, for the things whose contents cannot be read.
 pub fn unreadable(survey: Survey<'_>) -> String {
@@ -26,12 +28,11 @@ pub fn names(survey: Survey<'_>) -> String {
     for id in survey.ids().filter(|&id| !survey.node(id).is_synthetic) {
         let node = survey.node(id);
         let mut names = Vec::new();
-        names.extend(
-            node.physics_layers
-                .iter()
-                .filter(|_| node.body.is_some())
-                .map(|name| ("physics_layer", &name[..])),
-        );
+        // A layer's number comes just before its name, if it has one.
+        let layers = if node.body.is_some() { &node.physics_layers[..] } else { &[] };
+        let is_a_name = |at: usize| layers.get(at).is_some_and(|layer| layer.parse::<u32>().is_err());
+        let shown = (0..layers.len()).filter(|&at| is_a_name(at) || !is_a_name(at + 1));
+        names.extend(shown.map(|at| ("physics_layer", &layers[at][..])));
         // A mapping should name the instances that the designer placed, and not their insides.
         let mut above = survey.scene.self_and_ancestors(id).skip(1).map(|holder| survey.node(holder));
         if !above.any(|holder| holder.node_type == NodeType::Object && !holder.prefabs.concat().is_empty()) {
@@ -53,13 +54,24 @@ pub fn names(survey: Survey<'_>) -> String {
             *counts.entry(key).or_default().entry(name).or_default() += 1;
         }
     }
-    let mut text = String::from("\n# The names in the file, each with how many things have it:\n");
+    let mut text =
+        String::from("\n# The commonest names that a match can use, each with how many things have it:\n");
     for (key, names) in counts {
         let mut names = Vec::from_iter(names);
+        // A match takes a script's file and its class for one name.
+        let mut seen = BTreeSet::new();
+        names.retain(|(name, _)| seen.insert(normalized(name)));
         names.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         let shown = names.iter().take(MAX_NAMES).map(|(name, count)| format!("{} ({count})", literal(name)));
-        let more = if names.len() > MAX_NAMES { ", …" } else { "" };
-        text += &format!("#   {key}: {}{more}\n", Vec::from_iter(shown).join(", "));
+        let more = (names.len() > MAX_NAMES).then(|| format!("and {} more", names.len() - MAX_NAMES));
+        let mut line = format!("#   {key}:");
+        for item in shown.chain(more) {
+            if line.len() + item.len() + 2 > WIDTH {
+                text += &(std::mem::replace(&mut line, "#    ".into()) + "\n");
+            }
+            line += &format!(" {item},");
+        }
+        text += &format!("{}\n", line.trim_end_matches(','));
     }
     text
 }

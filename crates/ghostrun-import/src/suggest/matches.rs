@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::survey::Survey;
 use super::table::literal;
 use crate::mapping::Selector;
-use crate::names::{Patterns, without_copy_number};
+use crate::names::{Patterns, normalized, without_copy_number};
 use crate::scene::{NodeId, NodeType, Value};
 
 /// The most tables in one `match`.
@@ -94,6 +94,8 @@ fn options(survey: Survey<'_>, id: NodeId) -> Vec<Vec<Condition<'_>>> {
     let at = if survey.is_an_engine() { own.len() } else { 0 };
     own.splice(at..at, survey.own_classes(id).map(Condition::Class));
     own.extend(node.tags.iter().map(|tag| Condition::Tag(tag)));
+    // Scripts find the player by a tag, so it holds even in a level whose player is built another way.
+    own.sort_by_key(|condition| !matches!(condition, Condition::Tag(tag) if normalized(tag) == "player"));
     own.extend(survey.marks(id).map(|(name, word)| Condition::Where(name, word.unwrap_or("*"))));
     let names = [without_copy_number(&node.name), &node.name].map(Condition::Name);
     let parent = survey.node(node.parent.unwrap_or(id));

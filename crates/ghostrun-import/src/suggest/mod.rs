@@ -24,12 +24,12 @@ use std::path::{Path, PathBuf};
 use crate::mapping::VERSION;
 use crate::scene::{NodeId, Scene};
 use cast::{Cast, Scored};
-use fields::{Field, Fields, best};
+use fields::{CLOSE, Field, Fields, best};
 use matches::selectors;
 use scripts::Scripts;
 use survey::Survey;
-use table::{Table, comment, literal, some_of};
-use vocabulary::{CAMERA, CARRIES, CROUCH_SPEED, INSTANT, KEY, NOTICE_TIME, PLAYER_SPEED};
+use table::{Table, comment, some_of};
+use vocabulary::{CAMERA, CARRIES, CROUCH_SPEED, KEY, PLAYER_SPEED};
 
 /// The most types of guard that get a rule.
 const MAX_GUARD_TYPES: usize = 30;
@@ -46,20 +46,26 @@ pub fn suggest(scene: &Scene, path: &Path, opened: &[PathBuf]) -> String {
     let ends = [leaders(survey, &players), leaders(survey, &goals)].concat();
     cast.take(&ends);
     let objects = objects::draft(survey, &mut cast, &ends);
-    if players.is_empty() {
+    let is_unnamed = players.is_empty();
+    if is_unnamed {
         players = cast.loners();
     }
 
     let editor = scene.editor.name();
     let mut text =
         comment(&format!("A draft for {editor}. Check it, and save it as ghostrun.toml beside your levels."));
+    text +=
+        &comment("Each `unsure` line is a doubt on every verdict. Settle what it says, and then delete it.");
     text += &format!("version = {VERSION}\n");
-    if let Some(side) = guards.iter().take(MAX_GUARD_TYPES).find_map(|&guard| cones::forward(survey, guard)) {
+    let side = guards.iter().take(MAX_GUARD_TYPES).find_map(|&guard| cones::forward(survey, guard));
+    if let Some(side) = side.filter(|&side| side != if scene.is_3d { "up" } else { "right" }) {
         text += &format!("\n[units]\nzero = \"{side}\"\n");
     }
-    text += &start_or_goal(survey, "start", &players, player_values(survey, &leaders(survey, &players)));
-    text += &start_or_goal(survey, "goal", &goals, Table::default());
-    text += &guard_rules(survey, &guards);
+    let values = player_values(survey, &leaders(survey, &players));
+    text += &start_or_goal(survey, "start", &players, is_unnamed, values);
+    let is_unnamed = goals.first().is_some_and(|&(id, _)| !cast.is_called_a_goal(id));
+    text += &start_or_goal(survey, "goal", &goals, is_unnamed, Table::default());
+    text += &guard_rules(survey, &cast, &guards);
     text += &match survey.is_an_engine() {
         true => obstacles::of_an_engine(survey, &cast, players.first().map(|&(id, _)| id), &guards),
         false => obstacles::of_a_map(survey, &cast),
@@ -84,13 +90,21 @@ fn leaders(survey: Survey<'_>, ranked: &[Scored]) -> Vec<NodeId> {
     alike.map(|&(id, _)| id).collect()
 }
 
-/// The rule for the start or the goal, with the other candidates in a comment.
-fn start_or_goal(survey: Survey<'_>, kind: &str, ranked: &[Scored], mut table: Table) -> String {
+/// The rule for the start or the goal. It is unsure if there are close rivals, or if no name speaks for the choice.
+fn start_or_goal(
+    survey: Survey<'_>,
+    kind: &str,
+    ranked: &[Scored],
+    is_unnamed: bool,
+    mut table: Table,
+) -> String {
     let chosen = leaders(survey, ranked);
-    let rivals = ranked.iter().filter(|(id, score)| score + 3 >= ranked[0].1 && !chosen.contains(id));
-    let rivals = some_of(rivals.map(|&(id, _)| literal(&survey.scene.label(id))));
+    let rivals = ranked.iter().filter(|(id, score)| score + CLOSE >= ranked[0].1 && !chosen.contains(id));
+    let rivals = some_of(rivals.map(|&(id, _)| survey.scene.label(id)));
     if !rivals.is_empty() {
-        table.note(format!("Unsure of the {kind}. It may be {rivals}."));
+        table.unsure("match", format!("the {kind} may instead be {rivals}"));
+    } else if is_unnamed {
+        table.unsure("match", format!("nothing in its name says that this is the {kind}"));
     }
     let rule = table.written(kind, &selectors(survey, &chosen, &[]));
     if rule.is_empty() { not_found(kind) } else { rule }
@@ -114,18 +128,22 @@ fn player_values(survey: Survey<'_>, players: &[NodeId]) -> Table {
 }
 
 /// A rule for each type of guard. A variant of a prefab comes before its base, whose rule matches it too.
-fn guard_rules(survey: Survey<'_>, guards: &[NodeId]) -> String {
+fn guard_rules(survey: Survey<'_>, cast: &Cast<'_>, guards: &[NodeId]) -> String {
     let mut types = BTreeMap::<_, Vec<_>>::new();
     for &id in guards {
         let (names, is_a_camera) = (type_of(survey, id), CAMERA.best(survey.labels(id)) > 0);
         types.entry((std::cmp::Reverse(names.len()), is_a_camera, names)).or_default().push(id);
     }
+    // If a game has several types, a level may lack any of them.
+    let blank = if types.len() > 1 { Table::optional() } else { Table::default() };
     let (mut text, mut earlier) = (String::new(), Vec::new());
     for ((_, is_a_camera, _), mut ids) in types.into_iter().take(MAX_GUARD_TYPES) {
         ids.sort_unstable();
         let fields = Fields::of(survey, &ids);
-        let selectors = selectors(survey, &ids, &earlier);
-        let mut table = Table::default();
+        let mut table = blank.clone();
+        if ids.iter().all(|&id| !cast.is_called_a_guard(id)) {
+            table.unsure("match", "these are built like guards, but nothing in their names says so");
+        }
         cones::draft(&mut table, survey, ids[0], &fields);
         patrols::draft(&mut table, survey, &ids, &fields);
         if is_a_camera {
@@ -137,22 +155,11 @@ fn guard_rules(survey: Survey<'_>, guards: &[NodeId]) -> String {
         if let Some(field) = best(&fields.ranked(&CARRIES, |field| holds_a_key(field).then_some(0))) {
             table.set("carries", field.setting());
         }
-        let times = fields.numbers(&NOTICE_TIME);
-        // Guards with a flag that makes them notice at once get a rule of their own, with no `notice_time`.
-        if let Some(flag) = fields.flag(&INSTANT).filter(|_| best(&times).is_some())
-            && let [selector] = &selectors[..]
-            && !selector.contains("where")
-            && ids.iter().any(|&id| {
-                survey.node(id).properties.get(&flag.path).and_then(|value| value.flag()) == Some(true)
-            })
-        {
-            text += &table
-                .written("guard", &[format!("{selector}, where = {{ {} = true }}", literal(&flag.path))]);
+        let exception = cones::draft_noticing(&mut table, &fields);
+        let rule = table.written("guard", &selectors(survey, &ids, &earlier));
+        if !rule.is_empty() {
+            text += &(rule + &cones::near_cone(survey, ids[0], &fields) + &exception);
         }
-        if fields.draft(&mut table, "notice_time", &times, |_| 1.0) {
-            cones::draft_instant_radius(&mut table, survey, ids[0]);
-        }
-        text += &table.written("guard", &selectors);
         earlier.extend(ids);
     }
     if text.is_empty() { not_found("guard") } else { text }

@@ -7,7 +7,7 @@ use super::fields::{Field, Fields};
 use super::matches::selectors;
 use super::scripts::identifiers;
 use super::survey::Survey;
-use super::table::{Table, comment, literal, some_of};
+use super::table::{Table, literal, some_of};
 use super::vocabulary::{CHECKPOINT, DEVICE, DOOR, KEY, LOOT};
 use super::words::{has_word, words};
 use crate::names::without_copy_number;
@@ -15,7 +15,8 @@ use crate::scene::{Node, NodeId, Value};
 
 /// The rules for the things that the player uses. `ends` holds the player and the goals, whose scripts may count loot.
 pub fn draft(survey: Survey<'_>, cast: &mut Cast<'_>, ends: &[NodeId]) -> String {
-    let mut text = keys_and_doors(survey, cast);
+    let mut unsure = Table::default();
+    let mut text = keys_and_doors(survey, cast, &mut unsure);
     let loot = cast.called(&LOOT);
     cast.take(&loot);
     let mut table = Table::optional();
@@ -25,27 +26,38 @@ pub fn draft(survey: Survey<'_>, cast: &mut Cast<'_>, ends: &[NodeId]) -> String
     if survey.code(&[ends, &loot].concat()).lines().flat_map(identifiers).any(counts_what_is_left) {
         table.set("required", true);
     } else {
-        table.note("required = true   Take the # off if the player must collect these.");
+        table.set("required", false);
+        table.unsure("required", "the player may have to collect these");
     }
     text += &table.written("item", &selectors(survey, &loot, &[]));
-    let checkpoints = cast.called(&CHECKPOINT);
-    cast.take(&checkpoints);
-    text += &Table::default().offered("checkpoint", &selectors(survey, &checkpoints, &[]), "LATER");
+    text += &checkpoints(survey, cast);
     let devices = cast.called(&DEVICE);
     if !devices.is_empty() {
-        let names = some_of(
-            devices.iter().map(|&id| literal(without_copy_number(survey.labels(id).first().unwrap_or(&"")))),
-        );
-        text += "\n";
-        text += &comment(&format!(
-            "These may need a rule such as [[laser]], [[switch]] or [[passage]]: {names}."
-        ));
+        let names = names_of(survey, &devices);
+        unsure.set("devices", literal(&format!("{names} may need a rule such as [[laser]] or [[switch]]")));
     }
-    text
+    text + &unsure.headed("unsure")
+}
+
+fn names_of(survey: Survey<'_>, things: &[NodeId]) -> String {
+    some_of(things.iter().map(|&id| without_copy_number(&survey.scene.label(id)).into()))
+}
+
+/// The rule for the checkpoints. The player appears at the part that is named for that, if they have one.
+fn checkpoints(survey: Survey<'_>, cast: &mut Cast<'_>) -> String {
+    let checkpoints = cast.called(&CHECKPOINT);
+    let parts = checkpoints.first().map(|&id| survey.parts(id)).unwrap_or_default();
+    let mut names = parts.into_iter().skip(1).map(|part| &survey.node(part).name);
+    let mut table = Table::optional();
+    if let Some(name) = names.find(|name| has_word(name, "spawn respawn")) {
+        table.set("spawn", literal(name));
+    }
+    cast.take(&checkpoints);
+    table.written("checkpoint", &selectors(survey, &checkpoints, &[]))
 }
 
 /// A door is tied to its key by a reference, by a value that both have, or by there being only one key.
-fn keys_and_doors(survey: Survey<'_>, cast: &mut Cast<'_>) -> String {
+fn keys_and_doors(survey: Survey<'_>, cast: &mut Cast<'_>, unsure: &mut Table) -> String {
     let keys = cast.called(&KEY);
     cast.take(&keys);
     let mut doors = cast.called(&DOOR);
@@ -80,13 +92,19 @@ fn keys_and_doors(survey: Survey<'_>, cast: &mut Cast<'_>) -> String {
         door_table.set("key", if renamed.is_empty() { door.setting() } else { translated });
     } else if keys.len() == 1 && !doors.is_empty() {
         key_table.set("id", literal("key"));
-        door_table.note("Unsure which key opens these. The level has only one.");
         door_table.set("key", literal("key"));
+        door_table.unsure("key", "nothing ties these to a key, so any key is taken to fit");
     }
     let text = key_table.written("item", &selectors(survey, &keys, &[]));
     if door_table == Table::optional() {
-        let reason =
-            "Unsure what opens these doors. With this rule and no `key`, the player opens them freely.";
+        if !doors.is_empty() {
+            let names = names_of(survey, &doors);
+            unsure.set(
+                "doors",
+                literal(&format!("nothing shows what opens {names}, so there is no [[door]] rule")),
+            );
+        }
+        let reason = "With this rule and no `key`, the player opens these doors freely.";
         return text + &door_table.offered("door", &selectors(survey, &doors, &[]), reason);
     }
     cast.take(&doors);

@@ -32,7 +32,10 @@ pub fn of_an_engine(
     let mut table = Table::default();
     let sight = sight_mask(survey, guards);
     if sight.is_none() && !guards.is_empty() {
-        table.note("Unsure what stops the guards' sight. If they see through these, write [[fence]].");
+        table.unsure(
+            "sight",
+            "nothing shows what stops the guards' sight; what they see through is a [[fence]]",
+        );
     }
     let hides = sight.unwrap_or(stops);
     let sees_areas = |&part: &NodeId| {

@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::fields::{Field, Fields, best};
+use ghostrun_world::text::number;
+
+use super::fields::{Field, Fields, RADIAN, best};
 use super::scripts::{Code, identifiers, squeezed};
 use super::survey::Survey;
 use super::table::{Table, literal, one_or_list};
@@ -26,8 +28,12 @@ pub fn draft(table: &mut Table, survey: Survey<'_>, guards: &[NodeId], fields: &
         fields.draft_length(table, "speed", &speeds);
         draft_walk(table, survey, guards[0], fields);
     } else if !fields.draft(table, "sweep", &fields.numbers(&SWEEP), |_| 1.0) {
-        table.note("route = …   None was found, so these stand still.");
-        fields.draft(table, "speed", &speeds, |field| fields.length_factor(field));
+        let has_a_speed = fields.draft(table, "speed", &speeds, |field| fields.length_factor(field));
+        if has_a_speed || navigates(survey, guards[0]) {
+            table.unsure("route", "none was found, so these stand still, though they are built to move");
+        } else {
+            table.note("route = …   None was found, so these stand still.");
+        }
     }
     fields.draft(table, "wait", &fields.numbers(&WAIT), |_| 1.0);
     draft_turns(table, survey, fields, has_route);
@@ -135,7 +141,8 @@ fn draft_walk(table: &mut Table, survey: Survey<'_>, guard: NodeId, fields: &Fie
     } else if wraps_round(code) && !turns_back(code) {
         table.set("repeat", literal("loop"));
     } else if !turns_back(code) {
-        table.note("repeat = \"loop\"   Unsure how a route ends. Without this, an open one is walked back and forth.");
+        table.set("repeat", literal("loop_if_closed"));
+        table.unsure("repeat", "an open route is taken to be walked back and forth, but it may be a loop");
     }
     let jumps_to_the_route = |line: &str| {
         squeezed(line).split_once("position=").is_some_and(|(owner, place)| {
@@ -149,12 +156,22 @@ fn draft_walk(table: &mut Table, survey: Survey<'_>, guard: NodeId, fields: &Fie
     if code.has(&["getpointposition("]) && !code.has(&["baked"]) {
         table.set("straight", true);
     }
-    if survey.parts(guard).into_iter().any(|part| survey.is_a(part, &["NavigationAgent", "NavMeshAgent"])) {
+    if navigates(survey, guard) {
         table.set("around_walls", true);
+    }
+    if code.has(&["getmeta("]) {
+        table.unsure("route", "the script reads metadata, which may tell a guard what to do at a waypoint");
+    }
+    if survey.code(&[guard]).has(&["randf", "randi", "random.range", "random.value"]) {
+        table.unsure("timing", "the script uses random numbers, so these may not keep to a fixed round");
     }
     if let Some(flag) = fields.flag(&STANDS) {
         table.set("stands", flag.setting());
     }
+}
+
+fn navigates(survey: Survey<'_>, guard: NodeId) -> bool {
+    survey.parts(guard).into_iter().any(|part| survey.is_a(part, &["NavigationAgent", "NavMeshAgent"]))
 }
 
 /// Whether an index goes back to 0 at the end of a list, by a remainder or by a test.
@@ -186,21 +203,44 @@ fn turns_back(code: &Code<'_>) -> bool {
     })
 }
 
-/// Drafts the rate of turning. A small number may be radians a second, or a share of the turn, which only its use in
-/// a script can tell apart.
+/// Drafts how a guard turns. A small rate may be radians a second, or the share of a turn that is done in a second,
+/// which only its use in a script can tell apart.
 fn draft_turns(table: &mut Table, survey: Survey<'_>, fields: &Fields<'_>, has_route: bool) {
-    let rates = fields.numbers(&TURN_SPEED);
-    let Some(field) = best(&rates).filter(|field| field.largest() > 0.0) else { return };
-    let uses = fields.code.uses(field.name());
-    let is_used = |texts: &[&str]| uses.iter().any(|line| texts.iter().any(|text| line.contains(text)));
-    let is_in_radians = survey.scene.editor == Editor::Godot && !is_used(&["degtorad", "degrees"]);
-    if is_used(&["lerp"]) || field.largest() < MIN_DEGREES && !is_in_radians {
-        return table
-            .note(format!("turn_speed = …   In degrees a second, which {} is not.", field.described()));
+    let mut rates = fields.numbers(&TURN_SPEED);
+    // A script may declare a rate and never use it.
+    rates.retain(|(field, _)| field.largest() > 0.0 && fields.code.uses(field.name()).len() != 1);
+    let Some(field) = best(&rates) else {
+        if fields.code.has(&["lerpangle(", "slerp(", "rotatetoward"]) {
+            table.unsure("turn_speed", "the script turns these gradually, but here they turn at once");
+        }
+        return;
+    };
+    let is_used = |texts: &[&str]| fields.is_used(field, texts);
+    let is_small = field.largest() < MIN_DEGREES;
+    let is_eased = is_used(&["lerp"]);
+    if is_eased || is_small && is_used(&["angle*"]) {
+        match field.values.is_empty() {
+            true => table.set("turn_time", number(field.largest().recip())),
+            false => table
+                .set("turn_time", format!("{{ property = {}, reciprocal = true }}", literal(&field.path))),
+        }
+        if is_eased {
+            table.unsure(
+                "turn_time",
+                format!("{} eases each turn, which may then take longer", field.described()),
+            );
+        }
+    } else {
+        let is_in_radians =
+            is_small && survey.scene.editor == Editor::Godot && !is_used(&["degtorad", "degrees"]);
+        if is_small && !is_in_radians {
+            return table.unsure(
+                "turn_speed",
+                format!("{} has no clear unit, so these turn at once", field.described()),
+            );
+        }
+        fields.draft(table, "turn_speed", &rates, |_| if is_in_radians { RADIAN } else { 1.0 });
     }
-    fields.draft(table, "turn_speed", &rates, |field| {
-        if field.largest() < MIN_DEGREES { 1f64.to_degrees() } else { 1.0 }
-    });
     let awaits_a_turn = |line: &str| has_word(line, "yield await") && has_word(line, "turn rotate face");
     if has_route && survey.is_an_engine() && !fields.code.lines().any(awaits_a_turn) {
         table.set("turning", literal("while_walking"));

@@ -131,6 +131,21 @@ impl Code<'_> {
         lines.map(|line| squeezed(&line.replace('@', "").replace(name, "@"))).collect()
     }
 
+    /// Whether a line turns the node that the scripts are on.
+    pub fn turns_itself(&self) -> bool {
+        self.lines().map(squeezed).any(|line| {
+            let owners = ["self.", "this.", "transform.", "global"];
+            let rest =
+                owners.iter().fold(line.as_str(), |rest, owner| rest.strip_prefix(owner).unwrap_or(rest));
+            ["rotation", "rotate(", "rotatey(", "lookat("].iter().any(|start| {
+                rest.strip_prefix(start).is_some_and(|tail| {
+                    start.ends_with('(')
+                        || tail.trim_start_matches("degrees").starts_with(['=', '+', '-', '.'])
+                })
+            })
+        })
+    }
+
     /// Whether `name` is what a plain `else` chooses, and so applies while the player holds no extra key.
     pub fn falls_back_on(&self, name: &str) -> bool {
         self.0.iter().any(|script| {

@@ -111,6 +111,17 @@ impl<'a> Survey<'a> {
         self.is_an_engine() && self.node(id).classes.iter().any(is_listed)
     }
 
+    /// Whether the node belongs to a flat picture over a 3D scene in Godot, such as a minimap.
+    pub fn is_an_overlay(self, id: NodeId) -> bool {
+        let mut types =
+            self.scene.self_and_ancestors(id).filter_map(|above| self.node(above).classes.first());
+        self.scene.editor == Editor::Godot
+            && self.scene.is_3d
+            && types
+                .find(|name| name.ends_with("2D") || name.ends_with("3D"))
+                .is_some_and(|name| name.ends_with("2D"))
+    }
+
     /// Whether the node is a body that moves.
     pub fn is_a_character(self, id: NodeId) -> bool {
         self.is_a(id, &["CharacterBody", "RigidBody", "Rigidbody", "CharacterController", "NavMeshAgent"])

@@ -6,7 +6,7 @@ use std::fmt::Display;
 use ghostrun_world::text::{printable, terminal_safe};
 
 /// The most names or values that one comment lists.
-const MAX_LISTED: usize = 8;
+const MAX_LISTED: usize = 6;
 
 /// The lines of a rule that follow its `match`.
 #[derive(Clone, Default, PartialEq)]
@@ -23,6 +23,11 @@ impl Table {
         self.0 += &format!("{key} = {value}\n");
     }
 
+    /// Marks `key` as a guess, so that each import is in doubt until the user deletes the line.
+    pub fn unsure(&mut self, key: &str, reason: impl AsRef<str>) {
+        self.set(&format!("unsure.{key}"), literal(reason.as_ref()));
+    }
+
     pub fn note(&mut self, text: impl AsRef<str>) {
         self.0 += &comment(text.as_ref());
     }
@@ -32,10 +37,14 @@ impl Table {
     pub fn written(&self, kind: &str, selectors: &[String]) -> String {
         let tables: Vec<_> = selectors.iter().map(|conditions| format!("{{ {conditions} }}")).collect();
         if tables.is_empty() {
-            String::new()
-        } else {
-            format!("\n[[{kind}]]\nmatch = {}\n{}", one_or_list(tables), self.0)
+            return String::new();
         }
+        format!("\n{}\nmatch = {}\n{}", heading(kind), one_or_list(tables), self.0)
+    }
+
+    /// The lines under the heading of `name`, for a table that has no `match`. It is empty if there are none.
+    pub fn headed(&self, name: &str) -> String {
+        if self.0.is_empty() { String::new() } else { format!("\n{}\n{}", heading(name), self.0) }
     }
 
     /// The rule as a comment under `reason`, for the user to switch on.
@@ -44,6 +53,10 @@ impl Table {
         let lines: String = rule.lines().skip(1).map(|line| format!("# {line}\n")).collect();
         if rule.is_empty() { rule } else { format!("\n{}{lines}", comment(reason)) }
     }
+}
+
+fn heading(name: &str) -> String {
+    if ["start", "goal", "unsure"].contains(&name) { format!("[{name}]") } else { format!("[[{name}]]") }
 }
 
 /// `text` as a comment of one line.

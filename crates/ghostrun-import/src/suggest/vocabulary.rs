@@ -153,9 +153,9 @@ pub static TURN_SPEED: Meaning = Meaning::new(
     &[(5, TURNING), (4, "sweep pan"), (0, "look max"), (-2, "scan"), (-4, ALARMED), (-6, ACTIONS)],
 );
 pub static RANGE: Meaning = Meaning::new(
-    &[(4, "range"), (2, "distance dist radius length reach depth"), (0, "sight vision")],
+    &[(4, "range"), (2, "distance dist radius length reach depth")],
     &[
-        (3, "view see cone detect detection spot fov"),
+        (3, SEEING),
         (2, "ray raycast look light"),
         (0, "max guard enemy player"),
         (-4, ALARMED),

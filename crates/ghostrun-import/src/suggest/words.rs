@@ -10,6 +10,9 @@ type Weights = &'static [(i32, &'static str)];
 const FILLERS: &str = "the of to at in is on m f d my base default main new prefab variant object node body \
     prop char env fx";
 
+/// The most that the unknown words of one name cost together, so that a long name still counts.
+const MAX_UNKNOWN: usize = 2;
+
 /// The words that speak for and against one meaning.
 pub struct Meaning {
     /// A name needs one of these. Only the heaviest counts.
@@ -30,7 +33,8 @@ impl Meaning {
         let (heads, others): (Vec<_>, Vec<_>) =
             self.weigh(name).partition(|entry| entry.is_some_and(|(_, is_head)| is_head));
         let head = heads.into_iter().flatten().map(|(weight, _)| weight).max()?;
-        Some(head + others.into_iter().map(|entry| entry.map_or(-1, |(weight, _)| weight)).sum::<i32>())
+        let unknown = others.iter().filter(|entry| entry.is_none()).take(MAX_UNKNOWN).count() as i32;
+        Some(head + others.into_iter().flatten().map(|(weight, _)| weight).sum::<i32>() - unknown)
     }
 
     /// The best score of any of `names`, and at least 0.

@@ -100,6 +100,106 @@ fn the_speed_without_a_key_held_is_chosen_and_its_rival_is_listed() {
     assert!(draft.contains("run_speed = 250, walk_speed = 100"), "{draft}");
 }
 
+fn is_guessed(import: &Import, name: &str) -> bool {
+    import.report.doubts().iter().any(|doubt| doubt.kind == DoubtKind::Guess && doubt.name == name)
+}
+
+#[test]
+fn a_choice_between_close_rivals_is_in_doubt_and_a_clear_one_is_not() {
+    for (values, is_unsure) in
+        [("walk_speed = 9, run_speed = 20", true), ("walk_speed = 9, aim_speed = 20", false)]
+    {
+        let (draft, import) = godot_game(&exported(values), "", "");
+        assert_eq!(
+            (import.level.def().player.speed, is_guessed(&import, "start.speed")),
+            (9.0, is_unsure),
+            "{draft}"
+        );
+    }
+}
+
+#[test]
+fn deleting_the_line_that_the_help_names_settles_what_is_unsure() {
+    let folder = project(&[("a.tmx", &objects(&point_object(1, "guard", "", [5.0, 5.0], "fov=40 range=2")))]);
+    let mut lines = vec![
+        "version = 1",
+        "[unsure]",
+        "vents = 'they may lead somewhere'",
+        "[guard]",
+        "match = { class = 'guard' }",
+        "unsure.range = 'it may be 3'",
+        "[door]",
+        "match = { class = 'door' }",
+        "optional = true",
+        "unsure.key = 'this level has no door, so it is not in doubt'",
+    ];
+    for (name, line, left) in [("guard.range", 6, 2), ("vents", 3, 1), ("", 0, 0)] {
+        write(&folder, "ghostrun.toml", &lines.join("\n"));
+        let import = open(&folder, "a.tmx", &Options::default()).unwrap();
+        let doubts = import.report.doubts();
+        assert_eq!(doubts.len(), left, "{doubts:?}");
+        if left > 0 {
+            let help = format!("delete line {line} ");
+            assert!(
+                doubts.iter().any(|doubt| doubt.name == name && doubt.help.contains(&help)),
+                "{doubts:?}"
+            );
+            lines.remove(line - 1);
+        }
+    }
+}
+
+#[test]
+fn a_rate_of_turning_is_read_as_its_use_shows() {
+    for (step, speed, time, is_unsure) in [
+        ("rotation = rotate_toward(rotation, aim, spin_rate * delta)", Some(229.0), None, false),
+        ("rotation += whole_angle * delta * spin_rate", None, Some(0.25), false),
+        ("rotation = lerp_angle(rotation, aim, spin_rate * delta)", None, Some(0.25), true),
+        ("rotation = lerp_angle(rotation, aim, delta)", None, None, true),
+    ] {
+        let (draft, import) =
+            godot_game("", &format!("@export var spin_rate = 4\nfunc step():\n\t{step}\n"), "");
+        let guard = &import.level.def().guards[0];
+        assert_eq!((guard.turn_speed.map(f64::round), guard.turn_time), (speed, time), "{draft}");
+        assert_eq!(
+            is_guessed(&import, "guard.turn_time") || is_guessed(&import, "guard.turn_speed"),
+            is_unsure,
+            "{draft}"
+        );
+    }
+}
+
+#[test]
+fn a_glimpse_is_allowed_only_where_it_does_no_harm() {
+    for (rest, has_a_meter) in [
+        ("", true),
+        ("@export var sees_instantly = true", false),
+        ("func glimpse():\n\tinvestigate()", false),
+    ] {
+        let script = format!("@export var time_to_detect = 2\n{rest}\n");
+        let (draft, import) = godot_game("", &script, "");
+        let meter = &import.level.def().guards[0].meter;
+        assert_eq!(meter.as_ref().is_some_and(|meter| meter.notice_time > 0.0), has_a_meter, "{draft}");
+    }
+}
+
+#[test]
+fn a_checkpoint_is_at_its_spawn_point_and_an_unknown_device_is_in_doubt() {
+    let nodes = r#"[node name="Checkpoint" type="Area2D" parent="."]
+position = Vector2(300, 50)
+[node name="Shape" type="CollisionShape2D" parent="Checkpoint"]
+shape = SubResource("round")
+[node name="Respawn" type="Marker2D" parent="Checkpoint"]
+position = Vector2(0, 30)
+[node name="Trap" type="Area2D" parent="."]
+position = Vector2(250, 50)
+[node name="Shape" type="CollisionShape2D" parent="Trap"]
+shape = SubResource("round")"#;
+    let (draft, import) = godot_game("", "", nodes);
+    assert!(draft.contains("spawn = \"Respawn\"") && is_guessed(&import, "devices"), "{draft}");
+    assert_eq!(import.level.def().intent.checkpoints.len(), 1);
+}
+
 #[test]
 fn a_value_that_no_file_gives_stays_in_doubt() {
     let (draft, import) = godot_game(&exported("turn_speed = 20"), &exported("bullet_speed = 900"), "");
@@ -156,7 +256,13 @@ shape = SubResource("round")
 [node name="Torch" type="Area2D" parent="Bob"]
 [node name="Shape" type="CollisionPolygon2D" parent="Bob/Torch"]
 polygon = PackedVector2Array(0, 0, 20, 90, -20, 90)"#;
-    let (draft, import) = godot_game("", "", parts);
+    let script = "@export var sight_scale = 2\nfunc _ready():\n\t$Torch.scale = Vector2.ONE * sight_scale\n\tlook_at(aim)";
+    let (draft, import) = godot_game("", script, parts);
+    for line in
+        ["cone_pivot = \"guard\"", "cone_scale = { property = \"sight_scale\" }", "cone_sees = \"body\""]
+    {
+        assert!(draft.contains(line), "{draft}");
+    }
     assert!(draft.contains("cone_from = \"Torch\"") && draft.contains("zero = \"down\""), "{draft}");
     assert_eq!(import.level.def().guards[0].cones.len(), 1);
 }
@@ -203,12 +309,12 @@ fn a_map_gets_rules_for_guards_cameras_keys_and_doors() {
 
 #[test]
 fn names_stay_text() {
-    let name = "&quot;&#10;[[wall]]&#10;# \\ ' * é";
+    let name = "&quot;&#10;[[dark]]&#10;# \\ ' * é";
     let guard = format!(
         r#"<object id="1" class="guard {name}" x="50" y="50"><properties>
         <property name="fov {name}" value="40"/><property name="range" value="2"/></properties></object>"#
     );
     let (draft, import) = drafted(&[("a.tmx", &objects(&guard))]);
     assert_eq!(import.level.def().guards[0].range, 2.0);
-    assert!(!draft.contains("\n[[wall]]"), "{draft}");
+    assert!(!draft.contains("\n[[dark]]"), "{draft}");
 }
