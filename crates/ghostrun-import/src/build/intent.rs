@@ -12,7 +12,7 @@ use serde_json::json;
 use super::Builder;
 use super::entities::Entity;
 use super::figures::shape;
-use super::roles::Role;
+use super::roles::{Role, can_become};
 use crate::mapping::{INTENT, Kind, Rule};
 use crate::outline::{Outline, merged};
 use crate::scene::{Node, NodeId, NodeType, Scene, Value, Vec3};
@@ -173,9 +173,8 @@ impl<'a> Builder<'a> {
         let mut taken = HashSet::new();
         let mut matches = self.roles.claims.clone();
         matches.retain(|&(id, rule)| {
-            let is_a_thing = matches!(self.scene.nodes[id].node_type, NodeType::Object | NodeType::Tile);
             rule.kind == kind
-                && (is_a_thing || kind == Kind::SafeArea)
+                && can_become(&self.scene.nodes[id], kind)
                 && !matches!(self.roles.of[id], Role::Ignored)
                 && !self.scene.self_and_ancestors(id).any(|above| taken.contains(&above))
                 && taken.insert(id)

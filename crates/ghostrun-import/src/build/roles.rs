@@ -124,7 +124,8 @@ impl<'a> Roles<'a> {
                 Some(parent_role) => {
                     let mut own_matches: Vec<_> =
                         mapping.rules.iter().filter_map(|rule| best_match(rule, scene, id)).collect();
-                    roles.matched_lines.extend(own_matches.iter().filter_map(|found| found.rule.origin()));
+                    let fitting = own_matches.iter().filter(|found| can_become(node, found.kind()));
+                    roles.matched_lines.extend(fitting.filter_map(|found| found.rule.origin()));
                     let claims = own_matches.extract_if(.., |found| found.kind().is_a_claim());
                     roles.claims.extend(claims.map(|found| (id, found.rule)));
                     own_matches.retain(|found| {
@@ -220,6 +221,12 @@ pub fn best_match<'a>(rule: &'a Rule, scene: &Scene, id: NodeId) -> Option<RuleM
     matches.min_by_key(|found| (found.selector.is_vague, found.distance))
 }
 
+/// Whether the node can be of `kind`. A layer or a collider cannot be an entity or a checkpoint.
+pub fn can_become(node: &Node, kind: Kind) -> bool {
+    !(kind.is_an_entity() || kind == Kind::Checkpoint)
+        || matches!(node.node_type, NodeType::Object | NodeType::Tile)
+}
+
 /// Picks a node's role from the rules that match it and from its parent's role.
 ///
 /// The most direct match wins. A collider also keeps the matches that are due to its physics, unless the
@@ -241,10 +248,8 @@ fn decide<'a>(
     {
         return Role::Route;
     }
-    // A layer or a collider cannot be an entity. Areas that are matched by name pass down from the parent.
-    matches.retain(|found| {
-        !found.kind().is_an_entity() || matches!(node.node_type, NodeType::Object | NodeType::Tile)
-    });
+    matches.retain(|found| can_become(node, found.kind()));
+    // Areas that are matched by name pass down from the parent.
     if let Role::Area(inherited) = parent_role {
         let inherited = inherited.iter().filter(|found| !found.is_physical());
         matches.extend(inherited.map(|found| RuleMatch { distance: found.distance.of_a_child(), ..*found }));

@@ -20,6 +20,8 @@ pub struct Route {
     pub dangling: Vec<String>,
     /// The parts of the route that are there but give no place, described for a message.
     pub unusable: Vec<String>,
+    /// The names under which numbered waypoints were looked for.
+    pub series: Vec<String>,
     /// Whether the guard has the property for a route, with nothing in it.
     pub is_left_blank: bool,
     pub is_wall_to_wall: bool,
@@ -250,6 +252,7 @@ impl<'a> Routes<'a> {
 
     /// Adds the numbered waypoints whose names start with `head`. Returns whether there are any.
     fn add_series(&self, head: &str, guard: NodeId, route: &mut Route) -> bool {
+        route.series.push(head.into());
         let series: Vec<_> =
             self.series.get(&normalized(head)).into_iter().flatten().filter(|(_, id)| *id != guard).collect();
         // Two rooms may each have an `a-1`. Take the one that is most closely related to the guard.

@@ -5,7 +5,8 @@ use ghostrun_world::DoubtKind;
 use ghostrun_world::text::quoted;
 
 use super::Builder;
-use crate::mapping::{Key, Kind, Setting};
+use super::values::property;
+use crate::mapping::{Key, Kind, RIVALS, Rule, Setting};
 use crate::names::normalized;
 use crate::scene::{NodeId, Value};
 
@@ -67,6 +68,25 @@ impl Builder<'_> {
             None => self.report.ignored.add(format!("the property {}, {why}", quoted(key.name)), name),
         }
         false
+    }
+
+    /// Whether `key` is left unread, because the rule does not mention it and says the same thing in another way.
+    pub fn yields_to_a_rival(&mut self, id: NodeId, rule: &Rule, key: &Key, name: &str) -> bool {
+        let rival = RIVALS.iter().find(|(_, winner)| *winner == key.name && rule.setting(winner).is_none());
+        let Some((rival, setting)) = rival.and_then(|(rival, _)| Some((rival, rule.setting(rival)?))) else {
+            return false;
+        };
+        let is_settled = setting.ignores_properties && !setting.is_bare;
+        let value = property(self.scene, id, key.name, false).filter(|_| !is_settled);
+        if let Some(value) = value.filter(|value| value.number().is_some_and(|number| number != 0.0)) {
+            let (key, name_in_quotes, value) = (key.name, quoted(name), value.described());
+            let message = format!(
+                "guard {name_in_quotes} has the property {key} = {value}, but the mapping's {rival} is used"
+            );
+            let help = format!("write {key} = {{}} under [guard] in the mapping to read the property");
+            self.doubt(DoubtKind::Guess, name, message, help);
+        }
+        true
     }
 
     /// Whether the property is likely to mean what the key does. In an engine, one with a generic name must be the

@@ -84,6 +84,9 @@ impl<'a> Builder<'a> {
     pub fn values(&mut self, id: NodeId, rule: &Rule, name: &str) -> Result<Values, InputError> {
         let mut values = Values::default();
         for key in rule.kind.keys() {
+            if self.yields_to_a_rival(id, rule, key, name) {
+                continue;
+            }
             let value = self.value(id, key, rule.setting(key.name), &rule.kind.noun(), name)?;
             values.0.extend(value.map(|value| (key, value)));
         }

@@ -65,7 +65,7 @@ impl ExtraConeRule {
                 EXTRA_CONE.iter().find(|key| key.name == entry.key).ok_or_else(|| entry.is_unknown(known))?;
             let mut setting = setting(key, entry)?;
             // The guard's own properties `fov` and `range` describe the main cone, and not this one.
-            setting.ignores_properties |= !entry.is_a_table();
+            setting.is_bare = false;
             rule.settings.push((key, setting));
         }
         let has = |key: &str| table.get(key).is_some();

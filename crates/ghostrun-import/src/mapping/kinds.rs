@@ -161,6 +161,10 @@ const GUARD: &[Key] = &[
     import_only("max_wait", ValueType::Number).if_asked(),
 ];
 
+/// Pairs of a guard's keys that say one thing in two ways. If a guard has both, the second counts.
+pub const RIVALS: [(&str, &str); 4] =
+    [("turn_speed", "turn_time"), ("fov", "beam_width"), ("beam_width", "cone_from"), ("route", "patrol")];
+
 /// The level's rules. Their properties are those of the map itself.
 pub const RULES: &[Key] = &[
     number("takedown_radius"),

@@ -1,7 +1,8 @@
 //! Merges a mapping's files into one list of tables and rules for one level. This is where `extends`, `replace`,
 //! `levels` and `override` take effect, before anything is given a meaning.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use ghostrun_world::InputError;
 use toml::Spanned;
@@ -9,9 +10,10 @@ use toml::de::{DeString, DeTable, DeValue};
 
 use super::entry::{Entry, Texts};
 use super::files::document;
-use super::{Kind, Place};
+use super::{Kind, Place, RIVALS};
 use crate::names::Patterns;
 use crate::source::{file_name, stem};
+use crate::spelling::is_misspelling;
 
 type TomlKey<'a> = Spanned<DeString<'a>>;
 type Toml<'a> = Spanned<DeValue<'a>>;
@@ -22,6 +24,7 @@ pub struct LevelNames {
     names: Vec<String>,
     /// Each ending of the file's path, with and without its extension. A pattern with a `/` is tried on these.
     paths: Vec<String>,
+    folder: PathBuf,
 }
 
 impl LevelNames {
@@ -35,7 +38,7 @@ impl LevelNames {
             ending = ending.iter().map(|rest| format!("{}/{rest}", file_name(folder))).collect();
             paths.extend(ending.iter().cloned());
         }
-        Self { names, paths }
+        Self { names, paths, folder: whole.with_file_name("") }
     }
 
     fn is_among(&self, patterns: &Patterns) -> bool {
@@ -43,6 +46,14 @@ impl LevelNames {
             let candidates = if pattern.contains('/') { &self.paths } else { &self.names };
             Patterns::new(vec![pattern.clone()]).matches_any(candidates)
         })
+    }
+
+    /// Whether `pattern` is one slip from a name of this level, and is not meant for another file in its folder.
+    fn is_misspelt_in(&self, pattern: &str) -> bool {
+        let patterns = Patterns::new(vec![pattern.into()]);
+        let is_meant = |file: PathBuf| patterns.matches_any(&[file_name(&file), stem(&file)]);
+        self.names.iter().any(|name| is_misspelling(pattern, name))
+            && !self.folder.read_dir().into_iter().flatten().flatten().any(|file| is_meant(file.path()))
     }
 }
 
@@ -54,6 +65,7 @@ pub struct Merged<'a> {
     tables: DeTable<'a>,
     /// In order of priority.
     rules: Vec<RuleTable<'a>>,
+    pub misspelt_levels: BTreeSet<String>,
 }
 
 #[derive(Clone)]
@@ -67,7 +79,13 @@ struct RuleTable<'a> {
 
 impl<'a> Merged<'a> {
     pub fn new(texts: &'a Texts, level: &'a LevelNames) -> Result<Self, InputError> {
-        let mut merged = Self { texts, level, tables: DeTable::new(), rules: Vec::new() };
+        let mut merged = Self {
+            texts,
+            level,
+            tables: DeTable::new(),
+            rules: Vec::new(),
+            misspelt_levels: BTreeSet::new(),
+        };
         for file in texts.iter() {
             if let DeValue::Table(table) = document(file, texts)?.into_inner() {
                 merged.add_file(table)?;
@@ -172,7 +190,7 @@ impl<'a> Merged<'a> {
     }
 
     /// Removes the table's overrides, and returns those that apply to this level.
-    fn take_overrides(&self, table: &mut Toml<'a>) -> Result<Vec<Toml<'a>>, InputError> {
+    fn take_overrides(&mut self, table: &mut Toml<'a>) -> Result<Vec<Toml<'a>>, InputError> {
         let Some((key, value)) = take(table, "override") else { return Ok(Vec::new()) };
         let mut overrides = Vec::new();
         for mut table in items(value) {
@@ -190,9 +208,15 @@ impl<'a> Merged<'a> {
     }
 
     /// Removes the table's `levels`, and returns whether the table applies to this level.
-    fn take_levels(&self, table: &mut Toml<'a>) -> Result<bool, InputError> {
+    fn take_levels(&mut self, table: &mut Toml<'a>) -> Result<bool, InputError> {
         let Some((key, value)) = take(table, "levels") else { return Ok(true) };
-        Ok(self.level.is_among(&Entry::new(&key, &value, self.texts).patterns()?))
+        let patterns = Entry::new(&key, &value, self.texts).patterns()?;
+        let applies = self.level.is_among(&patterns);
+        if !applies {
+            let misspelt = patterns.written.into_iter().filter(|pattern| self.level.is_misspelt_in(pattern));
+            self.misspelt_levels.extend(misspelt);
+        }
+        Ok(applies)
     }
 }
 
@@ -208,6 +232,9 @@ impl<'a> RuleTable<'a> {
         let ways = || Place::KEYS.into_iter().chain((self.kind != Kind::Start).then_some("match"));
         if ways().any(|way| changes.contains_key(way)) {
             ways().for_each(|way| drop(table.remove(way)));
+        }
+        for (_, rival) in RIVALS.into_iter().filter(|&(key, _)| changes.contains_key(key)) {
+            table.remove(rival);
         }
         for (key, value) in changes {
             if *key.get_ref() != "override" {
@@ -226,6 +253,10 @@ fn merge_key<'a>(table: &mut DeTable<'a>, key: TomlKey<'a>, value: Toml<'a>, lis
     let merged = match table.remove(&key) {
         Some(old) if is_an_override || lists_add_up && is_a_list(&old) && is_a_list(&value) => {
             DeValue::Array(items(old).into_iter().chain(items(value)).collect())
+        }
+        // `true` stands for every name, so no list adds to it.
+        Some(old) if lists_add_up && old.get_ref().as_bool() == Some(true) && is_a_list(&value) => {
+            old.into_inner()
         }
         old => match (old.map(Spanned::into_inner), value.into_inner()) {
             (Some(DeValue::Table(mut old)), DeValue::Table(new)) => {

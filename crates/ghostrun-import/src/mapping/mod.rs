@@ -17,6 +17,7 @@ mod selector;
 mod setting;
 mod unsure;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use ghostrun_world::Intent;
@@ -26,7 +27,7 @@ pub use cones::{ConeSource, ExtraConeRule, Pivot};
 pub use convert::{DIRECTIONS, converted};
 pub use engine::Engine;
 pub use filter::{LevelFilter, PathPattern, PatternList};
-pub use kinds::{INTENT, Key, Kind, RULES, ValueType};
+pub use kinds::{INTENT, Key, Kind, RIVALS, RULES, ValueType};
 pub use merge::LevelNames;
 pub use place::Place;
 pub use selector::{MatchDistance, Selector, loosely_equals};
@@ -59,6 +60,8 @@ pub struct Mapping {
     pub level_rules: LevelRules,
     pub intent: Intent,
     pub accept: Accept,
+    /// The patterns in `levels` that are nearly the name of this level, and that name no file beside it.
+    pub misspelt_levels: BTreeSet<String>,
     pub unsure: Vec<Unsure>,
     pub engine: Engine,
 }

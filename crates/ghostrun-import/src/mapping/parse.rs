@@ -36,7 +36,7 @@ impl Mapping {
 
     fn from_texts(texts: &Texts, level: &LevelNames) -> Result<Self, InputError> {
         let merged = Merged::new(texts, level)?;
-        let mut mapping = Self::default();
+        let mut mapping = Self { misspelt_levels: merged.misspelt_levels.clone(), ..Self::default() };
         for entry in merged.entries() {
             match entry.key {
                 "version" => {}

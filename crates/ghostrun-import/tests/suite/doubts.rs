@@ -4,8 +4,8 @@ use ghostrun_import::Import;
 use ghostrun_world::DoubtKind::{self, *};
 
 use crate::support::{
-    assert_refused, godot, import, objects, open, options, point_object, project, tile_layer, tiled, tmx,
-    write,
+    assert_refused, godot, import, objects, open, options, point_object, project, properties, tile_layer,
+    tiled, tmx, write,
 };
 
 const CONE: &str = "fov=60 range=3";
@@ -92,6 +92,44 @@ fn doubtful() -> Vec<(String, &'static str, DoubtKind, &'static str)> {
         (hall_with("guard", "bob", "fov=60"), "", Guess, "bob"),
         (walker("route=#7"), "start.speed = 2", Guess, "bob"),
         (walker("route=#7 speed=1"), "", Guess, "start #90"),
+        (walker("rounds=#7"), "", MissingValue, "bob"),
+        (
+            hall(&PILLAR.replace("70", "71").replace("wall", "Door").replace("40", "70")),
+            "",
+            IgnoredSolid,
+            "pillar",
+        ),
+        (hall(&BEAT.replace("name=", "class='Laser' name=")), "", IgnoredGuard, "beat"),
+        (hall(""), "door.match.name = 'things'", UnmatchedRule, "door"),
+        (hall(""), "[checkpoint]", UnmatchedRule, "checkpoint"),
+        (hall_with("checkpoint", "flag", "spwan=#1"), "[checkpoint]", NearMiss, "spwan"),
+        (
+            hall("").replace(
+                "<objectgroup name=\"things",
+                &(properties("ghostabel=true") + "<objectgroup name=\"things"),
+            ),
+            "",
+            NearMiss,
+            "ghostabel",
+        ),
+        (
+            hall(
+                &(point_object(2, "", "ann1", [2.0, 8.0], "") + &point_object(3, "", "nan2", [4.0, 8.0], "")),
+            ),
+            "start.speed = 1\nguard = { speed = 1, route.waypoints = '{name}' }",
+            NearMiss,
+            "nan2",
+        ),
+        (
+            hall_with("guard", "bob", "fov=60 range=3 near=2"),
+            "guard.cones = [{ fov = 360, range = { property = 'naer', default = 1 } }]",
+            NearMiss,
+            "near",
+        ),
+        (hall_with("guard", "bob", "fov=60 range=0"), "", MissingValue, "bob"),
+        (hall_with("guard", "bob", "fov=1.2 range=3"), "", Guess, "bob"),
+        (hall_with("guard", "bob", "fov=60 range=3 turn_time=5"), "guard.turn_speed = 90", Guess, "bob"),
+        (hall(""), "guard.range = { property = 'sight', default = 3 }", MissingValue, "sight"),
     ]
 }
 
@@ -123,23 +161,49 @@ fn the_match_in_a_help_resolves_the_doubt_either_way() {
     let mut followed = 0;
     for (level, mapping, kind, _) in doubtful() {
         let help = read(&level, mapping).report.doubts()[0].help.clone();
-        let Some(rest) = help.strip_prefix("in the mapping, add ") else { continue };
-        let (selector, _) = rest.split_once(" to the match").unwrap();
-        let rule = if kind == IgnoredGuard { "[[guard]]\nfov = 9\nrange = 9" } else { "[[wall]]" };
-        let conventional = "{ class = ['guard', 'wall'] }, { name = 'Guard' }"
-            .replace(if kind == IgnoredGuard { ", 'wall'" } else { "'guard', " }, "");
-        assert_eq!(
-            doubts(&level, &format!("{rule}\nmatch = [{conventional}, {selector}]"))
-                .iter()
-                .filter(|(found, _)| *found == kind)
-                .count(),
-            0,
-            "{help}"
-        );
+        let Some(selector) = help.find('{').zip(help.find('}')).map(|(from, to)| &help[from..=to]) else {
+            continue;
+        };
+        let table = help.split_once("[[").and_then(|(_, rest)| rest.split_once("]]"));
+        let Some((table, _)) = table.filter(|_| [IgnoredGuard, IgnoredSolid].contains(&kind)) else {
+            continue;
+        };
+        let rules = if help.starts_with("add the line") {
+            format!("[[{table}]]")
+        } else if help.contains("beside one with no match") {
+            format!("[[{table}]]\n[[{table}]]\nmatch = {selector}")
+        } else {
+            format!("[[{table}]]\nmatch = [{{ name = 'Rock' }}, {selector}]")
+        };
+        let mut left = doubts(&level, &rules);
+        // A new guard has yet to be given a cone.
+        left.retain(|(kind, _)| *kind != Guess);
+        assert_eq!(left, [], "{help}");
         assert_eq!(doubts(&level, &format!("{mapping}\n[[ignore]]\nmatch = {selector}")), [], "{help}");
         followed += 1;
     }
-    assert_eq!(followed, 8);
+    assert_eq!(followed, 10);
+}
+
+#[test]
+fn a_misspelt_level_is_a_doubt_unless_another_level_has_that_name() {
+    let (level, mapping) = (hall(""), "[[rules.override]]\nlevels = ['celar*']\ntime_limit = 9");
+    let files = [("cellar.tmx", &*level), ("ghostrun.toml", mapping), ("celar.tmx", "")];
+    assert_eq!(import(&files[..2]).report.doubts()[0].name, "celar*");
+    assert_eq!(import(&files).report.doubts(), []);
+}
+
+#[test]
+fn a_switch_with_no_target_is_a_doubt() {
+    assert_eq!(doubts(&hall_with("switch", "lever", ""), "[switch]"), [(MissingValue, "lever".into())]);
+}
+
+#[test]
+fn a_list_does_not_narrow_what_an_extended_mapping_accepts() {
+    let level = hall_with("guard", "bob", "");
+    let mapping = "extends = 'base.toml'\naccept.guess = ['cat']";
+    let files = [("a.tmx", &*level), ("ghostrun.toml", mapping), ("base.toml", "accept.guess = true")];
+    assert_eq!(import(&files).report.doubts(), []);
 }
 
 #[test]
@@ -154,6 +218,8 @@ fn a_right_import_has_no_doubt() {
             "guard.speed = { property = 'pace', default = 2 }",
         ),
         (hall_with("Gaurd", "bob", CONE), "ignore.match.name = 'bob'"),
+        (hall(""), "guard.cones = [{ fov = 360, range = 1 }]"),
+        (hall_with("checkpoint", "flag", ""), "checkpoint.spawn = 'ann'"),
         (hall(""), "door = { match.class = 'Gate', optional = true }"),
         (hall(""), "guard = { route.property = 'beat', stands = true }"),
         (tiled_hall("wall-tiles", &[(7, 7, 4)]), ""),

@@ -43,6 +43,7 @@ fn a_mapping_can_give_every_key_of_the_schema() {
         let keys = keys.filter(|key| !["meta", "$schema"].contains(&key.as_str()));
         missing.extend(keys.map(|key| format!("{name}.{key}")).filter(|key| !found.contains(key)));
     }
+    // An export cannot hold extra cones, so they have tests of their own.
     missing.retain(|key| key != "Guard.cones" && !key.starts_with("ExtraCone."));
     assert!(missing.is_empty(), "no rule in everything.toml gives {missing:?}");
 }

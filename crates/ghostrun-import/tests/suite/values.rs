@@ -85,3 +85,16 @@ fn the_levels_rules_come_from_the_mapping_or_from_properties() {
         [Some(90.0), Some(20.0)]
     );
 }
+
+#[test]
+fn a_value_is_not_overruled_by_a_property_or_an_earlier_rule_that_says_it_in_another_way() {
+    for (values, mapping) in [
+        ("turn_time=5 beam_width=1", "[guard]\nturn_speed = 90\nfov = 60"),
+        ("", "[guard]\nturn_time = 5\nbeam_width = 1\n[[guard.override]]\nturn_speed = 90\nfov = 60"),
+    ] {
+        let guard = tiled(values, mapping).level.def().guards[0].clone();
+        assert_eq!((guard.turn_speed, guard.turn_time, guard.fov), (Some(90.0), None, 60.0), "{mapping}");
+    }
+    let asked = tiled("turn_time=5", "guard = { turn_speed = 90, turn_time = {} }");
+    assert!(asked.level.def().guards[0].turn_time == Some(5.0) && !is_doubted(&asked, "turn_time"));
+}

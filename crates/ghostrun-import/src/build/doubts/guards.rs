@@ -1,8 +1,9 @@
-//! Doubts about things that look like guards and are not guards in the level.
+//! Doubts about things that look like guards and are not guards in the level, and about guards who can hardly see.
 
 use std::collections::{BTreeSet, HashSet};
+use std::f64::consts::TAU;
 
-use ghostrun_world::text::quoted;
+use ghostrun_world::text::{number, quoted};
 use ghostrun_world::{DoubtKind, LevelDef};
 
 use crate::build::Builder;
@@ -93,6 +94,16 @@ const MOVERS: &[&str] = &[
     "CharacterController",
 ];
 
+/// The normalized names under which games keep a guard's value `key`.
+pub fn synonyms_of(key: &str) -> &'static [&'static str] {
+    match key {
+        "fov" => ANGLES,
+        "range" => LENGTHS,
+        "route" => ROUTES,
+        _ => &[],
+    }
+}
+
 /// What a guard of the level has, and a thing like it would have too.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Likeness<'s> {
@@ -101,12 +112,12 @@ struct Likeness<'s> {
 }
 
 impl Builder<'_> {
-    /// Doubts each thing that looks like a guard. The `misspelt` nodes have a doubt already.
+    /// Doubts each thing that looks like a guard. The `doubted` nodes have a doubt already.
     pub(super) fn doubt_ignored_guards(
         &mut self,
         def: &LevelDef,
         entities: &[Entity<'_>],
-        misspelt: &HashSet<NodeId>,
+        doubted: &HashSet<NodeId>,
     ) {
         let scene = self.scene;
         // A rule with `where` passes over some of the things that are like its guards on purpose.
@@ -130,7 +141,7 @@ impl Builder<'_> {
         let mut is_doubted = vec![false; scene.nodes.len()];
         let mut unknown = None;
         for (id, node) in scene.nodes.iter().enumerate().skip(1) {
-            is_doubted[id] = misspelt.contains(&id) || node.parent.is_some_and(|parent| is_doubted[parent]);
+            is_doubted[id] = doubted.contains(&id) || node.parent.is_some_and(|parent| is_doubted[parent]);
             let is_a_thing =
                 matches!(node.node_type, NodeType::Object | NodeType::Tile) && !node.is_synthetic;
             let is_named_an_area = self.roles.rule_matches(id).iter().any(|found| found.is_direct());
@@ -166,6 +177,40 @@ impl Builder<'_> {
                 self.selector_for(id)
             );
             self.doubt(DoubtKind::IgnoredGuard, &scene.nodes[Scene::ROOT].name, message, help);
+        }
+    }
+
+    /// Doubts a guard whom a property leaves blind, and one whose angle seems to be in radians.
+    pub(super) fn doubt_unlikely_cones(&mut self, def: &LevelDef, entities: &[Entity<'_>]) {
+        let guards = entities.iter().filter(|entity| entity.rule.kind == Kind::Guard);
+        for (entity, guard) in guards.zip(&def.guards) {
+            let name = quoted(&entity.id);
+            let senses_nothing = guard.cones.is_empty()
+                && ["sense_radius", "smell_radius"]
+                    .iter()
+                    .all(|key| entity.values.number(key).unwrap_or(0.0) == 0.0);
+            let is_unset = |key: &&str| {
+                entity.values.number(key) == Some(0.0)
+                    && entity.rule.setting(key).is_none_or(|setting| !setting.ignores_properties)
+            };
+            let is_in_radians =
+                |fov: &f64| !self.mapping.units.radians && *fov < TAU && (fov * 2.0).fract() != 0.0;
+            if let Some(key) = ["fov", "range"].into_iter().find(is_unset).filter(|_| senses_nothing) {
+                let message = format!("guard {name} sees nothing, as its {key} is 0");
+                let help = format!("give the guard a {key} in {}", self.scene.editor.name());
+                self.doubt(DoubtKind::MissingValue, &entity.id, message, help);
+            } else if let Some(fov) = entity.values.number("fov").filter(is_in_radians) {
+                let message = format!(
+                    "the cone of guard {name} is only {}° wide, so its angle may be in radians",
+                    number(fov)
+                );
+                self.doubt(
+                    DoubtKind::Guess,
+                    &entity.id,
+                    message,
+                    "write angles = \"radians\" under [units] in the mapping",
+                );
+            }
         }
     }
 }

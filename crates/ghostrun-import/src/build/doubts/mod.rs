@@ -5,6 +5,7 @@
 
 mod guards;
 mod near_misses;
+mod objects;
 mod routes;
 mod rules;
 mod solids;
@@ -26,14 +27,19 @@ impl Builder<'_> {
         if self.scene.editor == Editor::MovingAi {
             return;
         }
-        let misspelt = self.doubt_misspelt_names();
+        let mut doubted = self.doubt_misspelt_names();
+        doubted.extend(self.doubt_misspelt_waypoints(entities));
+        doubted.extend(self.doubt_objects_with_no_rule());
+        self.doubt_misspelt_levels();
         self.doubt_misspelt_properties(entities);
         self.doubt_unmatched_rules(options);
         self.doubt_what_is_unsure();
-        self.doubt_ignored_guards(def, entities, &misspelt);
-        self.doubt_ignored_solids(def, &misspelt);
+        self.doubt_ignored_guards(def, entities, &doubted);
+        self.doubt_ignored_solids(def, &doubted);
         self.doubt_missing_values(entities);
         self.doubt_missing_routes(entities);
+        self.doubt_idle_switches(entities);
+        self.doubt_unlikely_cones(def, entities);
         self.doubt_the_players_speed(def, entities, options);
         self.doubt_caveats();
     }
@@ -131,9 +137,16 @@ impl Builder<'_> {
     /// The help for a node that may be of `kind`. It gives the way to say so, and the way to say that it is not.
     fn help_to_match(&self, id: NodeId, kind: Kind) -> String {
         let selector = self.selector_for(id);
-        format!(
-            "in the mapping, add {selector} to the match of [[{}]], or of [[ignore]] if it is none",
-            kind.name()
-        )
+        let name = kind.name();
+        if self.mapping.rules.iter().any(|rule| rule.kind == kind && rule.line.is_some()) {
+            format!(
+                "in the mapping, add {selector} to the match of [[{name}]], or of [[ignore]] if it is none"
+            )
+        } else {
+            // A rule with a `match` would take the place of the conventional names.
+            format!(
+                "in the mapping, write match = {selector} in a new [[{name}]] beside one with no match, or in an [[ignore]] if it is none"
+            )
+        }
     }
 }

@@ -9,8 +9,8 @@ use crate::build::Builder;
 use crate::build::entities::Entity;
 use crate::build::roles::Role;
 use crate::build::values::property;
-use crate::mapping::{Kind, RULES, RouteSource, Rule, Selector};
-use crate::names::{Patterns, normalized, without_copy_number};
+use crate::mapping::{INTENT, Kind, RULES, RouteSource, Rule, Selector};
+use crate::names::{Patterns, normalized, split_number, without_copy_number};
 use crate::scene::{Node, NodeId, NodeType, Scene};
 use crate::spelling::is_misspelling;
 
@@ -152,6 +152,33 @@ impl Builder<'_> {
         misspelt
     }
 
+    /// Doubts each numbered thing that would be a waypoint if its name were spelt a little differently. Returns them.
+    pub(super) fn doubt_misspelt_waypoints(&mut self, entities: &[Entity<'_>]) -> Vec<NodeId> {
+        let scene = self.scene;
+        let guards = entities.iter().filter(|entity| entity.rule.kind == Kind::Guard);
+        let heads =
+            BTreeSet::from_iter(guards.flat_map(|guard| self.routes.of(guard.node, guard.rule).series));
+        let mut misspelt = Vec::new();
+        for (id, node) in scene.nodes.iter().enumerate().filter(|_| !heads.is_empty()) {
+            let is_unused =
+                node.node_type == NodeType::Object && !self.is_accounted_for[id] && self.is_unexplained(id);
+            let Some((head, _)) = split_number(&node.name).filter(|_| is_unused) else { continue };
+            if let Some(known) = heads.iter().find(|known| is_misspelling(head, known)) {
+                let (name, known) = (quoted(&node.name), quoted(&node.name.replacen(head, known, 1)));
+                let message =
+                    format!("the name {name} is nearly {known}, but as it is spelt it is not a waypoint");
+                self.doubt(
+                    DoubtKind::NearMiss,
+                    &node.name,
+                    message,
+                    format!("spell it {known} in {}", scene.editor.name()),
+                );
+                misspelt.push(id);
+            }
+        }
+        misspelt
+    }
+
     /// Each node with each kind that it, or one of its descendants, has become.
     fn holders_of_kinds(&self) -> HashSet<(NodeId, Kind)> {
         let mut holders = HashSet::new();
@@ -187,7 +214,7 @@ impl Builder<'_> {
         // In an engine a property is a script's variable, which a designer does not type for each node.
         for id in (1..scene.nodes.len()).filter(|_| !scene.editor.is_an_engine()) {
             let sources = match &self.roles.of[id] {
-                Role::Route => vec!["wait", "facing"],
+                Role::Route => vec!["wait", "facing", "look", "look_at", "look_time"],
                 Role::Area(matches) => {
                     matches.iter().flat_map(|found| self.properties_that_count(found.rule)).collect()
                 }
@@ -197,7 +224,10 @@ impl Builder<'_> {
                 self.compare_properties(id, &scene.label(id), &sources);
             }
         }
-        let rules = Vec::from_iter(RULES.iter().map(|key| key.name));
+        for (id, rule) in self.roles.claims.clone().into_iter().filter(|_| !scene.editor.is_an_engine()) {
+            self.compare_properties(id, &scene.label(id), &self.properties_that_count(rule));
+        }
+        let rules = Vec::from_iter(RULES.iter().chain(INTENT).map(|key| key.name));
         self.compare_properties(Scene::ROOT, &scene.nodes[Scene::ROOT].name, &rules);
     }
 
@@ -209,7 +239,9 @@ impl Builder<'_> {
             Some(_) if self.scene.editor.is_an_engine() => None,
             _ => Some(key),
         };
-        rule.kind.keys().iter().filter_map(|key| source(key.name)).collect()
+        let of_cones = rule.extra_cones.iter().flat_map(|cone| &cone.settings);
+        let of_cones = of_cones.filter_map(|(_, setting)| setting.property.as_deref());
+        rule.kind.keys().iter().filter_map(|key| source(key.name)).chain(of_cones).collect()
     }
 
     /// Doubts each property of a node that is nearly one of the `sources` which the node lacks. `label` names the node.

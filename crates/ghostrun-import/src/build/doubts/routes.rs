@@ -3,12 +3,13 @@
 use ghostrun_world::DoubtKind;
 use ghostrun_world::text::{listed, quoted};
 
+use super::guards::synonyms_of;
 use crate::build::Builder;
 use crate::build::entities::Entity;
 use crate::build::routes::Route;
 use crate::build::values::property;
 use crate::mapping::{Kind, RouteSource};
-use crate::names::toml_literal;
+use crate::names::{normalized, toml_literal};
 use crate::scene::Value;
 use crate::spelling::has_word;
 
@@ -71,13 +72,45 @@ impl Builder<'_> {
                 None if rule.names_its_route && !turns && !proven.contains(&&rule.routes) => {
                     format!("no guard has the route that the mapping names, so guard {name} stands still")
                 }
-                None => continue,
+                None => {
+                    self.doubt_an_unread_route(guard);
+                    continue;
+                }
             };
             let help = "correct route under [guard] in the mapping, or give the guard a route or the property stands = true";
             self.doubt_patrol(DoubtKind::MissingValue, &guard.id, message, help);
         }
         if let Some(guard) = without_a_source {
             self.doubt_unwalked_routes(guard);
+        }
+    }
+
+    /// Doubts a `guard` who stands still, and has a property that seems to hold a route and is not read as one.
+    fn doubt_an_unread_route(&mut self, guard: &Entity<'_>) {
+        let scene = self.scene;
+        let is_an_unused_line = |value: &Value| {
+            let line = self.routes.node(value, guard.node).filter(|_| matches!(value, Value::Link(_)));
+            line.is_some_and(|id| {
+                scene.nodes[id].is_drawn_by_points && !self.is_accounted_for[id] && self.is_unexplained(id)
+            })
+        };
+        let is_a_place = |value: &Value| matches!(value, Value::Link(_) | Value::Point(_) | Value::Curve(_));
+        let holds_a_route = |(name, value): &(&String, &Value)| {
+            is_an_unused_line(value)
+                || synonyms_of("route").contains(&normalized(name).as_str())
+                    && value.items().iter().any(is_a_place)
+        };
+        if let Some((source, _)) = scene.nodes[guard.node].properties.iter().find(holds_a_route) {
+            let message = format!(
+                "guard {} stands still, though its property {} looks like a route",
+                quoted(&guard.id),
+                quoted(source)
+            );
+            let help = format!(
+                "write route = {{ property = {} }} under [guard] in the mapping",
+                toml_literal(source)
+            );
+            self.doubt_patrol(DoubtKind::MissingValue, &guard.id, message, help);
         }
     }
 

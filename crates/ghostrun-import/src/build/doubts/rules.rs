@@ -7,13 +7,15 @@ use std::ptr;
 use ghostrun_world::DoubtKind;
 use ghostrun_world::text::{printable, quoted};
 
+use super::guards::synonyms_of;
 use crate::Options;
 use crate::build::Builder;
 use crate::build::entities::Entity;
 use crate::build::roles::Role;
 use crate::build::values::property;
 use crate::mapping::{Kind, Rule, Unsure};
-use crate::scene::NodeId;
+use crate::names::normalized;
+use crate::scene::{NodeId, Scene};
 use crate::source::file_name;
 
 impl Builder<'_> {
@@ -32,7 +34,8 @@ impl Builder<'_> {
                     format!("the {name} rule on {origin} of the mapping matches nothing that blocks")
                 }
                 // A rule with no `match` that sets nothing only says which names to look for, as a convention does.
-                None if !rule.settings.is_empty() && !self.is_applied(rule) => {
+                // But a claim that finds nothing would pass unchecked.
+                None if (!rule.settings.is_empty() || rule.kind.is_a_claim()) && !self.is_applied(rule) => {
                     format!(
                         "the {name} rule of the mapping has no match, and nothing here is called {}",
                         quoted(name)
@@ -67,13 +70,26 @@ impl Builder<'_> {
         }
     }
 
-    /// Whether `rule` gives some node its role.
+    /// Doubts each pattern in `levels` that would apply to this level if it were spelt a little differently.
+    pub(super) fn doubt_misspelt_levels(&mut self) {
+        for pattern in &self.mapping.misspelt_levels {
+            let level = quoted(&self.scene.nodes[Scene::ROOT].name);
+            let message = format!(
+                "{} in the mapping's levels is nearly {level}, but as it is spelt it does not apply here",
+                quoted(pattern)
+            );
+            self.doubt(DoubtKind::NearMiss, pattern, message, format!("spell it {level} in the mapping"));
+        }
+    }
+
+    /// Whether some node is of the kind of `rule`.
     fn is_applied(&self, rule: &Rule) -> bool {
-        self.roles.of.iter().any(|role| match role {
-            Role::Entity(found) => found.kind() == rule.kind,
-            Role::Area(matches) => matches.iter().any(|found| found.kind() == rule.kind),
-            _ => false,
-        })
+        self.roles.claims.iter().any(|(_, claim)| claim.kind == rule.kind)
+            || self.roles.of.iter().any(|role| match role {
+                Role::Entity(found) => found.kind() == rule.kind,
+                Role::Area(matches) => matches.iter().any(|found| found.kind() == rule.kind),
+                _ => false,
+            })
     }
 
     /// Doubts the properties that the mapping names and that give no value.
@@ -93,8 +109,15 @@ impl Builder<'_> {
                     continue;
                 };
                 // An engine's file or script declares every property. Elsewhere a default stands in for one that
-                // the designer did not need to add.
-                let may_be_absent = setting.default.is_some() && !scene.editor.is_an_engine();
+                // the designer did not need to add, unless the things have that value under another name.
+                let has_a_synonym = |thing: &&Entity<'_>| {
+                    let mut names =
+                        scene.nodes[thing.node].properties.iter().map(|(name, _)| normalized(name));
+                    names.any(|name| synonyms_of(key).contains(&name.as_str()))
+                };
+                let may_be_absent = setting.default.is_some()
+                    && !scene.editor.is_an_engine()
+                    && !things.iter().any(has_a_synonym);
                 let is_reported = missing.keys().any(|problem| problem.contains(&quoted(source)));
                 let is_declared = |entity: &&Entity<'_>| {
                     if !setting.of.is_empty() {

@@ -43,8 +43,8 @@ const SIGHT_WORDS: &[&str] = &["sight", "vision", "occluder", "occlusion", "wall
 const MAX_CELLS_TESTED: usize = 20_000;
 
 impl Builder<'_> {
-    /// Doubts each solid thing where the level has open floor. The `misspelt` nodes have a doubt already.
-    pub(super) fn doubt_ignored_solids(&mut self, def: &LevelDef, misspelt: &HashSet<NodeId>) {
+    /// Doubts each solid thing where the level has open floor. The `doubted` nodes have a doubt already.
+    pub(super) fn doubt_ignored_solids(&mut self, def: &LevelDef, doubted: &HashSet<NodeId>) {
         let scene = self.scene;
         let is_ignored = |&id: &NodeId| {
             let node = &scene.nodes[id];
@@ -64,7 +64,7 @@ impl Builder<'_> {
         let mut named = Vec::<(String, NodeId, isize)>::new();
         for id in ignored {
             let node = &scene.nodes[id];
-            if scene.self_and_ancestors(id).any(|above| misspelt.contains(&above)) {
+            if scene.self_and_ancestors(id).any(|above| doubted.contains(&above)) {
                 continue;
             }
             if self.blocks_in_the_game(node) {
