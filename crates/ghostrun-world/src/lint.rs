@@ -70,7 +70,7 @@ pub fn lint(level: &Level) -> Vec<Warning> {
     warnings.extend(conflicting_rules(world));
     warnings.extend(useless_objects(def, world));
     warnings.extend(random_patrols(def));
-    warnings.extend(instant_turns(world));
+    warnings.extend(instant_turns(def, world));
     warnings
 }
 
@@ -290,9 +290,14 @@ fn random_patrols(def: &LevelDef) -> Option<Warning> {
     Some(Warning { is_note: true, ..Warning::new(format!("guards[{index}]"), message) })
 }
 
-/// Notes the guards who turn instantly.
-fn instant_turns(world: &World) -> Option<Warning> {
-    let mut turners = world.sensors().ids().filter(|&guard| world.sensor(guard).timeline.turns_instantly());
+/// Notes the guards who turn instantly, unless their steps show that the speeds of their turns were chosen.
+fn instant_turns(def: &LevelDef, world: &World) -> Option<Warning> {
+    let has_timed_turns =
+        |guard: &Guard| guard.intro.iter().chain(&guard.patrol).any(|step| step.turn_speed.is_some());
+    let mut turners = world.sensors().ids().filter(|&guard| {
+        world.sensor(guard).timeline.turns_instantly()
+            && !def.guards.get(guard.index()).is_some_and(has_timed_turns)
+    });
     let first = turners.next()?;
     let who = match turners.count() {
         0 => "turns".into(),

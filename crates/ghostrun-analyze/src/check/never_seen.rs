@@ -2,7 +2,7 @@
 
 use ghostrun_world::geometry::Polygon;
 use ghostrun_world::model::World;
-use ghostrun_world::text::{listed, number, point};
+use ghostrun_world::text::{listed, number};
 use ghostrun_world::{Level, limits};
 
 use super::claim::{Claim, Finding};
@@ -55,7 +55,7 @@ impl Claim for NeverSeen {
                 Sighting::Never => {}
                 Sighting::Undecided => undecided.push(name),
                 Sighting::Seen { time, at } => {
-                    sightings.push(format!("{name} sees {} at {} s", point(at.into()), number(time)));
+                    sightings.push(format!("{name} sees {} at {} s", world.frame().describe(at.into()), number(time)));
                 }
             }
         }

@@ -22,6 +22,9 @@ const FRAME_RATE: &str = "60";
 /// An error quotes at most this many of Godot's own messages.
 const MAX_QUOTED_ERRORS: usize = 3;
 
+/// What Godot prints about a script in GDScript, and about one in C#, that it cannot load.
+const BROKEN_SCRIPT: [&str; 2] = ["ERROR: Failed to load script", "ERROR: Cannot instantiate C# script"];
+
 /// How to run Godot. Start from [`GodotOptions::default`], and set the fields that you need.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -79,7 +82,6 @@ pub struct ScriptError {
 #[serde(tag = "failure", rename_all = "snake_case")]
 enum Failure {
     SharedSaves,
-    BrokenScript { path: String },
     BadSnippet { key: String },
     Unsettled { path: String, time: f64 },
     Interrupted { cause: String, time: f64 },
@@ -147,7 +149,16 @@ impl GodotScene {
             return Err(InputError::new(problem, help));
         }
         let reply = Sources::default().bytes("reply of Godot", &reply_path)?;
-        if let Ok(failure) = serde_json::from_slice::<Failure>(&reply) {
+        let failure = serde_json::from_slice::<Failure>(&reply).ok();
+        // Godot runs a scene without the scripts that do not load, and that is not the game.
+        if BROKEN_SCRIPT.iter().any(|words| log.contains(words))
+            && !matches!(failure, Some(Failure::BadSnippet { .. }))
+        {
+            return Err(InputError::new(
+                format!("a script of the game does not load{}", said_in(&log)),
+                "mend the script, or use the version of Godot that the project is for; C# needs a build",
+            ));
+        } else if let Some(failure) = failure {
             return Err(failure.into_error(engine, &log));
         }
         let content = serde_json::from_slice(&reply).map_err(|error| {
@@ -179,10 +190,6 @@ impl Failure {
             Self::SharedSaves => InputError::new(
                 "this Godot cannot be given a user:// of its own, so the game could overwrite your saves",
                 "use a Godot that is not in a sandbox such as Flatpak",
-            ),
-            Self::BrokenScript { path } => InputError::new(
-                format!("the scene's script {} does not load{}", quoted(&path), said_in(log)),
-                "mend the script, or use the version of Godot that the project is for",
             ),
             Self::BadSnippet { key } => InputError::new(
                 format!("{key} under [engine] in the mapping is not valid GDScript{}", said_in(log)),

@@ -10,6 +10,9 @@ const LAP_SLACK: f64 = 0.2;
 /// The routine keeps within this many frames of the recording.
 const FIT_SLACK: usize = 2;
 
+/// About this many poses are looked for in the last lap.
+const SAMPLES: usize = 149;
+
 /// A recording as a part that is played once and a part that repeats.
 pub struct Laps {
     pub prefix: Vec<Keyframe>,
@@ -77,10 +80,8 @@ impl Recording<'_> {
     /// Whether the guard keeps to the poses of the last `lap` frames. Slow motion is nearly equal to itself a short
     /// time later, but does not come back to where it was.
     fn stays_within(&self, lap: usize) -> bool {
-        let first = self.last() / 3;
-        (first..first + lap)
-            .step_by(lap.div_ceil(32))
-            .all(|index| self.recurs(index, self.last() - lap / 2, lap))
+        let mut samples = (self.last() / 3..self.last()).step_by(self.last().div_ceil(SAMPLES));
+        samples.all(|index| self.recurs(index, self.last() - lap / 2, lap))
     }
 
     /// How unlike the `length` frames that end at `end` are those that end the recording.

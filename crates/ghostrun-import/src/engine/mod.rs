@@ -5,7 +5,8 @@
 //! | `program` | Finds Godot, and runs it under a time limit |
 //! | `project` | Keeps a private copy of the project, so that nothing writes to the user's files |
 //! | `game` | Runs one job in that copy, and turns what goes wrong into an error |
-//! | `tracks`, `laps` | Turn a guard's recorded poses into a routine |
+//! | `tracks`, `motion`, `laps` | Turn a guard's recorded poses into a routine |
+//! | `doubts` | Notes what happened in the game that a level cannot hold |
 //! | `capture`, `confirm` | The two operations |
 //!
 //! The folder `scripts` holds the GDScript that runs inside Godot. It starts at `host.gd`. Those scripts know
@@ -13,8 +14,10 @@
 
 mod capture;
 mod confirm;
+mod doubts;
 mod game;
 mod laps;
+mod motion;
 mod program;
 mod project;
 mod tracks;

@@ -16,10 +16,14 @@ use super::{checks, edited, small_levels};
 
 /// Whether a guard senses a player who stands at `at` in the first ten minutes, with every door open.
 pub fn is_seen(level: &Level, at: Point, slack: f64) -> bool {
+    is_seen_during(level, at, slack, Span::new(0.0, 600.0))
+}
+
+pub fn is_seen_during(level: &Level, at: Point, slack: f64, time: Span) -> bool {
     let (world, mut visibility) = (World::of(level), VisibilityQuery::exact(World::of(level)));
     visibility.look_for(Subject::Upright, &WorldState::with_transparent_doors(world).sight);
     visibility.set_slack(slack);
-    let track = Track::still(at.into(), Span::new(0.0, 600.0));
+    let track = Track::still(at.into(), time);
     world.sensors().ids().any(|guard| visibility.first_sighting(guard, track).unwrap().is_some())
 }
 

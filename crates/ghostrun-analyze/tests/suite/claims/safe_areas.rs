@@ -4,12 +4,12 @@
 use ghostrun_analyze::check::{Check, Status};
 use ghostrun_test_support::random::Rng;
 use ghostrun_test_support::{room, seeds, undecidable};
-use ghostrun_world::geometry::Vec2;
+use ghostrun_world::geometry::{Span, Vec2};
 use ghostrun_world::model::World;
 use ghostrun_world::{Level, Point};
 use serde_json::{Value, json};
 
-use super::checked::{is_seen, number_after};
+use super::checked::{is_seen, is_seen_during, number_after};
 use super::checks;
 
 /// The result of the last claim of `intent` in the test room with `changes`.
@@ -32,15 +32,14 @@ fn only_places_where_the_player_can_stand_count() {
     let mut changes =
         json!({"guards": [watcher("g", [10.0, 5.0], 2.2)], "fences": [{"rect": [11, 2, 12, 8]}]});
     assert_eq!(area(&changes, [11.0, 4.0, 14.0, 6.0]).status, Status::Failed);
-    changes["player"] = json!({"radius": 0.25});
+    changes["player"] = json!({"start": [1, 1], "radius": 0.25});
     assert_eq!(area(&changes, [11.0, 4.0, 14.0, 6.0]).status, Status::Passed);
     assert_eq!(area(&changes, [10.7, 4.0, 14.0, 6.0]).status, Status::Failed);
 }
 
 #[test]
 fn a_shape_with_no_room_to_stand_fails() {
-    let changes =
-        json!({"player": {"radius": 0.3}, "walls": [{"rect": [8, 6, 10, 9]}, {"rect": [10.5, 6, 12, 9]}]});
+    let changes = json!({"player": {"start": [1, 1], "radius": 0.3}, "walls": [{"rect": [8, 6, 10, 9]}, {"rect": [10.5, 6, 12, 9]}]});
     for rect in [[8.5, 7.0, 9.5, 8.0], [9.0, 7.0, 11.0, 8.0], [30.0, 0.0, 31.0, 1.0]] {
         let check = area(&changes, rect);
         assert!(check.status == Status::Failed && check.message.contains("no room"), "{check:?}");
@@ -153,7 +152,9 @@ fn areas_of_whole_tiles_are_all_decided_and_agree_with_dense_sampling() {
                 let around = || grid(3).map(|it| at + 1e-3 * (it - 1.0));
                 assert!(at.distance(at.clamp(corner, corner + size)) < 1e-3, "{context}");
                 assert!(around().any(|at| has_room(&at)), "{context}");
-                assert!(around().any(|at| is_seen(&level, at.into(), 1e-3)), "{context}");
+                let time = number_after(place, ") at ").unwrap();
+                let about_then = Span::new((time - 0.01).max(0.0), time + 0.01);
+                assert!(around().any(|at| is_seen_during(&level, at.into(), 1e-3, about_then)), "{context}");
                 failed += 1;
             }
             (Status::Failed, None) => assert_eq!(spots.next(), None, "{context}"),

@@ -5,7 +5,6 @@ extends SceneTree
 ## The two arguments are the paths of the request and of the reply. Both files are JSON.
 
 const Snippets := preload("snippets.gd")
-const Space := preload("space.gd")
 ## The game may stay paused for this many seconds in all.
 const MAX_PAUSE := 30.0
 
@@ -32,16 +31,13 @@ func _initialize() -> void:
 			child.free()
 		_reply({"failure": "shared_saves"})
 		return
-	for node: Node in Space.subtree(_scene):
-		var script: Script = node.get_script()
-		if script != null and not script.can_instantiate():
-			_reply({"failure": "broken_script", "path": script.resource_path})
-			return
-	# This node is ready after the autoloads and before the scene.
+	# Nodes get ready in the order in which they were added, so this one is ready after the
+	# autoloads and before the scene. None of them is in the tree yet.
 	var hook := Node.new()
 	hook.ready.connect(_run_setup)
+	root.remove_child(_scene)
 	root.add_child(hook)
-	root.move_child(hook, _scene.get_index())
+	root.add_child(_scene)
 	var folder: String = get_script().resource_path.get_base_dir()
 	_job = load(folder.path_join(_request.job + ".gd")).new(self, _request)
 	physics_frame.connect(_step)

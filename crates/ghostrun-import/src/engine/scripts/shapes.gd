@@ -22,13 +22,40 @@ static func of_object(object: RID, index: int, is_3d: bool, is_an_area: bool) ->
 		else server.body_get_state(object, PhysicsServer2D.BODY_STATE_TRANSFORM)
 	)
 	pose *= server.call(prefix + "get_shape_transform", object, index)
+	return placed(shape, pose)
+
+
+## Describes a [param shape] that has the global transform [param pose].
+static func placed(shape: RID, pose: Variant) -> Dictionary:
+	var is_3d := pose is Transform3D
+	var server: Object = _server(is_3d)
 	var type: int = server.shape_get_type(shape)
 	var data: Variant = server.shape_get_data(shape)
 	var described := _in_3d(type, data) if is_3d else _in_2d(type, data)
 	return {"type": described[0], "data": described[1], "pose": Space.columns(pose)}
 
 
-## Finds every shape of every body in the physics world. Each is {"rid", "shape", "collider"}.
+## Describes the shapes of a CSG tree or a grid map, whose bodies are no nodes.
+static func of_builder(node: Node3D) -> Array:
+	if node is CSGShape3D:
+		var collides: bool = node.is_root_shape() and node.use_collision
+		var mesh: Shape3D = node.bake_collision_shape() if collides else null
+		return [placed(mesh.get_rid(), node.global_transform)] if mesh != null else []
+	var shapes := []
+	var items: PackedInt32Array = node.mesh_library.get_item_list() if node.mesh_library else []
+	for item: int in items:
+		# The list holds a shape, then its transform, and so on.
+		var parts: Array = node.mesh_library.get_item_shapes(item)
+		for cell: Vector3i in node.get_used_cells_by_item(item):
+			var turn: Basis = node.get_cell_item_basis(cell).scaled(Vector3.ONE * node.cell_scale)
+			var pose := node.global_transform * Transform3D(turn, node.map_to_local(cell))
+			for index: int in range(0, parts.size(), 2):
+				if parts[index] != null:
+					shapes.append(placed(parts[index].get_rid(), pose * parts[index + 1]))
+	return shapes
+
+
+## Finds the shapes of the bodies in the physics world. Each is {"rid", "shape", "collider"}.
 static func of_world(viewport: Viewport, is_3d: bool) -> Array:
 	var world: Resource = viewport.find_world_3d() if is_3d else viewport.find_world_2d()
 	var reach := REACH_3D if is_3d else REACH_2D
@@ -36,9 +63,11 @@ static func of_world(viewport: Viewport, is_3d: bool) -> Array:
 	var found := {}
 	while not squares.is_empty():
 		var square: Rect2 = squares.pop_back()
-		var hits: Array = world.direct_space_state.intersect_shape(
-			_query(square, is_3d), MAX_RESULTS
-		)
+		var hits := []
+		# A 3D mesh has one side, and a box misses it if it would be pushed out of the other.
+		for height: float in [-reach, reach] if is_3d else [0.0]:
+			var query := _query(square, height / 2.0, is_3d)
+			hits.append_array(world.direct_space_state.intersect_shape(query, MAX_RESULTS))
 		# The limit also counts shapes that are only near the square, so split well before it.
 		if hits.size() > MAX_RESULTS / 4.0 and square.size.x > reach / 4096.0:
 			for corner: Vector2 in [Vector2.ZERO, Vector2.RIGHT, Vector2.DOWN, Vector2.ONE]:
@@ -63,14 +92,14 @@ static func _server(is_3d: bool) -> Object:
 	return Engine.get_singleton("PhysicsServer3D" if is_3d else "PhysicsServer2D")
 
 
-static func _query(square: Rect2, is_3d: bool) -> RefCounted:
+static func _query(square: Rect2, height: float, is_3d: bool) -> RefCounted:
 	var centre := square.get_center()
 	var query: RefCounted
 	if is_3d:
 		query = PhysicsShapeQueryParameters3D.new()
 		query.shape = BoxShape3D.new()
 		query.shape.size = Vector3(square.size.x, 2.0 * REACH_3D, square.size.y)
-		query.transform = Transform3D(Basis(), Vector3(centre.x, 0.0, centre.y))
+		query.transform = Transform3D(Basis(), Vector3(centre.x, height, centre.y))
 	else:
 		query = PhysicsShapeQueryParameters2D.new()
 		query.shape = RectangleShape2D.new()

@@ -27,6 +27,9 @@ func describe() -> Dictionary:
 	for node: Node in nodes:
 		if node is CollisionObject2D or node is CollisionObject3D:
 			_add_shapes_of(node)
+		elif _is_a_builder(node):
+			for shape: Dictionary in Shapes.of_builder(node):
+				_collider(_indices[node], _physics_of(node), true).shapes.append(shape)
 	for is_3d: bool in [false, true]:
 		_add_other_bodies(is_3d)
 	return {"nodes": _nodes, "layer_names": ["2d", "3d"].map(_layer_names)}
@@ -106,9 +109,7 @@ func _add_shapes_of(object: Node) -> void:
 	for id: int in object.get_shape_owners():
 		for index: int in object.shape_owner_get_shape_count(id):
 			owners[object.shape_owner_get_shape_index(id, index)] = id
-	var physics := {
-		"is_solid": not is_an_area, "layers": object.collision_layer, "mask": object.collision_mask
-	}
+	var physics := _physics_of(object)
 	for index: int in server.call(prefix + "get_shape_count", rid):
 		var holder: Object = (
 			object.shape_owner_get_owner(owners[index]) if index in owners else null
@@ -125,12 +126,22 @@ func _add_shapes_of(object: Node) -> void:
 		)
 
 
-## Adds the bodies that are no nodes of the scene: those of CSG shapes, grid maps and scripted tile
-## layers, those of autoloads, and those that a script made with the physics server.
+func _physics_of(node: Node) -> Dictionary:
+	var is_solid := not Space.is_an_area(node)
+	return {"is_solid": is_solid, "layers": node.collision_layer, "mask": node.collision_mask}
+
+
+func _is_a_builder(node: Node) -> bool:
+	return node is CSGShape3D or node is GridMap
+
+
+## Adds the remaining bodies: those of other tile layers, those of autoloads, and those that a
+## script made with the physics server.
 func _add_other_bodies(is_3d: bool) -> void:
 	for hit: Dictionary in Shapes.of_world(_scene.get_viewport(), is_3d):
 		var node := hit.collider as Node
-		if node in _indices and (Space.is_a_body(node) or _is_a_plain_tile_layer(node)):
+		var is_read := Space.is_a_body(node) or _is_a_builder(node) or _is_a_plain_tile_layer(node)
+		if is_read and node in _indices:
 			continue
 		var collider := _collider(_indices.get(node, 0), Shapes.physics_of(hit.rid, is_3d), is_3d)
 		collider.shapes.append(Shapes.of_object(hit.rid, hit.shape, is_3d, false))

@@ -1,7 +1,8 @@
 //! `ghostrun confirm`: plays a plan in the game itself, and says whether the game detects the player.
 
 use ghostrun::import::{Confirmation, Drift, Ending, GodotScene};
-use ghostrun::text::{number, point, quoted, rough};
+use ghostrun::level::Frame;
+use ghostrun::text::{listed, number, point, quoted, rough};
 use ghostrun::{Bodies, Level, Options, Plan, solve};
 use serde_json::json;
 
@@ -14,6 +15,11 @@ use crate::{Status, files, levels, output};
 /// A game works in whole frames, so a plan that grazes a cone or a wall proves nothing there. These are tried in turn:
 /// a margin in seconds, and a clearance as a fraction of the player's radius.
 const ROOM_TO_SPARE: [(f64, f64); 4] = [(0.5, 0.25), (0.25, 0.25), (0.1, 0.1), (0.05, 0.0)];
+
+/// A guard has strayed from his routine if he is as far from it as the player walks in this many seconds, or if he
+/// faces this many degrees away.
+const STRAY_TIME: f64 = 0.25;
+const STRAY_ANGLE: f64 = 60.0;
 
 pub fn run(arguments: &Confirm) -> Result<Status, Failure> {
     let Confirm { flags, plan, level, budget } = arguments;
@@ -48,7 +54,8 @@ pub fn run(arguments: &Confirm) -> Result<Status, Failure> {
     let (status, line) = headline(&confirmation);
     let mut document = json!(confirmation);
     output::merge_json(&mut document, json!({"margin": margin, "plan": plan}));
-    print(&line, &details(&confirmation, margin), document, &level, flags.json)?;
+    let speed = level.def().player.speed * Frame::of(level.def()).map_or(1.0, |frame| frame.scale[0].abs());
+    print(&line, &details(&confirmation, margin, speed), document, &level, flags.json)?;
     Ok(status)
 }
 
@@ -110,17 +117,21 @@ fn headline(Confirmation { ending, time, at, .. }: &Confirmation) -> (Status, St
     }
 }
 
-/// The lines that say how closely the game kept to the plan and to the level.
+/// The lines that say how closely the game kept to the plan and to the level. `speed` is the player's, in the
+/// editor's units.
 fn details(
     Confirmation { ending, deviation, by_input, drift, .. }: &Confirmation,
     margin: Option<f64>,
+    speed: f64,
 ) -> String {
     let tidy = |value: f64| rough((value * 1e3).round() / 1e3);
     let mut lines =
         Vec::from_iter(margin.map(|margin| format!("The plan has {margin} s to spare in the level.")));
     let means =
         if *by_input { "The game's own controls" } else { "Moving his body through the game's physics" };
-    lines.push(format!("{means} kept the player within {} of the plan.", tidy(*deviation)));
+    if !matches!(ending, Ending::Blocked { .. }) {
+        lines.push(format!("{means} kept the player within {} of the plan.", tidy(*deviation)));
+    }
     let farthest = drift.iter().max_by(|a, b| a.position.max.total_cmp(&b.position.max));
     let detector =
         drift.iter().find(|drift| matches!(ending, Ending::Detected { by, .. } if *by == drift.guard));
@@ -134,14 +145,21 @@ fn details(
                 tidy(position.last)
             ))
         }
-        None => farthest.map(|Drift { guard, position, .. }| {
-            format!(
-                "The guards kept within {} of their routines in the level; {} strayed most.",
-                tidy(position.max),
-                quoted(guard)
-            )
+        None => farthest.map(|Drift { position, .. }| {
+            format!("The guards kept within {} of their routines in the level.", tidy(position.max))
         }),
     });
+    let is_astray = |drift: &Drift| {
+        drift.position.max > STRAY_TIME * speed || drift.facing.is_some_and(|facing| facing.max > STRAY_ANGLE)
+    };
+    let strays =
+        Vec::from_iter(drift.iter().filter(|drift| is_astray(drift)).map(|drift| quoted(&drift.guard)));
+    if !strays.is_empty() {
+        let who = listed(strays);
+        lines.push(format!(
+            "The level is wrong about the motion of {who}. `ghostrun capture` records the real one."
+        ));
+    }
     if *ending == Ending::Undetected {
         lines.push("In a control test, the game did detect a player who stood in front of a guard.".into());
     }

@@ -130,7 +130,7 @@ fn a_3d_scene_is_captured_with_its_cut_shapes() {
         node("Guard", "Node3D", ".", "position = Vector3(4, 0, -2)\nscript = ExtResource(\"1\")"),
     ];
     game.0.write(super::SCENE, scene.concat());
-    game.capture();
+    assert_eq!(game.capture()["doubts"], json!([]));
     assert_says(&game.0.run("solve level.json"), 0, &["Solved"]);
     // Godot turns counter-clockwise about y, as seen from above.
     game.0.write("trace.csv", "t,x,z,facing\n0,4,-2,0\n100,4,-2,5729.6");
@@ -140,6 +140,42 @@ fn a_3d_scene_is_captured_with_its_cut_shapes() {
     game.edit("storeroom.tscn", "operation = 2", "operation = 0");
     game.capture();
     assert_says(&game.0.run("solve level.json"), 1, &["Impossible"]);
+}
+
+#[test]
+#[ignore = "needs Godot"]
+fn a_grid_map_that_a_script_fills_is_captured() {
+    let game = Game::new();
+    game.0.write("game/ghostrun.toml", "start.speed = 2\nspace.floor = 0\naccept.ignored_guard = true");
+    game.0.write(
+        "game/grid.gd",
+        "extends GridMap
+func _ready():
+\tmesh_library = MeshLibrary.new()
+\tmesh_library.create_item(0)
+\tvar box := BoxShape3D.new()
+\tbox.size = Vector3(2, 2, 0.5)
+\tmesh_library.set_item_shapes(0, [box, Transform3D(Basis(), Vector3(0, 0, 0.75))])
+\tset_cell_item(Vector3i(1, 0, 2), 0, get_orthogonal_index_from_basis(Basis(Vector3.UP, PI / 2)))
+",
+    );
+    game.0.write(
+        super::SCENE,
+        r#"[gd_scene format=3]
+[ext_resource type="Script" path="res://grid.gd" id="1"]
+[node name="Level" type="Node3D"]
+[node name="Grid" type="GridMap" parent="."]
+script = ExtResource("1")
+[node name="Player" type="Node3D" parent="."]
+[node name="Goal" type="Node3D" parent="."]
+position = Vector3(8, 0, 0)
+"#,
+    );
+    game.capture();
+    assert_eq!(
+        Vec::from_iter(game.level().def().walls.iter().map(|wall| wall.rect)),
+        [Some([3.5, -6.0, 4.0, -4.0])]
+    );
 }
 
 #[test]

@@ -69,7 +69,7 @@ pub struct Capture {
     /// Draft a mapping from the running scene, in place of the level
     #[arg(long, conflicts_with_all = ["svg", "json", "all", "mapping", "start", "goal", "record"])]
     pub suggest: bool,
-    /// Record the guards for this much of the game's time, which must hold three laps [default: 180, and then 900]
+    /// Record the guards for this much of the game's time, which must hold three laps [default: as needed, up to 900]
     #[arg(long, value_name = "SECONDS", value_parser = positive, allow_negative_numbers = true)]
     pub record: Option<f64>,
     /// List every name, however many there are
