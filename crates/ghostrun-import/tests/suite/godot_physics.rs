@@ -236,3 +236,38 @@ item/4/shapes = [SubResource("slab"), Transform3D(1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 
     assert_spans(&level(&[("a.tscn", &text), ("l.tres", library)]).walls, [-0.5, -6.0, 0.0, -4.0]);
     assert_refused(&[("a.tscn", &text)], &["\"Grid\"", "l.tres", "missing"]);
 }
+
+#[test]
+fn an_obstacle_that_a_script_shapes_is_a_doubt() {
+    let script = "script = ExtResource(\"code\")";
+    let check = |nodes: &str, file: &str, code: &str, expected: &[&str]| {
+        let resources =
+            format!("[ext_resource type=\"Script\" path=\"res://{file}\" id=\"code\"]\n{RESOURCES}");
+        assert_caveats(
+            &import(&[("a.tscn", &scene(&resources, nodes)), (file, code), ("props/crate.tscn", CRATE)]),
+            expected,
+        );
+    };
+    let ready = |nodes: &str, line: &str, expected: &[&str]| {
+        check(nodes, "code.gd", &format!("func _ready():\r\n\t{line}\r\n"), expected);
+    };
+    let rock = wall("Rock", script, "");
+    ready(&rock, "$Shape.shape.size.x = width", &["sets its shape"]);
+    ready(&wall("Rock", "", script), "shape = outline", &["sets its shape"]);
+    ready(&rock, "var shape = $Shape.shape; $Shape.disabled = shape.size.x > 1", &[]);
+    ready(&body("Guard", "CharacterBody2D", script, ""), "$Cone.polygon = fan", &[]);
+    let tool = "@tool\nfunc resize(): $Shape.shape.size = size";
+    check(&rock, "code.gd", tool, &[]);
+    let instance = node("Box", "instance=ExtResource(\"crate\")", script);
+    check(&instance, "code.gd", tool, &["sets its shape"]);
+    let empty = node("Rock", "StaticBody2D", script) + &node("Rock/Edge", "CollisionPolygon2D", "");
+    ready(&empty, "$Edge.polygon = $Picture.polygon", &["\"Rock\" gives a static body its shape"]);
+    let maze = node("Maze", "Node2D", script);
+    ready(&maze, "add_child(StaticBody2D.new())", &["\"Maze\" makes static bodies"]);
+    check(
+        &maze,
+        "Maze.cs",
+        "class Maze { void Grow() { mesh.CreateTrimeshCollision(); } }",
+        &["makes static"],
+    );
+}

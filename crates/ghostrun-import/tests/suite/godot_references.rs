@@ -145,3 +145,55 @@ fn a_placeholder_is_left_out_with_a_doubt() {
     assert_eq!(import.level.def().walls.len(), 1);
     assert_caveats(&import, &["\"Later\" is a placeholder"]);
 }
+
+/// A 3D scene with an instance of `house.gltf` at `path`, after the nodes `before`.
+fn with_a_model(before: &str, path: &str, after: &str) -> String {
+    let nodes = before.to_owned() + &node(path, "instance=ExtResource(\"model\")", "") + after;
+    let model = "[ext_resource type=\"PackedScene\" path=\"res://house.gltf\" id=\"model\"]\n[sub_resource";
+    scene_3d(&nodes).replacen("[sub_resource", model, 1)
+}
+
+#[test]
+fn a_model_is_refused_only_if_it_brings_collision() {
+    let gltf = |name: &str| format!(r#"{{"nodes": [{{"name": "{name}"}}]}}"#);
+    let alone = with_a_model("", "House", "");
+    let in_a_body = with_a_model(&node("Yard", "StaticBody3D", ""), "Yard/House", "");
+    for text in [&alone, &in_a_body] {
+        assert_eq!(level(&[("a.tscn", text), ("house.gltf", &gltf("Protocol"))]).walls, []);
+        for name in ["Wall-col", "Wall_convcolonly.001", "Wall$col Left", "Wall.col"] {
+            assert_refused(&[("a.tscn", text), ("house.gltf", &gltf(name))], &["\"House\"", "has collision"]);
+        }
+        let settings = ("house.gltf.import", "\"generate/physics\": true");
+        assert_refused(&[("a.tscn", text), ("house.gltf", &gltf("Wall")), settings], &["has collision"]);
+    }
+    let scripted = ("house.gltf.import", "import_script/path=\"res://solidify.gd\"\r\n");
+    assert_refused(&[("a.tscn", &alone), ("house.gltf", &gltf("Wall")), scripted], &["not text"]);
+    let binary = format!("glTF\x02\0\0\0\0\0\0\0\x40\0\0\0JSON{:64}more", gltf("Wall-col"));
+    assert_refused(
+        &[("a.tscn", &alone.replace(".gltf", ".glb")), ("house.glb", &binary)],
+        &["has collision"],
+    );
+}
+
+#[test]
+fn a_body_is_read_below_a_models_root_but_not_below_its_inner_nodes() {
+    let with_a_body = |path: &str| {
+        let shape = node(&format!("{path}/Shape"), "CollisionShape3D", "shape = SubResource(\"box\")");
+        with_a_model("", "House", &(node(path, "StaticBody3D", "position = Vector3(0, 11, 0)") + &shape))
+    };
+    let walls = level(&[("a.tscn", &with_a_body("House/Body")), ("house.gltf", "{}")]).walls;
+    assert_spans(&walls, [-0.5, -0.5, 0.5, 0.5]);
+    assert_refused(
+        &[("a.tscn", &with_a_body("House/Wall/Body")), ("house.gltf", "{}")],
+        &["places cannot be read"],
+    );
+}
+
+#[test]
+fn a_missing_scene_matters_in_a_world_that_a_control_shows() {
+    let screen = node("Screen", "SubViewportContainer", "") + &node("Screen/View", "SubViewport", "");
+    let lost = screen + &node("Screen/View/Box", "instance=ExtResource(\"crate\")", "");
+    assert_eq!(level(&[("a.tscn", &scene("", &lost))]).walls, []);
+    let world = lost + &node("Screen/View/Rock", "StaticBody2D", "");
+    assert_refused(&[("a.tscn", &scene("", &world))], &["\"Box\"", "is missing"]);
+}

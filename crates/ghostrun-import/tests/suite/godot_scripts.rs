@@ -102,6 +102,27 @@ fn init_comes_before_the_scenes_values_and_ready_after_them() {
 }
 
 #[test]
+fn values_that_are_derived_late_follow_the_scenes_values() {
+    let gdscript =
+        |code: &str| guarded(&[("a.gd", &format!("@export var fov := 10.0\n{code}"))], "fov = 40.0", "");
+    assert_eq!(values(&gdscript("var range = fov * 2"))[1], 20.0);
+    for code in [
+        "@onready var range = fov * 2",
+        "@onready\nvar half := fov / 2\nvar range = 1\nfunc _ready(): range = half * 4",
+        "@export var range = 1\nfunc _enter_tree():\n\trange = fov * 2",
+        "var range: float:\n\tget:\n\t\treturn fov * 2",
+        "var range: float:\n\tget: return fov * 2",
+    ] {
+        assert_eq!(values(&gdscript(code))[1], 80.0, "{code}");
+    }
+    assert_caveats(&gdscript("@export var range = 5:\n\tget: return range * 2"), &["\"range\" from 5 to 10"]);
+    for member in ["float Range => Fov * 2;", "float Range { get { return Fov * 2; } }"] {
+        let code = format!("class Eye {{ [Export] float Fov = 10; {member} }}");
+        assert_eq!(values(&guarded(&[("Eye.cs", &code)], "Fov = 40.0", ""))[1], 80.0, "{member}");
+    }
+}
+
+#[test]
 fn a_stated_value_that_the_script_changes_is_a_doubt() {
     let files = [("sentry.gd", SCRIPT), ("Tuning.cs", CSHARP)];
     assert_caveats(&guarded(&files, "fov = 100.0", ""), &[]);

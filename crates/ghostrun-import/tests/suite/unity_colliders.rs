@@ -185,3 +185,54 @@ fn a_navigation_obstacle_is_a_wall_only_if_a_rule_names_it() {
     let def = level(&[("a.unity", &text), ("ghostrun.toml", "wall.match.class = 'NavMeshObstacle'")]);
     assert_spans(&def.walls, [-1.0, -2.0, 1.0, 2.0]);
 }
+
+#[test]
+fn a_crate_that_can_be_pushed_is_a_doubt() {
+    for (fields, count) in
+        [("m_BodyType: 0; m_Constraints: 4", 1), ("m_BodyType: 0; m_Constraints: 7", 0), ("m_BodyType: 2", 0)]
+    {
+        let objects = [
+            object(10, "Crate", 0, ""),
+            component(12, "Rigidbody2D", fields),
+            component(13, "BoxCollider2D", ""),
+        ];
+        assert_eq!(doubts_about(&import(&[("a.unity", &scene(&objects))]), "Crate").len(), count, "{fields}");
+    }
+}
+
+#[test]
+fn a_collider_that_an_animation_moves_from_the_start_is_a_doubt() {
+    let controller = HEAD.to_owned()
+        + &document(1, "AnimatorStateMachine", "m_DefaultState: {fileID: -2}")
+        + &document(-2, "AnimatorState", "m_Motion: {fileID: 7400000, guid: bb, type: 2}");
+    let animator = ("Animator", "m_Controller: {fileID: 9100000, guid: aa,;   type: 2}");
+    let legacy = ("Animation", "m_Animation: {fileID: 7400000, guid: bb, type: 2}");
+    for ((class, fields), path, end, count) in [
+        (animator, "Box 20", 5, 1),
+        (legacy, "", 5, 1),
+        (animator, "Box 20", 0, 0),
+        (animator, "Picture", 5, 0),
+    ] {
+        let curves = format!(
+            "m_PositionCurves:; - curve:;     m_Curve:;     - value: {{x: 0}};     - value: {{x: {end}}};   path: {path}"
+        );
+        let gate = object(10, "Gate", 0, "") + &component(12, class, fields);
+        let text = scene(&[gate, child_box(20, 0.0, 1.0, ""), object(30, "Picture", 11, "")]);
+        let import = import(&[
+            ("Assets/a.unity", &text),
+            ("Assets/Gate.controller", &controller),
+            ("Assets/Gate.controller.meta", "guid: aa"),
+            ("Assets/Slide.anim", &(HEAD.to_owned() + &document(7400000, "AnimationClip", &curves))),
+            ("Assets/Slide.anim.meta", "guid: bb"),
+        ]);
+        assert_eq!(doubts_about(&import, "Gate").len(), count, "{class} {path} {end}");
+    }
+}
+
+#[test]
+fn files_from_windows_give_the_same_walls() {
+    let files = nested();
+    let windows: Vec<_> =
+        files.iter().map(|(name, text)| (*name, format!("\u{feff}{}", text.replace('\n', "\r\n")))).collect();
+    assert_eq!(level(&borrowed(&windows)).walls, level(&borrowed(&files)).walls);
+}

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use ghostrun_world::InputError;
 
 use super::Reader;
+use super::builders::note_builder;
 use super::classes::is_a_path;
 use super::paths::{Paths, path_in};
 use super::script::{CODE, Script};
@@ -85,6 +86,7 @@ impl Reader<'_> {
             if script.updates_tiles {
                 node.caveats.push("its script changes the tiles' data while the game runs".into());
             }
+            note_builder(&mut self.scene, ids[index], script.building);
         }
         Ok(())
     }

@@ -6,12 +6,14 @@
 //!
 //! `live` makes a scene of the same form from a running game.
 
+mod builders;
 mod classes;
 mod csg;
 mod fields;
 mod grid_map;
 mod index;
 mod live;
+mod models;
 mod movers;
 mod paths;
 mod physics;
@@ -35,7 +37,7 @@ use ghostrun_world::text::quoted;
 use crate::Editor;
 use crate::scene::{Figure, Node, NodeId, NodeType, Pose, Scene, Unreadable, Vec3};
 use crate::source::{FileStack, Sources, file_name, stem};
-use classes::{Space, is_a_control, is_a_path, is_a_shape, is_a_tile_map, is_csg, space_of};
+use classes::{Space, is_a_body, is_a_control, is_a_path, is_a_shape, is_a_tile_map, is_csg, space_of};
 pub use live::{Survey, live_scene};
 use paths::Paths;
 use physics::Physics;
@@ -98,10 +100,11 @@ impl Reader<'_> {
 
     fn add_tree(&mut self, top: &Inherited, entries: &[Entry]) -> Result<(), InputError> {
         let parents: BTreeSet<_> = entries.iter().filter_map(|entry| entry.parent).collect();
+        let worlds = worlds_among(entries);
         let mut added = Vec::<Inherited>::new();
         for (index, entry) in entries.iter().enumerate() {
             let parent = entry.parent.map_or(top, |index| &added[index]);
-            added.push(self.add(parent, entry, parents.contains(&index))?);
+            added.push(self.add(parent, entry, parents.contains(&index), worlds[index])?);
         }
         // Properties come last, because a `NodePath` may lead to a later node.
         let ids: Vec<_> = added.iter().map(|inherited| inherited.id).collect();
@@ -112,12 +115,13 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Adds the node for `entry`, and returns what its children inherit.
+    /// Adds the node for `entry`, and returns what its children inherit. See [`worlds_among`] for `is_a_world`.
     fn add(
         &mut self,
         parent: &Inherited,
         entry: &Entry,
         has_children: bool,
+        is_a_world: bool,
     ) -> Result<Inherited, InputError> {
         let (class, properties) = (entry.class.as_str(), &entry.properties);
         let space = space_of(entry).or(parent.space.filter(|_| class.is_empty()));
@@ -127,7 +131,8 @@ impl Reader<'_> {
         // A node does not inherit a transform across a plain `Node`, or between 2D and 3D.
         let inherits_pose = space.is_some() && space == parent.space && !properties.flag("top_level", false);
         let pose = if inherits_pose { parent.pose * local } else { local };
-        let is_interface = parent.is_interface || class == "CanvasLayer" || is_a_control(class);
+        let is_interface =
+            !is_a_world && (parent.is_interface || class == "CanvasLayer" || is_a_control(class));
 
         let mut node = Node { pose, ..bare_node(entry, parent.id) };
         node.is_disabled |= self.scene.nodes[parent.id].is_disabled;
@@ -218,6 +223,19 @@ impl Reader<'_> {
     }
 }
 
+/// For each entry, whether it is or holds a physics body. Such a node is no part of the user interface, even inside
+/// a control. Many games show their world in a `SubViewportContainer`.
+fn worlds_among(entries: &[Entry]) -> Vec<bool> {
+    let mut worlds = vec![false; entries.len()];
+    for (index, entry) in entries.iter().enumerate().rev() {
+        worlds[index] |= is_a_body(&entry.class);
+        if let Some(parent) = entry.parent {
+            worlds[parent] |= worlds[index];
+        }
+    }
+    worlds
+}
+
 /// The node for `entry` with its names, but with no place, shape or values yet.
 fn bare_node(entry: &Entry, parent: NodeId) -> Node {
     Node {
@@ -256,8 +274,13 @@ fn is_beside_the_path(offset: Pose, space: Option<Space>) -> bool {
 fn unreadable_contents(entry: &Entry, is_in_a_body: bool) -> Option<Unreadable> {
     Some(Unreadable::Contents(match entry.unread.as_ref()? {
         Unread::Missing(scene) => format!("its scene {scene} is missing"),
-        // A model inside a physics body is only that body's artwork.
-        Unread::NotText(_) if is_in_a_body => return None,
+        Unread::Solid(model) => {
+            format!("its model {model} has collision, which only `ghostrun capture` can read")
+        }
+        Unread::Artwork => return None,
+        // Inside a physics body, a model that may have no collision is taken for that body's artwork.
+        Unread::NotText(_) | Unread::HoldsBodies if is_in_a_body => return None,
+        Unread::HoldsBodies => "bodies are added to nodes of its model, whose places cannot be read".into(),
         Unread::NotText(scene) => {
             format!("its scene {scene} is not text, so any collision in it cannot be read")
         }

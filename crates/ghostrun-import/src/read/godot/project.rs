@@ -136,6 +136,11 @@ impl<'a> Project<'a> {
         autoload.or_else(|| Some(File { written: name.into(), path: self.index()?.script_of(name)?.clone() }))
     }
 
+    /// The contents of a file, if it can be read.
+    pub fn bytes(&mut self, path: &Path) -> Option<Vec<u8>> {
+        self.sources.bytes("file", path).ok()
+    }
+
     /// The source of a GDScript or C# file, if it can be read.
     pub fn script_text(&mut self, path: &Path) -> Option<String> {
         let is_a_script = path.extension().is_some_and(|extension| extension == "gd" || extension == "cs");

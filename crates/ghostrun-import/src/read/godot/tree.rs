@@ -8,6 +8,8 @@ use std::rc::Rc;
 use ghostrun_world::InputError;
 use ghostrun_world::text::quoted;
 
+use super::classes::{is_a_shape, is_csg};
+use super::models;
 use super::project::{Document, Project};
 use super::text::Section;
 use super::variant::{Entries, File, Resource};
@@ -45,6 +47,12 @@ pub struct Entry {
 pub enum Unread {
     Missing(String),
     NotText(String),
+    /// A model with collision.
+    Solid(String),
+    /// A model with no collision.
+    Artwork,
+    /// A model with no collision of its own, below whose inner nodes a scene adds some.
+    HoldsBodies,
 }
 
 /// Expands scenes, and caches each by its path.
@@ -62,16 +70,21 @@ impl Trees {
         File { written, path }: &File,
         project: &mut Project<'_>,
     ) -> Result<Rc<[Entry]>, InputError> {
-        let unread = |unread| Ok(Rc::from([Entry { unread: Some(unread), ..Entry::default() }]));
-        if path.extension().is_none_or(|extension| extension != "tscn" && extension != "escn") {
-            return unread(Unread::NotText(written.clone()));
+        let unread = |unread| Rc::from([Entry { unread: Some(unread), ..Entry::default() }]);
+        if let Some(known) = self.known.get(path) {
+            return Ok(known.clone());
+        } else if path.extension().is_none_or(|extension| extension != "tscn" && extension != "escn") {
+            let reason = match models::has_collision(path, project) {
+                Some(true) => Unread::Solid(written.clone()),
+                Some(false) => Unread::Artwork,
+                None => Unread::NotText(written.clone()),
+            };
+            return Ok(self.known.entry(path.clone()).or_insert(unread(reason)).clone());
         } else if !path.is_file() {
-            return unread(Unread::Missing(written.clone()));
-        } else if !self.known.contains_key(path) {
-            let tree = self.of(path, &project.read(path)?, project).map_err(|error| error.in_file(path))?;
-            self.known.insert(path.clone(), tree.into());
+            return Ok(unread(Unread::Missing(written.clone())));
         }
-        Ok(self.known[path].clone())
+        let tree = self.of(path, &project.read(path)?, project).map_err(|error| error.in_file(path))?;
+        Ok(self.known.entry(path.clone()).or_insert(tree.into()).clone())
     }
 
     /// Expands `document`, which was read from `path`. The first entry is the root.
@@ -232,7 +245,22 @@ impl Tree {
         self.by_name.extend(entry.parent.map(|parent| ((parent, entry.name.clone()), index)));
         self.by_id.extend(entry.unique_id.filter(|_| index > 0).map(|id| ((entry.owner, id), index)));
         self.entries.push(entry);
+        self.note_if_inside_a_model(index);
         Ok(index)
+    }
+
+    /// If the entry `index` is a shape below a model's inner node, the model is more than artwork.
+    fn note_if_inside_a_model(&mut self, index: usize) {
+        let class = &self.entries[index].class;
+        if !is_a_shape(class) && !is_csg(class) && class != "GridMap" {
+            return;
+        }
+        let is_inner = |&at: &usize| self.entries[at].class.is_empty() && self.entries[at].unread.is_none();
+        let above = self.self_and_ancestors(index).take(limits::MAX_DEPTH);
+        let model = above.skip_while(|at| !is_inner(at)).find(|at| !is_inner(at));
+        if let Some(model) = model.filter(|&at| matches!(self.entries[at].unread, Some(Unread::Artwork))) {
+            self.entries[model].unread = Some(Unread::HoldsBodies);
+        }
     }
 }
 

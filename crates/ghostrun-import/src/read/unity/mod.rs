@@ -4,6 +4,7 @@
 //! instances. This module then walks the transforms, and turns each game object into a node of the [`Scene`].
 //! `fields` gives the node its values, `physics` its colliders and `tilemap` its tiles.
 
+mod animations;
 mod auto_tiling;
 mod colliders;
 mod composite;
@@ -33,6 +34,7 @@ use super::json::Fields;
 use crate::Editor;
 use crate::scene::{Node, NodeId, NodeType, Scene, Unreadable};
 use crate::source::{Sources, malformed, stem};
+use animations::Animations;
 use composite::{Composite, Part};
 use contacts::Filters;
 use hierarchy::Hierarchy;
@@ -51,6 +53,7 @@ struct Reader<'a> {
     children: HashMap<i64, Vec<&'a Object>>,
     scene: Scene,
     sprites: Sprites,
+    animations: Animations,
     filters: Filters,
     composites: Vec<Composite<'a>>,
     /// The parts of each composite collider, by the composite's id.
@@ -82,6 +85,7 @@ pub fn read(path: &Path, bytes: &[u8], sources: &mut Sources) -> Result<Scene, I
         children,
         scene: Scene::new(Editor::Unity, root),
         sprites: Sprites::default(),
+        animations: Animations::default(),
         filters: Filters::default(),
         composites: Vec::new(),
         parts: HashMap::new(),
@@ -121,6 +125,10 @@ impl<'a> Reader<'a> {
             let place = place.of_child(&child.fields)?;
             let id = self.add_game_object(parent, child, place)?;
             self.add_children(id, child.id, place)?;
+            let players = ["Animator", "Animation"].map(|class| self.hierarchy.beside(child, class));
+            for player in players.into_iter().flatten().filter(|player| player.is_enabled()) {
+                self.animations.note_movers(&mut self.scene, id, player, &mut self.project);
+            }
         }
         Ok(())
     }

@@ -89,8 +89,8 @@ impl<'a> Reader<'a> {
     ) -> Result<Node, InputError> {
         let settings = self.composite_of(collider, transform).unwrap_or(collider);
         let body_class = if collider.is_2d() { "Rigidbody2D" } else { "Rigidbody" };
-        let rigid_body =
-            self.hierarchy.nearest(transform, &[body_class]).map_or(&Json::Null, |it| &it.fields);
+        let attached = self.hierarchy.nearest(transform, &[body_class]);
+        let rigid_body = attached.map_or(&Json::Null, |it| &it.fields);
         let effector = EFFECTORS
             .iter()
             .filter_map(|class| self.hierarchy.beside(settings, class))
@@ -111,6 +111,11 @@ impl<'a> Reader<'a> {
             }
         }
         node.body = Some(body);
+        // A rigid body with a script is most often a character, which is meant to move.
+        let is_a_prop = |it: &Object| is_loose(it) && self.hierarchy.beside(it, "MonoBehaviour").is_none();
+        if body.is_solid && settings.id == collider.id && attached.is_some_and(is_a_prop) {
+            node.caveats.push("it is a rigid body, which may fall or be pushed, but is read as fixed".into());
+        }
         if let Some(effector) = effector.filter(|effector| effector.fields.text("m_UseOneWay") != "0") {
             node.caveats.push(match &*effector.class {
                 "PlatformEffector2D" => "its PlatformEffector2D lets the player through one way, but it is taken to block both ways".into(),
@@ -163,4 +168,13 @@ impl<'a> Reader<'a> {
         }
         Ok(())
     }
+}
+
+/// Whether physics can move a rigid body along the ground.
+fn is_loose(rigid_body: &Object) -> bool {
+    // The constraints have a bit for each axis: x and y in 2D, and x and z in 3D.
+    let (key, ground_axes) =
+        if rigid_body.is_2d() { ("m_BodyType", 0b11) } else { ("m_IsKinematic", 0b1010) };
+    let frozen: u32 = rigid_body.fields.text("m_Constraints").parse().unwrap_or(0);
+    rigid_body.fields.text(key) == "0" && frozen & ground_axes != ground_axes
 }

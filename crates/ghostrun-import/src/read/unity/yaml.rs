@@ -11,7 +11,7 @@ use crate::read::json::{Fields, Json};
 use crate::source::{malformed, text_of};
 
 /// The classes whose fields are all parsed, besides colliders and effectors.
-const CLASSES_READ: [&str; 17] = [
+const CLASSES_READ: [&str; 22] = [
     "GameObject",
     "Transform",
     "RectTransform",
@@ -29,6 +29,11 @@ const CLASSES_READ: [&str; 17] = [
     "Light",
     "NavMeshAgent",
     "NavMeshObstacle",
+    "Animator",
+    "AnimatorStateMachine",
+    "AnimatorState",
+    "Animation",
+    "AnimationClip",
 ];
 
 /// The fields that are read of any other class, such as a renderer. Its other fields can be very large.

@@ -1,5 +1,6 @@
 //! Reads the outline of a C# file.
 
+use super::building::Building;
 use super::outline::{Assignment, Base, Function, Member, MemberKind, Outline};
 use super::tokens::{Kind, Language, Token, bracketed, joined, skip, split_before, text_at, tokens};
 
@@ -20,7 +21,7 @@ const MODIFIERS: [&str; 11] = [
 /// Reads the class that is called `name`. Godot takes only the class that has its file's name for a script.
 pub fn outline(source: &str, name: &str) -> Outline {
     let tokens = tokens(source, Language::CSharp);
-    let mut outline = Outline { class: name.into(), ..Outline::default() };
+    let mut outline = Outline { class: name.into(), building: Building::of(&tokens), ..Outline::default() };
     for part in tokens.split(|token| token.text == "enum").skip(1) {
         outline.add_enum(part);
     }
@@ -77,16 +78,23 @@ fn read_declaration(mut declaration: &[Token<'_>], outline: &mut Outline, proper
         "(" if name.text == outline.class => {
             outline.init = Some(Function { calls_base: true, ..function(rest, outline) })
         }
+        "(" if name.text == "_EnterTree" => outline.entering = Some(function(rest, outline)),
         "(" if name.text == "_Ready" => outline.ready = Some(function(rest, outline)),
         "(" => {
             outline.updates_tiles |= name.text == "_TileDataRuntimeUpdate";
             outline.note_changes(rest);
         }
-        "=>" => properties.push(member(name.text, skip(rest, 1))),
+        "=>" => {
+            outline.getters.push(Assignment { name: name.text.into(), value: joined(skip(rest, 1)) });
+            properties.push(member(name.text, skip(rest, 1)));
+        }
         "{" => {
             let (accessors, after) = bracketed(rest);
             outline.note_changes(accessors);
             let value = if after.is_empty() { returned(accessors) } else { skip(after, 1) };
+            if after.is_empty() && !value.is_empty() && kind == MemberKind::Plain {
+                outline.getters.push(Assignment { name: name.text.into(), value: joined(value) });
+            }
             properties.push(member(name.text, value));
         }
         _ => {
@@ -113,13 +121,13 @@ fn returned<'t>(accessors: &'t [Token<'t>]) -> &'t [Token<'t>] {
     }
 }
 
-/// Reads the constructor or `_Ready`. `tokens` start at its parameters.
+/// Reads the constructor, `_EnterTree` or `_Ready`. `tokens` start at its parameters.
 fn function(tokens: &[Token<'_>], outline: &mut Outline) -> Function {
     let body = split_before(tokens, &["{", "=>"]).1;
     let mut function = Function::default();
     let mut has_waited = false;
     for statement in statements(if text_at(body, 0) == "{" { bracketed(body).0 } else { skip(body, 1) }) {
-        function.calls_base |= text_at(statement, 0) == "base._Ready";
+        function.calls_base |= ["base._EnterTree", "base._Ready"].contains(&text_at(statement, 0));
         has_waited |= statement.iter().any(|token| token.text == "await");
         match Assignment::read(statement).filter(|_| !has_waited) {
             Some(assignment) => function.assignments.push(assignment),

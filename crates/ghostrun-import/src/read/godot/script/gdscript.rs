@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use super::building::Building;
+use super::expression::names;
 use super::outline::{Assignment, Base, Function, Member, MemberKind, Outline, Setter};
 use super::tokens::{Kind, Language, Token, bracketed, joined, skip, split_before, text_at, tokens};
 
@@ -26,14 +28,15 @@ pub fn outline(source: &str) -> Outline {
         .map(|declaration| (text_at(declaration[0].tokens, 1), declaration))
         .collect();
     let updates_tiles = functions.contains_key("_tile_data_runtime_update");
-    let mut outline = Outline { updates_tiles, ..Outline::default() };
-    let mut is_exported = false;
+    let mut outline = Outline { updates_tiles, building: Building::of(&tokens), ..Outline::default() };
+    let (mut is_exported, mut is_on_ready) = (false, false);
     for declaration in declarations() {
         let mut head = declaration[0].tokens;
         while let annotation = text_at(head, 0)
             && (annotation.starts_with('@') || annotation == "static")
         {
             is_exported |= annotation.starts_with("@export") && !NOT_EXPORTS.contains(&annotation);
+            is_on_ready |= annotation == "@onready";
             head = if text_at(head, 1) == "(" { bracketed(skip(head, 1)).1 } else { skip(head, 1) };
         }
         match (text_at(head, 0), text_at(head, 1)) {
@@ -47,14 +50,22 @@ pub fn outline(source: &str) -> Outline {
                     member(head, if is_exported { MemberKind::Exported } else { MemberKind::Plain });
                 let block = [&[Statement { indent: 1, tokens: accessors }], &declaration[1..]].concat();
                 variable.setter = setter(&variable.name, &block, &functions);
+                let assignment = |value| Assignment { name: variable.name.clone(), value };
+                if is_on_ready && !variable.value.is_empty() {
+                    outline.on_ready.push(assignment(variable.value.clone()));
+                }
+                // The getter of an exported variable may return a copy that its setter keeps, which is not followed.
+                let is_followed = |value: &String| !is_exported || names(value).any(|it| it == variable.name);
+                outline.getters.extend(getter(&block).filter(is_followed).map(assignment));
                 declaration[1..].iter().for_each(|statement| outline.note_changes(statement.tokens));
                 outline.members.push(variable);
             }
             ("func", "_init") => outline.init = Some(function(declaration, &mut outline)),
+            ("func", "_enter_tree") => outline.entering = Some(function(declaration, &mut outline)),
             ("func", "_ready") => outline.ready = Some(function(declaration, &mut outline)),
             _ => declaration.iter().for_each(|statement| outline.note_changes(statement.tokens)),
         }
-        is_exported = false;
+        (is_exported, is_on_ready) = (false, false);
     }
     outline
 }
@@ -123,6 +134,13 @@ fn setter<'t>(
     Some(Setter { parameter, value: stored.value })
 }
 
+/// The expression that the getter in `block` returns, if it does nothing else.
+fn getter(block: &[Statement<'_>]) -> Option<String> {
+    let declaration = &block[block.iter().position(|statement| text_at(statement.tokens, 0) == "get")?..];
+    let (first, _) = body(declaration).into_iter().find(|(statement, _)| !statement.is_empty())?;
+    (text_at(first, 0) == "return").then(|| joined(skip(first, 1)))
+}
+
 /// The statements of the function that `declaration` starts with, and whether each runs on every call.
 fn body<'t>(declaration: &[Statement<'t>]) -> Vec<(&'t [Token<'t>], bool)> {
     let head = declaration[0];
@@ -137,11 +155,12 @@ fn body<'t>(declaration: &[Statement<'t>]) -> Vec<(&'t [Token<'t>], bool)> {
     [(on_the_same_line, true)].into_iter().chain(later).collect()
 }
 
-/// Reads `_init` or `_ready`.
+/// Reads `_init`, `_enter_tree` or `_ready`.
 fn function(declaration: &[Statement<'_>], outline: &mut Outline) -> Function {
     let mut function = Function::default();
     for (statement, always_runs) in body(declaration) {
-        function.calls_base |= ["super", "super._init", "super._ready"].contains(&text_at(statement, 0));
+        function.calls_base |=
+            ["super", "super._init", "super._enter_tree", "super._ready"].contains(&text_at(statement, 0));
         match Assignment::read(statement).filter(|_| always_runs) {
             Some(assignment) => function.assignments.push(assignment),
             None => outline.note_changes(statement),

@@ -4,6 +4,7 @@
 //! `gdscript` and `csharp` read the `outline` of one file. This module joins the outlines of scripts that
 //! extend each other into a [`Script`], and `expression` works out their values.
 
+mod building;
 mod csharp;
 mod expression;
 mod gdscript;
@@ -21,6 +22,7 @@ use super::project::Project;
 use super::variant::{File, Resource};
 use crate::limits;
 use crate::source::stem;
+pub use building::Building;
 use expression::{Context, Term, evaluate, names};
 use outline::{Assignment, Base, Function, Member, MemberKind, Outline};
 use values::Scope;
@@ -127,7 +129,16 @@ impl Scripts {
         let changes = |name: &str| chain.iter().any(|source| source.outline.changing.contains(name));
         variables.retain(|member| member.kind == MemberKind::Exported || !changes(&member.name));
         let mut ready = Vec::new();
-        for (_, assignment) in assignments(chain, |outline| outline.ready.as_ref()) {
+        let made_by = |function_of| assignments(chain, function_of).into_iter().map(|(_, made)| made);
+        // A getter whose value cannot be worked out shows the game's state, such as a present speed.
+        let context = Context { named: &|name| scope.get(name).cloned(), preload: &|_| None };
+        let getters = chain.iter().flat_map(|source| &source.outline.getters);
+        let getters: Vec<_> = getters.filter(|getter| evaluate(&getter.value, &context).is_some()).collect();
+        let in_order = made_by(|outline| outline.entering.as_ref())
+            .chain(chain.iter().flat_map(|source| &source.outline.on_ready))
+            .chain(made_by(|outline| outline.ready.as_ref()))
+            .chain(getters);
+        for assignment in in_order {
             if variables.iter().any(|member| member.name == assignment.name) {
                 let member = Member::new(&assignment.name, MemberKind::Plain, &assignment.value);
                 self.import(&member, &mut scope, 0, project)?;
@@ -141,6 +152,7 @@ impl Scripts {
             classes: classes.filter(|class| !class.is_empty()).cloned().collect(),
             unread: chain.iter().find_map(|source| source.unread.clone()),
             updates_tiles: chain.iter().any(|source| source.outline.updates_tiles),
+            building: chain.iter().map(|source| source.outline.building).max().unwrap_or_default(),
             scope,
             members: [plain, constants, exported].concat(),
             ready,

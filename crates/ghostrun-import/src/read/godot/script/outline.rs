@@ -3,6 +3,7 @@
 
 use std::collections::HashSet;
 
+use super::building::Building;
 use super::tokens::{Kind, Token, bracketed, joined, skip, split_before, text_at};
 
 const ASSIGNMENTS: [&str; 5] = ["=", "+=", "-=", "*=", "/="];
@@ -15,12 +16,19 @@ pub struct Outline {
     pub members: Vec<Member>,
     /// The constructor, which runs before a scene's values are set.
     pub init: Option<Function>,
-    /// The function `_ready`, which runs after a scene's values are set.
+    /// The function `_enter_tree`, which is the first to run after a scene's values are set.
+    pub entering: Option<Function>,
+    /// The initial values of the `@onready` variables, which are assigned next.
+    pub on_ready: Vec<Assignment>,
+    /// The function `_ready`, which runs last.
     pub ready: Option<Function>,
-    /// The variables that are assigned anywhere but in the assignments of `init` and `ready`.
+    /// What each getter returns, if that may depend on a scene's values.
+    pub getters: Vec<Assignment>,
+    /// The variables that are assigned anywhere but in the assignments above.
     pub changing: HashSet<String>,
     /// Whether the script changes the data of a tile map's tiles while the game runs.
     pub updates_tiles: bool,
+    pub building: Building,
 }
 
 /// How a script names the one that it extends.

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use ghostrun_world::text::{quoted, rough};
 
+use super::building::Building;
 use super::expression::{Context, Term, evaluate, names};
 use super::outline::{Assignment, Member, MemberKind};
 use crate::read::godot::variant::{Entries, Variant};
@@ -23,12 +24,13 @@ pub struct Script {
     pub unread: Option<String>,
     /// Whether the script changes the data of a tile map's tiles while the game runs.
     pub updates_tiles: bool,
+    pub building: Building,
     /// The constants, and the variables as the constructor leaves them. A name whose value cannot be worked
     /// out is not here.
     pub(super) scope: Scope,
     /// The members that are a node's properties, each with the last expression that was assigned to it.
     pub(super) members: Vec<Member>,
-    /// The assignments that `_ready` makes to those members.
+    /// The assignments that are made to those members after a scene's values are set, and then their getters.
     pub(super) ready: Vec<Assignment>,
 }
 
@@ -54,7 +56,7 @@ impl Script {
             let old = self.current(name, &changed);
             let new = calculate(value, &|name| self.current(name, &changed));
             if names(value).any(|used| used == name) {
-                caveats.extend(old.and_then(|old| conversion("_ready", name, &old, new)));
+                caveats.extend(old.and_then(|old| conversion("code", name, &old, new)));
             } else if new.is_some() || old.is_some_and(|old| old.value.number().is_some()) {
                 at_ready.push(name, new.clone().map_or_else(|| code(value), |term| term.value));
                 changed.insert(name, new);
