@@ -192,6 +192,7 @@ impl Builder<'_> {
                 .filter(|part| !part.figures.is_empty())
         };
         let is_solid = || bodies().any(|part| part.is_solid());
+        let is_ignored = |&child: &NodeId| matches!(self.roles.of[child], Role::Ignored);
         // The insides of a prefab or an object that was used are not worth a line.
         let is_a_detail = scene.nodes[parent].node_type != NodeType::Layer
             && (!scene.nodes[parent].prefabs.is_empty() || is_a_collider);
@@ -201,6 +202,14 @@ impl Builder<'_> {
             }
             Role::Disabled => "switched off in the editor",
             Role::Ignored => "as the mapping says",
+            // A `layer` condition matches what is in the layer, and not the layer itself.
+            Role::Area(_)
+                if !node.children.is_empty()
+                    && node.figures.is_empty()
+                    && node.children.iter().all(is_ignored) =>
+            {
+                "as the mapping says"
+            }
             Role::PartOfEntity => return None,
             Role::Entity(_) => "in favour of the start or goal that was given",
             // A tile that fills its cell has colliders that are not needed.

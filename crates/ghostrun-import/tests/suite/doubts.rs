@@ -92,6 +92,8 @@ fn doubtful() -> Vec<(String, &'static str, DoubtKind, &'static str)> {
         (hall_with("guard", "bob", "fov=60"), "", Guess, "bob"),
         (walker("route=#7"), "start.speed = 2", Guess, "bob"),
         (walker("route=#7 speed=1"), "", Guess, "start #90"),
+        (hall_with("cover", "vent", ""), "", MissingValue, "vent"),
+        (hall(&point_object(2, "guard", "eye", [4.5, 8.5], CONE)), "", Approximation, "eye"),
         (walker("rounds=#7"), "", MissingValue, "bob"),
         (
             hall(&PILLAR.replace("70", "71").replace("wall", "Door").replace("40", "70")),
@@ -218,6 +220,7 @@ fn a_right_import_has_no_doubt() {
             "guard.speed = { property = 'pace', default = 2 }",
         ),
         (hall_with("Gaurd", "bob", CONE), "ignore.match.name = 'bob'"),
+        (hall(&point_object(2, "guard", "eye", [4.5, 8.0], CONE)), ""),
         (hall(""), "guard.cones = [{ fov = 360, range = 1 }]"),
         (hall_with("checkpoint", "flag", ""), "checkpoint.spawn = 'ann'"),
         (hall(""), "door = { match.class = 'Gate', optional = true }"),
@@ -290,4 +293,10 @@ fn the_account_is_short_and_no_name_is_both_used_and_ignored() {
 fn an_error_gives_the_editors_coordinates() {
     let block = r#"<object class="wall" name="block" x="-20" y="70" width="50" height="50"/>"#;
     assert_refused(&[("a.tmx", &objects(block))], &["the start (5, 95) is inside or on wall \"block\""]);
+}
+
+#[test]
+fn a_layer_that_the_mapping_ignores_is_listed_as_that() {
+    let report = read(&tiled_hall("props", &[(7, 7, 1)]), "ignore.match.layer = 'props'").report;
+    assert!(report.text().contains("\"props\": as the mapping says"), "{}", report.text());
 }

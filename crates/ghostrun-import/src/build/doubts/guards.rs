@@ -3,8 +3,10 @@
 use std::collections::{BTreeSet, HashSet};
 use std::f64::consts::TAU;
 
+use ghostrun_world::format::shape_corners;
+use ghostrun_world::geometry::{BoxTree, Polygon, Rect, Vec2};
 use ghostrun_world::text::{number, quoted};
-use ghostrun_world::{DoubtKind, LevelDef};
+use ghostrun_world::{DoubtKind, Guard, LevelDef};
 
 use crate::build::Builder;
 use crate::build::entities::Entity;
@@ -14,6 +16,8 @@ use crate::names::normalized;
 use crate::scene::{Node, NodeId, NodeType, Scene};
 use crate::spelling::{has_word, is_one_of, words};
 
+/// A guard who is less deep in a wall than this fraction of the level's diagonal is on its face, and sees out.
+const ON_A_FACE: f64 = 1e-6;
 const GUARD_WORDS: &[&str] = &[
     "guard",
     "enemy",
@@ -177,6 +181,36 @@ impl Builder<'_> {
                 self.selector_for(id)
             );
             self.doubt(DoubtKind::IgnoredGuard, &scene.nodes[Scene::ROOT].name, message, help);
+        }
+    }
+
+    /// Doubts each guard who stays inside a wall, such as a camera that is mounted on one. In the level the wall blinds
+    /// the guard, but in most engines a ray passes out of the collider in which it starts.
+    pub(super) fn doubt_guards_in_walls(&mut self, def: &LevelDef) {
+        let stays = |guard: &&Guard| {
+            guard.random_patrol.is_none()
+                && guard.intro.iter().chain(&guard.patrol).all(|step| step.move_to.is_none())
+        };
+        let posted = Vec::from_iter(def.guards.iter().filter(stays));
+        if posted.is_empty() || self.scene.is_live {
+            return;
+        }
+        let walls = def.walls.iter().map(|wall| Polygon::new(shape_corners(wall)));
+        let walls = BoxTree::new(walls.map(|wall| (wall.extent(), wall)));
+        let depth = ON_A_FACE * self.diagonal;
+        for guard in posted {
+            let at = Vec2::from(guard.at);
+            let holds = |wall: &Polygon| {
+                wall.contains(at, 0.0) && wall.edges().all(|edge| edge.distance_squared(at) > depth * depth)
+            };
+            if walls.near(Rect::around(at, 0.0)).any(holds) {
+                let message = format!("guard {} is inside a wall, and so sees nothing", quoted(&guard.id));
+                let help = format!(
+                    "in {}, move the guard onto the wall's face or clear of it",
+                    self.scene.editor.name()
+                );
+                self.doubt_patrol(DoubtKind::Approximation, &guard.id, message, help);
+            }
         }
     }
 

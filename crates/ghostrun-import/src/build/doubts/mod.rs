@@ -38,7 +38,9 @@ impl Builder<'_> {
         self.doubt_ignored_solids(def, &doubted);
         self.doubt_missing_values(entities);
         self.doubt_missing_routes(entities);
+        self.doubt_areas_with_no_shape();
         self.doubt_idle_switches(entities);
+        self.doubt_guards_in_walls(def);
         self.doubt_unlikely_cones(def, entities);
         self.doubt_the_players_speed(def, entities, options);
         self.doubt_caveats();

@@ -7,7 +7,7 @@ use crate::build::Builder;
 use crate::build::entities::Entity;
 use crate::build::roles::can_become;
 use crate::mapping::{Kind, Selector};
-use crate::scene::NodeId;
+use crate::scene::{NodeId, NodeType};
 
 /// The kinds that hinder the player, and that are looked for only if the mapping has a rule for them.
 const HINDRANCES: [(Kind, DoubtKind); 4] = [
@@ -54,6 +54,26 @@ impl Builder<'_> {
             }
         }
         doubted
+    }
+
+    /// Doubts each point that a rule names as a wall, a piece of cover or the like. An engine has many nodes with such
+    /// names and no shape, and they do nothing in the game either.
+    pub(super) fn doubt_areas_with_no_shape(&mut self) {
+        let scene = self.scene;
+        for (id, node) in scene.nodes.iter().enumerate().filter(|_| !scene.editor.is_an_engine()) {
+            let is_a_point =
+                node.node_type == NodeType::Object && node.figures.is_empty() && node.children.is_empty();
+            let mut matches =
+                self.roles.rule_matches(id).iter().filter(|found| is_a_point && found.is_direct());
+            if let Some(kind) =
+                matches.find_map(|found| (found.kind() != Kind::Bounds).then_some(found.kind()))
+            {
+                let name = scene.label(id);
+                let message = format!("{} {} has no shape, so it is left out", kind.noun(), quoted(&name));
+                let help = format!("draw it as a box or a polygon in {}", scene.editor.name());
+                self.doubt(DoubtKind::MissingValue, &name, message, help);
+            }
+        }
     }
 
     /// Doubts each switch with no target. The door that it is meant for would open by hand.
