@@ -1,5 +1,6 @@
 //! Decides what becomes of a property that has the name of one of ghostrun's keys, when the mapping does not ask for
-//! it. The name may be a coincidence, so such a property never overrides the mapping and is never an error.
+//! it. The name may be a coincidence, so such a property is never an error, and only a guard's cone overrides the
+//! mapping.
 
 use ghostrun_world::DoubtKind;
 use ghostrun_world::text::quoted;
@@ -34,10 +35,15 @@ impl Builder<'_> {
             (Ok(own), Some(stated)) if Ok(&own) == self.converted(key, stated).as_ref() => return false,
             (Ok(_), Some(stated)) => {
                 let (key, stated) = (key.name, stated.described());
-                let message = format!("{found}, but the mapping's {stated} is used");
                 let help = format!(
                     "write {key} = {{ default = {stated} }} to read the property, or {key} = {{ always = {stated} }} to ignore it"
                 );
+                if self.is_of_a_cone(property) {
+                    let message = format!("{found}, which is used in place of the mapping's {stated}");
+                    self.doubt(DoubtKind::Guess, name, message, help);
+                    return true;
+                }
+                let message = format!("{found}, but the mapping's {stated} is used");
                 ("as the mapping gives the value", is_meant.then_some((message, help)))
             }
             (Ok(_), None) if is_meant => return true,
@@ -87,6 +93,16 @@ impl Builder<'_> {
             self.doubt(DoubtKind::Guess, name, message, help);
         }
         true
+    }
+
+    /// Whether the property is the `fov` of a guard's script, or the `range` beside it. Those names are no coincidence.
+    fn is_of_a_cone(&self, Unasked { id, key, noun, .. }: Unasked<'_>) -> bool {
+        let has = |name| self.scene.nodes[id].properties.get(name).and_then(Value::number).is_some();
+        self.scene.editor.is_an_engine()
+            && Kind::named(noun) == Some(Kind::Guard)
+            && ["fov", "range"].contains(&key.name)
+            && has("fov")
+            && has(key.name)
     }
 
     /// Whether the property is likely to mean what the key does. In an engine, one with a generic name must be the
