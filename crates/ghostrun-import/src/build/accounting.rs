@@ -10,6 +10,7 @@ use super::Builder;
 use super::bounds::reference_length;
 use super::entities::Entity;
 use super::roles::Role;
+use crate::Editor;
 use crate::mapping::{Kind, RouteSource};
 use crate::names::{normalized, toml_literal};
 use crate::scene::{NodeId, NodeType, Scene, Unreadable, Value, Vec3};
@@ -74,8 +75,13 @@ impl Builder<'_> {
             .self_and_ancestors(first)
             .find(|&ancestor| ancestor != Scene::ROOT && literal(ancestor) != literal(first));
         let place = holder.map_or(String::new(), |ancestor| format!(", under = {}", literal(ancestor)));
+        // Godot can work out any shape, but it cannot bring back a file.
+        let can_capture = self.scene.editor == Editor::Godot
+            && !self.scene.is_live
+            && problem.iter().any(|cause| !cause.contains("is missing"));
+        let capture = if can_capture { " or let Godot read the scene with `ghostrun capture`," } else { "" };
         let help = format!(
-            "mend that, or if it has no bearing on stealth, add to the mapping:\n  [[ignore]]\n  match = {{ name = {}{place} }}",
+            "mend that,{capture} or if it has no bearing on stealth, add to the mapping:\n  [[ignore]]\n  match = {{ name = {}{place} }}",
             literal(first)
         );
         Err(InputError::new(problem.join("; "), help))

@@ -85,7 +85,8 @@ impl Builder<'_> {
         )
     }
 
-    fn floor_height(&self) -> String {
+    /// The height of the floor, as a mapping writes it.
+    pub fn floor_height(&self) -> String {
         number(self.floor.as_ref().map_or(0.0, |floor| floor.height))
     }
 }

@@ -38,6 +38,8 @@ impl Signs {
         let node = survey.node(id);
         let code = survey.code(&[id]);
         let has_camera = survey.is_a(id, &["Camera"]);
+        let films = has_camera
+            || survey.scene.self_and_ancestors(id).take(2).any(|above| survey.is_a_virtual_camera(above));
         let is_the_games = !survey.is_an_engine() || survey.is_scripted(id);
         let properties = || node.properties.iter().filter(|(_, value)| is_the_games && !value.is_unset());
         let has = |meaning: &Meaning| meaning.best(properties().map(|(name, _)| name.as_str())) >= ENOUGH;
@@ -49,7 +51,7 @@ impl Signs {
             has_route: properties().any(|(name, value)| survey.route_score(name, value) >= ENOUGH),
             navigates: survey.is_a(id, &["NavigationAgent", "NavMeshAgent"]),
             has_sensor: survey.is_an_engine() && SENSOR.best(survey.labels(id)) >= ENOUGH && can_sense(),
-            has_cone_values: !has_camera && (has(&FOV) || has(&RANGE)),
+            has_cone_values: !films && (has(&FOV) || has(&RANGE)),
             has_trigger: node.is_trigger(),
             leads_on: has(&NEXT_LEVEL) || code.0.iter().any(|script| script.changes_scene),
         }
@@ -94,7 +96,7 @@ impl<'a> Cast<'a> {
         let class = |id: NodeId| (survey.node(id).parent, survey.own_classes(id).next());
         let mut counts = HashMap::new();
         survey.ids().for_each(|id| *counts.entry(class(id)).or_insert(0) += 1);
-        self.ranked(|id| {
+        let mut loners = self.ranked(|id| {
             let node = survey.node(id);
             let is_alone =
                 node.node_type == NodeType::Object && class(id).1.is_some() && counts[&class(id)] == 1;
@@ -102,11 +104,18 @@ impl<'a> Cast<'a> {
             let moves = node.properties.iter().any(|(name, _)| vocabulary::PLAYER_SPEED.fits(name));
             let is_a_device = self.named(&vocabulary::DEVICE, id) > 0;
             i32::from(is_alone && !is_a_device) * (ENOUGH * i32::from(is_a_point || moves) + i32::from(moves))
-        })
+        });
+        // Among equals, the player is the one that most of the game's maps have.
+        let maps_with = |name: &str| survey.project.maps.iter().filter(|(_, map)| map.contains(name)).count();
+        loners.sort_by_key(|&(id, score)| std::cmp::Reverse((score, class(id).1.map(maps_with))));
+        loners
     }
 
     pub fn guards(&self) -> Vec<Scored> {
         self.ranked(|id| {
+            if self.survey.scene.self_and_ancestors(id).any(|above| self.survey.is_a_virtual_camera(above)) {
+                return 0;
+            }
             let has = self.signs_of(id);
             let named = self.named(&vocabulary::GUARD, id);
             let sees = has(|signs| signs.has_sensor) || has(|signs| signs.has_cone_values);

@@ -61,8 +61,17 @@ fn triggers(survey: Survey<'_>, guard: NodeId) -> Vec<Trigger<'_>> {
 
 /// Drafts the cone of the guards whose `fields` these are, and of whom `guard` is one.
 pub fn draft(table: &mut Table, survey: Survey<'_>, guard: NodeId, fields: &Fields<'_>) {
-    let fovs = fields.ranked(&FOV, |field| (field.largest() > 0.0 && field.largest() <= 360.0).then_some(0));
-    let ranges = fields.numbers(&RANGE);
+    // A name such as `cone_radius` may be an angle's, which shows in how a script converts it.
+    let is_an_angle = |field: &Field<'_>| {
+        fields.is_used(field, &["degtorad(@", "cos(@", "@/180", "@/360", "@*mathf.deg2rad", "deg2rad*@"])
+    };
+    let mut fovs =
+        fields.ranked(&FOV, |field| (field.largest() > 0.0 && field.largest() <= 360.0).then_some(0));
+    let (angles, ranges): (Vec<_>, Vec<_>) =
+        fields.numbers(&RANGE).into_iter().partition(|(field, _)| is_an_angle(field));
+    if best(&fovs).is_none() && best(&angles).is_some() {
+        fovs = angles;
+    }
     let triggers = triggers(survey, guard);
     let sight = triggers.first().filter(|trigger| trigger.score > 0);
     match sight {
@@ -80,6 +89,11 @@ pub fn draft(table: &mut Table, survey: Survey<'_>, guard: NodeId, fields: &Fiel
                     table.set("range", number(round.radius));
                     table.unsure("range", format!("this is the radius of the trigger {}", round.name));
                 }
+                None if best(&ranges).is_none() && has_no_limit(&fovs, fields) => {
+                    table.set("range", number(beyond(survey)));
+                    table
+                        .unsure("range", "the script seems to set no limit, so this reaches past everything");
+                }
                 None => fields.draft_length(table, "range", &ranges),
             }
             if casts_a_fan(fields) {
@@ -88,6 +102,22 @@ pub fn draft(table: &mut Table, survey: Survey<'_>, guard: NodeId, fields: &Fiel
         }
     }
     fields.draft(table, "sense_radius", &fields.numbers(&SENSE_RADIUS), |field| fields.length_factor(field));
+}
+
+/// Whether the function that tests the cone's angle casts a ray, and compares no distance.
+fn has_no_limit(fovs: &[(&Field<'_>, i32)], fields: &Fields<'_>) -> bool {
+    let functions = best(fovs).map(|fov| fields.code.functions_with(fov.name())).unwrap_or_default();
+    let lines = || functions.iter().copied().flatten();
+    let compares_a_distance = |line: &String| {
+        line.replace("->", "").contains(['<', '>']) && has_word(line, "distance dist length magnitude range")
+    };
+    lines().any(|line| has_word(line, "ray raycast linecast")) && !lines().any(compares_a_distance)
+}
+
+/// A round length that is more than the distance between any two of the scene's things.
+fn beyond(survey: Survey<'_>) -> f64 {
+    let places = survey.ids().map(|id| survey.scene.horizontal(survey.node(id).at()));
+    10f64.powf((2.0 * Rect::enclosing(places).size().length()).max(1.0).log10().ceil())
 }
 
 /// Drafts a cone that is a trigger, and so sees any body that overlaps it.
@@ -164,7 +194,7 @@ fn draft_fov<'a>(table: &mut Table, fovs: &[(&Field<'a>, i32)], fields: &Fields<
     let Some(field) = best(fovs) else { return ask_for(table, "fov", fovs) };
     let is_used = |texts: &[&str]| fields.is_used(field, texts);
     let is_halved = is_used(&["/2", "*0.5", "*.5", "0.5*", "0.5f*"]);
-    let is_compared = is_used(&["<@", "<=@", ">@", ">=@", "<degtorad(@", "<=degtorad(@", "cos("]);
+    let is_compared = is_used(&["<@", "<=@", ">@", ">=@", "<degtorad(@", "<=degtorad(@", "cos(", "dot("]);
     let is_half =
         has_word(field.name(), "half") || !is_halved && (is_compared || is_used(&["-@", "2*@", "@*2"]));
     let is_in_radians = field.largest() <= TAU
@@ -172,7 +202,10 @@ fn draft_fov<'a>(table: &mut Table, fovs: &[(&Field<'a>, i32)], fields: &Fields<
         && !is_used(&["degtorad", "deg2rad"]);
     let factor = (if is_half { 2.0 } else { 1.0 }) * if is_in_radians { RADIAN } else { 1.0 };
     fields.draft(table, "fov", fovs, |_| factor);
-    if !is_half && !is_halved && !has_word(field.name(), "fov field") {
+    if is_used(&["dot("]) && !is_used(&["cos("]) {
+        let reason = format!("{} is compared with a dot product, so the angle may differ", field.described());
+        table.unsure("fov_unit", reason);
+    } else if !is_half && !is_halved && !field.is_of_a_light() && !has_word(field.name(), "fov field") {
         let reason =
             format!("{} is taken as the whole angle; if it is half, multiply by 2", field.described());
         table.unsure("fov_unit", reason);

@@ -8,7 +8,7 @@ use super::scripts::Code;
 use super::survey::Survey;
 use super::table::{Table, literal, some_of};
 use super::vocabulary::ENOUGH;
-use super::words::Meaning;
+use super::words::{Meaning, has_word};
 use crate::names::normalized;
 use crate::scene::{NodeId, Properties, Value};
 
@@ -32,7 +32,7 @@ pub struct Field<'a> {
     part: &'a str,
     /// The value of each thing that has the property.
     pub values: Vec<&'a Value>,
-    /// The script that gives the field a first value, and that value.
+    /// The script or the file of settings that gives the field a first value, and that value.
     declared: Option<(&'a str, f64)>,
 }
 
@@ -62,6 +62,11 @@ impl Field<'_> {
 
     pub fn is_a_flag(&self) -> bool {
         !self.values.is_empty() && self.values.iter().all(|value| value.flag().is_some())
+    }
+
+    /// Whether the field is one of a Unity light's, which the game's designer did not name.
+    pub fn is_of_a_light(&self) -> bool {
+        self.path.starts_with("Light.")
     }
 
     /// The setting that reads the field as it is, in TOML.
@@ -110,6 +115,12 @@ impl<'a> Fields<'a> {
                     all.entry(normalized(name)).or_insert(Field { path: name.clone(), ..Field::default() });
                 field.declared.get_or_insert((&script.file, *value));
             }
+        }
+        let classes = things.first().into_iter().flat_map(|&id| survey.own_classes(id));
+        for (file, name, value) in classes.flat_map(|class| survey.project.settings_of(class)) {
+            let field =
+                all.entry(normalized(name)).or_insert(Field { path: name.into(), ..Field::default() });
+            field.declared.get_or_insert((file, value));
         }
         Self { all: all.into_values().collect(), code, survey, things: things.len() }
     }
@@ -171,8 +182,9 @@ impl<'a> Fields<'a> {
         if factor != 1.0 {
             setting += &format!(", times = {factor:?}");
         }
-        match field.declared.filter(|_| field.values.len() < self.things) {
-            Some((file, value)) if field.values.is_empty() => {
+        let declared = field.declared.filter(|_| field.values.len() < self.things);
+        match declared {
+            Some((file, value)) if field.values.is_empty() && self.survey.is_an_engine() => {
                 table.note(format!("This is a copy of {} in {file}.", field.path));
                 table.set(key, format!("{:?}", value * factor));
             }
@@ -183,6 +195,10 @@ impl<'a> Fields<'a> {
         if close.len() > 1 {
             let candidates = some_of(close.iter().map(|(field, _)| field.described()));
             table.unsure(key, format!("the candidates are {candidates}"));
+        } else if let Some((file, _)) = declared.filter(|_| !self.survey.is_an_engine()) {
+            table.unsure(key, format!("the default is a copy from {file}, which the game may not use"));
+        } else if field.is_of_a_light() {
+            table.unsure(key, format!("{} is a light's, and the game may not see by it", field.described()));
         }
         // The only factor below 1 is the one that turns pixels into tiles.
         if factor < 1.0 {
@@ -196,6 +212,20 @@ impl<'a> Fields<'a> {
     pub fn draft_length(&self, table: &mut Table, key: &str, ranked: &[(&Field<'a>, i32)]) {
         if !self.draft(table, key, ranked, |field| self.length_factor(field)) {
             ask_for(table, key, ranked);
+        }
+    }
+
+    /// Drafts `speed`. A body that is pushed by a force may never reach its top speed, so the user is asked for that.
+    pub fn draft_speed(&self, table: &mut Table, ranked: &[(&Field<'a>, i32)]) {
+        let force = self.all.iter().find(|field| {
+            ["force", "moveforce", "movementforce", "thrust"].contains(&normalized(field.name()).as_str())
+        });
+        match best(ranked).filter(|field| has_word(field.name(), "max top")).zip(force) {
+            Some((limit, force)) => {
+                ask_for(table, "speed", &[(force, 1), (limit, 1)]);
+                table.unsure("speed", format!("{} may be a limit that is never reached", limit.described()));
+            }
+            None => self.draft_length(table, "speed", ranked),
         }
     }
 

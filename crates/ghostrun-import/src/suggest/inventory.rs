@@ -1,26 +1,16 @@
-//! The comments that end a draft: what cannot be read, and the names that a `match` can use.
+//! The comments that end a draft: the names that a `match` can use.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::survey::Survey;
-use super::table::{Table, literal, one_or_list};
+use super::table::literal;
 use crate::names::{normalized, without_copy_number};
-use crate::scene::{NodeType, Unreadable};
+use crate::scene::NodeType;
 
 /// The most names that are listed under one key.
 const MAX_NAMES: usize = 12;
 /// The width at which a list of names is wrapped.
 const WIDTH: usize = 120;
-
-/// An `[[ignore]]` rule, as a comment, for the things whose contents cannot be read.
-pub fn unreadable(survey: Survey<'_>) -> String {
-    let ids = survey.ids().filter(|&id| matches!(survey.node(id).unreadable, Some(Unreadable::Contents(_))));
-    let names: BTreeSet<_> = ids.map(|id| literal(without_copy_number(&survey.scene.label(id)))).collect();
-    let selector =
-        (!names.is_empty()).then(|| format!("name = {}", one_or_list(names.into_iter().collect())));
-    let reason = "These cannot be read. If they have no bearing on stealth, take the # off these lines.";
-    Table::default().offered("ignore", selector.as_slice(), reason)
-}
 
 /// The commonest names under each key of a `match`, with how many things have each.
 pub fn names(survey: Survey<'_>) -> String {

@@ -9,16 +9,18 @@ mod cones;
 mod fields;
 mod inventory;
 mod matches;
+mod mends;
 mod objects;
 mod obstacles;
 mod patrols;
+mod project;
 mod scripts;
 mod survey;
 mod table;
 mod vocabulary;
 mod words;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use crate::mapping::VERSION;
@@ -26,9 +28,9 @@ use crate::scene::{NodeId, Scene};
 use cast::{Cast, Scored};
 use fields::{CLOSE, Field, Fields, best};
 use matches::selectors;
-use scripts::Scripts;
+use project::Project;
 use survey::Survey;
-use table::{Table, comment, some_of};
+use table::{Table, comment, literal, some_of};
 use vocabulary::{CAMERA, CARRIES, CROUCH_SPEED, KEY, PLAYER_SPEED};
 
 /// The most types of guard that get a rule.
@@ -36,7 +38,7 @@ const MAX_GUARD_TYPES: usize = 30;
 
 /// The text of a draft for `scene`, which was read from `path` and from the `opened` files.
 pub fn suggest(scene: &Scene, path: &Path, opened: &[PathBuf]) -> String {
-    let survey = Survey { scene, scripts: &Scripts::of(scene, path, opened) };
+    let survey = Survey { scene, project: &Project::of(scene, path, opened) };
     let mut cast = Cast::new(survey);
     let mut players = cast.players();
     cast.take(&leaders(survey, &players));
@@ -45,7 +47,8 @@ pub fn suggest(scene: &Scene, path: &Path, opened: &[PathBuf]) -> String {
     let goals = cast.goals();
     let ends = [leaders(survey, &players), leaders(survey, &goals)].concat();
     cast.take(&ends);
-    let objects = objects::draft(survey, &mut cast, &ends);
+    let mut unsure = Table::default();
+    let objects = objects::draft(survey, &mut cast, &ends, &mut unsure);
     let is_unnamed = players.is_empty();
     if is_unnamed {
         players = cast.loners();
@@ -61,16 +64,54 @@ pub fn suggest(scene: &Scene, path: &Path, opened: &[PathBuf]) -> String {
     if let Some(side) = side.filter(|&side| side != if scene.is_3d { "up" } else { "right" }) {
         text += &format!("\n[units]\nzero = \"{side}\"\n");
     }
-    let values = player_values(survey, &leaders(survey, &players));
-    text += &start_or_goal(survey, "start", &players, is_unnamed, values);
+    let chosen = leaders(survey, &players);
+    let stand_ins = if is_unnamed { stand_ins(survey, &players) } else { String::new() };
+    let blank = if stand_ins.is_empty() { Table::default() } else { Table::optional() };
+    text += &start_or_goal(survey, "start", &players, is_unnamed, player_values(survey, &chosen, blank));
+    text += &stand_ins;
     let is_unnamed = goals.first().is_some_and(|&(id, _)| !cast.is_called_a_goal(id));
     text += &start_or_goal(survey, "goal", &goals, is_unnamed, Table::default());
-    text += &guard_rules(survey, &cast, &guards);
-    text += &match survey.is_an_engine() {
+    let mut rest = match survey.is_an_engine() {
         true => obstacles::of_an_engine(survey, &cast, players.first().map(|&(id, _)| id), &guards),
         false => obstacles::of_a_map(survey, &cast),
     };
-    text + &objects + &inventory::unreadable(survey) + &inventory::names(survey)
+    rest += &(objects + &doubles(survey, &cast, &players) + &mends::unreadable(survey, &cast));
+    let draft = |stuck: &[NodeId]| format!("{text}{}{rest}", guard_rules(survey, &cast, &guards, stuck));
+    mends::mended(scene, &guards, draft, &mut unsure) + &unsure.headed("unsure") + &inventory::names(survey)
+}
+
+/// For a game of several heroes, the rules for the maps that lack the first of `players` and have another.
+fn stand_ins(survey: Survey<'_>, players: &[Scored]) -> String {
+    let mut maps = Vec::from_iter(&survey.project.maps);
+    let mut text = String::new();
+    for (rank, &(id, _)) in players.iter().enumerate() {
+        let has_it = |classes: &BTreeSet<String>| survey.own_classes(id).any(|class| classes.contains(class));
+        let levels = maps.extract_if(.., |(_, classes)| has_it(classes));
+        let levels = Vec::from_iter(levels.map(|(name, _)| literal(name)));
+        if rank > 0 && !levels.is_empty() {
+            let mut table = Table::default();
+            table.set("levels", format!("[{}]", levels.join(", ")));
+            table.unsure("match", "these levels lack the usual player, so this is taken for it");
+            text += &player_values(survey, &[id], table).written("player", &selectors(survey, &[id], &[]));
+        }
+    }
+    text
+}
+
+/// The rule for the other bodies that the user steers, such as a disguise. They would otherwise be walls.
+fn doubles(survey: Survey<'_>, cast: &Cast<'_>, players: &[Scored]) -> String {
+    let is_a_double = |&id: &NodeId| {
+        !cast.is_taken(id)
+            && survey.is_a_character(id)
+            && survey.code(&[id]).0.iter().any(|it| it.reads_input)
+    };
+    let doubles = Vec::from_iter(players.iter().map(|&(id, _)| id).filter(is_a_double));
+    let mut table = Table::optional();
+    table.unsure(
+        "match",
+        "these are steered as the player is, so they are taken for other forms of the player",
+    );
+    table.written("ignore", &selectors(survey, &doubles, &[]))
 }
 
 /// What things of one type share: their prefabs, or else their classes.
@@ -100,7 +141,9 @@ fn start_or_goal(
 ) -> String {
     let chosen = leaders(survey, ranked);
     let rivals = ranked.iter().filter(|(id, score)| score + CLOSE >= ranked[0].1 && !chosen.contains(id));
-    let rivals = some_of(rivals.map(|&(id, _)| survey.scene.label(id)));
+    // Scripts find the player by its tag, so a thing without the tag is no rival to one that has it.
+    let is_settled = |id: NodeId| survey.is_tagged_player(ranked[0].0) && !survey.is_tagged_player(id);
+    let rivals = some_of(rivals.filter(|(id, _)| !is_settled(*id)).map(|&(id, _)| survey.scene.label(id)));
     if !rivals.is_empty() {
         table.unsure("match", format!("the {kind} may instead be {rivals}"));
     } else if is_unnamed {
@@ -114,21 +157,29 @@ fn not_found(kind: &str) -> String {
     Table::default().offered(kind, &["name = \"…\"".into()], &format!("Nothing here looks like a {kind}."))
 }
 
-fn player_values(survey: Survey<'_>, players: &[NodeId]) -> Table {
+fn player_values(survey: Survey<'_>, players: &[NodeId], mut table: Table) -> Table {
     let fields = Fields::of(survey, players);
-    let mut table = Table::default();
     let speeds = fields.ranked(&PLAYER_SPEED, |field| {
         (field.largest() > 0.0).then(|| 4 * i32::from(fields.code.falls_back_on(field.name())))
     });
-    fields.draft_length(&mut table, "speed", &speeds);
+    let has_root_motion = fields.code.has(&["animator.deltaposition", "anim.deltaposition", "getrootmotion"]);
+    if has_root_motion && best(&speeds).is_none() {
+        table.note("speed = …   An animation moves the player (root motion), so measure this in the game.");
+    } else {
+        fields.draft_speed(&mut table, &speeds);
+        if has_root_motion {
+            table.unsure("root_motion", "an animation moves the player, so measure the speed in the game");
+        }
+    }
     fields.draft(&mut table, "crouch_speed", &fields.numbers(&CROUCH_SPEED), |field| {
         fields.length_factor(field)
     });
     table
 }
 
-/// A rule for each type of guard. A variant of a prefab comes before its base, whose rule matches it too.
-fn guard_rules(survey: Survey<'_>, cast: &Cast<'_>, guards: &[NodeId]) -> String {
+/// A rule for each type of guard. A variant of a prefab comes before its base, whose rule matches it too. The
+/// `stuck` guards find no way round the walls.
+fn guard_rules(survey: Survey<'_>, cast: &Cast<'_>, guards: &[NodeId], stuck: &[NodeId]) -> String {
     let mut types = BTreeMap::<_, Vec<_>>::new();
     for &id in guards {
         let (names, is_a_camera) = (type_of(survey, id), CAMERA.best(survey.labels(id)) > 0);
@@ -159,6 +210,7 @@ fn guard_rules(survey: Survey<'_>, cast: &Cast<'_>, guards: &[NodeId]) -> String
         let rule = table.written("guard", &selectors(survey, &ids, &earlier));
         if !rule.is_empty() {
             text += &(rule + &cones::near_cone(survey, ids[0], &fields) + &exception);
+            text += &mends::straight_walkers(survey, stuck.iter().filter(|id| ids.contains(id)));
         }
         earlier.extend(ids);
     }

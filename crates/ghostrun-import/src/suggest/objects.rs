@@ -7,16 +7,15 @@ use super::fields::{Field, Fields};
 use super::matches::selectors;
 use super::scripts::identifiers;
 use super::survey::Survey;
-use super::table::{Table, literal, some_of};
-use super::vocabulary::{CHECKPOINT, DEVICE, DOOR, KEY, LOOT};
+use super::table::{Table, literal, one_or_list, some_of};
+use super::vocabulary::{CHECKPOINT, DEVICE, DOOR, ENOUGH, KEY, LOCKED, LOOT};
 use super::words::{has_word, words};
 use crate::names::without_copy_number;
 use crate::scene::{Node, NodeId, Value};
 
 /// The rules for the things that the player uses. `ends` holds the player and the goals, whose scripts may count loot.
-pub fn draft(survey: Survey<'_>, cast: &mut Cast<'_>, ends: &[NodeId]) -> String {
-    let mut unsure = Table::default();
-    let mut text = keys_and_doors(survey, cast, &mut unsure);
+pub fn draft(survey: Survey<'_>, cast: &mut Cast<'_>, ends: &[NodeId], unsure: &mut Table) -> String {
+    let mut text = keys_and_doors(survey, cast, unsure);
     let loot = cast.called(&LOOT);
     cast.take(&loot);
     let mut table = Table::optional();
@@ -36,7 +35,34 @@ pub fn draft(survey: Survey<'_>, cast: &mut Cast<'_>, ends: &[NodeId]) -> String
         let names = names_of(survey, &devices);
         unsure.set("devices", literal(&format!("{names} may need a rule such as [[laser]] or [[switch]]")));
     }
-    text + &unsure.headed("unsure")
+    text + &devices_elsewhere(survey)
+}
+
+/// A rule that raises a doubt in the levels that have a device which this level lacks.
+fn devices_elsewhere(survey: Survey<'_>) -> String {
+    let project = survey.project;
+    let here: BTreeSet<_> =
+        survey.scene.nodes.iter().flat_map(|node| node.prefabs.iter().chain(&node.classes)).collect();
+    let is_a_device = |name: &&String| {
+        let stem = name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem);
+        !here.contains(name) && DEVICE.best([stem]) >= ENOUGH
+    };
+    let names: BTreeSet<_> = project
+        .prefabs
+        .iter()
+        .chain(project.maps.iter().flat_map(|(_, classes)| classes))
+        .filter(is_a_device)
+        .collect();
+    let key = if survey.is_an_engine() { "prefab" } else { "class" };
+    let selector = (!names.is_empty())
+        .then(|| format!("{key} = {}", one_or_list(names.iter().map(|name| literal(name)).collect())));
+    let mut table = Table::optional();
+    let names = some_of(names.into_iter().cloned());
+    table.unsure(
+        "match",
+        format!("{names} may need a rule such as [[laser]] or [[fence]] in place of this one"),
+    );
+    table.written("ignore", selector.as_slice())
 }
 
 fn names_of(survey: Survey<'_>, things: &[NodeId]) -> String {
@@ -70,7 +96,13 @@ fn keys_and_doors(survey: Survey<'_>, cast: &mut Cast<'_>, unsure: &mut Table) -
     let refers_to_a_key = |field: &&Field<'_>| {
         field.values.iter().any(|value| survey.linked(value).is_some_and(|id| keys.contains(&id)))
     };
-    let is_a_label = |field: &&Field<'_>| has_word(&field.path, "id key keycard lock color colour code type");
+    let lock = of_doors.flag(&LOCKED);
+    let is_a_label = |field: &&Field<'_>| {
+        !field.is_of_a_light()
+            && lock.is_none_or(|lock| lock.path != field.path)
+            && has_word(&field.path, "id key keycard lock color colour code type")
+    };
+    let mut unlocked = Vec::new();
     let pairs = of_doors
         .all
         .iter()
@@ -89,8 +121,16 @@ fn keys_and_doors(survey: Survey<'_>, cast: &mut Cast<'_>, unsure: &mut Table) -
                 .join(", ");
         let translated = format!("{{ property = {}, values = {{ {renamed} }} }}", literal(&door.path));
         key_table.set("id", key.setting());
+        if door.path != key.path && !door.numbers().is_empty() {
+            door_table.unsure("key", format!("only equal numbers tie {} to {}", door.path, key.path));
+        }
         door_table.set("key", if renamed.is_empty() { door.setting() } else { translated });
     } else if keys.len() == 1 && !doors.is_empty() {
+        let is_unlocked = |&id: &NodeId| {
+            let own = Fields::of(survey, &[id]);
+            own.flag(&LOCKED).is_some_and(|lock| lock.values[0].flag() == Some(false))
+        };
+        (unlocked, doors) = doors.into_iter().partition(is_unlocked);
         key_table.set("id", literal("key"));
         door_table.set("key", literal("key"));
         door_table.unsure("key", "nothing ties these to a key, so any key is taken to fit");
@@ -107,8 +147,11 @@ fn keys_and_doors(survey: Survey<'_>, cast: &mut Cast<'_>, unsure: &mut Table) -
         let reason = "With this rule and no `key`, the player opens these doors freely.";
         return text + &door_table.offered("door", &selectors(survey, &doors, &[]), reason);
     }
-    cast.take(&doors);
+    cast.take(&[&doors[..], &unlocked].concat());
+    let mut free = Table::optional();
+    free.unsure("key", "these are not locked, so the player is taken to open them freely");
     text + &door_table.written("door", &selectors(survey, &doors, &[]))
+        + &free.written("door", &selectors(survey, &unlocked, &doors))
 }
 
 /// For each value of the doors' field, the value of the keys' field that is the same, or else holds it as a word, as

@@ -5,10 +5,12 @@ use std::collections::HashSet;
 use ghostrun_world::text::number;
 
 use super::fields::{Field, Fields, RADIAN, best};
-use super::scripts::{Code, identifiers, squeezed};
+use super::scripts::{Code, Script, identifiers, squeezed};
 use super::survey::Survey;
 use super::table::{Table, literal, one_or_list};
-use super::vocabulary::{ENOUGH, FACING, GUARD_SPEED, LOOPS, ROUTE, STANDS, SWEEP, TURN_SPEED, WAIT};
+use super::vocabulary::{
+    COSMETIC, ENOUGH, FACING, GUARD_SPEED, LOOPS, ROUTE, STANDS, SWEEP, TURN_SPEED, WAIT,
+};
 use super::words::has_word;
 use crate::Editor;
 use crate::mapping::DIRECTIONS;
@@ -25,7 +27,7 @@ pub fn draft(table: &mut Table, survey: Survey<'_>, guards: &[NodeId], fields: &
     let has_route = !routes.is_empty();
     if has_route {
         table.set("route", one_or_list(routes));
-        fields.draft_length(table, "speed", &speeds);
+        fields.draft_speed(table, &speeds);
         draft_walk(table, survey, guards[0], fields);
     } else if !fields.draft(table, "sweep", &fields.numbers(&SWEEP), |_| 1.0) {
         let has_a_speed = fields.draft(table, "speed", &speeds, |field| fields.length_factor(field));
@@ -162,7 +164,10 @@ fn draft_walk(table: &mut Table, survey: Survey<'_>, guard: NodeId, fields: &Fie
     if code.has(&["getmeta("]) {
         table.unsure("route", "the script reads metadata, which may tell a guard what to do at a waypoint");
     }
-    if survey.code(&[guard]).has(&["randf", "randi", "random.range", "random.value"]) {
+    let is_random = |line: &str| {
+        ["randf", "randi", "random.range", "random.value"].iter().any(|text| squeezed(line).contains(text))
+    };
+    if survey.code(&[guard]).lines().any(|line| is_random(line) && !has_word(line, COSMETIC)) {
         table.unsure("timing", "the script uses random numbers, so these may not keep to a fixed round");
     }
     if let Some(flag) = fields.flag(&STANDS) {
@@ -241,8 +246,45 @@ fn draft_turns(table: &mut Table, survey: Survey<'_>, fields: &Fields<'_>, has_r
         }
         fields.draft(table, "turn_speed", &rates, |_| if is_in_radians { RADIAN } else { 1.0 });
     }
-    let awaits_a_turn = |line: &str| has_word(line, "yield await") && has_word(line, "turn rotate face");
-    if has_route && survey.is_an_engine() && !fields.code.lines().any(awaits_a_turn) {
-        table.set("turning", literal("while_walking"));
+    if has_route && survey.is_an_engine() {
+        draft_turning(table, field, &fields.code);
+    }
+}
+
+/// Drafts whether a guard walks on while he turns at `rate`. That is sure of an engine's agent, of a function that
+/// turns and then moves whatever the angle, and of a part that turns by a script of its own.
+fn draft_turning(table: &mut Table, rate: &Field<'_>, code: &Code<'_>) {
+    if code.lines().any(|line| has_word(line, "yield await") && has_word(line, "turn rotate face")) {
+        return;
+    }
+    let moves = |line: &str| {
+        let calls = ["moveand", "translate(", "movetowards(", "moveposition(", ".move(", "position+="];
+        calls.iter().any(|call| squeezed(line).contains(call))
+    };
+    let is_a_test = |line: &str| identifiers(line).any(|word| ["if", "elif", "while"].contains(&word));
+    let tests_the_angle = |line: &str| is_a_test(line) && has_word(line, "angle rotation dot facing aligned");
+    let goes_on = |lines: &&[String]| {
+        let Some(at) = lines.iter().rposition(|line| moves(line)) else { return false };
+        // After a test of the angle, a move may be in one of its branches, or be skipped.
+        let Some(test) = lines[..at].iter().rposition(|line| tests_the_angle(line)) else { return true };
+        let branches = &lines[test..at];
+        !branches.iter().any(|line| has_word(line, "return velocity speed") && !line.contains(rate.name()))
+            && branches.iter().any(|line| has_word(line, "else"))
+            && branches.last().is_some_and(|line| has_word(line, "rotate rotation"))
+    };
+    let only_turns = |script: &&Script| {
+        let own = Code(vec![*script]);
+        script.mentions(rate.name())
+            && own.turns_itself()
+            && !own.lines().any(moves)
+            && !own.has(&["velocity="])
+    };
+    let has_a_state = code.lines().any(|line| is_a_test(line) && has_word(line, "turning rotating turned"));
+    let is_shown = rate.path.starts_with("NavMeshAgent.")
+        || code.functions_with(rate.name()).iter().any(goes_on)
+        || code.0.iter().any(only_turns);
+    table.set("turning", literal(if has_a_state { "in_place" } else { "while_walking" }));
+    if has_a_state || !is_shown {
+        table.unsure("turning", "the script does not show whether these stop to turn or turn as they walk");
     }
 }

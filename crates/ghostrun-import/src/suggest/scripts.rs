@@ -1,16 +1,13 @@
 //! Reads a game's GDScript and C# as lines of text, for evidence of how a value is used. Nothing is run.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use walkdir::WalkDir;
-
+use super::project::has_extension;
 use crate::names::normalized;
 use crate::scene::Scene;
-use crate::source::{Sources, file_name, folders_above, stem};
+use crate::source::{Sources, file_name, stem};
 
-/// The most files of a project that are searched for scripts.
-const MAX_FILES: usize = 200_000;
 /// The most lines that are read of one script.
 const MAX_LINES: usize = 5_000;
 /// The most base classes that are followed from one script.
@@ -36,35 +33,20 @@ pub struct Scripts(HashMap<String, Script>);
 pub struct Code<'a>(pub Vec<&'a Script>);
 
 impl Scripts {
-    /// Finds the scripts of the scene at `path`. Among files of one name, those that the reader opened come first.
-    pub fn of(scene: &Scene, path: &Path, opened: &[PathBuf]) -> Self {
+    /// Finds the scripts of `scene` among `candidates`. Of several files with one name, the first is taken.
+    pub fn of<'f>(scene: &Scene, candidates: impl Iterator<Item = &'f PathBuf>) -> Self {
         let mut scripts = Self::default();
-        if !scene.editor.is_an_engine() {
-            return scripts;
-        }
-        let root = |folder: &PathBuf| {
-            let godot = folder.join("project.godot").is_file().then(|| Path::new(".").join(folder));
-            godot.or(Some(folder.join("Assets")).filter(|assets| assets.is_dir()))
-        };
-        let walk = folders_above(path).iter().find_map(root).into_iter().flat_map(|root| {
-            let entries = WalkDir::new(root).sort_by_file_name().into_iter();
-            entries.filter_entry(|entry| entry.depth() == 0 || !file_name(entry.path()).starts_with('.'))
-        });
         let mut files = HashMap::new();
-        for file in
-            opened.iter().cloned().chain(walk.flatten().take(MAX_FILES).map(|entry| entry.into_path()))
-        {
-            if file.extension().is_some_and(|extension| extension == "gd" || extension == "cs") {
-                files.entry(normalized(&stem(&file))).or_insert(file);
-            }
+        for file in candidates.filter(|file| has_extension(file, &["gd", "cs"])) {
+            files.entry(normalized(&stem(file))).or_insert(file);
         }
         let classes: HashSet<_> = scene.nodes.iter().flat_map(|node| &node.classes).collect();
         let mut wanted: Vec<_> = classes.into_iter().map(|class| normalized(class)).collect();
         while let Some(name) = wanted.pop() {
             if let Some(file) = files.remove(&name)
-                && let Ok(text) = Sources::default().text("script", &file)
+                && let Ok(text) = Sources::default().text("script", file)
             {
-                let script = Script::read(file_name(&file), &text);
+                let script = Script::read(file_name(file), &text);
                 wanted.extend(script.base.clone());
                 scripts.0.insert(name, script);
             }
@@ -131,6 +113,13 @@ impl Code<'_> {
         lines.map(|line| squeezed(&line.replace('@', "").replace(name, "@"))).collect()
     }
 
+    /// The lines of each function whose body uses `name`.
+    pub fn functions_with(&self, name: &str) -> Vec<&[String]> {
+        let all = self.0.iter().flat_map(|script| script.lines.chunk_by(|_, line| !starts_a_function(line)));
+        let mentions = |line: &String| identifiers(line).any(|word| word == name);
+        all.filter(|lines| starts_a_function(&lines[0]) && lines.iter().any(mentions)).collect()
+    }
+
     /// Whether a line turns the node that the scripts are on.
     pub fn turns_itself(&self) -> bool {
         self.lines().map(squeezed).any(|line| {
@@ -158,6 +147,17 @@ impl Code<'_> {
             })
         })
     }
+}
+
+/// Whether `line` is like `func look():` or `private void Look() {`.
+fn starts_a_function(line: &str) -> bool {
+    let Some((head, _)) = line.split_once('(') else { return false };
+    let statements =
+        ["if", "elif", "return", "new", "await", "while", "for", "match", "and", "or", "not", "signal"];
+    head.split_whitespace().count() > 1
+        && !head.contains(['=', '.', '@', '&', '|', ':'])
+        && !line.ends_with(';')
+        && !identifiers(head).any(|word| statements.contains(&word))
 }
 
 /// `line` in lower case, without spaces and underscores, so that GDScript's and C#'s spellings are the same.

@@ -1,6 +1,7 @@
 //! Questions about a scene's things that every part of a draft asks: their names, parts, scripts and routes.
 
-use super::scripts::{Code, Scripts};
+use super::project::Project;
+use super::scripts::{Code, squeezed};
 use super::vocabulary::{ENOUGH, ROUTE};
 use crate::Editor;
 use crate::scene::{Node, NodeId, NodeType, Scene, Value};
@@ -26,11 +27,11 @@ const UNITY_COMPONENTS: [&str; 15] = [
     "Tilemap",
 ];
 
-/// A scene with its scripts.
+/// A scene with its project.
 #[derive(Clone, Copy)]
 pub struct Survey<'a> {
     pub scene: &'a Scene,
-    pub scripts: &'a Scripts,
+    pub project: &'a Project,
 }
 
 impl<'a> Survey<'a> {
@@ -122,6 +123,22 @@ impl<'a> Survey<'a> {
                 .is_some_and(|name| name.ends_with("2D"))
     }
 
+    pub fn is_tagged_player(self, id: NodeId) -> bool {
+        self.node(id).tags.iter().any(|tag| tag.eq_ignore_ascii_case("player"))
+    }
+
+    /// Whether the node steers the camera that draws the game, as those of Cinemachine and Phantom Camera do.
+    pub fn is_a_virtual_camera(self, id: NodeId) -> bool {
+        let node = self.node(id);
+        let is_of_a_rig = |class: &String| {
+            ["cinemachine", "phantomcamera"].iter().any(|rig| squeezed(class).starts_with(rig))
+        };
+        node.classes.iter().any(is_of_a_rig)
+            || ["m_Lens.FieldOfView", "Lens.FieldOfView"]
+                .iter()
+                .any(|name| node.properties.get(name).is_some())
+    }
+
     /// Whether the node is a body that moves.
     pub fn is_a_character(self, id: NodeId) -> bool {
         self.is_a(id, &["CharacterBody", "RigidBody", "Rigidbody", "CharacterController", "NavMeshAgent"])
@@ -162,7 +179,7 @@ impl<'a> Survey<'a> {
     pub fn code(self, ids: &[NodeId]) -> Code<'a> {
         let mut code = Code(Vec::new());
         let classes = ids.iter().flat_map(|&id| self.own_classes(id));
-        for script in classes.flat_map(|class| self.scripts.of_class(class)) {
+        for script in classes.flat_map(|class| self.project.scripts.of_class(class)) {
             if code.0.iter().all(|known| known.file != script.file) {
                 code.0.push(script);
             }

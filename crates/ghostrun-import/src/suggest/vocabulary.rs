@@ -20,6 +20,13 @@ const ALARMED: &str =
 const SEEING: &str = "view vision sight see cone detect detection spot fov";
 const TURNING: &str = "turn turning rotate rotation rot angular spin";
 
+/// Words of a line of code that changes only how the game looks or sounds.
+pub const COSMETIC: &str = "sound sounds audio voice stream clip clips pitch volume sfx color colour modulate \
+    texture material particle particles";
+/// Words for the things that a level is built of, and cannot do without.
+pub const STRUCTURE: &str = "wall walls floor ground level map room building house terrain world environment env \
+    stage corridor geometry collision";
+
 pub static PLAYER: Meaning = Meaning::new(
     &[(7, "player hero protagonist"), (5, "start thief spy ninja avatar"), (4, "spawn entrance")],
     &[
@@ -85,6 +92,9 @@ pub static DOOR: Meaning = Meaning::new(
     &[(5, "door gate")],
     &[(0, "locked slide sliding"), (-7, HELPERS), (-7, "frame switch way open")],
 );
+/// The flag of a door that needs a key.
+pub static LOCKED: Meaning =
+    Meaning::new(&[(4, "locked"), (2, "require required need")], &[(2, "key keycard"), (0, "door")]);
 pub static CHECKPOINT: Meaning =
     Meaning::new(&[(6, "checkpoint respawn savepoint")], &[(0, PLACES), (-7, HELPERS), (-7, "patrol guard")]);
 /// Things that bear on stealth, and whose rules a draft cannot work out.

@@ -1,16 +1,21 @@
 //! Drafts mappings for small games, imports each game with its draft, and checks the level.
 
+use std::path::Path;
+
 use ghostrun_import::{EditorFile, Import, Options};
 use ghostrun_world::DoubtKind;
 
 use crate::support::unity::{HEAD, at, component, object};
 use crate::support::*;
 
+fn draft_of(path: &Path) -> String {
+    EditorFile::detect(path, &std::fs::read(path).unwrap()).unwrap().suggest_mapping(None).unwrap()
+}
+
 /// The draft for the first of `files`, and that file's import with it. No rule of the draft may match nothing.
 fn drafted(files: &[(&str, &str)]) -> (String, Import) {
     let folder = project(files);
-    let path = folder.path().join(files[0].0);
-    let draft = EditorFile::detect(&path, files[0].1.as_bytes()).unwrap().suggest_mapping(None).unwrap();
+    let draft = draft_of(&folder.path().join(files[0].0));
     write(&folder, "ghostrun.toml", &draft.replace("optional = true\n", ""));
     let import =
         open(&folder, files[0].0, &Options::default()).unwrap_or_else(|error| panic!("{error}\n{draft}"));
@@ -317,4 +322,231 @@ fn names_stay_text() {
     let (draft, import) = drafted(&[("a.tmx", &objects(&guard))]);
     assert_eq!(import.level.def().guards[0].range, 2.0);
     assert!(!draft.contains("\n[[dark]]"), "{draft}");
+}
+
+#[test]
+fn a_length_that_a_script_converts_from_degrees_is_the_cones_angle() {
+    for (test, is_unsure) in [
+        ("ahead.dot(aim) > cos(deg_to_rad(cone_radius))", false),
+        ("ahead.dot(aim) > 1 - cone_radius / 180", true),
+    ] {
+        let script =
+            exported("cone_radius = 35, sight_distance = 80") + &format!("func sees():\n\treturn {test}\n");
+        let (draft, import) = godot_game("", &script, "");
+        let guard = &import.level.def().guards[0];
+        let found = (guard.fov, guard.range, is_guessed(&import, "guard.fov_unit"));
+        assert_eq!(found, (70.0, 80.0, is_unsure), "{draft}");
+    }
+}
+
+#[test]
+fn sight_that_no_distance_limits_reaches_past_everything() {
+    for (limit, is_endless) in [("", true), ("\tif position.distance_to(aim) > 50: return false\n", false)] {
+        let script = format!(
+            "@export var fov = 60\nfunc sees():\n{limit}\treturn angle < fov / 2 and intersect_ray(q)\n"
+        );
+        let (draft, import) = godot_game("", &script, "");
+        let found = (import.level.def().guards[0].range > 500.0, is_guessed(&import, "guard.range"));
+        assert_eq!(found, (is_endless, is_endless), "{draft}");
+    }
+}
+
+#[test]
+fn only_chance_that_may_change_a_round_is_in_doubt() {
+    for (line, is_unsure) in [("$Voice.stream = lines[randi() % 3]", false), ("pause = randf()", true)] {
+        let (draft, import) = godot_game("", &format!("func step():\n\t{line}\n"), "");
+        assert_eq!(is_guessed(&import, "guard.timing"), is_unsure, "{draft}");
+    }
+}
+
+#[test]
+fn turning_on_the_move_is_in_doubt_unless_the_script_shows_it() {
+    let turn = "rotation = rotate_toward(rotation, aim, turn_rate * delta)";
+    for (body, walks_on, is_unsure) in [
+        (format!("{turn}\n\tmove_and_slide()"), true, false),
+        (format!("{turn}\nfunc walk():\n\tmove_and_slide()"), true, true),
+        (format!("if angle > 0.1:\n\t\t{turn}\n\telse:\n\t\tmove_and_slide()"), true, true),
+        (format!("{turn}\n\tif angle > 0.1:\n\t\treturn\n\tmove_and_slide()"), true, true),
+        (format!("if is_turning:\n\t\t{turn}\n\tmove_and_slide()"), false, true),
+    ] {
+        let (draft, import) =
+            godot_game("", &format!("@export var turn_rate = 4\nfunc step():\n\t{body}\n"), "");
+        let found = (draft.contains("turning = \"while_walking\""), is_guessed(&import, "guard.turning"));
+        assert_eq!(found, (walks_on, is_unsure), "{body}");
+    }
+}
+
+#[test]
+fn a_speed_beside_root_motion_or_a_force_is_in_doubt() {
+    let script = exported("speed = 50") + "func step():\n\tmove(tree.get_root_motion_position())\n";
+    assert!(is_guessed(&godot_game(&script, "", "").1, "start.root_motion"));
+    let (draft, import) = godot_game(&exported("max_speed = 900, force = 30"), "", "");
+    assert!(import.level.def().player.speed != 900.0 && is_guessed(&import, "start.speed"), "{draft}");
+}
+
+#[test]
+fn a_second_steered_body_is_no_wall() {
+    let nodes = r#"[node name="Disguise" type="CharacterBody2D" parent="."]
+position = Vector2(10, 0)
+script = ExtResource("ann")
+[node name="Shape" type="CollisionShape2D" parent="Disguise"]
+shape = SubResource("round")
+[node name="Post" type="StaticBody2D" parent="."]
+position = Vector2(0, 60)
+[node name="Shape" type="CollisionShape2D" parent="Post"]
+shape = SubResource("round")
+[node name="Player" type="CharacterBody2D" parent="." groups=["player"]]
+position = Vector2(10, 0)
+[node name="Camera" type="Camera2D" parent="Player"]"#;
+    let scene = format!(
+        "[gd_scene format=3]\n[ext_resource type=\"Script\" path=\"res://ann.gd\" id=\"ann\"]
+[sub_resource type=\"CircleShape2D\" id=\"round\"]\n[node name=\"Yard\" type=\"Node2D\"]
+[node name=\"Exit\" type=\"Marker2D\" parent=\".\"]\nposition = Vector2(90, 90)\n{nodes}"
+    );
+    let script = "func step():\n\tInput.get_axis(a, b)";
+    let (draft, import) = drafted(&[("a.tscn", &scene), ("project.godot", ""), ("ann.gd", script)]);
+    assert!(import.level.def().walls.len() == 1 && is_guessed(&import, "ignore.match"), "{draft}");
+    assert!(!is_guessed(&import, "start.match"), "{draft}");
+}
+
+#[test]
+fn unitys_own_cameras_and_lights_say_nothing_about_guards_and_keys() {
+    let door = |id: i64, name: &str, x: f64, is_locked: u8| {
+        object(id, name, 0, &at(x, 5.0, 0.0))
+            + &component(id + 2, "BoxCollider2D", "m_Size: {x: 1, y: 1}")
+            + &component(
+                id + 3,
+                "MonoBehaviour",
+                &format!("m_Script: {{fileID: 1, guid: bb}}; needsKey: {is_locked}"),
+            )
+    };
+    let objects = [
+        object(10, "Player", 0, &at(0.0, 0.0, 0.0)),
+        object(20, "Finish", 0, &at(9.0, 0.0, 0.0)),
+        object(30, "Camera", 0, &at(3.0, 3.0, 0.0)),
+        component(
+            32,
+            "MonoBehaviour",
+            "m_Script: {fileID: 1, guid: aa}; m_Lens: {FieldOfView: 60}; m_MaximumFOV: 60",
+        ),
+        object(40, "Key", 0, &at(1.0, 3.0, 0.0)),
+        component(42, "Light", "m_Type: 1"),
+        component(43, "MonoBehaviour", "m_Script: {fileID: 1, guid: cc}"),
+        door(50, "Gate", 3.0, 1),
+        door(60, "Door", 6.0, 0),
+    ];
+    let scene = HEAD.to_owned() + &objects.concat();
+    let (draft, import) = drafted(&[
+        ("Assets/a.unity", &scene),
+        ("Assets/Rig.cs.meta", "guid: aa"),
+        ("Assets/Slide.cs.meta", "guid: bb"),
+        ("Assets/Take.cs.meta", "guid: cc"),
+    ]);
+    let def = import.level.def();
+    assert!(def.guards.is_empty(), "{draft}");
+    assert_eq!(
+        Vec::from_iter(def.doors.iter().map(|door| door.key.as_deref())),
+        [Some("key"), None],
+        "{draft}"
+    );
+}
+
+/// A Godot scene with a player and an exit, then `nodes`. The scene `gone` does not exist.
+fn yard(nodes: &str) -> String {
+    format!(
+        r#"[gd_scene format=3]
+[ext_resource type="PackedScene" path="res://gone.tscn" id="gone"]
+[sub_resource type="BoxShape3D" id="slab"]
+size = Vector3(30, 1, 30)
+[sub_resource type="BoxShape3D" id="long"]
+size = Vector3(30, 3, 1)
+[node name="Yard" type="Node3D"]
+[node name="Ground" type="StaticBody3D" parent="."]
+position = Vector3(0, -0.5, 0)
+[node name="Shape" type="CollisionShape3D" parent="Ground"]
+shape = SubResource("slab")
+[node name="Barrier" type="StaticBody3D" parent="."]
+position = Vector3(0, 1.5, 8)
+[node name="Shape" type="CollisionShape3D" parent="Barrier"]
+shape = SubResource("long")
+[node name="Player" type="Marker3D" parent="."]
+[node name="Exit" type="Marker3D" parent="."]
+position = Vector3(9, 0, 0)
+{nodes}"#
+    )
+}
+
+#[test]
+fn a_missing_prop_is_left_out_in_doubt_but_what_may_be_the_building_is_an_error() {
+    let instance = |name: &str| format!("[node name=\"{name}\" parent=\".\" instance=ExtResource(\"gone\")]");
+    let (draft, import) = drafted(&[("a.tscn", &yard(&instance("Vase"))), ("project.godot", "")]);
+    assert!(is_guessed(&import, "ignore.match"), "{draft}");
+    let cut = r#"[node name="Hall" type="CSGBox3D" parent="."]
+use_collision = true
+[node name="Arch" type="CSGBox3D" parent="Hall"]
+operation = 2"#;
+    for (nodes, can_capture) in [(instance("EastRoom").as_str(), false), (cut, true)] {
+        let folder = project(&[("a.tscn", &yard(nodes)), ("project.godot", "")]);
+        write(&folder, "ghostrun.toml", &draft_of(&folder.path().join("a.tscn")));
+        let error = open(&folder, "a.tscn", &Options::default()).err().unwrap();
+        assert_eq!(error.help().contains("ghostrun capture"), can_capture, "{error}");
+    }
+}
+
+#[test]
+fn a_route_that_climbs_over_a_wall_is_flattened_in_doubt() {
+    let nodes = r#"[node name="Guard" type="CharacterBody3D" parent="."]
+position = Vector3(0, 0, 5)
+[node name="Agent" type="NavigationAgent3D" parent="Guard"]
+[node name="Route" type="Node3D" parent="Guard"]
+[node name="A" type="Marker3D" parent="Guard/Route"]
+[node name="B" type="Marker3D" parent="Guard/Route"]
+position = Vector3(0, 3, 3)
+[node name="C" type="Marker3D" parent="Guard/Route"]
+position = Vector3(0, 0, 7)"#;
+    let (draft, import) = drafted(&[("a.tscn", &yard(nodes)), ("project.godot", "")]);
+    assert!(is_guessed(&import, "floor") && !import.level.def().guards[0].around_walls, "{draft}");
+    let doubts = import.report.doubts();
+    assert!(doubts.iter().any(|doubt| doubt.name.ends_with("around_walls")), "{doubts:?}");
+}
+
+#[test]
+fn a_device_that_only_another_level_has_is_in_doubt_there() {
+    let with_spikes = yard("[node name=\"Thing\" parent=\".\" instance=ExtResource(\"gone\")]");
+    let folder = project(&[
+        ("a.tscn", &yard("")),
+        ("b.tscn", &with_spikes.replace("gone.tscn", "spike_trap.tscn")),
+        ("spike_trap.tscn", "[gd_scene format=3]\n[node name=\"Spikes\" type=\"Area3D\"]"),
+        ("project.godot", ""),
+    ]);
+    write(&folder, "ghostrun.toml", &draft_of(&folder.path().join("a.tscn")));
+    let is_in_doubt = |level| is_guessed(&open(&folder, level, &Options::default()).unwrap(), "ignore.match");
+    assert_eq!(["a.tscn", "b.tscn"].map(is_in_doubt), [false, true]);
+}
+
+#[test]
+fn a_maps_project_gives_its_settings_and_each_levels_hero() {
+    let map = |heroes: &[&str]| {
+        let classes = ["Guard", "Exit"].iter().chain(heroes).zip(1..);
+        let things = classes.map(|(class, id)| point_object(id, class, "", [f64::from(id), 2.0], ""));
+        let size = "orientation='orthogonal' width='10' height='10' tilewidth='10' tileheight='10'";
+        format!("<map {size}><objectgroup>{}</objectgroup></map>", things.collect::<String>())
+    };
+    let settings =
+        r#"{"actors": {"guard": {"fov": 50, "viewDistance": 4}, "owl": {"speed": 3}, "fox": {"speed": 2}}}"#;
+    let folder = project(&[
+        ("maps/a.tmx", &map(&["Owl", "Fox"])),
+        ("maps/b.tmx", &map(&["Fox"])),
+        ("maps/c.tmx", &map(&["Fox"])),
+        ("maps/d.tmx", &map(&["Owl"])),
+        ("data/constants.json", settings),
+        ("package.json", "{}"),
+    ]);
+    write(&folder, "ghostrun.toml", &draft_of(&folder.path().join("maps/a.tmx")));
+    for (level, speed) in [("maps/a.tmx", 2.0), ("maps/b.tmx", 2.0), ("maps/d.tmx", 3.0)] {
+        let import = open(&folder, level, &Options::default()).unwrap();
+        let def = import.level.def();
+        assert_eq!((def.player.speed, def.guards[0].fov, def.guards[0].range), (speed, 50.0, 4.0));
+        assert!(is_guessed(&import, "guard.fov"));
+    }
 }
