@@ -70,7 +70,8 @@ impl Builder<'_> {
             match entity.rule.kind {
                 Kind::Start if cast.player.is_none() => {
                     cast.player = Some(node);
-                    cast.player_offset = (self.player_offset(entity) * Vec2::from(self.frame.scale) + 0.0).into();
+                    cast.player_offset =
+                        (self.player_offset(entity) * Vec2::from(self.frame.scale) + 0.0).into();
                 }
                 Kind::Start | Kind::Goal => {}
                 Kind::Guard => cast.guards.push(self.guard_nodes(entity, node)),

@@ -46,7 +46,10 @@ impl Builder<'_> {
                 self.report.used.add("guard facing from its rotation", &entity.id);
             }
             let has_facing = is_turned || entity.values.get("facing").is_some();
-            self.set_patrol(&mut guard, entity, &route, has_facing, def)?;
+            if !self.scene.is_live {
+                self.set_patrol(&mut guard, entity, &route, has_facing, def)?;
+                self.settle_half_turns(&mut guard, entity);
+            }
             self.set_body_radius(&mut guard, entity, def)?;
             def.guards.push(guard);
         }

@@ -17,6 +17,7 @@ mod entities;
 mod figures;
 mod floor;
 mod guards;
+mod half_turns;
 mod intent;
 mod level_rules;
 mod nesting;
@@ -183,7 +184,7 @@ impl<'a> Builder<'a> {
         self.nudge_start_and_goal(&mut def);
         self.add_intent(&mut def, &entities)?;
         self.report_solid_parts();
-        self.find_doubts(&def, &entities, options);
+        self.find_doubts(&def, &entities, options)?;
         self.report_unused(&entities);
         Ok(Built { cast: self.cast(&entities), def, report: self.report })
     }

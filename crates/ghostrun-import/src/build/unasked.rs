@@ -1,6 +1,6 @@
 //! Decides what becomes of a property that has the name of one of ghostrun's keys, when the mapping does not ask for
-//! it. The name may be a coincidence, so such a property is never an error, and only a guard's cone overrides the
-//! mapping.
+//! it. The name may be a coincidence, so such a property is never an error, and it overrides a value in the mapping
+//! only where a coincidence is ruled out.
 
 use ghostrun_world::DoubtKind;
 use ghostrun_world::text::quoted;
@@ -33,16 +33,12 @@ impl Builder<'_> {
         let (why, doubt) = match (self.converted(key, value), &setting.default) {
             (Err(_), Some(_)) => return false,
             (Ok(own), Some(stated)) if Ok(&own) == self.converted(key, stated).as_ref() => return false,
+            (Ok(_), Some(_)) if self.is_surely_meant(property) => return true,
             (Ok(_), Some(stated)) => {
                 let (key, stated) = (key.name, stated.described());
                 let help = format!(
                     "write {key} = {{ default = {stated} }} to read the property, or {key} = {{ always = {stated} }} to ignore it"
                 );
-                if self.is_of_a_cone(property) {
-                    let message = format!("{found}, which is used in place of the mapping's {stated}");
-                    self.doubt(DoubtKind::Guess, name, message, help);
-                    return true;
-                }
                 let message = format!("{found}, but the mapping's {stated} is used");
                 ("as the mapping gives the value", is_meant.then_some((message, help)))
             }
@@ -95,14 +91,21 @@ impl Builder<'_> {
         true
     }
 
-    /// Whether the property is the `fov` of a guard's script, or the `range` beside it. Those names are no coincidence.
-    fn is_of_a_cone(&self, Unasked { id, key, noun, .. }: Unasked<'_>) -> bool {
+    /// Whether the name is no coincidence. It must not be generic. The property must be one that the designer added to
+    /// the thing, or else the `fov` of a guard's script, or the `range` beside that.
+    fn is_surely_meant(&self, Unasked { id, key, noun, .. }: Unasked<'_>) -> bool {
         let has = |name| self.scene.nodes[id].properties.get(name).and_then(Value::number).is_some();
-        self.scene.editor.is_an_engine()
-            && Kind::named(noun) == Some(Kind::Guard)
+        let is_of_a_cone = Kind::named(noun) == Some(Kind::Guard)
             && ["fov", "range"].contains(&key.name)
             && has("fov")
-            && has(key.name)
+            && has(key.name);
+        !key.has_a_generic_name() && (self.is_the_designers(id, key) || is_of_a_cone)
+    }
+
+    /// Whether the node's property for `key` was added in the editor, and is no variable of a script.
+    fn is_the_designers(&self, id: NodeId, key: &Key) -> bool {
+        !self.scene.editor.is_an_engine()
+            || self.scene.nodes[id].metadata.iter().any(|name| normalized(name) == normalized(key.name))
     }
 
     /// Whether the property is likely to mean what the key does. In an engine, one with a generic name must be the
@@ -110,9 +113,8 @@ impl Builder<'_> {
     fn is_meant(&self, Unasked { id, key, noun, .. }: Unasked<'_>) -> bool {
         let node = &self.scene.nodes[id];
         let is_of_the_kind = |class: &String| normalized(class).contains(&normalized(noun));
-        !self.scene.editor.is_an_engine()
+        self.is_the_designers(id, key)
             || !key.has_a_generic_name()
-            || node.metadata.iter().any(|name| normalized(name) == normalized(key.name))
             || !is_a_character(noun) && node.classes.iter().any(is_of_the_kind)
     }
 }

@@ -9,7 +9,7 @@ use serde_json::{Map, Value as Json};
 use super::Builder;
 use super::unasked::Unasked;
 use crate::Editor;
-use crate::mapping::{Key, Rule, Setting, ValueType, converted};
+use crate::mapping::{Key, Kind, ROUTINE, Rule, Setting, ValueType, converted};
 use crate::scene::{NodeId, NodeType, Scene, Value};
 
 /// The values of one element, in the level's units.
@@ -83,7 +83,8 @@ impl<'a> Builder<'a> {
     /// Reads every value that the rule's kind takes. `name` is what the report calls the node.
     pub fn values(&mut self, id: NodeId, rule: &Rule, name: &str) -> Result<Values, InputError> {
         let mut values = Values::default();
-        for key in rule.kind.keys() {
+        let is_recorded = self.scene.is_live && rule.kind == Kind::Guard;
+        for key in rule.kind.keys().iter().filter(|key| !(is_recorded && ROUTINE.contains(&key.name))) {
             if self.yields_to_a_rival(id, rule, key, name) {
                 continue;
             }

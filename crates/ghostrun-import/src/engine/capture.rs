@@ -129,17 +129,19 @@ impl GodotScene {
         let times = self.options.record.map_or(RECORDING_TIMES.into(), |seconds| vec![seconds]);
         let mut times = times.into_iter().map(|seconds: f64| seconds.min(longest)).peekable();
         while let Some(seconds) = times.next() {
+            let has_longer = times.peek().is_some_and(|&next| next > seconds);
+            let may_be_rough = !has_longer || seconds > RECORDING_TIMES[0];
             request["seconds"] = json!(seconds);
             let Reply { content: recorded, script_errors } =
                 self.run::<Recorded>("capture", request.clone(), engine)?;
             let motion = |((nodes, track), eyes): ((&GuardNodes, &Track), &Vec<String>)| {
                 let guard = def.guards.iter().find(|guard| guard.id == nodes.id);
                 let motion = Motion::new(guard?, nodes, track, eyes, recorded.rate, &frame);
-                Some(motion.with_laps(&nodes.id, seconds, fit))
+                Some(motion.with_laps(&nodes.id, seconds, fit, may_be_rough))
             };
             let motions = cast.guards.iter().zip(&recorded.tracks).zip(&eyes).filter_map(motion);
             let motions = match motions.collect::<Result<Vec<_>, _>>() {
-                Err(_) if times.peek().is_some_and(|&next| next > seconds) => continue,
+                Err(_) if has_longer => continue,
                 motions => motions?,
             };
             for ((nodes, track), (motion, laps)) in cast.guards.iter_mut().zip(&recorded.tracks).zip(motions)

@@ -20,6 +20,8 @@ pub struct Laps {
     pub cycle: Vec<Keyframe>,
     /// By how much the longest recorded lap is longer than the shortest, in seconds.
     pub spread: f64,
+    /// Whether only the guard's places repeat, and only roughly. The prefix then holds all but the last lap.
+    pub is_rough: bool,
 }
 
 impl Laps {
@@ -33,11 +35,23 @@ impl Laps {
             // The tolerance may hide the last frames of the guard's approach.
             let end =
                 (rests_from..last).find(|&index| poses[index].at == poses[last].at).unwrap_or(rests_from);
-            return Some(Self { prefix: poses[..end].into(), cycle: vec![poses[end]], spread: 0.0 });
+            return Some(Self {
+                prefix: poses[..end].into(),
+                cycle: vec![poses[end]],
+                spread: 0.0,
+                is_rough: false,
+            });
         }
         let slack = (LAP_SLACK / recording.frame).ceil() as usize;
         let roughly = (1..=last / 3).find(|&lap| recording.repeats_after(lap, slack.min(lap / 8)))?;
         Some(recording.split(roughly, slack.min(roughly / 8)))
+    }
+
+    /// Like [`find`](Self::find), for a guard who comes back to within `distance` of each place, but not in the same way.
+    pub fn find_roughly(poses: &[Keyframe], distance: f64) -> Option<Self> {
+        let Self { cycle, .. } = Self::find(poses, Tolerance { distance, angle: f64::INFINITY })?;
+        let (prefix, cycle) = poses.split_at(poses.len() - cycle.len());
+        Some(Self { prefix: prefix.into(), cycle: cycle.into(), spread: 0.0, is_rough: true })
     }
 }
 
@@ -130,7 +144,12 @@ impl Recording<'_> {
             at: pose.at,
             facing: Some(facing(pose) - 360.0 * turns.round()),
         });
-        Laps { prefix: prefix.into(), cycle: cycle.collect(), spread: spread as f64 * self.frame }
+        Laps {
+            prefix: prefix.into(),
+            cycle: cycle.collect(),
+            spread: spread as f64 * self.frame,
+            is_rough: false,
+        }
     }
 }
 
@@ -144,14 +163,18 @@ mod tests {
 
     use super::*;
 
-    /// The laps in 90 s of a guard whose x and facing are given by the time.
     fn laps(pose_at: impl Fn(f64) -> (f64, f64)) -> Option<Laps> {
+        Laps::find(&poses(pose_at), Tolerance { distance: 2.0, angle: 1.0 })
+    }
+
+    /// The poses in 90 s of a guard whose x and facing are given by the time.
+    fn poses(pose_at: impl Fn(f64) -> (f64, f64)) -> Vec<Keyframe> {
         let pose = |frame: u32| {
             let time = f64::from(frame) / 60.0;
             let (x, facing) = pose_at(time);
             Keyframe { time, at: Vec2::new(x, 0.0), facing: Some(facing) }
         };
-        Laps::find(&Vec::from_iter((0..=90 * 60).map(pose)), Tolerance { distance: 2.0, angle: 1.0 })
+        (0..=90 * 60).map(pose).collect()
     }
 
     fn duration(Laps { cycle, .. }: &Laps) -> f64 {
@@ -189,6 +212,17 @@ mod tests {
         assert!((11.5..18.1).contains(&found.cycle[0].time) && found.prefix[0].at.x == -60.0);
         let stops = laps(|time| (100.0 * time.min(3.0), 0.0)).unwrap();
         assert_eq!((stops.cycle.len(), stops.cycle[0].time, stops.cycle[0].at.x), (1, 3.0, 300.0));
+    }
+
+    #[test]
+    fn a_guard_who_turns_now_one_way_and_now_the_other_has_only_a_rough_lap() {
+        let side = |time: f64| if ((time / 6.0).floor() as u32).is_power_of_two() { 90.0 } else { -90.0 };
+        let poses = poses(|time| (pace(time, 6.0), if time % 6.0 < 1.0 { side(time) } else { 0.0 }));
+        assert!(Laps::find(&poses, Tolerance { distance: 2.0, angle: 1.0 }).is_none());
+        let found = Laps::find_roughly(&poses, 10.0).unwrap();
+        assert!(
+            (duration(&found) - 6.0).abs() < 0.02 && found.prefix.len() + found.cycle.len() == poses.len()
+        );
     }
 
     #[test]

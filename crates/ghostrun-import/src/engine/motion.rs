@@ -18,6 +18,8 @@ use crate::trace::{Keyframe, Tolerance, set_routine, shortest_turn, with_facings
 const MAX_PARTS_WATCHED: usize = 4;
 /// A part of one of these classes may be what a guard sees with.
 const EYE_CLASSES: [&str; 6] = ["Area", "RayCast", "ShapeCast", "PointLight", "SpotLight", "Polygon2D"];
+/// In a rough lap, a guard comes back to within this many seconds' walk of each place.
+const ROUGH_TIME: f64 = 0.15;
 /// Laps whose durations differ by more than this many seconds are in doubt.
 const MAX_LAP_SPREAD: f64 = 0.15;
 
@@ -100,7 +102,13 @@ impl Motion {
     }
 
     /// Finds the laps in a recording that was to last for `seconds`.
-    pub fn with_laps(self, id: &str, seconds: f64, fit: Tolerance) -> Result<(Self, Laps), InputError> {
+    pub fn with_laps(
+        self,
+        id: &str,
+        seconds: f64,
+        fit: Tolerance,
+        may_be_rough: bool,
+    ) -> Result<(Self, Laps), InputError> {
         let leave_out = "leave the guard out with [[ignore]] in the mapping";
         let end = self.poses.last().map_or(0.0, |pose| pose.time);
         if end < seconds - 1.0 {
@@ -113,7 +121,12 @@ impl Motion {
             distance: fit.distance + 2.0 * self.usual_speed() / self.rate,
             angle: 4.0 * fit.angle,
         };
-        let laps = Laps::find(&self.poses, tolerance).ok_or_else(|| {
+        let roughly = || {
+            let distance =
+                Some(ROUGH_TIME * self.usual_speed()).filter(|&distance| may_be_rough && distance > 0.0)?;
+            Laps::find_roughly(&self.poses, tolerance.distance + distance)
+        };
+        let laps = Laps::find(&self.poses, tolerance).or_else(roughly).ok_or_else(|| {
             InputError::new(
                 format!(
                     "the scene never settles: guard {} does not repeat a lap within {} s",
@@ -154,6 +167,13 @@ impl Motion {
                 format!("the facing of guard {name} is taken from {}, as a guess", self.source),
                 help,
             );
+        }
+        if laps.is_rough {
+            let message = format!(
+                "the laps of guard {name} differ in small ways, such as in which way he turns round, so the level is exact only for the first {} s",
+                number(self.poses[self.poses.len() - 1].time)
+            );
+            doubt(DoubtKind::Approximation, message, "make its routine regular in the game");
         }
         if laps.spread > MAX_LAP_SPREAD {
             let message = format!("the laps of guard {name} differ by up to {} s", rough(laps.spread));

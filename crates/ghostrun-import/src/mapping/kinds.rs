@@ -140,6 +140,10 @@ const GUARD: &[Key] = &[
     inner("meter", "forget_time"),
     inner("meter", "instant_radius"),
     import_only("wait", ValueType::Number),
+    import_only(
+        "half_turn",
+        ValueType::OneOf(&["clockwise", "counterclockwise", "right", "up", "left", "down"]),
+    ),
     import_only("look", ValueType::Turns),
     import_only("look_at", ValueType::Directions),
     import_only("look_time", ValueType::Number),
@@ -159,6 +163,31 @@ const GUARD: &[Key] = &[
     import_only("patrol", ValueType::Steps).if_asked(),
     import_only("random", ValueType::Flag).if_asked(),
     import_only("max_wait", ValueType::Number).if_asked(),
+];
+
+/// The keys of a guard that only describe his routine, which a capture records in their place.
+pub const ROUTINE: [&str; 21] = [
+    "speed",
+    "turn_speed",
+    "turn_time",
+    "half_turn",
+    "around_walls",
+    "phase",
+    "wait",
+    "look",
+    "look_at",
+    "look_time",
+    "repeat",
+    "begin",
+    "straight",
+    "sweep",
+    "spin",
+    "wall_gap",
+    "back_and_forth",
+    "intro",
+    "patrol",
+    "random",
+    "max_wait",
 ];
 
 /// Pairs of a guard's keys that say one thing in two ways. If a guard has both, the second counts.

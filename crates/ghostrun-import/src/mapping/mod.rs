@@ -27,7 +27,7 @@ pub use cones::{ConeSource, ExtraConeRule, Pivot};
 pub use convert::{DIRECTIONS, converted};
 pub use engine::Engine;
 pub use filter::{LevelFilter, PathPattern, PatternList};
-pub use kinds::{INTENT, Key, Kind, RIVALS, RULES, ValueType};
+pub use kinds::{INTENT, Key, Kind, RIVALS, ROUTINE, RULES, ValueType};
 pub use merge::LevelNames;
 pub use place::Place;
 pub use selector::{MatchDistance, Selector, loosely_equals};

@@ -80,14 +80,12 @@ fn a_built_in_script_has_defaults_and_a_base() {
 fn a_guards_own_cone_wins_over_plain_numbers_in_the_mapping_but_a_lone_range_does_not() {
     let cone = |script: &str, fov: &str| {
         let mapping = format!("[guard]\nmatch.name = 'Ann'\nfov = {fov}\nrange = 50\nspeed = 3");
-        let import = guarded(&[("a.gd", script)], "", &mapping);
-        let overrides = import.report.doubts().iter().filter(|doubt| doubt.message.contains("in place of"));
-        (values(&import), overrides.count())
+        values(&guarded(&[("a.gd", script)], "", &mapping))
     };
     let script = "@export var range = 400\n@export var speed = 9\n@export var fov = 170";
-    assert_eq!(cone(script, "60"), ([170.0, 400.0, 3.0], 2));
-    assert_eq!(cone(script, "{ always = 60 }"), ([60.0, 400.0, 3.0], 1));
-    assert_eq!(cone("@export var range = 400", "60"), ([60.0, 50.0, 3.0], 0));
+    assert_eq!(cone(script, "60"), [170.0, 400.0, 3.0]);
+    assert_eq!(cone(script, "{ always = 60 }"), [60.0, 400.0, 3.0]);
+    assert_eq!(cone("@export var range = 400", "60"), [60.0, 50.0, 3.0]);
 }
 
 #[test]

@@ -17,6 +17,7 @@ mod godot_scripts;
 mod intent;
 mod ldtk;
 mod mapping;
+mod moving_bodies;
 mod objects;
 mod player_shape;
 mod roles;

@@ -24,9 +24,9 @@ fn is_doubted(import: &Import, property: &str) -> bool {
 }
 
 #[test]
-fn a_bare_value_wins_over_a_property_but_not_silently() {
+fn a_bare_value_yields_only_to_a_property_that_is_surely_meant() {
     for (values, setting, range, is_a_doubt) in [
-        ("range=2", "7", 7.0, true),
+        ("range=2", "7", 2.0, false),
         ("range=7", "7", 7.0, false),
         ("range=far", "7", 7.0, false),
         ("range=2", "{ always = 7 }", 7.0, false),
@@ -34,6 +34,10 @@ fn a_bare_value_wins_over_a_property_but_not_silently() {
     ] {
         let import = tiled(values, &format!("guard.range = {setting}"));
         assert_eq!((import.level.def().guards[0].range, is_doubted(&import, "range")), (range, is_a_doubt));
+    }
+    for (own, speed, is_a_doubt) in [("", 7.0, true), ("metadata/speed = 3", 3.0, false)] {
+        let import = godot(own, if is_a_doubt { "@export var speed = 2" } else { "" }, "guard.speed = 7");
+        assert_eq!((import.level.def().guards[0].speed, is_doubted(&import, "speed")), (speed, is_a_doubt));
     }
 }
 
@@ -79,10 +83,9 @@ fn the_levels_rules_come_from_the_mapping_or_from_properties() {
     assert_eq!((read.takedown_arc, read.max_takedowns), (Some(1f64.to_degrees()), Some(2)));
     assert_eq!((read.time_limit, read.takedown_time, read.combat), (Some(50.0), 3.0, None));
     let stated = rules("takedown_arc = 90\ntime_limit = 20");
-    assert!(is_doubted(&stated, "time_limit"));
     assert_eq!(
         [stated.level.def().rules.takedown_arc, stated.level.def().rules.time_limit],
-        [Some(90.0), Some(20.0)]
+        [Some(90.0), Some(50.0)]
     );
 }
 

@@ -3,6 +3,7 @@
 //! A step of the build raises the doubts that it meets itself. Those here are about what no step took up. A right
 //! import must have none, so each test asks for evidence, and passes over what the mapping says to ignore.
 
+mod bodies;
 mod guards;
 mod near_misses;
 mod objects;
@@ -11,7 +12,7 @@ mod rules;
 mod solids;
 
 use ghostrun_world::text::{number, printable, quoted};
-use ghostrun_world::{DoubtKind, LevelDef};
+use ghostrun_world::{DoubtKind, InputError, LevelDef};
 
 use super::Builder;
 use super::entities::Entity;
@@ -23,9 +24,14 @@ use crate::{Editor, Options};
 
 impl Builder<'_> {
     /// Raises the doubts. Call it before the unused nodes are accounted for.
-    pub fn find_doubts(&mut self, def: &LevelDef, entities: &[Entity<'_>], options: &Options) {
+    pub fn find_doubts(
+        &mut self,
+        def: &LevelDef,
+        entities: &[Entity<'_>],
+        options: &Options,
+    ) -> Result<(), InputError> {
         if self.scene.editor == Editor::MovingAi {
-            return;
+            return Ok(());
         }
         let mut doubted = self.doubt_misspelt_names();
         doubted.extend(self.doubt_misspelt_waypoints(entities));
@@ -43,7 +49,9 @@ impl Builder<'_> {
         self.doubt_guards_in_walls(def);
         self.doubt_unlikely_cones(def, entities);
         self.doubt_the_players_speed(def, entities, options);
+        self.doubt_characters_as_obstacles();
         self.doubt_caveats();
+        self.doubt_blocked_routes(def, entities)
     }
 
     /// Doubts a guess at the player's speed, unless nothing in the level depends on time.

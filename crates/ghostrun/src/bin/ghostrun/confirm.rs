@@ -15,6 +15,9 @@ use crate::{Status, files, levels, output};
 /// A game works in whole frames, so a plan that grazes a cone or a wall proves nothing there. These are tried in turn:
 /// a margin in seconds, and a clearance as a fraction of the player's radius.
 const ROOM_TO_SPARE: [(f64, f64); 4] = [(0.5, 0.25), (0.25, 0.25), (0.1, 0.1), (0.05, 0.0)];
+/// A player who cuts a corner may miss a thing that the plan only grazes. All but the last attempt therefore shrink its
+/// reach to this fraction.
+const SAFE_REACH: f64 = 0.7;
 
 /// A guard has strayed from his routine if he is as far from it as the player walks in this many seconds, or if he
 /// faces this many degrees away.
@@ -61,7 +64,14 @@ pub fn run(arguments: &Confirm) -> Result<Status, Failure> {
 
 /// A plan with as much of [`ROOM_TO_SPARE`] as can be found, and its margin. The attempts share one budget.
 fn roomy_plan(level: &Level, options: &Options) -> Option<(Plan, f64)> {
-    ROOM_TO_SPARE.into_iter().find_map(|(margin, clearance)| {
+    let mut def = level.def().clone();
+    let reaches = (def.items.iter_mut().map(|item| &mut item.radius))
+        .chain(def.switches.iter_mut().map(|switch| &mut switch.radius))
+        .chain(def.health_packs.iter_mut().map(|pack| &mut pack.radius));
+    reaches.for_each(|reach| *reach *= SAFE_REACH);
+    let closer = Level::new(def).ok();
+    ROOM_TO_SPARE.into_iter().enumerate().find_map(|(attempt, (margin, clearance))| {
+        let level = closer.as_ref().filter(|_| attempt + 1 < ROOM_TO_SPARE.len()).unwrap_or(level);
         let options = options.clone().with_budget(options.budget / ROOM_TO_SPARE.len() as u32);
         let options = options.with_min_margin(margin).with_clearance(clearance * level.def().player.radius);
         Some((solve(level, &options).plan?, margin))
