@@ -78,8 +78,17 @@ pub fn draft(table: &mut Table, survey: Survey<'_>, guard: NodeId, fields: &Fiel
         Some(shape) if shape.is_ahead && (best(&fovs).is_none() || best(&ranges).is_none()) => {
             draft_shape(table, survey, guard, shape, fields);
         }
+        Some(shape) if best(&fovs).is_none() && best(&ranges).is_none() && tests_no_angle(fields) => {
+            draft_shape(table, survey, guard, shape, fields);
+            table.unsure(
+                "cone_from",
+                format!("these are taken to see whatever enters {}, on any side", shape.name),
+            );
+        }
         _ => {
-            draft_fov(table, &fovs, fields);
+            if best(&fovs).is_some() || !draft_spotlight(table, survey, guard, fields) {
+                draft_fov(table, &fovs, fields);
+            }
             // A round trigger gives the range of a guard whose script then tests the angle.
             let round = triggers.iter().find(|trigger| {
                 !trigger.is_ahead && (trigger.score > 0 || triggers.len() == 1 && best(&fovs).is_some())
@@ -102,6 +111,24 @@ pub fn draft(table: &mut Table, survey: Survey<'_>, guard: NodeId, fields: &Fiel
         }
     }
     fields.draft(table, "sense_radius", &fields.numbers(&SENSE_RADIUS), |field| fields.length_factor(field));
+}
+
+/// Whether the guard has scripts, and none of them works out an angle.
+fn tests_no_angle(fields: &Fields<'_>) -> bool {
+    !fields.code.0.is_empty() && !fields.code.has(&["angle", "dot("])
+}
+
+/// Drafts the angle of a cone that a script copies from the guard's spotlight. Returns whether it does.
+fn draft_spotlight(table: &mut Table, survey: Survey<'_>, guard: NodeId, fields: &Fields<'_>) -> bool {
+    let is_read = fields.code.has(&[".spotangle"]) && !fields.code.has(&[".spotangle="]);
+    if !is_read || !survey.has_part(guard, |part| part.property("Light.SpotAngle").is_some()) {
+        return false;
+    }
+    table.set("fov", "{ property = \"Light.SpotAngle\" }");
+    if !fields.code.has(&["angle/2", "angle*0.5", "angle*.5"]) {
+        table.unsure("fov_unit", "the light's angle is taken as the whole cone, but no script halves it");
+    }
+    true
 }
 
 /// Whether the function that tests the cone's angle casts a ray, and compares no distance.
@@ -168,7 +195,12 @@ pub fn near_cone(survey: Survey<'_>, guard: NodeId, fields: &Fields<'_>) -> Stri
 
 /// Drafts the time that noticing takes. Returns the override for the guards who have a flag to notice at once.
 pub fn draft_noticing(table: &mut Table, fields: &Fields<'_>) -> String {
-    let times = fields.numbers(&NOTICE_TIME);
+    let mut times = fields.numbers(&NOTICE_TIME);
+    // `time_to_alarm` runs before the alarm, but `alarm_time` may be how long it lasts.
+    for (field, score) in &mut times {
+        *score += 2 * i32::from(has_word(field.name(), "to until before"));
+    }
+    times.sort_by_key(|&(_, score)| -score);
     let Some(time) = best(&times) else { return String::new() };
     // A plan that is glimpsed would fail against a guard who then leaves the route.
     let investigates = |line: &str| {

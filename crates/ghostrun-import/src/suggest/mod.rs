@@ -23,6 +23,7 @@ mod words;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use crate::Editor;
 use crate::mapping::VERSION;
 use crate::scene::{NodeId, Scene};
 use cast::{Cast, Scored};
@@ -150,11 +151,15 @@ fn start_or_goal(
         table.unsure("match", format!("nothing in its name says that this is the {kind}"));
     }
     let rule = table.written(kind, &selectors(survey, &chosen, &[]));
-    if rule.is_empty() { not_found(kind) } else { rule }
+    if rule.is_empty() { not_found(survey, kind) } else { rule }
 }
 
-fn not_found(kind: &str) -> String {
-    Table::default().offered(kind, &["name = \"…\"".into()], &format!("Nothing here looks like a {kind}."))
+fn not_found(survey: Survey<'_>, kind: &str) -> String {
+    let mut reason = format!("Nothing here looks like a {kind}.");
+    if survey.scene.editor == Editor::Godot && !survey.scene.is_live {
+        reason += " If a script creates it, draft with `ghostrun capture --suggest`.";
+    }
+    Table::default().offered(kind, &["name = \"…\"".into()], &reason)
 }
 
 fn player_values(survey: Survey<'_>, players: &[NodeId], mut table: Table) -> Table {
@@ -214,5 +219,5 @@ fn guard_rules(survey: Survey<'_>, cast: &Cast<'_>, guards: &[NodeId], stuck: &[
         }
         earlier.extend(ids);
     }
-    if text.is_empty() { not_found("guard") } else { text }
+    if text.is_empty() { not_found(survey, "guard") } else { text }
 }

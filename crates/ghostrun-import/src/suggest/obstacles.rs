@@ -23,12 +23,11 @@ pub fn of_an_engine(
     player: Option<NodeId>,
     guards: &[NodeId],
 ) -> String {
-    let bodies = |ids: Vec<NodeId>| ids.into_iter().filter_map(move |id| survey.node(id).body);
-    let scenery: Vec<_> = bodies(survey.ids().filter(|&id| !cast.is_taken(id)).collect()).collect();
+    let nodes = || survey.ids().filter(|&id| !cast.is_taken(id)).map(|id| survey.node(id));
+    let scenery: Vec<_> = nodes().filter_map(|node| on_its_layers(survey, node)).collect();
     let solids = || scenery.iter().filter(|body| body.is_solid);
     let solid_layers = solids().fold(0, |layers, body| layers | body.layers);
-    let own = bodies(player.map(|id| survey.parts(id)).unwrap_or_default()).filter(|body| body.is_solid);
-    let stops = own.map(|body| body.mask).reduce(|a, b| a | b).unwrap_or(u32::MAX);
+    let stops = stopping_layers(survey, player, nodes());
     let mut table = Table::default();
     let sight = sight_mask(survey, guards);
     if sight.is_none() && !guards.is_empty() {
@@ -70,6 +69,38 @@ pub fn of_an_engine(
     text + &optional.written("cover", &selectors(survey, &cover, &[]))
 }
 
+/// The node's body, with a bit for each of the layers that the editor shows. A Unity body's own bits stand for the
+/// ways in which the scene's colliders are filtered, and so cannot be compared with a script's mask.
+fn on_its_layers(survey: Survey<'_>, node: &Node) -> Option<PhysicsBody> {
+    let body = node.body?;
+    let layer = node.physics_layers.first().filter(|_| survey.scene.editor == Editor::Unity);
+    let bit = layer.and_then(|layer| 1u32.checked_shl(layer.parse().ok()?));
+    Some(PhysicsBody { layers: bit.unwrap_or(body.layers), ..body })
+}
+
+/// The physics layers that stop the player. In Unity, those are all but the ones whose `scenery` lets the player by.
+fn stopping_layers<'a>(
+    survey: Survey<'a>,
+    player: Option<NodeId>,
+    scenery: impl Iterator<Item = &'a Node>,
+) -> u32 {
+    let own = player.into_iter().flat_map(|id| survey.parts(id)).filter_map(|id| survey.node(id).body);
+    let mask =
+        own.filter(|body| body.is_solid).map(|body| body.mask).reduce(|a, b| a | b).unwrap_or(u32::MAX);
+    if survey.scene.editor != Editor::Unity {
+        return mask;
+    }
+    let (mut stopping, mut passed) = (0, 0);
+    for node in scenery.filter(|node| node.is_solid()) {
+        let layers = on_its_layers(survey, node).map_or(0, |body| body.layers);
+        match node.body.is_some_and(|body| body.layers & mask != 0) {
+            true => stopping |= layers,
+            false => passed |= layers,
+        }
+    }
+    stopping | !passed
+}
+
 /// The physics layers that stop the guards' rays, if a field, a ray node or a script says which.
 fn sight_mask(survey: Survey<'_>, guards: &[NodeId]) -> Option<u32> {
     let fields = Fields::of(survey, guards);
@@ -87,7 +118,8 @@ fn sight_mask(survey: Survey<'_>, guards: &[NodeId]) -> Option<u32> {
     if !named.is_empty() {
         let is_named =
             |node: &&Node| node.physics_layers.iter().any(|layer| named.contains(&format!("\"{layer}\"")));
-        let bodies = survey.scene.nodes.iter().filter(is_named).filter_map(|node| node.body);
+        let bodies =
+            survey.scene.nodes.iter().filter(is_named).filter_map(|node| on_its_layers(survey, node));
         return Some(bodies.fold(0, |mask, body| mask | body.layers));
     }
     // A ray with no mask hits every layer, but for Unity's "Ignore Raycast".

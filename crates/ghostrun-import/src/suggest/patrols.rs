@@ -179,7 +179,7 @@ fn navigates(survey: Survey<'_>, guard: NodeId) -> bool {
     survey.parts(guard).into_iter().any(|part| survey.is_a(part, &["NavigationAgent", "NavMeshAgent"]))
 }
 
-/// Whether an index goes back to 0 at the end of a list, by a remainder or by a test.
+/// Whether an index goes back to 0 at the end of a list, by a remainder, by a test, or by a loop without end.
 fn wraps_round(code: &Code<'_>) -> bool {
     let lines: Vec<_> = code.lines().map(squeezed).collect();
     let has_a_count =
@@ -191,6 +191,8 @@ fn wraps_round(code: &Code<'_>) -> bool {
     };
     lines.iter().enumerate().any(|(index, line)| {
         line.split_once('%').is_some_and(|(_, divisor)| has_a_count(divisor) && !line.contains('"'))
+            || ["while(true)", "whiletrue:"].iter().any(|start| line.starts_with(start))
+                && lines.get(index + 1).is_some_and(|next| next.starts_with("for") && next.contains("point"))
             || line.contains("if") && has_a_count(line) && lines[index..].iter().take(2).any(resets)
     })
 }
@@ -254,13 +256,17 @@ fn draft_turns(table: &mut Table, survey: Survey<'_>, fields: &Fields<'_>, has_r
 /// Drafts whether a guard walks on while he turns at `rate`. That is sure of an engine's agent, of a function that
 /// turns and then moves whatever the angle, and of a part that turns by a script of its own.
 fn draft_turning(table: &mut Table, rate: &Field<'_>, code: &Code<'_>) {
-    if code.lines().any(|line| has_word(line, "yield await") && has_word(line, "turn rotate face")) {
+    let turners = code.functions_with(rate.name());
+    let is_a_turner = |name: &str| {
+        turners.iter().any(|lines| {
+            let own_name = lines[0].split('(').next().and_then(|head| identifiers(head).next_back());
+            own_name == Some(name) && !lines.iter().any(|line| moves(line))
+        })
+    };
+    let turns = |line: &str| has_word(line, "turn rotate face") || identifiers(line).any(is_a_turner);
+    if code.lines().any(|line| has_word(line, "yield await") && turns(line)) {
         return;
     }
-    let moves = |line: &str| {
-        let calls = ["moveand", "translate(", "movetowards(", "moveposition(", ".move(", "position+="];
-        calls.iter().any(|call| squeezed(line).contains(call))
-    };
     let is_a_test = |line: &str| identifiers(line).any(|word| ["if", "elif", "while"].contains(&word));
     let tests_the_angle = |line: &str| is_a_test(line) && has_word(line, "angle rotation dot facing aligned");
     let goes_on = |lines: &&[String]| {
@@ -281,10 +287,16 @@ fn draft_turning(table: &mut Table, rate: &Field<'_>, code: &Code<'_>) {
     };
     let has_a_state = code.lines().any(|line| is_a_test(line) && has_word(line, "turning rotating turned"));
     let is_shown = rate.path.starts_with("NavMeshAgent.")
-        || code.functions_with(rate.name()).iter().any(goes_on)
+        || turners.iter().any(goes_on)
         || code.0.iter().any(only_turns);
     table.set("turning", literal(if has_a_state { "in_place" } else { "while_walking" }));
     if has_a_state || !is_shown {
         table.unsure("turning", "the script does not show whether these stop to turn or turn as they walk");
     }
+}
+
+/// Whether `line` moves a body.
+fn moves(line: &str) -> bool {
+    let calls = ["moveand", "translate(", "movetowards(", "moveposition(", ".move(", "position+="];
+    calls.iter().any(|call| squeezed(line).contains(call))
 }

@@ -197,11 +197,11 @@ pub static NOTICE_TIME: Meaning = Meaning::new(
     &[
         (4, "detect detection notice spot spotted see seen reaction react suspicion"),
         (2, "cone vision sight view"),
-        (1, "limit alert catch"),
-        (0, "player max"),
+        (1, "limit alert alarm catch"),
+        (0, "player max until before"),
         (-6, ALARMED),
         (-6, ACTIONS),
-        (-6, "last since current check"),
+        (-6, "last since current check reset end stop"),
     ],
 );
 pub static WAIT: Meaning = Meaning::new(

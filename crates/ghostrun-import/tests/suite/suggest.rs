@@ -550,3 +550,66 @@ fn a_maps_project_gives_its_settings_and_each_levels_hero() {
         assert!(is_guessed(&import, "guard.fov"));
     }
 }
+
+#[test]
+fn a_unity_guards_mask_light_and_coroutine_give_his_sight_and_his_round() {
+    let script = "public class Watch : MonoBehaviour {
+    public LayerMask obstacleMask;
+    public float turnSpeed, secondsUntilAlarm, alarmDuration;
+    bool Sees() {
+        return offAxis < lamp.spotAngle / 2;
+    }
+    IEnumerator Round() {
+        while (true) {
+            foreach (var point in route) {
+                yield return Aim(point);
+            }
+        }
+    }
+    IEnumerator Aim(Transform point) {
+        Swivel(point, turnSpeed);
+    }
+}";
+    let values = "m_Script: {fileID: 1, guid: aa}; obstacleMask: {m_Bits: 512}; turnSpeed: 90; secondsUntilAlarm: 2; \
+        alarmDuration: 30; route:; - {fileID: 41}; - {fileID: 51}; - {fileID: 61}";
+    let block = |id: i64, layer: u8, x: f64| {
+        object(id, "Block", 0, &at(x, -4.0, 0.0)).replace("m_Layer: 6", &format!("m_Layer: {layer}"))
+            + &component(id + 2, "BoxCollider2D", "m_Size: {x: 2, y: 2}")
+    };
+    let objects = [
+        object(10, "Player", 0, &at(0.0, 0.0, 0.0)),
+        component(12, "CircleCollider2D", "m_Radius: 0.5"),
+        object(20, "Finish", 0, &at(9.0, 0.0, 0.0)),
+        object(30, "Guard", 0, &at(3.0, 3.0, 0.0)),
+        component(32, "MonoBehaviour", values),
+        object(40, "A", 0, &at(3.0, 3.0, 0.0)),
+        object(50, "B", 0, &at(6.0, 3.0, 0.0)),
+        object(60, "C", 0, &at(6.0, 6.0, 0.0)),
+        object(70, "Lamp", 31, &at(0.0, 0.0, 0.0)),
+        component(72, "Light", "m_SpotAngle: 70"),
+        block(80, 9, 2.0),
+        block(90, 0, 6.0),
+    ];
+    let scene = HEAD.to_owned() + &objects.concat();
+    let (draft, import) = drafted(&[
+        ("Assets/a.unity", &scene),
+        ("Assets/Watch.cs.meta", "guid: aa"),
+        ("Assets/Watch.cs", script),
+    ]);
+    let (def, guard) = (import.level.def(), &import.level.def().guards[0]);
+    assert_spans(&def.walls, [1.0, -5.0, 3.0, -3.0]);
+    assert_spans(&def.fences, [5.0, -5.0, 7.0, -3.0]);
+    assert_eq!((guard.fov, guard.meter.as_ref().unwrap().notice_time), (70.0, 2.0), "{draft}");
+    assert!(draft.contains("repeat = \"loop\"") && !draft.contains("turning"), "{draft}");
+}
+
+#[test]
+fn a_guard_who_tests_no_angle_sees_all_of_his_trigger() {
+    let parts = r#"[node name="Detection" type="Area2D" parent="Bob"]
+[node name="Shape" type="CollisionShape2D" parent="Bob/Detection"]
+shape = SubResource("round")"#;
+    for (test, sees_all) in [("true", true), ("get_angle_to(body.position) < 1", false)] {
+        let (draft, _) = godot_game("", &format!("func entered(body):\n\tif {test}: catch()\n"), parts);
+        assert_eq!(draft.contains("cone_from = \"Detection\""), sees_all, "{draft}");
+    }
+}
