@@ -6,9 +6,8 @@ use ghostrun_world::{Door, DoubtKind, InputError, Item, LevelDef, Switch};
 use serde_json::json;
 
 use super::Builder;
-use super::entities::{Entity, typed};
+use super::entities::{Entity, no_shape_error, typed};
 use super::figures::shape;
-use super::objects::no_shape_error;
 use crate::mapping::Kind;
 use crate::scene::{Node, Value};
 
@@ -146,6 +145,21 @@ fn add_door_for_all(def: &mut LevelDef, door: Door, keys: Vec<String>) {
     };
     def.doors.push(copy(door.id.clone(), keys.next()));
     def.doors.extend((2..).zip(keys).map(|(number, key)| copy(lock_id(&door.id, number), Some(key))));
+}
+
+/// Makes the door `id`, if it has no key, need all of its switches: it becomes one door for each in the same place.
+pub fn require_all_switches(def: &mut LevelDef, id: &str) {
+    let Some(door) = def.doors.iter().find(|door| door.id == id && door.key.is_none()).cloned() else {
+        return;
+    };
+    let targets =
+        def.switches.iter_mut().filter_map(|switch| switch.opens.iter_mut().find(|target| *target == id));
+    for (target, number) in targets.skip(1).zip(2..) {
+        *target = lock_id(id, number);
+        let mut copy = door.clone();
+        copy.id.clone_from(target);
+        def.doors.push(copy);
+    }
 }
 
 /// The id of a further door in the place of the door `id`. The numbers start at 2.

@@ -163,3 +163,10 @@ impl<'a> Builder<'a> {
         outlines.iter().map(|outline| circle(inner_circle(outline))).collect()
     }
 }
+
+pub fn no_shape_error(entity: &Entity<'_>) -> InputError {
+    InputError::new(
+        format!("{} {} has no shape", entity.rule.kind.noun(), quoted(&entity.id)),
+        "draw it as a box or a line, or give it a collider",
+    )
+}

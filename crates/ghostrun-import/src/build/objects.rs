@@ -6,8 +6,8 @@ use ghostrun_world::{DoubtKind, InputError, Item, LevelDef};
 use serde_json::{Value as Json, json};
 
 use super::Builder;
-use super::doors::door_ids;
-use super::entities::{Entity, typed};
+use super::doors::{door_ids, require_all_switches};
+use super::entities::{Entity, no_shape_error, typed};
 use crate::mapping::Kind;
 use crate::outline::edges;
 use crate::scene::Value;
@@ -40,6 +40,11 @@ impl Builder<'_> {
             json["opens"] = doors.iter().flat_map(|door| door_ids(def, &door.id)).collect();
             json["turns_off"] = sensors.iter().map(|sensor| sensor.id.clone()).collect();
             def.switches.push(typed(json, entity)?);
+        }
+        for door in
+            of(Kind::Door).filter(|door| door.values.as_text("needs").is_some_and(|needs| needs == "all"))
+        {
+            require_all_switches(def, &door.id);
         }
         for entity in of(Kind::Laser) {
             let outline = self.footprint(entity, |_| true).ok_or_else(|| no_shape_error(entity))?;
@@ -190,11 +195,4 @@ fn beam_ends(outline: &[Vec2]) -> [Vec2; 2] {
     };
     let end = farthest(ghostrun_world::geometry::Rect::enclosing(places.iter().copied()).centre());
     [farthest(end), end]
-}
-
-pub fn no_shape_error(entity: &Entity<'_>) -> InputError {
-    InputError::new(
-        format!("{} {} has no shape", entity.rule.kind.noun(), quoted(&entity.id)),
-        "draw it as a box or a line, or give it a collider",
-    )
 }

@@ -10,9 +10,8 @@ use ghostrun_world::{
 use serde_json::json;
 
 use super::Builder;
-use super::entities::{Entity, typed};
+use super::entities::{Entity, no_shape_error, typed};
 use super::figures::shape;
-use super::objects::no_shape_error;
 use crate::mapping::Kind;
 use crate::outline::{convex_hull, merged};
 use crate::scene::{Node, Value};

@@ -83,8 +83,7 @@ impl<'a> Builder<'a> {
     /// Reads every value that the rule's kind takes. `name` is what the report calls the node.
     pub fn values(&mut self, id: NodeId, rule: &Rule, name: &str) -> Result<Values, InputError> {
         let mut values = Values::default();
-        let is_recorded = self.scene.is_live && rule.kind == Kind::Guard;
-        for key in rule.kind.keys().iter().filter(|key| !(is_recorded && ROUTINE.contains(&key.name))) {
+        for key in Vec::from_iter(rule.kind.keys().iter().filter(|key| !self.is_recorded(rule, key.name))) {
             if self.yields_to_a_rival(id, rule, key, name) {
                 continue;
             }
@@ -92,6 +91,11 @@ impl<'a> Builder<'a> {
             values.0.extend(value.map(|value| (key, value)));
         }
         Ok(values)
+    }
+
+    /// Whether a recording of the game takes the place of the rule's `key`.
+    pub fn is_recorded(&self, rule: &Rule, key: &str) -> bool {
+        self.scene.is_live && rule.kind == Kind::Guard && ROUTINE.contains(&key)
     }
 
     /// Reads values of the whole level, such as its rules. Their properties are those of the scene's root.

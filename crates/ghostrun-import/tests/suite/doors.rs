@@ -54,6 +54,14 @@ fn keys_that_open_a_door_from_afar_are_switches() {
 }
 
 #[test]
+fn a_door_for_all_of_several_switches_is_a_door_for_each() {
+    let import = with_door("needs = 'all'\n[switch]\nmatch.class = 'Key'\ntargets = 'gate'");
+    let def = import.level.def();
+    assert_eq!(Vec::from_iter(def.switches.iter().map(|it| &it.opens[..])), [["gate"], ["gate (lock 2)"]]);
+    assert_eq!((def.doors.len(), &def.doors[0].area), (2, &def.doors[1].area));
+}
+
+#[test]
 fn a_free_door_beside_an_unused_item_is_a_doubt() {
     assert_eq!(doubts(&with_door(KEYS)), [DoubtKind::MissingValue]);
     assert_eq!(doubts(&with_door(&format!("key = []\n{KEYS}"))), []);

@@ -104,7 +104,8 @@ impl Builder<'_> {
         }
         for rule in &self.mapping.rules {
             let things = Vec::from_iter(entities.iter().filter(|entity| ptr::eq(entity.rule, rule)));
-            for (key, setting) in rule.settings.iter().filter(|_| !things.is_empty()) {
+            let is_read = |key: &str| !things.is_empty() && !self.is_recorded(rule, key);
+            for (key, setting) in Vec::from_iter(rule.settings.iter().filter(|(key, _)| is_read(key))) {
                 let Some(source) = setting.property.as_deref().filter(|_| !setting.ignores_properties) else {
                     continue;
                 };
