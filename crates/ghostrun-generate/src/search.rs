@@ -88,7 +88,7 @@ fn scale_of(level: &Level) -> Scale {
     let world = World::of(level);
     let area = World::of(level).bounds().size().element_product();
     let mut ranges = Vec::from_iter(
-        world.sensors().guards().map(|guard| guard.main.cone.range).filter(|&range| range > 0.0),
+        world.sensors().guards().map(|guard| guard.typical_sight().cone.range).filter(|&range| range > 0.0),
     );
     ranges.sort_by(f64::total_cmp);
     let by_walls = 3.0 * (area / world.terrain().solid().edge_count().max(1) as f64).sqrt();

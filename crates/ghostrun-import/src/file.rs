@@ -1,16 +1,16 @@
 //! The entry point of an import: reads the scene and the mapping, and builds a level from them.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use ghostrun_world::{InputError, Level};
+use ghostrun_world::InputError;
 
 use crate::build::{Builder, Built, fit};
 use crate::mapping::{LevelNames, Mapping};
 use crate::scene::Scene;
 use crate::source::{Sources, text_of};
 use crate::suggest::suggest;
-use crate::{Editor, Options, Report, read};
+use crate::{Editor, Import, Options, Report, read};
 
 /// A suggested mapping is drafted from at most this many levels of a project.
 const MAX_LEVELS_SURVEYED: usize = 20;
@@ -21,18 +21,6 @@ pub struct EditorFile<'a> {
     editor: Editor,
     path: &'a Path,
     bytes: &'a [u8],
-}
-
-/// The result of [`EditorFile::import`].
-#[derive(Clone)]
-#[non_exhaustive]
-pub struct Import {
-    /// The level, validated and ready to solve.
-    pub level: Level,
-    /// What became of each thing in the file.
-    pub report: Report,
-    /// The other files that were read, such as the mapping, tilesets and prefabs.
-    pub sources: Vec<PathBuf>,
 }
 
 impl<'a> EditorFile<'a> {

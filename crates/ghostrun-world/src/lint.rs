@@ -292,8 +292,10 @@ fn random_patrols(def: &LevelDef) -> Option<Warning> {
 
 /// Notes the guards who turn instantly, unless their steps show that the speeds of their turns were chosen.
 fn instant_turns(def: &LevelDef, world: &World) -> Option<Warning> {
-    let has_timed_turns =
-        |guard: &Guard| guard.intro.iter().chain(&guard.patrol).any(|step| step.turn_speed.is_some());
+    let has_timed_turns = |guard: &Guard| {
+        let mut steps = guard.intro.iter().chain(&guard.patrol);
+        guard.turn_time.is_some() || steps.any(|step| step.turn_speed.or(step.turn_time).is_some())
+    };
     let mut turners = world.sensors().ids().filter(|&guard| {
         world.sensor(guard).timeline.turns_instantly()
             && !def.guards.get(guard.index()).is_some_and(has_timed_turns)

@@ -2,12 +2,9 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::{LevelDef, Point, Shape, is_default};
-
-/// The key in a level's `meta` of an object that gives the place of each named checkpoint.
-const CHECKPOINT_NAMES: &str = "checkpoint_names";
+use super::{Point, Shape, is_default};
 
 /// What the level's author intends. It changes no rule: `ghostrun check` tests each claim.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -48,16 +45,4 @@ pub struct Intent {
     /// Free-form data of your own, kept but never read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub meta: Option<Value>,
-}
-
-/// Adds a checkpoint that messages call by `name`. The level's `meta` must be an object or absent.
-pub fn add_named_checkpoint(def: &mut LevelDef, name: &str, at: Point) {
-    def.intent.checkpoints.push(at);
-    def.meta.get_or_insert_default()[CHECKPOINT_NAMES][name] = json!(at);
-}
-
-/// The name of the checkpoint at `at`. A name belongs to a place, so it stays right when the list is edited.
-pub fn checkpoint_name(def: &LevelDef, at: Point) -> Option<&str> {
-    let names = def.meta.as_ref()?.get(CHECKPOINT_NAMES)?.as_object()?;
-    names.iter().find(|(_, place)| Point::deserialize(*place).ok() == Some(at)).map(|(name, _)| name.as_str())
 }

@@ -4,6 +4,7 @@
 //! After changing one, regenerate `docs/level.schema.json`.
 
 mod areas;
+mod checkpoint_names;
 mod guard;
 mod intent;
 mod json_writer;
@@ -16,8 +17,9 @@ mod senses;
 mod shape;
 
 pub use areas::{Darkness, Floor, NoisyFloor};
+pub use checkpoint_names::{add_named_checkpoint, checkpoint_name};
 pub use guard::{Guard, PatrolStep, RandomPatrol, Turning, spare_guard};
-pub use intent::{Intent, add_named_checkpoint, checkpoint_name};
+pub use intent::Intent;
 pub use json_writer::to_json;
 pub use level::{Goal, LevelDef, Player};
 pub use lures::{Distraction, Noise, Noisemaker, Trigger};

@@ -73,10 +73,12 @@ impl Sensor {
         std::iter::once(&self.main).chain(&self.extras)
     }
 
-    /// The sense that stands for this sensor's sight in heuristics and scores: the main one, or if that has no
-    /// length, the first extra cone that has.
+    /// The sense that stands for this sensor's sight in heuristics and scores: the first cone that is at least a
+    /// quarter as long as the longest.
     pub fn typical_sight(&self) -> &Sense {
-        self.senses().find(|sense| sense.kind.is_sight() && sense.cone.range > 0.0).unwrap_or(&self.main)
+        let mut sights = self.senses().filter(|sense| sense.kind.is_sight() && sense.cone.range > 0.0);
+        let longest = sights.clone().map(|sense| sense.cone.range).fold(0.0, f64::max);
+        sights.find(|sense| sense.cone.range >= longest / 4.0).unwrap_or(&self.main)
     }
 
     /// A copy of this guard who does `steps` from the end of `delay` on. `delay` runs from the player's action to

@@ -10,6 +10,9 @@ use crate::geometry::{Rect, Segment, Span, Vec2, bearing, direction, quick_direc
 const HALF_TURN_SLACK: f64 = 1e-6;
 /// A turn of no more than this many degrees is only rounding error.
 const NO_TURN: f64 = 1e-9;
+/// A turn of no more than this many degrees takes none of a `turn_time`. Waypoints on one line differ by that much once
+/// an editor has rounded them.
+const UNTIMED_TURN: f64 = 0.01;
 
 /// What decides how long a turn takes.
 #[derive(Clone, Copy)]
@@ -32,7 +35,7 @@ impl TurnRate {
     fn duration(self, turn: f64) -> f64 {
         match self {
             Self::Speed(speed) => turn.abs() / speed,
-            Self::Time(time) if turn.abs() > NO_TURN => time,
+            Self::Time(time) if turn.abs() > UNTIMED_TURN => time,
             Self::Time(_) => 0.0,
         }
     }

@@ -115,6 +115,12 @@ fn a_guard_in_earshot_walks_over_looks_returns_and_carries_on() {
 }
 
 #[test]
+fn a_bend_that_is_only_rounding_takes_no_turn_time() {
+    let patrol = json!([{"move": [8, 5.00001]}, {"move": [12, 5]}, {"move": [4, 5]}]);
+    assert_at(walker(json!({"turn_time": 5, "patrol": patrol})), &[], 6.0, [10.0, 5.0]);
+}
+
+#[test]
 fn a_lured_guard_keeps_his_turn_time() {
     let walker = walker(json!({"turn_time": 1.5, "patrol": [{"move": [12, 5]}, {"move": [4, 5]}]}));
     assert_at(with_noisemakers(walker, 3.1), &[throw(2.0, "coin", [6.0, 2.0])], 4.5, [6.0, 4.0]);

@@ -49,7 +49,10 @@ fn claim_case(check: &Check, doubts: &[Doubt]) -> TestCase {
         };
         status.set_description(String::from_iter(doubts.iter().map(lines)));
     }
-    let mut case = TestCase::new(&check.title, status);
+    // A claim's key is unique, and a name from the scene need not be.
+    let Check { claim, title, .. } = check;
+    let name = if title.starts_with(claim) { claim.clone() } else { format!("{claim}: {title}") };
+    let mut case = TestCase::new(name, status);
     case.set_time(Duration::from_secs_f64(check.elapsed_ms / 1e3));
     case
 }
