@@ -24,6 +24,8 @@ pub struct Cast {
     /// From the player's origin to the centre of his collider, in the editor's coordinates.
     pub player_offset: [f64; 2],
     pub guards: Vec<GuardNodes>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub goals: Vec<String>,
     /// The node of each door, item and so on, by its id.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     objects: BTreeMap<String, String>,
@@ -73,7 +75,8 @@ impl Builder<'_> {
                     cast.player_offset =
                         (self.player_offset(entity) * Vec2::from(self.frame.scale) + 0.0).into();
                 }
-                Kind::Start | Kind::Goal => {}
+                Kind::Start => {}
+                Kind::Goal => cast.goals.push(node),
                 Kind::Guard => cast.guards.push(self.guard_nodes(entity, node)),
                 _ => drop(cast.objects.insert(entity.id.clone(), node)),
             }

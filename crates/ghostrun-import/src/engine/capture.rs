@@ -5,15 +5,17 @@
 
 use std::collections::HashMap;
 
+use ghostrun_world::InputError;
 use ghostrun_world::frame::Frame;
 use ghostrun_world::geometry::Rect;
-use ghostrun_world::text::quoted;
-use ghostrun_world::{Doubt, DoubtKind, InputError};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::GodotScene;
-use super::doubts::{Layout, SolidChange, doubt_changed_senses, doubt_changed_solids, doubt_script};
+use super::doubts::{
+    Layout, SolidChange, doubt_changed_senses, doubt_changed_solids, doubt_guards_at_the_start,
+    doubt_missing_file, doubt_newcomer, doubt_script, doubt_unrecorded,
+};
 use super::game::Reply;
 use super::motion::{Motion, possible_eyes};
 use super::tracks::{self, Track};
@@ -30,7 +32,7 @@ use crate::{Editor, EditorFile, Import, Options};
 const RECORDING_TIMES: [f64; 3] = [120.0, 360.0, 900.0];
 /// The longest recording that may be asked for, in seconds.
 const MAX_RECORDING_TIME: f64 = 3600.0;
-/// The most poses that one recording may hold, over all guards and at 60 frames a second.
+/// The most poses that one recording may hold, over all guards.
 const MAX_POSES: f64 = 3e6;
 /// A routine keeps this close to the recording: as a fraction of the level's diagonal, and in degrees.
 const FIT: Tolerance = Tolerance { distance: 1e-4, angle: 0.5 };
@@ -40,7 +42,8 @@ const FIT: Tolerance = Tolerance { distance: 1e-4, angle: 0.5 };
 struct Surveyed {
     #[serde(flatten)]
     survey: Survey,
-    layout: Layout,
+    #[serde(flatten)]
+    settled: Settled,
 }
 
 /// The reply of `capture.gd` to a request for a recording.
@@ -49,8 +52,19 @@ struct Recorded {
     /// Physics frames in a second.
     rate: f64,
     tracks: Vec<Track>,
-    layout: Layout,
+    #[serde(flatten)]
+    settled: Settled,
     changes: Vec<SolidChange>,
+    /// The path of a node that is like a guard, and that appeared after the scene settled.
+    newcomer: Option<String>,
+}
+
+/// Where things were when the scene settled.
+#[derive(Deserialize)]
+struct Settled {
+    layout: Layout,
+    /// Like the layout, for the place and the rotation of every node.
+    poses: Layout,
 }
 
 impl GodotScene {
@@ -69,12 +83,14 @@ impl GodotScene {
         }
         let mut sources = Sources::default();
         let (mut mapping, report) = self.file().mapping(options, &mut sources)?;
-        let Reply { content: Surveyed { survey, layout }, script_errors } = self.survey(&mapping.engine)?;
+        let Reply { content: Surveyed { survey, settled }, script_errors, missing_files } =
+            self.survey(&mapping.engine)?;
         let mut scene = live_scene(&self.path, survey)?;
         build::fit(&mut scene, &mut mapping, &report)?;
         let mut built = Built::new(&scene, &mapping, options, report)?;
         script_errors.iter().for_each(|error| doubt_script(error, &mut built.report));
-        self.add_routines(&scene, &mapping.engine, &layout, &mut built)?;
+        missing_files.iter().for_each(|path| doubt_missing_file(path, &mut built.report));
+        self.add_routines(&scene, &mapping.engine, &settled, &mut built)?;
         built.finish(&mapping, options, sources)
     }
 
@@ -105,12 +121,12 @@ impl GodotScene {
         self.run("capture", request, engine)
     }
 
-    /// Records the guards, and gives each the routine that it kept to. `layout` is that of the survey.
+    /// Records the guards, and gives each the routine that it kept to. `surveyed` is from the first run.
     fn add_routines(
         &self,
         scene: &Scene,
         engine: &Engine,
-        layout: &Layout,
+        surveyed: &Settled,
         built: &mut Built,
     ) -> Result<(), InputError> {
         let Built { def, report, cast } = built;
@@ -125,14 +141,14 @@ impl GodotScene {
         let diagonal = Rect::from_corners(def.bounds).size().length();
         let fit = Tolerance { distance: FIT.distance * diagonal, ..FIT };
 
-        let longest = MAX_POSES / 60.0 / cast.guards.len() as f64;
+        let longest = MAX_POSES / f64::from(self.frame_rate) / cast.guards.len() as f64;
         let times = self.options.record.map_or(RECORDING_TIMES.into(), |seconds| vec![seconds]);
         let mut times = times.into_iter().map(|seconds: f64| seconds.min(longest)).peekable();
         while let Some(seconds) = times.next() {
             let has_longer = times.peek().is_some_and(|&next| next > seconds);
             let may_be_rough = !has_longer || seconds > RECORDING_TIMES[0];
             request["seconds"] = json!(seconds);
-            let Reply { content: recorded, script_errors } =
+            let Reply { content: recorded, script_errors, .. } =
                 self.run::<Recorded>("capture", request.clone(), engine)?;
             let motion = |((nodes, track), eyes): ((&GuardNodes, &Track), &Vec<String>)| {
                 let guard = def.guards.iter().find(|guard| guard.id == nodes.id);
@@ -149,6 +165,7 @@ impl GodotScene {
                 let Some(guard) = def.guards.iter_mut().find(|guard| guard.id == nodes.id) else { continue };
                 motion.apply(guard, &laps, fit, report);
                 doubt_changed_senses(nodes, track, report);
+                doubt_unrecorded(guard, nodes, track, report);
                 nodes.eye = motion.eye;
             }
             script_errors.iter().for_each(|error| doubt_script(error, report));
@@ -159,19 +176,13 @@ impl GodotScene {
             let characters = Vec::from_iter(cast.guards.iter().map(|guard| &guard.node).chain(&cast.player));
             doubt_changed_solids(
                 &recorded.changes,
-                [layout, &recorded.layout],
+                [&surveyed.layout, &recorded.settled.layout],
                 &characters,
                 mask.unwrap_or(u32::MAX),
                 report,
             );
-            let differs = |guard: &&GuardNodes| layout.get(&guard.node) != recorded.layout.get(&guard.node);
-            for guard in cast.guards.iter().filter(differs) {
-                let message =
-                    format!("guard {} does not start in the same way in every run", quoted(&guard.id));
-                let help =
-                    "if that is by chance, fix the game's seed with before under [engine] in the mapping";
-                report.doubts.push(Doubt::new(DoubtKind::Approximation, &guard.id, message, help));
-            }
+            doubt_guards_at_the_start(&cast.guards, [&surveyed.poses, &recorded.settled.poses], report);
+            recorded.newcomer.iter().for_each(|path| doubt_newcomer(path, report));
             break;
         }
         Ok(())

@@ -2,12 +2,14 @@
 
 use ghostrun_world::frame::Frame;
 use ghostrun_world::geometry::{Rect, Vec2, bearing};
+use ghostrun_world::model::World;
 use ghostrun_world::text::quoted;
 use ghostrun_world::{Action, Guard, InputError, Level, LevelDef, Plan, PlanStep};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use super::GodotScene;
+use super::doubts::{clock_warning, missing_file_warning};
 use super::tracks::{self, Track};
 use crate::Options;
 use crate::build::{Cast, GuardNodes};
@@ -71,6 +73,8 @@ pub enum Ending {
     /// The player reached the goal, but the game's detection did not fire in the control test either. So its
     /// silence proves nothing.
     Untested,
+    /// The player reached the plan's end with no sign of detection, but that is not at a goal of the level.
+    Unfinished,
 }
 
 /// The reply of `confirm.gd`.
@@ -131,7 +135,10 @@ impl GodotScene {
         let mut request = request(def, plan, &cast, &frame, &engine)?;
         let reply = self.run::<Played>("confirm", request.clone(), &engine)?;
         let Played { end, time, at, own_start, deviation, rate, tracks } = reply.content;
+        let ends_at_a_goal =
+            plan.steps.last().is_some_and(|last| World::of(level).is_at_goal(last.at.into()));
         let ending = match end {
+            End::Finished if !ends_at_a_goal => Ending::Unfinished,
             End::Finished => {
                 request["probes"] = json!(probes(def, &cast, &frame));
                 let has_fired = self.run::<Control>("control", request, &engine)?.content.fired;
@@ -147,6 +154,7 @@ impl GodotScene {
 
         let errors = reply.script_errors.iter().map(|error| format!("a script failed at {}", error.message));
         let mut warnings = Vec::from_iter(errors);
+        warnings.extend(reply.missing_files.iter().map(|path| missing_file_warning(path)));
         let start = Vec2::from(frame.to_level(own_start)).distance(plan.steps[0].at.into());
         if start > def.player.radius + ARRIVAL_TIME * def.player.speed {
             let place = ghostrun_world::text::point(own_start);
@@ -156,6 +164,7 @@ impl GodotScene {
         let mut drift = Vec::new();
         for (nodes, track) in cast.guards.iter().zip(&tracks) {
             let Some(guard) = def.guards.iter().position(|guard| guard.id == nodes.id) else { continue };
+            warnings.extend(clock_warning(nodes, track));
             if track.places.is_empty() {
                 warnings.push(format!("the running scene has no guard {}", quoted(&nodes.node)));
             } else {
@@ -225,6 +234,8 @@ fn request(
         tracks::request(cast.guards.iter().map(|guard| (guard, Vec::from_iter(guard.eye.clone()))), frame);
     request["player"] = json!(cast.player);
     request["player_offset"] = json!(cast.player_offset);
+    request["radius"] = json!(def.player.radius * frame.scale[0].abs());
+    request["goals"] = json!(cast.goals);
     request["steps"] = json!(steps);
     request["speed"] = json!(speed);
     request["tolerance"] = json!(speed * ARRIVAL_TIME);

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use ghostrun_world::geometry::Vec2;
 use ghostrun_world::text::{quoted, rough};
-use ghostrun_world::{Doubt, DoubtKind};
+use ghostrun_world::{Doubt, DoubtKind, ExtraCone, Guard};
 use serde::Deserialize;
 
 use super::game::ScriptError;
@@ -35,6 +36,16 @@ pub fn doubt_script(ScriptError { file, message }: &ScriptError, report: &mut Re
     report.doubts.extend((!report.doubts.contains(&doubt)).then_some(doubt));
 }
 
+/// A file that does not load may hold walls or guards.
+pub fn doubt_missing_file(path: &str, report: &mut Report) {
+    let help = "open the scene in Godot, and mend what it reports";
+    report.doubts.push(Doubt::new(DoubtKind::Approximation, path, missing_file_warning(path), help));
+}
+
+pub fn missing_file_warning(path: &str) -> String {
+    format!("Godot could not load {}, and ran the scene without it", quoted(path))
+}
+
 /// A level gives each guard one set of senses, so one that changes in the game is in doubt.
 pub fn doubt_changed_senses(guard: &GuardNodes, track: &Track, report: &mut Report) {
     for changed in &track.changed {
@@ -57,6 +68,81 @@ pub fn doubt_changed_senses(guard: &GuardNodes, track: &Track, report: &mut Repo
             "give the largest size in the mapping",
         ));
     }
+}
+
+/// The game runs faster than the computer's clock does, so a guard who reads that clock may not act as he should.
+pub fn clock_warning(guard: &GuardNodes, track: &Track) -> Option<String> {
+    Some(format!(
+        "the script {} of guard {} reads the computer's clock, which falls behind while ghostrun runs the game",
+        quoted(track.clock.as_ref()?),
+        quoted(&guard.id)
+    ))
+}
+
+/// Doubts what a recording of the guard's place and facing leaves out.
+pub fn doubt_unrecorded(guard: &Guard, nodes: &GuardNodes, track: &Track, report: &mut Report) {
+    let name = quoted(&guard.id);
+    let mut doubt = |message: String, help: &str| {
+        report.doubts.push(Doubt::new(DoubtKind::Approximation, &guard.id, message, help));
+    };
+    if let Some(message) = clock_warning(nodes, track) {
+        doubt(message, "if that times his motion, make the script add up delta instead");
+    }
+    if let Some(part) = &track.loose_part {
+        doubt(
+            format!(
+                "the part {} of guard {name} moves by itself, but the level keeps it in one place",
+                quoted(part)
+            ),
+            "if it is what walks or sees, make [guard] in the mapping match that part",
+        );
+    }
+    if track.sleeps {
+        doubt(
+            format!(
+                "the game switches guard {name} off, perhaps because the player is far away or nothing is drawn"
+            ),
+            "keep him running with before under [engine] in the mapping",
+        );
+    }
+    let is_along_the_eye = nodes.eye_offset.to_radians().sin().abs() < 0.01;
+    if track.is_mirrored && !(is_along_the_eye && guard.cones.iter().all(is_symmetric)) {
+        doubt(
+            format!("the game mirrors the cone of guard {name}, but the level can only turn it"),
+            "if the cone is drawn along another axis, give that as zero under [units] in the mapping",
+        );
+    }
+}
+
+/// Whether the cone is its own mirror image about its guard's facing.
+fn is_symmetric(cone: &ExtraCone) -> bool {
+    let corners = Vec::from_iter(cone.polygon.iter().flatten().copied().map(Vec2::from));
+    let slack = 0.02 * corners.iter().map(|corner| corner.length()).fold(cone.range.unwrap_or(0.0), f64::max);
+    let has_a_twin = |a: &Vec2| corners.iter().any(|b| Vec2::new(a.x, -a.y).distance(*b) <= slack);
+    cone.aim.to_radians().sin().abs() < 0.01 && cone.pivot[1].abs() <= slack && corners.iter().all(has_a_twin)
+}
+
+/// The first run has the player in it and the second does not, so a guard who minds that differs between them.
+pub fn doubt_guards_at_the_start(
+    guards: &[GuardNodes],
+    [surveyed, recorded]: [&Layout; 2],
+    report: &mut Report,
+) {
+    let differs = |path: &String| surveyed.get(path) != recorded.get(path);
+    for guard in guards.iter().filter(|guard| differs(&guard.node) || guard.eye.iter().any(differs)) {
+        let message = format!(
+            "guard {} does not start in the same way in every run, so he acts by chance or on where the player is",
+            quoted(&guard.id)
+        );
+        let help = "if that is by chance, fix the game's seed with before under [engine] in the mapping";
+        report.doubts.push(Doubt::new(DoubtKind::Approximation, &guard.id, message, help));
+    }
+}
+
+pub fn doubt_newcomer(path: &str, report: &mut Report) {
+    let message = format!("{} is like a guard, but appears too late to be in the level", quoted(path));
+    let help = "wait for it with warm_up under [engine] in the mapping";
+    report.doubts.push(Doubt::new(DoubtKind::Approximation, path, message, help));
 }
 
 /// A level's obstacles are fixed, so a solid that changes by itself or from run to run is in doubt. `mask` has the

@@ -1,6 +1,7 @@
 //! Runs one job on a scene, and turns what goes wrong into an error that names the cause.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -17,13 +18,19 @@ use super::project::{ProjectCopy, SCRIPT_FOLDER};
 use crate::mapping::Engine;
 use crate::source::{Sources, file_name};
 
-/// The game runs at this many frames a second, as fast as the machine allows.
-const FRAME_RATE: &str = "60";
+/// Godot's number of physics frames in a second, unless the project sets another.
+const DEFAULT_FRAME_RATE: u32 = 60;
 /// An error quotes at most this many of Godot's own messages.
 const MAX_QUOTED_ERRORS: usize = 3;
 
-/// What Godot prints about a script in GDScript, and about one in C#, that it cannot load.
-const BROKEN_SCRIPT: [&str; 2] = ["ERROR: Failed to load script", "ERROR: Cannot instantiate C# script"];
+/// What Godot prints about a script in GDScript, about one in C# and about an autoload that it cannot load.
+const BROKEN_SCRIPT: [&str; 3] = [
+    "ERROR: Failed to load script",
+    "ERROR: Cannot instantiate C# script",
+    "ERROR: Failed to instantiate an autoload",
+];
+/// What Godot prints before the path of a file that a scene needs, when it goes on without that file.
+const MISSING_FILE: &str = "referenced non-existent resource at: ";
 
 /// How to run Godot. Start from [`GodotOptions::default`], and set the fields that you need.
 #[derive(Clone, Debug)]
@@ -54,6 +61,9 @@ impl Default for GodotOptions {
 pub struct GodotScene {
     pub(super) path: PathBuf,
     pub(super) options: GodotOptions,
+    /// The game draws as many frames in a second as its physics has. Otherwise a guard whom `_process` or a tween
+    /// moves would be recorded in jerks.
+    pub(super) frame_rate: u32,
     program: Program,
     project: PathBuf,
     /// The scene's path within the project, which starts with `res://`.
@@ -67,6 +77,8 @@ pub struct GodotScene {
 pub struct Reply<T> {
     pub content: T,
     pub script_errors: Vec<ScriptError>,
+    /// The files that the scene needs, and that Godot could not load.
+    pub missing_files: Vec<String>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -114,6 +126,7 @@ impl GodotScene {
         Ok(Self {
             path: path.into(),
             options: options.clone(),
+            frame_rate: physics_rate(project).unwrap_or(DEFAULT_FRAME_RATE),
             program: Program::find(options.program.as_deref(), options.timeout)?,
             project: project.into(),
             resource: format!("res://{}", Vec::from_iter(within).join("/")),
@@ -138,7 +151,8 @@ impl GodotScene {
             InputError::new(format!("cannot write a temporary file: {error}"), "check the variable TMPDIR")
         })?;
         let host = format!("res://{SCRIPT_FOLDER}/host.gd");
-        let words = ["--headless", "--fixed-fps", FRAME_RATE, &self.resource, "--script", &host, "--path"];
+        let rate = self.frame_rate.to_string();
+        let words = ["--headless", "--fixed-fps", &rate, &self.resource, "--script", &host, "--path"];
         let paths = [self.copy()?.root.as_ref(), "--".as_ref(), request_path.as_ref(), reply_path.as_ref()];
         let arguments = [&words.map(OsStr::new)[..], &paths].concat();
         let log = self.program.run(&arguments, &home, "running the scene")?.log;
@@ -151,12 +165,14 @@ impl GodotScene {
         let reply = Sources::default().bytes("reply of Godot", &reply_path)?;
         let failure = serde_json::from_slice::<Failure>(&reply).ok();
         // Godot runs a scene without the scripts that do not load, and that is not the game.
-        if BROKEN_SCRIPT.iter().any(|words| log.contains(words))
+        let missing_files = missing_files(&log);
+        let lacks_a_script = missing_files.iter().any(|path| path.ends_with(".gd") || path.ends_with(".cs"));
+        if (lacks_a_script || BROKEN_SCRIPT.iter().any(|words| log.contains(words)))
             && !matches!(failure, Some(Failure::BadSnippet { .. }))
         {
             return Err(InputError::new(
                 format!("a script of the game does not load{}", said_in(&log)),
-                "mend the script, or use the version of Godot that the project is for; C# needs a build",
+                "mend the script, or use the version of Godot that the project is for; C# needs Godot .NET and a build",
             ));
         } else if let Some(failure) = failure {
             return Err(failure.into_error(engine, &log));
@@ -165,7 +181,7 @@ impl GodotScene {
             let problem = format!("what Godot recorded cannot be read ({error}){}", said_in(&log));
             InputError::new(problem, "look for a node whose position or shape is not a number")
         })?;
-        Ok(Reply { content, script_errors: script_errors(&log) })
+        Ok(Reply { content, script_errors: script_errors(&log), missing_files })
     }
 
     fn copy(&self) -> Result<&ProjectCopy, InputError> {
@@ -239,6 +255,15 @@ impl Failure {
     }
 }
 
+/// The number of physics frames in a second that the settings of `project` give.
+fn physics_rate(project: &Path) -> Option<u32> {
+    let settings = Sources::default().bytes("project", &project.join("project.godot")).ok()?;
+    let settings = String::from_utf8_lossy(&settings);
+    let (_, rate) = (settings.lines().filter_map(|line| line.split_once('=')))
+        .find(|(key, _)| key.trim() == "common/physics_ticks_per_second")?;
+    rate.trim().parse().ok().filter(|&rate| rate > 0)
+}
+
 /// The first errors in Godot's log, as a clause to end a message with. Errors of scripts are the most telling.
 fn said_in(log: &str) -> String {
     let of_scripts = script_errors(log).into_iter().map(|error| error.message);
@@ -246,6 +271,13 @@ fn said_in(log: &str) -> String {
     let of_the_engine = log.lines().filter_map(|line| line.strip_prefix("ERROR: ")).filter(is_about_loading);
     let errors = Vec::from_iter(of_scripts.chain(of_the_engine.map(printable)).take(MAX_QUOTED_ERRORS));
     if errors.is_empty() { String::new() } else { format!(". Godot said:\n  {}", errors.join("\n  ")) }
+}
+
+fn missing_files(log: &str) -> Vec<String> {
+    let paths = log
+        .lines()
+        .filter_map(|line| Some(line.split_once(MISSING_FILE)?.1.trim_end().trim_end_matches('.')));
+    BTreeSet::from_iter(paths).into_iter().map(printable).collect()
 }
 
 /// The distinct errors of scripts in Godot's log. Each is a line, followed by one such as

@@ -18,6 +18,8 @@ use crate::trace::{Keyframe, Tolerance, set_routine, shortest_turn, with_facings
 const MAX_PARTS_WATCHED: usize = 4;
 /// A part of one of these classes may be what a guard sees with.
 const EYE_CLASSES: [&str; 6] = ["Area", "RayCast", "ShapeCast", "PointLight", "SpotLight", "Polygon2D"];
+/// A variable with one of these in its name may hold the facing of a guard whose nodes do not turn.
+const FACING_WORDS: [&str; 8] = ["fac", "dir", "angle", "look", "rot", "aim", "head", "flip"];
 /// In a rough lap, a guard comes back to within this many seconds' walk of each place.
 const ROUGH_TIME: f64 = 0.15;
 /// Laps whose durations differ by more than this many seconds are in doubt.
@@ -77,23 +79,33 @@ impl Motion {
         if nodes.eye.is_some() {
             return with(&of_eye(0), eyes.first(), rotation_of(0), false);
         }
+        // A head that sweeps as the body turns may be what the guard sees with.
+        let has_a_rival = |facings: &[f64]| {
+            (1..eyes.len()).map(of_eye).filter(changes).any(|rival| {
+                changes(&Vec::from_iter(rival.iter().zip(facings).map(|(rival, facing)| rival - facing)))
+            })
+        };
         let held = track.held.iter().map(|value| held_facing(value, frame)).collect::<Option<Vec<_>>>();
         if let Some((facings, property)) = held.filter(changes).zip(nodes.facing_property.as_ref()) {
-            return with(&facings, None, format!("its property {}", quoted(property)), false);
+            return with(&facings, None, format!("its property {}", quoted(property)), has_a_rival(&facings));
         }
         if let Some(index) = (0..eyes.len()).find(|&index| changes(&of_eye(index))) {
-            return with(&of_eye(index), eyes.get(index), rotation_of(index), index > 0);
+            let facings = of_eye(index);
+            return with(&facings, eyes.get(index), rotation_of(index), index > 0 || has_a_rival(&facings));
         }
         let does_move = track
             .places
             .iter()
             .any(|place| tracks::on_floor(*place, frame) != tracks::on_floor(track.places[0], frame));
         if !does_move || guard.turning == Turning::Never {
+            let mut variables =
+                track.changed.iter().filter_map(|name| Some(name.strip_prefix('.')?.to_lowercase()));
+            let may_turn = variables.any(|name| FACING_WORDS.iter().any(|word| name.contains(word)));
             return with(
                 &vec![guard.facing; track.places.len()],
                 None,
                 "where it faces at the start".into(),
-                false,
+                may_turn && guard.turning != Turning::Never,
             );
         }
         let faced = with_facings(&track.keyframes(&[], rate, frame), guard.facing);

@@ -21,6 +21,14 @@ pub struct Track {
     pub held: Vec<Json>,
     /// The guard's variables that changed, each with a dot before its name, and the paths of his areas that did.
     pub changed: Vec<String>,
+    /// The name of a script of the guard's that reads the computer's clock.
+    pub clock: Option<String>,
+    /// The name of an eye, an area or a body that did not keep its distance from the guard.
+    pub loose_part: Option<String>,
+    /// Whether the guard or his eye was mirrored at some times and not at others.
+    pub is_mirrored: bool,
+    /// Whether the guard's process mode ever switched him off.
+    pub sleeps: bool,
 }
 
 /// The part of a request that says which `guards` to record. Each comes with the paths of the nodes whose rotation

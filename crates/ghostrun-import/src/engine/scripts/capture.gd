@@ -26,8 +26,12 @@ var _last_change_time := 0.0
 var _has_settled := false
 ## The place of each fixed solid when the scene settled, by its path.
 var _layout := {}
+## A number for the pose of each node when the scene settled, by its path.
+var _poses := {}
 ## The first change to each solid after the scene settled, by its path.
 var _changes := {}
+## The path of the first node that looks like a guard and came after the scene settled.
+var _newcomer: Variant = null
 
 
 func _init(tree: SceneTree, request: Dictionary) -> void:
@@ -35,6 +39,7 @@ func _init(tree: SceneTree, request: Dictionary) -> void:
 	_request = request
 	_solids = Solids.new(tree)
 	_tracks = Tracks.new(tree.current_scene, request)
+	tree.node_added.connect(_note_newcomer)
 
 
 func step(time: float, _delta: float) -> Dictionary:
@@ -46,9 +51,10 @@ func step(time: float, _delta: float) -> Dictionary:
 	if not _has_settled and time >= maxf(_request.warm_up, _last_change_time + QUIET_TIME):
 		_has_settled = true
 		_layout = _places_of_solids()
+		_poses = _poses_of_nodes()
 		if _request.seconds == null:
 			var survey := Survey.new(_tree.current_scene).describe()
-			return survey.merged({"layout": _layout})
+			return survey.merged({"layout": _layout, "poses": _poses})
 	elif not _has_settled and time > _request.warm_up + MAX_SETTLING_TIME:
 		return {"failure": "unsettled", "path": _last_change.path, "time": time}
 	if _has_settled and time >= _request.seconds:
@@ -56,7 +62,9 @@ func step(time: float, _delta: float) -> Dictionary:
 			"rate": Engine.physics_ticks_per_second,
 			"tracks": _tracks.recordings(),
 			"layout": _layout,
+			"poses": _poses,
 			"changes": _changes.values(),
+			"newcomer": _newcomer,
 		}
 	return {}
 
@@ -83,6 +91,29 @@ func _watch(time: float) -> void:
 			_last_change_time = time
 	if _has_settled:
 		_tracks.note_changes()
+
+
+## A body that appears is among the changes to solids, but a guard need not be a body.
+func _note_newcomer(node: Node) -> void:
+	if not _has_settled or _newcomer != null or Space.is_a_body(node):
+		return
+	var scene := _tree.current_scene
+	for guard: Dictionary in _request.guards if scene != null else []:
+		var known := scene.get_node_or_null(guard.node)
+		if known == null or known == node:
+			continue
+		var has_its_script: bool = node.get_script() and node.get_script() == known.get_script()
+		if has_its_script or node.scene_file_path and node.scene_file_path == known.scene_file_path:
+			_newcomer = str(scene.get_path_to(node))
+
+
+func _poses_of_nodes() -> Dictionary:
+	var poses := {}
+	for node: Node in Space.subtree(_tree.current_scene).filter(Space.is_spatial):
+		var in_steps := func(number: float) -> int: return roundi(number * 100.0)
+		var path := str(_tree.current_scene.get_path_to(node))
+		poses[path] = hash(Space.columns(node.global_transform).map(in_steps))
+	return poses
 
 
 func _places_of_solids() -> Dictionary:

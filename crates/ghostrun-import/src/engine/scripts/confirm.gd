@@ -8,8 +8,10 @@ const Space := preload("space.gd")
 const Tracks := preload("tracks.gd")
 ## The player is stuck once he is as far behind the plan as he walks in this many seconds.
 const MAX_LAG := 1.0
-## A game that ends the level this close to the plan's end, in seconds, has seen the goal reached.
+## A game may end the level this many seconds before the plan does, if the player touches the goal.
 const GOAL_SLACK := 0.5
+## An area reports a body late, so the player stays at the plan's end for this many frames.
+const LAST_FRAMES := 4
 
 var _tree: SceneTree
 var _request: Dictionary
@@ -26,6 +28,9 @@ var _place := Vector2.ZERO
 var _deviation := 0.0
 ## Where the game put the player before the plan did.
 var _own_start := Vector2.ZERO
+var _has_touched_a_goal := false
+## For how many frames the player has been at the plan's end.
+var _frames_at_the_end := 0
 
 
 func _init(tree: SceneTree, request: Dictionary) -> void:
@@ -40,8 +45,8 @@ func step(time: float, delta: float) -> Dictionary:
 		var failure := _begin()
 		if not failure.is_empty():
 			return failure
-	_detection.poll()
-	if not _detection.first.is_empty() or not is_instance_valid(_player):
+	var is_there := is_instance_valid(_player) and _player.is_inside_tree()
+	if not _detection.first.is_empty() or not is_there:
 		return interrupted(time, "the game removed the player")
 	_tracks.record()
 	_place = _driver.place()
@@ -51,24 +56,32 @@ func step(time: float, delta: float) -> Dictionary:
 		_next += 1
 	var deviation := _place.distance_to(_driver.planned(time))
 	# The game itself carries the player through a passage.
-	if _next < steps.size() and steps[_next].is_carried:
+	if _next < steps.size() and steps[_next].is_carried and time < steps[_next].t:
+		_driver.release()
 		return {}
 	_deviation = maxf(_deviation, deviation)
-	if _next == steps.size() and deviation <= _request.tolerance:
-		return _ending("finished", time)
-	if deviation > _request.speed * MAX_LAG or time > steps.back().t + 2.0 * MAX_LAG:
+	if _frames_at_the_end > 0 or _next == steps.size() and deviation <= _request.tolerance:
+		_frames_at_the_end += 1
+		if _frames_at_the_end > LAST_FRAMES:
+			return _ending("finished", time - LAST_FRAMES * delta)
+	elif deviation > _request.speed * MAX_LAG or time > steps.back().t + 2.0 * MAX_LAG:
 		return _ending("blocked", time).merged({"by": _driver.obstacle})
 	_driver.advance(time, delta)
 	return {}
 
 
 func interrupted(time: float, cause: String) -> Dictionary:
+	_detection.poll()
 	if not _detection.first.is_empty():
 		return _ending("detected", time).merged(_detection.first)
 	var last: Dictionary = _request.steps.back()
+	var reach: float = (
+		_request.speed * GOAL_SLACK
+		if _has_touched_a_goal
+		else _request.radius + 2.0 * _request.tolerance
+	)
 	var is_at_the_goal: bool = (
-		time > last.t - GOAL_SLACK
-		and _place.distance_to(Driver.place_of(last)) <= _request.speed * GOAL_SLACK
+		time > last.t - GOAL_SLACK and _place.distance_to(Driver.place_of(last)) <= reach
 	)
 	return _ending("finished" if is_at_the_goal else "interrupted", time).merged({"cause": cause})
 
@@ -89,10 +102,19 @@ func _begin() -> Dictionary:
 	_detection.listen(_tree)
 	if _detection.missing_sign() >= 0:
 		return {"failure": "no_sign", "sign": _detection.missing_sign()}
+	for goal: Node in _request.goals.map(scene.get_node_or_null):
+		for area: Node in Space.subtree(goal).filter(Space.is_an_area) if goal != null else []:
+			area.body_entered.connect(_note_touch)
+			area.area_entered.connect(_note_touch)
 	_driver = Driver.new(_player, _request)
 	_own_start = _driver.place()
 	_driver.teleport(Driver.place_of(_request.steps[0]))
 	return {}
+
+
+func _note_touch(node: Node) -> void:
+	if is_instance_valid(_player) and (node == _player or _player.is_ancestor_of(node)):
+		_has_touched_a_goal = true
 
 
 ## A player who is behind the plan does an action when he gets to its place.

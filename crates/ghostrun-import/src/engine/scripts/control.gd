@@ -23,7 +23,6 @@ func _init(tree: SceneTree, request: Dictionary) -> void:
 func step(time: float, _delta: float) -> Dictionary:
 	if _probe < 0:
 		_detection.listen(_tree)
-	_detection.poll()
 	if time >= _probe_end:
 		_probe += 1
 	var scene := _tree.current_scene

@@ -60,6 +60,12 @@ func advance(time: float, delta: float) -> void:
 			_note_obstacle(_player.get_slide_collision(index))
 
 
+## Lets go of the input actions.
+func release() -> void:
+	if not _request.move_actions.is_empty():
+		_steer(Vector2.ZERO)
+
+
 ## Holds the actions for left, right, up and down as a stick that is pushed to [param wish] would.
 func _steer(wish: Vector2) -> void:
 	var actions: Array = _request.move_actions

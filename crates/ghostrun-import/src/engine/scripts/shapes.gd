@@ -55,9 +55,9 @@ static func of_builder(node: Node3D) -> Array:
 	return shapes
 
 
-## Finds the shapes of the bodies in the physics world. Each is {"rid", "shape", "collider"}.
-static func of_world(viewport: Viewport, is_3d: bool) -> Array:
-	var world: Resource = viewport.find_world_3d() if is_3d else viewport.find_world_2d()
+## Finds the bodies' shapes in a World2D or a World3D. Each is {"rid", "shape", "collider"}.
+static func of_world(world: Resource) -> Array:
+	var is_3d := world is World3D
 	var reach := REACH_3D if is_3d else REACH_2D
 	var squares: Array[Rect2] = [Rect2(-reach, -reach, 2.0 * reach, 2.0 * reach)]
 	var found := {}

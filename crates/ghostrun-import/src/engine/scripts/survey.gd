@@ -30,8 +30,13 @@ func describe() -> Dictionary:
 		elif _is_a_builder(node):
 			for shape: Dictionary in Shapes.of_builder(node):
 				_collider(_indices[node], _physics_of(node), true).shapes.append(shape)
-	for is_3d: bool in [false, true]:
-		_add_other_bodies(is_3d)
+	# A SubViewport may have worlds of its own.
+	var worlds := {}
+	for node: Node in nodes:
+		worlds[node.get_viewport().find_world_2d()] = true
+		worlds[node.get_viewport().find_world_3d()] = true
+	for world: Resource in worlds:
+		_add_other_bodies(world)
 	return {"nodes": _nodes, "layer_names": ["2d", "3d"].map(_layer_names)}
 
 
@@ -137,10 +142,14 @@ func _is_a_builder(node: Node) -> bool:
 
 ## Adds the remaining bodies: those of other tile layers, those of autoloads, and those that a
 ## script made with the physics server.
-func _add_other_bodies(is_3d: bool) -> void:
-	for hit: Dictionary in Shapes.of_world(_scene.get_viewport(), is_3d):
+func _add_other_bodies(world: Resource) -> void:
+	var is_3d := world is World3D
+	for hit: Dictionary in Shapes.of_world(world):
 		var node := hit.collider as Node
 		var is_read := Space.is_a_body(node) or _is_a_builder(node) or _is_a_plain_tile_layer(node)
+		# A TileMap keeps its cells in hidden layers, but physics names the map itself.
+		if node != null and node.is_class("TileMap"):
+			is_read = node.get_children(true).any(_is_a_plain_tile_layer)
 		if is_read and node in _indices:
 			continue
 		var collider := _collider(_indices.get(node, 0), Shapes.physics_of(hit.rid, is_3d), is_3d)
@@ -163,6 +172,7 @@ func _is_a_plain_tile_layer(node: Node) -> bool:
 		and node.tile_set != null
 		and node.tile_set.tile_shape == TileSet.TILE_SHAPE_SQUARE
 		and not node.has_method("_use_tile_data_runtime_update")
+		and not node.get_parent().has_method("_use_tile_data_runtime_update")
 	)
 
 

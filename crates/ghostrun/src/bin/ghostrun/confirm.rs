@@ -114,6 +114,9 @@ fn headline(Confirmation { ending, time, at, .. }: &Confirmation) -> (Status, St
                  The mapping's speed may be too high, or a dialogue may hold the controls."
             ),
         ),
+        Ending::Unfinished => {
+            (Status::Refuted, format!("Unfinished: the plan ends {when}, and that is not at the goal."))
+        }
         Ending::Interrupted { cause } => {
             (Status::Unknown, format!("Unknown: {cause} {when}. The mapping's detection did not fire."))
         }

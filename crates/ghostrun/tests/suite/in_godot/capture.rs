@@ -1,12 +1,26 @@
 //! What `capture` makes of a running scene.
 
+use std::collections::BTreeSet;
+
 use serde_json::json;
 
 use super::{Game, assert_says, files_in};
 
+/// Lines for `shelves.gd` that make a wall which is no node.
+const SERVER_WALL: &str = "\tvar body := PhysicsServer2D.body_create()
+\tvar shape := PhysicsServer2D.rectangle_shape_create()
+\tPhysicsServer2D.shape_set_data(shape, Vector2(5, 6))
+\tPhysicsServer2D.body_set_mode(body, PhysicsServer2D.BODY_MODE_STATIC)
+\tPhysicsServer2D.body_add_shape(body, shape, Transform2D(0.0, Vector2(100, 200)))
+\tPhysicsServer2D.body_set_space(body, get_world_2d().space)
+";
+
 /// The names in the doubts of a JSON result.
 fn doubted(result: &serde_json::Value) -> Vec<&str> {
-    result["doubts"].as_array().unwrap().iter().map(|doubt| doubt["name"].as_str().unwrap()).collect()
+    let doubts = result["doubts"].as_array().unwrap().iter();
+    let names =
+        doubts.flat_map(|doubt| [&doubt["name"]].into_iter().chain(doubt["others"].as_array().unwrap()));
+    names.map(|name| name.as_str().unwrap()).collect()
 }
 
 #[test]
@@ -58,15 +72,9 @@ fn shapes_are_those_that_physics_has() {
     game.append(
         "shelves.gd",
         "\tget_child(4).get_child(0).disabled = true
-\tget_child(5).process_mode = Node.PROCESS_MODE_DISABLED
-\tvar body := PhysicsServer2D.body_create()
-\tvar shape := PhysicsServer2D.rectangle_shape_create()
-\tPhysicsServer2D.shape_set_data(shape, Vector2(5, 6))
-\tPhysicsServer2D.body_set_mode(body, PhysicsServer2D.BODY_MODE_STATIC)
-\tPhysicsServer2D.body_add_shape(body, shape, Transform2D(0.0, Vector2(100, 200)))
-\tPhysicsServer2D.body_set_space(body, get_world_2d().space)
-",
+\tget_child(5).process_mode = Node.PROCESS_MODE_DISABLED\n",
     );
+    game.append("shelves.gd", SERVER_WALL);
     game.capture();
     let level = game.level();
     let rects = Vec::from_iter(level.def().walls.iter().filter_map(|wall| wall.rect));
@@ -182,4 +190,76 @@ position = Vector3(8, 0, 0)
 #[ignore = "needs Godot"]
 fn a_mapping_can_be_drafted_from_values_that_only_the_running_game_has() {
     assert_says(&Game::new().run("capture", "--suggest"), 0, &["walk_speed", "view_range"]);
+}
+
+#[test]
+#[ignore = "needs Godot"]
+fn a_guard_whom_a_recording_cannot_show_is_a_doubt() {
+    let game = Game::new();
+    let player = "$\"../Player\".position";
+    let behaviours = [
+        ("Clock", "rotation = Time.get_ticks_msec() * 1e-12".into()),
+        ("Culled", format!("rotation += delta if position.distance_to({player}) < 999 else 0.0")),
+        ("Head", "rotation = time; cone.rotation = sin(time)".into()),
+        (
+            "Late",
+            "if name == \"Late\" and time > 3 and time < 3 + delta: add_sibling(duplicate(), true)".into(),
+        ),
+        ("Loose", "cone.position.x = 50 * sin(time)".into()),
+        ("Plain", "rotation = time".into()),
+        ("Sleeper", "process_mode = PROCESS_MODE_DISABLED".into()),
+        ("Starer", format!("look_at({player})")),
+        ("Variable", "look_direction = Vector2.from_angle(time)".into()),
+    ];
+    for (name, code) in &behaviours {
+        let script = format!(
+            "extends Node2D\nvar view_angle := 60\nvar view_range := 50\nvar time := 0.0\nvar look_direction := Vector2.UP
+var cone := Area2D.new()\nfunc _ready(): add_child(cone)\nfunc _process(delta):\n\ttime += delta\n\t{code}\n"
+        );
+        game.0.write(&format!("game/{name}.gd"), script);
+        let resource =
+            format!("[ext_resource type=\"Script\" path=\"res://{name}.gd\" id=\"{name}\"]\n[sub_resource");
+        game.edit("storeroom.tscn", "[sub_resource", &resource);
+        let node = format!("[node name=\"{name}\" type=\"Node2D\" parent=\".\" groups=[\"guards\"]]");
+        game.append(
+            "storeroom.tscn",
+            &format!("{node}\nposition = Vector2(400, 40)\nscript = ExtResource(\"{name}\")\n"),
+        );
+    }
+    let result = game.capture();
+    let names = Vec::from_iter(BTreeSet::from_iter(doubted(&result)));
+    assert_eq!(names, ["Clock", "Culled", "Head", "Late2", "Loose", "Sleeper", "Starer", "Variable"]);
+}
+
+#[test]
+#[ignore = "needs Godot"]
+fn a_mirrored_cone_is_a_doubt_unless_a_half_turn_does_the_same() {
+    let game = Game::new();
+    game.edit(
+        "ghostrun.toml",
+        "fov = { property = \"view_angle\" }\nrange = { property = \"view_range\" }",
+        "cone_from = \"Cone\"",
+    );
+    game.0.write(
+        "game/guard.gd",
+        "extends Node2D\nvar time := 0.0\nfunc _process(delta):\n\ttime += delta\n\t$Cone.scale.x = 1 if fmod(time, 4) < 2 else -1\n",
+    );
+    for (guard, corners) in [("Ann", "90, -30, 90, 30"), ("Bob", "90, 10, 90, 60")] {
+        let node = format!("[node name=\"Cone\" type=\"Polygon2D\" parent=\"{guard}\"]");
+        game.append("storeroom.tscn", &format!("{node}\npolygon = PackedVector2Array(0, 0, {corners})\n"));
+    }
+    assert_eq!(doubted(&game.capture()), ["Bob"]);
+}
+
+#[test]
+#[ignore = "needs Godot"]
+fn a_sub_viewport_and_another_physics_rate_change_nothing() {
+    let game = Game::new();
+    game.append("project.godot", "[physics]\ncommon/physics_ticks_per_second=120\n");
+    game.edit("guard.gd", "_physics_process", "_process");
+    game.edit("storeroom.tscn", "[node name=\"Shelves\" type=\"Node2D\" parent=\".\"]", "[node name=\"View\" type=\"SubViewport\" parent=\".\"]\n[node name=\"Shelves\" type=\"Node2D\" parent=\"View\"]");
+    game.append("shelves.gd", SERVER_WALL);
+    game.capture();
+    let level = game.level();
+    assert_eq!((level.def().walls.len(), level.def().guards[0].speed.round()), (8, 70.0));
 }

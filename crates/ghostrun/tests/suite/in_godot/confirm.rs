@@ -91,7 +91,62 @@ fn the_mapping_says_how_the_game_does_an_action() {
     game.append("ghostrun.toml", "takedown = 'pass'\n");
     assert_says(&confirm(), 1, &["Detected"]);
     game.edit("ghostrun.toml", "'pass'", "'''\n  if target != player:\n    target.queue_free()\n'''");
-    assert_says(&confirm(), 0, &["Confirmed"]);
+    assert_says(&confirm(), 1, &["Unfinished", "not at the goal"]);
     game.edit("ghostrun.toml", "queue_free()", "queue_free(");
     assert_says(&confirm(), 2, &["takedown under [engine]", "not valid GDScript"]);
+}
+
+/// A captured game with a plan that walks straight down to the exit, far from the guards. It takes 1 s.
+fn with_a_short_walk() -> Game {
+    let game = Game::new();
+    game.edit("storeroom.tscn", "Vector2(570, 50)", "Vector2(60, 210)");
+    game.edit("guard.gd", "var view_range := 0.0", "var view_range := 0.0\nvar is_alert := false");
+    game.edit("guard.gd", "spotted.emit(player)", "spotted.emit(player)\n\t\tis_alert = true");
+    game.capture();
+    write_plan(&game, &[(0.0, 60.0, 50.0), (1.0, 60.0, 195.0)]);
+    game
+}
+
+#[test]
+#[ignore = "needs Godot"]
+fn no_sign_is_missed_for_its_time_or_its_guard() {
+    let game = with_a_short_walk();
+    game.edit("ghostrun.toml", "move =", "# move =");
+    game.edit(
+        "ghostrun.toml",
+        "{ signal = \"spotted\" }",
+        "[{ signal = \"spotted\" }, { property = \"is_alert\" }]",
+    );
+    let confirm = || game.run("confirm", "plan.json --level level.json");
+    assert_says(&confirm(), 0, &["Confirmed"]);
+    let shelves = game.0.read("game/shelves.gd");
+    let after = |seconds: f64| format!("await get_tree().create_timer({seconds}).timeout; ");
+    let stranger = "var g = $\"../Ann\".duplicate(); g.name = \"Cid\"; add_child(g); ";
+    for (code, by) in [
+        ("$\"../Ann\".spotted.emit(null)".into(), "Ann"),
+        ("while $\"../Player\".position.y < 194.9: await get_tree().process_frame\n\tawait get_tree().physics_frame; $\"../Ann\".spotted.emit(null)".into(), "Ann"),
+        (after(0.9) + "$\"../Ann\".is_alert = true; get_tree().paused = true", "Ann"),
+        (after(0.9) + "$\"../Ann\".is_alert = true; get_tree().reload_current_scene()", "Ann"),
+        (after(0.5) + stranger + "g.spotted.emit(null)", "Cid"),
+        (after(0.5) + stranger + "g.is_alert = true", "Cid"),
+    ] {
+        game.0.write("game/shelves.gd", format!("{shelves}\t{code}\n"));
+        assert_says(&confirm(), 1, &["Detected", by]);
+    }
+}
+
+#[test]
+#[ignore = "needs Godot"]
+fn a_game_that_ends_early_confirms_a_plan_only_at_the_goal() {
+    let game = with_a_short_walk();
+    let confirm = || game.run("confirm", "plan.json --level level.json");
+    game.append(
+        "shelves.gd",
+        "\t$\"../Exit\".collision_mask = 2\n\tawait $\"../Exit\".body_entered\n\tget_tree().quit()\n",
+    );
+    game.edit("storeroom.tscn", "radius = 16.0", "radius = 40.0");
+    assert_says(&confirm(), 0, &["Confirmed"]);
+    game.edit("storeroom.tscn", "radius = 40.0", "radius = 16.0");
+    game.edit("shelves.gd", "$\"../Exit\".body_entered", "get_tree().create_timer(0.7).timeout");
+    assert_says(&confirm(), 3, &["Unknown", "the game quit"]);
 }

@@ -40,6 +40,23 @@ fn a_scene_that_does_not_load_gives_godots_reason() {
 
 #[test]
 #[ignore = "needs Godot"]
+fn a_file_that_godot_does_without_is_never_passed_over() {
+    let game = Game::new();
+    game.0.write("game/guard.cs", "");
+    game.edit("storeroom.tscn", "guard.gd", "guard.cs");
+    assert_says(&game.run("capture", ""), 2, &["res://guard.cs", "Godot .NET"]);
+    game.edit("storeroom.tscn", "guard.cs", "guard.gd");
+    let missing = "[ext_resource type=\"Shape2D\" path=\"res://gone.tres\" id=\"gone\"]\n[sub_resource";
+    game.edit("storeroom.tscn", "[sub_resource", missing);
+    game.append(
+        "storeroom.tscn",
+        "[node name=\"Crate\" type=\"CollisionShape2D\" parent=\".\"]\nshape = ExtResource(\"gone\")\n",
+    );
+    assert_eq!(game.capture()["doubts"][0]["name"], "res://gone.tres");
+}
+
+#[test]
+#[ignore = "needs Godot"]
 fn a_scene_that_never_settles_is_an_error() {
     let builds_for_ever = "\nfunc _process(_delta: float) -> void:\n\tadd_child(StaticBody2D.new())\n";
     let quits = "\tawait get_tree().create_timer(7.0).timeout\n\tget_tree().quit()\n";
