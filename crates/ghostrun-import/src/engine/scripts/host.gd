@@ -31,6 +31,7 @@ func _initialize() -> void:
 			child.free()
 		_reply({"failure": "shared_saves"})
 		return
+	_keep_navigation_in_step()
 	# Nodes get ready in the order in which they were added, so this one is ready after the
 	# autoloads and before the scene. None of them is in the tree yet.
 	var hook := Node.new()
@@ -46,6 +47,23 @@ func _initialize() -> void:
 func _finalize() -> void:
 	if _job != null and not _has_replied:
 		_reply(_job.interrupted(_time(), "the game quit"))
+
+
+## Godot builds its navigation maps on another thread. The game runs so fast here that a guard would
+## wait many frames for them, and not the same number in each run.
+func _keep_navigation_in_step() -> void:
+	ProjectSettings.set_setting("navigation/world/map_use_async_iterations", false)
+	ProjectSettings.set_setting("navigation/world/region_use_async_iterations", false)
+	for dimension: String in ["2D", "3D"]:
+		var server := Engine.get_singleton("NavigationServer" + dimension)
+		for map: RID in server.get_maps():
+			server.map_set_use_async_iterations(map, false)
+		# Regions have a thread of their own since Godot 4.5.
+		if server.has_method("region_set_use_async_iterations"):
+			for region: Node in root.find_children(
+				"*", "NavigationRegion" + dimension, true, false
+			):
+				server.region_set_use_async_iterations(region.get_rid(), false)
 
 
 func _run_setup() -> void:

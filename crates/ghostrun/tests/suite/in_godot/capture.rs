@@ -263,3 +263,18 @@ fn a_sub_viewport_and_another_physics_rate_change_nothing() {
     let level = game.level();
     assert_eq!((level.def().walls.len(), level.def().guards[0].speed.round()), (8, 70.0));
 }
+
+#[test]
+#[ignore = "needs Godot"]
+fn navigation_does_not_wait_for_another_thread() {
+    let game = Game::new();
+    game.append("storeroom.tscn", "[node name=\"Floor\" type=\"NavigationRegion2D\" parent=\".\"]\n");
+    game.append(
+        "shelves.gd",
+        "\tawait get_tree().create_timer(0.1).timeout
+\tassert(not NavigationServer2D.map_get_use_async_iterations(get_world_2d().navigation_map))
+\tassert(not NavigationServer2D.region_get_use_async_iterations($\"../Floor\".get_rid()))
+",
+    );
+    assert_eq!(game.capture()["doubts"], json!([]));
+}

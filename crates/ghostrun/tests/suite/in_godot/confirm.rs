@@ -150,3 +150,21 @@ fn a_game_that_ends_early_confirms_a_plan_only_at_the_goal() {
     game.edit("shelves.gd", "$\"../Exit\".body_entered", "get_tree().create_timer(0.7).timeout");
     assert_says(&confirm(), 3, &["Unknown", "the game quit"]);
 }
+
+#[test]
+#[ignore = "needs Godot"]
+fn a_passage_counts_only_if_the_game_carries_the_player() {
+    let game = captured();
+    let mut level: serde_json::Value = serde_json::from_str(&game.0.read("level.json")).unwrap();
+    level["passages"] = json!([{"id": "vent", "from": [60, -50], "to": [570, -50]}]);
+    game.0.write("level.json", level);
+    let steps = json!([
+        {"t": 0, "at": [60, -50], "action": "use", "object": "vent"},
+        {"t": 1, "at": [570, -50], "action": "use", "object": "vent"},
+    ]);
+    game.0.write("plan.json", json!({"steps": steps}));
+    let confirm = || game.run("confirm", "plan.json --level level.json --timeout 30");
+    assert_says(&confirm(), 1, &["Blocked"]);
+    game.append("ghostrun.toml", "use = 'player.position = Vector2(570, 50)'\n");
+    assert_says(&confirm(), 0, &["Confirmed"]);
+}
