@@ -14,7 +14,7 @@ use serde_json::{Value as Json, json};
 use super::GodotScene;
 use super::doubts::{
     Layout, SolidChange, doubt_changed_senses, doubt_changed_solids, doubt_guards_at_the_start,
-    doubt_missing_file, doubt_newcomer, doubt_script, doubt_unrecorded,
+    doubt_missing_file, doubt_moved_laser, doubt_newcomer, doubt_script, doubt_time_scale, doubt_unrecorded,
 };
 use super::game::Reply;
 use super::motion::{Motion, possible_eyes};
@@ -57,6 +57,10 @@ struct Recorded {
     changes: Vec<SolidChange>,
     /// The path of a node that is like a guard, and that appeared after the scene settled.
     newcomer: Option<String>,
+    /// The paths of the lasers that moved or turned.
+    moved_lasers: Vec<String>,
+    /// The game's `Engine.time_scale`.
+    time_scale: f64,
 }
 
 /// Where things were when the scene settled.
@@ -116,6 +120,7 @@ impl GodotScene {
     fn survey(&self, engine: &Engine) -> Result<Reply<Surveyed>, InputError> {
         let mut request = tracks::request([].into_iter(), &Frame::PLAIN);
         request["player"] = Json::Null;
+        request["lasers"] = json!([]);
         request["seconds"] = Json::Null;
         request["warm_up"] = json!(engine.warm_up);
         self.run("capture", request, engine)
@@ -137,6 +142,7 @@ impl GodotScene {
             Vec::from_iter(cast.guards.iter().map(|guard| possible_eyes(scene, ids[&guard.node], guard)));
         let mut request = tracks::request(cast.guards.iter().zip(eyes.clone()), &frame);
         request["player"] = json!(cast.player);
+        request["lasers"] = def.lasers.iter().filter_map(|laser| cast.node_of(&laser.id)).cloned().collect();
         request["warm_up"] = json!(engine.warm_up);
         let diagonal = Rect::from_corners(def.bounds).size().length();
         let fit = Tolerance { distance: FIT.distance * diagonal, ..FIT };
@@ -183,6 +189,8 @@ impl GodotScene {
             );
             doubt_guards_at_the_start(&cast.guards, [&surveyed.poses, &recorded.settled.poses], report);
             recorded.newcomer.iter().for_each(|path| doubt_newcomer(path, report));
+            recorded.moved_lasers.iter().for_each(|path| doubt_moved_laser(path, report));
+            doubt_time_scale(recorded.time_scale, report);
             break;
         }
         Ok(())

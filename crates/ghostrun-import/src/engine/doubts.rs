@@ -139,6 +139,22 @@ pub fn doubt_guards_at_the_start(
     }
 }
 
+pub fn doubt_moved_laser(path: &str, report: &mut Report) {
+    let message = format!("the laser {} moves or turns, which a capture does not record", quoted(path));
+    let help = "make it a guard with beam_width in the mapping, whose motion is then recorded";
+    report.doubts.push(Doubt::new(DoubtKind::Approximation, path, message, help));
+}
+
+/// The guards are timed by the frame, but the player's speed comes from a value, which the scale does not change.
+pub fn doubt_time_scale(scale: f64, report: &mut Report) {
+    if scale != 1.0 {
+        let message =
+            format!("the game's time scale is {}, which the player's speed does not allow for", rough(scale));
+        let help = "multiply speed under [start] in the mapping by it";
+        report.doubts.push(Doubt::new(DoubtKind::Approximation, "time_scale", message, help));
+    }
+}
+
 pub fn doubt_newcomer(path: &str, report: &mut Report) {
     let message = format!("{} is like a guard, but appears too late to be in the level", quoted(path));
     let help = "wait for it with warm_up under [engine] in the mapping";

@@ -32,6 +32,9 @@ var _poses := {}
 var _changes := {}
 ## The path of the first node that looks like a guard and came after the scene settled.
 var _newcomer: Variant = null
+## The first pose of each of the request's lasers, and the lasers that have moved since.
+var _laser_poses := {}
+var _moved_lasers := {}
 
 
 func _init(tree: SceneTree, request: Dictionary) -> void:
@@ -65,6 +68,8 @@ func step(time: float, _delta: float) -> Dictionary:
 			"poses": _poses,
 			"changes": _changes.values(),
 			"newcomer": _newcomer,
+			"moved_lasers": _moved_lasers.keys(),
+			"time_scale": Engine.time_scale,
 		}
 	return {}
 
@@ -91,6 +96,17 @@ func _watch(time: float) -> void:
 			_last_change_time = time
 	if _has_settled:
 		_tracks.note_changes()
+		_watch_lasers()
+
+
+func _watch_lasers() -> void:
+	for path: String in _request.lasers:
+		var laser := _tree.current_scene.get_node_or_null(path)
+		if Space.is_spatial(laser):
+			var parts := [laser] + Space.subtree(laser).filter(Space.is_an_area)
+			var pose := parts.map(_pose_of)
+			if _laser_poses.get_or_add(path, pose) != pose:
+				_moved_lasers[path] = true
 
 
 ## A body that appears is among the changes to solids, but a guard need not be a body.
@@ -110,10 +126,14 @@ func _note_newcomer(node: Node) -> void:
 func _poses_of_nodes() -> Dictionary:
 	var poses := {}
 	for node: Node in Space.subtree(_tree.current_scene).filter(Space.is_spatial):
-		var in_steps := func(number: float) -> int: return roundi(number * 100.0)
-		var path := str(_tree.current_scene.get_path_to(node))
-		poses[path] = hash(Space.columns(node.global_transform).map(in_steps))
+		poses[str(_tree.current_scene.get_path_to(node))] = _pose_of(node)
 	return poses
+
+
+## Returns a number that changes when the node moves or turns.
+func _pose_of(node: Node) -> int:
+	var in_steps := func(number: float) -> int: return roundi(number * 100.0)
+	return hash(Space.columns(node.global_transform).map(in_steps))
 
 
 func _places_of_solids() -> Dictionary:

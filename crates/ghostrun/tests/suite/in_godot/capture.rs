@@ -94,11 +94,18 @@ fn what_a_level_cannot_hold_is_a_doubt() {
         "\t\t_next = 1 - _next\n",
         "\t\t_next = 1 - _next\n\t\tview_range += alertness - 1.0\n",
     );
+    game.append("progress.gd", "\tEngine.time_scale = 2\n");
+    game.append("ghostrun.toml", "[laser]\nmatch = { name = \"Beam\" }\n");
+    game.append("shelves.gd", "\t$\"../Beam\".rotation = 1\n");
+    game.append(
+        "storeroom.tscn",
+        "[node name=\"Beam\" type=\"Line2D\" parent=\".\"]\npoints = PackedVector2Array(20, 200, 90, 200)\n",
+    );
     game.append("progress.gd", "\tget_node_or_null(\"Nothing\").free()\n");
     let result = game.capture();
     let mut names = doubted(&result);
     names.sort_unstable();
-    assert_eq!(names, ["Bob", "Shelves/Shelf5", "progress.gd"]);
+    assert_eq!(names, ["Beam", "Bob", "Shelves/Shelf5", "progress.gd", "time_scale"]);
     assert_says(&game.0.run("check level.json"), 1, &["Shelf5"]);
 }
 
