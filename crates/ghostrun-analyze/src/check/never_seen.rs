@@ -55,7 +55,11 @@ impl Claim for NeverSeen {
                 Sighting::Never => {}
                 Sighting::Undecided => undecided.push(name),
                 Sighting::Seen { time, at } => {
-                    sightings.push(format!("{name} sees {} at {} s", world.frame().describe(at.into()), number(time)));
+                    sightings.push(format!(
+                        "{name} sees {} at {} s",
+                        world.frame().describe(at.into()),
+                        number(time)
+                    ));
                 }
             }
         }

@@ -26,6 +26,7 @@ mod objects;
 mod other_floors;
 mod patrols;
 mod player_shape;
+mod property;
 mod roles;
 mod routes;
 mod start_goal;

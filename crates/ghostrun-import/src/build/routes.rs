@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use ghostrun_world::text::quoted;
 
+use super::property::property;
 use super::roles::{Role, Roles};
-use super::values::property;
 use crate::mapping::{RouteSource, Rule};
 use crate::names::{normalized, split_number};
 use crate::scene::{Figure, Node, NodeId, NodeType, Pose, Scene, Value, Vec3};

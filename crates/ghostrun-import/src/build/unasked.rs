@@ -6,7 +6,7 @@ use ghostrun_world::DoubtKind;
 use ghostrun_world::text::quoted;
 
 use super::Builder;
-use super::values::property;
+use super::property::property;
 use crate::mapping::{Key, Kind, RIVALS, Rule, Setting};
 use crate::names::normalized;
 use crate::scene::{NodeId, Value};

@@ -10,6 +10,7 @@ mod entry;
 mod files;
 mod filter;
 mod kinds;
+mod matches;
 mod merge;
 mod parse;
 mod place;

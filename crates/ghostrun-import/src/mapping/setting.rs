@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use super::constant::constant;
 use super::convert::{converted, from_json};
 use super::entry::Entry;
-use super::parse::selectors;
+use super::matches::selectors;
 use super::{Key, RULES, Setting, ValueType};
 use crate::scene::Value;
 

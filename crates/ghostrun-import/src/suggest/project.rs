@@ -10,7 +10,7 @@ use super::scripts::Scripts;
 use super::words::has_word;
 use crate::names::normalized;
 use crate::scene::{NodeType, Scene};
-use crate::source::{Sources, file_name, folders_above, json_of, stem};
+use crate::source::{Sources, file_name, folders_above, has_extension, json_of, stem};
 use crate::{Editor, read};
 
 /// The most files of a project that are listed.
@@ -93,10 +93,6 @@ fn files_in(folder: &Path, depth: usize) -> Vec<PathBuf> {
     };
     let entries = WalkDir::new(folder).max_depth(depth).sort_by_file_name().into_iter();
     entries.filter_entry(is_the_games).flatten().take(MAX_FILES).map(DirEntry::into_path).collect()
-}
-
-pub fn has_extension(file: &Path, extensions: &[&str]) -> bool {
-    file.extension().is_some_and(|extension| extensions.iter().any(|listed| extension == *listed))
 }
 
 fn small_text(file: &Path) -> Option<String> {

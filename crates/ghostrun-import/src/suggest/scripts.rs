@@ -3,10 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use super::project::has_extension;
 use crate::names::normalized;
 use crate::scene::Scene;
-use crate::source::{Sources, file_name, stem};
+use crate::source::{Sources, file_name, has_extension, stem};
 
 /// The most lines that are read of one script.
 const MAX_LINES: usize = 5_000;

@@ -7,8 +7,8 @@ use ghostrun_world::text::quoted;
 
 use crate::build::Builder;
 use crate::build::entities::Entity;
+use crate::build::property::property;
 use crate::build::roles::Role;
-use crate::build::values::property;
 use crate::mapping::{INTENT, Kind, RULES, RouteSource, Rule, Selector};
 use crate::names::{Patterns, normalized, split_number, without_copy_number};
 use crate::scene::{Node, NodeId, NodeType, Scene};

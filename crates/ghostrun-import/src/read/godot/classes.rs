@@ -1,6 +1,6 @@
 //! What the name of one of Godot's node classes says about the node.
 
-use super::tree::Entry;
+use super::variant::Entries;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Space {
@@ -9,8 +9,8 @@ pub enum Space {
 }
 
 /// Whether a node is 2D or 3D. It is `None` for a node with no transform, such as a `Timer`.
-pub fn space_of(Entry { class, properties, .. }: &Entry) -> Option<Space> {
-    match class.as_str() {
+pub fn space_of(class: &str, properties: &Entries) -> Option<Space> {
+    match class {
         "" if properties.has("transform") => Some(Space::ThreeD),
         "" if properties.has("position") => Some(Space::TwoD),
         "NavigationAgent2D" | "NavigationAgent3D" => None,

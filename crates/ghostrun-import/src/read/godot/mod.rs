@@ -82,7 +82,8 @@ pub fn read(path: &Path, bytes: &[u8], sources: &mut Sources) -> Result<Scene, I
     let mut reader = Reader { project, trees, scripts, tiles, scene, balance_of_3d: 0 };
     reader.add_tree(&Inherited::default(), &entries)?;
     let Reader { mut scene, balance_of_3d, .. } = reader;
-    scene.is_3d = balance_of_3d > 0 || balance_of_3d == 0 && space_of(&entries[0]) == Some(Space::ThreeD);
+    scene.is_3d = balance_of_3d > 0
+        || balance_of_3d == 0 && space_of(&entries[0].class, &entries[0].properties) == Some(Space::ThreeD);
     physics::note_separate_worlds(&mut scene);
     Ok(scene)
 }
@@ -124,7 +125,7 @@ impl Reader<'_> {
         is_a_world: bool,
     ) -> Result<Inherited, InputError> {
         let (class, properties) = (entry.class.as_str(), &entry.properties);
-        let space = space_of(entry).or(parent.space.filter(|_| class.is_empty()));
+        let space = space_of(class, properties).or(parent.space.filter(|_| class.is_empty()));
         let curve = parent.curve.as_ref().filter(|_| class.starts_with("PathFollow"));
         let on_curve = curve.and_then(|curve| poses::on_curve(class, properties, curve));
         let local = on_curve.unwrap_or_else(|| poses::stated(properties));
