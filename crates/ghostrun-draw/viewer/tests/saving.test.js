@@ -1,7 +1,7 @@
 // Tests that saving, and following the file on disk, lose neither the user's work nor another program's changes.
 
 import assert from "node:assert/strict";
-import { chmodSync, readFileSync } from "node:fs";
+import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -173,10 +173,13 @@ test("a misspelt guard class in a Tiled map puts the verdict in doubt, until it 
   return withEditor(
     "tiled-doubt",
     { level: map.replace(`name="porter" type="guard"`, `name="porter" type="gaurd"`), file: "map.tmx" },
-    async ({ page, waitForText, write, count }) => {
+    async ({ page, waitForText, write, count, cwd }) => {
       await waitForText(".summary .verdict", "but in doubt");
       await waitForText(".problems .doubt", `"gaurd"`);
       await saveScreenshot(page, "tiled-doubt");
+      // The project holds the defaults of the map's classes, without which its cones and speeds are guesses.
+      const project = "stealth.tiled-project";
+      writeFileSync(join(cwd, project), readFileSync(join(repository, "examples/tiled", project)));
       write(map);
       await page.waitForSelector(".summary[data-verdict=solved] .verdict:not(.doubtful)");
       assert.equal(await count(".problems .doubt"), 0);

@@ -94,6 +94,8 @@ pub struct Node {
     /// Ways in which the reader's view of the node may differ from the engine's. Each becomes a doubt if the
     /// level uses the node.
     pub caveats: Vec<String>,
+    /// The path of the node's script, if that cannot be read. The node then lacks the script's classes and defaults.
+    pub unread_script: Option<String>,
     /// Whether the node is a timer, a sprite or the like. It is not a waypoint, even if its siblings are.
     /// A tile is one if it only decorates a grid of values, and no rule then takes it by its layer alone.
     pub is_accessory: bool,

@@ -204,3 +204,25 @@ fn constants_that_double_or_nest_without_end_are_not_worked_out() {
         format!("const C0 = 1\n{doubling}@export var fov = {}1\n@export var range = 7", "-(".repeat(9_999));
     assert_eq!(values(&guarded(&[("a.gd", &script)], "", ""))[0], 90.0);
 }
+
+#[test]
+fn a_missing_script_is_a_doubt_for_a_character_but_not_for_scenery() {
+    let scene = r#"[gd_scene format=3]
+[ext_resource type="Script" path="res://lost.gd" id="lost"]
+[sub_resource type="CircleShape2D" id="disc"]
+[node name="Level" type="Node2D"]
+script = ExtResource("lost")
+[node name="Player" type="Node2D" parent="."]
+script = ExtResource("lost")
+[node name="Goal" type="Node2D" parent="."]
+position = Vector2(200, 100)
+[node name="Tree" type="StaticBody2D" parent="."]
+position = Vector2(100, 0)
+script = ExtResource("lost")
+[node name="Shape" type="CollisionShape2D" parent="Tree"]
+shape = SubResource("disc")
+"#;
+    let doubts = import(&[("level.tscn", scene)]).level.doubts();
+    assert!(doubts.len() == 1 && doubts[0].name == "Player" && doubts[0].others.is_empty(), "{doubts:?}");
+    assert!(doubts[0].message.contains("lost.gd"));
+}

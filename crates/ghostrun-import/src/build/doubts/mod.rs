@@ -50,6 +50,7 @@ impl Builder<'_> {
         self.doubt_unlikely_cones(def, entities);
         self.doubt_the_players_speed(def, entities, options);
         self.doubt_characters_as_obstacles();
+        self.doubt_unread_scripts(entities);
         self.doubt_caveats();
         self.doubt_blocked_routes(def, entities)
     }
@@ -88,6 +89,24 @@ impl Builder<'_> {
             let message = format!("the player's speed is a guess, {}", number(def.player.speed));
             let help = "give the start the property speed, or set speed under [start] in the mapping";
             self.doubt(DoubtKind::Guess, start.map_or("start", |start| &start.id), message, help);
+        }
+    }
+
+    /// Doubts each entity whose own script cannot be read, since that may hold its values. The scripts of scenery and of
+    /// an entity's parts are passed over, because a value that the mapping wants from them is doubted by itself.
+    fn doubt_unread_scripts(&mut self, entities: &[Entity<'_>]) {
+        for entity in entities {
+            if let Some(path) = &self.scene.nodes[entity.node].unread_script {
+                let (name, path) = (quoted(&entity.id), printable(path));
+                let message =
+                    format!("the defaults of {name} are unknown, as its script {path} cannot be read");
+                self.doubt(
+                    DoubtKind::Approximation,
+                    &entity.id,
+                    message,
+                    "put the script back in the project",
+                );
+            }
         }
     }
 

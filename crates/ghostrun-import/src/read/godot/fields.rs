@@ -83,6 +83,7 @@ impl Reader<'_> {
             node.metadata = metadata.map(Into::into).collect();
             node.classes.extend_from_slice(&script.classes);
             node.caveats.extend(caveats);
+            node.unread_script.clone_from(&script.unread);
             if script.updates_tiles {
                 node.caveats.push("its script changes the tiles' data while the game runs".into());
             }
@@ -101,10 +102,6 @@ impl Reader<'_> {
 impl Fields<'_, '_> {
     /// The values of a node or a resource that has `script`, and whose file has the `stated` values.
     fn properties(&mut self, script: &Script, stated: &Entries) -> Result<Properties, InputError> {
-        if let Some(path) = script.unread.as_ref().filter(|_| self.depth == 0) {
-            self.caveats
-                .push(format!("its script {path} cannot be read, so its classes and defaults are unknown"));
-        }
         let values = script.values(stated, &mut self.caveats);
         let mut pairs = Vec::new();
         for (name, variant) in values.iter() {
