@@ -241,7 +241,7 @@ func test_a_guard_on_another_floor_is_refused() -> void:
 	scene.get_node("Lookout").position.y = 6.0
 	_add_body("Loft", _collider(BoxShape3D.new()), Transform3D(Basis.IDENTITY, Vector3(4, 5, 3)))
 	var reason := await failure()
-	assert("Lookout" in reason and "storey" in reason, reason)
+	assert("Lookout" in reason and "another floor" in reason, reason)
 
 
 func test_obstacles_that_the_map_lacks_give_warnings() -> void:
