@@ -156,7 +156,7 @@ impl<'a> Builder<'a> {
         *points += tiling.cells.len() * outlines.iter().map(Vec::len).sum::<usize>();
         limits::check(*points, limits::MAX_POINTS, "points in its shapes")?;
         for (cell, offset) in tiling.cells.iter().zip(tiling.offsets()) {
-            let offset = self.scene.horizontal(offset) / Vec2::from(self.frame.scale);
+            let offset = self.offset_in_level(offset);
             let shifted = outlines
                 .iter()
                 .map(|outline| outline.iter().map(|&corner| self.round_off(corner + offset)).collect());

@@ -19,6 +19,11 @@ impl Builder<'_> {
         self.round_off(self.frame.to_level(self.scene.horizontal(point).into()).into())
     }
 
+    /// Converts an offset in the scene, such as that of a tile's cell, to one in the level.
+    pub fn offset_in_level(&self, offset: Vec3) -> Vec2 {
+        self.scene.horizontal(offset) / Vec2::from(self.frame.scale)
+    }
+
     /// Rounds away the digits that are only floating-point noise. An engine stores single precision, so fewer
     /// of its digits are kept. Adding zero turns -0 into 0.
     pub fn round_off(&self, point: Vec2) -> Vec2 {

@@ -4,7 +4,6 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use ghostrun_world::format::add_named_checkpoint;
-use ghostrun_world::geometry::Vec2;
 use ghostrun_world::text::quoted;
 use ghostrun_world::{DoubtKind, InputError, LevelDef};
 use serde_json::json;
@@ -118,7 +117,7 @@ impl<'a> Builder<'a> {
                 let copies =
                     offsets.iter().flat_map(|&offset| own.iter().map(move |outline| (outline, offset)));
                 let copies = Vec::from_iter(copies.map(|(outline, offset)| {
-                    let offset = scene.horizontal(offset) / Vec2::from(self.frame.scale);
+                    let offset = self.offset_in_level(offset);
                     outline.iter().map(|&corner| self.round_off(corner + offset)).collect()
                 }));
                 let label = scene.label(part);

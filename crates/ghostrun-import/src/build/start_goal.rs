@@ -103,15 +103,8 @@ impl<'a> Builder<'a> {
         json["start"] = json!(at.to_array());
         def.player = serde_json::from_value(json)
             .map_err(|error| InputError::new(error.to_string(), "check the start's values"))?;
-        let solids = found
-            .iter()
-            .flat_map(|entity| self.scene.subtree(entity.node))
-            .filter_map(|id| self.scene.nodes[id].body);
-        self.player_mask = solids
-            .filter(|body| body.is_solid)
-            .map(|body| body.mask)
-            .reduce(|a, b| a | b)
-            .unwrap_or(u32::MAX);
+        self.player_mask =
+            self.scene.collision_mask(found.iter().map(|entity| entity.node)).unwrap_or(u32::MAX);
         Ok(())
     }
 

@@ -175,10 +175,7 @@ impl GodotScene {
                 nodes.eye = motion.eye;
             }
             script_errors.iter().for_each(|error| doubt_script(error, report));
-            let player = cast.player.as_ref().map(|path| ids[path]);
-            let mask =
-                player.into_iter().flat_map(|id| scene.subtree(id)).filter_map(|id| scene.nodes[id].body);
-            let mask = mask.filter(|body| body.is_solid).map(|body| body.mask).reduce(|a, b| a | b);
+            let mask = scene.collision_mask(cast.player.as_ref().map(|path| ids[path]));
             let characters = Vec::from_iter(cast.guards.iter().map(|guard| &guard.node).chain(&cast.player));
             doubt_changed_solids(
                 &recorded.changes,

@@ -278,6 +278,12 @@ impl Scene {
         all
     }
 
+    /// The physics layers that stop any solid collider in or below the `owners`. It is `None` if they have none.
+    pub fn collision_mask(&self, owners: impl IntoIterator<Item = NodeId>) -> Option<u32> {
+        let bodies = owners.into_iter().flat_map(|id| self.subtree(id)).filter_map(|id| self.nodes[id].body);
+        bodies.filter(|body| body.is_solid).map(|body| body.mask).reduce(|a, b| a | b)
+    }
+
     /// The name by which the user would find a node in the editor. A collider goes by its owner's name, and a
     /// tile by its layer's.
     pub fn label(&self, id: NodeId) -> String {

@@ -36,10 +36,7 @@ impl Builder<'_> {
             let Some(guard) = guard.filter(|guard| !guard.around_walls && parts().any(is_a_character)) else {
                 continue;
             };
-            let mask = parts()
-                .filter(|part| part.is_solid())
-                .filter_map(|part| part.body)
-                .fold(0, |all, body| all | body.mask);
+            let mask = scene.collision_mask([entity.node]).unwrap_or(0);
             let bodies = self.footprints(entity, Node::is_solid);
             let Some((centre, radius)) = bodies.first().map(|outline| inner_circle(outline)) else {
                 continue;
@@ -101,7 +98,7 @@ impl Builder<'_> {
             for figure in &node.figures {
                 let outlines = self.outlines(figure, band, true)?;
                 for offset in node.offsets() {
-                    let offset = self.scene.horizontal(offset) / Vec2::from(self.frame.scale);
+                    let offset = self.offset_in_level(offset);
                     let placed = |outline: &Vec<Vec2>| {
                         Polygon::new(outline.iter().map(|&corner| corner + offset).collect())
                     };

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use ghostrun_world::DoubtKind;
 use ghostrun_world::text::quoted;
 
+use crate::Editor;
 use crate::build::Builder;
 use crate::build::entities::Entity;
 use crate::build::property::property;
@@ -123,11 +124,7 @@ impl Builder<'_> {
                         quoted(name),
                         quoted(known)
                     );
-                    let help = format!(
-                        "spell it {} in {}, or as it is in the mapping",
-                        quoted(known),
-                        scene.editor.name()
-                    );
+                    let help = help_to_spell(known, scene.editor);
                     self.doubt(DoubtKind::NearMiss, name, message, help);
                 }
             }
@@ -264,13 +261,14 @@ impl Builder<'_> {
                     quoted(label),
                     quoted(source)
                 );
-                let help = format!(
-                    "spell it {} in {}, or as it is in the mapping",
-                    quoted(source),
-                    scene.editor.name()
-                );
+                let help = help_to_spell(source, scene.editor);
                 self.doubt(DoubtKind::NearMiss, name, message, help);
             }
         }
     }
+}
+
+/// The help for a near miss of the name `known`.
+fn help_to_spell(known: &str, editor: Editor) -> String {
+    format!("spell it {} in {}, or as it is in the mapping", quoted(known), editor.name())
 }

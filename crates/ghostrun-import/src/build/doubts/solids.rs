@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use ghostrun_world::format::shape_corners;
-use ghostrun_world::geometry::{BoxTree, Polygon, Rect, Vec2};
+use ghostrun_world::geometry::{BoxTree, Polygon, Rect};
 use ghostrun_world::text::quoted;
 use ghostrun_world::{DoubtKind, LevelDef};
 
@@ -124,7 +124,7 @@ impl Builder<'_> {
         let offsets = node.offsets();
         let mut counts = [0; 2];
         for &offset in offsets.iter().step_by(offsets.len().div_ceil(MAX_CELLS_TESTED).max(1)) {
-            let offset = self.scene.horizontal(offset) / Vec2::from(self.frame.scale);
+            let offset = self.offset_in_level(offset);
             for point in
                 points.iter().map(|&point| point + offset).filter(|&point| self.bounds.contains(point))
             {
