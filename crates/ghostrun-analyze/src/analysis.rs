@@ -5,7 +5,7 @@
 
 use std::time::Instant;
 
-use ghostrun_solve::{Objective, Proof, Verdict, warnings};
+use ghostrun_solve::{Options, Proof, Search, Stuck, Verdict, warnings};
 use ghostrun_world::ids::SensorId;
 use ghostrun_world::model::World;
 use ghostrun_world::{Detection, Level, Plan, review};
@@ -16,7 +16,7 @@ use crate::fastest::{fastest_in, look_for_faster};
 use crate::grid::{CellCoverage, Coverage, Grid};
 use crate::hairline::ask_for_a_plan_with_room;
 use crate::idle::idle_guards;
-use crate::inquiry::{Answer, Inquiry, UNLIMITED_WORK};
+use crate::inquiry::{Answer, Inquiry};
 use crate::margin::BestMargin;
 use crate::options::AnalysisOptions;
 use crate::random_patrols::RandomPatrols;
@@ -45,13 +45,28 @@ pub fn analyze_with(
     recorded: Vec<(String, Plan)>,
     on_progress: &dyn Fn(&str),
 ) -> Analysis {
-    let inquiry = Inquiry::new(options.budget, options.effort.max(MIN_EFFORT), on_progress);
+    analyze_telling(level, options, recorded, on_progress, &|_| {})
+}
+
+/// Does what [`analyze_with`] does. While the level is undecided, it also calls `on_stuck` several times a second with
+/// how far the search has got.
+pub fn analyze_telling(
+    level: &Level,
+    options: &AnalysisOptions,
+    recorded: Vec<(String, Plan)>,
+    on_progress: &dyn Fn(&str),
+    on_stuck: &dyn Fn(&Stuck),
+) -> Analysis {
+    let inquiry = Inquiry::new(options.budget, options.effort.max(MIN_EFFORT), on_progress).telling(on_stuck);
     match level.with_bodies(options.bodies) {
         Ok(level) => {
             let analysis = analyze_within(&level, options.seed, recorded, &inquiry, &|_| {});
             Analysis { warnings: warnings(&level), ..analysis }
         }
-        Err(error) => Analysis::new(Verdict::Unknown, Some(error.problem().into())),
+        Err(error) => Analysis {
+            stuck: Search::new(level, &Options::default()).stuck(),
+            ..Analysis::new(Verdict::Unknown, Some(error.problem().into()))
+        },
     }
 }
 
@@ -71,7 +86,7 @@ pub fn analyze_within(
     inquiry.begin("plans against other random patrols", 0.4);
     let random_patrols = RandomPatrols::sample(level, inquiry);
     inquiry.begin("a plan", 0.8);
-    let answer = inquiry.ask(level, Objective::Any, UNLIMITED_WORK);
+    let (answer, stuck) = inquiry.ask_for_the_verdict(level);
     inquiry.calibrate();
 
     let grid = Grid::new(world);
@@ -82,7 +97,12 @@ pub fn analyze_within(
         grid: &grid,
         risk_meter: RiskMeter::new(world, &grid),
         plans: Vec::from_iter(answer.clone().plan()),
-        report: Analysis { random_patrols, doubts: level.doubts(), ..Analysis::new(answer.verdict(), None) },
+        report: Analysis {
+            random_patrols,
+            stuck,
+            doubts: level.doubts(),
+            ..Analysis::new(answer.verdict(), None)
+        },
     };
     analyzer.report.recorded_routes =
         recorded.into_iter().map(|(name, plan)| analyzer.measure(name, plan)).collect();

@@ -19,6 +19,8 @@ use crate::wording::{named_guards, percent};
 /// The findings of `report`, in the order in which they are shown.
 pub fn sentences(level: &Level, report: &Analysis) -> Vec<String> {
     let findings = [
+        report.stuck.as_ref().map(|stuck| stuck.sentence.clone()),
+        report.stuck.as_ref().and_then(|stuck| stuck.bounds.sentence.clone()),
         report.random_patrols.as_ref().map(RandomPatrols::sentence),
         patrol_seed(level),
         hairline(level, report),

@@ -8,7 +8,8 @@ use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
 
 use ghostrun_solve::{
-    Objective, Optimality, Options, Proof, Search, Verdict, proof_of, search_without_proof,
+    Objective, Optimality, Options, Proof, Search, Stuck, Verdict, proof_of, search_without_bounds,
+    search_without_proof,
 };
 use ghostrun_world::{Level, LevelDef, Plan};
 
@@ -19,6 +20,8 @@ use crate::edits::edited;
 const SLICES_OF_A_SMALL_LEVEL: f64 = 25.0;
 /// Longer budgets are cut to this, because adding them to an `Instant` could overflow.
 const MAX_BUDGET: Duration = Duration::from_secs(1 << 31);
+/// The slices between two reports of where the search for the verdict is stuck. They take about a tenth of a second.
+const SLICES_PER_REPORT: usize = 500;
 /// The work for a question that may take all the time that there is.
 pub const UNLIMITED_WORK: f64 = f64::INFINITY;
 
@@ -77,6 +80,8 @@ pub struct Inquiry<'a> {
     on_progress: &'a dyn Fn(&str),
     /// Called often. It returns false to cancel the inquiry.
     is_wanted: &'a dyn Fn() -> bool,
+    /// Called now and then while [`Self::ask_for_the_verdict`] has no answer.
+    on_stuck: &'a dyn Fn(&Stuck),
 }
 
 impl<'a> Inquiry<'a> {
@@ -94,12 +99,18 @@ impl<'a> Inquiry<'a> {
             phase: RefCell::default(),
             on_progress,
             is_wanted: &|| true,
+            on_stuck: &|_| {},
         }
     }
 
     /// Lets the caller cancel. `is_wanted` is called often, and false from it counts as the end of the budget.
     pub fn while_wanted(self, is_wanted: &'a dyn Fn() -> bool) -> Self {
         Self { is_wanted, ..self }
+    }
+
+    /// Makes the search for the verdict call `on_stuck` now and then, for as long as it has no answer.
+    pub fn telling(self, on_stuck: &'a dyn Fn(&Stuck)) -> Self {
+        Self { on_stuck, ..self }
     }
 
     /// Begins a phase that may use this `share`, from 0 to 1, of the time that is left.
@@ -175,6 +186,23 @@ impl<'a> Inquiry<'a> {
         }
     }
 
+    /// Asks for any plan, or for a proof that there is none, for as long as the phase lasts. If the answer is unknown,
+    /// it comes with how far the search got.
+    pub fn ask_for_the_verdict(&self, level: &Level) -> (Answer, Option<Stuck>) {
+        let mut search = Search::new(level, &Options::default().with_budget(Duration::MAX));
+        let mut may_continue = self.allowance(UNLIMITED_WORK);
+        for slices in 1_usize.. {
+            if !may_continue() || search.run_for(Duration::ZERO).is_some() {
+                break;
+            }
+            if slices.is_multiple_of(SLICES_PER_REPORT) {
+                search.stuck().inspect(|stuck| (self.on_stuck)(stuck));
+            }
+        }
+        let stuck = search.stuck();
+        (self.conclude(search), stuck)
+    }
+
     /// Asks for a plan with this `objective`, or for a proof that there is none.
     pub fn ask(&self, level: &Level, objective: Objective, work: f64) -> Answer {
         self.ask_with(level, Options::default().with_objective(objective), work)
@@ -182,7 +210,7 @@ impl<'a> Inquiry<'a> {
 
     /// Asks for a plan that meets `options`, or for a proof that there is none. The options' own budget is ignored.
     pub fn ask_with(&self, level: &Level, options: Options, work: f64) -> Answer {
-        self.run(Search::new(level, &options.with_budget(Duration::MAX)), work)
+        self.run(search_without_bounds(level, &options.with_budget(Duration::MAX)), work)
     }
 
     /// Asks for any plan of `level` after `edit`, or for a proof that there is none.
@@ -215,6 +243,11 @@ impl<'a> Inquiry<'a> {
     fn run(&self, mut search: Search, work: f64) -> Answer {
         let mut may_continue = self.allowance(work);
         while may_continue() && search.run_for(Duration::ZERO).is_none() {}
+        self.conclude(search)
+    }
+
+    /// Ends `search`, and gives the answer that it has so far.
+    fn conclude(&self, search: Search) -> Answer {
         let proof = proof_of(&search).cloned();
         search.canceller().cancel();
         let outcome = search.finish();

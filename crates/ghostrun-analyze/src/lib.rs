@@ -47,7 +47,7 @@ mod timing;
 mod variety;
 mod wording;
 
-pub use analysis::{analyze, analyze_with, analyze_within};
+pub use analysis::{analyze, analyze_telling, analyze_with, analyze_within};
 pub use options::{AnalysisOptions, CheckOptions};
 pub use play_styles::{PlayStyle, StyleResult};
 pub use random_patrols::RandomPatrols;

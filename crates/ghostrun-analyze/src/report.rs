@@ -1,6 +1,6 @@
 //! The result of an analysis. Each field is a key of its JSON, which `docs/reference/analysis.md` lists for users.
 
-use ghostrun_solve::Verdict;
+use ghostrun_solve::{Stuck, Verdict};
 use ghostrun_world::{Detection, Doubt, Point, Warning, doubt};
 use serde::{Serialize, Serializer};
 
@@ -23,6 +23,8 @@ pub struct Analysis {
     pub verdict: Verdict,
     /// Why there is no plan, if none was found.
     pub reason: Option<String>,
+    /// How far the search got and what stopped it. It is given exactly when the verdict is unknown.
+    pub stuck: Option<Stuck>,
     /// The least that the player is noticed in any plan that was found.
     pub detection: Option<Detection>,
     /// The answers in plain sentences, whose wording may change.
@@ -222,6 +224,7 @@ impl Analysis {
         Self {
             verdict,
             reason,
+            stuck: None,
             detection: None,
             findings: Vec::new(),
             ghostable: None,

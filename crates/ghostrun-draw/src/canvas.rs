@@ -133,6 +133,11 @@ impl Canvas {
         self.circle("end", at, 3.5);
     }
 
+    /// Draws the farthest place that a search has reached, as a pin whose tip is at `at`.
+    pub fn farthest(&mut self, at: Vec2) {
+        self.glyph("farthest", "M0,0L-6,-11a7,7 0 1 1 12,0Z", at);
+    }
+
     /// Draws the player's start as a triangle.
     pub fn start(&mut self, at: Vec2) {
         self.polygon(
@@ -187,6 +192,20 @@ impl Canvas {
 /// `text`, made safe to put in XML or HTML, either between tags or in double quotes.
 pub fn escaped(text: &str) -> String {
     printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+/// `text` as lines of at most `max_characters`, broken between words. A longer word is cut short.
+pub fn wrapped(text: &str, max_characters: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ') {
+        match lines.last_mut() {
+            Some(line) if line.chars().count() + word.chars().count() < max_characters => {
+                *line += &format!(" {word}")
+            }
+            _ => lines.push(shortened(word, max_characters)),
+        }
+    }
+    lines
 }
 
 /// `text`, cut to `max_characters` and ended with an ellipsis if it is longer than that.

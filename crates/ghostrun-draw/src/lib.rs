@@ -33,7 +33,7 @@ mod view;
 
 pub use html::{draw_replay, draw_report};
 pub use itinerary::{describe, describe_in};
-pub use picture::{draw_refutation, draw_svg, draw_way};
+pub use picture::{draw_refutation, draw_stuck, draw_svg, draw_way};
 pub use props::glyphs;
 pub use scene::Scene;
-pub use story::{AnalysisWithStories, RouteWithStory, Story};
+pub use story::{AnalysisWithStories, RouteWithStory, Story, StuckWithStory};

@@ -154,7 +154,7 @@ fn draw_cones(canvas: &mut Canvas, view: &View, world: &World) {
 }
 
 /// The sensor's position and heading, in radians, at time 0.
-fn first_pose(sensor: &Sensor) -> (Vec2, f64) {
+pub fn first_pose(sensor: &Sensor) -> (Vec2, f64) {
     sensor.timeline.all_legs().next().map_or((sensor.patrol_bounds.min, 0.0), |leg| leg.pose(0.0))
 }
 

@@ -46,6 +46,8 @@ text{font-family:system-ui,'Segoe UI','DejaVu Sans',Arial,sans-serif;font-size:1
 .number{font-size:11px;font-weight:700;text-anchor:middle;fill:#fff}.on-white{fill:#005a8d}\
 .leader{stroke:#1f2430;stroke-width:1}.pin{fill:#1f2430}\
 .reach{fill:#0072b2;stroke:#0072b2;stroke-width:.7;stroke-linejoin:round;opacity:.25}.blocker{fill:none;stroke:#1f2430;stroke-width:2.5}\
+.farthest{fill:#b3122e;stroke:#fff;stroke-width:1.2}.passage{fill:#b3122e;fill-opacity:.12;stroke:#b3122e;stroke-width:2;stroke-dasharray:4 3}\
+.involved{fill:none;stroke:#b3122e;stroke-width:2.5}\
 .proof{fill:none;stroke:#0072b2;stroke-width:1.4;stroke-linejoin:round}\
 .trail{fill:none;stroke:#0072b2;stroke-opacity:.45;stroke-width:1.2;stroke-linejoin:round}\
 .safe{fill:#0072b2;fill-opacity:.5;stroke:#005a8d}.exposed{stroke:#b34f00;stroke-width:1.6}\

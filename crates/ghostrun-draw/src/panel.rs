@@ -2,19 +2,22 @@
 
 use std::collections::HashSet;
 
+use ghostrun_solve::Stuck;
 use ghostrun_world::geometry::{Rect, Vec2};
 use ghostrun_world::model::World;
 use ghostrun_world::{Level, Plan};
 
-use crate::canvas::{Canvas, shortened};
+use crate::canvas::{Canvas, shortened, wrapped};
 use crate::itinerary::{Stop, StopKind};
-use crate::page::MARGIN;
+use crate::page::{LETTER_WIDTH, MARGIN};
 use crate::props::{Figure, Prop, props, sense_style};
 use crate::route::{LineKind, lines};
 
 /// The panel's width, in pixels.
 pub const WIDTH: f64 = 340.0;
 const ROW_HEIGHT: f64 = 25.0;
+/// The height of a line in a paragraph, in pixels.
+const LINE_HEIGHT: f64 = 18.0;
 /// The list of stops may have this many rows, or run to the bottom of the map if that gives more.
 const MIN_STOP_ROWS: usize = 16;
 /// A stop's text is cut short after this many characters.
@@ -28,7 +31,7 @@ pub fn draw(canvas: &mut Canvas, level: &Level, plan: Option<&Plan>, stops: &[St
         panel.plan_legend(level, plan);
     }
     if !stops.is_empty() {
-        panel.stop_list(stops, map_area.max.y);
+        panel.stop_list("Plan", stops, map_area.max.y);
     }
     panel.next.y
 }
@@ -39,6 +42,33 @@ pub fn draw_for_refutation(canvas: &mut Canvas, level: &Level, map_area: Rect) -
     panel.level_legend(level);
     panel.row("All that the player can reach", |canvas, at| canvas.swatch("reach", at));
     panel.row("Solvable without these guards", |canvas, at| canvas.circle("blocker", at, 8.0));
+    panel.next.y
+}
+
+/// Draws the account of an undecided level, its legend and the `stops` of its route beside `map_area`. Returns the y of
+/// the panel's bottom.
+pub fn draw_for_stuck(
+    canvas: &mut Canvas,
+    level: &Level,
+    stuck: &Stuck,
+    stops: &[Stop],
+    map_area: Rect,
+) -> f64 {
+    let mut panel = Panel::beside(canvas, map_area);
+    panel.heading("Where the search is stuck");
+    stuck.sentences().iter().for_each(|sentence| panel.paragraph(sentence));
+    panel.level_legend(level);
+    panel.plan_legend(level, &stuck.route);
+    panel.row("The farthest that the search got", |canvas, at| canvas.farthest(at + Vec2::Y * 10.0));
+    if stuck.passage.is_some() {
+        panel.row("Watched passage that it did not get past", |canvas, at| canvas.circle("passage", at, 9.0));
+    }
+    if !stuck.guards.is_empty() {
+        panel.row("Guard involved", |canvas, at| canvas.circle("involved", at, 8.0));
+    }
+    if !stops.is_empty() {
+        panel.stop_list("Route so far", stops, map_area.max.y);
+    }
     panel.next.y
 }
 
@@ -57,6 +87,14 @@ impl<'a> Panel<'a> {
     fn heading(&mut self, text: &str) {
         self.canvas.text("heading", self.next + Vec2::Y * 8.0, text);
         self.next.y += ROW_HEIGHT;
+    }
+
+    fn paragraph(&mut self, text: &str) {
+        for line in wrapped(text, (WIDTH / LETTER_WIDTH) as usize) {
+            self.canvas.text("", self.next + Vec2::Y * 8.0, &line);
+            self.next.y += LINE_HEIGHT;
+        }
+        self.next.y += ROW_HEIGHT / 2.0;
     }
 
     /// Adds a row. `symbol` draws its sample around the pixel that it is given.
@@ -128,9 +166,9 @@ impl<'a> Panel<'a> {
     }
 
     /// Lists as many `stops` as fit, and then says how many are left out.
-    fn stop_list(&mut self, stops: &[Stop], map_bottom: f64) {
+    fn stop_list(&mut self, heading: &str, stops: &[Stop], map_bottom: f64) {
         self.next.y += ROW_HEIGHT / 2.0;
-        self.heading("Plan");
+        self.heading(heading);
         let rows = MIN_STOP_ROWS.max(((map_bottom - self.next.y) / ROW_HEIGHT) as usize);
         let shown = if stops.len() > rows { rows - 1 } else { rows };
         for (number, stop) in (1..).zip(stops).take(shown) {

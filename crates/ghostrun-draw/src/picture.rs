@@ -1,5 +1,6 @@
 //! The SVG pictures of one level: a map on the left, and a panel with the legend on the right.
 
+use ghostrun_solve::Stuck;
 use ghostrun_world::geometry::{Rect, Vec2};
 use ghostrun_world::ids::Id;
 use ghostrun_world::model::World;
@@ -7,7 +8,7 @@ use ghostrun_world::text::{count, number};
 use ghostrun_world::{Level, Plan, Point, doubt};
 
 use crate::canvas::Canvas;
-use crate::itinerary::stops;
+use crate::itinerary::{StopKind, stops};
 use crate::page::{MARGIN, svg_page, title};
 use crate::route::LineKind;
 use crate::{map, panel};
@@ -42,6 +43,29 @@ pub fn draw_refutation(level: &Level, reason: &str, reachable: &[Vec<Point>], bl
     }
     let panel_bottom = panel::draw_for_refutation(&mut canvas, level, view.area());
     finish(level, &format!("Impossible: {reason}"), view.area(), panel_bottom, canvas)
+}
+
+/// An SVG picture of an undecided level. It shows the route so far, the farthest place, the passage and the guards of
+/// `stuck`, with its sentences beside them.
+pub fn draw_stuck(level: &Level, stuck: &Stuck) -> String {
+    let mut stops = stops(level, &stuck.route);
+    // The start has its own symbol, and the route's end is no finish.
+    stops.retain(|stop| stop.kind != StopKind::End);
+    let mut canvas = Canvas::default();
+    let view = map::draw(&mut canvas, level, Some(&stuck.route), &stops);
+    let sensors = World::of(level).sensors();
+    for guard in stuck.guards.iter().filter_map(|id| sensors.find(id)) {
+        let at = view.pixel(map::first_pose(&sensors[guard]).0);
+        if view.area().contains(at) {
+            canvas.circle("involved", at, 10.0);
+        }
+    }
+    if let Some(passage) = stuck.passage {
+        canvas.circle("passage", view.pixel(passage), 18.0);
+    }
+    canvas.farthest(view.pixel(stuck.at));
+    let panel_bottom = panel::draw_for_stuck(&mut canvas, level, stuck, &stops, view.area());
+    finish(level, "Unknown: no plan was found, and none was ruled out", view.area(), panel_bottom, canvas)
 }
 
 /// An SVG picture of a level with a path through it, and the `summary` under its title. The path is given as

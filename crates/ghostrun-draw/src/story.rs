@@ -3,6 +3,7 @@
 
 use ghostrun_analyze::Analysis;
 use ghostrun_analyze::route::Route;
+use ghostrun_solve::Stuck;
 use ghostrun_world::geometry::Vec2;
 use ghostrun_world::ids::SensorId;
 use ghostrun_world::model::{Fact, World};
@@ -141,6 +142,21 @@ impl<'a> RouteWithStory<'a> {
     }
 }
 
+/// A [`Stuck`] as the viewer takes it. It serializes with one more key, `story`, which is that of its route.
+#[derive(Clone, Debug, Serialize)]
+pub struct StuckWithStory<'a> {
+    #[serde(flatten)]
+    stuck: &'a Stuck,
+    story: Story,
+}
+
+impl<'a> StuckWithStory<'a> {
+    /// `stuck` must be of a search of `level`.
+    pub fn new(level: &Level, stuck: &'a Stuck) -> Self {
+        Self { stuck, story: Story::new(level, &stuck.route) }
+    }
+}
+
 /// An analysis as the viewer takes it. It serializes as the [`Analysis`] does, with each route a [`RouteWithStory`].
 #[derive(Clone, Copy, Debug)]
 pub struct AnalysisWithStories<'a> {
@@ -162,7 +178,7 @@ impl<'a> AnalysisWithStories<'a> {
 
 impl Serialize for AnalysisWithStories<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Analysis { plans, route_groups, recorded_routes, .. } = self.analysis;
+        let Analysis { plans, route_groups, recorded_routes, stuck, .. } = self.analysis;
         let with_story = |route| RouteWithStory::new(self.level, route);
         let mut json = json!(self.analysis);
         json["plans"] = json!({
@@ -174,6 +190,7 @@ impl Serialize for AnalysisWithStories<'_> {
             json["route_groups"][index]["typical"] = json!(with_story(&group.typical));
         }
         json["recorded_routes"] = json!(Vec::from_iter(recorded_routes.iter().map(with_story)));
+        json["stuck"] = json!(stuck.as_ref().map(|stuck| StuckWithStory::new(self.level, stuck)));
         json.serialize(serializer)
     }
 }

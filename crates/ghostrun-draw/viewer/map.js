@@ -8,6 +8,7 @@ import { layersOf } from "./layers.js";
 import { guardsOnRoute, marksOf, playerPositionAt, poseAt } from "./motion.js";
 import { createProps } from "./props.js";
 import { prepareSenseOutline } from "./sight.js";
+import { courseOf, markStuck } from "./stuck.js";
 import { createFillPatterns, createMarker, createSymbol, keepLabelInside, moveMarker } from "./symbols.js";
 
 /** The length of the map's longer side, in map units. */
@@ -58,11 +59,13 @@ export function createMap(scene, analysis) {
       ),
     });
   const isCrowd = scene.guards.length > CROWD_SIZE;
+  const stuck = analysis?.stuck;
 
   const guards = scene.guards.map((guard) => {
     const figure = createMarker([0, 0], createSymbol(guard.invulnerable ? "camera" : "guard"));
     figure.firstElementChild?.append(svg("text", { class: "name", x: 9, y: -9 }, guard.badge));
     if (analysis?.blockers?.includes(guard.id)) figure.firstElementChild?.append(createSymbol("blocker"));
+    if (stuck?.guards.includes(guard.id)) figure.firstElementChild?.append(createSymbol("involved"));
     return { figure, cones: guard.senses.map((sense) => svg("path", { class: sense.class, opacity: sense.opacity })) };
   });
   // Each patrol segment is drawn once, in one direction, because dashes drawn over each other make a solid line.
@@ -112,13 +115,14 @@ export function createMap(scene, analysis) {
   );
   map.append(
     svg("rect", { class: "frame", ...floorSize }),
+    ...(stuck ? drawCourse(courseOf(stuck), toMap) : []),
     routeGroup,
     overlay,
     props.tags,
     createMarker(toMap(scene.goal), createSymbol("goal")),
     createMarker(toMap(scene.start), createSymbol("start")),
   );
-  populate(map, {}, [...guards.map(({ figure }) => figure), player]);
+  populate(map, {}, [...guards.map(({ figure }) => figure), ...(stuck ? markStuck(stuck, toMap) : []), player]);
 
   /** @type {Course | undefined} */
   let chosenCourse;

@@ -200,7 +200,7 @@ export function createLegend(scene, routes, extraEntries) {
   const entries = [
     [true, swatch(createSymbol("start")), "Start"],
     [true, swatch(createSymbol("goal")), "Goal"],
-    [routes.length > 0, swatch(createSymbol("player")), "Player"],
+    [routes.some((route) => !route.isUnfinished), swatch(createSymbol("player")), "Player"],
     [scene.guards.some((guard) => !guard.invulnerable), swatch(createSymbol("guard")), "Guard"],
     [scene.guards.some((guard) => guard.invulnerable), swatch(createSymbol("camera")), "Camera"],
     ...extraEntries,

@@ -131,6 +131,21 @@ interface Course {
   tightest: { margin: number; t: number; at: Point; guard: string } | null;
   plan: { steps: Step[] };
   story: Story;
+  /** Whether it is only as far as a search got. Such a course is drawn, but not played back. */
+  isUnfinished?: boolean;
+}
+
+/** How far a search with neither a plan nor a proof has got. `story` is that of `route`. */
+interface Stuck {
+  sentence: string;
+  at: Point;
+  t: number;
+  passage: Point | null;
+  /** The ids of the guards and lasers that are involved. */
+  guards: string[];
+  bounds: { sentence: string | null };
+  route: { steps: Step[] };
+  story: Story;
 }
 
 /** A course with the measures that an analysis gives it. */
@@ -159,6 +174,7 @@ interface FloorGrid {
 /** The result of `ghostrun analyze`. The manual describes each field. */
 interface Analysis {
   verdict: string;
+  stuck: Stuck | null;
   findings: string[];
   fewest_takedowns: number | null;
   fastest: number | null;

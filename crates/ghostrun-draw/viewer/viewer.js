@@ -3,10 +3,19 @@
 import { html } from "./dom.js";
 import { createMap } from "./map.js";
 import { createTakedownGraph } from "./order.js";
-import { createFigures, createLayerList, createLegend, createRouteList, routeChoicesOf, swatch } from "./panels.js";
+import {
+  createFigures,
+  createLayerList,
+  createLegend,
+  createRouteList,
+  lineSwatch,
+  routeChoicesOf,
+  swatch,
+} from "./panels.js";
 import { createPlayback } from "./playback.js";
 import { createRiskCurves } from "./risk.js";
 import { createSpacetime } from "./spacetime.js";
+import { courseOf, keyOf } from "./stuck.js";
 import { createSymbol } from "./symbols.js";
 
 /**
@@ -27,10 +36,17 @@ export function showViewer(root, { scene, analysis }) {
   /** @type {TimedView[]} */
   const parts = [map, playback, risk, spacetime];
   const choices = routeChoicesOf(analysis);
+  const { stuck } = analysis;
+  /** @type {[boolean, SVGElement, string][]} */
+  const stuckEntries = (stuck ? keyOf(stuck) : []).map(([symbol, name]) => [true, swatch(symbol), name]);
   const legend = createLegend(
     scene,
-    choices.map(({ route }) => route),
-    [[Boolean(analysis.blockers?.length), swatch(createSymbol("blocker")), "Blocker"]],
+    [...choices.map(({ route }) => route), ...(stuck ? [courseOf(stuck)] : [])],
+    [
+      [Boolean(analysis.blockers?.length), swatch(createSymbol("blocker")), "Blocker"],
+      [Boolean(stuck?.story.lines.length), lineSwatch("route"), "Route so far"],
+      ...stuckEntries,
+    ],
   );
   const card = (/** @type {string} */ heading, /** @type {Element} */ content) =>
     html("section", {}, html("h2", {}, heading), content);

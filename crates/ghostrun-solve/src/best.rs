@@ -10,7 +10,7 @@ use ghostrun_world::verify::Verifier;
 use ghostrun_world::{Detection, Plan, PlanStep, limits};
 
 use crate::effort::Effort;
-
+use crate::stuck::Notes;
 use crate::{Objective, proof};
 
 /// Makes a plan of `steps`, if they pass verification with the player noticed no more than is `allowed`.
@@ -29,13 +29,15 @@ pub struct BestPlan<'w> {
     world: &'w World,
     pub objective: Objective,
     pub plan: Option<Plan>,
+    /// Where the searches record how far they get, for as long as there is no plan.
+    pub notes: &'w Notes,
     publish: Sender<Plan>,
 }
 
 impl<'w> BestPlan<'w> {
     /// Each plan that is no worse than the last is sent to `publish`.
-    pub fn new(world: &'w World, objective: Objective, publish: Sender<Plan>) -> Self {
-        Self { world, objective, plan: None, publish }
+    pub fn new(world: &'w World, objective: Objective, publish: Sender<Plan>, notes: &'w Notes) -> Self {
+        Self { world, objective, plan: None, notes, publish }
     }
 
     /// Keeps and publishes `plan`, unless a better one is known. `plan` must come from [`verified_plan`].
@@ -47,6 +49,7 @@ impl<'w> BestPlan<'w> {
         };
         if self.plan.as_ref().is_none_or(|best| score(&plan) <= score(best)) {
             self.plan = Some(plan.clone());
+            self.notes.close();
             // The receiver lives as long as this task does.
             let _ = self.publish.send(plan);
         }

@@ -9,7 +9,8 @@
 //!
 //! - **Solved**, with a plan: timed positions and actions, such as take-downs, that bring the player to the goal.
 //! - **Impossible**, with the reason.
-//! - **Unknown**, if the search found no plan and the proof did not rule one out.
+//! - **Unknown**, if the search found no plan and the proof did not rule one out. It comes with how far the search
+//!   got.
 //!
 //! # How a level is solved
 //!
@@ -27,6 +28,7 @@
 //! | `smoothing` | Straightens the plan, and removes needless waits and actions. |
 //! | `portfolio` | Runs the searches from the cheapest to the most thorough, and takes turns with the proof. |
 //! | `proof` | Floods space and time with all that the player might do, to show that the goal is out of reach. |
+//! | `stuck` | Says how far the searches of an undecided level got, and proves bounds on its plans. |
 //! | `search` | Holds the public [`Search`], which runs the portfolio in slices and within a budget. |
 //! | `tuning` | Holds every tuned number, and the presets that the portfolio gives to `sipp`. |
 //!
@@ -99,6 +101,7 @@ mod search;
 mod sentry;
 mod sipp;
 mod smoothing;
+mod stuck;
 mod timing;
 mod tuning;
 mod warnings;
@@ -109,5 +112,9 @@ pub use proof::{Proof, guards_within_reach, prove, reachable_ground};
 pub use roadmap::natural_spacing;
 pub use rrt::{Branch, Sampler, Spots, Try, unsupported};
 pub use rrt_options::{Approach, HidingZones, Sampling};
-pub use search::{Canceller, Search, proof_of, run_to_end, search_without_proof, solve, with_safety_margins};
+pub use search::{
+    Canceller, Search, proof_of, run_to_end, search_without_bounds, search_without_proof, solve,
+    with_safety_margins,
+};
+pub use stuck::{Milestone, MilestoneKind, ProvedBounds, Stuck};
 pub use warnings::warnings;

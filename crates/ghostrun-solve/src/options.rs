@@ -4,6 +4,7 @@
 use std::time::Duration;
 
 use ghostrun_world::Bodies;
+use ghostrun_world::text::number;
 use serde::Deserialize;
 
 use crate::option_values as values;
@@ -73,6 +74,16 @@ pub struct Options {
 }
 
 impl Options {
+    /// The first words of a claim, such as "with a margin of 2, ". They tell the user that the claim is about the
+    /// stricter level. The string is empty if the options ask for no margin and no clearance.
+    pub(crate) fn conditions(&self) -> String {
+        let wanted = [("margin", self.min_margin), ("clearance", self.clearance)]
+            .into_iter()
+            .filter(|&(_, amount)| amount > 0.0);
+        let wanted: Vec<_> = wanted.map(|(what, amount)| format!("a {what} of {}", number(amount))).collect();
+        if wanted.is_empty() { String::new() } else { format!("with {}, ", wanted.join(" and ")) }
+    }
+
     /// The same options with another objective.
     #[must_use]
     pub fn with_objective(self, objective: Objective) -> Self {

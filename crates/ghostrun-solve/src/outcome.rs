@@ -5,6 +5,7 @@ use std::time::Duration;
 use ghostrun_world::{Plan, Review};
 
 use crate::proof::Proof;
+use crate::stuck::Stuck;
 
 /// The result of a search.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +19,8 @@ pub struct Outcome {
     pub review: Option<Review>,
     /// Why there is no plan, if there is none.
     pub reason: Option<String>,
+    /// How far the search got and what stopped it. It is given exactly when the verdict is unknown.
+    pub stuck: Option<Stuck>,
     /// How good the plan is known to be, if the objective asked for a best one.
     pub optimality: Option<Optimality>,
     /// The time spent preparing the level, searching and verifying.

@@ -16,6 +16,7 @@ use crate::best::BestPlan;
 use crate::effort::run_slice;
 use crate::outcome::Ending;
 use crate::proof::Proof;
+use crate::stuck::{Notes, Stuck, study_beside};
 use crate::{Objective, Optimality, Options, Outcome, Solver, Verdict, portfolio, proof, rrt};
 
 /// Looks for a plan that beats `level` unseen. To pause or cancel it, use a [`Search`].
@@ -35,11 +36,21 @@ pub struct Search {
     /// The solver sends each better plan here, so that a plan survives when the budget ends the search.
     improvements: Receiver<Plan>,
     best: Option<Plan>,
+    /// The solver records here how far it gets, for the same reason.
+    notes: Arc<Notes>,
     elapsed: Duration,
     canceller: Canceller,
     outcome: Option<Outcome>,
     /// The proof, once the verdict is `Impossible`.
     proof: Option<Proof>,
+}
+
+/// What a search tries to prove while it has no plan.
+#[derive(Clone, Copy, PartialEq)]
+enum Proofs {
+    None,
+    Verdict,
+    VerdictAndBounds,
 }
 
 /// Cancels a [`Search`], from any thread.
@@ -56,14 +67,16 @@ impl Canceller {
 impl Search {
     /// A search that has not yet done any work.
     pub fn new(level: &Level, options: &Options) -> Self {
-        Self::start(level, options, true)
+        Self::start(level, options, Proofs::VerdictAndBounds)
     }
 
-    fn start(level: &Level, options: &Options, wants_proof: bool) -> Self {
+    fn start(level: &Level, options: &Options, proofs: Proofs) -> Self {
         let (publish, improvements) = channel();
         let with_bodies = level.with_bodies(options.bodies);
         let level = with_bodies.as_ref().unwrap_or(level).clone();
         let task_options = options.clone();
+        let notes = Arc::<Notes>::default();
+        let task_notes = notes.clone();
         let task = async move {
             let level = match with_bodies {
                 Ok(level) => level,
@@ -73,15 +86,20 @@ impl Search {
                 Ok(level) => level,
                 Err(_) => {
                     return Ending::Unproved(
-                        margins_prefix(&task_options)
+                        task_options.conditions()
                             + "the start or the end of a passage is too near to an obstacle or the bounds",
                     );
                 }
             };
             let (world, Options { objective, solver, seed, .. }) = (World::of(&with_margins), task_options);
-            let best = BestPlan::new(world, objective, publish);
+            let best = BestPlan::new(world, objective, publish, &task_notes);
             match solver {
-                Solver::Auto => portfolio::run(world, best, wants_proof).await,
+                Solver::Auto if proofs == Proofs::VerdictAndBounds => {
+                    let is_undecided = |ending: &Ending| matches!(ending, Ending::Unproved(_));
+                    study_beside(portfolio::run(world, best, true), is_undecided, &with_margins, &task_notes)
+                        .await
+                }
+                Solver::Auto => portfolio::run(world, best, proofs == Proofs::Verdict).await,
                 Solver::Sampling(settings) => rrt::run(world, settings, seed, best).await,
             }
         };
@@ -92,6 +110,7 @@ impl Search {
             task: Box::pin(task),
             improvements,
             best: None,
+            notes,
             canceller: Canceller::default(),
             outcome: None,
             proof: None,
@@ -144,6 +163,13 @@ impl Search {
         self.best.as_ref()
     }
 
+    /// How far the search has got, what is stopping it, and the bounds that it has proved so far. It is `None` once
+    /// there is a plan or a proof that there is none. Asking does not change what the search does.
+    pub fn stuck(&self) -> Option<Stuck> {
+        (self.best.is_none() && self.proof.is_none())
+            .then(|| self.notes.stuck(World::of(&self.level), &self.options))
+    }
+
     /// A handle that cancels this search. Dropping the search also ends it.
     pub fn canceller(&self) -> Canceller {
         self.canceller.clone()
@@ -155,7 +181,7 @@ impl Search {
             _ if self.best.is_some() => (Verdict::Solved, None),
             Ending::Impossible(proof) => {
                 let reason = self.proof.insert(proof).reason.clone();
-                (Verdict::Impossible, Some(margins_prefix(&self.options) + &reason))
+                (Verdict::Impossible, Some(self.options.conditions() + &reason))
             }
             Ending::Unproved(reason) => (Verdict::Unknown, Some(reason)),
         };
@@ -176,17 +202,23 @@ impl Search {
             plan: self.best.clone(),
             review,
             reason,
+            stuck: self.stuck(),
             optimality,
             elapsed: self.elapsed,
         });
     }
 }
 
-// The next three are free functions, not methods, because `Search` is public API and they are not.
+// The next four are free functions, not methods, because `Search` is public API and they are not.
 
 /// Starts a search that runs no flood to prove that there is no plan. It still reports a simple cause of failure.
 pub fn search_without_proof(level: &Level, options: &Options) -> Search {
-    Search::start(level, options, false)
+    Search::start(level, options, Proofs::None)
+}
+
+/// Starts a search that spends no work on the bounds of [`Stuck`], for a caller who wants only the verdict.
+pub fn search_without_bounds(level: &Level, options: &Options) -> Search {
+    Search::start(level, options, Proofs::Verdict)
 }
 
 /// Works until there is an outcome. Unlike [`Search::finish`] it keeps the search, and so its proof.
@@ -218,16 +250,6 @@ pub fn with_safety_margins(level: Level, options: &Options) -> Result<Level, Inp
     let mut def = level.def().clone();
     def.player.radius += clearance;
     Assumptions { margin, clearance, ..World::of(&level).assumptions() }.compile(def)
-}
-
-/// The first words of a reason, such as "with a margin of 2, ". They tell the user that the reason is about the
-/// stricter level. The string is empty if the options ask for no margin and no clearance.
-fn margins_prefix(options: &Options) -> String {
-    let wanted = [("margin", options.min_margin), ("clearance", options.clearance)]
-        .into_iter()
-        .filter(|&(_, amount)| amount > 0.0);
-    let wanted: Vec<_> = wanted.map(|(what, amount)| format!("a {what} of {}", number(amount))).collect();
-    if wanted.is_empty() { String::new() } else { format!("with {}, ", wanted.join(" and ")) }
 }
 
 impl std::fmt::Debug for Search {

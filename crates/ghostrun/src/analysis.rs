@@ -62,5 +62,5 @@ pub use ghostrun_analyze::diff::{AnswerValue, Change, Diff};
 pub use ghostrun_analyze::difficulty::DifficultyParts;
 pub use ghostrun_analyze::{
     Analysis, AnalysisOptions, BestPlans, FloorMaps, PlayStyle, Proved, RandomPatrols, RouteGroup,
-    StyleResult, analyze, analyze_with,
+    StyleResult, analyze, analyze_telling, analyze_with,
 };

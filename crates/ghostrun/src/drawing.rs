@@ -45,6 +45,6 @@
 
 #[doc(inline)]
 pub use ghostrun_draw::{
-    AnalysisWithStories, RouteWithStory, Scene, Story, assets, chart, describe, describe_in, draw_refutation,
-    draw_replay, draw_report, draw_svg, draw_way, gallery, glyphs,
+    AnalysisWithStories, RouteWithStory, Scene, Story, StuckWithStory, assets, chart, describe, describe_in,
+    draw_refutation, draw_replay, draw_report, draw_stuck, draw_svg, draw_way, gallery, glyphs,
 };

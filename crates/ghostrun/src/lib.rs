@@ -100,5 +100,5 @@ pub use simulation::{
 };
 pub use solver::{
     Approach, Canceller, HidingZones, Objective, Optimality, Options, Outcome, Sampling, Search, Solver,
-    Verdict, solve,
+    Stuck, Verdict, solve,
 };

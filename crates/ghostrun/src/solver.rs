@@ -42,7 +42,8 @@
 //! # Errors
 //!
 //! A search does not fail. If it is cancelled or its budget runs out, the verdict is [`Verdict::Unknown`], and
-//! [`Outcome::reason`] says why.
+//! [`Outcome::reason`] says why. [`Outcome::stuck`] then says how far it got and what stopped it, which
+//! [`Search::stuck`] also tells while it runs.
 
 mod solution;
 
@@ -51,7 +52,7 @@ pub use ghostrun_analyze::explain::{Cause, Explanation};
 #[doc(inline)]
 pub use ghostrun_analyze::route::Moment;
 pub use ghostrun_solve::{
-    Approach, Canceller, HidingZones, Objective, Optimality, Options, Outcome, Sampling, Search, Solver,
-    SolverName, Verdict, solve,
+    Approach, Canceller, HidingZones, Milestone, MilestoneKind, Objective, Optimality, Options, Outcome,
+    ProvedBounds, Sampling, Search, Solver, SolverName, Stuck, Verdict, solve,
 };
 pub use solution::{Solution, Tightest};

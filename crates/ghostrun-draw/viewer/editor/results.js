@@ -4,6 +4,14 @@
 import { asRequestError, stream } from "./api.js";
 import { createSignal } from "./signal.js";
 
+/**
+ * Where the search is stuck, while it runs or once it has ended undecided.
+ * @param {LevelResults} results
+ */
+export function stuckOf({ outcome, stuck }) {
+  return (outcome ? outcome.stuck : stuck) ?? undefined;
+}
+
 /** @param {App["store"]} store */
 export function createResults(store) {
   /**

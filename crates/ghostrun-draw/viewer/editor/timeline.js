@@ -6,7 +6,9 @@ import { endTimeOf, playerPositionAt } from "../motion.js";
 import { createPlayback } from "../playback.js";
 import { createRiskCurves } from "../risk.js";
 import { createSpacetime } from "../spacetime.js";
+import { courseOf, markStuck } from "../stuck.js";
 import { createMarker, createSymbol, moveMarker } from "../symbols.js";
+import { stuckOf } from "./results.js";
 
 /** @param {App} app */
 export function createTimeline({ results, viewport, cones }) {
@@ -26,7 +28,7 @@ export function createTimeline({ results, viewport, cones }) {
   let picked = {};
   /**
    * What is drawn. `isStale` means that the course is for an earlier version of the level.
-   * @type {{ scene?: Scene, course?: Course, isStale?: boolean }}
+   * @type {{ scene?: Scene, course?: Course, stuck?: Stuck, isStale?: boolean }}
    */
   let shown = {};
   /** @type {TimedView<Course> | undefined} */
@@ -49,19 +51,23 @@ export function createTimeline({ results, viewport, cones }) {
   function update() {
     const { current, previous, scene } = results;
     const route = picked.of === current.analysis ? picked.route : undefined;
-    const isStale = !current.outcome;
+    const stuck = stuckOf(current);
+    const isStale = !current.outcome && !stuck;
     const course = route ?? (isStale ? previous : current).outcome?.course ?? undefined;
     // The cones fade only when the server is away. In a drag they lag by one request, and fading them each time would
     // flicker.
     viewport.layers.cones.classList.toggle("stale", results.isDisconnected && !results.hasCurrentScene());
-    if (scene === shown.scene && course === shown.course && isStale === shown.isStale) return;
+    if (scene === shown.scene && course === shown.course && stuck === shown.stuck && isStale === shown.isStale) return;
     sceneTime.duration = scene?.duration ?? 1;
     if (course !== shown.course || !course) {
-      lines.replaceChildren(...drawCourse(course, viewport.toMap));
+      lines.replaceChildren(
+        ...drawCourse(stuck ? courseOf(stuck) : course, viewport.toMap),
+        ...(stuck ? markStuck(stuck, viewport.toMap) : []),
+      );
       playback.showRoute(course);
       risk.showRoute(route);
     }
-    shown = { scene, course, isStale };
+    shown = { scene, course, stuck, isStale };
     for (const part of [viewport.layers.course, element, spacetimeContainer]) part.classList.toggle("stale", isStale);
     spacetime = showsSpacetime && scene ? createSpacetime(scene) : undefined;
     spacetime?.showRoute(isStale ? undefined : course);

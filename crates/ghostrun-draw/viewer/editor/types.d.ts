@@ -138,7 +138,10 @@ interface LevelResults {
     /** The reasons why the verdict may not hold in the game that the level was imported from. */
     doubts: { message: string; help: string }[];
     course: (Course & { words: string }) | null;
+    stuck: Stuck | null;
   };
+  /** How far the search had got when it last said so. The outcome replaces it. */
+  stuck?: Stuck;
   /** Why the level is impossible. `blockers` are the ids of the guards who make it so. */
   causes?: { blockers: string[] | null; sentences: string[] };
   warnings?: Warning[];

@@ -2,11 +2,14 @@
 
 import { html, svg } from "../dom.js";
 import { capitalise, formatNumber } from "../format.js";
+import { swatch } from "../panels.js";
+import { keyOf } from "../stuck.js";
 import { createMarker, createSymbol } from "../symbols.js";
 import { describeFailure } from "./api.js";
 import { outlineOf } from "./geometry.js";
 import { listOf } from "./json.js";
 import { entityContaining, titleOf } from "./kinds.js";
+import { stuckOf } from "./results.js";
 
 const MAX_PROBLEMS = 50;
 const REACHABLE_AREA_NOTE = "Blue is as far as he can get.";
@@ -38,7 +41,8 @@ function figuresOf({ analysis, outcome, is_whole: isWhole }) {
 }
 
 /**
- * Builds the verdict box. While new results are awaited, it shows the previous verdict, marked as stale.
+ * Builds the verdict box. While new results are awaited, it shows the previous verdict, marked as stale. Once the
+ * search says where it is stuck, the box shows that in its place.
  * @param {App} app
  */
 export function createVerdict({ results }) {
@@ -46,20 +50,24 @@ export function createVerdict({ results }) {
   const state = html("small");
   const explanation = html("p");
   const figures = html("dl");
+  const key = html("ul", { class: "legend" });
   const element = html(
     "div",
     { class: "summary" },
     html("div", { role: "status" }, badge, state),
     explanation,
+    key,
     figures,
   );
   results.changed.on(() => {
     const { current, previous, isDisconnected } = results;
     const isCurrent = Boolean(current.outcome ?? current.failure);
-    const { outcome, failure, causes } = isCurrent ? current : previous;
+    const stuck = stuckOf(current);
+    const { outcome, failure, causes } = isCurrent || stuck ? current : previous;
     const verdict = failure ? "invalid" : outcome?.verdict;
     element.dataset.verdict = isCurrent ? verdict : "pending";
     element.classList.toggle("stale", !isCurrent);
+    element.classList.toggle("stuck", Boolean(stuck));
     const isDoubtful = !failure && Boolean(outcome?.doubts.length);
     badge.className = `verdict ${verdict ?? ""}${isDoubtful ? " doubtful" : ""}`;
     const words = isDoubtful ? `${verdict}, but in doubt` : verdict;
@@ -71,10 +79,12 @@ export function createVerdict({ results }) {
     explanation.textContent = failure
       ? "The level has an error. You can go on editing, and save it as it is."
       : [
+          ...(stuck ? [stuck.sentence, stuck.bounds.sentence ?? ""] : []),
           sentence,
           ...(causes?.sentences ?? []),
           current.analysis?.reachable_ground.length ? REACHABLE_AREA_NOTE : "",
         ].join(" ");
+    key.replaceChildren(...(stuck ? keyOf(stuck) : []).map(([symbol, name]) => html("li", {}, swatch(symbol), name)));
     explanation.dataset.isExplained = String(Boolean(causes));
     figures.replaceChildren(...figuresOf(failure ? { is_whole: true } : current));
   });
@@ -109,7 +119,7 @@ function problemsIn({ failure, outcome, warnings = [], checks = [] }, imported) 
 }
 
 /**
- * Builds the list of problems, and flags each problem's entity and each blocking guard on the map.
+ * Builds the list of problems, and flags each problem's entity and each guard who blocks the level or the search on the map.
  * @param {App} app
  * @param {(element: string) => void} revealElement Called on a click with the path of the problem, such as `guards[2].range`.
  */
@@ -142,10 +152,14 @@ export function createProblems({ results, store, disk, viewport }, revealElement
         return createMarker(viewport.toMap(outline[0]), svg("circle", { class: `flag ${severity}`, r: 14 }));
       return outline.length > 0 ? svg("path", { class: `flag ${severity}`, d: viewport.pathData([outline], "Z") }) : [];
     });
-    const blockers = results.current.causes?.blockers ?? [];
-    const rings = listOf(store.level.guards)
-      .filter((guard) => blockers.includes(guard?.id))
-      .map(({ at }) => createMarker(viewport.toMap(at), createSymbol("blocker")));
+    const ring = (/** @type {string[]} */ ids, /** @type {"blocker" | "involved"} */ kind) =>
+      listOf(store.level.guards)
+        .filter((guard) => ids.includes(guard?.id))
+        .map(({ at }) => createMarker(viewport.toMap(at), createSymbol(kind)));
+    const rings = [
+      ...ring(results.current.causes?.blockers ?? [], "blocker"),
+      ...ring(stuckOf(results.current)?.guards ?? [], "involved"),
+    ];
     viewport.layers.marks.replaceChildren(...flags, ...rings);
   }
   results.changed.on(update);

@@ -57,6 +57,11 @@ impl DistanceField {
         field
     }
 
+    /// The barriers that may be crossed.
+    pub fn passable(&self) -> &Facts {
+        &self.passable
+    }
+
     /// The field's memory, in entries of 32 bytes.
     pub fn size(&self) -> usize {
         self.pages * PAGE_SIZE / 8 + self.distances.len() / 4

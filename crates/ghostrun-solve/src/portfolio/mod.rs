@@ -351,7 +351,7 @@ impl<'w> Portfolio<'_, 'w> {
     ) -> Result<(), Failure> {
         let slack = space.roadmap.resolution.slack;
         let allowed = settings.allowed;
-        let rough = sipp::run(self.world, settings, space, &mut self.effort).await?;
+        let rough = sipp::run(self.world, settings, space, &mut self.effort, self.best.notes).await?;
         // A long plan is published first, so that it survives if the budget runs out during smoothing.
         let mut is_valid = rough.len() > tuning::LONG_PLAN_STEPS && self.submit(rough.clone(), allowed).await;
         let thoroughness =

@@ -44,6 +44,7 @@ use crate::best::BestPlan;
 use crate::effort::{Effort, run_to_the_end};
 use crate::outcome::Ending;
 use crate::rrt_options::{Approach, HidingZones, Sampling};
+use crate::stuck::Notes;
 use crate::tuning;
 use sample_space::SampleSpace;
 pub use tree::Branch;
@@ -80,7 +81,7 @@ impl<'w> Sampler<'w> {
 
     /// Grows one tree, until it reaches the goal or its samples are used up.
     pub fn try_once(&mut self) -> Try {
-        run_to_the_end(self.grow())
+        run_to_the_end(self.grow(None))
     }
 
     /// What the sampler knows about hiding zones, if they are learned or calculated.
@@ -98,8 +99,9 @@ impl<'w> Sampler<'w> {
         Self { world, settings, sample_space, zones, rng, effort, branches: None }
     }
 
-    /// Grows one tree, with pauses, and learns from where its plan hides bodies.
-    async fn grow(&mut self) -> Try {
+    /// Grows one tree, with pauses, and learns from where its plan hides bodies. If it finds no plan, how far it
+    /// got goes into `notes`.
+    async fn grow(&mut self, notes: Option<&Notes>) -> Try {
         self.effort.visibility.set_slack(tuning::RRT_SLACK * self.world.epsilon());
         self.effort.spend_and_yield(50).await;
         let max_samples = self.settings.samples.min(Sampling::MOST_SAMPLES);
@@ -115,6 +117,11 @@ impl<'w> Sampler<'w> {
         }
         if tree.sampler.branches.is_some() {
             tree.sampler.branches = Some(tree.branches());
+        }
+        if let Some(notes) = notes.filter(|_| tree.finish.is_none())
+            && let Some((rank, advance)) = tree.farthest()
+        {
+            notes.offer(Some(rank), advance);
         }
         let plan = match tree.finish.map(|last| tree.steps_to(last)) {
             Some(steps) => {
@@ -152,7 +159,7 @@ pub(crate) async fn run(world: &World, settings: Sampling, seed: u64, mut best: 
     let samples = count(settings.samples.min(Sampling::MOST_SAMPLES) as usize, "sample");
     let mut sampler = Sampler::prepare(world, settings, seed).await;
     for _ in 0..tries {
-        if let Some(plan) = sampler.grow().await.plan {
+        if let Some(plan) = sampler.grow(Some(best.notes)).await.plan {
             best.offer(plan);
         }
         if best.is_proved_optimal() {

@@ -1,5 +1,7 @@
 //! One random tree: its nodes, the choice of a parent, the test of a walk, and the run to the goal.
 
+use std::cmp::Reverse;
+
 use ghostrun_world::PlanStep;
 use ghostrun_world::geometry::{Segment, Span, Vec2};
 use ghostrun_world::ids::SensorId;
@@ -12,6 +14,7 @@ use super::Sampler;
 use super::nearest::{KdTree, Point3};
 use super::sample_space::Event;
 use crate::roadmap::is_walkable;
+use crate::stuck::{Advance, Aim, Rank, Stage};
 use crate::timing::later_by;
 
 /// The index of a node in its tree. The root is 0.
@@ -87,6 +90,20 @@ impl<'a, 'w> Tree<'a, 'w> {
             is_carrying: self.world_state(node.parent).player.carrying.is_some(),
         };
         self.nodes.iter().map(branch).filter(|branch| !branch.path.is_point()).collect()
+    }
+
+    /// The branch that ends nearest to the goal in a straight line, with its rank.
+    pub fn farthest(&self) -> Option<(Rank, Advance)> {
+        let distance = |node: NodeId| self.world.min_distance_to_exit(self.event(node).at);
+        let node = (0..self.nodes.len() as NodeId).min_by(|&a, &b| distance(a).total_cmp(&distance(b)))?;
+        let world_state = self.world_state(node).clone();
+        let stage = Stage::new(self.world, &world_state, &[], true);
+        let aim = Aim::required(self.world, &world_state);
+        let run = Segment::new(self.event(node).at, self.world.goal().at);
+        let is_way_known = aim == Aim::Goal && is_walkable(self.world, run);
+        let ahead = if is_way_known { vec![run.from, run.to] } else { Vec::new() };
+        let advance = Advance { steps: self.steps_to(node), world_state, aim, ahead };
+        Some((Rank { stage, distance: Reverse(distance(node)) }, advance))
     }
 
     pub fn event(&self, node: NodeId) -> Event {

@@ -65,6 +65,16 @@ pub struct Layer {
 }
 
 impl Layer {
+    pub fn destination(&self) -> &Destination {
+        &self.destination
+    }
+
+    /// The walking distance to the destination from a node that has this `heuristic`.
+    #[inline]
+    pub fn distance_left(&self, heuristic: f64) -> f64 {
+        heuristic - self.offset
+    }
+
     /// Whether `subgoal` is one of those that this layer's heuristic leads to.
     pub fn is_heading_for(&self, subgoal: Fact) -> bool {
         matches!(&self.destination, Destination::Subgoals(subgoals) if subgoals.contains(&subgoal))
@@ -165,6 +175,16 @@ impl<'w> Layers<'w> {
     /// The memory that the layers and their fields hold, in entries of about the size of a state.
     pub fn size(&self) -> usize {
         8 * self.layers.len() + self.field_entries + self.sight_entries
+    }
+
+    /// The distance field that leads to the destination of `layer`.
+    pub fn field_mut(&mut self, layer: LayerId) -> &mut DistanceField {
+        &mut self.fields[self.layers[layer as usize].field]
+    }
+
+    /// The barriers that the heuristic of `layer` leads through as if they were gone.
+    pub fn crossed_barriers(&self, layer: LayerId) -> impl Iterator<Item = Fact> {
+        self.fields[self[layer].field].passable().iter()
     }
 
     pub fn is_subgoal(&self, subgoal: Fact) -> bool {

@@ -48,6 +48,7 @@
 mod action_candidates;
 mod actions;
 mod eventful_walks;
+mod farthest;
 mod layers;
 mod open_list;
 mod progress;
@@ -63,9 +64,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::effort::Effort;
 use crate::heuristic::SubgoalSites;
 use crate::roadmap::{NodeId, PerNode};
+use crate::stuck::Notes;
 use crate::tuning::{self, SearchSettings};
 use actions::TimedAction;
 use eventful_walks::EventfulWalk;
+use farthest::Farthest;
 use layers::{LayerId, Layers};
 use open_list::OpenList;
 use progress::Progress;
@@ -162,6 +165,7 @@ struct Sipp<'a, 'w> {
     /// The entry at index 0 has every meter empty.
     meters: Vec<Meters>,
     progress: Progress,
+    farthest: Farthest<'a>,
     /// The nodes that the search has tried to walk to. A failure reports those that it never reached.
     attempts: FxHashMap<NodeId, Attempts>,
 }
@@ -186,17 +190,20 @@ pub struct Failure {
     pub opens_at: f64,
 }
 
-/// Runs one search. Returns the steps of a plan, with one step for each edge, wait and action.
+/// Runs one search. Returns the steps of a plan, with one step for each edge, wait and action. How far it gets
+/// goes into `notes`.
 pub async fn run<'w>(
     world: &'w World,
     settings: &SearchSettings,
     space: &mut SearchSpace<'w>,
     effort: &mut Effort<'w>,
+    notes: &Notes,
 ) -> Result<Vec<PlanStep>, Failure> {
     let progress = Progress::new(settings, effort.spent());
     let sites = SubgoalSites { world, allowed: settings.allowed, spacing: space.roadmap.resolution.spacing };
     let layers = Layers::new(sites, settings, space, effort).await.ok_or_else(Failure::default)?;
     let mut search = Sipp {
+        farthest: Farthest::new(notes, effort.spent()),
         world,
         settings,
         space,
@@ -218,7 +225,11 @@ pub async fn run<'w>(
         progress,
         attempts: FxHashMap::default(),
     };
-    search.find_goal().await.map(|last| search.steps_to(last)).ok_or_else(|| search.failure())
+    let last = search.find_goal().await;
+    if last.is_none() {
+        search.report_farthest().await;
+    }
+    last.map(|last| search.steps_to(last)).ok_or_else(|| search.failure())
 }
 
 impl Sipp<'_, '_> {
@@ -235,6 +246,9 @@ impl Sipp<'_, '_> {
                 self.expand(id).await;
             }
             self.effort.spend_and_yield(3).await;
+            if self.is_report_due() {
+                self.report_farthest().await;
+            }
             // Give up, or adapt, if the search has grown too large or is stuck.
             let size = self.states.len()
                 + self.open.len()
@@ -312,6 +326,7 @@ impl Sipp<'_, '_> {
     async fn expand(&mut self, id: StateId) {
         let state = self.states[id as usize];
         let heuristic = self.layers.heuristic(state.layer, state.node, self.space, self.effort).await;
+        self.note_state(id, heuristic);
         self.progress.record(
             self.settings,
             (state.node, heuristic),

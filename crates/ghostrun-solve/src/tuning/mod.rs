@@ -458,3 +458,26 @@ pub const RRT_SURVEYED_PLACES: usize = 1_500;
 pub const RRT_MAX_LEARNED_SPOTS: usize = 4_000;
 /// The draws within a hiding spot's box before the spot is given up. More suits thin, slanted spots.
 pub const RRT_MAX_DRAWS_PER_SPOT: usize = 8;
+
+// ---- Undecided levels ----
+
+/// The work between two reports of a search's farthest state. Less keeps the report fresher, but each costs a walk
+/// along the whole route.
+pub const WORK_PER_ADVANCE: u64 = 10 * WORK_PER_SLICE;
+/// The distance between the places on the way ahead whose watchers are looked up, in natural spacings.
+pub const PASSAGE_STEP: f64 = 0.25;
+/// The most such places that count as the blocked passage. More also names guards who watch only what lies beyond it.
+pub const PASSAGE_PLACES: usize = 12;
+/// The slices that a solve takes with no plan before any go to proving bounds. They take about a third of a second.
+pub const SLICES_BEFORE_BOUNDS: usize = 1_500;
+/// From then on, one slice goes to the bounds for this many of the solve. Fewer gives bounds sooner, but delays the
+/// verdict.
+pub const SLICES_PER_BOUND_SLICE: usize = 9;
+/// The most slices that the bounds get once the searches and the proof have all given up.
+pub const BOUND_SLICES_AFTER_THE_END: usize = 1_000;
+/// The most slices for the proof of one bound, in each turn. The last also limits the memory that a proof can take.
+pub const BOUND_PROOF_SLICES: [usize; 3] = [150, 750, 4_000];
+/// The least and the greatest margin that a bound is tried for, in times to run along the level's diagonal.
+pub const BOUND_MARGINS: [f64; 2] = [2e-4, 0.2];
+/// The least and the greatest time limit that a bound is tried for, in the same unit.
+pub const BOUND_TIME_LIMITS: [f64; 2] = [0.25, 200.0];

@@ -34,7 +34,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ghostrun_analyze::analyze_within;
 use ghostrun_analyze::check::check_within;
@@ -46,7 +46,10 @@ use crate::check::Check;
 use crate::drawing::{AnalysisWithStories, Scene};
 use crate::level::{InputError, Intent, Level, Warning, warnings};
 use crate::plan::Plan;
-use crate::solver::{Explanation, Options, Outcome, Search, Verdict};
+use crate::solver::{Explanation, Options, Outcome, Search, Stuck, Verdict};
+
+/// The least time before the first [`Update::Stuck`], and between two. Most levels are decided sooner.
+const STUCK_INTERVAL: Duration = Duration::from_millis(250);
 
 /// One answer from [`analyze_live`]. The variants are in the order in which they first arrive.
 #[derive(Clone, Copy, Debug)]
@@ -54,6 +57,9 @@ use crate::solver::{Explanation, Options, Outcome, Search, Verdict};
 pub enum Update<'a> {
     /// The level as the viewer draws it. It is sent again if the outcome or the finished analysis needs a longer one.
     Scene(&'a Scene),
+    /// How far the solver has got. While there is no verdict, it is sent whenever it has changed, a few times a second
+    /// at most.
+    Stuck(&'a Stuck),
     /// The solver's verdict, with its plan if there is one.
     Outcome(&'a Outcome),
     /// Why the level is impossible, if it is. It does not have the area that the player can reach.
@@ -110,7 +116,7 @@ pub fn analyze_live(
         }
     };
 
-    let Some(outcome) = solve_while(level, solver_options, &is_wanted) else { return Ok(()) };
+    let Some(outcome) = solve_live(level, solver_options, listener) else { return Ok(()) };
     extend_scene_to(outcome.plan.as_ref().map(Plan::duration));
     listener.on_update(Update::Outcome(&outcome));
     if outcome.verdict == Verdict::Impossible {
@@ -133,9 +139,27 @@ pub fn analyze_live(
 
 /// Does what [`solve`](crate::solve) does, but calls `is_wanted` often, and gives up with `None` once that is false.
 pub fn solve_while(level: &Level, options: &Options, is_wanted: &dyn Fn() -> bool) -> Option<Outcome> {
-    let mut search = Search::new(level, options);
+    run_while(Search::new(level, options), |_| is_wanted())
+}
+
+/// Solves `level` for as long as `listener` wants that, and tells it where the search is stuck.
+fn solve_live(level: &Level, options: &Options, listener: &dyn Listener) -> Option<Outcome> {
+    let (mut last_look, mut last_sent) = (Instant::now(), None);
+    run_while(Search::new(level, options), |search| {
+        if last_look.elapsed() >= STUCK_INTERVAL {
+            last_look = Instant::now();
+            if let Some(stuck) = search.stuck().filter(|stuck| last_sent.as_ref() != Some(stuck)) {
+                listener.on_update(Update::Stuck(last_sent.insert(stuck)));
+            }
+        }
+        listener.is_wanted()
+    })
+}
+
+/// Runs `search` to its outcome, unless `should_go_on`, which is called after each slice, returns false first.
+fn run_while(mut search: Search, mut should_go_on: impl FnMut(&Search) -> bool) -> Option<Outcome> {
     while search.run_for(Duration::ZERO).is_none() {
-        if !is_wanted() {
+        if !should_go_on(&search) {
             return None;
         }
     }

@@ -96,6 +96,7 @@ impl Solution {
         let mut json = json!({
             "verdict": outcome.verdict.as_str(),
             "reason": outcome.reason,
+            "stuck": outcome.stuck,
             "doubts": self.level.doubts(),
             "causes": explanation.map(|explanation| &explanation.causes),
             "blockers": explanation.map(|explanation| &explanation.blockers),

@@ -87,6 +87,10 @@ func _report(answer: Dictionary) -> String:
 		lines.append(answer.text.strip_edges(false))
 	else:
 		lines.append("%s: %s" % [HEADLINES[answer.verdict], answer.reason])
+	if answer.has("stuck"):
+		lines.append(answer.stuck.sentence)
+		if answer.stuck.bounds.sentence != null:
+			lines.append(answer.stuck.bounds.sentence)
 	if not answer.get("blockers", []).is_empty():
 		lines.append("It could be beaten without: %s." % ", ".join(answer.blockers))
 	if map != null:

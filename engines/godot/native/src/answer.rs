@@ -2,7 +2,7 @@
 
 use ghostrun::contents::enters_passage;
 use ghostrun::drawing::describe_in;
-use ghostrun::solver::Solution;
+use ghostrun::solver::{Solution, Stuck};
 use ghostrun::{Action, Plan, PlanStep};
 use godot::prelude::*;
 use serde_json::json;
@@ -22,10 +22,24 @@ pub fn of_a_solution(map: &Placed, solution: &Solution) -> VarDictionary {
         "blockers": blockers.unwrap_or_default(),
     });
     answer.extend_dictionary(&dictionary_of(&rest), true);
+    if let Some(stuck) = &outcome.stuck {
+        answer.set("stuck", of_stuck(map, stuck));
+    }
     answer
 }
 
-pub fn of_a_plan(map: &Placed, plan: &Plan) -> VarDictionary {
+/// The keys of the command's `stuck`, with each place in the scene's coordinates.
+fn of_stuck(map: &Placed, stuck: &Stuck) -> VarDictionary {
+    let mut record = dictionary_of(&json!(stuck));
+    record.set("at", map.space.to_scene(stuck.at));
+    if let Some(passage) = stuck.passage {
+        record.set("passage", map.space.to_scene(passage));
+    }
+    record.set("route", record! { "steps": steps_of(map, &stuck.route) });
+    record
+}
+
+fn steps_of(map: &Placed, plan: &Plan) -> Array<VarDictionary> {
     let step = |step: &PlanStep| {
         let mut record = dictionary_of(&json!(step));
         record.set("at", map.space.to_scene(step.at));
@@ -36,10 +50,14 @@ pub fn of_a_plan(map: &Placed, plan: &Plan) -> VarDictionary {
         }
         record
     };
+    plan.steps.iter().map(step).collect()
+}
+
+pub fn of_a_plan(map: &Placed, plan: &Plan) -> VarDictionary {
     record! {
         "verdict": "solved",
         "duration": plan.duration(),
-        "steps": plan.steps.iter().map(step).collect::<Array<_>>(),
+        "steps": steps_of(map, plan),
         "text": describe_in(&map.level, plan, map.space.0),
     }
 }

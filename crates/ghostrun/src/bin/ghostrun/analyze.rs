@@ -1,11 +1,12 @@
 //! `ghostrun analyze`, which prints what a level demands of a player, and may write it as an HTML report.
 
-use ghostrun::analysis::{Analysis, analyze_with};
+use ghostrun::analysis::{Analysis, analyze_telling};
 use ghostrun::doubt;
 use ghostrun::drawing::draw_report;
 use serde_json::json;
 
 use crate::arguments::Analyze;
+use crate::bulletin::Bulletin;
 use crate::destination::{Claims, Kind, write_afterwards};
 use crate::failure::Failure;
 use crate::progress::Progress;
@@ -26,7 +27,9 @@ pub fn run(arguments: &Analyze) -> Result<Status, Failure> {
 
     let progress = Progress::new(1);
     let on_progress = |phase: &str| progress.show(|| format!("looking for {phase}"));
-    let mut analysis = analyze_with(level, &arguments.options(), recorded, &on_progress);
+    let bulletin = Bulletin::new(&arguments.level, &progress);
+    let mut analysis =
+        analyze_telling(level, &arguments.options(), recorded, &on_progress, &|stuck| bulletin.offer(stuck));
     drop(progress);
 
     if arguments.json {

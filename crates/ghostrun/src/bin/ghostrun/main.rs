@@ -6,6 +6,7 @@
 
 mod analyze;
 mod arguments;
+mod bulletin;
 mod capture;
 mod check;
 mod confirm;

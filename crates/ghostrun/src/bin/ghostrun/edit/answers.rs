@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use ghostrun::analysis::live::{Listener, Update, analyze_live};
 use ghostrun::check::Check;
-use ghostrun::drawing::{AnalysisWithStories, Story, describe};
+use ghostrun::drawing::{AnalysisWithStories, Story, StuckWithStory, describe};
 use ghostrun::solver::{SolverName, Tightest};
 use ghostrun::{Analysis, AnalysisOptions, Level, Objective, Options, Outcome};
 use serde_json::{Value, json};
@@ -38,6 +38,7 @@ impl Listener for Page<'_> {
     fn on_update(&self, update: Update<'_>) {
         let line = match update {
             Update::Scene(scene) => json!({"scene": scene}),
+            Update::Stuck(stuck) => json!({"stuck": StuckWithStory::new(self.level, stuck)}),
             Update::Outcome(outcome) => json!({"outcome": self.outcome_json(outcome)}),
             Update::Causes(causes) => {
                 json!({"causes": {"blockers": causes.blockers, "sentences": causes.sentences()}})
@@ -78,6 +79,7 @@ impl Page<'_> {
             "sentence": verdict(outcome, self.objective),
             "doubts": level.doubts(),
             "course": course,
+            "stuck": outcome.stuck.as_ref().map(|stuck| StuckWithStory::new(level, stuck)),
         })
     }
 

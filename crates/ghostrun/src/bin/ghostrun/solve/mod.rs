@@ -4,12 +4,13 @@ pub mod report;
 
 use std::path::{Path, PathBuf};
 
-use ghostrun::drawing::{draw_refutation, draw_svg};
+use ghostrun::drawing::{draw_refutation, draw_stuck, draw_svg};
 use ghostrun::solver::{Search, Solution};
 use rayon::prelude::*;
 use serde_json::Value;
 
 use crate::arguments::Solve;
+use crate::bulletin::Bulletin;
 use crate::destination::{Claims, Destination, Kind, write_afterwards};
 use crate::failure::Failure;
 use crate::levels;
@@ -63,7 +64,9 @@ fn solve_level(source: &Path, arguments: &Solve, progress: &Progress) -> Result<
         progress.pause(|| output::warn(source, &warning));
     }
     let mut search = Search::new(level, &options);
+    let bulletin = Bulletin::new(source, progress);
     while search.run_for(TICK).is_none() {
+        search.stuck().inspect(|stuck| bulletin.offer(stuck));
         progress.show(|| report::progress(source, &search, options.budget));
     }
     let on_progress = |_: &str| progress.show(|| format!("looking for the cause: {}", files::name(source)));
@@ -90,9 +93,11 @@ fn print_one(
 }
 
 /// Draws the plan, or for an impossible level the floor that the player can reach and the guards who block the rest.
+/// For an undecided level, it draws how far the search got.
 fn picture(Solution { level, outcome, explanation, .. }: &Solution) -> String {
-    match (explanation, &outcome.reason) {
-        (Some(explanation), Some(reason)) => {
+    match (explanation, &outcome.reason, &outcome.stuck) {
+        (_, _, Some(stuck)) => draw_stuck(level, stuck),
+        (Some(explanation), Some(reason), _) => {
             let blockers = explanation.blockers.as_deref().unwrap_or_default();
             draw_refutation(level, reason, &explanation.reachable_ground, blockers)
         }

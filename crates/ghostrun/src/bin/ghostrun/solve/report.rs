@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use ghostrun::drawing::describe_in;
 use ghostrun::level::Frame;
-use ghostrun::solver::{Objective, Optimality, Outcome, Search, Solution, Tightest, Verdict};
+use ghostrun::solver::{Objective, Optimality, Outcome, Search, Solution, Stuck, Tightest, Verdict};
 use ghostrun::text::{count, number};
 use serde_json::{Value, json};
 
@@ -40,6 +40,9 @@ pub(super) fn text(answer: &Answer, arguments: &Solve) -> String {
         }
         _ => {}
     }
+    if let Some(stuck) = &outcome.stuck {
+        text.extend(stuck.sentences().into_iter().map(|sentence| sentence + "\n"));
+    }
     if let Some(explanation) = explanation {
         text.extend(explanation.sentences().into_iter().map(|sentence| sentence + "\n"));
     }
@@ -49,7 +52,9 @@ pub(super) fn text(answer: &Answer, arguments: &Solve) -> String {
 /// The verdict and its doubts, for one of many levels.
 pub(super) fn line(source: &Path, answer: &Answer, objective: Objective) -> String {
     let Solution { level, outcome, .. } = &answer.solution;
-    format!("{}: {}", name(source), verdict_lines(&verdict(outcome, objective), &level.doubts()))
+    let mut sentences = vec![verdict(outcome, objective)];
+    sentences.extend(outcome.stuck.iter().flat_map(Stuck::sentences));
+    format!("{}: {}", name(source), verdict_lines(&sentences.join(" "), &level.doubts()))
 }
 
 /// The library's JSON, with the name of the file and the report of any import.
