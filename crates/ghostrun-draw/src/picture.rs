@@ -49,8 +49,8 @@ pub fn draw_refutation(level: &Level, reason: &str, reachable: &[Vec<Point>], bl
 /// `stuck`, with its sentences beside them.
 pub fn draw_stuck(level: &Level, stuck: &Stuck) -> String {
     let mut stops = stops(level, &stuck.route);
-    // The start has its own symbol, and the route's end is no finish.
-    stops.retain(|stop| stop.kind != StopKind::End);
+    // Only the actions are numbered. The route's end is no finish, and it is not smoothed, so it has many brief waits.
+    stops.retain(|stop| !matches!(stop.kind, StopKind::End | StopKind::Wait));
     let mut canvas = Canvas::default();
     let view = map::draw(&mut canvas, level, Some(&stuck.route), &stops);
     let sensors = World::of(level).sensors();

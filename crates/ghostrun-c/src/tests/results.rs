@@ -74,3 +74,10 @@ fn a_hunt_goes_as_it_does_in_the_library() {
     }
     assert!(event_count > 2);
 }
+
+#[test]
+fn an_unknown_result_says_where_the_search_is_stuck() {
+    let options = c_string(r#"{"budget": 0, "solver": "rrt-naive"}"#);
+    let result = take_json(unsafe { ghostrun_solve_json(c_string(GATEHOUSE).as_ptr(), options.as_ptr()) });
+    assert_eq!((&result["verdict"], &result["stuck"]["t"]), (&json!("unknown"), &json!(0.0)), "{result}");
+}

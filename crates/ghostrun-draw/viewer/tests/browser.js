@@ -42,3 +42,22 @@ export async function assertAccessible(page) {
     [],
   );
 }
+
+/** What makes a level of 20 by 10 undecidable: a corridor whose camera looks away for too short a time, by a hair. */
+export const UNDECIDABLE = {
+  player: { start: [1, 1] },
+  goal: { at: [19, 1] },
+  walls: [{ rect: [0, 2, 7, 10] }, { rect: [13, 2, 20, 10] }],
+  fences: [{ rect: [7, 2, 13, 2.5] }],
+  guards: [
+    {
+      id: "camera",
+      at: [10, 9],
+      facing: 270,
+      fov: 180,
+      range: 30,
+      invulnerable: true,
+      patrol: [{ wait: 10 }, { face: 90 }, { wait: 5.999 }, { face: 270 }],
+    },
+  ],
+};

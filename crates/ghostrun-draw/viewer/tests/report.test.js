@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { assertAccessible, folder, ghostrun, HOSTILE, newPage, saveScreenshot } from "./browser.js";
+import { assertAccessible, folder, ghostrun, HOSTILE, newPage, saveScreenshot, UNDECIDABLE } from "./browser.js";
 
 const sentry = (id, x) => ({ id, at: [x, 5], fov: 70, range: 5.5 });
 const chain = {
@@ -21,12 +21,12 @@ const chain = {
 const watched = { ...chain, guards: [...chain.guards, { ...sentry("eye", 0), range: 7, invulnerable: true }] };
 
 /** Opens the report on a level, hands it to `drive`, and fails on any error or any use of the network. */
-async function withReport(name, level, { command = "analyze", flags = [], ...options }, drive) {
+async function withReport(name, level, { command = "analyze", flags = [], statuses = [0, 1], ...options }, drive) {
   const source = join(folder, `${name}.json`);
   const report = join(folder, `${name}.html`);
   writeFileSync(source, JSON.stringify(level));
   const run = spawnSync(ghostrun, [command, typeof level === "string" ? level : source, "--html", report, ...flags]);
-  assert.ok(run.status <= 1, String(run.stderr));
+  assert.ok(statuses.includes(run.status), String(run.stderr));
   const page = await newPage({ viewport: { width: 1280, height: 900 }, offline: true, ...options });
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.message));
@@ -45,6 +45,19 @@ test("the verdict and the findings come first, even with no scripts", () =>
   withReport("plain", "example:three-guards", { javaScriptEnabled: false }, async (page) => {
     assert.match(await page.innerText("main"), /can be beaten unseen[^]*Every plan takes down guards "A" and "B"/);
   }));
+
+test("an undecided level shows how far the search got", () =>
+  withReport(
+    "undecided",
+    { bounds: [0, 0, 20, 10], ...UNDECIDABLE },
+    { flags: ["--budget", "1"], statuses: [3] },
+    async (page) => {
+      assert.match(await page.innerText(".findings"), /watched by guard "camera"/);
+      for (const mark of ["route", "farthest", "passage", "involved"])
+        for (const place of [".map", ".legend"]) assert.equal(await page.locator(`${place} .${mark}`).count(), 1, mark);
+      await assertAccessible(page);
+    },
+  ));
 
 test("each layer is switched by its box", () =>
   withReport("layers", "example:aventa-station", {}, async (page) => {

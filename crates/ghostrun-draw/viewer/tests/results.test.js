@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { saveScreenshot } from "./browser.js";
+import { assertAccessible, saveScreenshot, UNDECIDABLE } from "./browser.js";
 import { room, withEditor } from "./editor.js";
 
 const eye = { id: "eye", at: [10, 9], fov: 360, range: 6, invulnerable: true };
@@ -20,6 +20,20 @@ test("the verdict changes during a drag", () =>
     await point([10, 1], { steps: 20 });
     await waitForVerdict("solved");
     assert.ok((await count(".surface .route")) > 0);
+  }));
+
+test("where the search is stuck shows while it is still solving, and goes with the next verdict", () =>
+  withEditor("stuck", { level: room(UNDECIDABLE) }, async ({ page, drag, waitForText, waitForVerdict, count }) => {
+    const marks = () =>
+      Promise.all(["route", "farthest", "passage", "involved"].map((mark) => count(`.surface .${mark}`)));
+    await waitForText(".summary p", /watched by guard "camera"\. It is proved that no plan/);
+    assert.equal(await page.getAttribute(".summary", "data-verdict"), "pending");
+    assert.deepEqual([await marks(), await count("[data-layer=course].stale")], [[1, 1, 1, 1], 0]);
+    await saveScreenshot(page, "stuck-while-solving");
+    await assertAccessible(page);
+    await drag([19, 1], [4, 1]);
+    await waitForVerdict("solved");
+    assert.deepEqual(await marks(), [1, 0, 0, 0]);
   }));
 
 test("an answer about an older level is never shown as current", () =>

@@ -16,6 +16,8 @@ mod advance;
 mod bounds;
 mod notes;
 mod survey;
+#[cfg(test)]
+mod tests;
 mod value;
 mod watchers;
 mod wording;

@@ -10,8 +10,9 @@ use super::advance::{Advance, Aim};
 use super::value::{Milestone, MilestoneKind, ProvedBounds, Stuck};
 use super::watchers::Blockage;
 use crate::Options;
+use crate::roadmap::natural_spacing;
 
-/// The sentence names at most this many achievements, and this many watchers.
+/// The sentence names at most this many watchers.
 const MAX_NAMED: usize = 3;
 
 /// What the player does on the route of `advance`, in order. Requirements that he meets with no action of their own,
@@ -76,10 +77,11 @@ pub fn sentence(world: &World, advance: &Advance, stuck: &Stuck, blockage: Optio
     let place = |at| world.frame().describe_roughly(world.bounds(), at);
     let objective = &stuck.objective.description;
     let mut sentence = if stuck.route.steps.len() > 1 {
+        let managed = stuck.achieved.last().map(|last| format!("managed to {} and ", last.description));
         let allowed = world.rules().time_limit.map(|limit| format!(" of the {} s allowed", number(limit)));
         format!(
             "The search {}got as far as {} after {} s{}, but found no way from there to {objective}",
-            what_was_managed(&stuck.achieved),
+            managed.unwrap_or_default(),
             place(stuck.at),
             rough(stuck.t),
             allowed.unwrap_or_default()
@@ -89,10 +91,9 @@ pub fn sentence(world: &World, advance: &Advance, stuck: &Stuck, blockage: Optio
     };
     let mut obstacles = Vec::new();
     if let Some(Blockage { at, watchers }) = blockage {
-        let named = watchers.iter().take(MAX_NAMED).map(|&guard| world.sensors().describe(guard));
-        let others = watchers.len().saturating_sub(MAX_NAMED);
-        let watchers = listed(named.chain((others > 0).then(|| count(others, "other"))));
-        obstacles.push(format!("the way on is watched near {} by {watchers}", place((*at).into())));
+        let is_elsewhere = at.distance(stuck.at.into()) > natural_spacing(world);
+        let near = if is_elsewhere { format!(" near {}", place((*at).into())) } else { String::new() };
+        obstacles.push(format!("the way on is watched{near} by {}", named(world, watchers)));
     }
     if let Some(discovery) = advance.world_state.discoveries.first() {
         let witness = world.sensors().describe(discovery.witness);
@@ -104,15 +105,16 @@ pub fn sentence(world: &World, advance: &Advance, stuck: &Stuck, blockage: Optio
     sentence + "."
 }
 
-/// The last few of `achieved`, as the start of a clause such as `managed to open door "gate", and `.
-fn what_was_managed(achieved: &[Milestone]) -> String {
-    let (earlier, last) = achieved.split_at(achieved.len().saturating_sub(MAX_NAMED));
-    let named = listed(last.iter().map(|milestone| milestone.description.clone()));
-    match (earlier.len(), last.len()) {
-        (_, 0) => String::new(),
-        (0, _) => format!("managed to {named}, and "),
-        (more, _) => format!("managed to {named} after {}, and ", count(more, "earlier action")),
-    }
+/// The first few of `sensors`, such as `guards "a" and "b"`.
+fn named(world: &World, sensors: &[SensorId]) -> String {
+    let are_guards = sensors.len() > 1 && sensors.iter().all(|&sensor| world.sensor(sensor).is_a_guard());
+    let name = |&sensor| match are_guards {
+        true => quoted(world.sensors().name(sensor)),
+        false => world.sensors().describe(sensor),
+    };
+    let others = sensors.len().saturating_sub(MAX_NAMED);
+    let names = sensors.iter().take(MAX_NAMED).map(name).chain((others > 0).then(|| count(others, "other")));
+    format!("{}{}", if are_guards { "guards " } else { "" }, listed(names))
 }
 
 /// The sentence for `bounds`, which were proved for a solve of `world` with these `options`.

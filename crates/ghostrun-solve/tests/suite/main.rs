@@ -6,4 +6,5 @@ mod proofs;
 mod properties;
 mod sampling;
 mod solving;
+mod stuck;
 mod warnings;

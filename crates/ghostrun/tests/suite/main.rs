@@ -29,3 +29,5 @@ mod risk;
 mod sandbox;
 #[cfg(feature = "cli")]
 mod terminal;
+#[cfg(feature = "cli")]
+mod undecided;

@@ -41,6 +41,15 @@ fn an_impossible_level_names_its_blockers() {
 }
 
 #[test]
+fn an_undecided_level_says_where_it_is_stuck_before_any_verdict() {
+    let server = Server::start(&Sandbox::new(), "");
+    let mut lines =
+        server.post("answers", asking(undecidable())).take_while(|line| line["outcome"].is_null());
+    let line = lines.find(|line| line["stuck"]["guards"] == json!(["camera"])).unwrap();
+    assert_eq!(line["stuck"]["story"]["lines"][0]["class"], "route");
+}
+
+#[test]
 fn a_failed_check_names_its_element() {
     let server = Server::start(&Sandbox::new(), "");
     let idler = json!({"id": "idler", "at": [10, 9], "facing": 90, "fov": 20, "range": 0.5});
