@@ -81,7 +81,7 @@ pub struct Rank {
     pub distance: Reverse<f64>,
 }
 
-/// The nodes of the shortest walk from `node` to a source of `field`. The walk ends early where it would take a passage.
+/// The nodes of the shortest walk from `node` to a source of `field`. It ends early where it would take a passage.
 pub async fn way_down(
     field: &mut DistanceField,
     mut node: NodeId,

@@ -2,14 +2,14 @@
 
 use std::cmp::Reverse;
 
-use ghostrun_test_support::{gate, room};
+use ghostrun_test_support::{gate, room, undecidable};
 use ghostrun_world::PlanStep;
 use ghostrun_world::state::WorldState;
 use serde_json::json;
 
 use super::*;
 use crate::Options;
-use crate::effort::run_to_the_end;
+use crate::effort::{run_to_the_end, run_while};
 
 #[test]
 fn a_later_search_that_gets_less_far_changes_nothing() {
@@ -41,8 +41,7 @@ fn a_bound_claims_nothing_of_glimpses_or_of_plans_without_the_clearance_asked_fo
         |changes, options: &Options| wording::bounds_sentence(World::of(&room(changes)), &bounds, options);
     let mut metered = gate(5.0);
     metered["guards"][0]["meter"] = json!({"notice_time": 1});
-    let mut careful = Options::default();
-    careful.clearance = 0.5;
+    let careful = Options { clearance: 0.5, ..Options::default() };
     let claims = [
         said(gate(5.0), &Options::default()),
         said(metered.clone(), &Options::default()),
@@ -52,6 +51,23 @@ fn a_bound_claims_nothing_of_glimpses_or_of_plans_without_the_clearance_asked_fo
         ["no plan has", "no plan avoids every glimpse with", "with a clearance of 0.5, no plan has"];
     let end = "0.1 s to spare, and that no plan finishes within 10 minutes.";
     assert_eq!(claims, beginnings.map(|beginning| Some(format!("It is proved that {beginning} {end}"))));
+}
+
+#[test]
+fn the_bounds_prolong_only_an_undecided_solve_and_only_for_a_moment() {
+    let level = room(undecidable());
+    let slices = [false, true].map(|is_undecided| {
+        let mut slices = 0;
+        run_while(study_beside(async {}, |()| is_undecided, &level, &Notes::default()), || {
+            slices += 1;
+            true
+        });
+        slices
+    });
+    assert!(
+        slices[0] == 1 && (2..=1 + tuning::BOUND_SLICES_AFTER_THE_END).contains(&slices[1]),
+        "{slices:?}"
+    );
 }
 
 #[test]

@@ -71,8 +71,8 @@ pub enum MilestoneKind {
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct ProvedBounds {
-    /// No plan has a margin of this many seconds. A plan that is glimpsed or that fights has no margin, so this does not
-    /// rule one out.
+    /// No plan has a margin of this many seconds. A plan that is glimpsed or that fights has no margin, so this does
+    /// not rule one out.
     pub margin: Option<f64>,
     /// No plan finishes within this many seconds.
     pub time: Option<f64>,

@@ -80,7 +80,7 @@ pub fn sentence(world: &World, advance: &Advance, stuck: &Stuck, blockage: Optio
         let managed = stuck.achieved.last().map(|last| format!("managed to {} and ", last.description));
         let allowed = world.rules().time_limit.map(|limit| format!(" of the {} s allowed", number(limit)));
         format!(
-            "The search {}got as far as {} after {} s{}, but found no way from there to {objective}",
+            "The search {}got as far as {} by t = {} s{}, but found no way from there to {objective}",
             managed.unwrap_or_default(),
             place(stuck.at),
             rough(stuck.t),
@@ -97,7 +97,7 @@ pub fn sentence(world: &World, advance: &Advance, stuck: &Stuck, blockage: Optio
     }
     if let Some(discovery) = advance.world_state.discoveries.first() {
         let witness = world.sensors().describe(discovery.witness);
-        obstacles.push(format!("{witness} would find a body at {} s", rough(discovery.time)));
+        obstacles.push(format!("{witness} would find a body at t = {} s", rough(discovery.time)));
     }
     if !obstacles.is_empty() {
         sentence += &format!(": {}", obstacles.join(", and "));

@@ -23,7 +23,7 @@ pub fn of_a_solution(map: &Placed, solution: &Solution) -> VarDictionary {
     });
     answer.extend_dictionary(&dictionary_of(&rest), true);
     if let Some(stuck) = &outcome.stuck {
-        answer.set("stuck", of_stuck(map, stuck));
+        answer.set("stuck", &of_stuck(map, stuck));
     }
     answer
 }
@@ -35,7 +35,7 @@ fn of_stuck(map: &Placed, stuck: &Stuck) -> VarDictionary {
     if let Some(passage) = stuck.passage {
         record.set("passage", map.space.to_scene(passage));
     }
-    record.set("route", record! { "steps": steps_of(map, &stuck.route) });
+    record.set("route", &record! { "steps": steps_of(map, &stuck.route) });
     record
 }
 

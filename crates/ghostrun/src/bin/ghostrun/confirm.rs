@@ -40,7 +40,12 @@ pub fn run(arguments: &Confirm) -> Result<Status, Failure> {
             let outcome = Progress::during("looking for a plan", || solve(&level, &options));
             let Some(plan) = &outcome.plan else {
                 let line = format!("There is no plan to confirm. {}", verdict(&outcome, options.objective));
-                let document = json!({"result": "no_plan", "status": outcome.verdict.as_str(), "reason": outcome.reason, "stuck": outcome.stuck});
+                let document = json!({
+                    "result": "no_plan",
+                    "status": outcome.verdict.as_str(),
+                    "reason": outcome.reason,
+                    "stuck": outcome.stuck,
+                });
                 print(&line, "", document, &level, flags.json)?;
                 return Ok(outcome.verdict.into());
             };
