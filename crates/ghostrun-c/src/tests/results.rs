@@ -77,7 +77,12 @@ fn a_hunt_goes_as_it_does_in_the_library() {
 
 #[test]
 fn an_unknown_result_says_where_the_search_is_stuck() {
-    let options = c_string(r#"{"budget": 0, "solver": "rrt-naive"}"#);
-    let result = take_json(unsafe { ghostrun_solve_json(c_string(GATEHOUSE).as_ptr(), options.as_ptr()) });
-    assert_eq!((&result["verdict"], &result["stuck"]["t"]), (&json!("unknown"), &json!(0.0)), "{result}");
+    // A random tree cannot prove that the wall leaves no way through.
+    let level = json!({"bounds": [0, 0, 9, 9], "player": {"start": [1, 1]}, "goal": {"at": [8, 8]},
+                       "walls": [{"rect": [4, 0, 5, 9]}]});
+    let (level, options) =
+        (c_string(&level.to_string()), c_string(r#"{"budget": 0, "solver": "rrt-naive"}"#));
+    let result = take_json(unsafe { ghostrun_solve_json(level.as_ptr(), options.as_ptr()) });
+    assert_eq!(result["verdict"], "unknown", "{result}");
+    assert_eq!(result["stuck"]["objective"]["kind"], "goal");
 }
