@@ -52,7 +52,7 @@ pub struct Explanation {
 /// Explains a level that `proof` shows to be impossible.
 pub fn explain(level: &Level, proof: &Proof, inquiry: &Inquiry<'_>) -> Explanation {
     let mut explanation = find_causes(level, inquiry);
-    let shapes = reachable_ground(level, proof.ground.clone(), inquiry.allowance(WORK_FOR_REACHABLE_AREA));
+    let shapes = reachable_ground(level, Some(proof), inquiry.allowance(WORK_FOR_REACHABLE_AREA));
     explanation.reachable_ground =
         shapes.iter().flatten().map(|shape| shape.iter().map(|&corner| corner.into()).collect()).collect();
     explanation

@@ -3,7 +3,7 @@
 //! A guard *goes down* by a take-down or in a fight, and is *required* if he goes down in every plan. A fight does not
 //! count among the take-downs. A *ghost plan* has no take-down and no fight.
 
-use ghostrun_solve::{Objective, Optimality, guards_within_reach, prove};
+use ghostrun_solve::{Objective, Optimality, Proof, guards_within_reach, prove};
 use ghostrun_world::format::spare_guard;
 use ghostrun_world::ids::{Id, IdSet, SensorId};
 use ghostrun_world::model::World;
@@ -36,6 +36,8 @@ pub struct Takedowns {
 /// A guard who is proved to go down in every plan.
 struct RequiredGuard {
     id: SensorId,
+    /// The proof that there is no plan while he is up.
+    proof: Proof,
     /// While this guard is up, no guard outside this set can go down. `None` if the set is not known.
     reachable_before: Option<IdSet<SensorId>>,
 }
@@ -113,7 +115,7 @@ impl Takedowns {
             match inquiry.ask_edited(level, WORK, leave_standing(guard)) {
                 Answer::Plan(plan, _) => plans.push(plan),
                 Answer::Impossible(proof) => {
-                    self.required.push(RequiredGuard { id: guard, reachable_before: proof.within_reach });
+                    self.required.push(RequiredGuard { id: guard, proof, reachable_before: None });
                 }
                 Answer::Unknown(_) => {}
             }
@@ -125,7 +127,7 @@ impl Takedowns {
     pub fn settle_all(&mut self, level: &Level, plans: &mut Vec<Plan>, inquiry: &Inquiry<'_>) {
         self.settle_required(level, plans, inquiry);
         if self.required.len() > 1 {
-            self.tighten_reachable_sets(level, inquiry);
+            self.find_reachable_sets(level, inquiry);
         }
         self.has_proof_of_fewest = self.is_fewest_proved(level, plans)
             || self.rules_out_fewer(level, fewest_takedowns_in(plans), inquiry);
@@ -142,22 +144,17 @@ impl Takedowns {
         self.required_guards().filter(|&guard| !can_be_beaten_in_a_fight(level, guard)).collect()
     }
 
-    /// Works out again, more finely, which guards can go down while each required guard is up. A proof stops at the
-    /// coarsest resolution that succeeds, where more guards seem reachable than really are.
-    fn tighten_reachable_sets(&mut self, level: &Level, inquiry: &Inquiry<'_>) {
+    /// Works out which guards can go down while each required guard is up.
+    fn find_reachable_sets(&mut self, level: &Level, inquiry: &Inquiry<'_>) {
         for guard in self.required.iter_mut().filter(|_| inquiry.has_time()) {
             let with_guard_standing = edited(level, |def| {
                 leave_standing(guard.id)(def);
                 def.guards[guard.id.index()].target = false;
                 def.rules.clear_all = false;
             });
-            let fine = with_guard_standing
-                .ok()
-                .and_then(|level| guards_within_reach(&level, inquiry.allowance(WORK_FOR_A_PROOF)));
-            guard.reachable_before = match (guard.reachable_before.take(), fine) {
-                (Some(coarse), Some(fine)) => Some(coarse.iter().filter(|&id| fine.contains(id)).collect()),
-                (coarse, fine) => coarse.or(fine),
-            };
+            guard.reachable_before = with_guard_standing.ok().and_then(|level| {
+                guards_within_reach(&level, &guard.proof, inquiry.allowance(WORK_FOR_A_PROOF))
+            });
         }
     }
 

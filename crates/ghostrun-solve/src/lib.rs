@@ -85,6 +85,7 @@
 //! | flood | Dijkstra's algorithm, which finds the subgoals. | The spread of all that the player might reach. |
 
 mod best;
+mod certificate;
 mod direct_route;
 mod effort;
 mod heuristic;
@@ -106,6 +107,8 @@ mod timing;
 mod tuning;
 mod warnings;
 
+pub use certificate::check_certificate;
+pub use ghostrun_certificate::format::Certificate;
 pub use options::{Objective, Options, Solver, SolverName};
 pub use outcome::{Optimality, Outcome, Verdict};
 pub use proof::{Proof, guards_within_reach, prove, reachable_ground};

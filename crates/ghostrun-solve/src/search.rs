@@ -13,6 +13,7 @@ use ghostrun_world::text::number;
 use ghostrun_world::{Detection, InputError, Level, Plan, Review, review};
 
 use crate::best::BestPlan;
+use crate::certificate::debug_check;
 use crate::effort::run_slice;
 use crate::outcome::Ending;
 use crate::proof::Proof;
@@ -93,7 +94,7 @@ impl Search {
             };
             let (world, Options { objective, solver, seed, .. }) = (World::of(&with_margins), task_options);
             let best = BestPlan::new(world, objective, publish, &task_notes);
-            match solver {
+            let ending = match solver {
                 Solver::Auto if proofs == Proofs::VerdictAndBounds => {
                     let is_undecided = |ending: &Ending| matches!(ending, Ending::Unproved(_));
                     study_beside(portfolio::run(world, best, true), is_undecided, &with_margins, &task_notes)
@@ -101,7 +102,11 @@ impl Search {
                 }
                 Solver::Auto => portfolio::run(world, best, proofs == Proofs::Verdict).await,
                 Solver::Sampling(settings) => rrt::run(world, settings, seed, best).await,
+            };
+            if let Ending::Impossible(proof) = &ending {
+                debug_check(&with_margins, &proof.certificate);
             }
+            ending
         };
         Self {
             elapsed: level.compile_time(),

@@ -6,11 +6,11 @@
 use std::f64::consts::{PI, TAU};
 
 use ghostrun_world::Detection;
-use ghostrun_world::geometry::{Segment, Span, Spans, Vec2, direction};
+use ghostrun_world::geometry::{Segment, Span, Vec2, direction};
 use ghostrun_world::ids::SensorId;
 use ghostrun_world::model::World;
 use ghostrun_world::patrol::Leg;
-use ghostrun_world::senses::{Cone, SenseKind};
+use ghostrun_world::senses::Cone;
 use ghostrun_world::visibility::unblocked;
 
 use crate::tuning;
@@ -23,9 +23,6 @@ const JUST_INSIDE: f64 = 1.0 - 1e-6;
 pub struct Sentry {
     pub guard: SensorId,
     pub post: Vec2,
-    /// A player whose centre is within this distance of one of the [`Sentry::rays`] is sensed.
-    pub radius: f64,
-    kind: SenseKind,
     /// The middle of the directions that the sense takes, in radians.
     heading: f64,
     /// `heading` as a unit vector.
@@ -46,8 +43,6 @@ impl Sentry {
                 Some(Self {
                     guard,
                     post: sensor.patrol_bounds.min,
-                    radius: sense.certain_radius(world.epsilon()),
-                    kind: sense.kind,
                     heading,
                     facing: direction(heading),
                     core,
@@ -56,17 +51,14 @@ impl Sentry {
         })
     }
 
-    /// The fractions of `ray` that are at least `gap` from all cover, darkness and screens. Those hinder only sight,
-    /// so for another sense the result is the whole ray.
-    pub fn unoccluded_parts(&self, world: &World, ray: Segment, gap: f64, work: &mut u64) -> Spans {
-        let mut exposed = Spans::from(Span::WHOLE);
-        for occluder in [world.terrain().cover(), &world.occluders().dark, &world.occluders().screens]
-            .into_iter()
-            .filter(|_| self.kind.is_sight())
-        {
-            *work += occluder.remove_from(&mut exposed, ray, gap);
-        }
-        exposed
+    /// Whether the sense covers every direction.
+    pub fn sees_all_round(&self) -> bool {
+        self.core.is_round()
+    }
+
+    /// Whether the area that is always watched is only a line.
+    pub fn is_thin(&self) -> bool {
+        self.core.half_angle == 0.0
     }
 
     /// A fan of lines from the post across the area that is always watched, each up to the first wall. Cover is
@@ -93,7 +85,7 @@ impl Sentry {
 }
 
 /// The range of all the headings that `guard` ever has, in radians. Returns `None` if he ever walks or is blind.
-fn heading_range(world: &World, guard: SensorId) -> Option<Span> {
+pub fn heading_range(world: &World, guard: SensorId) -> Option<Span> {
     let sensor = world.sensor(guard);
     let timeline = &world.sensor(guard).timeline;
     if !sensor.is_stationary() || timeline.all_legs().any(Leg::is_blind) {

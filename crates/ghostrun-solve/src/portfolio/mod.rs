@@ -39,30 +39,54 @@ use crate::outcome::Ending;
 use crate::roadmap::Resolution;
 use crate::sipp::{self, Failure, SearchSpace};
 use crate::smoothing::{Thoroughness, smooth};
+use crate::stuck::Notes;
 use crate::tuning::{self, Round, SearchSettings};
 use crate::{Objective, proof};
 
 /// Runs the searches. While they are struggling, and if `wants_proof`, every second slice goes to the proof.
 pub async fn run<'w>(world: &'w World, best: BestPlan<'w>, wants_proof: bool) -> Ending {
-    if let Some(reason) = proof::simple_cause(world) {
-        return Ending::Impossible(reason.into());
+    if let Some(proof) = proof::by_simple_cause(world).await {
+        return Ending::Impossible(proof);
     }
     let is_struggling = AtomicBool::new(false);
+    let partner = Searches { world, notes: best.notes, expects_a_proof: AtomicBool::new(false) };
     let mut search =
         pin!(Portfolio { world, effort: Effort::new(world), best, is_struggling: &is_struggling }.run());
-    let mut proof = wants_proof.then(|| Box::pin(proof::by_reachability(world)));
+    let mut proof = wants_proof.then(|| Box::pin(proof::by_reachability(world, &partner)));
     let mut is_searching = true;
-    loop {
-        is_searching = is_searching && run_slice(search.as_mut()).is_pending();
+    for slice in 0usize.. {
+        let is_proving = proof.is_some() && is_struggling.load(Ordering::Relaxed);
+        let gives_way = is_proving
+            && partner.expects_a_proof.load(Ordering::Relaxed)
+            && !slice.is_multiple_of(tuning::PROOF_SLICES_WHILE_PROMISING);
+        is_searching = is_searching && (gives_way || run_slice(search.as_mut()).is_pending());
         let is_wanted = is_struggling.load(Ordering::Relaxed);
         // The proof may go on after the searches have ended, and the searches after the proof has given up.
         match proof.as_mut().filter(|_| is_wanted).map(|proof| run_slice(proof.as_mut())) {
             Some(Poll::Ready(Some(proof))) => return Ending::Impossible(proof),
             Some(Poll::Ready(None)) => proof = None,
-            None if !is_searching => return Ending::Unproved("the finest search found no plan".into()),
+            None if !is_searching => break,
             _ => {}
         }
         pause().await;
+    }
+    Ending::Unproved("the finest search found no plan".into())
+}
+
+/// The searches, as the proof sees them.
+struct Searches<'w> {
+    world: &'w World,
+    notes: &'w Notes,
+    expects_a_proof: AtomicBool,
+}
+
+impl proof::Partner for Searches<'_> {
+    fn hint(&self) -> proof::Hint {
+        self.notes.hint(self.world)
+    }
+
+    fn expect_a_proof(&self, is_likely: bool) {
+        self.expects_a_proof.store(is_likely, Ordering::Relaxed);
     }
 }
 

@@ -1,64 +1,81 @@
-//! Step 1 of the proof: the cells, which are divided as a flood comes to them, and what the guards see of each.
+//! The cells, which are divided as a flood comes to them, with their borders and their surveys.
 //!
-//! Cells use *local* coordinates, measured from `ConvexArea::origin`, so that rounding does not depend on where the level
-//! lies.
+//! Cells use *local* coordinates, measured from `ConvexArea::origin`, so that rounding does not depend on where the
+//! level lies.
 
-use ghostrun_world::geometry::{BoxTree, HalfPlane, Polygon, Rect, Segment, Span, Spans, Vec2};
-use ghostrun_world::model::{Facts, World};
+use std::sync::Arc;
+
+use ghostrun_world::geometry::{Convex, HalfPlane, Rect, Segment, Vec2};
+use ghostrun_world::model::{Fact, Facts, Site, World};
 use ghostrun_world::visibility::ConvexArea;
 
-use super::certain_sight::{Tripwire, certain_sightings, tripwires};
-use super::clock::{CertainSightings, Clock};
+use super::barriers::Barriers;
+use super::model::{Model, Purpose};
 use super::partition::{CellId, Partition};
+use super::survey::Survey;
 use crate::effort::Effort;
 use crate::tuning;
 
-/// The proof needs more cells or states than its memory limits allow.
+/// An attempt needs more memory or more work than it may have.
 pub struct TooLarge;
 
-/// The cells of a proof, with what is known about each.
-pub struct CellMap<'w> {
+/// How much of a cell a guard must sense to shut it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rigour {
+    /// All of it. Only this gives a proof.
+    Certain,
+    /// Its middle. That estimates what the real player can do, and so whether finer cells are worth trying.
+    Likely,
+}
+
+/// An open part of a cell's outline.
+pub struct Border {
+    /// It is the same from both sides.
+    pub id: (u32, u32),
+    pub segment: Segment,
+    pub beyond: CellId,
+}
+
+/// What is known about a cell. Each part is worked out on first use.
+#[derive(Default)]
+struct Cell {
+    /// Whether the cell will not be divided again.
+    is_final: bool,
+    /// The survey for each [`Rigour`].
+    surveys: [Option<Arc<Survey>>; 2],
+    /// The borders, if they are the same in every layer.
+    borders: Option<Arc<[Border]>>,
+}
+
+/// The cells of one attempt.
+pub struct CellMap<'a, 'w> {
     world: &'w World,
+    model: &'a Model<'w>,
+    barriers: &'a Barriers<'w>,
     partition: Partition,
-    /// The survey of each cell. It is made on first use.
-    surveys: Vec<Option<CellSurvey>>,
-    tripwires: BoxTree<Tripwire>,
+    cells: Vec<Cell>,
     /// The points at which the player can appear: the start, and then the far end of each passage. Each is in local
     /// coordinates, and comes with the cell that holds it.
-    pub anchors: Vec<(Vec2, CellId)>,
-    /// A cell is halved down to this length, for as long as smaller cells might give a tighter result.
-    pub resolution: f64,
-    /// Whether a finer resolution would have divided some cell.
+    anchors: Vec<(Vec2, CellId)>,
+    /// Whether a finer resolution might have divided some cell.
     pub is_refinable: bool,
 }
 
-/// What is known of a cell that no wall crosses.
-struct CellSurvey {
-    /// Whether the player's radius keeps him out of some of the cell.
-    is_cramped: bool,
-    /// The sightings by each guard who may sense some of the cell.
-    all_sightings: Vec<CertainSightings>,
-}
-
-impl<'w> CellMap<'w> {
+impl<'a, 'w> CellMap<'a, 'w> {
     /// A map with one cell, which covers all the floor.
-    pub async fn new(world: &'w World, effort: &mut Effort<'_>) -> Self {
-        let tripwires = tripwires(world, effort).await;
+    pub fn new(model: &'a Model<'w>, barriers: &'a Barriers<'w>) -> Self {
+        let (world, origin) = (model.world, ConvexArea::origin(model.world));
         let anchors = [world.start()].into_iter().chain(world.devices().passages().map(|(_, [_, to], _)| to));
         let allowed = world.terrain().allowed_bounds();
         let floor =
             Rect { min: world.bounds().nearest(allowed.min), max: world.bounds().nearest(allowed.max) };
-        let partition =
-            Partition::new(floor.shifted(-ConvexArea::origin(world)), ConvexArea::tolerance(world));
         Self {
             world,
-            partition,
-            surveys: vec![None],
-            tripwires: BoxTree::new(
-                tripwires.into_iter().map(|wire| (wire.line.extent().grown(wire.radius), wire)),
-            ),
-            anchors: anchors.map(|at| (world.bounds().nearest(at) - ConvexArea::origin(world), 0)).collect(),
-            resolution: f64::INFINITY,
+            model,
+            barriers,
+            partition: Partition::new(floor.shifted(-origin), ConvexArea::tolerance(world)),
+            cells: vec![Cell::default()],
+            anchors: anchors.map(|at| (world.bounds().nearest(at) - origin, 0)).collect(),
             is_refinable: false,
         }
     }
@@ -67,184 +84,223 @@ impl<'w> CellMap<'w> {
         &self.partition
     }
 
-    /// `cell` as a `ConvexArea`, which is the convex shape that `ghostrun-world` tests for certain sight and for reach.
+    /// `cell` as a `ConvexArea`, which is the shape that `ghostrun-world` tests for certain sight and for reach.
     pub fn plot(&self, cell: CellId) -> ConvexArea<'_> {
         ConvexArea::new(self.world, self.partition.outline(cell))
+    }
+
+    /// The part of `cell` that counts with this `rigour`.
+    pub fn part_that_counts(&self, cell: CellId, rigour: Rigour) -> Convex {
+        let outline = self.partition.outline(cell);
+        let centre = outline.0.iter().sum::<Vec2>() / outline.0.len() as f64;
+        let is_small = self.model.resolution.is_met_by(outline.extent());
+        match rigour == Rigour::Likely && is_small {
+            true => Convex(
+                outline.0.iter().map(|&corner| centre.lerp(corner, tuning::PROOF_LIKELY_SHARE)).collect(),
+            ),
+            false => outline.clone(),
+        }
+    }
+
+    /// The anchor at `index`.
+    pub fn anchor_point(&self, index: usize) -> Vec2 {
+        self.anchors[index].0
+    }
+
+    /// The anchor at `index`, and the cell that holds it once that is fine enough.
+    pub fn anchor(
+        &mut self,
+        index: usize,
+        may: &Facts,
+        effort: &mut Effort<'_>,
+    ) -> Result<(Vec2, CellId), TooLarge> {
+        while self.refine(self.anchors[index].1, may, effort)? {}
+        Ok(self.anchors[index])
+    }
+
+    /// The open parts of the borders of `cell` in a layer with the facts `in_layer`. The cells beyond them are divided
+    /// as far as a player with only the facts `may` needs.
+    pub async fn borders(
+        &mut self,
+        cell: CellId,
+        in_layer: &Facts,
+        may: &Facts,
+        effort: &mut Effort<'_>,
+    ) -> Result<Arc<[Border]>, TooLarge> {
+        if let Some(borders) = &self.cells[cell].borders {
+            return Ok(borders.clone());
+        }
+        let (mut borders, mut index) = (Vec::new(), 0);
+        while let Some((id, border, other)) = self.partition.neighbour(cell, index) {
+            effort.spend_and_yield(2).await;
+            let open = self.barriers.open_parts(border, in_layer, effort);
+            // A split changes this border, so look at the same index again.
+            if open.is_empty() || !self.refine(other, may, effort)? {
+                let parts = (0..).zip(open.iter().map(|&part| border.part(part)));
+                borders.extend(parts.map(|(part, segment)| Border {
+                    id: (id as u32, part),
+                    segment,
+                    beyond: other,
+                }));
+                index += 1;
+            }
+        }
+        let borders = Arc::<[Border]>::from(borders);
+        if !self.barriers.may_change_near(self.partition.outline(cell).extent()) {
+            self.cells[cell].borders = Some(borders.clone());
+        }
+        Ok(borders)
+    }
+
+    /// What the guards sense of `cell`. It leaves out those who are gone if the facts `may` hold, so a later call must
+    /// not have fewer facts.
+    pub fn survey(
+        &mut self,
+        cell: CellId,
+        rigour: Rigour,
+        may: &Facts,
+        effort: &mut Effort<'_>,
+    ) -> Arc<Survey> {
+        let [certain, likely] = &self.cells[cell].surveys;
+        let undoubted = certain.as_ref().filter(|survey| rigour == Rigour::Certain || !survey.is_doubtful);
+        if let Some(survey) = undoubted.or(likely.as_ref().filter(|_| rigour == Rigour::Likely)) {
+            return survey.clone();
+        }
+        let outline = self.part_that_counts(cell, rigour);
+        let size = self.partition.outline(cell).extent().size().max_element();
+        let plot = ConvexArea::new(self.world, &outline).timed_as(size);
+        let survey = Arc::new(Survey::new(self.model, &plot, may, &mut effort.visibility.work));
+        self.cells[cell].surveys[rigour as usize].insert(survey).clone()
+    }
+
+    /// The certain survey of `cell`, if a flood has needed it.
+    pub fn known_survey(&self, cell: CellId) -> Option<&Survey> {
+        self.cells[cell].surveys[Rigour::Certain as usize].as_deref()
     }
 
     /// The corners of each of `cells`, in the level's coordinates.
     pub fn outlines(&self, cells: &[CellId]) -> Vec<Vec<Vec2>> {
         let origin = ConvexArea::origin(self.world);
-        cells
-            .iter()
-            .map(|&cell| self.partition.outline(cell).0.iter().map(|&corner| corner + origin).collect())
-            .collect()
+        let corners =
+            |&cell: &CellId| self.partition.outline(cell).0.iter().map(|&corner| corner + origin).collect();
+        cells.iter().map(corners).collect()
+    }
+
+    /// Forgets the surveys that rely on a routine that `is_gone`. Their cells may then need to be divided further.
+    pub fn forget_surveys_of(&mut self, is_gone: impl Fn(usize) -> bool) {
+        let mut is_any_forgotten = false;
+        for cell in &mut self.cells {
+            let mut sightings = cell.surveys.iter().flatten().flat_map(|survey| &survey.sightings);
+            if sightings.any(|sighting| is_gone(sighting.routine)) {
+                (*cell, is_any_forgotten) = (Cell::default(), true);
+            }
+        }
+        if is_any_forgotten {
+            self.cells.iter_mut().for_each(|cell| cell.borders = None);
+        }
     }
 
     /// Splits `cell` once if it is too coarse to be entered, and returns whether it did.
     ///
-    /// A cell is cut along any wall or tripwire that crosses it. If none does, it is halved as long as smaller cells
+    /// A cell is cut along any wall or other line that crosses it. If none does, it is halved as long as smaller cells
     /// might tell more, down to the resolution.
-    pub fn refine(
-        &mut self,
-        cell: CellId,
-        assumed: &Facts,
-        effort: &mut Effort<'_>,
-    ) -> Result<bool, TooLarge> {
-        let extent = self.partition.outline(cell).extent();
-        let axis = if extent.size().x >= extent.size().y { Vec2::X } else { Vec2::Y };
-        let halving = Some(HalfPlane { on: extent.centre(), inward: axis }).filter(|_| {
-            extent.size().max_element() > tuning::PROOF_MIN_CELL_SIZE * self.world.bounds().size().length()
-        });
-        let barriers = self.barriers_in(cell, assumed, effort);
-        let line = match barriers[..] {
-            [] if !self.is_doubtful(cell, assumed, effort) => None,
-            [] if extent.size().max_element() > self.resolution => halving,
-            [] => {
-                self.is_refinable = true;
-                None
-            }
-            [first, ..] => {
-                halving.filter(|_| barriers.len() > tuning::PROOF_MAX_CUTS_PER_CELL).or(Some(first))
-            }
-        };
+    fn refine(&mut self, cell: CellId, may: &Facts, effort: &mut Effort<'_>) -> Result<bool, TooLarge> {
+        let line = if self.cells[cell].is_final { None } else { self.best_cut(cell, may, effort) };
         let Some(line) = line.filter(|&line| self.partition.is_divided_by(cell, line)) else {
+            self.cells[cell].is_final = true;
             return Ok(false);
         };
         if self.partition.len() >= tuning::PROOF_MAX_CELLS {
             return Err(TooLarge);
         }
         let rest = self.partition.split(cell, line);
-        for (_, anchor_cell) in
-            self.anchors.iter_mut().filter(|(at, anchor_cell)| *anchor_cell == cell && line.height(*at) < 0.0)
+        for (_, holder) in
+            self.anchors.iter_mut().filter(|(at, holder)| *holder == cell && line.height(*at) < 0.0)
         {
-            *anchor_cell = rest;
+            *holder = rest;
         }
-        self.surveys[cell] = None;
-        self.surveys.push(None);
+        self.cells[cell] = Cell::default();
+        self.cells.push(Cell::default());
         effort.spend(12);
         Ok(true)
     }
 
-    /// The lines of the walls, fences, screens and tripwires that cross `cell`. It stops once it has enough to show
-    /// that the cell should be halved first.
-    fn barriers_in(&self, cell: CellId, assumed: &Facts, effort: &mut Effort<'_>) -> Vec<HalfPlane> {
-        let world = self.world;
-        let outline = self.partition.outline(cell);
-        let edges = world
-            .terrain()
-            .solid()
-            .near(self.plot(cell).surroundings(0.0))
-            .map(|edge| ConvexArea::local(world, edge.segment).0);
-        // A screen stops nobody, but the two sides of its outline may be seen by different guards.
-        let screens =
-            world.occluders().screens.near(self.plot(cell).surroundings(0.0)).flat_map(Polygon::edges);
-        let barriers = edges
-            .chain(screens.map(|edge| ConvexArea::local(world, edge).0))
-            .chain(self.tripwires_near(outline.extent(), assumed).map(|wire| wire.line))
-            .inspect(|_| effort.spend(2));
+    /// The line along which to split `cell`, if it needs that.
+    fn best_cut(&mut self, cell: CellId, may: &Facts, effort: &mut Effort<'_>) -> Option<HalfPlane> {
+        let (world, plot) = (self.world, self.plot(cell));
+        let extent = plot.outline().extent();
+        let is_at_an_exit = |exit: &ghostrun_world::terrain::Target| {
+            plot.comes_within(Segment::point(exit.at), exit.radius + 4.0 * world.epsilon())
+        };
+        if self.model.purpose == Purpose::ProofAtTheExits && !world.exits().iter().any(is_at_an_exit) {
+            return None;
+        }
+        let axis = if extent.size().x >= extent.size().y { Vec2::X } else { Vec2::Y };
+        let halving = Some(HalfPlane { on: extent.centre(), inward: axis }).filter(|_| {
+            extent.size().max_element() > tuning::PROOF_MIN_CELL_SIZE * world.bounds().size().length()
+        });
+        let lines = self.lines_across(cell, may, effort);
+        if let Some(&first) = lines.first() {
+            return halving.filter(|_| lines.len() > tuning::PROOF_MAX_CUTS_PER_CELL).or(Some(first));
+        }
+        if self.model.resolution.is_met_by(extent) {
+            self.is_refinable = true;
+            return None;
+        }
+        let survey = self.survey(cell, Rigour::Certain, may, effort);
+        halving.filter(|_| survey.is_doubtful || self.needs_precise_places(cell, may, effort))
+    }
+
+    /// The lines that cross `cell`. It stops once it has enough to show that the cell should be halved first.
+    fn lines_across(&self, cell: CellId, may: &Facts, effort: &mut Effort<'_>) -> Vec<HalfPlane> {
+        let plot = self.plot(cell);
+        let segments = self.barriers.cuts_near(&plot, may).inspect(|_| effort.spend(2));
         // Give each line by its point nearest to the origin. Distances that are measured from a far end would be
         // mostly rounding.
         let anchored = |line: HalfPlane| HalfPlane { on: -line.inward * line.height(Vec2::ZERO), ..line };
-        let crossing = barriers.filter(|&barrier| outline.may_meet(barrier, -ConvexArea::tolerance(world)));
-        let lines = crossing
-            .filter_map(HalfPlane::left_of)
-            .map(anchored)
-            .filter(|&line| self.partition.is_divided_by(cell, line));
-        lines.take(tuning::PROOF_MAX_CUTS_PER_CELL + 1).collect()
+        let crossing = segments.filter(|&it| plot.outline().may_meet(it, -ConvexArea::tolerance(self.world)));
+        let lines = crossing.filter_map(HalfPlane::left_of).map(anchored);
+        lines
+            .filter(|&line| self.partition.is_divided_by(cell, line))
+            .take(tuning::PROOF_MAX_CUTS_PER_CELL + 1)
+            .collect()
     }
 
-    /// The tripwires near `area` that no assumed fact has removed.
-    fn tripwires_near(&self, area: Rect, assumed: &Facts) -> impl Iterator<Item = &Tripwire> {
-        self.tripwires.near(area).filter(|wire| !assumed.contains(wire.removed_by))
-    }
-
-    /// The fractions of `border` at which the player can be. Each obstacle's radius is reduced by the rounding, so no
-    /// real gap is closed.
-    pub fn open_parts(&self, border: Segment, assumed: &Facts, effort: &mut Effort<'_>) -> Spans {
-        let world = self.world;
-        let mut open = Spans::from(Span::WHOLE);
-        let around = border
-            .extent()
-            .shifted(ConvexArea::origin(world))
-            .grown(world.terrain().clearance() + world.epsilon());
-        let edges = world.terrain().solid().near(around).map(|edge| ConvexArea::local(world, edge.segment));
-        let walls = edges.map(|(edge, rounding)| (edge, world.terrain().clearance() - rounding));
-        for (barrier, radius) in
-            walls.chain(self.tripwires_near(border.extent(), assumed).map(|wire| (wire.line, wire.radius)))
-        {
-            effort.spend(2);
-            let radius = radius - 8.0 * ConvexArea::tolerance(world);
-            if let Some(shut) = border.within(barrier, radius).filter(|_| radius > 0.0) {
-                open.remove(shut);
-            }
-            if open.is_empty() {
-                break;
-            }
+    /// Whether it matters where the player is in `cell`, although the guards sense all of it alike. It does where he
+    /// might act, and where he rounds a corner.
+    fn needs_precise_places(&self, cell: CellId, may: &Facts, effort: &mut Effort<'_>) -> bool {
+        let (world, model, plot) = (self.world, self.model, self.plot(cell));
+        let radius = world.player().radius;
+        effort.spend(2 + (world.devices().len() + model.routines.len()) / 4);
+        let mut edges = world.terrain().solid().near(plot.surroundings(radius)).map(|edge| edge.segment);
+        let rounds_a_corner = |edge: Segment| plot.comes_within(Segment::point(edge.from), radius);
+        if model.resolution.finest < radius / 2.0 && edges.any(rounds_a_corner) {
+            return true;
         }
-        effort.spend(2);
-        open
-    }
-
-    /// The spans of the clock's time in which some of `cell` may be unseen.
-    pub fn safe_intervals(
-        &mut self,
-        cell: CellId,
-        clock: &Clock,
-        assumed: &Facts,
-        effort: &mut Effort<'_>,
-    ) -> Spans {
-        let world = self.world;
-        let all_sightings = self
-            .survey(cell, effort)
-            .all_sightings
-            .iter()
-            .filter(|sightings| !assumed.down().contains(sightings.guard));
-        clock.safe_intervals(world, all_sightings, effort)
-    }
-
-    /// Whether smaller cells might tell more than `cell` does. They might if it is partly seen, partly too near to a
-    /// wall, or near a guard who can be taken down. They cannot if it is always shut.
-    fn is_doubtful(&mut self, cell: CellId, assumed: &Facts, effort: &mut Effort<'_>) -> bool {
-        let world = self.world;
-        let CellSurvey { is_cramped, all_sightings } = self.survey(cell, effort);
-        let mut all_sightings =
-            all_sightings.iter().filter(|sightings| !assumed.down().contains(sightings.guard));
-        if all_sightings.clone().any(|sightings| sightings.is_permanent(world)) {
-            return false;
-        }
-        let by_sight = all_sightings.any(|sightings| sightings.is_doubtful);
-        let reach = world.sensors().longest_reach();
-        let is_cramped = *is_cramped;
-        let around = self.plot(cell).surroundings(reach);
-        let is_vulnerable_nearby = |guard| {
-            world.sensor(guard).is_vulnerable()
-                && !assumed.down().contains(guard)
-                && world.sensor(guard).patrol_bounds.overlaps(&around)
-        };
-        by_sight || is_cramped || world.sensors().near(around).any(is_vulnerable_nearby)
-    }
-
-    /// What the guards and the walls do to `cell`.
-    fn survey(&mut self, cell: CellId, effort: &mut Effort<'_>) -> &CellSurvey {
-        let world = self.world;
-        let plot = ConvexArea::new(self.world, self.partition.outline(cell));
-        self.surveys[cell].get_or_insert_with(|| {
-            let work = &mut effort.visibility.work;
-            let cover = plot.portion_in(world.terrain().cover(), work);
-            let all_sightings = world
-                .sensors()
-                .near(plot.surroundings(0.0))
-                .filter_map(|guard| certain_sightings(world, &plot, cover, guard, work))
-                .collect();
-            let radius = world.player().radius;
-            let is_cramped = radius > 0.0
-                && world
-                    .terrain()
-                    .solid()
-                    .near(plot.surroundings(radius))
-                    .any(|edge| plot.comes_within(edge.segment, radius));
-            CellSurvey { is_cramped, all_sightings }
-        })
+        let is_cramped = radius > 0.0
+            && world
+                .terrain()
+                .solid()
+                .near(plot.surroundings(radius))
+                .any(|edge| plot.comes_within(edge.segment, radius));
+        let is_near = |at: Vec2, radius: f64| plot.comes_within(Segment::point(at), radius);
+        let is_at_a_device = world.devices().iter().any(|device| match device.site {
+            Site::Spot(at) if !may.contains(device.fact()) && is_near(at, device.radius) => {
+                let mut facts = device.grants.iter().copied().chain([device.fact()]);
+                let is_timed = model.clocks.iter().any(|clock| clock.since == Some(device.id));
+                is_cramped || is_timed || facts.any(|fact| model.abstraction.tracked.contains(fact))
+            }
+            _ => false,
+        });
+        let is_at_a_guard = model.routines.iter().any(|routine| {
+            let reach = world.sensor(routine.guard).traits.reach;
+            reach > 0.0
+                && !may.contains(Fact::Down(routine.guard))
+                && plot.surroundings(reach).overlaps(&routine.path)
+                && routine.legs.iter().any(|leg| plot.comes_within(leg.path, reach))
+        });
+        is_at_a_device
+            || is_at_a_guard
+            || is_cramped && world.exits().iter().any(|exit| is_near(exit.at, exit.radius))
     }
 }

@@ -1,168 +1,189 @@
-//! Steps 3 and 6 of the proof: which guards a flood follows through time, and how it makes endless time finite.
+//! Which guards a flood follows through time, and how it makes endless time finite.
 //!
-//! A clock's times are the player's own, in seconds. They run ahead of the guards' times by what he has gained
-//! through the rules' slack in speed, and by the gains that the flood has ignored. In his own time he never exceeds
-//! his top speed.
+//! A clock's times are the player's own. They run ahead of the guards' times by what he has gained through the rules'
+//! slack in speed, which is at most the *lead*. In his own time he never exceeds his top speed.
 
-use ghostrun_world::geometry::{Span, Spans};
-use ghostrun_world::ids::{IdSet, SensorId};
+use ghostrun_world::geometry::Span;
+use ghostrun_world::ids::{DeviceId, SensorId};
 use ghostrun_world::limits;
 use ghostrun_world::model::World;
-use ghostrun_world::patrol::{FOREVER, TIME_ROUNDING, common_period, is_multiple};
+use ghostrun_world::patrol::{FOREVER, Timeline, common_period, is_multiple};
 
-use crate::effort::Effort;
+use super::abstraction::Abstraction;
+use super::resolution::Resolution;
 use crate::tuning;
 
-/// A bound on the relative error of a computed time. The player gets this share of any time in his favour.
-pub const ROUNDING: f64 = 2e-14;
-
-/// The times at which one guard certainly senses all of one cell.
-pub struct CertainSightings {
-    pub guard: SensorId,
-    /// The times during the prefix of his routine.
-    pub prefix: Spans,
-    /// The times during one cycle, counted from its start.
-    pub cycle: Spans,
-    /// Whether he may sense only a part of the cell at some other time.
-    pub is_doubtful: bool,
-}
-
-impl CertainSightings {
-    /// Whether this guard alone keeps the player out of the cell at all times.
-    pub fn is_permanent(&self, world: &World) -> bool {
-        let timeline = &world.sensor(self.guard).timeline;
-        if world.assumptions().margin >= FOREVER {
-            return !self.prefix.is_empty() || !self.cycle.is_empty();
-        }
-        let fills = |times: &Spans, end: f64| end == 0.0 || times[..] == [Span::new(0.0, end)];
-        let prefix_end = timeline.prefix().last().map_or(0.0, |leg| leg.time.to);
-        fills(&self.prefix, prefix_end) && fills(&self.cycle, timeline.period())
-    }
-}
-
-/// A finite span of time, and the guards whom a flood follows through it.
-pub struct Clock {
-    /// The guards whose timing counts. Any other guard counts only where he never looks away.
-    pub followed: IdSet<SensorId>,
-    /// The last time that the flood looks at.
-    pub end: f64,
-    /// If the clock wraps round, its time goes back by this much at `end`.
-    pub period: Option<f64>,
-    /// From this time on, the flood does not track when the player reaches a cell in which he can stay for ever. It
-    /// lets him be anywhere in that cell from this time, which is generous and makes the flood end sooner.
-    pub static_from: f64,
-    /// The greatest time by which the player's time runs ahead of the guards'.
-    pub lead: f64,
-    /// The part of the lead that comes from the gains that the flood ignores, as a distance.
-    pub ignored_gain: f64,
-    /// Whether a flood leaves out the places from which no exit can be reached within the time limit.
-    pub must_finish: bool,
-}
-
-impl Clock {
-    /// The clocks worth trying at this `resolution`, cheapest first: one that follows nobody, one that wraps round
-    /// with each period, and one that runs straight on, to the time limit if there is one.
-    pub fn all(world: &World, resolution: f64) -> impl Iterator<Item = Self> {
-        let ignored_gain = tuning::PROOF_IGNORED_GAIN * resolution;
-        let margin = world.assumptions().margin;
-        let lead = (max_slack_gain(world) + ignored_gain) / world.fastest_speed();
-        let limit = (world.latest_finish() + lead).min(FOREVER);
-        let timeless = move || Self {
-            followed: IdSet::default(),
-            end: FOREVER,
-            period: None,
-            static_from: 0.0,
-            lead,
-            ignored_gain,
-            must_finish: true,
-        };
-        let timeline = |guard: SensorId| &world.sensor(guard).timeline;
-        // With an endless margin, whatever is ever seen is always shut, so no guard needs to be followed.
-        let is_moving = |&guard: &SensorId| timeline(guard).fixed_pose().is_none() && margin < FOREVER;
-        let moving: Vec<_> = world.sensors().ids().filter(is_moving).collect();
-        // The distinct periods of the moving guards, and their common period if there is one.
-        let mut periods: Vec<_> =
-            moving.iter().map(|&guard| timeline(guard).period()).filter(|&period| period > lead).collect();
-        periods.sort_by(f64::total_cmp);
-        periods.dedup_by(|a, b| is_multiple(*a, *b) && is_multiple(*b, *a));
-        if let Some(common) =
-            common_period(&periods).filter(|common| !periods.contains(common) && *common > 0.0)
-        {
-            periods.push(common);
-        }
-        let rests = move |guard| timeline(guard).period() == 0.0;
-        let can_follow = move |guard, end: f64| {
-            rests(guard) || end + margin <= tuning::PROOF_MAX_LAPS * timeline(guard).period()
-        };
-        let followed: IdSet<SensorId> =
-            moving.iter().copied().filter(|&guard| can_follow(guard, limit)).collect();
-        let prefixes_end =
-            followed.iter().map(|guard| timeline(guard).prefix_end() + margin + lead).fold(0.0, f64::max);
-        let static_from = if limit < FOREVER { f64::INFINITY } else { prefixes_end };
-        let straight = (static_from > 0.0).then(|| Self { followed, end: limit, static_from, ..timeless() });
-        let looping = periods.into_iter().filter_map(move |period| {
-            let divides_period =
-                |&guard: &SensorId| rests(guard) || is_multiple(period, timeline(guard).period());
-            // A very long prefix would make the laps of the other guards too many to follow.
-            let has_short_prefix =
-                |&guard: &SensorId| timeline(guard).prefix_end() <= tuning::PROOF_MAX_LAPS / 2.0 * period;
-            let members = moving.iter().copied().filter(divides_period).filter(has_short_prefix);
-            let prefixes_end = members.clone().map(|guard| timeline(guard).prefix_end()).fold(0.0, f64::max);
-            let end = prefixes_end + margin + 2.0 * lead + period;
-            let followed = members.filter(|&guard| can_follow(guard, end)).collect();
-            (end < limit).then_some(Self { followed, end, period: Some(period), ..timeless() })
-        });
-        [timeless()].into_iter().chain(looping).chain(straight)
-    }
-
-    /// Whether this is the clock that runs straight to the level's time limit.
-    pub fn ends_at_the_limit(&self) -> bool {
-        self.period.is_none() && self.end < FOREVER
-    }
-
-    /// The safe intervals of a cell: the spans from 0 to `end` in which none of `all_sightings` keeps the player out.
-    pub fn safe_intervals<'a>(
-        &self,
-        world: &World,
-        all_sightings: impl Iterator<Item = &'a CertainSightings>,
-        effort: &mut Effort<'_>,
-    ) -> Spans {
-        let margin = world.assumptions().margin;
-        let mut shut = Spans::default();
-        // Legs and laps that meet except for rounding are joined, as the verifier joins them.
-        let blur = 0.2 * TIME_ROUNDING;
-        let mut add =
-            |span: Span| shut.add(Span::new(span.from * (1.0 - blur), span.to * (1.0 + blur)).grown(margin));
-        for sightings in all_sightings {
-            if sightings.is_permanent(world) {
-                return Spans::default();
-            }
-            if !self.followed.contains(sightings.guard) {
-                continue;
-            }
-            let timeline = &world.sensor(sightings.guard).timeline;
-            sightings.prefix.iter().for_each(|&span| add(span));
-            let starts = (0..).map(|lap| timeline.prefix_end() + f64::from(lap) * timeline.period());
-            for start in starts.take_while(|&start| !sightings.cycle.is_empty() && start <= self.end + margin)
-            {
-                sightings.cycle.iter().for_each(|span| add(span.shifted(start)));
-                effort.spend(sightings.cycle.len());
-            }
-        }
-        // In the player's time, each shut span begins later by the lead. Rounding shrinks it at both ends.
-        let mut intervals = Spans::from(Span::new(0.0, self.end));
-        for span in shut.iter() {
-            let from = if span.from <= 0.0 { -1.0 } else { span.from * (1.0 + ROUNDING) + self.lead };
-            let to = if span.to >= FOREVER { f64::INFINITY } else { span.to * (1.0 - ROUNDING) };
-            if from < to {
-                intervals.remove(Span::new(from, to));
-            }
-        }
-        intervals
-    }
-}
+/// A bound on the relative error of a time, here and in the checker, including all the gains that a flood ignores. The
+/// player gets this share of any time in his favour.
+pub const ROUNDING: f64 = 2e-7;
+/// A bound on the rest of the gains that a flood ignores between two wraps of its clock, as a distance in ε.
+pub const IGNORED_GAIN: f64 = 1e4;
 
 /// The greatest distance that a plan can gain on the top speed, since each of its steps may gain ε.
 pub fn max_slack_gain(world: &World) -> f64 {
     (limits::PLAN_STEPS + 2) as f64 * world.epsilon()
+}
+
+/// A guard whom a clock follows.
+#[derive(Clone, Copy)]
+pub struct Hand {
+    pub guard: SensorId,
+    /// With 0, the guard repeats himself when the clock wraps round. Otherwise he gets ahead of the clock by some part
+    /// of his lap, or of a full turn if his facing drifts. That is known to within one of this many equal bins.
+    pub bins: usize,
+    /// The share of a lap or a turn that he gains at each wrap.
+    gain: f64,
+}
+
+/// A way to measure time, and the guards who are followed through it.
+///
+/// The bins of all the hands together are one number, the *dial*. It starts at 0, and changes only when the clock wraps
+/// round.
+pub struct Clock {
+    pub hands: Vec<Hand>,
+    /// The time up to which the hands are followed.
+    pub end: f64,
+    /// If the clock wraps round, its time goes back by this much at `end`.
+    pub period: Option<f64>,
+    /// The distraction that starts this clock, if it does not start with the level.
+    pub since: Option<DeviceId>,
+    /// From this time on, the flood does not track when the player reaches a cell in which he can stay for ever.
+    pub static_from: f64,
+    /// The time that the player gets back when the clock wraps round, for the gains that the flood has ignored.
+    refund: f64,
+}
+
+impl Clock {
+    /// The clock of `abstraction`, as precise as cells of this `resolution` deserve. Returns `None` if it would
+    /// have too many laps.
+    pub fn new(world: &World, abstraction: &Abstraction, resolution: &Resolution, lead: f64) -> Option<Self> {
+        let timeline = |guard: SensorId| &world.sensor(guard).timeline;
+        let margin = world.assumptions().margin;
+        let mut followed: Vec<_> = abstraction.followed.iter().collect();
+        followed.sort_by(|&a, &b| timeline(b).period().total_cmp(&timeline(a).period()));
+        let longest_lap = followed.first().map_or(0.0, |&guard| timeline(guard).period());
+        let notice_time = |guard| world.sensor(guard).traits.meter.map_or(0.0, |meter| meter.notice_time);
+        let prefixes = followed.iter().map(|&guard| timeline(guard).prefix_end() + notice_time(guard));
+        let settled = prefixes.reduce(f64::max).map_or(0.0, |prefix| prefix + margin + 2.0 * lead);
+        let exact = |guard| Hand { guard, bins: 0, gain: 0.0 };
+        let straight = |end: f64, static_from: f64| {
+            let can_follow = |&&guard: &&SensorId| {
+                timeline(guard).period() == 0.0 || end <= tuning::PROOF_MAX_LAPS * timeline(guard).period()
+            };
+            let hands = followed.iter().filter(can_follow).map(|&guard| exact(guard)).collect();
+            Self { hands, end, period: None, since: None, static_from, refund: 0.0 }
+        };
+        // With an endless margin, whatever is ever seen is always shut.
+        if margin >= FOREVER {
+            return Some(straight(0.0, 0.0));
+        }
+        let fineness = resolution.coarsest / resolution.finest;
+        if abstraction.is_straight {
+            let crossing = world.bounds().size().length() / world.player().speed;
+            let horizon = tuning::PROOF_FIRST_HORIZON * crossing.max(longest_lap) * fineness.max(1.0);
+            let limit = world.latest_finish() + 2.0 * lead;
+            let end = if longest_lap == 0.0 { settled } else { horizon };
+            return Some(straight(end.min(limit), if limit < FOREVER { FOREVER } else { end }));
+        }
+        if longest_lap == 0.0 {
+            return Some(straight(settled, settled));
+        }
+        let bins = |length: f64| (length / (tuning::PROOF_BIN_SIZE * resolution.finest)).ceil().max(4.0);
+        let bins_of_lap = |lap: f64| bins(lap * world.player().speed);
+        // The period holds a whole number of laps of each guard, unless bins are cheaper for that guard.
+        let mut period = longest_lap;
+        for &guard in &followed {
+            let lap = timeline(guard).period();
+            match common_period(&[period, lap]) {
+                Some(common) if common <= period * bins_of_lap(lap) || timeline(guard).drifts() => {
+                    period = common
+                }
+                _ => {}
+            }
+        }
+        let end = (settled + period) * (1.0 + 4.0 * ROUNDING);
+        let hand = |&guard: &SensorId| {
+            let (timeline, range) = (timeline(guard), world.sensor(guard).range);
+            let lap = timeline.period();
+            let (bins, gain) = match timeline.drifts() {
+                _ if lap > 0.0 && end > tuning::PROOF_MAX_LAPS * lap => return None,
+                true if is_multiple(period, lap) => {
+                    (bins(std::f64::consts::PI * range), turns_in(timeline, period)?)
+                }
+                true => return None,
+                false if lap == 0.0 || is_multiple(period, lap) => (0.0, 0.0),
+                false => (bins_of_lap(lap), period / lap),
+            };
+            Some(Hand { guard, bins: bins.min(tuning::PROOF_MAX_DIALS as f64) as usize, gain })
+        };
+        let mut hands = followed.iter().map(hand).collect::<Option<Vec<_>>>()?;
+        while hands.iter().map(|hand| hand.bins.max(1) as f64).product::<f64>()
+            > tuning::PROOF_MAX_DIALS as f64
+        {
+            let finest = hands.iter_mut().max_by_key(|hand| hand.bins).filter(|hand| hand.bins > 4)?;
+            finest.bins = finest.bins * 4 / 5;
+        }
+        // A first lap is often a little unlike the others. How soon the player can use that matters only to a fine
+        // attempt, but an intro matters to all.
+        let has_intro =
+            followed.iter().any(|&guard| timeline(guard).prefix_end() > 1.01 * timeline(guard).period());
+        let refund = lead * IGNORED_GAIN * world.epsilon() / max_slack_gain(world) + ROUNDING * end;
+        let is_timed = has_intro || fineness >= tuning::PROOF_FINENESS_FOR_FIRST_LAPS;
+        let static_from = if is_timed { end - period - refund } else { 0.0 };
+        Some(Self { hands, end, period: Some(period), since: None, static_from, refund })
+    }
+
+    /// The clock that starts when `distraction` is set off, and follows the responses of `guards` until `end`.
+    pub fn since(distraction: DeviceId, guards: impl Iterator<Item = SensorId>, end: f64) -> Self {
+        let hands = guards.map(|guard| Hand { guard, bins: 0, gain: 0.0 }).collect();
+        Self { hands, end, period: None, since: Some(distraction), static_from: end, refund: 0.0 }
+    }
+
+    /// The number of values that the dial can have.
+    pub fn dials(&self) -> usize {
+        self.hands.iter().map(|hand| hand.bins.max(1)).product()
+    }
+
+    /// The times that the clock can show with this `dial`.
+    pub fn span(&self, dial: usize) -> Span {
+        match self.period {
+            Some(_) if dial > 0 => Span::new(self.after_wrap().from, self.end),
+            Some(_) => Span::new(0.0, self.end),
+            None => Span::new(0.0, FOREVER),
+        }
+    }
+
+    /// The times that the clock may show just after it wraps round.
+    pub fn after_wrap(&self) -> Span {
+        let time = self.end - self.period.unwrap_or(0.0);
+        Span::new(time - self.refund, time + ROUNDING * self.end)
+    }
+
+    /// The hand of `guard`, and its bin on `dial`.
+    pub fn hand(&self, guard: SensorId, mut dial: usize) -> Option<(Hand, usize)> {
+        self.hands.iter().find_map(|&hand| {
+            let bin = dial % hand.bins.max(1);
+            dial /= hand.bins.max(1);
+            (hand.guard == guard).then_some((hand, bin))
+        })
+    }
+
+    /// The dials that can follow `dial` when the clock wraps round. A hand's bin moves, and then overlaps two or three.
+    pub fn next_dials(&self, dial: usize) -> Vec<usize> {
+        let (mut dials, mut place) = (vec![0], 1);
+        for hand in self.hands.iter().filter(|hand| hand.bins > 0) {
+            let moved = (dial / place % hand.bins) as f64 + hand.gain.rem_euclid(1.0) * hand.bins as f64;
+            let bins = (moved - 1e-6).floor() as i64..=(moved + 1.0 + 1e-6).floor() as i64;
+            let digits = bins.map(|bin| bin.rem_euclid(hand.bins as i64) as usize * place);
+            dials = digits.flat_map(|digit| dials.iter().map(move |dial| dial + digit)).collect();
+            place *= hand.bins;
+        }
+        dials
+    }
+}
+
+/// The full turns that a guard whose facing drifts makes in `time`, which is a whole number of his laps. Returns `None`
+/// unless he turns by the same angle in each lap.
+fn turns_in(timeline: &Timeline, time: f64) -> Option<f64> {
+    Some(timeline.turn_per_lap()? / 360.0 * (time / timeline.period()).round())
 }

@@ -1,206 +1,173 @@
 //! Proofs that a level has no plan.
 //!
 //! The input is a compiled level. The output is a [`Proof`], or nothing if none was found. A proof means that no plan
-//! at all passes the verifier, in continuous space and time. `simple_causes` finds the obvious cases, such as a guard
-//! who sees the start. The rest of this page is about the general method.
+//! at all passes the verifier, in continuous space and time. It comes with a certificate, which the separate crate
+//! `ghostrun-certificate` can check. `docs/design/proofs.md` has the whole argument, and what is not proved.
 //!
 //! # The idea
 //!
 //! The method is reachability analysis by over-approximation, as in abstract interpretation (Patrick Cousot and
-//! Radhia Cousot, 1977, "Abstract Interpretation: A Unified Lattice Model for Static Analysis of Programs by
-//! Construction or Approximation of Fixpoints"). A flood spreads from the start, through space and time, to wherever
-//! the player might be without being seen. In a level with meters or fights, read "seen" as "noticed more than the
-//! level allows". Each simplification below can only add to what he may do, so the flood covers every valid plan.
+//! Radhia Cousot, 1977). A *flood* spreads from the start, through space and time, to wherever the player might be
+//! without being caught. Each simplification can only add to what he may do, so the flood covers every valid plan.
 //!
-//! - If the flood stops without reaching the goal, there is no valid plan.
-//! - If it reaches the goal, that shows nothing, because it may have used a freedom that the real player lacks. The
-//!   proof then tries again with smaller cells.
+//! - If the flood stops without finishing the level, there is no valid plan. Its states are the certificate.
+//! - If it finishes, that shows nothing, because it may have used a freedom that the real player lacks. Its route
+//!   then shows which freedom to take away in the next attempt.
 //!
 //! **Whoever changes this module must keep one rule: every doubt, and every rounding, is settled in the player's
-//! favour.** That is the opposite of the search, which settles them against him.
+//! favour.** That is the opposite of the search, which settles them against him. The proof must also claim no more
+//! than the checker can confirm, so each of its tolerances is a little wider than the checker's.
 //!
-//! A state of the flood is a convex cell together with one of its safe intervals. Here those are the spans of time in
-//! which some of the cell *may* be unseen. Each state that has been reached holds a *front*, which bounds how soon
-//! the player can be at each point of the cell.
+//! # The modules, in the order in which to read them
 //!
-//! # Why the flood covers every plan
-//!
-//! Take any valid plan. The claim is that at every moment the player is in a state that the flood has reached, and no
-//! farther ahead than that state's front allows. That is true at the start. Steps 1 to 6 show that it stays true as
-//! he moves, and step 7 that it stays true as he acts. A plan ends within reach of an exit, so a flood that covers it
-//! reaches the goal.
-//!
-//! ## 1. Cells (`partition`, `cell_map`)
-//!
-//! The floor is cut into convex cells, along walls, fences and screens. Inside a cell the player moves freely. He may
-//! cross a border between two cells anywhere, except within his radius of an obstacle, or on a *tripwire*, such as a
-//! ray that a sentry watches for ever. No valid plan crosses in those places. Borders are exact, so a seam between
-//! touching walls stays shut, and the narrowest real gap stays open.
-//!
-//! ## 2. Safe intervals (`certain_sight`, `clock`)
-//!
-//! A cell is *shut* only while a single guard certainly senses all of it. Every corner must be inside his cone, by
-//! more than ε and by more than the cone moves in that span of time. No wall or door may be on any line of sight to
-//! the cell, and no cover may be within 3ε of it. All other times are the cell's safe intervals, so a cell that is
-//! only half seen counts as safe. Therefore an unseen player is always in a safe interval of his cell.
-//!
-//! A door blocks sight here even when it is assumed to be open. So opening a door never shuts a cell, which step 7
-//! relies on.
-//!
-//! ## 3. The player's own time (`clock`)
-//!
-//! The rules let each step of a plan exceed top speed by a distance of ε, and a plan has a limited number of steps.
-//! The proof counts that gain as extra time: it gives the player his own time, in which each step lasts long enough
-//! for him to keep to top speed. That time runs ahead of the guards' time by up to a known amount, the *lead*. A
-//! place that is safe from a to b in the guards' time can hold him from a to b + lead in his own. So every safe
-//! interval ends later by the lead, and so does the time limit.
-//!
-//! ## 4. Fronts (`front`)
-//!
-//! Let x be the player's position, v his top speed, and u any unit vector. Along any path, u·x − vt never grows,
-//! because he cannot move in the direction u faster than v. For example, take u pointing east, and a player who
-//! starts at x = 0 with v = 2. Then x − 2t ≤ 0 for ever, so he cannot be at x = 10 before t = 5.
-//!
-//! A front holds an upper bound on u·x − vt for each of a fan of directions. It passes to a neighbouring cell through
-//! the part of their border that it can reach while both cells are safe. The new bounds are the greatest values at
-//! any such crossing, so they hold for the real player too. Two fronts in one state are merged by taking the higher
-//! bound in each direction, which covers the players of both.
-//!
-//! ## 5. Making the flood end (`flood`)
-//!
-//! A merge that raises the bounds by less than a small amount δ is ignored. That has the same effect as delaying the
-//! player by δ. A path that leaves a state and comes back could have gone straight there instead, because the cell is
-//! convex and stays safe in between. So a path needs to enter each state only once, and with at most N fronts he
-//! loses at most Nδ. That amount is added to the lead. If the clock wraps round (step 6), he may pass the same states
-//! again, so the amount is given back at each wrap. A flood that needs more than N fronts starts again with a larger
-//! N and a smaller δ. A flood that takes too long gives up, and reports that everything is reachable.
-//!
-//! ## 6. Making time finite (`clock`)
-//!
-//! Patrols go on for ever, but the flood can cover only a finite span of time. A *clock* follows some of the guards
-//! through time, and counts the others only where they never look away. Ignoring a guard only helps the player, so
-//! every clock is sound, and it is enough that one succeeds.
-//!
-//! - One clock follows no guard.
-//! - There is one clock for each guard's period, and one for their common period if that is short enough. It follows
-//!   the guards whose periods divide its own, and those who come to rest. One period after their prefixes are over,
-//!   its time *wraps round*, or goes back by that period. Those guards are then as they were a period earlier, but
-//!   for rounding, so wrapping loses no plan.
-//! - One clock runs straight on to the time limit. With no time limit, it follows only the guards who come to rest.
-//!
-//! ## 7. Actions (`actions`, `prover`)
-//!
-//! If the flood comes within reach of a guard, he is assumed to be down from the start, and the flood is run again. A
-//! guard who is gone sooner can only help the player, so the new flood covers all that the old one did. The rest is
-//! induction over the take-downs of a plan. The first flood covers the plan up to its first take-down, so that guard
-//! is removed. The next flood then covers the plan up to its second take-down, and so on. The level is impossible if,
-//! when no more guards can be removed, the goal is still out of reach or a fact that the level requires is still
-//! missing.
-//!
-//! If the number of take-downs is limited, the proof branches, with one case for each guard who might be next. Every
-//! plan belongs to one of the cases, so the level is impossible if every case fails.
-//!
-//! Doors, items and switches are treated in the same way. So is a lure, which removes every guard whom it could move.
-//! If bodies must go in hiding spots, a guard is removed only if a hiding spot can be reached once he is gone,
-//! because each body must be hidden before the next take-down. Apart from that, bodies are assumed to vanish, so no
-//! guard ever finds one.
-//!
-//! For the other optional rules, the proof assumes the best case for the player. He is as safe as if he crouched, and
-//! as fast as if he stood or carried a body, whichever is faster. A guard with a meter senses only what he would
-//! notice at once. A passage takes no time. A guard who could be beaten in a fight is gone from the start, unless a
-//! flood shows that the player never has a clear line to him. So is a guard who could hear a thrown noise.
-//!
-//! # Refinement
-//!
-//! Cells are cut only when the flood reaches them. A cell that is partly seen is halved until it is no larger than
-//! the *resolution*. Each attempt that fails makes the resolution finer. Soundness does not depend on the resolution:
-//! only the chance of finding a proof does.
-//!
-//! `docs/design/proofs.md` lists the impossible levels that this method cannot prove.
+//! | Module | Its job |
+//! |---|---|
+//! | `abstraction`, `resolution` | Which guards and facts an attempt takes into account, and how small its cells are |
+//! | `clock`, `routine`, `model` | The guards' motion in a finite span of time |
+//! | `partition`, `barriers`, `cell_map` | The convex cells, and where the player can cross between them |
+//! | `survey` | When the guards certainly sense all of a cell |
+//! | `layer`, `actions`, `chances` | What the player may have done so far, and where he might do more |
+//! | `front` | How soon he can get across a cell |
+//! | `states`, `flood` | The fixed point of all that |
+//! | `attempt`, `refinement` | Floods that assume more and more, and the choice of the next attempt |
+//! | `simple_causes` | Levels that fail at the start or at the exits |
+//! | `evidence`, `reasons`, `reachable_area` | The certificate, the words and the picture |
 
+mod abstraction;
 mod actions;
+mod attempt;
+mod barriers;
 mod cell_map;
-mod certain_sight;
+mod chances;
 mod clock;
+mod evidence;
 mod flood;
 mod front;
+mod layer;
+mod model;
 mod partition;
-mod prover;
+mod proved;
 mod reachable_area;
 mod reasons;
+mod refinement;
+mod resolution;
+mod routine;
 mod simple_causes;
+mod states;
+mod survey;
 
+use ghostrun_certificate::format::Certificate;
 use ghostrun_world::Level;
-use ghostrun_world::geometry::Vec2;
-use ghostrun_world::ids::{IdSet, SensorId};
 use ghostrun_world::model::World;
 
-use crate::effort::run_while;
+use crate::certificate::debug_check;
+use crate::effort::{Effort, run_while};
 use crate::tuning;
-use clock::max_slack_gain;
-use prover::Prover;
-pub use reachable_area::reachable_ground;
-pub use simple_causes::{is_optimal, simple_cause};
+use abstraction::Abstraction;
+use attempt::Attempt;
+use barriers::Barriers;
+use cell_map::{Rigour, TooLarge};
+use model::{Model, Purpose};
+pub use proved::Proof;
+pub use reachable_area::{guards_within_reach, reachable_ground};
+pub(crate) use refinement::Hint;
+use refinement::Refinement;
+use resolution::Resolution;
+pub use simple_causes::is_optimal;
 
-/// Why a level has no plan.
-#[derive(Clone, Debug)]
-pub struct Proof {
-    /// The reason, as a phrase for the user.
-    pub reason: String,
-    /// Convex polygons that contain every place that the player can reach unseen, if that was worked out.
-    pub ground: Option<Vec<Vec<Vec2>>>,
-    /// The guards whom the floods assumed to be down, if that was worked out. That includes those who might be lured,
-    /// switched off or beaten. The player can take down no other and go on, although he may reach one whose body he
-    /// cannot hide, or reach one too late to finish.
-    pub within_reach: Option<IdSet<SensorId>>,
-}
-
-impl From<String> for Proof {
-    fn from(reason: String) -> Self {
-        Self { reason, ground: None, within_reach: None }
+/// A proof that the level fails at its start or at its exits, if it has such a simple cause.
+pub(crate) async fn by_simple_cause(world: &World) -> Option<Proof> {
+    if let Some(guard) = simple_causes::guard_who_sees_the_start(world) {
+        let certificate =
+            Certificate { start_seen_by: Some(world.sensors().name(guard).into()), ..evidence::blank() };
+        let reason = format!("{} sees the start at t = 0", world.sensors().describe(guard));
+        return Some(Proof { reason, certificate: certificate.into(), abstraction: Abstraction::default() });
     }
-}
-
-/// Floods at ever finer resolutions until a flood misses the goal. Returns `None` if the proof grows too large, or if
-/// a finer resolution would not help.
-pub(crate) async fn by_reachability(world: &World) -> Option<Proof> {
-    let mut prover = Prover::new(world).await;
-    for attempt in 0..tuning::PROOF_MAX_ATTEMPTS {
-        prover.cell_map.is_refinable = false;
-        if let Some(proof) = prover
-            .prove_at_resolution(
-                tuning::PROOF_FIRST_RESOLUTION * tuning::PROOF_RESOLUTION_PER_ATTEMPT.powi(attempt),
-            )
-            .await
-            .ok()?
-        {
-            return Some(proof);
-        }
-        // If no cell is left to divide, a finer resolution only shortens the lead. That gains little once the rules'
-        // own slack is the larger part of the lead.
-        if !prover.cell_map.is_refinable && prover.cell_map.resolution < max_slack_gain(world) {
-            break;
+    let (reason, guard) = simple_causes::closed_exit(world)?;
+    let effort = &mut Effort::new(world);
+    let barriers = Barriers::new(world, effort).await;
+    let abstraction = Abstraction { watchers: guard.into_iter().collect(), ..Abstraction::default() };
+    let work_limit = effort.spent() + tuning::PROOF_WORK_AT_THE_EXITS;
+    for share in tuning::PROOF_RESOLUTIONS_AT_THE_EXITS {
+        let model = Model::new(
+            world,
+            &abstraction,
+            Purpose::ProofAtTheExits,
+            Resolution::uniform(share * world.bounds().size().length()),
+        )?;
+        let mut attempt = Attempt::new(&model, &barriers, work_limit);
+        if let Ok(flood) = attempt.settle(Rigour::Certain, effort).await.ok()? {
+            let certificate = evidence::certificate(&model, &attempt.cells, &flood).into();
+            return Some(Proof { reason, certificate, abstraction });
         }
     }
     None
 }
 
-/// Looks for a proof, with no search beside it. `keep_going` is asked before each slice of work.
-pub fn prove(level: &Level, keep_going: impl FnMut() -> bool) -> Option<Proof> {
-    simple_cause(World::of(level))
-        .map(Proof::from)
-        .or_else(|| run_while(by_reachability(World::of(level)), keep_going)?)
+/// The searches that run beside a proof, if any do.
+pub(crate) trait Partner {
+    /// Where the searches are stuck.
+    fn hint(&self) -> Hint {
+        Hint::default()
+    }
+
+    /// Tells whether the attempt that now begins is likely to succeed, and so deserves most of the work.
+    fn expect_a_proof(&self, _is_likely: bool) {}
 }
 
-/// For an impossible level, the guards whom the player might take down and go on, as in `Proof::within_reach`. It
-/// makes one attempt, at `PROOF_PICTURE_RESOLUTION`. Returns `None` if that finds no proof while `keep_going`.
-pub fn guards_within_reach(level: &Level, keep_going: impl FnMut() -> bool) -> Option<IdSet<SensorId>> {
+impl Partner for () {}
+
+/// Makes attempt after attempt until a flood misses the goal. Returns `None` if there is nothing left to try.
+pub(crate) async fn by_reachability(world: &World, partner: &impl Partner) -> Option<Proof> {
+    let effort = &mut Effort::new(world);
+    let barriers = Barriers::new(world, effort).await;
+    let mut refinement = Refinement::new(world);
+    loop {
+        refinement.take_hint(partner.hint());
+        let candidate = refinement.next()?;
+        partner.expect_a_proof(candidate.is_promising);
+        let resolution = candidate.resolution.clone();
+        effort.spend_and_yield(20 * (1 + candidate.abstraction.watchers.count())).await;
+        let Some(model) = Model::new(world, &candidate.abstraction, Purpose::Proof, resolution) else {
+            continue;
+        };
+        // An attempt that takes far longer than was expected must not hold up the others.
+        let started = effort.spent();
+        let allowance = (tuning::PROOF_OVERRUN * candidate.work).max(started as f64 / 2.0) as u64;
+        let mut attempt = Attempt::new(&model, &barriers, started + allowance);
+        let settled = match attempt.settle(Rigour::Likely, effort).await {
+            Ok(Ok(likely)) => {
+                drop(likely);
+                attempt.settle(Rigour::Certain, effort).await
+            }
+            other => other,
+        };
+        let work = effort.spent() - started;
+        match settled {
+            Ok(Ok(flood)) => {
+                let reason = reasons::reason(&model, &attempt.cells, &flood);
+                let certificate = evidence::certificate(&model, &attempt.cells, &flood).into();
+                return Some(Proof { reason, certificate, abstraction: candidate.abstraction });
+            }
+            Ok(Err(found)) => {
+                refinement
+                    .learn((&candidate, &model), &found, (work as f64, attempt.cells.is_refinable), effort)
+                    .await;
+            }
+            Err(TooLarge) if work > allowance => refinement.postpone(candidate, work as f64),
+            Err(TooLarge) => {}
+        }
+    }
+}
+
+/// Looks for a proof, with no search beside it. `keep_going` is asked before each slice of work.
+pub fn prove(level: &Level, keep_going: impl FnMut() -> bool) -> Option<Proof> {
+    let world = World::of(level);
     let task = async {
-        Prover::new(World::of(level))
-            .await
-            .prove_at_resolution(tuning::PROOF_PICTURE_RESOLUTION)
-            .await
-            .ok()?
+        match by_simple_cause(world).await {
+            None => by_reachability(world, &()).await,
+            proof => proof,
+        }
     };
-    run_while(task, keep_going)??.within_reach
+    run_while(task, keep_going)?.inspect(|proof| debug_check(level, &proof.certificate))
 }

@@ -13,6 +13,8 @@ pub type CellId = usize;
 pub struct Partition {
     cells: Vec<Cell>,
     portals: Vec<Portal>,
+    /// Each cell that was split, and along which line, in order.
+    pub cuts: Vec<(CellId, HalfPlane)>,
     /// A bound on the rounding error of a position.
     tolerance: f64,
 }
@@ -33,7 +35,7 @@ struct Portal {
 impl Partition {
     pub fn new(floor: Rect, tolerance: f64) -> Self {
         let whole = Cell { outline: Convex(floor.corners().into_iter().collect()), portals: Vec::new() };
-        Self { cells: vec![whole], portals: Vec::new(), tolerance }
+        Self { cells: vec![whole], portals: Vec::new(), cuts: Vec::new(), tolerance }
     }
 
     /// The number of cells.
@@ -45,11 +47,12 @@ impl Partition {
         &self.cells[cell].outline
     }
 
-    /// The border and the neighbour of the portal at `index` in the list of `cell`, or `None` past the end of the
+    /// The id, the border and the neighbour of the portal at `index` in the list of `cell`, or `None` past the end of the
     /// list. Splitting a neighbour changes only the entries for that neighbour, and may add to the end of the list.
-    pub fn neighbour(&self, cell: CellId, index: usize) -> Option<(Segment, CellId)> {
-        let Portal { border, between } = self.portals[*self.cells[cell].portals.get(index)?];
-        Some((border, between[usize::from(between[0] == cell)]))
+    pub fn neighbour(&self, cell: CellId, index: usize) -> Option<(usize, Segment, CellId)> {
+        let portal = *self.cells[cell].portals.get(index)?;
+        let Portal { border, between } = self.portals[portal];
+        Some((portal, border, between[usize::from(between[0] == cell)]))
     }
 
     /// Whether `cell` has corners clearly on both sides of `line`.
@@ -62,6 +65,7 @@ impl Partition {
     /// part inside the half-plane. Returns a new cell for the rest.
     pub fn split(&mut self, cell: CellId, line: HalfPlane) -> CellId {
         let rest = self.cells.len();
+        self.cuts.push((cell, line));
         let whole = std::mem::take(&mut self.cells[cell].outline);
         self.cells[cell].outline = whole.clipped(|point| line.height(point));
         self.cells.push(Cell { outline: whole.clipped(|point| -line.height(point)), portals: Vec::new() });
@@ -142,7 +146,7 @@ mod tests {
                     let mut uncovered = Spans::from(Span::WHOLE);
                     let borders = (0..).map_while(|index| partition.neighbour(cell, index));
                     borders
-                        .filter_map(|(border, _)| side.within(border, 8.0 * TOLERANCE))
+                        .filter_map(|(_, border, _)| side.within(border, 8.0 * TOLERANCE))
                         .for_each(|covered| uncovered.remove(covered));
                     assert!(uncovered.is_empty(), "round {round}: {uncovered:?} of {side:?}");
                 }

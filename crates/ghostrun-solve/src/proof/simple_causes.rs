@@ -4,29 +4,43 @@
 //! does not: it is for a player who keeps to his top speed exactly.
 
 use ghostrun_world::Plan;
-use ghostrun_world::geometry::{Rect, Segment, Vec2};
+use ghostrun_world::geometry::{Convex, Rect, Segment, Span, Vec2};
 use ghostrun_world::ids::SensorId;
 use ghostrun_world::model::World;
 use ghostrun_world::patrol::Leg;
+use ghostrun_world::senses::Sense;
 use ghostrun_world::text::number;
-use ghostrun_world::visibility::certainly_sees;
+use ghostrun_world::visibility::{ConvexArea, certainly_sees};
 
 use super::clock::max_slack_gain;
 use super::reasons::describe_requirement;
+use super::survey::sightings;
 use crate::Objective;
 
 /// A plan counts as the fastest if it is within this share of the lower bound. `Optimality::Proved` promises this
 /// figure.
 const FASTEST_PRECISION: f64 = 1e-3;
 
-/// The reason why no plan exists, if the level has one of the simple causes.
-pub fn simple_cause(world: &World) -> Option<String> {
-    let first_pose = |guard: SensorId| world.sensor(guard).timeline.all_legs().next();
-    if let Some(guard) = surely_seeing(world, world.start(), 0.0, first_pose).min() {
-        return Some(format!("{} sees the start at t = 0", world.sensors().describe(guard)));
-    }
+/// A guard or a laser that notices the player at the start, at t = 0.
+pub fn guard_who_sees_the_start(world: &World) -> Option<SensorId> {
+    let start = Convex([world.start() - ConvexArea::origin(world)].into_iter().collect());
+    let sees_it = |&guard: &SensorId| {
+        let sensor = world.sensor(guard);
+        let poses = sensor.timeline.all_legs().take(1).filter(|leg| !leg.is_blind());
+        let poses = poses.map(|leg| Leg::steady(Span::WHOLE, Segment::point(leg.path.from), leg.heading));
+        let senses = sensor.certain_senses(world, world.rules().max_detection);
+        let senses: Vec<_> = senses.map(|sense| Sense { player_radius: 0.0, ..sense.into_owned() }).collect();
+        !sightings(world, &ConvexArea::new(world, &start), &senses, &Vec::from_iter(poses), &mut 0)
+            .times
+            .is_empty()
+    };
+    world.sensors().near(Rect::around(world.start(), world.epsilon())).filter(sees_it).min()
+}
+
+/// Why no exit can be used, if the level has one of the simple causes of that, with the guard who is to blame.
+pub fn closed_exit(world: &World) -> Option<(String, Option<SensorId>)> {
     if let Some(guard) = must_go_down(world).find(|&guard| !world.sensor(guard).is_vulnerable()) {
-        return Some(match world.sensors().required_down().any(|demanded| demanded == guard) {
+        let reason = match world.sensors().required_down().any(|demanded| demanded == guard) {
             true if world.sensors().longest_reach() > 0.0 => {
                 format!("{}, who cannot be taken down", describe_requirement(world, guard))
             }
@@ -34,24 +48,26 @@ pub fn simple_cause(world: &World) -> Option<String> {
             false => {
                 format!("{} always sees the goal and cannot be taken down", world.sensors().describe(guard))
             }
-        });
+        };
+        return Some((reason, Some(guard)));
     }
     let arrival = world.goal().radius + 2.0 * world.epsilon();
     let is_the_only_exit = world.exits().len() == 1;
     if is_the_only_exit && world.terrain().allowed_bounds().distance(world.goal().at) > arrival {
-        return Some("the goal is outside the ground that the bounds allow".into());
+        return Some(("the goal is outside the ground that the bounds allow".into(), None));
     }
     if let Some(obstacle) = obstacle_over(world, world.goal().at, arrival).filter(|_| is_the_only_exit) {
-        return Some(format!("the goal is in or against {obstacle}"));
+        return Some((format!("the goal is in or against {obstacle}"), None));
     }
     let limit = world
         .rules()
         .time_limit
         .filter(|_| min_time(world, max_slack_gain(world)) > world.latest_finish())?;
     let straight_run = number(min_time(world, 0.0));
-    Some(format!(
-        "the time limit is {} s, and even a straight run to the goal takes {straight_run} s",
-        number(limit)
+    let limit = number(limit);
+    Some((
+        format!("the time limit is {limit} s, and even a straight run to the goal takes {straight_run} s"),
+        None,
     ))
 }
 

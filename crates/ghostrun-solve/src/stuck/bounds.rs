@@ -59,7 +59,7 @@ async fn is_impossible(level: &Level, demand: Demand, max_slices: usize) -> Opti
         }
     };
     let Ok(stricter) = stricter else { return Some(false) };
-    let mut proof = pin!(proof::by_reachability(World::of(&stricter)));
+    let mut proof = pin!(proof::by_reachability(World::of(&stricter), &()));
     for _ in 0..max_slices {
         pause().await;
         if let Poll::Ready(proof) = run_slice(proof.as_mut()) {

@@ -3,7 +3,8 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use ghostrun_world::model::World;
+use ghostrun_world::model::{Fact, World};
+use ghostrun_world::state::ResolvedAction;
 use ghostrun_world::{Plan, Point};
 
 use super::advance::{Advance, Aim, Rank};
@@ -11,6 +12,7 @@ use super::value::{ProvedBounds, Stuck};
 use super::watchers::blockage;
 use super::wording;
 use crate::Options;
+use crate::proof::Hint;
 
 /// The farthest advance of any search, and the proved bounds.
 #[derive(Default)]
@@ -23,6 +25,8 @@ struct Contents {
     rank: Option<Rank>,
     /// The description of `advance`, without the bounds. It is made on request, because most solves never need it.
     described: Option<Stuck>,
+    /// What `advance` suggests to the proof. It too is made on request.
+    hint: Option<Hint>,
     bounds: ProvedBounds,
     /// Whether there is a plan, so that nothing more is worth noting.
     is_closed: bool,
@@ -40,6 +44,7 @@ impl Notes {
         let mut contents = self.contents();
         if contents.advance.is_none() || rank > contents.rank {
             (contents.rank, contents.advance, contents.described) = (rank, Some(advance), None);
+            contents.hint = None;
         }
     }
 
@@ -60,6 +65,28 @@ impl Notes {
 
     pub fn is_closed(&self) -> bool {
         self.contents().is_closed
+    }
+
+    /// Where the farthest advance is stuck, as a hint for the proof.
+    pub fn hint(&self, world: &World) -> Hint {
+        let Contents { advance, hint, .. } = &mut *self.contents();
+        let Some(advance) = advance else { return Hint::default() };
+        let hint = hint.get_or_insert_with(|| {
+            let time = advance.steps.last().map_or(0.0, |step| step.t);
+            let blockage = blockage(world, advance, time, world.assumptions().clearance);
+            let last = advance.steps.iter().rev().find_map(|step| {
+                match ResolvedAction::of(world, step.action.as_ref()?, step.at.into()).ok()? {
+                    ResolvedAction::Use(device) => Some(Fact::Used(device)),
+                    action => action.victim().map(Fact::Down),
+                }
+            });
+            let next = if let Aim::Fact(fact) = advance.aim { Some(fact) } else { None };
+            Hint {
+                guards: blockage.map_or(Vec::new(), |it| it.watchers),
+                facts: last.into_iter().chain(next).collect(),
+            }
+        });
+        hint.clone()
     }
 
     /// All that is known, for a solve of `world` with these `options`.

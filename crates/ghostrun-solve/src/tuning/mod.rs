@@ -373,52 +373,95 @@ pub const BRIEF_WAIT: f64 = 0.25;
 
 // ---- The proof ----
 
-/// The resolution of the proof's first attempt, in diagonals. A coarse one proves easy levels quickly, and is wasted
-/// on hard ones.
-pub const PROOF_FIRST_RESOLUTION: f64 = 0.13;
+/// The resolution of a first attempt, in diagonals. A coarser one is quicker, but misjudges more often whether an
+/// abstraction is worth a finer attempt.
+pub const PROOF_FIRST_RESOLUTION: f64 = 0.05;
+/// A first attempt also has at least this many cells along the longest cone that it follows, for the same trade.
+pub const PROOF_CELLS_PER_RANGE: f64 = 4.0;
 /// Each attempt's resolution, as a share of the one before. Less needs fewer attempts, but the last may be much finer
 /// than it had to be.
 pub const PROOF_RESOLUTION_PER_ATTEMPT: f64 = 0.5;
-/// The most attempts. More proves levels that are impossible by a narrower margin.
-pub const PROOF_MAX_ATTEMPTS: i32 = 18;
-/// The resolution, in diagonals, at which the reachable area is worked out to be shown. Less gives a closer outline,
+/// How much cells grow for each unit of distance from a route. Less makes more cells, but fewer attempts go round them.
+pub const PROOF_FIRST_SLOPE: f64 = 0.5;
+/// That slope is multiplied by this when a route goes round the finest cells.
+pub const PROOF_SLOPE_PER_STRAY: f64 = 0.7;
+/// A route goes round the finest cells if more than this share of its steps are outside them.
+pub const PROOF_STRAY_SHARE: f64 = 0.1;
+/// The finest cells are made smaller after this many such routes, whatever the next one does.
+pub const PROOF_ROUTES_PER_SIZE: u32 = 2;
+/// Once the finest cells are this many times smaller than the first, a flood times the player's way during the guards'
+/// first laps too. That about triples its work.
+pub const PROOF_FINENESS_FOR_FIRST_LAPS: f64 = 128.0;
+/// A guard who watches a place that the player must go to is ranked as if this many lengths of his range lay in view.
+pub const PROOF_WEIGHT_OF_SITES: f64 = 3.0;
+/// The resolutions, in diagonals, at which a simple cause at the exits is proved.
+pub const PROOF_RESOLUTIONS_AT_THE_EXITS: [f64; 4] = [1.0, 1e-2, 1e-4, 1e-8];
+/// The work that those attempts may take together. The search waits for them.
+pub const PROOF_WORK_AT_THE_EXITS: u64 = 1_000_000;
+/// The resolutions, in diagonals, at which the reachable area is worked out to be shown. Less gives a closer outline,
 /// for more cells.
-pub const PROOF_PICTURE_RESOLUTION: f64 = 0.012;
-/// If take-downs are limited, the proof tries at most this many sets of them. Each costs at least one flood.
-pub const PROOF_MAX_CASES: usize = 200;
-/// The most cells in a proof. It bounds memory.
-pub const PROOF_MAX_CELLS: usize = 300_000;
-/// A cell that more walls and tripwires than this cross is halved before it is cut along them. That keeps each cut
+pub const PROOF_PICTURE_RESOLUTIONS: [f64; 2] = [0.04, 0.012];
+/// A likely flood shuts a cell when a copy of it, of this share of its size, is sensed. Less is a fairer estimate, but
+/// closes gaps that are really open more often.
+pub const PROOF_LIKELY_SHARE: f64 = 0.1;
+/// A likely flood ignores a gain of this share of a portal's length. More is quicker, but misses tight timings.
+pub const PROOF_LIKELY_TOLERANCE: f64 = 0.02;
+/// How far a front may be below the true one between its ends, as a share of the finest cells' size. Less takes more
+/// corners.
+pub const PROOF_FRONT_PRECISION: f64 = 0.02;
+/// The factor on the doubt of an abstraction of the guards at whom the searches are stuck.
+pub const PROOF_DOUBT_OF_A_HINT: f64 = 0.1;
+/// At most this many of those guards are followed together.
+pub const PROOF_GUARDS_IN_A_HINT: usize = 3;
+/// The slices that the proof gets for each one of the searches, while it is refining a near miss.
+pub const PROOF_SLICES_WHILE_PROMISING: usize = 4;
+/// The most layers in one flood. Each may cost as much as a flood of its own.
+pub const PROOF_MAX_LAYERS: usize = 600;
+/// The most cells in one attempt. It bounds memory.
+pub const PROOF_MAX_CELLS: usize = 120_000;
+/// The most memory that the states of one flood may take.
+pub const PROOF_MAX_BYTES: usize = 110 << 20;
+/// A cell that more walls and other lines than this cross is halved before it is cut along them. That keeps each cut
 /// short. Less makes more cells in open areas. Without the halving, small levels take less work, but levels with
 /// hundreds of obstacles take up to 17 times as much.
 pub const PROOF_MAX_CUTS_PER_CELL: usize = 6;
 /// No cell is halved below this size, in diagonals. It ends the halving where many walls meet in a point.
-pub const PROOF_MIN_CELL_SIZE: f64 = 1e-6;
-/// A clock does not follow a guard who makes more laps than this within its time. More proves levels whose guards
-/// have a longer common period, but each cell has more safe intervals.
+pub const PROOF_MIN_CELL_SIZE: f64 = 1e-7;
+/// A clock does not follow a guard who makes more laps than this within its time. More proves levels with longer
+/// prefixes and time limits, but each cell has more safe intervals.
 pub const PROOF_MAX_LAPS: f64 = 150.0;
-/// The total gain that a flood may ignore between two wraps of its clock, as a share of the resolution. More ends a
-/// flood sooner, but lengthens the lead, and so leaves brief gaps open.
-pub const PROOF_IGNORED_GAIN: f64 = 0.2;
-/// The most states in one flood. It bounds memory.
-pub const PROOF_MAX_STATES: usize = 2_000_000;
-/// The most fronts in one flood. It bounds memory.
-pub const PROOF_MAX_FRONTS: usize = 400_000;
-/// A flood first allows for this many fronts for each cell. More restarts less often, but may ignore only smaller
-/// gains, and so takes longer to settle.
-pub const PROOF_FIRST_FRONTS_PER_CELL: usize = 2;
-/// A flood allows for at least this many fronts, since it makes new cells as it goes.
-pub const PROOF_MIN_FRONTS: usize = 256;
-/// A flood that needs more fronts starts again with this many times as many.
-pub const PROOF_FRONTS_GROWTH: usize = 4;
-/// Where two fronts meet, they can raise each other in tiny steps for a long time. So a flood gives up after this
-/// many expansions for each front. More lets slower floods finish, but delays the next clock.
-pub const PROOF_EXPANSIONS_PER_FRONT: f64 = 8.0;
-/// A flood may also make this many expansions for each length of the resolution along the diagonal.
-pub const PROOF_EXTRA_EXPANSIONS: f64 = 60.0;
-/// The directions in a front. With 32, the proof lets the player exceed his speed by at most 0.5%. More proves
-/// tighter timings, but each front costs more time and memory.
-pub const FRONT_DIRECTIONS: usize = 32;
+/// A clock that runs straight on first follows the guards for this many laps, or crossings of the level if those take
+/// longer. It goes farther with each finer resolution.
+pub const PROOF_FIRST_HORIZON: f64 = 2.0;
+/// The time that one bin of a hand stands for, in walks of the resolution. Less is more precise, for more dials.
+pub const PROOF_BIN_SIZE: f64 = 3.0;
+/// The most dials of a clock. Each costs as much as a flood of its own.
+pub const PROOF_MAX_DIALS: usize = 2_000;
+/// The number of parts into which a lap is divided, to say when a body is found. More notices briefer looks, but each
+/// part may need a layer.
+pub const PROOF_ALARM_SLOTS: usize = 16;
+/// The most corners of a front. More is more precise along a long portal, but slower.
+pub const PROOF_MAX_FRONT_CORNERS: usize = 8;
+/// The least work that an attempt is expected to take. It keeps trivial attempts from crowding out the rest.
+pub const PROOF_MIN_WORK: f64 = 30_000.0;
+/// An attempt may always take this many times the work that was expected, before it is put back in the queue.
+pub const PROOF_OVERRUN: f64 = 10.0;
+/// The queue keeps at least this many candidates. It bounds memory.
+pub const PROOF_MAX_CANDIDATES: usize = 1_000;
+/// The distance between the points of a route at which guards are ranked, in diagonals at the least.
+pub const PROOF_SAMPLE_SPACING: f64 = 0.01;
+/// The doubt of a finer attempt, when the likely flood has missed the goal. Less spends longer on a near miss.
+pub const PROOF_DOUBT_OF_PROMISE: f64 = 0.1;
+/// The factor on the doubt of a finer attempt, when even the likely flood has reached the goal.
+pub const PROOF_DOUBT_OF_FINER_CELLS: f64 = 2.0;
+/// The factor on the doubt for each guard or fact that is added to an abstraction.
+pub const PROOF_DOUBT_OF_WIDENING: f64 = 3.0;
+/// The doubt of following a guard is his rank among the obstructive ones, to this power.
+pub const PROOF_DOUBT_OF_RANK: f64 = 0.8;
+/// The factor on the doubt of tracking a fact for which there is no sign that its time or place matters.
+pub const PROOF_DOUBT_OF_IDLE_FACT: f64 = 8.0;
+/// The doubt that the player is caught for certain within a few laps, in a level with no time limit.
+pub const PROOF_DOUBT_OF_OUTLASTING: f64 = 4.0;
 
 // ---- Random trees ----
 

@@ -122,7 +122,7 @@ impl Sensor {
         }
         let walk_to = |place: &Vec2| PatrolStep::move_to((*place).into());
         let look = PatrolStep::wait(noise.look_time);
-        let mut steps = match terrain.corner_graph().and_then(|graph| graph.turns_between(at, source)) {
+        let mut steps = match terrain.guard_path(at, source) {
             Some(turns) => {
                 let (there, back) = (turns.iter().chain([&source]), turns.iter().rev().chain([&at]));
                 there.map(walk_to).chain([look]).chain(back.map(walk_to)).collect()

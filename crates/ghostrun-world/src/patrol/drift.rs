@@ -45,6 +45,11 @@ impl Drift {
         Self { guard: guard.clone(), epsilon, start, headings }
     }
 
+    /// The degrees that the guard turns in each lap, if that is the same in every lap.
+    pub fn turn_per_lap(&self) -> Option<f64> {
+        if let Headings::Steady(degrees) = self.headings { Some(degrees) } else { None }
+    }
+
     /// Writes the legs of lap number `lap` into `legs`, timed from the lap's start, and returns them. Returns
     /// `None` if simulating that many laps would pass the limit.
     pub fn lap<'a>(&self, lap: u64, legs: &'a mut Vec<Leg>) -> Option<&'a [Leg]> {

@@ -123,6 +123,11 @@ impl Timeline {
         matches!(self.periodicity(), Periodicity::Drifts(_))
     }
 
+    /// The degrees that a guard whose facing drifts turns in each lap, if that is the same in every lap.
+    pub fn turn_per_lap(&self) -> Option<f64> {
+        self.drift.as_ref()?.turn_per_lap()
+    }
+
     /// The duration of the cycle in seconds, or 0 for a guard who rests.
     pub fn period(&self) -> f64 {
         self.period

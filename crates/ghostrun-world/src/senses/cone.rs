@@ -182,7 +182,22 @@ impl Cone {
     /// Whether the cone, aimed along `facing`, certainly holds the whole disc of `radius` around `offset` from the
     /// eye. It may answer false for a disc that is held.
     pub fn holds_disc(&self, facing: Vec2, offset: Vec2, radius: f64) -> bool {
-        self.depths(facing, [offset].into_iter()).from >= radius
+        self.holds_all(facing, [(offset, radius, radius)].into_iter())
+    }
+
+    /// Whether one convex piece of the cone, aimed along `facing`, holds all of `points`. Each is an offset from the
+    /// eye, with how deep it must be inside the sides and how deep inside the range. A depth may be negative.
+    pub(crate) fn holds_all(
+        &self,
+        facing: Vec2,
+        points: impl Iterator<Item = (Vec2, f64, f64)> + Clone,
+    ) -> bool {
+        let points =
+            points.map(|(offset, sides, range)| (to_frame(facing, offset - self.pivot), sides, range));
+        let is_inside =
+            |side: &Side| points.clone().all(|(at, depth, _)| side.inward.dot(at) + side.offset >= depth);
+        points.clone().all(|(at, _, depth)| self.range - at.length() >= depth)
+            && self.pieces.iter().any(|piece| piece.iter().all(is_inside))
     }
 
     /// Whether the cone, aimed along `facing`, may come within `gap` of the convex hull of the points at `offsets`

@@ -217,6 +217,12 @@ impl Terrain {
         self.corner_graph.as_ref()
     }
 
+    /// The turns of a guard's shortest path from `from` to `to`. Returns `None` if there is no path, or if no guard of
+    /// this level ever has to find one.
+    pub fn guard_path(&self, from: Vec2, to: Vec2) -> Option<Vec<Vec2>> {
+        self.corner_graph.as_ref()?.turns_between(from, to)
+    }
+
     /// The bounds of the floor that `point` is on.
     pub fn floor_at(&self, point: Vec2) -> Option<Rect> {
         self.floors.iter().map(|floor| floor.bounds).find(|bounds| bounds.contains(point))

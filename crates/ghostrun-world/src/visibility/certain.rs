@@ -68,4 +68,17 @@ impl Sensor {
             _ => Some(std::borrow::Cow::Borrowed(sense)),
         })
     }
+
+    /// The senses that certainly fill this sensor's meter, whatever the player's stance. There are none if no meter
+    /// delays them.
+    pub fn metered_senses<'a>(&'a self, world: &World) -> impl Iterator<Item = &'a Sense> + use<'a> {
+        let lowest_stance = Subject::player(world.player().can_crouch());
+        let has_meter = self.traits.meter.is_some() && world.rules().max_detection > Detection::Unseen;
+        self.senses().filter(move |sense| {
+            has_meter
+                && sense.kind.is_metered()
+                && sense.kind != SenseKind::Hearing
+                && sense.kind.senses(lowest_stance)
+        })
+    }
 }

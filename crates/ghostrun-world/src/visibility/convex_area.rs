@@ -21,7 +21,10 @@ use crate::terrain::{Barriers, Edge, Region};
 /// this slope: its height above the wall's line, divided by its distance.
 const MIN_SLOPE: f64 = 1e-3;
 /// A leg is bisected until the cone moves by less than this fraction of the area's size.
-const RESOLUTION: f64 = 1.0 / 16.0;
+const RESOLUTION: f64 = 1.0 / 12.0;
+/// A point that is this many ε outside a cone or a beam counts as inside. The verifier refuses a player who comes that
+/// near. The growth lets an area be held that touches the cone's outline or apex, or that lies along a beam.
+const GROWTH: f64 = 0.1;
 /// A part of a leg that is this small a fraction of it is not bisected, which bounds the depth of the recursion.
 const MIN_FRACTION: f64 = 1e-12;
 /// After this much work on one sense, bisection stops and the remaining time is left undecided.
@@ -35,6 +38,8 @@ pub struct ConvexArea<'a> {
     world: &'a World,
     outline: &'a Convex,
     extent: Rect,
+    /// The length that sets how precisely times are found.
+    size: f64,
     /// Whether the area holds positions of the player's centre, which never touches a wall. It is false for an area
     /// that has been shifted to another point of the player's disc.
     is_kept_off_walls: bool,
@@ -56,6 +61,9 @@ pub enum Portion {
 pub struct AreaSightings {
     /// The times at which every point of the area is sensed, ignoring cover.
     pub times: Spans,
+    /// The parts of `times` at which the guard senses a point of the player's disc and perhaps not his centre. Each
+    /// comes with that point's offset from the centre.
+    pub shifted: Vec<(Span, Vec2)>,
     /// Whether some time was left undecided, so that a smaller area might be sensed for longer.
     pub is_doubtful: bool,
     /// The work that finding these times took.
@@ -82,7 +90,23 @@ struct Placement {
 impl<'a> ConvexArea<'a> {
     /// The area inside `outline`, which is in local coordinates.
     pub fn new(world: &'a World, outline: &'a Convex) -> Self {
-        Self { world, outline, extent: outline.extent(), is_kept_off_walls: true }
+        let extent = outline.extent();
+        Self { world, outline, extent, size: extent.size().max_element(), is_kept_off_walls: true }
+    }
+
+    /// The same area, whose sightings are timed as precisely as those of an area of this `size`.
+    pub fn timed_as(self, size: f64) -> Self {
+        Self { size, ..self }
+    }
+
+    /// The area's corners, in local coordinates.
+    pub fn outline(&self) -> &'a Convex {
+        self.outline
+    }
+
+    /// The width of a strip along a cone of no width, or along a beam, that the cone or the beam certainly holds.
+    pub fn thin_strip(world: &World) -> f64 {
+        GROWTH * world.epsilon()
     }
 
     /// The origin of local coordinates: the centre of the level's bounds.
@@ -214,21 +238,17 @@ impl<'a> ConvexArea<'a> {
         })
     }
 
-    /// Whether the player may fit at some point of the area that is in all of `half_planes`, which are in the
-    /// level's coordinates.
-    pub fn may_have_room_in(&self, half_planes: &[HalfPlane]) -> bool {
-        let (world, origin) = (self.world, Self::origin(self.world));
-        let part = half_planes.iter().fold(self.outline.clone(), |part, side| {
-            part.clipped(|point| side.height(point + origin) + world.epsilon())
-        });
-        let covers_part = |edge: &Edge| {
+    /// Whether the player may fit at some point of the area.
+    pub fn may_have_room(&self) -> bool {
+        let world = self.world;
+        let covers_it = |edge: &Edge| {
             let (edge, rounding) = Self::local(world, edge.segment);
-            part.0.iter().all(|&corner| {
-                edge.gap_from(corner).length() + rounding + world.touch() < world.terrain().clearance()
+            self.outline.0.iter().all(|&corner| {
+                edge.gap_from(corner).length() + rounding + world.epsilon() < world.terrain().clearance()
             })
         };
-        !part.0.is_empty()
-            && !world.terrain().solid().near(self.surroundings(world.terrain().clearance())).any(covers_part)
+        !self.outline.0.is_empty()
+            && !world.terrain().solid().near(self.surroundings(world.terrain().clearance())).any(covers_it)
     }
 
     /// The times during `legs` at which `sense` certainly senses the player, wherever he is in the area.
@@ -250,16 +270,31 @@ impl<'a> ConvexArea<'a> {
         for leg in legs.iter().filter(|leg| leg.time.length() > 0.0 && leg.view.overlaps(&around)) {
             let leg = &leg.aimed(sense.aim);
             if sense.kind == SenseKind::Beam {
-                self.add_times_in_beam(cone.range, radius, leg, &mut sightings);
+                self.add_times_in_beam(cone.range, radius.max(GROWTH * world.epsilon()), leg, &mut sightings);
                 continue;
             }
-            self.add_times_in_cone(&cone, leg, Span::WHOLE, Portion::Part, &mut sightings);
+            let is_unblocked = sense.kind == SenseKind::Proximity && self.shares_a_floor_with(leg.path);
+            let in_line_of_sight = if is_unblocked { Portion::All } else { Portion::Part };
+            self.add_times_in_cone(&cone, leg, Span::WHOLE, in_line_of_sight, &mut sightings);
             if radius > 0.0 {
                 self.add_times_disc_in_cone(&cone, radius, leg, Span::WHOLE, &mut sightings);
             }
         }
         sightings.work += legs.len() as u64 / 4;
         sightings
+    }
+
+    /// Whether the area and all of `path` are on one floor of a building, or the level has only one.
+    fn shares_a_floor_with(&self, path: Segment) -> bool {
+        let (floors, centre) = (self.world.terrain().floors(), self.surroundings(0.0).centre());
+        let holds_both = |floor: Rect| {
+            let inner = floor.grown(-self.world.epsilon());
+            let around = self.surroundings(-3.0 * self.world.epsilon());
+            [path.from, path.to, centre, around.min, around.max]
+                .into_iter()
+                .all(|point| inner.contains(point))
+        };
+        floors.is_empty() || self.world.terrain().floor_at(centre).is_some_and(holds_both)
     }
 
     /// Adds the time of `leg` if a laser beam of this `length` is within `radius` of every point of the area.
@@ -269,7 +304,7 @@ impl<'a> ConvexArea<'a> {
         if self.outline.0.iter().all(|&corner| local.gap_from(corner).length() + rounding < radius) {
             sightings.times.add(leg.time);
         } else {
-            sightings.is_doubtful |= radius > 0.0 && self.comes_within(beam, radius);
+            sightings.is_doubtful |= self.comes_within(beam, radius - GROWTH * self.world.epsilon() * 0.9);
         }
     }
 
@@ -283,22 +318,28 @@ impl<'a> ConvexArea<'a> {
         let turn = if cone.is_round() { 0.0 } else { leg.turn.abs() * part.length() };
         let max_motion = (path.length() + turn * farthest) / 2.0;
         let facing = direction(leg.heading + leg.turn * part.middle());
-        let (depths, distance) = (cone.depths(facing, offsets), self.extent.distance(eye + cone.pivot));
+        let (depths, distance) =
+            (cone.depths(facing, offsets.clone()), self.extent.distance(eye + cone.pivot));
+        // A turn moves a corner in proportion to its distance from the pivot, and does not change that distance.
+        let growth = GROWTH * self.world.epsilon() - 1e-13 * farthest;
+        let with_depths = offsets.map(|offset| {
+            let swing =
+                if turn == 0.0 { 0.0 } else { turn * ((offset - cone.pivot).length() + path.length()) };
+            (offset, (path.length() + swing) / 2.0 - growth, path.length() / 2.0 - growth)
+        });
         Placement {
             path,
             facing,
             max_motion,
             depths,
             gap: (-depths.to).max(distance - cone.range) - max_motion,
-            is_held: depths.from - max_motion > 2.0 * self.world.epsilon() + 1e-11 * farthest,
+            is_held: depths.from >= -growth && cone.holds_all(facing, with_depths),
         }
     }
 
     /// Whether to bisect `part` of a leg, during which the area moves by `max_motion` in the guard's frame.
     fn is_worth_dividing(&self, max_motion: f64, part: Span, sightings: &AreaSightings) -> bool {
-        max_motion > RESOLUTION * self.extent.size().max_element()
-            && part.length() > MIN_FRACTION
-            && sightings.work <= MAX_WORK
+        max_motion > RESOLUTION * self.size && part.length() > MIN_FRACTION && sightings.work <= MAX_WORK
     }
 
     /// Adds the times in `part` of `leg` at which some point of the player's disc is certainly seen, even though
@@ -324,14 +365,15 @@ impl<'a> ConvexArea<'a> {
         let to_eye = placement.path.at(0.5) - Self::origin(world) - self.extent.centre();
         let across = to_eye.normalize_or_zero().perp() * radius;
         let inwards = cone.steps_inward(placement.facing, -to_eye).map(|it| it.clamp_length_max(radius));
-        let is_seen = inwards.chain([across, -across]).any(|shift| {
+        let seen = inwards.chain([across, -across]).find(|&shift| {
             let outline = Convex(self.outline.0.iter().map(|&it| it + shift).collect());
             let shifted = ConvexArea { is_kept_off_walls: false, ..ConvexArea::new(world, &outline) };
             sightings.work += 2;
             shifted.placement(cone, leg, part).is_held
                 && shifted.portion_in_line_of_sight(placement.path, &mut sightings.work) == Portion::All
         });
-        if is_seen {
+        if let Some(shift) = seen {
+            sightings.shifted.push((time, shift));
             return sightings.times.add(time);
         }
         let disc = Convex(self.extent.grown(radius).corners().into_iter().collect());
@@ -361,16 +403,17 @@ impl<'a> ConvexArea<'a> {
         mut in_line_of_sight: Portion,
         sightings: &mut AreaSightings,
     ) {
-        sightings.work += 3;
+        sightings.work += 1 + self.outline.0.len() as u64 / 2;
         let Placement { path, max_motion, depths, gap, is_held, .. } = self.placement(cone, leg, part);
-        if gap > 0.0 {
+        // An area that only touches a still cone gains nothing from being divided.
+        if !is_held && gap > -GROWTH * self.world.epsilon() && (gap > 0.0 || cone.half_angle > 0.0) {
             return;
         }
         if in_line_of_sight == Portion::Part && (part == Span::WHOLE || is_held && !path.is_point()) {
             in_line_of_sight = self.portion_in_line_of_sight(path, &mut sightings.work);
         }
-        let is_hopeless = depths.from + max_motion <= 2.0 * self.world.epsilon()
-            || in_line_of_sight == Portion::Part && path.is_point();
+        let is_hopeless =
+            depths.from + max_motion <= 0.0 || in_line_of_sight == Portion::Part && path.is_point();
         match in_line_of_sight {
             Portion::None => {}
             Portion::All if is_held => sightings.times.add(leg.time.part(part)),
@@ -392,16 +435,24 @@ impl<'a> ConvexArea<'a> {
     /// separates the edge from that hull (the separating axis test).
     fn portion_in_line_of_sight(&self, path: Segment, work: &mut u64) -> Portion {
         let (world, eye) = (self.world, path.shifted(-Self::origin(self.world)));
+        let around = self.surroundings(0.0).union(path.extent().grown(world.epsilon()));
+        let mut nearby = world.occluders().ever_opaque.near(around).peekable();
+        *work += 2;
+        if nearby.peek().is_none() {
+            return Portion::All;
+        }
         let mut points: SmallVec<[Vec2; 8]> = self.outline.0.iter().copied().collect();
         points.extend([eye.from, eye.to]);
         let hull_sides =
-            self.sight_lines(eye).chain(self.outline.sides()).chain([eye]).filter_map(HalfPlane::left_of);
-        let hull: SmallVec<[_; 20]> = hull_sides.map(|line| (line, line.heights(&points))).collect();
-        // A point on a wall's edge is hidden by that wall, so the next test holds only for an area that is kept off
-        // walls.
-        let supporting_half_planes =
-            if self.is_kept_off_walls { self.supporting_half_planes(eye) } else { SmallVec::new() };
-        *work += 8;
+            self.grazing_lines(eye).chain(self.outline.sides()).chain([eye]).filter_map(HalfPlane::left_of);
+        let hull: SmallVec<[_; 12]> = hull_sides.map(|line| (line, line.heights(&points))).collect();
+        // A point on a wall's edge is hidden by that wall, so the test with these holds only for an area that is kept
+        // off walls.
+        let supporting_half_planes = std::cell::LazyCell::new(|| match self.is_kept_off_walls {
+            true => self.supporting_half_planes(eye),
+            false => SmallVec::new(),
+        });
+        *work += (hull.len() * points.len() / 8) as u64;
         let cannot_block = |edge: Segment, rounding: f64| {
             let (ends, margin) = ([edge.from, edge.to], world.epsilon() + rounding);
             let is_apart = |a: Span, b: Span| a.from > b.to + margin || b.from > a.to + margin;
@@ -416,10 +467,6 @@ impl<'a> ConvexArea<'a> {
                     .iter()
                     .any(|back| back.heights(&ends).to + rounding <= 8.0 * Self::tolerance(world))
         };
-        let mut nearby = world
-            .occluders()
-            .ever_opaque
-            .near(self.surroundings(0.0).union(path.extent().grown(world.epsilon())));
         let is_clear = nearby.all(|edge| {
             *work += 2;
             let (edge, rounding) = Self::local(world, edge.segment);
@@ -450,6 +497,17 @@ impl<'a> ConvexArea<'a> {
                 && line.heights(&self.outline.0).from >= -4.0 * Self::tolerance(world)
         };
         lines.flat_map(|line| [line, line.flipped()]).filter(is_supporting).collect()
+    }
+
+    /// The lines from each end of the eye's path that touch the area without entering it.
+    fn grazing_lines(&self, eye: Segment) -> impl Iterator<Item = Segment> {
+        let eyes = [eye.from, eye.to].into_iter().take(if eye.is_point() { 1 } else { 2 });
+        eyes.flat_map(|eye| {
+            let corners = self.outline.sides().zip(self.outline.sides().cycle().skip(1));
+            let turns_back =
+                move |(before, after): &(Segment, Segment)| before.side(eye) * after.side(eye) <= 0.0;
+            corners.filter(turns_back).map(move |(before, _)| Segment::new(eye, before.to))
+        })
     }
 
     /// The lines from each end of the eye's path to each corner of the area.
