@@ -117,7 +117,7 @@ pub use rrt::{Branch, Sampler, Spots, Try, unsupported};
 pub use rrt_options::{Approach, HidingZones, Sampling};
 pub use search::{
     Canceller, Search, proof_of, run_to_end, search_without_bounds, search_without_proof, solve,
-    with_safety_margins,
+    with_safety_margins, withdraw_proof,
 };
 pub use stuck::{Milestone, MilestoneKind, ProvedBounds, Stuck};
 pub use warnings::warnings;

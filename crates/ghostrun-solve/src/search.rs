@@ -214,7 +214,7 @@ impl Search {
     }
 }
 
-// The next four are free functions, not methods, because `Search` is public API and they are not.
+// The next five are free functions, not methods, because `Search` is public API and they are not.
 
 /// Starts a search that runs no flood to prove that there is no plan. It still reports a simple cause of failure.
 pub fn search_without_proof(level: &Level, options: &Options) -> Search {
@@ -238,6 +238,12 @@ pub fn run_to_end(search: &mut Search) -> Outcome {
 /// The proof that the level is impossible, if `search` has ended with that verdict.
 pub fn proof_of(search: &Search) -> Option<&Proof> {
     search.proof.as_ref()
+}
+
+/// Drops the proof that `search` has ended with, so that its verdict is unknown for this `reason`.
+pub fn withdraw_proof(search: &mut Search, reason: String) {
+    search.proof = None;
+    search.conclude(Ending::Unproved(reason));
 }
 
 /// Compiles `level` for a player who wants the margin and the clearance in `options`. A plan for the result keeps

@@ -31,6 +31,7 @@
 //! | `import` | Levels from Tiled, LDtk, Godot and Unity, and export to Tiled |
 //! | [`doubt`] | Why a verdict about an imported level may not hold in the game |
 //! | [`solver`] | Finding a plan, or proving that there is none |
+//! | [`certificate`] | The evidence that there is none, and its check |
 //! | [`analysis`] | What a level demands of a player, and how hard it is |
 //! | [`check`] | Testing a level against its author's intent |
 //! | [`risk`] | How dangerous a plan or a recorded route is |
@@ -59,6 +60,7 @@
 struct Guide;
 
 pub mod analysis;
+pub mod certificate;
 pub mod check;
 pub mod contents;
 pub mod doubt;
@@ -77,6 +79,7 @@ pub mod solver;
 pub mod text;
 
 pub use analysis::{Analysis, AnalysisOptions, Proved, analyze};
+pub use certificate::{Certificate, verify_certificate};
 pub use doubt::{Doubt, DoubtKind};
 pub use drawing::{describe, draw_svg};
 pub use generation::{

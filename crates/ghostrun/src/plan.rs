@@ -25,6 +25,7 @@
 
 use std::time::Duration;
 
+use ghostrun_solve::{Options, with_safety_margins};
 pub use ghostrun_world::verify::{Fault, FaultKind, Review, review, review_within, verify};
 pub use ghostrun_world::{Action, Detection, Plan, PlanStep};
 use serde::Deserialize;
@@ -35,7 +36,7 @@ use crate::level::{Bodies, InputError, Level};
 use crate::options::values;
 use crate::text;
 
-/// The options of a [`Verification`].
+/// The options of a [`Verification`], and of [`verify_certificate`](crate::certificate::verify_certificate).
 ///
 /// In JSON each key has its field's name and may be left out, and `budget` is a number of seconds.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -43,7 +44,7 @@ use crate::text;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct VerifyOptions {
-    /// Stop after this long, as unknown.
+    /// Stop after this long on a plan, as unknown.
     #[cfg_attr(
         feature = "clap",
         arg(long, value_name = "SECONDS", default_value = values::format_seconds(Self::default().budget))
@@ -54,12 +55,52 @@ pub struct VerifyOptions {
     /// What becomes of bodies, in place of the level's own rule.
     #[cfg_attr(feature = "clap", arg(long, value_name = "MODE"))]
     pub bodies: Option<Bodies>,
+    /// Count only a plan that keeps off any spot that a guard sees within this long before or after.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "SECONDS", default_value_t = 0.0))]
+    #[cfg_attr(feature = "clap", arg(value_parser = values::parse_non_negative, allow_negative_numbers = true))]
+    #[serde(deserialize_with = "values::deserialize_non_negative")]
+    pub min_margin: f64,
+    /// Count only a plan that keeps this much farther from obstacles, the bounds and all that guards see.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "LENGTH", default_value_t = 0.0))]
+    #[cfg_attr(feature = "clap", arg(value_parser = values::parse_non_negative, allow_negative_numbers = true))]
+    #[serde(deserialize_with = "values::deserialize_non_negative")]
+    pub clearance: f64,
+}
+
+impl VerifyOptions {
+    /// The options that change what is verified, as flags of the command, such as `--bodies anywhere --clearance 0.5`.
+    /// The text is empty for the level's own rules.
+    pub fn flags(&self) -> String {
+        let bodies = self.bodies.and_then(|rule| Some(format!("--bodies {}", json!(rule).as_str()?)));
+        let amounts = [("--min-margin", self.min_margin), ("--clearance", self.clearance)];
+        let amounts = amounts.map(|(flag, amount)| (amount > 0.0).then(|| format!("{flag} {amount}")));
+        Vec::from_iter([bodies].into_iter().chain(amounts).flatten()).join(" ")
+    }
+
+    /// Compiles `level` under these options.
+    pub(crate) fn apply_to(&self, level: &Level) -> Result<Level, InputError> {
+        let margins = Options::default().with_min_margin(self.min_margin).with_clearance(self.clearance);
+        with_safety_margins(level.with_bodies(self.bodies)?, &margins).map_err(|_| {
+            InputError::new(
+                "the clearance leaves no room at the start or at the end of a passage",
+                "ask for less clearance",
+            )
+        })
+    }
+}
+
+impl From<&Options> for VerifyOptions {
+    /// The options that verify the plan or the certificate of a search with these `options`.
+    fn from(options: &Options) -> Self {
+        let &Options { bodies, min_margin, clearance, .. } = options;
+        Self { bodies, min_margin, clearance, ..Self::default() }
+    }
 }
 
 impl Default for VerifyOptions {
     /// Under the level's own rules, within 30 seconds.
     fn default() -> Self {
-        Self { budget: values::DEFAULT_BUDGET, bodies: None }
+        Self { budget: values::DEFAULT_BUDGET, bodies: None, min_margin: 0.0, clearance: 0.0 }
     }
 }
 
@@ -78,9 +119,9 @@ impl Verification {
     ///
     /// # Errors
     ///
-    /// Fails if the level is not valid under the options' rule for bodies. An invalid plan is not an error.
+    /// Fails if the level is not valid under the options. An invalid plan is not an error.
     pub fn of(level: &Level, plan: &Plan, options: &VerifyOptions) -> Result<Self, InputError> {
-        let level = level.with_bodies(options.bodies)?;
+        let level = options.apply_to(level)?;
         Ok(Self { result: review_within(&level, plan, options.budget), doubts: level.doubts() })
     }
 

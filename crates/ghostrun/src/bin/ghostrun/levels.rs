@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use ghostrun::import::{self, Editor, EditorFile, Report};
-use ghostrun::{Bodies, Level, Warning, warnings};
+use ghostrun::{Bodies, Certificate, Level, Warning, warnings};
 use serde_json::{Value, json};
 
 use crate::arguments::EditorFlags;
@@ -55,6 +55,10 @@ impl Source {
     pub fn open(&self, flags: &EditorFlags) -> Result<Opened, Failure> {
         // Try it as a level file first, so that a valid level file is parsed only once.
         let parsed = Level::from_json(&self.bytes);
+        if parsed.is_err() && Certificate::is_in(&self.bytes) {
+            let help = "to check it, name its level first: ghostrun verify LEVEL CERTIFICATE";
+            return Err(Failure::new("this is a certificate, not a level", help));
+        }
         let Some(file) = parsed.is_err().then(|| self.as_editor_file()).flatten() else {
             let level = parsed?;
             if flags.has_any() || self.level.is_some() {

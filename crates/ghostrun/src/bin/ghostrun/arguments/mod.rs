@@ -65,6 +65,7 @@ Examples:
   ghostrun solve level.json --svg plan.svg
   ghostrun solve level.json --objective fastest --json > plan.json
   ghostrun solve example:three-guards --bodies hiding_spots
+  ghostrun solve level.json --certificate proof.json
   ghostrun solve levels/*.json --budget 5
   ghostrun solve example:aventa-alley --solver rrt-bias --seed 7")]
     Solve(Solve),
@@ -76,10 +77,11 @@ Examples:
   ghostrun edit example:heist
   ghostrun edit castle.tmx --port 8000 --no-open")]
     Edit(Edit),
-    /// Check a plan exactly, and name its first fault
+    /// Check a plan or a certificate of impossibility, and name its first fault
     #[command(after_help = "\
 Examples:
   ghostrun verify level.json plan.json
+  ghostrun verify level.json proof.json --min-margin 0.3
   ghostrun solve level.json --json | ghostrun verify level.json -")]
     Verify(Verify),
     /// Say what a level demands and how hard it is, or why it cannot be beaten
@@ -243,6 +245,9 @@ pub struct Solve {
     /// Draw the level and the plan in this file
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub svg: Option<PathBuf>,
+    /// If the level is impossible, write the evidence to this file, for `verify` to check
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub certificate: Option<PathBuf>,
     #[command(flatten)]
     pub overwrite: Overwrite,
     #[command(flatten)]
@@ -276,9 +281,9 @@ pub struct Verify {
     /// A level file, an editor's file, example:NAME for a built-in level, or - for standard input
     #[arg(value_hint = ValueHint::FilePath)]
     pub level: PathBuf,
-    /// A plan file or a result of `solve --json`, or - for standard input
+    /// A plan file, a result of `solve --json` or a certificate, or - for standard input
     #[arg(value_hint = ValueHint::FilePath)]
-    pub plan: PathBuf,
+    pub file: PathBuf,
     #[command(flatten)]
     pub options: VerifyOptions,
     /// Print the result as JSON

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use ghostrun::Certificate;
 use ghostrun::import::Editor;
 use ghostrun::text::decode;
 use serde_json::Value;
@@ -101,7 +102,8 @@ fn is_clearly_not_a_level(path: &Path, flags: &EditorFlags) -> bool {
     if let Some(file) = source.as_editor_file() {
         return file.lacks_start_and_goal(&source.options(flags));
     }
-    let Ok(text) = decode(&source.bytes) else { return false };
+    // A certificate may be too large to decode as a level.
+    let Ok(text) = decode(&source.bytes) else { return Certificate::is_in(&source.bytes) };
     let Ok(document) = serde_json::from_str::<Value>(&text) else { return false };
     LEVEL_KEYS.iter().all(|key| document.get(key).is_none())
 }

@@ -25,6 +25,7 @@ pub enum Kind {
     PlanOfAMap,
     MappingOfAMap,
     DraftMapping,
+    Certificate,
     Picture,
     Page,
     TestReport,
@@ -43,6 +44,7 @@ impl Kind {
             Self::PlanOfAMap => ("Tiled map's plan", "json"),
             Self::MappingOfAMap => ("Tiled map's mapping", "toml"),
             Self::DraftMapping => ("draft mapping", "toml"),
+            Self::Certificate => ("certificate", "json"),
             Self::Picture => ("picture", "svg"),
             Self::Page => ("page", "html"),
             Self::TestReport => ("JUnit report", "xml"),
@@ -77,8 +79,8 @@ impl Kind {
     /// `text` with a stamp where its format has room for one.
     pub fn stamped(self, text: &str) -> String {
         stamp::apply(&self.label(), |stamp| match self {
-            // An example needs no stamp, since it is recognised by its whole text.
-            Self::Example => text.into(),
+            // An example is recognised by its whole text, and a certificate by its layout.
+            Self::Example | Self::Certificate => text.into(),
             Self::GeneratedLevel | Self::ImportedLevel | Self::Plan | Self::PlanOfAMap => {
                 stamp_json(text, stamp)
             }
@@ -109,6 +111,7 @@ impl Kind {
             Self::Picture => line(0).ends_with(" role=\"img\">") && has_line("<text class=\"title\" x="),
             Self::Page => line(0) == "<!doctype html>" && has_line("<p class=\"eyebrow\">ghostrun "),
             Self::TestReport => line(1).starts_with("<testsuites name=\"ghostrun\" tests="),
+            Self::Certificate => text.starts_with("{\"certificate\":") && line(1).is_empty(),
             _ => false,
         }
     }

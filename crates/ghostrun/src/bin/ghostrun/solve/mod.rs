@@ -1,9 +1,11 @@
 //! `ghostrun solve`: solves one level, or several at once, and prints the results.
 
+mod certificate;
 pub mod report;
 
 use std::path::{Path, PathBuf};
 
+use ghostrun::Certificate;
 use ghostrun::drawing::{draw_refutation, draw_stuck, draw_svg};
 use ghostrun::solver::{Search, Solution};
 use rayon::prelude::*;
@@ -21,14 +23,18 @@ use report::Answer;
 pub fn run(arguments: &Solve) -> Result<Status, Failure> {
     let sources = levels::each_level(&arguments.levels, &arguments.editor);
     check_usage(&sources, arguments)?;
-    let svg = Claims::new(arguments.overwrite, arguments.editor.files().chain(&sources))
-        .optional(arguments.svg.as_ref(), Kind::Picture)?;
+    let mut claims = Claims::new(arguments.overwrite, arguments.editor.files().chain(&sources));
+    let svg = claims.optional(arguments.svg.as_ref(), Kind::Picture)?;
+    let certificate = claims.optional(arguments.certificate.as_ref(), Kind::Certificate)?;
+    certificate.iter().try_for_each(Destination::check_folder)?;
     let progress = Progress::new(sources.len() as u64);
     let solve = |source: &PathBuf| solve_level(source, arguments, &progress);
     if let [source] = &sources[..] {
         let answer = solve(source);
         drop(progress);
-        return print_one(source, &answer?, svg, arguments);
+        let answer = answer?;
+        let status = print_one(source, &answer, svg, arguments)?;
+        return Ok(certificate.map_or(status, |to| certificate::write(to, &answer, status)));
     }
     let pool = workers::pool(arguments.threads, sources.len())?;
     // Each level is a job of its own, because one level may take far longer than the others.
@@ -45,13 +51,12 @@ fn check_usage(levels: &[PathBuf], arguments: &Solve) -> Result<(), Failure> {
             "add --solver rrt-bias, or leave it out",
         ));
     }
-    if arguments.svg.is_some() && levels.len() > 1 {
-        return Err(Failure::new(
-            "--svg draws one level",
-            "solve the levels one at a time, with --level for one of a project",
-        ));
-    }
-    Ok(())
+    let problem = match (&arguments.svg, &arguments.certificate) {
+        (Some(_), _) if levels.len() > 1 => "--svg draws one level",
+        (_, Some(_)) if levels.len() > 1 => "--certificate is for one level",
+        _ => return Ok(()),
+    };
+    Err(Failure::new(problem, "solve the levels one at a time, with --level for one of a project"))
 }
 
 /// Opens and solves one level, and keeps the progress line up to date.
@@ -69,11 +74,16 @@ fn solve_level(source: &Path, arguments: &Solve, progress: &Progress) -> Result<
         search.stuck().inspect(|stuck| bulletin.offer(stuck));
         progress.show(|| report::progress(source, &search, options.budget));
     }
+    // The checker may withdraw the verdict, so it comes before the explanation.
+    let certificate = arguments.certificate.as_ref().and_then(|_| {
+        progress.show(|| format!("checking the proof: {}", files::name(source)));
+        Certificate::of(&mut search)
+    });
     let on_progress = |_: &str| progress.show(|| format!("looking for the cause: {}", files::name(source)));
     let mut solution = Solution::of(&mut search, &on_progress);
     solution.warnings.splice(0..0, opened.import_warnings());
     progress.finish_job();
-    Ok(Answer { opened, solution })
+    Ok(Answer { opened, solution, certificate })
 }
 
 /// Prints the whole result for a single level, and draws it if `--svg` asks.

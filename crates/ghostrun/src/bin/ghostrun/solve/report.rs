@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use ghostrun::Certificate;
 use ghostrun::drawing::describe_in;
 use ghostrun::level::Frame;
 use ghostrun::solver::{Objective, Optimality, Outcome, Search, Solution, Stuck, Tightest, Verdict};
@@ -18,6 +19,8 @@ use crate::output::verdict_lines;
 pub(super) struct Answer {
     pub opened: Opened,
     pub solution: Solution,
+    /// It is there only if `--certificate` asks for it.
+    pub certificate: Option<Certificate>,
 }
 
 /// The verdict, followed by the plan or by why there is none.
@@ -58,7 +61,7 @@ pub(super) fn line(source: &Path, answer: &Answer, objective: Objective) -> Stri
 }
 
 /// The library's JSON, with the name of the file and the report of any import.
-pub(super) fn json(source: &Path, Answer { opened, solution }: &Answer) -> Value {
+pub(super) fn json(source: &Path, Answer { opened, solution, .. }: &Answer) -> Value {
     let mut result = solution.to_json_value();
     result["file"] = json!(source.display().to_string());
     opened.tell_in(&mut result);
