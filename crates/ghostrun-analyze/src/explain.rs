@@ -30,6 +30,8 @@ pub enum Cause {
     Guards,
     /// The level is impossible with no guards, but solvable if the lasers go too.
     Lasers,
+    /// The level has the cause `Walls`, but is solvable if the doors go too.
+    Doors,
 }
 
 /// Why a level is impossible.
@@ -81,6 +83,11 @@ pub fn find_causes(level: &Level, inquiry: &Inquiry<'_>) -> Explanation {
                 || ask(&[remove_all_guards, remove_lasers, remove_time_limit]).is_impossible()
             {
                 explanation.causes.push(Cause::Walls);
+                if !def.doors.is_empty()
+                    && is_solved(&[remove_all_guards, remove_lasers, remove_time_limit, remove_doors])
+                {
+                    explanation.causes.push(Cause::Doors);
+                }
                 return explanation;
             }
             if has_lasers && is_solved(&[remove_all_guards, remove_lasers]) {
@@ -104,6 +111,11 @@ pub fn find_causes(level: &Level, inquiry: &Inquiry<'_>) -> Explanation {
 fn remove_lasers(def: &mut LevelDef) {
     def.lasers.clear();
     def.switches.iter_mut().for_each(|switch| switch.turns_off.clear());
+}
+
+fn remove_doors(def: &mut LevelDef) {
+    def.doors.clear();
+    def.switches.iter_mut().for_each(|switch| switch.opens.clear());
 }
 
 /// Finds a minimal set of guards whose removal makes a level solvable. It starts with every guard removed, and puts
@@ -178,7 +190,8 @@ impl Explanation {
     fn sentence(&self, cause: Cause) -> String {
         let article = if self.causes.len() > 1 { "a" } else { "the" };
         match cause {
-            Cause::Walls => "The layout is the cause: even with no guards there is no way.".into(),
+            Cause::Walls => "Even with no guards there is no way.".into(),
+            Cause::Doors => "The doors are the cause: with them gone too, there is a way.".into(),
             Cause::Lasers => "Lasers are a cause: even with no guards they bar the way.".into(),
             Cause::TimeLimit => format!("The time limit is {article} cause: without it there is a plan."),
             Cause::HidingSpots => {

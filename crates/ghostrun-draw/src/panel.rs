@@ -37,8 +37,12 @@ pub fn draw(canvas: &mut Canvas, level: &Level, plan: Option<&Plan>, stops: &[St
 }
 
 /// Draws the legend of an impossible level beside `map_area`. Returns the y of the panel's bottom.
-pub fn draw_for_refutation(canvas: &mut Canvas, level: &Level, map_area: Rect) -> f64 {
+pub fn draw_for_refutation(canvas: &mut Canvas, level: &Level, summary: &str, map_area: Rect) -> f64 {
     let mut panel = Panel::beside(canvas, map_area);
+    // The line under the title cuts a long summary short.
+    if summary.chars().count() as f64 * LETTER_WIDTH > map_area.max.x + WIDTH {
+        panel.paragraph(summary);
+    }
     panel.level_legend(level);
     panel.row("All that the player can reach", |canvas, at| canvas.swatch("reach", at));
     panel.row("Solvable without these guards", |canvas, at| canvas.circle("blocker", at, 8.0));

@@ -41,8 +41,9 @@ pub fn draw_refutation(level: &Level, reason: &str, reachable: &[Vec<Point>], bl
             canvas.circle("blocker", at, 10.0);
         }
     }
-    let panel_bottom = panel::draw_for_refutation(&mut canvas, level, view.area());
-    finish(level, &format!("Impossible: {reason}"), view.area(), panel_bottom, canvas)
+    let summary = format!("Impossible: {reason}");
+    let panel_bottom = panel::draw_for_refutation(&mut canvas, level, &summary, view.area());
+    finish(level, &summary, view.area(), panel_bottom, canvas)
 }
 
 /// An SVG picture of an undecided level. It shows the route so far, the farthest place, the passage and the guards of
@@ -101,6 +102,12 @@ mod tests {
     fn right_edge(polygon: Node<'_, '_>) -> f64 {
         let points = polygon.attribute("points").unwrap().split(' ');
         points.map(|point| point.split(',').next().unwrap().parse().unwrap()).fold(0.0, f64::max)
+    }
+
+    #[test]
+    fn a_long_reason_is_shown_to_its_end() {
+        let reason = format!("{}ending", "word ".repeat(50));
+        assert!(draw_refutation(&level("A"), &reason, &[], &[]).contains("ending"));
     }
 
     #[test]

@@ -204,6 +204,11 @@ fn an_impossible_level_names_its_cause() {
         (late, json!(["guards", "time_limit"]), json!(["camera"])),
         (bodies, json!(["guards", "hiding_spots"]), json!(["g3"])),
         (json!({"walls": wall(10.0)}), json!(["walls"]), json!([])),
+        (
+            json!({"doors": [{"id": "d", "area": wall(10.0)[0], "key": "k"}], "items": [{"id": "k", "at": [15, 5]}]}),
+            json!(["walls", "doors"]),
+            json!([]),
+        ),
         (json!({"walls": wall(7.0), "rules": {"time_limit": 21}}), json!(["time_limit"]), json!([])),
     ] {
         let report = report(changes);

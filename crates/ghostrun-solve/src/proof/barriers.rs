@@ -146,7 +146,7 @@ fn guard_who_always_hears(world: &World, edge: Segment, earshot: f64) -> Option<
 
 /// The shortest lines from `corner` to each obstacle or side of the bounds, where the gap is too narrow for the player.
 /// A border along such a line is closed from end to end.
-fn narrow_gaps(world: &World, corner: Vec2) -> impl Iterator<Item = Segment> {
+pub fn narrow_gaps(world: &World, corner: Vec2) -> impl Iterator<Item = Segment> {
     let (terrain, width) = (world.terrain(), 2.0 * world.player().radius);
     let around = Rect::around(corner, width);
     let edges = terrain.solid().near(around).chain(terrain.doors().near(around).map(|(edge, _)| edge));

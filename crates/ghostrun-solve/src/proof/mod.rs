@@ -145,7 +145,7 @@ pub(crate) async fn by_reachability(world: &World, partner: &impl Partner) -> Op
         let work = effort.spent() - started;
         match settled {
             Ok(Ok(flood)) => {
-                let reason = reasons::reason(&model, &attempt.cells, &flood);
+                let reason = reasons::reason(&model, &barriers, &attempt.cells, &flood);
                 let certificate = evidence::certificate(&model, &attempt.cells, &flood).into();
                 return Some(Proof { reason, certificate, abstraction: candidate.abstraction });
             }

@@ -524,3 +524,12 @@ pub const BOUND_PROOF_SLICES: [usize; 3] = [150, 750, 4_000];
 pub const BOUND_MARGINS: [f64; 2] = [2e-4, 0.2];
 /// The least and the greatest time limit that a bound is tried for, in the same unit.
 pub const BOUND_TIME_LIMITS: [f64; 2] = [0.25, 200.0];
+
+// ---- The reason of a proof ----
+
+/// The most keys, switches and guards that a reason explains, each by the next.
+pub const REASON_MAX_LINKS: usize = 3;
+/// The most points at which a reason samples a view or a gap, and the longest chain of cover that it follows.
+pub const REASON_MAX_NODES: usize = 40;
+/// The most narrow gaps that a reason tests.
+pub const REASON_MAX_GAPS: usize = 400;

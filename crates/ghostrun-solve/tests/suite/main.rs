@@ -5,6 +5,7 @@ mod optional;
 mod planted;
 mod proofs;
 mod properties;
+mod reasons;
 mod sampling;
 mod solving;
 mod stuck;

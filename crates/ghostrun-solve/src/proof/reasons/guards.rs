@@ -1,0 +1,228 @@
+//! Says why the player cannot get rid of a guard.
+
+use std::f64::consts::TAU;
+
+use ghostrun_world::Bodies;
+use ghostrun_world::geometry::direction;
+use ghostrun_world::ids::SensorId;
+use ghostrun_world::model::Fact;
+use ghostrun_world::terrain::Target;
+use ghostrun_world::text::{count, number};
+
+use super::case::Case;
+use super::frontier::Destination;
+use super::words::{self, Clauses, because, is_all_round};
+use crate::proof::layer::{Duty, cost_of_fight};
+use crate::tuning;
+
+/// The number of points round a guard that another must watch in order to cover him.
+const POINTS_ROUND_A_GUARD: u32 = 16;
+
+impl Case<'_, '_> {
+    /// Why `guards` stay in the way. It explains the one who says most: one whom the player has some means against.
+    pub fn why_all_stay(&mut self, guards: &[SensorId]) -> Clauses {
+        let is_removable = |&guard: &SensorId| self.has_remedy(guard) || self.world.may_be_lured(guard);
+        let failure = if guards.iter().any(is_removable) { self.failed_removal() } else { Vec::new() };
+        let standing = guards.iter().copied().filter(|&guard| !self.is_explained(Fact::Down(guard)));
+        match standing.min_by_key(|&guard| (self.may_have(&[Fact::Down(guard)]), !self.has_remedy(guard))) {
+            Some(guard) if failure.is_empty() => self.why_standing(guard),
+            _ => failure,
+        }
+    }
+
+    /// Whether the rules give the player any way to remove `guard`.
+    pub fn has_remedy(&self, guard: SensorId) -> bool {
+        let sensor = self.world.sensor(guard);
+        sensor.is_vulnerable()
+            || sensor.traits.combat.is_some()
+            || self.switch_for(Fact::Down(guard)).is_some()
+    }
+
+    /// What goes wrong after the player has lured a guard or begun a take-down, if the flood shows that.
+    pub fn failed_removal(&self) -> Clauses {
+        let world = self.world;
+        let distractions = self.layers.iter().filter_map(|layer| {
+            let clock = &self.model.clocks[layer.clock];
+            let lured: Vec<_> = clock.hands.iter().map(|hand| hand.guard).collect();
+            let name = words::device(world, world.device(clock.since?));
+            Some(format!("{name} does not draw {} away for long enough", words::guards(world, &lured)))
+        });
+        let takedowns =
+            self.model.abstraction.tracked.down().iter().filter_map(|it| self.failed_takedown(it));
+        takedowns.chain(distractions).chain(self.takedown_limit()).take(1).collect()
+    }
+
+    /// What goes wrong once the player has his hands on `guard`, if he might and it never ends well.
+    fn failed_takedown(&self, guard: SensorId) -> Option<String> {
+        let (world, rules, down) = (self.world, self.world.rules(), Fact::Down(guard));
+        let is_begun = self.flood.states.layers.iter().any(|info| info.layer.may.contains(down));
+        if !is_begun || self.may_have(&[down]) || world.sensor(guard).traits.reach == 0.0 {
+            return None;
+        }
+        let name = world.sensors().describe(guard);
+        let after = || self.layers.iter().filter(|layer| layer.may.contains(down));
+        let in_time = self
+            .time_limit()
+            .map_or(String::new(), |it| format!(" within the time limit of {} s", number(it)));
+        if let Some(alarm) = after().find_map(|layer| layer.alarm) {
+            let finder = world.sensors().describe(self.model.routines[alarm.routine].guard);
+            Some(format!(
+                "the body of {name} cannot be left where it stays unseen{in_time}, as {finder} looks on"
+            ))
+        } else if after().any(|layer| layer.duty == Some(Duty::Carrying(guard))) {
+            let speed = number(world.player().top_speed(true));
+            let is_slow = world.player().top_speed(true) < world.player().speed;
+            let pace = if is_slow { format!(", at a carry_speed of {speed}") } else { String::new() };
+            let spot = if rules.bodies == Bodies::HidingSpots { "a hiding spot" } else { "a safe place" };
+            Some(format!("the body of {name} cannot be carried to {spot}{in_time}{pace}"))
+        } else {
+            let time = Some(rules.takedown_time).filter(|&time| time > 0.0 && after().next().is_none())?;
+            Some(format!(
+                "there is no time to take down {name}{in_time}, as takedown_time is {} s",
+                number(time)
+            ))
+        }
+    }
+
+    /// The rule that limits take-downs, if the player might use them all up.
+    pub fn takedown_limit(&self) -> Option<String> {
+        let (world, limit) = (self.world, self.model.max_takedowns());
+        if limit == 0 || self.layers.iter().all(|layer| layer.takedowns < limit) {
+            return None;
+        }
+        let by_hand = world.sensors().iter().any(|guard| guard.traits.reach > 0.0);
+        Some(match world.player().weapons.is_empty() {
+            _ if world.rules().max_takedowns.is_some_and(|it| it as usize == limit) => {
+                format!("the rule max_takedowns allows only {}", count(limit, "take-down"))
+            }
+            true => format!("the capacity of the hiding spots allows only {}", count(limit, "take-down")),
+            false if by_hand => {
+                format!("the shots and the hiding spots' capacity allow only {}", count(limit, "take-down"))
+            }
+            false => format!("the player has only {}", count(limit, "shot")),
+        })
+    }
+
+    /// Why `guard` is not taken down or turned off.
+    pub fn why_standing(&mut self, guard: SensorId) -> Clauses {
+        let (world, down) = (self.world, Fact::Down(guard));
+        let (sensor, name) = (world.sensor(guard), world.sensors().describe(guard));
+        let failure =
+            self.failed_takedown(guard).or_else(|| self.takedown_limit().filter(|_| sensor.is_vulnerable()));
+        if !self.turn_to(down) || failure.is_some() || self.may_have(&[down]) {
+            return failure.into_iter().collect();
+        }
+        if let Some(switch) = self.switch_for(down) {
+            let clause = format!("{} turns off {name}", words::device(world, world.device(switch)));
+            return because(clause, self.why_unused(switch));
+        }
+        if sensor.is_vulnerable() {
+            return self.why_out_of_reach(guard);
+        }
+        let health = world.rules().combat.as_ref().map(|combat| combat.health);
+        vec![match (health, sensor.traits.combat) {
+            _ if !sensor.is_a_guard() => format!("no switch turns off {name}"),
+            _ if sensor.traits.is_invulnerable => format!("{name} is invulnerable"),
+            (Some(health), Some(stats)) if !stats.is_beatable => format!(
+                "a fight with {name} costs at least {} health, and the player has {}",
+                number(cost_of_fight(world, guard)),
+                number(health)
+            ),
+            _ if world.rules().max_takedowns == Some(0) => "the rule max_takedowns is 0".into(),
+            _ if world.rules().takedown_radius == 0.0 && world.sensors().longest_reach() == 0.0 => {
+                "the rules allow no take-downs, as takedown_radius is 0".into()
+            }
+            _ => format!("{name} cannot be taken down"),
+        }]
+    }
+
+    /// Why the player never gets to a place from which he can take `guard` down.
+    fn why_out_of_reach(&mut self, guard: SensorId) -> Clauses {
+        let (world, ground) = (self.world, self.ground_with(&[]));
+        let (traits, name) = (world.sensor(guard).traits, world.sensors().describe(guard));
+        let is_near = self.cells_at(Destination::Guard(guard)).iter().any(|cell| ground.contains_key(cell));
+        let in_time = if self.time_limit().is_some() { " in time" } else { "" };
+        if let Some(clauses) = self.chain_of_cover(guard) {
+            return clauses;
+        }
+        if let Some(arc) =
+            world.rules().takedown_arc.filter(|&arc| is_near && arc < 360.0 && traits.reach > 0.0)
+        {
+            let arc = number(arc);
+            return vec![format!(
+                "the player cannot get behind {name}{in_time}, within the takedown_arc of {arc}°"
+            )];
+        }
+        let frontier = self.frontier(&ground, Destination::Guard(guard));
+        let others = frontier.guards.iter().any(|&other| other != guard);
+        if !is_near && (others || !frontier.doors.is_empty()) && !frontier.guards.contains(&guard) {
+            return self.why_unreached(&[], Destination::Guard(guard));
+        }
+        let rule = if traits.reach >= traits.shot_range { "takedown_radius" } else { "weapon's range" };
+        let reach = format!("the {rule} of {}", number(traits.longest_reach()));
+        let mut senses = world.sensor(guard).extras.iter();
+        let zone = senses.find(|it| is_all_round(it) && traits.meter.is_none());
+        vec![match zone.filter(|zone| zone.cone.range >= traits.longest_reach()) {
+            Some(zone) => {
+                format!(
+                    "{name} senses all round (sense_radius) as far as {}, which covers {reach}",
+                    number(zone.cone.range)
+                )
+            }
+            None => format!("the player cannot get at {name}{in_time} with {reach}"),
+        }]
+    }
+
+    /// Follows who covers `guard`, and who covers that one, until the chain ends or comes round.
+    fn chain_of_cover(&mut self, guard: SensorId) -> Option<Clauses> {
+        let (world, mut chain) = (self.world, vec![guard]);
+        while let Some(next) = self.cover_of(chain[chain.len() - 1]) {
+            if let Some(start) = chain.iter().position(|&known| known == next) {
+                chain[start..].sort_unstable();
+                let ring = format!("{} cover each other", words::guards(world, &chain[start..]));
+                let lead = format!("{} is covered in turn by others", world.sensors().describe(guard));
+                return Some((start > 0).then_some(lead).into_iter().chain([ring]).collect());
+            }
+            chain.push(next);
+            if !world.sensor(next).is_vulnerable() || chain.len() > tuning::REASON_MAX_NODES {
+                break;
+            }
+        }
+        let (&last, links) = chain[1..].split_last()?;
+        let [first, end] = [guard, last].map(|guard| world.sensors().describe(guard));
+        let clause = match links {
+            [] => format!("{first} is covered by {end}"),
+            [link] => format!("{first} is covered by {}, and he by {end}", world.sensors().describe(*link)),
+            _ => format!(
+                "{first} is covered by a chain of {}, which ends at {end}",
+                words::guards(world, links)
+            ),
+        };
+        Some(match world.sensor(last).traits.is_invulnerable && !self.has_remedy(last) {
+            true if world.sensor(last).is_a_guard() => vec![format!("{clause}, who is invulnerable")],
+            _ => because(clause, self.why_standing(last)),
+        })
+    }
+
+    /// A guard who never leaves, and who watches the places from which `guard` could be taken down by hand unseen.
+    fn cover_of(&mut self, guard: SensorId) -> Option<SensorId> {
+        let (world, sensor) = (self.world, self.world.sensor(guard));
+        let (post, reach) = (sensor.patrol_bounds.min, sensor.traits.reach);
+        if !sensor.is_stationary() || reach == 0.0 || sensor.traits.shot_range > 0.0 {
+            return None;
+        }
+        let angles =
+            (0..POINTS_ROUND_A_GUARD).map(|step| TAU * f64::from(step) / f64::from(POINTS_ROUND_A_GUARD));
+        let points =
+            angles.flat_map(|angle| [0.3, 0.95].map(|share| post + direction(angle) * share * reach));
+        let is_usable = |&at: &_| {
+            world.terrain().has_room_at(at) && world.terrain().can_reach(at, Target::guard(post, reach))
+        };
+        let points: Vec<_> = points.filter(is_usable).filter(|&at| !self.always_senses(guard, at)).collect();
+        let others = world.sensors().near(sensor.patrol_bounds.grown(reach));
+        let stays = |other| other != guard && self.layers.iter().all(|layer| layer.is_on_watch(other));
+        let mut others: Vec<_> = others.filter(|&other| !points.is_empty() && stays(other)).collect();
+        others.sort_unstable();
+        others.into_iter().find(|&other| points.iter().all(|&at| self.always_senses(other, at)))
+    }
+}

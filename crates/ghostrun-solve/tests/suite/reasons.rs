@@ -1,0 +1,148 @@
+//! Tests that the reason of a proof names its real cause.
+
+use ghostrun_solve::prove;
+use ghostrun_test_support::{chain, example, gate, plug, room};
+use ghostrun_world::Level;
+use ghostrun_world::model::Assumptions;
+use serde_json::{Value, json};
+
+/// Asserts that the reason of each level holds the words that come with it. All failures are reported together.
+fn assert_reasons<'a>(cases: impl IntoIterator<Item = (Level, &'a str)>) {
+    let failures = cases.into_iter().filter_map(|(level, words)| {
+        let mut slices = 0..5_000;
+        let reason = prove(&level, || slices.next().is_some()).map_or("no proof".into(), |it| it.reason);
+        (!reason.contains(words)).then(|| format!("{reason}\n  lacks: {words}\n"))
+    });
+    let failures: String = failures.collect();
+    assert!(failures.is_empty(), "{failures}");
+}
+
+fn assert_reasons_of_rooms<const N: usize>(cases: [(Value, &str); N]) {
+    assert_reasons(cases.map(|(changes, words)| (room(changes), words)));
+}
+
+fn with(mut level: Value, changes: Value) -> Value {
+    level.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    level
+}
+
+/// A guard with his back to the start, who watches the goal.
+fn keeper() -> Value {
+    json!({"id": "keeper", "at": [14, 1], "fov": 90, "range": 9})
+}
+
+#[test]
+fn each_impossible_example_names_its_rule() {
+    let cases = [
+        ("cones", "counting the extra cones"),
+        ("from-behind", "cannot get behind guard \"porter\", within the takedown_arc of 120°"),
+        ("guard-body", "counting body_radius"),
+        ("instant-radius", "an instant_radius of 9"),
+        ("loot", "guard \"camera\" bars every way to the required item \"gem\""),
+        ("sense-radius", "(sense_radius) as far as 1.5, which covers the takedown_radius of 1"),
+        ("smell", "counting smell_radius"),
+        ("spot-capacity", "capacity of the hiding spots allows only 1 take-down"),
+        ("takedown-limit", "max_takedowns allows only 1 take-down"),
+        ("takedown-time", "takedown_time is 10 s"),
+        ("target", "\"baron\" is covered by guard \"camera\", who is invulnerable"),
+        ("visible-radius", "visible_radius of 0.3"),
+    ];
+    assert_reasons(
+        cases.map(|(name, words)| (Level::new(example(&format!("rules/{name}"))).unwrap(), words)),
+    );
+}
+
+#[test]
+fn a_shut_way_names_its_door_gap_or_drop() {
+    let wall = json!({"rect": [9, 0, 11, 10]});
+    let locked =
+        |key: Value| json!({"doors": [{"id": "vault", "area": wall, "key": "brass"}], "items": [key]});
+    let warden = json!([{"id": "warden", "at": [5, 9], "fov": 10, "range": 1, "invulnerable": true}]);
+    assert_reasons_of_rooms([
+        (json!({"walls": [wall]}), "walls close every way to the goal"),
+        (
+            locked(json!({"id": "brass", "at": [15, 5]})),
+            "The key \"brass\" is behind the door \"vault\", which needs that key",
+        ),
+        (
+            with(locked(json!({"id": "brass", "carried_by": "warden"})), json!({"guards": warden})),
+            "\"warden\" carries the key \"brass\"; guard \"warden\" is invulnerable",
+        ),
+        (
+            json!({"doors": [{"id": "d", "area": wall}], "switches": [{"id": "s", "at": [15, 5], "opens": ["d"]}]}),
+            "The switch \"s\" is behind the door \"d\", which needs that switch",
+        ),
+        (
+            json!({"walls": [{"rect": [9, 0, 11, 4]}, {"rect": [9, 4.5, 11, 10]}],
+                "player": {"start": [1, 1], "radius": 0.3}}),
+            "is 0.5 wide, and the player's radius of 0.3 needs 0.6",
+        ),
+        (
+            json!({"walls": [{"rect": [0, 5, 20, 6]}], "items": [{"id": "gem", "at": [9, 8], "required": true}],
+                "passages": [{"id": "hole", "kind": "drop", "from": [5, 3], "to": [5, 8]}]}),
+            "cannot take the required item \"gem\" and then get away. The drop \"hole\" is one-way",
+        ),
+    ]);
+}
+
+#[test]
+fn a_guard_in_the_way_comes_with_why_he_stays() {
+    let facing = |id, x, facing| json!({"id": id, "at": [x, 5], "facing": facing, "fov": 70, "range": 9});
+    let mut watched = chain();
+    let first = watched["guards"][0]["at"].clone();
+    let camera = json!({"id": "camera", "at": first, "fov": 360, "range": 1.5, "invulnerable": true});
+    watched["guards"].as_array_mut().unwrap().push(camera);
+    let foe = |id: &str, x: f64| json!({"id": id, "at": [x, 1], "fov": 360, "range": 2});
+    let bodies = |bodies: &str| json!({"takedown_radius": 1, "bodies": bodies});
+    let witness = json!({"id": "witness", "at": [10, 5], "fov": 360, "range": 30, "invulnerable": true,
+        "meter": {"notice_time": 1000}});
+    assert_reasons_of_rooms([
+        (
+            json!({"guards": [facing("west", 7.0, 0.0), facing("east", 13.0, 180.0)], "goal": {"at": [10, 5]},
+                "rules": {"takedown_radius": 1}}),
+            "\"west\" and \"east\" cover each other",
+        ),
+        (watched, "which ends at guard \"camera\", who is invulnerable"),
+        (
+            json!({"guards": [keeper()], "rules": bodies("hiding_spots"), "hiding_spots": [{"rect": [0, 9, 1, 10]}],
+            "walls": [{"rect": [0, 7, 20, 8]}]}),
+            "body of guard \"keeper\" cannot be carried to a hiding spot",
+        ),
+        (json!({"guards": [keeper(), witness], "rules": bodies("anywhere")}), "guard \"witness\" looks on"),
+        (
+            json!({"walls": [{"rect": [0, 2, 20, 10]}], "guards": [foe("a", 7.0), foe("b", 13.0)],
+                "rules": {"combat": {"health": 10, "attack": 1, "guard_health": 3, "guard_attack": 3}}}),
+            "on a health of 10: fighting guards \"a\" and \"b\" costs at least 6 and 6",
+        ),
+    ]);
+}
+
+#[test]
+fn a_lost_race_gives_its_figures() {
+    let corridor = json!({"walls": [{"rect": [0, 2, 20, 10]}]});
+    let eye = json!({"id": "eye", "at": [10, 1], "fov": 360, "range": 3, "meter": {"notice_time": 2}});
+    let lured = json!({"id": "eye", "at": [10, 1], "fov": 360, "range": 3, "speed": 50});
+    let bell = json!({"id": "bell", "at": [2, 1],
+        "responses": {"eye": [{"move": [10, 9]}, {"wait": 1}, {"move": [10, 1]}]}});
+    assert_reasons_of_rooms([
+        (gate(5.5), "the crossing takes 6 s, and the gap is 5.5 s"),
+        (plug(None), "guard \"plug\" leaves no gap long enough"),
+        (with(gate(7.0), json!({"rules": {"time_limit": 20.5}})), "the time limit of 20.5 s"),
+        (with(corridor.clone(), json!({"guards": [eye]})), "about 5.66 s in view, and notice_time is 2 s"),
+        (
+            with(corridor.clone(), json!({"guards": [lured], "distractions": [bell]})),
+            "distraction \"bell\" does not draw guard \"eye\" away for long enough",
+        ),
+        (
+            with(
+                corridor,
+                json!({"player": {"start": [1, 1], "radius": 0.5, "speed": 1},
+                "lasers": [{"id": "beam", "from": [10, 0], "to": [10, 2], "on": 2, "off": 0.5}]}),
+            ),
+            "the crossing takes 1 s, and the gap is 0.5 s",
+        ),
+    ]);
+    let careful =
+        Assumptions { margin: 1.0, ..Assumptions::default() }.compile(room(gate(7.0)).def().clone());
+    assert_reasons([(careful.unwrap(), "the crossing takes 6 s, and the gap is 5 s after the margin")]);
+}
