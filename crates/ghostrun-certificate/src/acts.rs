@@ -7,8 +7,8 @@ use glam::DVec2;
 use crate::format::{ClaimKind, Duty};
 use crate::geometry::{Segment, comes_within, extent, gap_between, meets};
 use crate::guard::World;
-use crate::layer::Past;
 use crate::level::{Bodies, Distraction, PassageKind};
+use crate::past::Past;
 use crate::reach::{Thing, may_reach};
 use crate::terrain::{Polygon, polygon};
 

@@ -130,6 +130,8 @@ impl<'a> Clock<'a> {
             let bins = (moved - 1e-7).floor() as i64..=(moved + 1.0 + 1e-7).floor() as i64;
             let digits = bins.map(|bin| bin.rem_euclid(hand.bins as i64) as usize * place);
             dials = digits.flat_map(|digit| dials.iter().map(move |dial| dial + digit)).collect();
+            dials.sort_unstable();
+            dials.dedup();
             place *= hand.bins;
         }
         dials

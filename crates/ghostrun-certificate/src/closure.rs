@@ -6,6 +6,7 @@
 //! delay is therefore bounded by the number of states, and the clocks allow for it.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use glam::DVec2;
 
@@ -15,33 +16,12 @@ use crate::claims::{Claims, Routine};
 use crate::clock::{Clock, Slack};
 use crate::format::{self, Certificate, ClaimKind, FOREVER, Location};
 use crate::front::{Origin, pieces};
-use crate::geometry::{
-    Rect, Segment, Span, contains, extent, gap_between, joined, nearest, overlap, part, sides, within,
-    without,
-};
+use crate::geometry::{Rect, Span, extent, gap_between, joined, overlap, without};
 use crate::guard::World;
-use crate::layer::Past;
-use crate::level::{Bodies, PassageKind};
-use crate::terrain::polygon;
-
-/// The share of its time by which a state may be late, besides a fixed distance.
-const LATENESS: f64 = 3e-14;
-
-/// A layer of the certificate, ready for use.
-struct Layer<'a> {
-    file: &'a format::Layer,
-    past: Past<'a>,
-    clock: &'a Clock<'a>,
-    speed: f64,
-    /// The routine of the guard who sees a body, if one does.
-    witness: Option<Routine<'a>>,
-    /// The states on each portal, by its index and the dial.
-    on_portals: HashMap<(usize, usize), Vec<&'a format::State>>,
-    /// The states inside each cell, by its index and the dial.
-    in_cells: HashMap<(usize, usize), Vec<&'a format::State>>,
-    /// The indices of each cell's portals.
-    portals_of: HashMap<usize, Vec<usize>>,
-}
+use crate::layer::{LATENESS, Layer};
+use crate::level::{Bodies, Distraction, PassageKind};
+use crate::past::Past;
+use crate::portals;
 
 /// A player who is in one of a layer's states, and goes on into one cell.
 struct Player<'a> {
@@ -66,8 +46,6 @@ struct Checker<'a> {
     tolerance: f64,
     /// The cell in which the player starts, unless he is too late from the outset.
     start_cell: Option<usize>,
-    /// The safe intervals of each layer, dial and cell. They are worked out on first use.
-    safe: std::cell::RefCell<HashMap<(*const format::Layer, usize, usize), std::rc::Rc<[Span]>>>,
 }
 
 /// Checks `certificate`, other than one that only says that the start is seen.
@@ -91,96 +69,10 @@ pub fn check(world: &World<'_>, certificate: &Certificate) -> Result<(), String>
         .iter()
         .map(|layer| Layer::new(world, &cells, &clocks, layer, tolerance))
         .collect::<Result<_, _>>()?;
-    let mut checker = Checker {
-        world,
-        cells: &cells,
-        claims: &claims,
-        layers: &layers,
-        tolerance,
-        start_cell: None,
-        safe: HashMap::new().into(),
-    };
+    let mut checker =
+        Checker { world, cells: &cells, claims: &claims, layers: &layers, tolerance, start_cell: None };
     checker.start_cell = checker.check_start()?;
     layers.iter().try_for_each(|layer| checker.check_layer(layer))
-}
-
-impl<'a> Layer<'a> {
-    /// Checks that the portals and the states of `file` are well formed.
-    fn new(
-        world: &World<'_>,
-        cells: &Cells,
-        clocks: &'a [Clock<'a>],
-        file: &'a format::Layer,
-        tolerance: f64,
-    ) -> Result<Self, String> {
-        let (past, clock) = (Past::of(world, file)?, clocks.get(file.clock).ok_or("a layer has no clock")?);
-        let witness = past.alarm.map(|(guard, _)| Routine {
-            guard,
-            since: None,
-            turned: [0.0; 2],
-            timeline: world.timeline(guard).clone(),
-        });
-        let speed = world.speed(past.is_carrying());
-        let (mut on_portals, mut in_cells, mut portals_of) =
-            (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
-        for (index, &(a, b, from, to)) in file.portals.iter().enumerate() {
-            for cell in [a, b] {
-                let outline = cells.outline(cell)?;
-                if a == b || ![from, to].iter().all(|&end| contains(outline, end.into(), tolerance)) {
-                    return Err(format!("portal {index} is not on a border of cell {cell}"));
-                }
-                portals_of.entry(cell).or_default().push(index);
-            }
-        }
-        for state in &file.states {
-            let is_gentle = |pair: &[[f64; 2]]| {
-                let ([x0, t0], [x1, t1]) = (pair[0], pair[1]);
-                x0 <= x1 && (t1 - t0).abs() * speed <= x1 - x0 + tolerance / 8.0 + LATENESS / 8.0 * t0 * speed
-            };
-            let is_sound = |front: &format::Front| {
-                (2..=16).contains(&front.len())
-                    && front.windows(2).all(is_gentle)
-                    && front.as_flattened().iter().all(|it| it.abs() <= FOREVER)
-            };
-            if state.dial >= clock.dials
-                || !is_sound(&state.from)
-                || !state.meters.iter().all(|(_, front)| is_sound(front))
-            {
-                return Err("a state has a dial or a front that cannot be".into());
-            }
-            match state.location {
-                Location::Portal(portal) if portal >= file.portals.len() => {
-                    return Err(format!("there is no portal {portal}"));
-                }
-                Location::Portal(portal) => on_portals.entry((portal, state.dial)).or_default().push(state),
-                Location::Point(cell, _) | Location::Cell(cell) => {
-                    in_cells.entry((cell, state.dial)).or_default().push(state)
-                }
-            }
-        }
-        Ok(Self { file, past, clock, speed, witness, on_portals, in_cells, portals_of })
-    }
-
-    fn portal(&self, index: usize) -> Segment {
-        let (.., from, to) = self.file.portals[index];
-        [from.into(), to.into()]
-    }
-
-    /// `front`, with each time turned into a distance and moved by `shift`.
-    fn walked(&self, front: &format::Front, shift: impl Fn(f64) -> f64) -> Vec<[f64; 2]> {
-        front.iter().map(|&[x, time]| [x, time * self.speed + shift(time * self.speed)]).collect()
-    }
-
-    /// Where and when a player sets out who is at `location` no sooner than `front` says.
-    fn origin(&self, location: Location, front: &format::Front) -> Origin {
-        let (corners, everywhere) = (self.walked(front, |_| 0.0), [-FOREVER, FOREVER]);
-        let on = |segment: Segment| Origin::Pieces(pieces(segment, &corners, everywhere).collect());
-        match location {
-            Location::Portal(portal) => on(self.portal(portal)),
-            Location::Point(_, at) => on([at.into(); 2]),
-            Location::Cell(_) => Origin::Anywhere(on([DVec2::ZERO; 2]).earliest()),
-        }
-    }
 }
 
 impl<'a> Checker<'a> {
@@ -190,9 +82,9 @@ impl<'a> Checker<'a> {
     }
 
     /// The spans of time in which the player is not certainly caught in `cell`.
-    fn safe_intervals(&self, layer: &Layer<'_>, dial: usize, cell: usize) -> std::rc::Rc<[Span]> {
-        let mut known = self.safe.borrow_mut();
-        let intervals = known.entry((layer.file, dial, cell)).or_insert_with(|| {
+    fn safe_intervals(&self, layer: &Layer<'_>, dial: usize, cell: usize) -> Rc<[Span]> {
+        let mut known = layer.safe.borrow_mut();
+        let intervals = known.entry((cell, dial)).or_insert_with(|| {
             let catches =
                 |kind| matches!(kind, ClaimKind::Notices | ClaimKind::SensesAround | ClaimKind::SensesNear);
             let alarm = layer
@@ -291,7 +183,7 @@ impl<'a> Checker<'a> {
                     format!("it overlooks that the player might {what} near ({:.2}, {:.2})", place.x, place.y)
                 };
                 if !acts_in.contains_key(&cell) {
-                    self.has_every_portal(layer, cell, outline)
+                    portals::are_all_listed(self.world, self.cells, layer, cell, self.tolerance)
                         .then_some(())
                         .ok_or_else(|| fault("walk on"))?;
                     acts_in.insert(
@@ -305,7 +197,7 @@ impl<'a> Checker<'a> {
                 if let Some(act) = acts_in[&cell].iter().find(|act| !self.is_act_covered(&player, act)) {
                     return Err(fault(&act.name));
                 }
-                let mut portals = layer.portals_of.get(&cell).into_iter().flatten();
+                let mut portals = layer.portals_of(cell).iter();
                 portals
                     .all(|&portal| self.is_walk_covered(&player, portal))
                     .then_some(())
@@ -341,78 +233,6 @@ impl<'a> Checker<'a> {
             ))
         });
         Player { layer, cell, dial, stay: [from, until], origin, meters: meters.collect() }
-    }
-
-    /// Whether each point at which the player might leave `cell` is on a listed portal to the cell beyond.
-    fn has_every_portal(&self, layer: &Layer<'_>, cell: usize, outline: &[DVec2]) -> bool {
-        let barriers = self.barriers_near(layer, outline);
-        let portals = layer.portals_of.get(&cell).map_or(&[][..], Vec::as_slice);
-        let mut unlisted = 0.0;
-        for (other, border) in
-            sides(outline).flat_map(|side| self.cells.touched_by(side)).filter(|&(other, _)| other != cell)
-        {
-            let listed = portals
-                .iter()
-                .filter(|&&it| [layer.file.portals[it].0, layer.file.portals[it].1].contains(&other));
-            let listed = listed.map(|&portal| (layer.portal(portal), self.tolerance));
-            let known = barriers
-                .iter()
-                .copied()
-                .chain(listed)
-                .filter_map(|(segment, gap)| within(border, segment, gap));
-            unlisted += without([0.0, 1.0], known)
-                .iter()
-                .map(|&span| part(border, span))
-                .map(|[a, b]| a.distance(b))
-                .sum::<f64>();
-        }
-        // Two cells that share only a corner need no portal, since those that share sides lead round it.
-        unlisted <= self.world.terrain.epsilon / 50.0 + 8.0 * self.world.terrain.touch
-    }
-
-    /// The segments near `outline` that the player cannot cross, each with the distance that he must keep.
-    fn barriers_near(&self, layer: &Layer<'_>, outline: &[DVec2]) -> Vec<(Segment, f64)> {
-        let (world, level, terrain) = (self.world, self.world.level, self.world.terrain);
-        let door_clearance = terrain.clearance.max(terrain.epsilon);
-        let around = extent(outline, door_clearance);
-        let mut barriers: Vec<_> =
-            terrain.solid.near(around).into_iter().map(|&edge| (edge, terrain.clearance)).collect();
-        let shut = terrain
-            .doors
-            .near(around)
-            .into_iter()
-            .filter(|(_, door)| layer.past.unused.contains(level.doors[*door].id.as_str()));
-        barriers.extend(shut.map(|&(edge, _)| (edge, door_clearance)));
-        // A player who cannot crouch cannot step onto a noisy floor where a guard always hears that.
-        for floor in level
-            .noisy_floors
-            .iter()
-            .filter(|_| level.player.crouch_speed.is_none() && terrain.floors.is_empty())
-        {
-            let listeners = layer
-                .past
-                .unlured
-                .iter()
-                .filter(|&&guard| world.guards[guard].hears && world.guards[guard].meter.is_none());
-            let edges: Vec<_> = sides(&polygon(&floor.area, terrain.origin))
-                .filter(|edge| gap_between(extent(edge, 0.0), around) == 0.0)
-                .collect();
-            for paths in
-                listeners.filter(|_| !edges.is_empty()).map(|&guard| world.paths(guard, layer.clock.since))
-            {
-                let is_heard = |edge: &&Segment| {
-                    edge.iter()
-                        .all(|end| paths.as_flattened().iter().all(|ear| ear.distance(*end) < floor.earshot))
-                };
-                barriers.extend(
-                    edges
-                        .iter()
-                        .filter(is_heard)
-                        .map(|&edge| (edge, terrain.epsilon / 100.0 + terrain.touch)),
-                );
-            }
-        }
-        barriers
     }
 
     /// Whether a listed state covers `player` wherever and whenever he might get to `portal`.
@@ -455,10 +275,7 @@ impl<'a> Checker<'a> {
                     && covers(&state.from, &player.origin, window[0] * layer.speed)
                     && state.meters.iter().all(covers_meter)
             };
-            let soonest = || {
-                let from_a_corner = |origin: &Origin| earliest_on(origin, segment) / layer.speed;
-                window[0].max(from_a_corner(&player.origin))
-            };
+            let soonest = || window[0].max(player.origin.earliest_on(segment) / layer.speed);
             listed.iter().any(is_cover) || self.is_too_late(layer, extent(&segment, 0.0), soonest())
         })
     }
@@ -550,7 +367,7 @@ impl<'a> Checker<'a> {
                 let is_covered = |dial, time| {
                     self.is_arrival_covered(next, (dial, cell), None, (time, act.delay), &meters)
                 };
-                let restarts = |(lure, past): &(&crate::level::Distraction, Past<'_>)| {
+                let restarts = |(lure, past): &(&Distraction, Past<'_>)| {
                     next.clock.since.is_some_and(|it| it.id == lure.id) && next.past.follows_from(past)
                 };
                 std::ptr::eq(next.clock, clock)
@@ -576,12 +393,4 @@ impl<'a> Checker<'a> {
             )
             && self.claims.about(player.cell).any(sees_it)
     }
-}
-
-/// The earliest time at which a player from `origin` is on `portal`, as a distance.
-fn earliest_on(origin: &Origin, portal: Segment) -> f64 {
-    let Origin::Pieces(pieces) = origin else { return origin.earliest() };
-    let from_corners =
-        pieces.as_flattened().iter().map(|&(at, time)| time + nearest(portal, at).distance(at));
-    from_corners.chain(portal.map(|end| origin.arrival_near(end, 0.0))).fold(f64::INFINITY, f64::min)
 }

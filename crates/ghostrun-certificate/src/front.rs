@@ -5,7 +5,7 @@
 
 use glam::DVec2;
 
-use crate::geometry::{Segment, Span, hull, not_negative, overlap};
+use crate::geometry::{Segment, Span, hull, nearest, not_negative, overlap};
 
 /// A straight piece of a front: its two ends, each with a time. The time is linear in between.
 pub type Piece = [(DVec2, f64); 2];
@@ -62,6 +62,14 @@ impl Origin {
     pub fn arrival_near(&self, point: DVec2, radius: f64) -> f64 {
         let Self::Pieces(pieces) = self else { return self.earliest() };
         self.earliest().max(hull(pieces.iter().map(|&piece| arrival(piece, point)))[0] - radius)
+    }
+
+    /// The earliest time at any point of `portal`.
+    pub fn earliest_on(&self, portal: Segment) -> f64 {
+        let Self::Pieces(pieces) = self else { return self.earliest() };
+        let corners = pieces.as_flattened().iter();
+        let from_corners = corners.map(|&(at, time)| time + nearest(portal, at).distance(at));
+        from_corners.chain(portal.map(|end| self.arrival_near(end, 0.0))).fold(f64::INFINITY, f64::min)
     }
 
     /// Whether the player gets to no point of `target` sooner than its time, unless that is `floor` or less.

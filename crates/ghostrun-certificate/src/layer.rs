@@ -1,84 +1,131 @@
-//! What a layer says is certain about the player's past.
+//! A layer of a certificate, with its portals and states checked for form and indexed.
 
-use std::collections::BTreeSet;
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
 
-use crate::format::{self, Duty};
-use crate::geometry::Span;
+use glam::DVec2;
+
+use crate::cells::Cells;
+use crate::claims::Routine;
+use crate::clock::Clock;
+use crate::format::{self, FOREVER, Location};
+use crate::front::{Origin, pieces};
+use crate::geometry::{Segment, Span, contains};
 use crate::guard::World;
+use crate::past::Past;
 
-/// Facts and amounts that every player in a layer shares. To list less, or smaller amounts, is always safe.
-#[derive(Clone)]
-pub struct Past<'a> {
-    /// The guards who are not down.
-    pub up: BTreeSet<usize>,
-    /// The guards who are up, and on the routine that the layer's clock gives them.
-    pub unlured: BTreeSet<usize>,
-    /// The ids of the doors, items and health packs that have not been used.
-    pub unused: BTreeSet<&'a str>,
-    pub takedowns: u32,
-    pub wounds: f64,
-    pub duty: Option<Duty>,
-    /// A guard, and a span of his routine's time in which he sees a body if he is still unlured.
-    pub alarm: Option<(usize, Span)>,
+/// The share of its time by which a state may be late, besides a fixed distance.
+pub const LATENESS: f64 = 3e-14;
+
+/// A layer of the certificate, ready for use.
+pub struct Layer<'a> {
+    pub file: &'a format::Layer,
+    pub past: Past<'a>,
+    pub clock: &'a Clock<'a>,
+    pub speed: f64,
+    /// The routine of the guard who sees a body, if one does.
+    pub witness: Option<Routine<'a>>,
+    /// The states on each portal, by its index and the dial.
+    pub on_portals: HashMap<(usize, usize), Vec<&'a format::State>>,
+    /// The states inside each cell, by its index and the dial.
+    pub in_cells: HashMap<(usize, usize), Vec<&'a format::State>>,
+    /// The indices of each cell's portals.
+    portals_of: HashMap<usize, Vec<usize>>,
+    /// The safe intervals of each cell, by its index and the dial. They are worked out on first use.
+    pub safe: RefCell<HashMap<(usize, usize), Rc<[Span]>>>,
 }
 
-impl<'a> Past<'a> {
-    pub fn of(world: &World<'_>, layer: &'a format::Layer) -> Result<Self, String> {
-        let guards = |ids: &[String]| ids.iter().map(|id| world.find(id)).collect::<Result<BTreeSet<_>, _>>();
-        let up = guards(&layer.up)?;
+impl<'a> Layer<'a> {
+    /// Checks that the portals and the states of `file` are well formed.
+    pub fn new(
+        world: &World<'_>,
+        cells: &Cells,
+        clocks: &'a [Clock<'a>],
+        file: &'a format::Layer,
+        tolerance: f64,
+    ) -> Result<Self, String> {
+        let (past, clock) = (Past::of(world, file)?, clocks.get(file.clock).ok_or("a layer has no clock")?);
+        let witness = past.alarm.map(|(guard, _)| Routine {
+            guard,
+            since: None,
+            turned: [0.0; 2],
+            timeline: world.timeline(guard).clone(),
+        });
+        let speed = world.speed(past.is_carrying());
+        let (mut on_portals, mut in_cells, mut portals_of) =
+            (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
+        for (index, &(a, b, from, to)) in file.portals.iter().enumerate() {
+            for cell in [a, b] {
+                let outline = cells.outline(cell)?;
+                if a == b || ![from, to].iter().all(|&end| contains(outline, end.into(), tolerance)) {
+                    return Err(format!("portal {index} is not on a border of cell {cell}"));
+                }
+                portals_of.entry(cell).or_default().push(index);
+            }
+        }
+        for state in &file.states {
+            let is_gentle = |pair: &[[f64; 2]]| {
+                let ([x0, t0], [x1, t1]) = (pair[0], pair[1]);
+                x0 <= x1 && (t1 - t0).abs() * speed <= x1 - x0 + tolerance / 8.0 + LATENESS / 8.0 * t0 * speed
+            };
+            let is_sound = |front: &format::Front| {
+                (2..=16).contains(&front.len())
+                    && front.windows(2).all(is_gentle)
+                    && front.as_flattened().iter().all(|it| it.abs() <= FOREVER)
+            };
+            if state.dial >= clock.dials
+                || !is_sound(&state.from)
+                || !state.meters.iter().all(|(_, front)| is_sound(front))
+            {
+                return Err("a state has a dial or a front that cannot be".into());
+            }
+            match state.location {
+                Location::Portal(portal) if portal >= file.portals.len() => {
+                    return Err(format!("there is no portal {portal}"));
+                }
+                Location::Portal(portal) => on_portals.entry((portal, state.dial)).or_default().push(state),
+                Location::Point(cell, _) | Location::Cell(cell) => {
+                    in_cells.entry((cell, state.dial)).or_default().push(state)
+                }
+            }
+        }
         Ok(Self {
-            unlured: &guards(&layer.unlured)? & &up,
-            up,
-            unused: layer.unused.iter().map(String::as_str).collect(),
-            takedowns: layer.takedowns,
-            wounds: layer.wounds,
-            duty: layer.duty.clone(),
-            alarm: layer
-                .alarm
-                .as_ref()
-                .map(|(id, times)| world.find(id).map(|guard| (guard, *times)))
-                .transpose()?,
+            file,
+            past,
+            clock,
+            speed,
+            witness,
+            on_portals,
+            in_cells,
+            portals_of,
+            safe: RefCell::default(),
         })
     }
 
-    /// Whether all that this says is true of a player who has not yet done anything.
-    pub fn is_true_at_the_start(&self) -> bool {
-        self.takedowns == 0 && self.wounds <= 0.0 && self.duty.is_none() && self.alarm.is_none()
+    /// The indices of the portals of `cell`.
+    pub fn portals_of(&self, cell: usize) -> &[usize] {
+        self.portals_of.get(&cell).map_or(&[], Vec::as_slice)
     }
 
-    /// Whether all that this says follows from `other`, apart from its alarm.
-    pub fn follows_from(&self, other: &Self) -> bool {
-        self.up.is_subset(&other.up)
-            && self.unlured.is_subset(&other.unlured)
-            && self.unused.is_subset(&other.unused)
-            && self.takedowns <= other.takedowns
-            && self.wounds <= other.wounds
-            && (self.duty.is_none() || self.duty == other.duty)
+    pub fn portal(&self, index: usize) -> Segment {
+        let (.., from, to) = self.file.portals[index];
+        [from.into(), to.into()]
     }
 
-    pub fn is_carrying(&self) -> bool {
-        self.duty == Some(Duty::Carrying)
+    /// `front`, with each time turned into a distance and moved by `shift`.
+    pub fn walked(&self, front: &format::Front, shift: impl Fn(f64) -> f64) -> Vec<[f64; 2]> {
+        front.iter().map(|&[x, time]| [x, time * self.speed + shift(time * self.speed)]).collect()
     }
 
-    /// This past, after the objects `ids` have been used.
-    pub fn using<'i>(&self, ids: impl IntoIterator<Item = &'i String>) -> Self {
-        let mut next = self.clone();
-        ids.into_iter().for_each(|id| _ = next.unused.remove(id.as_str()));
-        next
-    }
-
-    /// This past, after the guards for whom `is_lured` holds have left their routines.
-    pub fn luring(&self, is_lured: impl Fn(usize) -> bool) -> Self {
-        Self {
-            unlured: self.unlured.iter().copied().filter(|&guard| !is_lured(guard)).collect(),
-            ..self.clone()
+    /// Where and when a player sets out who is at `location` no sooner than `front` says.
+    pub fn origin(&self, location: Location, front: &format::Front) -> Origin {
+        let (corners, everywhere) = (self.walked(front, |_| 0.0), [-FOREVER, FOREVER]);
+        let on = |segment: Segment| Origin::Pieces(pieces(segment, &corners, everywhere).collect());
+        match location {
+            Location::Portal(portal) => on(self.portal(portal)),
+            Location::Point(_, at) => on([at.into(); 2]),
+            Location::Cell(_) => Origin::Anywhere(on([DVec2::ZERO; 2]).earliest()),
         }
-    }
-
-    /// This past, after `guard` has gone down.
-    pub fn downing(&self, guard: usize) -> Self {
-        let mut next = self.luring(|other| other == guard);
-        next.up.remove(&guard);
-        next
     }
 }

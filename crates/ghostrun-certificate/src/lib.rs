@@ -27,7 +27,8 @@
 //! | `sight`, `reach` | Whether a guard certainly senses an area, and whether the player certainly cannot reach a thing |
 //! | `cells`, `claims` | The cells that the cuts make, and the check of each claim |
 //! | `clock` | When the claims hold by a layer's clock |
-//! | `layer`, `acts` | What is certain about the player's past, and how each act changes it |
+//! | `past`, `acts` | What is certain about the player's past, and how each act changes it |
+//! | `layer`, `portals` | The states that a layer lists, and whether it lists every way out of a cell |
 //! | `front`, `closure` | How soon the player gets across a cell, and the three checks above |
 //!
 //! # Rounding
@@ -49,7 +50,9 @@ mod geometry;
 mod guard;
 mod layer;
 mod level;
+mod past;
 mod patrol;
+mod portals;
 mod reach;
 mod sight;
 mod terrain;
