@@ -35,6 +35,8 @@ pub struct Look<'a> {
     /// The area of the points that are to be sensed.
     points: Vec<DVec2>,
     range: f64,
+    /// How far from those points the subject's disc can be sensed too.
+    radius: f64,
     is_low: bool,
     is_shifted: bool,
     /// The last path of the guard's whose lines of sight were tested, and whether they were clear.
@@ -80,6 +82,7 @@ impl<'a> Look<'a> {
             sense,
             points: subject.area.iter().map(|&corner| corner + subject.shift).collect(),
             range: whole.min(limit.unwrap_or(whole)),
+            radius: if is_shifted { 0.0 } else { radius },
             is_low: subject.is_low,
             is_shifted,
             last_path: None.into(),
@@ -101,10 +104,25 @@ impl<'a> Look<'a> {
                 nearest([DVec2::ZERO, DVec2::X * cone.range], at).distance(at) + error <= radius
             });
         }
+        if cone.fov == 0.0 && cone.polygon.is_none() && self.touches_the_ray(poses) {
+            return true;
+        }
         balls.clone().all(|(at, _)| at.length() * (1.0 + 1e-15) + slip <= self.range + growth)
             && is_within_sides(cone, balls, growth)
             && (self.sense.kind == SenseKind::Proximity && self.shares_a_floor_with(poses.path)
                 || self.is_in_view_from(poses.path))
+    }
+
+    /// Whether the subject's disc always touches a still cone of no width, at a point that the guard sees.
+    fn touches_the_ray(&self, poses: Poses) -> bool {
+        let (cone, apex) = (&self.sense.cone, poses.path[0] + self.sense.cone.pivot);
+        let ray = [apex, apex + DVec2::from_angle(poses.heading + cone.aim.to_radians()) * self.range];
+        let points: Vec<_> = self.points.iter().map(|&point| nearest(ray, point)).collect();
+        let is_near = |(a, b): (&DVec2, &DVec2)| a.distance(*b) + self.terrain.epsilon <= self.radius;
+        poses.swing == 0.0
+            && poses.path[0] == poses.path[1]
+            && points.iter().zip(&self.points).all(is_near)
+            && Self { points, is_shifted: true, last_path: None.into(), ..*self }.is_in_view_from(poses.path)
     }
 
     fn shares_a_floor_with(&self, path: Segment) -> bool {

@@ -276,7 +276,9 @@ impl<'a> ConvexArea<'a> {
             let is_unblocked = sense.kind == SenseKind::Proximity && self.shares_a_floor_with(leg.path);
             let in_line_of_sight = if is_unblocked { Portion::All } else { Portion::Part };
             self.add_times_in_cone(&cone, leg, Span::WHOLE, in_line_of_sight, &mut sightings);
-            if radius > 0.0 {
+            if radius > 0.0 && self.has_disc_on_ray(&cone, radius, leg, &mut sightings.work) {
+                sightings.times.add(leg.time);
+            } else if radius > 0.0 {
                 self.add_times_disc_in_cone(&cone, radius, leg, Span::WHOLE, &mut sightings);
             }
         }
@@ -306,6 +308,20 @@ impl<'a> ConvexArea<'a> {
         } else {
             sightings.is_doubtful |= self.comes_within(beam, radius - GROWTH * self.world.epsilon() * 0.9);
         }
+    }
+
+    /// Whether `cone` has no width and keeps still during `leg`, and the player's disc of this `radius` always touches
+    /// it where it is in line of sight. Such a cone holds no area, however that is shifted.
+    fn has_disc_on_ray(&self, cone: &Cone, radius: f64, leg: &Leg, work: &mut u64) -> bool {
+        if cone.half_angle > 0.0 || leg.turn != 0.0 || !leg.path.is_point() {
+            return false;
+        }
+        let apex = leg.path.from + cone.pivot - Self::origin(self.world);
+        let ray = Segment::new(apex, apex + leg.facing * cone.range);
+        let touched = Convex(self.outline.0.iter().map(|&corner| corner + ray.gap_from(corner)).collect());
+        let touched = ConvexArea { is_kept_off_walls: false, ..ConvexArea::new(self.world, &touched) };
+        self.outline.0.iter().all(|&corner| ray.gap_from(corner).length() < radius)
+            && touched.portion_in_line_of_sight(leg.path, work) == Portion::All
     }
 
     /// Where the area lies relative to `cone` during the fractions `part` of `leg`.
