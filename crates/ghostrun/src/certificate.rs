@@ -81,7 +81,7 @@ impl Certificate {
     ///
     /// # Errors
     ///
-    /// The bytes are not such a file, are more than [`MAX_FILE_BYTES`](Self::MAX_FILE_BYTES), or are of a newer version.
+    /// The bytes are not such a file, are of a newer version, or are more than [`Self::MAX_FILE_BYTES`].
     pub fn from_json(bytes: impl AsRef<[u8]>) -> Result<Self, InputError> {
         file::read(bytes.as_ref(), Self::MAX_FILE_BYTES).map(|evidence| Self(evidence.into()))
     }

@@ -2,6 +2,7 @@
 
 mod agents;
 mod bad_input;
+mod certificates;
 #[cfg(feature = "cli")]
 mod check_patterns;
 #[cfg(feature = "cli")]
