@@ -1,11 +1,14 @@
 """Checks the layering of the Rust source, as docs/design/architecture.md states it. Run it from the repository's root.
 
-Front ends use the public library alone, nothing is hidden from the documentation, and sibling modules do not import
-each other in a cycle. A module may use the items that its parent defines.
+Front ends use the public library alone, the checker of certificates uses no other crate of ghostrun, nothing is hidden
+from the documentation, and sibling modules do not import each other in a cycle. A module may use the items that its
+parent defines.
 """
 
 import graphlib
+import json
 import re
+import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,8 +16,9 @@ from pathlib import Path
 # A module or an item, as its path from the crate's root.
 Name = tuple[str, ...]
 
+CHECKER = "ghostrun-certificate"
 FRONT_ENDS = ["crates/ghostrun/src/bin/ghostrun", "crates/ghostrun-c/src", "engines/godot/native/src"]
-INNER_CRATE = re.compile(r"\bghostrun_(world|solve|analyze|agents|generate|import|draw)::")
+INNER_CRATE = re.compile(r"\bghostrun_(world|solve|certificate|analyze|agents|generate|import|draw)::")
 
 
 def read_modules(root: Path) -> dict[Name, str]:
@@ -77,8 +81,17 @@ def find_cycle(modules: dict[Name, str]) -> list[Name]:
     return []
 
 
+def local_dependencies(crate: str) -> list[str]:
+    """Returns the crates of this repository that `crate` depends on, under any name and for any target."""
+    metadata = json.loads(subprocess.check_output(["cargo", "metadata", "--no-deps", "--format-version=1"]))
+    (package,) = (package for package in metadata["packages"] if package["name"] == crate)
+    return [dependency["name"] for dependency in package["dependencies"] if "path" in dependency]
+
+
 def problems() -> Iterator[str]:
     """Yields a message for each breach of the layering."""
+    for dependency in local_dependencies(CHECKER):
+        yield f"{CHECKER} depends on {dependency}. The checker must share no code with what it checks."
     for root in sorted({*Path().glob("crates/*/src"), *Path().glob("game/*/src"), *map(Path, FRONT_ENDS)}):
         modules = read_modules(root)
         for module, code in modules.items():
