@@ -1,7 +1,7 @@
 //! What the tests of ghostrun's crates share. This crate is not published.
 //!
-//! - Levels: small ones that are written by hand, [`random`] ones, random ones with [`optional_rules`], and mazes
-//!   with a [`planted`] plan.
+//! - Levels: small ones that are written by hand, [`random`] ones, random ones with [`optional_rules`], and ones
+//!   that are built around a [`planted`] plan.
 //! - Two reference models that share no code with the product: [`sampled`] for sight, and [`stepped`] for the
 //!   optional rules.
 //! - Functions that run the solver with a limit on work, so that a test gives the same result on every machine.

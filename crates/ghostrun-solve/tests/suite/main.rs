@@ -2,6 +2,7 @@
 
 mod hard_levels;
 mod optional;
+mod planted;
 mod proofs;
 mod properties;
 mod sampling;

@@ -6,9 +6,9 @@ use ghostrun_world::{
     Action, Bodies, Guard, Level, LevelDef, PatrolStep, Plan, PlanStep, Point, Shape, Turning, verify,
 };
 
-use super::random::Rng;
-use super::transform::Transform;
-use super::{bearing, distance, toward};
+use crate::random::Rng;
+use crate::transform::Transform;
+use crate::{bearing, distance, toward};
 
 const ROOM_SIZE: f64 = 14.0;
 const DOOR_WIDTH: f64 = 2.6;
@@ -209,7 +209,7 @@ impl Builder {
         (0..8).all(|eighth| {
             let mut trial = self.bare_level();
             let is_near = |wall: &&Shape| {
-                super::transform::corners(wall)
+                crate::transform::corners(wall)
                     .iter()
                     .any(|&corner| distance(corner, guard.at) < 1.5 * ROOM_SIZE)
             };
