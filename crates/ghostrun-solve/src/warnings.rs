@@ -33,7 +33,7 @@ async fn unreachable_spots(world: &World) -> Option<Vec<usize>> {
         return None;
     }
     let mut effort = Effort::new(world);
-    let resolution = Resolution { spacing: natural_spacing(world), slack: 2.0 * world.epsilon() };
+    let resolution = Resolution::new(natural_spacing(world), 2.0 * world.epsilon());
     let mut roadmap = Roadmap::dense(world, resolution, None, &mut effort).await?;
     let mut is_queued = PerNode::new(false);
     let mut queue = vec![roadmap.start];

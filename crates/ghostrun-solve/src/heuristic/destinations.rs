@@ -5,11 +5,10 @@
 use ghostrun_world::Bodies;
 use ghostrun_world::geometry::Vec2;
 use ghostrun_world::ids::{HidingSpotId, IdSet};
-use ghostrun_world::model::{Fact, Site, World};
+use ghostrun_world::model::{Effect, Fact, Site, World};
 use ghostrun_world::state::WorldState;
 
 use super::is_lure;
-use crate::tuning;
 
 /// The places that a distance field leads to.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -28,7 +27,7 @@ pub enum Destination {
 /// The destinations for a player at `at`, best first. The caller takes the first one that can be walked to.
 pub fn destinations(
     world: &World,
-    subgoals: &[Fact],
+    (subgoals, at_once): (&[Fact], usize),
     world_state: &WorldState,
     at: Vec2,
 ) -> Vec<Destination> {
@@ -39,7 +38,12 @@ pub fn destinations(
     }
     let mut ready = Vec::new();
     let mut lures = Vec::new();
-    let remaining = || subgoals.iter().copied().filter(|&subgoal| !world_state.facts.contains(subgoal));
+    let is_needless = |subgoal| {
+        world.device_of(subgoal).is_some_and(|device| matches!(device.effect, Effect::Heal(_)))
+            && world_state.player.history().wounds == 0.0
+    };
+    let remaining =
+        || subgoals.iter().copied().filter(|&it| !world_state.facts.contains(it) && !is_needless(it));
     for subgoal in remaining() {
         match world.device_of(subgoal) {
             Some(item) if matches!(item.site, Site::Guard(_)) => {
@@ -58,7 +62,7 @@ pub fn destinations(
         }
     }
     // If every guard must go down, their order is free, so the nearest comes first.
-    if world.rules().clear_all && world.devices().is_empty() {
+    if at_once > 1 && world.rules().clear_all && world.devices().is_empty() {
         let distance = |subgoal: Fact| {
             subgoal.down().map_or(0.0, |guard| world.sensor(guard).patrol_bounds.distance(at))
         };
@@ -67,7 +71,7 @@ pub fn destinations(
     // A lure wears off, so it is left until nothing else can be done.
     for ready in [ready, lures].into_iter().filter(|subgoals| !subgoals.is_empty()) {
         destinations.extend([
-            Destination::Subgoals(ready.iter().copied().take(tuning::SUBGOALS_AT_ONCE).collect()),
+            Destination::Subgoals(ready.iter().copied().take(at_once).collect()),
             Destination::Subgoals(ready),
         ]);
     }

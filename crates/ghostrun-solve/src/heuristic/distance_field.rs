@@ -11,6 +11,7 @@ use ghostrun_world::model::Facts;
 use super::Hazards;
 use crate::effort::Effort;
 use crate::roadmap::{Edge, NodeId, Roadmap};
+use crate::tuning;
 
 /// The number of distances that are allocated together.
 const PAGE_SIZE: usize = 128;
@@ -38,6 +39,21 @@ impl NodeQueue {
     }
 }
 
+/// The barriers that a field leads through. The others count as walls.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Crossings {
+    pub passable: Facts,
+    /// The passable sentries who still keep watch. A walk in their view counts as longer, so the field crosses it
+    /// where it is narrow.
+    pub risky: Facts,
+}
+
+impl From<Facts> for Crossings {
+    fn from(passable: Facts) -> Self {
+        Self { passable, risky: Facts::default() }
+    }
+}
+
 /// The walking distance to the nearest of some nodes, in spacings.
 pub struct DistanceField {
     /// The distance of each node. It is stored in pages, because most fields stay local and a search may hold
@@ -46,20 +62,20 @@ pub struct DistanceField {
     /// The number of pages that have been allocated.
     pages: usize,
     frontier: NodeQueue,
-    /// The barriers that may be crossed. The others count as walls.
-    passable: Facts,
+    crossings: Crossings,
 }
 
 impl DistanceField {
-    pub fn new(sources: impl IntoIterator<Item = NodeId>, passable: Facts) -> Self {
-        let mut field = Self { distances: Vec::new(), pages: 0, frontier: NodeQueue::default(), passable };
+    pub fn new(sources: impl IntoIterator<Item = NodeId>, crossings: impl Into<Crossings>) -> Self {
+        let crossings = crossings.into();
+        let mut field = Self { distances: Vec::new(), pages: 0, frontier: NodeQueue::default(), crossings };
         sources.into_iter().for_each(|node| field.relax(node, 0.0));
         field
     }
 
     /// The barriers that may be crossed.
     pub fn passable(&self) -> &Facts {
-        &self.passable
+        &self.crossings.passable
     }
 
     /// The field's memory, in entries of 32 bytes.
@@ -97,7 +113,7 @@ impl DistanceField {
 
     #[inline]
     fn may_cross(&self, edge: Edge) -> bool {
-        edge.barriers().all(|barrier| self.passable.contains(barrier))
+        edge.barriers().all(|barrier| self.crossings.passable.contains(barrier))
     }
 
     /// Takes one step of Dijkstra's algorithm. A node that is watched or avoided gets a distance, but no path leads
@@ -108,15 +124,14 @@ impl DistanceField {
         else {
             return;
         };
-        if !hazards.is_avoided(node)
-            && hazards
-                .sentries_watching(node, roadmap.at(node), &mut effort.visibility)
-                .iter()
-                .all(|&sentry| self.passable.contains(sentry))
-        {
+        let is_avoided = hazards.is_avoided(node);
+        let sentries = hazards.sentries_watching(node, roadmap.at(node), &mut effort.visibility);
+        if !is_avoided && sentries.iter().all(|&sentry| self.crossings.passable.contains(sentry)) {
+            let risks = sentries.iter().filter(|&&sentry| self.crossings.risky.contains(sentry)).count();
+            let stretch = 1.0 + tuning::RISK_PENALTY * risks as f32;
             for edge in roadmap.edges(node, effort).map(|index| roadmap.edge(index)) {
                 if !roadmap.is_patched(edge.to) && self.may_cross(edge) {
-                    self.relax(edge.to, distance + edge.length);
+                    self.relax(edge.to, distance + stretch * edge.length);
                 }
             }
             for &(entry, length) in roadmap.passages.arriving(node) {

@@ -31,8 +31,8 @@ mod subgoal_sites;
 mod target_nodes;
 
 pub use destinations::{Destination, destinations};
-pub use distance_field::DistanceField;
+pub use distance_field::{Crossings, DistanceField};
 pub use hazards::Hazards;
-pub use subgoal_order::{AllowedMeans, subgoal_order};
+pub use subgoal_order::subgoal_order;
 pub use subgoal_sites::{SubgoalSites, is_lure, throw_targets};
 pub use target_nodes::{goal_nodes, hiding_nodes, subgoal_nodes};

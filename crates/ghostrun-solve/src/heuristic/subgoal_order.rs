@@ -9,7 +9,7 @@
 
 use ghostrun_world::geometry::Rect;
 use ghostrun_world::ids::SensorId;
-use ghostrun_world::model::{Effect, Fact, FactMap, World};
+use ghostrun_world::model::{Effect, Fact, FactMap, Facts};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -17,33 +17,7 @@ use super::distance_field::NodeQueue;
 use super::{Hazards, SubgoalSites, is_lure};
 use crate::effort::Effort;
 use crate::roadmap::{NodeId, PerNode, Roadmap};
-use crate::tuning;
-
-/// What a subgoal order may rely on. The relaxed problem cannot tell that a lure is too short, or that a take-down is
-/// one too many. So when one order fails, the portfolio makes another with other means.
-#[derive(Clone, Copy, PartialEq)]
-pub enum AllowedMeans {
-    /// Take-downs, devices and lures.
-    Any,
-    /// Take-downs, and the devices that are not lures.
-    NoLures,
-    /// No take-downs, except of guards who must go down or who carry something. This is for a level that limits
-    /// take-downs, or in which a key or a lure can spare a guard.
-    NoTakedowns,
-    /// Also use every switch and distraction that can be reached. This helps against patrols, which block the path
-    /// without being barriers.
-    Everything,
-}
-
-impl AllowedMeans {
-    /// The means that could give different subgoals in `world`, in the order in which to try them.
-    pub fn worth_trying(world: &World) -> &'static [Self] {
-        match world.devices().is_empty() && world.player().noisemakers.is_empty() {
-            true => &[Self::Any],
-            false => &[Self::Any, Self::NoLures, Self::NoTakedowns, Self::Everything],
-        }
-    }
-}
+use crate::tuning::{self, AllowedMeans};
 
 /// The subgoals, each after those that open the path to it. A take-down costs as much as a detour of `penalty`
 /// spacings. Returns `None` if even the relaxed problem has no solution on this roadmap.
@@ -75,13 +49,15 @@ pub async fn subgoal_order<'w>(
         facts_reached: 0,
         waiting: FxHashMap::default(),
         pending: FxHashMap::default(),
+        risked: Facts::default(),
+        spare_lures: Vec::new(),
     };
     flood.best[start].cost = 0.0;
     flood.frontier.push(0.0, start);
     let mut goal = None;
     let has_all_required =
         |flood: &RelaxedFlood<'_, '_>| required.iter().all(|fact| flood.reached[*fact].is_some());
-    while let Some((cost, node)) = flood.frontier.pop() {
+    while let Some((cost, node)) = flood.next_node() {
         flood.effort.spend_and_yield(3).await;
         if cost > flood.best[node].cost {
             continue;
@@ -94,7 +70,8 @@ pub async fn subgoal_order<'w>(
     }
     let goal = goal.filter(|_| has_all_required(&flood))?;
     let helpful = world.devices().iter().filter(|device| {
-        means == AllowedMeans::Everything && (device.is_a_distraction() || !device.grants.is_empty())
+        let heals = matches!(device.effect, Effect::Heal(_));
+        means == AllowedMeans::Everything && (device.is_a_distraction() || heals || !device.grants.is_empty())
     });
     let helpful = helpful.map(|device| device.fact()).filter(|fact| flood.reached[*fact].is_some());
     let facts = required.iter().copied().chain(helpful).collect();
@@ -121,6 +98,10 @@ struct RelaxedFlood<'a, 'w> {
     waiting: FxHashMap<Fact, Vec<(NodeId, u32)>>,
     /// For each key that is not yet reached, the subgoals that need it, each with the node where it can be achieved.
     pending: FxHashMap<Fact, Vec<(Fact, NodeId)>>,
+    /// The sentries whose view a cautious flood has had to risk.
+    risked: Facts,
+    /// The lures that a cautious flood has reached and not used, each with the node where it first did.
+    spare_lures: Vec<(Fact, NodeId)>,
 }
 
 /// The end of the cheapest known path to a node.
@@ -146,10 +127,49 @@ struct Achievement {
 }
 
 impl RelaxedFlood<'_, '_> {
+    /// The cheapest node of the frontier. A cautious flood that has none goes on with a lure, or else with a risk.
+    fn next_node(&mut self) -> Option<(f32, NodeId)> {
+        loop {
+            if let Some(next) = self.frontier.pop() {
+                return Some(next);
+            }
+            self.use_spare_lure().or_else(|| self.take_risk())?;
+        }
+    }
+
+    /// Uses a spare lure that draws away a sentry who is in the way. It prefers a sentry who cannot be taken down.
+    fn use_spare_lure(&mut self) -> Option<()> {
+        let sites = self.sites;
+        self.effort.spend(self.spare_lures.len() * (1 + sites.world.sensors().len() / 4));
+        let targets = self.spare_lures.iter().enumerate().flat_map(|(index, &(lure, _))| {
+            sites.outcomes(lure).into_iter().filter_map(move |fact| Some((fact.lured()?, index)))
+        });
+        let (_, index) = targets
+            .filter(|&(guard, _)| self.waiting.contains_key(&Fact::Down(guard)))
+            .min_by_key(|&(guard, _)| sites.world.sensor(guard).is_vulnerable())?;
+        let (lure, node) = self.spare_lures.remove(index);
+        self.achieve(lure, node);
+        Some(())
+    }
+
+    /// Risks the view of a sentry who is in the way. It prefers one who cannot be removed later.
+    fn take_risk(&mut self) -> Option<()> {
+        let riskable = self.waiting.keys().copied().filter(|&barrier| self.sites.may_risk(barrier));
+        let barrier = riskable.min_by_key(|&barrier| (self.sites.is_removable(barrier), barrier))?;
+        self.risked.insert(barrier);
+        for (from, edge) in self.waiting.remove(&barrier)? {
+            self.relax_edge(from, edge);
+        }
+        Some(())
+    }
+
     /// Achieves the subgoals at `node`, and relaxes the edges and passages that leave it.
     fn spread_from(&mut self, node: NodeId) {
         for subgoal in self.subgoals_at(node) {
-            self.achieve(subgoal, node);
+            match self.means == AllowedMeans::Cautious && is_lure(self.sites.world, subgoal) {
+                true => self.spare_lures.push((subgoal, node)),
+                false => self.achieve(subgoal, node),
+            }
         }
         let cost = self.best[node].cost;
         for index in self.roadmap.edges(node, self.effort) {
@@ -172,7 +192,9 @@ impl RelaxedFlood<'_, '_> {
         let sites = self.sites;
         let world = self.sites.world;
         let at = self.roadmap.at(node);
-        let is_new = |subgoal: &Fact| self.reached[*subgoal].is_none();
+        let is_new = |subgoal: &Fact| {
+            self.reached[*subgoal].is_none() && self.spare_lures.iter().all(|(lure, _)| lure != subgoal)
+        };
         let vulnerable = world
             .sensors()
             .vulnerable_in(Rect::around(at, world.sensors().longest_reach() + world.epsilon()));
@@ -326,7 +348,10 @@ impl RelaxedFlood<'_, '_> {
             }
         }
         if !self.sites.world.is_basic() {
-            barriers.retain(|barrier| !self.sites.may_risk(*barrier));
+            barriers.retain(|&mut barrier| match self.means {
+                AllowedMeans::Cautious => !self.risked.contains(barrier),
+                _ => !self.sites.may_risk(barrier),
+            });
         }
         barriers
     }

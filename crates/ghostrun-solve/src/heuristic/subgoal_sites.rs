@@ -6,11 +6,15 @@ use ghostrun_world::geometry::{Segment, Vec2, direction};
 use ghostrun_world::ids::SensorId;
 use ghostrun_world::model::{Device, Effect, Fact, Site, World};
 use ghostrun_world::patrol::Leg;
+use ghostrun_world::senses::SenseKind;
 use ghostrun_world::terrain::Target;
 use ghostrun_world::visibility::unblocked;
-use ghostrun_world::{Detection, Noise};
+use ghostrun_world::{Detection, Noise, Noisemaker};
 
 use crate::tuning;
+
+/// The fractions of a leg at which a guard's pose stands for all of it.
+const LEG_PARTS: [f64; 3] = [0.0, 0.5, 1.0];
 
 /// Answers where subgoals can be achieved, for one search.
 #[derive(Clone, Copy)]
@@ -32,18 +36,37 @@ impl SubgoalSites<'_> {
                 .is_some_and(|guard| self.world.sensor(guard).traits.may_sense_in_a_valid_plan(self.allowed))
     }
 
+    /// Whether the player has some means to remove `barrier`, wherever he may have to be for that.
+    pub fn is_removable(self, barrier: Fact) -> bool {
+        let world = self.world;
+        barrier.down().is_none_or(|guard| {
+            world.sensor(guard).is_vulnerable()
+                || world.devices().can_turn_off(guard)
+                || world.may_be_lured(guard)
+        })
+    }
+
     /// The greatest distance from which the player can bring `guard` down, by any means.
     pub fn reach(self, guard: SensorId) -> f64 {
         self.world.sensor(guard).traits.longest_reach().max(self.fight_distance(guard))
     }
 
-    /// How near the player goes to start a fight with `guard`, or 0 if he cannot win one.
+    /// The greatest distance at which `guard` can notice the player and start a fight, or 0 if he would win it.
     fn fight_distance(self, guard: SensorId) -> f64 {
-        if self.world.sensor(guard).traits.can_be_beaten(self.allowed) {
-            tuning::FIGHT_DISTANCE * self.spacing
-        } else {
-            0.0
-        }
+        let sensor = self.world.sensor(guard);
+        if sensor.traits.can_be_beaten(self.allowed) { sensor.range } else { 0.0 }
+    }
+
+    /// Whether `guard` can notice a player at `at` on `leg`, and then be fought from there.
+    fn can_fight(self, guard: SensorId, leg: &Leg, at: Vec2) -> bool {
+        let senses_him = |part: f64| {
+            let (eye, heading) = (leg.path.at(part), leg.heading + part * leg.turn);
+            let mut senses =
+                self.world.sensor(guard).senses().filter(|sense| sense.kind != SenseKind::Hearing);
+            senses.any(|sense| sense.cone.holds_disc(direction(heading + sense.aim), at - eye, 0.0))
+                && self.world.terrain().can_reach(at, Target::guard(eye, self.fight_distance(guard)))
+        };
+        self.fight_distance(guard) > 0.0 && LEG_PARTS.into_iter().any(senses_him)
     }
 
     /// Whether a player at `at` can bring `guard` down at some point of `leg`: by hand, in a fight or with a shot.
@@ -51,12 +74,11 @@ impl SubgoalSites<'_> {
     pub fn can_bring_down(self, guard: SensorId, leg: &Leg, at: Vec2) -> bool {
         let world = self.world;
         let eye = at + leg.path.gap_from(at);
-        let fight_distance = self.fight_distance(guard);
         // If the player must be behind the guard, try the start, the middle and the end of the guard's turn.
         let mut headings =
-            [0.0, 0.5, 1.0].into_iter().take(if world.rules().takedown_arc.is_some() { 3 } else { 1 });
+            LEG_PARTS.into_iter().take(if world.rules().takedown_arc.is_some() { 3 } else { 1 });
         headings.any(|part| world.can_strike(at, guard, (eye, leg.heading + part * leg.turn)))
-            || fight_distance > 0.0 && world.terrain().can_reach(at, Target::guard(eye, fight_distance))
+            || self.can_fight(guard, leg, at)
             || at.distance(eye) < world.sensor(guard).traits.shot_range
                 && !world
                     .terrain()
@@ -93,7 +115,7 @@ impl SubgoalSites<'_> {
         world.sensor(guard).traits.hears
             && noisemakers.any(|noisemaker| {
                 at.distance(post) <= noisemaker.range + noisemaker.noise.earshot
-                    && throw_targets(world, at, noisemaker.range)
+                    && throw_targets(world, at, noisemaker, [post])
                         .any(|to| world.terrain().is_in_earshot(post, to, noisemaker.noise.earshot))
             })
     }
@@ -131,21 +153,30 @@ pub fn is_lure(world: &World, subgoal: Fact) -> bool {
         || world.device_of(subgoal).is_some_and(|device| matches!(device.effect, Effect::Lure { .. }))
 }
 
-/// The places that are worth a throw of up to `range` from `at`: some all round, and `at` itself.
-pub fn throw_targets(world: &World, at: Vec2, range: f64) -> impl Iterator<Item = Vec2> {
-    let range = range.min(world.bounds().size().length());
-    let throws = (0..if range > 0.0 { tuning::THROW_DIRECTIONS } else { 0 }).flat_map(move |index| {
-        let full = Segment::new(
-            at,
-            at + direction(f64::from(index) * (TAU / f64::from(tuning::THROW_DIRECTIONS))) * range,
-        );
-        let flight = unblocked(
-            world,
-            world.occluders().walls_only.near(full.extent()),
-            world.bounds().clip(full).map_or(full, |inside| full.part(inside)),
-            &mut 0,
-        );
+/// The places that are worth a throw of `noisemaker` from `at`. Some lie all round each of the `listeners`, as far as
+/// he hears. Some lie all round the player, and the last is `at` itself.
+pub fn throw_targets(
+    world: &World,
+    at: Vec2,
+    noisemaker: &Noisemaker,
+    listeners: impl IntoIterator<Item = Vec2>,
+) -> impl Iterator<Item = Vec2> {
+    let [range, earshot] =
+        [noisemaker.range, noisemaker.noise.earshot].map(|it| it.min(world.bounds().size().length()));
+    let count = if range > 0.0 { tuning::THROW_DIRECTIONS } else { 0 };
+    let directions =
+        move || (0..count).map(move |index| direction(f64::from(index) * (TAU / f64::from(count))));
+    let walls = &world.occluders().walls_only;
+    let round_listeners = listeners
+        .into_iter()
+        .flat_map(move |ear| directions().map(move |way| ear + way * earshot * tuning::THROW_DISTANCES[0]))
+        .map(|to| world.bounds().nearest(to))
+        .filter(move |&to| at.distance(to) <= range && !walls.is_met_by(Segment::new(at, to), world.touch()));
+    let round_player = directions().flat_map(move |way| {
+        let full = Segment::new(at, at + way * range);
+        let inside = world.bounds().clip(full).map_or(full, |inside| full.part(inside));
+        let flight = unblocked(world, walls.near(full.extent()), inside, &mut 0);
         tuning::THROW_DISTANCES.map(|share| flight.at(share))
     });
-    throws.chain([at])
+    round_listeners.chain(round_player).chain([at])
 }

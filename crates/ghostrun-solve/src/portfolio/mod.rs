@@ -6,11 +6,13 @@
 //!
 //! # Finding a first plan
 //!
+//! All but the first of these steps are in `first_plan`.
+//!
 //! 1. Look for a simple cause of failure, such as a guard who sees the start.
 //! 2. Try the direct route, which needs no roadmap.
 //! 3. Run SIPP on the sparse roadmap, if the level is basic and has no optional rules of sight, such as darkness.
-//! 4. Run SIPP on dense roadmaps, in *rounds* that grow finer and more patient. Each round tries several presets (see
-//!    `tuning::presets`), because they get stuck in different ways.
+//! 4. Run SIPP on dense roadmaps, in *rounds* that grow finer and more patient. Each round tries several *tactics*
+//!    (see `tuning::tactics`), because they get stuck in different ways.
 //!
 //! During step 4, every second slice of work goes to the proof that no plan exists. Neither uses the other's results.
 //! A proof ends the solve, and a plan ends the proof.
@@ -21,6 +23,7 @@
 //! fastest plan, it searches again with the best time as a deadline, with lower heuristic weights and on finer
 //! roadmaps. Either stops early if the plan meets a lower bound, which proves it optimal.
 
+mod first_plan;
 mod rounds;
 
 use std::pin::pin;
@@ -32,14 +35,13 @@ use ghostrun_world::model::{Fact, World};
 use ghostrun_world::{Detection, PlanStep};
 
 use crate::best::{BestPlan, verified_plan};
-use crate::direct_route::direct_route;
 use crate::effort::{Effort, pause, run_slice};
-use crate::heuristic::{AllowedMeans, SubgoalSites, subgoal_order};
+use crate::heuristic::{SubgoalSites, subgoal_order};
 use crate::outcome::Ending;
 use crate::roadmap::Resolution;
 use crate::sipp::{self, Failure, SearchSpace};
 use crate::smoothing::{Thoroughness, smooth};
-use crate::tuning::{self, Round, SearchSettings};
+use crate::tuning::{self, AllowedMeans, Round, SearchSettings};
 use crate::{Objective, proof};
 
 /// Runs the searches. While they are struggling, and if `wants_proof`, every second slice goes to the proof.
@@ -86,75 +88,6 @@ impl<'w> Portfolio<'_, 'w> {
         }
     }
 
-    /// Runs round after round. Returns the round that found a plan, or `None` if the finest one failed or a roadmap
-    /// was too large.
-    async fn find_any(&mut self) -> Option<Round<'w>> {
-        for round in Round::all(self.world) {
-            if round.is_first()
-                && (self.try_direct_route(round).await || self.try_sparse_roadmap(round).await)
-            {
-                return Some(round);
-            }
-            self.is_struggling.store(true, Ordering::Relaxed);
-            let mut space = self.dense_space(round.resolution(), None).await?;
-            for round in round.with_each_detection() {
-                if self.try_dense_roadmap(round, &mut space).await {
-                    return Some(round);
-                }
-            }
-        }
-        None
-    }
-
-    /// Tries each distinct subgoal order, and then an unguided search if that could do better. Like the other `try_`
-    /// methods, it returns whether it found a plan.
-    async fn try_dense_roadmap(&mut self, round: Round<'w>, space: &mut SearchSpace<'w>) -> bool {
-        let penalty = round.penalty_in_spacings();
-        let mut tried = Vec::new();
-        for &means in AllowedMeans::worth_trying(self.world) {
-            let uses_lures = means != AllowedMeans::NoLures
-                || !self.world.sensors().ids().any(|guard| self.world.may_be_lured(guard));
-            let Some(subgoals) = self.subgoal_order(round, space, means, penalty).await else { continue };
-            if tried.contains(&(subgoals.clone(), uses_lures)) {
-                continue;
-            }
-            tried.push((subgoals.clone(), uses_lures));
-            let with_lures = |settings| SearchSettings { uses_lures, ..settings };
-            if self.follow_subgoals(round, (means, penalty), space, subgoals, with_lures).await {
-                return true;
-            }
-        }
-        // Subgoals can lead the wrong way, and following them can waste time that a time limit does not allow.
-        let may_mislead =
-            |(subgoals, _): &(Vec<Fact>, _)| !subgoals.is_empty() || self.world.rules().time_limit.is_some();
-        (!self.world.is_basic() || tried.iter().any(may_mislead))
-            && self.run_search(&round.straight_to_goal(), space).await.is_ok()
-    }
-
-    async fn try_direct_route(&mut self, round: Round<'w>) -> bool {
-        let Some(steps) = direct_route(self.world, round.resolution().slack, &mut self.effort) else {
-            return false;
-        };
-        self.submit(steps, Detection::Unseen).await
-    }
-
-    /// The sparse roadmap has nodes only for walking and for take-downs, so a level with more than that skips it. So
-    /// does a level whose occluders are not *plain*, because it has darkness, low walls or another optional rule of
-    /// sight.
-    async fn try_sparse_roadmap(&mut self, round: Round<'w>) -> bool {
-        if !self.world.is_basic() || !self.world.occluders().is_plain {
-            return false;
-        }
-        let space = SearchSpace::sparse(self.world, round.resolution(), &mut self.effort).await;
-        let Some(mut space) = space else { return false };
-        let Some(subgoals) =
-            self.subgoal_order(round, &mut space, AllowedMeans::Any, round.penalty_in_spacings()).await
-        else {
-            return false;
-        };
-        self.run_search(&round.quick_on_sparse_roadmap(subgoals), &mut space).await.is_ok()
-    }
-
     /// Runs up to three kinds of search through `subgoals`, and returns whether one found a plan.
     ///
     /// The first prefers to wait when it is stuck, and the second to explore. The rest treat the places where their
@@ -171,10 +104,10 @@ impl<'w> Portfolio<'_, 'w> {
         else {
             return true;
         };
-        let mut is_found =
-            self.run_search(&adjust(round.prefer_exploring(subgoals, failure.opens_at)), space).await.is_ok();
-        for _ in 0..tuning::MAX_DETOURS {
-            if is_found || failure.stuck_at.is_empty() {
+        let mut is_found = self.run_search(&adjust(round.prefer_exploring(subgoals)), space).await.is_ok();
+        for _ in 0..tuning::FIRST_DETOURS * (round.number + 1) {
+            // With nothing new to avoid, the same search would fail in the same way.
+            if is_found || failure.stuck_at.iter().all(|&node| space.hazards.is_avoided(node)) {
                 break;
             }
             space.hazards.avoid(&failure.stuck_at);
@@ -367,7 +300,7 @@ impl<'w> Portfolio<'_, 'w> {
         .await;
         is_valid = self.submit(smoothed, allowed).await || is_valid || self.submit(rough, allowed).await;
         // Smoothing and verification have changed the slack, and the next search on this roadmap needs it back.
-        self.effort.visibility.set_slack(slack);
+        self.effort.visibility.set_slack(space.roadmap.resolution.cone_slack);
         is_valid.then_some(()).ok_or_else(Failure::default)
     }
 

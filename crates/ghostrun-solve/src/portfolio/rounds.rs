@@ -57,15 +57,28 @@ impl<'w> Round<'w> {
             .filter(|&reach| reach > 0.0)
             .fold(spacing, f64::min);
         let slack = reach * tuning::FIRST_SLACK * tuning::SLACK_PER_ROUND.powi(self.number);
-        Resolution { spacing, slack: slack.max(2.0 * self.world.epsilon()) }
+        Resolution::new(spacing, slack.max(2.0 * self.world.epsilon()))
+    }
+
+    /// A resolution with `factor` times this round's spacing, which lets the player come as near to cones as the
+    /// verifier does. The start, an item or the edge of some cover may be no farther from one.
+    pub fn hairline_resolution(self, factor: f64) -> Resolution {
+        let Resolution { spacing, slack, .. } = self.resolution();
+        // The test of a disc bisects until it is within the slack, so it is slow along a cone's edge without any.
+        let mut senses = self.world.sensors().iter().flat_map(|guard| guard.senses());
+        if self.world.assumptions().clearance > 0.0
+            || senses.any(|it| it.kind.is_sight() && it.player_radius > 0.0)
+        {
+            return Resolution::new(factor * spacing, slack);
+        }
+        let slack = (slack * tuning::HAIRLINE_SLACK).max(2.0 * self.world.epsilon());
+        Resolution { spacing: factor * spacing, slack, cone_slack: 0.0 }
     }
 
     /// A resolution with this `spacing`, and a slack so small that it costs the plan almost no time.
     pub fn tight_resolution(self, spacing: f64) -> Resolution {
-        Resolution {
-            spacing,
-            slack: self.resolution().slack.min(spacing * tuning::TIGHT_SLACK).max(2.0 * self.world.epsilon()),
-        }
+        let slack = self.resolution().slack.min(spacing * tuning::TIGHT_SLACK);
+        Resolution::new(spacing, slack.max(2.0 * self.world.epsilon()))
     }
 
     /// The penalty for a take-down, in this round's spacings.

@@ -217,7 +217,8 @@ impl<'w> Landmarks<'w> {
 
     /// The distance from `guard` at which to put a landmark for a take-down.
     fn reach(&self, guard: SensorId) -> f64 {
-        tuning::TAKEDOWN_STANDOFF * self.world.sensor(guard).traits.reach
+        let reach = self.world.sensor(guard).traits.reach;
+        (tuning::TAKEDOWN_STANDOFF * reach).max(reach - self.slack)
     }
 
     /// Adds a line just inside `edge`, which belongs to a counter-clockwise outline.

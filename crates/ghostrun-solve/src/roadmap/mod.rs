@@ -44,9 +44,18 @@ pub type NodeId = u32;
 pub struct Resolution {
     /// The distance between neighbouring lattice points of a dense roadmap. It is also a search's unit of length.
     pub spacing: f64,
-    /// The distance that the player keeps from the guards' cones of vision. A player with no radius also keeps it
-    /// from walls.
+    /// The distance by which landmarks keep clear of cones and of the edges of cover, and of walls if the player has
+    /// no radius. Safe intervals are shortened by the time to walk it.
     pub slack: f64,
+    /// The distance that the player keeps from the guards' cones of vision.
+    pub cone_slack: f64,
+}
+
+impl Resolution {
+    /// A resolution that keeps the distance `slack` from everything.
+    pub fn new(spacing: f64, slack: f64) -> Self {
+        Self { spacing, slack, cone_slack: slack }
+    }
 }
 
 /// A straight walk from one node to the node `to`.
@@ -184,6 +193,12 @@ impl<'w> Roadmap<'w> {
         changed.iter().for_each(|&node| self.edges_of[node] = None);
         effort.spend(50 + 2 * (self.positions.len() - first as usize));
         (first, changed)
+    }
+
+    /// The memory of the roadmap and of a search's tables for its nodes, in entries of 32 bytes.
+    #[inline]
+    pub fn size(&self) -> usize {
+        4 * self.positions.len() + 3 * self.edges.len() / 8
     }
 
     /// The position of `node`.

@@ -12,7 +12,7 @@ use ghostrun_world::state::{Consumable, ResolvedAction, WorldState};
 use rustc_hash::FxHashMap;
 
 use super::layers::LayerId;
-use super::{Sipp, State, StateId};
+use super::{Sipp, State, StateId, Transition};
 use crate::heuristic::throw_targets;
 use crate::tuning::{self, AllowedTakedowns};
 
@@ -25,6 +25,14 @@ pub type Drops = FxHashMap<(LayerId, [i64; 2], SensorId), f64>;
 pub enum LureSource {
     Device(DeviceId),
     Noisemaker(NoisemakerId),
+}
+
+/// All the throws from one state. They wait in the open list as one, since most states never need any.
+#[derive(Clone, Copy)]
+pub struct Throws {
+    from: StateId,
+    /// The heuristic at the state `from`.
+    pub heuristic: f64,
 }
 
 impl Sipp<'_, '_> {
@@ -171,13 +179,26 @@ impl Sipp<'_, '_> {
         }
     }
 
-    /// Queues the throws of each noisemaker that some guard would hear.
+    /// Queues the choice of a throw from the state `from`, if the player has something to throw.
     fn queue_throws(&mut self, from: StateId, heuristic: f64) {
+        let state = self.states[from as usize];
+        let player = &self.layers[state.layer].world_state.player;
+        let mut noisemakers = self.world.player().noisemakers.ids().map(Consumable::Noisemaker);
+        if self.settings.uses_lures && noisemakers.any(|it| player.has_left(self.world, it)) {
+            let extra =
+                tuning::AIMING_PENALTY * self.settings.takedown_penalty * self.settings.penalty_weight;
+            let ending = (state.layer, state.node, state.interval.from);
+            self.queue(Transition::Throws(Throws { from, heuristic }), ending, extra);
+        }
+    }
+
+    /// Queues each of `throws` that some guard would hear. No state comes of that yet, so it returns `None`.
+    pub(super) fn aim_throws(&mut self, Throws { from, heuristic }: Throws) -> Option<State> {
         let world = self.world;
         let state = self.states[from as usize];
         let at = self.at(state.node);
         let time = state.interval.from;
-        for (index, noisemaker) in world.player().noisemakers.entries().filter(|_| self.settings.uses_lures) {
+        for (index, noisemaker) in world.player().noisemakers.entries() {
             let layer = &self.layers[state.layer];
             let noise = &noisemaker.noise;
             if !layer.world_state.player.has_left(world, Consumable::Noisemaker(index)) {
@@ -194,9 +215,12 @@ impl Sipp<'_, '_> {
                 .sensors()
                 .ids()
                 .filter(|&guard| world.sensor(guard).traits.hears && layer.world_state.is_up(guard));
+            let square = (tuning::NOISE_CELL_SIZE * self.space.roadmap.resolution.spacing)
+                .min(noise.earshot * tuning::NOISE_CELL_EARSHOTS);
             let ears: Vec<_> = hearers.filter_map(ear).collect();
-            self.effort.spend(world.sensors().len() + if ears.is_empty() { 0 } else { 20 });
-            for to in throw_targets(world, at, noisemaker.range).take_while(|_| !ears.is_empty()) {
+            self.effort.spend(world.sensors().len() + 20 * ears.len());
+            let listeners = ears.iter().map(|&(ear, _)| ear);
+            for to in throw_targets(world, at, noisemaker, listeners).take_while(|_| !ears.is_empty()) {
                 // The farther the guard must walk, the longer he is away, so the smaller the penalty.
                 let penalty_share = |&(ear, is_called_for): &(Vec2, bool)| {
                     tuning::UNPLANNED_LURE_PENALTY
@@ -211,7 +235,7 @@ impl Sipp<'_, '_> {
                 let action = ResolvedAction::Throw { noisemaker: index, to };
                 if let Some(penalty_share) = penalty_share
                     && self.layers[state.layer].world_state.permits(world, action, at, time).is_ok()
-                    && self.is_new_lure(state, LureSource::Noisemaker(index), to)
+                    && self.is_new_lure(state, LureSource::Noisemaker(index), to / square)
                 {
                     self.queue_action(
                         from,
@@ -223,11 +247,13 @@ impl Sipp<'_, '_> {
                 }
             }
         }
+        None
     }
 
-    /// Records `lure` at about this `place` and about this time, and returns whether it is the first there.
+    /// Records `lure` at about this time in the square of side 1 that holds `place`. Returns whether it is the first
+    /// there.
     fn is_new_lure(&mut self, state: State, lure: LureSource, place: Vec2) -> bool {
-        let square = (place / (tuning::NOISE_CELL_SIZE * self.space.roadmap.resolution.spacing)).floor();
+        let square = place.floor();
         let time_bucket = state.interval.from / self.retry_delay();
         self.lures.insert((
             state.layer,
@@ -257,7 +283,7 @@ impl Sipp<'_, '_> {
         let square = ((at - self.world.bounds().min)
             / (tuning::DROP_CELL_SIZE * self.space.roadmap.resolution.spacing))
             .to_array();
-        let min_gain = self.negligible_time() + self.space.roadmap.time_to_walk(tuning::MIN_DROP_GAIN);
+        let min_gain = self.closed.negligible_time + self.space.roadmap.time_to_walk(tuning::MIN_DROP_GAIN);
         let latest = self
             .drops
             .entry((state.layer, square.map(|coordinate| coordinate as i64), discovery.witness))

@@ -7,9 +7,13 @@ use ghostrun_world::geometry::{Span, Vec2};
 use ghostrun_world::state::{ResolvedAction, WorldState};
 use ghostrun_world::visibility::Track;
 
+use super::closed_list::Arrival;
 use super::{Sipp, State, StateId, Transition, Via};
 use crate::heuristic::is_lure;
 use crate::tuning;
+
+/// The fractional part of the golden ratio. Its multiples are spread as evenly as any can be.
+const GOLDEN_FRACTION: f64 = 0.618_034;
 
 /// An action that is waiting in the open list.
 #[derive(Clone, Copy)]
@@ -49,9 +53,8 @@ impl Sipp<'_, '_> {
 
     fn push_action(&mut self, queued: TimedAction) {
         let state = self.states[queued.from as usize];
-        if let Some(priority) = self.priority(state.layer, state.node, queued.time, queued.heuristic) {
-            self.open.push(priority + f64::from(queued.penalty), Transition::TimedAction(queued));
-        }
+        let extra = f64::from(queued.penalty) * self.settings.penalty_weight;
+        self.queue(Transition::TimedAction(queued), (state.layer, state.node, queued.time), extra);
     }
 
     /// Carries out `queued`, and queues a retry if a later time may turn out differently. Returns the state that the
@@ -109,25 +112,32 @@ impl Sipp<'_, '_> {
         outcome.ok()
     }
 
-    /// Queues `queued` again for a time from `not_before` on, if it has retries left and the player can wait that
-    /// long.
+    /// Queues `queued` again for a time from `not_before` on, if it is worth another try and the player can wait
+    /// that long.
     fn retry_later(&mut self, queued: TimedAction, not_before: f64) {
         let from = self.states[queued.from as usize];
         let action = self.actions[queued.action as usize];
         let later = State { interval: Span::new(not_before, from.interval.to), ..from };
-        if queued.tries < self.settings.max_retries && not_before < from.interval.to {
+        if self.may_retry(queued.tries) && not_before < from.interval.to {
             let time = action
                 .victim()
                 .map_or(Some(not_before), |guard| self.first_opportunity(later, action, guard));
             if let Some(time) = time {
-                self.push_action(TimedAction { time, tries: queued.tries + 1, ..queued });
+                self.push_action(TimedAction { time, tries: queued.tries.saturating_add(1), ..queued });
             }
         }
     }
 
-    /// The seconds between two tries of the same thing. It spreads the tries over one lap of the slowest guard.
+    /// Whether something that has been put off this many times is worth another try. Guards with different laps
+    /// never stop offering new chances.
+    pub(super) fn may_retry(&self, tries: u8) -> bool {
+        tries < self.settings.max_retries || self.layers.longest_lap > 0.0
+    }
+
+    /// The seconds between two tries of the same thing. It spreads the tries over one lap of the slowest guard. Those
+    /// of the later laps fall between them.
     pub(super) fn retry_delay(&self) -> f64 {
-        (self.layers.longest_lap / f64::from(self.settings.max_retries))
+        (self.layers.longest_lap / (f64::from(self.settings.max_retries) + GOLDEN_FRACTION))
             .max(self.space.roadmap.time_to_walk(tuning::MIN_RETRY_DELAY))
     }
 
@@ -135,7 +145,7 @@ impl Sipp<'_, '_> {
     pub(super) fn world_state_at(&self, state: State) -> WorldState {
         let mut world_state = self.layers[state.layer].world_state.clone();
         if state.meters > 0 {
-            world_state.player.meters.clone_from(&self.meters[state.meters as usize]);
+            world_state.player.meters.clone_from(&self.meters[state.meters as usize].0);
         }
         world_state
     }
@@ -174,31 +184,26 @@ impl Sipp<'_, '_> {
                 self.effort,
             )
             .await;
-        let signature = self.signature(layer, next.node);
-        let (load, _) = meters.load(self.world, time);
-        let interval =
-            match self.safe_interval(next.node, layer, time).filter(|interval| interval.from == time) {
-                Some(interval) if self.is_dominated(next.node, signature, interval) => {
-                    return Err(Some(interval));
-                }
-                Some(interval) => interval,
-                None if self.settings.allowed == Detection::Unseen => return Err(None),
-                // The player is in view, so he cannot wait. Keep the state only if its meters are the emptiest so far.
-                None => {
-                    let time_bucket =
-                        (time / self.space.roadmap.time_to_walk(tuning::EXPOSURE_TIME_BUCKET)) as u64;
-                    let least_load = self
-                        .lowest_meter_loads
-                        .entry((next.node, signature, time_bucket))
-                        .or_insert(f64::INFINITY);
-                    if load > tuning::EXPOSURE_IMPROVEMENT * *least_load || *least_load == 0.0 {
-                        return Err(Some(next.interval));
-                    }
-                    *least_load = load;
-                    next.interval
-                }
-            };
-        self.meters.extend((load > 0.0).then_some(meters));
+        let place = self.place(layer, next.node);
+        let (load, time_to_drain) = meters.load(self.world, time);
+        let drained_at = time + time_to_drain;
+        let interval = match self
+            .safe_interval(next.node, layer, time)
+            .filter(|interval| interval.from == time)
+        {
+            Some(interval) if self.closed.dominates(place, Arrival { interval, drained_at }) => {
+                return Err(Some(interval));
+            }
+            Some(interval) => interval,
+            None if self.settings.allowed == Detection::Unseen && next.via != Via::Start => return Err(None),
+            // The player is in view, so he cannot wait. Keep the state only if its meters are the emptiest so far.
+            None if self.closed.is_least_load(place, time, load) => {
+                self.closed.enter_in_view(place, time, load);
+                next.interval
+            }
+            None => return Err(Some(next.interval)),
+        };
+        self.meters.extend((load > 0.0).then_some((meters, drained_at)));
         Ok(State {
             layer,
             interval,

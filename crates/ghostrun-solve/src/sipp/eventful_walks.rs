@@ -1,15 +1,19 @@
 //! Eventful walks: those that change the world state, by filling a meter, starting a fight or setting off a trigger.
 //!
 //! Safe intervals do not describe such walks, because their outcome is more than "seen" or "unseen". So a few
-//! departure times are tried, and the rules simulate what comes of each.
+//! departure times are tried in each lap, and the rules simulate what comes of each. A simulation is costly, so it is
+//! skipped if the search already has a state that looks as good as its result.
+//!
+//! A *stand* is an eventful walk of no length, in which the player stays where he is while a guard sees him.
 
 use ghostrun_world::geometry::{Segment, Span};
 use ghostrun_world::model::Fact;
+use ghostrun_world::patrol::FOREVER;
 use ghostrun_world::state::{PlanFailure, Refusal, WorldState};
 use ghostrun_world::visibility::Track;
 use ghostrun_world::{Detection, PlanStep};
 
-use super::{Attempts, Sipp, State, StateId, Transition, Via};
+use super::{Sipp, State, StateId, Transition, Via};
 use crate::roadmap::{NodeId, is_walkable};
 use crate::timing::later_by;
 use crate::tuning;
@@ -22,16 +26,51 @@ pub struct EventfulWalk {
     departure: f64,
     /// The heuristic at `to`.
     pub heuristic: f64,
-    /// How many later departures are still to be tried.
-    tries_left: u8,
+    /// How many earlier departures have been tried, or `None` if no later one is to be.
+    tries: Option<u8>,
     is_crouched: bool,
 }
 
 impl Sipp<'_, '_> {
+    /// Queues standing on in the state `from` after its safe interval has ended. The player may sit out a glance, or
+    /// wait for a guard to notice him and start a fight.
+    pub(super) fn queue_stand(&mut self, from: StateId, heuristic: f64) {
+        let state = self.states[from as usize];
+        let (departure, is_crouched) = (state.interval.to, self.world.player().can_crouch());
+        if departure < FOREVER {
+            let stand = EventfulWalk { from, to: state.node, departure, heuristic, tries: None, is_crouched };
+            self.queue(Transition::Stand(stand), (state.layer, state.node, departure), 0.0);
+        }
+    }
+
+    /// Simulates `stand` until the node is safe again, or a guard has had time to notice the player.
+    pub(super) async fn try_stand(&mut self, stand: EventfulWalk) -> Option<State> {
+        let from = self.states[stand.from as usize];
+        let notice_time = Some(self.layers.longest_notice_time).filter(|time| time.is_finite());
+        let noticed_by = stand.departure
+            + notice_time.unwrap_or(0.0)
+            + self.space.roadmap.time_to_walk(tuning::EXTRA_STANDING);
+        let until = match self.safe_interval(from.node, from.layer, stand.departure) {
+            Some(next) if next.from < noticed_by => {
+                let place = self.place(from.layer, from.node);
+                (!self.closed.dominates(place, self.arrival(next, from))).then_some(next.from)?
+            }
+            _ => (self.settings.allowed == Detection::Fought).then_some(noticed_by)?,
+        };
+        self.carry_out(stand, Track::still(self.at(from.node), Span::new(stand.departure, until))).await
+    }
+
     /// Queues an eventful walk, in each stance, along each edge from the state `from` on which something may happen.
     pub(super) async fn queue_eventful_walks(&mut self, from: StateId) {
         let world = self.world;
         let state = self.states[from as usize];
+        // Walks with emptier meters come first, since they would make the others be searched again.
+        let (load, _) = self.meters[state.meters as usize].0.load(world, state.interval.from);
+        let burden = if self.settings.is_guided() {
+            load * tuning::LOAD_PENALTY * self.space.roadmap.resolution.spacing
+        } else {
+            0.0
+        };
         for index in self.space.roadmap.edges(state.node, self.effort) {
             let edge = self.space.roadmap.edge(index);
             let path = Segment::new(self.at(state.node), self.at(edge.to));
@@ -53,11 +92,8 @@ impl Sipp<'_, '_> {
                 continue;
             }
             let heuristic = self.layers.heuristic(state.layer, edge.to, self.space, self.effort).await;
-            let tries_left = if depends_on_time || is_triggering || state.meters > 0 {
-                self.settings.max_retries
-            } else {
-                0
-            };
+            let heuristic = heuristic + burden;
+            let tries = (depends_on_time || is_triggering || state.meters > 0).then_some(0);
             for is_crouched in
                 [false, true].into_iter().filter(|&is_crouched| !is_crouched || world.player().can_crouch())
             {
@@ -66,7 +102,7 @@ impl Sipp<'_, '_> {
                     to: edge.to,
                     departure: state.interval.from,
                     heuristic,
-                    tries_left,
+                    tries,
                     is_crouched,
                 };
                 self.queue_eventful_walk(walk);
@@ -78,7 +114,7 @@ impl Sipp<'_, '_> {
                     self.queue_eventful_walk(EventfulWalk {
                         from: state.parent,
                         departure,
-                        tries_left: 0,
+                        tries: None,
                         ..walk
                     });
                 }
@@ -89,9 +125,7 @@ impl Sipp<'_, '_> {
     fn queue_eventful_walk(&mut self, walk: EventfulWalk) {
         self.effort.spend(1);
         let layer = self.states[walk.from as usize].layer;
-        if let Some(priority) = self.priority(layer, walk.to, self.track_of(walk).time.to, walk.heuristic) {
-            self.open.push(priority, Transition::EventfulWalk(walk));
-        }
+        self.queue(Transition::EventfulWalk(walk), (layer, walk.to, self.track_of(walk).time.to), 0.0);
     }
 
     /// The path and the times of `walk`, if nothing interrupts it.
@@ -107,20 +141,35 @@ impl Sipp<'_, '_> {
         let world = self.world;
         let from = self.states[walk.from as usize];
         let track = self.track_of(walk);
-        self.effort.spend(12);
+        self.note_attempt(walk.to, walk.heuristic);
+        let (load, time_to_drain) = self.meters[from.meters as usize].0.load(world, walk.departure);
+        let futile_until = self.futile_until(walk, track, load);
+        let delay = (self.retry_delay().max(time_to_drain * tuning::RETRY_AFTER_DRAINING))
+            .max(futile_until.map_or(0.0, |time| time - track.time.to));
+        let departure = walk.departure + delay;
+        if let Some(tries) = walk.tries.filter(|&tries| self.may_retry(tries) && departure < from.interval.to)
+        {
+            self.queue_eventful_walk(EventfulWalk {
+                departure,
+                tries: Some(tries.saturating_add(1)),
+                ..walk
+            });
+        }
+        if futile_until.is_some() {
+            return None;
+        }
         if !is_walkable(world, track.path)
             || self.layers[from.layer].world_state.door_on(world, track.path).is_some()
         {
             return None;
         }
-        let (_, time_to_drain) = self.meters[from.meters as usize].load(world, walk.departure);
-        let departure = walk.departure + self.retry_delay().max(time_to_drain * tuning::RETRY_AFTER_DRAINING);
-        if walk.tries_left > 0 && departure < from.interval.to {
-            self.queue_eventful_walk(EventfulWalk { departure, tries_left: walk.tries_left - 1, ..walk });
-        }
-        if self.last_visit[walk.to].is_none() {
-            self.attempts.entry(walk.to).or_insert(Attempts { heuristic: walk.heuristic, opens_at: 0.0 });
-        }
+        self.carry_out(walk, track).await
+    }
+
+    /// Simulates `walk` along `track`. Returns the state that it leads to, if that is new.
+    async fn carry_out(&mut self, walk: EventfulWalk, track: Track) -> Option<State> {
+        let from = self.states[walk.from as usize];
+        self.effort.spend(12);
         let (world_state, steps) = self.simulate(from, track, walk.is_crouched)?;
         // A fight has the same penalty as a take-down.
         let fights = &world_state.player.history().fought
@@ -139,6 +188,27 @@ impl Sipp<'_, '_> {
             .ok()?;
         self.eventful_steps.push(steps);
         Some(state)
+    }
+
+    /// Guesses, without simulating `walk`, whether the search already has a state that is as good as its result. If
+    /// so, it returns the time up to which a later arrival would be no better. `load` is that at the departure.
+    fn futile_until(&mut self, walk: EventfulWalk, track: Track, load: f64) -> Option<f64> {
+        let (from, time) = (self.states[walk.from as usize], track.time.to);
+        if self.layers[from.layer].world_state.trigger_on(self.world, track.path).is_some() {
+            return None;
+        }
+        let place = self.place(from.layer, walk.to);
+        match self.safe_interval(walk.to, from.layer, time).filter(|interval| interval.from == time) {
+            Some(interval) => {
+                self.closed.dominates(place, self.arrival(interval, from)).then_some(interval.to)
+            }
+            None => {
+                // A walk that starts and ends in view is taken to be in view all the way.
+                let exposure = if from.interval.length() == 0.0 { track.time.length() } else { 0.0 };
+                let load = load + exposure / self.layers.longest_notice_time;
+                (!self.closed.is_least_load(place, time, load)).then_some(time)
+            }
+        }
     }
 
     /// Returns the world state after `track`, and the steps that take the player along it and through any fights.
@@ -195,10 +265,10 @@ impl Sipp<'_, '_> {
         visibility.set_slack(if allowed == Detection::Fought {
             0.0
         } else {
-            self.space.roadmap.resolution.slack
+            self.space.roadmap.resolution.cone_slack
         });
         let outcome = world_state.advance(visibility, track, is_crouched, allowed);
-        visibility.set_slack(self.space.roadmap.resolution.slack);
+        visibility.set_slack(self.space.roadmap.resolution.cone_slack);
         outcome
     }
 }

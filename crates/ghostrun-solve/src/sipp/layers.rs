@@ -27,10 +27,12 @@ use ghostrun_world::state::WorldState;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
+use super::lanes::Branch;
 use super::{SearchSpace, State};
 use crate::effort::Effort;
 use crate::heuristic::{
-    Destination, DistanceField, SubgoalSites, destinations, goal_nodes, hiding_nodes, is_lure, subgoal_nodes,
+    Crossings, Destination, DistanceField, SubgoalSites, destinations, goal_nodes, hiding_nodes, is_lure,
+    subgoal_nodes,
 };
 use crate::roadmap::NodeId;
 use crate::tuning::{self, SearchSettings};
@@ -52,6 +54,8 @@ pub struct Layer {
     pub deadline: f64,
     /// The sum of the penalties for the actions that led here.
     pub penalty: f64,
+    /// How promising the action was that first led here.
+    pub branch: Branch,
     /// The guards who are down without being subgoals, in the order in which they fell.
     extra_takedowns: SmallVec<[SensorId; 4]>,
     /// A hash of all that sets this layer apart wherever the player is. It leaves out `extra_takedowns`. The first
@@ -102,11 +106,13 @@ pub struct Layers<'w> {
     removable: Option<Facts>,
     /// The longest lap of any guard, in seconds.
     pub longest_lap: f64,
+    /// The most seconds that any meter takes to fill. It is infinite if there is no meter.
+    pub longest_notice_time: f64,
     /// The memory that the layers' sight states hold, in entries.
     sight_entries: usize,
     fields: Vec<DistanceField>,
     /// The index of the field for each destination and set of passable barriers.
-    field_by_destination: FxHashMap<(Destination, Facts), usize>,
+    field_by_destination: FxHashMap<(Destination, Crossings), usize>,
     /// The memory that the fields hold, in entries.
     field_entries: usize,
     hiding_nodes: Option<Vec<NodeId>>,
@@ -143,6 +149,10 @@ impl<'w> Layers<'w> {
                 .iter()
                 .map(|guard| guard.timeline.period())
                 .fold(0.0, f64::max),
+            longest_notice_time: (sites.world.sensors().iter())
+                .filter_map(|guard| Some(guard.traits.meter?.notice_time))
+                .reduce(f64::max)
+                .unwrap_or(f64::INFINITY),
             sight_entries: 0,
             layers: Vec::new(),
             by_world_state: FxHashMap::default(),
@@ -163,6 +173,7 @@ impl<'w> Layers<'w> {
             speeds: [false, true].map(|is_crouched| sites.world.player().speed_when(false, is_crouched)),
             deadline: f64::INFINITY,
             penalty: 0.0,
+            branch: Branch::Free,
             extra_takedowns: SmallVec::new(),
             identity: 1,
             destination,
@@ -172,9 +183,9 @@ impl<'w> Layers<'w> {
         layers.heuristic(Self::FIRST, start, space, effort).await.is_finite().then_some(layers)
     }
 
-    /// The memory that the layers and their fields hold, in entries of about the size of a state.
+    /// The memory that the layers and their fields hold, in entries of 32 bytes.
     pub fn size(&self) -> usize {
-        8 * self.layers.len() + self.field_entries + self.sight_entries
+        20 * self.layers.len() + self.field_entries + self.sight_entries
     }
 
     /// The distance field that leads to the destination of `layer`.
@@ -292,6 +303,11 @@ impl<'w> Layers<'w> {
             offset: if offset.is_finite() { offset } else { 0.0 },
             world_state,
             penalty: total_penalty,
+            branch: match (is_progress, penalty == 0.0) {
+                (true, _) => Branch::Planned,
+                (false, true) => Branch::Free,
+                (false, false) => Branch::Unplanned,
+            },
             extra_takedowns,
             destination,
             field,
@@ -328,16 +344,17 @@ impl<'w> Layers<'w> {
     ) -> (Destination, usize) {
         let sites = self.sites;
         let world = self.sites.world;
-        let passable: Facts = space
-            .hazards
-            .barriers()
-            .filter(|&barrier| !world_state.is_still_blocked(barrier) || sites.may_risk(barrier))
-            .collect();
+        let is_risky = |&barrier: &Fact| world_state.is_still_blocked(barrier) && sites.may_risk(barrier);
+        let is_passable = |barrier: &Fact| !world_state.is_still_blocked(*barrier) || is_risky(barrier);
+        let passable = Crossings {
+            passable: space.hazards.barriers().filter(is_passable).collect(),
+            // An unguided heuristic must not be too high.
+            risky: space.hazards.barriers().filter(|it| settings.is_guided() && is_risky(it)).collect(),
+        };
         effort.spend(world.sensors().len() / 8);
-        let destinations = settings
-            .subgoals
-            .as_ref()
-            .map(|subgoals| destinations(world, subgoals, world_state, space.roadmap.at(node)));
+        let destinations = settings.subgoals.as_ref().map(|subgoals| {
+            destinations(world, (subgoals, settings.subgoals_at_once), world_state, space.roadmap.at(node))
+        });
         for destination in destinations.unwrap_or_default() {
             let field =
                 self.field_to((destination.clone(), passable.clone()), world_state, space, effort).await;
@@ -345,25 +362,19 @@ impl<'w> Layers<'w> {
                 return (destination, field);
             }
         }
-        let is_removable = |&barrier: &Fact| {
-            barrier.down().is_none_or(|guard| {
-                world.sensor(guard).is_vulnerable()
-                    || sites.may_risk(barrier)
-                    || world.devices().can_turn_off(guard)
-                    || world.may_be_lured(guard)
-            })
-        };
+        let is_removable = |&barrier: &Fact| sites.is_removable(barrier) || sites.may_risk(barrier);
         let removable = self
             .removable
             .get_or_insert_with(|| space.hazards.barriers().filter(is_removable).collect())
             .clone();
+        let removable = Crossings { passable: removable, ..passable };
         (Destination::Goal, self.field_to((Destination::Goal, removable), world_state, space, effort).await)
     }
 
     /// The index of the field for a destination and a set of passable barriers. The field is made if it is new.
     async fn field_to(
         &mut self,
-        key: (Destination, Facts),
+        key: (Destination, Crossings),
         world_state: &WorldState,
         space: &mut SearchSpace<'_>,
         effort: &mut Effort<'_>,

@@ -30,8 +30,10 @@
 //! The open list is ordered by `time × speed + weight × heuristic + penalties`, which is a length. The first term is
 //! A\*'s cost so far: the time at which the transition ends, multiplied by the player's top speed. A weight above 1
 //! makes this weighted A\* (Ira Pohl, 1970, "Heuristic Search Viewed as Path Finding in a Graph"). That finds a plan
-//! much sooner, though not the fastest plan. The penalties put off actions that no subgoal calls for. `progress`
-//! raises the weight while the search is stuck, and decides when to give up.
+//! much sooner, though not the fastest plan. The penalties put off actions that no subgoal calls for. `weighting`
+//! raises the weight while the search is stuck, and `progress` decides when to give up. Before it does, `long_waits`
+//! looks for a later time at which the way is open. A search may also keep an open list for each layer, and share its
+//! work among them (see `lanes`).
 //!
 //! Edges are evaluated lazily, as in Lazy Weighted A\* (Benjamin Cohen, Mike Phillips and Maxim Likhachev, 2014,
 //! "Planning Single-arm Manipulations with n-Arm Robots"). Testing a walk against the guards is the costly step, and
@@ -47,13 +49,18 @@
 
 mod action_candidates;
 mod actions;
+mod closed_list;
 mod eventful_walks;
 mod farthest;
+mod lanes;
 mod layers;
+mod long_waits;
 mod open_list;
+mod plan_steps;
 mod progress;
 mod search_space;
 mod walks;
+mod weighting;
 
 use ghostrun_world::geometry::{Span, Vec2};
 use ghostrun_world::model::{Fact, World};
@@ -66,11 +73,13 @@ use crate::heuristic::SubgoalSites;
 use crate::roadmap::{NodeId, PerNode};
 use crate::stuck::Notes;
 use crate::tuning::{self, SearchSettings};
+use action_candidates::Throws;
 use actions::TimedAction;
+use closed_list::{Arrival, ClosedList, Place};
 use eventful_walks::EventfulWalk;
 use farthest::Farthest;
+use lanes::{LaneId, Lanes};
 use layers::{LayerId, Layers};
-use open_list::OpenList;
 use progress::Progress;
 pub use search_space::SearchSpace;
 use walks::Walk;
@@ -97,7 +106,10 @@ struct State {
 enum Transition {
     Walk(Walk),
     EventfulWalk(EventfulWalk),
+    /// An eventful walk that stays at its node.
+    Stand(EventfulWalk),
     TimedAction(TimedAction),
+    Throws(Throws),
 }
 
 impl Transition {
@@ -105,8 +117,9 @@ impl Transition {
     fn heuristic(&self) -> f64 {
         match self {
             Self::Walk(walk) => walk.heuristic,
-            Self::EventfulWalk(walk) => walk.heuristic,
+            Self::EventfulWalk(walk) | Self::Stand(walk) => walk.heuristic,
             Self::TimedAction(action) => action.heuristic,
+            Self::Throws(throws) => throws.heuristic,
         }
     }
 }
@@ -142,40 +155,28 @@ struct Sipp<'a, 'w> {
     layers: Layers<'w>,
     states: Vec<State>,
     /// The transitions that have not been tested yet.
-    open: OpenList<Transition>,
-    /// The closed list: the earliest arrival in each state. The key is the node, the layer's signature there, and the
-    /// bits of the time at which the safe interval ends.
-    arrivals: FxHashMap<(NodeId, u64, u64), f64>,
-    /// The number of safe intervals entered, for the interval quota. The key is the node, the signature, and whether
-    /// the quota had been renewed.
-    intervals_entered: FxHashMap<(NodeId, u64, bool), u32>,
-    /// The signature and the interval of the latest state at each node. A walk that would arrive in that interval is
-    /// aimed at the next one before it is queued, with no look-up in `arrivals`.
-    last_visit: PerNode<Option<(u64, Span)>>,
+    open: Lanes<Transition>,
+    /// The lane of each layer that a state has been in, if the search has more than one lane.
+    lane_of_layer: Vec<LaneId>,
+    /// The lanes by the signature of their layers.
+    lane_by_signature: FxHashMap<u64, LaneId>,
+    closed: ClosedList,
+    /// The last question about the safe intervals of each node, as its layer and its time, with the answer.
+    last_interval: PerNode<Option<(LayerId, f64, Option<Span>)>>,
     /// The places where leaving a body has been tried.
     drops: action_candidates::Drops,
     /// The lures that have been queued: the layer, the source, and a coarse x, y and time.
     lures: FxHashSet<(LayerId, action_candidates::LureSource, [i64; 3])>,
-    /// The closed list for states in view, which have no safe interval. It holds the least *load*, which is the sum
-    /// of the meters' levels, for each node, signature and coarse time.
-    lowest_meter_loads: FxHashMap<(NodeId, u64, u64), f64>,
     /// This and the next two lists hold what is too large to copy into every state and transition.
     actions: Vec<ResolvedAction>,
     eventful_steps: Vec<Vec<PlanStep>>,
     /// The entry at index 0 has every meter empty.
-    meters: Vec<Meters>,
+    /// Each comes with the time at which it has drained.
+    meters: Vec<(Meters, f64)>,
     progress: Progress,
     farthest: Farthest<'a>,
-    /// The nodes that the search has tried to walk to. A failure reports those that it never reached.
-    attempts: FxHashMap<NodeId, Attempts>,
-}
-
-/// What the search learned about a node from the walks that it tried, until one reached the node.
-struct Attempts {
-    /// The node's least heuristic.
-    heuristic: f64,
-    /// The latest time at which one of the node's safe intervals was found to begin.
-    opens_at: f64,
+    /// The nodes that the search has tried to walk to before it reached them, each with its least heuristic.
+    attempts: FxHashMap<NodeId, f64>,
 }
 
 /// Why a search found nothing. The portfolio uses this to set up the next search.
@@ -185,9 +186,6 @@ pub struct Failure {
     pub gave_up: bool,
     /// The nodes near the search's closest approach that it tried to reach and never did.
     pub stuck_at: Vec<NodeId>,
-    /// The first time, well after all the times searched, at which one of those nodes is safe. It is 0 if none is
-    /// known.
-    pub opens_at: f64,
 }
 
 /// Runs one search. Returns the steps of a plan, with one step for each edge, wait and action. How far it gets
@@ -199,7 +197,10 @@ pub async fn run<'w>(
     effort: &mut Effort<'w>,
     notes: &Notes,
 ) -> Result<Vec<PlanStep>, Failure> {
-    let progress = Progress::new(settings, effort.spent());
+    let progress = Progress::new(effort.spent());
+    let open = Lanes::new(settings, effort.spent());
+    let [negligible_time, time_bucket] = [settings.negligible_gain, tuning::EXPOSURE_TIME_BUCKET]
+        .map(|spacings| space.roadmap.time_to_walk(spacings));
     let sites = SubgoalSites { world, allowed: settings.allowed, spacing: space.roadmap.resolution.spacing };
     let layers = Layers::new(sites, settings, space, effort).await.ok_or_else(Failure::default)?;
     let mut search = Sipp {
@@ -212,16 +213,16 @@ pub async fn run<'w>(
         fastest_speed: world.fastest_speed(),
         layers,
         states: Vec::new(),
-        open: OpenList::default(),
-        arrivals: FxHashMap::default(),
-        intervals_entered: FxHashMap::default(),
-        last_visit: PerNode::new(None),
+        open,
+        lane_of_layer: Vec::new(),
+        lane_by_signature: FxHashMap::default(),
+        closed: ClosedList::new(negligible_time, time_bucket, settings.interval_quota),
+        last_interval: PerNode::new(None),
         drops: action_candidates::Drops::default(),
         lures: FxHashSet::default(),
-        lowest_meter_loads: FxHashMap::default(),
         actions: Vec::new(),
         eventful_steps: Vec::new(),
-        meters: vec![Meters::default()],
+        meters: vec![(Meters::default(), 0.0)],
         progress,
         attempts: FxHashMap::default(),
     };
@@ -250,31 +251,42 @@ impl Sipp<'_, '_> {
                 self.report_farthest().await;
             }
             // Give up, or adapt, if the search has grown too large or is stuck.
-            let size = self.states.len()
-                + self.open.len()
-                + self.space.safe_intervals.size()
-                + self.layers.size()
-                + 8 * self.eventful_steps.len()
-                + self.actions.len();
-            if size > tuning::MAX_SEARCH_ENTRIES
-                || self.progress.should_give_up(self.settings, self.effort.spent())
-            {
+            if self.size() > tuning::MAX_SEARCH_ENTRIES {
                 return None;
+            }
+            if self.progress.should_give_up(self.settings, self.effort.spent()) {
+                self.progress.may_skip(self.settings).then_some(())?;
+                self.skip_ahead().await?;
+                self.progress.resume(self.settings, self.effort.spent());
             }
             if self.progress.wants_patch(self.settings, self.effort.spent(), self.open.len() == 0) {
                 self.patch().await;
             }
-            if let Some(increase) = self.progress.raise_weight(self.settings, self.effort.spent()) {
-                self.open.reorder(|transition| increase * transition.heuristic());
-                self.effort.spend(self.open.len() / 4);
-            }
+            let sorting = self.open.charge(self.settings, self.effort.spent(), Transition::heuristic);
+            self.effort.spend(sorting);
             // Test the most promising transition.
             reached = match self.open.pop()? {
                 Transition::Walk(walk) => self.try_walk(walk),
                 Transition::EventfulWalk(walk) => self.try_eventful_walk(walk).await,
+                Transition::Stand(stand) => self.try_stand(stand).await,
                 Transition::TimedAction(action) => self.try_action(action).await,
+                Transition::Throws(throws) => self.aim_throws(throws),
             };
         }
+    }
+
+    /// The memory that the search and its roadmap hold, in entries of 32 bytes.
+    #[inline]
+    fn size(&self) -> usize {
+        let lists = 4 * self.states.len()
+            + 2 * self.open.len()
+            + 8 * self.eventful_steps.len()
+            + 5 * self.meters.len();
+        lists
+            + self.actions.len()
+            + self.layers.size()
+            + self.space.safe_intervals.size()
+            + self.space.roadmap.size()
     }
 
     /// The first state, or `None` if the player is caught at the start.
@@ -283,11 +295,10 @@ impl Sipp<'_, '_> {
         let layer = Layers::FIRST;
         let start =
             State { node, layer, interval: Span::instant(0.0), meters: 0, parent: 0, via: Via::Start };
+        // The rules may leave the player less time at the start than a safe interval's margin. He can still leave.
         if self.world.is_basic() {
-            return Some(State {
-                interval: self.safe_interval(node, layer, 0.0).filter(|interval| interval.from == 0.0)?,
-                ..start
-            });
+            let interval = self.safe_interval(node, layer, 0.0).filter(|interval| interval.from == 0.0);
+            return Some(State { interval: interval.unwrap_or(start.interval), ..start });
         }
         // With optional rules, the player may start in a trigger or in view.
         let mut world_state = self.world_state_at(start);
@@ -301,16 +312,16 @@ impl Sipp<'_, '_> {
         let unreached = self
             .attempts
             .iter()
-            .filter(|&(&node, attempts)| attempts.heuristic < near && self.last_visit[node].is_none());
-        let searched_until = self.states.iter().map(|state| state.interval.from).fold(0.0, f64::max);
-        let opening_times = unreached
-            .clone()
-            .map(|(_, attempts)| attempts.opens_at)
-            .filter(|&time| time > tuning::LATE_OPENING_FACTOR * searched_until);
-        Failure {
-            gave_up: self.open.len() > 0,
-            stuck_at: unreached.map(|(&node, _)| node).collect(),
-            opens_at: opening_times.min_by(f64::total_cmp).unwrap_or(0.0),
+            .filter(|&(&node, &heuristic)| heuristic < near && !self.closed.has_reached(node));
+        Failure { gave_up: self.open.len() > 0, stuck_at: unreached.map(|(&node, _)| node).collect() }
+    }
+
+    /// Records that a walk to `node`, which has this `heuristic`, is being tried.
+    #[inline]
+    fn note_attempt(&mut self, node: NodeId, heuristic: f64) {
+        if !self.closed.has_reached(node) {
+            let least = self.attempts.entry(node).or_insert(heuristic);
+            *least = least.min(heuristic);
         }
     }
 
@@ -327,23 +338,27 @@ impl Sipp<'_, '_> {
         let state = self.states[id as usize];
         let heuristic = self.layers.heuristic(state.layer, state.node, self.space, self.effort).await;
         self.note_state(id, heuristic);
-        self.progress.record(
+        self.progress.record(id, heuristic, self.effort.spent());
+        self.open.record(
             self.settings,
-            (state.node, heuristic),
+            self.lane(state.layer),
+            heuristic,
             self.space.roadmap.resolution.spacing,
-            self.effort.spent(),
         );
         if self.queue_actions(id, heuristic) {
             self.queue_walks(id, 0).await;
             if self.settings.allowed > Detection::Unseen || !self.world.terrain().triggers().is_empty() {
                 self.queue_eventful_walks(id).await;
             }
+            if self.settings.allowed > Detection::Unseen {
+                self.queue_stand(id, heuristic);
+            }
         }
     }
 
     /// Adds nodes to a sparse roadmap where the search is stuck, and queues walks to them from the states nearby.
     async fn patch(&mut self) {
-        let centre = self.at(self.progress.closest_node);
+        let centre = self.at(self.states[self.progress.closest_state as usize].node);
         let (first_new, changed) = self.space.roadmap.patch(self.world, centre, self.effort);
         let mut is_changed = PerNode::new(false);
         changed.iter().for_each(|&node| is_changed[node] = true);
@@ -357,45 +372,56 @@ impl Sipp<'_, '_> {
 
     /// Records `state` as reached.
     fn enter(&mut self, state: State) -> StateId {
-        let signature = self.signature(state.layer, state.node);
-        let earlier =
-            self.arrivals.insert((state.node, signature, state.interval.to.to_bits()), state.interval.from);
-        if let (None, Some(interval_quota)) = (earlier, self.settings.interval_quota) {
-            let is_late = state.interval.from >= interval_quota.renewed_at;
-            *self.intervals_entered.entry((state.node, signature, is_late)).or_default() += 1;
+        self.closed.enter(self.place(state.layer, state.node), self.arrival(state.interval, state));
+        if self.settings.has_lanes {
+            self.assign_lane(state.layer);
         }
-        self.last_visit[state.node] = Some((signature, state.interval));
         self.states.push(state);
         self.states.len() as StateId - 1
     }
 
-    /// Whether the search has already reached this safe interval earlier, or only negligibly later. Meters and
-    /// penalties are not compared, so this can discard the better of two states.
-    fn is_dominated(&self, node: NodeId, signature: u64, interval: Span) -> bool {
-        let earliest = self.arrivals.get(&(node, signature, interval.to.to_bits()));
-        earliest.is_some_and(|&earliest| earliest <= interval.from + self.negligible_time())
+    /// Gives `layer` a lane, unless it has one. Layers that the closed list does not tell apart share a lane.
+    fn assign_lane(&mut self, layer: LayerId) {
+        const UNASSIGNED: LaneId = LaneId::MAX;
+        self.lane_of_layer.resize(self.lane_of_layer.len().max(layer as usize + 1), UNASSIGNED);
+        if self.lane_of_layer[layer as usize] == UNASSIGNED {
+            let known = self.lane_by_signature.entry(self.signature(layer, self.space.roadmap.start));
+            self.lane_of_layer[layer as usize] = *known.or_insert_with(|| match self.states.is_empty() {
+                true => Lanes::<Transition>::FIRST,
+                false => self.open.branch(self.settings, self.layers[layer].branch),
+            });
+        }
     }
 
-    /// The gain in arrival, in seconds, that is too small to search a state again for.
-    fn negligible_time(&self) -> f64 {
-        self.space.roadmap.time_to_walk(self.settings.negligible_gain)
+    #[inline]
+    fn lane(&self, layer: LayerId) -> LaneId {
+        self.lane_of_layer.get(layer as usize).copied().unwrap_or(Lanes::<Transition>::FIRST)
     }
 
-    /// The priority of a transition that ends at `node` at `time`. Lower comes first.
+    /// An arrival in `interval` by a player who has the meters of `state`.
+    #[inline]
+    fn arrival(&self, interval: Span, state: State) -> Arrival {
+        Arrival { interval, drained_at: self.meters[state.meters as usize].1 }
+    }
+
+    /// Queues `transition`, which ends at `node` in `layer` at `time`, and which costs an `extra` length.
     ///
-    /// Returns `None` if the transition is useless: a body has been found by then, the goal cannot be reached in
-    /// time, or no path leads on.
-    fn priority(&self, layer: LayerId, node: NodeId, time: f64, heuristic: f64) -> Option<f64> {
-        let layer = &self.layers[layer];
-        let speed = self.fastest_speed;
+    /// It is left out if it is useless: a body has been found by then, the goal cannot be reached in time, or no path
+    /// leads on.
+    #[inline]
+    fn queue(&mut self, transition: Transition, (layer, node, time): (LayerId, NodeId, f64), extra: f64) {
+        let (speed, heuristic) = (self.fastest_speed, transition.heuristic());
         // A guided heuristic is no lower bound, so it cannot rule a transition out.
         let min_distance_left = match self.settings.is_guided() {
             true => self.world.min_distance_to_exit(self.at(node)),
             false => heuristic,
         };
-        let is_in_time = time < layer.deadline && time + min_distance_left / speed <= self.settings.finish_by;
-        (is_in_time && heuristic.is_finite())
-            .then(|| time * speed + self.progress.weighted(heuristic) + layer.penalty)
+        let is_in_time =
+            time < self.layers[layer].deadline && time + min_distance_left / speed <= self.settings.finish_by;
+        if is_in_time && heuristic.is_finite() {
+            let cost = time * speed + self.layers[layer].penalty + extra;
+            self.open.push(self.lane(layer), (cost, heuristic), transition);
+        }
     }
 
     /// Whether `barrier`, a door or a sentry, keeps the player out in `layer`, even on a walk that may be noticed.
@@ -413,50 +439,24 @@ impl Sipp<'_, '_> {
         self.layers[layer].signature(self.world, self.at(node), self.settings.merge_distance)
     }
 
-    /// The first safe interval of `node` in `layer`, from `time` on.
-    fn safe_interval(&mut self, node: NodeId, layer: LayerId, time: f64) -> Option<Span> {
-        let place = (node, self.at(node));
-        self.space.safe_intervals.next_interval(
-            place,
-            time,
-            &self.layers[layer].world_state,
-            &mut self.effort.visibility,
-        )
+    fn place(&self, layer: LayerId, node: NodeId) -> Place {
+        (node, self.signature(layer, node))
     }
 
-    /// The plan that leads to the state `last`. It follows the parents, so it collects the steps backwards.
-    fn steps_to(&self, last: StateId) -> Vec<PlanStep> {
-        let mut steps = Vec::new();
-        let mut state = self.states[last as usize];
-        loop {
-            let parent = self.states[state.parent as usize];
-            let standing = |time, node| {
-                PlanStep::new(time, self.at(node).into()).crouching(self.world.player().can_crouch())
-            };
-            let step = standing(state.interval.from, state.node);
-            let waiting = |until: f64| (until > parent.interval.from).then(|| standing(until, parent.node));
-            match state.via {
-                Via::Start => {
-                    steps.push(step);
-                    steps.extend((state.interval.from > 0.0).then(|| standing(0.0, state.node)));
-                    steps.reverse();
-                    return steps;
-                }
-                Via::Walk { departure, is_crouched } => {
-                    steps.extend([step.crouching(is_crouched)].into_iter().chain(waiting(departure)))
-                }
-                Via::EventfulWalk { departure, steps: index } => steps.extend(
-                    self.eventful_steps[index as usize].iter().rev().cloned().chain(waiting(departure)),
-                ),
-                Via::TimedAction { time, action } => {
-                    steps.extend((state.interval.from > time || state.node != parent.node).then_some(step));
-                    steps.push(
-                        standing(time, parent.node)
-                            .doing(self.actions[action as usize].to_action(self.world)),
-                    );
-                }
-            }
-            state = parent;
+    /// The first safe interval of `node` in `layer`, from `time` on.
+    fn safe_interval(&mut self, node: NodeId, layer: LayerId, time: f64) -> Option<Span> {
+        // The walks from all the neighbours of a node ask about much the same time.
+        if let Some((known, since, answer)) = self.last_interval[node]
+            && known == layer
+            && time >= since
+            && answer.is_none_or(|interval| time < interval.to)
+        {
+            return answer.map(|interval| Span::new(interval.from.max(time), interval.to));
         }
+        let (place, world_state) = ((node, self.at(node)), &self.layers[layer].world_state);
+        let answer =
+            self.space.safe_intervals.next_interval(place, time, world_state, &mut self.effort.visibility);
+        self.last_interval[node] = Some((layer, time, answer));
+        answer
     }
 }

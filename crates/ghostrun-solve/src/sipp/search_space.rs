@@ -10,7 +10,7 @@ use crate::safe_intervals::SafeIntervals;
 
 /// A roadmap, with what is known about the guards' view of its nodes.
 ///
-/// Making one also sets the slack of the `Effort`'s visibility queries to that of the resolution.
+/// Making one also sets the slack of the `Effort`'s visibility queries to the resolution's `cone_slack`.
 pub struct SearchSpace<'w> {
     pub roadmap: Roadmap<'w>,
     pub hazards: Hazards<'w>,
@@ -25,7 +25,7 @@ impl<'w> SearchSpace<'w> {
         route: Option<&[Vec2]>,
         effort: &mut Effort<'_>,
     ) -> Option<Self> {
-        effort.visibility.set_slack(resolution.slack);
+        effort.visibility.set_slack(resolution.cone_slack);
         let roadmap = Roadmap::dense(world, resolution, route, effort).await?;
         Some(Self {
             roadmap,
@@ -36,7 +36,7 @@ impl<'w> SearchSpace<'w> {
 
     /// A sparse roadmap of the whole level. Returns `None` if the level is too intricate for one.
     pub async fn sparse(world: &'w World, resolution: Resolution, effort: &mut Effort<'_>) -> Option<Self> {
-        effort.visibility.set_slack(resolution.slack);
+        effort.visibility.set_slack(resolution.cone_slack);
         let hazards = Hazards::new(world);
         let sentry_rays = hazards.sentry_rays(effort).await;
         let roadmap = Roadmap::sparse(world, resolution, sentry_rays, effort).await?;

@@ -19,7 +19,7 @@ use ghostrun_world::senses::Subject;
 use ghostrun_world::visibility::Track;
 use ghostrun_world::work::WorkLimitExceeded;
 
-use super::{Attempts, Sipp, State, StateId, Transition, Via};
+use super::{Sipp, State, StateId, Transition, Via};
 use crate::roadmap::{Edge, NodeId, is_walkable};
 use crate::timing::{earlier_by, later_by};
 use crate::tuning;
@@ -66,11 +66,9 @@ impl Sipp<'_, '_> {
             };
             walk.arrival = self.earliest_arrival(walk);
             // If the search has already been in the interval that this walk arrives in, aim for the next interval.
-            if let Some((signature, interval)) = self.last_visit[to]
-                && (interval.from - self.negligible_time()..interval.to).contains(&walk.arrival)
-                && signature == self.signature(state.layer, to)
-            {
-                walk.arrival = interval.to.max(self.arrival_along_edge(walk));
+            let arrival = [walk.arrival, self.meters[state.meters as usize].1];
+            if let Some(end) = self.closed.dominated_until(to, arrival, || self.signature(state.layer, to)) {
+                walk.arrival = end.max(self.arrival_along_edge(walk));
                 walk.is_shortcut = false;
             }
             if self.can_set_out(walk) && !self.is_under_sentry(state, to) {
@@ -85,28 +83,17 @@ impl Sipp<'_, '_> {
     pub(super) fn try_walk(&mut self, walk: Walk) -> Option<State> {
         let layer = self.states[walk.from as usize].layer;
         // First, the far node must be safe on arrival.
-        let interval = self.safe_interval(walk.to, layer, walk.arrival);
-        if self.last_visit[walk.to].is_none() {
-            let attempts =
-                self.attempts.entry(walk.to).or_insert(Attempts { heuristic: walk.heuristic, opens_at: 0.0 });
-            attempts.heuristic = attempts.heuristic.min(walk.heuristic);
-            attempts.opens_at = attempts.opens_at.max(interval.map_or(0.0, |interval| interval.from));
-        }
-        let interval = interval?;
+        self.note_attempt(walk.to, walk.heuristic);
+        let interval = self.safe_interval(walk.to, layer, walk.arrival)?;
         if interval.from > walk.arrival {
             return self.postpone(walk, interval.from);
         }
         // Second, that safe interval must be within the quota, and must not have been reached already.
-        let signature = self.signature(layer, walk.to);
-        if let Some(interval_quota) = self.settings.interval_quota {
-            let is_late = walk.arrival >= interval_quota.renewed_at;
-            if self.intervals_entered.get(&(walk.to, signature, is_late))
-                >= Some(&interval_quota.max_intervals[usize::from(is_late)])
-            {
-                return if is_late { None } else { self.postpone(walk, interval_quota.renewed_at) };
-            }
+        let place = self.place(layer, walk.to);
+        if self.closed.is_quota_spent(place) {
+            return None;
         }
-        if self.is_dominated(walk.to, signature, interval) {
+        if self.closed.dominates(place, self.arrival(interval, self.states[self.origin(walk) as usize])) {
             return self.postpone(Walk { is_shortcut: false, ..walk }, interval.to);
         }
         // Third, the walk itself must be clear. The player waits at its origin, and then goes at full speed.
@@ -213,11 +200,11 @@ impl Sipp<'_, '_> {
 
     fn queue_walk(&mut self, walk: Walk) {
         self.effort.spend(1);
-        if let Some(priority) =
-            self.priority(self.states[walk.from as usize].layer, walk.to, walk.arrival, walk.heuristic)
-        {
-            self.open.push(priority, Transition::Walk(walk));
-        }
+        self.queue(
+            Transition::Walk(walk),
+            (self.states[walk.from as usize].layer, walk.to, walk.arrival),
+            0.0,
+        );
     }
 
     /// Whether a sentry who is still at his post in `state` always watches `node`.

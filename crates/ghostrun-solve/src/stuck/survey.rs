@@ -30,7 +30,7 @@ pub async fn survey(world: &World, notes: &Notes) {
     };
     let removable: Facts = hazards.barriers().filter(may_go).collect();
     let mut to_goal =
-        DistanceField::new(goal_nodes(world, roadmap, effort).await, hazards.barriers().collect());
+        DistanceField::new(goal_nodes(world, roadmap, effort).await, Facts::from_iter(hazards.barriers()));
     let mut from_start = DistanceField::new([roadmap.start], removable);
     let way = way_down(&mut to_goal, roadmap.start, roadmap, hazards, effort).await;
     let mut last_reached = 0;

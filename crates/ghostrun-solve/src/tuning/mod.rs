@@ -2,7 +2,8 @@
 //!
 //! No value here can make an answer wrong, because every plan is verified and the proof is sound at any resolution.
 //! The values trade speed and memory against how many levels are decided, and against how good the plans are.
-//! `presets` combines them into the [`SearchSettings`] of each kind of search.
+//! `presets` combines them into the [`SearchSettings`] of each kind of search, and `tactics` lists the searches of a
+//! round.
 //!
 //! # Units
 //!
@@ -25,9 +26,11 @@
 
 mod presets;
 mod settings;
+mod tactics;
 
 pub use presets::Round;
-pub use settings::{AllowedTakedowns, IntervalQuota, SearchSettings};
+pub use settings::{AllowedTakedowns, SearchSettings};
+pub use tactics::{AllowedMeans, Style, TACTICS, Tactic};
 
 // ---- Scheduling ----
 
@@ -52,6 +55,11 @@ pub const MAX_LATTICE_CELLS: f64 = 1_500_000.0;
 pub const FIRST_SLACK: f64 = 0.03;
 /// Each round's slack, as a share of the one before, so that later rounds pass through narrower gaps.
 pub const SLACK_PER_ROUND: f64 = 0.1;
+/// From this round on, counted from 0, a round ends early if its first tactic runs out of things to try. More gives
+/// more lattices a chance at a narrow place, but delays the finer ones.
+pub const ROUNDS_WITH_EVERY_TACTIC: i32 = 2;
+/// The slack of a tactic's landmarks and safe intervals, as a share of the round's. More closes the briefest gaps.
+pub const HAIRLINE_SLACK: f64 = 0.01;
 /// The most slack in a search for the fastest plan, in spacings. More would lengthen the plan noticeably.
 pub const TIGHT_SLACK: f64 = 1e-3;
 /// The heuristic weight of the first round's weighted A\*. More finds a plan sooner, but a slower plan.
@@ -68,7 +76,7 @@ pub const FIRST_STALL_BEFORE_REWEIGHTING: u64 = 20_000;
 /// delays the finer ones.
 pub const FIRST_STALL_LIMIT: u64 = 400_000;
 /// Each round multiplies both of those stalls by this, since its roadmap has more nodes.
-pub const STALL_GROWTH_PER_ROUND: u64 = 4;
+pub const STALL_GROWTH_PER_ROUND: u64 = 3;
 /// The first round's `SearchSettings::merge_distance`, in natural spacings. More tells more sets of take-downs apart,
 /// which multiplies the states. Merging is for a level with dozens of guards who can be taken down.
 pub const FIRST_MERGE_DISTANCE: f64 = 5.0;
@@ -79,9 +87,8 @@ pub const MERGE_DISTANCE_GROWTH_PER_ROUND: f64 = 3.0;
 pub const FIRST_RETRIES: u8 = 6;
 /// The retries double in each round, up to this many times.
 pub const MAX_RETRY_DOUBLINGS: i32 = 4;
-/// Guided searches take any-angle shortcuts from this round on, counted from 0. Shortcuts make tight timings, but
-/// each costs a test against the walls. They are for a level with a gap in the patrols that only a straight run
-/// makes.
+/// Searches for fewer take-downs take any-angle shortcuts from this round on, counted from 0. The tactics always do.
+/// Shortcuts make tight timings, but each costs a test against the walls.
 pub const FIRST_ANY_ANGLE_ROUND: i32 = 2;
 
 // ---- The direct route ----
@@ -128,8 +135,9 @@ pub const MAX_POINTS_ON_ARC: f64 = 4_096.0;
 pub const DENSE_MIN_ARC_SIDES: f64 = 8.0;
 /// The fewest landmarks on a circle in a sparse roadmap, where each node costs more.
 pub const SPARSE_MIN_ARC_SIDES: f64 = 3.0;
-/// Landmarks for a take-down lie at this share of the reach from the guard. More saves a little walking, but leaves
-/// less room for error. Without these landmarks, one level is undecided and plans are 7% longer.
+/// Landmarks for a take-down lie at this share of the reach from the guard, or within the slack of the full reach if
+/// that is farther. More leaves less room for error. Without these landmarks, one level is undecided and plans are 7%
+/// longer.
 pub const TAKEDOWN_STANDOFF: f64 = 0.98;
 /// A player whose radius exceeds this many ε follows walls at exactly that radius. A smaller one adds the slack,
 /// which closes the narrowest gaps but keeps rounding harmless.
@@ -195,24 +203,36 @@ pub const SUBGOALS_AT_ONCE: usize = 3;
 /// Removing a barrier without a take-down costs at most as much as a detour of this many spacings. More walks round
 /// doors and sentries rather than use keys and lures. Without the cap, plans are 2% to 12% longer.
 pub const MAX_BARRIER_PENALTY: f32 = 10.0;
-/// To start a fight, the player heads for a place within this many spacings of the guard. Less may include no node,
-/// and more may be out of the guard's view.
-pub const FIGHT_DISTANCE: f64 = 1.5;
-/// The number of directions in which a throw is tried. Each may make a new layer.
+/// A walk in the view of a sentry who keeps watch counts as longer by this multiple of its length. More crosses his
+/// view where it is narrowest, at the cost of longer detours.
+pub const RISK_PENALTY: f32 = 3.0;
+/// The number of directions in which a throw is tried, from the player and from each listener. Each may make a new
+/// layer.
 pub const THROW_DIRECTIONS: u32 = 8;
-/// The distances at which a throw is tried, as shares of its longest clear flight. Each may make a new layer.
+/// The distances at which a throw is tried, as shares of its longest clear flight. The first is also its distance from
+/// a listener, as a share of the earshot. Each may make a new layer.
 pub const THROW_DISTANCES: [f64; 2] = [0.95, 0.5];
 
 // ---- SIPP ----
 
-/// The most states, open-list entries and cached sightings that one search may hold. It bounds memory.
-pub const MAX_SEARCH_ENTRIES: usize = 12_000_000;
+/// The most memory that one search and its roadmap may hold, in entries of 32 bytes. It is about 200 MB.
+pub const MAX_SEARCH_ENTRIES: usize = 6_000_000;
 /// The place where a search stuck includes the unreached nodes up to this many spacings farther from the goal than
 /// its closest approach. More walls off a whole bottleneck at once, but may close a route beside it.
 pub const STUCK_DEPTH: f64 = 8.0;
-/// A blocked node counts as opening late if it becomes safe after this multiple of the latest time that the search
-/// reached. Less renews the interval quota for waits that the search has nearly covered.
-pub const LATE_OPENING_FACTOR: f64 = 1.1;
+/// The path that is swept for a later opening leads up to this many spacings from the closest approach. More covers a
+/// longer bottleneck, but sweeps fewer laps and may ask more of the guards than the player needs.
+pub const BOTTLENECK_RADIUS: f64 = 12.0;
+/// A sweep, and the search that follows it, may each do the stall limit's work divided by this. Less reaches later
+/// openings, but slows every search that is stuck for another reason.
+pub const SKIP_WORK_DIVISOR: u64 = 4;
+/// A walk of the swept path that is seen is put off by this many spacings. Less finds briefer openings, for more work.
+pub const SWEEP_DELAY: f64 = 0.2;
+/// The player may wait on the way to an opening for the time to walk this many spacings. More gets him past more
+/// patrols in time, but each safe interval before the opening is searched.
+pub const RUN_UP: f64 = 30.0;
+/// He also sets out earlier by this multiple of the time to walk to the bottleneck, for the same trade.
+pub const APPROACH_TIME_FACTOR: f64 = 2.0;
 /// The heuristic weight of a stalled search grows no further than this. More prefers still longer waits to any
 /// detour. Without the growth, two levels are undecided and others take 1.57 times the work.
 pub const MAX_HEURISTIC_WEIGHT: f64 = 100.0;
@@ -239,6 +259,15 @@ pub const EXPOSURE_TIME_BUCKET: f64 = 2.0;
 /// Such a state is kept only if its load on the meters is at most this share of the least so far. More keeps more
 /// near-duplicates.
 pub const EXPOSURE_IMPROVEMENT: f64 = 0.98;
+/// A safe interval is entered again, however late, if the meters then need at most this share of the time to drain.
+/// More finds tighter crossings, but searches all that lies beyond more often.
+pub const DRAIN_IMPROVEMENT: f64 = 0.7;
+/// A full meter adds this many spacings to the heuristic of an eventful walk. More tries the least exposed walks
+/// first, but is slower to commit to a crossing.
+pub const LOAD_PENALTY: f64 = 7.0;
+/// A player who waits to be noticed stands for the longest notice time and this many spacings more, so that a guard
+/// who has no meter notices him too.
+pub const EXTRA_STANDING: f64 = 0.5;
 /// The least time, in spacings, between two tries of a lure or an eventful walk. Less hits briefer chances, but the
 /// retries then cover less time.
 pub const MIN_RETRY_DELAY: f64 = 3.0;
@@ -251,6 +280,11 @@ pub const MIN_DROP_GAIN: f64 = 1.0;
 /// A noise is made only once, at about one time, in a square this many spacings wide. More gives fewer layers, but
 /// can miss the best place. Without the squares, one level is undecided.
 pub const NOISE_CELL_SIZE: f64 = 4.0;
+/// That square is no wider than this share of the noise's earshot, so that a quiet noise is tried in several places.
+pub const NOISE_CELL_EARSHOTS: f64 = 0.7;
+/// The penalty for choosing among the throws from a state, as a share of the take-down penalty. More throws only
+/// where the search is stuck, but is slower to throw at all.
+pub const AIMING_PENALTY: f64 = 0.25;
 /// The penalty for dropping a body that will be found, as a share of the take-down penalty. More carries bodies
 /// farther to hide them. Without it, eight levels had four more take-downs in all.
 pub const EXPOSED_BODY_PENALTY: f64 = 0.5;
@@ -269,6 +303,23 @@ pub const TAKEDOWN_MOMENTS: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 0.99];
 /// fewer states, but may keep the layer with the earlier deadline.
 pub const DEADLINE_TIME_BUCKET: f64 = 20.0;
 
+// ---- Lanes ----
+
+/// Every lane counts as having stalled for this much work already. More gives each new lane a longer first try, and
+/// so tries fewer.
+pub const LANE_TRIAL_WORK: u64 = 2_000;
+/// A lane that achieves a subgoal gets this many grades more than the lane before, where two grades double its work.
+/// More commits sooner to what has been achieved.
+pub const PLANNED_LANE_GRADES: i32 = 3;
+/// A lane that begins with a penalised action gets this many grades fewer. More keeps closer to the subgoals.
+pub const UNPLANNED_LANE_GRADES: i32 = 3;
+/// A lane that comes this many spacings closer than the leading one takes over its share. Less also rewards lanes
+/// that only creep up to the same obstacle.
+pub const LANE_LEAD: f64 = 4.0;
+/// `SearchSettings::penalty_weight` in a search with lanes, whose shares already put penalised actions off. More
+/// walks farther before it tries one.
+pub const LANE_PENALTY_WEIGHT: f64 = 0.25;
+
 // ---- Presets ----
 
 /// A take-down that is not a subgoal costs as much as a detour of this many natural spacings. More gives plans with
@@ -286,18 +337,18 @@ pub const SPARSE_STALL_BEFORE_REWEIGHTING: u64 = 3_000;
 pub const SPARSE_STALL_BEFORE_PATCHING: u64 = 12_000;
 /// The stall after which the sparse roadmap is given up. More delays every level that needs a dense one.
 pub const SPARSE_STALL_LIMIT: u64 = 40_000;
+/// The stall after which the first search on a dense roadmap gives up. More gives more plans that keep clear of the
+/// cones, but delays the tactics.
+pub const QUICK_STALL_LIMIT: u64 = 150_000;
+/// The heuristic weight of `in_strict_order`, which never grows. More prefers waiting to detours.
+pub const STEADY_HEURISTIC_WEIGHT: f64 = 6.0;
+/// `SearchSettings::max_skips` of the presets that skip ahead. More gives more tries at an opening that patrols make
+/// hard to reach in time.
+pub const MAX_SKIPS: u8 = 4;
 /// The safe intervals that `prefer_exploring` may enter at one node in the first round. It doubles in each round.
 /// More finds later chances nearby, but explores more slowly. Without the quota, levels take 1.33 times the work, and
 /// without the preset one level is undecided.
 pub const FIRST_INTERVAL_QUOTA: u32 = 3;
-/// After a long wait, the quota is renewed at this many times its first size.
-pub const RENEWED_QUOTA_FACTOR: u32 = 8;
-/// The quota is renewed in time to walk this many natural spacings, times the round counted from 1, before a blocked
-/// place becomes safe. More allows a farther waiting place, but spends the quota earlier. The renewal is for a level
-/// with one very long wait beside a busy patrol.
-pub const RUN_UP: f64 = 30.0;
-/// A wait counts as long, and so renews the quota, if it lasts more than this many run-ups.
-pub const MIN_RUN_UPS_IN_A_LONG_WAIT: f64 = 2.0;
 /// The work limit of `opportunistic_takedowns`. It is all spent whenever the best plan already has the fewest
 /// take-downs. The preset is for a level in which one guard's view lies across the route more than once.
 pub const OPPORTUNISTIC_WORK_LIMIT: u64 = 1_500_000;
@@ -325,10 +376,10 @@ pub const FASTER_WORK_LIMIT: u64 = FASTEST_WORK_LIMIT / 4;
 
 // ---- The portfolio ----
 
-/// How many times one round treats the place where a search stuck as a wall, and searches again. More tries more
-/// routes before the next, finer round. Detours are for a level whose short route is never safe and whose long one is
-/// far away.
-pub const MAX_DETOURS: usize = 8;
+/// How many times the first round treats the place where a search stuck as a wall, and searches again. Each round
+/// adds as many again. More tries more routes before the next, finer round. Detours are for a level whose short route
+/// is never safe and whose long one is far away.
+pub const FIRST_DETOURS: i32 = 2;
 /// The penalty for a take-down when the fewest are wanted, in spacings. It must outweigh any detour, yet leave single
 /// precision enough digits for the distances.
 pub const PROHIBITIVE_PENALTY: f32 = 20_000.0;

@@ -4,6 +4,9 @@
 //! |---|---|---|
 //! | `prefer_waiting` | any plan | Follows the subgoals. When stuck, waits for the guards to line up. |
 //! | `quick_on_sparse_roadmap` | any plan | Does the same, but adds nodes when stuck, and gives up soon. |
+//! | `quick_on_dense_roadmap` | any plan | Follows the subgoals, and gives up soon. |
+//! | `with_lanes` | any plan | Follows the subgoals, and shares its work among many versions of each action. |
+//! | `in_strict_order` | any plan | Does the same, for one subgoal at a time and with a steady heuristic weight. |
 //! | `prefer_exploring` | any plan | Follows the subgoals. When stuck, explores the area behind. |
 //! | `straight_to_goal` | any plan | Ignores the subgoals, and wastes little time. |
 //! | `opportunistic_takedowns` | fewer take-downs | Has no subgoals, and tries take-downs as they come. |
@@ -15,7 +18,7 @@ use ghostrun_world::ids::SensorId;
 use ghostrun_world::model::{Fact, World};
 use ghostrun_world::{Detection, limits};
 
-use super::{AllowedTakedowns, IntervalQuota, SearchSettings};
+use super::{AllowedTakedowns, SearchSettings};
 use crate::tuning;
 
 /// One degree of thoroughness. Each round has a finer roadmap, a lower heuristic weight and higher stall limits than
@@ -42,9 +45,12 @@ impl Round<'_> {
         SearchSettings {
             allowed: self.allowed,
             uses_lures: true,
+            has_lanes: false,
+            penalty_weight: 1.0,
             takedowns: AllowedTakedowns::Anyone,
             max_takedowns: usize::MAX,
             subgoals: Some(subgoals),
+            subgoals_at_once: tuning::SUBGOALS_AT_ONCE,
             takedown_penalty: tuning::TAKEDOWN_PENALTY * self.natural_spacing,
             heuristic_weight: 1.0 + (tuning::FIRST_HEURISTIC_WEIGHT - 1.0) * decay,
             stall_before_reweighting: tuning::FIRST_STALL_BEFORE_REWEIGHTING * stall_growth,
@@ -57,9 +63,43 @@ impl Round<'_> {
                 * tuning::MERGE_DISTANCE_GROWTH_PER_ROUND.powi(self.number),
             max_retries: tuning::FIRST_RETRIES << self.number.min(tuning::MAX_RETRY_DOUBLINGS),
             interval_quota: None,
+            max_skips: tuning::MAX_SKIPS,
             finish_by: self.world.latest_finish().min(limits::LARGEST),
             stall_limit: tuning::FIRST_STALL_LIMIT * stall_growth,
             work_limit: u64::MAX,
+        }
+    }
+
+    /// Follows `subgoals`, and shares its work among the world states that it reaches. So it tries many versions of
+    /// a lure or a take-down, and commits to none.
+    pub fn with_lanes(self, subgoals: Vec<Fact>) -> SearchSettings {
+        SearchSettings {
+            has_lanes: true,
+            penalty_weight: tuning::LANE_PENALTY_WEIGHT,
+            // A state in a lane that gets little work must not shut out one in another lane.
+            merge_distance: f64::INFINITY,
+            heuristic_weight: tuning::FIRST_HEURISTIC_WEIGHT,
+            is_any_angle: true,
+            ..self.prefer_waiting(subgoals)
+        }
+    }
+
+    /// Does the same, but heads for one subgoal at a time, and keeps its heuristic weight when it is stuck.
+    pub fn in_strict_order(self, subgoals: Vec<Fact>) -> SearchSettings {
+        SearchSettings {
+            subgoals_at_once: 1,
+            heuristic_weight: tuning::STEADY_HEURISTIC_WEIGHT,
+            stall_before_reweighting: u64::MAX,
+            ..self.with_lanes(subgoals)
+        }
+    }
+
+    /// A short search for the first dense roadmap.
+    pub fn quick_on_dense_roadmap(self, subgoals: Vec<Fact>) -> SearchSettings {
+        SearchSettings {
+            stall_limit: tuning::QUICK_STALL_LIMIT,
+            max_skips: 0,
+            ..self.prefer_waiting(subgoals)
         }
     }
 
@@ -70,26 +110,19 @@ impl Round<'_> {
             stall_before_patching: tuning::SPARSE_STALL_BEFORE_PATCHING,
             stall_limit: tuning::SPARSE_STALL_LIMIT,
             min_delay: tuning::SPARSE_MIN_DELAY,
+            max_skips: 0,
             ..self.prefer_waiting(subgoals)
         }
     }
 
     /// Follows `subgoals`, and explores the area behind it when it is stuck, because it may enter only a few safe
     /// intervals at each node.
-    ///
-    /// `opens_at` is the time at which the place that blocked an earlier search becomes safe, or 0. The quota is
-    /// renewed shortly before then, so this search can also sit out a very long wait.
-    pub fn prefer_exploring(self, subgoals: Vec<Fact>, opens_at: f64) -> SearchSettings {
-        // The shift is capped so that the quota cannot overflow.
-        let quota = tuning::FIRST_INTERVAL_QUOTA << self.number.min(20);
-        let run_up =
-            tuning::RUN_UP * self.natural_spacing * f64::from(self.number + 1) / self.world.player().speed;
-        let is_long_wait = opens_at > tuning::MIN_RUN_UPS_IN_A_LONG_WAIT * run_up;
-        let renewed_at = if is_long_wait { opens_at - run_up } else { f64::INFINITY };
-        let max_intervals = [quota, tuning::RENEWED_QUOTA_FACTOR * quota];
+    pub fn prefer_exploring(self, subgoals: Vec<Fact>) -> SearchSettings {
         SearchSettings {
             stall_before_reweighting: u64::MAX,
-            interval_quota: Some(IntervalQuota { max_intervals, renewed_at }),
+            // The shift is capped so that the quota cannot overflow.
+            interval_quota: Some(tuning::FIRST_INTERVAL_QUOTA << self.number.min(20)),
+            max_skips: 0,
             ..self.prefer_waiting(subgoals)
         }
     }
@@ -97,10 +130,7 @@ impl Round<'_> {
     /// Has an empty list of subgoals, and tries take-downs as the player comes within reach of guards. It still
     /// counts as guided. Its work is limited.
     pub fn opportunistic_takedowns(self) -> SearchSettings {
-        SearchSettings {
-            work_limit: tuning::OPPORTUNISTIC_WORK_LIMIT,
-            ..self.prefer_exploring(Vec::new(), 0.0)
-        }
+        SearchSettings { work_limit: tuning::OPPORTUNISTIC_WORK_LIMIT, ..self.prefer_exploring(Vec::new()) }
     }
 
     /// Heads straight for the goal and wastes little time. It is for misleading subgoals and tight time limits.
@@ -108,6 +138,7 @@ impl Round<'_> {
         let base = self.prefer_waiting(Vec::new());
         SearchSettings {
             subgoals: None,
+            max_skips: 0,
             heuristic_weight: 1.0 + (base.heuristic_weight - 1.0) / tuning::UNGUIDED_WEIGHT_DIVISOR,
             stall_before_reweighting: u64::MAX,
             is_any_angle: true,

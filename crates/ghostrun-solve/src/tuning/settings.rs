@@ -11,6 +11,10 @@ pub struct SearchSettings {
     pub allowed: Detection,
     /// Whether distractions and throws are tried. There can be so many that they crowd out a simple route.
     pub uses_lures: bool,
+    /// Whether each world state has an open list of its own, with a share of the work.
+    pub has_lanes: bool,
+    /// How much an action's penalty counts before the action is tried. It counts in full for all that follows.
+    pub penalty_weight: f64,
     /// Which guards may be taken down.
     pub takedowns: AllowedTakedowns,
     /// How many guards may be taken down.
@@ -18,6 +22,8 @@ pub struct SearchSettings {
     /// The subgoals to achieve, in order, before heading for the goal. With `None` the search is *unguided*: its
     /// heuristic is the distance to the goal, scaled down so that it is not too high.
     pub subgoals: Option<Vec<Fact>>,
+    /// The search heads for the nearest of this many subgoals from the front of the order.
+    pub subgoals_at_once: usize,
     /// The penalty for taking down a guard who is not a subgoal, as the length of a detour that costs as much.
     pub takedown_penalty: f64,
     /// The heuristic weight of weighted A\*. At 1, an unguided search finds about the roadmap's fastest plan first.
@@ -36,28 +42,20 @@ pub struct SearchSettings {
     /// States that differ only in a guard who is down, and who is not a subgoal, are merged when the player is
     /// farther than this from all that the guard could sense.
     pub merge_distance: f64,
-    /// How many times in one safe interval to retry something whose outcome depends on when it is done.
+    /// How many times in one lap to retry something whose outcome depends on when it is done. If no guard has a lap,
+    /// it is how many times in all.
     pub max_retries: u8,
-    /// A limit on how often the search may return to a node.
-    pub interval_quota: Option<IntervalQuota>,
+    /// The most safe intervals that the search may enter at one node in one world state. A patrolled node has endless
+    /// ones. Without a limit, a stuck search can revisit the same few nodes lap after lap, and never try another route.
+    pub interval_quota: Option<u32>,
+    /// How many times in a row a search that has reached its stall limit may skip ahead to a later opening.
+    pub max_skips: u8,
     /// The latest time at which a plan may end, in seconds.
     pub finish_by: f64,
     /// The work without progress after which the search gives up.
     pub stall_limit: u64,
     /// The total work after which the search gives up.
     pub work_limit: u64,
-}
-
-/// A limit on the safe intervals that a search may enter at one node in one world state.
-///
-/// A patrolled node has endless safe intervals. Without a limit, a stuck search can revisit the same few nodes lap
-/// after lap, and never try another route.
-#[derive(Clone, Copy, Debug)]
-pub struct IntervalQuota {
-    /// The limit for arrivals before `renewed_at`, and the limit for later ones.
-    pub max_intervals: [u32; 2],
-    /// The time, in seconds, from which the second limit applies.
-    pub renewed_at: f64,
 }
 
 /// Which guards may be taken down.
