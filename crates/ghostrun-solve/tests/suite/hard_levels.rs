@@ -56,6 +56,29 @@ fn a_wait_of_a_million_seconds_is_made_behind_a_busy_camera() {
 }
 
 #[test]
+fn three_cameras_that_look_away_together_once_in_thousands_of_laps_are_waited_for() {
+    let camera = |x: f64, watch: f64| {
+        let patrol = json!([{"wait": watch}, {"face": 90}, {"wait": 3.6}, {"face": 270}]);
+        json!({"id": x.to_string(), "at": [x, 5], "facing": 270, "fov": 70, "range": 8, "patrol": patrol})
+    };
+    let pacing = json!([{"move": [7, 0.5]}, {"move": [4, 3]}]);
+    let walker =
+        json!({"id": "walker", "at": [4, 3], "fov": 60, "range": 3, "turn_speed": 90, "patrol": pacing});
+    let level = room(json!({
+        "player": {"start": [1, 1], "speed": 3}, "fences": [{"rect": [8, 2, 20, 10]}],
+        "guards": [camera(11.0, 131.7), camera(13.5, 143.1), camera(16.0, 157.3), walker]
+    }));
+    let plan = solve_within(&level, Objective::Any, 1_500).plan.expect("no plan");
+    assert!(plan.duration() > 1e5);
+}
+
+#[test]
+fn cover_is_left_where_it_ends_exactly_on_the_edge_of_a_cone() {
+    let guards = json!([{"id": "a", "at": [-1, 5], "facing": -45, "fov": 90, "range": 30}]);
+    solved(json!({"goal": {"at": [19, 9]}, "cover": [{"rect": [0, 0, 4, 5]}], "guards": guards}));
+}
+
+#[test]
 fn a_door_that_two_cameras_take_turns_to_watch_is_given_up_for_a_long_detour() {
     let camera = |id: &str, facing: f64| {
         let patrol = json!([{"wait": 1}, {"turn": 180}]);

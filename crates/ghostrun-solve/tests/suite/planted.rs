@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use ghostrun_test_support::planted::planted;
-use ghostrun_test_support::seeds;
+use ghostrun_test_support::{a_plan, seeds};
 use ghostrun_world::verify;
 use serde_json::Value;
 
@@ -38,4 +38,10 @@ fn planted_levels_use_every_optional_rule() {
     }
     let unused: Vec<_> = rules.split_whitespace().filter(|&rule| !keys.contains(rule)).collect();
     assert!(unused.is_empty(), "{unused:?}");
+}
+
+#[test]
+fn nearly_every_planted_level_is_solved_by_a_short_search() {
+    let unsolved: Vec<_> = (0..300).filter(|&seed| a_plan(&planted(seed).0).is_none()).collect();
+    assert!(unsolved.len() <= 15, "{unsolved:?}");
 }

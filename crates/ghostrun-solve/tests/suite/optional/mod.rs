@@ -1,6 +1,7 @@
 //! Tests of solving, proving and verifying levels that use the optional rules, such as doors, lures and combat.
 
 mod disc;
+mod hard_levels;
 mod proofs;
 mod properties;
 mod reach;
