@@ -30,6 +30,7 @@ struct Hand {
     guard: usize,
     bins: usize,
     turns: bool,
+    tied: bool,
     /// The share of his cycle, or of a full turn, that he gains at each wrap.
     gain: f64,
     /// Whether he responds to the distraction that starts the clock.
@@ -61,8 +62,14 @@ impl<'a> Clock<'a> {
         let hands = clock.hands.iter().map(|hand| {
             let guard = world.find(&hand.guard)?;
             let wrong = || format!("its clock does not keep step with {:?}", hand.guard);
-            let mut checked =
-                Hand { guard, bins: hand.bins, turns: hand.turns, gain: 0.0, responds: responders[guard] };
+            let mut checked = Hand {
+                guard,
+                bins: hand.bins,
+                turns: hand.turns,
+                tied: hand.tied,
+                gain: 0.0,
+                responds: responders[guard],
+            };
             let Some(period) = clock.period else {
                 return (hand.bins == 0 && (since.is_none() || checked.responds))
                     .then_some(checked)
@@ -88,7 +95,21 @@ impl<'a> Clock<'a> {
             (wraps_to - slack.lead >= settled + memory).then_some(checked).ok_or_else(wrong)
         });
         let hands: Vec<_> = hands.collect::<Result<_, String>>()?;
-        let dials = hands.iter().fold(1, |dials: usize, hand| dials.saturating_mul(hand.bins.max(1)));
+        for (index, hand) in hands.iter().enumerate().filter(|(_, hand)| hand.tied) {
+            let is_alike = |other: &&Hand| {
+                let settled = world.timeline(hand.guard).first_cycle().map_or(0.0, |cycle| cycle[0]);
+                let rounding = TIME_ROUNDING * hand.gain * (1.0 + settled / clock.period.unwrap_or(FOREVER));
+                other.bins == hand.bins
+                    && !other.turns
+                    && !hand.turns
+                    && (other.gain - hand.gain).abs() <= rounding
+            };
+            hands[..index].last().filter(is_alike).ok_or("its clock ties two hands that are not alike")?;
+        }
+        let dials = hands
+            .iter()
+            .filter(|hand| !hand.tied)
+            .fold(1, |dials: usize, hand| dials.saturating_mul(hand.bins.max(1)));
         let is_sensible =
             clock.period.is_none_or(|period| period > 0.0 && wraps_to >= 0.0 && since.is_none())
                 && clock.end < FOREVER;
@@ -125,7 +146,7 @@ impl<'a> Clock<'a> {
     /// The dials that can follow `dial` when the clock wraps round.
     pub fn next_dials(&self, dial: usize) -> Vec<usize> {
         let (mut dials, mut place) = (vec![0], 1);
-        for hand in self.hands.iter().filter(|hand| hand.bins > 0) {
+        for hand in self.hands.iter().filter(|hand| hand.bins > 0 && !hand.tied) {
             let moved = (dial / place % hand.bins) as f64 + hand.gain.rem_euclid(1.0) * hand.bins as f64;
             let bins = (moved - 1e-7).floor() as i64..=(moved + 1.0 + 1e-7).floor() as i64;
             let digits = bins.map(|bin| bin.rem_euclid(hand.bins as i64) as usize * place);
@@ -140,10 +161,11 @@ impl<'a> Clock<'a> {
     /// The clock's times at which a claim of this `kind` certainly holds, given that it holds at `times` of `routine`
     /// and that the guard is up and unlured. A claim about a meter's surroundings then means that the meter is full.
     pub fn times_of(&self, dial: usize, routine: &Routine<'_>, kind: ClaimKind, times: &[Span]) -> Vec<Span> {
-        let mut digits = dial;
+        let (mut bin, mut digits) = (0, dial);
         let hand = self.hands.iter().find_map(|hand| {
-            let bin = digits % hand.bins.max(1);
-            digits /= hand.bins.max(1);
+            if !hand.tied {
+                (bin, digits) = (digits % hand.bins.max(1), digits / hand.bins.max(1));
+            }
             (hand.guard == routine.guard)
                 .then(|| (hand, [bin, bin + hand.bins.min(1)].map(|it| it as f64 / hand.bins.max(1) as f64)))
         });

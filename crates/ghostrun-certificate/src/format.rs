@@ -123,6 +123,10 @@ pub struct Hand {
     /// Whether the bins divide a full turn instead, for a guard who keeps time but faces another way in each lap.
     #[serde(skip_serializing_if = "is_default")]
     pub turns: bool,
+    /// Whether the guard has the same cycle as the hand before, and is always in the same bin. He then has no digit of
+    /// his own in a dial.
+    #[serde(skip_serializing_if = "is_default")]
+    pub tied: bool,
 }
 
 /// What is certain about a player's past, and where and when such a player might be.

@@ -169,8 +169,9 @@ impl<'a> Look<'a> {
         });
         edges.iter().all(|&edge| {
             // A guard who stands on the face of a wall sees out from it.
-            let is_stood_on = normal(edge)
-                .is_some_and(|up| path.iter().all(|&eye| up.dot(eye - edge[0]).abs() < 9.5 * epsilon));
+            let height =
+                |eye: DVec2| normal(edge).map_or(eye.distance(edge[0]), |up| up.dot(eye - edge[0]).abs());
+            let is_stood_on = path.iter().all(|&eye| height(eye) < 9.5 * epsilon);
             is_stood_on
                 || are_apart(&all, edge, epsilon / 2.0, normal(edge).into_iter().chain(axes.clone()))
                 || floors.clone().any(|line| heights(line, &edge)[1] <= terrain.touch)

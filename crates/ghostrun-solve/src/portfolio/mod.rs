@@ -14,8 +14,8 @@
 //! 4. Run SIPP on dense roadmaps, in *rounds* that grow finer and more patient. Each round tries several *tactics*
 //!    (see `tuning::tactics`), because they get stuck in different ways.
 //!
-//! During step 4, every second slice of work goes to the proof that no plan exists. Neither uses the other's results.
-//! A proof ends the solve, and a plan ends the proof.
+//! During step 4, every second slice of work goes to the proof that no plan exists. It is told where the
+//! searches are stuck, and gets more slices while it is close. A proof ends the solve, and a plan ends the proof.
 //!
 //! # Improving the plan
 //!

@@ -35,6 +35,13 @@ impl Abstraction {
         Self { tracked: self.tracked.iter().chain(facts).collect(), ..self.clone() }
     }
 
+    /// Whether this abstraction pays attention to all that `other` does, by the same kind of clock.
+    pub fn includes(&self, other: &Self) -> bool {
+        self.is_straight == other.is_straight
+            && other.followed.iter().all(|guard| self.followed.contains(guard))
+            && other.tracked.iter().all(|fact| self.tracked.contains(fact))
+    }
+
     /// The guards of whom it matters whether they are up: the watchers, and those who must go down or carry an item.
     pub fn guards(&self, world: &World) -> IdSet<SensorId> {
         let carriers = world.devices().iter().filter_map(|device| match device.site {

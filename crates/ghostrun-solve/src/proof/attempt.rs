@@ -1,12 +1,12 @@
 //! One attempt at a proof: floods again and again, each time assuming all that the player might have gained.
 
-use ghostrun_world::geometry::Vec2;
 use ghostrun_world::model::{Fact, Facts, Site};
 
 use super::barriers::Barriers;
 use super::cell_map::{CellMap, Rigour, TooLarge};
 use super::flood::{Flood, Gain};
 use super::model::Model;
+use super::route::Waypoint;
 use crate::effort::Effort;
 
 /// How the player of a model might finish the level.
@@ -14,13 +14,24 @@ pub struct Counterexample {
     /// The rigour of the flood that found it. With `Certain`, the likely flood had found none.
     pub rigour: Rigour,
     /// The way to an exit, as in `Flood::finish`.
-    pub route: Vec<Vec2>,
+    pub route: Vec<Waypoint>,
     pub gains: Vec<Gain>,
 }
 
 impl Counterexample {
+    /// If `model` tracks a required item and has no time limit, forgets the ways to the others. Each item can then be
+    /// fetched on an errand of its own, so other abstractions deal with those.
+    pub fn forget_other_errands(&mut self, model: &Model<'_>) {
+        if model.tracks_an_item()
+            && !model.abstraction.is_straight
+            && model.world.devices().passages().next().is_none()
+        {
+            self.gains.retain(|gain| !model.is_a_required_item(gain.fact));
+        }
+    }
+
     /// The ways to the exit and to each gain.
-    pub fn routes(&self) -> impl Iterator<Item = &[Vec2]> {
+    pub fn routes(&self) -> impl Iterator<Item = &[Waypoint]> {
         [&self.route[..]].into_iter().chain(self.gains.iter().map(|gain| &gain.route[..]))
     }
 }
@@ -49,6 +60,18 @@ impl<'a, 'w> Attempt<'a, 'w> {
         });
         let assumed = ignored.map(Fact::Down).chain(unlocked.map(|door| door.fact())).collect();
         Self { model, cells: CellMap::new(model, barriers), assumed, gains: Vec::new(), work_limit }
+    }
+
+    /// Returns the flood that is a proof, or how the player might finish. A likely flood goes first, because its route is
+    /// nearer to a real one, and because it tells whether the attempt is a near miss.
+    pub async fn run(
+        &mut self,
+        effort: &mut Effort<'w>,
+    ) -> Result<Result<Flood<'a, 'w>, Counterexample>, TooLarge> {
+        if let Err(found) = self.settle(Rigour::Likely, effort).await? {
+            return Ok(Err(found));
+        }
+        self.settle(Rigour::Certain, effort).await
     }
 
     /// Floods until the player gains nothing more, and returns the last flood. If he might finish, returns how.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use ghostrun_world::geometry::{Convex, HalfPlane, Rect, Segment, Vec2};
 use ghostrun_world::model::{Fact, Facts, Site, World};
-use ghostrun_world::visibility::ConvexArea;
+use ghostrun_world::visibility::{ConvexArea, Portion};
 
 use super::barriers::Barriers;
 use super::model::{Model, Purpose};
@@ -247,8 +247,11 @@ impl<'a, 'w> CellMap<'a, 'w> {
             self.is_refinable = true;
             return None;
         }
-        let survey = self.survey(cell, Rigour::Certain, may, effort);
-        halving.filter(|_| survey.is_doubtful || self.needs_precise_places(cell, may, effort))
+        let survey =
+            Survey::new(self.model, &self.plot(cell).until_doubt(), may, &mut effort.visibility.work);
+        let is_doubtful = survey.is_doubtful;
+        self.cells[cell].surveys[Rigour::Certain as usize] = (!is_doubtful).then(|| survey.into());
+        halving.filter(|_| is_doubtful || self.needs_precise_places(cell, may, effort))
     }
 
     /// The lines that cross `cell`. It stops once it has enough to show that the cell should be halved first.
@@ -266,15 +269,20 @@ impl<'a, 'w> CellMap<'a, 'w> {
             .collect()
     }
 
+    /// Whether the player's radius keeps him out of a part of `cell` that is round the corner of an obstacle.
+    pub fn is_at_a_corner(&self, cell: CellId) -> bool {
+        let (radius, plot) = (self.world.player().radius, self.plot(cell));
+        let mut edges = self.world.terrain().solid().near(plot.surroundings(radius));
+        radius > 0.0 && edges.any(|edge| plot.comes_within(Segment::point(edge.segment.from), radius))
+    }
+
     /// Whether it matters where the player is in `cell`, although the guards sense all of it alike. It does where he
     /// might act, and where he rounds a corner.
     fn needs_precise_places(&self, cell: CellId, may: &Facts, effort: &mut Effort<'_>) -> bool {
         let (world, model, plot) = (self.world, self.model, self.plot(cell));
         let radius = world.player().radius;
         effort.spend(2 + (world.devices().len() + model.routines.len()) / 4);
-        let mut edges = world.terrain().solid().near(plot.surroundings(radius)).map(|edge| edge.segment);
-        let rounds_a_corner = |edge: Segment| plot.comes_within(Segment::point(edge.from), radius);
-        if model.resolution.finest < radius / 2.0 && edges.any(rounds_a_corner) {
+        if model.resolution.finest < radius && self.is_at_a_corner(cell) {
             return true;
         }
         let is_cramped = radius > 0.0
@@ -299,7 +307,10 @@ impl<'a, 'w> CellMap<'a, 'w> {
                 && plot.surroundings(reach).overlaps(&routine.path)
                 && routine.legs.iter().any(|leg| plot.comes_within(leg.path, reach))
         });
+        let is_at_a_hiding_spot = model.may_carry
+            && plot.portion_in(world.terrain().hiding_spots(), &mut effort.visibility.work) == Portion::Part;
         is_at_a_device
+            || is_at_a_hiding_spot
             || is_at_a_guard
             || is_cramped && world.exits().iter().any(|exit| is_near(exit.at, exit.radius))
     }

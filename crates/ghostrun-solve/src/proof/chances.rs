@@ -112,8 +112,10 @@ impl<'a, 'w> Chances<'a, 'w> {
             return None;
         }
         let times = self.claims.entry((cell, index, kind)).or_insert_with(|| {
-            let outline = cells.part_that_counts(cell, self.rigour);
             let size = cells.partition().outline(cell).extent().size().max_element();
+            // The middle of a large cell says little about a short reach.
+            let is_large = size > world.sensor(guard).traits.reach / 2.0;
+            let outline = cells.part_that_counts(cell, if is_large { Rigour::Certain } else { self.rigour });
             Takedowns { world, plot: &ConvexArea::new(world, &outline), routine, kind, may }
                 .safe_times(size, work)
                 .into()

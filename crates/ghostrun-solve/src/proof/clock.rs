@@ -31,8 +31,22 @@ pub struct Hand {
     /// With 0, the guard repeats himself when the clock wraps round. Otherwise he gets ahead of the clock by some part
     /// of his lap, or of a full turn if his facing drifts. That is known to within one of this many equal bins.
     pub bins: usize,
+    /// Whether he has the same lap as the hand before him, and so is always in the same bin.
+    pub is_tied: bool,
     /// The share of a lap or a turn that he gains at each wrap.
     gain: f64,
+}
+
+impl Hand {
+    /// The hand of a guard who keeps step with the clock.
+    fn exact(guard: SensorId) -> Self {
+        Self { guard, bins: 0, is_tied: false, gain: 0.0 }
+    }
+
+    /// The number of values of his own digit of the dial.
+    fn digits(&self) -> usize {
+        if self.is_tied { 1 } else { self.bins.max(1) }
+    }
 }
 
 /// A way to measure time, and the guards who are followed through it.
@@ -65,22 +79,21 @@ impl Clock {
         let notice_time = |guard| world.sensor(guard).traits.meter.map_or(0.0, |meter| meter.notice_time);
         let prefixes = followed.iter().map(|&guard| timeline(guard).prefix_end() + notice_time(guard));
         let settled = prefixes.reduce(f64::max).map_or(0.0, |prefix| prefix + margin + 2.0 * lead);
-        let exact = |guard| Hand { guard, bins: 0, gain: 0.0 };
         let straight = |end: f64, static_from: f64| {
             let can_follow = |&&guard: &&SensorId| {
                 timeline(guard).period() == 0.0 || end <= tuning::PROOF_MAX_LAPS * timeline(guard).period()
             };
-            let hands = followed.iter().filter(can_follow).map(|&guard| exact(guard)).collect();
+            let hands = followed.iter().filter(can_follow).copied().map(Hand::exact).collect();
             Self { hands, end, period: None, since: None, static_from, refund: 0.0 }
         };
         // With an endless margin, whatever is ever seen is always shut.
         if margin >= FOREVER {
             return Some(straight(0.0, 0.0));
         }
-        let fineness = resolution.coarsest / resolution.finest;
+        let fineness = resolution.fineness();
         if abstraction.is_straight {
             let crossing = world.bounds().size().length() / world.player().speed;
-            let horizon = tuning::PROOF_FIRST_HORIZON * crossing.max(longest_lap) * fineness.max(1.0);
+            let horizon = tuning::PROOF_FIRST_HORIZON * crossing.max(longest_lap) * fineness;
             let limit = world.latest_finish() + 2.0 * lead;
             let end = if longest_lap == 0.0 { settled } else { horizon };
             return Some(straight(end.min(limit), if limit < FOREVER { FOREVER } else { end }));
@@ -114,15 +127,14 @@ impl Clock {
                 false if lap == 0.0 || is_multiple(period, lap) => (0.0, 0.0),
                 false => (bins_of_lap(lap), period / lap),
             };
-            Some(Hand { guard, bins: bins.min(tuning::PROOF_MAX_DIALS as f64) as usize, gain })
+            Some(Hand {
+                guard,
+                bins: bins.min(tuning::PROOF_MAX_DIALS as f64) as usize,
+                gain,
+                is_tied: false,
+            })
         };
-        let mut hands = followed.iter().map(hand).collect::<Option<Vec<_>>>()?;
-        while hands.iter().map(|hand| hand.bins.max(1) as f64).product::<f64>()
-            > tuning::PROOF_MAX_DIALS as f64
-        {
-            let finest = hands.iter_mut().max_by_key(|hand| hand.bins).filter(|hand| hand.bins > 4)?;
-            finest.bins = finest.bins * 4 / 5;
-        }
+        let hands = within_dials(world, followed.iter().map(hand).collect::<Option<_>>()?)?;
         // A first lap is often a little unlike the others. How soon the player can use that matters only to a fine
         // attempt, but an intro matters to all.
         let has_intro =
@@ -135,13 +147,13 @@ impl Clock {
 
     /// The clock that starts when `distraction` is set off, and follows the responses of `guards` until `end`.
     pub fn since(distraction: DeviceId, guards: impl Iterator<Item = SensorId>, end: f64) -> Self {
-        let hands = guards.map(|guard| Hand { guard, bins: 0, gain: 0.0 }).collect();
+        let hands = guards.map(Hand::exact).collect();
         Self { hands, end, period: None, since: Some(distraction), static_from: end, refund: 0.0 }
     }
 
     /// The number of values that the dial can have.
     pub fn dials(&self) -> usize {
-        self.hands.iter().map(|hand| hand.bins.max(1)).product()
+        self.hands.iter().map(Hand::digits).product()
     }
 
     /// The times that the clock can show with this `dial`.
@@ -161,9 +173,11 @@ impl Clock {
 
     /// The hand of `guard`, and its bin on `dial`.
     pub fn hand(&self, guard: SensorId, mut dial: usize) -> Option<(Hand, usize)> {
+        let mut bin = 0;
         self.hands.iter().find_map(|&hand| {
-            let bin = dial % hand.bins.max(1);
-            dial /= hand.bins.max(1);
+            if !hand.is_tied {
+                (bin, dial) = (dial % hand.digits(), dial / hand.digits());
+            }
             (hand.guard == guard).then_some((hand, bin))
         })
     }
@@ -171,7 +185,7 @@ impl Clock {
     /// The dials that can follow `dial` when the clock wraps round. A hand's bin moves, and then overlaps two or three.
     pub fn next_dials(&self, dial: usize) -> Vec<usize> {
         let (mut dials, mut place) = (vec![0], 1);
-        for hand in self.hands.iter().filter(|hand| hand.bins > 0) {
+        for hand in self.hands.iter().filter(|hand| hand.bins > 0 && !hand.is_tied) {
             let moved = (dial / place % hand.bins) as f64 + hand.gain.rem_euclid(1.0) * hand.bins as f64;
             let bins = (moved - 1e-6).floor() as i64..=(moved + 1.0 + 1e-6).floor() as i64;
             let digits = bins.map(|bin| bin.rem_euclid(hand.bins as i64) as usize * place);
@@ -180,6 +194,28 @@ impl Clock {
         }
         dials
     }
+}
+
+/// `hands`, which are in order of their laps, with those of equal laps tied and with few enough bins for a clock.
+fn within_dials(world: &World, mut hands: Vec<Hand>) -> Option<Vec<Hand>> {
+    let timeline = |hand: Hand| &world.sensor(hand.guard).timeline;
+    let has_bins_of_lap = |hand: Hand| hand.bins > 0 && !timeline(hand).drifts();
+    for index in 1..hands.len() {
+        let pair = [hands[index - 1], hands[index]];
+        let [longer, shorter] = pair.map(|hand| timeline(hand).period());
+        hands[index].is_tied =
+            pair.into_iter().all(has_bins_of_lap) && longer < 1.5 * shorter && is_multiple(longer, shorter);
+    }
+    while hands.iter().map(|hand| hand.digits() as f64).product::<f64>() > tuning::PROOF_MAX_DIALS as f64 {
+        let finest = hands.iter_mut().max_by_key(|hand| hand.digits()).filter(|hand| hand.digits() > 4)?;
+        finest.bins = finest.bins * 4 / 5;
+    }
+    for index in 1..hands.len() {
+        if hands[index].is_tied {
+            hands[index].bins = hands[index - 1].bins;
+        }
+    }
+    Some(hands)
 }
 
 /// The full turns that a guard whose facing drifts makes in `time`, which is a whole number of his laps. Returns `None`

@@ -116,10 +116,11 @@ fn routine(world: &World, routine: &Routine) -> file::Routine {
 }
 
 fn clock(world: &World, clock: &Clock) -> file::Clock {
-    let hand = |&Hand { guard, bins, .. }: &Hand| file::Hand {
+    let hand = |&Hand { guard, bins, is_tied, .. }: &Hand| file::Hand {
         guard: name(world, guard),
         bins,
         turns: bins > 0 && world.sensor(guard).timeline.drifts(),
+        tied: is_tied,
     };
     file::Clock {
         hands: clock.hands.iter().map(hand).collect(),

@@ -29,12 +29,14 @@
 //! | `layer`, `actions`, `chances` | What the player may have done so far, and where he might do more |
 //! | `front` | How soon he can get across a cell |
 //! | `states`, `flood` | The fixed point of all that |
-//! | `attempt`, `refinement` | Floods that assume more and more, and the choice of the next attempt |
+//! | `attempt`, `route` | Floods that assume more and more, and how their player gets through if he does |
+//! | `suspects`, `refinement`, `agenda` | The choice of the next attempt |
 //! | `simple_causes` | Levels that fail at the start or at the exits |
 //! | `evidence`, `reasons`, `reachable_area` | The certificate, the words and the picture |
 
 mod abstraction;
 mod actions;
+mod agenda;
 mod attempt;
 mod barriers;
 mod cell_map;
@@ -51,10 +53,12 @@ mod reachable_area;
 mod reasons;
 mod refinement;
 mod resolution;
+mod route;
 mod routine;
 mod simple_causes;
 mod states;
 mod survey;
+mod suspects;
 
 use ghostrun_certificate::format::Certificate;
 use ghostrun_world::Level;
@@ -64,14 +68,15 @@ use crate::certificate::debug_check;
 use crate::effort::{Effort, run_while};
 use crate::tuning;
 use abstraction::Abstraction;
+use agenda::{Agenda, Candidate};
 use attempt::Attempt;
 use barriers::Barriers;
 use cell_map::{Rigour, TooLarge};
 use model::{Model, Purpose};
 pub use proved::Proof;
 pub use reachable_area::{guards_within_reach, reachable_ground};
+use refinement::Failure;
 pub(crate) use refinement::Hint;
-use refinement::Refinement;
 use resolution::Resolution;
 pub use simple_causes::is_optimal;
 
@@ -121,11 +126,14 @@ impl Partner for () {}
 pub(crate) async fn by_reachability(world: &World, partner: &impl Partner) -> Option<Proof> {
     let effort = &mut Effort::new(world);
     let barriers = Barriers::new(world, effort).await;
-    let mut refinement = Refinement::new(world);
+    let (mut agenda, mut hint) = (Agenda::default(), Hint::default());
+    agenda.add_new(refinement::first(world));
     loop {
-        refinement.take_hint(partner.hint());
-        let candidate = refinement.next()?;
-        partner.expect_a_proof(candidate.is_promising);
+        if std::mem::replace(&mut hint, partner.hint()) != hint {
+            agenda.take_hint(refinement::hinted(world, &hint));
+        }
+        let mut candidate = agenda.next()?;
+        partner.expect_a_proof(candidate.near_misses >= tuning::PROOF_NEAR_MISSES_FOR_PRIORITY);
         let resolution = candidate.resolution.clone();
         effort.spend_and_yield(20 * (1 + candidate.abstraction.watchers.count())).await;
         let Some(model) = Model::new(world, &candidate.abstraction, Purpose::Proof, resolution) else {
@@ -135,27 +143,31 @@ pub(crate) async fn by_reachability(world: &World, partner: &impl Partner) -> Op
         let started = effort.spent();
         let allowance = (tuning::PROOF_OVERRUN * candidate.work).max(started as f64 / 2.0) as u64;
         let mut attempt = Attempt::new(&model, &barriers, started + allowance);
-        let settled = match attempt.settle(Rigour::Likely, effort).await {
-            Ok(Ok(likely)) => {
-                drop(likely);
-                attempt.settle(Rigour::Certain, effort).await
-            }
-            other => other,
-        };
+        let settled = attempt.run(effort).await;
         let work = effort.spent() - started;
+        candidate.work = (work as f64).max(tuning::PROOF_MIN_WORK);
+        agenda.charge(&candidate, work as f64);
         match settled {
             Ok(Ok(flood)) => {
                 let reason = reasons::reason(&model, &barriers, &attempt.cells, &flood);
                 let certificate = evidence::certificate(&model, &attempt.cells, &flood).into();
                 return Some(Proof { reason, certificate, abstraction: candidate.abstraction });
             }
-            Ok(Err(found)) => {
-                refinement
-                    .learn((&candidate, &model), &found, (work as f64, attempt.cells.is_refinable), effort)
-                    .await;
+            Ok(Err(mut found)) => {
+                found.forget_other_errands(&model);
+                let ends_near_misses = candidate.near_misses > 0 && found.rigour == Rigour::Likely;
+                agenda.judge(&mut candidate, found.rigour == Rigour::Certain);
+                let failure = Failure { candidate, model: &model, found: &found, ends_near_misses };
+                if !failure.is_outdone() {
+                    agenda.add_again(failure.finer(attempt.cells.is_refinable));
+                    agenda.add_new(failure.wider(effort).await);
+                }
             }
-            Err(TooLarge) if work > allowance => refinement.postpone(candidate, work as f64),
-            Err(TooLarge) => {}
+            Err(TooLarge) => {
+                agenda.add_again(
+                    (work > allowance).then(|| Candidate { work: 2.0 * candidate.work, ..candidate }),
+                );
+            }
         }
     }
 }

@@ -42,6 +42,8 @@ pub struct Model<'w> {
     pub resolution: Resolution,
     /// The greatest time by which the player's time runs ahead of the guards'.
     pub lead: f64,
+    /// Whether the flood follows the player while he carries a body.
+    pub may_carry: bool,
     /// The guards of whom it matters whether they are up.
     pub guards: IdSet<SensorId>,
     /// The clock that starts with the level, and then one for each distraction that is timed.
@@ -106,6 +108,7 @@ impl<'w> Model<'w> {
             purpose,
             resolution,
             lead,
+            may_carry,
             guards,
             clocks,
             routines,
@@ -198,6 +201,16 @@ impl<'w> Model<'w> {
     #[inline]
     pub fn negligible_gain(&self, time: f64) -> f64 {
         2e-4 * self.world.epsilon() + 4e-15 * time
+    }
+
+    /// Whether `fact` is that the player has an item which the level requires.
+    pub fn is_a_required_item(&self, fact: Fact) -> bool {
+        matches!(fact, Fact::Used(item) if self.world.device(item).is_required)
+    }
+
+    /// Whether the abstraction tracks such a fact.
+    pub fn tracks_an_item(&self) -> bool {
+        self.abstraction.tracked.iter().any(|fact| self.is_a_required_item(fact))
     }
 
     /// The player's own time by which he must have finished, or [`FOREVER`].

@@ -1,207 +1,178 @@
-//! Chooses which attempts to make, by counterexample-guided abstraction refinement (Edmund Clarke, Orna Grumberg,
+//! Proposes the attempts to make, by counterexample-guided abstraction refinement (Edmund Clarke, Orna Grumberg,
 //! Somesh Jha, Yuan Lu and Helmut Veith, 2000).
 //!
 //! The first attempts follow no guard and track no fact. When the player of an attempt gets through, his route shows
-//! what to try next: follow a guard whom he passed, track a fact that he used, or make the cells smaller. These
-//! candidates wait in one queue, and the one that promises most for its cost goes first. Nothing here can make a proof
-//! wrong.
+//! what to try next: follow a guard whom he passed, track a fact that he used, or make the cells smaller. Nothing here
+//! can make a proof wrong.
 
-use ghostrun_world::geometry::{Rect, Segment, Span, Vec2};
+use ghostrun_world::geometry::Rect;
 use ghostrun_world::ids::SensorId;
 use ghostrun_world::model::{Fact, World};
 use ghostrun_world::patrol::FOREVER;
-use ghostrun_world::visibility::{ConvexArea, Track};
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::abstraction::Abstraction;
+use super::agenda::Candidate;
 use super::attempt::Counterexample;
 use super::cell_map::Rigour;
 use super::flood::Gain;
 use super::layer::Act;
 use super::model::Model;
-use super::resolution::Resolution;
 use super::routine::Routine;
+use super::suspects::{obstruction, suspects};
 use crate::effort::Effort;
 use crate::tuning;
-
-/// An attempt that has not been made yet.
-#[derive(Clone)]
-pub struct Candidate {
-    pub abstraction: Abstraction,
-    pub resolution: Resolution,
-    /// The work that the attempt is expected to take.
-    pub work: f64,
-    /// How unlikely it is to succeed. The queue is ordered by this times the work.
-    pub doubt: f64,
-    /// Whether a likely flood with this abstraction has missed the goal, in the attempt before.
-    pub is_promising: bool,
-}
 
 /// Where the searches are stuck.
 #[derive(Clone, Default, PartialEq)]
 pub struct Hint {
     /// The guards who watch the way on, the most watchful first.
     pub guards: Vec<SensorId>,
-    /// What the searches did last, and what they are trying to do.
-    pub facts: Vec<Fact>,
+    /// What the searches are trying to do, or else what they did last and cannot get away from.
+    pub fact: Option<Fact>,
 }
 
-impl Candidate {
-    /// The first attempt with `abstraction`.
-    fn first(world: &World, abstraction: Abstraction, work: f64, doubt: f64) -> Self {
-        let diagonal = world.bounds().size().length();
-        let ranges = abstraction.followed.iter().map(|guard| world.sensor(guard).range);
-        let detail = ranges.reduce(f64::max).map_or(diagonal, |range| range / tuning::PROOF_CELLS_PER_RANGE);
-        let size = (tuning::PROOF_FIRST_RESOLUTION * diagonal).min(detail.max(1e-4 * diagonal));
-        Self { abstraction, resolution: Resolution::uniform(size), work, doubt, is_promising: false }
-    }
+/// The first candidates: the level with no guards, with only what they always watch, and with all their first laps.
+pub fn first(world: &World) -> Vec<Candidate> {
+    let has_limit = world.rules().time_limit.is_some();
+    let (root, unlikely) = (root(world), tuning::PROOF_DOUBT_OF_OUTLASTING);
+    let everyone = Abstraction { is_straight: true, ..root.following(moving_guards(world)) };
+    let first = [
+        (Abstraction { is_straight: has_limit, ..Abstraction::default() }, 0.1),
+        (root, 0.5),
+        (timeless(world), if has_limit { unlikely } else { 1.0 }),
+        (everyone, if has_limit { 2.0 } else { unlikely }),
+    ];
+    first
+        .map(|(abstraction, doubt)| Candidate::first(world, abstraction, tuning::PROOF_MIN_WORK, doubt))
+        .into()
 }
 
-/// The queue of candidates.
-pub struct Refinement<'w> {
-    world: &'w World,
-    queue: Vec<Candidate>,
-    /// The abstractions that have been tried.
-    tried: FxHashSet<Abstraction>,
-    /// The last hint, and the abstractions that it suggests.
-    hint: (Hint, Vec<Abstraction>),
-    /// The abstraction in which no guard is followed.
-    root: Abstraction,
+/// The candidates that `hint` suggests. Each follows one more of its guards than the one before.
+pub fn hinted(world: &World, hint: &Hint) -> Vec<Candidate> {
+    let victim = hint.fact.and_then(Fact::down);
+    // A guard who can be lured away is of no use to a proof once the player has come near him.
+    let others =
+        hint.guards.iter().copied().filter(|&it| Some(it) != victim && !world.may_lure_by_a_throw(it));
+    let guards =
+        victim.into_iter().chain(others).filter(|&it| world.sensor(it).timeline.fixed_pose().is_none());
+    let (mut abstraction, mut doubt) = (root(world).tracking(hint.fact), 1.0);
+    let candidates = guards.take(tuning::PROOF_GUARDS_IN_A_HINT).map(|guard| {
+        (abstraction, doubt) = (abstraction.following([guard]), doubt * tuning::PROOF_DOUBT_OF_WIDENING);
+        Candidate::first(world, abstraction.clone(), 2.0 * tuning::PROOF_MIN_WORK, doubt)
+    });
+    candidates.collect()
 }
 
-impl<'w> Refinement<'w> {
-    /// The first candidates: the level with no guards, and the level with only what its guards always watch.
-    pub fn new(world: &'w World) -> Self {
-        let has_limit = world.rules().time_limit.is_some();
-        let bare = Abstraction { is_straight: has_limit, ..Abstraction::default() };
-        let root = timeless(world);
-        let everyone = Abstraction { is_straight: true, ..root.following(moving_guards(world)) };
-        let first = [
-            (bare, 0.1),
-            (Abstraction { is_straight: has_limit, ..root.clone() }, 0.5),
-            (root.clone(), 1.0),
-            (everyone, if has_limit { 2.0 } else { tuning::PROOF_DOUBT_OF_OUTLASTING }),
-        ];
-        let work = tuning::PROOF_MIN_WORK;
-        let queue =
-            first.map(|(abstraction, doubt)| Candidate::first(world, abstraction, work, doubt)).into();
-        Self { world, queue, tried: FxHashSet::default(), hint: Default::default(), root }
+/// An attempt that has failed.
+pub struct Failure<'a, 'w> {
+    /// Its `work` is what the attempt really took, and its `near_misses` include this one.
+    pub candidate: Candidate,
+    pub model: &'a Model<'w>,
+    pub found: &'a Counterexample,
+    /// Whether the attempt before, with larger cells, was a near miss and this one is not.
+    pub ends_near_misses: bool,
+}
+
+impl Failure<'_, '_> {
+    /// Whether the attempt followed no guard, in a level that has sentries. Whatever else such attempts could prove, they
+    /// prove with the sentries too.
+    pub fn is_outdone(&self) -> bool {
+        let Candidate { abstraction, near_misses, .. } = &self.candidate;
+        abstraction.watchers.count() == 0 && *near_misses == 0 && root(self.model.world).watchers.count() > 0
     }
 
-    /// Favours the abstractions that `hint` suggests, in place of those of the last hint.
-    pub fn take_hint(&mut self, hint: Hint) {
-        if hint == self.hint.0 {
-            return;
-        }
-        let moving = moving_guards(self.world).collect::<Vec<_>>();
-        let guards =
-            hint.guards.iter().filter(|guard| moving.contains(guard)).take(tuning::PROOF_GUARDS_IN_A_HINT);
-        let (mut suggested, mut following) = (Vec::new(), self.root.clone());
-        for &guard in guards {
-            following = following.following([guard]);
-            suggested
-                .extend(hint.facts.iter().map(|&fact| following.tracking([fact])).chain([following.clone()]));
-        }
-        for abstraction in suggested.iter().filter(|it| !self.tried.contains(it)) {
-            let (size, work) = (abstraction.followed.count() as f64, 2.0 * tuning::PROOF_MIN_WORK);
-            self.queue.push(Candidate::first(
-                self.world,
-                abstraction.clone(),
-                work,
-                tuning::PROOF_DOUBT_OF_WIDENING.powf(size),
-            ));
-        }
-        self.hint = (hint, suggested);
-    }
-
-    /// Takes the best candidate from the queue.
-    pub fn next(&mut self) -> Option<Candidate> {
-        let cost = |it: &Candidate| {
-            let is_hinted = !it.is_promising && self.hint.1.contains(&it.abstraction);
-            it.work * it.doubt * if is_hinted { tuning::PROOF_DOUBT_OF_A_HINT } else { 1.0 }
-        };
-        let (best, _) = self.queue.iter().map(cost).enumerate().min_by(|a, b| a.1.total_cmp(&b.1))?;
-        let candidate = self.queue.remove(best);
-        self.queue.retain(|other| other.abstraction != candidate.abstraction);
-        self.tried.insert(candidate.abstraction.clone());
-        Some(candidate)
-    }
-
-    /// Queues `candidate` again, because it needs more than the `work` that it has had.
-    pub fn postpone(&mut self, candidate: Candidate, work: f64) {
-        self.queue.push(Candidate { work: 2.0 * work, ..candidate });
-    }
-
-    /// Queues what might succeed where `failed` did not. That attempt took this much `work`.
-    pub async fn learn(
-        &mut self,
-        (failed, model): (&Candidate, &Model<'_>),
-        found: &Counterexample,
-        (work, is_refinable): (f64, bool),
-        effort: &mut Effort<'_>,
-    ) {
-        let work = work.max(tuning::PROOF_MIN_WORK);
-        let is_promising = found.rigour == Rigour::Certain;
-        let doubt = if is_promising { tuning::PROOF_DOUBT_OF_PROMISE } else { failed.doubt.max(1.0) };
-        let world = self.world;
-        // Whatever finer cells could prove with no guards, they prove with the sentries too.
-        if failed.abstraction.watchers.count() == 0 && self.root.watchers.count() > 0 && !is_promising {
-            return;
-        }
+    /// The next attempt with the same abstraction, if a finer one could differ. `has_coarse_cells` tells whether a finer
+    /// resolution would divide some cell.
+    pub fn finer(&self, has_coarse_cells: bool) -> Option<Candidate> {
+        let (failed, model, found) = (&self.candidate, self.model, self.found);
         let has_bins = model.clocks[0].dials() > 1;
         let can_shrink =
-            failed.resolution.finest > tuning::PROOF_MIN_CELL_SIZE * world.bounds().size().length();
-        if (is_refinable || has_bins || failed.abstraction.is_straight) && can_shrink {
-            let is_near_something = |at: Vec2| {
-                let around = Rect::around(at + ConvexArea::origin(world), failed.resolution.finest);
-                model.routines_sensing(around).next().is_some() || failed.abstraction.followed.count() == 0
-            };
-            let resolution = failed.resolution.along(found.routes(), is_near_something);
-            let growth = if has_bins { 3.0 } else { 1.5 };
-            let doubt = if is_promising { doubt } else { doubt * tuning::PROOF_DOUBT_OF_FINER_CELLS };
-            self.queue.push(Candidate {
-                resolution,
-                work: growth * work,
-                doubt,
-                is_promising,
-                ..failed.clone()
-            });
-        }
-        let mut wider = Vec::new();
-        let guards = obstructive_guards(model, found, effort).await;
-        for (rank, guard) in guards.into_iter().enumerate() {
-            let doubt = (1.0 + rank as f64).powf(tuning::PROOF_DOUBT_OF_RANK);
-            // What the player fetches from under this guard's eyes, he must also get away with.
-            let is_watched = |gain: &&Gain| {
-                matches!(gain.act, Act::Use(_)) && obstruction(world, guard, gain.site(world), effort) > 0.0
-            };
-            let watched = found
-                .gains
-                .iter()
-                .filter(is_watched)
-                .map(|gain| gain.fact)
-                .filter(|it| is_required(world, *it));
-            wider.push((failed.abstraction.following([guard]).tracking(watched.take(1)), doubt));
-        }
-        let (telling, others): (Vec<_>, Vec<_>) =
-            found.gains.iter().partition(|gain| is_telling(model, gain));
-        let tracking = |gains: &[&Gain]| failed.abstraction.tracking(gains.iter().map(|gain| gain.fact));
-        wider.extend(telling.chunks(1).map(|gain| (tracking(gain), (telling.len() as f64).sqrt())));
-        wider.extend((telling.len() > 1).then(|| (tracking(&telling), telling.len() as f64)));
-        wider.extend(
-            others
-                .chunks(1)
-                .map(|gain| (tracking(gain), tuning::PROOF_DOUBT_OF_IDLE_FACT * others.len() as f64)),
-        );
-        for (abstraction, own_doubt) in wider.into_iter().filter(|(it, _)| !self.tried.contains(it)) {
-            let doubt = doubt.max(1.0) * own_doubt * tuning::PROOF_DOUBT_OF_WIDENING;
-            self.queue.push(Candidate::first(world, abstraction, work, doubt));
-        }
-        if self.queue.len() > 2 * tuning::PROOF_MAX_CANDIDATES {
-            self.queue.sort_by(|a, b| (a.work * a.doubt).total_cmp(&(b.work * b.doubt)));
-            self.queue.truncate(tuning::PROOF_MAX_CANDIDATES);
-        }
+            failed.resolution.finest > tuning::PROOF_MIN_CELL_SIZE * model.world.bounds().size().length();
+        let is_all_tight = model.clocks.iter().all(|clock| clock.hands.is_empty())
+            || !found.routes().flatten().any(|point| point.is_tight);
+        (can_shrink && (has_coarse_cells || has_bins || failed.abstraction.is_straight)).then(|| Candidate {
+            resolution: failed.resolution.along(found.routes(), is_all_tight),
+            work: failed.work * if has_bins { 4.0 } else { 2.0 },
+            doubt: failed.doubt
+                * if found.rigour == Rigour::Certain { 1.0 } else { tuning::PROOF_DOUBT_OF_FINER_CELLS },
+            is_a_long_shot: self.has_time_to_spare(),
+            ..failed.clone()
+        })
     }
+
+    /// Whether the player escaped every look by far more than small cells could take from him.
+    fn has_time_to_spare(&self) -> bool {
+        let (model, found) = (self.model, self.found);
+        let has_other_limits = model.abstraction.tracked.down().count() > 0
+            || model.routines.iter().any(|routine| !routine.senses.metered.is_empty());
+        let least = found.routes().flatten().map(|point| point.to_spare).fold(f64::INFINITY, f64::min);
+        found.rigour == Rigour::Likely
+            && !has_other_limits
+            && model.abstraction.followed.count() > 0
+            && least > tuning::PROOF_CELLS_TO_SPARE * model.resolution.finest
+    }
+
+    /// The first attempts with the abstractions that pay attention to one more thing.
+    pub async fn wider(&self, effort: &mut Effort<'_>) -> Vec<Candidate> {
+        let (guards, facts) = (self.with_more_guards(effort).await, self.with_more_facts(effort));
+        let Candidate { work, doubt, .. } = self.candidate;
+        let first = |(abstraction, own_doubt): (Abstraction, f64)| {
+            Candidate::first(
+                self.model.world,
+                abstraction,
+                work,
+                doubt * own_doubt * tuning::PROOF_DOUBT_OF_WIDENING,
+            )
+        };
+        // Guards who all but stop the player need only a little help, and with larger cells that would not show.
+        let helped =
+            guards.iter().filter(|_| self.ends_near_misses).map(|(abstraction, own_doubt)| Candidate {
+                abstraction: abstraction.clone(),
+                work: work * if abstraction.is_straight { 1.0 } else { 2.0 },
+                doubt: *own_doubt,
+                ..self.candidate.clone()
+            });
+        let helped: Vec<_> = helped.collect();
+        guards.into_iter().chain(facts).map(first).chain(helped).collect()
+    }
+
+    /// Each abstraction comes with a factor on its doubt, here and in `with_more_facts`.
+    async fn with_more_guards(&self, effort: &mut Effort<'_>) -> Vec<(Abstraction, f64)> {
+        let (model, world, abstraction) = (self.model, self.model.world, &self.model.abstraction);
+        let suspects = suspects(model, self.found, effort).await;
+        // A clock that runs straight on needs no bins, so it can follow many guards for little more than one.
+        if abstraction.is_straight {
+            let counts =
+                (0..usize::BITS).map(|power| 1 << (2 * power)).take_while(|&it| it / 4 < suspects.len());
+            let first = |count: usize| suspects.iter().take(count).map(|suspect| suspect.guard);
+            return counts.map(|count| (abstraction.following(first(count)), 1.0)).collect();
+        }
+        let wider = suspects.into_iter().zip(1..).map(|(suspect, rank)| {
+            let doubt = f64::from(rank).powf(tuning::PROOF_DOUBT_OF_RANK)
+                * if suspect.is_a_stranger { tuning::PROOF_DOUBT_OF_STRANGERS } else { 1.0 };
+            // What the player fetches from under this guard's eyes, he must also get away with.
+            let mut items = self.found.gains.iter().filter(|gain| model.is_a_required_item(gain.fact));
+            let watched =
+                items.find(|gain| obstruction(world, suspect.guard, gain.site(world), effort) > 0.0);
+            (abstraction.following([suspect.guard]).tracking(watched.map(|gain| gain.fact)), doubt)
+        });
+        wider.collect()
+    }
+
+    fn with_more_facts(&self, effort: &mut Effort<'_>) -> Vec<(Abstraction, f64)> {
+        let (telling, idle): (Vec<_>, Vec<_>) =
+            self.found.gains.iter().partition(|gain| is_telling(self.model, gain, effort));
+        let tracking = |gains: &[&Gain]| self.model.abstraction.tracking(gains.iter().map(|gain| gain.fact));
+        let each = telling.chunks(1).map(|gain| (tracking(gain), (telling.len() as f64).sqrt()));
+        let all = (telling.len() > 1).then(|| (tracking(&telling), telling.len() as f64));
+        let doubt_of_idle = tuning::PROOF_DOUBT_OF_IDLE_FACT * idle.len() as f64;
+        each.chain(all).chain(idle.chunks(1).map(|gain| (tracking(gain), doubt_of_idle))).collect()
+    }
+}
+
+/// The abstraction that the others grow from. Its time runs straight on if the level has a time limit.
+fn root(world: &World) -> Abstraction {
+    Abstraction { is_straight: world.rules().time_limit.is_some(), ..timeless(world) }
 }
 
 /// The abstraction in which guards count only where they never look away. With an endless margin, that is wherever
@@ -222,13 +193,14 @@ pub fn moving_guards(world: &World) -> impl Iterator<Item = SensorId> {
 }
 
 /// Whether it may well matter when or where the player brings about the fact of `gain`.
-fn is_telling(model: &Model<'_>, gain: &Gain) -> bool {
+fn is_telling(model: &Model<'_>, gain: &Gain, effort: &mut Effort<'_>) -> bool {
     let (world, rules) = (model.world, model.world.rules());
     let around = Rect::around(gain.site(world), model.resolution.finest);
     let is_watched = model.routines_sensing(around).any(|index| {
         let routine = &model.routines[index];
-        gain.fact != Fact::Down(routine.guard)
-            && (model.abstraction.followed.contains(routine.guard) || !routine.senses.metered.is_empty())
+        let is_seen = model.abstraction.followed.contains(routine.guard)
+            && obstruction(world, routine.guard, gain.site(world), effort) > 0.0;
+        gain.fact != Fact::Down(routine.guard) && (is_seen || !routine.senses.metered.is_empty())
     });
     let is_costly = match gain.act {
         Act::Strike(_) => rules.leaves_bodies() || model.max_takedowns() < model.guards.count(),
@@ -238,70 +210,4 @@ fn is_telling(model: &Model<'_>, gain: &Gain) -> bool {
         _ => false,
     };
     is_watched || is_costly || model.abstraction.is_straight || world.devices().passages().next().is_some()
-}
-
-/// The moving guards whom `model` does not follow and who see the routes of `found`, most obstructive first.
-///
-/// A guard's score is about the time that the routes spend in his view, divided by how long he looks away.
-async fn obstructive_guards(
-    model: &Model<'_>,
-    found: &Counterexample,
-    effort: &mut Effort<'_>,
-) -> Vec<SensorId> {
-    let world = model.world;
-    let spacing = model.resolution.finest.max(tuning::PROOF_SAMPLE_SPACING * world.bounds().size().length());
-    let (mut squares, mut scores) = (FxHashSet::default(), FxHashMap::<SensorId, f64>::default());
-    for step in found.routes().flat_map(|route| route.windows(2)).map(|ends| Segment::new(ends[0], ends[1])) {
-        let count = (step.length() / spacing).ceil().max(1.0);
-        for at in (0..count as u32).map(|index| step.at(f64::from(index) / count) + ConvexArea::origin(world))
-        {
-            if squares.insert((at / spacing).floor().to_array().map(|it| it as i64)) {
-                let guards = world.sensors().near(Rect::around(at, spacing / 2.0));
-                for guard in guards.filter(|&guard| !model.abstraction.followed.contains(guard)) {
-                    // Even a guard who does not see this very point may see the real player's way.
-                    let is_moving = world.sensor(guard).timeline.fixed_pose().is_none();
-                    let least = if is_moving { f64::MIN_POSITIVE } else { 0.0 };
-                    *scores.entry(guard).or_default() +=
-                        (spacing * obstruction(world, guard, at, effort)).max(least);
-                }
-                effort.spend_and_yield(4).await;
-            }
-        }
-    }
-    // The routes might go round a guard, but they cannot avoid the places where they end.
-    let ends = found.route.first().map(|&exit| exit + ConvexArea::origin(world));
-    let sites = found.gains.iter().filter(|gain| !matches!(gain.act, Act::Fight(_) | Act::Throw(_)));
-    for at in sites.map(|gain| gain.site(world)).chain(ends) {
-        let guards = world.sensors().near(Rect::around(at, 0.0));
-        for guard in guards.filter(|&guard| !model.abstraction.followed.contains(guard)) {
-            let run =
-                tuning::PROOF_WEIGHT_OF_SITES * world.sensor(guard).range.min(world.bounds().size().length());
-            *scores.entry(guard).or_default() += run * obstruction(world, guard, at, effort);
-        }
-        effort.spend_and_yield(4).await;
-    }
-    let mut scores: Vec<_> = scores.into_iter().filter(|&(_, score)| score > 0.0).collect();
-    scores.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-    scores.into_iter().map(|(guard, _)| guard).collect()
-}
-
-/// One over the mean time for which `guard` looks away from `at`. It is 0 if he never looks there, or never moves.
-fn obstruction(world: &World, guard: SensorId, at: Vec2, effort: &mut Effort<'_>) -> f64 {
-    let timeline = &world.sensor(guard).timeline;
-    let time = match timeline.period() {
-        _ if timeline.fixed_pose().is_some() => return 0.0,
-        0.0 => Span::new(0.0, 2.0 * timeline.prefix_end()),
-        period => Span::new(timeline.prefix_end(), timeline.prefix_end() + period),
-    };
-    let (mut seen, mut looks, mut last) = (0.0, 0.0, f64::NEG_INFINITY);
-    // A query that runs out of work only spoils the ranking.
-    let _ = effort.visibility.each_sighting(guard, Track::still(at, time), &mut |span: Span| {
-        (seen, looks) = (seen + span.length(), looks + f64::from(span.from > last));
-        last = span.to * (1.0 + 1e-9);
-    });
-    looks / (1.05 * time.length() - seen).max(f64::MIN_POSITIVE)
-}
-
-fn is_required(world: &World, fact: Fact) -> bool {
-    world.required_facts().any(|required| required == fact)
 }

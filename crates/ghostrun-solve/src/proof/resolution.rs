@@ -1,71 +1,88 @@
 //! How small the cells of an attempt are in each place.
 //!
-//! A player who only just fails gets through coarse cells by a few narrow ways. So cells are made fine along the routes
-//! by which earlier attempts let him through, and grow larger with the distance from those.
+//! A player who only just fails gets through coarse cells by a few narrow ways. So cells are made fine at the tight
+//! places of the routes by which earlier attempts let him through, and grow larger with the distance from those.
 
-use ghostrun_world::geometry::{BoxTree, Rect, Segment, Vec2};
+use std::sync::Arc;
 
+use ghostrun_world::geometry::{BoxTree, Rect, Segment};
+
+use super::route::Waypoint;
 use crate::tuning;
+
+/// A place round which cells must be small.
+#[derive(Clone, Copy)]
+struct Spot {
+    /// It is in local coordinates.
+    place: Segment,
+    /// The size of a cell there.
+    size: f64,
+    /// How much the size grows for each unit of distance.
+    slope: f64,
+}
 
 /// The size down to which cells are halved, for as long as smaller ones might give a tighter result.
 #[derive(Clone)]
 pub struct Resolution {
     /// The size far from every route.
     pub coarsest: f64,
-    /// The size on a route.
+    /// The size at the tight places of the last routes.
     pub finest: f64,
-    /// How much the size grows for each unit of distance from the routes.
-    slope: f64,
-    /// The steps of the routes, in local coordinates.
-    steps: std::sync::Arc<BoxTree<Segment>>,
-    /// How many routes have been added since `finest` last fell.
-    routes_at_this_size: u32,
+    /// Each has a box round all that it makes finer than `coarsest`.
+    spots: Arc<BoxTree<Spot>>,
 }
 
 impl Resolution {
     /// The same `size` everywhere.
     pub fn uniform(size: f64) -> Self {
-        let steps = Default::default();
-        Self { coarsest: size, finest: size, slope: tuning::PROOF_FIRST_SLOPE, steps, routes_at_this_size: 0 }
+        Self { coarsest: size, finest: size, spots: Arc::default() }
+    }
+
+    /// How many times smaller the finest cells are than the coarsest.
+    pub fn fineness(&self) -> f64 {
+        self.coarsest / self.finest
     }
 
     /// Whether a cell with this bounding box is small enough.
     pub fn is_met_by(&self, extent: Rect) -> bool {
-        let size = extent.size().max_element();
-        size <= self.finest
-            || size <= self.coarsest && !self.has_route_within(extent, (size - self.finest) / self.slope)
+        let (size, radius) = (extent.size().max_element(), extent.size().length() / 2.0);
+        let is_too_near = |spot: &Spot| {
+            let reach = (size - spot.size) / spot.slope + radius;
+            size > spot.size && spot.place.distance_squared(extent.centre()) <= reach * reach
+        };
+        size <= self.finest || size <= self.coarsest && !self.spots.near(extent).any(is_too_near)
     }
 
-    fn has_route_within(&self, extent: Rect, gap: f64) -> bool {
-        let gap_to_centre = gap + extent.size().length() / 2.0;
-        self.steps
-            .near(extent.grown(gap))
-            .any(|step| step.distance_squared(extent.centre()) <= gap_to_centre.powi(2))
-    }
-
-    /// A resolution that is finer along `routes`, by which the player got through at this one.
+    /// A resolution that is finer along `routes`, by which the player got through at this one. With `is_all_tight`, it
+    /// is as fine along all of them as at their tight places.
     ///
-    /// If they keep to the finest cells, those must be smaller still. If they go round them, the fine band must widen.
-    pub fn along<'a>(
-        &self,
-        routes: impl Iterator<Item = &'a [Vec2]>,
-        matters: impl Fn(Vec2) -> bool,
-    ) -> Self {
-        let steps = routes.flat_map(|route| route.windows(2)).map(|ends| Segment::new(ends[0], ends[1]));
-        let steps: Vec<_> = steps.filter(|step| matters(step.from) || matters(step.to)).collect();
-        let band = self.finest / self.slope;
-        let strays =
-            steps.iter().filter(|step| !self.has_route_within(Rect::around(step.from, 0.0), band)).count();
-        let is_finer = self.finest == self.coarsest
-            || strays as f64 <= tuning::PROOF_STRAY_SHARE * steps.len() as f64
-            || self.routes_at_this_size >= tuning::PROOF_ROUTES_PER_SIZE;
-        let all = self.steps.items().iter().copied().chain(steps).map(|step| (step.extent(), step));
-        Self {
-            coarsest: self.coarsest,
-            finest: if is_finer { self.finest * tuning::PROOF_RESOLUTION_PER_ATTEMPT } else { self.finest },
-            slope: if is_finer { self.slope } else { self.slope * tuning::PROOF_SLOPE_PER_STRAY },
-            steps: BoxTree::new(all).into(),
-            routes_at_this_size: if is_finer { 0 } else { self.routes_at_this_size + 1 },
+    /// The player can move a tight place sideways at a cost in time that grows with the square of the distance. So the
+    /// slope is the square root of the size, which makes him gain about as much there as on the spot itself.
+    pub fn along<'a>(&self, routes: impl Iterator<Item = &'a [Waypoint]>, is_all_tight: bool) -> Self {
+        let finest = self.finest * tuning::PROOF_RESOLUTION_PER_ATTEMPT;
+        let root = (finest / self.coarsest).sqrt();
+        let slope = (tuning::PROOF_SLOPE_AT_TIGHT_PLACES * root).min(tuning::PROOF_SLOPE_ALONG_ROUTES);
+        let mut spots = self.spots.items().to_vec();
+        for route in routes {
+            let size = if is_all_tight { finest } else { root * self.coarsest };
+            let steps = thinned(route.iter(), size);
+            let steps = steps.windows(2).map(|ends| Segment::new(ends[0].at, ends[1].at));
+            spots.extend(steps.map(|place| Spot { place, size, slope: tuning::PROOF_SLOPE_ALONG_ROUTES }));
+            let tight = thinned(route.iter().filter(|point| point.is_tight), finest);
+            spots.extend(tight.iter().map(|point| Spot {
+                place: Segment::point(point.at),
+                size: finest,
+                slope,
+            }));
         }
+        let boxed = |spot: Spot| (spot.place.extent().grown((self.coarsest - spot.size) / spot.slope), spot);
+        Self { coarsest: self.coarsest, finest, spots: BoxTree::new(spots.into_iter().map(boxed)).into() }
     }
+}
+
+/// `points`, without those that are nearer than `gap` to the one before.
+fn thinned<'a>(points: impl Iterator<Item = &'a Waypoint>, gap: f64) -> Vec<Waypoint> {
+    let mut points: Vec<_> = points.copied().collect();
+    points.dedup_by(|next, kept| next.at.distance(kept.at) < gap);
+    points
 }

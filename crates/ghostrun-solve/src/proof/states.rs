@@ -19,7 +19,7 @@ use super::cell_map::{Border, Rigour, TooLarge};
 use super::clock::Clock;
 use super::front::{Axis, Front};
 use super::layer::{Act, Alarm, Layer};
-use super::model::Model;
+use super::model::{Model, Timing};
 use super::partition::CellId;
 use super::survey::Survey;
 use crate::effort::Effort;
@@ -98,9 +98,20 @@ pub struct State {
 /// What is known of a state that has been reached.
 struct Visit {
     fronts: Fronts,
-    /// The state from which the player comes soonest, and about where he arrives.
-    origin: (Option<u32>, Vec2),
+    /// The last point of the route by which the player comes soonest, as an index into `States::trail`.
+    arrival: u32,
     is_queued: bool,
+}
+
+/// A point of a route.
+pub struct Arrival {
+    pub state: u32,
+    /// About where the player is.
+    pub at: Vec2,
+    /// The clock's time, as the distance that he can walk in it.
+    pub walked: f64,
+    /// The index of the point before.
+    before: Option<u32>,
 }
 
 /// The order in which states are expanded. It affects only the speed.
@@ -118,7 +129,7 @@ struct Turn {
 
 /// The states that a flood has come to, and the places and portals that they belong to.
 pub struct States<'a, 'w> {
-    model: &'a Model<'w>,
+    pub model: &'a Model<'w>,
     rigour: Rigour,
     pub layers: Vec<LayerInfo>,
     layer_ids: FxHashMap<Layer, usize>,
@@ -136,6 +147,8 @@ pub struct States<'a, 'w> {
     /// The states at anchors, by interval and anchor.
     anchor_states: FxHashMap<(u32, u32), u32>,
     visits: Vec<Visit>,
+    /// The points of all the routes.
+    trail: Vec<Arrival>,
     /// The states whose fronts have grown.
     queue: BinaryHeap<Reverse<(Turn, u32)>>,
     /// The turn of the state that is being expanded.
@@ -160,6 +173,7 @@ impl<'a, 'w> States<'a, 'w> {
             states: Vec::new(),
             anchor_states: FxHashMap::default(),
             visits: Vec::new(),
+            trail: Vec::new(),
             queue: BinaryHeap::new(),
             now: Turn::default(),
         }
@@ -169,6 +183,7 @@ impl<'a, 'w> States<'a, 'w> {
     pub fn check_size(&self) -> Result<(), TooLarge> {
         let bytes = size_of_val(&self.states[..])
             + size_of_val(&self.visits[..]) * 3 / 2
+            + size_of_val(&self.trail[..])
             + size_of_val(&self.intervals[..])
             + size_of_val(&self.places[..]) * 3 / 2
             + size_of_val(&self.portals[..]) * 3 / 2;
@@ -204,6 +219,12 @@ impl<'a, 'w> States<'a, 'w> {
         &self.model.clocks[self.layer_of(stage).layer.clock]
     }
 
+    /// The times that count in `stage`. The span is reversed if they all come after the time limit.
+    pub fn time_in(&self, stage: usize) -> Span {
+        let span = self.clock_of(stage).span(self.stages[stage].dial);
+        Span { to: span.to.min(self.model.deadline()), ..span }
+    }
+
     /// The place to which the interval with this index belongs.
     pub fn place_of(&self, interval: u32) -> &Place {
         &self.places[self.intervals[interval as usize].place as usize]
@@ -225,8 +246,7 @@ impl<'a, 'w> States<'a, 'w> {
     ) -> usize {
         let (model, clock, dial) = (self.model, self.clock_of(stage), self.stages[stage].dial);
         let layer = &self.layer_of(stage).layer;
-        let mut safe: Spans =
-            clock.span(dial).overlap(Span::new(0.0, model.deadline())).into_iter().collect();
+        let mut safe: Spans = Some(self.time_in(stage)).filter(|it| it.from <= it.to).into_iter().collect();
         let mut meters = Meters::new();
         let alarm = layer.alarm.map(|alarm| (alarm.routine, [alarm_times(model, alarm)]));
         let alarm = alarm.iter().map(|(routine, times)| (*routine, ClaimKind::SeesBody, &times[..]));
@@ -234,7 +254,13 @@ impl<'a, 'w> States<'a, 'w> {
             survey.sightings.iter().map(|it| (it.routine, it.kind, &it.times[..])).chain(alarm)
         {
             let routine = &model.routines[routine];
-            let timing = model.timing(routine, clock, dial);
+            let timing = match model.timing(routine, clock, dial) {
+                Timing::Ahead(bin) if self.rigour == Rigour::Likely => {
+                    let [from, to] = tuning::PROOF_LIKELY_PART_OF_A_BIN;
+                    Timing::Ahead(bin.part(Span::new(from, to)))
+                }
+                timing => timing,
+            };
             if layer.is_on_watch(routine.guard) {
                 let shut = model.on_clock(kind, times, routine, timing, clock);
                 effort.spend(2 + 2 * shut.len());
@@ -327,12 +353,25 @@ impl<'a, 'w> States<'a, 'w> {
         self.places.iter().filter(|place| place.ways.is_some())
     }
 
-    /// The points by which the flood came to `state`, from there back to the start.
-    pub fn route_to(&self, state: usize) -> Vec<Vec2> {
-        let origin = |state: usize| self.states[state].visit.map(|visit| self.visits[visit as usize].origin);
-        std::iter::successors(origin(state), |&(before, _)| origin(before? as usize))
-            .map(|(_, at)| at)
-            .collect()
+    /// The points by which the flood came soonest to `state`, from there back to the start.
+    pub fn arrivals_at(&self, state: usize) -> impl Iterator<Item = &Arrival> {
+        let point = |index: Option<u32>| Some(&self.trail[index? as usize]);
+        std::iter::successors(point(self.arrival(state)), move |arrival| point(arrival.before))
+    }
+
+    fn arrival(&self, state: usize) -> Option<u32> {
+        Some(self.visits[self.states[state].visit? as usize].arrival)
+    }
+
+    /// Adds an arrival in `state` to the route to the state `before`, and returns its index in the trail.
+    fn extend_trail(&mut self, state: usize, (before, at): (Option<usize>, Vec2), walked: f64) -> u32 {
+        self.trail.push(Arrival {
+            state: state as u32,
+            at,
+            walked,
+            before: before.and_then(|it| self.arrival(it)),
+        });
+        self.trail.len() as u32 - 1
     }
 
     /// Takes a state whose fronts have grown from the queue.
@@ -349,12 +388,9 @@ impl<'a, 'w> States<'a, 'w> {
         let State { location, intervals, visit, .. } = self.states[state];
         let index = visit.map_or(self.visits.len(), |visit| visit as usize);
         if visit.is_none() {
+            let arrival = self.extend_trail(state, origin, fronts[0].first().y);
             self.states[state].visit = Some(index as u32);
-            self.visits.push(Visit {
-                fronts,
-                origin: (origin.0.map(|it| it as u32), origin.1),
-                is_queued: false,
-            });
+            self.visits.push(Visit { fronts, arrival, is_queued: false });
         } else {
             let tolerance = match (self.rigour, location) {
                 (Rigour::Likely, Location::Portal(portal)) => {
@@ -368,7 +404,12 @@ impl<'a, 'w> States<'a, 'w> {
             if known.iter().zip(&fronts).all(|(known, front)| known.covers(front, tolerance)) {
                 return;
             }
+            let is_sooner =
+                known.iter().zip(&fronts).any(|(known, new)| new.first().y < known.first().y - tolerance);
             known.iter_mut().zip(&fronts).for_each(|(known, front)| known.grow(front));
+            if is_sooner {
+                self.visits[index].arrival = self.extend_trail(state, origin, fronts[0].first().y);
+            }
         }
         if !std::mem::replace(&mut self.visits[index].is_queued, true) {
             let stage = self.place_of(intervals[0]).stage;

@@ -60,7 +60,7 @@ impl Survey {
             if routine.role == Role::Steady {
                 let sensed = sightings(model.world, plot, &routine.senses.metered, &routine.legs, work);
                 survey.add(index, ClaimKind::Senses, sensed);
-            } else if !routine.senses.metered.is_empty() {
+            } else if !routine.senses.metered.is_empty() && !(plot.stops_at_doubt() && survey.is_doubtful) {
                 survey.add_full_meters(model, plot, index, work);
             }
         }
@@ -101,8 +101,9 @@ impl Survey {
         let size = plot.outline().extent().size().max_element();
         let senses: Vec<_> =
             routine.senses.metered.iter().map(|it| Sense { player_radius: 0.0, ..it.clone() }).collect();
-        let found =
-            sightings(world, &ConvexArea::new(world, &outline).timed_as(size), &senses, &routine.legs, work);
+        let area = ConvexArea::new(world, &outline).timed_as(size);
+        let area = if plot.stops_at_doubt() { area.until_doubt() } else { area };
+        let found = sightings(world, &area, &senses, &routine.legs, work);
         self.add(index, kind, found);
     }
 }

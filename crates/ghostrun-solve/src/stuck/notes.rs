@@ -80,10 +80,9 @@ impl Notes {
                     action => action.victim().map(Fact::Down),
                 }
             });
-            let next = if let Aim::Fact(fact) = advance.aim { Some(fact) } else { None };
             Hint {
                 guards: blockage.map_or(Vec::new(), |it| it.watchers),
-                facts: last.into_iter().chain(next).collect(),
+                fact: if let Aim::Fact(next) = advance.aim { Some(next) } else { last },
             }
         });
         hint.clone()

@@ -431,15 +431,13 @@ pub const PROOF_FIRST_RESOLUTION: f64 = 0.05;
 pub const PROOF_CELLS_PER_RANGE: f64 = 4.0;
 /// Each attempt's resolution, as a share of the one before. Less needs fewer attempts, but the last may be much finer
 /// than it had to be.
-pub const PROOF_RESOLUTION_PER_ATTEMPT: f64 = 0.5;
+pub const PROOF_RESOLUTION_PER_ATTEMPT: f64 = 0.6;
 /// How much cells grow for each unit of distance from a route. Less makes more cells, but fewer attempts go round them.
-pub const PROOF_FIRST_SLOPE: f64 = 0.5;
-/// That slope is multiplied by this when a route goes round the finest cells.
-pub const PROOF_SLOPE_PER_STRAY: f64 = 0.7;
-/// A route goes round the finest cells if more than this share of its steps are outside them.
-pub const PROOF_STRAY_SHARE: f64 = 0.1;
-/// The finest cells are made smaller after this many such routes, whatever the next one does.
-pub const PROOF_ROUTES_PER_SIZE: u32 = 2;
+pub const PROOF_SLOPE_ALONG_ROUTES: f64 = 0.5;
+/// The same for a tight place, as a multiple of the square root of the finest size over the coarsest.
+pub const PROOF_SLOPE_AT_TIGHT_PLACES: f64 = 1.2;
+/// A place is tight if the player has at most this many of its cells more to spare there than at his narrowest escape.
+pub const PROOF_TIGHT_CELLS: f64 = 1.0;
 /// Once the finest cells are this many times smaller than the first, a flood times the player's way during the guards'
 /// first laps too. That about triples its work.
 pub const PROOF_FINENESS_FOR_FIRST_LAPS: f64 = 128.0;
@@ -455,14 +453,18 @@ pub const PROOF_PICTURE_RESOLUTIONS: [f64; 2] = [0.04, 0.012];
 /// A likely flood shuts a cell when a copy of it, of this share of its size, is sensed. Less is a fairer estimate, but
 /// closes gaps that are really open more often.
 pub const PROOF_LIKELY_SHARE: f64 = 0.1;
+/// A likely flood takes a guard to be in this part of his bin, for the same trade.
+pub const PROOF_LIKELY_PART_OF_A_BIN: [f64; 2] = [0.4, 0.6];
+/// The factor on the doubt of following a guard together with one whom the player gets past in another place.
+pub const PROOF_DOUBT_OF_STRANGERS: f64 = 10.0;
 /// A likely flood ignores a gain of this share of a portal's length. More is quicker, but misses tight timings.
 pub const PROOF_LIKELY_TOLERANCE: f64 = 0.02;
 /// How far a front may be below the true one between its ends, as a share of the finest cells' size. Less takes more
 /// corners.
 pub const PROOF_FRONT_PRECISION: f64 = 0.02;
-/// The factor on the doubt of an abstraction of the guards at whom the searches are stuck.
-pub const PROOF_DOUBT_OF_A_HINT: f64 = 0.1;
-/// At most this many of those guards are followed together.
+/// The favoured lane gets this many times the work of the other.
+pub const PROOF_WORK_OF_THE_FAVOURED: f64 = 3.0;
+/// At most this many of the guards at whom the searches are stuck are followed together.
 pub const PROOF_GUARDS_IN_A_HINT: usize = 3;
 /// The slices that the proof gets for each one of the searches, while it is refining a near miss.
 pub const PROOF_SLICES_WHILE_PROMISING: usize = 4;
@@ -485,7 +487,7 @@ pub const PROOF_MAX_LAPS: f64 = 150.0;
 /// longer. It goes farther with each finer resolution.
 pub const PROOF_FIRST_HORIZON: f64 = 2.0;
 /// The time that one bin of a hand stands for, in walks of the resolution. Less is more precise, for more dials.
-pub const PROOF_BIN_SIZE: f64 = 3.0;
+pub const PROOF_BIN_SIZE: f64 = 2.5;
 /// The most dials of a clock. Each costs as much as a flood of its own.
 pub const PROOF_MAX_DIALS: usize = 2_000;
 /// The number of parts into which a lap is divided, to say when a body is found. More notices briefer looks, but each
@@ -501,9 +503,17 @@ pub const PROOF_OVERRUN: f64 = 10.0;
 pub const PROOF_MAX_CANDIDATES: usize = 1_000;
 /// The distance between the points of a route at which guards are ranked, in diagonals at the least.
 pub const PROOF_SAMPLE_SPACING: f64 = 0.01;
-/// The doubt of a finer attempt, when the likely flood has missed the goal. Less spends longer on a near miss.
-pub const PROOF_DOUBT_OF_PROMISE: f64 = 0.1;
-/// The factor on the doubt of a finer attempt, when even the likely flood has reached the goal.
+/// The doubt of a finer attempt after a near miss. Less spends longer on it.
+pub const PROOF_DOUBT_OF_A_NEAR_MISS: f64 = 0.25;
+/// After this many near misses in a row, the proof gets most of the slices. A single one is often due to coarse cells.
+pub const PROOF_NEAR_MISSES_FOR_PRIORITY: u32 = 2;
+/// A finer attempt is a long shot if the player had this many of the finest cells to spare at every escape.
+pub const PROOF_CELLS_TO_SPARE: f64 = 6.0;
+/// The factor on the doubt of a long shot. It is not ruled out, because its route may have gone through large cells.
+pub const PROOF_DOUBT_OF_A_LONG_SHOT: f64 = 8.0;
+/// A hint gets less work once its cells are this many times finer than its first, unless it has a near miss.
+pub const PROOF_FINENESS_OF_A_FRESH_HINT: f64 = 16.0;
+/// The factor on the doubt for each finer attempt.
 pub const PROOF_DOUBT_OF_FINER_CELLS: f64 = 2.0;
 /// The factor on the doubt for each guard or fact that is added to an abstraction.
 pub const PROOF_DOUBT_OF_WIDENING: f64 = 3.0;

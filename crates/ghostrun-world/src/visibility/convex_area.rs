@@ -43,6 +43,8 @@ pub struct ConvexArea<'a> {
     /// Whether the area holds positions of the player's centre, which never touches a wall. It is false for an area
     /// that has been shifted to another point of the player's disc.
     is_kept_off_walls: bool,
+    /// Whether sightings are given up as soon as one is doubtful.
+    stops_at_doubt: bool,
 }
 
 /// How much of an area has some property, such as being in cover.
@@ -91,12 +93,29 @@ impl<'a> ConvexArea<'a> {
     /// The area inside `outline`, which is in local coordinates.
     pub fn new(world: &'a World, outline: &'a Convex) -> Self {
         let extent = outline.extent();
-        Self { world, outline, extent, size: extent.size().max_element(), is_kept_off_walls: true }
+        Self {
+            world,
+            outline,
+            extent,
+            size: extent.size().max_element(),
+            is_kept_off_walls: true,
+            stops_at_doubt: false,
+        }
     }
 
     /// The same area, whose sightings are timed as precisely as those of an area of this `size`.
     pub fn timed_as(self, size: f64) -> Self {
         Self { size, ..self }
+    }
+
+    /// The same area, for a caller who needs its sightings only if none is doubtful. Otherwise some are left out.
+    pub fn until_doubt(self) -> Self {
+        Self { stops_at_doubt: true, ..self }
+    }
+
+    /// Whether this area came from [`ConvexArea::until_doubt`].
+    pub fn stops_at_doubt(&self) -> bool {
+        self.stops_at_doubt
     }
 
     /// The area's corners, in local coordinates.
@@ -355,7 +374,10 @@ impl<'a> ConvexArea<'a> {
 
     /// Whether to bisect `part` of a leg, during which the area moves by `max_motion` in the guard's frame.
     fn is_worth_dividing(&self, max_motion: f64, part: Span, sightings: &AreaSightings) -> bool {
-        max_motion > RESOLUTION * self.size && part.length() > MIN_FRACTION && sightings.work <= MAX_WORK
+        max_motion > RESOLUTION * self.size
+            && part.length() > MIN_FRACTION
+            && sightings.work <= MAX_WORK
+            && !self.stops_at_doubt
     }
 
     /// Adds the times in `part` of `leg` at which some point of the player's disc is certainly seen, even though
@@ -419,6 +441,9 @@ impl<'a> ConvexArea<'a> {
         mut in_line_of_sight: Portion,
         sightings: &mut AreaSightings,
     ) {
+        if self.stops_at_doubt && sightings.is_doubtful {
+            return;
+        }
         sightings.work += 1 + self.outline.0.len() as u64 / 2;
         let Placement { path, max_motion, depths, gap, is_held, .. } = self.placement(cone, leg, part);
         // An area that only touches a still cone gains nothing from being divided.

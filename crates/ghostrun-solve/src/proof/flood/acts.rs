@@ -14,6 +14,7 @@ use crate::proof::clock::ROUNDING;
 use crate::proof::front::Origin;
 use crate::proof::layer::{Act, Layer};
 use crate::proof::model::Purpose;
+use crate::proof::route::{Waypoint, route_to};
 use crate::proof::states::Stage;
 
 /// A fact that is not tracked, and that the player might bring about.
@@ -21,7 +22,7 @@ pub struct Gain {
     pub fact: Fact,
     pub act: Act,
     /// The way to the place where he might, from there back to the start, in local coordinates.
-    pub route: Vec<Vec2>,
+    pub route: Vec<Waypoint>,
 }
 
 impl Gain {
@@ -30,9 +31,9 @@ impl Gain {
         match self.act {
             Act::Use(device) => match world.device(device).site {
                 Site::Spot(at) => at,
-                _ => self.route[0] + ConvexArea::origin(world),
+                _ => self.route[0].at + ConvexArea::origin(world),
             },
-            _ => self.route[0] + ConvexArea::origin(world),
+            _ => self.route[0].at + ConvexArea::origin(world),
         }
     }
 }
@@ -95,8 +96,7 @@ impl<'a, 'w> Flood<'a, 'w> {
                     world.required_facts().all(|fact| layer.may.contains(fact) || self.may.contains(fact));
                 if is_done && model.purpose != Purpose::Ground {
                     let exit = world.exits()[exit].at - ConvexArea::origin(world);
-                    self.finish =
-                        Some([exit].into_iter().chain(self.states.route_to(source.state)).collect());
+                    self.finish = Some(route_to(&self.states, cells, source.state, exit));
                 }
             }
             Act::Use(device) if matches!(world.device(device).effect, Effect::Passage { .. }) => {
@@ -121,7 +121,7 @@ impl<'a, 'w> Flood<'a, 'w> {
             }
             _ => {
                 let centre = cells.partition().outline(source.cell).extent().centre();
-                let route: Vec<_> = [centre].into_iter().chain(self.states.route_to(source.state)).collect();
+                let route = route_to(&self.states, cells, source.state, centre);
                 for fact in facts {
                     self.may.insert(fact);
                     self.gains.push(Gain { fact, act, route: route.clone() });

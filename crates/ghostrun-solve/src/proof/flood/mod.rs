@@ -8,7 +8,7 @@ mod moves;
 
 use std::sync::Arc;
 
-use ghostrun_world::geometry::{Segment, Span, Vec2};
+use ghostrun_world::geometry::{Segment, Span};
 use ghostrun_world::ids::SensorId;
 use ghostrun_world::model::{Facts, World};
 use rustc_hash::FxHashMap;
@@ -21,6 +21,7 @@ use super::front::{Axis, Front, Origin};
 use super::layer::Layer;
 use super::model::{Model, Purpose};
 use super::partition::CellId;
+use super::route::{Waypoint, route_to};
 use super::states::{Location, Meters, Stage, States};
 use crate::effort::Effort;
 pub use acts::Gain;
@@ -50,9 +51,9 @@ pub struct Flood<'a, 'w> {
     pub may: Facts,
     /// If there are any, the flood has not covered what follows them, and must be run again with them assumed.
     pub gains: Vec<Gain>,
-    /// The way to an exit, from there back to the start, if the player might finish the level. It is empty if the flood
-    /// stopped because he might outlast the clock.
-    pub finish: Option<Vec<Vec2>>,
+    /// The way to an exit, from there back to the start, if the player might finish the level. If the flood stopped
+    /// because he might outlast the clock, it is the way to where he might.
+    pub finish: Option<Vec<Waypoint>>,
     /// Whether the player might get to an exit, even if he could not finish there.
     pub reaches_an_exit: bool,
     pub states: States<'a, 'w>,
@@ -251,7 +252,8 @@ impl<'a, 'w> Flood<'a, 'w> {
         let is_outlasted =
             self.model.abstraction.is_straight && until > clock.end && clock.end < self.model.deadline();
         if is_outlasted && self.model.purpose == Purpose::Proof && has_laps() {
-            self.finish.get_or_insert_default();
+            let centre = cells.partition().outline(source.cell).extent().centre();
+            self.finish.get_or_insert_with(|| route_to(&self.states, cells, source.state, centre));
         }
         Ok(())
     }
