@@ -5,12 +5,13 @@
 use ghostrun_world::Detection;
 use ghostrun_world::geometry::{BoxTree, Polygon, Rect, Segment, Span, Spans, Vec2};
 use ghostrun_world::ids::SensorId;
-use ghostrun_world::model::{Fact, Facts, World};
+use ghostrun_world::model::{Fact, Facts, Sensor, World};
 use ghostrun_world::visibility::ConvexArea;
 
 use super::routine::detection_without_fights;
 use crate::effort::Effort;
 use crate::sentry::Sentry;
+use crate::tuning;
 
 /// A line, in the cells' local coordinates, that matters until something removes it.
 #[derive(Clone, Copy)]
@@ -55,6 +56,11 @@ impl<'w> Barriers<'w> {
                     add(line, 0.0, Some(Fact::Down(guard)));
                 }
             }
+        }
+        for (guard, sensor) in world.sensors().entries().filter(|(_, it)| it.timeline.fixed_pose().is_none())
+        {
+            sides_while_waiting(sensor).for_each(|side| add(side, 0.0, Some(Fact::Down(guard))));
+            effort.spend_and_yield(sensor.timeline.repeating_legs().len()).await;
         }
         let doors =
             world.devices().doors().map(|door| (world.terrain().doors().area_of(door.id), door.fact()));
@@ -127,6 +133,24 @@ impl<'w> Barriers<'w> {
         effort.spend(2);
         open
     }
+}
+
+/// The straight sides of the cones of `sensor` during its longest waits. The player often sets out from just behind one,
+/// and cells that are cut along it need not be small.
+fn sides_while_waiting(sensor: &Sensor) -> impl Iterator<Item = Segment> {
+    let legs = sensor.timeline.repeating_legs().iter().filter(|_| !sensor.timeline.drifts());
+    let mut waits: Vec<_> = legs.filter(|leg| leg.path.is_point() && leg.turn == 0.0).collect();
+    waits.sort_by(|a, b| b.time.length().total_cmp(&a.time.length()));
+    waits.truncate(tuning::PROOF_WAITS_WITH_CUTS);
+    waits.into_iter().flat_map(|leg| {
+        sensor.senses().filter(|sense| sense.cone.half_angle > 0.0).flat_map(move |sense| {
+            let (apex, facing) = (leg.path.from + sense.cone.pivot, leg.aimed(sense.aim).facing);
+            let placed = move |side: Segment| {
+                Segment::new(facing.rotate(side.from), facing.rotate(side.to)).shifted(apex)
+            };
+            sense.cone.straight_sides().into_iter().map(placed)
+        })
+    })
 }
 
 /// A guard who notices a step anywhere on `edge` at once, wherever he is on his patrol. No lure can move him, and no

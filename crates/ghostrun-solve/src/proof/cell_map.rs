@@ -247,6 +247,9 @@ impl<'a, 'w> CellMap<'a, 'w> {
             self.is_refinable = true;
             return None;
         }
+        if self.model.resolution.forbids_a_leap_across(extent) {
+            return halving;
+        }
         let survey =
             Survey::new(self.model, &self.plot(cell).until_doubt(), may, &mut effort.visibility.work);
         let is_doubtful = survey.is_doubtful;

@@ -104,7 +104,7 @@ impl Clock {
         let bins = |length: f64| (length / (tuning::PROOF_BIN_SIZE * resolution.finest)).ceil().max(4.0);
         let bins_of_lap = |lap: f64| bins(lap * world.player().speed);
         // The period holds a whole number of laps of each guard, unless bins are cheaper for that guard.
-        let mut period = longest_lap;
+        let mut period = followed.iter().map(|&guard| natural_period(timeline(guard))).fold(0.0, f64::max);
         for &guard in &followed {
             let lap = timeline(guard).period();
             match common_period(&[period, lap]) {
@@ -216,6 +216,13 @@ fn within_dials(world: &World, mut hands: Vec<Hand>) -> Option<Vec<Hand>> {
         }
     }
     Some(hands)
+}
+
+/// A guard's lap or, if his facing drifts, the laps in which he makes about one full turn. Each wrap of a clock blurs
+/// his bin, so a shorter period would blur it many times during one dash.
+fn natural_period(timeline: &Timeline) -> f64 {
+    let laps = timeline.turn_per_lap().filter(|_| timeline.drifts()).map_or(1.0, |turn| 360.0 / turn.abs());
+    timeline.period() * laps.round().clamp(1.0, tuning::PROOF_MAX_LAPS / 4.0)
 }
 
 /// The full turns that a guard whose facing drifts makes in `time`, which is a whole number of his laps. Returns `None`

@@ -17,6 +17,7 @@ use super::cell_map::Rigour;
 use super::flood::Gain;
 use super::layer::Act;
 use super::model::Model;
+use super::route::Tightness;
 use super::routine::Routine;
 use super::suspects::{obstruction, suspects};
 use crate::effort::Effort;
@@ -86,18 +87,21 @@ impl Failure<'_, '_> {
     pub fn finer(&self, has_coarse_cells: bool) -> Option<Candidate> {
         let (failed, model, found) = (&self.candidate, self.model, self.found);
         let has_bins = model.clocks[0].dials() > 1;
+        let has_leaps = found.routes().flatten().any(|point| point.tightness == Tightness::Leap);
         let can_shrink =
             failed.resolution.finest > tuning::PROOF_MIN_CELL_SIZE * model.world.bounds().size().length();
         let is_all_tight = model.clocks.iter().all(|clock| clock.hands.is_empty())
-            || !found.routes().flatten().any(|point| point.is_tight);
-        (can_shrink && (has_coarse_cells || has_bins || failed.abstraction.is_straight)).then(|| Candidate {
-            resolution: failed.resolution.along(found.routes(), is_all_tight),
-            work: failed.work * if has_bins { 4.0 } else { 2.0 },
-            doubt: failed.doubt
-                * if found.rigour == Rigour::Certain { 1.0 } else { tuning::PROOF_DOUBT_OF_FINER_CELLS },
-            is_a_long_shot: self.has_time_to_spare(),
-            ..failed.clone()
-        })
+            || found.routes().flatten().all(|point| point.tightness == Tightness::Loose);
+        (can_shrink && (has_coarse_cells || has_bins || has_leaps || failed.abstraction.is_straight)).then(
+            || Candidate {
+                resolution: failed.resolution.along(found.routes(), is_all_tight),
+                work: failed.work * if has_bins { 4.0 } else { 2.0 },
+                doubt: failed.doubt
+                    * if found.rigour == Rigour::Certain { 1.0 } else { tuning::PROOF_DOUBT_OF_FINER_CELLS },
+                is_a_long_shot: self.has_time_to_spare(),
+                ..failed.clone()
+            },
+        )
     }
 
     /// Whether the player escaped every look by far more than small cells could take from him.
@@ -147,6 +151,11 @@ impl Failure<'_, '_> {
             let first = |count: usize| suspects.iter().take(count).map(|suspect| suspect.guard);
             return counts.map(|count| (abstraction.following(first(count)), 1.0)).collect();
         }
+        let lap = |guard: SensorId| world.sensor(guard).timeline.period();
+        // Neither do guards with equal laps need more bins than one.
+        let peers =
+            suspects.first().map(|first| moving_guards(world).filter(|&it| lap(it) == lap(first.guard)));
+        let peers = peers.map(|guards| (abstraction.following(guards), 1.5));
         let wider = suspects.into_iter().zip(1..).map(|(suspect, rank)| {
             let doubt = f64::from(rank).powf(tuning::PROOF_DOUBT_OF_RANK)
                 * if suspect.is_a_stranger { tuning::PROOF_DOUBT_OF_STRANGERS } else { 1.0 };
@@ -156,7 +165,7 @@ impl Failure<'_, '_> {
                 items.find(|gain| obstruction(world, suspect.guard, gain.site(world), effort) > 0.0);
             (abstraction.following([suspect.guard]).tracking(watched.map(|gain| gain.fact)), doubt)
         });
-        wider.collect()
+        wider.chain(peers).collect()
     }
 
     fn with_more_facts(&self, effort: &mut Effort<'_>) -> Vec<(Abstraction, f64)> {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use ghostrun_world::geometry::{BoxTree, Rect, Segment};
 
-use super::route::Waypoint;
+use super::route::{Tightness, Waypoint};
 use crate::tuning;
 
 /// A place round which cells must be small.
@@ -19,6 +19,17 @@ struct Spot {
     size: f64,
     /// How much the size grows for each unit of distance.
     slope: f64,
+    /// Whether the player leaps across his cell there.
+    is_a_leap: bool,
+}
+
+impl Spot {
+    /// Whether a cell with this bounding box is too large to be so near.
+    fn objects_to(&self, extent: Rect) -> bool {
+        let size = extent.size().max_element();
+        let reach = (size - self.size) / self.slope + extent.size().length() / 2.0;
+        size > self.size && self.place.distance_squared(extent.centre()) <= reach * reach
+    }
 }
 
 /// The size down to which cells are halved, for as long as smaller ones might give a tighter result.
@@ -45,12 +56,14 @@ impl Resolution {
 
     /// Whether a cell with this bounding box is small enough.
     pub fn is_met_by(&self, extent: Rect) -> bool {
-        let (size, radius) = (extent.size().max_element(), extent.size().length() / 2.0);
-        let is_too_near = |spot: &Spot| {
-            let reach = (size - spot.size) / spot.slope + radius;
-            size > spot.size && spot.place.distance_squared(extent.centre()) <= reach * reach
-        };
-        size <= self.finest || size <= self.coarsest && !self.spots.near(extent).any(is_too_near)
+        let size = extent.size().max_element();
+        size <= self.finest
+            || size <= self.coarsest && !self.spots.near(extent).any(|spot| spot.objects_to(extent))
+    }
+
+    /// Whether a cell with this bounding box allows too long a leap. It must then be halved, whatever the guards sense.
+    pub fn forbids_a_leap_across(&self, extent: Rect) -> bool {
+        self.spots.near(extent).any(|spot| spot.is_a_leap && spot.objects_to(extent))
     }
 
     /// A resolution that is finer along `routes`, by which the player got through at this one. With `is_all_tight`, it
@@ -67,13 +80,14 @@ impl Resolution {
             let size = if is_all_tight { finest } else { root * self.coarsest };
             let steps = thinned(route.iter(), size);
             let steps = steps.windows(2).map(|ends| Segment::new(ends[0].at, ends[1].at));
-            spots.extend(steps.map(|place| Spot { place, size, slope: tuning::PROOF_SLOPE_ALONG_ROUTES }));
-            let tight = thinned(route.iter().filter(|point| point.is_tight), finest);
-            spots.extend(tight.iter().map(|point| Spot {
-                place: Segment::point(point.at),
-                size: finest,
-                slope,
-            }));
+            let along =
+                |place| Spot { place, size, slope: tuning::PROOF_SLOPE_ALONG_ROUTES, is_a_leap: false };
+            spots.extend(steps.map(along));
+            for (tightness, is_a_leap) in [(Tightness::Tight, false), (Tightness::Leap, true)] {
+                let points = thinned(route.iter().filter(|point| point.tightness == tightness), finest);
+                let places = points.iter().map(|point| Segment::point(point.at));
+                spots.extend(places.map(|place| Spot { place, size: finest, slope, is_a_leap }));
+            }
         }
         let boxed = |spot: Spot| (spot.place.extent().grown((self.coarsest - spot.size) / spot.slope), spot);
         Self { coarsest: self.coarsest, finest, spots: BoxTree::new(spots.into_iter().map(boxed)).into() }

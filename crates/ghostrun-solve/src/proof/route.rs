@@ -10,77 +10,76 @@ use super::cell_map::CellMap;
 use super::states::{Arrival, Location, States};
 use crate::tuning;
 
+/// How much the size of the cells matters at a point of a route.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Tightness {
+    Loose,
+    /// The guards might sense smaller cells there for longer, and that might stop the player.
+    Tight,
+    /// The flood has forgotten where in his cell he is, so he may leap across it in no time.
+    Leap,
+}
+
 /// A point of a route, in local coordinates.
 #[derive(Clone, Copy)]
 pub struct Waypoint {
     pub at: Vec2,
-    /// Whether smaller cells here might cost the player time that he needs.
-    pub is_tight: bool,
-    /// How much farther he could have walked before he got here, and still been in time.
+    pub tightness: Tightness,
+    /// How much farther the player could have walked before he got here, and still been in time.
     pub to_spare: f64,
 }
 
 /// The route to `state` and on to `end`, from there back to the start.
 pub fn route_to(states: &States<'_, '_>, cells: &CellMap<'_, '_>, state: usize, end: Vec2) -> Vec<Waypoint> {
-    let arrivals: Vec<_> = states.arrivals_at(state).collect();
-    let timings: Vec<_> = arrivals.iter().map(|arrival| Timing::of(states, cells, arrival)).collect();
-    let mut route = vec![Waypoint {
-        at: end,
-        is_tight: timings.first().is_some_and(|it| !it.is_at_rest),
-        to_spare: f64::INFINITY,
-    }];
+    let steps: Vec<_> = states.arrivals_at(state).map(|arrival| Step::of(states, cells, arrival)).collect();
+    let is_at_rest = steps.first().is_none_or(|step| step.is_at_rest);
+    let tightness = if is_at_rest { Tightness::Loose } else { Tightness::Tight };
+    let mut route = vec![Waypoint { at: end, tightness, to_spare: f64::INFINITY }];
     // Each dash from one resting place to the next has its own narrowest escape.
-    let mut index = 0;
-    for dash in timings.split_inclusive(|timing| timing.is_at_rest) {
-        let least = dash.iter().map(|timing| timing.to_spare).fold(f64::INFINITY, f64::min);
-        for timing in dash {
-            let has_acted = timings.get(index + 1).is_some_and(|before| before.layer != timing.layer);
-            let is_narrow = timing.to_spare < least + tuning::PROOF_TIGHT_CELLS * timing.cell_size;
-            route.push(Waypoint {
-                at: arrivals[index].at,
-                is_tight: timing.is_a_turning_point || has_acted || is_narrow,
-                to_spare: timing.to_spare,
-            });
-            index += 1;
+    for dash in steps.split_inclusive(|step| step.is_at_rest) {
+        let least = dash.iter().map(|step| step.point.to_spare).fold(f64::INFINITY, f64::min);
+        for &Step { mut point, cell_size, .. } in dash {
+            if point.tightness == Tightness::Loose
+                && point.to_spare < least + tuning::PROOF_TIGHT_CELLS * cell_size
+            {
+                point.tightness = Tightness::Tight;
+            }
+            route.push(point);
         }
     }
     route
 }
 
-/// How one arrival stands to the guards' looks.
-struct Timing {
-    layer: usize,
+/// One arrival, as far as it can be judged without the others.
+struct Step {
+    point: Waypoint,
     /// Whether the player can stay for ever.
     is_at_rest: bool,
-    /// The distance that he could walk before he is caught there.
-    to_spare: f64,
-    /// Whether he has waited for a look to end, has been put anywhere in a watched cell, passes into or out of the
-    /// view of a guard with a meter, or rounds a corner in a hurry.
-    is_a_turning_point: bool,
     cell_size: f64,
 }
 
-impl Timing {
+impl Step {
     fn of(states: &States<'_, '_>, cells: &CellMap<'_, '_>, arrival: &Arrival) -> Self {
-        let state = &states.states[arrival.state as usize];
+        let (state, deadline) = (&states.states[arrival.state as usize], states.model.deadline());
         let [near, far] = state.intervals.map(|interval| states.place_of(interval));
-        let (stage, speed) = (states.stages[near.stage], states.layer_of(near.stage).speed);
-        let all_time = states.time_in(near.stage);
+        let (all_time, info) = (states.time_in(near.stage), states.layer_of(near.stage));
         let (opens, closes) = (state.time.from > all_time.from, state.time.to < all_time.to);
-        let is_timed = states.model.deadline() < FOREVER || !near.meters.is_empty();
+        let has_waited = opens && arrival.walked <= state.time.from * info.speed * (1.0 + 1e-9);
+        let is_hurried =
+            opens || closes || deadline < FOREVER || !near.meters.is_empty() || info.layer.clock > 0;
+        let tightness = if is_hurried && state.location == Location::Anywhere {
+            Tightness::Leap
+        } else if has_waited || near.meters != far.meters || is_hurried && cells.is_at_a_corner(near.cell) {
+            Tightness::Tight
+        } else {
+            Tightness::Loose
+        };
+        let is_limited = closes || state.time.to == deadline && deadline < FOREVER;
+        let to_spare = if is_limited { state.time.to * info.speed - arrival.walked } else { f64::INFINITY };
         let size = |cell| cells.partition().outline(cell).extent().size().max_element();
         Self {
-            layer: stage.layer,
+            point: Waypoint { at: arrival.at, tightness, to_spare },
             is_at_rest: !opens && !closes,
-            to_spare: if closes || state.time.to == states.model.deadline() {
-                state.time.to * speed - arrival.walked
-            } else {
-                f64::INFINITY
-            },
-            is_a_turning_point: opens && arrival.walked <= state.time.from * speed * (1.0 + 1e-9)
-                || state.location == Location::Anywhere && (opens || closes)
-                || near.meters != far.meters
-                || (opens || closes || is_timed) && cells.is_at_a_corner(near.cell),
             cell_size: size(near.cell).max(size(far.cell)),
         }
     }

@@ -478,6 +478,8 @@ pub const PROOF_MAX_BYTES: usize = 110 << 20;
 /// short. Less makes more cells in open areas. Without the halving, small levels take less work, but levels with
 /// hundreds of obstacles take up to 17 times as much.
 pub const PROOF_MAX_CUTS_PER_CELL: usize = 6;
+/// Cells are cut along a guard's cones during this many of his waits. More makes more cells in every attempt.
+pub const PROOF_WAITS_WITH_CUTS: usize = 3;
 /// No cell is halved below this size, in diagonals. It ends the halving where many walls meet in a point.
 pub const PROOF_MIN_CELL_SIZE: f64 = 1e-7;
 /// A clock does not follow a guard who makes more laps than this within its time. More proves levels with longer

@@ -117,6 +117,15 @@ impl Cone {
         }
     }
 
+    /// The straight parts of the cone's outline, in its own frame.
+    pub fn straight_sides(&self) -> Vec<Segment> {
+        let corners = self.outline();
+        let has_arc = self.polygon.is_none() && self.depth.is_none();
+        let sides =
+            corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&from, &to)| Segment::new(from, to));
+        sides.filter(|side| !has_arc || side.from == Vec2::ZERO || side.to == Vec2::ZERO).collect()
+    }
+
     /// A cone with no pivot that covers about the same area as this one, when both are aimed along `heading`, in
     /// radians. It is for pictures.
     pub fn without_pivot(&self, heading: f64) -> Self {
