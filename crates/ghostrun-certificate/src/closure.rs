@@ -5,7 +5,7 @@
 //! time that he comes to the state: no front is steeper than his speed, so he is no later on a second visit. His whole
 //! delay is therefore bounded by the number of states, and the clocks allow for it.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 use std::rc::Rc;
 
 use glam::DVec2;
@@ -182,16 +182,12 @@ impl<'a> Checker<'a> {
                 let fault = |what: &str| {
                     format!("it overlooks that the player might {what} near ({:.2}, {:.2})", place.x, place.y)
                 };
-                if !acts_in.contains_key(&cell) {
-                    portals::are_all_listed(self.world, self.cells, layer, cell, self.tolerance)
-                        .then_some(())
-                        .ok_or_else(|| fault("walk on"))?;
-                    acts_in.insert(
-                        cell,
-                        acts.iter()
-                            .filter(|act| act.site.may_include(self.world, &layer.past, outline))
-                            .collect(),
-                    );
+                if let Entry::Vacant(entry) = acts_in.entry(cell) {
+                    if !portals::are_all_listed(self.world, self.cells, layer, cell, self.tolerance) {
+                        return Err(fault("walk on"));
+                    }
+                    let is_here = |act: &&Act<'_>| act.site.may_include(self.world, &layer.past, outline);
+                    entry.insert(acts.iter().filter(is_here).collect());
                 }
                 let player = self.player(layer, state, cell);
                 if let Some(act) = acts_in[&cell].iter().find(|act| !self.is_act_covered(&player, act)) {

@@ -18,6 +18,9 @@ use crate::past::Past;
 /// The share of its time by which a state may be late, besides a fixed distance.
 pub const LATENESS: f64 = 3e-14;
 
+/// Something for each portal or cell, by its index and the dial.
+type ByDial<T> = HashMap<(usize, usize), T>;
+
 /// A layer of the certificate, ready for use.
 pub struct Layer<'a> {
     pub file: &'a format::Layer,
@@ -26,14 +29,14 @@ pub struct Layer<'a> {
     pub speed: f64,
     /// The routine of the guard who sees a body, if one does.
     pub witness: Option<Routine<'a>>,
-    /// The states on each portal, by its index and the dial.
-    pub on_portals: HashMap<(usize, usize), Vec<&'a format::State>>,
-    /// The states inside each cell, by its index and the dial.
-    pub in_cells: HashMap<(usize, usize), Vec<&'a format::State>>,
+    /// The states on each portal.
+    pub on_portals: ByDial<Vec<&'a format::State>>,
+    /// The states inside each cell.
+    pub in_cells: ByDial<Vec<&'a format::State>>,
     /// The indices of each cell's portals.
     portals_of: HashMap<usize, Vec<usize>>,
-    /// The safe intervals of each cell, by its index and the dial. They are worked out on first use.
-    pub safe: RefCell<HashMap<(usize, usize), Rc<[Span]>>>,
+    /// The safe intervals of each cell. They are worked out on first use.
+    pub safe: RefCell<ByDial<Rc<[Span]>>>,
 }
 
 impl<'a> Layer<'a> {

@@ -215,7 +215,7 @@ impl<'a> Walker<'a> {
             && !(steers && self.guard.turning == Turning::InPlace);
         let turn = (!steers).then(|| patrol.iter().filter_map(|step| step.turn).sum());
         (is_free && self.now > start)
-            .then(|| (Timeline { legs: self.legs, cycle: Some([start, self.now]), phase: 0.0 }, turn))
+            .then_some((Timeline { legs: self.legs, cycle: Some([start, self.now]), phase: 0.0 }, turn))
     }
 }
 

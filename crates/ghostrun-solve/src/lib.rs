@@ -44,9 +44,8 @@
 //!   plan or waste time, but it cannot give a wrong answer.
 //! - **"Impossible" is right because the proof over-approximates.** The proof uses neither the roadmap nor the
 //!   searches. Each of its simplifications gives the player more freedom than the rules do. If even that player
-//!   cannot reach the goal, the real one cannot. A search that finds nothing is never taken as a proof. No second
-//!   program checks a proof, as the verifier checks a plan. So this verdict is only as right as the argument in
-//!   `proof` and the code that follows it.
+//!   cannot reach the goal, the real one cannot. A search that finds nothing is never taken as a proof. Each proof
+//!   comes with a certificate, which `ghostrun-certificate` checks with no code of this crate.
 //!
 //! Every decision depends on counted work and never on the clock (see `effort`). So a solve that ends within its
 //! budget gives the same plan on every machine.

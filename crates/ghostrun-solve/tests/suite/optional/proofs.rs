@@ -55,3 +55,12 @@ fn a_meter_that_all_but_fills_is_no_proof() {
     );
     assert_never_refuted(&level, &dash(0.0));
 }
+
+#[test]
+fn the_player_may_fight_several_guards_who_all_see_the_start() {
+    let foes =
+        [("a", [3.0, 1.0]), ("b", [1.0, 3.0])].map(|(id, at)| guard(id, at, json!({"fov": 360, "range": 5})));
+    let combat = json!({"health": 100, "attack": 10, "guard_health": 10, "guard_attack": 1});
+    let level = room(json!({"guards": foes, "rules": {"combat": combat}}));
+    assert_never_refuted(&level, &steps(json!([[5, 1, 1], [23, 19, 1]])));
+}
