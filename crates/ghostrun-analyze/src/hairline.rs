@@ -9,7 +9,6 @@ use ghostrun_world::geometry::{Segment, Span, Vec2};
 use ghostrun_world::model::{Assumptions, Site, World};
 use ghostrun_world::visibility::{Track, VisibilityQuery};
 
-use crate::edits::edited;
 use crate::inquiry::{Answer, Inquiry};
 
 /// The work, in slices, for a plan with room to spare.
@@ -38,18 +37,16 @@ pub fn ask_for_a_plan_with_room(level: &Level, inquiry: &Inquiry<'_>) -> (Answer
     };
     let answer = inquiry.ask_with(&with_room, Options::default(), WORK);
     let work = inquiry.last_work();
-    let is_settled = !matches!(answer, Answer::Unknown(_));
-    if is_settled
-        || extra_radius <= 0.0
-        || has_a_fixed_place_beside_a_cone(world, World::of(&with_room), clearance)
+    if matches!(answer, Answer::Impossible(_))
+        && has_a_fixed_place_beside_a_cone(world, World::of(&with_room), clearance)
     {
-        return (answer, work);
+        // No plan keeps clear of that cone, but that takes no trick. So only the walls and the timing may count.
+        let beside_cones = Assumptions { clearance: 0.0, ..assumptions }.compile(with_room.def().clone());
+        let proof = beside_cones.ok().and_then(|level| prove(&level, inquiry.allowance(WORK_FOR_A_PROOF)));
+        let unknown = || Answer::Unknown("a place that the player must be in is beside a cone".into());
+        return (proof.map_or_else(unknown, Answer::Impossible), work);
     }
-    // A proof ignores the clearance from cones. But a player who has that clearance would stay unseen with a visible
-    // disc that much larger, and a proof does use the disc.
-    let more_visible = edited(&with_room, |def| def.player.visible_radius += extra_radius).ok();
-    let proof = more_visible.and_then(|level| prove(&level, inquiry.allowance(WORK_FOR_A_PROOF)));
-    (proof.map_or(answer, Answer::Impossible), work)
+    (answer, work)
 }
 
 /// The clearance from walls to ask for. It is less than `clearance` if a fixed place is too close to a wall.

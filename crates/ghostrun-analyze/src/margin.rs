@@ -21,7 +21,7 @@ const NEGLIGIBLE_SHARE: f64 = 3e-4;
 /// After the bisection, the search asks for these multiples of the best margin, for as long as that succeeds.
 const REFINEMENT_FACTORS: [f64; 2] = [1.05, 1.015];
 /// The work, in slices, for one such refinement.
-const WORK_FOR_A_REFINEMENT: f64 = 250.0;
+const WORK_FOR_A_REFINEMENT: f64 = 450.0;
 /// The work, in slices, for the proof that no plan has much more margin.
 const WORK_FOR_A_PROOF: f64 = 200.0;
 /// A margin counts as proved when no plan has this many times as much.

@@ -56,7 +56,7 @@ pub struct Act<'a> {
 impl Site {
     /// Whether some of `cell` might be at this site.
     pub fn may_include(&self, world: &World<'_>, past: &Past<'_>, cell: &[DVec2]) -> bool {
-        let (terrain, gap) = (world.terrain, 2.0 * world.terrain.epsilon);
+        let (terrain, gap) = (world.terrain, world.terrain.reach_slack());
         let is_shut = |door: usize| past.unused.contains(world.level.doors[door].id.as_str());
         match self {
             Self::Anywhere => true,
@@ -168,11 +168,12 @@ impl<'a> List<'a, '_> {
                 Some(key) => !past.unused.contains(key.as_str()),
                 None => !level.switches.iter().any(|switch| switch.opens.contains(&door.id)),
             };
-            if can_open {
+            let radius = door.radius.unwrap_or(1.0);
+            if can_open && radius + world.terrain.reach_slack() >= world.terrain.clearance {
                 let outline = crate::geometry::sides(&polygon(&door.area, world.terrain.origin)).collect();
                 self.add(
                     format!("open {:?}", door.id),
-                    Site::Near(outline, door.radius.unwrap_or(1.0)),
+                    Site::Near(outline, radius),
                     Outcome::Change(past.using([&door.id])),
                 );
             }

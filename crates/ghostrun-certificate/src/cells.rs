@@ -59,16 +59,26 @@ impl Cells {
             .ok_or_else(|| format!("there is no cell {cell}"))
     }
 
+    /// Whether `point` is beyond none of the cuts that bound `cell` by more than `gap`. The corner between two cuts that
+    /// are nearly in line cannot be computed precisely, so this does not use the outline.
+    pub fn holds(&self, cell: usize, point: DVec2, gap: f64) -> bool {
+        self.within([point; 2], gap).iter().any(|&(other, _)| other == cell)
+    }
+
     /// Every cell that `segment` touches, each with the part of the segment that does.
     pub fn touched_by(&self, segment: Segment) -> Vec<(usize, Segment)> {
+        self.within(segment, self.rounding)
+    }
+
+    /// The same, with each cell grown by `gap`.
+    fn within(&self, segment: Segment, gap: f64) -> Vec<(usize, Segment)> {
         let (mut found, mut pending) = (Vec::new(), vec![(0, segment)]);
         while let Some((node, segment)) = pending.pop() {
             match self.nodes[node] {
                 Node::Cell(cell) => found.push((cell, segment)),
                 Node::Cut(on, normal, first) => {
                     for (child, side) in [(first, 1.0), (first + 1, -1.0)] {
-                        let fractions =
-                            not_negative(segment.map(|it| side * normal.dot(it - on) + self.rounding));
+                        let fractions = not_negative(segment.map(|it| side * normal.dot(it - on) + gap));
                         pending.extend(fractions.map(|fractions| (child, part(segment, fractions))));
                     }
                 }

@@ -34,6 +34,16 @@ pub struct Routine<'a> {
     pub timeline: Timeline,
 }
 
+impl Routine<'_> {
+    /// The legs to test for a claim about `span`, as in [`Timeline::during`]. An overlap that is as brief as rounding is
+    /// left out. A span that has no other says nothing, and is not used.
+    fn legs_during(&self, span: Span) -> Option<Vec<(Leg, Span)>> {
+        let mut legs = self.timeline.during(span)?;
+        legs.retain(|(leg, time)| time[1] - time[0] > TIME_ROUNDING * (leg.time[0] + self.timeline.phase));
+        Some(legs)
+    }
+}
+
 /// The claims of a certificate, all of which are true.
 pub struct Claims<'a> {
     pub routines: Vec<Routine<'a>>,
@@ -96,7 +106,12 @@ impl<'a> Claims<'a> {
                 .or_default()
                 .entry((claim.routine, claim.kind))
                 .or_default()
-                .extend(&claim.times);
+                .extend(
+                    claim
+                        .times
+                        .iter()
+                        .filter(|&&span| !routine.legs_during(span).unwrap_or_default().is_empty()),
+                );
         }
         Ok(claims)
     }
@@ -149,16 +164,8 @@ fn first_failure(
         _ => !leg.is_blind && looks.iter().any(|look| look.holds(poses)),
     };
     let is_shown = |span: Span| {
-        let mut pending: Vec<_> = routine
-            .timeline
-            .during(span)?
-            .into_iter()
-            .map(|(leg, time)| (leg, time, routine.turned, 0))
-            .collect();
-        // An overlap with a leg that is as brief as rounding is not tested. The times are shrunk before they are used.
-        pending.retain(|(leg, time, ..)| {
-            time[1] - time[0] > TIME_ROUNDING * (leg.time[0] + routine.timeline.phase)
-        });
+        let legs = routine.legs_during(span)?.into_iter();
+        let mut pending: Vec<_> = legs.map(|(leg, time)| (leg, time, routine.turned, 0)).collect();
         for _ in 0..MAX_TESTS {
             let Some((leg, time, turned, depth)) = pending.pop() else { return Some(()) };
             let set = poses(world, &leg, time, turned);

@@ -31,6 +31,8 @@ struct Hand {
     bins: usize,
     turns: bool,
     tied: bool,
+    /// The time that his bins divide, if they divide a time.
+    lap: f64,
     /// The share of his cycle, or of a full turn, that he gains at each wrap.
     gain: f64,
     /// Whether he responds to the distraction that starts the clock.
@@ -61,12 +63,14 @@ impl<'a> Clock<'a> {
         let wraps_to = clock.end * (1.0 - slack.share) - clock.period.unwrap_or(0.0) - slack.lag;
         let hands = clock.hands.iter().map(|hand| {
             let guard = world.find(&hand.guard)?;
-            let wrong = || format!("its clock does not keep step with {:?}", hand.guard);
+            let wrong =
+                || format!("it was made for another timing of {:?}, or for a smaller margin", hand.guard);
             let mut checked = Hand {
                 guard,
                 bins: hand.bins,
                 turns: hand.turns,
                 tied: hand.tied,
+                lap: 0.0,
                 gain: 0.0,
                 responds: responders[guard],
             };
@@ -82,6 +86,7 @@ impl<'a> Clock<'a> {
             let laps = timeline.cycle.map_or(1.0, |[from, to]| period / (to - from));
             let is_in_step =
                 laps >= 0.5 && (laps - laps.round()).abs() <= TIME_ROUNDING * laps * (1.0 + settled / period);
+            checked.lap = if hand.turns { 0.0 } else { repeated - settled };
             checked.gain = match turning {
                 Some((_, turn)) => {
                     turn.filter(|_| is_in_step && hand.bins > 0).ok_or_else(wrong)? / 360.0 * laps.round()
@@ -192,7 +197,7 @@ impl<'a> Clock<'a> {
         }
         let Some((hand, shares)) = hand else { return Vec::new() };
         let lap = cycle.map_or(0.0, |[from, to]| to - from);
-        let ahead = shares.map(|share| if hand.turns { 0.0 } else { share * lap });
+        let ahead = shares.map(|share| share * hand.lap);
         let spans = repeated(routine, times, self.end + ahead[1] + earlier_end.abs().min(lap) + lap);
         let spans = joined(spans.into_iter().map(|[from, to]| [from + later_start, to - earlier_end]));
         // The guards' time is never ahead of the player's, so a span ends as it does for them but begins later.

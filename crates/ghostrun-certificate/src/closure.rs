@@ -21,7 +21,7 @@ use crate::guard::World;
 use crate::layer::{LATENESS, Layer};
 use crate::level::{Bodies, Distraction, PassageKind};
 use crate::past::Past;
-use crate::portals;
+use crate::portals::Unlisted;
 
 /// A player who is in one of a layer's states, and goes on into one cell.
 struct Player<'a> {
@@ -117,7 +117,7 @@ impl<'a> Checker<'a> {
         });
         let places = level.exits.iter().map(|exit| (exit.at, exit.radius)).chain(entrances);
         let distances = places.map(|(at, radius)| {
-            gap_between(area, [at - world.terrain.origin; 2]) - radius - 2.0 * world.terrain.epsilon
+            gap_between(area, [at - world.terrain.origin; 2]) - radius - world.terrain.reach_slack()
         });
         level.rules.time_limit.is_some()
             && time + distances.fold(f64::INFINITY, f64::min).max(0.0) / world.speed(false)
@@ -171,6 +171,7 @@ impl<'a> Checker<'a> {
     fn check_layer(&self, layer: &'a Layer<'a>) -> Result<(), String> {
         let acts = acts(self.world, &layer.past, layer.clock.since);
         let mut acts_in: HashMap<usize, Vec<&Act<'_>>> = HashMap::new();
+        let mut unlisted = Unlisted::default();
         for state in &layer.file.states {
             let cells = match state.location {
                 Location::Portal(portal) => vec![layer.file.portals[portal].0, layer.file.portals[portal].1],
@@ -183,8 +184,8 @@ impl<'a> Checker<'a> {
                     format!("it overlooks that the player might {what} near ({:.2}, {:.2})", place.x, place.y)
                 };
                 if let Entry::Vacant(entry) = acts_in.entry(cell) {
-                    if !portals::are_all_listed(self.world, self.cells, layer, cell, self.tolerance) {
-                        return Err(fault("walk on"));
+                    if !unlisted.add(self.world, self.cells, layer, cell, self.tolerance) {
+                        return Err(fault("leave his cell"));
                     }
                     let is_here = |act: &&Act<'_>| act.site.may_include(self.world, &layer.past, outline);
                     entry.insert(acts.iter().filter(is_here).collect());
@@ -314,7 +315,7 @@ impl<'a> Checker<'a> {
         let (layer, clock, cell, dial) = (player.layer, player.layer.clock, player.cell, player.dial);
         let arrival = |origin: &Origin| match act.site {
             Site::Point(_, at, radius) => {
-                origin.arrival_near(at, radius + 2.0 * self.world.terrain.epsilon) * (1.0 - LATENESS)
+                origin.arrival_near(at, radius + self.world.terrain.reach_slack()) * (1.0 - LATENESS)
             }
             _ => origin.earliest(),
         };

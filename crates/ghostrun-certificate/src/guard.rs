@@ -78,11 +78,7 @@ impl<'a> World<'a> {
                 },
                 None => Timeline { legs: vec![leg([0.0, on], false)], ..Timeline::default() },
             };
-            let senses = vec![Sense {
-                kind: SenseKind::Beam,
-                cone,
-                radius: level.player.radius + conditions.clearance,
-            }];
+            let senses = vec![Sense { kind: SenseKind::Beam, cone, radius: level.player.radius }];
             let (id, timeline) = (&laser.id, timeline.into());
             guards.push(Guard {
                 id,
@@ -244,7 +240,7 @@ impl<'a> Guard<'a> {
         let all_round = [
             (SenseKind::Sight, file.sense_radius, 0.0),
             (SenseKind::Smell, file.smell_radius, 0.0),
-            (SenseKind::Touch, file.body_radius, player.radius),
+            (SenseKind::Touch, file.body_radius, player.radius - conditions.clearance),
         ];
         for (kind, range, growth) in all_round.into_iter().filter(|&(_, range, _)| range > 0.0) {
             senses.push(sense(kind, shaped(360.0, range + growth, ConeShape::Sector)));

@@ -11,7 +11,7 @@ use crate::claims::Routine;
 use crate::clock::Clock;
 use crate::format::{self, FOREVER, Location};
 use crate::front::{Origin, pieces};
-use crate::geometry::{Segment, Span, contains};
+use crate::geometry::{Segment, Span};
 use crate::guard::World;
 use crate::past::Past;
 
@@ -60,8 +60,7 @@ impl<'a> Layer<'a> {
             (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
         for (index, &(a, b, from, to)) in file.portals.iter().enumerate() {
             for cell in [a, b] {
-                let outline = cells.outline(cell)?;
-                if a == b || ![from, to].iter().all(|&end| contains(outline, end.into(), tolerance)) {
+                if a == b || ![from, to].iter().all(|&end| cells.holds(cell, end.into(), tolerance)) {
                     return Err(format!("portal {index} is not on a border of cell {cell}"));
                 }
                 portals_of.entry(cell).or_default().push(index);
@@ -72,10 +71,20 @@ impl<'a> Layer<'a> {
                 let ([x0, t0], [x1, t1]) = (pair[0], pair[1]);
                 x0 <= x1 && (t1 - t0).abs() * speed <= x1 - x0 + tolerance / 8.0 + LATENESS / 8.0 * t0 * speed
             };
+            let length = match state.location {
+                Location::Portal(portal) => {
+                    let &(.., from, to) = file.portals.get(portal).ok_or("a state has no portal")?;
+                    DVec2::from(from).distance(to.into())
+                }
+                _ => 0.0,
+            };
+            let is_in_range = |&[x, time]: &[f64; 2]| {
+                (-tolerance..=length + tolerance).contains(&x) && time.abs() <= FOREVER
+            };
             let is_sound = |front: &format::Front| {
                 (2..=16).contains(&front.len())
                     && front.windows(2).all(is_gentle)
-                    && front.as_flattened().iter().all(|it| it.abs() <= FOREVER)
+                    && front.iter().all(is_in_range)
             };
             if state.dial >= clock.dials
                 || !is_sound(&state.from)
@@ -84,9 +93,6 @@ impl<'a> Layer<'a> {
                 return Err("a state has a dial or a front that cannot be".into());
             }
             match state.location {
-                Location::Portal(portal) if portal >= file.portals.len() => {
-                    return Err(format!("there is no portal {portal}"));
-                }
                 Location::Portal(portal) => on_portals.entry((portal, state.dial)).or_default().push(state),
                 Location::Point(cell, _) | Location::Cell(cell) => {
                     in_cells.entry((cell, state.dial)).or_default().push(state)

@@ -1,5 +1,7 @@
 //! Checks that a layer lists every way out of a cell.
 
+use std::collections::HashMap;
+
 use glam::DVec2;
 
 use crate::cells::Cells;
@@ -8,35 +10,43 @@ use crate::guard::World;
 use crate::layer::Layer;
 use crate::terrain::polygon;
 
-/// Whether each point at which the player might leave `cell` is on a listed portal to the cell beyond.
-pub fn are_all_listed(
-    world: &World<'_>,
-    cells: &Cells,
-    layer: &Layer<'_>,
-    cell: usize,
-    tolerance: f64,
-) -> bool {
-    let outline = &cells.outlines[cell];
-    let barriers = barriers_near(world, layer, outline);
-    let portals = layer.portals_of(cell);
-    let mut unlisted = 0.0;
-    for (other, border) in
-        sides(outline).flat_map(|side| cells.touched_by(side)).filter(|&(other, _)| other != cell)
-    {
-        let listed = portals
-            .iter()
-            .filter(|&&it| [layer.file.portals[it].0, layer.file.portals[it].1].contains(&other));
-        let listed = listed.map(|&portal| (layer.portal(portal), tolerance));
-        let known =
-            barriers.iter().copied().chain(listed).filter_map(|(segment, gap)| within(border, segment, gap));
-        unlisted += without([0.0, 1.0], known)
-            .iter()
-            .map(|&span| part(border, span))
-            .map(|[a, b]| a.distance(b))
-            .sum::<f64>();
+/// The length of border that a layer has left out so far, in each square with sides of 4ε.
+///
+/// Two cells that share only a corner need no portal, since those that share sides lead round it. So a little may be left
+/// out in any one place, but far less than the narrowest gap.
+#[derive(Default)]
+pub struct Unlisted(HashMap<[i64; 2], f64>);
+
+impl Unlisted {
+    /// Adds the borders of `cell` that are neither shut nor on a listed portal. Returns whether they are negligible.
+    pub fn add(
+        &mut self,
+        world: &World<'_>,
+        cells: &Cells,
+        layer: &Layer<'_>,
+        cell: usize,
+        tolerance: f64,
+    ) -> bool {
+        let (outline, terrain) = (&cells.outlines[cell], world.terrain);
+        let barriers = barriers_near(world, layer, outline);
+        let borders =
+            sides(outline).flat_map(|side| cells.touched_by(side)).filter(|&(other, _)| other != cell);
+        let mut pieces = borders.flat_map(|(other, border)| {
+            let leads_there =
+                |&&it: &&usize| [layer.file.portals[it].0, layer.file.portals[it].1].contains(&other);
+            let listed =
+                layer.portals_of(cell).iter().filter(leads_there).map(|&it| (layer.portal(it), tolerance));
+            let known = barriers.iter().copied().chain(listed);
+            let known = known.filter_map(|(segment, gap)| within(border, segment, gap));
+            without([0.0, 1.0], known).into_iter().map(move |span| part(border, span))
+        });
+        pieces.all(|[from, to]| {
+            let square = (from / (4.0 * terrain.epsilon)).floor().to_array().map(|it| it as i64);
+            let total = self.0.entry(square).or_default();
+            *total += from.distance(to);
+            *total <= terrain.epsilon / 16.0 + 32.0 * terrain.touch
+        })
     }
-    // Two cells that share only a corner need no portal, since those that share sides lead round it.
-    unlisted <= world.terrain.epsilon / 50.0 + 8.0 * world.terrain.touch
 }
 
 /// The segments near `outline` that the player cannot cross, each with the distance that he must keep.

@@ -37,7 +37,7 @@ pub fn may_reach(
     is_shut: &dyn Fn(usize) -> bool,
 ) -> bool {
     let (terrain, epsilon) = (world.terrain, world.terrain.epsilon);
-    let radius = radius + 1.5 * epsilon;
+    let radius = radius + terrain.reach_slack();
     if !comes_within(cell, path, radius)
         || thing != Thing::Mark && path[0] == path[1] && !has_room_in(terrain, &path[..1], radius)
     {

@@ -37,6 +37,12 @@ pub struct Terrain {
 }
 
 impl Terrain {
+    /// How much farther than its radius a thing can be from a cell and still be reached. The rules allow ε, and the player
+    /// may also stand ε outside the bounds along each axis.
+    pub fn reach_slack(&self) -> f64 {
+        2.5 * self.epsilon
+    }
+
     pub fn new(level: &Level) -> Self {
         let bounds = rect(level.bounds);
         let (origin, epsilon) = ((bounds[0] + bounds[1]) / 2.0, 1e-8 * bounds[0].distance(bounds[1]));

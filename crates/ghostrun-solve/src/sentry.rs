@@ -91,9 +91,11 @@ pub fn heading_range(world: &World, guard: SensorId) -> Option<Span> {
     if !sensor.is_stationary() || timeline.all_legs().any(Leg::is_blind) {
         return None;
     }
-    let first = timeline.all_legs().next()?.heading;
+    // A pose that lasts no time only adds to what he sees at that instant.
+    let legs = || timeline.all_legs().filter(|leg| leg.time.length() > 0.0);
+    let first = legs().next()?.heading;
     let mut headings = Span::new(0.0, if timeline.drifts() { TAU } else { 0.0 });
-    for leg in timeline.all_legs() {
+    for leg in legs() {
         let from = (leg.heading - first + PI).rem_euclid(TAU) - PI;
         headings = Span::new(
             headings.from.min(from).min(from + leg.turn),

@@ -8,7 +8,7 @@ use ghostrun_world::ids::SensorId;
 use ghostrun_world::model::{Fact, Facts, Sensor, World};
 use ghostrun_world::visibility::ConvexArea;
 
-use super::routine::detection_without_fights;
+use super::routine::{Routine, detection_without_fights};
 use crate::effort::Effort;
 use crate::sentry::Sentry;
 use crate::tuning;
@@ -57,7 +57,9 @@ impl<'w> Barriers<'w> {
                 }
             }
         }
-        for (guard, sensor) in world.sensors().entries().filter(|(_, it)| it.timeline.fixed_pose().is_none())
+        // A sentry has his rays instead. Lines so nearly the same as those would make cells as thin as a hair.
+        for (guard, sensor) in
+            world.sensors().entries().filter(|&(it, _)| Routine::steady(world, it).is_none())
         {
             sides_while_waiting(sensor).for_each(|side| add(side, 0.0, Some(Fact::Down(guard))));
             effort.spend_and_yield(sensor.timeline.repeating_legs().len()).await;

@@ -3,7 +3,7 @@
 //! A clock's times are the player's own. They run ahead of the guards' times by what he has gained through the rules'
 //! slack in speed, which is at most the *lead*. In his own time he never exceeds his top speed.
 
-use ghostrun_world::geometry::Span;
+use ghostrun_world::geometry::{Span, direction};
 use ghostrun_world::ids::{DeviceId, SensorId};
 use ghostrun_world::limits;
 use ghostrun_world::model::World;
@@ -137,8 +137,7 @@ impl Clock {
         let hands = within_dials(world, followed.iter().map(hand).collect::<Option<_>>()?)?;
         // A first lap is often a little unlike the others. How soon the player can use that matters only to a fine
         // attempt, but an intro matters to all.
-        let has_intro =
-            followed.iter().any(|&guard| timeline(guard).prefix_end() > 1.01 * timeline(guard).period());
+        let has_intro = followed.iter().any(|&guard| has_intro(timeline(guard)));
         let refund = lead * IGNORED_GAIN * world.epsilon() / max_slack_gain(world) + ROUNDING * end;
         let is_timed = has_intro || fineness >= tuning::PROOF_FINENESS_FOR_FIRST_LAPS;
         let static_from = if is_timed { end - period - refund } else { 0.0 };
@@ -216,6 +215,20 @@ fn within_dials(world: &World, mut hands: Vec<Hand>) -> Option<Vec<Hand>> {
         }
     }
     Some(hands)
+}
+
+/// Whether much of a guard's prefix is unlike the laps that follow it.
+fn has_intro(timeline: &Timeline) -> bool {
+    const SAMPLES: usize = 16;
+    let (end, period) = (timeline.prefix_end(), timeline.period());
+    let is_unlike = |time: f64| {
+        let poses = [time, time + period * (end / period).ceil()].map(|time| timeline.pose(time));
+        let [Ok((at, heading)), Ok((later_at, later_heading))] = poses else { return true };
+        let is_same_way = timeline.drifts() || direction(heading).abs_diff_eq(direction(later_heading), 1e-6);
+        !is_same_way || !at.abs_diff_eq(later_at, 1e-6 * at.length())
+    };
+    let times = (0..SAMPLES).map(|index| end * (index as f64 + 0.5) / SAMPLES as f64);
+    end > 0.0 && (period == 0.0 || times.filter(|&time| is_unlike(time)).count() > SAMPLES / 3)
 }
 
 /// A guard's lap or, if his facing drifts, the laps in which he makes about one full turn. Each wrap of a clock blurs

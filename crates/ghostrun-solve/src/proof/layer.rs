@@ -100,6 +100,10 @@ impl Layer {
                 {
                     false
                 }
+                // His own radius keeps him too far from the door.
+                (_, Site::Door) if device.radius + 4.0 * world.epsilon() < world.terrain().clearance() => {
+                    false
+                }
                 _ => {
                     model.clocks[self.clock].since != Some(device.id)
                         && device.key.is_none_or(|key| self.may.used().contains(key))

@@ -184,10 +184,14 @@ impl<'w> Model<'w> {
                 .filter(|span| span.length() > 0.0)
                 .collect();
         // In the player's time, each span begins later by the lead. Rounding shrinks it at both ends.
-        let slack = 0.1 * self.world.epsilon() / self.world.fastest_speed();
+        let blur = 1e-12 * self.world.sensor(routine.guard).timeline.time_skipped;
+        let slack = blur + 0.1 * self.world.epsilon() / self.world.fastest_speed();
         let on_clock = spans.iter().map(|span| {
-            let from =
-                if span.from <= 0.0 { -1.0 } else { span.from * (1.0 + ROUNDING) - ahead.from + self.lead };
+            let from = if span.from <= 0.0 {
+                -1.0
+            } else {
+                span.from * (1.0 + ROUNDING) - ahead.from + self.lead + blur
+            };
             Span::new(
                 from,
                 if span.to >= FOREVER { FOREVER } else { span.to * (1.0 - ROUNDING) - ahead.to - slack },
@@ -230,8 +234,10 @@ impl<'w> Model<'w> {
         let by_hand = match rules.bodies {
             _ if world.sensors().iter().all(|guard| guard.traits.reach == 0.0) => 0,
             // A player who need not finish can be left holding one more body.
-            Bodies::HidingSpots if !capacities.is_empty() => total(&mut capacities.iter().copied())
-                .saturating_add((self.purpose == Purpose::Ground).into()),
+            Bodies::HidingSpots if !capacities.is_empty() || world.terrain().hiding_spots().is_empty() => {
+                total(&mut capacities.iter().copied())
+                    .saturating_add((self.purpose == Purpose::Ground).into())
+            }
             _ => usize::MAX,
         };
         let shots = total(&mut world.player().weapons.iter().map(|weapon| weapon.shots));

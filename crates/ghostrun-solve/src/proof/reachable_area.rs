@@ -70,9 +70,12 @@ fn abstractions(world: &World, proof: Option<&Proof>) -> Vec<Abstraction> {
         Abstraction { is_straight: proof.abstraction.is_straight, ..root.following(followed) }
             .tracking(proof.abstraction.tracked.iter())
     });
+    // A player who need not finish may take down one guard more than the proof had to track.
+    let every_takedown = of_the_proof.as_ref().filter(|it| it.tracked.down().count() > 0);
+    let every_takedown = every_takedown.map(|it| it.tracking(it.watchers.iter().map(Fact::Down)));
     let on_time =
         has_limit.then(|| Abstraction { is_straight: true, ..root.following(moving_guards(world)) });
-    let mut all: Vec<_> = [Some(root), of_the_proof, on_time].into_iter().flatten().collect();
+    let mut all: Vec<_> = [Some(root), of_the_proof, on_time, every_takedown].into_iter().flatten().collect();
     all.dedup();
     all
 }

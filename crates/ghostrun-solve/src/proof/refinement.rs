@@ -87,21 +87,26 @@ impl Failure<'_, '_> {
     pub fn finer(&self, has_coarse_cells: bool) -> Option<Candidate> {
         let (failed, model, found) = (&self.candidate, self.model, self.found);
         let has_bins = model.clocks[0].dials() > 1;
+        let skips_first_laps = model.clocks[0].period.is_some() && model.clocks[0].static_from == 0.0;
         let has_leaps = found.routes().flatten().any(|point| point.tightness == Tightness::Leap);
         let can_shrink =
             failed.resolution.finest > tuning::PROOF_MIN_CELL_SIZE * model.world.bounds().size().length();
         let is_all_tight = model.clocks.iter().all(|clock| clock.hands.is_empty())
             || found.routes().flatten().all(|point| point.tightness == Tightness::Loose);
-        (can_shrink && (has_coarse_cells || has_bins || has_leaps || failed.abstraction.is_straight)).then(
-            || Candidate {
+        (can_shrink
+            && (has_coarse_cells
+                || has_bins
+                || has_leaps
+                || skips_first_laps
+                || failed.abstraction.is_straight))
+            .then(|| Candidate {
                 resolution: failed.resolution.along(found.routes(), is_all_tight),
                 work: failed.work * if has_bins { 4.0 } else { 2.0 },
                 doubt: failed.doubt
                     * if found.rigour == Rigour::Certain { 1.0 } else { tuning::PROOF_DOUBT_OF_FINER_CELLS },
                 is_a_long_shot: self.has_time_to_spare(),
                 ..failed.clone()
-            },
-        )
+            })
     }
 
     /// Whether the player escaped every look by far more than small cells could take from him.

@@ -180,3 +180,39 @@ fn a_margin_or_a_clearance_is_more_than_the_cones_leave() {
     ];
     assert_eq!(verdicts, [[Verdict::Impossible, Verdict::Solved]; 2]);
 }
+
+#[test]
+fn a_clearance_from_a_laser_or_a_guards_body_counts_once() {
+    let beams = json!({"lasers": [{"id": "a", "from": [10, 0], "to": [10, 4.5]}, {"id": "b", "from": [10, 5.5], "to": [10, 10]}]});
+    let solid = |id, y| guard(id, [10.0, y], json!({"fov": 0, "range": 0, "body_radius": 4.5}));
+    for level in [beams, json!({"guards": [solid("a", 0.0), solid("b", 10.0)]})].map(room) {
+        let verdict =
+            |gap| search_within(&level, &options(Objective::Any).with_clearance(gap), SLICES).verdict;
+        assert_eq!([0.55, 0.45].map(verdict), [Verdict::Impossible, Verdict::Solved]);
+    }
+}
+
+#[test]
+fn a_camera_ends_its_intro_before_the_player_is_past() {
+    assert_close_call([9.0, 12.5], |wait| {
+        let mut camera = blinking("camera", [0.0, 2.0], 20.0, 1.0);
+        (camera["facing"], camera["intro"]) = (json!(90), json!([{"wait": wait}, {"face": 270}]));
+        json!({"fences": [{"rect": [0, 2, 20, 10]}], "guards": [camera]})
+    });
+}
+
+#[test]
+fn a_laser_with_a_large_phase_is_off_for_too_short_a_time() {
+    assert_close_call([0.5, 1.5], |off| {
+        let beam = json!({"id": "beam", "from": [10, 0], "to": [10, 2], "on": 2, "off": off, "phase": 1e7});
+        corridor(json!({"player": {"start": [1, 1], "radius": 0.5}, "lasers": [beam]}))
+    });
+}
+
+#[test]
+fn the_player_is_too_stout_to_get_near_enough_to_a_door() {
+    assert_close_call([0.3, 0.5], |radius| {
+        let door = json!({"id": "door", "area": {"rect": [10, 0, 10.2, 10]}, "radius": radius});
+        json!({"player": {"start": [1, 1], "radius": 0.4}, "doors": [door]})
+    });
+}

@@ -126,7 +126,7 @@ impl SensorCompiler<'_> {
         for (kind, radius, growth) in [
             (SenseKind::Sight, guard.sense_radius, 0.0),
             (SenseKind::Smell, guard.smell_radius, 0.0),
-            (SenseKind::Touch, guard.body_radius, self.def.player.radius),
+            (SenseKind::Touch, guard.body_radius, self.body_radius()),
             (SenseKind::Hearing, earshots.fold(0.0, f64::max), 0.0),
         ] {
             if radius > 0.0 {
@@ -136,10 +136,16 @@ impl SensorCompiler<'_> {
         Ok(senses)
     }
 
+    /// The radius of the player's own body. His radius in the level includes the clearance, which every sense adds.
+    fn body_radius(&self) -> f64 {
+        (self.def.player.radius - self.assumptions.clearance).max(0.0)
+    }
+
     /// Compiles a laser as an invulnerable guard who stands at one end of the beam and faces the other.
     fn laser(&self, laser: &Laser) -> Result<Sensor, InputError> {
         let beam = Segment::new(laser.from.into(), laser.to.into());
         let main = self.player.sense(SenseKind::Beam, Cone::shaped(Default::default(), 0.0, beam.length()));
+        let main = Sense { player_radius: self.body_radius(), ..main };
         let (player_radius, range) = (main.player_radius, beam.length() + main.player_radius);
         let emitter = Guard {
             facing: bearing(beam.delta()).to_degrees(),

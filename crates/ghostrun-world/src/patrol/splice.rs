@@ -16,6 +16,7 @@ impl Timeline {
         let period = self.period();
         let laps = if period == 0.0 { 0.0 } else { ((time - self.prefix_end) / period).ceil().max(0.0) };
         self.laps_skipped = self.laps_skipped.saturating_add(laps as u64);
+        self.time_skipped += time;
         let last_lap = match &self.drift {
             _ if laps == 0.0 => Vec::new(),
             None => self.cycle().to_vec(),

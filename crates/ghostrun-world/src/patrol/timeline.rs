@@ -34,6 +34,8 @@ pub struct Timeline {
     pub(super) drift: Option<Arc<Drift>>,
     /// How many laps of `drift` were over before the first cycle, in a timeline that has been cut.
     pub(super) laps_skipped: u64,
+    /// How many seconds have been cut from its start. Its times are only as precise as times of that size.
+    pub time_skipped: f64,
     turns_instantly: bool,
 }
 
@@ -83,7 +85,16 @@ impl Timeline {
         let (prefix, prefix_end) = end_to_end(&passes[..prefix_passes]);
         let (cycle, period) = end_to_end(&passes[prefix_passes..]);
         let turns_instantly = passes.iter().any(|pass| pass.turns_instantly);
-        Self { prefix, prefix_end, cycle, period, drift: None, laps_skipped: 0, turns_instantly }
+        Self {
+            prefix,
+            prefix_end,
+            cycle,
+            period,
+            drift: None,
+            laps_skipped: 0,
+            time_skipped: 0.0,
+            turns_instantly,
+        }
     }
 
     /// The timeline of a timed laser: it keeps the pose of `guard`, senses for `on` seconds and is blind for `off`.

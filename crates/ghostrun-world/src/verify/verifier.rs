@@ -144,7 +144,9 @@ impl<'a> Verifier<'a> {
                 return Err(self.fault_here(FaultKind::BadMove, message));
             }
             self.world_state.player.busy = None;
-            return Ok(Track::still(step.at.into(), Span::new(until.min(step.t), step.t)));
+            // As at the start, he sets out from the true end, so that the slack cannot cross a wall or a beam.
+            let path = Segment::new(end, step.at.into());
+            return Ok(Track { path, time: Span::new(until.min(step.t), step.t) });
         }
         // The first step may be ε from the start. Begin at the true start, so that this slack cannot cross a wall.
         let from = if self.index == 0 { self.world.start() } else { before.at.into() };

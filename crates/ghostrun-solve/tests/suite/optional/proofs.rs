@@ -64,3 +64,17 @@ fn the_player_may_fight_several_guards_who_all_see_the_start() {
     let level = room(json!({"guards": foes, "rules": {"combat": combat}}));
     assert_never_refuted(&level, &steps(json!([[5, 1, 1], [23, 19, 1]])));
 }
+
+#[test]
+fn the_slack_at_the_end_of_a_passage_gets_the_player_past_no_beam_and_no_wall() {
+    let near = 1e-7;
+    let drop = |x: f64| json!([{"id": "hole", "kind": "drop", "from": [1, 1], "to": [x, 1]}]);
+    let onto_a_beam =
+        json!({"passages": drop(10.0), "lasers": [{"id": "beam", "from": [10, 0], "to": [10, 10]}]});
+    let before_a_wall = json!({"passages": drop(10.0 - near), "walls": [{"rect": [10, 0, 10, 10]}]});
+    for level in [onto_a_beam, before_a_wall].map(room) {
+        let plan = steps(json!([[0, 1, 1, using("hole")], [0, 10.0 + near, 1], [9, 19, 1]]));
+        assert!(verify(&level, &plan).is_err());
+        assert!(ghostrun_solve::prove(&level, || true).is_some());
+    }
+}

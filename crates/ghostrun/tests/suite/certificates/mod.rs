@@ -3,6 +3,7 @@
 #[cfg(feature = "cli")]
 mod command;
 mod damage;
+mod forgeries;
 mod format;
 mod other_levels;
 mod pairs;

@@ -50,6 +50,7 @@ fn pairs() -> Vec<(&'static str, bool, Changes)> {
         ("thrown-noise", true, without("/player/noisemakers")),
         ("placed-noise", true, without("/player/noisemakers")),
         ("combat", true, without("/rules/combat")),
+        ("health-pack", true, without("/health_packs")),
     ]
 }
 
@@ -77,7 +78,6 @@ fn each_rule_turns_a_verdict() {
 #[test]
 fn what_no_proof_covers_is_unknown() {
     for (name, pointer, value) in [
-        ("rules/health-pack", "/health_packs", Value::Null),
         ("rules/meter", "/guards/0/meter/forget_time", json!(1e9)),
         ("rules/placed-noise", "/player/noisemakers/0/noise/earshot", json!(0.1)),
     ] {
