@@ -13,7 +13,7 @@ use ghostrun_world::text::number;
 use ghostrun_world::visibility::{ConvexArea, certainly_sees};
 
 use super::clock::max_slack_gain;
-use super::reasons::describe_requirement;
+use super::reasons::{describe_requirement, why_immune};
 use super::survey::sightings;
 use crate::Objective;
 
@@ -41,10 +41,10 @@ pub fn guard_who_sees_the_start(world: &World) -> Option<SensorId> {
 pub fn closed_exit(world: &World) -> Option<(String, Option<SensorId>)> {
     if let Some(guard) = must_go_down(world).find(|&guard| !world.sensor(guard).is_vulnerable()) {
         let reason = match world.sensors().required_down().any(|demanded| demanded == guard) {
-            true if world.sensors().longest_reach() > 0.0 => {
-                format!("{}, who cannot be taken down", describe_requirement(world, guard))
+            true if world.rules().takedown_radius == 0.0 && world.sensors().longest_reach() == 0.0 => {
+                format!("{}, but the rules forbid take-downs", describe_requirement(world, guard))
             }
-            true => format!("{}, but the rules forbid take-downs", describe_requirement(world, guard)),
+            true => format!("{}, but {}", describe_requirement(world, guard), why_immune(world, guard)),
             false => {
                 format!("{} always sees the goal and cannot be taken down", world.sensors().describe(guard))
             }

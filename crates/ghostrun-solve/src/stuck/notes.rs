@@ -4,6 +4,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use ghostrun_world::model::{Fact, World};
+use ghostrun_world::senses::Subject;
 use ghostrun_world::state::ResolvedAction;
 use ghostrun_world::{Plan, Point};
 
@@ -73,7 +74,8 @@ impl Notes {
         let Some(advance) = advance else { return Hint::default() };
         let hint = hint.get_or_insert_with(|| {
             let time = advance.steps.last().map_or(0.0, |step| step.t);
-            let blockage = blockage(world, advance, time, world.assumptions().clearance);
+            let lowest = Subject::player(world.player().can_crouch());
+            let blockage = blockage(world, advance, time, world.assumptions().clearance, lowest);
             let last = advance.steps.iter().rev().find_map(|step| {
                 match ResolvedAction::of(world, step.action.as_ref()?, step.at.into()).ok()? {
                     ResolvedAction::Use(device) => Some(Fact::Used(device)),
@@ -107,7 +109,13 @@ impl Notes {
 fn describe(world: &World, advance: &Advance, options: &Options) -> Stuck {
     let route = Plan::new(advance.steps.clone());
     let at: Point = route.steps.last().map_or(world.start().into(), |step| step.at);
-    let blockage = blockage(world, advance, route.duration(), options.clearance);
+    // Crouching is slow, so a guard who sees only an upright player may still be what is in the way.
+    let stances =
+        world.player().can_crouch().then_some(Subject::Crouched).into_iter().chain([Subject::Upright]);
+    let leads_to_the_objective = advance.aim != Aim::Goal || advance.world_state.player.carrying.is_none();
+    let blockage = stances
+        .filter(|_| leads_to_the_objective)
+        .find_map(|stance| blockage(world, advance, route.duration(), options.clearance, stance));
     let witness = advance.world_state.discoveries.first().map(|discovery| discovery.witness);
     let subject = match advance.aim {
         Aim::Fact(fact) => fact.down().or(fact.lured()),

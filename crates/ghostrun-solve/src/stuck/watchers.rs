@@ -1,6 +1,6 @@
 //! Finds where the way on from an advance is watched, and by whom.
 
-use ghostrun_world::geometry::{Segment, Span, Vec2};
+use ghostrun_world::geometry::{Rect, Segment, Span, Vec2};
 use ghostrun_world::ids::SensorId;
 use ghostrun_world::model::World;
 use ghostrun_world::senses::Subject;
@@ -20,14 +20,20 @@ pub struct Blockage {
 }
 
 /// The first stretch of the way ahead that is watched at some time from `time` on, for a player who keeps this
-/// `clearance`. Returns `None` if there is none, or if finding it takes too much work.
-pub fn blockage(world: &World, advance: &Advance, time: f64, clearance: f64) -> Option<Blockage> {
+/// `clearance` and the stance of `subject`. Returns `None` if there is none, or if finding it takes too much work.
+pub fn blockage(
+    world: &World,
+    advance: &Advance,
+    time: f64,
+    clearance: f64,
+    subject: Subject,
+) -> Option<Blockage> {
     let step = natural_spacing(world) * tuning::PASSAGE_STEP;
     let mut visibility = VisibilityQuery::exact(world);
     visibility.work_limit = tuning::MAX_VISIBILITY_WORK;
     // Each place stands for the way up to the next, so that a thin beam cannot pass between two of them.
     visibility.set_slack(step / 2.0 + clearance.max(0.0).min(world.bounds().size().length()));
-    visibility.look_for(Subject::player(world.player().can_crouch()), &advance.world_state.sight);
+    visibility.look_for(subject, &advance.world_state.sight);
     let mut stretch = places_along(&advance.ahead, step)
         .map(|at| (at, watch_on(at, time, &advance.world_state, &mut visibility)))
         .skip_while(|(_, watch)| watch.is_empty())
@@ -42,6 +48,24 @@ pub fn blockage(world: &World, advance: &Advance, time: f64, clearance: f64) -> 
     }
     totals.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
     Some(Blockage { at, watchers: totals.into_iter().map(|(guard, _)| guard).collect() })
+}
+
+/// Whether the route of `advance`, or the way ahead, crosses a noisy floor in earshot of a guard who is up.
+pub fn crosses_a_noisy_floor(world: &World, advance: &Advance) -> bool {
+    let occluders = world.occluders();
+    let way = advance.steps.iter().map(|step| step.at.into()).chain(advance.ahead.iter().copied());
+    let is_heard = |at: Vec2, floor: usize| {
+        world.sensors().near(Rect::around(at, 0.0)).any(|guard| {
+            let sensor = world.sensor(guard);
+            let post = sensor.patrol_bounds.nearest(at);
+            sensor.traits.hears
+                && advance.world_state.is_up(guard)
+                && world.terrain().is_in_earshot(post, at, occluders.floor_earshot[floor])
+        })
+    };
+    !occluders.noisy_floors.is_empty()
+        && places_along(&Vec::from_iter(way), natural_spacing(world) * tuning::PASSAGE_STEP)
+            .any(|at| occluders.noisy_floors.shapes_at(at, 0.0).any(|floor| is_heard(at, floor)))
 }
 
 /// Places at most `step` apart on the walk through `corners`. The first corner is left out, unless it is the only one.

@@ -8,7 +8,7 @@ use ghostrun_world::text::{count, listed, number, quoted, rough};
 
 use super::advance::{Advance, Aim};
 use super::value::{Milestone, MilestoneKind, ProvedBounds, Stuck};
-use super::watchers::Blockage;
+use super::watchers::{Blockage, crosses_a_noisy_floor};
 use crate::Options;
 use crate::roadmap::natural_spacing;
 
@@ -40,10 +40,11 @@ pub fn achievements(world: &World, advance: &Advance) -> Vec<Milestone> {
 pub fn objective(world: &World, advance: &Advance) -> Milestone {
     match (advance.aim, advance.world_state.player.carrying) {
         (Aim::Fact(fact), _) => milestone_of(world, fact),
-        (Aim::HideBody, Some(guard)) => {
+        // A search that knows of no place for a body heads for the goal, although no plan can end with one in hand.
+        (Aim::Goal | Aim::HideBody, Some(guard)) => {
             about_guard(world, MilestoneKind::HideBody, "hide the body of", guard)
         }
-        (Aim::Goal | Aim::HideBody, _) => {
+        (Aim::Goal | Aim::HideBody, None) => {
             let is_leaving = world.required_facts().any(|fact| advance.world_state.facts.contains(fact));
             let verb = if is_leaving { "get away to" } else { "reach" };
             let exit = if world.exits().len() > 1 { "an exit" } else { "the goal" };
@@ -94,6 +95,9 @@ pub fn sentence(world: &World, advance: &Advance, stuck: &Stuck, blockage: Optio
         let is_elsewhere = at.distance(stuck.at.into()) > natural_spacing(world);
         let near = if is_elsewhere { format!(" near {}", place((*at).into())) } else { String::new() };
         obstacles.push(format!("the way on is watched{near} by {}", named(world, watchers)));
+    }
+    if blockage.is_none() && crosses_a_noisy_floor(world, advance) {
+        obstacles.push("the way crosses a noisy floor".into());
     }
     if let Some(discovery) = advance.world_state.discoveries.first() {
         let witness = world.sensors().describe(discovery.witness);

@@ -1,6 +1,6 @@
 //! Tests that the reason of a proof names its real cause.
 
-use ghostrun_solve::prove;
+use ghostrun_solve::{Options, prove, solve, with_safety_margins};
 use ghostrun_test_support::{chain, example, gate, plug, room};
 use ghostrun_world::Level;
 use ghostrun_world::model::Assumptions;
@@ -39,7 +39,7 @@ fn each_impossible_example_names_its_rule() {
         ("guard-body", "counting body_radius"),
         ("instant-radius", "an instant_radius of 9"),
         ("loot", "guard \"camera\" bars every way to the required item \"gem\""),
-        ("sense-radius", "(sense_radius) as far as 1.5, which covers the takedown_radius of 1"),
+        ("sense-radius", "senses all round as far as 1.5, which covers the takedown_radius of 1"),
         ("smell", "counting smell_radius"),
         ("spot-capacity", "capacity of the hiding spots allows only 1 take-down"),
         ("takedown-limit", "max_takedowns allows only 1 take-down"),
@@ -145,4 +145,136 @@ fn a_lost_race_gives_its_figures() {
     let careful =
         Assumptions { margin: 1.0, ..Assumptions::default() }.compile(room(gate(7.0)).def().clone());
     assert_reasons([(careful.unwrap(), "the crossing takes 6 s, and the gap is 5 s after the margin")]);
+}
+
+#[test]
+fn a_whole_solve_gives_the_figures_too() {
+    let reason = solve(&room(gate(5.5)), &Options::default()).reason.unwrap();
+    assert!(
+        reason.ends_with("from (7.0, 2.0) to (13.0, 2.0) the crossing takes 6 s, and the gap is 5.5 s"),
+        "{reason}"
+    );
+}
+
+#[test]
+fn a_crossing_is_the_shortest_and_is_left_out_if_a_shelter_may_split_it() {
+    assert_reasons_of_rooms([
+        (
+            json!({"bounds": [0, 0, 20, 20], "player": {"start": [1, 19]}, "goal": {"at": [19, 1]},
+                "guards": [{"id": "c", "at": [-20, -14], "facing": 38, "fov": 6, "range": 100,
+                "invulnerable": true,
+                "patrol": [{"wait": 10}, {"face": 218}, {"wait": 1}, {"face": 38}]}]}),
+            "the crossing takes 2.77 s",
+        ),
+        (
+            json!({"bounds": [0, 0, 20, 2], "player": {"start": [1, 1], "speed": 2},
+                "goal": {"at": [19, 1]}, "guards": [{"id": "c", "at": [10, 8], "facing": 270, "fov": 90,
+                "range": 15, "invulnerable": true, "meter": {"notice_time": 2}}],
+                "dark": [{"area": {"rect": [9, 0, 11, 2]}, "sight": 0.1}]}),
+            "notices the player on every way to the goal, with a notice_time of 2 s",
+        ),
+        (
+            json!({"bounds": [0, 0, 20, 2], "player": {"start": [1, 1], "crouch_speed": 1},
+                "goal": {"at": [19, 1]}, "guards": [{"id": "c", "at": [10, 8], "facing": 270, "fov": 90,
+                "range": 15, "invulnerable": true,
+                "patrol": [{"wait": 10}, {"face": 90}, {"wait": 2}, {"face": 270}]}],
+                "low_walls": [{"rect": [9, 2, 11, 2.2]}]}),
+            "leaves no gap long enough",
+        ),
+    ]);
+}
+
+#[test]
+fn the_clearance_is_told_apart_from_the_radius() {
+    let gap = json!({"walls": [{"rect": [9, 0, 11, 4]}, {"rect": [9, 5, 11, 10]}]});
+    let door = json!({"doors": [{"id": "d", "area": {"rect": [9, 0, 11, 10]}, "radius": 0.5}]});
+    assert_reasons([gap, door].map(|changes| {
+        let level = room(with(changes, json!({"player": {"start": [1, 1], "radius": 0.3}})));
+        let level = with_safety_margins(level, &Options::default().with_clearance(0.3)).unwrap();
+        (level, "the player's radius of 0.3 with the clearance of 0.3")
+    }));
+}
+
+#[test]
+fn a_rule_that_is_not_the_cause_is_not_blamed() {
+    assert_reasons_of_rooms([
+        (
+            json!({"bounds": [0, 0, 20, 2], "player": {"start": [1, 1]}, "goal": {"at": [19, 1]},
+                "guards": [{"id": "a", "at": [10, 1], "facing": 0, "fov": 10, "range": 1, "target": true,
+                "takedown_radius": 0}], "rules": {"takedown_radius": 1}}),
+            "but the takedown_radius for guard \"a\" is 0",
+        ),
+        (
+            json!({"bounds": [0, 0, 20, 2], "player": {"start": [1, 1]}, "goal": {"at": [19, 1]},
+                "guards": [{"id": "a", "at": [10, 1], "facing": 0, "fov": 10, "range": 1,
+                "target": true}], "rules": {"takedown_radius": 1, "max_takedowns": 0}}),
+            "but the rule max_takedowns is 0",
+        ),
+        (
+            json!({"bounds": [0, 0, 20, 6], "player": {"start": [1, 1]}, "goal": {"at": [19, 1]},
+                "walls": [{"rect": [10, 2, 10.2, 4]}], "doors": [{"id": "d",
+                "area": {"rect": [10, 0, 10.2, 2]}}], "guards": [{"id": "c", "at": [13, 7],
+                "facing": 270, "fov": 60, "range": 10, "invulnerable": true}],
+                "rules": {"time_limit": 18.5}}),
+            "guard \"c\" bars every way to the goal",
+        ),
+        (
+            json!({"bounds": [0, 0, 20, 6], "player": {"start": [1, 1]}, "goal": {"at": [19, 1]},
+                "walls": [{"rect": [3, 4, 4, 5]}], "low_walls": [{"rect": [10, 0, 11, 6]}]}),
+            "low walls close every way",
+        ),
+        (
+            json!({"bounds": [0, 0, 20, 2], "player": {"start": [1, 1]}, "goal": {"at": [19, 1]},
+                "guards": [{"id": "a", "at": [10, 1], "facing": 0, "fov": 170, "range": 4,
+                "cones": [{"fov": 360, "range": 1.5}]}], "rules": {"takedown_radius": 1}}),
+            "senses all round as far as 1.5",
+        ),
+        (
+            json!({"bounds": [0, 0, 20, 2], "player": {"start": [1, 1], "radius": 0.1,
+                "visible_radius": 0.01}, "goal": {"at": [19, 1]}, "guards": [{"id": "c", "at": [10, 3],
+                "facing": 270, "fov": 90, "range": 5, "invulnerable": true, "cones": [{"fov": 10,
+                "range": 0.1, "aim": 180}]}]}),
+            "bars every way to the goal. Guard",
+        ),
+    ]);
+}
+
+#[test]
+fn a_time_limit_is_blamed_if_the_way_is_open_but_long() {
+    let detour = json!({"walls": [{"rect": [9, 0, 11, 9]}], "player": {"start": [1, 1], "speed": 1},
+        "rules": {"time_limit": 19}});
+    assert_reasons_of_rooms([(detour, "the time limit of 19 s is too short for any way to the goal")]);
+}
+
+#[test]
+fn a_reason_names_all_that_has_a_part_in_it() {
+    assert_reasons_of_rooms([
+        (
+            json!({"bounds": [0, 0, 20, 2], "player": {"start": [1, 1]}, "goal": {"at": [19, 1]},
+                "guards": [{"id": "a", "at": [10, 1], "facing": 0, "fov": 170, "range": 2}, {"id": "c",
+                "at": [10, 3], "facing": 270, "fov": 120, "range": 5, "invulnerable": true,
+                "patrol": [{"wait": 10}, {"face": 90}, {"wait": 8}, {"face": 270}]}],
+                "rules": {"takedown_radius": 1, "takedown_time": 10}}),
+            "with guard \"c\" on watch, as takedown_time is 10 s",
+        ),
+        (
+            json!({"bounds": [0, 0, 20, 2], "player": {"start": [1, 1]}, "goal": {"at": [19, 1]},
+                "guards": [{"id": "a", "at": [10, 1], "facing": 0, "fov": 170, "range": 4}],
+                "rules": {"takedown_radius": 1, "bodies": "hiding_spots"}}),
+            "the level has no hiding spots",
+        ),
+        (
+            json!({"bounds": [0, 0, 20, 2], "player": {"start": [1, 1]}, "goal": {"at": [19, 1]},
+                "doors": [{"id": "d", "area": {"rect": [10, 0, 10.2, 2]}, "key": "k"}, {"id": "e",
+                "area": {"rect": [17, 0, 17.2, 2]}, "key": "k"}], "items": [{"id": "k", "at": [12, 1],
+                "radius": 0.5}], "switches": [{"id": "s", "at": [15, 1], "radius": 0.5, "opens": ["d"]}]}),
+            "needs the key \"k\" or the switch \"s\"",
+        ),
+    ]);
+    let target = json!({"id": "a", "at": [10, 5], "fov": 10, "range": 0.1, "target": true});
+    let camera = |id, y, facing| json!({"id": id, "at": [10, y], "facing": facing, "fov": 90, "range": 3.4, "invulnerable": true});
+    assert_reasons_of_rooms([(
+        json!({"guards": [target, camera("south", 2, 90), camera("north", 8, 270)], "rules": {"takedown_radius": 1}}),
+        "\" on watch",
+    )]);
 }

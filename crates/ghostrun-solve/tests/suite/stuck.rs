@@ -121,3 +121,30 @@ fn bounds_are_proved_while_the_search_runs_but_not_at_first() {
     let sentences = search.stuck().unwrap().sentences();
     assert!(sentences[1].contains(" s to spare, and that no plan finishes within "), "{sentences:?}");
 }
+
+#[test]
+fn a_player_who_is_left_with_a_body_has_yet_to_hide_it() {
+    let level = room(json!({"bounds": [0, 0, 20, 6], "player": {"start": [1, 1]}, "goal": {"at": [19, 1]},
+        "walls": [{"rect": [0, 2, 20, 3]}], "guards": [{"id": "a", "at": [5, 1], "facing": 0,
+        "fov": 170, "range": 2}, {"id": "b", "at": [11, 1], "facing": 0, "fov": 170,
+        "range": 2}], "hiding_spots": [{"rect": [0, 0, 1, 2],
+        "capacity": 1}, {"rect": [0, 4, 2, 6]}], "rules": {"takedown_radius": 1,
+        "bodies": "hiding_spots"}}));
+    let objective = stuck_in(&level).objective;
+    assert_eq!((objective.kind, objective.id.as_deref()), (MilestoneKind::HideBody, Some("b")));
+}
+
+#[test]
+fn what_makes_the_player_crouch_is_named() {
+    let far_sight = json!({"bounds": [0, 0, 20, 2], "player": {"start": [1, 1], "speed": 2, "crouch_speed": 0.5},
+        "goal": {"at": [19, 1]}, "guards": [{"id": "c", "at": [10, 8], "facing": 270, "fov": 1,
+        "range": 0, "invulnerable": true, "cones": [{"fov": 90, "range": 15, "far": true}]}],
+        "rules": {"time_limit": 15}});
+    assert_eq!(stuck_in(&room(far_sight)).guards, ["c"]);
+    let noise = json!({"bounds": [0, 0, 20, 2], "player": {"start": [1, 1], "speed": 2, "crouch_speed": 0.3},
+        "goal": {"at": [19, 1]}, "noisy_floors": [{"area": {"rect": [6, 0, 14, 2]},
+        "earshot": 30}], "guards": [{"id": "a", "at": [10, 10], "facing": 90, "fov": 10,
+        "range": 1}], "rules": {"time_limit": 15}});
+    let sentence = stuck_in(&room(noise)).sentence;
+    assert!(sentence.ends_with("the way crosses a noisy floor."), "{sentence}");
+}

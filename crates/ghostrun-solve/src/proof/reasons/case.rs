@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use ghostrun_world::geometry::{HalfPlane, Rect, Vec2};
 use ghostrun_world::model::{Fact, World};
+use ghostrun_world::senses::Subject;
 use ghostrun_world::visibility::ConvexArea;
 
 use crate::effort::Effort;
@@ -44,16 +45,9 @@ impl<'a, 'w> Case<'a, 'w> {
         let mut is_entered = vec![false; states.layers.len()];
         states.entered().for_each(|place| is_entered[states.stages[place.stage].layer] = true);
         let layers = states.layers.iter().zip(is_entered).filter(|it| it.1).map(|it| &it.0.layer).collect();
-        Self {
-            world,
-            model,
-            barriers,
-            cells,
-            flood,
-            layers,
-            effort: Effort::new(world),
-            explained: Vec::new(),
-        }
+        let mut effort = Effort::new(world);
+        effort.visibility.subject = Subject::player(world.player().can_crouch());
+        Self { world, model, barriers, cells, flood, layers, effort, explained: Vec::new() }
     }
 
     /// The ground that the player might reach while all of `facts` hold, with no body or fight left to deal with.

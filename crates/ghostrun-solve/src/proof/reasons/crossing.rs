@@ -1,13 +1,14 @@
 //! Measures the way across one guard's view, and the time for which he looks away from it.
 //!
 //! Cells are too coarse for figures, so these come from exact sightings. The way is the shortest in a small visibility
-//! graph, whose nodes lie at the corners of obstacles and on the frontier. It is a real way, but a slightly shorter one
-//! may exist.
+//! graph, whose nodes lie at the corners of obstacles and on the frontier. The ends of that way then become nodes too,
+//! until it gets no shorter. It is a real way, but a slightly shorter one may exist.
 
 use std::f64::consts::{PI, TAU};
 
 use ghostrun_world::geometry::{Segment, Span, Spans, Vec2, direction};
 use ghostrun_world::ids::SensorId;
+use ghostrun_world::senses::SenseKind;
 use ghostrun_world::visibility::Track;
 
 use super::case::{Case, Ground};
@@ -18,6 +19,13 @@ use crate::tuning;
 const STEPS: u32 = 8;
 /// The number of directions in which the edge of the view is looked for from each node.
 const RAYS: u32 = 24;
+/// How often the angle between those directions is halved round the best of them.
+const HALVINGS: i32 = 4;
+/// How often a way may be shortened from its ends. One that is still getting shorter then gives no figure.
+const ROUNDS: u32 = 5;
+
+/// A place that a way may pass, with the nearest points out of view on the reached side and beyond the frontier.
+type Node = (Vec2, [Option<Vec2>; 2]);
 
 /// A way from reached ground that a guard never senses to such ground beyond the frontier.
 #[derive(Clone)]
@@ -34,8 +42,7 @@ impl Crossing {
 }
 
 impl Case<'_, '_> {
-    /// The shortest crossing of the view of `guard` that is found. He must stay at his post, because the view of
-    /// a guard who walks is known only roughly.
+    /// The shortest crossing of the view of `guard` that is found.
     pub fn crossing(
         &mut self,
         guard: SensorId,
@@ -43,17 +50,48 @@ impl Case<'_, '_> {
         frontier: &Frontier,
     ) -> Option<Crossing> {
         let world = self.world;
-        if !world.sensor(guard).is_stationary() || world.sensor(guard).timeline.drifts() {
+        if !self.has_a_plain_view(guard) {
             return None;
         }
         let area = world.sensor(guard).sense_bounds.grown(world.assumptions().clearance + 2.0 * self.berth());
         let sides = Sides::new(self, ground, frontier, area);
-        let nodes = self.nodes(guard, frontier);
-        let mut open = Vec::new();
-        for &node in &nodes {
-            let [near, far] = self.ways_out(guard, node, &sides);
-            open.push((node, near.map(|from| Crossing { points: vec![from], length: 0.0 }.then(node)), far));
+        let (mut nodes, mut places) = (Vec::new(), self.nodes(guard, frontier));
+        let mut known = f64::INFINITY;
+        for _ in 0..ROUNDS {
+            nodes.extend(places.iter().map(|&at| (at, self.ways_out(guard, at, &sides))));
+            let way = self.shortest_through(&nodes)?;
+            if way.length >= 0.998 * known {
+                return Some(way);
+            }
+            (known, places) = (way.length, vec![*way.points.first()?, *way.points.last()?]);
         }
+        None
+    }
+
+    /// Whether only walls, screens and cover shape the view of `guard`, and he stays at his post. Any other view is
+    /// known only roughly here, and may hold a shelter that splits the crossing.
+    fn has_a_plain_view(&self, guard: SensorId) -> bool {
+        let (world, sensor) = (self.world, self.world.sensor(guard));
+        let (occluders, terrain) = (world.occluders(), world.terrain());
+        let shelters = [
+            (&occluders.dark, true),
+            (terrain.doors().region(), true),
+            (&occluders.low_walls, world.player().can_crouch()),
+            (terrain.cover(), occluders.is_cover_pierced),
+        ];
+        let is_sheltered = shelters.iter().any(|it| it.1 && it.0.near(sensor.sense_bounds).next().is_some());
+        let hears = sensor.senses().any(|sense| sense.kind == SenseKind::Hearing);
+        sensor.is_stationary() && !sensor.timeline.drifts() && !is_sheltered && !hears
+    }
+
+    /// The shortest way from the reached side to the other that turns only at `nodes`.
+    fn shortest_through(&self, nodes: &[Node]) -> Option<Crossing> {
+        let world = self.world;
+        let way_in = |from, node| Crossing { points: vec![from], length: 0.0 }.then(node);
+        let mut open: Vec<_> = nodes
+            .iter()
+            .map(|&(node, [near, far])| (node, near.map(|from| way_in(from, node)), far))
+            .collect();
         // This is Dijkstra's algorithm, from every way in at once.
         let length = |way: &Option<Crossing>| way.as_ref().map_or(f64::INFINITY, |way| way.length);
         let mut best = None;
@@ -115,30 +153,48 @@ impl Case<'_, '_> {
     /// The nearest points out of the view of `guard` that are a straight walk from `node`: one on the reached side, and
     /// one beyond the frontier.
     fn ways_out(&mut self, guard: SensorId, node: Vec2, sides: &Sides) -> [Option<Vec2>; 2] {
-        let (world, mut nearest) = (self.world, [None::<Vec2>; 2]);
+        let step = TAU / f64::from(RAYS);
+        let angles = (0..RAYS).map(|ray| step * f64::from(ray));
+        let found: Vec<_> =
+            angles.filter_map(|angle| Some((angle, self.way_out(guard, node, angle, sides)?))).collect();
+        [Side::Reached, Side::Beyond].map(|side| {
+            let on_side =
+                found.iter().filter(|(_, (_, it))| *it == side).map(|&(angle, (at, _))| (angle, at));
+            let mut best = on_side.min_by(|a, b| node.distance(a.1).total_cmp(&node.distance(b.1)))?;
+            for turn in (1..=HALVINGS).map(|halvings| step / 2.0_f64.powi(halvings)) {
+                for angle in [best.0 - turn, best.0 + turn] {
+                    let out = self.way_out(guard, node, angle, sides).filter(|it| it.1 == side);
+                    if let Some((at, _)) = out.filter(|it| node.distance(it.0) < node.distance(best.1)) {
+                        best = (angle, at);
+                    }
+                }
+            }
+            Some(best.1)
+        })
+    }
+
+    /// The first point out of the view of `guard` on a straight walk from `node` at `angle`, and its side.
+    fn way_out(&mut self, guard: SensorId, node: Vec2, angle: f64, sides: &Sides) -> Option<(Vec2, Side)> {
+        let world = self.world;
         let reach = world.sensor(guard).sense_bounds.size().length() + 4.0 * self.berth();
-        for ray in 0..RAYS {
-            let ray = Segment::new(node, node + direction(TAU * f64::from(ray) / f64::from(RAYS)) * reach);
-            let Some(inside) = world.terrain().allowed_bounds().clip(ray) else { continue };
-            let ray =
-                Segment::new(node, ray.at(inside.to.min(world.terrain().first_contact(ray).unwrap_or(1.0))));
-            let mut in_view = Spans::default();
-            for leg in world.sensor(guard).timeline.repeating_legs() {
-                let Ok(on_leg) = self.effort.visibility.in_view_on(guard, leg, ray) else { return [None; 2] };
-                in_view.add_all(&on_leg);
-            }
-            let mut hidden = Spans::from(Span::WHOLE);
-            for open in self.effort.visibility.out_of_cover(ray).iter() {
-                in_view.iter().filter_map(|span| span.overlap(*open)).for_each(|span| hidden.remove(span));
-            }
-            let Some(first) = hidden.iter().find(|span| span.length() > 1e-4) else { continue };
-            let Some(side) = sides.of(self, ray.at(first.at(1e-4))) else { continue };
-            let (at, known) = (ray.at(first.from), &mut nearest[usize::from(side == Side::Beyond)]);
-            if known.is_none_or(|known| node.distance(at) < node.distance(known)) {
-                *known = Some(at);
-            }
+        let ray = Segment::new(node, node + direction(angle) * reach);
+        let inside = world.terrain().allowed_bounds().clip(ray)?;
+        let ray =
+            Segment::new(node, ray.at(inside.to.min(world.terrain().first_contact(ray).unwrap_or(1.0))));
+        let mut in_view = Spans::default();
+        for leg in world.sensor(guard).timeline.repeating_legs() {
+            in_view.add_all(&self.effort.visibility.in_view_on(guard, leg, ray).ok()?);
         }
-        nearest
+        let mut hidden = Spans::from(Span::WHOLE);
+        for open in self.effort.visibility.out_of_cover(ray).iter() {
+            in_view.iter().filter_map(|span| span.overlap(*open)).for_each(|span| hidden.remove(span));
+        }
+        // Cells overlap obstacles a little, so only a point that is well clear of them tells the side.
+        let clear_by = world.player().radius + 1e-4 * world.bounds().size().length();
+        let is_clear = |&at: &Vec2| !world.terrain().solid().is_met_by(Segment::point(at), clear_by);
+        let first = *hidden.iter().find(|span| span.length() > 1e-4)?;
+        let probes = [0.01, 0.1, 0.5].into_iter().map(|share| ray.at(first.at(share)));
+        Some((ray.at(first.from), probes.filter(is_clear).find_map(|at| sides.of(self, at))?))
     }
 
     /// The longest time for which `guard` looks away from the whole of `crossing`, once he is on his laps, less the

@@ -6,12 +6,13 @@ use ghostrun_world::Bodies;
 use ghostrun_world::geometry::direction;
 use ghostrun_world::ids::SensorId;
 use ghostrun_world::model::Fact;
+use ghostrun_world::senses::SenseKind;
 use ghostrun_world::terrain::Target;
 use ghostrun_world::text::{count, number};
 
 use super::case::Case;
 use super::frontier::Destination;
-use super::words::{self, Clauses, because, is_all_round};
+use super::words::{self, Clauses, because};
 use crate::proof::layer::{Duty, cost_of_fight};
 use crate::tuning;
 
@@ -69,6 +70,8 @@ impl Case<'_, '_> {
             Some(format!(
                 "the body of {name} cannot be left where it stays unseen{in_time}, as {finder} looks on"
             ))
+        } else if rules.bodies == Bodies::HidingSpots && world.terrain().hiding_spots().is_empty() {
+            Some(format!("the body of {name} must be hidden, and the level has no hiding spots"))
         } else if after().any(|layer| layer.duty == Some(Duty::Carrying(guard))) {
             let speed = number(world.player().top_speed(true));
             let is_slow = world.player().top_speed(true) < world.player().speed;
@@ -77,11 +80,21 @@ impl Case<'_, '_> {
             Some(format!("the body of {name} cannot be carried to {spot}{in_time}{pace}"))
         } else {
             let time = Some(rules.takedown_time).filter(|&time| time > 0.0 && after().next().is_none())?;
+            let others = self.watching(guard, self.model.abstraction.followed.iter());
             Some(format!(
-                "there is no time to take down {name}{in_time}, as takedown_time is {} s",
+                "there is no time to take down {name}{in_time}{others}, as takedown_time is {} s",
                 number(time)
             ))
         }
+    }
+
+    /// Names those of `watchers` who are not `guard`, as the end of a clause.
+    fn watching(&self, guard: SensorId, watchers: impl Iterator<Item = SensorId>) -> String {
+        let others: Vec<_> = watchers.filter(|&other| other != guard).collect();
+        if others.is_empty() {
+            return String::new();
+        }
+        format!(", with {} on watch", words::guards(self.world, &others))
     }
 
     /// The rule that limits take-downs, if the player might use them all up.
@@ -122,17 +135,12 @@ impl Case<'_, '_> {
         let health = world.rules().combat.as_ref().map(|combat| combat.health);
         vec![match (health, sensor.traits.combat) {
             _ if !sensor.is_a_guard() => format!("no switch turns off {name}"),
-            _ if sensor.traits.is_invulnerable => format!("{name} is invulnerable"),
             (Some(health), Some(stats)) if !stats.is_beatable => format!(
                 "a fight with {name} costs at least {} health, and the player has {}",
                 number(cost_of_fight(world, guard)),
                 number(health)
             ),
-            _ if world.rules().max_takedowns == Some(0) => "the rule max_takedowns is 0".into(),
-            _ if world.rules().takedown_radius == 0.0 && world.sensors().longest_reach() == 0.0 => {
-                "the rules allow no take-downs, as takedown_radius is 0".into()
-            }
-            _ => format!("{name} cannot be taken down"),
+            _ => words::why_immune(world, guard),
         }]
     }
 
@@ -145,15 +153,22 @@ impl Case<'_, '_> {
         if let Some(clauses) = self.chain_of_cover(guard) {
             return clauses;
         }
+        let frontier = self.frontier(&ground, Destination::Guard(guard));
+        let surroundings = world.sensor(guard).patrol_bounds.grown(traits.longest_reach());
+        let onlookers = self.model.abstraction.watchers.iter().filter(|&other| {
+            !frontier.guards.contains(&other)
+                && world.sensor(other).sense_bounds.overlaps(&surroundings)
+                && self.layers.iter().all(|layer| layer.is_on_watch(other))
+        });
+        let watching = self.watching(guard, frontier.guards.iter().copied().chain(onlookers));
         if let Some(arc) =
             world.rules().takedown_arc.filter(|&arc| is_near && arc < 360.0 && traits.reach > 0.0)
         {
             let arc = number(arc);
             return vec![format!(
-                "the player cannot get behind {name}{in_time}, within the takedown_arc of {arc}°"
+                "the player cannot get behind {name}{in_time}, within the takedown_arc of {arc}°{watching}"
             )];
         }
-        let frontier = self.frontier(&ground, Destination::Guard(guard));
         let others = frontier.guards.iter().any(|&other| other != guard);
         if !is_near && (others || !frontier.doors.is_empty()) && !frontier.guards.contains(&guard) {
             return self.why_unreached(&[], Destination::Guard(guard));
@@ -161,15 +176,18 @@ impl Case<'_, '_> {
         let rule = if traits.reach >= traits.shot_range { "takedown_radius" } else { "weapon's range" };
         let reach = format!("the {rule} of {}", number(traits.longest_reach()));
         let mut senses = world.sensor(guard).extras.iter();
-        let zone = senses.find(|it| is_all_round(it) && traits.meter.is_none());
+        let zone = senses.find(|it| {
+            it.kind == SenseKind::Sight
+                && it.cone.is_round()
+                && !it.cone.has_pivot()
+                && traits.meter.is_none()
+        });
         vec![match zone.filter(|zone| zone.cone.range >= traits.longest_reach()) {
             Some(zone) => {
-                format!(
-                    "{name} senses all round (sense_radius) as far as {}, which covers {reach}",
-                    number(zone.cone.range)
-                )
+                format!("{name} senses all round as far as {}, which covers {reach}", number(zone.cone.range))
             }
-            None => format!("the player cannot get at {name}{in_time} with {reach}"),
+            None if watching.is_empty() => format!("the player cannot get at {name}{in_time} with {reach}"),
+            None => format!("the player cannot get at {name}{in_time}{watching}"),
         }]
     }
 

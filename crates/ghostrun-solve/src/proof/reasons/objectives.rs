@@ -99,14 +99,17 @@ impl Case<'_, '_> {
         let switch = self.switch_for(door.fact());
         let Some(opener) = door.key.or(switch) else {
             let is_too_short = door.radius <= world.player().radius;
-            let clause = format!(", whose radius of {} is no more than the player's", number(door.radius));
+            let (own, players) = (number(door.radius), words::player_radius(world));
+            let clause = format!(", whose radius of {own} is no more than {players}");
             return (if is_too_short { clause } else { String::new() }, Vec::new());
         };
-        let need = match destination == Destination::Device(opener) {
-            true if door.key.is_some() => ", which needs that key".into(),
-            true => ", which needs that switch".into(),
-            false => format!(", which needs {}", words::device(world, world.device(opener))),
+        let name = |opener, noun| match destination == Destination::Device(opener) {
+            true => format!("that {noun}"),
+            false => words::device(world, world.device(opener)),
         };
+        let openers =
+            door.key.map(|key| name(key, "key")).into_iter().chain(switch.map(|it| name(it, "switch")));
+        let need = format!(", which needs {}", Vec::from_iter(openers).join(" or "));
         let had = if door.key.is_some() { Fact::Used(opener) } else { door.fact() };
         let rest = if !self.may_have(&[had]) {
             self.why_unused(opener)

@@ -4,13 +4,12 @@ use ghostrun_world::Detection;
 use ghostrun_world::geometry::{Segment, Span, Vec2};
 use ghostrun_world::ids::SensorId;
 use ghostrun_world::model::Fact;
-use ghostrun_world::senses::SenseKind;
 use ghostrun_world::text::{listed, number, rough};
-use ghostrun_world::visibility::{SenseFilter, Track};
+use ghostrun_world::visibility::Track;
 
 use super::case::{Case, Ground};
 use super::frontier::{Destination, Frontier, Side, Sides};
-use super::words::{self, Clauses, because, is_all_round};
+use super::words::{self, Clauses, because};
 use crate::proof::barriers::narrow_gaps;
 use crate::tuning;
 
@@ -158,38 +157,6 @@ impl Case<'_, '_> {
         })
     }
 
-    /// The optional rules by which the guards of `frontier` sense the player there, as the end of a clause.
-    fn senses_that_count(&mut self, frontier: &Frontier) -> String {
-        let (world, mut rules) = (self.world, Vec::new());
-        let step = frontier.borders.len().div_ceil(tuning::REASON_MAX_NODES).max(1);
-        let points: Vec<_> = frontier.borders.iter().step_by(step).map(|&(_, beyond)| beyond).collect();
-        let sensors = || frontier.guards.iter().map(|&guard| world.sensor(guard));
-        let kinds = [(SenseKind::Smell, "smell_radius"), (SenseKind::Touch, "body_radius")];
-        for (kind, rule) in kinds {
-            self.effort.visibility.filter = SenseFilter::Only(kind);
-            let is_used = frontier.guards.iter().any(|&guard| {
-                world.sensor(guard).extras.iter().any(|sense| sense.kind == kind)
-                    && points.iter().any(|&at| self.always_senses(guard, at))
-            });
-            rules.extend(is_used.then(|| rule.to_string()));
-        }
-        self.effort.visibility.filter = SenseFilter::All;
-        for sense in sensors().flat_map(|sensor| &sensor.extras) {
-            let rule = if is_all_round(sense) { "sight on every side" } else { "the extra cones" };
-            let is_sight = sense.kind.is_sight() || sense.kind == SenseKind::Proximity;
-            rules.extend((is_sight && !rules.iter().any(|known| known == rule)).then(|| rule.into()));
-        }
-        let meters = sensors().filter_map(|it| it.traits.meter);
-        if let Some(radius) = meters.map(|it| it.instant_radius).find(|&radius| radius > 0.0) {
-            rules.push(format!("an instant_radius of {}", number(radius)));
-        }
-        if world.player().visible_radius > 0.0 && sensors().any(|sensor| sensor.is_a_guard()) {
-            rules.push(format!("the player's visible_radius of {}", number(world.player().visible_radius)));
-        }
-        rules.extend(frontier.is_noisy.then(|| "the noisy floor".into()));
-        if rules.is_empty() { String::new() } else { format!(", counting {}", listed(rules)) }
-    }
-
     /// Whether `guard` senses the point `at` all through his first lap.
     pub fn always_senses(&mut self, guard: SensorId, at: Vec2) -> bool {
         let timeline = &self.world.sensor(guard).timeline;
@@ -212,24 +179,33 @@ impl Case<'_, '_> {
         if let Some((drop, ..)) = drops.next() {
             return format!("{} is one-way, and no other way leads to {name}", words::device(world, drop));
         }
-        let obstacles = match [world.terrain().listed_walls(), world.terrain().listed_fences()] {
-            _ if is_a_return || !world.terrain().floors().is_empty() => None,
-            [[_, ..], []] => Some("walls"),
-            [[], [_, ..]] => Some("fences"),
-            [[], []] => None,
-            _ => Some("walls and fences"),
-        };
+        let is_plain = !is_a_return && world.terrain().floors().is_empty();
+        let obstacles = Some(self.obstacles_round(frontier)).filter(|kinds| is_plain && !kinds.is_empty());
         match (self.narrow_gap(ground, frontier), obstacles) {
             (Some(gap), _) => format!(
-                "no way to {name} is wide enough: the gap at {} is {} wide, and the player's radius of {} needs {}",
+                "no way to {name} is wide enough: the gap at {} is {} wide, and {} needs {}",
                 words::place(world, gap.at(0.5)),
                 number(gap.length()),
-                number(world.player().radius),
+                words::player_radius(world),
                 number(2.0 * world.player().radius)
             ),
             (_, Some(obstacles)) => format!("{obstacles} close every way to {name}"),
             _ => format!("no way leads to {name}"),
         }
+    }
+
+    /// The kinds of obstacle that border on the destination's side of `frontier`, as a list.
+    fn obstacles_round(&self, frontier: &Frontier) -> String {
+        let (terrain, mut is_met) = (self.world.terrain(), [false; 3]);
+        for cell in (0..frontier.is_beyond.len()).filter(|&cell| frontier.is_beyond[cell]) {
+            let area = self.extent(cell).grown(self.world.player().radius + 4.0 * self.world.epsilon());
+            is_met[0] |= terrain.walls().indexed_near(area).any(|it| it.0 < terrain.listed_walls().len());
+            for (index, _) in terrain.fences().indexed_near(area) {
+                is_met[if index < terrain.listed_fences().len() { 1 } else { 2 }] = true;
+            }
+        }
+        let kinds = ["walls", "fences", "low walls"].into_iter().zip(is_met);
+        listed(kinds.filter(|it| it.1).map(|it| it.0.to_string()))
     }
 
     /// A gap that is too narrow for the player, and that has `ground` on one side and the destination on the

@@ -3,8 +3,7 @@
 use ghostrun_world::geometry::Vec2;
 use ghostrun_world::ids::SensorId;
 use ghostrun_world::model::{Device, World};
-use ghostrun_world::senses::{Sense, SenseKind};
-use ghostrun_world::text::{listed, quoted};
+use ghostrun_world::text::{listed, number, quoted};
 
 /// Statements that are each true alone. Each one explains the one before it.
 pub type Clauses = Vec<String>;
@@ -34,6 +33,27 @@ pub fn describe_requirement(world: &World, guard: SensorId) -> String {
     }
 }
 
+/// Why `guard`, who is not vulnerable, cannot be taken down.
+pub fn why_immune(world: &World, guard: SensorId) -> String {
+    let (rules, name) = (world.rules(), world.sensors().describe(guard));
+    if world.sensor(guard).traits.is_invulnerable {
+        format!("{name} is invulnerable")
+    } else if rules.max_takedowns == Some(0) {
+        "the rule max_takedowns is 0".into()
+    } else if rules.takedown_radius == 0.0 && world.sensors().longest_reach() == 0.0 {
+        "the rules allow no take-downs, as takedown_radius is 0".into()
+    } else {
+        format!("the takedown_radius for {name} is 0")
+    }
+}
+
+/// The player's radius as the level gives it, and the clearance that the solve adds to it.
+pub fn player_radius(world: &World) -> String {
+    let clearance = world.assumptions().clearance;
+    let radius = format!("the player's radius of {}", number((world.player().radius - clearance).max(0.0)));
+    if clearance > 0.0 { format!("{radius} with the clearance of {}", number(clearance)) } else { radius }
+}
+
 /// A device's name, such as `the door "vault"`.
 pub fn device(world: &World, device: &Device) -> String {
     let noun = match device.is_required {
@@ -51,11 +71,6 @@ pub fn guards(world: &World, guards: &[SensorId]) -> String {
     } else {
         listed(guards.iter().map(|&guard| world.sensors().describe(guard)))
     }
-}
-
-/// Whether `sense`, which is one of a guard's extras, is sight on every side. `sense_radius` compiles to that.
-pub fn is_all_round(sense: &Sense) -> bool {
-    sense.kind == SenseKind::Sight && sense.cone.is_round()
 }
 
 /// A point, in the coordinates of the user's editor.
