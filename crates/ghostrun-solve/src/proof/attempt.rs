@@ -6,7 +6,7 @@ use super::barriers::Barriers;
 use super::cell_map::{CellMap, Rigour, TooLarge};
 use super::flood::{Flood, Gain};
 use super::model::Model;
-use super::route::Waypoint;
+use super::waypoint::Waypoint;
 use crate::effort::Effort;
 
 /// How the player of a model might finish the level.

@@ -59,6 +59,7 @@ mod simple_causes;
 mod states;
 mod survey;
 mod suspects;
+mod waypoint;
 
 use ghostrun_certificate::format::Certificate;
 use ghostrun_world::Level;

@@ -17,9 +17,9 @@ use super::cell_map::Rigour;
 use super::flood::Gain;
 use super::layer::Act;
 use super::model::Model;
-use super::route::Tightness;
 use super::routine::Routine;
 use super::suspects::{obstruction, suspects};
+use super::waypoint::Tightness;
 use crate::effort::Effort;
 use crate::tuning;
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use ghostrun_world::geometry::{BoxTree, Rect, Segment};
 
-use super::route::{Tightness, Waypoint};
+use super::waypoint::{Tightness, Waypoint};
 use crate::tuning;
 
 /// A place round which cells must be small.

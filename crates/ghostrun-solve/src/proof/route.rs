@@ -1,33 +1,16 @@
 //! The route by which a flood's player comes to a state, and the places on it where his timing is tight.
 //!
-//! Coarse cells give the player time that the real one lacks, but that helps him only in a few places: where he sets out
-//! behind a guard's look, where he only just escapes one, where he acts, and where he cuts a corner. Those are the places to refine.
+//! Coarse cells give the player time that the real one lacks, but that helps him only in a few places: where he sets
+//! out behind a guard's look, where he only just escapes one, where he acts, and where he cuts a corner. Those are the
+//! places to refine.
 
 use ghostrun_world::geometry::Vec2;
 use ghostrun_world::patrol::FOREVER;
 
 use super::cell_map::CellMap;
 use super::states::{Arrival, Location, States};
+use super::waypoint::{Tightness, Waypoint};
 use crate::tuning;
-
-/// How much the size of the cells matters at a point of a route.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Tightness {
-    Loose,
-    /// The guards might sense smaller cells there for longer, and that might stop the player.
-    Tight,
-    /// The flood has forgotten where in his cell he is, so he may leap across it in no time.
-    Leap,
-}
-
-/// A point of a route, in local coordinates.
-#[derive(Clone, Copy)]
-pub struct Waypoint {
-    pub at: Vec2,
-    pub tightness: Tightness,
-    /// How much farther the player could have walked before he got here, and still been in time.
-    pub to_spare: f64,
-}
 
 /// The route to `state` and on to `end`, from there back to the start.
 pub fn route_to(states: &States<'_, '_>, cells: &CellMap<'_, '_>, state: usize, end: Vec2) -> Vec<Waypoint> {

@@ -14,8 +14,9 @@ use crate::proof::clock::ROUNDING;
 use crate::proof::front::Origin;
 use crate::proof::layer::{Act, Layer};
 use crate::proof::model::Purpose;
-use crate::proof::route::{Waypoint, route_to};
+use crate::proof::route::route_to;
 use crate::proof::states::Stage;
+use crate::proof::waypoint::Waypoint;
 
 /// A fact that is not tracked, and that the player might bring about.
 pub struct Gain {

@@ -21,8 +21,9 @@ use super::front::{Axis, Front, Origin};
 use super::layer::Layer;
 use super::model::{Model, Purpose};
 use super::partition::CellId;
-use super::route::{Waypoint, route_to};
+use super::route::route_to;
 use super::states::{Location, Meters, Stage, States};
+use super::waypoint::Waypoint;
 use crate::effort::Effort;
 pub use acts::Gain;
 
