@@ -160,10 +160,7 @@ fn conflicting_rules(world: &World) -> Option<Warning> {
         let message = "every guard must be taken down, but take-downs are forbidden; set \"takedown_radius\"";
         return Some(Warning::new("rules.clear_all", message));
     }
-    (rules.takedown_radius > 0.0
-        && rules.bodies == Bodies::HidingSpots
-        && world.terrain().hiding_spots().is_empty())
-    .then(|| {
+    (rules.takedown_radius > 0.0 && world.lacks_hiding_spots()).then(|| {
         Warning::new(
             "rules.bodies",
             "bodies must go in hiding spots, but there are none, so nobody can be taken down",

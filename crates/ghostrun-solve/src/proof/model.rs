@@ -234,7 +234,7 @@ impl<'w> Model<'w> {
         let by_hand = match rules.bodies {
             _ if world.sensors().iter().all(|guard| guard.traits.reach == 0.0) => 0,
             // A player who need not finish can be left holding one more body.
-            Bodies::HidingSpots if !capacities.is_empty() || world.terrain().hiding_spots().is_empty() => {
+            Bodies::HidingSpots if !capacities.is_empty() || world.lacks_hiding_spots() => {
                 total(&mut capacities.iter().copied())
                     .saturating_add((self.purpose == Purpose::Ground).into())
             }

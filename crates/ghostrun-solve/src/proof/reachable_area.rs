@@ -71,7 +71,8 @@ fn abstractions(world: &World, proof: Option<&Proof>) -> Vec<Abstraction> {
             .tracking(proof.abstraction.tracked.iter())
     });
     // A player who need not finish may take down one guard more than the proof had to track.
-    let every_takedown = of_the_proof.as_ref().filter(|it| it.tracked.down().count() > 0);
+    let every_takedown =
+        of_the_proof.as_ref().filter(|it| it.tracked.down().count() > 0 || world.lacks_hiding_spots());
     let every_takedown = every_takedown.map(|it| it.tracking(it.watchers.iter().map(Fact::Down)));
     let on_time =
         has_limit.then(|| Abstraction { is_straight: true, ..root.following(moving_guards(world)) });

@@ -27,7 +27,7 @@ pub use sight_state::{SensorRef, SightState};
 pub(crate) use traits::HEALTH_ROUNDING;
 pub use traits::{CombatStats, MeterRates, SensorTraits};
 
-use crate::format::LevelDef;
+use crate::format::{Bodies, LevelDef};
 use crate::frame::Frame;
 use crate::geometry::{Polygon, Rect, Segment, Vec2};
 use crate::ids::{DeviceId, SensorId};
@@ -264,6 +264,11 @@ impl World {
     /// Whether anything could take `guard` off his routine.
     pub fn may_be_lured(&self, guard: SensorId) -> bool {
         may_be_lured(&self.player, &self.devices, guard, &self.sensors[guard])
+    }
+
+    /// Whether bodies must be hidden, but there is nowhere to hide one.
+    pub fn lacks_hiding_spots(&self) -> bool {
+        self.rules().bodies == Bodies::HidingSpots && self.terrain().hiding_spots().is_empty()
     }
 }
 

@@ -70,8 +70,6 @@ impl Case<'_, '_> {
             Some(format!(
                 "the body of {name} cannot be left where it stays unseen{in_time}, as {finder} looks on"
             ))
-        } else if rules.bodies == Bodies::HidingSpots && world.terrain().hiding_spots().is_empty() {
-            Some(format!("the body of {name} must be hidden, and the level has no hiding spots"))
         } else if after().any(|layer| layer.duty == Some(Duty::Carrying(guard))) {
             let speed = number(world.player().top_speed(true));
             let is_slow = world.player().top_speed(true) < world.player().speed;
@@ -100,10 +98,15 @@ impl Case<'_, '_> {
     /// The rule that limits take-downs, if the player might use them all up.
     pub fn takedown_limit(&self) -> Option<String> {
         let (world, limit) = (self.world, self.model.max_takedowns());
-        if limit == 0 || self.layers.iter().all(|layer| layer.takedowns < limit) {
+        let by_hand = world.sensors().iter().any(|guard| guard.traits.reach > 0.0);
+        if limit == 0 {
+            let is_for_want_of_spots = by_hand && world.lacks_hiding_spots();
+            return is_for_want_of_spots
+                .then(|| "a body must be hidden, and the level has no hiding spots".into());
+        }
+        if self.layers.iter().all(|layer| layer.takedowns < limit) {
             return None;
         }
-        let by_hand = world.sensors().iter().any(|guard| guard.traits.reach > 0.0);
         Some(match world.player().weapons.is_empty() {
             _ if world.rules().max_takedowns.is_some_and(|it| it as usize == limit) => {
                 format!("the rule max_takedowns allows only {}", count(limit, "take-down"))

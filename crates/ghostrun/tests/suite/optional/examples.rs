@@ -78,7 +78,7 @@ fn each_rule_turns_a_verdict() {
 #[test]
 fn what_no_proof_covers_is_unknown() {
     for (name, pointer, value) in [
-        ("rules/meter", "/guards/0/meter/forget_time", json!(1e9)),
+        ("rules/meter", "/guards/0/meter", json!({"notice_time": 2.5, "forget_time": 1e9})),
         ("rules/placed-noise", "/player/noisemakers/0/noise/earshot", json!(0.1)),
     ] {
         assert_eq!(verdict(&example_with(name, &[])), Verdict::Solved, "{name}");
