@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::format::{Bodies, Distraction, Guard, Item, LevelDef};
+use crate::format::{Distraction, Guard, Item, LevelDef};
 use crate::frame::Frame;
 use crate::geometry::{Segment, Span, Spans, Vec2};
 use crate::ids::{Id, SensorId};
