@@ -22,7 +22,7 @@ const BASE_WORK: f64 = 60.0;
 /// The work, in slices, that each guard adds to a search.
 const WORK_PER_GUARD: f64 = 8.0;
 /// The first search of a rating gets this many times the work, because a miss there rules out every greater margin.
-const FIRST_SEARCH_EFFORT: f64 = 2.0;
+const FIRST_SEARCH_EFFORT: f64 = 4.0;
 /// The margins that are asked of a plan with the fewest take-downs, in turn, as shares of the level's best margin.
 const MARGIN_SHARES: [f64; 3] = [0.7, 0.35, 0.1];
 
