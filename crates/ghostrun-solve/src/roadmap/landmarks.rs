@@ -264,11 +264,27 @@ impl<'w> Landmarks<'w> {
             self.add_point(beside.from);
             self.add_point(beside.to);
         }
+        let mut compared = self.in_nooks(beside, wall_gap);
         if turn > 0.0 {
-            self.through_narrow_gaps(edge.to, outward, next_outward, mitre + wall_gap)
-        } else {
-            0
+            compared += self.through_narrow_gaps(edge.to, outward, next_outward, mitre + wall_gap);
         }
+        compared
+    }
+
+    /// Adds the inner corners that other obstacles make with the line `beside` an edge, which is `wall_gap` from it.
+    /// However small such a nook is, a guard may not see into it. Returns how many obstacle edges it looked at.
+    fn in_nooks(&mut self, beside: Segment, wall_gap: f64) -> usize {
+        let mut compared = 0;
+        for other in self.world.terrain().solid().near(beside.extent().grown(wall_gap)) {
+            compared += 1;
+            let other = other.segment.shifted(-other.normal * wall_gap);
+            // Each nook lies on two edges, and is added for the one that leads into it.
+            let (from, to) = (other.side(beside.from), other.side(beside.to));
+            if from < 0.0 && beside.crosses(other, 0.0) {
+                self.add_point(beside.at(from / (from - to)));
+            }
+        }
+        compared
     }
 
     /// Adds a path through each gap at `corner` that is wide enough for the player, but narrower than `wide_enough`,

@@ -33,6 +33,18 @@ fn a_slit_between_two_cones_is_threaded() {
 }
 
 #[test]
+fn a_tiny_nook_between_two_walls_is_a_place_to_wait() {
+    // The camera's view takes two of its pauses to cross, and the only shelter is behind a step of 0.001.
+    let patrol = json!([{"wait": 5}, {"face": 180}, {"wait": 8}, {"face": 0}]);
+    let plan = solved(json!({
+        "bounds": [0, 0, 20, 2], "player": {"start": [0.5, 0.5]}, "goal": {"at": [19, 1]},
+        "walls": [{"rect": [0, 0, 7.5, 0.201]}, {"rect": [7, 0, 20, 0.2]}],
+        "guards": [{"id": "c", "at": [0.5, 1.9], "fov": 178, "range": 14, "invulnerable": true, "patrol": patrol}],
+    }));
+    assert!(plan.steps.iter().any(|step| (step.at[0] - 7.5).abs() < 0.01 && step.at[1] < 0.201));
+}
+
+#[test]
 fn a_safe_interval_or_a_time_limit_with_under_one_percent_to_spare_is_met() {
     solved(gate(6.05));
     let mut hurried = gate(7.0);

@@ -275,6 +275,6 @@ fn a_reason_names_all_that_has_a_part_in_it() {
     let camera = |id, y, facing| json!({"id": id, "at": [10, y], "facing": facing, "fov": 90, "range": 3.4, "invulnerable": true});
     assert_reasons_of_rooms([(
         json!({"guards": [target, camera("south", 2, 90), camera("north", 8, 270)], "rules": {"takedown_radius": 1}}),
-        "\" on watch",
+        "Guards \"south\" and \"north\" bar every way to guard \"a\"",
     )]);
 }

@@ -1,7 +1,8 @@
 //! Puts the result of a proof into words for the user.
 //!
-//! The words come from the settled flood, with one short check that a time limit is really to blame. They start from the objective that the flood
-//! missed, name what lies between it and the ground that was reached, and then say why that cannot be removed.
+//! The words come from the settled flood, with one short check that a time limit is really to blame. They start from
+//! the objective that the flood missed, name what lies between it and the ground that was reached, and then say why
+//! that cannot be removed.
 //!
 //! A flood covers more than the real player can do. So a sentence may say that he cannot do something, but never that
 //! he can.
