@@ -60,7 +60,7 @@ impl Survey {
             if routine.role == Role::Steady {
                 let sensed = sightings(model.world, plot, &routine.senses.metered, &routine.legs, work);
                 survey.add(index, ClaimKind::Senses, sensed);
-            } else if !routine.senses.metered.is_empty() && !(plot.stops_at_doubt() && survey.is_doubtful) {
+            } else if !(routine.senses.metered.is_empty() || plot.stops_at_doubt() && survey.is_doubtful) {
                 survey.add_full_meters(model, plot, index, work);
             }
         }

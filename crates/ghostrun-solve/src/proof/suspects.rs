@@ -37,13 +37,13 @@ pub async fn suspects(model: &Model<'_>, found: &Counterexample, effort: &mut Ef
             .map(|guard| (guard, obstruction(world, guard, at, effort)))
             .partition(|&(guard, _)| followed.contains(guard));
         let watchers = watchers.iter().filter(|&&(_, amount)| amount > 0.0).map(|&(guard, _)| guard);
-        watchers.clone().for_each(|guard| _ = passed.insert(guard));
+        watchers.clone().for_each(|guard| passed.insert(guard));
         for (guard, amount) in others {
             let (score, neighbours) = known.entry(guard).or_default();
             let range = world.sensor(guard).range.min(world.bounds().size().length());
             // Even a guard who does not see this very point may see the real player's way, so he is listed.
             *score += amount * weight.unwrap_or(tuning::PROOF_WEIGHT_OF_SITES * range);
-            watchers.clone().filter(|_| amount > 0.0).for_each(|watcher| _ = neighbours.insert(watcher));
+            watchers.clone().filter(|_| amount > 0.0).for_each(|watcher| neighbours.insert(watcher));
         }
         effort.spend_and_yield(4).await;
     }
