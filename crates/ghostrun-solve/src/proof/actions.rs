@@ -85,7 +85,8 @@ pub struct Takedowns<'a> {
 }
 
 impl Takedowns<'_> {
-    fn range(&self) -> f64 {
+    /// How far the player reaches with this kind of take-down.
+    pub fn range(&self) -> f64 {
         let traits = self.world.sensor(self.routine.guard).traits;
         if self.kind == ClaimKind::OutOfReach { traits.reach } else { traits.shot_range }
     }
@@ -114,6 +115,12 @@ impl Takedowns<'_> {
     }
 
     fn may_take_down(&self, leg: &Leg, work: &mut u64) -> bool {
+        self.may_have_a_line(leg, work)
+            && (self.kind == ClaimKind::OutOfShot || self.may_be_behind(leg, work))
+    }
+
+    /// Whether the guard on `leg` might be in range, with no obstacle in between.
+    pub fn may_have_a_line(&self, leg: &Leg, work: &mut u64) -> bool {
         let (world, plot) = (self.world, self.plot);
         if self.kind == ClaimKind::OutOfShot {
             let around = plot.surroundings(0.0).union(leg.path.extent());
@@ -123,7 +130,7 @@ impl Takedowns<'_> {
             return plot.may_reach(leg.path, self.range(), edges.map(|edge| edge.segment), work);
         }
         let target = Target::guard(leg.path.from, self.range());
-        may_reach(world, plot, target, leg.path, self.may, work) && self.may_be_behind(leg, work)
+        may_reach(world, plot, target, leg.path, self.may, work)
     }
 
     /// Whether the player might fit in a part of the cell that is in reach, and in the arc behind the guard from which

@@ -65,8 +65,9 @@ pub fn closed_exit(world: &World) -> Option<(String, Option<SensorId>)> {
         .filter(|_| min_time(world, max_slack_gain(world)) > world.latest_finish())?;
     let straight_run = number(min_time(world, 0.0));
     let limit = number(limit);
+    let exit = if is_the_only_exit { "the goal" } else { "the nearest exit" };
     Some((
-        format!("the time limit is {limit} s, and even a straight run to the goal takes {straight_run} s"),
+        format!("the time limit is {limit} s, and even a straight run to {exit} takes {straight_run} s"),
         None,
     ))
 }

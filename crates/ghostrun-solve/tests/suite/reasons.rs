@@ -131,7 +131,7 @@ fn a_lost_race_gives_its_figures() {
         (with(corridor.clone(), json!({"guards": [eye]})), "about 5.66 s in view, and notice_time is 2 s"),
         (
             with(corridor.clone(), json!({"guards": [lured], "distractions": [bell]})),
-            "distraction \"bell\" does not draw guard \"eye\" away for long enough",
+            "distraction \"bell\" does not draw guard \"eye\" far enough away, or for long enough",
         ),
         (
             with(
@@ -277,4 +277,93 @@ fn a_reason_names_all_that_has_a_part_in_it() {
         json!({"guards": [target, camera("south", 2, 90), camera("north", 8, 270)], "rules": {"takedown_radius": 1}}),
         "Guards \"south\" and \"north\" bar every way to guard \"a\"",
     )]);
+}
+
+/// `changes` to a corridor that is 20 long and 4 wide, with the start and the goal at its ends.
+fn corridor(changes: Value) -> Value {
+    with(json!({"bounds": [0, 0, 20, 4], "player": {"start": [1, 2]}, "goal": {"at": [19, 2]}}), changes)
+}
+
+#[test]
+fn a_crossing_has_no_figures_where_another_rule_decides_its_time() {
+    let camera = |changes| {
+        with(
+            json!({"id": "c", "at": [10, 5], "facing": 270, "fov": 90, "range": 9, "invulnerable": true}),
+            changes,
+        )
+    };
+    let blinking = camera(json!({"patrol": [{"wait": 2}, {"face": 90}, {"wait": 0.5}, {"face": 270}]}));
+    let vent = json!([{"id": "v", "kind": "vent", "from": [3, 2], "to": [10, 2]}]);
+    let carrier = json!({
+        "player": {"start": [1, 2], "carry_speed": 2}, "rules": {"takedown_radius": 1, "bodies": "anywhere"},
+        "guards": [blinking, {"id": "far", "at": [18, 3.5], "fov": 0, "range": 0}],
+    });
+    assert_reasons_of_rooms([
+        (corridor(json!({"guards": [blinking], "passages": vent})), "leaves no gap long enough"),
+        (corridor(carrier), "leaves no gap long enough"),
+        (
+            corridor(json!({"guards": [camera(json!({"meter": {"notice_time": 1, "instant_radius": 3}}))]})),
+            "with a notice_time of 1 s, counting an instant_radius of 3",
+        ),
+    ]);
+}
+
+#[test]
+fn a_shut_door_is_explained_by_each_thing_that_could_open_it() {
+    let door = |changes| json!([with(json!({"id": "d", "area": {"rect": [10, 0, 10.2, 4]}}), changes)]);
+    let switches = [("far", 15), ("near", 5)].map(|(id, x)| json!({"id": id, "at": [x, 2], "opens": ["d"]}));
+    let camera = json!({"id": "c", "at": [5, 2], "fov": 360, "range": 1, "invulnerable": true});
+    assert_reasons_of_rooms([
+        (
+            corridor(json!({"doors": door(json!({})), "switches": switches, "guards": [camera]})),
+            "guard \"c\" bars every way to the switch \"near\"",
+        ),
+        (
+            corridor(
+                json!({"player": {"start": [1, 2], "radius": 0.5}, "items": [{"id": "k", "at": [5, 2]}],
+                "doors": door(json!({"key": "k", "radius": 0.2}))}),
+            ),
+            "whose radius of 0.2 is no more than the player's radius of 0.5",
+        ),
+    ]);
+}
+
+#[test]
+fn a_rule_is_not_blamed_for_what_the_layout_does() {
+    let target = json!([{"id": "t", "at": [15, 2], "facing": 270, "fov": 10, "range": 1, "target": true}]);
+    let drop = |id, from, to| json!({"id": id, "kind": "drop", "from": from, "to": to});
+    let two_errands = json!({
+        "rules": {"time_limit": 1000},
+        "walls": [{"rect": [0, 3, 20, 3.1]}, {"rect": [0, 0.9, 20, 1]}, {"rect": [15, 0, 15.1, 4]}],
+        "items": [{"id": "i", "at": [5, 3.5], "required": true}, {"id": "j", "at": [5, 0.5], "required": true}],
+        "passages": [drop("p", [3.0, 2.0], [3.0, 3.5]), drop("q", [4.0, 2.0], [3.0, 0.5]),
+            drop("r", [9.0, 3.5], [17.0, 2.0]), drop("s", [9.0, 0.5], [17.0, 2.0])],
+    });
+    assert_reasons_of_rooms([
+        (corridor(two_errands), "The drop \"p\" is one-way"),
+        (
+            corridor(json!({"guards": target, "fences": [{"rect": [14.7, 1.7, 15.3, 2.3]}],
+                "rules": {"takedown_radius": 1, "takedown_arc": 180}})),
+            "An obstacle is in the way wherever the player gets near enough",
+        ),
+        (
+            corridor(json!({"guards": target, "player": {"start": [1, 2], "carry_speed": 0.5},
+                "rules": {"takedown_radius": 1, "bodies": "hiding_spots"}, "walls": [{"rect": [10, 0, 11, 4]}],
+                "hiding_spots": [{"rect": [0, 0, 1, 1]}],
+                "passages": [{"id": "v", "kind": "vent", "from": [9, 2], "to": [12, 2]}]})),
+            "cannot be carried to a hiding spot, and a vent takes no bodies",
+        ),
+    ]);
+}
+
+#[test]
+fn a_time_limit_is_proved_too_short_with_other_exits_or_a_passage_that_takes_no_time() {
+    let rules = json!({"time_limit": 3});
+    assert_reasons_of_rooms([
+        (corridor(json!({"rules": rules, "exits": [{"at": [6, 2]}]})), "run to the nearest exit takes 5 s"),
+        (
+            corridor(json!({"rules": rules, "passages": [{"id": "v", "from": [2, 2], "to": [15, 2]}]})),
+            "the time limit of 3 s is too short for any way to the goal",
+        ),
+    ]);
 }

@@ -146,8 +146,10 @@ impl<'a, 'w> Flood<'a, 'w> {
         let Some((anchor, (.., duration))) = passages.find(|(_, (it, ..))| it.id == passage) else {
             return Ok(());
         };
-        // With a clock that wraps round, waiting leads to every time and every dial.
         let out = (earliest + (duration - 2.0 * world.time_slack()).max(0.0)) * (1.0 - ROUNDING);
+        // Rounding must not take him back in time, or a passage that takes none would do so again and again.
+        let out = out.max(source.origins[0].earliest() / source.speed);
+        // With a clock that wraps round, waiting leads to every time and every dial.
         let from = if clock.period.is_some() { out.min(clock.after_wrap().from) } else { out };
         for dial in 0..clock.dials() {
             let stage = self.states.stage_id(Stage { dial, ..self.states.stages[source.stage] });

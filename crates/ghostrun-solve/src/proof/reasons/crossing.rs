@@ -69,7 +69,7 @@ impl Case<'_, '_> {
     }
 
     /// Whether only walls, screens and cover shape the view of `guard`, and he stays at his post. Any other view is
-    /// known only roughly here, and may hold a shelter that splits the crossing.
+    /// known only roughly here, and may hold a shelter that splits the crossing, or a passage that shortens it.
     fn has_a_plain_view(&self, guard: SensorId) -> bool {
         let (world, sensor) = (self.world, self.world.sensor(guard));
         let (occluders, terrain) = (world.occluders(), world.terrain());
@@ -81,7 +81,10 @@ impl Case<'_, '_> {
         ];
         let is_sheltered = shelters.iter().any(|it| it.1 && it.0.near(sensor.sense_bounds).next().is_some());
         let hears = sensor.senses().any(|sense| sense.kind == SenseKind::Hearing);
-        sensor.is_stationary() && !sensor.timeline.drifts() && !is_sheltered && !hears
+        let has_a_passage = world.devices().passages().any(|(passage, ends, _)| {
+            ends.into_iter().any(|end| sensor.sense_bounds.distance(end) <= passage.radius)
+        });
+        sensor.is_stationary() && !sensor.timeline.drifts() && !is_sheltered && !hears && !has_a_passage
     }
 
     /// The shortest way from the reached side to the other that turns only at `nodes`.

@@ -2,17 +2,19 @@
 
 use std::f64::consts::TAU;
 
+use ghostrun_certificate::format::ClaimKind;
 use ghostrun_world::Bodies;
 use ghostrun_world::geometry::direction;
 use ghostrun_world::ids::SensorId;
-use ghostrun_world::model::Fact;
+use ghostrun_world::model::{Effect, Fact};
 use ghostrun_world::senses::SenseKind;
 use ghostrun_world::terrain::Target;
 use ghostrun_world::text::{count, number};
 
-use super::case::Case;
+use super::case::{Case, Ground};
 use super::frontier::Destination;
 use super::words::{self, Clauses, because};
+use crate::proof::actions::Takedowns;
 use crate::proof::layer::{Duty, cost_of_fight};
 use crate::tuning;
 
@@ -36,7 +38,7 @@ impl Case<'_, '_> {
         let sensor = self.world.sensor(guard);
         sensor.is_vulnerable()
             || sensor.traits.combat.is_some()
-            || self.switch_for(Fact::Down(guard)).is_some()
+            || !self.switches_for(Fact::Down(guard)).is_empty()
     }
 
     /// What goes wrong after the player has lured a guard or begun a take-down, if the flood shows that.
@@ -46,7 +48,10 @@ impl Case<'_, '_> {
             let clock = &self.model.clocks[layer.clock];
             let lured: Vec<_> = clock.hands.iter().map(|hand| hand.guard).collect();
             let name = words::device(world, world.device(clock.since?));
-            Some(format!("{name} does not draw {} away for long enough", words::guards(world, &lured)))
+            Some(format!(
+                "{name} does not draw {} far enough away, or for long enough",
+                words::guards(world, &lured)
+            ))
         });
         let takedowns =
             self.model.abstraction.tracked.down().iter().filter_map(|it| self.failed_takedown(it));
@@ -73,7 +78,14 @@ impl Case<'_, '_> {
         } else if after().any(|layer| layer.duty == Some(Duty::Carrying(guard))) {
             let speed = number(world.player().top_speed(true));
             let is_slow = world.player().top_speed(true) < world.player().speed;
-            let pace = if is_slow { format!(", at a carry_speed of {speed}") } else { String::new() };
+            let is_hurried = !in_time.is_empty() || self.model.abstraction.followed.count() > 0;
+            let has_a_vent = world
+                .devices()
+                .iter()
+                .any(|it| matches!(it.effect, Effect::Passage { takes_bodies: false, .. }));
+            let mut pace =
+                if is_slow && is_hurried { format!(", at a carry_speed of {speed}") } else { String::new() };
+            pace += if has_a_vent { ", and a vent takes no bodies" } else { "" };
             let spot = if rules.bodies == Bodies::HidingSpots { "a hiding spot" } else { "a safe place" };
             Some(format!("the body of {name} cannot be carried to {spot}{in_time}{pace}"))
         } else {
@@ -128,9 +140,11 @@ impl Case<'_, '_> {
         if !self.turn_to(down) || failure.is_some() || self.may_have(&[down]) {
             return failure.into_iter().collect();
         }
-        if let Some(switch) = self.switch_for(down) {
-            let clause = format!("{} turns off {name}", words::device(world, world.device(switch)));
-            return because(clause, self.why_unused(switch));
+        let switches = self.switches_for(down);
+        if !switches.is_empty() {
+            let names = switches.iter().map(|&switch| words::device(world, world.device(switch)));
+            let clause = format!("{} turns off {name}", Vec::from_iter(names).join(" or "));
+            return because(clause, switches.iter().flat_map(|&switch| self.why_unused(switch)).collect());
         }
         if sensor.is_vulnerable() {
             return self.why_out_of_reach(guard);
@@ -164,14 +178,6 @@ impl Case<'_, '_> {
                 && self.layers.iter().all(|layer| layer.is_on_watch(other))
         });
         let watching = self.watching(guard, frontier.guards.iter().copied().chain(onlookers));
-        if let Some(arc) =
-            world.rules().takedown_arc.filter(|&arc| is_near && arc < 360.0 && traits.reach > 0.0)
-        {
-            let arc = number(arc);
-            return vec![format!(
-                "the player cannot get behind {name}{in_time}, within the takedown_arc of {arc}°{watching}"
-            )];
-        }
         let others = frontier.guards.iter().any(|&other| other != guard);
         if !is_near && (others || !frontier.doors.is_empty()) && !frontier.guards.contains(&guard) {
             return self.why_unreached(&[], Destination::Guard(guard));
@@ -185,13 +191,35 @@ impl Case<'_, '_> {
                 && !it.cone.has_pivot()
                 && traits.meter.is_none()
         });
-        vec![match zone.filter(|zone| zone.cone.range >= traits.longest_reach()) {
-            Some(zone) => {
+        let arc = world.rules().takedown_arc.filter(|&arc| is_near && arc < 360.0 && traits.reach > 0.0);
+        vec![match (zone.filter(|zone| zone.cone.range >= traits.longest_reach()), arc) {
+            (Some(zone), _) => {
                 format!("{name} senses all round as far as {}, which covers {reach}", number(zone.cone.range))
             }
-            None if watching.is_empty() => format!("the player cannot get at {name}{in_time} with {reach}"),
-            None => format!("the player cannot get at {name}{in_time}{watching}"),
+            _ if is_near && !self.has_a_clear_line(guard, &ground) => {
+                format!("an obstacle is in the way wherever the player gets near enough to {name}{in_time}")
+            }
+            (_, Some(arc)) => format!(
+                "the player cannot get behind {name}{in_time}, within the takedown_arc of {}°{watching}",
+                number(arc)
+            ),
+            _ if watching.is_empty() => format!("the player cannot get at {name}{in_time} with {reach}"),
+            _ => format!("the player cannot get at {name}{in_time}{watching}"),
         }]
+    }
+
+    /// Whether the player might strike or shoot `guard` from `ground`, if it did not matter where the guard faces.
+    fn has_a_clear_line(&self, guard: SensorId, ground: &Ground<'_>) -> bool {
+        let (world, model) = (self.world, self.model);
+        let may = &self.layers.iter().flat_map(|layer| layer.may.iter()).collect();
+        let routine = &model.routines[model.routine_of(guard, &model.clocks[0])];
+        ground.keys().any(|&cell| {
+            [ClaimKind::OutOfReach, ClaimKind::OutOfShot].into_iter().any(|kind| {
+                let takedowns = Takedowns { world, plot: &self.cells.plot(cell), routine, kind, may };
+                takedowns.range() > 0.0
+                    && routine.legs.iter().any(|leg| takedowns.may_have_a_line(leg, &mut 0))
+            })
+        })
     }
 
     /// Follows who covers `guard`, and who covers that one, until the chain ends or comes round.

@@ -59,11 +59,15 @@ fn despite_any_time<'w>(model: &Model<'w>, barriers: &Barriers<'w>) -> Option<Cl
     let world = model.world;
     world.rules().time_limit?;
     let timeless = Abstraction { watchers: model.abstraction.watchers.clone(), ..Abstraction::default() };
-    let model = Model::new(world, &timeless, Purpose::Ground, model.resolution.clone())?;
-    let mut attempt = Attempt::new(&model, barriers, tuning::PROOF_MIN_WORK as u64);
-    let flood = run_to_the_end(attempt.settle(Rigour::Certain, &mut Effort::new(world))).ok()?.ok()?;
-    let mut case = Case::new(&model, barriers, &attempt.cells, &flood);
-    let ground = case.ground_with(&Vec::from_iter(world.required_facts()));
-    let may_finish = case.cells_at(Destination::Exit).iter().any(|cell| ground.contains_key(cell));
-    (!may_finish).then(|| case.why_unfinished())
+    let mut abstractions = vec![timeless.clone(), timeless.tracking(model.abstraction.tracked.iter())];
+    abstractions.dedup();
+    abstractions.iter().find_map(|abstraction| {
+        let model = Model::new(world, abstraction, Purpose::Ground, model.resolution.clone())?;
+        let mut attempt = Attempt::new(&model, barriers, tuning::PROOF_MIN_WORK as u64);
+        let flood = run_to_the_end(attempt.settle(Rigour::Certain, &mut Effort::new(world))).ok()?.ok()?;
+        let mut case = Case::new(&model, barriers, &attempt.cells, &flood);
+        let ground = case.ground_with(&Vec::from_iter(world.required_facts()));
+        let may_finish = case.cells_at(Destination::Exit).iter().any(|cell| ground.contains_key(cell));
+        (!may_finish).then(|| case.why_unfinished())
+    })
 }

@@ -96,35 +96,38 @@ impl Case<'_, '_> {
     /// the door.
     pub fn why_shut(&mut self, door: DeviceId, destination: Destination) -> (String, Clauses) {
         let (world, door) = (self.world, self.world.device(door));
-        let switch = self.switch_for(door.fact());
-        let Some(opener) = door.key.or(switch) else {
-            let is_too_short = door.radius <= world.player().radius;
+        let switches = self.switches_for(door.fact());
+        if switches.is_empty() && door.radius <= world.player().radius {
             let (own, players) = (number(door.radius), words::player_radius(world));
-            let clause = format!(", whose radius of {own} is no more than {players}");
-            return (if is_too_short { clause } else { String::new() }, Vec::new());
-        };
-        let name = |opener, noun| match destination == Destination::Device(opener) {
-            true => format!("that {noun}"),
-            false => words::device(world, world.device(opener)),
-        };
-        let openers =
-            door.key.map(|key| name(key, "key")).into_iter().chain(switch.map(|it| name(it, "switch")));
-        let need = format!(", which needs {}", Vec::from_iter(openers).join(" or "));
-        let had = if door.key.is_some() { Fact::Used(opener) } else { door.fact() };
-        let rest = if !self.may_have(&[had]) {
-            self.why_unused(opener)
-        } else if self.turn_to(door.fact()) {
-            let name = words::device(world, world.device(opener));
-            let way_back = self.why_unreached(&[had], Destination::Device(door.id));
-            because(format!("the player cannot get from {name} through that door"), way_back)
-        } else {
-            Vec::new()
+            return (format!(", whose radius of {own} is no more than {players}"), Vec::new());
+        }
+        // Each opener comes with its noun, and with the fact that holds once the player has used it.
+        let key = door.key.map(|key| (key, "key", Fact::Used(key)));
+        let openers: Vec<_> =
+            key.into_iter().chain(switches.iter().map(|&switch| (switch, "switch", door.fact()))).collect();
+        if openers.is_empty() {
+            return (String::new(), Vec::new());
+        }
+        let names =
+            openers.iter().map(|&(opener, noun, _)| match destination == Destination::Device(opener) {
+                true => format!("that {noun}"),
+                false => words::device(world, world.device(opener)),
+            });
+        let need = format!(", which needs {}", Vec::from_iter(names).join(" or "));
+        let rest = match openers.iter().find(|&&(.., had)| self.may_have(&[had])) {
+            None => openers.iter().flat_map(|&(opener, ..)| self.why_unused(opener)).collect(),
+            Some(&(opener, _, had)) if self.turn_to(door.fact()) => {
+                let name = words::device(world, world.device(opener));
+                let way_back = self.why_unreached(&[had], Destination::Device(door.id));
+                because(format!("the player cannot get from {name} through that door"), way_back)
+            }
+            Some(_) => Vec::new(),
         };
         (need, rest)
     }
 
-    /// A switch that brings about `fact`.
-    pub fn switch_for(&self, fact: Fact) -> Option<DeviceId> {
-        self.world.devices().position(|device| device.grants.contains(&fact))
+    /// The switches that bring about `fact`.
+    pub fn switches_for(&self, fact: Fact) -> Vec<DeviceId> {
+        self.world.devices().iter().filter(|device| device.grants.contains(&fact)).map(|it| it.id).collect()
     }
 }

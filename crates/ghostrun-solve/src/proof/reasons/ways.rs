@@ -88,7 +88,8 @@ impl Case<'_, '_> {
         let who = words::guards(world, &rivals);
         let mut meters: Vec<_> = rivals.iter().filter_map(|&guard| notice_time(guard).map(number)).collect();
         meters.dedup();
-        let meters = if meters.is_empty() { None } else { Some(listed(meters)) };
+        let meters =
+            (!meters.is_empty()).then(|| format!("{} s{}", listed(meters), self.senses_that_count(frontier)));
         let limit = self.time_limit().map(|limit| format!("the time limit of {} s", number(limit)));
         let clause = match (figures, &limit) {
             (Some(figures), _) if !frontier.is_late => format!("{who} watches every {way}: {figures}"),
@@ -101,10 +102,10 @@ impl Case<'_, '_> {
                 let way = limit.iter().fold(way, |way, limit| format!("{way} within {limit}"));
                 match (meters, &rivals[..]) {
                     (Some(time), [_]) => {
-                        format!("{who} notices the player on every {way}, with a notice_time of {time} s")
+                        format!("{who} notices the player on every {way}, with a notice_time of {time}")
                     }
                     (Some(time), _) => format!(
-                        "one of {who} notices the player on every {way}, with a notice_time of {time} s"
+                        "one of {who} notices the player on every {way}, with a notice_time of {time}"
                     ),
                     (None, &[guard]) if world.sensor(guard).is_a_guard() => {
                         format!("{who} leaves no gap long enough on any {way}")
@@ -132,11 +133,16 @@ impl Case<'_, '_> {
     ) -> Option<String> {
         let world = self.world;
         let allowed_by_meter = notice_time.filter(|_| world.sensor(guard).timeline.fixed_pose().is_some());
-        if notice_time.is_some() != allowed_by_meter.is_some() {
+        // A player who is faster with a body may or may not have one here.
+        if notice_time.is_some() != allowed_by_meter.is_some() || world.fastest_speed() > world.player().speed
+        {
             return None;
         }
         let crossing = self.crossing(guard, ground, frontier)?;
-        let time = crossing.length / world.fastest_speed();
+        if notice_time.is_some() && self.may_be_noticed_at_once(guard, &crossing.points) {
+            return None;
+        }
+        let time = crossing.length / world.player().speed;
         let allowed = allowed_by_meter.or_else(|| self.gap(guard, &crossing))?;
         let [from, to] =
             [crossing.points.first()?, crossing.points.last()?].map(|&at| words::place(world, at));
@@ -154,6 +160,16 @@ impl Case<'_, '_> {
                     "from {from} to {to} the crossing takes {about}{takes} s, and the gap is {has} s{margin}"
                 )
             }
+        })
+    }
+
+    /// Whether the walk through `points` comes in range of a sense of `guard` that does not wait for his meter.
+    fn may_be_noticed_at_once(&self, guard: SensorId, points: &[Vec2]) -> bool {
+        let (world, sensor) = (self.world, self.world.sensor(guard));
+        sensor.certain_senses(world, world.rules().max_detection).any(|sense| {
+            let reach = sense.cone.range + sense.cone.pivot.length() + sense.player_radius;
+            let mut legs = points.windows(2).map(|ends| Segment::new(ends[0], ends[1]));
+            legs.any(|leg| leg.distance_squared(sensor.patrol_bounds.min) <= reach * reach)
         })
     }
 

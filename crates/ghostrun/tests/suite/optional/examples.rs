@@ -77,14 +77,13 @@ fn each_rule_turns_a_verdict() {
 
 #[test]
 fn what_no_proof_covers_is_unknown() {
-    let slow_to_forget = json!({"notice_time": 2.5, "forget_time": 1e9});
-    for (name, changes) in [
-        ("rules/meter", vec![("/guards/0/meter", slow_to_forget), ("/rules", json!({"time_limit": 100}))]),
-        ("rules/placed-noise", vec![("/player/noisemakers/0/noise/earshot", json!(0.1))]),
+    for (name, pointer, value) in [
+        ("rules/meter", "/guards/0/meter", json!({"notice_time": 2.5, "forget_time": 1e15})),
+        ("rules/placed-noise", "/player/noisemakers/0/noise/earshot", json!(0.1)),
     ] {
         assert_eq!(verdict(&example_with(name, &[])), Verdict::Solved, "{name}");
         assert_eq!(
-            solve_within(&example_with(name, &changes), Objective::Any, 300).verdict,
+            solve_within(&example_with(name, &[(pointer, value)]), Objective::Any, 300).verdict,
             Verdict::Unknown,
             "{name}"
         );
