@@ -1,7 +1,7 @@
 //! Tests of the built-in example of each optional rule. Without its rule, an example must get the opposite verdict.
 
 use ghostrun::{Action, Detection, Level, Objective, Verdict, describe, draw_svg, verify, warnings};
-use ghostrun_test_support::{example_text, example_with, solve_within};
+use ghostrun_test_support::{example_text, example_with, room, solve_within};
 use serde_json::{Value, json};
 
 const SLICES: usize = 3_000;
@@ -77,16 +77,15 @@ fn each_rule_turns_a_verdict() {
 
 #[test]
 fn what_no_proof_covers_is_unknown() {
-    for (name, pointer, value) in [
-        ("rules/meter", "/guards/0/meter", json!({"notice_time": 2.5, "forget_time": 1e15})),
-        ("rules/placed-noise", "/player/noisemakers/0/noise/earshot", json!(0.1)),
-    ] {
-        assert_eq!(verdict(&example_with(name, &[])), Verdict::Solved, "{name}");
-        assert_eq!(
-            solve_within(&example_with(name, &[(pointer, value)]), Objective::Any, 300).verdict,
-            Verdict::Unknown,
-            "{name}"
-        );
+    let slow_to_forget = json!({"notice_time": 2.5, "forget_time": 1e15});
+    // A noise only makes this guard turn, and he sees all round.
+    let fenced_in = json!({
+        "bounds": [0, 0, 20, 2], "fences": [{"rect": [0, 2, 20, 2.1]}],
+        "player": {"start": [1, 1], "noisemakers": [{"id": "coin", "count": 1, "noise": {"earshot": 9}}]},
+        "guards": [{"id": "g", "at": [10, 3], "fov": 360, "range": 4}],
+    });
+    for level in [example_with("rules/meter", &[("/guards/0/meter", slow_to_forget)]), room(fenced_in)] {
+        assert_eq!(solve_within(&level, Objective::Any, 300).verdict, Verdict::Unknown);
     }
 }
 
