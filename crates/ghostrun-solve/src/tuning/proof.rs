@@ -51,7 +51,7 @@ pub const PROOF_MAX_LAYERS: usize = 600;
 /// The most cells in one attempt. It bounds memory.
 pub const PROOF_MAX_CELLS: usize = 120_000;
 /// The most memory that the states of one flood may take.
-pub const PROOF_MAX_BYTES: usize = 110 << 20;
+pub const PROOF_MAX_BYTES: usize = 64 << 20;
 /// A cell that more walls and other lines than this cross is halved before it is cut along them. That keeps each cut
 /// short. Less makes more cells in open areas. Without the halving, small levels take less work, but levels with
 /// hundreds of obstacles take up to 17 times as much.
