@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ghostrun_world::geometry::{HalfPlane, Rect, Vec2};
-use ghostrun_world::model::{Fact, World};
+use ghostrun_world::model::{Fact, Facts, World};
 use ghostrun_world::senses::Subject;
 use ghostrun_world::visibility::ConvexArea;
 
@@ -103,6 +103,11 @@ impl<'a, 'w> Case<'a, 'w> {
         outline.extent().distance(local) == 0.0
             && outline.sides().filter_map(HalfPlane::left_of).all(|side| side.height(local) >= 0.0)
     }
+}
+
+/// The facts that may hold in any of `layers`.
+pub fn facts_of_any(layers: &[&Layer]) -> Facts {
+    layers.iter().flat_map(|layer| layer.may.iter()).collect()
 }
 
 fn is_free_with(layer: &Layer, facts: &[Fact]) -> bool {

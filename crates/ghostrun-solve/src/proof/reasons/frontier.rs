@@ -11,7 +11,7 @@ use ghostrun_world::ids::{DeviceId, SensorId};
 use ghostrun_world::model::{Fact, Facts};
 use ghostrun_world::visibility::ConvexArea;
 
-use super::case::{Case, Ground};
+use super::case::{Case, Ground, facts_of_any};
 use crate::proof::actions::{may_reach, may_use};
 use crate::proof::layer::Layer;
 use crate::proof::partition::CellId;
@@ -77,7 +77,7 @@ impl Case<'_, '_> {
     /// The cells from which the player might be at `destination`, if he opens no more doors than the flood did.
     pub fn cells_at(&self, destination: Destination) -> Vec<CellId> {
         let world = self.world;
-        let may: Facts = self.layers.iter().flat_map(|layer| layer.may.iter()).collect();
+        let may = facts_of_any(&self.layers);
         let is_there = |&cell: &CellId| {
             let plot = self.cells.plot(cell);
             match destination {
@@ -154,7 +154,7 @@ impl Case<'_, '_> {
     /// Adds what stops a player in `layers` at `border`. `cells` are the one beyond it and the one that he is in.
     fn blame(&mut self, frontier: &mut Frontier, border: Segment, cells: [CellId; 2], layers: &[&Layer]) {
         let world = self.world;
-        let may: Facts = layers.iter().flat_map(|layer| layer.may.iter()).collect();
+        let may = facts_of_any(layers);
         let placed = border.shifted(ConvexArea::origin(world));
         if self.is_open(border, &may) {
             frontier.borders.push((placed, self.middle(cells[0])));

@@ -11,7 +11,7 @@ use ghostrun_world::senses::SenseKind;
 use ghostrun_world::terrain::Target;
 use ghostrun_world::text::{count, number};
 
-use super::case::{Case, Ground};
+use super::case::{Case, Ground, facts_of_any};
 use super::frontier::Destination;
 use super::words::{self, Clauses, because};
 use crate::proof::actions::Takedowns;
@@ -211,7 +211,7 @@ impl Case<'_, '_> {
     /// Whether the player might strike or shoot `guard` from `ground`, if it did not matter where the guard faces.
     fn has_a_clear_line(&self, guard: SensorId, ground: &Ground<'_>) -> bool {
         let (world, model) = (self.world, self.model);
-        let may = &self.layers.iter().flat_map(|layer| layer.may.iter()).collect();
+        let may = &facts_of_any(&self.layers);
         let routine = &model.routines[model.routine_of(guard, &model.clocks[0])];
         ground.keys().any(|&cell| {
             [ClaimKind::OutOfReach, ClaimKind::OutOfShot].into_iter().any(|kind| {
